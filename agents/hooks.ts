@@ -1,0 +1,9 @@
+import type { HookAdapter } from './agent.js'
+
+/** The names of the variables that adapters read from a hook's environment. */
+export const AGENT_VARIABLES = ['CLAUDE_CODE_SESSION_ATTENDED']
+
+const ADAPTERS: HookAdapter[] = []
+
+export const adapterFor = (payload: Record<string, unknown>): HookAdapter | undefined =>
+  ADAPTERS.find((adapter) => adapter.recognises(payload))

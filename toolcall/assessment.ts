@@ -1,0 +1,34 @@
+import { z } from 'zod'
+
+export const RISK_LEVELS = ['LOW', 'MEDIUM', 'HIGH', 'CRITICAL'] as const
+export const riskLevelSchema = z.enum(RISK_LEVELS)
+export type RiskLevel = z.infer<typeof riskLevelSchema>
+
+/** One lesson, as it bears on one call. */
+export const patternSchema = z.object({
+  id: z.string(),
+  description: z.string(),
+  occurrences: z.number().int(),
+  last_occurrence: z.string(),
+  severity: riskLevelSchema,
+  remedy: z.string().optional(),
+  remedy_evidence: z.string().optional(),
+  /** Observation ids, latest first. */
+  evidence: z.array(z.string()),
+})
+export type Pattern = z.infer<typeof patternSchema>
+
+export const assessmentSchema = z.object({
+  riskLevel: riskLevelSchema,
+  confidence: z.number().min(0).max(1),
+  recommendation: z.enum(['PROCEED', 'PROCEED_WITH_CAUTION', 'REVIEW_REQUIRED']),
+  historical_context: z.string(),
+  patterns: z.array(patternSchema),
+})
+export type Assessment = z.infer<typeof assessmentSchema>
+
+export const briefingSchema = z.object({
+  text: z.string(),
+  lessons: z.array(z.object({ id: z.string(), evidence: z.array(z.string()) })),
+})
+export type Briefing = z.infer<typeof briefingSchema>

@@ -1,0 +1,54 @@
+import { z } from 'zod'
+import { riskLevelSchema } from './assessment.js'
+import { contextSchema } from './call.js'
+
+/** What one gate or delegate said about a call. `note` lets it through with a message for the model. */
+export const verdictSchema = z.object({
+  source: z.enum(['gate', 'delegate']),
+  /** The gate's name, or the delegate's command. */
+  name: z.string(),
+  rule: z.string().optional(),
+  action: z.enum(['note', 'ask', 'deny']),
+  reason: z.string(),
+})
+export type Verdict = z.infer<typeof verdictSchema>
+
+/** `pause` denies once with the evidence, and lets the same call through if it is repeated. */
+export const adviceActionSchema = z.enum(['silent', 'note', 'ask', 'pause', 'deny'])
+export type AdviceAction = z.infer<typeof adviceActionSchema>
+
+/** What is kept of an assessment and of what was done about it. */
+export const adviceSummarySchema = z.object({
+  level: riskLevelSchema,
+  confidence: z.number(),
+  lessons: z.array(z.string()),
+  action: adviceActionSchema,
+  text: z.string().optional(),
+})
+export type AdviceSummary = z.infer<typeof adviceSummarySchema>
+
+/** `allow` is the record's word for "no objection". It is never sent to an agent. */
+export const governanceDecisionSchema = z.enum(['allow', 'ask', 'deny'])
+
+/** What advisor answered before one call. */
+export const decisionSchema = z.object({
+  /** The id of the call, and so of its observation. */
+  id: z.string(),
+  timestamp: z.string(),
+  session_id: z.string().optional(),
+  agent_id: z.string().optional(),
+  project: z.string(),
+  tool: z.string(),
+  /** The call in one short, redacted line. */
+  summary: z.string(),
+  decision: governanceDecisionSchema,
+  /** The gates and delegates that ran. */
+  ran: z.array(z.string()),
+  verdicts: z.array(verdictSchema),
+  /** Missing when the daemon could not be reached. */
+  advice: adviceSummarySchema.optional(),
+  context: contextSchema.optional(),
+  /** Time spent deciding, without the start of the hook's process. */
+  duration_ms: z.number().optional(),
+})
+export type Decision = z.infer<typeof decisionSchema>

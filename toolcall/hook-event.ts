@@ -1,0 +1,54 @@
+import type { Proposal } from './call.js'
+import type { Outcome, Report } from './observation.js'
+
+export type ProposedCall = Proposal & { id: string }
+export type FinishedCall = Report & { id: string }
+
+/** Where and by whom a hook was fired. */
+export interface HookOrigin {
+  agent: string
+  /** The agent's own name for the event, which its reply has to echo. */
+  hook: string
+  session_id?: string
+  agent_id?: string
+  cwd?: string
+  transcript?: string
+}
+
+export type Happening =
+  /** One tool use. It holds several calls when it changes several files, as a patch does. */
+  | { kind: 'before-call'; calls: ProposedCall[]; asking: Asking; contextWindow?: number }
+  /** With `repeats`, calls that another hook may have reported better: only unknown ids count. */
+  | { kind: 'after-call'; calls: FinishedCall[]; repeats?: boolean }
+  /** The agent is about to ask a person for permission. */
+  | { kind: 'permission-request'; call: Proposal }
+  /** The end of a call that was recorded earlier, such as a background command. */
+  | { kind: 'late-outcome'; results: { id: string; outcome: Outcome; output: string }[] }
+  | { kind: 'session-start'; source: 'startup' | 'resume' | 'compact' | 'clear' }
+  /** A prompt, a stop or an interrupt: the transcript may now hold results that no hook carried. */
+  | { kind: 'turn-boundary' }
+  | { kind: 'other' }
+
+/**
+ * Whether an `ask` would reach a person.
+ * - `possible`: it opens a prompt.
+ * - `unwanted`: it would, but the user chose a mode without prompts. Advice pauses instead; gates still ask.
+ * - `unattended`: nobody is there, and the agent treats it as a denial. Advice pauses; gates still ask.
+ * - `impossible`: the agent has no working `ask`. Advice pauses; gates deny.
+ */
+export type Asking = 'possible' | 'unwanted' | 'unattended' | 'impossible'
+
+export type HookEvent = HookOrigin & Happening
+export type HookEventOf<Kind extends Happening['kind']> = Extract<HookEvent, { kind: Kind }>
+
+/** What advisor answers, before it is put in an agent's format. It has no way to say `allow`. */
+export interface Reply {
+  stop?: { action: 'ask' | 'deny'; reason: string }
+  /** For the model. */
+  context?: string
+  /** For the person. */
+  notice?: string
+}
+
+/** The part of a hook's environment that the daemon is told about. */
+export type HookEnv = Record<string, string | undefined>

@@ -1,0 +1,78 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { LRUCache } from 'lru-cache'
+import type { Call, Proposal } from './call.js'
+
+export interface Project {
+  /** The normalised remote, else the common git folder, else the folder itself. */
+  id: string
+  /** The top of this working tree, or the folder itself outside git. Missing when the folder does not exist. */
+  root?: string
+  remote?: string
+  branch?: string
+}
+
+/** The project of calls that name neither a project nor a folder. */
+export const NO_PROJECT = 'default'
+
+/** `git@github.com:Acme/shop.git` and `https://me:pw@github.com/acme/shop` are both `github.com/acme/shop`. */
+export function normaliseRemote(url: string): string {
+  const address =
+    /^(?:[a-z+]+:\/\/)(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.*)$/i.exec(url) ??
+    /^(?:[^/]*@)?([^/:]{2,}):(?!\/\/)\/?(.*)$/.exec(url)
+  const name = address ? `${address[1]}/${address[2]}`.toLowerCase() : url.replace(/^file:\/\//, '')
+  return name.replace(/(\.git)?\/*$/, '')
+}
+
+function readText(path: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim()
+  } catch {
+    return ''
+  }
+}
+
+// Git's files are read directly: running git would cost more than all the rest of a hook.
+function remoteOf(commonDir: string): string | undefined {
+  const remotes = [
+    ...readText(join(commonDir, 'config')).matchAll(/^\s*\[remote "(.+)"\][^[]*?^\s*url\s*=\s*"?([^"\r\n]+)/gm),
+  ]
+  const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2]?.trim()
+  return url && normaliseRemote(url.startsWith('.') ? resolve(commonDir, '..', url) : url)
+}
+
+function repositoryAt(root: string): Project {
+  const marker = join(root, '.git')
+  const gitDir = statSync(marker).isDirectory() ? marker : resolve(root, readText(marker).replace(/^gitdir:\s*/, ''))
+  const commonDir = resolve(gitDir, readText(join(gitDir, 'commondir')))
+  const remote = remoteOf(commonDir)
+  const branch = /^ref: refs\/heads\/(.+)/.exec(readText(join(gitDir, 'HEAD')))?.[1]
+  return { id: remote ?? (existsSync(commonDir) ? realpathSync(commonDir) : commonDir), root, remote, branch }
+}
+
+function findProject(cwd: string): Project {
+  // A folder from another system, such as C:\shop, has no parents here.
+  if (resolve(cwd) !== cwd.replace(/(?<=.)[\\/]$/, '') && !existsSync(cwd)) return { id: cwd }
+  for (let folder = resolve(cwd); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return repositoryAt(folder)
+    if (folder === dirname(folder)) return { id: resolve(cwd), root: existsSync(cwd) ? resolve(cwd) : undefined }
+  }
+}
+
+const recent = new LRUCache<string, Project>({ max: 1000, ttl: 200, memoMethod: (cwd) => findProject(cwd) })
+
+/** The project that a folder lies in. The folder need not exist. */
+export const projectOf = (cwd: string): Project => recent.memo(cwd)
+
+/** Fills in what a caller may leave out: project, working tree, branch and time. */
+export function placeCall<Stated extends Proposal>(proposal: Stated, now = new Date()): Stated & Call {
+  const found = proposal.cwd === undefined ? undefined : projectOf(proposal.cwd)
+  return {
+    ...proposal,
+    project: proposal.project ?? found?.id ?? NO_PROJECT,
+    root: found?.root,
+    // The branch checked out now says nothing about a call from the past.
+    branch: proposal.branch ?? (proposal.timestamp ? undefined : found?.branch),
+    timestamp: proposal.timestamp ?? now.toISOString(),
+  }
+}

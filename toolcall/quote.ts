@@ -1,0 +1,19 @@
+import { stripVTControlCharacters } from 'node:util'
+
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\s]+/gu
+const TAG_OPENING = /<(?=\/?[A-Za-z][\w:-]*(?:\s[^<>]*)?>|\/[A-Za-z]|\|)/g
+
+/** Stored text made fit for a model or a terminal: one short line, without control characters or tags. */
+export function oneLine(text: string, limit = 160): string {
+  const flat = stripVTControlCharacters(text.slice(0, limit * 20))
+    .replace(INVISIBLE, ' ')
+    .replace(TAG_OPENING, '‹')
+    .trim()
+  return flat.length > limit ? `${flat.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : flat
+}
+
+/** Past output, in quotes that it cannot close. */
+export const quoted = (text: string, limit?: number): string => `"${oneLine(text, limit).replaceAll('"', "'")}"`
+
+/** A past command or path, in backticks that it cannot close. */
+export const code = (text: string, limit?: number): string => `\`${oneLine(text, limit).replaceAll('`', "'")}\``

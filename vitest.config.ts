@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config'
+import { alias } from './scripts/shims/alias.mjs'
+
+// Many tests wait on real processes and the real model, on machines of any speed.
+const shared = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000, interval: 100 } },
+  server: { deps: { inline: ['@xenova/transformers'] } },
+}
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    globalSetup: 'tests/support/global-setup.ts',
+    projects: [
+      {
+        resolve: { alias },
+        test: { ...shared, name: 'default', include: ['tests/**/*.test.ts'], exclude: ['tests/e2e/**'] },
+      },
+      { test: { ...shared, name: 'e2e', include: ['tests/e2e/**/*.test.ts'], testTimeout: 600_000 } },
+    ],
+  },
+})
