@@ -1,11 +1,27 @@
 import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
+import type { TranscriptFormat } from './agent.js'
+import { claudeTranscripts } from './claude/transcript.js'
+import { parseFields } from './fields.js'
+import { tailOf } from './file-tail.js'
+
+export const FORMATS: TranscriptFormat[] = [claudeTranscripts]
+
+const RECENT_BYTES = 1024 * 1024
+
+const formatOf = ({ agent }: HookOrigin) => FORMATS.find(({ name }) => name === agent)
 
 /** The finished calls near the end of a live session's transcript. A missing file or a half-written line is no fault. */
-export async function recentCalls(_origin: HookOrigin): Promise<FinishedCall[]> {
-  return []
+export async function recentCalls(origin: HookOrigin): Promise<FinishedCall[]> {
+  const format = formatOf(origin)
+  const file = format?.liveFile(origin)
+  if (!format || !file) return []
+  const reader = format.reader(file, origin)
+  for (const line of tailOf(file, RECENT_BYTES).split('\n')) reader.take(parseFields(line) ?? {})
+  return reader.calls()
 }
 
 /** How full the model's context is, from 0 to 1, by the end of the transcript. */
-export function contextUse(_origin: HookOrigin, _contextWindow?: number): number | undefined {
-  return undefined
+export function contextUse(origin: HookOrigin, contextWindow?: number): number | undefined {
+  const use = formatOf(origin)?.contextUse(origin, contextWindow)
+  return use === undefined ? undefined : Math.min(1, use)
 }

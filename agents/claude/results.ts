@@ -1,0 +1,73 @@
+import type { Outcome } from '../../toolcall/observation.js'
+import { amount, contentText, type Fields, fields, text } from '../fields.js'
+import { type Result, showsFiles } from '../payload.js'
+
+/** How the client words a call that it never ran. These appear only at the start of a result. */
+const NOT_RUN: [RegExp, Outcome][] = [
+  [/^The user doesn't want to[\s\S]*stopped while running|^\[Request interrupted by user/, 'CANCELLED'],
+  [/^The user doesn't want to (proceed|take this action)/, 'REFUSED'],
+  [/^<tool_use_error>(Cancelled|Sibling tool call errored)/, 'CANCELLED'],
+  [/^<tool_use_error>[^\n]*denied by your permission settings/, 'BLOCKED'],
+  [/^<tool_use_error>/, 'FAILURE'],
+  [/^(Hook )?PreToolUse:\S+ (hook |denied)/, 'BLOCKED'],
+  [/^Permission (to use|for) [\s\S]*\bdenied\b/, 'BLOCKED'],
+  [/^Auto mode is unavailable/, 'BLOCKED'],
+  [/^[^\n]*\b(needs approval|requires? approval|haven't granted it yet|was blocked\. For security)\b/, 'BLOCKED'],
+]
+
+const EXITED = /^Exit code \d+(\n|$)/
+const IN_BACKGROUND = /^Command (running in background|was manually backgrounded|did not complete within)/
+const FILE_TOOL_WORKED = /^\s*\d+[\t→]|^The file .* has been updated|^File created successfully/
+
+const notRun = (output: string): Outcome | undefined =>
+  EXITED.test(output) ? undefined : NOT_RUN.find(([wording]) => wording.test(output))?.[1]
+
+/** A result that the client marks as an error. */
+export const errorResult = (output: string): Result => ({ outcome: notRun(output) ?? 'FAILURE', output })
+
+function backgroundResult(response: Fields): Result {
+  const waited = amount(response.timedOutAfterMs)
+  const output = waited
+    ? `Command timed out after ${Math.round(waited / 1000)}s and was moved to the background`
+    : 'Running in the background'
+  return { outcome: 'UNKNOWN', output }
+}
+
+/** The result of a tool that returned: `response` is what PostToolUse gets, `shown` what the model saw. */
+export function returnedResult(tool: string, response: unknown, shown = ''): Result {
+  const details = fields(response)
+  if (details.backgroundTaskId || details.status === 'async_launched') return backgroundResult(details)
+  if (tool === 'Bash' && IN_BACKGROUND.test(shown)) return { outcome: 'UNKNOWN', output: shown }
+  if (details.success === false || details.isError === true) {
+    return errorResult(text(details.error) ?? (contentText(details.content) || shown))
+  }
+  if (showsFiles(tool)) return { outcome: 'SUCCESS', output: '' }
+  const output =
+    'stdout' in details
+      ? [details.stdout, details.stderr].filter(text).join('\n')
+      : contentText(details.content ?? response) || shown
+  return { outcome: details.interrupted === true ? 'CANCELLED' : 'SUCCESS', output: details.isImage ? '' : output }
+}
+
+/**
+ * A result in PostToolBatch, which has no error flag. Calls that ran have had a hook of their own, so this matters for
+ * those that did not. Another hook's `ask` under `-p` leaves only that hook's words, which could be any output.
+ */
+export function batchResult(tool: string, response: unknown): Result {
+  const output = contentText(response)
+  if (Array.isArray(response) || (showsFiles(tool) && FILE_TOOL_WORKED.test(output))) {
+    return returnedResult(tool, response)
+  }
+  if (EXITED.test(output) || notRun(output)) return errorResult(output)
+  return { outcome: 'UNKNOWN', output: showsFiles(tool) ? '' : output }
+}
+
+/** A `tool_result` block of a transcript, with the line that holds it, whose fields say who stopped a call. */
+export function recordedResult(tool: string, block: Fields, line: Fields): Result {
+  const output = contentText(block.content)
+  if (block.is_error !== true) return returnedResult(tool, fields(line.toolUseResult), output)
+  if (line.toolCallEnded === 'stopped_during_run') return { outcome: 'CANCELLED', output }
+  if (line.toolDenialByPerson === true || line.userFeedback) return { outcome: 'REFUSED', output }
+  // `user-rejected` is also what the client calls a prompt that nobody was there to answer.
+  return line.toolDenialKind ? { outcome: notRun(output) ?? 'BLOCKED', output } : errorResult(output)
+}
