@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs'
+import { LRUCache } from 'lru-cache'
+
+export const MAX_FILE_BYTES = 1_000_000
+/** File times are coarse: a file this fresh could change again and keep its stamp. */
+const SETTLED_MS = 50
+
+/** A file that is absent has neither text nor fault. */
+export interface FileText {
+  text?: string
+  fault?: string
+}
+
+const known = new LRUCache<string, FileText & { stamp: string }>({
+  max: 500,
+  maxSize: 20 * MAX_FILE_BYTES,
+  sizeCalculation: ({ text = '' }) => text.length + 1,
+})
+
+/** A small text file, at the cost of one `stat` while it stays unchanged. Never throws, and never waits on a pipe. */
+export function readText(path: string): FileText {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats) return {}
+    if (!stats.isFile()) return { fault: 'it is not a regular file' }
+    if (stats.size > MAX_FILE_BYTES) return { fault: `it is larger than ${MAX_FILE_BYTES} bytes` }
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
+    const cached = known.get(path)
+    if (cached?.stamp === stamp) return cached
+    const read = { stamp, text: new TextDecoder().decode(readFileSync(path)) }
+    if (Date.now() - stats.ctimeMs > SETTLED_MS) known.set(path, read)
+    return read
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    return code === 'ENOTDIR' ? {} : { fault: `it cannot be read (${code})` }
+  }
+}
