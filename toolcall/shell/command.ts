@@ -16,11 +16,19 @@ export interface ShellCommand {
   /** The program as written, such as `./scripts/build.sh`. */
   path: string
   args: ShellWord[]
+  /**
+   * The arguments as far as the line itself tells them: its own variables, loop values, braces and `$(echo …)` filled in.
+   * What it does not tell stands in a dynamic word as `${NAME}`: `~` is `${HOME}`. See also the marks below.
+   */
+  argv: ShellWord[]
+  /** The folder it runs in, written like a word of `argv`. It starts as `${PWD}`. */
+  workdir: string
   /** The whole simple command as written, wrappers included. */
   text: string
   /** Assignments before the program. */
   env: Record<string, string>
-  redirects: { operator: string; target: ShellWord }[]
+  /** Its own, and those of the compound commands around it. `resolved` is the target as `argv` would have it. */
+  redirects: { operator: string; target: ShellWord; resolved: ShellWord }[]
   /** The text of a heredoc or here-string. */
   stdin?: string
   /** What it runs through, outermost first: `sudo`, `xargs`, `bash`, `ssh`… */
@@ -34,6 +42,8 @@ export interface ShellCommand {
   pipedFrom?: ShellCommand
   /** The command in whose `$(…)` or `<(…)` it stands. */
   substitutedInto?: ShellCommand
+  /** The command that finds the names which `xargs` or `find -exec` hand to this one. */
+  fedBy?: ShellCommand
 }
 
 export interface ShellScript {
@@ -42,3 +52,14 @@ export interface ShellScript {
   /** Why `commands` may be incomplete. */
   problem?: 'too-large' | 'too-deep' | 'syntax'
 }
+
+export const mark = (name: string): string => `\${${name}}`
+
+/** The folder in which the line starts. */
+export const START = mark('PWD')
+/** The top of the repository, as `git rev-parse --show-toplevel` prints it. */
+export const TOPLEVEL = mark('GIT_TOPLEVEL')
+/** A name that comes from `fedBy`. */
+export const FED = mark('FED_NAME')
+/** Anything else that only running the line would tell. */
+export const UNKNOWN = mark('?')

@@ -1,119 +1,113 @@
+import { posix } from 'node:path'
 import { LRUCache } from 'lru-cache'
-import {
-  type Command,
-  type ParsedScript,
-  parse,
-  type Redirection,
-  type SyntaxNode,
-  type Word,
-  type WordPart,
-} from 'unbash'
-import type { ShellCommand, ShellScript, ShellWord } from './command.js'
-import { innerScript, programName, unwrap } from './wrappers.js'
+import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash'
+import { type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
+import { type InnerScript, innerScripts } from './inner-scripts.js'
+import { outputOf } from './output.js'
+import { assign, changeFolder, knowledgeOf, type Scope, spend, subshell, TooLarge, topScope } from './scope.js'
+import { fillIn, MAX_NESTING, withRedirects } from './simple-command.js'
+import { expandArgument } from './words.js'
 
+export { MAX_NESTING }
 export const MAX_COMMAND_LENGTH = 1_000_000
-export const MAX_NESTING = 32
+export const MAX_COMMANDS = 10_000
 
-/** What a command inherits from its place in the script. */
-type Scope = Pick<ShellCommand, 'wrappers' | 'remote' | 'directories' | 'joiner' | 'pipedFrom' | 'substitutedInto'> & {
-  source: string
-  depth: number
-  script: ShellScript
+/** Remembers a file that is written from the line's own text, in case the line goes on to run it. */
+function noteWrittenFile(command: ShellCommand, { reading }: Scope): void {
+  const output = outputOf(command)?.value
+  const file = command.redirects.findLast(({ operator }) => operator === '>')?.resolved.value
+  if (file) reading.files.set(posix.normalize(file), output)
 }
 
-const isDynamic = (part: WordPart): boolean =>
-  part.type === 'DoubleQuoted'
-    ? part.parts.some(isDynamic)
-    : part.type.endsWith('Expansion') || part.type === 'ProcessSubstitution'
-
-const toWord = ({ value, text, parts }: Word): ShellWord => ({
-  value,
-  text,
-  glob: parts?.some((part) => part.type === 'Glob' || part.type === 'ExtendedGlob') ?? false,
-  dynamic: parts?.some(isDynamic) ?? false,
-})
-
-const literal = (text: string): ShellWord => ({ value: text, text, glob: false, dynamic: false })
-
-/** The fields of the parser's nodes that hold further nodes. Some are lazy getters, which a walk over keys would miss. */
-const CHILDREN = (
-  'commands command clause then elif else word wordlist body items parts value elements target redirects operation ' +
-  'operand operands pattern replacement index expression left right test consequent alternate initialize update'
-).split(' ')
-
-function readChildren(node: object, scope: Scope): void {
-  for (const field of CHILDREN) {
-    const child: unknown = Reflect.get(node, field)
-    if (Array.isArray(child)) for (const item of child) readNode(item, scope)
-    else if (typeof child === 'object' && child !== null) readNode(child as SyntaxNode, scope)
-  }
-}
-
-function readRedirects(redirects: readonly Redirection[]): Pick<ShellCommand, 'redirects' | 'stdin'> {
-  const found: Pick<ShellCommand, 'redirects' | 'stdin'> = { redirects: [] }
-  for (const redirect of redirects) {
-    if (redirect.type === 'HereDoc') found.stdin = redirect.body.text
-    else if (redirect.type === 'HereString') found.stdin = redirect.target?.value
-    else if (redirect.target) found.redirects.push({ operator: redirect.operator, target: toWord(redirect.target) })
-  }
-  return found
+function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): void {
+  const { source, remote, parameters = [], fedBy = command.fedBy } = inner
+  if (source === UNKNOWN) return
+  const wrappers = [...command.wrappers, command.program]
+  const { workdir, redirects } = command
+  const inside = subshell(scope, {
+    source,
+    wrappers,
+    workdir,
+    redirects,
+    fedBy,
+    remote: scope.remote || Boolean(remote),
+  })
+  // A program such as `docker exec -i` hands its stdin on. A shell that reads its script there has used it up.
+  Object.assign(inside, remote && source !== command.stdin ? { stdin: command.stdin } : { stdin: undefined })
+  if (outputOf(command.pipedFrom ?? command)?.value === source) inside.pipedFrom = undefined
+  Object.assign(
+    inside.variables,
+    parameters.map((word) => [word]),
+  )
+  if (parameters.length > 1) inside.variables['@'] = parameters.slice(1)
+  spend(scope, source.length)
+  readScript(parse(source), inside)
 }
 
 function readCommand(node: Command, scope: Scope): void {
-  let words = node.args.map((arg) => (arg.type === 'Word' ? toWord(arg) : literal(arg.text)))
-  if (node.name) words.unshift(toWord(node.name))
-  const wrappers = [...scope.wrappers]
-  for (let inner = unwrap(words); inner && wrappers.length <= MAX_NESTING; inner = unwrap(words)) {
-    wrappers.push(programName(words[0]?.value ?? ''))
-    words = inner
-  }
-  if (wrappers.length > MAX_NESTING) scope.script.problem = 'too-deep'
-  const path = words[0]?.value ?? ''
-  const assignments = node.prefix.filter((item) => item.type === 'Assignment')
-  const { remote, directories, joiner, pipedFrom, substitutedInto } = scope
+  const { commands } = scope.reading.script
+  if (commands.length >= MAX_COMMANDS) throw new TooLarge()
+  const { wrappers, remote, directories, workdir, joiner, pipedFrom, substitutedInto, fedBy } = scope
+  // Its substitutions run first and point back at it, so its words are filled in after them.
   const command: ShellCommand = {
-    program: programName(path),
-    path,
-    args: words.slice(1),
-    text: scope.source.slice(node.pos, node.end),
-    env: Object.fromEntries(assignments.map(({ name, value }) => [name, value.type === 'Word' ? value.value : ''])),
-    ...readRedirects(node.redirects),
+    program: '',
+    path: '',
+    args: [],
+    argv: [],
+    env: {},
+    redirects: [],
     wrappers,
     remote,
     directories,
+    workdir,
     joiner,
     pipedFrom,
     substitutedInto,
+    fedBy,
+    text: scope.source.slice(node.pos, node.end),
   }
-  const within = { ...scope, substitutedInto: command, pipedFrom: undefined }
-  for (const item of [node.name, ...node.prefix, ...node.suffix]) if (item) readNode(item, within)
-  scope.script.commands.push(command)
+  const first = commands.length
+  const substituting = { ...scope, substitutedInto: command, pipedFrom: undefined, redirects: [], stdin: undefined }
+  forEachChild(node, (child) => readNode(child, substituting))
+  const substituted = commands.length > first ? commands.at(-1) : undefined
+  fillIn(command, node, scope)
+  commands.push(command)
+  noteWrittenFile(command, scope)
 
-  if (command.program === 'cd' || command.program === 'pushd') {
-    scope.directories = [...directories, command.args.find((word) => !/^-./.test(word.value))?.value ?? '~']
-  }
-  const inner = innerScript(command.program, command.args, command.stdin)
-  if (!inner) return
-  readScript(parse(inner.source), {
-    ...scope,
-    source: inner.source,
-    wrappers: [...wrappers, command.program],
-    remote: remote || inner.remote,
-    pipedFrom: undefined,
-  })
+  const readFile = ({ text, value }: ShellWord) =>
+    text.startsWith('<(')
+      ? substituted && outputOf(substituted)?.value
+      : scope.reading.files.get(posix.normalize(value))
+  const scripts = innerScripts(command, readFile)
+  // Assignments before a program reach only what that program runs.
+  const assigned = node.name && node.prefix.length ? subshell(scope) : scope
+  for (const item of [...node.prefix, ...node.args]) if (item.type === 'Assignment') assign(item, assigned)
+  for (const inner of scripts) readInner(command, inner, assigned)
+  changeFolder(command, scope)
 }
 
 function readScript(parsed: ParsedScript, outer: Scope): void {
+  const { script, substitutions } = outer.reading
   if (outer.depth > MAX_NESTING) {
-    outer.script.problem = 'too-deep'
+    script.problem = 'too-deep'
     return
   }
-  if (parsed.errors?.length) outer.script.problem ??= 'syntax'
-  readChildren(parsed, { ...outer, source: parsed.source ?? outer.source, depth: outer.depth + 1 })
+  if (parsed.errors?.some(({ message }) => /nesting|depth/i.test(message))) script.problem = 'too-deep'
+  if (parsed.errors?.length) script.problem ??= 'syntax'
+  const first = script.commands.length
+  const scope = subshell(outer, { source: parsed.source ?? outer.source, depth: outer.depth + 1 })
+  for (const statement of parsed.commands) readNode(statement, scope)
+  substitutions.set(parsed, script.commands.length > first ? script.commands.at(-1) : undefined)
 }
 
 function readNode(node: SyntaxNode, scope: Scope): void {
+  const { script } = scope.reading
+  if (script.problem === 'too-deep') return
   switch (node.type) {
+    case 'Script':
+      spend(scope, node.end - node.pos)
+      readScript(node, scope)
+      break
     case 'Command':
       readCommand(node, scope)
       break
@@ -129,28 +123,39 @@ function readNode(node: SyntaxNode, scope: Scope): void {
       break
     case 'Pipeline':
       node.commands.forEach((command, index) => {
-        readNode(command, index ? { ...scope, joiner: '|', pipedFrom: scope.script.commands.at(-1) } : scope)
+        const pipedFrom = script.commands.at(-1)
+        readNode(command, index ? subshell(scope, { joiner: '|', pipedFrom, stdin: undefined }) : scope)
       })
       break
     case 'Subshell':
-      readChildren(node, { ...scope })
+      readNode(node.body, subshell(scope))
       break
-    case 'CommandExpansion':
-    case 'ProcessSubstitution':
-    case 'ArithmeticCommandExpansion':
-      if (node.script) readScript(node.script, scope)
+    case 'Redirected': {
+      const { redirects, stdin } = scope
+      for (const redirect of node.redirects) readNode(redirect, scope)
+      readNode(node.command, Object.assign(scope, withRedirects(node.redirects, scope)))
+      Object.assign(scope, { redirects, stdin })
       break
-    case 'Literal':
+    }
+    case 'For':
+      for (const word of node.wordlist ?? []) readNode(word, scope)
+      scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knowledgeOf(scope)))
+      readNode(node.body, scope)
       break
     default:
-      readChildren(node, scope)
+      forEachChild(node, (child) => readNode(child, scope))
   }
 }
 
 function read(source: string): ShellScript {
-  const script: ShellScript = { commands: [] }
-  readScript(parse(source), { source, script, depth: 0, wrappers: [], remote: false, directories: [], joiner: ';' })
-  return script
+  const scope = topScope(source)
+  try {
+    readScript(parse(source), scope)
+  } catch (error) {
+    // The only other fault is a stack overflow, from nesting that is not a script's, such as an expression's.
+    scope.reading.script.problem = error instanceof TooLarge ? 'too-large' : 'too-deep'
+  }
+  return scope.reading.script
 }
 
 // One call is read by the gates, the advisor and the observer in turn.

@@ -1,0 +1,110 @@
+import type { ShellCommand, ShellWord } from './command.js'
+import { readOptions, valuesOf } from './options.js'
+import { inputOf } from './output.js'
+import { literal } from './words.js'
+
+/** Shell source that a program is handed to run. */
+export interface InnerScript {
+  source: string
+  remote?: boolean
+  /** Its `$0`, `$1` and so on. */
+  parameters?: ShellWord[]
+  /** The command whose output takes the place of `{}`. */
+  fedBy?: ShellCommand
+}
+
+/** The text of a script file, or of a `<(…)`, where the line itself holds it. */
+export type FileReader = (file: ShellWord) => string | undefined
+
+export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh|fish)$/.test(program)
+
+const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
+const CONTAINER_VALUED =
+  '-e -u -w -v -p -c -n -h -l -m --env --env-file --user --workdir --volume --name --network --entrypoint ' +
+  '--container --namespace --platform --publish --mount --label --add-host'
+
+const joined = (words: ShellWord[]): string => valuesOf(words).join(' ')
+const requoted = (words: ShellWord[]): string => words.map((word) => word.text).join(' ')
+const local = (source: string | undefined): InnerScript[] => (source ? [{ source }] : [])
+
+/** How a shell is told what to run: inline with `-c`, from a file, or from stdin. */
+export function shellInput({ argv }: ShellCommand): { inline?: ShellWord[]; file?: ShellWord; stdin?: boolean } {
+  const words = argv.map((word) => ({ ...word, value: word.value.replace(/^\+(?=\w)/, '-') }))
+  const options = readOptions(words, { valued: '-o -O --rcfile --init-file', leading: true })
+  const [file] = options.operands
+  if (options.has('-n', '--version')) return {}
+  if (options.has('-c')) return { inline: options.operands }
+  return !file || options.has('-s') || /^(-|\/dev\/stdin)$/.test(file.value) ? { stdin: true } : { file }
+}
+
+function ofShell(command: ShellCommand, readFile: FileReader): InnerScript[] {
+  const { inline, file, stdin } = shellInput(command)
+  if (inline?.[0]) return [{ source: inline[0].value, parameters: inline.slice(1) }]
+  return local(stdin ? inputOf(command)?.value : file && readFile(file))
+}
+
+function ofFind(command: ShellCommand): InnerScript[] {
+  const actions: ShellWord[][] = []
+  let action: ShellWord[] | undefined
+  for (const word of command.args) {
+    if (action && /^[;+]$/.test(word.value)) action = undefined
+    else if (action) action.push(word)
+    else if (/^-(exec|ok)(dir)?$/.test(word.value)) {
+      action = []
+      actions.push(action)
+    }
+  }
+  return actions.map((words) => ({ source: requoted(words), fedBy: command }))
+}
+
+function ofContainer({ program, args, stdin }: ShellCommand): InnerScript[] {
+  const verb = args.findIndex((word) => word.value === 'exec' || word.value === 'run')
+  if (verb < 0) return []
+  const dashes = /^(docker|podman)/.test(program) ? -1 : args.findIndex((word) => word.value === '--')
+  const words =
+    dashes >= 0
+      ? args.slice(dashes + 1)
+      : readOptions(args.slice(verb + 1), { valued: CONTAINER_VALUED, leading: true }).operands.slice(1)
+  return [{ source: words.length === 1 && isShell(joined(words)) ? (stdin ?? '') : requoted(words), remote: true }]
+}
+
+function ofGit({ argv }: ShellCommand): InnerScript[] {
+  const { operands } = readOptions(argv, { valued: '-C -c', leading: true })
+  if (/^(submodule foreach|bisect run)$/.test(joined(operands.slice(0, 2)))) {
+    return local(joined(readOptions(operands.slice(2), { leading: true }).operands))
+  }
+  const rebase = operands[0]?.value === 'rebase' ? readOptions(operands, { valued: '-x --exec' }) : undefined
+  return rebase?.values('-x', '--exec').flatMap(({ value }) => local(value)) ?? []
+}
+
+/** What `bash -c`, `eval`, `find -exec`, `ssh host …`, `docker exec box …` and their like would run. */
+export function innerScripts(command: ShellCommand, readFile: FileReader): InnerScript[] {
+  const { program, argv, path } = command
+  const operands = (valued: string) => readOptions(argv, { valued, leading: true }).operands
+  if (isShell(program) || program === 'source' || program === '.') return ofShell(command, readFile)
+  if (/^(docker|docker-compose|podman|kubectl|lxc|multipass)$/.test(program)) return ofContainer(command)
+  switch (program) {
+    case 'eval':
+      return local(joined(argv))
+    case 'trap':
+      return local(argv.length > 1 ? operands('')[0]?.value : undefined)
+    case 'watch':
+      return local(joined(operands('-n --interval')))
+    case 'su':
+    case 'runuser':
+    case 'script':
+    case 'flock':
+      return local(readOptions(argv, { valued: '-c --command' }).values('-c', '--command')[0]?.value)
+    case 'ssh': {
+      const words = readOptions(operands(SSH_VALUED).slice(1), { valued: SSH_VALUED, leading: true }).operands
+      const readsStdin = !words.length || /^(sudo )?(ba)?sh( -s)?$/.test(joined(words))
+      return [{ source: readsStdin ? (inputOf(command)?.value ?? '') : joined(words), remote: true }]
+    }
+    case 'find':
+      return ofFind(command)
+    case 'git':
+      return ofGit(command)
+    default:
+      return path.includes('/') && /\.sh$/.test(path) ? local(readFile(literal(path))) : []
+  }
+}
