@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { posix, win32 } from 'node:path'
 import type { Happening, HookOrigin, Reply } from '../toolcall/hook-event.js'
 import type { Report } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
@@ -48,4 +49,10 @@ export function specificOutput(hookEventName: string, { stop, context, notice }:
     additionalContext: text(context),
   }
   return replyJson({ hookSpecificOutput: stop || context ? specific : undefined, systemMessage: text(notice) })
+}
+
+/** A path as seen from a folder, which may be a folder of another system. */
+export function pathFrom(folder: string | undefined, path: string): string {
+  if (!folder || win32.isAbsolute(path)) return path
+  return (folder.startsWith('/') ? posix : win32).resolve(folder, path)
 }

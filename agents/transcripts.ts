@@ -1,10 +1,12 @@
 import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
 import type { TranscriptFormat } from './agent.js'
 import { claudeTranscripts } from './claude/transcript.js'
+import { codexTranscripts } from './codex/transcript.js'
 import { parseFields } from './fields.js'
 import { tailOf } from './file-tail.js'
+import { geminiTranscripts } from './gemini/transcript.js'
 
-export const FORMATS: TranscriptFormat[] = [claudeTranscripts]
+export const FORMATS: TranscriptFormat[] = [codexTranscripts, geminiTranscripts, claudeTranscripts]
 
 const RECENT_BYTES = 1024 * 1024
 

@@ -3,7 +3,7 @@ import type { HookAdapter } from '../agent.js'
 import { amount, type Fields, fields, list, text } from '../fields.js'
 import { callIdOf, originOf, placeOf, type Result, sessionStart, specificOutput } from '../payload.js'
 import { backgroundEndings } from './background.js'
-import { batchResult, errorResult, returnedResult } from './results.js'
+import { batchResult, returnedResult } from './results.js'
 
 const MODES_WITHOUT_PROMPTS = new Set<unknown>(['bypassPermissions', 'auto', 'dontAsk'])
 const CARRY_CONTEXT = new Set([
@@ -53,10 +53,11 @@ function happeningOf(payload: Fields, origin: HookOrigin, env: HookEnv): Happeni
       return call ? { kind: 'permission-request', call } : { kind: 'other' }
     case 'PostToolUse':
       return after((tool) => returnedResult(tool, payload.tool_response))
-    case 'PostToolUseFailure': {
-      const output = text(payload.error) ?? ''
-      return after(() => (payload.is_interrupt === true ? { outcome: 'CANCELLED', output } : errorResult(output)))
-    }
+    case 'PostToolUseFailure':
+      return after(() => ({
+        outcome: payload.is_interrupt === true ? 'CANCELLED' : 'FAILURE',
+        output: text(payload.error) ?? '',
+      }))
     case 'PermissionDenied':
       return after(() => ({
         outcome: 'BLOCKED',

@@ -23,7 +23,7 @@ const notRun = (output: string): Outcome | undefined =>
   EXITED.test(output) ? undefined : NOT_RUN.find(([wording]) => wording.test(output))?.[1]
 
 /** A result that the client marks as an error. */
-export const errorResult = (output: string): Result => ({ outcome: notRun(output) ?? 'FAILURE', output })
+const errorResult = (output: string): Result => ({ outcome: notRun(output) ?? 'FAILURE', output })
 
 function backgroundResult(response: Fields): Result {
   const waited = amount(response.timedOutAfterMs)

@@ -1,0 +1,54 @@
+import { createReadStream } from 'node:fs'
+import type { Damage, Transcript, TranscriptReader } from './agent.js'
+import { type Fields, parseFields } from './fields.js'
+import { FORMATS } from './transcripts.js'
+
+/** Far above any real line, and below what would exhaust memory. */
+const MAX_LINE_LENGTH = 128 * 1024 * 1024
+const CHUNK_BYTES = 1024 * 1024
+
+/** A file's lines, a chunk's worth at a time. Not readline, which also ends a line at U+2028, as JSON does not. */
+async function* linesOf(file: string): AsyncGenerator<string[]> {
+  const decoder = new TextDecoder()
+  let unfinished = ''
+  for await (const chunk of createReadStream(file, { highWaterMark: CHUNK_BYTES })) {
+    const lines = decoder.decode(chunk, { stream: true }).split('\n')
+    lines[0] = unfinished.length > MAX_LINE_LENGTH ? unfinished : unfinished + lines[0]
+    unfinished = lines.pop() ?? ''
+    yield lines
+  }
+  yield [unfinished]
+}
+
+function faultOf(line: string): string {
+  if (line.length > MAX_LINE_LENGTH) return `longer than ${MAX_LINE_LENGTH / 1024 / 1024} MB`
+  return line.startsWith('{') && !line.endsWith('}') ? 'cut short' : 'not a JSON object'
+}
+
+/** Reads any agent's transcript, keeping all that is whole. Without `agent`, the file is no agent's transcript. */
+export async function readTranscript(file: string): Promise<Transcript & { agent?: string }> {
+  const damage: Damage[] = []
+  let found: { agent: string; reader: TranscriptReader } | undefined
+  /** The lines of a file that is one indented document. */
+  let document: string[] | undefined
+  let [number, records] = [0, 0]
+
+  function take(record: Fields | undefined, line: number, reason: () => string) {
+    if (!record) return damage.push({ file, line, reason: reason() })
+    const format = !found && FORMATS.find(({ recognises }) => recognises(record))
+    if (format) found = { agent: format.name, reader: format.reader(file) }
+    return found?.reader.take(record)
+  }
+
+  for await (const lines of linesOf(file)) {
+    for (const line of lines.map((raw) => raw.trim())) {
+      number++
+      if (!line) continue
+      if (records++ === 0 && line === '{') document = []
+      if (document) document.push(line)
+      else take(parseFields(line), number, () => faultOf(line))
+    }
+  }
+  if (document) take(parseFields(document.join('')), 1, () => 'not a whole JSON document')
+  return { agent: found?.agent, calls: found?.reader.calls() ?? [], damage }
+}
