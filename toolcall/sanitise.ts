@@ -1,13 +1,52 @@
 import type { Proposal } from './call.js'
+import { keepEnds, keepStart } from './excerpt.js'
 import type { Report } from './observation.js'
+import { commandOf } from './parameters.js'
 import { redact } from './redact.js'
+import { diagnosticsOnly, withoutCredentialLines } from './secrets/credential-output.js'
+import { exposesCredentials, withoutCredentialContent } from './secrets/credential-use.js'
+import { createRedactor, type Redactor } from './secrets/redactor.js'
+import { sanitiseFields } from './secrets/structured.js'
+
+/** Errors stand at either end of an output, and a shell call may have failed whatever its exit status. */
+const MAX_OUTPUT = 2048
+const MAX_SUCCESSFUL_OUTPUT = 216
+const MAX_NOTE = 2048
+const MAX_SERVICES = 50
+const MAX_SERVICE_NAME = 200
+
+function sanitised<Stated extends Proposal>(call: Stated, redactor: Redactor): Stated {
+  const clean = { ...call, parameters: sanitiseFields(withoutCredentialContent(call), redactor) }
+  if (call.context) clean.context = sanitiseFields(call.context, redactor)
+  // A caller may name a project by its remote, password and all.
+  if (call.project?.includes('@')) clean.project = redact(call.project)
+  return clean
+}
+
+function keptOutput(report: Report, output: string, redactor: Redactor): string {
+  const worked = report.outcome === 'SUCCESS' || report.outcome === 'ROLLED_BACK'
+  if (report.tool === 'Read' && (worked || report.outcome === 'UNKNOWN')) return ''
+  const clean = redactor.clean(output)
+  const safe = exposesCredentials(report) ? diagnosticsOnly(clean) : withoutCredentialLines(clean)
+  return worked && commandOf(report) === undefined ? keepStart(safe, MAX_SUCCESSFUL_OUTPUT) : keepEnds(safe, MAX_OUTPUT)
+}
 
 /** The call as it may be stored: without secrets, and with excerpts in place of file contents. Idempotent. */
-export function sanitiseCall<Stated extends Proposal>(call: Stated): Stated {
-  return { ...call, parameters: JSON.parse(redact(JSON.stringify(call.parameters))) }
-}
+export const sanitiseCall = <Stated extends Proposal>(call: Stated): Stated => sanitised(call, createRedactor())
 
 /** The same for a finished call. `error` becomes `output`, which keeps its start and its end. Idempotent. */
 export function sanitiseReport<Stated extends Report>(report: Stated): Stated {
-  return { ...sanitiseCall(report), error: undefined, output: redact(report.output ?? report.error ?? '') }
+  const redactor = createRedactor()
+  const note = (text: string, limit = MAX_NOTE) => keepStart(redactor.clean(text), limit)
+  const clean = sanitised(report, redactor)
+  const { output, error, lessons_learned, advice, services_invoked } = report
+  const said = error && output && error !== output ? `${output}\n${error}` : output || error || ''
+  clean.output = keptOutput(report, said, redactor)
+  delete clean.error
+  if (lessons_learned) clean.lessons_learned = note(lessons_learned)
+  if (advice?.text) clean.advice = { ...advice, text: note(advice.text) }
+  if (services_invoked) {
+    clean.services_invoked = services_invoked.slice(0, MAX_SERVICES).map((name) => note(name, MAX_SERVICE_NAME))
+  }
+  return clean
 }

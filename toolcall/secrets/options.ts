@@ -1,0 +1,65 @@
+import { isStandIn, type Span, valueAt } from './values.js'
+
+const USER = /["']?[^\s:"']*:/.source
+
+/** A program, and what stands before the secret among its arguments. Elsewhere `-p` is a port or a parent folder. */
+const OPTIONS: [program: string, lead: string][] = [
+  ['mysql(?:dump|admin|import|sh|check|pump)?|mariadb(?:-\\w+)?', '\\s-p(?!\\d+:\\d|rint|ath\\b|rune|erm\\b)'],
+  ['curl', `\\s(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)${USER}|\\s-b +(?=["']?[\\w.-]+=)`],
+  ['curl', `\\s(?:-[a-zA-Z]*u *|--user[ =]+)["']?(?=[\\w-]{16,}:["'\\s])`],
+  ['https?(?= )|xh', `\\s(?:-a|--auth)[ =]+${USER}`],
+  ['sshpass', '^\\w+ +(?:-v +)?-p *'],
+  ['(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login', '\\s-p[ =]*'],
+  ['mongo(?:sh|dump|restore|import|export)?(?= +(?:-|"|\'|mongodb))', '\\s-p(?! *\\d+:\\d) *'],
+  ['(?:redis|valkey)-cli', '\\s(?:-a|AUTH|auth) +'],
+  ['sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip', '\\s-P *'],
+  ['7za?|unrar', '\\s-p'],
+  ['ldap(?:search|add|modify|delete|whoami|passwd)', '\\s-w *'],
+  ['smbclient', '\\s-U *["\']?[^\\s%]*%'],
+  ['openssl', '\\s-k +|\\s["\']?pass:'],
+  ['ssh-keygen', '\\s-[NP] +'],
+  ['htpasswd', '\\s-[a-zA-Z]*b[a-zA-Z]* +(?:-\\w+ +)*(?:\\S+ +){1,2}(?=\\S+ *$)'],
+  ['security (?:add-\\w+-password|unlock-keychain)', '\\s-[wp] +'],
+  ['gh secret set', '\\s(?:-b|--body)[ =]*'],
+  ['vault login', '^\\w+ \\w+ +'],
+  ['create secret', '\\s--from-literal[ =]["\']?[\\w.-]+='],
+  ['put-parameter|secretsmanager|keyvault secret set', '\\s--(?:value|secret-string)[ =]+'],
+  ['configure set|config set|setx', '(?:[Ss]ecret|SECRET|[Tt]oken|TOKEN|password|PASSWORD|_key|_KEY)["\']? +'],
+]
+
+/** The rest of one simple command. */
+const ARGUMENTS = /(?:\\[\s\S]|"[^"\n]{0,2000}"|'[^'\n]{0,2000}'|[^\n|;&]){0,2000}/.source
+const ANY_PROGRAM = new RegExp(`\\b(?:${OPTIONS.map(([program]) => program).join('|')}) `)
+const COMMANDS = OPTIONS.map(([program, lead]) => ({
+  command: new RegExp(`\\b(?:${program})(?= )${ARGUMENTS}`, 'g'),
+  lead: new RegExp(lead, 'g'),
+}))
+
+const READS_SECRET =
+  /--password-stdin|--with-token|--passphrase-fd|sudo -k?S|chpasswd|passwd --stdin|secret (?:set|put|create)/
+const PIPED = new RegExp(
+  `\\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\\\n)?["']?)?) +(?=[^\\n|]{1,512}\\|[^\\n|;&]{0,200}?(?:${READS_SECRET.source}))`,
+  'g',
+)
+
+/** Secrets that only the program reveals as such: `mysql -pX`, `curl -u me:X`, `echo X | sudo -S`. */
+export function optionSecrets(text: string): Span[] {
+  const positions: number[] = []
+  if (READS_SECRET.test(text)) for (const echo of text.matchAll(PIPED)) positions.push(echo.index + echo[0].length)
+  for (const { command, lead } of ANY_PROGRAM.test(text) ? COMMANDS : []) {
+    for (const call of text.matchAll(command)) {
+      for (const option of call[0].matchAll(lead)) positions.push(call.index + option.index + option[0].length)
+    }
+  }
+  return positions.flatMap((position) => {
+    const value = restOfQuotedWord(text, position) ?? valueAt(text, position, true)
+    return value && !isStandIn(value.text) && !value.text.startsWith('-') ? [value] : []
+  })
+}
+
+/** In `'me:two words'` the secret runs to the quote that was opened before the user's name. */
+function restOfQuotedWord(text: string, start: number): (Span & { text: string }) | undefined {
+  const quote = /[\s=u](["'])[^\s"']*[:%=]$/.exec(text.slice(Math.max(0, start - 128), start))?.[1]
+  const length = quote ? text.slice(start, start + 512).indexOf(quote) : -1
+  return length < 0 ? undefined : { start, end: start + length, text: text.slice(start, start + length) }
+}
