@@ -1,7 +1,38 @@
+import { stripVTControlCharacters } from 'node:util'
 import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
+import { commandOf, fileOf } from '../toolcall/parameters.js'
+import { parseShell } from '../toolcall/shell/parse.js'
+import { causeOfFailure, hiddenFailure } from './causes.js'
+import { looksStopped, type Reading, readStop } from './stops.js'
+
+const UNFINISHED = /^Command (?:running in background|was manually backgrounded|.{0,80}moved to the background)/
+
+function read(report: Report): Reading {
+  const { outcome } = report
+  if (outcome === 'ROLLED_BACK') return { outcome }
+  const raw = report.output ?? ''
+  const output = (raw.includes('\u001b') ? stripVTControlCharacters(raw) : raw).trimStart()
+  const claimsSuccess = outcome === 'SUCCESS' || outcome === 'UNKNOWN'
+  const source = commandOf(report)
+
+  const stop = !claimsSuccess || report.blocked_by || looksStopped(output) ? readStop(report, output) : undefined
+  if (stop) return stop
+  if (!claimsSuccess) {
+    return { outcome, cause: causeOfFailure(output, source === undefined ? [] : parseShell(source).commands) }
+  }
+  if (source === undefined) return { outcome }
+  if (UNFINISHED.test(output)) return { outcome: 'UNKNOWN' }
+  const cause = hiddenFailure(output, source, parseShell(source).commands)
+  return cause ? { outcome: 'FAILURE', cause } : { outcome }
+}
 
 /** From a sanitised report to what is stored. Observing an exported observation again gives the same one. */
 export function observe(report: Report & Call & { id: string }): Observation {
-  return report
+  const { cause: _earlier, error: _error, ...stated }: Report & Observation = report
+  const observation: Observation = { ...stated, ...read(report) }
+  const file = fileOf(report)
+  if (file === undefined) return observation
+  const extension = /[^./\\]\.(\w{1,12})$/.exec(file.slice(-20))?.[1]
+  return { ...observation, context: { ...report.context, file_path: file, ...(extension && { file_type: extension }) } }
 }

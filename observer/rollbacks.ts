@@ -1,16 +1,122 @@
 import type { JournalRecord } from '../store/records.js'
+import { detached, fingerprint, remember } from '../toolcall/bounded.js'
+import { locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
+import { fileOf, isEdit, textOf } from '../toolcall/parameters.js'
+import { type GitMove, gitMoves, stepsBack } from './git-moves.js'
+
+const MAX_PROJECTS = 40
+const MAX_EDITS = 150
+const MAX_COMMITS = 5
+/** People commit without their agent, so an older edit may no longer be what a checkout discards. */
+const PENDING_MS = 24 * 3_600_000
+
+interface Edit {
+  id: string
+  file: string
+  at: number
+  /** The fingerprint of the edit that would undo this one. */
+  inverse?: number
+  staged?: boolean
+}
+
+interface Work {
+  pending: Edit[]
+  /** Latest first. */
+  commits: { sha?: string; edits: Edit[] }[]
+}
 
 /** The edits that could still be undone, as plain data that `v8.serialize` can keep. */
 export interface EditTrail {
-  edits: Map<string, unknown>
+  edits: Map<string, Work>
 }
 
 export const emptyTrail = (): EditTrail => ({ edits: new Map() })
 
-/** The amendments to the edits that this call undid. Asked before `followEdits` sees the call. */
-export function undoneBy(_trail: EditTrail, _observation: Observation): (Partial<Observation> & { id: string })[] {
-  return []
+const change = (from: unknown, to: unknown): number | undefined =>
+  textOf(from) === undefined || textOf(to) === undefined || from === to ? undefined : fingerprint(`${from}\0${to}`)
+
+type Step = { work: Work; undone: Edit[] }
+
+function afterEdit({ pending, commits }: Work, observation: Observation, file: string): Step {
+  const { old_string: before, new_string: after } = observation.parameters
+  const made = change(before, after)
+  const undone =
+    made === undefined ? undefined : pending.findLast((edit) => edit.inverse === made && edit.file === file)
+  // An undoing is not itself an edit that can be undone, or toggling a line would count twice.
+  if (undone) return { work: { commits, pending: pending.filter((edit) => edit !== undone) }, undone: [undone] }
+  const edit = { id: observation.id, file, at: Date.parse(observation.timestamp), inverse: change(after, before) }
+  return { work: { commits, pending: [...pending.slice(1 - MAX_EDITS), edit] }, undone: [] }
 }
 
-export function followEdits(_trail: EditTrail, _record: JournalRecord): void {}
+function afterMove({ pending, commits }: Work, move: GitMove): Step {
+  const covered = pending.filter(({ file }) => move.covers(file))
+  const without = (gone: Edit[]) => pending.filter((edit) => !gone.includes(edit))
+  switch (move.kind) {
+    case 'stage': {
+      const marked = pending.map((edit) => (covered.includes(edit) ? { ...edit, staged: true } : edit))
+      return { work: { commits, pending: marked }, undone: [] }
+    }
+    case 'stash':
+      return { work: { commits, pending: without(covered) }, undone: [] }
+    case 'commit': {
+      const staged = pending.filter((edit) => edit.staged)
+      const edits = move.all || !staged.length ? covered : staged
+      const latest = [detached({ sha: move.sha, edits }), ...commits].slice(0, MAX_COMMITS)
+      return { work: { commits: latest, pending: without(edits) }, undone: [] }
+    }
+    case 'discard': {
+      const lost = covered.filter((edit) => move.staged || !edit.staged)
+      const committed = commits
+        .slice(0, move.commits)
+        .flatMap(({ edits }) => edits.filter(({ file }) => move.covers(file)))
+      return { work: { commits: commits.slice(move.commits), pending: without(lost) }, undone: [...lost, ...committed] }
+    }
+    case 'revert': {
+      const { revision } = move
+      const bySha = commits.find(({ sha }) => sha && (sha.startsWith(revision) || revision.startsWith(sha)))
+      const reverted = bySha ?? commits[stepsBack(revision) ?? -1]
+      const rest = commits.map((commit) => (commit === reverted ? { edits: [] } : commit))
+      return {
+        work: { commits: [{ edits: [] }, ...rest].slice(0, MAX_COMMITS), pending },
+        undone: reverted?.edits ?? [],
+      }
+    }
+  }
+}
+
+/** What a call makes of its project's edits, or nothing if it leaves them alone. */
+function advance(trail: EditTrail, observation: Observation): Step | undefined {
+  if (observation.origin || (observation.outcome !== 'SUCCESS' && observation.outcome !== 'UNKNOWN')) return undefined
+  const file = isEdit(observation) ? fileOf(observation) : undefined
+  const moves = gitMoves(observation)
+  if (file === undefined && !moves.length) return undefined
+  const { pending, commits } = trail.edits.get(observation.project) ?? { pending: [], commits: [] }
+  const since = Date.parse(observation.timestamp) - PENDING_MS
+  const work = { commits, pending: pending.filter(({ at, id }) => at >= since && id !== observation.id) }
+  if (file !== undefined) return afterEdit(work, observation, locate(file, observation.cwd))
+  let step: Step = { work, undone: [] }
+  for (const move of moves) {
+    const next = afterMove(step.work, move)
+    step = { work: next.work, undone: [...step.undone, ...next.undone] }
+  }
+  return step
+}
+
+/** The amendments to the edits that this call undid. Asked before `followEdits` sees the call. */
+export function undoneBy(trail: EditTrail, observation: Observation): (Partial<Observation> & { id: string })[] {
+  const undone = advance(trail, observation)?.undone ?? []
+  return undone.map(({ id }) => ({ id, outcome: 'ROLLED_BACK', rolled_back_by: observation.id }))
+}
+
+export function followEdits(trail: EditTrail, record: JournalRecord): void {
+  if (record.type !== 'observation') return
+  const { id, project, outcome } = record.data
+  if (record.amends === 'SUCCESS' || record.amends === 'UNKNOWN') {
+    const work = trail.edits.get(project)
+    if (work && outcome !== 'SUCCESS') work.pending = work.pending.filter((edit) => edit.id !== id)
+    return
+  }
+  const step = advance(trail, record.data)
+  if (step) remember(trail.edits, project, step.work, MAX_PROJECTS)
+}

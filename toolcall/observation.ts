@@ -6,6 +6,40 @@ export const OUTCOMES = ['SUCCESS', 'FAILURE', 'REFUSED', 'BLOCKED', 'CANCELLED'
 export const outcomeSchema = z.enum(OUTCOMES)
 export type Outcome = z.infer<typeof outcomeSchema>
 
+export const CAUSE_KINDS = [
+  'missing-program',
+  'unknown-option',
+  'unknown-command',
+  'missing-module',
+  'missing-path',
+  'ignored-path',
+  'unmatched-glob',
+  'directory',
+  'too-large',
+  'stale-file',
+  'timeout',
+  'other',
+  // The call was right, and brought bad news.
+  'finding',
+  'conflict',
+  'transient',
+  // The call never ran.
+  'invalid-input',
+  'refusal',
+  'blocked',
+  'gate',
+] as const
+
+/** Why a call did not work, as its output tells it. */
+export const causeSchema = z.object({
+  kind: z.enum(CAUSE_KINDS),
+  /** The line that says so, or a person's own words. Empty when there is none. */
+  message: z.string(),
+  /** What the message names: a program, an option, a path, a gate. */
+  subject: z.string().optional(),
+})
+export type Cause = z.infer<typeof causeSchema>
+
 const result = {
   outcome: outcomeSchema,
   output: z.string().optional(),
@@ -19,6 +53,8 @@ const result = {
   advice: adviceSummarySchema.optional(),
   /** Who stopped a BLOCKED call, where that was advisor itself. */
   blocked_by: z.enum(['advice', 'gate']).optional(),
+  /** The id of the call that undid a ROLLED_BACK edit. */
+  rolled_back_by: nameSchema.optional(),
   /** A person was asked for permission and gave it. */
   approved: z.boolean().optional(),
   /** Read from a transcript of a session that advisor did not watch. */
@@ -36,5 +72,5 @@ export const reportSchema = proposalSchema.extend({
 export type Report = z.infer<typeof reportSchema>
 
 /** A finished call as it is stored: redacted, shortened, with its true outcome. */
-export const observationSchema = callSchema.extend({ ...result, id: nameSchema })
+export const observationSchema = callSchema.extend({ ...result, id: nameSchema, cause: causeSchema.optional() })
 export type Observation = z.infer<typeof observationSchema>

@@ -1,0 +1,143 @@
+import { remember } from '../toolcall/bounded.js'
+import type { Cause } from '../toolcall/observation.js'
+import { isEdit } from '../toolcall/parameters.js'
+import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
+import { changesPath } from './bearing.js'
+import type { Knowledge, Lesson } from './knowledge.js'
+import { signatureOf, workedAt } from './lessons.js'
+import { ANY_STRAY_GLOB, type Anatomy, type FoundPart, type Part, part, termsOf } from './parts.js'
+import { type Step, stepText } from './steps.js'
+import { prohibits, tokensOf } from './wording.js'
+
+const MAX_TERM_OWNERS = 500
+
+export interface Blame {
+  part: FoundPart
+  basis: Lesson['basis']
+  /** It is about the machine, and so holds in every project. */
+  machine?: boolean
+}
+
+const ofType = ({ parts }: Anatomy, ...types: Part['type'][]) =>
+  types.flatMap((type) => parts.filter((found) => found.type === type))
+
+function optionNamed(anatomy: Anatomy, subject: string, output: string): FoundPart | undefined {
+  const name = subject.replace(/^-+|=.*/g, '')
+  const options = ofType(anatomy, 'option').filter(({ step }) => step)
+  const exact = options.filter(({ value }) => value.replace(/^-+/, '') === name)
+  const bundled = options.filter(({ value }) => name.length === 1 && /^-\w/.test(value) && value.includes(name))
+  const candidates = exact.length ? exact : bundled
+  return candidates.find(({ step }) => output.includes(step?.command.program ?? '')) ?? candidates[0]
+}
+
+/** The part that an error of a known kind points at. */
+function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: string): FoundPart | undefined {
+  const written = (...types: Part['type'][]) => ofType(anatomy, ...types).find(({ word }) => word === subject)
+  const ending = (...types: Part['type'][]) =>
+    ofType(anatomy, ...types).find(({ place }) => place?.endsWith(`/${subject}`) || place === subject)
+  const shell = anatomy.steps.length > 0
+  switch (kind) {
+    case 'missing-program':
+      return written('program')
+    case 'unknown-option':
+      return subject.startsWith('-') || !written('command', 'argument')
+        ? optionNamed(anatomy, subject, output)
+        : written('command', 'argument')
+    case 'unknown-command':
+      return written('command', 'argument')
+    case 'missing-module':
+      return written('module', 'command')
+    case 'missing-path':
+      return shell ? (written('path') ?? ending('path')) : isEdit(anatomy.call) ? undefined : ofType(anatomy, 'path')[0]
+    case 'ignored-path':
+      return ofType(anatomy, 'folder').find(
+        ({ owner, place }) => owner === 'git add' && `/${place}`.endsWith(`/${subject}`),
+      )
+    case 'unmatched-glob':
+      return written('glob')
+    case 'directory':
+    case 'too-large':
+      return ofType(anatomy, 'read')[0]
+    default:
+      return undefined
+  }
+}
+
+/** The step of a compound command that most likely failed, where one stands out. */
+export function culpritOf(knowledge: Knowledge, anatomy: Anatomy, { kind, message }: Cause): Step | undefined {
+  const said = new Set(tokensOf(message))
+  const stepKey = (step: Step) => anatomy.parts.find((found) => found.type === 'step' && found.step === step)?.key ?? ''
+  const clues: ((step: Step) => boolean)[] = [
+    ({ command }) => message.startsWith(`${command.program}: `),
+    ({ command }) => !onlyViews(command),
+    ({ command }) => kind === 'finding' && isCheck(command),
+    ({ head }) => kind === 'conflict' && /^(?:merge|rebase|pull|cherry-pick|stash)$/.test(head[1] ?? ''),
+    ({ head }) => head.length > 1 && said.has(head.at(-1) ?? ''),
+    (step) => kind === 'refusal' && tokensOf(stepText(step)).some((token) => token.length > 2 && said.has(token)),
+    // These say so when they fail.
+    ({ head }) => !/^(?:git add|git fetch|mkdir|touch|chmod|source|\.)$/.test(head.join(' ')),
+    (step) => workedAt(knowledge, anatomy.call.project, stepKey(step)) === undefined,
+  ]
+  let suspects = anatomy.steps.filter(({ works }) => works)
+  for (const clue of clues) if (suspects.length > 1 && suspects.some(clue)) suspects = suspects.filter(clue)
+  return suspects.length === 1 ? suspects[0] : undefined
+}
+
+function mentions(message: string, word: string): boolean {
+  const at = word.length < 3 || /^[\d.]+$|^(?:true|false)$/.test(word) ? -1 : message.indexOf(word)
+  return at >= 0 && !/[\w/-]/.test(message[at - 1] ?? '') && !/[\w/-]/.test(message[at + word.length] ?? '')
+}
+
+/** What an error of no known kind names: a part that has never worked here, or a word that it quotes from one. */
+function partMentioned(knowledge: Knowledge, anatomy: Anatomy, message: string, step?: Step): FoundPart | undefined {
+  const untried = ofType(anatomy, 'host', 'option', 'parameter', 'argument').filter(
+    (found) => (!step || found.step === step) && workedAt(knowledge, anatomy.call.project, found.key) === undefined,
+  )
+  const turnedAway = /\b(?:401|403|Forbidden)\b/.test(message)
+  const named = untried.find(({ type, word = '', step }) =>
+    type === 'host' ? turnedAway || mentions(message, word) : (type !== 'option' || step) && mentions(message, word),
+  )
+  const term = /['"`]([\w-]{3,60})['"`]/.exec(message)?.[1]
+  if (named || !term || !/unknown|not exist|no such|not found|invalid|unsupported/i.test(message)) return named
+  const holder = untried.find(({ word = '' }) => termsOf(word).includes(term))
+  if (!holder) return undefined
+  remember(knowledge.termOwners, holder.owner, true, MAX_TERM_OWNERS)
+  return { ...part('term', holder.owner, term), step: holder.step }
+}
+
+/** The two lessons of a call that the client turned down: about this file, and about the error wherever it comes. */
+export function rejectionParts({ call, parts }: Anatomy, message: string): Part[] {
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')?.value
+  const error = signatureOf(message)
+  return [...(file ? [part('error', call.tool, file, `${file} ${error}`)] : []), part('error', call.tool, '', error)]
+}
+
+/** What to hold responsible for a call that did not work, the most telling first. */
+export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, output: string): Blame[] {
+  const { call, whole, steps } = anatomy
+  const { kind, message } = cause
+  if (kind === 'invalid-input') return rejectionParts(anatomy, message).map((part) => ({ part, basis: 'named' }))
+
+  const named = partNamed(anatomy, cause, output)
+  if (named) {
+    const local = !named.step?.command.remote && !changesPath(steps, named.step)
+    return [
+      { part: named, basis: 'named', machine: local && (named.type === 'program' || named.value === ANY_STRAY_GLOB) },
+    ]
+  }
+  if (isEdit(call)) {
+    const file = ofType(anatomy, 'edit').map((part): Blame => ({ part, basis: 'whole' }))
+    return kind === 'refusal' && prohibits(message) && file.length ? file : [{ part: whole, basis: 'whole' }, ...file]
+  }
+  const step = culpritOf(knowledge, anatomy, cause)
+  const own = (type: Part['type']) => ofType(anatomy, type).findLast((found) => step && found.step === step)
+  if (kind === 'conflict') return [{ part: own('command') ?? whole, basis: 'whole' }]
+
+  const mentioned =
+    kind === 'other' || kind === 'blocked' ? partMentioned(knowledge, anatomy, message, step) : undefined
+  if (mentioned) return [{ part: mentioned, basis: 'named' }]
+  const scripted = step?.command.stdin !== undefined || kind === 'finding'
+  return [
+    { part: (scripted ? undefined : own('step')) ?? ofType(anatomy, 'read')[0] ?? { ...whole, step }, basis: 'whole' },
+  ]
+}

@@ -1,0 +1,143 @@
+import { detached, fingerprint, remember } from '../toolcall/bounded.js'
+import type { Cause, Observation } from '../toolcall/observation.js'
+import { commandOf, isEdit, summaryOf } from '../toolcall/parameters.js'
+import { oneLine } from '../toolcall/quote.js'
+import { linesAsked } from './bearing.js'
+import { type Blame, blame } from './blame.js'
+import { sharedPart } from './contrast.js'
+import { type Evidence, type Knowledge, type Lesson, type LessonKind, MACHINE, teamScope } from './knowledge.js'
+import { addEvidence, evidenceOf, lessonAt, openLesson, signatureOf, workedAt } from './lessons.js'
+import { type Anatomy, part } from './parts.js'
+import { stepText } from './steps.js'
+import { watchForTwins } from './twins.js'
+import { defers, prohibits } from './wording.js'
+
+const EXAMPLE_LENGTH = 200
+const MAX_NAMES = 5
+
+const scopeOf = ({ origin, project }: Observation, machine?: boolean) =>
+  origin ? teamScope(project) : machine ? MACHINE : project
+
+const joined = (list: string[] | undefined, item: string) => [...new Set([...(list ?? []), item])].slice(-MAX_NAMES)
+
+/** The fewest lines that would still be too many, from the sizes that the error gives. */
+function tooManyLines({ parameters }: Observation, message: string): number {
+  const [size = 0, limit = 0] = [...message.matchAll(/\((\d+) tokens\)|tokens \((\d+)\)/g)].map((match) =>
+    Number(match[1] ?? match[2]),
+  )
+  const asked = linesAsked(parameters) || linesAsked({})
+  return size > limit && limit > 0 ? Math.ceil((asked * limit) / size) : asked
+}
+
+function count(
+  knowledge: Knowledge,
+  observation: Observation,
+  cause: { kind: LessonKind; message: string },
+  { part, basis, machine }: Blame,
+  evidence: Evidence[],
+): Lesson {
+  const { project, origin, session_id } = observation
+  const scope = scopeOf(observation, machine)
+  const known = lessonAt(knowledge, scope, part.key)
+  const worked = workedAt(knowledge, project, part.key)
+  // A call that now fails in another way has got further. Edits of one file fail in all sorts of ways.
+  const alike =
+    known?.kind === cause.kind &&
+    (basis !== 'whole' || cause.kind === 'refusal' || signatureOf(known.message) === signatureOf(cause.message))
+  const mixes = part.type === 'edit' && cause.kind !== 'refusal' && known?.kind !== 'refusal'
+  if (known && !alike && !mixes) Object.assign(known, { streak: 0, unchanged: 0, forbiddenIn: [] })
+
+  const lesson = openLesson(knowledge, scope, part, {
+    kind: cause.kind,
+    message: cause.message || (alike && known.retiredBy === undefined ? known.message : ''),
+    example: oneLine(part.step && part.type !== 'call' ? stepText(part.step) : summaryOf(observation), EXAMPLE_LENGTH),
+    by: part.step?.head.join(' ') ?? observation.tool,
+    basis,
+  })
+  const lines = lesson.retiredBy === undefined ? lesson.lines : undefined
+  for (const item of evidence.toReversed()) addEvidence(lesson, item)
+  lesson.workedBefore ||= worked !== undefined
+  if (origin) lesson.origins = joined(lesson.origins, origin)
+  if (cause.kind === 'too-large' && part.type === 'read')
+    lesson.lines = Math.min(lines ?? Number.POSITIVE_INFINITY, tooManyLines(observation, cause.message))
+
+  const changes = knowledge.changes.get(project) ?? 0
+  const output = fingerprint(`${commandOf(observation)} ${observation.output?.replace(/\d+/g, '')}`)
+  lesson.unchanged =
+    lesson.changes === changes && (lesson.output === output || cause.kind !== 'finding') ? lesson.unchanged + 1 : 1
+  Object.assign(lesson, { changes, output })
+
+  const forbids =
+    cause.kind === 'refusal' &&
+    cause.message !== '' &&
+    !defers(cause.message) &&
+    (part.type !== 'edit' || prohibits(cause.message))
+  if (forbids && basis !== 'shared') {
+    lesson.forbiddenIn = joined(lesson.forbiddenIn, session_id ?? '')
+    if (part.step) watchForTwins(knowledge, lesson)
+  }
+  return lesson
+}
+
+/** Learns from a call that failed, or that a person or a rule stopped. Returns its lessons, the most telling first. */
+export function learnFailure(
+  knowledge: Knowledge,
+  observation: Observation,
+  anatomy: Anatomy,
+  cause: Cause & { kind: LessonKind },
+) {
+  const evidence = evidenceOf(observation)
+  const blames = blame(knowledge, anatomy, cause, observation.output ?? '')
+  const lessons = blames.map((one) => count(knowledge, observation, cause, one, [evidence]))
+  const [first] = blames
+  const vague =
+    first?.basis === 'whole' &&
+    cause.kind !== 'finding' &&
+    cause.kind !== 'conflict' &&
+    !(isEdit(observation) && cause.kind === 'refusal')
+  const comparable = !observation.origin && (vague || (cause.kind === 'missing-path' && !anatomy.steps.length))
+  const shared =
+    comparable && (cause.message || cause.kind === 'refusal')
+      ? sharedPart(knowledge, anatomy, cause, first?.part.step, evidence)
+      : undefined
+  if (shared)
+    lessons.push(count(knowledge, observation, cause, { part: shared.part, basis: 'shared' }, shared.evidence))
+  return { lessons, blamed: first?.part }
+}
+
+export function learnRollback(knowledge: Knowledge, observation: Observation, { parts, whole }: Anatomy): void {
+  const blamed = parts.find(({ type }) => type === 'rollback') ?? whole
+  const lesson = count(knowledge, observation, { kind: 'rollback', message: '' }, { part: blamed, basis: 'named' }, [
+    evidenceOf(observation),
+  ])
+  lesson.standing = Math.max(0, (lesson.standing ?? 0) - 1)
+}
+
+/** Counts a block by one of advisor's own gates, which is told in briefings and never raises a level. */
+export function learnGateBlock(
+  knowledge: Knowledge,
+  project: string,
+  gate: { name: string; reason: string },
+  summary: string,
+  evidence: Evidence,
+): void {
+  const message = oneLine(gate.reason.replace(/^advisor gate [\w-]+:\s*/, ''), EXAMPLE_LENGTH)
+  const facts = {
+    kind: 'gate',
+    message,
+    example: oneLine(summary, EXAMPLE_LENGTH),
+    by: gate.name,
+    basis: 'named',
+  } as const
+  addEvidence(openLesson(knowledge, project, part('gate', '', gate.name), facts), evidence)
+}
+
+const MAX_GATE_ASKS = 200
+
+export function noteGateAsk(
+  knowledge: Knowledge,
+  id: string,
+  { name, reason }: { name: string; reason: string },
+): void {
+  remember(knowledge.gateAsks, id, detached({ name, reason: reason.slice(0, EXAMPLE_LENGTH * 2) }), MAX_GATE_ASKS)
+}

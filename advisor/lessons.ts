@@ -1,0 +1,151 @@
+import { createHash } from 'node:crypto'
+import { detached, fingerprint, remember } from '../toolcall/bounded.js'
+import type { Observation } from '../toolcall/observation.js'
+import type { Evidence, Knowledge, Lesson } from './knowledge.js'
+import type { Part } from './parts.js'
+
+const MAX_LESSONS = 4000
+const MAX_EVIDENCE = 8
+const MAX_WORKED = 150_000
+/** Seconds since this fit in the 31 bits that V8 stores without allocating. */
+const EPOCH = Date.UTC(2025, 0)
+
+/** Equal for two errors that differ only in numbers. */
+export const signatureOf = (message: string): string => message.replace(/\b[0-9a-f]{7,40}\b|\d+/g, '0').slice(0, 120)
+
+export const lastAt = (lesson: Lesson): number => lesson.evidence[0]?.at ?? lesson.first
+
+export const lessonAt = (knowledge: Knowledge, scope: string, key: string): Lesson | undefined =>
+  knowledge.lessons.get(scope)?.get(key)
+
+export const allLessons = (knowledge: Knowledge): Lesson[] =>
+  [...knowledge.lessons.values()].flatMap((lessons) => [...lessons.values()])
+
+export const partPrint = (project: string, key: string): number => fingerprint(key, fingerprint(project))
+
+export function noteWorked({ worked }: Knowledge, project: string, parts: Part[], at: number): void {
+  const seed = fingerprint(project)
+  for (const { key } of parts) remember(worked, fingerprint(key, seed), Math.floor((at - EPOCH) / 1000), MAX_WORKED)
+}
+
+/** When a part last worked in a project, to the second, as far as is remembered. */
+export function workedAt({ worked }: Knowledge, project: string, key: string): number | undefined {
+  const seconds = worked.get(partPrint(project, key))
+  return seconds === undefined ? undefined : EPOCH + seconds * 1000
+}
+
+export function evidenceOf({ id, timestamp, session_id, duration_ms, context, rolled_back_by }: Observation): Evidence {
+  const pressed = context?.pressure_level === 'HIGH' || context?.pressure_level === 'CRITICAL'
+  return {
+    id,
+    at: Date.parse(timestamp),
+    session: session_id,
+    ms: duration_ms ?? 0,
+    ...(pressed && { pressed }),
+    ...(rolled_back_by && { event: rolled_back_by }),
+  }
+}
+
+export function dropLesson(knowledge: Knowledge, { scope, part }: Lesson): void {
+  const lessons = knowledge.lessons.get(scope)
+  if (lessons?.delete(part.key)) knowledge.lessonCount--
+  if (lessons?.size === 0) knowledge.lessons.delete(scope)
+}
+
+/** Drops the tenth that matters least: old, seen once, retired. What a person said or flagged goes last. */
+function makeRoom(knowledge: Knowledge): void {
+  const month = 30 * 86_400_000
+  const worth = (lesson: Lesson) =>
+    lastAt(lesson) +
+    month * (Math.min(lesson.sessions, 6) + (lesson.retiredBy === undefined ? 1 : 0) + 12 * lesson.forbiddenIn.length)
+  const lessons = allLessons(knowledge).filter(({ id }) => !knowledge.flagged.has(id))
+  for (const lesson of lessons.sort((a, b) => worth(a) - worth(b)).slice(0, MAX_LESSONS / 10))
+    dropLesson(knowledge, lesson)
+}
+
+type Facts = Pick<Lesson, 'kind' | 'message' | 'example' | 'by' | 'basis'>
+
+/** The lesson about a part, brought up to date with what its latest call ran into. */
+export function openLesson(
+  knowledge: Knowledge,
+  scope: string,
+  { type, key, owner, value }: Part,
+  facts: Facts,
+): Lesson {
+  const known = lessonAt(knowledge, scope, key)
+  if (known) return Object.assign(known, detached(facts))
+  if (knowledge.lessonCount >= MAX_LESSONS) makeRoom(knowledge)
+  const lesson = detached<Lesson>({
+    id: createHash('sha256').update(`${scope}\n${key}`).digest('hex').slice(0, 8),
+    scope,
+    part: { type, key, owner, value },
+    ...facts,
+    evidence: [],
+    occurrences: 0,
+    sessions: 0,
+    costMs: 0,
+    first: Number.POSITIVE_INFINITY,
+    streak: 0,
+    unchanged: 0,
+    changes: 0,
+    output: 0,
+    workedBefore: false,
+    relapses: 0,
+    forbiddenIn: [],
+  })
+  knowledge.lessons.set(scope, (knowledge.lessons.get(scope) ?? new Map()).set(lesson.part.key, lesson))
+  knowledge.lessonCount++
+  return lesson
+}
+
+/** Counts a call against a lesson, once however often it is told. */
+export function addEvidence(lesson: Lesson, evidence: Evidence): void {
+  if (lesson.evidence.some(({ id }) => id === evidence.id)) return
+  if (lesson.retiredBy !== undefined) {
+    Object.assign(lesson, { retiredBy: undefined, streak: 0, unchanged: 0, forbiddenIn: [], workedBefore: true })
+    lesson.relapses++
+  }
+  if (!lesson.evidence.some(({ session }) => session === evidence.session)) lesson.sessions++
+  lesson.evidence = [evidence, ...lesson.evidence].sort((a, b) => b.at - a.at).slice(0, MAX_EVIDENCE)
+  lesson.first = Math.min(lesson.first, evidence.at)
+  lesson.costMs += evidence.ms
+  lesson.occurrences++
+  lesson.streak++
+}
+
+/** Takes back what a call was counted for, because its outcome was amended. */
+export function withdraw(knowledge: Knowledge, lesson: Lesson, id: string): void {
+  if (lesson.retiredBy === id) lesson.retiredBy = undefined
+  const index = lesson.evidence.findIndex((evidence) => evidence.id === id)
+  const [gone] = index < 0 ? [] : lesson.evidence.splice(index, 1)
+  if (!gone) return
+  lesson.occurrences--
+  lesson.costMs -= gone.ms
+  lesson.unchanged = Math.max(0, lesson.unchanged - 1)
+  if (index < lesson.streak) lesson.streak--
+  if (!lesson.evidence.some(({ session }) => session === gone.session)) {
+    lesson.sessions--
+    lesson.forbiddenIn = lesson.forbiddenIn.filter((session) => session !== (gone.session ?? ''))
+  }
+  if (!lesson.evidence.length) dropLesson(knowledge, lesson)
+}
+
+/** The evidence since the part last worked. */
+export const runOf = ({ evidence, streak }: Lesson): Evidence[] => evidence.slice(0, streak)
+
+/** How many separate times it happened since it last worked. A bulk reset is one, and so are calls that ran side by side. */
+export function separateTimes(lesson: Lesson): number {
+  const run = runOf(lesson)
+  const together = run.filter(({ event, at, ms, session }, index) => {
+    const before = run[index + 1]
+    if (event) return event === before?.event
+    return (
+      before !== undefined &&
+      session === before.session &&
+      at - ms < before.at &&
+      at - before.at < ms &&
+      lesson.kind === 'refusal'
+    )
+  })
+  return lesson.streak - together.length
+}

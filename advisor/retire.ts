@@ -1,0 +1,75 @@
+import type { Observation } from '../toolcall/observation.js'
+import { isEdit } from '../toolcall/parameters.js'
+import { installs, type Match, putsToTest } from './bearing.js'
+import { type Knowledge, type Lesson, MACHINE, teamScope } from './knowledge.js'
+import { lastAt, lessonAt } from './lessons.js'
+import { type Anatomy, part } from './parts.js'
+import { baseName } from './wording.js'
+
+/** After this many edits that stayed, a file is plainly being worked on. */
+const STANDING_EDITS = 8
+/** These succeed whether or not a path is there. */
+const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))$/
+
+function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
+  if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
+  // What works for a team-mate says nothing of this machine, or of what this person wants.
+  if (!origin || lesson.scope === teamScope(project)) lesson.retiredBy = id
+}
+
+function proves(match: Match, anatomy: Anatomy): boolean {
+  const { lesson, found } = match
+  if (!putsToTest(match, anatomy)) return false
+  if (!found.step || lesson.kind === 'refusal') return true
+  if (found.step.guarded && !(found.step.decides && found.step.command.joiner !== '||')) return false
+  return lesson.part.type !== 'path' || !PROVES_NO_PATH.test(found.step.head.join(' '))
+}
+
+/** The lessons whose cause a call removed without putting it to the test: it installed, wrote or reread the thing. */
+function* causesRemoved(knowledge: Knowledge, { call, steps, parts }: Anatomy): Generator<Lesson | undefined> {
+  for (const step of steps.filter(installs)) {
+    if (step.command.remote) continue
+    const local =
+      /^(?:npm|pnpm|yarn|bun)$/.test(step.command.program) && !step.words.some((word) => /^(?:-g|--global)$/.test(word))
+    for (const word of [...step.head.slice(2), ...step.words]) {
+      const name = baseName(word).replace(/[@=].*/, '')
+      if (!local) yield lessonAt(knowledge, MACHINE, part('program', '', name).key)
+      for (const owner of ['python', 'python3', 'node'])
+        yield lessonAt(knowledge, call.project, part('module', owner, name).key)
+    }
+  }
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')
+  if (file && call.tool === 'Write') yield lessonAt(knowledge, call.project, part('read', '', file.value).key)
+}
+
+/** Ends the lessons that a call which worked has proved to be over. */
+export function retire(knowledge: Knowledge, observation: Observation, anatomy: Anatomy, matches: Match[]): void {
+  for (const match of matches) {
+    const { lesson } = match
+    if (lesson.kind !== 'rollback') {
+      if (proves(match, anatomy)) end(lesson, observation)
+    } else if (isEdit(observation)) {
+      // Every edit works before it is rolled back, so only edits that stay speak against the lesson.
+      lesson.standing = (lesson.standing ?? 0) + 1
+      if (lesson.standing >= STANDING_EDITS) end(lesson, observation)
+    }
+  }
+  for (const lesson of causesRemoved(knowledge, anatomy)) end(lesson, observation)
+}
+
+/** A call that failed further on has still shown that its program, subcommand and options exist. */
+export function retireOnTheWay(observation: Observation, anatomy: Anatomy, matches: Match[]): void {
+  const kind = observation.cause?.kind
+  const first = anatomy.steps.find(({ works }) => works)
+  for (const match of matches) {
+    const { lesson, found } = match
+    if (lesson.kind === kind || !proves(match, anatomy) || observation.output?.includes(lesson.message)) continue
+    const ranThrough = kind === 'finding' && /^(?:missing-|unknown-)/.test(lesson.kind)
+    const started =
+      lesson.part.type === 'program' &&
+      found.step === first &&
+      /^(?:other|unknown-|missing-module)/.test(kind ?? '') &&
+      observation.cause?.message !== ''
+    if (ranThrough || started) end(lesson, observation)
+  }
+}

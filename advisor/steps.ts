@@ -1,0 +1,103 @@
+import { folderOf } from '../toolcall/locate.js'
+import type { ShellCommand } from '../toolcall/shell/command.js'
+import { parseShell } from '../toolcall/shell/parse.js'
+import { isGlue, onlyViews, operandsOf } from '../toolcall/shell/roles.js'
+
+const MAX_STEPS = 40
+const MAX_WORDS = 40
+const MAX_WORD_LENGTH = 200
+
+/** One program of a command line, read for blame. */
+export interface Step {
+  command: ShellCommand
+  /** The program with its subcommands or script: `gh pr diff`, `uv run pytest`. */
+  head: string[]
+  /** What follows the head, without prose such as a commit message. */
+  words: string[]
+  /** `sudo` and assignments before the program. */
+  prefix: string[]
+  folder: string
+  /** It does the work that the call is for, unlike `cd`, `echo` or a `| tail`. */
+  works: boolean
+  /** The author allows for its failure: `x || y`, or `2>/dev/null`. */
+  guarded: boolean
+  /** Its exit status is the call's, or stops the call. */
+  decides: boolean
+}
+
+/** Programs whose operands are files and patterns, never subcommands. */
+const PLAIN =
+  /^(?:cat|ls|cd|echo|printf|e?grep|rg|find|fd|sed|awk|jq|head|tail|wc|sort|cut|tr|rm|cp|mv|ln|mkdir|touch|chmod|tree|diff|stat|du|file|which|tar|curl|wget|psql|mysql|sqlite3|pytest|tsc|kill|pkill|ssh|scp|rsync|tee)$/
+/** Words after which another word is still part of the name. */
+const LEADS_ON =
+  /^(?:gh|glab|aws|az|gcloud|npx|bunx|uvx|run|run-script|exec|dlx|x|compose|tool|mod|pip|stash|worktree|remote|submodule|config|container|image|volume|network)$/
+const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
+const SUBCOMMAND = /^[a-z][\w:@.-]{0,39}$/i
+const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
+/** Options whose value is prose for people. */
+const PROSE = /^(?:-[a-z]?m|--message|--body|--title|--description|--notes)$/
+
+function headOf(command: ShellCommand): string[] {
+  const { program, args } = command
+  const head = [program]
+  if (PLAIN.test(program)) return head
+  let wanted = /^(?:gh|glab|aws|az|gcloud)$/.test(program) ? 2 : 1
+  const start = program === 'git' ? args.findIndex(({ value }) => value === operandsOf(command)[0]) : 0
+  for (let index = Math.max(start, 0); wanted > 0 && index < Math.min(args.length, 8); index++) {
+    const word = args[index]?.value ?? ''
+    const interprets = INTERPRETER.test(head.at(-1) ?? '')
+    if (/^(?:-[Cw]|--filter|--cwd|--prefix|--with|--project|--dir)$/.test(word)) index++
+    else if (/^(?:-y|--yes|-s|--silent)$/.test(word) || (interprets && word === '-m')) continue
+    else if (interprets && SCRIPT.test(word)) return [...head, word.slice(word.lastIndexOf('/') + 1)]
+    else if (!SUBCOMMAND.test(word) || /\.\w+$/.test(word)) break
+    else {
+      head.push(word)
+      if (!LEADS_ON.test(word) && !INTERPRETER.test(word)) wanted--
+    }
+  }
+  return head
+}
+
+function wordsOf({ args, program }: ShellCommand, head: string[]): string[] {
+  const words: string[] = []
+  let named = 1
+  for (const [index, { value }] of args.slice(0, MAX_WORDS).entries()) {
+    if (value === head[named]) named++
+    else if (!(/^(?:git|gh|glab)$/.test(program) && PROSE.test(args[index - 1]?.value ?? ''))) {
+      words.push(value.slice(0, MAX_WORD_LENGTH))
+    }
+  }
+  return words
+}
+
+export function stepsOf(source: string, cwd?: string): Step[] {
+  const commands = parseShell(source).commands.slice(0, MAX_STEPS)
+  const outer = commands.filter((command) => !command.substitutedInto)
+  return commands
+    .filter(({ program }) => program)
+    .map((command) => {
+      const later = command.substitutedInto ? [] : outer.slice(outer.indexOf(command) + 1)
+      const silenced =
+        command.redirects.some(({ target }) => target.value === '/dev/null') && /[2&]> ?\/dev/.test(command.text)
+      const aside = Boolean(command.pipedFrom ?? command.substitutedInto) && onlyViews(command)
+      const head = headOf(command)
+      return {
+        command,
+        head,
+        words: wordsOf(command, head),
+        prefix: [
+          ...command.wrappers.filter((wrapper) => wrapper === 'sudo'),
+          ...Object.entries(command.env).map(([name, value]) => `${name}=${value.slice(0, MAX_WORD_LENGTH)}`),
+        ],
+        folder: folderOf(command, cwd),
+        works: !isGlue(command) && !aside,
+        guarded: silenced || command.joiner === '||' || later.find(({ joiner }) => joiner !== '|')?.joiner === '||',
+        decides:
+          !command.substitutedInto &&
+          later[0]?.joiner !== '|' &&
+          later.every(({ joiner }) => joiner === '&&' || joiner === '|'),
+      }
+    })
+}
+
+export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')

@@ -1,0 +1,25 @@
+/** The words of a text, in lower case. `prod-db` is `prod` and `db`. */
+export const tokensOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+
+/** Dice's coefficient: 1 for the same items, 0 for none in common. */
+export function likeness(first: string[], second: string[]): number {
+  const [a, b] = [new Set(first), new Set(second)]
+  return (2 * [...a].filter((item) => b.has(item)).length) / (a.size + b.size || 1)
+}
+
+const pairsOf = (word: string): string[] =>
+  [...word.toLowerCase()].map((letter, index, all) => (all[index - 1] ?? '') + letter)
+
+/** How alike two names are spelt, from 0 to 1. */
+export const spellingLikeness = (first: string, second: string): number => likeness(pairsOf(first), pairsOf(second))
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+
+const PROHIBITS =
+  /\b(?:never|don['’]?t|do not|must not|mustn['’]t|not allowed|forbidden|off.limits|under no|stop|leave .{1,40} alone|hands off)\b/i
+const DEFERS = /\b(?:yet|first|wait|later|hold on|for now|right now|not now|one (?:sec|moment)|let me)\b/i
+
+/** Whether a person's words rule a thing out, rather than put it off or ask for it to be done differently. */
+export const prohibits = (words: string): boolean => PROHIBITS.test(words) && !defers(words)
+
+export const defers = (words: string): boolean => DEFERS.test(words) && !/\b(?:never|always|ever)\b/i.test(words)

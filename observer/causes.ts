@@ -1,0 +1,126 @@
+import type { Cause } from '../toolcall/observation.js'
+import { oneLine } from '../toolcall/quote.js'
+import type { ShellCommand } from '../toolcall/shell/command.js'
+import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
+import {
+  CONFLICT,
+  CRASH,
+  type ErrorPattern,
+  FAULTS,
+  MISSING_THINGS,
+  TIMED_OUT,
+  TRANSIENT,
+  WRONG_CALLS,
+} from './error-patterns.js'
+
+const LINE_LENGTH = 400
+const MESSAGE_LENGTH = 200
+
+/** One pass over the output spares nearly every success the patterns. */
+const SUSPICIOUS =
+  /not found|no (?:such|match|module|rule)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
+const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b[^:]{0,20}: ?\S/i
+const HINTS_ERROR =
+  /error|fatal|fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
+const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
+
+const linesOf = (output: string): string[] =>
+  output
+    .split(/[\r\n]+/)
+    .map((line) => line.slice(0, LINE_LENGTH).trim())
+    .filter((line) => line && !/^Exit code:? \d+$/.test(line) && !FROM_PROFILE.test(line))
+
+const because = (kind: Cause['kind'], line: string, subject?: string): Cause => ({
+  kind,
+  message: oneLine(line.replace(/ Note: your current.*/, ''), MESSAGE_LENGTH),
+  ...(subject && { subject }),
+})
+
+function saidIn(lines: string[], pattern: RegExp, kind: Cause['kind']): Cause | undefined {
+  const line = lines.find((candidate) => pattern.test(candidate))
+  return line === undefined ? undefined : because(kind, line)
+}
+
+function namedIn(lines: string[], patterns: ErrorPattern[], fits = (_: Cause) => true): Cause | undefined {
+  for (const [index, line] of lines.entries()) {
+    if (!SUSPICIOUS.test(line) && !/exceeds|large|^EISDIR|^File |not exist|can't open|cannot find/i.test(line)) continue
+    for (const { kind, pattern } of patterns) {
+      const match = pattern.exec(line)
+      if (!match) continue
+      const subject = kind === 'ignored-path' ? lines[index + 1] : match[1]?.replace(/(?<=\w)[.,:;]$/, '')
+      const cause = because(kind, line, subject)
+      if (fits(cause)) return cause
+    }
+  }
+  return undefined
+}
+
+/** The line most likely to say what went wrong. A traceback says it last. */
+function errorLine(lines: string[]): string {
+  const stated = lines.some((line) => line.startsWith('Traceback'))
+    ? lines.findLast((line) => STATES_ERROR.test(line))
+    : lines.find((line) => STATES_ERROR.test(line))
+  return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? lines.at(-1) ?? ''
+}
+
+/** Whether the thing that an error names is a word of the command line, and not of what a program went on to do. */
+function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean {
+  if (kind === 'ignored-path') return commands.some(({ program }) => program === 'git')
+  if (!subject) return false
+  if (kind === 'missing-program') {
+    return commands.some(({ path, wrappers }) => path === subject || wrappers.includes(subject))
+  }
+  const name = subject.replace(/^-+/, '')
+  const matches = (value: string) =>
+    kind === 'unknown-option'
+      ? value.startsWith('-') && value.includes(name)
+      : value === subject || value.endsWith(`/${subject}`) || (value.includes('.') && subject.endsWith(`/${value}`))
+  return commands.some(({ path, args }) => matches(path) || args.some(({ value }) => matches(value)))
+}
+
+const isPackage = ({ kind, subject = '' }: Cause): boolean => kind === 'missing-module' && !/^[./]/.test(subject)
+
+/** Why a call that is known to have failed did so. `commands` is empty for a tool other than the shell. */
+export function causeOfFailure(output: string, commands: ShellCommand[]): Cause {
+  const lines = linesOf(output)
+  const written = (cause: Cause) => isWritten(cause, commands)
+  const checks = commands.some(isCheck)
+  return (
+    namedIn(lines, WRONG_CALLS, written) ??
+    saidIn(lines, TIMED_OUT, 'timeout') ??
+    saidIn(lines, CONFLICT, 'conflict') ??
+    (commands.length ? saidIn(lines, FAULTS, checks ? 'finding' : 'other') : undefined) ??
+    saidIn(lines, TRANSIENT, 'transient') ??
+    namedIn(lines, WRONG_CALLS, ({ kind }) => !checks || kind === 'missing-program' || kind === 'unknown-command') ??
+    namedIn(lines, MISSING_THINGS, (cause) => !checks || written(cause) || isPackage(cause)) ??
+    because(checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other', errorLine(lines))
+  )
+}
+
+/** The failure in the output of a shell call that exited 0, as behind `| tail` or before `; echo`. */
+export function hiddenFailure(output: string, source: string, commands: ShellCommand[]): Cause | undefined {
+  if (!SUSPICIOUS.test(output)) return undefined
+  const lines = linesOf(output).filter((line) => !SUSPICIOUS.test(line) || !source.includes(line))
+  const workers = commands.filter((command) => !onlyViews(command))
+  const masked = commands.length > 1
+  const fromShell = ({ kind, message }: Cause) =>
+    (kind === 'missing-program' || kind === 'unmatched-glob') && /^(?:\S*sh|\(eval\)):/.test(message)
+  const fromProgram = ({ message }: Cause) => commands.some(({ program }) => message.startsWith(`${program}: `))
+  const fromTool = commands.some(({ program, args }) => /^(git|gh)$/.test(program) && args.length > 0)
+
+  const wrong = namedIn(lines, WRONG_CALLS, (cause) => {
+    if (!isWritten(cause, commands)) return workers.length > 0 && masked && fromShell(cause)
+    const terse = fromTool && lines.length <= 40 && /^(?:unknown|error|fatal)/i.test(cause.message)
+    return fromShell(cause) || fromProgram(cause) || workers.length > 0 || (masked && terse)
+  })
+  if (wrong) return wrong
+  const checks = workers.some(isCheck)
+  const failed =
+    (checks && lines.some((line) => FAULTS.test(line))) ||
+    (masked && workers.length > 0 && lines.some((line) => CRASH.test(line) || CONFLICT.test(line))) ||
+    (masked && fromTool && lines.some((line) => /^(?:fatal: |error: failed to push)/.test(line)))
+  if (failed) return causeOfFailure(output, commands)
+  return masked
+    ? namedIn(lines, MISSING_THINGS, (cause) => isWritten(cause, commands) && fromProgram(cause))
+    : undefined
+}

@@ -1,0 +1,115 @@
+import type { Cause } from '../toolcall/observation.js'
+
+export interface ErrorPattern {
+  kind: Cause['kind']
+  /** Tried on one line. Its first group, if any, is what the error names. */
+  pattern: RegExp
+  /** A line that it must match. */
+  example: string
+}
+
+const QUOTE = '[\'"`‘’]'
+const NAME = '([^\\s\'"`‘’]+)'
+
+/** `<name>` stands for one word, with or without quotes. */
+const wording = (kind: Cause['kind'], source: string, example: string): ErrorPattern => ({
+  kind,
+  pattern: new RegExp(source.replace('<name>', `${QUOTE}?${NAME}${QUOTE}?`), 'i'),
+  example,
+})
+
+/** Errors that say what is wrong with the call, the more telling first. */
+export const WRONG_CALLS: ErrorPattern[] = [
+  wording('missing-program', 'command not found: <name>$', 'zsh: command not found: python'),
+  wording('missing-program', '(?:^|\\s)<name>: command not found', 'bash: line 1: python: command not found'),
+  wording('missing-program', 'sh: (?:\\d+: )?<name>: not found$', '/bin/sh: 1: python: not found'),
+  wording('missing-program', '(?:^|\\s)<name> is not recognized as', "The term 'rg' is not recognized as a cmdlet"),
+  wording(
+    'missing-program',
+    '^(?:env|xargs|timeout): (?:failed to run command )?<name>: No such',
+    'env: node: No such file',
+  ),
+  wording('missing-program', 'exec: <name>: executable file not found', 'exec: "ps": executable file not found'),
+  wording('missing-program', '^Command <name> not found', "Command 'python' not found, did you mean:"),
+  wording('unmatched-glob', 'no matches found: (.+)', 'zsh: no matches found: --include=*.ts'),
+  wording('unknown-option', `(?:illegal|invalid|unknown) option -- ${QUOTE}?([\\w-]+)`, 'cat: illegal option -- A'),
+  wording(
+    'unknown-option',
+    '(?:unknown|unrecogni[sz]ed|unexpected|invalid|unsupported|no such|bad) (?:shorthand |command.line )?(?:flag|option|switch|argument|primary|predicate)s?:? <name>',
+    'unknown flag: --stat',
+  ),
+  wording('unknown-option', 'flag provided but not defined: <name>', 'flag provided but not defined: -e'),
+  wording(
+    'unknown-option',
+    '(?:^|\\s)(-[\\w-]+): (?:invalid|unknown) (?:option|primary)',
+    'find: -printf: unknown primary',
+  ),
+  wording(
+    'unknown-option',
+    `argument ${QUOTE}(-[\\w-]+)${QUOTE} which wasn`,
+    "Found argument '--all' which wasn't expected",
+  ),
+  wording(
+    'unknown-command',
+    '(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?(?:command|choice|task):? <name>',
+    "error: unrecognized subcommand 'bun'",
+  ),
+  wording(
+    'unknown-command',
+    '(?:Missing script:|Script not found|No rule to make target) <name>',
+    'Missing script: "build"',
+  ),
+  wording('unknown-command', '\\s(?:Command|task) <name> (?:not )?found', 'error Command "lint" not found.'),
+  wording('unknown-command', '(?:^|\\s)<name> is not an? \\w+ command', "git: 'stats' is not a git command."),
+  wording(
+    'ignored-path',
+    'paths are ignored by one of',
+    'The following paths are ignored by one of your .gitignore files:',
+  ),
+]
+
+/** Errors that a test run may also print about the code under test. */
+export const MISSING_THINGS: ErrorPattern[] = [
+  wording(
+    'too-large',
+    'exceeds maximum allowed|(?:file|response) (?:is )?too large',
+    'File content exceeds maximum allowed size',
+  ),
+  wording(
+    'stale-file',
+    'File has (?:been (?:unexpectedly )?modified|not been read)',
+    'File has been modified since read',
+  ),
+  wording('missing-module', '(?:No module named|Cannot find (?:module|package)) <name>', "No module named 'yaml'"),
+  wording('directory', '^EISDIR', 'EISDIR: illegal operation on a directory, read'),
+  wording('missing-path', '^(?:File|Path|Directory) (?:does not exist|not found)', 'File does not exist.'),
+  wording('missing-path', 'pathspec <name> did not match', "fatal: pathspec 'a.ts' did not match any files"),
+  wording('missing-path', 'ambiguous argument <name>: unknown', "fatal: ambiguous argument 'a.ts': unknown revision"),
+  wording('missing-path', "can't open file <name>:", "python3: can't open file 'a.py': [Errno 2]"),
+  wording(
+    'missing-path',
+    'no such file or directory(?::|, (?:open|l?stat|scandir)) <name>',
+    'cd: no such file or directory: web',
+  ),
+  wording(
+    'missing-path',
+    '(?:^|\\s)<name>(?:: open)?: No such file or directory',
+    'cat: a.txt: No such file or directory',
+  ),
+]
+
+/** Faults of the moment, which say nothing about the call. */
+export const TRANSIENT =
+  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|try again later/i
+
+export const TIMED_OUT = /\b(?:command|search|tool \S+|execution) timed out\b/i
+
+export const CONFLICT = /^CONFLICT \(|^error: could not apply |^Automatic merge failed/
+
+/** How tests, linters and compilers report faults. */
+export const FAULTS =
+  /^(?:--- FAIL|FAIL\b|FAILED\b|\(fail\) |not ok \d|# fail [1-9]|error\[E\d+\]|Found [1-9]\d* errors?|[1-9]\d* (?:fail(?:ed|ing)?|issues?:)(?:$|,| in ))|\b(?:Tests?|Test Files|Suites):?\s+[1-9]\d* failed|= [1-9]\d* failed|test result: FAILED|\berror (?:TS|CS)\d+|could not compile|\[build failed\]|^\S+\.go:\d+:\d+: |✖ \d+ problems? \([1-9]|Failed to compile|Build failed|BUILD FAIL|\d examples?, [1-9]\d* failures?|Code style issues found|^AssertionError/
+
+/** How a program says that it gave up. */
+export const CRASH =
+  /^(?:Traceback \(most recent|panic: |npm (?:ERR!|error) |make(?:\[\d+\])?: \*\*\*|Node\.js v\d+\.|Segmentation fault|thread '[^']*' panicked|error: script ".*" exited)|ELIFECYCLE|ERR_PNPM|ERROR task failed/
