@@ -1,9 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { describe, expect, it, onTestFinished } from 'vitest'
+import { describe, expect, it } from 'vitest'
 import { claudeHooks } from '../../../agents/claude/hook.js'
 import { eventOf, payload } from '../payloads.js'
+import { save, scratch } from '../scratch.js'
 
 const read = (name, changes = {}, env = {}) => eventOf({ ...payload('claude-code', name), ...changes }, env)
 
@@ -76,10 +75,7 @@ describe('a background command that ends later', () => {
   const { prompt } = payload('claude-code', 'UserPromptSubmit.background-task-failed')
 
   async function endingWithFile(name) {
-    const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
-    onTestFinished(() => rmSync(folder, { recursive: true }))
-    writeFileSync(join(folder, name), 'port 3000 is in use\n')
-    const moved = prompt.replace(/(?<=<output-file>)[^<]+/, join(folder, name))
+    const moved = prompt.replace(/(?<=<output-file>)[^<]+/, save(join(scratch(), name), 'port 3000 is in use\n'))
     return (await read('UserPromptSubmit.typed', { prompt: moved })).results
   }
 

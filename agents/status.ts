@@ -1,0 +1,79 @@
+import { stripComments } from 'jsonc-parser'
+import { readSettings } from './settings/file.js'
+import { entriesIn, type IsOurs, settingsIn } from './settings/hook-entries.js'
+import { type AgentSetup, type Problem, SCOPES, type Scope, type Settings } from './settings/setup.js'
+import { isPresent, settingsFileOf, type Whereabouts } from './setups.js'
+
+export interface HookStatus {
+  agent: string
+  title: string
+  /** Whether the agent itself is installed. */
+  present: boolean
+  /** Whether advisor's plugin is enabled in it. */
+  plugin: boolean
+  /** The settings files that hold advisor's hooks. */
+  files: { file: string; scope: Scope; commands: string[] }[]
+  missingEvents: string[]
+  /** All that keeps the hooks from working, missing events included. */
+  problems: Problem[]
+}
+
+function settingsOf(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs) {
+  const [settings, broken]: [Settings[], Problem[]] = [[], []]
+  const seen = new Set<string>()
+  for (const scope of SCOPES) {
+    const file = settingsFileOf(setup, scope, where)
+    // In the home folder, the project's file is the user's.
+    if (!file || seen.has(file)) continue
+    seen.add(file)
+    try {
+      const text = readSettings(file)
+      if (text?.trim()) settings.push({ file, scope, text, values: settingsIn(text), entries: entriesIn(text, isOurs) })
+    } catch (error) {
+      broken.push({ message: `${file} cannot be read: ${(error as Error).message}.`, remedy: 'Correct the file.' })
+    }
+  }
+  return { settings, broken }
+}
+
+function unreadableBy({ title, tolerates }: AgentSetup, { file, text }: Settings): Problem[] {
+  const found = [
+    !tolerates.comments && stripComments(text) !== text && 'comments',
+    !tolerates.byteOrderMark && text.startsWith('\uFEFF') && 'a byte order mark',
+  ]
+  return found.flatMap((what) =>
+    what ? { message: `${title} ignores ${file}, because it has ${what}.`, remedy: 'Save it as plain JSON.' } : [],
+  )
+}
+
+/** Whether, and from where, an agent would run advisor's hooks in this project. */
+export function hookStatus(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs): HookStatus {
+  const { settings, broken } = settingsOf(setup, where, isOurs)
+  const ours = settings.filter(({ entries }) => entries.length > 0)
+  const plugin = setup.hasPlugin?.(settings) ?? false
+  const events = new Set(ours.flatMap(({ entries }) => entries.map(({ event }) => event)))
+  const needed = ours.length > 0 ? [...setup.decidingEvents, ...setup.recordingEvents] : []
+  const missingEvents = needed.filter((event) => !events.has(event))
+  const gap = {
+    message: `${setup.title} has no advisor hook for ${missingEvents.join(', ')}.`,
+    remedy: `Run \`advisor init --agent ${setup.name}\`.`,
+  }
+  return {
+    agent: setup.name,
+    title: setup.title,
+    present: isPresent(setup, where.env),
+    plugin,
+    files: ours.map(({ file, scope, entries }) => ({
+      file,
+      scope,
+      commands: [...new Set(entries.map(({ command }) => command))],
+    })),
+    missingEvents,
+    problems: [
+      ...broken,
+      ...(missingEvents.length > 0 ? [gap] : []),
+      ...ours.flatMap((found) => unreadableBy(setup, found)),
+      ...(ours.length > 0 || plugin ? setup.obstacles(settings, where.env) : []),
+    ],
+  }
+}
