@@ -1,36 +1,22 @@
 import { randomUUID } from 'node:crypto'
-import { isDeepStrictEqual } from 'node:util'
 import type { Happening, HookEvent, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
 import type { HookAdapter } from '../agent.js'
-import { type Fields, fields, list, parseFields, text } from '../fields.js'
-import { findFromEnd } from '../file-tail.js'
-import { originOf, placeOf, replyJson, sessionStart } from '../payload.js'
+import { type Fields, fields, text } from '../fields.js'
+import { originOf, replyJson, sessionStart } from '../payload.js'
+import { recordOf } from './call-id.js'
 import { callOf, idOf } from './calls.js'
 import { resultOf } from './results.js'
 
 const OWN_EVENTS = /^(Before|After)(Tool|Agent|Model|ToolSelection)$|^PreCompress$/
 const SHARED_EVENTS = /^(SessionStart|SessionEnd|Notification)$/
 
-/** Hooks get no call id. The transcript has one: a call is written there as scheduled before its first hook. */
-function recordedId({ tool_name, tool_input, timestamp }: Fields, transcript?: string): string | undefined {
-  const now = text(timestamp) ?? ''
-  const found = findFromEnd(transcript, (line) => {
-    const message = line.includes('"toolCalls"') ? parseFields(line) : undefined
-    if (!message || (text(message.timestamp) ?? '') > now) return undefined
-    const isOpen = (call: Fields) => !call.result || (text(call.timestamp) ?? '') >= now
-    const isThis = (call: Fields) => call.name === tool_name && isDeepStrictEqual(call.args, tool_input)
-    // Only the latest reply of the model can have made this call.
-    return list(message.toolCalls).find((call) => isThis(call) && isOpen(call)) ?? {}
-  })
-  return text(found?.id)
-}
-
 function proposed(payload: Fields, origin: HookOrigin): ProposedCall | undefined {
   const { server_name, tool_name } = fields(payload.mcp_context)
   const name = server_name && tool_name ? `mcp__${server_name}__${tool_name}` : text(payload.tool_name)
   if (!name) return undefined
-  const id = idOf(origin.session_id, recordedId(payload, origin.transcript) ?? randomUUID())
-  return { ...placeOf(origin), ...callOf(name, fields(payload.tool_input), origin.cwd), id }
+  const { callId = randomUUID(), agent_id } = recordOf(payload, origin)
+  const call = callOf(name, fields(payload.tool_input), origin.cwd)
+  return { ...call, id: idOf(origin.session_id, callId), session_id: origin.session_id, agent_id }
 }
 
 function happeningOf(payload: Fields, origin: HookOrigin): Happening {

@@ -59,7 +59,8 @@ function reader(file: string, live?: HookOrigin): TranscriptReader {
   }
 
   function calls(): FinishedCall[] {
-    const session_id = text(header.sessionId)
+    const parent = /[\\/]chats[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(file)?.[1]
+    const [session_id, agent_id] = parent ? [parent, text(header.sessionId)] : [text(header.sessionId)]
     const root = live?.cwd ?? rootOf(file, header.projectHash, [...entries.values()])
     // Without its folder, a history still must not mix with those of other projects.
     const project = root ? undefined : `gemini:${text(header.projectHash) ?? session_id}`
@@ -67,6 +68,7 @@ function reader(file: string, live?: HookOrigin): TranscriptReader {
       ...finished(entry, root),
       id: idOf(session_id, id),
       session_id,
+      agent_id,
       project,
     }))
   }

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { readTranscript } from '../../../agents/transcript-file.js'
 import { contextUse } from '../../../agents/transcripts.js'
+import { captured, eventOf, payload } from '../payloads.js'
 import { jsonLines, save, scratch } from '../scratch.js'
 
 const entry = (id, name, args, status, response) => ({
@@ -45,4 +47,12 @@ it('tells how full the context is', () => {
     jsonLines([{ tokens: { total: 1 } }, { tokens: { total: 524_288 } }]),
   )
   expect(contextUse({ agent: 'gemini', transcript })).toBe(0.5)
+})
+
+it("gives a subagent's call the same id and session in hooks and in its own transcript", async () => {
+  const chats = join(scratch(), 'chats')
+  const own = save(join(chats, 'parent/child.jsonl'), readFileSync(captured('gemini', 'transcript.jsonl')))
+  const origin = { session_id: 'parent', transcript_path: join(chats, 'session.jsonl') }
+  const [{ id }] = (await eventOf({ ...payload('gemini', 'shell-ok.post'), ...origin })).calls
+  expect((await readTranscript(own)).calls[0]).toMatchObject({ id, session_id: 'parent' })
 })

@@ -1,0 +1,29 @@
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+
+/** Runs a program in the sandbox's project under a tmux server of its own, as a person would at a terminal. */
+export function openTerminal(box, command, env = {}) {
+  const socket = join(box.env.HOME, 'tmux.sock')
+  const tmux = (...args) =>
+    execFileSync('tmux', ['-S', socket, '-f', '/dev/null', '-u', ...args], {
+      env: { ...box.env, SHELL: '/bin/bash', ...env },
+      encoding: 'utf8',
+    })
+  // The pane stays after its program ends, so that its last words can be read.
+  const keep = ['set-option', '-g', 'remain-on-exit', 'on', ';']
+  tmux('start-server', ';', ...keep, 'new-session', '-d', '-x', '200', '-y', '300', '-c', box.project, ...command)
+  onTestFinished(() => void tmux('kill-server'))
+  const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-')
+  const waitFor = (pattern) => expect.poll(screen).toMatch(pattern)
+  return {
+    screen,
+    waitFor,
+    press: (...keys) => void tmux('send-keys', ...keys),
+    async submit(text) {
+      tmux('send-keys', '-l', text)
+      await waitFor(text)
+      tmux('send-keys', 'Enter')
+    },
+  }
+}
