@@ -1,0 +1,42 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { tryLock } from './lock.js'
+import type { Windows } from './windows.js'
+
+const LOCK_ATTEMPTS = 100
+const LOCK_RETRY_MS = 2
+
+function lockBriefly(file: string): (() => void) | undefined {
+  for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+    const release = tryLock(file)
+    if (release) return release
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOCK_RETRY_MS)
+  }
+  // The holder is stuck. A miscount is better than a waiting agent.
+  return undefined
+}
+
+export function readWindows(outbox: string): Windows {
+  try {
+    return new Map(JSON.parse(readFileSync(join(outbox, 'windows.json'), 'utf8')))
+  } catch {
+    return new Map()
+  }
+}
+
+/** Changes the windows that the daemon, hooks without a daemon and `advisor emit` share. They outlast a restart. */
+export function withWindows<Result>(outbox: string, change: (windows: Windows) => Result): Result {
+  const release = lockBriefly(join(outbox, 'windows.lock'))
+  try {
+    const windows = readWindows(outbox)
+    const result = change(windows)
+    const [file, draft] = [join(outbox, 'windows.json'), join(outbox, `draft-${process.pid}`)]
+    if (windows.size) {
+      writeFileSync(draft, JSON.stringify([...windows]), { mode: 0o600 })
+      renameSync(draft, file)
+    } else rmSync(file, { force: true })
+    return result
+  } finally {
+    release?.()
+  }
+}

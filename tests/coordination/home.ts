@@ -1,0 +1,14 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { pathsFor } from '../../settings/paths.js'
+
+/** A scratch `ADVISOR_HOME` with these coordination settings. */
+export function homeWith(coordination) {
+  const paths = pathsFor({ ADVISOR_HOME: mkdtempSync(join(tmpdir(), 'advisor-')) })
+  onTestFinished(() => rmSync(paths.home, { recursive: true, force: true }))
+  const configure = (stated) => writeFileSync(paths.config, JSON.stringify({ coordination: stated }))
+  configure(coordination)
+  return { paths, configure, file: join(paths.home, 'events.jsonl') }
+}
