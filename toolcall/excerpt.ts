@@ -19,7 +19,7 @@ function withinLimit(clean: string, limit: number, cut: (room: number) => string
 
 /** Tells long texts apart. It covers no secret that was found, so none can be guessed from it. */
 const fingerprint = (text: string, clean: string): string =>
-  createHash('sha256')
+  createHash('sha1')
     .update(clean)
     .update(text.length > 2 * SEARCHED_END ? text.slice(SEARCHED_END / 2, -SEARCHED_END / 2) : '')
     .digest('hex')

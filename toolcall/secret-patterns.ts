@@ -109,7 +109,7 @@ export const PLACE_PATTERNS = [
   likely('bearer', /\b(?:[Bb]earer|BEARER) +(?<secret>(?=[\w.~+/-]{0,64}\d|[A-Za-z]{20})[\w.~+/-]{8,}=*)/dg),
   likely(
     'sql-password',
-    /(?:password(?<=(?:with|encrypted|login|superuser|createdb|(?:user|role) \S{1,64}) password) +E?|identified (?:with \w+ )?by +)(?:\\?["']){1,4}(?<secret>[^\s'"\\][^\n'"]{0,255}?)\\?["']/dgi,
+    /(?:password(?<=(?:with|encrypted|login|superuser|createdb|(?:user|role) \S{1,64}) password) +E?|password for \S{1,128} *= *|identified (?:with \w+ )?by +)(?:\\?["']){1,4}(?<secret>[^\s'"\\][^\n'"]{0,255}?)\\?["']/dgi,
   ),
   likely(
     'netrc-password',

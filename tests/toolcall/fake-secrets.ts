@@ -98,6 +98,14 @@ sshpass -p § ssh -p 22 me@host
 docker login -u me -p § registry.example.com
 echo § | docker login -u me --password-stdin
 echo "§" | sudo -S ls
+docker login --password-stdin <<< "§"
+twine upload -u me -p § dist/a.whl
+vercel -t § deploy
+lftp -u me,§ host
+sqlplus scott/§@orcl
+rabbitmqctl add_user me §
+mysqladmin password '§'
+mysql -e "SET PASSWORD FOR me = '§'"
 redis-cli -h cache -a § ping
 mongosh -u me -p § shop
 sqlcmd -U sa -P §
@@ -130,6 +138,12 @@ export const TEXT_PLACES = [
   "'password' => '§',",
   'os.environ["API_TOKEN"] = "§"',
   'connect(user="me", password="§")',
+  'secret_key = b"§"',
+  'user.setPassword("§")',
+  '<add key="Password" value="§"/>',
+  '**Password:** §',
+  '{&quot;password&quot;:&quot;§&quot;}',
+  'next=%2F%3Fpassword%3D§%26a',
   '<password>§</password>',
   '< Set-Cookie: sid=§; Path=/',
   JSON.stringify(JSON.stringify({ body: JSON.stringify({ client_secret: '§' }) })),

@@ -60,6 +60,8 @@ describe('secrets known by their place', () => {
 
   test.each([
     ['no, the password is §, use that', 'hunter2'],
+    ['export STRIPE_KEY=§', 's3cr3t-v4lue'],
+    ['Incorrect API key provided: §', 's3cr3t-v4lue'],
     ['my token is § so use it', noise(24)],
     ['https://example.com/?key=§&q=1', noise(24)],
     ['https://example.com/blob?sv=1&sig=§', `${noise(40)}%3D`],
@@ -93,6 +95,7 @@ ls src/components/Dashboard2/WidgetsPanelXy
 mkdir -p build && git push -u origin main && ssh -p 2222 host
 docker run --name mysql -p 3306:3306 -u 1000:1000 mysql
 mysql -u root -p shop
+ssh -i deploy_key root@10.0.0.1
 docker login --password-stdin < token.txt
 deploy --token-file ./token.txt --no-password shop
 the --token flag is required

@@ -5,19 +5,21 @@ const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,64}`, 'gi')
 const NAME_START = /(?<=([\w-]{0,64}))/y
 const LOOK_AROUND = 80
 
+const MIN_TOKEN_IN_PROSE = 10
+
 const SEPARATORS = [
   // `name: DB_PASSWORD` above `value: …`
-  /(?<pair>\\*["']?,?\s{1,40}\\*["']?[Vv]alue\\*["']?: *)/,
+  /(?<pair>\\*["']?,?\s{1,40}\\*["']?[Vv]alue\\*["']?(?:: *|=))/,
   /(?<block>: *[|>][+-]?\r?\n +)/,
   /(?<fallback>:-)/,
-  /(?<tight>=(?![=>~\s]))/,
-  /(?<loose>(?:\\*["'])?\]?(?::? ?&?(?:string|str|String))?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:))[ \t]{0,40})/,
+  /(?<tight>=(?![=>~\s])|%3D)/,
+  /(?<loose>(?:\\*["']|&quot;|\*\*| provided)?\]?(?::? ?&?(?:string|str|String))?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:)(?:\*\* )?)[ \t]{0,40}(?:\[(?=["']))?)/,
   /(?<element>>(?=[^<\n]{1,512}<\/))/,
   /(?<argument>(?:\\*["'], ?|\(| (?:===?|\|\||\?\?) )(?=\\*["']))/,
-  /(?<space>(?: is| was| to)?[ \t]{1,40}(?:\\\n *)?)/,
+  /(?<space>(?: is| was| to|'s| \|(?= \S+ \|))?[ \t]{1,40}(?:\\\n *)?)/,
 ]
 const SEPARATOR = new RegExp(
-  `(?:${SEPARATORS.map(({ source }) => source).join('|')})(?<scheme>(?:\\\\*["'\`])?(?:Bearer|bearer|Basic|basic|[Tt]oken|Bot|ApiKey|Digest|Negotiate) +)?`,
+  `(?:${SEPARATORS.map(({ source }) => source).join('|')})(?<scheme>(?:\\\\*["'\`])?(?:Bearer|bearer|Basic|basic|[Tt]oken|Bot|ApiKey|Digest|Negotiate|OAuth|Key|SSWS|NTLM) +)?`,
   'y',
 )
 const COOKIES = /(?:\\*["'])?([\w.-]+=[^\s"'`\\;]*(?:; ?[\w.-]+(?:=[^\s"'`\\;]*)?){0,100})/y
@@ -42,8 +44,13 @@ function isSecret(name: string, secrecy: Secrecy, syntax: Syntax, value: Value, 
   if (!isSecretValue(value.text, secrecy)) return false
   if (name.startsWith('-') || syntax.element) return true
   if (syntax.space || syntax.argument) {
+    // In `ssh -i keys/deploy-key me@10.0.0.1` the name is a file's.
+    if (before.endsWith('/') || /^\w+@[\w-]+\.[\w.-]+$/.test(value.text)) return false
     if (/^[A-Z]+_[A-Z_]+$/.test(value.text) || (!value.quoted && isCode(value, after))) return false
-    return secrecy === 'password' && !/secrets?$/i.test(name) ? looksMadeUp(value.text) : looksRandom(value.text)
+    if (secrecy !== 'password' || /secrets?$/i.test(name)) {
+      return looksRandom(value.text) || (value.text.length >= MIN_TOKEN_IN_PROSE && looksMadeUp(value.text))
+    }
+    return looksMadeUp(value.text) || (value.quoted && !syntax.argument?.includes(','))
   }
   if (value.quoted) return secrecy === 'password' || !value.text.includes(' ')
   if (syntax.tight && name === name.toUpperCase()) return true
@@ -51,7 +58,7 @@ function isSecret(name: string, secrecy: Secrecy, syntax: Syntax, value: Value, 
   if (isCode(value, syntax.tight && /^;\w/.test(after) ? '' : after)) return false
   if (syntax.tight || syntax.scheme || looksMadeUp(value.text) || looksRandom(value.text)) return true
   // A plain word: a value in YAML or a header, but more often the next word of a message.
-  const named = secrecy === 'password' || /[_-]/.test(name)
+  const named = secrecy === 'password' || /[_-]|.key$/i.test(name)
   return LINE_START.test(before) ? named || LINE_END.test(after) : named && LINE_END.test(after)
 }
 
@@ -61,7 +68,8 @@ function secretAfter(text: string, hint: number, nameEnd: number): Span | undefi
   const word = matchAt(NAME_START, text, hint)?.[1] ?? ''
   const prefix = text[hint - word.length - 1] === '\\' ? word.replace(/^[nrt]/, '') : word
   const name = prefix + text.slice(hint, nameEnd)
-  const secrecy = secrecyOf(name)
+  const spelledOut = /^key$/i.test(name) && /\b(api|access|secret) $/i.test(text.slice(Math.max(0, hint - 8), hint))
+  const secrecy = spelledOut ? 'token' : secrecyOf(name)
   // `PASS: TestName` is a test's result.
   if (!secrecy || (name === 'PASS' && !separator.groups.tight)) return undefined
 

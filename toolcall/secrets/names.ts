@@ -2,9 +2,10 @@
  * What a name says of its value.
  * - `password`: a person may have chosen it, so even a plain word is secret.
  * - `token`: a machine issued it.
+ * - `likely`: it often holds a secret, as `STRIPE_KEY` does, so a value that is no word is one.
  * - `maybe`: the name has harmless uses too, such as `key`, so only a random value is secret.
  */
-export type Secrecy = 'password' | 'token' | 'maybe'
+export type Secrecy = 'password' | 'token' | 'likely' | 'maybe'
 
 /** Every name that speaks of a secret holds one of these. */
 export const NAME_HINT = /pass|pw|secret|token|key|cred|auth|cookie|bearer|sig|sess(?:ion)?id|jwt|_pat(?!h|t)|salt|dsn/i
@@ -18,7 +19,7 @@ const SECRET_KEY =
 const HARMLESS_BEFORE =
   /^(no|skip|ask|with|show|use|has|is|max|min|num|total|page|next|public|pub|cache|primary|foreign|sort|idempotency|cancellation|first|second|unexpected)$/
 const HARMLESS_AFTER =
-  /^(files?|path|dir|url|uri|endpoint|names?|ids?|arn|ref|type|kind|count|len|length|limit|size|usage|budget|stdin|env|var|field|header|prefix|ttl|expiry|expires|policy|mode|method|address|fingerprint|error|test)$/
+  /^(files?|path|dir|url|uri|endpoint|names?|ids?|arn|ref|type|kind|count|len|length|limit|size|usage|budget|stdin|env|var|field|header|prefix|ttl|expiry|expires|policy|mode|method|address|fingerprint|error|test|version|algorithm|alg|provider|region|host|domain|user|username)$/
 const QUALIFIER = /^(\d*|v\d|key|base|value|string|str|b64|base64|data|prod|production|staging|dev|live|old|new)$/
 
 const wordsOf = (name: string): string[] =>
@@ -44,7 +45,8 @@ export function secrecyOf(name: string): Secrecy | undefined {
   let direct = true
   for (let word = words.pop(); word !== undefined; word = words.pop()) {
     const secrecy = secrecyOfWord(word, words.at(-1))
-    if (secrecy) return direct ? secrecy : 'maybe'
+    if (secrecy && secrecy !== 'maybe' && direct) return secrecy
+    if (secrecy) return name === 'auth' || name === name.toUpperCase() ? 'likely' : 'maybe'
     if (HARMLESS_AFTER.test(word)) return undefined
     direct &&= QUALIFIER.test(word)
   }

@@ -6,8 +6,13 @@ const USER = /["']?[^\s:"']*:/.source
 const OPTIONS: [program: string, lead: string][] = [
   ['mysql(?:dump|admin|import|sh|check|pump)?|mariadb(?:-\\w+)?', '\\s-p(?!\\d+:\\d|rint|ath\\b|rune|erm\\b)'],
   ['curl', `\\s(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)${USER}|\\s-b +(?=["']?[\\w.-]+=)`],
-  ['curl', `\\s(?:-[a-zA-Z]*u *|--user[ =]+)["']?(?=[\\w-]{16,}:["'\\s])`],
+  ['curl', `\\s(?:-[a-zA-Z]*u *|--user[ =]+)["']?(?=[\\w-]{8,}:["'\\s])`],
   ['https?(?= )|xh', `\\s(?:-a|--auth)[ =]+${USER}`],
+  ['twine upload', '\\s-p *'],
+  ['vercel', '\\s-t +'],
+  ['lftp', '\\s-u +["\']?[^\\s,]*,'],
+  ['sqlplus', '\\s["\']?\\w+/'],
+  ['rabbitmqctl', '\\s(?:add_user|change_password) +\\S+ +'],
   ['sshpass', '^\\w+ +(?:-v +)?-p *'],
   ['(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login', '\\s-p[ =]*'],
   ['mongo(?:sh|dump|restore|import|export)?(?= +(?:-|"|\'|mongodb))', '\\s-p(?! *\\d+:\\d) *'],
@@ -42,10 +47,14 @@ const PIPED = new RegExp(
   'g',
 )
 
+const FED = new RegExp(`(?:${READS_SECRET.source})[^\\n|;&<]{0,200}<<< *`, 'g')
+
 /** Secrets that only the program reveals as such: `mysql -pX`, `curl -u me:X`, `echo X | sudo -S`. */
 export function optionSecrets(text: string): Span[] {
   const positions: number[] = []
-  if (READS_SECRET.test(text)) for (const echo of text.matchAll(PIPED)) positions.push(echo.index + echo[0].length)
+  for (const input of READS_SECRET.test(text) ? [PIPED, FED] : []) {
+    for (const lead of text.matchAll(input)) positions.push(lead.index + lead[0].length)
+  }
   for (const { command, lead } of ANY_PROGRAM.test(text) ? COMMANDS : []) {
     for (const call of text.matchAll(command)) {
       for (const option of call[0].matchAll(lead)) positions.push(call.index + option.index + option[0].length)

@@ -25,8 +25,8 @@ export function createRedactor(): Redactor {
   function learn(secret: string): void {
     if (known.size >= MAX_KNOWN || COMMON_WORD.test(secret) || secret.includes(REDACTED)) return
     known.add(secret)
-    // A cookie or a header's value may come back in part.
-    for (const part of secret.split(/[\s=;]/, MAX_PARTS)) if (looksMadeUp(part)) known.add(part)
+    // A cookie or a login may come back in part.
+    for (const part of secret.split(/[\s=;@]/, MAX_PARTS)) if (looksMadeUp(part)) known.add(part)
     known.add(secret.replace(/\\(.)/g, '$1'))
     known.add(secret.replace(/%([2-7][\dA-F])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))))
   }

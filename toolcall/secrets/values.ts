@@ -10,11 +10,11 @@ export interface Value extends Span {
   quoted: boolean
 }
 
-const QUOTED = /\$?(\\*["'`])(?![\s]|[),;|+][\s"']|[),;]$)((?:\\.|[^\n]){0,4096}?)\1/y
+const QUOTED = /[$bru]?('''|"""|&quot;|\\*["'`])(?![\s]|[),;|+][\s"']|[),;]$)((?:\\.|[^\n]){0,4096}?)\1/y
 const UNCLOSED = /(\\*["'])(?![),;|&>])([^\s"'`\\]+)(?=\s|$)/y
 const BARE = /(?:[^\s"'`\\]|\\[^\snrt"'\\]){1,4096}/y
 const SHELL_OPERATOR = /(?<!\\)[;&|<>()]/
-const FOLLOWING_SYNTAX = /&&|\|\||<\/|[&;,][\w.-]{1,40}[=:]|(?<![,;:.)\]}>|&])[,;:.)\]}>|&]+$/
+const FOLLOWING_SYNTAX = /&&|\|\||<\/|%26|[&;,][\w.-]{1,40}[=:]|(?<![,;:.)\]}>|&])[,;:.)\]}>|&]+$/
 
 export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
   pattern.lastIndex = position
@@ -39,7 +39,7 @@ export function valueAt(text: string, position: number, shellWord: boolean): Val
 }
 
 const REFERENCE =
-  /^(\\?\$([A-Z_\d]+|[a-z_]+\d?|[A-Za-z_]+|env:\w+)?([/:].*)?|%\w+%|%[sdvqw]|<[^<>]*>?|\{[\w.]*\}?|\[[A-Za-z_ ]*\]?)$|\$[({]|\{\{|^(process\.env|os\.environ|import\.meta|env\.|secrets\.|op:\/\/)/
+  /^(\\?\$([A-Z_\d]+|[a-z_]+\d?|[A-Za-z_]+|env:\w+)?([/:].*)?|%\w+%|%[sdvqw]|<[^<>]*>?|\{[\w.]*\}?|\[[A-Za-z_ ]*\]?)$|\$[({]|[#{]\{|^(process\.env|os\.environ|import\.meta|env\.|secrets\.|op:\/\/)/
 const PLACEHOLDER = /^\W*$|^x[x-]*$|^\d{4}-\d\d-\d\dT|^\W?redacted\W?$|^your[_ -]/i
 const KEYWORD =
   /^(true|false|null|nil|none|undefined|yes|no|on|off|string|str|text|number|int|bool|boolean|bytes|any|unknown|void|object|required|optional|include|omit|same-origin|inherit|read|write|await|new|function|async|missing|invalid|expired|present|empty|set|unset|not|is|are|was|and|or|to|for|in|the|a|an|if|flag|option|argument|requires|value|bearer|basic)$/i
@@ -64,5 +64,6 @@ export function looksRandom(value: string): boolean {
 export function isSecretValue(value: string, secrecy: Secrecy): boolean {
   if (isStandIn(value) || KEYWORD.test(value) || PATH.test(value)) return false
   if (secrecy === 'maybe') return looksRandom(value)
+  if (secrecy === 'likely') return value.length >= 8 && looksMadeUp(value) && !value.includes('://')
   return secrecy === 'password' || (value.length >= 4 && !/^\d{1,5}$|^https?:\/\//.test(value))
 }
