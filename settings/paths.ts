@@ -1,36 +1,29 @@
-import { createHash } from 'node:crypto'
 import { join, resolve } from 'node:path'
-import envPaths from 'env-paths'
-
-/** macOS allows 104 bytes for the path of a socket, Linux 108. */
-const MAX_SOCKET_PATH = 100
-
-function socketFor(home: string): string {
-  const beside = join(home, 'daemon.sock')
-  const name = `advisor-${createHash('sha256').update(home).digest('hex').slice(0, 16)}`
-  if (process.platform === 'win32') return `\\\\.\\pipe\\${name}`
-  // Not TMPDIR, which differs between the processes that have to agree on this path.
-  return Buffer.byteLength(beside) <= MAX_SOCKET_PATH ? beside : `/tmp/${name}-${process.getuid?.()}/daemon.sock`
-}
+import { homeFor, socketFor, standardFolder } from './home.js'
 
 /** Where everything lives. */
 export function pathsFor(env: NodeJS.ProcessEnv = process.env) {
-  const standard = envPaths('advisor', { suffix: '' })
-  const home = resolve(env.ADVISOR_HOME || standard.data)
+  const home = homeFor(env)
   return {
     home,
-    models: resolve(env.ADVISOR_MODELS || join(standard.cache, 'models')),
+    models: resolve(env.ADVISOR_MODELS || join(standardFolder('cache', env), 'models')),
     socket: socketFor(home),
     config: join(home, 'config.json'),
     token: join(home, 'token'),
     journal: join(home, 'journal.jsonl'),
     /** Snapshots and LanceDB tables: all can be rebuilt from the journal. */
     derived: join(home, 'derived'),
+    tables: join(home, 'derived', 'tables'),
+    /** Present from the moment something is forgotten until it is off the disk. */
+    erasing: join(home, 'erasing'),
     spool: join(home, 'spool'),
     lock: join(home, 'daemon.lock'),
     /** The running daemon's pid, port and build. */
     daemonInfo: join(home, 'daemon.json'),
-    startFailure: join(home, 'start-failure.txt'),
+    /** Empty while a daemon is starting; holds the reason once a start has failed. */
+    startAttempt: join(home, 'start-attempt.txt'),
+    /** A file for each problem that the person has been told of. */
+    told: join(home, 'told'),
     log: join(home, 'daemon.log'),
     /** The script that agents run as their hook. */
     launcher: join(home, 'advisor-hook.sh'),

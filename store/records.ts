@@ -1,24 +1,13 @@
 import type { Decision } from '../toolcall/decision.js'
+import { Fault } from '../toolcall/fault.js'
 import type { Instruction } from '../toolcall/instruction.js'
+import { isRecord } from '../toolcall/json.js'
+import type { Feedback, Forgotten } from '../toolcall/maintenance.js'
 import type { Observation, Outcome } from '../toolcall/observation.js'
 
+export type { Feedback, Forgotten }
+
 export const JOURNAL_VERSION = 1
-
-/** A person's correction. `target` is the id of a lesson or of an observation. */
-export interface Feedback {
-  action: 'mute' | 'unmute' | 'flag' | 'unflag'
-  target: string
-  note?: string
-}
-
-/** What was erased, kept so that no import brings it back. */
-export interface Forgotten {
-  /** Observations, by id. */
-  ids?: string[]
-  /** Everything older than this, in `project` or else in all projects. */
-  before?: string
-  project?: string
-}
 
 /** One line of the journal. `at` is when it happened, which orders a replay. */
 export type JournalRecord = { at: string } & (
@@ -37,3 +26,31 @@ export type JournalRecord = { at: string } & (
 
 export type RecordType = JournalRecord['type']
 export type RecordOf<Type extends RecordType> = Extract<JournalRecord, { type: Type }>
+
+export const RECORD_TYPES: readonly RecordType[] = ['observation', 'decision', 'feedback', 'instruction', 'forgotten']
+
+export const serialiseRecord = (record: JournalRecord): string =>
+  `${JSON.stringify({ v: JOURNAL_VERSION, ...record })}\n`
+
+/** A full schema check would triple the time of a replay; these are the fields that every reader leans on. */
+function isWhole({ type, at, data }: Record<string, unknown>): boolean {
+  if (typeof at !== 'string' || !isRecord(data) || !RECORD_TYPES.some((known) => known === type)) return false
+  if (type !== 'observation' && type !== 'decision') return true
+  const named = [data.id, data.project, data.tool, data.timestamp].every((field) => typeof field === 'string')
+  return named && (type === 'decision' ? Array.isArray(data.verdicts) : isRecord(data.parameters))
+}
+
+/** The record on a line of the journal, or nothing if the line is damaged. */
+export function parseRecord(line: string): JournalRecord | undefined {
+  let value: unknown
+  try {
+    value = JSON.parse(line.trim())
+  } catch {
+    return undefined
+  }
+  if (!isRecord(value)) return undefined
+  if (Number(value.v) > JOURNAL_VERSION) {
+    throw new Fault('newer_store', `The journal has format ${value.v}, from a newer advisor. Upgrade this one.`, 500)
+  }
+  return isWhole(value) ? (value as JournalRecord) : undefined
+}

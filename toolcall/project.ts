@@ -65,12 +65,15 @@ const recent = new LRUCache<string, Project>({ max: 1000, ttl: 200, memoMethod: 
 export const projectOf = (cwd: string): Project => recent.memo(cwd)
 
 /** Fills in what a caller may leave out: project, working tree, branch and time. */
-export function placeCall<Stated extends Proposal>(proposal: Stated, now = new Date()): Stated & Call {
+export function placeCall<Stated extends Proposal & Pick<Call, 'root'>>(
+  proposal: Stated,
+  now = new Date(),
+): Stated & Call {
   const found = proposal.cwd === undefined ? undefined : projectOf(proposal.cwd)
   return {
     ...proposal,
     project: proposal.project ?? found?.id ?? NO_PROJECT,
-    root: found?.root,
+    root: proposal.root ?? found?.root,
     // The branch checked out now says nothing about a call from the past.
     branch: proposal.branch ?? (proposal.timestamp ? undefined : found?.branch),
     timestamp: proposal.timestamp ?? now.toISOString(),

@@ -1,0 +1,15 @@
+import { setImmediate } from 'node:timers/promises'
+
+const SLICE_MS = 3
+
+/** Visits every item, letting waiting hooks and requests through every few milliseconds. */
+export async function paced<Item>(items: Iterable<Item>, visit: (item: Item) => void, signal?: AbortSignal) {
+  let sliceEnd = performance.now() + SLICE_MS
+  for (const item of items) {
+    visit(item)
+    if (performance.now() < sliceEnd) continue
+    await setImmediate()
+    signal?.throwIfAborted()
+    sliceEnd = performance.now() + SLICE_MS
+  }
+}

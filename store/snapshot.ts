@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto'
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { deserialize, serialize } from 'node:v8'
+import type { Journal, Mark } from './journal.js'
+
+const CHECKSUM_BYTES = 20
+
+/** Derived state as of a place in the journal. `format` names the code that can read it. */
+interface Snapshot<State> {
+  format: string
+  mark: Mark
+  state: State
+}
+
+const checksum = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest()
+
+/** Keeps state that covers the whole journal as it is now. */
+export function saveSnapshot<State>(path: string, journal: Journal, format: string, state: State): void {
+  const body = serialize({ format, mark: journal.markAt(journal.size), state } satisfies Snapshot<State>)
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  writeFileSync(`${path}.new`, body, { mode: 0o600 })
+  writeFileSync(`${path}.new`, checksum(body), { flag: 'a' })
+  renameSync(`${path}.new`, path)
+}
+
+/** Nothing if the snapshot is missing, damaged, from other code or from another journal: a replay replaces it. */
+export function loadSnapshot<State>(path: string, journal: Journal, format: string): Snapshot<State> | undefined {
+  try {
+    const bytes = readFileSync(path)
+    const body = bytes.subarray(0, -CHECKSUM_BYTES)
+    if (!checksum(body).equals(bytes.subarray(-CHECKSUM_BYTES))) return undefined
+    const snapshot: Snapshot<State> = deserialize(body)
+    return snapshot.format === format && journal.holds(snapshot.mark) ? snapshot : undefined
+  } catch {
+    return undefined
+  }
+}

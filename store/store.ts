@@ -1,0 +1,111 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Paths } from '../settings/paths.js'
+import type { Decision } from '../toolcall/decision.js'
+import type { Observation } from '../toolcall/observation.js'
+import { addRow, CATALOG_FORMAT, type Catalog, emptyCatalog, eraseRows, spanOf } from './catalog.js'
+import { Journal } from './journal.js'
+import { keyOf } from './key.js'
+import { findRow } from './key-table.js'
+import { paced } from './pace.js'
+import { type JournalRecord, parseRecord, type RecordOf, type RecordType } from './records.js'
+import { rewritePath, rewriteWithout } from './rewrite.js'
+import { type RowFilter, selectRows } from './select.js'
+import { loadSnapshot, saveSnapshot } from './snapshot.js'
+
+/** The journal, with the catalog that finds records in it. */
+export class Store {
+  catalog: Catalog = emptyCatalog()
+  /** Whether a torn last line was dropped on opening. */
+  wasTorn = false
+
+  private constructor(
+    public journal: Journal,
+    private readonly snapshotPath: string,
+  ) {}
+
+  /** Only the holder of the daemon's lock may open it to write, which also clears up after a crash. */
+  static async open(paths: Pick<Paths, 'journal' | 'derived'>, purpose: 'write' | 'read'): Promise<Store> {
+    const store = new Store(new Journal(paths.journal), join(paths.derived, 'catalog.bin'))
+    if (purpose === 'write') {
+      rmSync(rewritePath(store.journal), { force: true })
+      store.wasTorn = store.journal.mendEnd()
+    }
+    const snapshot = loadSnapshot<Catalog>(store.snapshotPath, store.journal, CATALOG_FORMAT)
+    await store.#readFrom(snapshot?.mark.offset ?? 0, snapshot?.state ?? emptyCatalog())
+    return store
+  }
+
+  async #readFrom(start: number, catalog: Catalog, signal?: AbortSignal): Promise<void> {
+    await paced(
+      this.journal.lines(start),
+      (line) => {
+        const record = parseRecord(line.text)
+        if (record) addRow(catalog, record, line)
+        else if (line.text.trim()) catalog.damaged.push(line.offset)
+      },
+      signal,
+    )
+    this.catalog = catalog
+  }
+
+  /** Reads the whole journal again. Rows may get other numbers. */
+  rebuildCatalog(signal?: AbortSignal): Promise<void> {
+    return this.#readFrom(0, emptyCatalog(), signal)
+  }
+
+  append(records: JournalRecord[]): void {
+    this.journal.append(records).forEach((span, index) => {
+      const record = records[index]
+      if (record) addRow(this.catalog, record, span)
+    })
+  }
+
+  /** Nothing for a row that does not exist or was erased. */
+  read(row: number): JournalRecord | undefined {
+    return this.catalog.columns.type[row] ? this.journal.read(spanOf(this.catalog, row)) : undefined
+  }
+
+  observationAt(row: number): Observation | undefined {
+    const record = this.read(row)
+    return record?.type === 'observation' ? record.data : undefined
+  }
+
+  observation(id: string): Observation | undefined {
+    const found = this.observationAt(findRow(this.catalog.observationById, this.catalog.columns.id, keyOf(id)))
+    return found?.id === id ? found : undefined
+  }
+
+  /** The decision that preceded the call with this id. */
+  decision(id: string): Decision | undefined {
+    const record = this.read(findRow(this.catalog.decisionById, this.catalog.columns.id, keyOf(id)))
+    return record?.type === 'decision' && record.data.id === id ? record.data : undefined
+  }
+
+  /** The matching records, read as they are asked for. Walk a long list with `paced`. */
+  *select<Type extends RecordType>(
+    filter: RowFilter & { type: Type },
+    order: 'oldest-first' | 'newest-first' = 'oldest-first',
+  ): Generator<RecordOf<Type>> {
+    const rows = selectRows(this.catalog, filter)
+    for (const row of order === 'oldest-first' ? rows : rows.reverse()) {
+      const record = this.read(row)
+      if (record?.type === filter.type) yield record as RecordOf<Type>
+    }
+  }
+
+  /** Takes these rows, given in order, out of the journal's file. */
+  async erase(rows: number[]): Promise<void> {
+    const gaps = rows.map((row) => spanOf(this.catalog, row))
+    await rewriteWithout(this.journal, gaps, () => {
+      this.journal.close()
+      this.journal = new Journal(this.journal.path)
+      eraseRows(this.catalog, new Set(rows))
+      rmSync(this.snapshotPath, { force: true })
+    })
+  }
+
+  saveSnapshot(): void {
+    saveSnapshot(this.snapshotPath, this.journal, CATALOG_FORMAT, this.catalog)
+  }
+}

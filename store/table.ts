@@ -1,0 +1,183 @@
+import { type Connection, Index, MatchQuery, type Table } from '@lancedb/lancedb'
+import {
+  Table as ArrowTable,
+  Field,
+  FixedSizeList,
+  Float32,
+  Float64,
+  makeData,
+  makeVector,
+  Schema,
+  Utf8,
+  vectorFromArray,
+} from 'apache-arrow'
+
+/** Below this many rows an exact scan is as quick as a vector index. */
+const VECTOR_INDEX_FROM_ROWS = 8000
+/** Partitions that a query visits, and how many times its limit it re-ranks by exact distance. */
+const PROBES = 24
+const REFINE = 4
+/** A narrow filter goes on to further partitions until it has enough rows. */
+const MAX_PROBES = 10_000
+
+/** What both tables hold of a document. Keys are whole numbers below 2^52. */
+export interface Entry {
+  key: number
+  /** The identical calls that it stands for. */
+  fold: number
+  project: string
+  tool: string
+  outcome: string
+}
+export type KeywordRow = Entry & { terms: string }
+export type VectorRow = Entry & { text_key: number; vector: Float32Array }
+
+export interface TableFilter extends Partial<Pick<Entry, 'project' | 'tool' | 'outcome'>> {
+  folds?: number[]
+}
+
+/** `score` is BM25 from the keyword table and cosine similarity from the vector table. */
+export interface Hit {
+  fold: number
+  score: number
+}
+
+const FILTER_COLUMNS = ['project', 'tool', 'outcome'] as const
+
+const vectorType = (dimensions: number) => new FixedSizeList(dimensions, new Field('item', new Float32(), true))
+
+/** The schema of a vector table, or of the keyword table when there are no dimensions. */
+function schemaOf(dimensions?: number): Schema {
+  const own = dimensions
+    ? [new Field('text_key', new Float64(), true), new Field('vector', vectorType(dimensions), true)]
+    : [new Field('terms', new Utf8(), true)]
+  const keys = ['key', 'fold'].map((name) => new Field(name, new Float64(), true))
+  return new Schema([...keys, ...FILTER_COLUMNS.map((name) => new Field(name, new Utf8(), true)), ...own])
+}
+
+/** Built column by column: LanceDB's conversion from objects handles each number of each vector alone. */
+export function vectorBatch(rows: VectorRow[]): ArrowTable {
+  const dimensions = rows[0]?.vector.length ?? 0
+  const data = new Float32Array(rows.length * dimensions)
+  for (const [index, { vector }] of rows.entries()) data.set(vector, index * dimensions)
+  const child = makeData({ type: new Float32(), data })
+  const numbers = (name: 'key' | 'fold' | 'text_key') => makeVector(Float64Array.from(rows, (row) => row[name]))
+  const texts = (name: (typeof FILTER_COLUMNS)[number]) =>
+    vectorFromArray(
+      rows.map((row) => row[name]),
+      new Utf8(),
+    )
+  return new ArrowTable({
+    key: numbers('key'),
+    fold: numbers('fold'),
+    project: texts('project'),
+    tool: texts('tool'),
+    outcome: texts('outcome'),
+    text_key: numbers('text_key'),
+    vector: makeVector(makeData({ type: vectorType(dimensions), length: rows.length, child })),
+  })
+}
+
+/** No key is -1, which keeps an empty list valid. */
+const among = (column: string, keys: number[]): string => `${column} IN (${[-1, ...keys].map((key) => `${key}.0`)})`
+
+/** LanceDB binds no parameters, so text enters a condition only here, with its quotes doubled. */
+function conditionOf(filter: TableFilter): string | undefined {
+  const conditions = FILTER_COLUMNS.flatMap((column) =>
+    filter[column] ? [`${column} = '${filter[column].replaceAll("'", "''")}'`] : [],
+  )
+  if (filter.folds) conditions.push(among('fold', filter.folds))
+  return conditions.join(' AND ') || undefined
+}
+
+const isVectorTable = async (table: Table) => (await table.schema()).fields.some(({ name }) => name === 'vector')
+
+// Terms arrive already split and stemmed: the default tokeniser would lose `--no-verify`.
+const keywordIndex = () =>
+  Index.fts({
+    baseTokenizer: 'whitespace',
+    stem: false,
+    removeStopWords: false,
+    asciiFolding: false,
+    withPosition: false,
+  })
+
+export async function createTable(database: Connection, name: string, dimensions?: number): Promise<Table> {
+  const table = await database.createEmptyTable(name, schemaOf(dimensions), { mode: 'overwrite' })
+  if (!dimensions) await table.createIndex('terms', { config: keywordIndex() })
+  return table
+}
+
+/** Merges fragments, brings the indices up to date and frees the disk. Tells whether it trained new indices. */
+export async function compact(table: Table, retrain: boolean): Promise<boolean> {
+  const rows = await table.countRows()
+  const trained = retrain && rows >= VECTOR_INDEX_FROM_ROWS
+  if (trained) {
+    const vectors = await isVectorTable(table)
+    for (const column of ['fold', ...(vectors ? ['text_key'] : [])])
+      await table.createIndex(column, { config: Index.btree() })
+    for (const column of FILTER_COLUMNS) await table.createIndex(column, { config: Index.bitmap() })
+    const numPartitions = Math.ceil(Math.sqrt(rows) / 4)
+    if (vectors) await table.createIndex('vector', { config: Index.ivfRq({ distanceType: 'cosine', numPartitions }) })
+  }
+  // Safe because one process alone writes here.
+  await table.optimize({ cleanupOlderThan: new Date(), deleteUnverified: true })
+  return trained
+}
+
+export async function matchKeywords(table: Table, terms: string, filter: TableFilter, limit: number): Promise<Hit[]> {
+  const query = table.query().fullTextSearch(new MatchQuery(terms, 'terms')).select(['fold', '_score']).limit(limit)
+  const condition = conditionOf(filter)
+  const rows = await (condition ? query.where(condition) : query).toArray()
+  return rows.map(({ fold, _score }) => ({ fold, score: _score }))
+}
+
+export async function nearest(table: Table, vector: Float32Array, filter: TableFilter, limit: number): Promise<Hit[]> {
+  const query = table
+    .vectorSearch(vector)
+    .distanceType('cosine')
+    .maximumNprobes(MAX_PROBES)
+    .minimumNprobes(PROBES)
+    .refineFactor(REFINE)
+    .select(['fold', '_distance'])
+    .limit(limit)
+  const condition = conditionOf(filter)
+  const rows = await (condition ? query.where(condition) : query).toArray()
+  return rows.map(({ fold, _distance }) => ({ fold, score: 1 - _distance }))
+}
+
+/** Which of these entries the table does not hold yet. */
+export async function missingFrom<Row extends Entry>(table: Table, entries: Row[]): Promise<Row[]> {
+  const held = await table
+    .query()
+    .where(
+      among(
+        'fold',
+        entries.map(({ fold }) => fold),
+      ),
+    )
+    .select(['key'])
+    .toArray()
+  const keys = new Set(held.map(({ key }) => key))
+  return entries.filter(({ key }) => !keys.has(key))
+}
+
+/** The vectors that the table already holds for any of these texts. */
+export async function knownVectors(table: Table, textKeys: number[]): Promise<Map<number, Float32Array>> {
+  const held = await table.query().where(among('text_key', textKeys)).select(['text_key']).withRowId().toArray()
+  // Thousands of rows may share a text, and one is enough.
+  const rowIds = [...new Map(held.map((row) => [row.text_key, row._rowid])).values()]
+  const rows = rowIds.length ? await table.takeRowIds(rowIds).select(['text_key', 'vector']).toArray() : []
+  return new Map(rows.map((row) => [row.text_key, row.vector.toArray()]))
+}
+
+/** Reads every row and runs a search, so that a damaged file shows. */
+export async function verify(table: Table): Promise<void> {
+  let vector: Float32Array | undefined
+  for await (const batch of table.query()) vector ??= batch.getChild('vector')?.get(0)?.toArray()
+  if (vector)
+    await nearest(table, vector, { folds: [1], project: 'any', tool: 'any', outcome: 'any' }, 1).then(() =>
+      nearest(table, vector, {}, 1),
+    )
+  else if (!(await isVectorTable(table))) await matchKeywords(table, 'bash', {}, 1)
+}

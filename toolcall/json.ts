@@ -1,0 +1,38 @@
+import { Fault, messageOf } from './fault.js'
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './limits.js'
+
+/** Parsing turns a few bytes of brackets into an object each, so their number is checked first. */
+function checkShape(text: string): void {
+  let depth = 0
+  let values = 0
+  let inString = false
+  for (let index = 0; index < text.length; index++) {
+    const char = text[index]
+    if (inString) {
+      if (char === '\\') index++
+      else if (char === '"') inString = false
+    } else if (char === '"') inString = true
+    else if (char === ']' || char === '}') depth--
+    else if (char === ',' || char === '[' || char === '{') {
+      if (char !== ',' && ++depth > MAX_JSON_DEPTH) {
+        throw new Fault('too_deep', `The JSON is nested more than ${MAX_JSON_DEPTH} levels deep.`)
+      }
+      if (++values > MAX_JSON_VALUES) throw new Fault('too_large', `The JSON has over ${MAX_JSON_VALUES} values.`, 413)
+    }
+  }
+}
+
+/** JSON from outside, within the stated limits. */
+export function parseJson(text: string): unknown {
+  checkShape(text)
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    // The parser's own message quotes the text, which may hold a secret.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1]
+    throw new Fault('invalid_json', `The text is not valid JSON${position ? ` (at character ${position})` : ''}.`)
+  }
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)

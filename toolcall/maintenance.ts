@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { callSchema, nameSchema, timestampSchema } from './call.js'
+import { instructionSchema } from './instruction.js'
+import { reportSchema } from './observation.js'
+
+export const MAX_IMPORT_BATCH = 5000
+
+/** What was erased, kept so that no import brings it back. */
+export const forgottenSchema = z.object({
+  /** Observations, by id. */
+  ids: z.array(nameSchema).optional(),
+  /** Everything older than this, in `project` or else in all projects. */
+  before: timestampSchema.optional(),
+  project: nameSchema.optional(),
+})
+export type Forgotten = z.infer<typeof forgottenSchema>
+
+/** A person's correction. `target` is the id of a lesson or of an observation. */
+export const feedbackSchema = z.object({
+  action: z.enum(['mute', 'unmute', 'flag', 'unflag']),
+  target: nameSchema,
+  note: z.string().optional(),
+  /** The flagged call, when `target` is an observation. */
+  call: callSchema.optional(),
+})
+export type Feedback = z.infer<typeof feedbackSchema>
+
+/** The lines that `export --all` adds to the observations. */
+export const extraRecordSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('feedback'), at: timestampSchema, data: feedbackSchema }),
+  z.object({ type: z.literal('instruction'), at: timestampSchema, data: instructionSchema }),
+  z.object({ type: z.literal('forgotten'), at: timestampSchema, data: forgottenSchema }),
+])
+export type ExtraRecord = z.infer<typeof extraRecordSchema>
+
+export const importedReportSchema = reportSchema.extend({ root: nameSchema.optional() })
+
+export const importRequestSchema = z.object({
+  reports: z.array(importedReportSchema).max(MAX_IMPORT_BATCH).default([]),
+  records: z.array(extraRecordSchema).max(MAX_IMPORT_BATCH).default([]),
+})
+export type ImportRequest = z.infer<typeof importRequestSchema>
+
+export const importResultSchema = z.object({
+  added: z.number(),
+  /** Stored already. */
+  known: z.number(),
+  /** Forgotten, or from a project that has opted out. */
+  skipped: z.number(),
+})
+export type ImportResult = z.infer<typeof importResultSchema>
+
+export const reindexProgressSchema = z.object({
+  step: z.enum(['lessons', 'keywords', 'vectors', 'finished']),
+  done: z.number(),
+  total: z.number(),
+  /** Why a table was left as it was. */
+  skipped: z.array(z.string()).optional(),
+})
+export type ReindexProgress = z.infer<typeof reindexProgressSchema>
