@@ -1,0 +1,27 @@
+import { stemmer } from 'stemmer'
+
+const MAX_TERM_LENGTH = 40
+const WORD = /[\p{L}\p{N}]+/gu
+/** Flags and file names, whose punctuation is their meaning: `--no-verify` is not "no" and "verify". */
+const LITERAL = /(?<![\w-])--?[a-z][\w-]*|(?<![\w.-])[\w.-]*\.[a-z]\w*/gi
+
+export const wordsOf = (text: string): string[] =>
+  text
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(WORD) ?? []
+
+export const literalsOf = (text: string): string[] => text.toLowerCase().match(LITERAL) ?? []
+
+/** What keyword search matches on, in texts and in queries alike. */
+export const termsOf = (text: string): string[] =>
+  [...wordsOf(text).map((word) => stemmer(word)), ...literalsOf(text)].filter((term) => term.length < MAX_TERM_LENGTH)
+
+const FILLERS = new Set(termsOf('a an the of for to in on at by as and with from is are if all that this it'))
+
+/** A query's terms, without the words that only hold a sentence together. */
+export function queryTerms(query: string): string[] {
+  const terms = [...new Set(termsOf(query))]
+  const telling = terms.filter((term) => !FILLERS.has(term))
+  return telling.length ? telling : terms
+}
