@@ -1,1 +1,82 @@
-export {}
+// Bundles all JavaScript into dist/, so that an install needs nothing else but the native binaries.
+import { createHash } from 'node:crypto'
+import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { build } from 'esbuild'
+import { noticesFor } from './notices.mjs'
+import { alias } from './shims/alias.mjs'
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)))
+
+const common = {
+  bundle: true,
+  write: false,
+  metafile: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  outdir: 'dist',
+  logLevel: 'error',
+}
+
+/** What a source file exports, for the values that the hook client has no time to work out. */
+async function evaluate(file) {
+  const { outputFiles } = await build({ ...common, ...modules, entryPoints: [file], splitting: false })
+  const scratch = join(process.cwd(), 'dist', `evaluate-${process.pid}.mjs`)
+  mkdirSync('dist', { recursive: true })
+  writeFileSync(scratch, outputFiles[0].contents)
+  return import(pathToFileURL(scratch)).finally(() => rmSync(scratch))
+}
+
+const modules = {
+  format: 'esm',
+  alias,
+  external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers', 'fs-native-extensions'],
+  banner: { js: "import{createRequire as __require0}from'node:module';const require=__require0(import.meta.url);" },
+}
+
+const commandNames = readdirSync('cli/commands').map((file) => basename(file, '.ts'))
+const { FORWARDED_VARIABLES } = await evaluate('hook/variables.ts')
+
+const results = await Promise.all([
+  build({
+    ...common,
+    ...modules,
+    splitting: true,
+    minifyWhitespace: true,
+    entryPoints: { cli: 'cli/entry.ts', index: 'index.ts' },
+    define: { COMMAND_NAMES: JSON.stringify(commandNames) },
+  }),
+  // Each of these is one file: it starts sooner, and goes on running when an upgrade replaces the folder.
+  build({
+    ...common,
+    ...modules,
+    minifyWhitespace: true,
+    entryPoints: { daemon: 'server/main.ts', worker: 'indexer/worker.ts', 'slow-path': 'hook/slow-path.ts' },
+  }),
+  build({
+    ...common,
+    format: 'cjs',
+    entryPoints: { hook: 'hook/client.ts' },
+    outExtension: { '.js': '.cjs' },
+    define: { FORWARDED_VARIABLES: JSON.stringify(FORWARDED_VARIABLES) },
+  }),
+])
+
+const files = new Map(
+  results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [basename(path), contents])),
+)
+const id = [...files.values()].reduce((digest, contents) => digest.update(contents), createHash('sha1')).digest('hex')
+files.set('NOTICES.txt', noticesFor(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
+// Last, because a running daemon takes it as the sign of an upgrade.
+files.set('build.json', JSON.stringify({ id, time: Date.now() }))
+
+// File by file, so that a hook that fires during a build finds whole ones.
+for (const [name, contents] of files) {
+  const partial = join('dist', `${name}.${process.pid}`)
+  writeFileSync(partial, contents)
+  renameSync(partial, join('dist', name))
+}
+chmodSync('dist/cli.js', 0o755)
+for (const name of readdirSync('dist')) if (name.endsWith('.js') && !files.has(name)) rmSync(join('dist', name))

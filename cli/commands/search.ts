@@ -1,0 +1,72 @@
+import { type Command, Option } from 'commander'
+import { connect } from '../../client/connect.js'
+import { waitUntil } from '../../client/transport.js'
+import { pathsFor } from '../../settings/paths.js'
+import { Fault, messageOf } from '../../toolcall/fault.js'
+import { summaryOf } from '../../toolcall/parameters.js'
+import { oneLine, quoted } from '../../toolcall/quote.js'
+import type { SearchResponse } from '../../toolcall/search.js'
+import type { Status } from '../../toolcall/status.js'
+import { ensureModel } from '../model-download.js'
+import { parseCount, parseMoment, parseProject } from '../options.js'
+import { type JsonFlag, jsonOption, remark, report } from '../output.js'
+
+/** Long enough for a daemon that has just started to load its model and index the latest calls. */
+const INDEX_WAIT_MS = 5000
+
+interface Options extends JsonFlag {
+  limit: number
+  tool?: string
+  outcome?: string
+  project?: string
+  session?: string
+  pressure?: string
+  since?: string
+}
+
+function describe({ results }: SearchResponse): string[] {
+  if (!results.length) return ['Nothing found.']
+  return results.flatMap(({ id, relevance, count, observation }) => {
+    const { outcome, timestamp, project, output, lessons_learned } = observation
+    const facts = [timestamp.slice(0, 10), count > 1 && `${count} times`, project, id].filter(Boolean).join(', ')
+    const result = lessons_learned ? oneLine(lessons_learned, 200) : outcome !== 'SUCCESS' && output && quoted(output)
+    return [
+      `${relevance.toFixed(2)}  ${outcome}  ${oneLine(summaryOf(observation), 120)}`,
+      `      ${oneLine(facts, 300)}`,
+      ...(result ? [`      ${result}`] : []),
+    ]
+  })
+}
+
+const upper = (text: string) => text.toUpperCase()
+
+export function register(program: Command): void {
+  program
+    .command('search')
+    .description('find past calls by meaning, keywords and recency')
+    .argument('<query...>')
+    // So that `advisor search --no-verify` looks for that flag.
+    .allowUnknownOption()
+    .addOption(new Option('--limit <count>', 'at most this many results').argParser(parseCount).default(10))
+    .option('--tool <name>', 'only this tool, such as Bash or Edit')
+    .option('--outcome <outcome>', 'only this outcome, such as FAILURE or REFUSED', upper)
+    .option('--project <project>', 'only this project, by id or folder (`.` is this one)', parseProject)
+    .option('--session <id>', 'only this session')
+    .option('--pressure <level>', 'only calls made at this context pressure', upper)
+    .option('--since <when>', 'only since an age such as 7d, or a date', parseMoment)
+    .addOption(jsonOption())
+    .action(async (words: string[], { json, limit, session, pressure, ...named }: Options) => {
+      const query = words.join(' ').trim()
+      if (!query) throw new Fault('no_query', 'The query is empty. Give the words to look for.')
+      await ensureModel(pathsFor()).catch((error) => remark(messageOf(error)))
+      const client = await connect()
+      await waitUntil(async () => {
+        const { pending, problems } = await client.get<Status>('/status')
+        return !pending || problems.length > 0
+      }, INDEX_WAIT_MS)
+      const filters = { ...named, session_id: session, pressure_level: pressure }
+      const found = await client.post<SearchResponse>('/search', { query, limit, filters })
+      if (found.notice) remark(found.notice)
+      report({ json }, found, describe)
+    })
+}

@@ -1,0 +1,32 @@
+import { Command } from 'commander'
+import { buildAt, PACKAGE_ROOT } from '../settings/package.js'
+import { codeOf, messageOf } from '../toolcall/fault.js'
+import { oneLine } from '../toolcall/quote.js'
+
+/** The files in `commands/`, listed by the build. Each exports `register(program)`. */
+declare const COMMAND_NAMES: string[]
+
+const MAX_ERROR_LENGTH = 1000
+
+const fail = (message: string) =>
+  process.stderr.write(`advisor: ${oneLine(message.replace(/^error: /, ''), MAX_ERROR_LENGTH)}\n`)
+
+// `advisor export | head` is no failure.
+process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1))
+
+const program = new Command('advisor')
+  .description('A learning advisor for coding agents: it remembers failed tool calls and warns before they repeat.')
+  .version(buildAt(PACKAGE_ROOT)?.version ?? 'unknown')
+  .configureOutput({ outputError: (message) => fail(`${message.trim()} (see \`advisor --help\`)`) })
+
+// Only the command that is named is loaded.
+const named = COMMAND_NAMES.filter((name) => name === process.argv[2])
+for (const name of named.length ? named : COMMAND_NAMES) {
+  const { register }: { register(program: Command): void } = await import(`./commands/${name}.ts`)
+  register(program)
+}
+
+await program.parseAsync().catch((error) => {
+  fail(messageOf(error))
+  process.exit(1)
+})

@@ -1,0 +1,70 @@
+import { rmSync } from 'node:fs'
+import { createInterface } from 'node:readline'
+import { buildAt, PACKAGE_ROOT, supersedes } from '../settings/package.js'
+import { type Paths, pathsFor } from '../settings/paths.js'
+import { Fault } from '../toolcall/fault.js'
+import type { Ping } from '../toolcall/status.js'
+import { spawnDaemon, startFailure } from './spawn.js'
+import { answers, type Method, request, send, waitUntil } from './transport.js'
+
+const PING_MS = 2000
+const START_MS = 30_000
+
+type Query = Record<string, string | number | boolean | undefined>
+
+/** The daemon's routes. Errors are thrown as faults with the daemon's own message. */
+export interface Client {
+  paths: Paths
+  get<Answer>(path: string, query?: Query): Promise<Answer>
+  post<Answer>(path: string, body?: unknown): Promise<Answer>
+  /** The lines of a JSON Lines response, as they arrive. */
+  lines(method: Method, path: string, query?: Query): AsyncIterable<string>
+}
+
+function withQuery(path: string, query: Query = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]))
+  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path
+}
+
+export const clientOf = (paths: Paths): Client => ({
+  paths,
+  get: (path, query) => request(paths, 'GET', withQuery(path, query)),
+  post: (path, body = {}) => request(paths, 'POST', path, { body }),
+  async *lines(method, path, query) {
+    const response = await send(paths, method, withQuery(path, query))
+    try {
+      yield* createInterface({ input: response })
+    } catch {}
+    if (!response.complete) throw new Fault('interrupted', 'The daemon stopped before it had finished. Try again.', 503)
+  },
+})
+
+/** The running daemon, if there is one that answers. */
+export const ping = (paths: Paths): Promise<Ping | undefined> =>
+  request<Ping>(paths, 'GET', '/ping', { timeoutMs: PING_MS }).catch(() => undefined)
+
+async function start(paths: Paths): Promise<void> {
+  rmSync(paths.startAttempt, { force: true })
+  const child = spawnDaemon(paths)
+  const failed = () => Boolean(child.exitCode ?? child.signalCode)
+  await waitUntil(async () => failed() || (await answers(paths, PING_MS)), START_MS)
+  if (await answers(paths, PING_MS)) return
+  throw new Fault(
+    'no_daemon',
+    startFailure(paths) ?? `The daemon did not start. Check that ${paths.home} is writable, and see ${paths.log}.`,
+    503,
+  )
+}
+
+/** A client of the daemon, which is started first if none runs or if it is older than this package. */
+export async function connect(paths: Paths = pathsFor()): Promise<Client> {
+  const running = await ping(paths)
+  const own = buildAt(PACKAGE_ROOT)
+  const outdated = running && own && supersedes(own, running.build)
+  if (outdated) {
+    await request(paths, 'POST', '/stop?successor').catch(() => {})
+    await waitUntil(async () => (await ping(paths))?.pid !== running.pid, START_MS)
+  }
+  if (!running || outdated) await start(paths)
+  return clientOf(paths)
+}

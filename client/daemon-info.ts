@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs'
+import { replaceFile } from '../settings/files.js'
+import type { Paths } from '../settings/paths.js'
+
+/** Written by the holder of the lock. It outlives a crash, so it does not prove that a daemon runs. */
+export interface DaemonInfo {
+  pid: number
+  /** Left by a daemon that gave way to a newer one. */
+  portForSuccessor?: number
+}
+
+export function readDaemonInfo(paths: Paths): DaemonInfo | undefined {
+  try {
+    return JSON.parse(readFileSync(paths.daemonInfo, 'utf8'))
+  } catch {
+    return undefined
+  }
+}
+
+export const writeDaemonInfo = (paths: Paths, info: DaemonInfo): void =>
+  replaceFile(paths.daemonInfo, JSON.stringify(info))

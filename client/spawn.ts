@@ -1,0 +1,63 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { distFile } from '../settings/package.js'
+import type { Paths } from '../settings/paths.js'
+import { codeOf } from '../toolcall/fault.js'
+
+/** A start that has neither succeeded nor failed by now was killed. */
+const START_TAKES_MS = 10_000
+const RETRY_AFTER_FAILURE_MS = 60_000
+
+/** The daemon outlives the agent that started it, and has no business with that agent's keys. */
+const INHERITED =
+  /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|USERPROFILE|LOCALAPPDATA|SYSTEMROOT)$/i
+
+/** Starts a daemon that outlives this process. If another is running, the new one leaves again. */
+export function spawnDaemon(paths: Paths): ChildProcess {
+  mkdirSync(paths.home, { recursive: true, mode: 0o700 })
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)))
+  const env = { ...inherited, ADVISOR_HOME: paths.home, ADVISOR_MODELS: paths.models }
+  const child = spawn(process.execPath, [distFile('daemon.js')], {
+    cwd: '/',
+    env,
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  })
+  child.on('error', () => {}).unref()
+  return child
+}
+
+/** Why the last daemon could not start, if it could not. */
+export function startFailure(paths: Paths): string | undefined {
+  try {
+    return readFileSync(paths.startAttempt, 'utf8') || undefined
+  } catch {
+    return undefined
+  }
+}
+
+function attemptWithin(paths: Paths, periodMs: number, failed: boolean): boolean {
+  const attempt = statSync(paths.startAttempt, { throwIfNoEntry: false })
+  return attempt !== undefined && attempt.size > 0 === failed && Math.abs(Date.now() - attempt.mtimeMs) < periodMs
+}
+
+/** Whether a hook has started a daemon that is not up yet. */
+export const isStarting = (paths: Paths): boolean => attemptWithin(paths, START_TAKES_MS, false)
+
+/** Starts a daemon for a hook, unless one is on its way or has just failed. Tells whether one is on its way. */
+export function spawnOnDemand(paths: Paths): boolean {
+  try {
+    const attempted = existsSync(paths.startAttempt)
+    if (isStarting(paths)) return true
+    if (attemptWithin(paths, RETRY_AFTER_FAILURE_MS, true)) return false
+    if (attempted) rmSync(paths.startAttempt, { force: true })
+    mkdirSync(paths.home, { recursive: true, mode: 0o700 })
+    // Of many hooks at once, only the one that creates this file starts a process.
+    writeFileSync(paths.startAttempt, '', { flag: 'wx', mode: 0o600 })
+    spawnDaemon(paths)
+    return true
+  } catch (error) {
+    return codeOf(error) === 'EEXIST' && existsSync(paths.startAttempt)
+  }
+}

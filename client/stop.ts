@@ -1,0 +1,31 @@
+import type { Paths } from '../settings/paths.js'
+import { Fault } from '../toolcall/fault.js'
+import type { Ping } from '../toolcall/status.js'
+import { connect, ping } from './connect.js'
+import { readDaemonInfo } from './daemon-info.js'
+import { isStarting } from './spawn.js'
+import { request, waitUntil } from './transport.js'
+
+const STOP_MS = 15_000
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Stops the daemon, and gives the pid that it had. Nothing if none was running. */
+export async function stopDaemon(paths: Paths): Promise<number | undefined> {
+  if (!(await ping(paths))) {
+    const pid = readDaemonInfo(paths)?.pid
+    if (!isStarting(paths) && !(pid && isAlive(pid))) return undefined
+    // A daemon that is starting is waited for, and a hung one is replaced by one that can be asked to stop.
+    if (!(await connect(paths).catch(() => undefined))) return undefined
+  }
+  const { pid } = await request<Ping>(paths, 'POST', '/stop')
+  const gone = () => !isAlive(pid) || readDaemonInfo(paths)?.pid !== pid
+  if (await waitUntil(gone, STOP_MS)) return pid
+  throw new Fault('not_stopped', `The daemon with pid ${pid} did not stop. See ${paths.log}.`)
+}

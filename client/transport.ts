@@ -1,0 +1,60 @@
+import { once } from 'node:events'
+import { request as httpRequest, type IncomingMessage } from 'node:http'
+import { json } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Paths } from '../settings/paths.js'
+import { Fault, messageOf } from '../toolcall/fault.js'
+
+const POLL_MS = 15
+
+export type Method = 'GET' | 'POST' | 'DELETE'
+
+export interface RequestOptions {
+  body?: unknown
+  timeoutMs?: number
+}
+
+/** The daemon's response, over its private socket. Its errors arrive as faults. */
+export async function send(
+  { socket }: Paths,
+  method: Method,
+  path: string,
+  { body, timeoutMs }: RequestOptions = {},
+): Promise<IncomingMessage> {
+  const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs))
+  const headers = { 'content-type': 'application/json' }
+  const outgoing = httpRequest({ socketPath: socket, method, path, headers, signal, agent: false }).on(
+    'error',
+    () => {},
+  )
+  const [response] = (await once(outgoing.end(body === undefined ? undefined : JSON.stringify(body)), 'response').catch(
+    (error) => {
+      throw new Fault('unreachable', `The daemon did not answer (${messageOf(error)}). Run \`advisor doctor\`.`, 503)
+    },
+  )) as [IncomingMessage]
+  if ((response.statusCode ?? 500) < 400) return response
+  const { error } = (await json(response)) as { error: { code: string; message: string } }
+  throw new Fault(error.code, error.message, response.statusCode)
+}
+
+export const request = async <Answer>(
+  paths: Paths,
+  method: Method,
+  path: string,
+  options?: RequestOptions,
+): Promise<Answer> => (await json(await send(paths, method, path, options))) as Answer
+
+/** Whether a daemon is there and attentive. It may still be opening its store. */
+export const answers = (paths: Paths, timeoutMs: number): Promise<boolean> =>
+  request(paths, 'GET', '/ping', { timeoutMs }).then(
+    () => true,
+    () => false,
+  )
+
+/** Tells whether the condition came to hold in time. */
+export async function waitUntil(holds: () => boolean | Promise<boolean>, timeoutMs: number): Promise<boolean> {
+  for (const deadline = performance.now() + timeoutMs; !(await holds()); await sleep(POLL_MS)) {
+    if (performance.now() > deadline) return false
+  }
+  return true
+}

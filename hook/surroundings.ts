@@ -1,0 +1,24 @@
+import type { GateSurroundings } from '../gates/run.js'
+import { loadSettings } from '../settings/load.js'
+import type { Paths } from '../settings/paths.js'
+import { HOOK_TIMEOUT_SECONDS } from '../settings/schema.js'
+import type { HookEnv } from '../toolcall/hook-event.js'
+import { projectOf } from '../toolcall/project.js'
+
+/** An agent lets the call run once a hook times out, so the answer has to come before that. */
+const MARGIN_MS = 5000
+
+export type Surroundings = Omit<GateSurroundings, 'assessment' | 'contextUse'>
+
+export const surroundingsOf = (
+  paths: Paths,
+  cwd: string | undefined,
+  env: HookEnv,
+  place: Surroundings['place'],
+): Surroundings => ({
+  loaded: loadSettings(paths, cwd && projectOf(cwd).root),
+  paths,
+  env,
+  place,
+  deadline: Date.now() + HOOK_TIMEOUT_SECONDS * 1000 - MARGIN_MS,
+})

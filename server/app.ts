@@ -1,0 +1,70 @@
+import { OpenAPIHono } from '@hono/zod-openapi'
+import { HTTPException } from 'hono/http-exception'
+import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import { Fault, messageOf } from '../toolcall/fault.js'
+import { describeIssues } from '../toolcall/issues.js'
+import { loopbackOnly, requireToken } from './access.js'
+import { jsonBodies } from './body.js'
+import type { Control } from './control.js'
+import { startCoordination } from './coordination.js'
+import type { Daemon } from './daemon.js'
+import { startForgetting } from './forget.js'
+import { startGovernance } from './governance.js'
+import { HookBackend } from './hook-backend.js'
+import { controlRoutes, healthRoute } from './routes/control.js'
+import { governanceRoutes } from './routes/governance.js'
+import { hookRoutes } from './routes/hook.js'
+import { lessonRoutes } from './routes/lessons.js'
+import { maintenanceRoutes } from './routes/maintenance.js'
+import { observationRoutes } from './routes/observations.js'
+import type { App } from './routing.js'
+import { followSpool } from './spool.js'
+
+function asFault(error: unknown, daemon: Daemon): Fault {
+  if (error instanceof Fault) return error
+  if (error instanceof HTTPException) return new Fault('invalid_request', error.message, error.status)
+  daemon.log(`A request failed: ${error instanceof Error ? error.stack : error}`)
+  return new Fault('internal', `${messageOf(error)}. See ${daemon.paths.log}.`, 500)
+}
+
+/** Starts the background jobs, and gives the routes. Resolves once what hooks left in the spool is taken in. */
+export async function startApp(daemon: Daemon, control: Control): Promise<App> {
+  const app: App = new OpenAPIHono({
+    defaultHook(result) {
+      if (!result.success) throw new Fault('invalid_request', describeIssues(result.error))
+    },
+  })
+  app.onError((error, c) => {
+    const { code, message, status } = asFault(error, daemon)
+    return c.json({ error: { code, message } }, status as ContentfulStatusCode)
+  })
+  app.notFound((c) =>
+    c.json({ error: { code: 'not_found', message: 'No such route. /openapi.json lists them.' } }, 404),
+  )
+
+  const hooks = new HookBackend(daemon)
+  startGovernance(daemon)
+  startCoordination(daemon)
+  startForgetting(daemon)
+  const drainSpool = followSpool(daemon, hooks.observer)
+
+  app.use(loopbackOnly)
+  healthRoute(app, daemon)
+  app.use(requireToken(() => (daemon.settings().http.requireToken ? control.token() : undefined)))
+  app.use(jsonBodies)
+  hookRoutes(app, daemon, hooks, control)
+  controlRoutes(app, daemon, control, drainSpool)
+  observationRoutes(app, daemon)
+  lessonRoutes(app, daemon)
+  governanceRoutes(app, daemon)
+  maintenanceRoutes(app, daemon)
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' })
+  app.doc31('/openapi.json', {
+    openapi: '3.1.0',
+    info: { title: 'advisor', version: daemon.build.version },
+    security: [{ token: [] }],
+  })
+
+  await drainSpool()
+  return app
+}

@@ -1,0 +1,127 @@
+import { recentCalls } from '../agents/transcripts.js'
+import type { Delivery } from '../hook/delivery.js'
+import type { Decision } from '../toolcall/decision.js'
+import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
+import type { Observation } from '../toolcall/observation.js'
+import { sanitiseCall } from '../toolcall/sanitise.js'
+import type { Daemon } from './daemon.js'
+import { OpenCalls } from './open-calls.js'
+import { definedFields, record } from './record.js'
+
+/** A result reaches the transcript up to a few hundred milliseconds after its hook. */
+const TRANSCRIPT_LAG_MS = [150, 500, 3000]
+
+/** A call that never ran after an `ask` or `deny` was stopped by whoever gave it, unless a person has had their say. */
+function markStopped(observation: Observation, decision: Decision): Observation {
+  const unanswered =
+    observation.outcome === 'FAILURE' || observation.outcome === 'UNKNOWN' || observation.outcome === 'BLOCKED'
+  if (decision.decision === 'allow' || !unanswered) return observation
+  const objections = decision.verdicts.filter(({ action }) => action !== 'note')
+  if (objections.length && objections.every(({ source }) => source === 'delegate')) {
+    return { ...observation, outcome: 'BLOCKED', blocked_by: undefined }
+  }
+  const blocked = { ...observation, outcome: 'BLOCKED' as const, cause: undefined }
+  // A warning quotes other calls, and would outlive their being forgotten.
+  return objections.length
+    ? { ...blocked, blocked_by: 'gate' }
+    : { ...blocked, blocked_by: 'advice', output: 'advisor: stopped on the evidence of earlier calls.' }
+}
+
+/** Joins what several hooks and the transcript say about a call into one observation. */
+export class HookObserver {
+  readonly #open = new OpenCalls()
+
+  constructor(private readonly daemon: Daemon) {}
+
+  /** Records a delivery, and gives the ids of the observations that it added or amended. */
+  take(delivery: Delivery): string[] {
+    switch (delivery.kind) {
+      case 'decided': {
+        const { decided, ...origin } = delivery
+        const fresh = decided.filter(({ decision }) => this.#isNew(decision))
+        this.daemon.append(fresh.map(({ decision }) => ({ type: 'decision', at: decision.timestamp, data: decision })))
+        for (const open of decided) this.#open.add({ ...open, origin })
+        return []
+      }
+      case 'permission-request': {
+        const open = this.#open.find(delivery, delivery.call)
+        if (open) open.asked = true
+        return []
+      }
+      case 'after-call': {
+        const ids = delivery.calls.flatMap((call) => this.#finish(delivery, call, delivery.repeats ?? false))
+        if (delivery.repeats && ids.some((id) => this.daemon.store.observation(id)?.outcome === 'UNKNOWN'))
+          this.#settleSoon(delivery)
+        return ids
+      }
+      case 'late-outcome':
+        this.#settleSoon(delivery)
+        return delivery.results.flatMap((result) => {
+          const stored = this.daemon.store.observation(result.id)
+          const call = stored && { tool: stored.tool, parameters: stored.parameters, ...result }
+          return call && record(this.daemon, call).recorded === 'amended' ? [result.id] : []
+        })
+      case 'turn-boundary':
+        this.#settleSoon(delivery)
+        return []
+    }
+  }
+
+  /** A client that gave up waiting spools what the daemon may have taken in after all. */
+  #isNew(decision: Decision): boolean {
+    const known = this.daemon.store.decision(decision.id)
+    return (
+      !this.daemon.tombstones.covers(decision) &&
+      !(known?.decision === decision.decision && known.summary === decision.summary)
+    )
+  }
+
+  /** `secondHand` reports are the only word on calls that never ran. */
+  #finish(origin: HookOrigin, report: FinishedCall, secondHand: boolean): string[] {
+    const { store } = this.daemon
+    const stored = store.observation(report.id)
+    if (secondHand && stored && stored.outcome !== 'UNKNOWN') return []
+    const byId = store.decision(report.id)
+    const open = byId || !stored ? this.#open.find(origin, { ...sanitiseCall(report), id: report.id }) : undefined
+    const decision = byId ?? open?.decision
+    const wasAsked = open?.asked || decision?.decision === 'ask'
+    const { recorded } = record(
+      this.daemon,
+      {
+        ...report,
+        // The folder that a command ended in says less than the one it started in.
+        ...(open && { cwd: open.call.cwd, root: open.call.root, project: open.call.project, branch: open.call.branch }),
+        ...definedFields({
+          agent: origin.agent,
+          governance_decision: decision?.decision,
+          services_invoked: decision?.ran,
+          context: decision?.context && { ...decision.context, ...report.context },
+          advice: decision?.advice?.level === 'LOW' ? undefined : decision?.advice,
+          approved: (wasAsked && !secondHand) || undefined,
+        }),
+        imported: undefined,
+      },
+      {
+        secondHand,
+        adjust: (observation) =>
+          secondHand && decision && !stored?.approved ? markStopped(observation, decision) : observation,
+      },
+    )
+    if (open && !(secondHand && report.outcome === 'UNKNOWN')) this.#open.close(open.call.id)
+    return recorded === 'added' || recorded === 'amended' ? [report.id] : []
+  }
+
+  /** Takes from the transcript what no hook carried. It looks again for as long as a call of the session stays open. */
+  #settleSoon(origin: HookOrigin, [delay, ...later] = TRANSCRIPT_LAG_MS): void {
+    if (!origin.transcript || delay === undefined) return
+    const settle = async () => {
+      const openOrigins = this.#open.inSession(origin.session_id).map((open) => open.origin)
+      // Each subagent has a transcript of its own.
+      for (const each of new Map([origin, ...openOrigins].map((one) => [one.agent_id, one])).values()) {
+        for (const call of await recentCalls(each)) this.#finish(each, call, true)
+      }
+      if (this.#open.inSession(origin.session_id).length) this.#settleSoon(origin, later)
+    }
+    setTimeout(() => this.daemon.guarded('Reading a transcript', settle), delay)
+  }
+}

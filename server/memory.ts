@@ -1,0 +1,115 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { emptyKnowledge, type Knowledge, learn } from '../advisor/advisor.js'
+import { type EditTrail, emptyTrail, followEdits } from '../observer/rollbacks.js'
+import { rowAtOffset } from '../store/catalog.js'
+import { paced } from '../store/pace.js'
+import type { JournalRecord } from '../store/records.js'
+import { rowsByTime } from '../store/select.js'
+import { loadSnapshot, saveSnapshot } from '../store/snapshot.js'
+import type { Store } from '../store/store.js'
+import { messageOf } from '../toolcall/fault.js'
+import type { Log } from './log.js'
+
+const IMPORT_OVER_MS = 1000
+const RELEARN_WAIT_MS = 2000
+
+interface Learned {
+  knowledge: Knowledge
+  trail: EditTrail
+}
+
+/** What the journal teaches, kept in memory. A snapshot is good only for the build that made it. */
+export class Memory {
+  #learned: Learned = { knowledge: emptyKnowledge(), trail: emptyTrail() }
+  #relearning?: Promise<void>
+  #staleTimer?: NodeJS.Timeout
+  readonly #snapshotPath: string
+
+  constructor(
+    private readonly store: Store,
+    derived: string,
+    private readonly buildId: string,
+    private readonly log: Log,
+  ) {
+    this.#snapshotPath = join(derived, 'lessons.bin')
+  }
+
+  /** Replaced by a relearning, so read it anew each time. */
+  get knowledge(): Knowledge {
+    return this.#learned.knowledge
+  }
+
+  get trail(): EditTrail {
+    return this.#learned.trail
+  }
+
+  async load(): Promise<void> {
+    const snapshot = loadSnapshot<Learned>(this.#snapshotPath, this.store.journal, this.buildId)
+    if (!snapshot) return this.relearn()
+    await this.#replay(snapshot.state, this.#rowsFrom(rowAtOffset(this.store.catalog, snapshot.mark.offset)))
+    this.#learned = snapshot.state
+  }
+
+  take(record: JournalRecord, learned = this.#learned): void {
+    try {
+      learn(learned.knowledge, record)
+      followEdits(learned.trail, record)
+    } catch (error) {
+      // The record is safe in the journal, and must not make every later start fail.
+      this.log(`Could not learn from the ${record.type} of ${record.at}: ${messageOf(error)}`)
+    }
+  }
+
+  *#rowsFrom(first: number): Generator<number> {
+    for (let row = first; row < this.store.catalog.rows; row++) yield row
+  }
+
+  #takeRow(row: number, learned: Learned): void {
+    const record = this.store.read(row)
+    if (record) this.take(record, learned)
+  }
+
+  #replay(learned: Learned, rows: Iterable<number>): Promise<void> {
+    return paced(rows, (row) => this.#takeRow(row, learned))
+  }
+
+  /** Learns the whole journal again in order of time. What was known stays in use until that is done. */
+  relearn(): Promise<void> {
+    clearTimeout(this.#staleTimer)
+    this.#staleTimer = undefined
+    const run = (this.#relearning ?? Promise.resolve()).then(async () => {
+      const learned = { knowledge: emptyKnowledge(), trail: emptyTrail() }
+      const rows = rowsByTime(this.store.catalog)
+      await this.#replay(learned, rows)
+      for (const row of this.#rowsFrom(rows.length)) this.#takeRow(row, learned)
+      this.#learned = learned
+      if (this.#relearning === run) this.#relearning = undefined
+    })
+    this.#relearning = run
+    return run
+  }
+
+  /** Older calls came in after newer ones, so that a fault may look unsolved. Relearns once the import is over. */
+  markStale(): void {
+    this.dropSnapshot()
+    clearTimeout(this.#staleTimer)
+    this.#staleTimer = setTimeout(() => this.relearn(), IMPORT_OVER_MS)
+  }
+
+  /** Gives a relearning that is due a moment to finish. Hooks do not wait for it. */
+  async settled(): Promise<void> {
+    const relearning = this.#staleTimer ? this.relearn() : this.#relearning
+    if (relearning) await Promise.race([relearning, sleep(RELEARN_WAIT_MS)])
+  }
+
+  dropSnapshot(): void {
+    for (const path of [this.#snapshotPath, `${this.#snapshotPath}.new`]) rmSync(path, { force: true })
+  }
+
+  saveSnapshot(): void {
+    if (this.#staleTimer || this.#relearning) return
+    saveSnapshot(this.#snapshotPath, this.store.journal, this.buildId, this.#learned)
+  }
+}

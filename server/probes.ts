@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import type { Probes } from '../advisor/advisor.js'
+import type { Daemon } from './daemon.js'
+
+/** Several times what one embedding takes, and well inside the time that a hook waits. */
+const HOOK_EMBED_MS = 150
+/** A caller of `/assess` is no agent in mid-call, and would rather have the whole answer. */
+const ROUTE_EMBED_MS = 1000
+
+/** What an assessment may look at. `hook` holds the PATH of a live hook. Where `cwd` does not exist, nothing here is probed. */
+export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: { path?: string }): Probes {
+  const probes: Probes = {
+    // A model that is still loading is never waited for.
+    embed: (texts) => model.embed(texts, model.state !== 'ready' ? 0 : hook ? HOOK_EMBED_MS : ROUTE_EMBED_MS),
+  }
+  if (cwd === undefined || !existsSync(cwd)) return probes
+  const folders = hook?.path?.split(delimiter).filter(Boolean)
+  const hasProgram = folders && ((name: string) => folders.some((folder) => existsSync(join(folder, name))))
+  return { ...probes, pathExists: existsSync, hasProgram }
+}

@@ -1,0 +1,116 @@
+import { existsSync, mkdirSync, rmSync, watch } from 'node:fs'
+import type { Server } from 'node:http'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
+import { readDaemonInfo, writeDaemonInfo } from '../client/daemon-info.js'
+import { type Build, buildAt, PACKAGE_ROOT } from '../settings/package.js'
+import type { Paths } from '../settings/paths.js'
+import { portFrom } from '../settings/port.js'
+import { Fault } from '../toolcall/fault.js'
+import { storedToken } from './access.js'
+import { startApp } from './app.js'
+import type { Control } from './control.js'
+import { Daemon } from './daemon.js'
+import { FrontDoor } from './front-door.js'
+import { listenOnPort, listenOnSocket } from './listeners.js'
+import { takeLock } from './lock.js'
+import { type Log, openLog } from './log.js'
+
+/** Lets the answers that are under way get out. */
+const LAST_ANSWERS_MS = 20
+const CLOSING_MS = 10_000
+const BUSY_RECHECK_MS = 1000
+
+/** The life of the daemon's process: its listeners, and when it ends. */
+class DaemonProcess implements Control {
+  readonly #door: FrontDoor
+  readonly #opening: Promise<unknown>
+  #daemon?: Daemon
+  #socket?: Server
+  #loopback?: { server: Server; port: number }
+  #token: string
+  #stopping = false
+
+  constructor(
+    private readonly paths: Paths,
+    build: Build,
+    log: Log,
+  ) {
+    this.#token = process.env.ADVISOR_TOKEN || storedToken(paths)
+    const opening = setImmediate().then(async () => {
+      this.#daemon = await Daemon.open(paths, build, log)
+      return startApp(this.#daemon, this)
+    })
+    this.#opening = opening
+    this.#door = new FrontDoor(opening, { pid: process.pid, build }, (options) => this.stop(options))
+  }
+
+  async start(): Promise<void> {
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.stop({ successor: false }))
+    this.#socket = await listenOnSocket(this.paths.socket, this.#door.listener(true))
+    await this.#opening
+    this.#leaveWhenIdle()
+    // Without its lock or its socket it is a daemon that nothing can find, or stop.
+    const isOrphaned = () =>
+      !existsSync(this.paths.lock) || (process.platform !== 'win32' && !existsSync(this.paths.socket))
+    this.#daemon?.guarded('Watching the home folder', () =>
+      watch(this.paths.home, () => isOrphaned() && this.stop({ successor: false })).on('error', () => {}),
+    )
+  }
+
+  port(): number | null {
+    return this.#loopback?.port ?? null
+  }
+
+  token(): string {
+    return this.#token
+  }
+
+  async listen(wanted: { port?: number; token?: string }): Promise<number> {
+    this.#token = wanted.token ?? this.#token
+    if (this.#loopback && (!wanted.port || wanted.port === this.#loopback.port)) return this.#loopback.port
+    const opened = await listenOnPort(wanted.port ?? portFrom(), this.#door.listener(false))
+    this.#loopback?.server.close()
+    this.#loopback = opened
+    return opened.port
+  }
+
+  #leaveWhenIdle(): void {
+    if (this.#loopback || !this.#daemon) return
+    const left = this.#door.lastRequest + this.#daemon.settings().daemon.idleMinutes * 60_000 - Date.now()
+    if (left <= 0 && !this.#daemon.isBusy) this.stop({ successor: false })
+    else setTimeout(() => this.#leaveWhenIdle(), left > 0 ? left : BUSY_RECHECK_MS)
+  }
+
+  stop({ successor }: { successor: boolean }): void {
+    if (this.#stopping) return
+    this.#stopping = true
+    this.#socket?.close()
+    this.#loopback?.server.close()
+    const portForSuccessor = successor ? this.#loopback?.port : undefined
+    Promise.race([sleep(LAST_ANSWERS_MS).then(() => this.#daemon?.close()), sleep(CLOSING_MS)])
+      .then(() => {
+        if (portForSuccessor) writeDaemonInfo(this.paths, { pid: process.pid, portForSuccessor })
+        else rmSync(this.paths.daemonInfo, { force: true })
+      })
+      .finally(() => process.exit(0))
+  }
+}
+
+/** Runs the daemon in this process, on its private socket. Gives nothing if a healthy one is running already. */
+export async function runDaemon(paths: Paths): Promise<Control | undefined> {
+  process.umask(0o077)
+  mkdirSync(paths.home, { recursive: true })
+  const log = openLog(paths.log)
+  const build = buildAt(PACKAGE_ROOT)
+  if (!build) throw new Fault('broken_install', `${PACKAGE_ROOT} is incomplete. Reinstall advisor`)
+  if (!(await takeLock(paths, log))) return undefined
+
+  process.on('unhandledRejection', (error) => log(`Unhandled: ${error instanceof Error ? error.stack : error}`))
+  process.on('uncaughtExceptionMonitor', (error) => log(`Crashed: ${error.stack}`))
+  const port = readDaemonInfo(paths)?.portForSuccessor
+  writeDaemonInfo(paths, { pid: process.pid })
+  const running = new DaemonProcess(paths, build, log)
+  await running.start()
+  if (port) await running.listen({ port }).catch((error) => log(String(error)))
+  return running
+}

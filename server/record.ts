@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto'
+import { observe } from '../observer/observe.js'
+import { undoneBy } from '../observer/rollbacks.js'
+import { isRecorded } from '../settings/recording.js'
+import type { Call } from '../toolcall/call.js'
+import type { Observation, Outcome, Report } from '../toolcall/observation.js'
+import { placeCall } from '../toolcall/project.js'
+import { sanitiseReport } from '../toolcall/sanitise.js'
+import type { Daemon } from './daemon.js'
+
+/** `skipped`: forgotten, or from a project that has opted out. */
+export type Recorded = 'added' | 'amended' | 'known' | 'skipped'
+
+export type StatedReport = Report & Pick<Call, 'root'>
+
+export interface RecordOptions {
+  /** A second account of a call, such as a transcript's: it replaces only an outcome that was not known. */
+  secondHand?: boolean
+  /** Has the last word on the observation, after the observer. */
+  adjust?(observation: Observation): Observation
+}
+
+export const definedFields = <Fields extends object>(fields: Fields): Partial<Fields> =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>
+
+/** An agent says SUCCESS of an edit however often it is asked, also after the edit was undone. */
+const changes = (stored: Outcome, stated: Outcome): boolean =>
+  stated !== stored && stated !== 'UNKNOWN' && !(stored === 'ROLLED_BACK' && stated === 'SUCCESS')
+
+/** An amendment may leave out what was said the first time, but its result is its own. */
+function amended(stored: Observation, report: StatedReport): StatedReport {
+  const { output, cause, blocked_by, rolled_back_by, ...kept } = stored
+  return { ...kept, ...report, ...definedFields(kept), ...definedFields(report), timestamp: stored.timestamp }
+}
+
+function recordRollbacks(daemon: Daemon, undone: ReturnType<typeof undoneBy>, at: string): void {
+  daemon.append(
+    undone.flatMap((amendment) => {
+      const edit = daemon.store.observation(amendment.id)
+      return edit ? [{ type: 'observation' as const, at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
+    }),
+  )
+}
+
+/** Takes a finished call through redaction and the observer into the journal, once. */
+export function record(
+  daemon: Daemon,
+  report: StatedReport,
+  options: RecordOptions = {},
+): { id: string; recorded: Recorded } {
+  const id = report.id ?? randomUUID()
+  const stored = report.id === undefined ? undefined : daemon.store.observation(id)
+  if (stored && options.secondHand && stored.outcome !== 'UNKNOWN') return { id, recorded: 'known' }
+
+  const call = { ...placeCall(stored ? amended(stored, report) : report), id }
+  if (daemon.tombstones.covers(call) || !isRecorded(daemon.settings(call.root), call))
+    return { id, recorded: 'skipped' }
+  const observed = observe(sanitiseReport(call))
+  const data = options.adjust?.(observed) ?? observed
+  if (stored && !changes(stored.outcome, data.outcome)) return { id, recorded: 'known' }
+
+  const at = stored ? (report.timestamp ?? new Date().toISOString()) : data.timestamp
+  const undone = undoneBy(daemon.memory.trail, data)
+  daemon.append([{ type: 'observation', at, data, amends: stored?.outcome }])
+  recordRollbacks(daemon, undone, at)
+  return { id, recorded: stored ? 'amended' : 'added' }
+}

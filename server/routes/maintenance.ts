@@ -1,0 +1,117 @@
+import { setImmediate } from 'node:timers/promises'
+import { stream } from 'hono/streaming'
+import { z } from 'zod'
+import { typeCode } from '../../store/catalog.js'
+import { serialiseRecord } from '../../store/records.js'
+import { rowsByTime } from '../../store/select.js'
+import type { Store } from '../../store/store.js'
+import { Fault, messageOf } from '../../toolcall/fault.js'
+import { forgottenSchema, importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
+import type { Daemon } from '../daemon.js'
+import { forget } from '../forget.js'
+import { importBatch } from '../import.js'
+import { reindex } from '../reindex.js'
+import { type App, gives, givesLines, takes } from '../routing.js'
+
+const JSON_LINES = 'application/x-ndjson'
+const EXPORT_CHUNK = 200_000
+
+/** Observations as they stand after amendments; with `all`, the other records that are worth keeping too. */
+async function* exportChunks(store: Store, all: boolean): AsyncGenerator<Buffer> {
+  let chunk = ''
+  for (const row of rowsByTime(store.catalog)) {
+    const { type, outcome } = store.catalog.columns
+    const isExtra = type[row] !== typeCode('observation') && type[row] !== typeCode('decision')
+    const record = outcome[row] || (all && isExtra) ? store.read(row) : undefined
+    if (record) chunk += record.type === 'observation' ? `${JSON.stringify(record.data)}\n` : serialiseRecord(record)
+    if (chunk.length < EXPORT_CHUNK) continue
+    yield Buffer.from(chunk)
+    chunk = ''
+    await setImmediate()
+  }
+  yield Buffer.from(chunk)
+}
+
+const forgetSchema = forgottenSchema
+  .strict()
+  .refine(({ ids, project, before }) => ids?.length || project || before, 'Name ids, a project or a time.')
+
+export function maintenanceRoutes(app: App, daemon: Daemon): void {
+  app.openapi(
+    {
+      method: 'post',
+      path: '/import',
+      summary: 'Adds past calls, best in order of time. Ids that are stored or forgotten are left alone.',
+      request: takes(importRequestSchema),
+      responses: gives('What became of them', importResultSchema),
+    },
+    async (c) => c.json(await importBatch(daemon, c.req.valid('json')), 200),
+  )
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/export',
+      summary: 'Every observation. `all` adds feedback, instructions and what was forgotten.',
+      request: { query: z.object({ all: z.enum(['true', 'false']).optional() }) },
+      responses: givesLines('One record a line, oldest first'),
+    },
+    (c) => {
+      c.header('content-type', JSON_LINES)
+      return stream(c, async (response) => {
+        for await (const chunk of exportChunks(daemon.store, c.req.valid('query').all === 'true')) {
+          if (response.aborted) return
+          await response.write(chunk)
+        }
+      })
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/reindex',
+      summary: 'Rebuilds all derived data. Closing the connection leaves the old index in use.',
+      responses: givesLines('Progress, ending with the step `finished` or an error'),
+    },
+    (c) => {
+      c.header('content-type', JSON_LINES)
+      return stream(c, async (response) => {
+        const interrupted = new AbortController()
+        response.onAbort(() => interrupted.abort())
+        let written = Promise.resolve(response)
+        const say = (line: object) => {
+          written = response.writeln(JSON.stringify(line))
+        }
+        await reindex(daemon, say, interrupted.signal).catch((error) =>
+          say({ error: { code: 'reindex_failed', message: messageOf(error) } }),
+        )
+        await written
+      })
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/forget',
+      summary: 'Erases calls from the journal, the index and the disk, for good: by id, by project or by age.',
+      request: takes(forgetSchema),
+      responses: gives('They are erased', z.object({ forgotten: z.number() })),
+    },
+    async (c) => {
+      const { ids, project, before } = c.req.valid('json')
+      const isKnown = (id: string) =>
+        daemon.store.observation(id) ?? daemon.store.decision(id) ?? daemon.tombstones.hasId(id)
+      const unknown = ids?.find((id) => !isKnown(id))
+      if (unknown)
+        throw new Fault('not_found', `No observation has the id ${unknown}. \`advisor search\` shows ids.`, 404)
+      // A cutoff in the future would refuse calls that have not happened yet.
+      const cutoff =
+        project || before
+          ? new Date(Math.min(Date.now(), before ? Date.parse(before) : Infinity)).toISOString()
+          : undefined
+      return c.json({ forgotten: await forget(daemon, [{ ids, project, before: cutoff }]) }, 200)
+    },
+  )
+}

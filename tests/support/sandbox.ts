@@ -1,0 +1,161 @@
+import { execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { expect, onTestFinished } from 'vitest'
+import { clientOf } from '../../client/connect.js'
+import { hookCommand, installLauncher } from '../../hook/launcher.js'
+import { pathsFor } from '../../settings/paths.js'
+
+export const PACKAGE = resolve(import.meta.dirname, '../..')
+export const CLI = join(PACKAGE, 'dist/cli.js')
+/** One model cache for all tests, filled by the global setup. */
+export const MODELS = pathsFor().models
+
+let calls = 0
+
+/** Runs a program to its end. */
+export async function run(program, args, { input = '', ...options } = {}) {
+  const child = spawn(program, args, options)
+  child.stdin.on('error', () => {}).end(input)
+  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
+  return { code, stdout, stderr }
+}
+
+/**
+ * A user's machine in a temporary folder: HOME, ADVISOR_HOME and a git repository named `shop`, with the built product.
+ * Its daemon is stopped and the folder removed when the test ends; outside a test, pass `keep` and call `dispose`.
+ * The model is off unless `embeddings` is set.
+ */
+export function sandbox({
+  embeddings = false,
+  env: extra = {},
+  config = undefined,
+  homeName = 'advisor',
+  keep = false,
+} = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'advisor-')))
+  const [userHome, project] = [join(root, 'home'), join(root, 'shop')]
+  const env = {
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    HOME: userHome,
+    ADVISOR_HOME: join(root, homeName),
+    ADVISOR_MODELS: MODELS,
+    ADVISOR_PORT: '0',
+    ...(!embeddings && { ADVISOR_EMBEDDINGS: 'off' }),
+    ...extra,
+  }
+  const paths = pathsFor(env)
+  for (const folder of [userHome, project]) mkdirSync(folder)
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com']
+
+  const box = {
+    root,
+    userHome,
+    project,
+    env,
+    paths,
+    /** The daemon's routes, over its socket. Something has to have started it. */
+    client: clientOf(paths),
+
+    git: (...args) =>
+      execFileSync('git', [...identity, ...args], { cwd: project, env, encoding: 'utf8', stdio: 'pipe' }),
+
+    /** Writes a file, relative to the project. Anything but text is written as JSON. */
+    write(file, content) {
+      const path = resolve(project, file)
+      mkdirSync(dirname(path), { recursive: true })
+      writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content))
+      return path
+    },
+
+    configure: (settings) => box.write(paths.config, settings),
+
+    /** `advisor …`, in the project unless `cwd` says otherwise. */
+    cli: (args, options = {}) =>
+      run(process.execPath, [CLI, ...args], { cwd: project, ...options, env: { ...env, ...options.env } }),
+
+    /** `advisor … --json`, which must succeed. */
+    async json(args, options = {}) {
+      const { code, stdout, stderr } = await box.cli([...args, '--json'], options)
+      expect(code, stderr).toBe(0)
+      return JSON.parse(stdout)
+    },
+
+    /** Starts the daemon with a port, and gives its status. */
+    start: () => box.json(['start']),
+
+    /** Runs the installed hook command on raw input. */
+    rawHook(input, options = {}) {
+      if (!existsSync(paths.launcher)) installLauncher(paths)
+      return run('/bin/sh', ['-c', hookCommand(paths)], { cwd: project, input, env: { ...env, ...options.env } })
+    },
+
+    /** Sends a Claude Code event through the installed hook, with a person present. Gives the reply, if there is one. */
+    async hook(event, fields = {}, options = {}) {
+      const payload = {
+        session_id: 's1',
+        transcript_path: join(root, 'none.jsonl'),
+        cwd: project,
+        permission_mode: 'default',
+        hook_event_name: event,
+        ...fields,
+      }
+      const { stdout } = await box.rawHook(JSON.stringify(payload), {
+        env: { CLAUDE_CODE_SESSION_ATTENDED: '1', ...options.env },
+      })
+      return stdout ? JSON.parse(stdout) : undefined
+    },
+
+    /** PreToolUse of a shell command. */
+    before: (command, fields = {}, options = {}) =>
+      box.hook(
+        'PreToolUse',
+        { tool_name: 'Bash', tool_input: { command }, tool_use_id: `toolu_${++calls}`, ...fields },
+        options,
+      ),
+
+    /** Records a call by `POST /observations`, as a success in the project unless it says otherwise. */
+    observe: (report) =>
+      box.client.post('/observations', { tool: 'Bash', outcome: 'SUCCESS', cwd: project, ...report }),
+
+    indexed: () => expect.poll(async () => (await box.client.get('/health')).pending).toBe(0),
+
+    /** All observations, by `advisor export`. */
+    async exported(...flags) {
+      const { code, stdout, stderr } = await box.cli(['export', ...flags])
+      expect(code, stderr).toBe(0)
+      return stdout
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line))
+    },
+
+    /** The files under ADVISOR_HOME that hold this text. */
+    filesHolding: (needle) =>
+      readdirSync(paths.home, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map((entry) => join(entry.parentPath, entry.name))
+        .filter((file) => existsSync(file) && readFileSync(file).includes(needle)),
+
+    async dispose() {
+      await box.cli(['stop'], { cwd: root })
+      rmSync(root, { recursive: true, force: true, maxRetries: 3 })
+    },
+  }
+  box.git('init', '-q', '-b', 'main')
+  if (config) box.configure(config)
+  if (!keep) onTestFinished(box.dispose)
+  return box
+}
