@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } 
 import { basename, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
+import { buildDashboard } from './dashboard.mjs'
 import { noticesFor } from './notices.mjs'
 import { alias } from './shims/alias.mjs'
 
@@ -67,8 +68,13 @@ const results = await Promise.all([
 const files = new Map(
   results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [basename(path), contents])),
 )
+const dashboard = await buildDashboard()
+for (const [name, contents] of dashboard.files) files.set(name, contents)
 const id = [...files.values()].reduce((digest, contents) => digest.update(contents), createHash('sha1')).digest('hex')
-files.set('NOTICES.txt', noticesFor(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
+files.set(
+  'NOTICES.txt',
+  noticesFor([...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...dashboard.inputs]),
+)
 // Last, because a running daemon takes it as the sign of an upgrade.
 files.set('build.json', JSON.stringify({ id, time: Date.now() }))
 

@@ -12,11 +12,14 @@ import { startForgetting } from './forget.js'
 import { startGovernance } from './governance.js'
 import { HookBackend } from './hook-backend.js'
 import { controlRoutes, healthRoute } from './routes/control.js'
+import { dashboardPages, dashboardRoutes } from './routes/dashboard.js'
 import { governanceRoutes } from './routes/governance.js'
 import { hookRoutes } from './routes/hook.js'
 import { lessonRoutes } from './routes/lessons.js'
 import { maintenanceRoutes } from './routes/maintenance.js'
 import { observationRoutes } from './routes/observations.js'
+import { ruleRoutes } from './routes/rules.js'
+import { teamRoutes } from './routes/team.js'
 import type { App } from './routing.js'
 import { followSpool } from './spool.js'
 
@@ -50,6 +53,7 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
 
   app.use(loopbackOnly)
   healthRoute(app, daemon)
+  dashboardPages(app, daemon, control)
   app.use(requireToken(() => (daemon.settings().http.requireToken ? control.token() : undefined)))
   app.use(jsonBodies)
   hookRoutes(app, daemon, hooks, control)
@@ -58,6 +62,9 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   lessonRoutes(app, daemon)
   governanceRoutes(app, daemon)
   maintenanceRoutes(app, daemon)
+  dashboardRoutes(app, daemon, control)
+  ruleRoutes(app, daemon)
+  teamRoutes(app, daemon)
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' })
   app.doc31('/openapi.json', {
     openapi: '3.1.0',
