@@ -4,37 +4,22 @@ import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } 
 import { basename, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
+import { bundleOptions, moduleOptions } from './bundling.mjs'
 import { buildDashboard } from './dashboard.mjs'
 import { noticesFor } from './notices.mjs'
-import { alias } from './shims/alias.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 
-const common = {
-  bundle: true,
-  write: false,
-  metafile: true,
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  outdir: 'dist',
-  logLevel: 'error',
-}
+const inMemory = { write: false, metafile: true, outdir: 'dist' }
+const modules = { ...moduleOptions, ...inMemory }
 
 /** What a source file exports, for the values that the hook client has no time to work out. */
 async function evaluate(file) {
-  const { outputFiles } = await build({ ...common, ...modules, entryPoints: [file], splitting: false })
+  const { outputFiles } = await build({ ...modules, entryPoints: [file], splitting: false })
   const scratch = join(process.cwd(), 'dist', `evaluate-${process.pid}.mjs`)
   mkdirSync('dist', { recursive: true })
   writeFileSync(scratch, outputFiles[0].contents)
   return import(pathToFileURL(scratch)).finally(() => rmSync(scratch))
-}
-
-const modules = {
-  format: 'esm',
-  alias,
-  external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers', 'fs-native-extensions'],
-  banner: { js: "import{createRequire as __require0}from'node:module';const require=__require0(import.meta.url);" },
 }
 
 const commandNames = readdirSync('cli/commands').map((file) => basename(file, '.ts'))
@@ -42,7 +27,6 @@ const { FORWARDED_VARIABLES } = await evaluate('hook/variables.ts')
 
 const results = await Promise.all([
   build({
-    ...common,
     ...modules,
     splitting: true,
     minifyWhitespace: true,
@@ -51,13 +35,13 @@ const results = await Promise.all([
   }),
   // Each of these is one file: it starts sooner, and goes on running when an upgrade replaces the folder.
   build({
-    ...common,
     ...modules,
     minifyWhitespace: true,
     entryPoints: { daemon: 'server/main.ts', worker: 'indexer/worker.ts', 'slow-path': 'hook/slow-path.ts' },
   }),
   build({
-    ...common,
+    ...bundleOptions,
+    ...inMemory,
     format: 'cjs',
     entryPoints: { hook: 'hook/client.ts' },
     outExtension: { '.js': '.cjs' },
