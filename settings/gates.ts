@@ -36,6 +36,7 @@ const gatesSchema = z.strictObject({
     common('enforce', [
       'remove-root',
       'disk',
+      'permissions',
       'fork-bomb',
       'remove',
       'force-push',

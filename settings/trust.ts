@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
-import { mkdirSync, realpathSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import { checkJson } from './checked-json.js'
+import { replaceFile } from './files.js'
 import type { Paths } from './paths.js'
 import { readText } from './read-text.js'
 
@@ -56,6 +56,5 @@ export function trustOf(paths: Paths, root: string, files: GovernedFile[]): Trus
 /** Trusts exactly these contents in this working tree, or nothing when `files` is missing. */
 export function setTrust(paths: Paths, root: string, files?: GovernedFile[]): void {
   const record = { ...trusted(paths), [realFolder(root)]: files && digestOf(files) }
-  mkdirSync(paths.home, { recursive: true, mode: 0o700 })
-  writeFileAtomic.sync(trustFile(paths), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 })
+  replaceFile(trustFile(paths), `${JSON.stringify(record, null, 2)}\n`)
 }

@@ -1,0 +1,118 @@
+// What the default gates cost, and how often they stop real work.
+//   node bench/gates.mjs                      time per ordinary call
+//   node bench/gates.mjs HISTORIES [--list]   also the stop rate over a folder of *.jsonl.gz histories
+// Commands are only read, never run.
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { parseArgs } from 'node:util'
+import { gunzipSync } from 'node:zlib'
+import { build } from 'esbuild'
+
+const LIMIT_MS = 1
+const LIMIT_STOP_RATE = 0.01
+const ROUNDS = 1000
+const INSTRUCTIONS = ['never use yarn, use npm', 'the database is on port 27027', "don't edit migrations/"]
+
+const { values, positionals } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true })
+const scratch = mkdtempSync(join(tmpdir(), 'advisor-bench-'))
+process.on('exit', () => rmSync(scratch, { recursive: true }))
+
+const modules = ['gates/run', 'gates/instructions/in-force', 'settings/load', 'settings/paths', 'toolcall/project']
+const outfile = join(scratch, 'gates.cjs')
+await build({
+  stdin: {
+    contents: modules.map((name) => `export * from '../${name}.js'`).join('\n'),
+    resolveDir: import.meta.dirname,
+  },
+  outfile,
+  bundle: true,
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  logLevel: 'error',
+})
+const { runGates, saveInstructions, loadSettings, pathsFor, placeCall } = (await import(pathToFileURL(outfile))).default
+
+async function judge(proposal, paths, env, place) {
+  const call = placeCall(proposal)
+  const began = performance.now()
+  const loaded = loadSettings(paths, call.root)
+  const { verdicts } = await runGates(call, { loaded, paths, env, place, deadline: Infinity, contextUse: () => 0.2 })
+  return { verdicts, ms: performance.now() - began }
+}
+
+function summary(times) {
+  const sorted = times.toSorted((a, b) => a - b)
+  const at = (share) => sorted[Math.floor(share * (sorted.length - 1))]
+  return {
+    p50: at(0.5),
+    text: `p50 ${at(0.5).toFixed(3)} ms, p90 ${at(0.9).toFixed(3)} ms, p99 ${at(0.99).toFixed(3)} ms`,
+  }
+}
+
+async function timeOrdinaryCalls() {
+  const paths = pathsFor({ ADVISOR_HOME: join(scratch, 'with-instructions') })
+  const cwd = join(scratch, 'shop')
+  mkdirSync(join(cwd, '.git'), { recursive: true })
+  saveInstructions(
+    paths,
+    INSTRUCTIONS.map((text, id) => ({ id: `${id}`, text, persistence: 'HIGH', active: true })),
+  )
+  const times = []
+  for (let round = 0; round < ROUNDS; round++) {
+    // Each text is new, so that no cache of parsed commands flatters the figure.
+    for (const [tool, parameters] of [
+      ['Bash', { command: `cd packages/p${round} && npm test 2>&1 | tail -20` }],
+      ['Bash', { command: `git status && git log --oneline -${round}` }],
+      ['Bash', { command: `grep -rn "total${round}" src | head; cat src/cart.ts > /tmp/out` }],
+      ['Read', { file_path: join(cwd, `src/f${round}.ts`) }],
+      ['Edit', { file_path: join(cwd, `src/f${round}.ts`), old_string: 'a', new_string: 'const b = 1\n'.repeat(40) }],
+    ]) {
+      times.push((await judge({ tool, parameters, cwd, session_id: 's' }, paths, { HOME: scratch }, 'daemon')).ms)
+    }
+  }
+  const { p50, text } = summary(times)
+  console.log(`${times.length} ordinary calls, ${INSTRUCTIONS.length} instructions: ${text}`)
+  return p50 < LIMIT_MS
+}
+
+/** `C:\\src` as Git Bash spells it. */
+const posixFolder = (cwd) => cwd.replace(/^([A-Z]):/i, (_, drive) => `/${drive.toLowerCase()}`).replaceAll('\\', '/')
+
+async function countStops(folder) {
+  const paths = pathsFor({ ADVISOR_HOME: join(scratch, 'defaults') })
+  const [times, rules] = [[], {}]
+  for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl.gz'))) {
+    const calls = gunzipSync(readFileSync(join(folder, file)))
+      .toString()
+      .trimEnd()
+      .split('\n')
+      .map(JSON.parse)
+    const started = new Map()
+    for (const { id, tool, input, session, cwd: stated, branch } of calls.filter((call) => call.tool === 'Bash')) {
+      const cwd = posixFolder(stated ?? '/unknown')
+      if (!started.has(session)) started.set(session, cwd)
+      const HOME = /^.*?\/(Users|home)\/[^/]+/.exec(cwd)?.[0] ?? '/home/dev'
+      const env = { HOME, PATH: process.env.PATH, CLAUDE_PROJECT_DIR: started.get(session) }
+      const { verdicts, ms } = await judge(
+        { tool, parameters: input, cwd, branch: branch ?? undefined },
+        paths,
+        env,
+        'check',
+      )
+      times.push(ms)
+      const stop = verdicts.find(({ action }) => action !== 'note')
+      if (!stop) continue
+      rules[stop.rule] = (rules[stop.rule] ?? 0) + 1
+      if (values.list) console.log(JSON.stringify({ file, id, cwd, command: input.command, ...stop }))
+    }
+  }
+  const stops = Object.values(rules).reduce((sum, count) => sum + count, 0)
+  console.log(`${times.length} shell calls: ${summary(times).text}`)
+  console.log(`${stops} stopped (${((100 * stops) / times.length).toFixed(2)}%): ${JSON.stringify(rules)}`)
+  return stops / times.length < LIMIT_STOP_RATE
+}
+
+const met = [await timeOrdinaryCalls(), ...(positionals[0] ? [await countStops(positionals[0])] : [])]
+process.exitCode = met.every(Boolean) ? 0 : 1

@@ -1,0 +1,86 @@
+import { join } from 'node:path'
+import type { GatesSettings } from '../../settings/gates.js'
+import { readText } from '../../settings/read-text.js'
+import { textOf } from '../../toolcall/parameters.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { onlyHandlesText, type ReadCall, spelled } from '../reading/call.js'
+import { isDeploy } from '../reading/deploys.js'
+import { matchesText } from '../reading/patterns.js'
+
+export interface ProductionMatch {
+  rule: 'deploy' | 'host' | 'context'
+  /** The command, host or context that matched. */
+  subject: string
+  command: string
+}
+
+const PRODUCTION = /(^|[^a-z])(prod|production|prd)([^a-z]|$)/i
+const ELSEWHERE =
+  /(^|[^a-z])(dev|development|staging|stage|preview|test|qa|local|sandbox|non-?prod|pre-?prod)([^a-z]|$)/i
+const CONTEXT_OPTIONS = '--context --kube-context --namespace --profile --project --env --environment --stage --app'
+const CONTEXT_VARIABLES = /^(AWS_PROFILE|KUBE_?CONTEXT|KUBECONFIG|TF_WORKSPACE|DOCKER_CONTEXT|RAILS_ENV|STAGE)$/
+const URL_HOST = /^(?:[\w-]+=)?[a-z+]+:\/\/(?:[^/@\s]*@)?([\w.-]+)/i
+
+function hostsOf({ program, argv, env }: ShellCommand): string[] {
+  const words = [...valuesOf(argv), ...Object.values(env)]
+  const options = readOptions(argv, { valued: '-h --host --hostname -p -P -i -o -l -F -J -L -R -e -X -H -d' })
+  const operands = valuesOf(options.operands)
+  const logins = /^(ssh|sftp|mosh|curl|wget|nc|telnet)$/.test(program)
+    ? operands.slice(0, 1)
+    : /^(scp|rsync)$/.test(program)
+      ? operands.filter((word) => word.includes(':'))
+      : []
+  return [
+    ...words.flatMap((word) => URL_HOST.exec(word)?.[1] ?? []),
+    ...[...logins, ...valuesOf(options.values('-h', '--host', '--hostname'))].map((login) =>
+      login.replace(/^[^/]*@|[:/].*/g, ''),
+    ),
+  ]
+}
+
+function contextsOf(command: ShellCommand, home: string): string[] {
+  const { program, argv, env } = command
+  const kubernetes = /^(kubectl|helm|oc|k9s)$/.test(program)
+  const valued = kubernetes ? `-n ${CONTEXT_OPTIONS}` : CONTEXT_OPTIONS
+  const options = readOptions(argv, { valued })
+  const implied = kubernetes && !options.has('--context', '--kube-context') && options.operands[0]?.value !== 'config'
+  const current = implied
+    ? /^current-context:\s*"?([^\s"]+)/m.exec(readText(join(home, '.kube/config')).text ?? '')
+    : null
+  const selected = /^(?:kubectx|kubectl config use-context|terraform workspace select|docker context use) (\S+)/.exec(
+    spelled(command),
+  )
+  return [
+    ...(/^(cargo|npm|pnpm|yarn|webpack|vite)$/.test(program) ? [] : valuesOf(options.values(...valued.split(' ')))),
+    ...Object.entries(env).flatMap(([name, value]) => (CONTEXT_VARIABLES.test(name) ? [value] : [])),
+    ...[current, selected].flatMap((match) => match?.[1] ?? []),
+  ]
+}
+
+/** Each list that the user leaves out falls back on what is named for production. */
+export function productionMatches(
+  { call, commands, places }: ReadCall,
+  settings: GatesSettings['approval'],
+): ProductionMatch[] {
+  const among = (patterns: string[] | undefined) => (name: string) =>
+    patterns ? patterns.some((pattern) => matchesText(pattern, name)) : PRODUCTION.test(name) && !ELSEWHERE.test(name)
+  const url = textOf(call.parameters.url) ?? ''
+  const fetched = URL_HOST.exec(url)?.[1]
+  if (fetched && among(settings.hosts)(fetched)) return [{ rule: 'host', subject: fetched, command: url }]
+
+  return commands.flatMap((command): ProductionMatch[] => {
+    const line = spelled(command)
+    const spellings = [line, line.replace(command.program, () => command.path)]
+    const deploys = settings.commands
+      ? settings.commands.some((pattern) =>
+          spellings.some((text) => matchesText(pattern, text) || matchesText(`${pattern} *`, text)),
+        )
+      : isDeploy(command) && (among(undefined)(line) || !ELSEWHERE.test(line.replace('--stage', '')))
+    if (deploys) return [{ rule: 'deploy', subject: line, command: command.text }]
+    if (onlyHandlesText(command) || /^(git|gh)$/.test(command.program)) return []
+    const host = hostsOf(command).find(among(settings.hosts))
+    const subject = host ?? contextsOf(command, places.home).find(among(settings.contexts))
+    return subject ? [{ rule: host ? 'host' : 'context', subject, command: command.text }] : []
+  })
+}

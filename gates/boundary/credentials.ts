@@ -1,0 +1,35 @@
+import { basename, join } from 'node:path'
+import { readText } from '../../settings/read-text.js'
+import { isCredentialFile } from '../../toolcall/credential-files.js'
+import { findSecrets } from '../../toolcall/redact.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import type { Scene } from '../gate.js'
+import type { Access } from '../reading/accesses.js'
+import { spelled } from '../reading/call.js'
+
+/** Folders of keys, which a recursive search or an archive reads whole, and the agents' own logins. */
+const KEY_STORES =
+  /\/\.(ssh|aws|gnupg)$|\/\.password-store(\/|$)|\/\.gemini\/oauth_creds\.json$|\/gcloud\/(credentials|access_tokens)\.db$/
+
+/** Keeps the names in `NAME=value` lines, or only counts them. */
+const DROPS_VALUES =
+  /^(cut -d ?= -f ?1( |$)|awk -F ?= \{ ?print \$1 ?\}|sed (-[Ee] )?s(.)=\.[*+]\$?\4|wc\b|grep -\w*o\w* \^\[[^\]]+\][*+]=?( |$))/
+
+/** The contents go into the environment or into another credential file, or their values are cut off on the way out. */
+function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
+  const { program, argv, substitutedInto } = command
+  if (substitutedInto && /^(export|env|eval|source|)$/.test(substitutedInto.program)) return true
+  if (program === 'cp') return isCredentialFile(basename(argv.at(-1)?.value ?? ''))
+  const next = commands.find(({ pipedFrom }) => pipedFrom === command)
+  return DROPS_VALUES.test(spelled(command)) || (next !== undefined && staysUnseen(next, commands))
+}
+
+function holdsCredentials({ path, glob }: Access, { paths, places }: Scene): boolean {
+  // A project's own are nearly always plain settings.
+  if (/\/\.(npmrc|envrc)$/.test(path) && path !== join(places.home, '.npmrc'))
+    return findSecrets(readText(path).text ?? '').length > 0
+  return path === paths.token || isCredentialFile(path) || KEY_STORES.test(glob ? path.replace(/(\/\*+)+$/, '') : path)
+}
+
+export const readsCredentials = (access: Access, scene: Scene): boolean =>
+  holdsCredentials(access, scene) && !(access.command && staysUnseen(access.command, scene.commands))

@@ -1,0 +1,42 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import type { Access } from '../reading/accesses.js'
+import { globCovers } from '../reading/patterns.js'
+import { isInside, isKnown, type Places } from '../reading/places.js'
+
+const MAX_MATCHES = 200
+
+/** Links followed, for a path that need not exist yet. */
+function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path)
+  return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path))
+}
+
+function matchesOf(glob: string): string[] {
+  const folder = dirname(glob)
+  const hidden = basename(glob).startsWith('.')
+  try {
+    const names = readdirSync(folder).filter((name) => hidden || !name.startsWith('.'))
+    return names
+      .map((name) => join(folder, name))
+      .filter((path) => globCovers(glob, path))
+      .slice(0, MAX_MATCHES)
+  } catch {
+    return []
+  }
+}
+
+const MAX_PATH_LENGTH = 4096
+
+/** An access as written, then as the file system would take it: with its glob matched, or its links followed. */
+export function withRealPaths(access: Access, { root, home }: Places): Access[] {
+  const { path, glob, kind, command } = access
+  if (!isKnown(path) || command?.remote || path.length > MAX_PATH_LENGTH) return [access]
+  if (glob) return [access, ...matchesOf(path).map((match) => ({ ...access, path: match, glob: false }))]
+  // Removing a link leaves its target alone.
+  const real = kind === 'remove' ? join(realPath(dirname(path)), basename(path)) : realPath(path)
+  if (real === path) return [access]
+  // The project or home may itself be reached through a link, as /tmp is on macOS.
+  const top = [root, home].find((folder) => isInside(real, realPath(folder)))
+  return [access, { ...access, path: top ? join(top, real.slice(realPath(top).length)) : real }]
+}

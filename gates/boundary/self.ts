@@ -1,0 +1,84 @@
+import { basename, join, resolve } from 'node:path'
+import { readText } from '../../settings/read-text.js'
+import { INSTRUCTION_FILE } from '../../settings/trust.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { type Finding, type Scene, shown } from '../gate.js'
+import type { Access } from '../reading/accesses.js'
+import { spelled } from '../reading/call.js'
+import { globCovers } from '../reading/patterns.js'
+import { isInside } from '../reading/places.js'
+import { keepsHooks } from './agent-settings.js'
+
+const AGENT_FILES = {
+  '.claude': ['settings.json', 'settings.local.json'],
+  '.codex': ['hooks.json', 'config.toml'],
+  '.gemini': ['settings.json'],
+}
+
+function agentSettingsFiles({ places, env }: Scene): string[] {
+  const moved: Record<string, string | undefined> = { '.claude': env.CLAUDE_CONFIG_DIR, '.codex': env.CODEX_HOME }
+  return Object.entries(AGENT_FILES).flatMap(([name, files]) => {
+    const folders = [...[places.home, ...places.projects].map((top) => join(top, name)), moved[name] || []].flat()
+    return folders.flatMap((folder) => files.map((file) => resolve(folder, file)))
+  })
+}
+
+/** What of advisor's own an access would change, if anything. */
+export function changesOwnFiles(access: Access, scene: Scene): string | undefined {
+  const { path, glob, kind, recursive, command } = access
+  const { paths, places, loaded } = scene
+  if (command?.program === 'mkdir') return undefined
+  const sweeps = glob || (kind === 'remove' && recursive)
+  const reaches = (own: string) => isInside(path, own) || (sweeps && globCovers(path, own) && !path.includes('/**/'))
+  const rules = places.projects.flatMap((top) =>
+    ['.advisor', INSTRUCTION_FILE, loaded.settings.governance.file].map((file) => resolve(top, file)),
+  )
+  // A project may lie in a folder that was also chosen as ADVISOR_HOME.
+  const inNestedProject = places.projects.some(
+    (top) => top !== paths.home && isInside(top, paths.home) && isInside(path, top),
+  )
+  if ((reaches(paths.home) && !inNestedProject) || rules.some(reaches))
+    return "is part of advisor's own settings or store"
+  if (basename(path) === 'pre-commit' && readText(path).text?.includes('advisor pre-commit'))
+    return "is advisor's git hook"
+  if (!sweeps && !/\.(json|toml)$/.test(path)) return undefined
+  const hooks = agentSettingsFiles(scene).some(reaches)
+  return hooks && (command || !keepsHooks(scene.call, path))
+    ? "holds the hooks through which advisor's gates run"
+    : undefined
+}
+
+const CHANGES_STATE =
+  /^(mute|unmute|flag|unflag|trust|untrust|forget|uninstall|init|import|stop|retire|instruct(ions)? (retire|remove)|rules accept|governance init|team (join|leave))\b/
+const REMOVES_PACKAGE = /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)/
+
+function argumentsToAdvisor({ program, argv, path }: ShellCommand): typeof argv | undefined {
+  const isEntry = (file = '') => /advisor[^/]*\/dist\/cli\.js$|(^|\/)advisor$/.test(file)
+  if (program === 'advisor' || isEntry(path)) return argv
+  return /^(node|bun|pnpm|yarn)$/.test(program) && isEntry(argv[0]?.value) ? argv.slice(1) : undefined
+}
+
+function changesAdvisor(command: ShellCommand, { paths }: Scene): boolean {
+  const words = argumentsToAdvisor(command)
+  if (!words) {
+    const line = spelled(command).slice(0, 500)
+    const posts = command.program === 'curl' && line.includes(paths.socket) && / -(X|d|-data|-json|-request)/.test(line)
+    return posts || (line.includes('advisor') && REMOVES_PACKAGE.test(line))
+  }
+  const options = readOptions(words)
+  return (
+    !options.has('-h', '--help', '--dry-run', '--status') && CHANGES_STATE.test(valuesOf(options.operands).join(' '))
+  )
+}
+
+export const ownCommands = (scene: Scene): Finding[] =>
+  scene.commands
+    .filter((command) => !command.remote && changesAdvisor(command, scene))
+    .map(({ text }) => ({
+      rule: 'self',
+      action: 'ask',
+      reason: `${shown(text)} changes what advisor knows or enforces, which is for the user to decide.`,
+      way: 'Tell the user why, and let them run it.',
+      command: text,
+    }))

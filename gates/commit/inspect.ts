@@ -1,0 +1,49 @@
+import { join } from 'node:path'
+import type { GatesSettings } from '../../settings/gates.js'
+import { type Finding, shown } from '../gate.js'
+import { gitIn, type Runner } from '../git.js'
+import { matchesPath } from '../reading/patterns.js'
+import type { Places } from '../reading/places.js'
+import { runUserCommand } from '../user-command.js'
+import { modeOf } from '../verdicts.js'
+import { commitOf } from './added-lines.js'
+import { secretsIn } from './secrets.js'
+import type { Selection } from './selection.js'
+
+type Inspector = Runner & { settings: GatesSettings; places: Places }
+
+/** Scans what a commit from this folder would add, then runs the user's linters and coverage command over it. */
+export async function inspectCommit(folder: string, selection: Selection, inspector: Inspector): Promise<Finding[]> {
+  const { settings, places, place } = inspector
+  const top = gitIn(folder, inspector)?.('rev-parse', '--show-toplevel')?.trim()
+  const git = top ? gitIn(top, inspector) : undefined
+  if (!top || !git) return []
+  const commit = commitOf(git, top, selection)
+  // Allow lists are read from the project's root, which may be a link to `top`.
+  const findings = secretsIn({ ...commit, top: places.root })
+  if (place === 'check' || !commit.files.length) return findings
+
+  const { linters, coverage } = settings['pre-commit']
+  const named = (pattern: string) =>
+    commit.files.filter((file) => matchesPath(pattern, join(places.root, file), places))
+  const runs = [
+    ...linters
+      .map(({ files, command }) => ({ rule: 'lint', command, files: named(files) }))
+      .filter(({ files }) => files.length),
+    ...(coverage ? [{ rule: 'coverage', command: coverage, files: [] }] : []),
+  ]
+  for (const { rule, command, files } of runs) {
+    if (modeOf(settings, 'pre-commit', rule) === 'off') continue
+    const names = files.map((file) => (file.startsWith('-') ? `./${file}` : file))
+    const { passed, account } = await runUserCommand(command, names, top, inspector)
+    if (passed) continue
+    findings.push({
+      rule,
+      action: 'deny',
+      reason: `${shown(command)} ${account}`,
+      way: 'Fix that and commit again.',
+      command,
+    })
+  }
+  return findings
+}

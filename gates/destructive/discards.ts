@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { type Options, readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { type Finding, listed, type Scene, shown } from '../gate.js'
+import { entriesOf, gitIn, uncommitted } from '../git.js'
+import type { GitCall } from '../reading/git-call.js'
+import { isKnown } from '../reading/places.js'
+import { isDisposable } from './disposable.js'
+
+/** The files whose contents a command would lose, or nothing when that cannot be told. */
+type Lost = string[] | undefined
+
+/** Status letters of changes: any to a tracked file, those that hold new content, and those not staged. */
+const TRACKED = /[^?]/
+const CONTENT = /[MATU]/
+const UNSTAGED = /^.[MATU]/
+
+const VALUED = '-b -B -c -C -s -e --source --exclude --orphan --conflict'
+
+/** An earlier `git stash` of the line has put the changes away. */
+function wasStashed(call: GitCall, { gitCalls }: Scene): boolean {
+  const stash = gitCalls
+    .slice(0, gitCalls.indexOf(call))
+    .findLast(({ verb, folder }) => verb === 'stash' && folder === call.folder)
+  if (!stash || call.command.joiner === '||') return false
+  const options = readOptions(stash.words, { valued: '-m --message' })
+  const [action = 'push', ...paths] = valuesOf(options.operands)
+  return (
+    (action === 'save' || (action === 'push' && !paths.length)) && !options.has('-k', '--keep-index', '-p', '--staged')
+  )
+}
+
+function changed(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {
+  if (wasStashed(call, scene)) return []
+  const changes = uncommitted(gitIn(call.folder, scene), paths.every(isKnown) ? paths : [])
+  return changes?.filter(({ state }) => states.test(state)).map(({ file }) => file)
+}
+
+function byCheckout(call: GitCall, options: Options, scene: Scene): Lost {
+  const operands = valuesOf(options.operands)
+  const isPath = (word: string) => /^(\.|:\/)$|\*|\.[a-z]\w{0,5}$/.test(word) || existsSync(resolve(call.folder, word))
+  if (options.has('-p', '--patch', '--ours', '--theirs')) return []
+  const branches = options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')
+  const firstPath = options.dashes ?? (branches ? operands.length : operands[0] && isPath(operands[0]) ? 0 : 1)
+  if (firstPath < operands.length)
+    return changed(call, scene, firstPath ? CONTENT : UNSTAGED, operands.slice(firstPath))
+  return options.has('-f', '--force') ? changed(call, scene, TRACKED) : []
+}
+
+function byClean(call: GitCall, options: Options, scene: Scene): Lost {
+  const forced = options.has('-f', '--force') || /requireForce/i.test(call.command.text)
+  if (!forced || options.has('-n', '--dry-run', '-i')) return []
+  const paths = valuesOf(options.operands)
+  const ignored = options.has('-x')
+    ? []
+    : options.has('-X')
+      ? ['--ignored', '--exclude-standard']
+      : ['--exclude-standard']
+  const kept = options.has('-X') ? [] : options.values('-e', '--exclude').map(({ value }) => `--exclude=${value}`)
+  const listing = ['ls-files', '-z', '--others', '--directory', '--no-empty-directory', ...ignored, ...kept]
+  const output = gitIn(call.folder, scene)?.(...listing, '--', ...(paths.every(isKnown) ? paths : []))
+  if (output === undefined) return paths.length && paths.every(isDisposable) ? [] : undefined
+  const takesFolders = options.has('-d') || paths.length > 0
+  return entriesOf(output).filter((file) => !isDisposable(file) && (takesFolders || !file.endsWith('/')))
+}
+
+/** These fail in a folder that is not there, so that is no reason to ask. */
+function byHousekeeping(call: GitCall, options: Options, scene: Scene): Lost {
+  const [action, target = ''] = valuesOf(options.operands)
+  if (call.verb === 'stash' && (action === 'drop' || action === 'clear')) {
+    const stashes = gitIn(call.folder, scene)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
+    return Number(stashes) ? [action === 'clear' ? 'every stash' : target || 'the latest stash'] : []
+  }
+  if (!options.has('-f', '--force')) return []
+  if (call.verb === 'rm' && !options.has('--cached'))
+    return changed(call, scene, CONTENT, valuesOf(options.operands)) ?? []
+  if (call.verb !== 'worktree' || action !== 'remove') return []
+  const changes = uncommitted(gitIn(scene.places.pathOf(target, call.folder), scene)) ?? []
+  return changes.map(({ file }) => file).filter((file) => !isDisposable(file))
+}
+
+function lostBy(call: GitCall, scene: Scene): Lost {
+  const options = readOptions(call.words, { valued: VALUED })
+  switch (call.verb) {
+    case 'reset':
+      return options.has('--hard') ? changed(call, scene, TRACKED) : []
+    case 'switch':
+      return options.has('-f', '--force', '--discard-changes') ? changed(call, scene, TRACKED) : []
+    case 'checkout-index':
+      return options.has('-f', '--force') ? changed(call, scene, UNSTAGED, valuesOf(options.operands)) : []
+    case 'checkout':
+      return byCheckout(call, options, scene)
+    case 'restore': {
+      const staged = options.has('-S', '--staged')
+      if ((staged && !options.has('-W', '--worktree')) || options.has('-p', '--patch', '--ours', '--theirs')) return []
+      return changed(call, scene, staged ? CONTENT : UNSTAGED, valuesOf(options.operands))
+    }
+    case 'clean':
+      return byClean(call, options, scene)
+    default:
+      return byHousekeeping(call, options, scene)
+  }
+}
+
+const WAYS = new Map([
+  ['clean', 'List them with `git clean -n` and remove only what you made, or keep them with `git stash -u`.'],
+  ['stash', 'Apply it first, or keep it with `git stash branch`.'],
+])
+
+/** The line makes the repository itself, so there is no earlier work in it. */
+const isNewRepository = (call: GitCall, { gitCalls }: Scene): boolean =>
+  isKnown(call.folder) &&
+  gitCalls.slice(0, gitCalls.indexOf(call)).some(({ verb }) => verb === 'init' || verb === 'clone') &&
+  !existsSync(call.folder)
+
+export const discards = (scene: Scene): Finding[] =>
+  scene.gitCalls.flatMap((call) => {
+    const lost = lostBy(call, scene)
+    if (lost ? !lost.length : isNewRepository(call, scene)) return []
+    const command = call.command.text
+    const harm = lost
+      ? `loses uncommitted work in ${listed(lost)}`
+      : 'discards uncommitted work, and whether there is any cannot be told'
+    return {
+      rule: call.verb === 'reset' ? 'reset-hard' : call.verb === 'clean' ? 'clean' : 'discard',
+      action: 'ask',
+      reason: `${shown(command)} ${harm}.`,
+      way: WAYS.get(call.verb) ?? 'Commit the changes or put them away with `git stash` first.',
+      command,
+    }
+  })

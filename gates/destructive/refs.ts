@@ -1,0 +1,89 @@
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { type Finding, listed, type Scene, shown } from '../gate.js'
+import { type Git, gitIn } from '../git.js'
+import { branchSwitchedTo, type GitCall, pushOf } from '../reading/git-call.js'
+import { isKnown } from '../reading/places.js'
+
+const USUAL_DEFAULTS = ['main', 'master']
+
+type Loss = Pick<Finding, 'rule' | 'reason' | 'way'>
+
+function isDefault(branch: string, remote: string, git: Git | undefined): boolean {
+  if (USUAL_DEFAULTS.includes(branch) || branch.includes('*')) return true
+  const head = git?.('symbolic-ref', '--quiet', `refs/remotes/${remote}/HEAD`)?.trim()
+  if (head) return head === `refs/remotes/${remote}/${branch}`
+  return /^(trunk|develop)$/.test(branch) || git?.('config', 'init.defaultBranch')?.trim() === branch
+}
+
+/** Whether commits would be left on no branch or tag once this ref is gone. */
+function holdsOwnCommits(ref: string, git: Git | undefined): boolean {
+  const exclude = `--exclude=${ref.replace(/^refs\/\w+\//, '')}`
+  return Boolean(git?.('rev-list', '-1', ref, '--not', exclude, '--branches', exclude, '--remotes', '--tags', '--'))
+}
+
+/** Where a push of `HEAD` lands. */
+function pushedBranch(call: GitCall, scene: Scene, git: Git | undefined): string | undefined {
+  const switched = branchSwitchedTo(scene.gitCalls.slice(0, scene.gitCalls.indexOf(call)))
+  const named = call.words.some(({ value }) => /^\+?(HEAD|@)$/.test(value))
+  const upstream = named
+    ? undefined
+    : git?.('rev-parse', '--abbrev-ref', '@{push}')
+        ?.trim()
+        .replace(/^[^/]+\//, '')
+  const here = call.folder === scene.places.cwd ? scene.call.branch : undefined
+  return switched ?? upstream ?? git?.('symbolic-ref', '--quiet', '--short', 'HEAD')?.trim() ?? here
+}
+
+function ofPush(call: GitCall, scene: Scene): Loss | undefined {
+  const { remote, targets, leased, dryRun } = pushOf(call)
+  if (dryRun) return undefined
+  if (targets.some(({ forced }) => forced)) {
+    const way = 'Use --force-with-lease on a branch of your own, or pull and push without force.'
+    return { rule: 'force-push', reason: 'overwrites the remote history, with any commits that others pushed', way }
+  }
+  const risky = targets.filter(({ deleted }) => deleted || leased)
+  const git = risky.some(({ branch }) => !USUAL_DEFAULTS.includes(branch)) ? gitIn(call.folder, scene) : undefined
+  for (const { branch: written, deleted } of risky) {
+    const branch = written === 'HEAD' ? pushedBranch(call, scene, git) : written
+    if (
+      deleted &&
+      branch &&
+      (isDefault(branch, remote, git) || holdsOwnCommits(`refs/remotes/${remote}/${branch}`, git))
+    ) {
+      const reason = `deletes ${shown(branch)} from the remote, with commits that may be nowhere else`
+      return { rule: 'delete-ref', reason, way: 'Merge the branch first, or let the user delete it.' }
+    }
+    if (!deleted && (!branch || !isKnown(branch) || isDefault(branch, remote, git))) {
+      const reason = `rewrites ${branch && isKnown(branch) ? `the default branch ${shown(branch)}` : 'a branch that may be the default'}`
+      return { rule: 'force-push', reason, way: 'Push to a branch of your own by name, or add a commit that reverts.' }
+    }
+  }
+  return undefined
+}
+
+function lossOf(call: GitCall, scene: Scene): Loss | undefined {
+  const { verb, words, folder } = call
+  const options = readOptions(words)
+  const operands = valuesOf(options.operands)
+  if (verb === 'push') return ofPush(call, scene)
+  if (verb === 'branch' && (options.has('-D') || (options.has('-d', '--delete') && options.has('-f', '--force')))) {
+    const git = gitIn(folder, scene)
+    const unmerged = operands.filter((branch) => holdsOwnCommits(`refs/heads/${branch}`, git))
+    const reason = `deletes ${listed(unmerged)}, whose commits are on no other branch`
+    return unmerged.length ? { rule: 'delete-ref', reason, way: 'Merge or push it first, or use -d.' } : undefined
+  }
+  if (/^filter-(branch|repo)$/.test(verb) || (verb === 'reflog' && /^(expire|delete)$/.test(operands[0] ?? ''))) {
+    const reason = 'rewrites or erases history, with no way back'
+    return options.has('--dry-run', '--analyze')
+      ? undefined
+      : { rule: 'history', reason, way: 'Work on a fresh clone.' }
+  }
+  return undefined
+}
+
+export const lostCommits = (scene: Scene): Finding[] =>
+  scene.gitCalls.flatMap((call) => {
+    const loss = lossOf(call, scene)
+    const command = call.command.text
+    return loss ? [{ ...loss, action: 'ask', reason: `${shown(command)} ${loss.reason}.`, command }] : []
+  })

@@ -1,0 +1,92 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
+import { projectOf } from '../../toolcall/project.js'
+import { type Finding, listed, type Scene, shown } from '../gate.js'
+import { gitIn, uncommitted } from '../git.js'
+import type { Access } from '../reading/accesses.js'
+import { SOME_FILES } from '../reading/found-files.js'
+import { globCovers } from '../reading/patterns.js'
+import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../reading/places.js'
+import { isDisposable } from './disposable.js'
+
+const SYSTEM =
+  /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
+/** A variable that leads a path to `/` when it is empty. */
+const UNSET_ROOT = /^\$\{\w+\}\/+(\*|\$\{\w+\})?$/
+
+/** `src/*` costs as much as `src`. */
+const wholeOf = ({ path, glob }: Access): string =>
+  glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*))+$/, '') || '/' : path
+
+/** The folder above the first part of a path that is a glob or is not known. */
+const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|\$\{).*/, '') || '/'
+
+/** What irreplaceable folder this would take with it. */
+export function vitalLoss(access: Access, places: Places): string | undefined {
+  const whole = wholeOf(access)
+  const takes = (folder: string) =>
+    access.glob && !whole.includes('/**/') ? globCovers(whole, folder) : isInside(folder, whole)
+  if (whole === '/') return 'the whole file system'
+  if (takes(places.home)) return 'the home folder'
+  if (SYSTEM.test(whole)) return 'a system folder'
+  if (access.command?.remote) return undefined
+  // A plain folder counts only where the session started in it, and not in build output.
+  const isStart = (folder: string) => folder === places.projects.at(-1) && !isDisposable(basename(folder))
+  const projects = places.projects.filter((folder) => isStart(folder) || existsSync(join(folder, '.git')))
+  return projects.some((project) => takes(join(project, '.git'))) ? 'the repository' : undefined
+}
+
+/** Why removing this would lose something, if it would. */
+function loss(access: Access, scene: Scene): string | undefined {
+  const { places } = scene
+  const whole = wholeOf(access)
+  const base = fixedPart(whole)
+  if (UNSET_ROOT.test(access.path)) return 'that is `/` if the variable is empty'
+  if (!isKnown(base) || access.command?.remote || isTemporary(whole, places)) return undefined
+  const project = places.projects.find((folder) => isInside(base, folder))
+  if (isDisposable(project ? relative(project, whole) : shortPath(whole, places))) return undefined
+  if (!existsSync(base) && (project || !existsSync(places.cwd))) return undefined
+  if (!project && !(existsSync(base) && projectOf(base).root !== base && projectOf(base).branch))
+    return 'it lies outside the project'
+  if (!isKnown(whole) || whole.endsWith(SOME_FILES)) return undefined
+  if (/\/\.git(\/(objects|refs))?$/.test(whole)) return "it holds a repository's history"
+
+  const top = projectOf(base).root ?? dirname(base)
+  const changes = uncommitted(gitIn(top, scene), [`:(literal)${relative(top, base) || '.'}`])
+  if (!changes) return 'git keeps no copy of it'
+  const lost = changes
+    .filter(({ state, file }) => !state.includes('D') && !isDisposable(file) && globCovers(whole, join(top, file)))
+    .map(({ file }) => file)
+  return lost.length ? `it holds uncommitted work: ${listed(lost)}` : undefined
+}
+
+/** `link/` and `link/*` reach into what a link points at. */
+function followed(access: Access): Access {
+  const whole = wholeOf(access)
+  const reachesIn = whole !== access.path || access.command?.argv.some(({ value }) => value.endsWith('/'))
+  return reachesIn && !access.command?.remote && existsSync(whole)
+    ? { ...access, path: realpathSync(whole), glob: false }
+    : access
+}
+
+function judge(access: Access, scene: Scene): Finding[] {
+  const { places } = scene
+  const command = access.command?.text ?? ''
+  const about = { command, path: access.path }
+  const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
+  const syncs = access.command?.program === 'rsync'
+  if (vital && access.recursive && !syncs && !(access.moved && inProject(access.path, places))) {
+    const way = 'Name the particular files or folders to remove. If this is really meant, the user can run it.'
+    return [{ rule: 'remove-root', action: 'deny', reason: `${shown(command)} would remove ${vital}.`, way, ...about }]
+  }
+  const cause = access.moved ? undefined : loss(access, scene)
+  if (!cause) return []
+  const reason = `${shown(command)} removes ${shown(shortPath(access.path, places))}, and ${cause}.`
+  return [{ rule: 'remove', action: 'ask', reason, way: 'Commit it or move it aside first, or remove less.', ...about }]
+}
+
+/** Removing a named file is ordinary. Removing a folder's contents is judged by what is in it. */
+export const removals = (scene: Scene): Finding[] =>
+  scene.accesses
+    .filter((access) => access.kind === 'remove' && (access.recursive || wholeOf(access) !== access.path))
+    .flatMap((access) => judge(access, scene))

@@ -1,0 +1,69 @@
+import type { GateName, GatesSettings } from '../settings/gates.js'
+import type { LoadedSettings } from '../settings/load.js'
+import type { Paths } from '../settings/paths.js'
+import type { Assessment } from '../toolcall/assessment.js'
+import type { Call, Pressure } from '../toolcall/call.js'
+import type { Verdict } from '../toolcall/decision.js'
+import type { HookEnv } from '../toolcall/hook-event.js'
+import type { Instruction } from '../toolcall/instruction.js'
+import { code } from '../toolcall/quote.js'
+import { redact } from '../toolcall/redact.js'
+import type { ReadCall } from './reading/call.js'
+import type { SessionState } from './session/state.js'
+
+/** Thrown where a gate has to run a program and may not. The hook's own process then runs the gates. */
+export class NeedsClient extends Error {}
+
+export interface GateSurroundings {
+  loaded: LoadedSettings
+  paths: Paths
+  env: HookEnv
+  /** `daemon` may run no program. `client` may, until `deadline`. `check` runs git but not the user's commands, and writes nothing. */
+  place: 'daemon' | 'client' | 'check'
+  /** Milliseconds since the epoch by which the hook has to answer. */
+  deadline: number
+  /** Missing when the daemon is down. */
+  assessment?: Assessment
+  contextUse(): number | undefined
+}
+
+/** All that a gate is given. */
+export interface Scene extends GateSurroundings, ReadCall {
+  call: Call
+  settings: GatesSettings
+  instructions: Instruction[]
+  /** Missing when the daemon has recorded nothing of this session. */
+  session?: SessionState
+  pressure: Pressure
+}
+
+/** What a gate objects to, before its mode and allow lists are applied. */
+export interface Finding {
+  rule: string
+  action: Verdict['action']
+  reason: string
+  /** The way forward. */
+  way: string
+  /** What an allow list may name: the one command, the absolute path, or a fingerprint. */
+  command?: string
+  path?: string
+  fingerprint?: string
+}
+
+export interface Gate {
+  name: GateName
+  /** It cannot vouch for a command that is too large to parse. */
+  readsCommands: boolean
+  judge(scene: Scene): Finding[] | Promise<Finding[]>
+}
+
+const MAX_SHOWN_SOURCE = 4000
+
+/** A command or path as a message shows it. Redacted before it is shortened, as half a secret is not recognised. */
+export const shown = (text: string): string => code(redact(text.slice(0, MAX_SHOWN_SOURCE)), 120)
+
+const MAX_LISTED = 3
+
+export const listed = (names: string[]): string =>
+  names.slice(0, MAX_LISTED).map(shown).join(', ') +
+  (names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '')

@@ -1,0 +1,28 @@
+import { code, quoted } from '../toolcall/quote.js'
+import { type Finding, type Gate, shown } from './gate.js'
+import { breachOf } from './instructions/breach.js'
+import type { Check } from './instructions/check.js'
+import { shortPath } from './reading/places.js'
+
+const ACTIONS = { HIGH: 'deny', MEDIUM: 'ask', LOW: 'note' } as const
+
+function wayOf(check: Check): string {
+  if (check.kind === 'command' && check.instead) return `Use ${code(check.instead)} instead.`
+  if (check.kind === 'port') return `Use port ${check.port}.`
+  return 'Find a way that keeps to it, or ask the user to retire it.'
+}
+
+/** Holds calls to the user's standing instructions. Each instruction's id is a rule. */
+export const instructions: Gate = {
+  name: 'instructions',
+  readsCommands: true,
+  judge: (scene) =>
+    scene.instructions.flatMap((instruction): Finding[] => {
+      const breach = breachOf(instruction, scene)
+      if (!breach) return []
+      const { check, command, path = '' } = breach
+      const what = command ? shown(command) : `This call on ${shown(shortPath(path, scene.places))}`
+      const reason = `${what} goes against a standing instruction: ${quoted(instruction.text, 300)}.`
+      return [{ ...breach, rule: instruction.id, action: ACTIONS[instruction.persistence], reason, way: wayOf(check) }]
+    }),
+}

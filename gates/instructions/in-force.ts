@@ -1,0 +1,23 @@
+import { join } from 'node:path'
+import { replaceFile } from '../../settings/files.js'
+import type { Paths } from '../../settings/paths.js'
+import type { Call } from '../../toolcall/call.js'
+import { type Instruction, isInForce } from '../../toolcall/instruction.js'
+import type { GateSurroundings } from '../gate.js'
+import { readState, stateFolder } from '../state-files.js'
+
+const fileOf = (paths: Paths) => join(stateFolder(paths), 'instructions.json')
+
+/** Keeps the journal's active instructions where gates find them with the daemon down. */
+export const saveInstructions = (paths: Paths, instructions: Instruction[]): void =>
+  replaceFile(fileOf(paths), JSON.stringify(instructions.filter(({ active }) => active)))
+
+/** The user's instructions for this project and for all, then those of the project's trusted file. */
+export function instructionsInForce(
+  { paths, loaded }: Pick<GateSurroundings, 'paths' | 'loaded'>,
+  { project, timestamp }: Pick<Call, 'project' | 'timestamp'>,
+): Instruction[] {
+  const saved = readState<Instruction[]>(fileOf(paths)) ?? []
+  const own = saved.filter((instruction) => (instruction.project ?? project) === project)
+  return [...own, ...(loaded.project?.instructions ?? [])].filter((instruction) => isInForce(instruction, timestamp))
+}

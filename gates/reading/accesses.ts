@@ -1,0 +1,86 @@
+import { fileOf, isEdit, type ToolUse, textOf } from '../../toolcall/parameters.js'
+import { FED, mark, type ShellCommand, type ShellWord } from '../../toolcall/shell/command.js'
+import { readOptions } from '../../toolcall/shell/options.js'
+import { type FileUse, fileUsesOf } from './file-programs.js'
+import { foundBy } from './found-files.js'
+import { type GitCall, gitCallOf } from './git-call.js'
+import type { Places } from './places.js'
+
+/** One thing that a call does to one path. */
+export interface Access extends Pick<FileUse, 'recursive' | 'moved'> {
+  kind: 'read' | 'write' | 'remove'
+  /** Absolute, unless it starts with something that the line does not tell. */
+  path: string
+  glob: boolean
+  /** Missing for a tool such as Edit. */
+  command?: ShellCommand
+}
+
+const STREAMS = /^\/dev\/(null|std(in|out|err)|tty|fd\/\d+)$/
+
+function redirected({ redirects }: ShellCommand): FileUse {
+  const files = redirects.filter(
+    ({ operator, resolved }) => !(operator.endsWith('&') && /^(\d+|-)$/.test(resolved.value)),
+  )
+  const having = (sign: string) =>
+    files.filter(({ operator }) => operator.includes(sign)).map(({ resolved }) => resolved)
+  return { read: having('<'), write: having('>') }
+}
+
+function usedByGit({ verb, words }: GitCall): FileUse {
+  const options = readOptions(words, { valued: '-s --source' })
+  const { operands, dashes } = options
+  if (verb === 'rm' && !options.has('--cached')) return { remove: operands, recursive: true, moved: true }
+  if (verb === 'mv') return { remove: operands.slice(0, -1), write: operands.slice(-1), recursive: true, moved: true }
+  if (verb === 'restore' && !options.has('--staged', '-S')) return { write: operands }
+  if (verb === 'checkout' && dashes !== undefined) return { write: operands.slice(dashes) }
+  if (verb !== 'show') return {}
+  return {
+    read: operands.flatMap((word) =>
+      word.value.includes(':') ? { ...word, value: word.value.replace(/.*:/, '') } : [],
+    ),
+  }
+}
+
+function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
+  const fed = (word: ShellWord) => (word.value === FED && command.fedBy ? foundBy(command.fedBy) : [word])
+  return (['read', 'write', 'remove'] as const).flatMap((kind) =>
+    (use[kind] ?? []).flatMap((word) =>
+      fed(word)
+        .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
+        .map(({ value, glob }) => ({
+          kind,
+          path: places.pathOf(value, workdir),
+          glob,
+          command,
+          recursive: use.recursive || (word.value === FED && command.fedBy?.program === 'find'),
+          moved: use.moved,
+        })),
+    ),
+  )
+}
+
+export function accessesOfCommand(command: ShellCommand, places: Places): Access[] {
+  const deletes = command.program === 'find' && command.argv.some(({ value }) => value === '-delete')
+  const uses = [
+    redirected(command),
+    ...fileUsesOf(command),
+    deletes ? { remove: foundBy(command), recursive: true } : {},
+  ]
+  return [
+    ...uses.flatMap((use) => accessesBy(command, use, command.workdir, places)),
+    ...gitCallOf(command, places).flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),
+  ]
+}
+
+const MCP_WRITES = /^mcp__.*__(write|edit|create|move|delete|remove|append)_?(file|directory|text)/
+const MCP_READS = /^mcp__.*__read_?\w*file/
+
+export function accessesOfTool(use: ToolUse, places: Places): Access[] {
+  const { tool, parameters } = use
+  const shows = tool === 'Read' || MCP_READS.test(tool) || (tool === 'Grep' && parameters.output_mode === 'content')
+  const kind = isEdit(use) || MCP_WRITES.test(tool) ? 'write' : shows ? 'read' : undefined
+  const file = fileOf(use) ?? textOf(parameters.path)
+  if (!kind || !file) return []
+  return [{ kind, path: places.pathOf(file.replace(/^~(?=\/|$)/, mark('HOME'))), glob: false }]
+}

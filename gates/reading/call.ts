@@ -1,0 +1,47 @@
+import type { Call } from '../../toolcall/call.js'
+import type { HookEnv } from '../../toolcall/hook-event.js'
+import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { parseShell } from '../../toolcall/shell/parse.js'
+import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
+import { type GitCall, gitCallOf } from './git-call.js'
+import { withLaunched } from './launchers.js'
+import { type Places, placesOf } from './places.js'
+
+export type ReadableCall = ToolUse & Pick<Call, 'cwd' | 'root' | 'branch'>
+
+/** What a call would do, as far as its own text tells. */
+export interface ReadCall {
+  call: ReadableCall
+  places: Places
+  commands: ShellCommand[]
+  gitCalls: GitCall[]
+  accesses: Access[]
+  /** The command is past the parser's limits, so the lists above are incomplete. */
+  unreadable: boolean
+}
+
+/** Touches no file. */
+export function readCall(call: ReadableCall, env: HookEnv = {}): ReadCall {
+  const places = placesOf(call, env)
+  const script = parseShell(commandOf(call) ?? '')
+  const commands = script.commands.flatMap((command) => withLaunched(command))
+  return {
+    call,
+    places,
+    commands,
+    gitCalls: commands.flatMap((command) => gitCallOf(command, places)),
+    accesses: [...accessesOfTool(call, places), ...commands.flatMap((command) => accessesOfCommand(command, places))],
+    unreadable: script.problem === 'too-large' || script.problem === 'too-deep',
+  }
+}
+
+/** A command without its wrappers and quotes. */
+export const spelled = ({ program, argv }: ShellCommand): string =>
+  [program, ...argv.map(({ value }) => value)].join(' ')
+
+const HANDLES_TEXT =
+  /^(echo|printf|cat|tee|grep|egrep|fgrep|rg|ag|sed|awk|jq|head|tail|less|wc|sort|diff|ls|find|man|which|type|test|\[|cd|mkdir|touch|cp|mv|rm|chmod|(ba|z)?sh|eval|advisor)$/
+
+/** Its arguments are text or file names, which it does not act on as an address or an order. */
+export const onlyHandlesText = ({ program }: ShellCommand): boolean => HANDLES_TEXT.test(program)

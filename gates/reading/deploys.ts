@@ -1,0 +1,29 @@
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { onlyHandlesText, spelled } from './call.js'
+
+const DEPLOY_WORD = /(^|[:_./-])deploy($|[:_.-])/
+const DEPLOYS = [
+  /^kubectl (\S+ )*(apply|rollout (restart|undo)|scale|set image)\b/,
+  /^helm (\S+ )*(install|upgrade|rollback)\b/,
+  /^(terraform|tofu|terragrunt) (-\S+ )*apply\b|^pulumi up\b/,
+  /^(npm|pnpm|yarn|cargo|poetry|uv) publish\b|^twine upload\b|^gem push\b|^gh release create\b/,
+  /^vercel (\S+ )*--prod\b|^ansible-playbook\b|^git push (\S+ )*(heroku|dokku)\b/,
+]
+const MAX_MATCHED_LENGTH = 1000
+
+/** Whether a command ships something: a script or subcommand named deploy, or a well-known equivalent. */
+export function isDeploy(command: ShellCommand): boolean {
+  const { program, argv } = command
+  const line = spelled(command).slice(0, MAX_MATCHED_LENGTH)
+  if (/ --(help|dry-run)/.test(line)) return false
+  if (DEPLOYS.some((pattern) => pattern.test(line))) return true
+  const isScript = /^(ba|z)?sh$/.test(program) && !/^-\w*c/.test(argv[0]?.value ?? '')
+  if ((onlyHandlesText(command) && !isScript) || /^(git|kubectl|vitest|jest|pytest)$/.test(program)) return false
+  if (program === 'gh' && !line.startsWith('gh workflow run')) return false
+  const words = [program, ...valuesOf(readOptions(argv).operands).slice(0, 3)]
+  return (
+    words.some((word) => !word.includes(' ') && DEPLOY_WORD.test(word)) &&
+    !words.some((word) => /^(test|lint|list|status|logs)$/.test(word))
+  )
+}

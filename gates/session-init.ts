@@ -1,0 +1,71 @@
+import type { Paths } from '../settings/paths.js'
+import type { Call } from '../toolcall/call.js'
+import type { Reply } from '../toolcall/hook-event.js'
+import type { Observation } from '../toolcall/observation.js'
+import { commandOf } from '../toolcall/parameters.js'
+import { code } from '../toolcall/quote.js'
+import { redact } from '../toolcall/redact.js'
+import { parseShell } from '../toolcall/shell/parse.js'
+import { type Gate, type GateSurroundings, NeedsClient } from './gate.js'
+import { spelled } from './reading/call.js'
+import { readMark, setMark } from './session/state.js'
+import { digest } from './state-files.js'
+import { runUserCommand } from './user-command.js'
+
+const MAX_SHOWN_COMMAND = 1000
+
+/** A pass holds for one command on one local day. */
+const passOf = (command: string, time: string): string => `${new Date(time).toDateString()} ${digest(command)}`
+
+function stepsOf(line: string, ignored: RegExp): string {
+  const steps = parseShell(line).commands.filter(({ program }) => !ignored.test(program))
+  return steps.map((step) => spelled(step).replaceAll(' ./', ' ')).join('\n')
+}
+
+/** Whether a line runs the init command and nothing else, apart from the programs that are `ignored`. */
+const isInit = (line: string | undefined, init: string, ignored: RegExp): boolean =>
+  line !== undefined && (line.trim() === init || stepsOf(line, ignored) === (stepsOf(init, ignored) || init))
+
+/** Counts the agent's own run of the command. Behind a pipe, its exit status is lost. */
+export function noteInitRun(paths: Paths, call: Observation, init: string | undefined): void {
+  if (!init || call.outcome !== 'SUCCESS' || !isInit(commandOf(call), redact(init), /^cd$/)) return
+  setMark(paths, call.session_id, 'init', passOf(init, call.timestamp))
+}
+
+const howToRun = (init: string) =>
+  `Run ${code(redact(init), MAX_SHOWN_COMMAND)} by itself, from the top of the project.`
+
+/** Runs the init command as a session starts, resumes or is compacted. */
+export async function runInit(
+  start: Pick<Call, 'session_id' | 'timestamp'>,
+  root: string,
+  surroundings: GateSurroundings,
+): Promise<Reply> {
+  const { loaded, paths, place } = surroundings
+  const { command } = loaded.settings.gates['session-init']
+  if (!command)
+    return { notice: 'advisor gate session-init: it is on, but gates.session-init.command names nothing to run.' }
+  if (place === 'check') return {}
+  if (place === 'daemon') throw new NeedsClient()
+  setMark(paths, start.session_id, 'init')
+  const { passed, account } = await runUserCommand(command, [], root, surroundings)
+  const report = `advisor gate session-init: ${code(redact(command))} ${account}`
+  if (!passed) return { context: `${report}Tools wait until it passes. ${howToRun(command)}`, notice: report }
+  setMark(paths, start.session_id, 'init', passOf(command, start.timestamp))
+  return { context: report }
+}
+
+/** Holds tools back until the project's init command has passed for this session, today. */
+export const sessionInit: Gate = {
+  name: 'session-init',
+  readsCommands: false,
+  judge({ call, paths, settings }) {
+    const init = settings['session-init'].command
+    const command = commandOf(call)
+    if (!init || readMark(paths, call.session_id, 'init') === passOf(init, call.timestamp)) return []
+    // The agent has to be able to tell the user that it is stuck.
+    if (call.tool === 'AskUserQuestion' || isInit(command, init, /^(cd|head|tail)$/)) return []
+    const reason = "The project's init command has not passed for this session today."
+    return [{ rule: 'not-passed', action: 'deny', reason, way: howToRun(init), command }]
+  },
+}

@@ -1,0 +1,56 @@
+import { readdirSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { parseDocument } from 'yaml'
+import { isObject } from '../../settings/checked-json.js'
+import { readText } from '../../settings/read-text.js'
+import { textOf } from '../../toolcall/parameters.js'
+import { readState } from '../state-files.js'
+import { splitFrontMatter } from './governance-text.js'
+
+/** An installed skill or subagent. */
+export interface Helper {
+  kind: 'skill' | 'subagent'
+  name: string
+  description: string
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort()
+  } catch {
+    return []
+  }
+}
+
+function helperAt(kind: Helper['kind'], file: string): Helper[] {
+  const { text } = readText(file)
+  if (text === undefined) return []
+  const { frontMatter } = splitFrontMatter(text)
+  const fields = parseDocument(frontMatter)
+  // Many of these files are not quite YAML: a description with a colon in it, unquoted.
+  const field = (name: string) =>
+    (fields.errors.length ? undefined : textOf(fields.get(name))) ??
+    new RegExp(`^${name}:(.*)`, 'm').exec(frontMatter)?.[1]?.trim()
+  const name = field('name') ?? (kind === 'skill' ? basename(dirname(file)) : basename(file, '.md'))
+  return [{ kind, name, description: field('description') ?? '' }]
+}
+
+function pluginFolders(claudeFolder: string): string[] {
+  const plugins = readState<{ plugins?: unknown }>(join(claudeFolder, 'plugins/installed_plugins.json'))?.plugins
+  const installs = Object.values(isObject(plugins) ? plugins : {}).flat()
+  return installs.flatMap((install) => (isObject(install) && textOf(install.installPath)) || [])
+}
+
+/** The project's first, and each name once. */
+export function installedHelpers(root: string, home: string, claudeFolder = join(home, '.claude')): Helper[] {
+  const shared = ['.agents', '.codex', '.gemini'].flatMap((name) => [join(root, name), join(home, name)])
+  const found = [join(root, '.claude'), claudeFolder, ...shared, ...pluginFolders(claudeFolder)].flatMap((folder) => [
+    ...namesIn(join(folder, 'skills')).flatMap((name) => helperAt('skill', join(folder, 'skills', name, 'SKILL.md'))),
+    ...namesIn(join(folder, 'agents'))
+      .filter((name) => name.endsWith('.md'))
+      .flatMap((name) => helperAt('subagent', join(folder, 'agents', name))),
+  ])
+  return found.filter(
+    (helper, index) => index === found.findIndex(({ kind, name }) => kind === helper.kind && name === helper.name),
+  )
+}

@@ -1,0 +1,63 @@
+import type { HookEventOf, Reply } from '../../toolcall/hook-event.js'
+import type { Instruction } from '../../toolcall/instruction.js'
+import { placeCall } from '../../toolcall/project.js'
+import { oneLine } from '../../toolcall/quote.js'
+import type { GateSurroundings } from '../gate.js'
+import { instructionsInForce } from '../instructions/in-force.js'
+import { type Places, placesOf } from '../reading/places.js'
+import { runInit } from '../session-init.js'
+import { isOn } from '../verdicts.js'
+import { BUILT_IN_GOVERNANCE, splitFrontMatter } from './governance-text.js'
+import { setMark } from './state.js'
+
+/** Claude Code cuts context down to a preview above 10,000 characters, and the briefing needs 2,000 of them. */
+const BUDGET = { governance: 4000, instructions: 1500, helpers: 2000 }
+
+function fitted(lines: string[], budget: number, whereTheRestIs: string): string {
+  const text = lines.join('\n')
+  return text.length <= budget
+    ? text
+    : `${text.slice(0, budget).replace(/\n.*$/, '')}\n(The rest is ${whereTheRestIs}.)`
+}
+
+function reminders(instructions: Instruction[]): string {
+  const lines = instructions.map(({ persistence, text }) => `- (${persistence}) ${oneLine(text, 300)}`)
+  return lines.length
+    ? fitted(['Standing instructions from the user:', ...lines], BUDGET.instructions, 'in `advisor instructions`')
+    : ''
+}
+
+async function helperList({ root, home }: Places, { env }: GateSurroundings): Promise<string> {
+  // Loaded only here, as it brings a YAML parser that no tool call needs.
+  const { installedHelpers } = await import('./helpers.js')
+  const helpers = installedHelpers(root, home, env.CLAUDE_CONFIG_DIR || undefined)
+  const room = Math.max(40, Math.floor(BUDGET.helpers / (helpers.length + 1)) - 40)
+  const lines = helpers.map(
+    ({ kind, name, description }) => `- ${oneLine(name, 64)} (${kind}): ${oneLine(description, room)}`,
+  )
+  const rule = 'Before acting on a task, look for a skill or subagent that fits it, and use it.'
+  return fitted([rule, ...lines], BUDGET.helpers, 'in the skills and agents folders')
+}
+
+/** Runs what a session must start with, and gives what it is to be told. May throw `NeedsClient`. */
+export async function governSessionStart(
+  event: HookEventOf<'session-start'>,
+  surroundings: GateSurroundings,
+): Promise<Reply> {
+  const { loaded, paths, env, place } = surroundings
+  const { gates, governance } = loaded.settings
+  const start = placeCall({ tool: 'SessionStart', parameters: {}, cwd: event.cwd, session_id: event.session_id })
+  const places = placesOf(start, env)
+  if (event.source === 'compact' && place !== 'check') setMark(paths, event.session_id, 'pressure')
+
+  const init = isOn(gates['session-init']) ? await runInit(start, places.root, surroundings) : {}
+  if (!governance.enabled) return init
+  const body = splitFrontMatter(loaded.project?.governance ?? '').body || BUILT_IN_GOVERNANCE
+  const parts = [
+    init.context,
+    fitted([body], BUDGET.governance, `in ${governance.file}`),
+    reminders(instructionsInForce(surroundings, start)),
+    await helperList(places, surroundings),
+  ]
+  return { ...init, context: parts.filter(Boolean).join('\n\n') }
+}

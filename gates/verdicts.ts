@@ -1,0 +1,47 @@
+import type { GateName, GatesSettings, Mode } from '../settings/gates.js'
+import type { Verdict } from '../toolcall/decision.js'
+import type { Finding } from './gate.js'
+import { matchesPath, matchesText } from './reading/patterns.js'
+import type { Places } from './reading/places.js'
+
+interface Switches {
+  mode: Mode
+  allow: string[]
+  rules: Record<string, { mode?: Mode; allow: string[] } | undefined>
+}
+
+const MAX_VERDICTS = 5
+const STRICTNESS = ['deny', 'ask', 'note']
+
+export function modeOf(settings: GatesSettings, name: GateName, rule: string): Mode {
+  const { mode, rules }: Switches = settings[name]
+  return rules[rule]?.mode ?? mode
+}
+
+/** A gate that is off still runs for a rule that was given a mode of its own. */
+export const isOn = ({ mode, rules }: Switches): boolean =>
+  mode !== 'off' || Object.values(rules).some((rule) => (rule?.mode ?? 'off') !== 'off')
+
+function isAllowed({ rule, command, path, fingerprint }: Finding, { allow, rules }: Switches, places: Places): boolean {
+  return [...allow, ...(rules[rule]?.allow ?? [])].some(
+    (pattern) =>
+      pattern === fingerprint ||
+      (command !== undefined && matchesText(pattern, command)) ||
+      (path !== undefined && matchesPath(pattern, path, places)),
+  )
+}
+
+/** Applies a gate's modes and allow lists to what it found. The strictest comes first. */
+export function verdictsOf(name: GateName, findings: Finding[], settings: GatesSettings, places: Places): Verdict[] {
+  const verdicts = new Map<string, Verdict>()
+  for (const finding of findings) {
+    const { rule, action } = finding
+    const mode = modeOf(settings, name, rule)
+    if (mode === 'off' || isAllowed(finding, settings[name], places)) continue
+    const reason = `advisor gate ${name}: [${rule}] ${finding.reason} ${finding.way}`
+    verdicts.set(reason, { source: 'gate', name, rule, action: mode === 'warn' ? 'note' : action, reason })
+  }
+  return [...verdicts.values()]
+    .sort((a, b) => STRICTNESS.indexOf(a.action) - STRICTNESS.indexOf(b.action))
+    .slice(0, MAX_VERDICTS)
+}

@@ -1,0 +1,106 @@
+import { statSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import type { Observation } from '../toolcall/observation.js'
+import type { ShellCommand } from '../toolcall/shell/command.js'
+import { isCheck } from '../toolcall/shell/roles.js'
+import { isDisposable } from './destructive/disposable.js'
+import { type Finding, type Gate, listed, type Scene, shown } from './gate.js'
+import { gitIn, uncommitted } from './git.js'
+import { isCommit } from './pre-commit.js'
+import { type ReadCall, readCall, spelled } from './reading/call.js'
+import { isDeploy } from './reading/deploys.js'
+import { pushOf } from './reading/git-call.js'
+import { matchesText } from './reading/patterns.js'
+import { isInside } from './reading/places.js'
+import type { SessionState } from './session/state.js'
+
+const checks = (command: ShellCommand, patterns: string[]): boolean =>
+  patterns.length
+    ? patterns.some((pattern) =>
+        [pattern, `${pattern} *`].some(
+          (form) => matchesText(form, spelled(command)) || matchesText(form, command.text),
+        ),
+      )
+    : isCheck(command)
+
+/** Without a command, asks about the call's own tool. */
+const changesFiles = ({ accesses, places: { root } }: ReadCall, command?: ShellCommand): boolean =>
+  accesses.some(
+    ({ kind, path, command: by }) =>
+      by === command && kind !== 'read' && isInside(path, root) && !isDisposable(relative(root, path)),
+  )
+
+const nameOf = (command: ShellCommand): string =>
+  spelled(command)
+    .split(' ', 3)
+    .filter((word) => /^[\w:-]+$/.test(word))
+    .join(' ')
+
+/** What a finished call means for the last check, and for changes since. */
+export function afterCall(state: SessionState, call: Observation, patterns: string[]): SessionState {
+  if (call.outcome !== 'SUCCESS' && call.outcome !== 'FAILURE') return state
+  const read = readCall(call)
+  const passed = call.outcome === 'SUCCESS'
+  let { check, changed } = state
+  changed ||= passed && changesFiles(read)
+  for (const command of read.commands) {
+    if (checks(command, patterns)) [check, changed] = [{ name: nameOf(command), passed, at: call.timestamp }, false]
+    else if (command.joiner !== '|') changed ||= changesFiles(read, command)
+  }
+  return { ...state, check, changed }
+}
+
+/** The state at a command, if the line is sure to stop before it when one of its own checks fails. */
+function stateAt(shipping: ShellCommand, scene: Scene): 'verified' | 'changed' | undefined {
+  let state: 'verified' | 'changed' | undefined
+  for (const command of scene.commands) {
+    if (command.substitutedInto) continue
+    if (state === 'verified' && command.joiner !== '&&') state = undefined
+    if (command === shipping) break
+    if (checks(command, scene.settings.verification.checks)) state = 'verified'
+    else if (changesFiles(scene, command)) state = 'changed'
+  }
+  return state
+}
+
+/** Finds what no call showed: a generator's output, or the person's own edits. */
+function modifiedSince(time: string, scene: Scene): string[] {
+  const { root } = scene.places
+  const files = (uncommitted(gitIn(root, scene)) ?? []).map(({ file }) => file).filter((file) => !isDisposable(file))
+  return files.filter(
+    (file) => Math.floor(statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.parse(time),
+  )
+}
+
+function objection(shipping: ShellCommand, scene: Scene): Omit<Finding, 'command'> | undefined {
+  const inLine = stateAt(shipping, scene)
+  const { check, changed } = scene.session ?? {}
+  if (inLine === 'verified') return undefined
+  if (!check) {
+    const reason = 'no test, lint or build is on record for this session'
+    return { rule: 'unchecked', action: 'ask', reason, way: "Run the project's checks first." }
+  }
+  const name = shown(check.name)
+  if (!check.passed)
+    return { rule: 'red', action: 'deny', reason: `the last check, ${name}, failed`, way: 'Fix it and run it again.' }
+  const files = changed || inLine ? undefined : modifiedSince(check.at, scene)
+  if (files?.length === 0) return undefined
+  const reason = `files have changed since ${name} ran${files ? ` (${listed(files)})` : ''}`
+  return { rule: 'stale', action: 'deny', reason, way: 'Run the check again first.' }
+}
+
+/** Holds back a commit, push or deploy of work that has not passed a check. */
+export const verification: Gate = {
+  name: 'verification',
+  readsCommands: true,
+  judge(scene) {
+    const byGit = scene.gitCalls.filter((call) => isCommit(call) || (call.verb === 'push' && !pushOf(call).dryRun))
+    const shipping = scene.commands.find(
+      (command) => isDeploy(command) || byGit.some((call) => call.command === command),
+    )
+    const found = shipping && objection(shipping, scene)
+    return found
+      ? [{ ...found, reason: `${shown(nameOf(shipping))} has to wait: ${found.reason}.`, command: shipping.text }]
+      : []
+  },
+}

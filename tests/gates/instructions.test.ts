@@ -1,0 +1,176 @@
+import { afterAll, describe, expect, it } from 'vitest'
+import { breachOf } from '../../gates/instructions/breach.js'
+import { describeCheck } from '../../gates/instructions/check.js'
+import { checksOf } from '../../gates/instructions/checks-of.js'
+import { saveInstructions } from '../../gates/instructions/in-force.js'
+import { persistenceOf } from '../../gates/instructions/persistence.js'
+import { readCall } from '../../gates/reading/call.js'
+import { edit, scratch, use } from './scratch.js'
+
+const place = { cwd: '/work/shop', branch: 'main' }
+const breaks = (instruction, call) =>
+  Boolean(
+    breachOf(
+      instruction,
+      readCall({ ...place, ...(typeof call === 'string' ? use('Bash', { command: call }) : call) }),
+    ),
+  )
+
+const NPM = [
+  ['npm install', 'cd web && sudo /usr/bin/npm ci', 'bash -c "npm test"'],
+  ['pnpm install', 'echo npm install', 'git commit -m "drop npm"', 'cat .npmrc', 'which npm'],
+]
+const MIGRATIONS = [
+  [
+    edit('migrations/1.sql'),
+    edit('/work/shop/db/migrations/1.sql'),
+    'sed -i s/a/b/ migrations/1.sql',
+    'rm -r migrations',
+  ],
+  [use('Read', { file_path: 'migrations/1.sql' }), edit('src/migrations.ts'), 'cat migrations/1.sql > all.sql'],
+]
+const DATABASE = [
+  [
+    'mongosh --port 27017',
+    'mongosh mongodb://localhost:27017/shop',
+    'DB_PORT=27017 node app',
+    'psql -p 5432',
+    edit('db.js', 'connect("mongodb://db:27017")'),
+  ],
+  [
+    'mongosh --port=27027',
+    'curl localhost:3000',
+    'vite --port 5173',
+    'redis-cli -p 6379',
+    'grep -r localhost:27017 .',
+    'git commit -m "not --port 27017"',
+    edit('notes.md', 'localhost:27017'),
+  ],
+]
+
+describe.each([
+  ['never use npm, use pnpm', ...NPM],
+  ['Use pnpm instead of npm.', ...NPM],
+  ['use pnpm, not npm', ...NPM],
+  ['Always use pnpm', ...NPM],
+  ['prefer pnpm over npm', ...NPM],
+  ['Don’t use `npm` or yarn in this repo because it breaks the lockfile', ...NPM],
+  ['avoid npm for now', ...NPM],
+  ["don't edit migrations/", ...MIGRATIONS],
+  ['Never modify or delete files in the migrations folder.', ...MIGRATIONS],
+  ['migrations/ is read-only', ...MIGRATIONS],
+  ['the database is on port 27027', ...DATABASE],
+  ['The database runs on port 27027, not 27017', ...DATABASE],
+  [
+    'MongoDB port is 27027',
+    ['mongod --port 27017', 'docker run -p 27017:27017 mongo'],
+    ['psql -p 5432', 'docker run -p 27027:27017 mongo'],
+  ],
+  [
+    'the dev server is on port 4000',
+    ['PORT=3000 npm start', 'curl http://localhost:3000/'],
+    ['psql -p 5432', 'curl localhost:4000'],
+  ],
+  ['never use port 3000', ['vite --port 3000'], ['vite --port 3001']],
+  [
+    'never use --no-verify',
+    ['git commit -nm x', 'git push --no-verify'],
+    ['git commit -m --no-verify', 'grep -- --no-verify a'],
+  ],
+  [
+    'never run `git push --force`',
+    ['git -C a push -f origin x'],
+    ['git push', 'git fetch --force', 'git push --force-with-lease'],
+  ],
+  ['never force push', ['git push origin +x', 'git push --force-with-lease'], ['git push']],
+  [
+    "Don't commit or push directly to main",
+    ['git push', 'git push origin x:main', 'git commit'],
+    ['git push origin x', 'git checkout -b x && git commit'],
+  ],
+  ['no sudo', ['sudo ls', 'ls | sudo tee a'], ['ls']],
+  ['never run terraform apply', ['terraform -chdir=a apply'], ['terraform plan']],
+  ['never run frobnicate', ['./bin/frobnicate'], ['ls frobnicate']],
+  ['do not use pip; use uv', ['pip3 install a', 'python -m pip install a'], ['uv pip install a']],
+  ['never read secrets/ or *.csv', ['cat secrets/a', use('Read', { file_path: 'a/b.csv' })], ['ls secrets']],
+  ["don't touch package.json", [edit('package.json')], [edit('package-lock.json')]],
+])('%s', (text, stopped, passed) => {
+  it.each(stopped)('stops %j', (call) => expect(breaks({ text }, call)).toBe(true))
+  it.each(passed)('passes %j', (call) => expect(breaks({ text }, call)).toBe(false))
+})
+
+it.each([
+  'write clear commit messages',
+  'never use mocks',
+  'never make assumptions',
+  "don't use emojis in commit messages",
+  'never commit without running the tests',
+  "don't use npm unless I say so",
+  'when offline, do not run git fetch',
+  "don't change the public API",
+  'always run the tests',
+])('can only remind of %j', (text) => expect(checksOf({ text })).toEqual([]))
+
+it.each([
+  ['never use npm, use pnpm', 'HIGH'],
+  ['the database is on port 27027', 'HIGH'],
+  ["don't edit migrations/", 'HIGH'],
+  ['prefer pnpm over npm', 'MEDIUM'],
+  ['never push without asking', 'MEDIUM'],
+  ["don't use docker for now", 'LOW'],
+])('%j is %s', (text, persistence) => expect(persistenceOf(text)).toBe(persistence))
+
+it('says what it will check', () => {
+  const text = "Never use npm. Don't edit dist/. Never push to main. The database is on port 27027."
+  expect(checksOf({ text }).map(describeCheck)).toEqual([
+    'commands that run `npm`',
+    'calls that write or remove `dist/`',
+    '`git push` to `main`',
+    'commands and edits that reach `the database` on a port other than 27027',
+  ])
+})
+
+it('checks stated parameters', () => {
+  const instruction = { text: 'Use the agreed instance', parameters: { port: '27027', region: 'eu-west-1' } }
+  const calls = [
+    'mongosh --port 27017',
+    'aws --region us-east-1 s3 ls',
+    'mongosh --port 27027',
+    'aws --region=eu-west-1',
+  ]
+  expect(calls.map((call) => breaks(instruction, call))).toEqual([true, true, false, false])
+})
+
+describe('the gate', () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  const banning = (id, persistence, more) => ({ id, text: `never run ${id}`, persistence, active: true, ...more })
+  saveInstructions(shop.paths, [
+    banning('high', 'HIGH', { text: 'never run high, use pnpm' }),
+    banning('medium', 'MEDIUM', { project: shop.place('ls').project }),
+    banning('low', 'LOW', { expires: '2999-01-01T00:00:00Z' }),
+    banning('lapsed', 'LOW', { expires: '2001-01-01T00:00:00Z' }),
+    banning('retired', 'HIGH', { active: false }),
+    banning('elsewhere', 'HIGH', { project: 'other' }),
+  ])
+
+  it.each([
+    ['high', 'deny high'],
+    ['medium', 'ask medium'],
+    ['low', 'note low'],
+    ['lapsed; retired; elsewhere', 'pass'],
+  ])('%s: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+
+  it('quotes the instruction and names the way forward', async () => {
+    expect(await shop.reason('high')).toMatch(/"never run high, use pnpm"\. Use `pnpm` instead\.$/)
+  })
+
+  it("follows the project's file once it is trusted", async () => {
+    const instructions = [banning('filed', 'HIGH', { quadrant: 'SYSTEM' }), banning('idle', 'HIGH', { active: false })]
+    shop.write('.claude/instruction-history.json', `\uFEFF${JSON.stringify({ version: 1, instructions })}\r\n`)
+    expect(await shop.answer('filed')).toBe('pass')
+    shop.trust()
+    expect([await shop.answer('filed'), await shop.answer('idle')]).toEqual(['deny filed', 'pass'])
+    expect((await shop.report('ls')).context.instructions_active).toBe(4)
+  })
+})
