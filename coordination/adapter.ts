@@ -1,5 +1,6 @@
 import { rateLimitSchema } from '../settings/coordination.js'
 import { pathsFor } from '../settings/paths.js'
+import { messageOf } from '../toolcall/fault.js'
 import { createCourier } from './courier.js'
 import { type DispatchResult, refusal, type Signal } from './event.js'
 import { launchVariableIn } from './launch-context.js'
@@ -42,7 +43,7 @@ export function createClaudeHookAdapter(options: { rateLimitMs?: number } = {}):
     try {
       return post(signal, destinationOf(paths), sendOrEnqueue)
     } catch (error) {
-      return refusal('REJECTED', `The event cannot be kept: ${(error as Error).message}`)
+      return refusal('REJECTED', `The event cannot be kept: ${messageOf(error)}`)
     } finally {
       void courier.deliver()
     }

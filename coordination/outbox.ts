@@ -1,5 +1,6 @@
 import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { codeOf } from '../toolcall/fault.js'
 import type { CoordinationEvent } from './event.js'
 import type { Sink } from './sinks.js'
 
@@ -44,7 +45,7 @@ export function enqueue(outbox: string, sink: Sink, event: CoordinationEvent): b
         linkSync(draft, join(outbox, `${sink.name}-${String(place).padStart(DIGITS, '0')}.json`))
         return true
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
+        if (codeOf(error) !== 'EEXIST') throw error
       }
     }
   } finally {

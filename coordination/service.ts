@@ -1,5 +1,6 @@
 import { watch } from 'node:fs'
 import type { Paths } from '../settings/paths.js'
+import { messageOf } from '../toolcall/fault.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { createCourier } from './courier.js'
 import { coordinate } from './hook.js'
@@ -33,7 +34,7 @@ export function startCoordination(paths: Paths, log: (problem: string) => void):
     try {
       return work()
     } catch (error) {
-      report(`Coordination events cannot be kept: ${(error as Error).message}`)
+      report(`Coordination events cannot be kept: ${messageOf(error)}`)
       return undefined
     }
   }

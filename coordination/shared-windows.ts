@@ -1,10 +1,13 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { replaceFile } from '../settings/files.js'
 import { tryLock } from './lock.js'
 import type { Windows } from './windows.js'
 
 const LOCK_ATTEMPTS = 100
 const LOCK_RETRY_MS = 2
+
+const fileIn = (outbox: string) => join(outbox, 'windows.json')
 
 function lockBriefly(file: string): (() => void) | undefined {
   for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
@@ -18,7 +21,7 @@ function lockBriefly(file: string): (() => void) | undefined {
 
 export function readWindows(outbox: string): Windows {
   try {
-    return new Map(JSON.parse(readFileSync(join(outbox, 'windows.json'), 'utf8')))
+    return new Map(JSON.parse(readFileSync(fileIn(outbox), 'utf8')))
   } catch {
     return new Map()
   }
@@ -30,11 +33,8 @@ export function withWindows<Result>(outbox: string, change: (windows: Windows) =
   try {
     const windows = readWindows(outbox)
     const result = change(windows)
-    const [file, draft] = [join(outbox, 'windows.json'), join(outbox, `draft-${process.pid}`)]
-    if (windows.size) {
-      writeFileSync(draft, JSON.stringify([...windows]), { mode: 0o600 })
-      renameSync(draft, file)
-    } else rmSync(file, { force: true })
+    if (windows.size) replaceFile(fileIn(outbox), JSON.stringify([...windows]))
+    else rmSync(fileIn(outbox), { force: true })
     return result
   } finally {
     release?.()

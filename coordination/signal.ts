@@ -1,4 +1,5 @@
 import type { HookEnv } from '../toolcall/hook-event.js'
+import { isRecord } from '../toolcall/json.js'
 import { evidenceRefsOf, isShellTool, requestedActionFor, toolNameOf } from './allowed-data.js'
 import { type DispatchResult, refusal, type Signal } from './event.js'
 import { launchContextOf } from './launch-context.js'
@@ -13,12 +14,11 @@ const RESERVED = ['taskId', 'agentId', 'runId', 'eventType', 'state']
 const ANNOUNCEMENTS = new Set<unknown>(['auth_success', 'elicitation_complete', 'elicitation_response'])
 const IGNORED: DispatchResult = { ok: true, code: 'IGNORED', eventType: null }
 
-const isPayload = (value: unknown): value is Payload => typeof value === 'object' && !!value && !Array.isArray(value)
 const toolOf = (payload: Payload) => toolNameOf(payload.tool_name ?? payload.toolName ?? payload.tool)
 
 function toolUse(payload: Payload): Reading {
   const tool = toolOf(payload)
-  const { command } = [payload.tool_input, payload.toolInput, payload.parameters].find(isPayload) ?? payload
+  const { command } = [payload.tool_input, payload.toolInput, payload.parameters].find(isRecord) ?? payload
   const isTest = (isShellTool(tool) || tool === 'unknown') && typeof command === 'string' && isTestCommand(command)
   return isTest ? { type: 'task.testing', data: {} } : { type: 'task.progress', data: { tool, count: 1 } }
 }
@@ -60,7 +60,7 @@ export function readSignal(hookName: string, stated: unknown, env: HookEnv): Sig
   const context = launchContextOf(env)
   if ('code' in context) return context
   const payload = stated ?? {}
-  if (!isPayload(payload)) return refusal('REJECTED', 'The payload must be a JSON object.')
+  if (!isRecord(payload)) return refusal('REJECTED', 'The payload must be a JSON object.')
   const reserved = RESERVED.filter((field) => Object.hasOwn(payload, field))
   if (reserved.length) return refusal('REJECTED', `A payload may not set ${reserved.join(', ')}. Leave it out.`)
   const reading = read(payload)
