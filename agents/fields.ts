@@ -1,13 +1,12 @@
+import { isRecord } from '../toolcall/json.js'
+
 // Agents change their formats between versions, so each field is read on its own, and a surprise costs only that field.
 
 export type Fields = Record<string, unknown>
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+export const fields = (value: unknown): Fields => (isRecord(value) ? value : {})
 
-export const fields = (value: unknown): Fields => (isFields(value) ? value : {})
-
-export const list = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : [])
+export const list = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : [])
 
 /** A string that is not empty. */
 export const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
@@ -35,7 +34,7 @@ export const contentText = (content: unknown): string =>
 export function parseFields(json: unknown): Fields | undefined {
   try {
     const value: unknown = JSON.parse(text(json) ?? '')
-    return isFields(value) ? value : undefined
+    return isRecord(value) ? value : undefined
   } catch {
     return undefined
   }

@@ -1,4 +1,5 @@
 import { stripComments } from 'jsonc-parser'
+import { messageOf } from '../toolcall/fault.js'
 import { readSettings } from './settings/file.js'
 import { entriesIn, type IsOurs, settingsIn } from './settings/hook-entries.js'
 import { type AgentSetup, type Problem, SCOPES, type Scope, type Settings } from './settings/setup.js'
@@ -30,7 +31,7 @@ function settingsOf(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs) {
       const text = readSettings(file)
       if (text?.trim()) settings.push({ file, scope, text, values: settingsIn(text), entries: entriesIn(text, isOurs) })
     } catch (error) {
-      broken.push({ message: `${file} cannot be read: ${(error as Error).message}.`, remedy: 'Correct the file.' })
+      broken.push({ message: `${file} cannot be read: ${messageOf(error)}.`, remedy: 'Correct the file.' })
     }
   }
   return { settings, broken }

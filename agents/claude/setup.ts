@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { fields, isFields } from '../fields.js'
+import { isRecord } from '../../toolcall/json.js'
+import { fields } from '../fields.js'
 import type { AgentSetup, Problem, Settings } from '../settings/setup.js'
 
 function switchedOff(settings: Settings[]): Problem[] {
@@ -10,7 +11,7 @@ function switchedOff(settings: Settings[]): Problem[] {
 }
 
 const isWellFormed = (group: unknown) =>
-  isFields(group) && Array.isArray(group.hooks) && (group.matcher === undefined || typeof group.matcher === 'string')
+  isRecord(group) && Array.isArray(group.hooks) && (group.matcher === undefined || typeof group.matcher === 'string')
 
 function malformed({ file, values, entries }: Settings): Problem[] {
   const groups = fields(values.hooks).PreToolUse

@@ -1,7 +1,8 @@
 import type { FinishedCall, Happening, HookEvent, HookOrigin } from '../../toolcall/hook-event.js'
+import { isRecord } from '../../toolcall/json.js'
 import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
 import type { HookAdapter } from '../agent.js'
-import { contentText, type Fields, fields, isFields, parseFields, text } from '../fields.js'
+import { contentText, type Fields, fields, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
 import { callIdOf, originOf, placeOf, sessionStart, specificOutput } from '../payload.js'
 import { callsOf, finish, mcpResult, toldResult } from './calls.js'
@@ -56,7 +57,7 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
       if (!use) return { kind: 'other' }
       if (use.tool === 'Bash')
         return { kind: 'after-call', calls: finishedCommand(id, use, contentText(response), origin) }
-      const isMcp = isFields(response) && 'content' in response
+      const isMcp = isRecord(response) && 'content' in response
       return {
         kind: 'after-call',
         calls: finish(calls, isMcp ? mcpResult(response) : toldResult(contentText(response))),

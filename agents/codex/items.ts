@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url'
+import { isRecord } from '../../toolcall/json.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
-import { amount, type Fields, fields, isFields, text } from '../fields.js'
+import { amount, type Fields, fields, text } from '../fields.js'
 import { exited, type Result } from '../payload.js'
 import { mcpResult, shellUse } from './calls.js'
 import { recordedUses } from './patch.js'
@@ -40,7 +41,7 @@ function mcpCall(item: Fields): Pick<Item, 'uses' | 'result'> {
   const error = text(fields(item.result).Err) ?? text(fields(item.error).message)
   return {
     uses: [{ tool: `mcp__${server}__${tool}`, parameters: fields(input) }],
-    result: error || !isFields(answer) ? { outcome: error ? 'FAILURE' : 'UNKNOWN', output: error } : mcpResult(answer),
+    result: error || !isRecord(answer) ? { outcome: error ? 'FAILURE' : 'UNKNOWN', output: error } : mcpResult(answer),
   }
 }
 

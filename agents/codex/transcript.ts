@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import type { FinishedCall, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
+import { isRecord } from '../../toolcall/json.js'
 import { isEdit, type ToolUse } from '../../toolcall/parameters.js'
 import { normaliseRemote } from '../../toolcall/project.js'
 import type { TranscriptFormat, TranscriptReader } from '../agent.js'
-import { amount, contentText, type Fields, fields, isFields, isoTime, parseFields, text } from '../fields.js'
+import { amount, contentText, type Fields, fields, isoTime, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
 import { pathFrom, placeOf } from '../payload.js'
 import { callsOf, finish, type Place, shellUse, type Told, toldResult } from './calls.js'
@@ -117,7 +118,7 @@ function useAt(json: string): number | undefined {
 
 export const codexTranscripts: TranscriptFormat = {
   name: 'codex',
-  recognises: (line) => LINE_TYPES.has(line.type) && isFields(line.payload),
+  recognises: (line) => LINE_TYPES.has(line.type) && isRecord(line.payload),
   reader,
   liveFile: ({ transcript }) => transcript,
   contextUse: ({ transcript }) => findFromEnd(transcript, useAt),

@@ -1,5 +1,7 @@
 import {
   accessSync,
+  chmodSync,
+  chownSync,
   constants,
   existsSync,
   lstatSync,
@@ -7,9 +9,12 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
 } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 
 const MAX_LINKS = 40
 
@@ -37,10 +42,18 @@ export function targetOf(file: string): string {
 /** Replaces the file in one step, keeping its links, mode and owner. Returns the topmost folder that it had to create. */
 export function writeSettings(file: string, text: string): string | undefined {
   const target = targetOf(file)
-  const exists = existsSync(target)
+  const old = statSync(target, { throwIfNoEntry: false })
   // Renaming over a file ignores its mode, and a read-only one is meant to stay as it is.
-  if (exists) accessSync(target, constants.W_OK)
+  if (old) accessSync(target, constants.W_OK)
   const created = mkdirSync(dirname(target), { recursive: true })
-  writeFileAtomic.sync(target, text, exists ? {} : { mode: 0o600 })
+  const partial = `${target}.${process.pid}.partial`
+  try {
+    writeFileSync(partial, text, { mode: 0o600, flush: true })
+    if (old && process.getuid?.() === 0) chownSync(partial, old.uid, old.gid)
+    if (old) chmodSync(partial, old.mode)
+    renameSync(partial, target)
+  } finally {
+    rmSync(partial, { force: true })
+  }
   return created
 }

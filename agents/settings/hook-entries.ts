@@ -1,5 +1,6 @@
 import { getNodeValue } from 'jsonc-parser'
-import { type Fields, fields, isFields } from '../fields.js'
+import { isRecord } from '../../toolcall/json.js'
+import { type Fields, fields } from '../fields.js'
 import { append, type JsonPath, remove, replace, treeOf } from './json-edit.js'
 
 // All three agents keep hooks as {"hooks": {"<event>": [{"hooks": [<handler>]}]}}.
@@ -22,8 +23,8 @@ export interface Entry {
 
 export function settingsIn(json: string): Fields {
   const settings: unknown = getNodeValue(treeOf(json))
-  if (!isFields(settings)) throw new Error('it holds no JSON object')
-  if ('hooks' in settings && !isFields(settings.hooks)) throw new Error('its "hooks" is not an object')
+  if (!isRecord(settings)) throw new Error('it holds no JSON object')
+  if ('hooks' in settings && !isRecord(settings.hooks)) throw new Error('its "hooks" is not an object')
   return settings
 }
 
@@ -64,7 +65,7 @@ function withHook(json: string, event: string, handler: Handler, isOurs: IsOurs)
   }
   // Always last: Codex trusts hooks by their position, so the user's own must not move.
   const [group, { hooks }] = [{ hooks: [handler] }, settingsIn(json)]
-  if (!isFields(hooks)) return append(json, [], { [event]: [group] }, 'hooks')
+  if (!isRecord(hooks)) return append(json, [], { [event]: [group] }, 'hooks')
   if (!(event in hooks)) return append(json, ['hooks'], [group], event)
   if (!Array.isArray(hooks[event])) throw new Error(`its "hooks.${event}" is not a list`)
   return append(json, ['hooks', event], group)

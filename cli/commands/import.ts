@@ -1,0 +1,29 @@
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import { Fault } from '../../toolcall/fault.js'
+import { jsonOption, report } from '../output.js'
+import { describeImport } from '../setup/describe.js'
+import { filesAt, transcriptsOf } from '../setup/history-files.js'
+import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
+import { agentOption, type SetupOptions, setupsFor } from '../setup/options.js'
+
+export function register(program: Command): void {
+  program
+    .command('import')
+    .description("read agents' transcripts or an export; without a path, all transcripts that the agents keep")
+    .argument('[path...]', 'files or folders')
+    .addOption(agentOption())
+    .addOption(jsonOption())
+    .action(async (paths: string[], options: SetupOptions) => {
+      const files =
+        paths.length > 0 ? filesAt(paths) : setupsFor(options).flatMap((setup) => transcriptsOf(setup, process.env))
+      const summary = await importHistory(files)
+      // Folders hold other JSON files too. Only a file that was asked for by name has to be a history.
+      const named = new Set(paths.map((path) => resolve(path)))
+      const refused = summary.passedOver.find(({ file }) => named.has(file))
+      const passedOver = summary.passedOver.filter(({ file, reason }) => reason !== NOT_A_HISTORY || named.has(file))
+      if (!refused || summary.files > 0) report(options, { ...summary, passedOver }, describeImport)
+      if (refused)
+        throw new Fault('not_imported', `${refused.file} was not imported: ${refused.reason}. Check the path.`)
+    })
+}

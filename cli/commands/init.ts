@@ -1,0 +1,95 @@
+import { type Command, Option } from 'commander'
+import which from 'which'
+import { hookStatus } from '../../agents/status.js'
+import { installLauncher, isAdvisorCommand } from '../../hook/launcher.js'
+import { PACKAGE_ROOT } from '../../settings/package.js'
+import { type Paths, pathsFor } from '../../settings/paths.js'
+import { messageOf } from '../../toolcall/fault.js'
+import { ensureModel } from '../model-download.js'
+import { jsonOption, remark, report } from '../output.js'
+import { confirmEach } from '../setup/confirm.js'
+import { describeImport } from '../setup/describe.js'
+import { transcriptsOf } from '../setup/history-files.js'
+import { addHooks, here } from '../setup/hook-files.js'
+import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
+import { type Offer, offersFor } from '../setup/offer.js'
+import { agentOption, dryRunOption, type SetupOptions, scopeOption } from '../setup/options.js'
+import { MISTAKE, selfTest } from '../setup/self-test.js'
+
+interface InitOptions extends SetupOptions {
+  yes?: boolean
+  import: boolean
+  launcherOnly?: boolean
+}
+
+const summaryOf = ({ setup, scope, file, action }: Offer) => ({ agent: setup.name, scope, file, action })
+
+async function accepted(offers: Offer[]): Promise<Offer[]> {
+  const changes = offers.filter(({ action }) => action === 'add')
+  if (changes.length === 0) return offers
+  const answers = await confirmEach(changes.map(({ setup }) => `Add the hooks to ${setup.title}?`))
+  return offers.filter((offer) => answers[changes.indexOf(offer)] ?? true)
+}
+
+async function importFor(offers: Offer[]) {
+  const summary = await importHistory(offers.flatMap(({ setup }) => transcriptsOf(setup, process.env)))
+  return { ...summary, passedOver: summary.passedOver.filter(({ reason }) => reason !== NOT_A_HISTORY) }
+}
+
+async function init(paths: Paths, options: InitOptions): Promise<void> {
+  // Each step is told as it happens. With --json that goes to stderr, and stdout has only the result.
+  const say = (...lines: string[]) => (options.json ? remark(lines.join('\n')) : report({}, lines, () => lines))
+  const offers = offersFor(paths, options)
+  if (options.dryRun) {
+    const agents = offers.map((offer) => ({ ...summaryOf(offer), diff: offer.diff }))
+    return report(options, { dryRun: true, agents }, () =>
+      offers.flatMap(({ diff, description }) => diff ?? description),
+    )
+  }
+
+  say(...offers.flatMap(({ description }) => description))
+  const chosen = options.yes ? offers : await accepted(offers)
+  if (chosen.length === 0) return report(options, { agents: [] }, () => 'Nothing was changed.')
+  const command = installLauncher(paths)
+  for (const offer of chosen.filter(({ action }) => action === 'add')) {
+    addHooks(paths, offer)
+    say(`Added the hooks to ${offer.setup.title}.`)
+  }
+
+  // The hooks work without the model and without a history, so neither is worth failing for.
+  const notice = (what: string) => (error: unknown) => void say(`${what}: ${messageOf(error)}`)
+  const model = await ensureModel(paths).catch(notice('Warnings will work, but search has only keywords for now'))
+  const imported = options.import ? await importFor(chosen).catch(notice('The import stopped')) : undefined
+  if (imported) say(...describeImport(imported))
+
+  const warning = await selfTest(command)
+  say('', `Self-test passed. In a scratch store, \`${MISTAKE}\` failed in one session, and the next was told:`)
+  say(warning.replace(/^/gm, '  '))
+
+  const problems = chosen.flatMap(({ setup }) => hookStatus(setup, here(), isAdvisorCommand).problems)
+  const result = { agents: chosen.map(summaryOf), model: model ?? 'missing', imported, selfTest: { warning }, problems }
+  report(options, result, () => [
+    '',
+    ...problems.map(({ message, remedy }) => `To do: ${message} ${remedy}`),
+    'Advisor is set up. `advisor lessons` shows what it has learned, and `advisor uninstall` removes the hooks.',
+    ...(which.sync('advisor', { nothrow: true })
+      ? []
+      : [`To put \`advisor\` on your PATH, run \`npm link\` in ${PACKAGE_ROOT}.`]),
+  ])
+}
+
+export function register(program: Command): void {
+  program
+    .command('init')
+    .description("add advisor's hooks to the installed agents, import their transcripts and run a self-test")
+    .option('-y, --yes', 'do not ask')
+    .addOption(agentOption())
+    .addOption(scopeOption())
+    .addOption(dryRunOption())
+    .option('--no-import', 'leave the transcripts alone')
+    .addOption(new Option('--launcher-only', 'for the plugin, which brings its own hook entries').hideHelp())
+    .addOption(jsonOption())
+    .action((options: InitOptions) =>
+      options.launcherOnly ? void installLauncher(pathsFor()) : init(pathsFor(), options),
+    )
+}

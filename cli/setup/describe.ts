@@ -1,0 +1,55 @@
+import { createTwoFilesPatch } from 'diff'
+import type { Change } from '../../agents/settings/change.js'
+import { entriesIn } from '../../agents/settings/hook-entries.js'
+import { isAdvisorCommand } from '../../hook/launcher.js'
+import { oneLine } from '../../toolcall/quote.js'
+import { redact } from '../../toolcall/redact.js'
+import { plural } from '../output.js'
+import type { ImportSummary } from './import-history.js'
+
+const MAX_FAULTS_SHOWN = 20
+const MAX_FAULT_LENGTH = 1000
+
+/** A change as a diff. Its neighbouring lines are the user's, and may hold a key. */
+export function diffOf({ file, before = '', after = '' }: Change): string {
+  const patch = createTwoFilesPatch(file, file, before, after, undefined, undefined, { context: 1 })
+  return redact(patch.slice(patch.indexOf('--- '))).trimEnd()
+}
+
+/** The same in a few lines: every event gets one entry, and they all run one command. */
+export function describeAddition(title: string, { file, before, after = '{}' }: Change): string[] {
+  const entries = entriesIn(after, isAdvisorCommand)
+  return [
+    `${title}: ${before === undefined ? 'create' : 'change'} ${file}`,
+    `  + hooks for ${[...new Set(entries.map(({ event }) => event))].join(', ')}`,
+    `  + each runs ${entries[0]?.command}`,
+    ...(before === undefined ? [] : ['  The rest of the file stays as it is.']),
+  ]
+}
+
+export function describeImport({
+  files,
+  added,
+  known,
+  skipped,
+  failures,
+  damage,
+  passedOver,
+}: ImportSummary): string[] {
+  const faults = [
+    ...damage.map(({ file, line, reason }) => `Damaged line ${file}:${line}: ${reason}`),
+    ...passedOver.map(({ file, reason }) => `Passed over ${file}: ${reason}`),
+  ]
+  const found = [
+    `Imported ${plural(added, 'call')} from ${plural(files, 'file')}.`,
+    known > 0 && `${known.toLocaleString('en')} already known.`,
+    skipped > 0 && `${skipped.toLocaleString('en')} forgotten or opted out.`,
+    failures > 0 &&
+      `The transcripts show ${plural(failures, 'call')} that failed or ${failures === 1 ? 'was' : 'were'} stopped.`,
+  ]
+  return [
+    files > 0 ? found.filter(Boolean).join(' ') : 'Found no transcripts to import.',
+    ...faults.slice(0, MAX_FAULTS_SHOWN).map((fault) => oneLine(fault, MAX_FAULT_LENGTH)),
+    ...(faults.length > MAX_FAULTS_SHOWN ? [`${faults.length - MAX_FAULTS_SHOWN} more: --json lists them all.`] : []),
+  ]
+}

@@ -1,0 +1,56 @@
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { parseFields } from '../../agents/fields.js'
+import type { AgentSetup } from '../../agents/settings/setup.js'
+import { Fault } from '../../toolcall/fault.js'
+import { isExportLine } from '../export-file.js'
+
+const HEAD_BYTES = 64 * 1024
+const LINES_TO_GLANCE_AT = 10
+const JSON_FILE = /\.(jsonl|ndjson|json)$/i
+
+/** Links to folders are not followed, so a loop of them cannot trap the search. */
+function filesUnder(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+      entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
+    )
+  } catch {
+    return []
+  }
+}
+
+/** The transcripts that an agent keeps, its subagents' included. */
+export const transcriptsOf = (setup: AgentSetup, env: NodeJS.ProcessEnv): string[] =>
+  setup.transcriptFolders
+    .flatMap((name) => filesUnder(join(setup.folder(env), name)))
+    .filter((file) => setup.transcripts.test(file))
+
+/** The files that these paths name: each file itself, and the JSON files under each folder. */
+export function filesAt(paths: string[]): string[] {
+  const files = paths.flatMap((path) => {
+    if (!existsSync(path))
+      throw new Fault('not_found', `${path} does not exist. Name a transcript, an export or a folder.`)
+    return statSync(path).isDirectory() ? filesUnder(path).filter((file) => JSON_FILE.test(file)) : path
+  })
+  return [...new Set(files.map((file) => resolve(file)))]
+}
+
+function headOf(file: string): string {
+  const [descriptor, head] = [openSync(file, 'r'), Buffer.allocUnsafe(HEAD_BYTES)]
+  try {
+    return new TextDecoder().decode(head.subarray(0, readSync(descriptor, head)))
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** What the start of a file shows. `start` is the first time that it mentions; if none, empty, which sorts first. */
+export function glanceAt(file: string): { kind: 'empty' | 'export' | 'other'; start: string } {
+  // A pipe can be read only once, and is how an export arrives from another machine.
+  if (!statSync(file).isFile()) return { kind: 'export', start: '' }
+  const head = headOf(file)
+  const isExport = head.split('\n', LINES_TO_GLANCE_AT).some((line) => isExportLine(parseFields(line)))
+  const start = /"(?:timestamp|startTime)": ?"([^"]+)"/.exec(head)?.[1] ?? ''
+  return { kind: isExport ? 'export' : head.trim() ? 'other' : 'empty', start }
+}

@@ -1,0 +1,38 @@
+import { isPresent } from '../../agents/setups.js'
+import { hookStatus } from '../../agents/status.js'
+import { isAdvisorCommand } from '../../hook/launcher.js'
+import type { Paths } from '../../settings/paths.js'
+import { Fault } from '../../toolcall/fault.js'
+import { describeAddition, diffOf } from './describe.js'
+import { additionTo, here, type Target, targetFor } from './hook-files.js'
+import { type SetupOptions, setupsFor } from './options.js'
+
+/** What `init` would do for one agent. */
+export interface Offer extends Target {
+  action: 'add' | 'unchanged' | 'plugin'
+  description: string[]
+  diff?: string
+}
+
+function offerFor(paths: Paths, target: Target): Offer {
+  const { title } = target.setup
+  const change = additionTo(paths, target)
+  const { plugin, files } = hookStatus(target.setup, here(), isAdvisorCommand)
+  if (plugin && files.length === 0) {
+    return { ...target, action: 'plugin', description: [`${title}: advisor's plugin supplies the hooks.`] }
+  }
+  if (change.after === change.before) {
+    return { ...target, action: 'unchanged', description: [`${title}: the hooks are already in ${target.file}.`] }
+  }
+  return { ...target, action: 'add', description: describeAddition(title, change), diff: diffOf(change) }
+}
+
+/** An offer for each agent that is installed or was named. With no agent at all, the first is set up for later. */
+export function offersFor(paths: Paths, options: SetupOptions): Offer[] {
+  const targets = setupsFor(options).flatMap((setup) => targetFor(setup, options.scope ?? 'user') ?? [])
+  if (targets.length === 0) {
+    throw new Fault('no_scope', `${options.agent} has no ${options.scope} settings. Use --scope user or project.`)
+  }
+  const present = targets.filter(({ setup }) => isPresent(setup, process.env))
+  return (present.length > 0 ? present : targets.slice(0, 1)).map((target) => offerFor(paths, target))
+}

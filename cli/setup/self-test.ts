@@ -1,0 +1,53 @@
+import { spawnSync } from 'node:child_process'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { contextIn, rehearsal } from '../../agents/claude/rehearsal.js'
+import { isStarting } from '../../client/spawn.js'
+import { stopDaemon } from '../../client/stop.js'
+import { waitUntil } from '../../client/transport.js'
+import { pathsFor } from '../../settings/paths.js'
+import { Fault } from '../../toolcall/fault.js'
+
+export const MISTAKE = 'gh pr diff 71 --stat'
+const ERROR = 'Exit code 1\nunknown flag: --stat'
+const REMEDY = 'gh pr diff 71 --name-only'
+const PATIENCE_MS = 20_000
+
+/**
+ * Sends a failure through the installed hook command, then its repeat in a new session, and gives the warning.
+ * The commands are only named, never run. The store is a scratch one, without the model.
+ */
+export async function selfTest(command: string): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
+  const { PATH, HOME } = process.env
+  const env = { PATH, HOME, ADVISOR_HOME: join(folder, 'store'), ADVISOR_EMBEDDINGS: 'off' }
+  const paths = pathsFor(env)
+  const send = (payload: object) =>
+    spawnSync(command, {
+      shell: true,
+      cwd: folder,
+      env,
+      input: JSON.stringify(payload),
+      encoding: 'utf8',
+      timeout: PATIENCE_MS,
+    }).stdout
+
+  try {
+    const first = rehearsal(folder)
+    send(first.failed(MISTAKE, ERROR))
+    send(first.worked(REMEDY))
+    let warning: string | undefined
+    // The first hook starts the daemon, and on a busy machine the next may not wait for it.
+    await waitUntil(() => {
+      warning = contextIn(send(rehearsal(folder).before(MISTAKE)))
+      return warning !== undefined
+    }, PATIENCE_MS)
+    if (warning) return warning
+    throw new Fault('self_test', 'The hooks are installed, but the self-test got no warning. Run `advisor doctor`.')
+  } finally {
+    await waitUntil(() => !isStarting(paths), PATIENCE_MS)
+    await stopDaemon(paths)
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+  }
+}

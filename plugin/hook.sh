@@ -1,0 +1,28 @@
+#!/bin/sh
+# Hands a hook's input to advisor's launcher, which lives with the store and outlasts this plugin. Never fails.
+[ "${ADVISOR_DISABLE-}" = 1 ] && exit 0
+config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
+project=${CLAUDE_PROJECT_DIR:-.}/.claude
+
+# Hooks from `advisor init` are already doing the work.
+grep -qsF "advisor-hook.sh'" "$config/settings.json" "$project/settings.json" "$project/settings.local.json" && exit 0
+
+if [ -d /System/Library ]; then data="$HOME/Library/Application Support"; else data=${XDG_DATA_HOME:-$HOME/.local/share}; fi
+launcher=${ADVISOR_HOME:-$data/advisor}/advisor-hook.sh
+[ -f "$launcher" ] && exec /bin/sh "$launcher"
+
+# A marketplace in a local folder runs in place. One from git is cloned, and only this folder is copied out of it.
+checkout=${0%/*/*}
+[ -f "$checkout/.claude-plugin/marketplace.json" ] || checkout=$config/plugins/marketplaces/advisor
+if [ -f "$checkout/dist/cli.js" ]; then
+  node "$checkout/dist/cli.js" init --launcher-only
+else
+  advisor init --launcher-only
+fi </dev/null >/dev/null 2>&1
+[ -f "$launcher" ] && exec /bin/sh "$launcher"
+
+told=${CLAUDE_PLUGIN_DATA:-$config}/told-to-build-advisor
+[ -e "$told" ] && exit 0
+mkdir -p "${told%/*}" && touch "$told" || exit 0
+folder=$(printf %s "$checkout" | tr -d '\000-\037' | sed "s/'/'\\\\''/g" | sed 's/[\\"]/\\&/g')
+printf '{"systemMessage":"%s"}' "advisor is not built yet, so its plugin does nothing. Run: cd '$folder' && npm ci && npm start"
