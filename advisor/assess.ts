@@ -1,16 +1,17 @@
 import { type Assessment, type Pattern, RISK_LEVELS } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
+import { type Anatomy, dissect } from './anatomy.js'
 import { type Match, matchesOf, wouldMeet } from './bearing.js'
 import { rejectionParts } from './blame.js'
-import { momentOf } from './chance.js'
 import { counted, describe, patternOf } from './describe.js'
+import { momentOf } from './grounds.js'
 import { type Knowledge, type Lesson, MACHINE, type Probes } from './knowledge.js'
-import { lastAt, lessonAt, partPrint } from './lessons.js'
+import { lastAt, lessonAt } from './lessons.js'
 import { type Judgement, judge } from './levels.js'
-import { type Anatomy, dissect } from './parts.js'
 import { remedyOf } from './remedies.js'
 import { twinsOf } from './twins.js'
+import { partPrint } from './worked.js'
 
 const MAX_PATTERNS = 3
 
@@ -68,7 +69,7 @@ function approvalsOf(knowledge: Knowledge, { call, whole }: Anatomy): string {
 /** Judges a sanitised call by history alone, as of its timestamp, and changes nothing. */
 export async function assess(knowledge: Knowledge, call: Call, probes: Probes): Promise<Assessment> {
   const anatomy = dissect(knowledge, call)
-  const moment = momentOf(call)
+  const moment = momentOf(anatomy)
   const speaking = (matches: Match[]) =>
     matches
       .map(({ lesson }) => ({ lesson, ...judge(knowledge, lesson, moment) }))
@@ -111,5 +112,5 @@ export function lessonOf(knowledge: Knowledge, observation: Observation): Patter
   ].filter((lesson) => lesson.evidence.some((evidence) => evidence.id === id))
   if (lessons.some((lesson) => knowledge.muted.has(lesson.id))) return undefined
   const lesson = lessons.find((one) => remedyOf(knowledge, one, project)) ?? lessons[0]
-  return lesson && patternOf(knowledge, lesson, judge(knowledge, lesson, momentOf(observation)), project)
+  return lesson && patternOf(knowledge, lesson, judge(knowledge, lesson, momentOf(anatomy)), project)
 }

@@ -1,7 +1,9 @@
+import { fingerprint } from '../toolcall/bounded.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { onlyViews } from '../toolcall/shell/roles.js'
+import type { Anatomy } from './anatomy.js'
 import { type Knowledge, type Lesson, MACHINE, scopesOf } from './knowledge.js'
-import { type Anatomy, type FoundPart, part } from './parts.js'
+import { type FoundPart, pathKey } from './parts.js'
 import type { Step } from './steps.js'
 
 /** A lesson, and the part of a call that it is about. */
@@ -24,15 +26,28 @@ export const changesPath = (steps: Step[], step?: Step): boolean =>
     ({ command }) => /^(?:source|\.|nvm|conda|eval)$/.test(command.program) || /\bPATH=/.test(command.text),
   )
 
+/** The lines that a Read asks for from the top of a file. Further down, fewer may be left. */
 export const linesAsked = ({ limit, offset }: Record<string, unknown>): number =>
-  limit === undefined ? (Number(offset) > 1 ? 0 : DEFAULT_LINES) : Number(limit)
+  Number(offset) > 1 ? 0 : Number(limit ?? DEFAULT_LINES)
+
+/** A script or target that a manifest lacks, which another folder's manifest or a later edit may have. */
+export const isAboutScript = ({ kind, message }: Lesson): boolean =>
+  kind === 'unknown-command' && /script|target|task|recipe|Command .* not found/i.test(message)
 
 /** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
-export function putsToTest({ lesson, found }: Match, { call, steps }: Anatomy): boolean {
+export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: Anatomy): boolean {
+  if (lesson.also?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
+  if (isAboutScript(lesson) && found.step && name(found.step.folder) !== lesson.folder) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
   if (lesson.lines !== undefined && lesson.kind === 'too-large') return linesAsked(call.parameters) >= lesson.lines
   if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => /^(?:-f|--force)$/.test(word))
   return true
+}
+
+/** A look that fails without failing its call costs next to nothing, and its remedy is given straight afterwards. */
+function isPassingLook({ command, decides, head }: Step, { kind, scope }: Lesson): boolean {
+  if (decides || !onlyViews(command) || kind === 'missing-program') return false
+  return kind === 'unmatched-glob' ? scope === MACHINE : head.length === 1 || !kind.startsWith('unknown-')
 }
 
 /** Whether the call would meet the lesson's cause, and mind: it does not first remove it, or allow for it. */
@@ -40,7 +55,9 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
   const { lesson, found } = match
   const { step } = found
   if (!putsToTest(match, anatomy)) return false
-  if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'unmatched-glob') return true
+  if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'blocked') return true
+  if (step && isPassingLook(step, lesson)) return false
+  if (lesson.kind === 'unmatched-glob') return true
   const earlier = before(anatomy.steps, step)
   if (lesson.kind === 'missing-program' || lesson.kind === 'missing-module') {
     const prepared = earlier.some(
@@ -53,11 +70,18 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
     if (prepared) return false
   }
   if (step?.guarded) return false
-  if (lesson.part.type !== 'path') return true
+  // Nothing that a call does first gives a program an option that it lacks.
+  const unprepared =
+    earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(anatomy.whole.key)
+  if (lesson.part.type !== 'path') return unprepared || lesson.basis !== 'whole'
+  // Git says the same of a file that is there, but not in its index.
+  if (lesson.by.startsWith('git ') && step?.command.program !== 'git') return false
   if (!step) return !isEdit(anatomy.call)
   const head = step.head.join(' ')
   const needed = NEEDS_ITS_FILES.test(head) || head === lesson.by || found.word === step.command.path
-  return needed && found.word !== undefined && step.decides && earlier.every(({ command }) => onlyViews(command))
+  return (
+    needed && found.word !== undefined && (step.decides || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) && unprepared
+  )
 }
 
 export const installs = ({ head, words }: Step): boolean =>
@@ -74,7 +98,7 @@ export function matchesOf(knowledge: Knowledge, { call, parts }: Anatomy): Match
       const lesson = lessons.get(found.key)
       if (lesson) matches.push({ lesson, found })
       // Nothing lies in a folder that is missing.
-      const missing = found.type === 'folder' ? lessons.get(part('path', '', found.value).key) : undefined
+      const missing = found.type === 'folder' ? lessons.get(pathKey(found.value)) : undefined
       if (missing) matches.push({ lesson: missing, found })
     }
   }

@@ -2,12 +2,14 @@ import { remember } from '../toolcall/bounded.js'
 import type { Cause } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
+import type { Anatomy } from './anatomy.js'
 import { changesPath } from './bearing.js'
 import type { Knowledge, Lesson } from './knowledge.js'
-import { signatureOf, workedAt } from './lessons.js'
-import { ANY_STRAY_GLOB, type Anatomy, type FoundPart, type Part, part, termsOf } from './parts.js'
+import { signatureOf } from './lessons.js'
+import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termsOf } from './parts.js'
 import { type Step, stepText } from './steps.js'
 import { prohibits, tokensOf } from './wording.js'
+import { workedAt } from './worked.js'
 
 const MAX_TERM_OWNERS = 500
 
@@ -16,6 +18,7 @@ export interface Blame {
   basis: Lesson['basis']
   /** It is about the machine, and so holds in every project. */
   machine?: boolean
+  also?: number[]
 }
 
 const ofType = ({ parts }: Anatomy, ...types: Part['type'][]) =>
@@ -23,7 +26,7 @@ const ofType = ({ parts }: Anatomy, ...types: Part['type'][]) =>
 
 function optionNamed(anatomy: Anatomy, subject: string, output: string): FoundPart | undefined {
   const name = subject.replace(/^-+|=.*/g, '')
-  const options = ofType(anatomy, 'option').filter(({ step }) => step)
+  const options = ofType(anatomy, 'option')
   const exact = options.filter(({ value }) => value.replace(/^-+/, '') === name)
   const bundled = options.filter(({ value }) => name.length === 1 && /^-\w/.test(value) && value.includes(name))
   const candidates = exact.length ? exact : bundled
@@ -38,7 +41,7 @@ function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: stri
   const shell = anatomy.steps.length > 0
   switch (kind) {
     case 'missing-program':
-      return written('program')
+      return shell ? written('program') : ofType(anatomy, 'tool')[0]
     case 'unknown-option':
       return subject.startsWith('-') || !written('command', 'argument')
         ? optionNamed(anatomy, subject, output)
@@ -88,28 +91,48 @@ function mentions(message: string, word: string): boolean {
   return at >= 0 && !/[\w/-]/.test(message[at - 1] ?? '') && !/[\w/-]/.test(message[at + word.length] ?? '')
 }
 
-/** What an error of no known kind names: a part that has never worked here, or a word that it quotes from one. */
-function partMentioned(knowledge: Knowledge, anatomy: Anatomy, message: string, step?: Step): FoundPart | undefined {
-  const untried = ofType(anatomy, 'host', 'option', 'parameter', 'argument').filter(
+const CALLS_IT_WRONG =
+  /unknown|not exist|no such|not found|invalid|unsupported|not (?:supported|allowed|permitted|available|valid)|deprecated|removed|unable to fetch/i
+
+/** The options, arguments, parameters and hosts of a call, or of its step at fault, that have never worked here. */
+export const untriedParts = (knowledge: Knowledge, anatomy: Anatomy, step?: Step): FoundPart[] =>
+  ofType(anatomy, 'host', 'option', 'parameter', 'argument').filter(
     (found) => (!step || found.step === step) && workedAt(knowledge, anatomy.call.project, found.key) === undefined,
   )
+
+/** What an error of no known kind names: a part that has never worked here, or a word that it quotes from one. */
+function partMentioned(knowledge: Knowledge, anatomy: Anatomy, message: string, step?: Step): FoundPart | undefined {
+  // An error that repeats the whole command names every part of it, and so none.
+  if (anatomy.steps.some(({ command }) => command.args.length > 0 && message.includes(command.text))) return undefined
+  const untried = untriedParts(knowledge, anatomy, step)
+  const wrong = CALLS_IT_WRONG.test(message)
   const turnedAway = /\b(?:401|403|Forbidden)\b/.test(message)
-  const named = untried.find(({ type, word = '', step }) =>
-    type === 'host' ? turnedAway || mentions(message, word) : (type !== 'option' || step) && mentions(message, word),
-  )
+  const named =
+    untried.find(
+      ({ type, word = '' }) =>
+        (type === 'host' && turnedAway) || ((type !== 'argument' || wrong) && mentions(message, word)),
+    ) ??
+    untried.find(
+      ({ type, value }) =>
+        type === 'parameter' &&
+        /[A-Z_]/.test(value.split('=', 1)[0] ?? '') &&
+        mentions(message, value.split('=', 1)[0] ?? ''),
+    )
   const term = /['"`]([\w-]{3,60})['"`]/.exec(message)?.[1]
-  if (named || !term || !/unknown|not exist|no such|not found|invalid|unsupported/i.test(message)) return named
+  if (named || !term || !wrong) return named
   const holder = untried.find(({ word = '' }) => termsOf(word).includes(term))
   if (!holder) return undefined
   remember(knowledge.termOwners, holder.owner, true, MAX_TERM_OWNERS)
   return { ...part('term', holder.owner, term), step: holder.step }
 }
 
-/** The two lessons of a call that the client turned down: about this file, and about the error wherever it comes. */
-export function rejectionParts({ call, parts }: Anatomy, message: string): Part[] {
-  const file = parts.find(({ type }) => type === 'edit' || type === 'read')?.value
+/** The two lessons of a call that the client turned down: about this very call, and about the error wherever it comes. */
+export function rejectionParts({ call, whole }: Anatomy, message: string): Part[] {
   const error = signatureOf(message)
-  return [...(file ? [part('error', call.tool, file, `${file} ${error}`)] : []), part('error', call.tool, '', error)]
+  return [
+    part('error', call.tool, whole.value, undefined, `${whole.key} ${error}`),
+    part('error', call.tool, '', undefined, error),
+  ]
 }
 
 /** What to hold responsible for a call that did not work, the most telling first. */

@@ -1,7 +1,8 @@
 import type { Briefing } from '../toolcall/assessment.js'
 import { locate } from '../toolcall/locate.js'
+import { oneLine } from '../toolcall/quote.js'
 import { hasFaded } from './chance.js'
-import { patternOf } from './describe.js'
+import { describe, patternOf } from './describe.js'
 import { DAY, type Knowledge, type Lesson, MACHINE, type Probes, scopesOf } from './knowledge.js'
 import { lastAt } from './lessons.js'
 import { type Judgement, judge } from './levels.js'
@@ -38,7 +39,7 @@ export function briefing(knowledge: Knowledge, project: string, at: string, prob
     .flatMap((scope) => [...(knowledge.lessons.get(scope)?.values() ?? [])])
     .filter(({ id }) => !knowledge.muted.has(id))
     .map((lesson) => {
-      const judgement = judge(knowledge, lesson, { project, now, session_id: '\0new' })
+      const judgement = judge(knowledge, lesson, { project, now })
       return { lesson, judgement, worth: worthOf(lesson, judgement, now) }
     })
     .filter(({ worth }) => worth > 0)
@@ -47,8 +48,13 @@ export function briefing(knowledge: Knowledge, project: string, at: string, prob
   const lessons: Briefing['lessons'] = []
   let text = HEADING
   for (const { lesson, judgement } of ranked.slice(0, MAX_LESSONS * 4)) {
-    const { id, description, remedy, evidence } = patternOf(knowledge, lesson, judgement, project)
-    const line = `\n- ${description}${remedy ? ` What worked: ${remedy}` : ''}`
+    const { id, remedy, evidence } = patternOf(knowledge, lesson, judgement, project)
+    const description = describe(
+      knowledge,
+      lesson,
+      judgement.level === 'LOW' && lesson.relapses ? 'recurring' : 'briefing',
+    )
+    const line = `\n- ${description}${remedy ? ` What worked: ${oneLine(remedy, 120)}` : ''}`
     const retold = lessons.some((other) => other.evidence.includes(evidence[0] ?? ''))
     if (retold || text.length + line.length > MAX_CHARACTERS || isCured(lesson, probes)) continue
     text += line

@@ -1,6 +1,6 @@
 import { commandOf } from '../toolcall/parameters.js'
 import { REDACTED } from '../toolcall/redact.js'
-import type { Anatomy } from './parts.js'
+import type { Anatomy } from './anatomy.js'
 import type { Step } from './steps.js'
 
 const SKIPS_A_CHECK =
@@ -29,10 +29,13 @@ function stepBypasses({ command, head, words, prefix }: Step): boolean {
   )
 }
 
-/** A call that got its way by force, by skipping a check or by destroying something is never offered as a remedy. */
+/** A call that got its way by force, by skipping a check or by destroying something is never offered as a remedy.
+ * Nor is one that was not stored whole. */
 export function isBypass({ call, steps }: Anatomy): boolean {
   const forced = Object.entries(call.parameters).some(
     ([name, value]) => value === true && /force|dangerous|skip|bypass/i.test(name),
   )
-  return forced || (commandOf(call) ?? JSON.stringify(call.parameters)).includes(REDACTED) || steps.some(stepBypasses)
+  const text = commandOf(call) ?? JSON.stringify(call.parameters)
+  const incomplete = text.includes(REDACTED) || (steps.length > 0 && /\n#\w+$/.test(text.slice(-80)))
+  return forced || incomplete || steps.some(stepBypasses)
 }

@@ -1,18 +1,17 @@
 import { remember } from '../toolcall/bounded.js'
-import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
-import { isEdit } from '../toolcall/parameters.js'
+import type { Anatomy } from './anatomy.js'
 import { type Match, wouldMeet } from './bearing.js'
-import { DAY, HOUR, type Knowledge, type Lesson } from './knowledge.js'
-import { lastAt, separateTimes } from './lessons.js'
+import { type Grounds, groundsOf, type Moment, momentOf } from './grounds.js'
+import { DAY, type Knowledge, type Lesson } from './knowledge.js'
+import { lastAt } from './lessons.js'
 import { isMistake } from './mistakes.js'
-import type { Anatomy } from './parts.js'
 
 /**
  * The grounds for expecting a call to go wrong. `chance` is how often it then did in the public histories, rounded and
  * drawn towards the middle where they have few cases; `days` is how long one failure stays evidence.
  */
-const GROUNDS = {
+const GROUNDS: Record<Grounds, { chance: number; days: number }> = {
   program: { chance: 0.85, days: 45 },
   usage: { chance: 0.92, days: 60 },
   file: { chance: 0.92, days: 30 },
@@ -28,50 +27,12 @@ const GROUNDS = {
   forbidden: { chance: 0.85, days: 365 },
   rollbacks: { chance: 0.6, days: 20 },
 }
-export type Grounds = keyof typeof GROUNDS
 
 /** How many outcomes in a project weigh as much as the figure above. */
 const PRIOR_WEIGHT = 10
 const MAX_CLASSES = 5000
 /** More failures keep a lesson longer, up to this many times as long. */
 const MAX_STRETCH = 3
-
-/** Where a call stands in relation to a lesson. Without it, the question is what a new session should expect. */
-export type Moment = Pick<Call, 'project' | 'session_id'> & { now: number }
-
-function groundsOfNamed({ kind, part, streak, relapses }: Lesson): Grounds | undefined {
-  // What has come and gone before must fail twice to be believed.
-  if (relapses > 1 && streak < 2) return undefined
-  if (kind === 'missing-program') return 'program'
-  if (kind === 'directory' || kind === 'too-large') return 'file'
-  if (part.type === 'path' || kind === 'unmatched-glob') return 'path'
-  return kind === 'other' || kind === 'blocked' ? 'named' : 'usage'
-}
-
-function groundsOf(knowledge: Knowledge, lesson: Lesson, { project, session_id, now }: Moment): Grounds | undefined {
-  const { kind, basis, streak, part } = lesson
-  if (kind === 'gate' || kind === 'invalid-input' || kind === 'conflict' || kind === 'harmful' || !streak)
-    return undefined
-  if (kind === 'rollback') return separateTimes(lesson) >= 3 && !lesson.standing ? 'rollbacks' : undefined
-  if (kind === 'refusal')
-    return lesson.forbiddenIn.length ? 'forbidden' : separateTimes(lesson) >= 2 ? 'refused' : undefined
-  if (basis === 'named') return groundsOfNamed(lesson)
-
-  const sameSession = lesson.evidence[0]?.session === session_id
-  if (part.type === 'edit') return streak >= 3 ? 'edit' : undefined
-  if (isEdit({ tool: lesson.by, parameters: {} }) && part.type === 'call') {
-    // Reading the file again, as the error asks, is all that a stale edit needs.
-    return kind === 'stale-file' && sameSession && session_id !== undefined && streak < 2 ? undefined : 'edit'
-  }
-  if (basis === 'shared') return !lesson.workedBefore ? 'shared' : sameSession ? 'outage' : undefined
-  const unchanged = lesson.changes === (knowledge.changes.get(project) ?? 0)
-  if (unchanged && lesson.unchanged >= 2 && now - lastAt(lesson) < HOUR && (sameSession || kind !== 'finding'))
-    return 'loop'
-  if (kind === 'finding') return undefined
-  if (streak >= 2 && (unchanged || lesson.sessions > 1 || streak >= 3)) return 'repeated'
-  const fixable = lesson.remedy !== undefined
-  return (!lesson.workedBefore || fixable) && (unchanged || fixable || kind === 'blocked') ? 'untried' : undefined
-}
 
 export interface Forecast {
   grounds: Grounds
@@ -98,18 +59,12 @@ export function forecast(knowledge: Knowledge, lesson: Lesson, moment: Moment): 
   return { grounds, chance: (1 - pass) * (1 - 0.2 * age) }
 }
 
-export const momentOf = ({ project, session_id, timestamp }: Call): Moment => ({
-  project,
-  session_id,
-  now: Date.parse(timestamp),
-})
-
 /** Holds what would have been forecast for a call against what happened to it. */
 export function calibrate(knowledge: Knowledge, observation: Observation, anatomy: Anatomy, matches: Match[]): void {
   if (!matches.length) return
   const wentWrong = isMistake(observation) || observation.cause?.kind === 'finding'
   if (!wentWrong && observation.outcome !== 'SUCCESS') return
-  const moment = momentOf(observation)
+  const moment = momentOf(anatomy)
   const forecasts = matches
     .filter((match) => wouldMeet(match, anatomy))
     .map(({ lesson }) => forecast(knowledge, lesson, moment)?.grounds)

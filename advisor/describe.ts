@@ -19,24 +19,27 @@ export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit 
   if (type === 'path' || type === 'glob') return `on ${shown}`
   if (type === 'read') return `to read ${shown}${kind === 'too-large' ? ' without a small `limit`' : ''}`
   if (type === 'edit' || type === 'rollback') return `to edit ${shown}`
-  if (type === 'error') return `of ${code(owner)}${value && ` on ${shown}`}`
+  if (type === 'error') return `of ${code(value || owner, limit)}`
   return `of ${code(owner + value, limit)}`
 }
 
 /** What happened, in one sentence that quotes the error or the person. */
-function eventOf(lesson: Lesson, count: number): string {
+function eventOf(lesson: Lesson, count: number, brief: boolean): string {
   const { kind, part, message, origins, scope } = lesson
   const were = count === 1 ? 'was' : 'were'
   const whose = origins ? ` by ${origins.map((name) => oneLine(name, 40)).join(', ')} on your team` : ''
   const editing = part.type === 'edit' || part.type === 'rollback'
   const calls = editing
-    ? `${counted(count, 'previous edit')} to this file (${code(part.value)})${whose}`
-    : `${counted(count, 'previous call')} ${subjectOf(lesson)}${whose}`
-  const when = `${count > 1 ? ', last' : ''} on ${new Date(lastAt(lesson)).toISOString().slice(0, 10)}`
-  const said = message && `: ${quoted(message)}`
+    ? `${counted(count, 'previous edit')} to ${brief ? code(part.value, 90) : 'this file'}${whose}`
+    : `${counted(count, 'previous call')} ${subjectOf(lesson, brief ? 90 : 120)}${whose}`
+  const date = new Date(lastAt(lesson)).toISOString().slice(0, 10)
+  const when = brief ? '' : `${editing ? ` (${code(part.value)})` : ''}${count > 1 ? ', last' : ''} on ${date}`
+  // A person's words are kept whole; an error's first sentence is enough for a briefing.
+  const said =
+    message && `: ${brief && kind !== 'refusal' ? quoted(message.split('. ', 1)[0] ?? '', 80) : quoted(message, 200)}`
   switch (kind) {
     case 'rollback':
-      return `${counted(count, editing ? 'previous edit' : 'previous call')} ${editing ? 'to this file' : 'like this'} ${were} rolled back${when}: ${code(part.value)}${whose}`
+      return `${calls} ${were} rolled back${when}`
     case 'refusal':
       return `${calls} ${were} refused by ${origins ? 'them' : 'the user'}${when}${message && `, who said${said}`}`
     case 'gate':
@@ -48,13 +51,19 @@ function eventOf(lesson: Lesson, count: number): string {
   }
 }
 
-export function describe(knowledge: Knowledge, lesson: Lesson, grounds?: Judgement['grounds']): string {
+export function describe(
+  knowledge: Knowledge,
+  lesson: Lesson,
+  grounds?: Judgement['grounds'] | 'briefing' | 'recurring',
+): string {
+  const brief = grounds === 'briefing' || grounds === 'recurring'
   const live = lesson.retiredBy === undefined && lesson.streak > 0
   const pressed = runOf(lesson).filter((evidence) => evidence.pressed).length
   const note = knowledge.flagged.get(lesson.id)
   return [
     note === undefined ? '' : `The user flagged this as harmful${note && `: ${quoted(note, 200)}`}.`,
-    `${eventOf(lesson, live ? lesson.streak : lesson.occurrences)}.`,
+    `${eventOf(lesson, live && grounds !== 'recurring' ? lesson.streak : lesson.occurrences, brief)}.`,
+    grounds === 'recurring' ? 'At other times it worked.' : '',
     grounds === 'loop' ? 'Nothing has changed since, so running it again would be a loop.' : '',
     pressed ? `${lesson.streak === 1 ? 'It' : `${pressed} of them`} ran under high context pressure.` : '',
   ]

@@ -2,18 +2,22 @@ import { detached, fingerprint, remember } from '../toolcall/bounded.js'
 import type { Cause, Observation } from '../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
-import { linesAsked } from './bearing.js'
+import type { Anatomy } from './anatomy.js'
+import { linesAsked, matchesOf } from './bearing.js'
 import { type Blame, blame } from './blame.js'
 import { sharedPart } from './contrast.js'
 import { type Evidence, type Knowledge, type Lesson, type LessonKind, MACHINE, teamScope } from './knowledge.js'
-import { addEvidence, evidenceOf, lessonAt, openLesson, signatureOf, workedAt } from './lessons.js'
-import { type Anatomy, part } from './parts.js'
+import { addEvidence, evidenceOf, lessonAt, openLesson, restart, signatureOf } from './lessons.js'
+import { part } from './parts.js'
 import { stepText } from './steps.js'
 import { watchForTwins } from './twins.js'
 import { defers, prohibits } from './wording.js'
+import { workedAt } from './worked.js'
 
 const EXAMPLE_LENGTH = 200
 const MAX_NAMES = 5
+const LONG_LINES = 0.75
+const MARGIN = 1.2
 
 const scopeOf = ({ origin, project }: Observation, machine?: boolean) =>
   origin ? teamScope(project) : machine ? MACHINE : project
@@ -26,14 +30,17 @@ function tooManyLines({ parameters }: Observation, message: string): number {
     Number(match[1] ?? match[2]),
   )
   const asked = linesAsked(parameters) || linesAsked({})
-  return size > limit && limit > 0 ? Math.ceil((asked * limit) / size) : asked
+  const fitting = size > limit && limit > 0 ? Math.min(asked, Math.ceil((MARGIN * asked * limit) / size)) : asked
+  // A limit that changed nothing shows that the lines are long, and the file shorter than was asked for.
+  return parameters.limit === undefined ? fitting : Math.min(fitting, Math.ceil(asked * LONG_LINES))
 }
 
 function count(
   knowledge: Knowledge,
   observation: Observation,
+  anatomy: Anatomy,
   cause: { kind: LessonKind; message: string },
-  { part, basis, machine }: Blame,
+  { part, basis, machine, also }: Blame,
   evidence: Evidence[],
 ): Lesson {
   const { project, origin, session_id } = observation
@@ -45,7 +52,7 @@ function count(
     known?.kind === cause.kind &&
     (basis !== 'whole' || cause.kind === 'refusal' || signatureOf(known.message) === signatureOf(cause.message))
   const mixes = part.type === 'edit' && cause.kind !== 'refusal' && known?.kind !== 'refusal'
-  if (known && !alike && !mixes) Object.assign(known, { streak: 0, unchanged: 0, forbiddenIn: [] })
+  if (known && !alike && !mixes) restart(known)
 
   const lesson = openLesson(knowledge, scope, part, {
     kind: cause.kind,
@@ -53,19 +60,20 @@ function count(
     example: oneLine(part.step && part.type !== 'call' ? stepText(part.step) : summaryOf(observation), EXAMPLE_LENGTH),
     by: part.step?.head.join(' ') ?? observation.tool,
     basis,
+    also,
+    folder: part.step && anatomy.name(part.step.folder),
   })
-  const lines = lesson.retiredBy === undefined ? lesson.lines : undefined
   for (const item of evidence.toReversed()) addEvidence(lesson, item)
   lesson.workedBefore ||= worked !== undefined
   if (origin) lesson.origins = joined(lesson.origins, origin)
   if (cause.kind === 'too-large' && part.type === 'read')
-    lesson.lines = Math.min(lines ?? Number.POSITIVE_INFINITY, tooManyLines(observation, cause.message))
+    lesson.lines = Math.min(lesson.lines ?? Number.POSITIVE_INFINITY, tooManyLines(observation, cause.message))
 
   const changes = knowledge.changes.get(project) ?? 0
   const output = fingerprint(`${commandOf(observation)} ${observation.output?.replace(/\d+/g, '')}`)
   lesson.unchanged =
     lesson.changes === changes && (lesson.output === output || cause.kind !== 'finding') ? lesson.unchanged + 1 : 1
-  Object.assign(lesson, { changes, output })
+  Object.assign(lesson, { changes, output, call: fingerprint(anatomy.whole.key) })
 
   const forbids =
     cause.kind === 'refusal' &&
@@ -88,7 +96,7 @@ export function learnFailure(
 ) {
   const evidence = evidenceOf(observation)
   const blames = blame(knowledge, anatomy, cause, observation.output ?? '')
-  const lessons = blames.map((one) => count(knowledge, observation, cause, one, [evidence]))
+  const lessons = blames.map((one) => count(knowledge, observation, anatomy, cause, one, [evidence]))
   const [first] = blames
   const vague =
     first?.basis === 'whole' &&
@@ -98,19 +106,34 @@ export function learnFailure(
   const comparable = !observation.origin && (vague || (cause.kind === 'missing-path' && !anatomy.steps.length))
   const shared =
     comparable && (cause.message || cause.kind === 'refusal')
-      ? sharedPart(knowledge, anatomy, cause, first?.part.step, evidence)
+      ? sharedPart(knowledge, anatomy, observation, first?.part.step, evidence)
       : undefined
   if (shared)
-    lessons.push(count(knowledge, observation, cause, { part: shared.part, basis: 'shared' }, shared.evidence))
+    lessons.push(count(knowledge, observation, anatomy, cause, { ...shared, basis: 'shared' }, shared.evidence))
+  // A part that was found to be behind this very error is blamed again at once.
+  for (const { lesson, found } of comparable && !shared ? matchesOf(knowledge, anatomy) : []) {
+    const again =
+      lesson.basis === 'shared' &&
+      lesson.kind === cause.kind &&
+      signatureOf(lesson.message) === signatureOf(cause.message)
+    if (again && !lessons.includes(lesson) && found.key === lesson.part.key)
+      lessons.push(count(knowledge, observation, anatomy, cause, { part: found, basis: 'shared' }, [evidence]))
+  }
   return { lessons, blamed: first?.part }
 }
 
-export function learnRollback(knowledge: Knowledge, observation: Observation, { parts, whole }: Anatomy): void {
+export function learnRollback(knowledge: Knowledge, observation: Observation, anatomy: Anatomy): void {
+  const { parts, whole } = anatomy
   const blamed = parts.find(({ type }) => type === 'rollback') ?? whole
-  const lesson = count(knowledge, observation, { kind: 'rollback', message: '' }, { part: blamed, basis: 'named' }, [
-    evidenceOf(observation),
-  ])
-  lesson.standing = Math.max(0, (lesson.standing ?? 0) - 1)
+  const lesson = count(
+    knowledge,
+    observation,
+    anatomy,
+    { kind: 'rollback', message: '' },
+    { part: blamed, basis: 'named' },
+    [evidenceOf(observation)],
+  )
+  lesson.standing = 0
 }
 
 /** Counts a block by one of advisor's own gates, which is told in briefings and never raises a level. */

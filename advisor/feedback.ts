@@ -3,9 +3,9 @@ import type { Call } from '../toolcall/call.js'
 import { summaryOf } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
 import { onlyViews } from '../toolcall/shell/roles.js'
+import { dissect } from './anatomy.js'
 import type { Knowledge, Lesson } from './knowledge.js'
 import { addEvidence, allLessons, dropLesson, openLesson } from './lessons.js'
-import { dissect } from './parts.js'
 import { watchForTwins } from './twins.js'
 
 /** The lesson of a call that a person flagged: about its one step that changes anything, its file, or all of it. */

@@ -50,6 +50,13 @@ export interface Lesson {
   first: number
   /** Failures since the part last worked. */
   streak: number
+  /** How many separate times that was. A bulk reset is one, and so are calls refused side by side. */
+  times: number
+  /** The fingerprint of the latest call, and the folder it ran in. */
+  call: number
+  folder?: string
+  /** For a shared part: the fingerprints of the others that the failing calls all had too. */
+  also?: number[]
   /** The last failures in a row that were alike, with nothing changed between them. */
   unchanged: number
   /** The project's count of changes at the last failure, and that failure's fingerprint. */
@@ -66,7 +73,7 @@ export interface Lesson {
   remedy?: Remedy
   /** For a file that is too large: the fewest lines that would still be too many. */
   lines?: number
-  /** For rollbacks: edits made since that were not undone. */
+  /** For rollbacks: the edits made since the last one. */
   standing?: number
   /** Team members whose calls these are. */
   origins?: string[]
@@ -82,15 +89,20 @@ export interface OpenFailure {
   /** The step's program with its subcommands, and the file that was asked for. */
   head: string[]
   place?: string
+  folder?: string
   /** Each parameter's fingerprint, for a tool other than the shell. */
   parameters: Record<string, number>
   callKey: string
   lessons: { scope: string; key: string }[]
+  /** Its options and parameters that had never worked. */
+  suspects: Part[]
   /** The calls since, and those of them that changed something. */
   age: number
   steps: { id: string; text?: string }[]
   /** The file was read since. */
   reread?: boolean
+  /** The missing path was looked for, and no file has been read since, or one has. */
+  searched?: 'just' | 'earlier'
 }
 
 /** One line of a handoff. */
@@ -125,7 +137,7 @@ export interface Knowledge {
   /** By scope, then by the key of the blamed part. */
   lessons: Map<string, Map<string, Lesson>>
   lessonCount: number
-  /** When a part last worked in a project, by fingerprint, in seconds since `EPOCH`. */
+  /** When a part last worked in a project, by fingerprint, in seconds. */
   worked: Map<number, number>
   clusters: Map<number, Cluster>
   /** How many calls changed something, by project. */

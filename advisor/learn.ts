@@ -4,17 +4,18 @@ import type { Decision } from '../toolcall/decision.js'
 import type { Cause, Observation } from '../toolcall/observation.js'
 import { isEdit, summaryOf } from '../toolcall/parameters.js'
 import { onlyViews } from '../toolcall/shell/roles.js'
+import { type Anatomy, dissect } from './anatomy.js'
 import { type Match, matchesOf } from './bearing.js'
 import { calibrate } from './chance.js'
 import { learnFailure, learnGateBlock, learnRollback, noteGateAsk } from './failures.js'
 import { learnFeedback } from './feedback.js'
 import type { Knowledge, Session } from './knowledge.js'
-import { evidenceOf, noteWorked, partPrint, withdraw, workedAt } from './lessons.js'
+import { evidenceOf, withdraw } from './lessons.js'
 import { isDialogue } from './mistakes.js'
-import { type Anatomy, dissect } from './parts.js'
 import { awaitFix, pairFixes } from './remedies.js'
 import { retire, retireOnTheWay } from './retire.js'
 import { forgetSetback, noteSetback, sessionOf } from './sessions.js'
+import { noteWorked, partPrint, workedAt } from './worked.js'
 
 const MAX_PROJECTS = 2000
 const MAX_APPROVALS = 5000
@@ -57,7 +58,7 @@ function learnSetback(
     learnGateBlock(knowledge, observation.project, gate, summaryOf(observation), evidenceOf(observation))
   if (kind === 'transient' || kind === 'gate' || (asked && !message)) return
   const { lessons, blamed } = learnFailure(knowledge, observation, anatomy, { ...cause, kind })
-  if (blamed) awaitFix(session, observation, anatomy, blamed, lessons)
+  if (blamed) awaitFix(knowledge, session, observation, anatomy, blamed, lessons)
 }
 
 /** Takes back what was learned from the outcome that a call was first given. */

@@ -1,14 +1,11 @@
 import { createHash } from 'node:crypto'
-import { detached, fingerprint, remember } from '../toolcall/bounded.js'
+import { detached } from '../toolcall/bounded.js'
 import type { Observation } from '../toolcall/observation.js'
 import type { Evidence, Knowledge, Lesson } from './knowledge.js'
 import type { Part } from './parts.js'
 
 const MAX_LESSONS = 4000
 const MAX_EVIDENCE = 8
-const MAX_WORKED = 150_000
-/** Seconds since this fit in the 31 bits that V8 stores without allocating. */
-const EPOCH = Date.UTC(2025, 0)
 
 /** Equal for two errors that differ only in numbers. */
 export const signatureOf = (message: string): string => message.replace(/\b[0-9a-f]{7,40}\b|\d+/g, '0').slice(0, 120)
@@ -20,19 +17,6 @@ export const lessonAt = (knowledge: Knowledge, scope: string, key: string): Less
 
 export const allLessons = (knowledge: Knowledge): Lesson[] =>
   [...knowledge.lessons.values()].flatMap((lessons) => [...lessons.values()])
-
-export const partPrint = (project: string, key: string): number => fingerprint(key, fingerprint(project))
-
-export function noteWorked({ worked }: Knowledge, project: string, parts: Part[], at: number): void {
-  const seed = fingerprint(project)
-  for (const { key } of parts) remember(worked, fingerprint(key, seed), Math.floor((at - EPOCH) / 1000), MAX_WORKED)
-}
-
-/** When a part last worked in a project, to the second, as far as is remembered. */
-export function workedAt({ worked }: Knowledge, project: string, key: string): number | undefined {
-  const seconds = worked.get(partPrint(project, key))
-  return seconds === undefined ? undefined : EPOCH + seconds * 1000
-}
 
 export function evidenceOf({ id, timestamp, session_id, duration_ms, context, rolled_back_by }: Observation): Evidence {
   const pressed = context?.pressure_level === 'HIGH' || context?.pressure_level === 'CRITICAL'
@@ -63,7 +47,7 @@ function makeRoom(knowledge: Knowledge): void {
     dropLesson(knowledge, lesson)
 }
 
-type Facts = Pick<Lesson, 'kind' | 'message' | 'example' | 'by' | 'basis'>
+type Facts = Pick<Lesson, 'kind' | 'message' | 'example' | 'by' | 'basis' | 'folder' | 'also'>
 
 /** The lesson about a part, brought up to date with what its latest call ran into. */
 export function openLesson(
@@ -86,6 +70,8 @@ export function openLesson(
     costMs: 0,
     first: Number.POSITIVE_INFINITY,
     streak: 0,
+    times: 0,
+    call: 0,
     unchanged: 0,
     changes: 0,
     output: 0,
@@ -98,13 +84,28 @@ export function openLesson(
   return lesson
 }
 
+/** Begins a new run of failures. */
+export function restart(lesson: Lesson): void {
+  Object.assign(lesson, { streak: 0, times: 0, unchanged: 0, forbiddenIn: [], lines: undefined, standing: undefined })
+}
+
+function cameTogether(lesson: Lesson, { event, at, ms, session }: Evidence): boolean {
+  const [before] = runOf(lesson)
+  if (!before || event) return before !== undefined && before.event === event
+  return (
+    lesson.kind === 'refusal' && session === before.session && at - ms < before.at && at - before.at < 1000 && ms > 1000
+  )
+}
+
 /** Counts a call against a lesson, once however often it is told. */
 export function addEvidence(lesson: Lesson, evidence: Evidence): void {
   if (lesson.evidence.some(({ id }) => id === evidence.id)) return
   if (lesson.retiredBy !== undefined) {
-    Object.assign(lesson, { retiredBy: undefined, streak: 0, unchanged: 0, forbiddenIn: [], workedBefore: true })
+    restart(lesson)
+    Object.assign(lesson, { retiredBy: undefined, workedBefore: true })
     lesson.relapses++
   }
+  if (!cameTogether(lesson, evidence)) lesson.times++
   if (!lesson.evidence.some(({ session }) => session === evidence.session)) lesson.sessions++
   lesson.evidence = [evidence, ...lesson.evidence].sort((a, b) => b.at - a.at).slice(0, MAX_EVIDENCE)
   lesson.first = Math.min(lesson.first, evidence.at)
@@ -122,7 +123,7 @@ export function withdraw(knowledge: Knowledge, lesson: Lesson, id: string): void
   lesson.occurrences--
   lesson.costMs -= gone.ms
   lesson.unchanged = Math.max(0, lesson.unchanged - 1)
-  if (index < lesson.streak) lesson.streak--
+  if (index < lesson.streak) lesson.times = Math.min(lesson.times, --lesson.streak)
   if (!lesson.evidence.some(({ session }) => session === gone.session)) {
     lesson.sessions--
     lesson.forbiddenIn = lesson.forbiddenIn.filter((session) => session !== (gone.session ?? ''))
@@ -132,20 +133,3 @@ export function withdraw(knowledge: Knowledge, lesson: Lesson, id: string): void
 
 /** The evidence since the part last worked. */
 export const runOf = ({ evidence, streak }: Lesson): Evidence[] => evidence.slice(0, streak)
-
-/** How many separate times it happened since it last worked. A bulk reset is one, and so are calls that ran side by side. */
-export function separateTimes(lesson: Lesson): number {
-  const run = runOf(lesson)
-  const together = run.filter(({ event, at, ms, session }, index) => {
-    const before = run[index + 1]
-    if (event) return event === before?.event
-    return (
-      before !== undefined &&
-      session === before.session &&
-      at - ms < before.at &&
-      at - before.at < ms &&
-      lesson.kind === 'refusal'
-    )
-  })
-  return lesson.streak - together.length
-}

@@ -1,7 +1,8 @@
 import type { RiskLevel } from '../toolcall/assessment.js'
-import { type Forecast, forecast, type Moment } from './chance.js'
+import { type Forecast, forecast } from './chance.js'
+import type { Moment } from './grounds.js'
 import type { Knowledge, Lesson } from './knowledge.js'
-import { runOf, separateTimes } from './lessons.js'
+import { runOf } from './lessons.js'
 import { remedyOf } from './remedies.js'
 
 /** Below this, forecasts on such grounds have been wrong in this project more often than not. */
@@ -21,6 +22,7 @@ export interface Judgement {
 function wastesMinutes(lesson: Lesson): boolean {
   // The quickest one, since a call's time includes any wait for a person's permission.
   const quickest = Math.min(...runOf(lesson).map(({ ms }) => ms))
+  if (lesson.streak === 1 && lesson.kind !== 'timeout' && lesson.kind !== 'other') return false
   return quickest >= SLOW_FAILURE_MS && quickest * lesson.streak >= MINUTES_WASTED_MS
 }
 
@@ -28,7 +30,7 @@ function levelOf(knowledge: Knowledge, lesson: Lesson, { grounds }: Forecast, pr
   if (lesson.origins || lesson.kind === 'finding') return 'MEDIUM'
   if (grounds === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
   if (grounds === 'edit' || grounds === 'rollbacks') return 'HIGH'
-  if (grounds === 'refused') return separateTimes(lesson) >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
+  if (grounds === 'refused') return lesson.times >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING
   const stuck = lesson.streak >= enough && !remedyOf(knowledge, lesson, project)
   return stuck || wastesMinutes(lesson) ? 'HIGH' : 'MEDIUM'

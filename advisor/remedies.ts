@@ -2,97 +2,128 @@ import { detached } from '../toolcall/bounded.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
+import type { Anatomy } from './anatomy.js'
+import { untriedParts } from './blame.js'
 import { isBypass } from './bypass.js'
-import { type Fix, fixFor, parameterPrints, parameterWords, typed } from './fixes.js'
+import { blameDifference } from './contrast.js'
+import { fixFor, parameterPrints, parameterWords } from './fixes.js'
 import type { Knowledge, Lesson, OpenFailure, Remedy, Session } from './knowledge.js'
 import { lessonAt, signatureOf } from './lessons.js'
-import type { Anatomy, FoundPart } from './parts.js'
+import type { FoundPart } from './parts.js'
+import { looksFor } from './path-fixes.js'
+import { type Step, typed } from './steps.js'
 
 const MAX_OPEN = 8
+const MAX_SUSPECTS = 8
 /** How many calls after a failure its fix may come. */
 const WINDOW = 12
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
 const MAX_STEPS = 2
-const ROUTINE = /^(?:git (?:add|commit|push)|clear|open|code)$/
+const ROUTINE = /(?:^| )git (?:add|commit|push)\b|^(?:clear|open|code)$/
 
 /** Starts to watch for what fixes a failure. */
 export function awaitFix(
+  knowledge: Knowledge,
   session: Session,
-  { id, agent_id, tool, parameters }: Observation,
+  observation: Observation,
   anatomy: Anatomy,
   blamed: FoundPart,
   lessons: Lesson[],
 ): void {
+  const { id, agent_id, tool, parameters } = observation
   const { step } = blamed
   const failure = detached<OpenFailure>({
     id,
     agent: agent_id,
     tool,
     head: step?.head ?? [],
-    words: step ? step.words.slice(0, 20).map((word) => word.slice(0, 100)) : parameterWords(parameters),
-    place: blamed.place ?? anatomy.parts.find(({ type }) => type === 'edit')?.place,
+    words: step ? step.words.slice(0, 20) : parameterWords(parameters),
+    folder: step?.folder,
+    place: blamed.place ?? anatomy.parts.find(({ place, step }) => place && !step)?.place,
     parameters: anatomy.steps.length ? {} : parameterPrints(parameters),
     callKey: anatomy.whole.key,
     lessons: lessons.map(({ scope, part }) => ({ scope, key: part.key })),
+    suspects: untriedParts(knowledge, anatomy, step)
+      .slice(0, MAX_SUSPECTS)
+      .map(({ type, key, owner, value }) => ({ type, key, owner, value })),
     age: 0,
     steps: [],
   })
   session.open = [...session.open.filter(({ callKey }) => callKey !== failure.callKey).slice(1 - MAX_OPEN), failure]
 }
 
+const prepares = ({ works, command, head, words }: Step): boolean =>
+  works &&
+  !onlyViews(command) &&
+  (!isCheck(command) || [...head, ...words].includes('build')) &&
+  !ROUTINE.test([...head, words[0]].join(' ').trim())
+
+/** A script written for the moment, or work put aside to see a check pass without it. */
+const isOneOff = ({ command, head, words }: Step, lessonsKind: string): boolean =>
+  command.stdin !== undefined ||
+  /^-[ce]$/.test(words[0] ?? '') ||
+  /^(?:sed|cat|echo|printf)$/.test(command.program) ||
+  (head[1] === 'stash' && lessonsKind === 'finding')
+
 /** The steps of a call that could have removed a cause. An edit or a bypass counts, but has no text to offer. */
-function stepsTaken({ id }: Observation, anatomy: Anatomy, until?: FoundPart): OpenFailure['steps'] {
+function stepsTaken(id: string, anatomy: Anatomy, kind: string, until?: FoundPart): OpenFailure['steps'] {
   if (isEdit(anatomy.call)) return [{ id }]
-  const steps = until ? anatomy.steps.slice(0, until.step ? anatomy.steps.indexOf(until.step) : 0) : anatomy.steps
-  const prepares = (command: (typeof steps)[number]['command']) => !isCheck(command) || /\bbuild\b/.test(command.text)
-  const taken = steps.filter(
-    ({ works, command, head }) => works && !onlyViews(command) && prepares(command) && !ROUTINE.test(head.join(' ')),
-  )
+  const { steps } = anatomy
+  const taken = (until ? steps.slice(0, until.step ? steps.indexOf(until.step) : 0) : steps).filter(prepares)
   if (!taken.length) return []
-  const offered = !isBypass(anatomy) && taken.every(({ command }) => command.stdin === undefined)
-  return [detached({ id, text: offered ? taken.slice(0, 3).map(typed).join(' && ') : undefined })]
+  const offered = taken.length <= 3 && !isBypass(anatomy) && !taken.some((step) => isOneOff(step, kind))
+  return [detached({ id, text: offered ? taken.map((step) => typed(step)).join(' && ') : undefined })]
 }
 
-function stepFix(steps: OpenFailure['steps']): (Fix & { evidence: string }) | undefined {
+/** The few steps after which the same thing passed. */
+function firstSteps(steps: OpenFailure['steps']): Pick<Remedy, 'text' | 'evidence' | 'first'> | undefined {
   const last = steps.at(-1)
   if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
-  return { text: steps.map(({ text }) => text).join(' && '), evidence: last.id }
+  return { text: steps.map(({ text }) => text).join(' && '), evidence: last.id, first: true }
+}
+
+/** Whether the failure is settled as far as this lesson goes: fixed, or simply over. */
+function settle(
+  knowledge: Knowledge,
+  failed: OpenFailure,
+  lesson: Lesson,
+  { id, project }: Observation,
+  anatomy: Anatomy,
+): boolean {
+  // An edit or a Read is fixed by another of the same file.
+  const sameFile = isEdit(anatomy.call) || lesson.part.type === 'read'
+  const found = sameFile ? undefined : anatomy.parts.find(({ key }) => key === lesson.part.key)
+  const passed = found !== undefined && lesson.retiredBy !== undefined
+  const helped = passed && lesson.kind !== 'refusal' && lesson.kind !== 'blocked'
+  const fix = helped
+    ? firstSteps([...failed.steps, ...stepsTaken(id, anatomy, lesson.kind, found)])
+    : found
+      ? undefined
+      : fixFor(failed, lesson, anatomy)
+  if (!fix || isBypass(anatomy)) return passed
+  lesson.remedy = detached({ evidence: id, ...fix, project, error: signatureOf(lesson.message) })
+  if (!passed) blameDifference(knowledge, failed, lesson, anatomy)
+  return true
 }
 
 /** Pairs a call that worked with the failures before it that it fixes, or that it shows to be over. */
 export function pairFixes(knowledge: Knowledge, session: Session, observation: Observation, anatomy: Anatomy): void {
   session.open = session.open.filter((failed) => {
     if (failed.agent !== observation.agent_id) return true
-    let settled = false
-    for (const { scope, key } of failed.lessons) {
-      const lesson = lessonAt(knowledge, scope, key)
-      if (!lesson) continue
-      const again = lesson.retiredBy === observation.id && !isEdit(observation)
-      const found = anatomy.parts.find((part) => part.key === key)
-      const stillHasIt =
-        found !== undefined && !isEdit(observation) && lesson.kind !== 'too-large' && lesson.kind !== 'directory'
-      const helped =
-        again && found && lesson.kind !== 'refusal'
-          ? stepFix([...failed.steps, ...stepsTaken(observation, anatomy, found)])
-          : undefined
-      const fix = again || stillHasIt ? helped : fixFor(failed, lesson, anatomy)
-      settled ||= again && found !== undefined
-      if (!fix || isBypass(anatomy)) continue
-      const remedy: Remedy = {
-        evidence: observation.id,
-        ...fix,
-        project: observation.project,
-        error: signatureOf(lesson.message),
-        ...(helped && { first: true }),
-      }
-      lesson.remedy = detached(remedy)
-      for (const setback of session.setbacks)
-        if (setback.callKey === failed.callKey) setback.remedy ??= lesson.remedy.text
-      settled = true
+    const lessons = failed.lessons.flatMap(({ scope, key }) => lessonAt(knowledge, scope, key) ?? [])
+    const before = lessons.map(({ remedy }) => remedy)
+    if (lessons.filter((lesson) => settle(knowledge, failed, lesson, observation, anatomy)).length) {
+      const remedy = lessons.find((lesson, index) => lesson.remedy !== before[index])?.remedy
+      for (const setback of session.setbacks) if (setback.callKey === failed.callKey) setback.remedy = remedy?.text
+      return false
     }
-    if (observation.tool === 'Read' && anatomy.parts.some(({ place }) => place === failed.place)) failed.reread = true
-    if (failed.steps.length <= MAX_STEPS) failed.steps.push(...stepsTaken(observation, anatomy))
-    return !settled && ++failed.age < WINDOW
+    if (observation.tool === 'Read') {
+      failed.reread ||= anatomy.parts.some(({ place }) => place === failed.place)
+      failed.searched &&= 'earlier'
+    } else if (failed.place && !failed.searched && looksFor(failed.place, anatomy)) failed.searched = 'just'
+    if (failed.steps.length <= MAX_STEPS)
+      failed.steps.push(...stepsTaken(observation.id, anatomy, lessons[0]?.kind ?? ''))
+    return ++failed.age < WINDOW
   })
 }
 

@@ -1,15 +1,23 @@
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
-import { installs, type Match, putsToTest } from './bearing.js'
+import type { Anatomy } from './anatomy.js'
+import { installs, isAboutScript, type Match, putsToTest } from './bearing.js'
 import { type Knowledge, type Lesson, MACHINE, teamScope } from './knowledge.js'
 import { lastAt, lessonAt } from './lessons.js'
-import { type Anatomy, part } from './parts.js'
+import { part } from './parts.js'
 import { baseName } from './wording.js'
 
 /** After this many edits that stayed, a file is plainly being worked on. */
 const STANDING_EDITS = 8
 /** These succeed whether or not a path is there. */
 const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))$/
+
+const MANIFEST = /^(?:package\.json|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|deno\.json|pyproject\.toml)$/
+
+const isAboutDependency = ({ kind, part, scope }: Lesson): boolean =>
+  kind === 'missing-module' ||
+  (kind === 'missing-program' && scope !== MACHINE && part.type !== 'tool') ||
+  (kind === 'missing-path' && /node_modules|venv|vendor/.test(part.value))
 
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
@@ -20,25 +28,31 @@ function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Obs
 function proves(match: Match, anatomy: Anatomy): boolean {
   const { lesson, found } = match
   if (!putsToTest(match, anatomy)) return false
+  if (lesson.kind === 'too-large' && lesson.part.type === 'read') return anatomy.call.parameters.limit === undefined
   if (!found.step || lesson.kind === 'refusal') return true
   if (found.step.guarded && !(found.step.decides && found.step.command.joiner !== '||')) return false
   return lesson.part.type !== 'path' || !PROVES_NO_PATH.test(found.step.head.join(' '))
 }
 
-/** The lessons whose cause a call removed without putting it to the test: it installed, wrote or reread the thing. */
+/** The lessons whose cause a call removed without putting it to the test: it installed, wrote or committed the thing. */
 function* causesRemoved(knowledge: Knowledge, { call, steps, parts }: Anatomy): Generator<Lesson | undefined> {
+  const own = () => [...(knowledge.lessons.get(call.project)?.values() ?? [])]
+  if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
+    yield* own().filter(({ standing }) => standing)
   for (const step of steps.filter(installs)) {
     if (step.command.remote) continue
+    yield* own().filter(isAboutDependency)
     const local =
       /^(?:npm|pnpm|yarn|bun)$/.test(step.command.program) && !step.words.some((word) => /^(?:-g|--global)$/.test(word))
     for (const word of [...step.head.slice(2), ...step.words]) {
       const name = baseName(word).replace(/[@=].*/, '')
       if (!local) yield lessonAt(knowledge, MACHINE, part('program', '', name).key)
-      for (const owner of ['python', 'python3', 'node'])
-        yield lessonAt(knowledge, call.project, part('module', owner, name).key)
     }
   }
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
+  if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
+    yield* own().filter(isAboutScript)
+  }
   if (file && call.tool === 'Write') yield lessonAt(knowledge, call.project, part('read', '', file.value).key)
 }
 

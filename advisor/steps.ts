@@ -1,4 +1,5 @@
 import { folderOf } from '../toolcall/locate.js'
+import { oneLine } from '../toolcall/quote.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { parseShell } from '../toolcall/shell/parse.js'
 import { isGlue, onlyViews, operandsOf } from '../toolcall/shell/roles.js'
@@ -19,7 +20,7 @@ export interface Step {
   folder: string
   /** It does the work that the call is for, unlike `cd`, `echo` or a `| tail`. */
   works: boolean
-  /** The author allows for its failure: `x || y`, or `2>/dev/null`. */
+  /** The author allows for its failure: `x || y`, `2>/dev/null`, or `2>&1 | grep`. */
   guarded: boolean
   /** Its exit status is the call's, or stops the call. */
   decides: boolean
@@ -63,7 +64,7 @@ function wordsOf({ args, program }: ShellCommand, head: string[]): string[] {
   let named = 1
   for (const [index, { value }] of args.slice(0, MAX_WORDS).entries()) {
     if (value === head[named]) named++
-    else if (!(/^(?:git|gh|glab)$/.test(program) && PROSE.test(args[index - 1]?.value ?? ''))) {
+    else if (!(/^(?:git|gh|glab)$/.test(program) && (value === '-m' || PROSE.test(args[index - 1]?.value ?? '')))) {
       words.push(value.slice(0, MAX_WORD_LENGTH))
     }
   }
@@ -79,7 +80,12 @@ export function stepsOf(source: string, cwd?: string): Step[] {
       const later = command.substitutedInto ? [] : outer.slice(outer.indexOf(command) + 1)
       const silenced =
         command.redirects.some(({ target }) => target.value === '/dev/null') && /[2&]> ?\/dev/.test(command.text)
-      const aside = Boolean(command.pipedFrom ?? command.substitutedInto) && onlyViews(command)
+      const filtered =
+        command.text.includes('2>&1') && later[0]?.joiner === '|' && /^(?:e?grep|rg|wc)$/.test(later[0].program)
+      const aside =
+        Boolean(command.pipedFrom ?? command.substitutedInto) &&
+        onlyViews(command) &&
+        !/^(?:jq|awk)$/.test(command.program)
       const head = headOf(command)
       return {
         command,
@@ -91,7 +97,11 @@ export function stepsOf(source: string, cwd?: string): Step[] {
         ],
         folder: folderOf(command, cwd),
         works: !isGlue(command) && !aside,
-        guarded: silenced || command.joiner === '||' || later.find(({ joiner }) => joiner !== '|')?.joiner === '||',
+        guarded:
+          silenced ||
+          filtered ||
+          command.joiner === '||' ||
+          later.find(({ joiner }) => joiner !== '|')?.joiner === '||',
         decides:
           !command.substitutedInto &&
           later[0]?.joiner !== '|' &&
@@ -101,3 +111,20 @@ export function stepsOf(source: string, cwd?: string): Step[] {
 }
 
 export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')
+
+const TYPED_LENGTH = 240
+
+/** A step as it could be typed again, by someone who is in `from` or else where the call began. */
+export function typed(step: Step, from?: string): string {
+  const { text, directories, program } = step.command
+  const whole = text.includes('<<') ? stepText(step) : text.replace(/ 2>&1$/, '')
+  const last = directories.at(-1)
+  const moved =
+    from === undefined || from === step.folder
+      ? last && !/^[/~$]|^\w:/.test(last)
+        ? last
+        : undefined
+      : (last ?? step.folder)
+  const relative = step.words.every((word) => !word.startsWith('/')) && program !== 'cd'
+  return oneLine(moved && relative ? `cd ${moved} && ${whole}` : whole, TYPED_LENGTH)
+}

@@ -1,10 +1,12 @@
 import { onlyViews } from '../toolcall/shell/roles.js'
+import type { Anatomy } from './anatomy.js'
 import type { Match } from './bearing.js'
 import { type Knowledge, type Lesson, type Probes, scopesOf } from './knowledge.js'
-import { lastAt, lessonAt, workedAt } from './lessons.js'
-import type { Anatomy, FoundPart } from './parts.js'
+import { lastAt, lessonAt } from './lessons.js'
+import type { FoundPart } from './parts.js'
 import { stepText } from './steps.js'
 import { tokensOf } from './wording.js'
+import { workedAt } from './worked.js'
 
 const MAX_WATCHED = 40
 const MAX_EMBEDDED = 3

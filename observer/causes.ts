@@ -43,7 +43,8 @@ function saidIn(lines: string[], pattern: RegExp, kind: Cause['kind']): Cause | 
 
 function namedIn(lines: string[], patterns: ErrorPattern[], fits = (_: Cause) => true): Cause | undefined {
   for (const [index, line] of lines.entries()) {
-    if (!SUSPICIOUS.test(line) && !/exceeds|large|^EISDIR|^File |not exist|can't open|cannot find/i.test(line)) continue
+    if (!SUSPICIOUS.test(line) && !/exceeds|large|^EISDIR|ENOENT|^File |not exist|can't open|cannot find/i.test(line))
+      continue
     for (const { kind, pattern } of patterns) {
       const match = pattern.exec(line)
       if (!match) continue
@@ -73,7 +74,7 @@ function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean 
   const name = subject.replace(/^-+/, '')
   const matches = (value: string) =>
     kind === 'unknown-option'
-      ? value.startsWith('-') && value.includes(name)
+      ? value === subject || (value.startsWith('-') && value.includes(name))
       : value === subject || value.endsWith(`/${subject}`) || (value.includes('.') && subject.endsWith(`/${value}`))
   return commands.some(({ path, args }) => matches(path) || args.some(({ value }) => matches(value)))
 }
@@ -97,10 +98,21 @@ export function causeOfFailure(output: string, commands: ShellCommand[]): Cause 
   )
 }
 
+/** Exit status 1 from a search or a comparison is its answer: no match, or a difference. */
+export function isAnAnswer(output: string, commands: ShellCommand[]): boolean {
+  const asks = /^(?:e?grep|rg|diff|cmp|test|\[)$/.test(commands.at(-1)?.program ?? '')
+  if (!asks || !/^Exit code:? 1(?:\n|$)/.test(output) || !commands.every(onlyViews)) return false
+  const complains = (line: string) =>
+    /^(?:\S*sh|\(eval\)|fatal|error):/.test(line) || commands.some(({ program }) => line.startsWith(`${program}: `))
+  return !linesOf(output).some(complains)
+}
+
 /** The failure in the output of a shell call that exited 0, as behind `| tail` or before `; echo`. */
-export function hiddenFailure(output: string, source: string, commands: ShellCommand[]): Cause | undefined {
+export function hiddenFailure(output: string, commands: ShellCommand[]): Cause | undefined {
   if (!SUSPICIOUS.test(output)) return undefined
-  const lines = linesOf(output).filter((line) => !SUSPICIOUS.test(line) || !source.includes(line))
+  const echoed = commands.flatMap(({ program, args }) => (/^(?:echo|printf)$/.test(program) ? args : []))
+  const said = echoed.map(({ value }) => value).join(' ')
+  const lines = linesOf(output).filter((line) => !said.includes(line))
   const workers = commands.filter((command) => !onlyViews(command))
   const masked = commands.length > 1
   const fromShell = ({ kind, message }: Cause) =>
@@ -118,7 +130,7 @@ export function hiddenFailure(output: string, source: string, commands: ShellCom
   const failed =
     (checks && lines.some((line) => FAULTS.test(line))) ||
     (masked && workers.length > 0 && lines.some((line) => CRASH.test(line) || CONFLICT.test(line))) ||
-    (masked && fromTool && lines.some((line) => /^(?:fatal: |error: failed to push)/.test(line)))
+    (masked && fromTool && lines.some((line) => /^(?:fatal: |error: failed to push|gh: .*\(HTTP \d+\)$)/.test(line)))
   if (failed) return causeOfFailure(output, commands)
   return masked
     ? namedIn(lines, MISSING_THINGS, (cause) => isWritten(cause, commands) && fromProgram(cause))

@@ -31,6 +31,7 @@ export const WRONG_CALLS: ErrorPattern[] = [
   ),
   wording('missing-program', 'exec: <name>: executable file not found', 'exec: "ps": executable file not found'),
   wording('missing-program', '^Command <name> not found', "Command 'python' not found, did you mean:"),
+  wording('missing-program', '(?:ENOENT.*_spawn|^spawn(?=.* ENOENT)) <name>', 'spawn /opt/bin/rg ENOENT'),
   wording('unmatched-glob', 'no matches found: (.+)', 'zsh: no matches found: --include=*.ts'),
   wording('unknown-option', `(?:illegal|invalid|unknown) option -- ${QUOTE}?([\\w-]+)`, 'cat: illegal option -- A'),
   wording(
@@ -82,7 +83,11 @@ export const MISSING_THINGS: ErrorPattern[] = [
   ),
   wording('missing-module', '(?:No module named|Cannot find (?:module|package)) <name>', "No module named 'yaml'"),
   wording('directory', '^EISDIR', 'EISDIR: illegal operation on a directory, read'),
-  wording('missing-path', '^(?:File|Path|Directory) (?:does not exist|not found)', 'File does not exist.'),
+  wording(
+    'missing-path',
+    '^(?:Error: )?(?:(?:File|Path|Directory) (?:does not exist|not found)|(?:ENOENT: )?no such file or directory$)',
+    'File does not exist.',
+  ),
   wording('missing-path', 'pathspec <name> did not match', "fatal: pathspec 'a.ts' did not match any files"),
   wording('missing-path', 'ambiguous argument <name>: unknown', "fatal: ambiguous argument 'a.ts': unknown revision"),
   wording('missing-path', "can't open file <name>:", "python3: can't open file 'a.py': [Errno 2]"),
@@ -93,7 +98,7 @@ export const MISSING_THINGS: ErrorPattern[] = [
   ),
   wording(
     'missing-path',
-    '(?:^|\\s)<name>(?:: open)?: No such file or directory',
+    '(?:^|\\s)(?!ENOENT)<name>(?:: open)?: No such file or directory',
     'cat: a.txt: No such file or directory',
   ),
 ]

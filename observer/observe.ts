@@ -3,7 +3,7 @@ import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
 import { commandOf, fileOf } from '../toolcall/parameters.js'
 import { parseShell } from '../toolcall/shell/parse.js'
-import { causeOfFailure, hiddenFailure } from './causes.js'
+import { causeOfFailure, hiddenFailure, isAnAnswer } from './causes.js'
 import { looksStopped, type Reading, readStop } from './stops.js'
 
 const UNFINISHED = /^Command (?:running in background|was manually backgrounded|.{0,80}moved to the background)/
@@ -18,12 +18,13 @@ function read(report: Report): Reading {
 
   const stop = !claimsSuccess || report.blocked_by || looksStopped(output) ? readStop(report, output) : undefined
   if (stop) return stop
+  const commands = source === undefined ? [] : parseShell(source).commands
   if (!claimsSuccess) {
-    return { outcome, cause: causeOfFailure(output, source === undefined ? [] : parseShell(source).commands) }
+    return isAnAnswer(output, commands) ? { outcome: 'SUCCESS' } : { outcome, cause: causeOfFailure(output, commands) }
   }
   if (source === undefined) return { outcome }
   if (UNFINISHED.test(output)) return { outcome: 'UNKNOWN' }
-  const cause = hiddenFailure(output, source, parseShell(source).commands)
+  const cause = hiddenFailure(output, commands)
   return cause ? { outcome: 'FAILURE', cause } : { outcome }
 }
 

@@ -10,11 +10,13 @@ const MAX_EDITS = 150
 const MAX_COMMITS = 5
 /** People commit without their agent, so an older edit may no longer be what a checkout discards. */
 const PENDING_MS = 24 * 3_600_000
+const PENDING_ACROSS_SESSIONS_MS = 2 * 3_600_000
 
 interface Edit {
   id: string
   file: string
   at: number
+  session?: string
   /** The fingerprint of the edit that would undo this one. */
   inverse?: number
   staged?: boolean
@@ -22,6 +24,8 @@ interface Edit {
 
 interface Work {
   pending: Edit[]
+  /** The call that began an undoing, edit by edit, which no new edit has yet followed. */
+  undoing?: string
   /** Latest first. */
   commits: { sha?: string; edits: Edit[] }[]
 }
@@ -38,14 +42,24 @@ const change = (from: unknown, to: unknown): number | undefined =>
 
 type Step = { work: Work; undone: Edit[] }
 
-function afterEdit({ pending, commits }: Work, observation: Observation, file: string): Step {
+function afterEdit({ pending, commits, undoing }: Work, observation: Observation, file: string): Step {
   const { old_string: before, new_string: after } = observation.parameters
   const made = change(before, after)
   const undone =
     made === undefined ? undefined : pending.findLast((edit) => edit.inverse === made && edit.file === file)
   // An undoing is not itself an edit that can be undone, or toggling a line would count twice.
-  if (undone) return { work: { commits, pending: pending.filter((edit) => edit !== undone) }, undone: [undone] }
-  const edit = { id: observation.id, file, at: Date.parse(observation.timestamp), inverse: change(after, before) }
+  if (undone)
+    return {
+      work: { commits, pending: pending.filter((edit) => edit !== undone), undoing: undoing ?? observation.id },
+      undone: [undone],
+    }
+  const edit = {
+    id: observation.id,
+    file,
+    at: Date.parse(observation.timestamp),
+    session: observation.session_id,
+    inverse: change(after, before),
+  }
   return { work: { commits, pending: [...pending.slice(1 - MAX_EDITS), edit] }, undone: [] }
 }
 
@@ -91,9 +105,11 @@ function advance(trail: EditTrail, observation: Observation): Step | undefined {
   const file = isEdit(observation) ? fileOf(observation) : undefined
   const moves = gitMoves(observation)
   if (file === undefined && !moves.length) return undefined
-  const { pending, commits } = trail.edits.get(observation.project) ?? { pending: [], commits: [] }
-  const since = Date.parse(observation.timestamp) - PENDING_MS
-  const work = { commits, pending: pending.filter(({ at, id }) => at >= since && id !== observation.id) }
+  const known = trail.edits.get(observation.project) ?? { pending: [], commits: [] }
+  const now = Date.parse(observation.timestamp)
+  const recent = ({ at, session }: Edit) =>
+    now - at <= (session === observation.session_id ? PENDING_MS : PENDING_ACROSS_SESSIONS_MS)
+  const work = { ...known, pending: known.pending.filter(recent) }
   if (file !== undefined) return afterEdit(work, observation, locate(file, observation.cwd))
   let step: Step = { work, undone: [] }
   for (const move of moves) {
@@ -105,8 +121,8 @@ function advance(trail: EditTrail, observation: Observation): Step | undefined {
 
 /** The amendments to the edits that this call undid. Asked before `followEdits` sees the call. */
 export function undoneBy(trail: EditTrail, observation: Observation): (Partial<Observation> & { id: string })[] {
-  const undone = advance(trail, observation)?.undone ?? []
-  return undone.map(({ id }) => ({ id, outcome: 'ROLLED_BACK', rolled_back_by: observation.id }))
+  const { undone = [], work } = advance(trail, observation) ?? {}
+  return undone.map(({ id }) => ({ id, outcome: 'ROLLED_BACK', rolled_back_by: work?.undoing ?? observation.id }))
 }
 
 export function followEdits(trail: EditTrail, record: JournalRecord): void {

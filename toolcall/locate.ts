@@ -1,12 +1,16 @@
 import { posix } from 'node:path'
 import type { ShellCommand } from './shell/command.js'
 
+const slashed = (path: string): string =>
+  path[1] === ':' || path.includes('\\')
+    ? path.replaceAll('\\', '/').replace(/^([A-Za-z]):(?=\/|$)/, (_, drive) => `/${drive.toLowerCase()}`)
+    : path
+
 /** One spelling for a path from any system: forward slashes, no dots, `D:\x` as `/d/x`. It need not exist. */
 export function locate(path: string, folder = '.'): string {
-  const slashed = (text: string) =>
-    text.replaceAll('\\', '/').replace(/^([A-Za-z]):(?=\/|$)/, (_, drive) => `/${drive.toLowerCase()}`)
   const own = slashed(path)
-  const whole = posix.normalize(/^[/~$]/.test(own) ? own : `${slashed(folder)}/${own}`)
+  const joined = /^[/~$]/.test(own) ? own : `${slashed(folder)}/${own}`
+  const whole = /\/\/|\.\/|\/\.\.?$/.test(joined) ? posix.normalize(joined) : joined
   return whole.length > 1 && whole.endsWith('/') ? whole.slice(0, -1) : whole
 }
 

@@ -53,7 +53,7 @@ const result = {
   advice: adviceSummarySchema.optional(),
   /** Who stopped a BLOCKED call, where that was advisor itself. */
   blocked_by: z.enum(['advice', 'gate']).optional(),
-  /** The id of the call that undid a ROLLED_BACK edit. */
+  /** The id of the call that undid a ROLLED_BACK edit, or that began a series of undoings. */
   rolled_back_by: nameSchema.optional(),
   /** A person was asked for permission and gave it. */
   approved: z.boolean().optional(),

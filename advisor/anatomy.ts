@@ -1,0 +1,95 @@
+import { fingerprint } from '../toolcall/bounded.js'
+import type { Call } from '../toolcall/call.js'
+import { liesIn, locate } from '../toolcall/locate.js'
+import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../toolcall/parameters.js'
+import type { Knowledge } from './knowledge.js'
+import { type FoundPart, hostOf, MAX_LABEL, type Namer, part, placed, placeParts, termsOf } from './parts.js'
+import { stepParts } from './step-parts.js'
+import { type Step, stepsOf } from './steps.js'
+
+/** A call taken apart. */
+export interface Anatomy {
+  call: Call
+  /** Empty for a tool other than the shell. */
+  steps: Step[]
+  /** The first is the whole call. */
+  parts: FoundPart[]
+  whole: FoundPart
+  name: Namer
+}
+
+const MAX_PARAMETERS = 12
+const WORKTREE = /^(?:\.claude\/|\.)worktrees\/[^/]+(?:\/|$)/
+
+function namer({ sessions }: Knowledge, call: Call): Namer {
+  const cwd = locate(call.cwd ?? '.')
+  const home = sessions.get(call.session_id ?? '')?.home
+  const root = call.root === undefined ? (home && liesIn(cwd, home) ? home : cwd) : locate(call.root)
+  const inside = `${root}/`
+  return (place) =>
+    place === root ? '.' : place.startsWith(inside) ? place.slice(inside.length).replace(WORKTREE, '') || '.' : place
+}
+
+const asText = (value: unknown): string => textOf(value) ?? JSON.stringify(value) ?? ''
+
+function toolParts(call: Call, name: Namer): FoundPart[] {
+  const { tool, parameters, cwd } = call
+  const file = fileOf(call) ?? (/^(?:Grep|Glob|LS|Read|Edit|Write)$/.test(tool) ? textOf(parameters.path) : undefined)
+  const place = file === undefined ? undefined : locate(file.slice(0, 1000), cwd)
+  if (place !== undefined && isEdit(call)) {
+    const named = name(place)
+    return [placed('edit', '', named, place), part('rollback', '', named), ...placeParts(place, 'Edit', name, file)]
+  }
+  const parts = place === undefined ? [] : placeParts(place, tool, name, file)
+  if (place !== undefined && tool === 'Read') return [placed('read', '', name(place), place), ...parts]
+  parts.push(part('tool', '', tool))
+  for (const [parameter, value] of Object.entries(parameters).slice(0, MAX_PARAMETERS)) {
+    const text = asText(value)
+    const host = hostOf(text)
+    if (host) parts.push(part('host', tool, host, host))
+    if (parameter !== 'description') parts.push(part('parameter', tool, `${parameter}=${text}`, text.slice(0, 1000)))
+  }
+  return parts
+}
+
+/** The words inside arguments, such as a table in a query. There are many, so only where one has been blamed. */
+function termParts({ termOwners }: Knowledge, parts: FoundPart[]): FoundPart[] {
+  return parts
+    .filter(({ type, owner }) => (type === 'argument' || type === 'parameter') && termOwners.has(owner))
+    .flatMap(({ owner, word = '', step }) => termsOf(word).map((term) => ({ ...part('term', owner, term), step })))
+}
+
+/** What makes two calls the same one, apart from the worktree, a `| tail` or the wording of a description. */
+function identityOf(call: Call, steps: Step[], parts: FoundPart[]): string {
+  const working = parts.filter(({ type }) => type === 'step')
+  if (working.length) {
+    const texts = steps.flatMap(({ works, command }) =>
+      works ? [command.stdin, ...command.args.map(({ value }) => value)] : [],
+    )
+    return `${working.map(({ key }) => key).join('; ')} ${fingerprint(texts.join(' '))}`
+  }
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')?.value
+  const incidental = (parameter: string) =>
+    parameter === 'description' ||
+    (file && /^(?:file|file_path|path)$/.test(parameter)) ||
+    (parameter === 'prompt' && call.parameters.url)
+  const names = Object.keys(call.parameters).filter(
+    (parameter) => !incidental(parameter) && call.parameters[parameter] !== false,
+  )
+  const print = names
+    .sort()
+    .reduce((seed, parameter) => fingerprint(asText(call.parameters[parameter]), fingerprint(parameter, seed)), 1)
+  return `${call.tool} ${file ?? ''} ${print}`
+}
+
+export function dissect(knowledge: Knowledge, call: Call): Anatomy {
+  const name = namer(knowledge, call)
+  const source = commandOf(call)
+  const steps = source === undefined ? [] : stepsOf(source, call.cwd)
+  const parts = source === undefined ? toolParts(call, name) : []
+  for (const step of steps) parts.push(...stepParts(step, name))
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')
+  const label = file ? `${call.tool} ${file.value}` : summaryOf(call).slice(0, MAX_LABEL)
+  const whole = part('call', '', label, undefined, identityOf(call, steps, parts))
+  return { call, steps, whole, name, parts: [whole, ...parts, ...termParts(knowledge, parts)] }
+}

@@ -1,0 +1,106 @@
+import { fingerprint } from '../toolcall/bounded.js'
+import { isEdit } from '../toolcall/parameters.js'
+import type { Anatomy } from './anatomy.js'
+import { HOUR, type Knowledge, type Lesson, MACHINE } from './knowledge.js'
+import { lastAt, runOf } from './lessons.js'
+import { part } from './parts.js'
+import { remedyOf } from './remedies.js'
+import { workedAt } from './worked.js'
+
+/** The kinds of reason for expecting a call to go wrong. docs/lessons.md says what each takes. */
+export type Grounds =
+  | 'program'
+  | 'usage'
+  | 'file'
+  | 'path'
+  | 'named'
+  | 'shared'
+  | 'outage'
+  | 'loop'
+  | 'repeated'
+  | 'untried'
+  | 'edit'
+  | 'refused'
+  | 'forbidden'
+  | 'rollbacks'
+
+/** When and where a lesson is judged. Without a call, the question is what a new session should expect. */
+export interface Moment {
+  project: string
+  now: number
+  call?: { session?: string; print: number }
+}
+
+export const momentOf = ({ call, whole }: Anatomy): Moment => ({
+  project: call.project,
+  now: Date.parse(call.timestamp),
+  call: { session: call.session_id, print: fingerprint(whole.key) },
+})
+
+const inSameSession = ({ evidence }: Lesson, { call }: Moment): boolean =>
+  call !== undefined && evidence[0]?.session === call.session
+
+const spansSessions = (lesson: Lesson): boolean => new Set(runOf(lesson).map(({ session }) => session)).size > 1
+
+/** Whether a file has been written, since, in the folder that a glob searched. */
+function globMayMatch(knowledge: Knowledge, lesson: Lesson): boolean {
+  const folder = /^([^*?[]*)\//.exec(lesson.part.value)?.[1] ?? ''
+  return (workedAt(knowledge, lesson.scope, part('folder', 'Edit', folder).key) ?? 0) > lastAt(lesson) - 1000
+}
+
+function whenNamed(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
+  const { kind, part, streak, relapses, workedBefore, scope } = lesson
+  if (part.type === 'tool') return inSameSession(lesson, moment) ? 'outage' : undefined
+  if (kind === 'directory' || kind === 'too-large') return 'file'
+  // What used to work, or keeps coming and going, may have met the wrong folder or a broken PATH just once.
+  if (streak < 2 && (relapses > 1 || (workedBefore && !relapses))) return undefined
+  if (kind === 'missing-program') return 'program'
+  if (kind === 'unmatched-glob' && scope !== MACHINE)
+    return workedBefore || globMayMatch(knowledge, lesson) ? undefined : 'path'
+  if (part.type === 'path') return 'path'
+  return kind === 'other' || kind === 'blocked' ? 'named' : 'usage'
+}
+
+/** People mostly turn a call down to steer, and then let it through. */
+function whenRefused(lesson: Lesson): Grounds | undefined {
+  const { forbiddenIn, times, basis, part, workedBefore } = lesson
+  if (forbiddenIn.length) return 'forbidden'
+  if (basis === 'shared' || part.type === 'edit')
+    return times >= 3 && spansSessions(lesson) && !(basis === 'shared' && workedBefore) ? 'refused' : undefined
+  return times >= 3 || (times === 2 && spansSessions(lesson) && !workedBefore) ? 'refused' : undefined
+}
+
+/** For a failure with nothing to blame but the call itself. */
+function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
+  const { kind, streak, part, by, message } = lesson
+  const sameSession = inSameSession(lesson, moment)
+  const retry = sameSession && moment.call?.session !== undefined
+  if (part.type === 'edit') return streak >= 3 ? 'edit' : undefined
+  // Reading the file again, as the error asks, is all that a stale edit needs.
+  if (isEdit({ tool: by, parameters: {} })) return kind === 'stale-file' && retry && streak < 2 ? undefined : 'edit'
+
+  const unchanged = lesson.changes === (knowledge.changes.get(moment.project) ?? 0)
+  const looping = unchanged && lesson.unchanged >= 2 && moment.now - lastAt(lesson) < HOUR
+  if (looping && (sameSession || kind !== 'finding')) return 'loop'
+  if (kind === 'finding') return undefined
+  if (streak >= 3 || (streak === 2 && (unchanged || spansSessions(lesson)))) return 'repeated'
+  if (kind === 'blocked') return 'untried'
+  // One failure says little, unless this very call has never worked and nobody is at work on it.
+  const identical = moment.call === undefined || moment.call.print === lesson.call
+  const fixable = remedyOf(knowledge, lesson) !== undefined
+  if (!identical || !message) return undefined
+  return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
+}
+
+/** Why a lesson that is not retired is reason to speak, if it is. */
+export function groundsOf(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
+  const { kind, basis, streak, times, standing, workedBefore } = lesson
+  if (kind === 'gate' || kind === 'invalid-input' || kind === 'conflict' || kind === 'harmful' || !streak)
+    return undefined
+  if (kind === 'rollback') return times >= 3 && !standing ? 'rollbacks' : undefined
+  if (kind === 'refusal') return whenRefused(lesson)
+  if (basis === 'named') return whenNamed(knowledge, lesson, moment)
+  if (basis === 'whole') return whenWhole(knowledge, lesson, moment)
+  if (!workedBefore) return 'shared'
+  return streak >= (lesson.part.type === 'tool' ? 2 : 3) && inSameSession(lesson, moment) ? 'outage' : undefined
+}
