@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Store } from '../store/store.js'
 import { messageOf } from '../toolcall/fault.js'
 import { Follower } from './follower.js'
@@ -10,6 +11,8 @@ import { Worker } from './worker-client.js'
 const KINDS: LaneKind[] = ['keywords', 'vectors']
 /** Commits cost more as the tables grow, so a large store gathers observations for longer. Search covers the gap. */
 const gatheringMs = (observations: number) => Math.min(Math.max(observations * 3, 200), 300_000)
+const STAND_BACK_MS = 1000
+const BULK_ROWS = 500
 const REST_MS = 5000
 /** LanceDB keeps what bulk work made it allocate; a new worker starts small. */
 const MAX_RESTING_BYTES = 260e6
@@ -34,6 +37,7 @@ export class Indexer {
   readonly #health = new Map<string, 'sound' | 'suspect'>()
   #restTimer?: NodeJS.Timeout
   #held = false
+  #standBackUntil = 0
 
   constructor(private readonly options: IndexerOptions) {
     this.store = options.store
@@ -76,6 +80,11 @@ export class Indexer {
 
   hurry(): void {
     for (const follower of this.#followers.values()) follower.schedule(0)
+  }
+
+  /** An import is under way, and needs the cores more: warnings wait for it, and only search waits for the index. */
+  standBack(): void {
+    this.#standBackUntil = Date.now() + STAND_BACK_MS
   }
 
   /** Gives `pending`. Whoever asks for it is probably waiting for it to fall. */
@@ -133,6 +142,7 @@ export class Indexer {
     }
     try {
       while (pendingIn(this.store, lane) && !signal.aborted) {
+        while (Date.now() < this.#standBackUntil && pendingIn(this.store, lane) > BULK_ROWS) await sleep(STAND_BACK_MS)
         const atEnd = await advance(this, lane)
         saveLanes(this.options.folder, this.lanes)
         if (atEnd) break

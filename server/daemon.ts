@@ -1,16 +1,18 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import { Indexer } from '../indexer/indexer.js'
+import { undoneBy } from '../observer/rollbacks.js'
 import { loadSettings } from '../settings/load.js'
 import { modelSource } from '../settings/model.js'
 import { type Build, distFile } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import type { Settings } from '../settings/schema.js'
-import type { JournalRecord } from '../store/records.js'
+import type { JournalRecord, RecordOf } from '../store/records.js'
 import { Store } from '../store/store.js'
 import { Tombstones } from '../store/tombstones.js'
 import { messageOf } from '../toolcall/fault.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
+import type { Observation } from '../toolcall/observation.js'
 import type { Log } from './log.js'
 import { Memory } from './memory.js'
 
@@ -90,13 +92,26 @@ export class Daemon extends EventEmitter<DaemonEvents> {
       this.faults.set('journal', messageOf(error))
       throw error
     }
+    const rollbacks: RecordOf<'observation'>[] = []
     for (const record of records) {
       if (record.type === 'forgotten') this.tombstones.add(record.data)
+      if (record.type === 'observation') rollbacks.push(...this.#rollbacksBy(record.data, record.at))
       this.memory.take(record)
       this.guarded('A listener', () => this.emit('record', record))
     }
     this.indexer.wake()
     this.#changed(records.length)
+    // Two calls of one batch may undo the same edit, and the first of them did.
+    this.append([...new Map(rollbacks.reverse().map((record) => [record.data.id, record])).values()].reverse())
+  }
+
+  /** Amendments to the edits that a call undid. */
+  #rollbacksBy(call: Observation, at: string): RecordOf<'observation'>[] {
+    return undoneBy(this.memory.trail, call).flatMap((amendment) => {
+      const edit = this.store.observation(amendment.id)
+      const isNews = edit && edit.outcome !== amendment.outcome
+      return isNews ? [{ type: 'observation', at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
+    })
   }
 
   /** Runs side work whose failure is worth a line in the log and no more. */

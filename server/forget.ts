@@ -5,26 +5,26 @@ import type { Daemon } from './daemon.js'
 
 export const DAY_MS = 86_400_000
 
-/** Erases all that the tombstones cover. Each step can be repeated, so a daemon that is killed leaves it to the next. */
-async function erase(daemon: Daemon): Promise<number> {
-  const { store, memory, paths } = daemon
-  const rows = daemon.tombstones.rowsToErase(store.catalog)
+/** Takes rows, given in order, out of the index, the journal and the lessons. Call it inside `daemon.maintain`. */
+export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
+  const { store, memory, indexer } = daemon
   const { type, fold, outcome } = store.catalog.columns
   const observations = rows.filter((row) => type[row] === typeCode('observation'))
+  const folds = observations.map((row) => fold[row] ?? 0)
   const calls = observations.filter((row) => outcome[row]).length
-  if (rows.length) {
-    await daemon.indexer.purge(
-      observations.map((row) => fold[row] ?? 0),
-      async () => {
-        await store.erase(rows)
-        memory.dropSnapshot()
-      },
-    )
-    await memory.relearn()
-    daemon.saveSnapshots()
-  }
+  if (rows.length) await indexer.purge(folds, () => store.erase(rows))
+  // Also when the journal is clean already: a daemon may have been killed just here.
+  memory.dropSnapshot()
+  await memory.relearn()
+  daemon.saveSnapshots()
   daemon.guarded('A listener', () => daemon.emit('rebuilt'))
-  rmSync(paths.erasing, { force: true })
+  return calls
+}
+
+/** Erases all that the tombstones cover. Each step can be repeated, so a daemon that is killed leaves it to the next. */
+async function erase(daemon: Daemon): Promise<number> {
+  const calls = await eraseRows(daemon, daemon.tombstones.rowsToErase(daemon.store.catalog))
+  rmSync(daemon.paths.erasing, { force: true })
   return calls
 }
 
@@ -44,7 +44,11 @@ async function applyRetention(daemon: Daemon): Promise<void> {
   const cutoff = Date.now() - (days ?? Infinity) * DAY_MS
   // Erasing rewrites the store, so it is done once a day at most.
   if (!days || cutoff - daemon.tombstones.cutoff() < DAY_MS) return
-  await forget(daemon, [{ before: new Date(cutoff).toISOString() }])
+  const tombstone = { before: new Date(cutoff).toISOString() }
+  const { rows, columns } = daemon.store.catalog
+  const isExpired = (at: number, row: number) => at < cutoff && columns.project[row] !== 0
+  if (columns.at.subarray(0, rows).some(isExpired)) await forget(daemon, [tombstone])
+  else daemon.append([{ type: 'forgotten', at: new Date().toISOString(), data: tombstone }])
 }
 
 /** Finishes an erasure that was interrupted, and applies the retention setting now and daily. */

@@ -40,6 +40,7 @@ export class HookObserver {
         const { decided, ...origin } = delivery
         const fresh = decided.filter(({ decision }) => this.#isNew(decision))
         this.daemon.append(fresh.map(({ decision }) => ({ type: 'decision', at: decision.timestamp, data: decision })))
+        if (this.#open.takeOverdue(origin.session_id)) this.#settleSoon(origin, [0])
         for (const open of decided) this.#open.add({ ...open, origin })
         return []
       }

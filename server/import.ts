@@ -1,16 +1,21 @@
-import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
+import { LRUCache } from 'lru-cache'
+import { observationFrom } from '../observer/from-report.js'
+import type { Settings } from '../settings/schema.js'
 import { typeCode } from '../store/catalog.js'
 import { paced } from '../store/pace.js'
 import type { ExtraRecord, ImportRequest, ImportResult } from '../toolcall/maintenance.js'
+import type { Observation } from '../toolcall/observation.js'
 import { redact } from '../toolcall/redact.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
 import type { Daemon } from './daemon.js'
 import { forget } from './forget.js'
-import { record } from './record.js'
+import { mayStore, record } from './record.js'
 
 /** Parallel calls end out of order all the time, and lessons bear that. */
 const DISORDER_MS = 60_000
+/** Observations to a write: few enough that a hook is not kept waiting behind them. */
+const WRITE_GROUP = 25
 
 function latestCallTime({ store: { catalog } }: Daemon): number {
   const { type, at } = catalog.columns
@@ -41,20 +46,50 @@ async function importExtras(daemon: Daemon, extras: ExtraRecord[]): Promise<numb
   return fresh.length
 }
 
-/** Adds what is not stored yet. A report without an id is known by its content, so that a second import adds nothing. */
-export async function importBatch(daemon: Daemon, { reports, records }: ImportRequest): Promise<ImportResult> {
+function* inGroups<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += WRITE_GROUP) yield items.slice(start, start + WRITE_GROUP)
+}
+
+/** Adds what is not stored yet. The observations have been through `observationFrom`. */
+export async function importObserved(
+  daemon: Daemon,
+  observations: Observation[],
+  records: ExtraRecord[],
+): Promise<ImportResult> {
+  daemon.indexer.standBack()
   const added = await importExtras(daemon, records)
   const result = { added, known: records.length - added, skipped: 0 }
+  const settings = new LRUCache<string, Settings>({
+    max: 100,
+    memoMethod: (root) => daemon.settings(root || undefined),
+  })
   let latest = latestCallTime(daemon)
   let disordered = added > 0
-  await paced(reports, (report) => {
-    const id = report.id ?? hash('sha1', JSON.stringify(report))
-    const { recorded } = record(daemon, { ...report, id }, { secondHand: true })
-    result[recorded === 'amended' ? 'known' : recorded]++
-    if (recorded !== 'added' || !report.timestamp) return
-    disordered ||= Date.parse(report.timestamp) < latest - DISORDER_MS
-    latest = Math.max(latest, Date.parse(report.timestamp))
+
+  await paced(inGroups(observations), (group) => {
+    const fresh = new Map<string, Observation>()
+    for (const observation of group) {
+      const { id, timestamp, root = '' } = observation
+      if (fresh.has(id)) result.known++
+      else if (daemon.store.observation(id)) {
+        record(daemon, observation, { secondHand: true })
+        result.known++
+      } else if (!mayStore(daemon, observation, settings.memo(root))) result.skipped++
+      else {
+        fresh.set(id, observation)
+        disordered ||= Date.parse(timestamp) < latest - DISORDER_MS
+        latest = Math.max(latest, Date.parse(timestamp))
+      }
+    }
+    daemon.append([...fresh.values()].map((data) => ({ type: 'observation', at: data.timestamp, data })))
+    result.added += fresh.size
   })
   if (disordered) daemon.memory.markStale()
   return result
+}
+
+export async function importBatch(daemon: Daemon, { reports, records }: ImportRequest): Promise<ImportResult> {
+  const observations: Observation[] = []
+  await paced(reports, (report) => observations.push(observationFrom(report)))
+  return importObserved(daemon, observations, records)
 }

@@ -5,11 +5,15 @@ import type { HookOrigin } from '../toolcall/hook-event.js'
 import { identityOf } from '../toolcall/parameters.js'
 
 const MAX_OPEN_CALLS = 500
+/** Calls of one reply are announced closer together than this. */
+const OVERDUE_MS = 1000
 
 export interface OpenCall extends Decided {
   origin: HookOrigin
   /** The agent itself asked for permission. */
   asked?: boolean
+  /** The transcript has been read for it once. */
+  overdue?: boolean
 }
 
 /** Calls that were announced and whose result has not come yet. */
@@ -34,6 +38,15 @@ export class OpenCalls {
 
   inSession(sessionId?: string): OpenCall[] {
     return [...this.#byId.values()].filter(({ origin }) => origin.session_id === sessionId)
+  }
+
+  /** Whether a call of the session has newly been open for long: some agents fire no hook after a failed or denied one. */
+  takeOverdue(sessionId?: string): boolean {
+    const overdue = this.inSession(sessionId).filter(
+      (open) => !open.overdue && Date.now() - Date.parse(open.call.timestamp) > OVERDUE_MS,
+    )
+    for (const open of overdue) open.overdue = true
+    return overdue.length > 0
   }
 
   close(id: string): void {

@@ -1,17 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { observe } from '../observer/observe.js'
-import { undoneBy } from '../observer/rollbacks.js'
+import { observationFrom, type StatedReport } from '../observer/from-report.js'
 import { isRecorded } from '../settings/recording.js'
-import type { Call } from '../toolcall/call.js'
-import type { Observation, Outcome, Report } from '../toolcall/observation.js'
-import { placeCall } from '../toolcall/project.js'
-import { sanitiseReport } from '../toolcall/sanitise.js'
+import type { Observation, Outcome } from '../toolcall/observation.js'
 import type { Daemon } from './daemon.js'
 
 /** `skipped`: forgotten, or from a project that has opted out. */
 export type Recorded = 'added' | 'amended' | 'known' | 'skipped'
-
-export type StatedReport = Report & Pick<Call, 'root'>
 
 export interface RecordOptions {
   /** A second account of a call, such as a transcript's: it replaces only an outcome that was not known. */
@@ -33,14 +27,8 @@ function amended(stored: Observation, report: StatedReport): StatedReport {
   return { ...kept, ...report, ...definedFields(kept), ...definedFields(report), timestamp: stored.timestamp }
 }
 
-function recordRollbacks(daemon: Daemon, undone: ReturnType<typeof undoneBy>, at: string): void {
-  daemon.append(
-    undone.flatMap((amendment) => {
-      const edit = daemon.store.observation(amendment.id)
-      return edit ? [{ type: 'observation' as const, at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
-    }),
-  )
-}
+export const mayStore = (daemon: Daemon, call: Observation, settings = daemon.settings(call.root)): boolean =>
+  !daemon.tombstones.covers(call) && isRecorded(settings, call)
 
 /** Takes a finished call through redaction and the observer into the journal, once. */
 export function record(
@@ -52,16 +40,12 @@ export function record(
   const stored = report.id === undefined ? undefined : daemon.store.observation(id)
   if (stored && options.secondHand && stored.outcome !== 'UNKNOWN') return { id, recorded: 'known' }
 
-  const call = { ...placeCall(stored ? amended(stored, report) : report), id }
-  if (daemon.tombstones.covers(call) || !isRecorded(daemon.settings(call.root), call))
-    return { id, recorded: 'skipped' }
-  const observed = observe(sanitiseReport(call))
+  const observed = observationFrom({ ...(stored ? amended(stored, report) : report), id })
+  if (!mayStore(daemon, observed)) return { id, recorded: 'skipped' }
   const data = options.adjust?.(observed) ?? observed
   if (stored && !changes(stored.outcome, data.outcome)) return { id, recorded: 'known' }
 
   const at = stored ? (report.timestamp ?? new Date().toISOString()) : data.timestamp
-  const undone = undoneBy(daemon.memory.trail, data)
   daemon.append([{ type: 'observation', at, data, amends: stored?.outcome }])
-  recordRollbacks(daemon, undone, at)
   return { id, recorded: stored ? 'amended' : 'added' }
 }

@@ -1,17 +1,22 @@
 import { Fault, messageOf } from './fault.js'
 import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './limits.js'
 
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0
+    while (text[end - 1 - backslashes] === '\\') backslashes++
+    if (backslashes % 2 === 0) return end
+  }
+  return text.length
+}
+
 /** Parsing turns a few bytes of brackets into an object each, so their number is checked first. */
 function checkShape(text: string): void {
   let depth = 0
   let values = 0
-  let inString = false
   for (let index = 0; index < text.length; index++) {
     const char = text[index]
-    if (inString) {
-      if (char === '\\') index++
-      else if (char === '"') inString = false
-    } else if (char === '"') inString = true
+    if (char === '"') index = endOfString(text, index)
     else if (char === ']' || char === '}') depth--
     else if (char === ',' || char === '[' || char === '{') {
       if (char !== ',' && ++depth > MAX_JSON_DEPTH) {

@@ -1,8 +1,10 @@
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
+import { loadSettings } from '../../settings/load.js'
+import { pathsFor } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 import { parseMoment, parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, plural, remark, report } from '../output.js'
 
 export function register(program: Command): void {
   program
@@ -23,5 +25,7 @@ export function register(program: Command): void {
         ids.length ? { ids } : { project, before },
       )
       report(options, result, ({ forgotten }) => `Erased ${plural(forgotten, 'observation')}.`)
+      if (loadSettings(pathsFor()).settings.team.member)
+        remark("Run `advisor sync` to erase it from the team's store too.")
     })
 }

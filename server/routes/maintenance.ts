@@ -7,9 +7,10 @@ import { rowsByTime } from '../../store/select.js'
 import type { Store } from '../../store/store.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { forgottenSchema, importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
+import { socketOnly } from '../access.js'
 import type { Daemon } from '../daemon.js'
 import { forget } from '../forget.js'
-import { importBatch } from '../import.js'
+import { importBatch, importObserved } from '../import.js'
 import { reindex } from '../reindex.js'
 import { type App, gives, givesLines, takes } from '../routing.js'
 
@@ -47,6 +48,12 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => c.json(await importBatch(daemon, c.req.valid('json')), 200),
   )
+
+  // For `advisor import`, which has redacted and observed the calls itself.
+  app.post('/import/observed', socketOnly, async (c) => {
+    const { observations, records } = await c.req.json()
+    return c.json(await importObserved(daemon, observations, records))
+  })
 
   app.openapi(
     {

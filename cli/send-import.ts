@@ -1,0 +1,45 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Client } from '../client/connect.js'
+import { observationFrom, type StatedReport } from '../observer/from-report.js'
+import type { ExtraRecord, ImportResult } from '../toolcall/maintenance.js'
+import type { Observation } from '../toolcall/observation.js'
+
+/** An observation is about 12 KB at most, so a batch is always within the limit on bodies. */
+const BATCH_SIZE = 1000
+
+/**
+ * Sends past calls to the daemon, best in order of time. They are redacted and observed in this process, a batch ahead
+ * of the daemon's learning, so that an import uses two cores.
+ */
+export async function sendImport(
+  client: Client,
+  items: Iterable<StatedReport | ExtraRecord> | AsyncIterable<StatedReport | ExtraRecord>,
+  onProgress?: (sent: number) => void,
+): Promise<ImportResult> {
+  const total = { added: 0, known: 0, skipped: 0 }
+  let batch: { observations: Observation[]; records: ExtraRecord[] } = { observations: [], records: [] }
+  let inFlight = Promise.resolve()
+  let count = 0
+
+  async function send(): Promise<void> {
+    await inFlight
+    inFlight = client.post<ImportResult>('/import/observed', batch).then((result) => {
+      for (const name of ['added', 'known', 'skipped'] as const) total[name] += result[name]
+      onProgress?.(total.added + total.known + total.skipped)
+    })
+    // A failure is met at the next `await`, not as an unhandled one before it.
+    inFlight.catch(() => {})
+    batch = { observations: [], records: [] }
+  }
+
+  for await (const item of items) {
+    if ('tool' in item) batch.observations.push(observationFrom(item))
+    else batch.records.push(item)
+    if (++count % BATCH_SIZE === 0) await send()
+    // The batch in flight is written only while the event loop turns.
+    else if (count % 20 === 0) await setImmediate()
+  }
+  await send()
+  await inFlight
+  return total
+}
