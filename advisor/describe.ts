@@ -8,6 +8,8 @@ import { remedyOf } from './remedies.js'
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
+export const isoTime = (at: number): string => new Date(at).toISOString().replace('.000Z', 'Z')
+
 /** The blamed part, to follow the word "calls". */
 export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit = 100): string {
   const shown = code(value, limit)
@@ -15,6 +17,7 @@ export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit 
   if (type === 'option' || type === 'argument') return `of ${code(`${owner} ${value}`, limit)}`
   if (type === 'parameter' || type === 'term' || type === 'module') return `of ${code(owner)} with ${shown}`
   if (type === 'folder') return `of ${code(owner)} under ${shown}`
+  if (type === 'gate') return `to the ${owner} gate${value && ` (${value})`}`
   if (type === 'host') return `to ${shown}`
   if (type === 'path' || type === 'glob') return `on ${shown}`
   if (type === 'read') return `to read ${shown}${kind === 'too-large' ? ' without a small `limit`' : ''}`
@@ -43,7 +46,7 @@ function eventOf(lesson: Lesson, count: number, brief: boolean): string {
     case 'refusal':
       return `${calls} ${were} refused by ${origins ? 'them' : 'the user'}${when}${message && `, who said${said}`}`
     case 'gate':
-      return `${counted(count, 'call')} such as ${code(lesson.example, 80)} ${were} blocked by the ${part.value} gate${when}${said}`
+      return `${counted(count, 'call')} such as ${code(lesson.example, 80)} ${were} blocked by the ${lesson.by} gate${when}${said}`
     case 'harmful':
       return `${calls} ran${when}`
     default:
@@ -83,7 +86,7 @@ export function patternOf(
     id: lesson.id,
     description: describe(knowledge, lesson, grounds),
     occurrences: live ? lesson.streak : lesson.occurrences,
-    last_occurrence: new Date(lastAt(lesson)).toISOString().replace('.000Z', 'Z'),
+    last_occurrence: isoTime(lastAt(lesson)),
     severity: level,
     ...(remedy && {
       remedy: remedy.first ? `${remedy.text} (then the same call again)` : remedy.text,

@@ -144,7 +144,8 @@ export function learnGateBlock(
   summary: string,
   evidence: Evidence,
 ): void {
-  const message = oneLine(gate.reason.replace(/^advisor gate [\w-]+:\s*/, ''), EXAMPLE_LENGTH)
+  const [, rule = '', reason = ''] = /^(?:advisor gate [\w-]+:\s*)?(?:\[([^\]]{1,60})\] )?(.*)/s.exec(gate.reason) ?? []
+  const message = oneLine(reason, EXAMPLE_LENGTH)
   const facts = {
     kind: 'gate',
     message,
@@ -152,7 +153,7 @@ export function learnGateBlock(
     by: gate.name,
     basis: 'named',
   } as const
-  addEvidence(openLesson(knowledge, project, part('gate', '', gate.name), facts), evidence)
+  addEvidence(openLesson(knowledge, project, part('gate', gate.name, rule), facts), evidence)
 }
 
 const MAX_GATE_ASKS = 200

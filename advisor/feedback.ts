@@ -29,7 +29,7 @@ function harmfulLesson(knowledge: Knowledge, call: Call, id: string, note: strin
 }
 
 export function learnFeedback(knowledge: Knowledge, { data }: RecordOf<'feedback'>): void {
-  const { action, target, note = '', call } = data as typeof data & { call?: Call }
+  const { action, target, note = '', call } = data
   if (action === 'mute') knowledge.muted.add(target)
   else if (action === 'unmute') knowledge.muted.delete(target)
   else if (action === 'flag') {

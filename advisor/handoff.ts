@@ -1,5 +1,6 @@
 import { code, quoted } from '../toolcall/quote.js'
 import type { Knowledge, Setback } from './knowledge.js'
+import { TEAM_MARK } from './sessions.js'
 
 const HAPPENED: Partial<Record<Setback['kind'], string>> = {
   refusal: 'was refused by the user',
@@ -33,6 +34,8 @@ export function handoff(knowledge: Knowledge, sessionId: string): string {
   ].join('\n\n')
 }
 
-/** The session that most recently made a call in a project. */
-export const latestSession = ({ sessions }: Knowledge, project: string): string | undefined =>
-  [...sessions].findLast(([id, session]) => session.project === project && !id.startsWith('\0'))?.[0]
+/** The session that most recently made a call, in a project or in any. */
+export const latestSession = ({ sessions }: Knowledge, project?: string): string | undefined =>
+  [...sessions].findLast(
+    ([id, session]) => !id.startsWith(TEAM_MARK) && session.project === (project ?? session.project),
+  )?.[0]

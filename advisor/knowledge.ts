@@ -1,8 +1,8 @@
-import type { Cause } from '../toolcall/observation.js'
+import type { LessonSummary } from '../toolcall/lesson.js'
 import type { Part } from './parts.js'
 
 /** What a lesson's calls ran into: the cause of their failure, or what became of them later. */
-export type LessonKind = Exclude<Cause['kind'], 'transient'> | 'rollback' | 'harmful'
+export type LessonKind = LessonSummary['kind']
 
 export interface Remedy {
   text: string

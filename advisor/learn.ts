@@ -52,8 +52,8 @@ function learnSetback(
 ): void {
   const { kind, message } = cause
   noteSetback(session, observation, { callKey: anatomy.whole.key, kind, message })
-  const asked = kind === 'refusal' ? knowledge.gateAsks.get(observation.id) : undefined
-  const gate = kind === 'gate' && cause.subject ? { name: cause.subject, reason: message } : asked
+  const asked = kind === 'refusal' || kind === 'gate' ? knowledge.gateAsks.get(observation.id) : undefined
+  const gate = asked ?? (kind === 'gate' && cause.subject ? { name: cause.subject, reason: message } : undefined)
   if (gate && !observation.origin)
     learnGateBlock(knowledge, observation.project, gate, summaryOf(observation), evidenceOf(observation))
   if (kind === 'transient' || kind === 'gate' || (asked && !message)) return
@@ -109,7 +109,7 @@ function learnObservation(knowledge: Knowledge, record: RecordOf<'observation'>)
     learnRollback(knowledge, observation, anatomy)
   } else {
     if (outcome === 'FAILURE') retireOnTheWay(observation, anatomy, matches)
-    const fallback = outcome === 'REFUSED' ? 'refusal' : 'other'
+    const fallback = observation.blocked_by ? 'gate' : outcome === 'REFUSED' ? 'refusal' : 'other'
     learnSetback(knowledge, session, observation, anatomy, observation.cause ?? { kind: fallback, message: '' })
   }
 }

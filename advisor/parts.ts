@@ -1,36 +1,9 @@
 import { fingerprint } from '../toolcall/bounded.js'
+import type { LessonSummary } from '../toolcall/lesson.js'
 import type { Step } from './steps.js'
 
-export const PART_TYPES = [
-  'call',
-  'step',
-  'program',
-  'command',
-  'option',
-  'argument',
-  'path',
-  'folder',
-  'glob',
-  'module',
-  'term',
-  'host',
-  'tool',
-  'parameter',
-  'read',
-  'edit',
-  'rollback',
-  'error',
-  'gate',
-] as const
-
 /** Something in a call that can be blamed. Calls that share it have the same `key`. */
-export interface Part {
-  type: (typeof PART_TYPES)[number]
-  key: string
-  /** The program with its subcommands, or the tool. Empty for a part that is the same whoever uses it. */
-  owner: string
-  value: string
-}
+export type Part = LessonSummary['part'] & { key: string }
 
 /** A part where it stands in a call. */
 export interface FoundPart extends Part {

@@ -1,5 +1,4 @@
 import { detached, remember } from '../toolcall/bounded.js'
-import type { Call } from '../toolcall/call.js'
 import { locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { summaryOf } from '../toolcall/parameters.js'
@@ -9,10 +8,12 @@ import type { Knowledge, Session, Setback } from './knowledge.js'
 const MAX_SESSIONS = 150
 const MAX_SETBACKS = 25
 const MAX_IDS = 5
+/** Keeps a team-mate's sessions apart from the user's own. */
+export const TEAM_MARK = '\0'
 
 /** The session of a call. Calls that name none share one per project. */
-export function sessionOf({ sessions }: Knowledge, { session_id, project, cwd }: Call): Session {
-  const key = session_id ?? `\0${project}`
+export function sessionOf({ sessions }: Knowledge, { session_id, project, cwd, origin }: Observation): Session {
+  const key = `${origin ? TEAM_MARK : ''}${session_id ?? `(${project})`}`
   const known = sessions.get(key)
   const session =
     known?.project === project

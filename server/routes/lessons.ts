@@ -1,12 +1,24 @@
 import { z } from 'zod'
-import { assess, briefing } from '../../advisor/advisor.js'
+import { assess, briefing, emptyKnowledge, handoff, latestSession, learn, listLessons } from '../../advisor/advisor.js'
+import { paced } from '../../store/pace.js'
 import { assessmentSchema, briefingSchema } from '../../toolcall/assessment.js'
 import { nameSchema, proposalSchema, timestampSchema } from '../../toolcall/call.js'
+import { Fault } from '../../toolcall/fault.js'
+import { feedbackRequestSchema, handoffSchema, lessonListSchema } from '../../toolcall/lesson.js'
 import { NO_PROJECT, placeCall } from '../../toolcall/project.js'
+import { oneLine } from '../../toolcall/quote.js'
 import { sanitiseCall } from '../../toolcall/sanitise.js'
 import type { Daemon } from '../daemon.js'
+import { giveFeedback } from '../feedback.js'
 import { probesFor } from '../probes.js'
 import { type App, gives, takes } from '../routing.js'
+
+const listQuerySchema = z.object({
+  project: nameSchema.optional(),
+  all: z.enum(['true', 'false']).optional(),
+  limit: z.coerce.number().int().positive().optional(),
+  at: timestampSchema.optional(),
+})
 
 export function lessonRoutes(app: App, daemon: Daemon): void {
   const { memory } = daemon
@@ -38,6 +50,66 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
       const { project, at = new Date().toISOString() } = c.req.valid('query')
       await memory.settled()
       return c.json(briefing(memory.knowledge, project, at, probesFor(daemon)), 200)
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/lessons',
+      summary: 'The lessons in force, gravest first. `all` adds those that are retired, faded or too weak to warn on.',
+      request: { query: listQuerySchema },
+      responses: gives('The lessons, and how many there are without the limit', lessonListSchema),
+    },
+    async (c) => {
+      const { project, all, limit, at = new Date().toISOString() } = c.req.valid('query')
+      await memory.settled()
+      const lessons = listLessons(memory.knowledge, { project, now: at, all: all === 'true' })
+      return c.json({ lessons: lessons.slice(0, limit), total: lessons.length }, 200)
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/feedback',
+      summary: 'Mutes a lesson, or flags a lesson or a call as harmful, or takes either back.',
+      request: takes(feedbackRequestSchema),
+      responses: gives('The lessons that it changed', lessonListSchema),
+    },
+    async (c) => {
+      await memory.settled()
+      const lessons = giveFeedback(daemon, c.req.valid('json'))
+      return c.json({ lessons, total: lessons.length }, 200)
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/handoff',
+      summary: "What failed in a session, by default a project's latest, as Markdown.",
+      request: { query: z.object({ session_id: nameSchema.optional(), project: nameSchema.optional() }) },
+      responses: gives('The summary, which is empty when nothing failed', handoffSchema),
+    },
+    async (c) => {
+      await memory.settled()
+      const { project, session_id = latestSession(memory.knowledge, project) } = c.req.valid('query')
+      if (session_id === undefined) return c.json({ text: '' }, 200)
+      if (memory.knowledge.sessions.has(session_id))
+        return c.json({ session_id, text: handoff(memory.knowledge, session_id) }, 200)
+      // Only recent sessions are kept in memory.
+      const knowledge = emptyKnowledge()
+      await paced(daemon.store.select({ type: 'observation', session_id }), (record) =>
+        learn(knowledge, { ...record, amends: undefined }),
+      )
+      if (!knowledge.sessions.size)
+        throw new Fault(
+          'not_found',
+          `No call has the session ${oneLine(session_id)}. \`advisor search --json\` shows sessions.`,
+          404,
+        )
+      return c.json({ session_id, text: handoff(knowledge, session_id) }, 200)
     },
   )
 }

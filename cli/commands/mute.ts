@@ -1,0 +1,12 @@
+import type { Command } from 'commander'
+import { sendFeedback } from '../feedback.js'
+import { type JsonFlag, jsonOption } from '../output.js'
+
+export function register(program: Command): void {
+  program
+    .command('mute')
+    .description('silence a lesson, in warnings and in briefings')
+    .argument('<id>', 'a lesson, or a call that it was learned from')
+    .addOption(jsonOption())
+    .action((target: string, options: JsonFlag) => sendFeedback({ action: 'mute', target }, options))
+}
