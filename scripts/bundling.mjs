@@ -1,5 +1,15 @@
 import { alias } from './shims/alias.mjs'
 
+// zod's messages in other languages would be a quarter of what a starting daemon has to compile.
+const englishOnly = {
+  name: 'english-only',
+  setup(build) {
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js'",
+    }))
+  },
+}
+
 export const bundleOptions = {
   bundle: true,
   platform: 'node',
@@ -12,6 +22,7 @@ export const moduleOptions = {
   ...bundleOptions,
   format: 'esm',
   alias,
+  plugins: [englishOnly],
   external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers', 'fs-native-extensions'],
   // Bundled CommonJS packages still call `require`.
   banner: { js: "import{createRequire as __require0}from'node:module';const require=__require0(import.meta.url);" },
