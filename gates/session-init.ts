@@ -48,7 +48,7 @@ export async function runInit(
   if (place === 'check') return {}
   if (place === 'daemon') throw new NeedsClient()
   setMark(paths, start.session_id, 'init')
-  const { passed, account } = await runUserCommand(command, [], root, surroundings)
+  const { passed, account } = await runUserCommand(command, [], root, surroundings.deadline)
   const report = `advisor gate session-init: ${code(redact(command))} ${account}`
   if (!passed) return { context: `${report}Tools wait until it passes. ${howToRun(command)}`, notice: report }
   setMark(paths, start.session_id, 'init', passOf(command, start.timestamp))

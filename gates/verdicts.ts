@@ -4,7 +4,7 @@ import type { Finding } from './gate.js'
 import { matchesPath, matchesText } from './reading/patterns.js'
 import type { Places } from './reading/places.js'
 
-interface Switches {
+export interface Switches {
   mode: Mode
   allow: string[]
   rules: Record<string, { mode?: Mode; allow: string[] } | undefined>

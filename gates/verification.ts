@@ -44,7 +44,8 @@ export function afterCall(state: SessionState, call: Observation, patterns: stri
   let { check, changed } = state
   changed ||= passed && changesFiles(read)
   for (const command of read.commands) {
-    if (checks(command, patterns)) [check, changed] = [{ name: nameOf(command), passed, at: call.timestamp }, false]
+    if (checks(command, patterns))
+      [check, changed] = [{ id: call.id, name: nameOf(command), passed, at: call.timestamp }, false]
     else if (command.joiner !== '|') changed ||= changesFiles(read, command)
   }
   return { ...state, check, changed }

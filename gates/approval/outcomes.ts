@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { replaceFile } from '../../settings/files.js'
 import type { Paths } from '../../settings/paths.js'
@@ -16,7 +17,7 @@ const WORDS = new Map([
   ['ROLLED_BACK', 'rolled back'],
 ])
 
-export const outcomesFolder = (paths: Paths): string => join(stateFolder(paths), 'production')
+const outcomesFolder = (paths: Paths): string => join(stateFolder(paths), 'production')
 
 const fileOf = (paths: Paths, project: string, subject: string) =>
   join(outcomesFolder(paths), digest(`${project} ${redact(subject)}`))
@@ -26,6 +27,13 @@ export function noteOutcome(paths: Paths, { id, outcome, timestamp, project }: O
   const file = fileOf(paths, project, subject)
   const others = (readState<Past>(file) ?? []).filter((past) => past.id !== id)
   replaceFile(file, JSON.stringify([...others, { id, outcome, timestamp }].slice(-KEPT_OUTCOMES)))
+}
+
+export function dropOutcomes(paths: Paths, isGone: (id: string) => boolean): void {
+  const folder = outcomesFolder(paths)
+  for (const file of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+    replaceFile(file, JSON.stringify((readState<Past>(file) ?? []).filter(({ id }) => !isGone(id))))
+  }
 }
 
 /** How the latest calls on this deploy, host or context ended. */

@@ -34,8 +34,7 @@ export async function inspectCommit(folder: string, selection: Selection, inspec
   ]
   for (const { rule, command, files } of runs) {
     if (modeOf(settings, 'pre-commit', rule) === 'off') continue
-    const names = files.map((file) => (file.startsWith('-') ? `./${file}` : file))
-    const { passed, account } = await runUserCommand(command, names, top, inspector)
+    const { passed, account } = await runUserCommand(command, files, top, inspector.deadline)
     if (passed) continue
     findings.push({
       rule,

@@ -1,4 +1,5 @@
-import type { HookEventOf, Reply } from '../../toolcall/hook-event.js'
+import type { Call } from '../../toolcall/call.js'
+import type { HookEnv, HookEventOf, Reply } from '../../toolcall/hook-event.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import { placeCall } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
@@ -27,7 +28,7 @@ function reminders(instructions: Instruction[]): string {
     : ''
 }
 
-async function helperList({ root, home }: Places, { env }: GateSurroundings): Promise<string> {
+async function helperList({ root, home }: Places, env: HookEnv): Promise<string> {
   // Loaded only here, as it brings a YAML parser that no tool call needs.
   const { installedHelpers } = await import('./helpers.js')
   const helpers = installedHelpers(root, home, env.CLAUDE_CONFIG_DIR || undefined)
@@ -37,6 +38,21 @@ async function helperList({ root, home }: Places, { env }: GateSurroundings): Pr
   )
   const rule = 'Before acting on a task, look for a skill or subagent that fits it, and use it.'
   return fitted([rule, ...lines], BUDGET.helpers, 'in the skills and agents folders')
+}
+
+/** The project's rules, the standing instructions and the installed skills and subagents. */
+export async function governanceText(
+  place: Pick<Call, 'project' | 'cwd' | 'root' | 'timestamp'>,
+  surroundings: Pick<GateSurroundings, 'loaded' | 'paths' | 'env'>,
+): Promise<string> {
+  const { loaded, env } = surroundings
+  const body = splitFrontMatter(loaded.project?.governance ?? '').body || BUILT_IN_GOVERNANCE
+  const parts = [
+    fitted([body], BUDGET.governance, `in ${loaded.settings.governance.file}`),
+    reminders(instructionsInForce(surroundings, place)),
+    await helperList(placesOf(place, env), env),
+  ]
+  return parts.filter(Boolean).join('\n\n')
 }
 
 /** Runs what a session must start with, and gives what it is to be told. May throw `NeedsClient`. */
@@ -52,12 +68,5 @@ export async function governSessionStart(
 
   const init = isOn(gates['session-init']) ? await runInit(start, places.root, surroundings) : {}
   if (!governance.enabled) return init
-  const body = splitFrontMatter(loaded.project?.governance ?? '').body || BUILT_IN_GOVERNANCE
-  const parts = [
-    init.context,
-    fitted([body], BUDGET.governance, `in ${governance.file}`),
-    reminders(instructionsInForce(surroundings, start)),
-    await helperList(places, surroundings),
-  ]
-  return { ...init, context: parts.filter(Boolean).join('\n\n') }
+  return { ...init, context: (init.context ? `${init.context}\n` : '') + (await governanceText(start, surroundings)) }
 }

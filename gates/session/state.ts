@@ -9,7 +9,7 @@ export interface SessionState {
   calls: number
   /** For each of the latest calls, whether it failed. */
   failures: boolean[]
-  check?: { name: string; passed: boolean; at: string }
+  check?: { id: string; name: string; passed: boolean; at: string }
   /** A call has changed the project's files since the check, or since the start. */
   changed: boolean
 }

@@ -151,5 +151,5 @@ it.each([
 it('cuts a command off before the hook runs out of time', async () => {
   const shop = fresh({ coverage: 'sleep 600' })
   shop.write('src/app.js', 'x\n')
-  expect(await shop.reason('git commit -a', { deadline: Date.now() + 8000 })).toContain('ran out of time')
+  expect(await shop.reason('git commit -a', { deadline: Date.now() + 8000 })).toContain('timed out')
 })

@@ -1,14 +1,17 @@
 // What the default gates cost, and how often they stop real work.
-//   node bench/gates.mjs                      time per ordinary call
-//   node bench/gates.mjs HISTORIES [--list]   also the stop rate over a folder of *.jsonl.gz histories
+//   npm run bench -- gates                      time per ordinary call
+//   npm run bench -- gates HISTORIES [--list]   also the stop rate over a folder of *.jsonl.gz histories
 // Commands are only read, never run.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { parseArgs } from 'node:util'
-import { gunzipSync } from 'node:zlib'
-import { build } from 'esbuild'
+import { saveInstructions } from '../gates/instructions/in-force.js'
+import { runGates } from '../gates/run.js'
+import { loadSettings } from '../settings/load.js'
+import { pathsFor } from '../settings/paths.js'
+import { placeCall } from '../toolcall/project.js'
+import { readHistories } from './support/histories.js'
 
 const LIMIT_MS = 1
 const LIMIT_STOP_RATE = 0.01
@@ -18,21 +21,6 @@ const INSTRUCTIONS = ['never use yarn, use npm', 'the database is on port 27027'
 const { values, positionals } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true })
 const scratch = mkdtempSync(join(tmpdir(), 'advisor-bench-'))
 process.on('exit', () => rmSync(scratch, { recursive: true }))
-
-const modules = ['gates/run', 'gates/instructions/in-force', 'settings/load', 'settings/paths', 'toolcall/project']
-const outfile = join(scratch, 'gates.cjs')
-await build({
-  stdin: {
-    contents: modules.map((name) => `export * from '../${name}.js'`).join('\n'),
-    resolveDir: import.meta.dirname,
-  },
-  outfile,
-  bundle: true,
-  platform: 'node',
-  mainFields: ['module', 'main'],
-  logLevel: 'error',
-})
-const { runGates, saveInstructions, loadSettings, pathsFor, placeCall } = (await import(pathToFileURL(outfile))).default
 
 async function judge(proposal, paths, env, place) {
   const call = placeCall(proposal)
@@ -83,30 +71,19 @@ const posixFolder = (cwd) => cwd.replace(/^([A-Z]):/i, (_, drive) => `/${drive.t
 async function countStops(folder) {
   const paths = pathsFor({ ADVISOR_HOME: join(scratch, 'defaults') })
   const [times, rules] = [[], {}]
-  for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl.gz'))) {
-    const calls = gunzipSync(readFileSync(join(folder, file)))
-      .toString()
-      .trimEnd()
-      .split('\n')
-      .map(JSON.parse)
-    const started = new Map()
-    for (const { id, tool, input, session, cwd: stated, branch } of calls.filter((call) => call.tool === 'Bash')) {
-      const cwd = posixFolder(stated ?? '/unknown')
-      if (!started.has(session)) started.set(session, cwd)
-      const HOME = /^.*?\/(Users|home)\/[^/]+/.exec(cwd)?.[0] ?? '/home/dev'
-      const env = { HOME, PATH: process.env.PATH, CLAUDE_PROJECT_DIR: started.get(session) }
-      const { verdicts, ms } = await judge(
-        { tool, parameters: input, cwd, branch: branch ?? undefined },
-        paths,
-        env,
-        'check',
-      )
-      times.push(ms)
-      const stop = verdicts.find(({ action }) => action !== 'note')
-      if (!stop) continue
-      rules[stop.rule] = (rules[stop.rule] ?? 0) + 1
-      if (values.list) console.log(JSON.stringify({ file, id, cwd, command: input.command, ...stop }))
-    }
+  const started = new Map()
+  for (const call of readHistories(folder).filter(({ tool }) => tool === 'Bash')) {
+    const { id, tool, parameters, session_id } = call
+    const cwd = posixFolder(call.cwd ?? '/unknown')
+    if (!started.has(session_id)) started.set(session_id, cwd)
+    const HOME = /^.*?\/(Users|home)\/[^/]+/.exec(cwd)?.[0] ?? '/home/dev'
+    const env = { HOME, PATH: process.env.PATH, CLAUDE_PROJECT_DIR: started.get(session_id) }
+    const { verdicts, ms } = await judge({ tool, parameters, cwd }, paths, env, 'check')
+    times.push(ms)
+    const stop = verdicts.find(({ action }) => action !== 'note')
+    if (!stop) continue
+    rules[stop.rule] = (rules[stop.rule] ?? 0) + 1
+    if (values.list) console.log(JSON.stringify({ id, cwd, command: parameters.command, ...stop }))
   }
   const stops = Object.values(rules).reduce((sum, count) => sum + count, 0)
   console.log(`${times.length} shell calls: ${summary(times).text}`)

@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import type { Command } from 'commander'
+import { inspectCommit } from '../../gates/commit/inspect.js'
+import { gitIn } from '../../gates/git.js'
+import { placesOf } from '../../gates/reading/places.js'
+import { asWord } from '../../gates/user-command.js'
+import { verdictsOf } from '../../gates/verdicts.js'
+import { distFile } from '../../settings/package.js'
+import { Fault } from '../../toolcall/fault.js'
+import { here } from '../here.js'
+import { type JsonFlag, jsonOption, remark, report } from '../output.js'
+
+/** Git waits for its hook without a limit. */
+const TIME_LIMIT_MS = 3_600_000
+const HOOK = `#!/bin/sh\n# advisor pre-commit\nexec ${asWord(process.execPath)} ${asWord(distFile('cli.js'))} pre-commit\n`
+
+function install(root: string): string {
+  const file = resolve(
+    root,
+    execFileSync('git', ['rev-parse', '--git-path', 'hooks/pre-commit'], { cwd: root }).toString().trim(),
+  )
+  if (!existsSync(file)) {
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, HOOK, { mode: 0o755 })
+  } else if (!readFileSync(file, 'utf8').includes('advisor pre-commit')) {
+    throw new Fault('hook_exists', `${file} exists already. Add the line \`advisor pre-commit || exit 1\` to it.`)
+  }
+  return file
+}
+
+export function register(program: Command): void {
+  program
+    .command('pre-commit')
+    .description('scan and lint what is staged, as a git hook; exits 1 to abort the commit')
+    .option('--install', "make it this repository's pre-commit hook")
+    .addOption(jsonOption())
+    .action(async (options: JsonFlag & { install?: boolean }) => {
+      const { root, cwd, loaded } = here()
+      const settings = loaded.settings.gates
+      const places = placesOf({ cwd, root }, process.env)
+      const inspector = {
+        settings,
+        places,
+        env: process.env,
+        place: 'client',
+        deadline: Date.now() + TIME_LIMIT_MS,
+      } as const
+      if (!gitIn(root, inspector)?.('rev-parse', '--git-dir')) {
+        throw new Fault(
+          'no_repository',
+          'This folder is not in a git repository that git will open. Run it inside one.',
+        )
+      }
+      if (options.install) return report(options, { hook: install(root) }, ({ hook }) => `Installed ${hook}`)
+
+      const findings = await inspectCommit(root, { fromTree: new Set(), dropped: () => false }, inspector)
+      const verdicts = verdictsOf('pre-commit', findings, settings, places)
+      const passed = verdicts.every(({ action }) => action === 'note')
+      if (!options.json) for (const { reason } of verdicts) remark(reason)
+      report(options, { passed, verdicts }, () => '')
+      process.exitCode = passed ? 0 : 1
+    })
+}
