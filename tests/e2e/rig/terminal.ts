@@ -1,6 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
+
+const KEY_GAP_MS = 1000
 
 /** Runs a program in the sandbox's project under a tmux server of its own, as a person would at a terminal. */
 export function openTerminal(box, command, env = {}) {
@@ -16,14 +19,20 @@ export function openTerminal(box, command, env = {}) {
   onTestFinished(() => void tmux('kill-server'))
   const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-')
   const waitFor = (pattern) => expect.poll(screen).toMatch(pattern)
+  // A prompt ignores keys that arrive just as it opens.
+  async function press(...keys) {
+    for (const key of keys) {
+      await sleep(KEY_GAP_MS)
+      tmux('send-keys', key)
+    }
+  }
   return {
-    screen,
     waitFor,
-    press: (...keys) => void tmux('send-keys', ...keys),
+    press,
     async submit(text) {
       tmux('send-keys', '-l', text)
       await waitFor(text)
-      tmux('send-keys', 'Enter')
+      await press('Enter')
     },
   }
 }

@@ -1,0 +1,56 @@
+import { cpSync, existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { claudeSetup } from '../../../agents/claude/setup.js'
+import { handlersFor } from '../../../agents/setups.js'
+import { HOOK_TIMEOUT_SECONDS } from '../../../settings/schema.js'
+import { PACKAGE, run, sandbox } from '../../support/sandbox.js'
+import { payload } from '../payloads.js'
+
+const PLUGIN = join(PACKAGE, 'plugin')
+const jsonAt = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'))
+const { hooks } = jsonAt(PLUGIN, 'hooks/hooks.json')
+const { command } = hooks.PreToolUse[0].hooks[0]
+
+function fire(box, root, env = {}) {
+  const input = JSON.stringify(payload('claude-code', 'PostToolUseFailure.bash-exit-1'))
+  const plugin = {
+    CLAUDE_PLUGIN_ROOT: root,
+    CLAUDE_PLUGIN_DATA: join(box.root, 'data'),
+    CLAUDE_PROJECT_DIR: box.project,
+  }
+  return run('/bin/sh', ['-c', command], { input, env: { ...box.env, ...plugin, ...env } })
+}
+
+it('registers what init does, under the version of the package', () => {
+  const handlers = Object.entries(handlersFor(claudeSetup, command, HOOK_TIMEOUT_SECONDS))
+  expect(hooks).toEqual(Object.fromEntries(handlers.map(([event, handler]) => [event, [{ hooks: [handler] }]])))
+  expect(jsonAt(PLUGIN, '.claude-plugin/plugin.json').version).toBe(jsonAt(PACKAGE, 'package.json').version)
+})
+
+it("records from a built checkout, into the user's standard store", async () => {
+  const box = sandbox({ env: { ADVISOR_HOME: '' } })
+  expect((await fire(box, PLUGIN)).code).toBe(0)
+  expect(box.paths.home.startsWith(box.userHome)).toBe(true)
+  expect(await box.exported()).toMatchObject([{ outcome: 'FAILURE' }])
+})
+
+it("stands aside for init's hooks", async () => {
+  const box = sandbox()
+  await box.json(['init', '--yes', '--agent', 'claude', '--scope', 'local'])
+  await fire(box, PLUGIN)
+  expect(await box.exported()).toEqual([])
+})
+
+it('says once what to run when nothing is built, and blocks nothing', async () => {
+  const box = sandbox()
+  const [copy, config] = [join(box.root, 'cache/advisor'), join(box.root, `it's "mine"`)]
+  cpSync(PLUGIN, copy, { recursive: true })
+  const env = { CLAUDE_CONFIG_DIR: config, PATH: '/usr/bin:/bin' }
+  const [first, second] = [await fire(box, copy, env), await fire(box, copy, env)]
+  const folder = `'${box.root}/it'\\''s "mine"/plugins/marketplaces/advisor'`
+  expect(JSON.parse(first.stdout)).toEqual({
+    systemMessage: expect.stringContaining(`cd ${folder} && npm ci && npm start`),
+  })
+  expect([first.code, second.code, second.stdout, existsSync(box.paths.home)]).toEqual([0, 0, '', false])
+})
