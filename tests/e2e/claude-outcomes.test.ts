@@ -1,12 +1,14 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { clientPath } from './rig/client.js'
 import { bash, claudeEnv, runClaude, subagent, tool } from './rig/claude.js'
+import { clientPath } from './rig/client.js'
 import { expectRecorded, installedFor } from './rig/installed.js'
 import { startMessagesApi } from './rig/messages-api.js'
 import { openTerminal } from './rig/terminal.js'
 
-const edit = (box, file, old_string) => tool('Edit', { file_path: join(box.project, file), old_string, new_string: 'vat' })
+const edit = (box, file, old_string) =>
+  tool('Edit', { file_path: join(box.project, file), old_string, new_string: 'vat' })
 const read = (box, file) => tool('Read', { file_path: join(box.project, file) })
 
 it('records each call that ran once, with its true outcome', async () => {
@@ -61,7 +63,8 @@ it('records each call that never ran once, and who stopped it', async () => {
     ...['git push origin topic', 'echo deny', 'echo ask', 'touch made'].map((command) => bash(command)),
   ]
   await runClaude(box, script, { allow: 'Edit' })
-  await runClaude(box, [bash('node -e 1')], { allow: '', mode: 'auto' })
+  // Auto mode's classifier cannot work against the stand-in, so it refuses the call and ends the run.
+  await expect(runClaude(box, [bash('node -e 1')], { allow: '', mode: 'auto' })).rejects.toThrow(/exited with 1/)
   await runClaude(box, [bash('sleep 5', { timeout: 1000 })], { env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' } })
   await expectRecorded(box, [
     'Edit cart.js: FAILURE',
@@ -86,7 +89,7 @@ it('records what a person does at the terminal', async ({ onTestFinished }) => {
     customApiKeyResponses: { approved: ['dummy'], rejected: [] },
     projects: { [box.project]: { hasTrustDialogAccepted: true } },
   })
-  const slow = 'echo started-$((1+1)); sleep 90'
+  const slow = 'touch started; sleep 90'
   const api = await startMessagesApi([
     [edit(box, 'cart.js', 'not there'), bash('touch dismissed')],
     bash('touch refused'),
@@ -110,7 +113,7 @@ it('records what a person does at the terminal', async ({ onTestFinished }) => {
   await terminal.submit('never create files here')
   await answer('touch approved', 'Enter')
   await answer('sleep 90', 'Enter')
-  await terminal.waitFor(/started-2/)
+  await expect.poll(() => existsSync(join(box.project, 'started'))).toBe(true)
   await terminal.press('Escape')
 
   await expectRecorded(box, [

@@ -7,9 +7,21 @@ import * as gemini from './rig/gemini.js'
 import { expectRecorded, installedFor, MISTAKE, REMEDY } from './rig/installed.js'
 
 const RUN = {
-  claude: (box, commands) => runClaude(box, commands.map((command) => bash(command))),
-  codex: (box, commands) => codex.runCodex(box, commands.map((command) => codex.shell(command))),
-  gemini: (box, commands) => gemini.runGemini(box, commands.map((command) => gemini.shell(command))),
+  claude: (box, commands) =>
+    runClaude(
+      box,
+      commands.map((command) => bash(command)),
+    ),
+  codex: (box, commands) =>
+    codex.runCodex(
+      box,
+      commands.map((command) => codex.shell(command)),
+    ),
+  gemini: (box, commands) =>
+    gemini.runGemini(
+      box,
+      commands.map((command) => gemini.shell(command)),
+    ),
 }
 
 it.each([

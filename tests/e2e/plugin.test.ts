@@ -26,7 +26,9 @@ it('validates, warns without init, and leaves the history when it is removed', a
 })
 
 it("does not double up with init's hooks", async () => {
-  const box = await installedFor(['claude'], { config: { delegates: [{ matcher: 'Bash', command: 'echo >> decided' }] } })
+  const box = await installedFor(['claude'], {
+    config: { delegates: [{ matcher: 'Bash', command: 'echo >> decided' }] },
+  })
   await runClaude(box, [bash('date'), bash('wc -l < decided')], { flags: ['--plugin-dir', join(PACKAGE, 'plugin')] })
   expect((await box.exported()).map(({ output }) => output)).toEqual([expect.any(String), '2'])
 })
