@@ -27,17 +27,11 @@ export function describeAddition(title: string, { file, before, after = '{}' }: 
   ]
 }
 
-export function describeImport({
-  files,
-  added,
-  known,
-  skipped,
-  failures,
-  damage,
-  passedOver,
-}: ImportSummary): string[] {
+export function describeImport(summary: ImportSummary): string[] {
+  const { files, added, known, skipped, failures, damage, invalid, passedOver } = summary
   const faults = [
     ...damage.map(({ file, line, reason }) => `Damaged line ${file}:${line}: ${reason}`),
+    ...invalid.map(({ file, reason }) => `Left out a call in ${file}: ${reason}`),
     ...passedOver.map(({ file, reason }) => `Passed over ${file}: ${reason}`),
   ]
   const found = [

@@ -57,11 +57,14 @@ it('names a damaged line by file and line, and keeps the rest', async () => {
   expect(stdout).toContain(`${file}:2: cut short`)
 })
 
-it('loses only the call that is past a limit', async () => {
+it('shortens a deep call, and loses only the one that is invalid', async () => {
   const box = sandbox()
   const deep = JSON.parse(`${'{"a":'.repeat(300)}1${'}'.repeat(300)}`)
-  const file = box.write('s.jsonl', transcriptOf('s', [{ id: 'a' }, { id: 'b', input: deep }, { id: 'c' }]))
-  expect(await box.json(['import', file])).toMatchObject({ added: 2, passedOver: [{ file: 'call b' }] })
+  const file = box.write(
+    's.jsonl',
+    transcriptOf('s', [{ id: 'a' }, { id: 'b', input: deep }, { id: 'c'.repeat(5000) }]),
+  )
+  expect(await box.json(['import', file])).toMatchObject({ added: 2, invalid: [{ file }] })
 })
 
 it('stores the calls of overlapping sessions in the order of time', async () => {
