@@ -28,5 +28,6 @@ for (const name of named.length ? named : COMMAND_NAMES) {
 
 await program.parseAsync().catch((error) => {
   fail(messageOf(error))
-  process.exit(1)
+  // What was printed has to reach a pipe before the exit.
+  process.stdout.write('', () => process.exit(1))
 })

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { homeFor, socketFor } from '../settings/home.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
-import { DAEMON_WAIT_MS, frame, type Handover, NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE } from './protocol.js'
+import { daemonWaitMs, frame, type Handover, NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE } from './protocol.js'
 
 /** Filled in by the build from `variables.ts`, which is too heavy to load here. */
 declare const FORWARDED_VARIABLES: string[]
@@ -34,7 +34,7 @@ function askDaemon(payload: Buffer): Promise<{ reply: string } | Handover> {
   const chunks: Buffer[] = []
   return new Promise((resolve) => {
     const socket = connect(socketFor(homeFor(process.env)))
-    setTimeout(resolve, DAEMON_WAIT_MS, 'silent-daemon')
+    setTimeout(resolve, daemonWaitMs(), 'silent-daemon')
     socket.write(`POST /hook HTTP/1.0\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n`)
     socket.write(body)
     socket.on('data', (chunk) => chunks.push(chunk))

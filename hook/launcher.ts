@@ -1,10 +1,12 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { replaceFile } from '../settings/files.js'
 import { SOCKET_NAME } from '../settings/home.js'
 import { PACKAGE_ROOT } from '../settings/package.js'
 import { type Paths, pathsFor } from '../settings/paths.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
-import { DAEMON_WAIT_MS, PACKAGE_VARIABLE } from './protocol.js'
+import { parseShell } from '../toolcall/shell/parse.js'
+import { DEFAULT_WAIT_SECONDS, PACKAGE_VARIABLE } from './protocol.js'
 import { FORWARDED_VARIABLES } from './variables.js'
 
 const CURL_TIMED_OUT = 28
@@ -36,7 +38,7 @@ input=$(head -c ${MAX_BODY_BYTES + 1})
 flag=
 if [ -S "$socket" ] && [ -O "$socket" ]; then
   { printf '%s\\0' ${entries}; printf %s "$input"; } |
-    curl -q -sf --max-time ${DAEMON_WAIT_MS / 1000} --noproxy '*' --unix-socket "$socket" -H Expect: --data-binary @- http://localhost/hook && exit 0
+    curl -q -sf --max-time "\${ADVISOR_HOOK_WAIT:-${DEFAULT_WAIT_SECONDS}}" --noproxy '*' --unix-socket "$socket" -H Expect: --data-binary @- http://localhost/hook && exit 0
   [ $? = ${CURL_TIMED_OUT} ] && flag=--silent-daemon
 fi
 
@@ -63,3 +65,11 @@ export function installLauncher(paths: Paths): string {
 /** Whether a hook command in an agent's settings is advisor's, from this install or another. */
 export const isAdvisorCommand = (command: string): boolean =>
   command.includes(`${basename(pathsFor().launcher)}' `) || /^advisor hook( 2>\/dev\/null)?( \|\| true)?$/.test(command)
+
+/** Where the installed fast client looks for Node and for advisor. */
+export function readLauncher(paths: Paths): { node?: string; package?: string } | undefined {
+  if (!existsSync(paths.launcher)) return undefined
+  const { commands } = parseShell(readFileSync(paths.launcher, 'utf8'))
+  const first = (name: string) => commands.find(({ env }) => name in env)?.env[name]
+  return { node: first('node'), package: first('package') }
+}

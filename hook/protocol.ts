@@ -10,8 +10,10 @@ export const PACKAGE_VARIABLE = 'ADVISOR_PACKAGE'
 /** The daemon's answer when this event needs a program run, which only the hook's own process does. */
 export const NEEDS_CLIENT_STATUS = 421
 
-/** How long a client waits for the daemon before it decides alone. */
-export const DAEMON_WAIT_MS = 500
+/** How long a client waits for the daemon before it decides alone. `ADVISOR_HOOK_WAIT` raises it on a slow machine. */
+export const DEFAULT_WAIT_SECONDS = 0.5
+
+export const daemonWaitMs = (): number => (Number(process.env.ADVISOR_HOOK_WAIT) || DEFAULT_WAIT_SECONDS) * 1000
 
 /** Why the hook's own process has to finish the job. */
 export type Handover = 'needs-client' | 'no-daemon' | 'silent-daemon'

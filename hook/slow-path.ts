@@ -8,11 +8,11 @@ import type { HookEvent } from '../toolcall/hook-event.js'
 import { answerHook, type Backend } from './answer.js'
 import { originOf, spool } from './delivery.js'
 import { readHook } from './payload.js'
-import { DAEMON_WAIT_MS, type Handover } from './protocol.js'
+import { daemonWaitMs, type Handover } from './protocol.js'
 import { surroundingsOf } from './surroundings.js'
 
-/** How long after the hook's start a daemon that is starting is waited for. Other events lose nothing by not waiting. */
-const START_WAIT_MS: Partial<Record<HookEvent['kind'], number>> = { 'before-call': 750, 'session-start': 2000 }
+/** How many times the usual wait a starting daemon gets, from the hook's start. Other events lose nothing by not waiting. */
+const START_WAITS: Partial<Record<HookEvent['kind'], number>> = { 'before-call': 1.5, 'session-start': 4 }
 
 interface Told {
   context?: string
@@ -26,7 +26,7 @@ function remoteBackend(paths: Paths, reachable: boolean): Backend {
   async function ask<Answer>(route: string, body: object): Promise<Answer | undefined> {
     if (!up) return undefined
     try {
-      return await request<Answer>(paths, 'POST', `/hook/${route}`, { body, timeoutMs: DAEMON_WAIT_MS })
+      return await request<Answer>(paths, 'POST', `/hook/${route}`, { body, timeoutMs: daemonWaitMs() })
     } catch {
       up = false
       return undefined
@@ -61,10 +61,10 @@ function remoteBackend(paths: Paths, reachable: boolean): Backend {
 async function reachDaemon(paths: Paths, handover: Handover, event: HookEvent): Promise<boolean> {
   if (handover === 'needs-client') return true
   const starting = spawnOnDemand(paths)
-  const waitMs = (START_WAIT_MS[event.kind] ?? 0) - performance.now()
+  const waitMs = (START_WAITS[event.kind] ?? 0) * daemonWaitMs() - performance.now()
   if (!starting || handover === 'silent-daemon' || waitMs <= 0) return false
   await waitUntil(async () => startFailure(paths) !== undefined || (await answers(paths, waitMs)), waitMs)
-  return answers(paths, 100)
+  return answers(paths, daemonWaitMs() / 5)
 }
 
 export async function answerAlone(input: Buffer, handover: Handover): Promise<string> {

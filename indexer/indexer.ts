@@ -63,8 +63,8 @@ export class Indexer {
   }
 
   /** Why a table is behind, until a retry succeeds. */
-  get problems(): string[] {
-    return [...new Set([...this.#followers.values()].flatMap(({ problem }) => problem ?? []))]
+  get problems(): Partial<Record<LaneKind, string>> {
+    return Object.fromEntries([...this.#followers].flatMap(([kind, { problem }]) => (problem ? [[kind, problem]] : [])))
   }
 
   get isBusy(): boolean {

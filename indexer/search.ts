@@ -30,7 +30,7 @@ function holdsExactly(observation: Observation, query: string): boolean {
 
 function whyKeywordsOnly({ model, problems }: Indexer): string {
   if (model.state === 'off') return 'Embeddings are off, so this search used keywords only.'
-  return problems[0] ?? 'The model or its index is not ready yet, so this search used keywords only.'
+  return problems.vectors ?? 'The model or its index is not ready yet, so this search used keywords only.'
 }
 
 /** Past calls by meaning, keywords and recency, with identical ones folded into their latest. */

@@ -75,7 +75,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   get problems(): string[] {
     const damaged = this.store.catalog.damaged.length
     const damage = `${damaged} damaged ${damaged === 1 ? 'line' : 'lines'} of ${this.paths.journal} cannot be read. Run \`advisor doctor\`.`
-    return [...this.faults.values(), ...this.indexer.problems, ...(damaged ? [damage] : [])]
+    return [...this.faults.values(), ...new Set(Object.values(this.indexer.problems)), ...(damaged ? [damage] : [])]
   }
 
   get isBusy(): boolean {

@@ -1,6 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { evidenceOf, lessonOf } from '../advisor/advisor.js'
 import { typeCode } from '../store/catalog.js'
+import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
+import { Fault } from '../toolcall/fault.js'
+import { OUTCOMES } from '../toolcall/observation.js'
 import type { Daemon } from './daemon.js'
 
 export const DAY_MS = 86_400_000
@@ -26,6 +30,26 @@ async function erase(daemon: Daemon): Promise<number> {
   const calls = await eraseRows(daemon, daemon.tombstones.rowsToErase(daemon.store.catalog))
   rmSync(daemon.paths.erasing, { force: true })
   return calls
+}
+
+/** The calls that an id stands for: itself, or all that a lesson was learned from. */
+export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: string): Promise<string[]> {
+  if (store.observation(id) || store.decision(id) || tombstones.hasId(id)) return [id]
+  const evidence = evidenceOf(memory.knowledge, id)
+  if (!evidence)
+    throw new Fault(
+      'not_found',
+      `No call or lesson has the id ${id}. \`advisor search\` and \`advisor lessons\` show ids.`,
+      404,
+    )
+  // A lesson names only its latest evidence.
+  const calls = new Set(evidence)
+  for (const outcome of OUTCOMES.filter((each) => each !== 'SUCCESS')) {
+    await paced(store.select({ type: 'observation', outcome }), ({ data }) => {
+      if (lessonOf(memory.knowledge, data)?.id === id) calls.add(data.id)
+    })
+  }
+  return [...calls]
 }
 
 /** Forgets for good. Resolves, to the number of calls erased, once they are off the disk. */

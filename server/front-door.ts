@@ -43,9 +43,8 @@ export class FrontDoor {
 
       const refuse = (message: string) =>
         response.headersSent || answer(response, 503, { error: { code: 'not_ready', message } })
-      const impatience = url.startsWith('/hook')
-        ? setTimeout(refuse, HOOK_PATIENCE_MS, 'The store is still opening.')
-        : undefined
+      const impatience =
+        url === '/hook' ? setTimeout(refuse, HOOK_PATIENCE_MS, 'The store is still opening.') : undefined
       this.opening
         .finally(() => clearTimeout(impatience))
         .then(

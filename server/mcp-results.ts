@@ -28,17 +28,15 @@ export const briefSearch = ({ results, notice }: SearchResponse) => ({
 export function briefLessons({ lessons }: LessonList, limit: number) {
   const unmuted = lessons.filter(({ muted }) => !muted)
   return {
-    lessons: unmuted
-      .slice(0, limit)
-      .map(({ id, level, description, remedy, occurrences, last_occurrence, scope }) => ({
-        id,
-        level,
-        description,
-        remedy,
-        occurrences,
-        last_occurrence,
-        scope,
-      })),
+    lessons: unmuted.slice(0, limit).map(({ id, level, description, remedy, occurrences, last_occurrence, scope }) => ({
+      id,
+      level,
+      description,
+      remedy,
+      occurrences,
+      last_occurrence,
+      scope,
+    })),
     total: unmuted.length,
   }
 }

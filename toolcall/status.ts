@@ -17,6 +17,8 @@ export const statusSchema = z.object({
   /** Observations that the index does not hold yet. */
   pending: z.number(),
   model: z.enum(['off', 'loading', 'ready', 'unavailable']).optional(),
+  /** Why a table is not following the journal. */
+  indexing: z.object({ keywords: z.string().optional(), vectors: z.string().optional() }).optional(),
   problems: z.array(z.string()),
 })
 export type Status = z.infer<typeof statusSchema>

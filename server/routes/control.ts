@@ -39,7 +39,7 @@ export function controlRoutes(app: App, daemon: Daemon, control: Control, drainS
         version: build.version,
         home: paths.home,
       }
-      return c.json({ ...identity, ...counts, model: indexer.model.state, problems }, 200)
+      return c.json({ ...identity, ...counts, model: indexer.model.state, indexing: indexer.problems, problems }, 200)
     },
   )
 

@@ -5,11 +5,11 @@ import { typeCode } from '../../store/catalog.js'
 import { serialiseRecord } from '../../store/records.js'
 import { rowsByTime } from '../../store/select.js'
 import type { Store } from '../../store/store.js'
-import { Fault, messageOf } from '../../toolcall/fault.js'
+import { messageOf } from '../../toolcall/fault.js'
 import { forgottenSchema, importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
 import { socketOnly } from '../access.js'
 import type { Daemon } from '../daemon.js'
-import { forget } from '../forget.js'
+import { callsMeantBy, forget } from '../forget.js'
 import { importBatch, importObserved } from '../import.js'
 import { reindex } from '../reindex.js'
 import { type App, gives, givesLines, takes } from '../routing.js'
@@ -102,17 +102,14 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
     {
       method: 'post',
       path: '/forget',
-      summary: 'Erases calls from the journal, the index and the disk, for good: by id, by project or by age.',
+      summary:
+        "Erases calls from the journal, the index and the disk, for good: by their id or a lesson's, by project or by age.",
       request: takes(forgetSchema),
       responses: gives('They are erased', z.object({ forgotten: z.number() })),
     },
     async (c) => {
-      const { ids, project, before } = c.req.valid('json')
-      const isKnown = (id: string) =>
-        daemon.store.observation(id) ?? daemon.store.decision(id) ?? daemon.tombstones.hasId(id)
-      const unknown = ids?.find((id) => !isKnown(id))
-      if (unknown)
-        throw new Fault('not_found', `No observation has the id ${unknown}. \`advisor search\` shows ids.`, 404)
+      const { ids: stated, project, before } = c.req.valid('json')
+      const ids = stated && (await Promise.all(stated.map((id) => callsMeantBy(daemon, id)))).flat()
       // A cutoff in the future would refuse calls that have not happened yet.
       const cutoff =
         project || before

@@ -53,6 +53,8 @@ export function sandbox({
     ADVISOR_HOME: join(root, homeName),
     ADVISOR_MODELS: MODELS,
     ADVISOR_PORT: '0',
+    // So that no test depends on how busy the machine is.
+    ADVISOR_HOOK_WAIT: '20',
     ...(!embeddings && { ADVISOR_EMBEDDINGS: 'off' }),
     ...extra,
   }

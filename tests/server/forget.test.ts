@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs'
+import { connect } from '@lancedb/lancedb'
+import { expect, test } from 'vitest'
+import { bash, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { sandbox } from '../support/sandbox.js'
+
+const MARKER = 'zebracrossing'
+const PRIVATE = failedBash(`${MARKER} --launch`, `bash: ${MARKER}: command not found`, { id: 'private' })
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString()
+const ids = async (box) => (await box.exported()).map(({ id }) => id).sort()
+
+async function rowCounts(box) {
+  const database = await connect(box.paths.tables)
+  return Promise.all((await database.tableNames()).map(async (name) => (await database.openTable(name)).countRows()))
+}
+
+test('a forgotten call leaves the journal, the lessons, the tables and the disk, and nothing brings it back', async () => {
+  const box = sandbox({ embeddings: true })
+  await box.start()
+  await box.client.post('/import', { reports: manyCalls(200) })
+  await box.before(PRIVATE.parameters.command, { tool_use_id: 'private' })
+  await box.observe(PRIVATE)
+  await box.indexed()
+  const backup = box.write('backup.jsonl', (await box.cli(['export'])).stdout)
+  await box.cli(['stop'])
+  expect(box.filesHolding(MARKER).length).toBeGreaterThan(2)
+
+  expect(await box.json(['forget', 'private'])).toEqual({ forgotten: 1 })
+  expect(box.filesHolding(MARKER)).toEqual([])
+  expect(await rowCounts(box)).toEqual([200, 200])
+  expect((await box.client.post('/assess', { ...PRIVATE, cwd: box.project })).riskLevel).toBe('LOW')
+
+  await box.json(['import', backup])
+  await box.observe(PRIVATE)
+  await box.json(['reindex'])
+  await box.cli(['stop'])
+  expect(box.filesHolding(MARKER)).toEqual([])
+  expect(await ids(box)).toHaveLength(200)
+})
+
+test('an identical call that was not forgotten is still found', async () => {
+  const box = sandbox({ embeddings: true })
+  await box.start()
+  await box.observe(bash('make dist', { id: 'first', output: MARKER }))
+  await box.observe(bash('make dist', { id: 'second', output: 'built' }))
+  await box.indexed()
+  await box.json(['forget', 'first'])
+  await box.indexed()
+  expect((await box.client.post('/search', { query: 'make dist' })).results).toMatchObject([{ id: 'second', count: 1 }])
+  expect(box.filesHolding(MARKER)).toEqual([])
+})
+
+test('forgetting a lesson erases its evidence', async () => {
+  const box = sandbox()
+  await box.start()
+  for (let index = 0; index < 30; index++) await box.observe(failedBash(WRONG_FLAG.command, WRONG_FLAG.error))
+  await teachWrongFlag(box)
+  const { patterns } = await box.json(['check', WRONG_FLAG.command])
+  expect(await box.json(['forget', patterns[0].id])).toEqual({ forgotten: 31 })
+  expect(await ids(box)).toEqual(['right'])
+})
+
+test('by project and by age, and later calls are recorded as before', async () => {
+  const box = sandbox()
+  await box.start()
+  for (const project of ['shop', 'blog']) {
+    for (const days of [1, 100])
+      await box.observe(bash('ls', { id: `${project}-${days}`, project, timestamp: daysAgo(days) }))
+  }
+  await box.json(['forget', '--older-than', '30d'])
+  expect(await ids(box)).toEqual(['blog-1', 'shop-1'])
+  await box.json(['forget', '--project', 'shop'])
+  await box.observe(bash('ls', { id: 'shop-old', project: 'shop', timestamp: daysAgo(2) }))
+  await box.observe(bash('ls', { id: 'shop-new', project: 'shop' }))
+  expect(await ids(box)).toEqual(['blog-1', 'shop-new'])
+})
+
+test('an unknown id, or no target, is an error that erases nothing', async () => {
+  const box = sandbox()
+  await box.start()
+  await box.observe(PRIVATE)
+  for (const args of [['private', 'mistyped'], [], ['--older-than', 'soon']]) {
+    expect(await box.cli(['forget', ...args])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^advisor: .+\n$/),
+    })
+  }
+  expect(await ids(box)).toEqual(['private'])
+})
+
+test('what was forgotten travels with `export --all`', async () => {
+  const [old, moved] = [sandbox(), sandbox()]
+  await old.start()
+  await teachWrongFlag(old)
+  await old.observe(PRIVATE)
+  const early = old.write('early.jsonl', (await old.cli(['export'])).stdout)
+  await old.json(['forget', 'private'])
+  await moved.json(['import', old.write('all.jsonl', (await old.cli(['export', '--all'])).stdout)])
+  await moved.json(['import', early])
+  expect(await moved.exported()).toEqual(await old.exported())
+})
+
+test('the retention setting erases what has expired', async () => {
+  const box = sandbox()
+  await box.start()
+  await box.observe({ ...PRIVATE, timestamp: daysAgo(40) })
+  await box.observe(bash('ls', { id: 'recent', timestamp: daysAgo(20) }))
+  await box.cli(['stop'])
+  box.configure({ retentionDays: 30 })
+  await expect.poll(() => ids(box)).toEqual(['recent'])
+  await expect.poll(() => existsSync(box.paths.erasing)).toBe(false)
+  expect(box.filesHolding(MARKER)).toEqual([])
+})
+
+test.each([
+  ['its own file', (box) => box.write('.advisor/config.json', { record: false })],
+  ["the user's list", (box) => box.configure({ ignoreProjects: [box.project] })],
+])('a project that opts out by %s leaves no trace, with the daemon down or up', async (_, optOut) => {
+  const box = sandbox()
+  optOut(box)
+  const failure = { tool_name: 'Bash', tool_input: PRIVATE.parameters, tool_use_id: 'private', error: PRIVATE.output }
+  await box.hook('PostToolUseFailure', failure)
+  await box.start()
+  await box.before(PRIVATE.parameters.command)
+  await box.hook('PostToolUseFailure', failure)
+  await box.observe(PRIVATE)
+  await box.client.post('/import', { reports: [{ ...PRIVATE, cwd: box.project }] })
+  await box.observe(bash('ls', { id: 'elsewhere', cwd: box.userHome }))
+  expect(await ids(box)).toEqual(['elsewhere'])
+  expect(box.filesHolding(MARKER)).toEqual([])
+})
