@@ -1,4 +1,24 @@
+import { basename } from 'node:path'
+import { build } from 'esbuild'
+
+const SOURCES = ['main.ts', 'styles/index.css', 'index.html', 'icon.svg']
+
 /** The dashboard's files for dist/, by name, and the source files that were bundled into them. */
 export async function buildDashboard() {
-  return { files: new Map(), inputs: [] }
+  const { outputFiles, metafile } = await build({
+    entryPoints: SOURCES.map((file) => ({ in: `server/dashboard/${file}`, out: 'dashboard' })),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    format: 'esm',
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    outdir: 'dist',
+    logLevel: 'error',
+  })
+  return {
+    files: new Map(outputFiles.map(({ path, contents }) => [basename(path), contents])),
+    inputs: Object.keys(metafile.inputs),
+  }
 }

@@ -1,10 +1,11 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
-import type { MiddlewareHandler } from 'hono'
+import type { HonoRequest, MiddlewareHandler } from 'hono'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
 import type { AppEnv } from './routing.js'
+import { passExpected } from './sign-in.js'
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i
 
@@ -30,13 +31,22 @@ export const loopbackOnly: MiddlewareHandler<AppEnv> = async (c, next) => {
   await next()
 }
 
+export const bearerOf = (request: HonoRequest): string =>
+  /^Bearer +(.+)$/i.exec(request.header('authorization') ?? '')?.[1] ?? ''
+
+/** Whether a request carries the token, or a dashboard's pass that is good for it. */
+function isAdmitted(request: HonoRequest, token: string): boolean {
+  const given = bearerOf(request)
+  const pass = passExpected(given, token, `${request.method} ${request.path}`, Date.now())
+  return sameSecret(given, token) || (pass !== undefined && sameSecret(given, pass))
+}
+
 /** `expected` gives nothing when the user has turned the token off. */
 export const requireToken =
   (expected: () => string | undefined): MiddlewareHandler<AppEnv> =>
   async (c, next) => {
     const token = c.env.trusted ? undefined : expected()
-    const given = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? ''
-    if (token !== undefined && !sameSecret(given, token)) {
+    if (token !== undefined && !isAdmitted(c.req, token)) {
       c.header('WWW-Authenticate', 'Bearer')
       throw new Fault(
         'unauthorized',

@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process'
+import type { Command } from 'commander'
+import { connect } from '../../client/connect.js'
+import { CODE_MINUTES } from '../../server/sign-in.js'
+import { portFrom } from '../../settings/port.js'
+import type { Status } from '../../toolcall/status.js'
+import { parseProject } from '../options.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
+
+/** The command that shows an address to the person, where they have a screen. */
+function opener({ BROWSER, DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME }: NodeJS.ProcessEnv): string[] {
+  if (BROWSER) return [BROWSER]
+  if (process.platform === 'darwin') return ['open']
+  if (process.platform === 'win32' || WSL_DISTRO_NAME) return ['rundll32.exe', 'url.dll,FileProtocolHandler']
+  return DISPLAY || WAYLAND_DISPLAY ? ['xdg-open'] : []
+}
+
+function openBrowser(url: string): void {
+  const [program, ...args] = opener(process.env)
+  if (!program) return
+  // If it fails, the address has been printed.
+  spawn(program, [...args, url], { detached: true, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref()
+}
+
+export function register(program: Command): void {
+  program
+    .command('dashboard')
+    .description('see what advisor has learned, and whether it helps, in a browser')
+    .option('--project <project>', 'start at this project, by id or folder (`.` is this one)', parseProject)
+    .option('--port <port>', 'default: ADVISOR_PORT, else 5001; 0 takes a free one')
+    .option('--no-open', 'only print the address')
+    .addOption(jsonOption())
+    .action(async (options: JsonFlag & { project?: string; port?: string; open: boolean }) => {
+      const { project } = options
+      const client = await connect()
+      // A port that is open already stays as it is, since others may be using it.
+      const running = options.port ? null : (await client.get<Status>('/status')).port
+      const wanted = { port: running ?? portFrom(options.port), token: process.env.ADVISOR_TOKEN || undefined }
+      const { port } = await client.post<{ port: number }>('/listen', wanted)
+      const { code } = await client.post<{ code: string }>('/dashboard/code')
+      const url = `http://127.0.0.1:${port}/#${new URLSearchParams({ code, ...(project && { project }) })}`
+      report(options, { url, port }, () => [url, `This link signs in one browser, within ${CODE_MINUTES} minutes.`])
+      if (options.open && !options.json) openBrowser(url)
+    })
+}

@@ -1,0 +1,92 @@
+import type { Command } from 'commander'
+import { connect } from '../../client/connect.js'
+import type { Era, Scope, Stats } from '../../server/stats/schema.js'
+import {
+  conclusionOf,
+  counted,
+  duration,
+  headlinesOf,
+  number,
+  rateOf,
+  sampleOf,
+  sum,
+  TOP_LESSONS,
+  WARNING_LEVELS,
+} from '../../server/stats/words.js'
+import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
+import { oneLine, quoted } from '../../toolcall/quote.js'
+import { parseMoment, parseProject } from '../options.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
+
+/** The JSON has every period. */
+const PERIODS_SHOWN = 7
+
+const section = (title: string, lines: string[]): string[] =>
+  lines.length ? ['', title, ...lines.map((line) => `  ${line}`)] : []
+
+/** A table whose first column is words, and the others numbers. Nothing if it has no rows. */
+function table(heads: string[], rows: (string | number)[][]): string[] {
+  const lines = [heads, ...rows.map((row) => row.map((cell) => (typeof cell === 'number' ? number(cell) : cell)))]
+  const width = (column: number) => Math.max(...lines.map((line) => line[column]?.length ?? 0))
+  const align = (cell: string, column: number) => (column ? cell.padStart(width(column)) : cell.padEnd(width(column)))
+  return rows.length ? lines.map((line) => line.map(align).join('  ')) : []
+}
+
+function describeLesson({ id, subject, message, occurrences, sessions, cost_ms, remedy }: LessonSummary): string[] {
+  const cost = `${counted(occurrences, 'time')} in ${counted(sessions, 'session')}${cost_ms ? `, ${duration(cost_ms)}` : ''}`
+  const details = [message && quoted(message, 100), remedy && `What worked: ${oneLine(remedy, 100)}`]
+  return [`${id}  ${oneLine(subject, 100)}: ${cost}`, ...details.flatMap((line) => (line ? `          ${line}` : []))]
+}
+
+const describeEra = (name: string, era: Era): string =>
+  `${name.padEnd(16)}${era.calls ? `${rateOf(era).rate.toFixed(1)} (${sampleOf(era)})` : 'no calls'}`
+
+function describe({ totals, gates, comparison, unit, series, lessons }: Stats & Pick<LessonList, 'lessons'>): string[] {
+  if (!series.length)
+    return comparison.before.calls || comparison.since.calls
+      ? ['No calls in this period.']
+      : ['Nothing recorded yet. `advisor init` installs the hooks, and `advisor import` reads your past sessions.']
+  const warnings = WARNING_LEVELS.filter((level) => sum(totals.warnings[level])).map((level) => {
+    const { right, wrong, stopped, unknown } = totals.warnings[level]
+    return [level, sum(totals.warnings[level]), right, wrong, stopped, unknown]
+  })
+  const verdicts = gates.map(({ name, deny, ask, note }) => [oneLine(name, 60), deny, ask, note])
+  const periods = series
+    .slice(-PERIODS_SHOWN)
+    .map(({ start, calls, mistakes, repeats }) => [start, calls, mistakes, repeats])
+  const { accepted, refused, unanswered } = totals.asks
+  const asks = `${number(accepted)} accepted, ${number(refused)} refused, ${number(unanswered)} with no answer seen`
+  return [
+    ...headlinesOf(totals).map(({ label, value = '-', basis }) => `${label.padEnd(16)}${value} (${basis})`),
+    ...section('What keeps going wrong', lessons.flatMap(describeLesson)),
+    ...section('Repeated mistakes per 1,000 calls, over all time', [
+      describeEra('Before advisor', comparison.before),
+      describeEra('Since', comparison.since),
+      conclusionOf(comparison),
+    ]),
+    ...section(
+      'Warned calls (a stopped one never ran, so its outcome is unknown)',
+      table(['Level', 'Given', 'Went wrong', 'Worked', 'Stopped', 'Unknown'], warnings),
+    ),
+    ...section('Asks', sum(totals.asks) ? [asks] : []),
+    ...section('Gate decisions', table(['Gate', 'Denied', 'Asked', 'Noted'], verdicts)),
+    ...section(`Latest ${unit}s`, table(['From', 'Calls', 'Mistakes', 'Repeats'], periods)),
+  ]
+}
+
+export function register(program: Command): void {
+  program
+    .command('stats')
+    .description("print the dashboard's figures")
+    .option('--project <project>', 'only this project, by id or folder (`.` is this one)', parseProject)
+    .option('--since <when>', 'only since an age such as 7d, or a date', parseMoment)
+    .addOption(jsonOption())
+    .action(async ({ json, ...scope }: JsonFlag & Scope) => {
+      const client = await connect()
+      // Asking for the status takes in whatever hooks have spooled.
+      await client.get('/status')
+      const stats = await client.get<Stats>('/stats', scope)
+      const { lessons } = await client.get<LessonList>('/stats/lessons', { ...scope, ...TOP_LESSONS })
+      report({ json }, { ...stats, lessons }, describe)
+    })
+}

@@ -1,0 +1,59 @@
+import { sum } from '../../stats/words.js'
+import type { Plot } from './chart.js'
+
+export const PLOTS: Plot[] = [
+  {
+    title: 'Calls',
+    type: 'bar',
+    series: [{ name: 'Calls', colour: 'blue', value: ({ calls }) => calls }],
+    empty: 'No call has ended in this period.',
+  },
+  {
+    title: 'Mistakes and repeats',
+    type: 'bar',
+    series: [
+      { name: 'Repeats', colour: 'red', value: ({ repeats }) => repeats },
+      { name: 'First time', colour: 'grey', value: ({ mistakes, repeats }) => mistakes - repeats },
+    ],
+    empty: 'No mistakes in this period. A failing test does not count as one.',
+  },
+  {
+    title: 'Warnings by level',
+    type: 'bar',
+    series: [
+      { name: 'Medium', colour: 'amber', value: ({ warnings }) => sum(warnings.MEDIUM) },
+      { name: 'High', colour: 'red', value: ({ warnings }) => sum(warnings.HIGH) },
+      { name: 'Critical', colour: 'violet', value: ({ warnings }) => sum(warnings.CRITICAL) },
+    ],
+    empty: 'No warnings. Advisor is silent until a call looks like an earlier mistake.',
+  },
+  {
+    title: 'Asks',
+    type: 'bar',
+    series: [
+      { name: 'Accepted', colour: 'blue', value: ({ asks }) => asks.accepted },
+      { name: 'Refused', colour: 'red', value: ({ asks }) => asks.refused },
+      { name: 'No answer seen', colour: 'grey', value: ({ asks }) => asks.unanswered },
+    ],
+    empty: 'You were not asked anything. High warnings and gates ask.',
+  },
+  {
+    title: 'Gate decisions',
+    type: 'bar',
+    series: [
+      { name: 'Denied', colour: 'red', value: ({ verdicts }) => verdicts.deny },
+      { name: 'Asked', colour: 'amber', value: ({ verdicts }) => verdicts.ask },
+      { name: 'Noted', colour: 'grey', value: ({ verdicts }) => verdicts.note },
+    ],
+    empty: 'No gate objected to a call.',
+  },
+  {
+    title: 'Hook time in ms, without process start',
+    type: 'line',
+    series: [
+      { name: 'Median', colour: 'blue', value: ({ deciding }) => deciding.medianMs },
+      { name: '95th percentile', colour: 'grey', value: ({ deciding }) => deciding.p95Ms },
+    ],
+    empty: 'No hook has been timed. `advisor init` installs the hooks.',
+  },
+]

@@ -1,0 +1,82 @@
+import { findLesson, summarise } from '../../advisor/advisor.js'
+import { keyOf } from '../../store/key.js'
+import type { Store } from '../../store/store.js'
+import type { Decision } from '../../toolcall/decision.js'
+import type { Daemon } from '../daemon.js'
+import type { Books } from './bookkeeper.js'
+import { type CallRows, eachCall, startOf } from './calls.js'
+import { FATES } from './facts.js'
+import { SOURCE } from './ledger.js'
+import type { Page, Projects, Scope, Sessions, Timeline } from './schema.js'
+
+function decisionAt(store: Store, row: number): Decision | undefined {
+  const record = store.read(row)
+  return record?.type === 'decision' ? record.data : undefined
+}
+
+/** Calls summed up by project or by session, latest first. The catalog has keys only, so `row` is kept for the name. */
+async function groupsOf(books: Books, column: 'project' | 'session', { project, since }: Scope) {
+  const empty = { calls: 0, mistakes: 0, remarks: 0, from: Infinity, to: -Infinity, row: 0, imported: true }
+  const groups = new Map<number, typeof empty>()
+  await eachCall(books, project, ({ row, time, observation, remark }) => {
+    const key = books.catalog.columns[column][row]
+    if (!key) return
+    const group = groups.get(key) ?? { ...empty }
+    groups.set(key, group)
+    if (observation >= 0) group.calls++
+    if (books.ledger.mistakes.has(row)) group.mistakes++
+    if (remark) group.remarks++
+    group.imported &&= books.ledger.columns.source[row] === SOURCE.imported
+    group.from = Math.min(group.from, time)
+    if (time < group.to) return
+    group.to = time
+    group.row = row
+  })
+  const start = startOf(since)
+  return [...groups.values()].filter(({ to }) => to >= start).sort((a, b) => b.to - a.to)
+}
+
+export async function projectsOf(books: Books, store: Store): Promise<Projects> {
+  const groups = await groupsOf(books, 'project', {})
+  return {
+    projects: groups.flatMap(({ row, calls }) => {
+      const latest = store.observationAt(row) ?? decisionAt(store, row)
+      return latest ? [{ id: latest.project, calls }] : []
+    }),
+  }
+}
+
+export async function sessionsOf(books: Books, store: Store, query: Scope & Page): Promise<Sessions> {
+  const groups = await groupsOf(books, 'session', query)
+  const sessions = groups.slice(query.offset, query.offset + query.limit).flatMap(({ row, from, to, ...counts }) => {
+    const observation = store.observationAt(row)
+    const { session_id: id, project = '' } = observation ?? decisionAt(store, row) ?? {}
+    const span = { from: new Date(from).toISOString(), to: new Date(to).toISOString() }
+    return id ? [{ id, project, branch: observation?.branch, ...span, ...counts }] : []
+  })
+  return { total: groups.length, sessions }
+}
+
+/** A session's calls in order of time. `notable` ones did not simply work, or were remarked on. */
+export async function timelineOf(
+  books: Books,
+  { store, memory }: Daemon,
+  { session_id, only, offset, limit }: Page & { session_id: string; only?: 'notable' },
+): Promise<Timeline> {
+  const session = keyOf(session_id)
+  const isNotable = ({ row, remark }: CallRows) => remark || FATES[books.ledger.columns.fate[row] ?? 0] !== 'worked'
+  const found: CallRows[] = []
+  await eachCall(books, undefined, (call) => {
+    if (books.catalog.columns.session[call.row] === session && (!only || isNotable(call))) found.push(call)
+  })
+  const calls = found
+    .sort((a, b) => a.time - b.time)
+    .slice(offset, offset + limit)
+    .map((call) => ({ observation: store.observationAt(call.observation), decision: decisionAt(store, call.decision) }))
+  const ids = new Set(calls.flatMap(({ observation, decision }) => (decision ?? observation)?.advice?.lessons ?? []))
+  const now = new Date().toISOString()
+  const lessons = [...ids]
+    .flatMap((id) => findLesson(memory.knowledge, id) ?? [])
+    .map((lesson) => summarise(memory.knowledge, lesson, now))
+  return { total: found.length, calls, lessons }
+}

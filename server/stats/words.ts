@@ -1,0 +1,101 @@
+// The page and `advisor stats` both take their wording from here, so this file must run in a browser too.
+import type { Era, Figures, Stats, Warnings } from './schema.js'
+
+export const REPEAT_DAYS = 30
+export const WARNING_LEVELS = ['MEDIUM', 'HIGH', 'CRITICAL'] as const
+/** The ranking that answers "what keeps going wrong". */
+export const TOP_LESSONS = { show: 'recurring', limit: 5 }
+/** With fewer calls on either side, one bad session decides the comparison. */
+const ENOUGH_CALLS = 500
+const Z_95 = 1.96
+
+export const number = (value: number): string => value.toLocaleString('en')
+
+export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`
+
+export const sum = (counts: Record<string, number>): number => Object.values(counts).reduce((a, b) => a + b, 0)
+
+export function percent(part: number, whole: number): string {
+  const share = (100 * part) / whole
+  return `${share > 0 && share < 10 ? share.toPrecision(2) : part < whole ? Math.min(99, Math.round(share)) : 100}%`
+}
+
+export function duration(ms: number): string {
+  if (ms < 999.5) return `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`
+  if (ms < 59_500) return `${ms < 10_000 ? Number((ms / 1000).toFixed(1)) : Math.round(ms / 1000)} s`
+  const minutes = Math.round(ms / 60_000)
+  return minutes < 60 ? `${minutes} min` : `${number(Math.floor(minutes / 60))} h ${minutes % 60} min`
+}
+
+/** Repeats in 1,000 calls, with Wilson's 95% interval. */
+export function rateOf({ calls, repeats }: Era): { rate: number; low: number; high: number } {
+  const centre = repeats + Z_95 ** 2 / 2
+  const reach = Z_95 * Math.sqrt((repeats * (calls - repeats)) / calls + Z_95 ** 2 / 4)
+  const scale = 1000 / (calls + Z_95 ** 2)
+  return { rate: (1000 * repeats) / calls, low: Math.max(0, centre - reach) * scale, high: (centre + reach) * scale }
+}
+
+export function sampleOf(era: Era): string {
+  const { low, high } = rateOf(era)
+  return `${counted(era.repeats, 'repeat')} in ${counted(era.calls, 'call')}; 95% interval ${low.toFixed(1)} to ${high.toFixed(1)}`
+}
+
+export function conclusionOf({ before, since }: Stats['comparison']): string {
+  if (!before.calls) return 'There is no earlier history to compare with. `advisor import` reads your past sessions.'
+  if (!since.calls) return 'Advisor has not watched a call yet. `advisor init` installs its hooks.'
+  if (Math.min(before.calls, since.calls) < ENOUGH_CALLS)
+    return `Too early to compare: that takes ${ENOUGH_CALLS} calls on each side.`
+  const [then, now] = [rateOf(before), rateOf(since)]
+  if (now.high >= then.low && now.low <= then.high) return 'The intervals overlap, so the difference may be chance.'
+  const direction = now.rate < then.rate ? 'less' : 'more'
+  return `Mistakes are repeated ${direction} often than before. The work and the model may have changed too.`
+}
+
+export function allWarnings({ warnings }: Figures): Warnings {
+  const total = (result: keyof Warnings) => WARNING_LEVELS.reduce((all, level) => all + warnings[level][result], 0)
+  return { right: total('right'), wrong: total('wrong'), stopped: total('stopped'), unknown: total('unknown') }
+}
+
+export interface Headline {
+  label: string
+  /** Missing when there was nothing to measure. */
+  value?: string
+  basis: string
+}
+
+export function headlinesOf(figures: Figures): Headline[] {
+  const { calls, mistakes, repeats, lost, deciding } = figures
+  const { right, wrong } = allWarnings(figures)
+  return [
+    {
+      label: 'Mistakes',
+      value: number(mistakes),
+      basis: calls ? `${percent(mistakes, calls)} of ${counted(calls, 'call')}` : 'no call has ended',
+    },
+    {
+      label: 'Repeats',
+      value: number(repeats),
+      basis: mistakes ? `${percent(repeats, mistakes)} of the mistakes` : 'no mistakes to repeat',
+    },
+    {
+      label: 'Time lost',
+      value: lost.timed ? duration(lost.ms) : undefined,
+      basis: lost.timed ? `in ${counted(lost.timed, 'failed call')}` : 'no failed call was timed',
+    },
+    {
+      label: 'Warnings right',
+      value: right + wrong ? percent(right, right + wrong) : undefined,
+      basis:
+        right + wrong
+          ? `${number(right)} of ${counted(right + wrong, 'warned call')} that ran`
+          : 'no warned call has run',
+    },
+    {
+      label: 'Time to decide',
+      value: deciding.medianMs === undefined ? undefined : duration(deciding.medianMs),
+      basis: deciding.timed
+        ? `median of ${number(deciding.timed)}; 95% within ${duration(deciding.p95Ms ?? 0)}`
+        : 'no hook has been timed',
+    },
+  ]
+}

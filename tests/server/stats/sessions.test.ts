@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest'
+import { emptyKnowledge } from '../../../advisor/advisor.js'
+import { projectsOf, sessionsOf, timelineOf } from '../../../server/stats/sessions.js'
+import { booksOf, decided, mistake, observed, onDay } from './books.js'
+
+const page = { offset: 0, limit: 10 }
+const history = () =>
+  booksOf([
+    decided({ id: 'denied', session_id: 's1', decision: 'deny', timestamp: onDay(4) }),
+    decided({ id: 'fine', session_id: 's1' }),
+    observed({ id: 'fine', session_id: 's1' }),
+    mistake({ id: 'slip', session_id: 's1', timestamp: onDay(3) }),
+    observed({ session_id: 's2', project: 'blog', imported: true, timestamp: onDay(1) }),
+    observed({ timestamp: onDay(1) }),
+    mistake({ session_id: 's3', project: 'theirs', origin: 'ana' }),
+  ])
+
+test("lists the user's own projects and sessions, latest first", async () => {
+  const books = await history()
+  expect((await projectsOf(books, books.store)).projects).toEqual([
+    { id: 'shop', calls: 3 },
+    { id: 'blog', calls: 1 },
+  ])
+  expect((await sessionsOf(books, books.store, page)).sessions).toMatchObject([
+    { id: 's1', project: 'shop', from: onDay(2), to: onDay(4), calls: 2, mistakes: 1, remarks: 1, imported: false },
+    { id: 's2', project: 'blog', imported: true },
+  ])
+  expect(await sessionsOf(books, books.store, { offset: 1, limit: 1 })).toMatchObject({
+    total: 2,
+    sessions: [{ id: 's2' }],
+  })
+  expect(await sessionsOf(books, books.store, { ...page, since: onDay(3) })).toMatchObject({
+    total: 1,
+    sessions: [{ calls: 2 }],
+  })
+})
+
+test('a timeline joins each call to its decision, and keeps calls that never ran', async () => {
+  const books = await history()
+  const daemon = { store: books.store, memory: { knowledge: emptyKnowledge() } }
+  const ids = async (query) => {
+    const { calls } = await timelineOf(books, daemon, { ...page, session_id: 's1', ...query })
+    return calls.map(({ decision, observation }) => [decision?.id, observation?.id])
+  }
+  const [fine, slip, denied] = [
+    ['fine', 'fine'],
+    [undefined, 'slip'],
+    ['denied', undefined],
+  ]
+  expect(await ids({})).toEqual([fine, slip, denied])
+  expect(await ids({ only: 'notable' })).toEqual([slip, denied])
+  expect(await ids({ offset: 1, limit: 1 })).toEqual([slip])
+})
