@@ -1,4 +1,73 @@
+import { homedir, userInfo } from 'node:os'
+import { basename } from 'node:path'
+import { z } from 'zod'
+import { isRecorded } from '../../settings/recording.js'
+import { incomingSchema, outgoingRequestSchema, outgoingSchema, withdrawalSchema } from '../../team/exchange-format.js'
+import { projectsOf, teamOf } from '../../team/membership.js'
+import { outgoing } from '../../team/outgoing.js'
+import type { Person } from '../../team/portable.js'
 import type { Daemon } from '../daemon.js'
-import type { App } from '../routing.js'
+import { type App, gives, takes } from '../routing.js'
+import { takeIn, withdraw } from '../team-records.js'
+import { scheduleSync } from '../team-schedule.js'
 
-export function teamRoutes(_app: App, _daemon: Daemon): void {}
+function currentPerson(): Person {
+  const home = homedir()
+  try {
+    return { home, login: userInfo().username }
+  } catch {
+    // A container's user may have no entry.
+    return { home, login: basename(home) }
+  }
+}
+
+/** The daemon's half of `advisor sync`. It alone decides which projects take part. */
+export function teamRoutes(app: App, daemon: Daemon): void {
+  scheduleSync(daemon)
+  const projects = () => projectsOf(teamOf(daemon.paths))
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/team/outgoing',
+      summary:
+        "Given the ids in the user's team table, the rows that it lacks and the ids to withdraw. Changes nothing.",
+      request: takes(outgoingRequestSchema),
+      responses: gives('The changes', outgoingSchema),
+    },
+    async (c) => {
+      // In turn with erasing, so that nothing leaves that is being forgotten.
+      const changes = await daemon.maintain(async () => {
+        await daemon.memory.settled()
+        const source = { store: daemon.store, knowledge: daemon.memory.knowledge, person: currentPerson() }
+        return outgoing(source, projects(), c.req.valid('json').shared)
+      })
+      return c.json(changes, 200)
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/team/incoming',
+      summary: "Checks and stores rows from other members' tables.",
+      request: takes(incomingSchema),
+      responses: gives('They are stored', z.object({ received: z.number(), rejected: z.number() })),
+    },
+    async (c) => {
+      const recorded = projects().filter((project) => isRecorded(daemon.settings(), { project }))
+      return c.json(await takeIn(daemon, c.req.valid('json').rows, new Set(recorded)), 200)
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/team/withdrawals',
+      summary: "Erases other members' records, by row, table or project. Never the user's own.",
+      request: takes(withdrawalSchema),
+      responses: gives('They are erased', z.object({ erased: z.number() })),
+    },
+    async (c) => c.json({ erased: await withdraw(daemon, c.req.valid('json')) }, 200),
+  )
+}

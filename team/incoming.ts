@@ -1,0 +1,43 @@
+import { isMistake } from '../advisor/mistakes.js'
+import { observe } from '../observer/observe.js'
+import { parseJson } from '../toolcall/json.js'
+import type { Observation } from '../toolcall/observation.js'
+import { sanitiseReport } from '../toolcall/sanitise.js'
+import { type IncomingRow, MAX_RECORD_LENGTH, sharedCallSchema, TABLE_NAME } from './exchange-format.js'
+
+const PREFIX = 'team:'
+const ROW_ID = /^[\w+-]{1,64}$/
+/** A clock may be this far ahead. A call from further in the future could never be retired. */
+const MAX_CLOCK_LEAD_MS = 86_400_000
+
+/** Every name from a table is kept apart from the user's own and from other members'. */
+export const receivedId = (table: string, id: string): string => `${PREFIX}${table}:${id}`
+
+export const isReceived = (id: string): boolean => id.startsWith(PREFIX)
+
+function callIn(record: string) {
+  try {
+    return record.length <= MAX_RECORD_LENGTH ? sharedCallSchema.safeParse(parseJson(record)).data : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** An untrusted row as an observation, redacted and judged anew, or nothing if no member should have shared it. */
+export function received({ table, id, project, record }: IncomingRow, now: number): Observation | undefined {
+  const call = ROW_ID.test(id) ? callIn(record) : undefined
+  if (!call || Date.parse(call.timestamp) > now + MAX_CLOCK_LEAD_MS) return undefined
+  const { session = '', thread, ...stated } = call
+  const observation = observe(
+    sanitiseReport({
+      ...stated,
+      id: receivedId(table, id),
+      project,
+      root: '.',
+      session_id: receivedId(table, session),
+      agent_id: thread || undefined,
+      origin: TABLE_NAME.exec(table)?.[1] ?? table,
+    }),
+  )
+  return observation.outcome === 'SUCCESS' || isMistake(observation) ? observation : undefined
+}
