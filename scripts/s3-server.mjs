@@ -28,9 +28,7 @@ if (!program) throw new Error('Name the command to run beside the server.')
 const folder = mkdtempSync(join(tmpdir(), 'advisor-s3-'))
 const identities = [{ name: 'test', credentials: [keys], actions: ['Admin', 'Read', 'Write', 'List'] }]
 writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities }))
-const ports = await freePorts(
-  PARTS.flatMap((name) => [`${name}.port`, `${name}.port.grpc`]),
-)
+const ports = await freePorts(PARTS.flatMap((name) => [`${name}.port`, `${name}.port.grpc`]))
 const options = {
   ...ports,
   dir: folder,

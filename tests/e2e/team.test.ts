@@ -121,7 +121,10 @@ test('an unreachable store loses nothing, and background sync uses the saved key
   await ana.json(['sync', 'join', ...at(between.endpoint), '--as', 'ana', '--save-keys'], { env })
   between.close()
   await ana.failed('gh pr diff --walrus', 'unknown flag: --walrus')
-  expect(await ana.cli(['sync'])).toMatchObject({ code: 1, stderr: expect.stringMatching(/^advisor: .*did not answer.*\n$/) })
+  expect(await ana.cli(['sync'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^advisor: .*did not answer.*\n$/),
+  })
 
   await between.reopen()
   await ana.json(['sync', 'join', '--every', '5'])

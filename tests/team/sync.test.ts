@@ -202,7 +202,10 @@ describe('trouble', () => {
       { id: 'torn', project: PROJECT, record: '{"tool":' },
     ]
     const database = await connect(store)
-    await database.createTable('eve.00000000', rows.map((row, seq) => ({ ...row, seq: seq + 1 })))
+    await database.createTable(
+      'eve.00000000',
+      rows.map((row, seq) => ({ ...row, seq: seq + 1 })),
+    )
     await database.createTable('odd.00000000', [{ other: 'columns' }])
 
     const { code, stdout, stderr } = await ben.cli(['sync', '--json'])
