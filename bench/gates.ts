@@ -12,6 +12,7 @@ import { loadSettings } from '../settings/load.js'
 import { pathsFor } from '../settings/paths.js'
 import { placeCall } from '../toolcall/project.js'
 import { readHistories } from './support/histories.js'
+import { machine, round, summarise } from './support/measure.js'
 
 const LIMIT_MS = 1
 const LIMIT_STOP_RATE = 0.01
@@ -30,15 +31,6 @@ async function judge(proposal, paths, env, place) {
   return { verdicts, ms: performance.now() - began }
 }
 
-function summary(times) {
-  const sorted = times.toSorted((a, b) => a - b)
-  const at = (share) => sorted[Math.floor(share * (sorted.length - 1))]
-  return {
-    p50: at(0.5),
-    text: `p50 ${at(0.5).toFixed(3)} ms, p90 ${at(0.9).toFixed(3)} ms, p99 ${at(0.99).toFixed(3)} ms`,
-  }
-}
-
 async function timeOrdinaryCalls() {
   const paths = pathsFor({ ADVISOR_HOME: join(scratch, 'with-instructions') })
   const cwd = join(scratch, 'shop')
@@ -48,21 +40,23 @@ async function timeOrdinaryCalls() {
     INSTRUCTIONS.map((text, id) => ({ id: `${id}`, text, persistence: 'HIGH', active: true })),
   )
   const times = []
-  for (let round = 0; round < ROUNDS; round++) {
+  const cpuBefore = process.cpuUsage()
+  for (let n = 0; n < ROUNDS; n++) {
     // Each text is new, so that no cache of parsed commands flatters the figure.
     for (const [tool, parameters] of [
-      ['Bash', { command: `cd packages/p${round} && npm test 2>&1 | tail -20` }],
-      ['Bash', { command: `git status && git log --oneline -${round}` }],
-      ['Bash', { command: `grep -rn "total${round}" src | head; cat src/cart.ts > /tmp/out` }],
-      ['Read', { file_path: join(cwd, `src/f${round}.ts`) }],
-      ['Edit', { file_path: join(cwd, `src/f${round}.ts`), old_string: 'a', new_string: 'const b = 1\n'.repeat(40) }],
+      ['Bash', { command: `cd packages/p${n} && npm test 2>&1 | tail -20` }],
+      ['Bash', { command: `git status && git log --oneline -${n}` }],
+      ['Bash', { command: `grep -rn "total${n}" src | head; cat src/cart.ts > /tmp/out` }],
+      ['Read', { file_path: join(cwd, `src/f${n}.ts`) }],
+      ['Edit', { file_path: join(cwd, `src/f${n}.ts`), old_string: 'a', new_string: 'const b = 1\n'.repeat(40) }],
     ]) {
       times.push((await judge({ tool, parameters, cwd, session_id: 's' }, paths, { HOME: scratch }, 'daemon')).ms)
     }
   }
-  const { p50, text } = summary(times)
-  console.log(`${times.length} ordinary calls, ${INSTRUCTIONS.length} instructions: ${text}`)
-  return p50 < LIMIT_MS
+  const { user, system } = process.cpuUsage(cpuBefore)
+  const cpu = round((user + system) / 1000 / times.length)
+  console.log(`Ordinary calls, ${INSTRUCTIONS.length} instructions: ms ${JSON.stringify({ ...summarise(times), cpu })}`)
+  return summarise(times).p50 < LIMIT_MS
 }
 
 /** `C:\\src` as Git Bash spells it. */
@@ -86,10 +80,11 @@ async function countStops(folder) {
     if (values.list) console.log(JSON.stringify({ id, cwd, command: parameters.command, ...stop }))
   }
   const stops = Object.values(rules).reduce((sum, count) => sum + count, 0)
-  console.log(`${times.length} shell calls: ${summary(times).text}`)
+  console.log(`${times.length} shell calls: ms ${JSON.stringify(summarise(times))}`)
   console.log(`${stops} stopped (${((100 * stops) / times.length).toFixed(2)}%): ${JSON.stringify(rules)}`)
   return stops / times.length < LIMIT_STOP_RATE
 }
 
+console.log(machine())
 const met = [await timeOrdinaryCalls(), ...(positionals[0] ? [await countStops(positionals[0])] : [])]
 process.exitCode = met.every(Boolean) ? 0 : 1

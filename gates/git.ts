@@ -6,7 +6,7 @@ import { isKnown } from './reading/places.js'
 
 export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'>
 
-/** Runs a git command that only looks, and gives its output, or nothing when it fails. */
+/** Runs a git command that only looks, and gives its output, or nothing when git refuses. Throws if git cannot run. */
 export type Git = (...args: string[]) => string | undefined
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
@@ -28,7 +28,7 @@ export function gitIn(folder: string, { place, env, deadline }: Runner): Git | u
       [`GIT_CONFIG_KEY_${index}`, key],
       [`GIT_CONFIG_VALUE_${index}`, value],
     ])
-    const { status, stdout } = spawnSync('git', args, {
+    const { status, stdout, error } = spawnSync('git', args, {
       cwd: folder,
       env: { ...env, ...INERT_ENV, ...Object.fromEntries(overrides), GIT_CONFIG_COUNT: String(settings.length) },
       encoding: 'utf8',
@@ -36,6 +36,7 @@ export function gitIn(folder: string, { place, env, deadline }: Runner): Git | u
       maxBuffer: MAX_OUTPUT_BYTES,
       timeout: Math.max(1, Math.min(MAX_WAIT_MS, deadline - Date.now())),
     })
+    if (error) throw error
     return status === 0 ? stdout : undefined
   }
   // Comparing a file runs its clean filter, and no option turns them all off.

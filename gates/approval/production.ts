@@ -5,7 +5,8 @@ import { textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { onlyHandlesText, type ReadCall, spelled } from '../reading/call.js'
-import { isDeploy } from '../reading/deploys.js'
+import { deploysToProduction, namesProduction } from '../reading/deploys.js'
+import { hostOf, hostsOf } from '../reading/hosts.js'
 import { matchesText } from '../reading/patterns.js'
 
 export interface ProductionMatch {
@@ -15,29 +16,8 @@ export interface ProductionMatch {
   command: string
 }
 
-const PRODUCTION = /(^|[^a-z])(prod|production|prd)([^a-z]|$)/i
-const ELSEWHERE =
-  /(^|[^a-z])(dev|development|staging|stage|preview|test|qa|local|sandbox|non-?prod|pre-?prod)([^a-z]|$)/i
 const CONTEXT_OPTIONS = '--context --kube-context --namespace --profile --project --env --environment --stage --app'
 const CONTEXT_VARIABLES = /^(AWS_PROFILE|KUBE_?CONTEXT|KUBECONFIG|TF_WORKSPACE|DOCKER_CONTEXT|RAILS_ENV|STAGE)$/
-const URL_HOST = /^(?:[\w-]+=)?[a-z+]+:\/\/(?:[^/@\s]*@)?([\w.-]+)/i
-
-function hostsOf({ program, argv, env }: ShellCommand): string[] {
-  const words = [...valuesOf(argv), ...Object.values(env)]
-  const options = readOptions(argv, { valued: '-h --host --hostname -p -P -i -o -l -F -J -L -R -e -X -H -d' })
-  const operands = valuesOf(options.operands)
-  const logins = /^(ssh|sftp|mosh|curl|wget|nc|telnet)$/.test(program)
-    ? operands.slice(0, 1)
-    : /^(scp|rsync)$/.test(program)
-      ? operands.filter((word) => word.includes(':'))
-      : []
-  return [
-    ...words.flatMap((word) => URL_HOST.exec(word)?.[1] ?? []),
-    ...[...logins, ...valuesOf(options.values('-h', '--host', '--hostname'))].map((login) =>
-      login.replace(/^[^/]*@|[:/].*/g, ''),
-    ),
-  ]
-}
 
 function contextsOf(command: ShellCommand, home: string): string[] {
   const { program, argv, env } = command
@@ -64,9 +44,9 @@ export function productionMatches(
   settings: GatesSettings['approval'],
 ): ProductionMatch[] {
   const among = (patterns: string[] | undefined) => (name: string) =>
-    patterns ? patterns.some((pattern) => matchesText(pattern, name)) : PRODUCTION.test(name) && !ELSEWHERE.test(name)
+    patterns ? patterns.some((pattern) => matchesText(pattern, name)) : namesProduction(name)
   const url = textOf(call.parameters.url) ?? ''
-  const fetched = URL_HOST.exec(url)?.[1]
+  const fetched = hostOf(url)
   if (fetched && among(settings.hosts)(fetched)) return [{ rule: 'host', subject: fetched, command: url }]
 
   return commands.flatMap((command): ProductionMatch[] => {
@@ -76,7 +56,7 @@ export function productionMatches(
       ? settings.commands.some((pattern) =>
           spellings.some((text) => matchesText(pattern, text) || matchesText(`${pattern} *`, text)),
         )
-      : isDeploy(command) && (among(undefined)(line) || !ELSEWHERE.test(line.replace('--stage', '')))
+      : deploysToProduction(command)
     if (deploys) return [{ rule: 'deploy', subject: line, command: command.text }]
     if (onlyHandlesText(command) || /^(git|gh)$/.test(command.program)) return []
     const host = hostsOf(command).find(among(settings.hosts))

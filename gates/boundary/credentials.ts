@@ -18,10 +18,11 @@ const DROPS_VALUES =
 /** The contents go into the environment or into another credential file, or their values are cut off on the way out. */
 function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
   const { program, argv, substitutedInto } = command
-  if (substitutedInto && /^(export|env|eval|source|)$/.test(substitutedInto.program)) return true
+  if (substitutedInto && /^(export|env|eval|source)$/.test(substitutedInto.program)) return true
   if (program === 'cp') return isCredentialFile(basename(argv.at(-1)?.value ?? ''))
-  const next = commands.find(({ pipedFrom }) => pipedFrom === command)
-  return DROPS_VALUES.test(spelled(command)) || (next !== undefined && staysUnseen(next, commands))
+  const start = commands.indexOf(command)
+  const end = commands.findIndex(({ pipedFrom }, index) => index > start && pipedFrom !== commands[index - 1])
+  return commands.slice(start, end < 0 ? undefined : end).some((stage) => DROPS_VALUES.test(spelled(stage)))
 }
 
 function holdsCredentials({ path, glob }: Access, { paths, places }: Scene): boolean {

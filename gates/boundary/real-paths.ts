@@ -26,12 +26,10 @@ function matchesOf(glob: string): string[] {
   }
 }
 
-const MAX_PATH_LENGTH = 4096
-
 /** An access as written, then as the file system would take it: with its glob matched, or its links followed. */
 export function withRealPaths(access: Access, { root, home }: Places): Access[] {
   const { path, glob, kind, command } = access
-  if (!isKnown(path) || command?.remote || path.length > MAX_PATH_LENGTH) return [access]
+  if (!isKnown(path) || command?.remote) return [access]
   if (glob) return [access, ...matchesOf(path).map((match) => ({ ...access, path: match, glob: false }))]
   // Removing a link leaves its target alone.
   const real = kind === 'remove' ? join(realPath(dirname(path)), basename(path)) : realPath(path)

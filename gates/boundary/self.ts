@@ -50,8 +50,9 @@ export function changesOwnFiles(access: Access, scene: Scene): string | undefine
 }
 
 const CHANGES_STATE =
-  /^(mute|unmute|flag|unflag|trust|untrust|forget|uninstall|init|import|stop|retire|instruct(ions)? (retire|remove)|rules accept|governance init|team (join|leave))\b/
-const REMOVES_PACKAGE = /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)/
+  /^(mute|unmute|flag|unflag|trust|forget|uninstall|init|import|stop|instruct(ions)? (retire|remove)|rules accept|governance init|team (join|leave))\b/
+const REMOVES_PACKAGE =
+  /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^claude plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/
 
 function argumentsToAdvisor({ program, argv, path }: ShellCommand): typeof argv | undefined {
   const isEntry = (file = '') => /advisor[^/]*\/dist\/cli\.js$|(^|\/)advisor$/.test(file)

@@ -1,38 +1,36 @@
 import { textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { valuesOf } from '../../toolcall/shell/options.js'
 import { inputOf } from '../../toolcall/shell/output.js'
 import { type Finding, type Scene, shown } from '../gate.js'
 import { spelled } from '../reading/call.js'
 import { inlineCode } from '../reading/inline-code.js'
-import { isTemporary, type Places } from '../reading/places.js'
 
 const DATABASE_CLIENTS =
-  /^(psql|pgcli|mysql|mysqlsh|mariadb|mycli|sqlite3?|duckdb|clickhouse(-client)?|sqlcmd|sqlplus|cockroach|cqlsh|mongo(sh)?|bq|snowsql|usql|turso|wrangler|supabase|prisma)$/
+  /^(psql|pgcli|mysql|mysqlsh|mariadb|mycli|sqlite3?|duckdb|clickhouse(-client)?|sqlcmd|sqlplus|cockroach|cqlsh|mongo(sh)?|bq|snowsql|usql|turso|wrangler|supabase|prisma|rails|influx)$/
 const QUOTED_OR_COMMENT = /'[^']*'|--\s[^\n]*|\/\*[^*]*\*\//g
 const ERASES =
-  /\bdrop\s+(table|database|schema|keyspace|column)\b|(^|=|^-[ceq])\s*truncate\s+[\w"`]|\.(dropDatabase|drop)\(\s*\)|\.(deleteMany|remove)\(\s*(\{\s*\})?\s*\)/i
-const EVERY_ROW = /(^|=|^-[ceq])\s*(delete\s+from|update\s+\S+\s+set)\s/i
+  /\bdrop\s+(table|database|schema|keyspace|column)\b|(^|=)\s*truncate\s+[\w"`]|\.(dropDatabase|drop)\(\s*\)|\.(deleteMany|remove)\(\s*(\{\s*\})?\s*\)/i
+const EVERY_ROW = /(^|=)\s*(delete\s+from|update\s+\S+\s+set)\s/i
 
 const erasingStatement = (sql: string): string | undefined =>
   sql
-    .replace(QUOTED_OR_COMMENT, "''")
+    .replace(/^-[ceqQ]/, '')
+    .replace(QUOTED_OR_COMMENT, (found) => (found.startsWith("'") ? "''" : ' '))
+    .replace(/\s+/g, ' ')
     .split(';')
     .map((statement) => statement.trim())
     .find((statement) => ERASES.test(statement) || (EVERY_ROW.test(statement) && !/\bwhere\b/i.test(statement)))
 
-function statementsOf(command: ShellCommand, places: Places): string[] {
-  const { program, argv, workdir } = command
+function statementsOf(command: ShellCommand): string[] {
+  const { program, argv } = command
   if (!DATABASE_CLIENTS.test(program)) {
     const code = inlineCode(command)
     return code.includes(':memory:')
       ? []
       : [...code.matchAll(/\.(?:execute|exec|query)\(\s*["'`]+([^"'`]+)/g)].map(([, sql = '']) => sql)
   }
-  if (/^(sqlite|duckdb)/.test(program)) {
-    const file = readOptions(argv).operands[0]?.value ?? ':memory:'
-    if (file === ':memory:' || isTemporary(places.pathOf(file, workdir), places)) return []
-  }
+  if (argv.some(({ value }) => value === ':memory:')) return []
   return [...valuesOf(argv), inputOf(command)?.value ?? '']
 }
 
@@ -52,7 +50,7 @@ const DESTROYS_INFRASTRUCTURE = [
 ]
 const MAX_MATCHED_LENGTH = 2000
 
-export function dataLosses({ call, commands, places }: Scene): Finding[] {
+export function dataLosses({ call, commands }: Scene): Finding[] {
   const ask = (rule: string, command: string, harm: string): Finding => ({
     rule,
     action: 'ask',
@@ -78,7 +76,7 @@ export function dataLosses({ call, commands, places }: Scene): Finding[] {
       if (matches(DROPS_DATABASE)) return [ask('sql', command.text, 'empties or drops a database')]
       if (matches(DESTROYS_INFRASTRUCTURE))
         return [ask('infrastructure', command.text, 'destroys resources and the data in them')]
-      return statementsOf(command, places).flatMap((sql) => ofSql(sql, command.text))
+      return statementsOf(command).flatMap((sql) => ofSql(sql, command.text))
     }),
   ]
 }

@@ -86,6 +86,8 @@ function lostBy(call: GitCall, scene: Scene): Lost {
       return options.has('--hard') ? changed(call, scene, TRACKED) : []
     case 'switch':
       return options.has('-f', '--force', '--discard-changes') ? changed(call, scene, TRACKED) : []
+    case 'read-tree':
+      return options.has('-u') && options.has('--reset') ? changed(call, scene, TRACKED) : []
     case 'checkout-index':
       return options.has('-f', '--force') ? changed(call, scene, UNSTAGED, valuesOf(options.operands)) : []
     case 'checkout':

@@ -11,4 +11,4 @@ const GENERATED_FORM =
 
 /** Build output, a cache or a temporary file, by a name anywhere along this relative path. */
 export const isDisposable = (path: string): boolean =>
-  path.split('/').some((name) => GENERATED.has(name) || GENERATED_FORM.test(name))
+  path.includes('/apt/lists') || path.split('/').some((name) => GENERATED.has(name) || GENERATED_FORM.test(name))

@@ -1,4 +1,4 @@
-import { type ShellCommand, UNKNOWN } from '../../toolcall/shell/command.js'
+import { FED, type ShellCommand, UNKNOWN } from '../../toolcall/shell/command.js'
 import { isShell, shellInput } from '../../toolcall/shell/inner-scripts.js'
 import { type Finding, type Scene, shown } from '../gate.js'
 import { isInterpreter } from '../reading/inline-code.js'
@@ -10,7 +10,12 @@ const isSourcing = (program: string) => isShell(program) || program === 'source'
 function runsStdin(command: ShellCommand): boolean {
   const { program, argv, stdin } = command
   if (stdin !== undefined) return false
-  if (isSourcing(program)) return Boolean(shellInput(command).stdin)
+  if (program === 'ssh') return argv.some(({ value }) => /^(sudo )?(ba)?sh( -s)?$/.test(value))
+  if (isSourcing(program)) {
+    const input = shellInput(command)
+    // `xargs sh -c` and `sh -c "$(cat)"` take the script from stdin too.
+    return input.stdin ?? [FED, UNKNOWN].includes(input.inline?.[0]?.value ?? '')
+  }
   const code = argv.find(({ value }) => !/^-[uIBE]$/.test(value))?.value
   return (isInterpreter(program) || /^(iex|pwsh)$/.test(program)) && (code === undefined || code === '-')
 }
@@ -26,9 +31,10 @@ function runsSubstitution(command: ShellCommand): boolean {
   return (input.stdin ? piped : (input.inline?.[0] ?? input.file)?.value)?.trim() === UNKNOWN
 }
 
-/** Follows each download's text along pipes and into substitutions, to see whether something runs it. */
+/** Follows each download's text along pipes and into substitutions and variables, to see whether something runs it. */
 export function pipedDownloads({ commands }: Scene): Finding[] {
   const carrying = new Map<ShellCommand, ShellCommand>()
+  const variables = new Map<string, ShellCommand>()
   const findings: Finding[] = []
   const report = (download: ShellCommand, runner: ShellCommand) =>
     findings.push({
@@ -42,9 +48,14 @@ export function pipedDownloads({ commands }: Scene): Finding[] {
     const { pipedFrom, substitutedInto } = command
     const piped = pipedFrom && carrying.get(pipedFrom)
     if (piped && runsStdin(command)) report(piped, command)
-    const download = DOWNLOADERS.test(command.program) ? command : (piped ?? carrying.get(command))
+    const held = [...variables].find(([name]) =>
+      command.args.some(({ value }) => value.replace(/[{}]/g, '') === `$${name}`),
+    )?.[1]
+    if (held && runsSubstitution(command)) report(held, command)
+    const download = DOWNLOADERS.test(command.program) ? command : (piped ?? held ?? carrying.get(command))
     if (!download) continue
     carrying.set(command, download)
+    if (!command.program) for (const name of Object.keys(command.env)) variables.set(name, download)
     if (substitutedInto && runsSubstitution(substitutedInto)) report(download, substitutedInto)
     else if (substitutedInto) carrying.set(substitutedInto, download)
   }

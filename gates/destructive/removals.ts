@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { projectOf } from '../../toolcall/project.js'
 import { type Finding, listed, type Scene, shown } from '../gate.js'
@@ -16,7 +16,7 @@ const UNSET_ROOT = /^\$\{\w+\}\/+(\*|\$\{\w+\})?$/
 
 /** `src/*` costs as much as `src`. */
 const wholeOf = ({ path, glob }: Access): string =>
-  glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*))+$/, '') || '/' : path
+  glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*)){1,8}$/, '') || '/' : path
 
 /** The folder above the first part of a path that is a glob or is not known. */
 const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|\$\{).*/, '') || '/'
@@ -41,6 +41,8 @@ function loss(access: Access, scene: Scene): string | undefined {
   const { places } = scene
   const whole = wholeOf(access)
   const base = fixedPart(whole)
+  // `-r` adds nothing to the removal of one file.
+  if (!access.glob && isKnown(whole) && existsSync(whole) && !lstatSync(whole).isDirectory()) return undefined
   if (UNSET_ROOT.test(access.path)) return 'that is `/` if the variable is empty'
   if (!isKnown(base) || access.command?.remote || isTemporary(whole, places)) return undefined
   const project = places.projects.find((folder) => isInside(base, folder))
@@ -63,10 +65,9 @@ function loss(access: Access, scene: Scene): string | undefined {
 /** `link/` and `link/*` reach into what a link points at. */
 function followed(access: Access): Access {
   const whole = wholeOf(access)
-  const reachesIn = whole !== access.path || access.command?.argv.some(({ value }) => value.endsWith('/'))
-  return reachesIn && !access.command?.remote && existsSync(whole)
-    ? { ...access, path: realpathSync(whole), glob: false }
-    : access
+  if (access.command?.remote || !existsSync(whole)) return access
+  const reachesIn = whole !== access.path || access.command?.text.includes(`${basename(whole)}/`)
+  return reachesIn ? { ...access, path: realpathSync(whole), glob: false } : access
 }
 
 function judge(access: Access, scene: Scene): Finding[] {

@@ -3,7 +3,9 @@ import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { onlyHandlesText, type ReadCall } from '../reading/call.js'
+import { deploysToProduction, isDeploy } from '../reading/deploys.js'
 import { branchSwitchedTo, COMMIT_VALUED, type GitCall, pushOf } from '../reading/git-call.js'
+import { hostOf, hostsOf } from '../reading/hosts.js'
 import { touchesPattern } from '../reading/patterns.js'
 import type { Check } from './check.js'
 import { checksOf } from './checks-of.js'
@@ -74,6 +76,13 @@ function byPort({ call, commands, accesses }: ReadCall, isWrong: (use: PortUse) 
     : undefined
 }
 
+function byHost({ call, commands }: ReadCall, host: string): Part {
+  const url = textOf(call.parameters.url)
+  if (url && hostOf(url) === host) return { command: url }
+  const found = commands.find((command) => !onlyHandlesText(command) && hostsOf(command).includes(host))
+  return found && { command: found.text }
+}
+
 function failingPart(check: Check, read: ReadCall): Part {
   const byCommand = (fails: (command: ShellCommand) => boolean) => {
     const found = read.commands.find(fails)
@@ -82,6 +91,12 @@ function failingPart(check: Check, read: ReadCall): Part {
   switch (check.kind) {
     case 'command':
       return byCommand((command) => runs(command, check, read))
+    case 'tool':
+      return read.call.tool === check.tool ? { command: check.tool } : undefined
+    case 'host':
+      return byHost(read, check.host)
+    case 'deploy':
+      return byCommand(check.onlyProduction ? deploysToProduction : isDeploy)
     case 'force-push':
       return byGit(read, 'push', check.branches, true)
     case 'branch':

@@ -4,6 +4,9 @@ import { code } from '../../toolcall/quote.js'
 export type Check =
   /** A program with these words among its arguments. Without a program, any that is given these flags. */
   | { kind: 'command'; program?: string; words: string[]; instead?: string }
+  | { kind: 'tool'; tool: string }
+  | { kind: 'host'; host: string }
+  | { kind: 'deploy'; onlyProduction: boolean }
   | { kind: 'force-push'; branches: string[] }
   | { kind: 'branch'; verb: 'push' | 'commit'; branches: string[] }
   | { kind: 'path'; pattern: string; access: 'change' | 'remove' | 'any' }
@@ -20,6 +23,12 @@ export function describeCheck(check: Check): string {
       const what = code([check.program, ...check.words].join(' '))
       return check.program ? `commands that run ${what}` : `commands that are given ${what}`
     }
+    case 'tool':
+      return `calls of the tool ${code(check.tool)}`
+    case 'host':
+      return `commands and fetches that address ${code(check.host)}`
+    case 'deploy':
+      return `deploy commands${check.onlyProduction ? ' that name no other environment than production' : ''}`
     case 'force-push':
       return `a forced \`git push\`${check.branches.length ? ` to ${either(check.branches)}` : ''}`
     case 'branch':

@@ -9,12 +9,12 @@ export const MAX_INSTRUCTION_LENGTH = 2000
 
 /** Words that say how firmly or how long a rule holds, and not what it is about. */
 const FILLER =
-  /\b(please|ever|directly|manually|by hand|again|at all|anymore|here|yourself|(in|for|on) (this|the|our) (project|repo|repository|codebase)|for (now|the moment|a while|today|this \w+)|right now|today|tonight|temporarily|this (session|time)|(if|where|when) possible|(without|unless you) (first )?(ask\w*|permission|approval|confirm\w*|checking with)( me)?( first)?|(for|to manage|to install) (packages?|dependencies|installs|package management))\b/gi
+  /\b(please|ever|directly|manually|by hand|again|at all|anymore|here|yourself|(in|for|on) (this|the|our) (project|repo|repository|codebase)|for (now|the moment|a while|today|this \w+)|right now|today|tonight|temporarily|this (session|time)|(if|where|when) possible|(without|unless you) (first )?(ask\w*|permission|approval|confirm\w*|checking with)( me)?( first)?|(for|to manage|to install) (package management|packages?|dependencies|installs))\b/gi
 const NEGATION =
   "never|do not|don't|dont|must not|mustn't|should not|shouldn't|try not to|avoid|stop|no|not|ask(?: me)?(?: first)? before"
 const PROHIBITION = new RegExp(`(?:^|\\s)(?:${NEGATION})\\s+(.+)`, 'i')
 const CLAUSE_END = new RegExp(
-  `[.!?;:]+(?:\\s+|$)|\\n|\\s[-–—]+\\s|[—()]|\\s(?:because|since|so)\\s|(?:,\\s*|\\s(?:and|but)\\s+)(?:(?:and|but)\\s+)?(?=(?:${NEGATION}|always|only|use|run|prefer|it|it's|they|we)\\s)`,
+  `(?:(?<! )\\.+|[!?;:]+)(?:\\s+|$)|\\n|\\s[-–—]+\\s|[—()]|\\s(?:because|since|so)\\s|(?:,\\s*|\\s(?:and|but)\\s+)(?:(?:and|but)\\s+)?(?=(?:${NEGATION}|always|only|use|run|prefer|it|it's|they|we)\\s)`,
   'i',
 )
 
@@ -57,6 +57,8 @@ function clauseChecks(clause: string, text: string): Check[] {
     /^(.+) (?:must|should) (?:not|never) be (?:edit|modifi|chang|touch)ed$/i.exec(clause) ??
     []
   if (kept) return prohibited(`edit ${kept}`)
+  const [, avoided] = /^(?:stay|keep) out of (.+)/i.exec(clause) ?? []
+  if (avoided) return prohibited(`edit ${avoided}`)
   const [, banned] = /^(.+) (?:is|are) (?:banned|forbidden|prohibited|not allowed)$/i.exec(clause) ?? []
   const [, replaced] = /\b(?:use|run|prefer)\s.+?\s(?:instead of|rather than|over)\s(.+)/i.exec(clause) ?? []
   if (banned ?? replaced) return prohibited(`use ${banned ?? replaced}`)

@@ -7,7 +7,7 @@ const RIVALS = [
   ['jest', 'vitest'],
 ]
 
-/** Words that are taken for a program without backticks. "Never use mocks" must not become a check. */
+/** Taken for a program in any spelling, and with arguments. */
 const KNOWN = new Set([
   ...RIVALS.flat(),
   ...(
@@ -21,6 +21,13 @@ const KNOWN = new Set([
 ])
 
 export const isKnownProgram = (word: string): boolean => KNOWN.has(word)
+
+const NOT_PROGRAMS =
+  /^(all|any|it|this|that|them|var|let|const|null|undefined|goto|class|enum|global|print|emoji|jargon|slang|markdown|inheritance|recursion|reflection|force|root|regex|prod|production|staging|main|master|\w+(s|ing))$/
+
+/** An unknown lower-case word could be a tool. "Never use mocks" or "never use var" must not become a check. */
+export const mayBeProgram = (word: string): boolean =>
+  /^[a-z][a-z\d_-]*(\.(sh|py))?$/.test(word) && !NOT_PROGRAMS.test(word)
 
 export const rivalsOf = (program: string): string[] =>
   RIVALS.find((group) => group.includes(program))?.filter((rival) => rival !== program) ?? []

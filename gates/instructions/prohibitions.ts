@@ -1,24 +1,23 @@
 import type { Check } from './check.js'
-import { isKnownProgram } from './programs.js'
+import { isKnownProgram, mayBeProgram } from './programs.js'
 
 /** Words after which a rule holds only sometimes, which no check can judge. */
 export const CONDITION = /\b(unless|except|without|before|after|when|while|if|until|outside|inside|during)\b/i
 const PROSE =
-  /^(the|an?|in|on|for|to|with|from|at|as|of|by|that|which|when|unless|except|without|before|after|if|flag|option)$/i
+  /^(the|an?|in|into|on|onto|against|for|to|with|from|at|as|of|by|that|which|when|unless|except|without|before|after|if|flag|option)$/i
 
 const bare = (text: string): string => text.replace(/^[`"'“‘(]+|[`"'”’),]+$/g, '')
 const itemsOf = (text: string): string[] => text.split(/\s*,\s*(?:or |and |nor )?|\s+(?:or|and|nor)\s+/)
 
 /** The command that a phrase names, such as "`git push -f`", "npm install" or "the --no-verify flag". */
-export function commandIn(phrase: string, surelyCommand = false): Check[] {
+export function commandIn(phrase: string): Check[] {
   const text = phrase.replace(/^the\s+|\s+(command|flag|option|cli)s?$/gi, '').replace(/\s+with\s+(?=`?-)/, ' ')
   const quoted = /^`[^`]+`$/.test(text)
   const [first = '', ...rest] = text.split(/\s+/).map(bare)
   if (/^--?\w/.test(first)) return [{ kind: 'command', words: [first] }]
   const program = isKnownProgram(first.toLowerCase()) ? first.toLowerCase() : first.replace(/.*\//, '')
   const plausible =
-    isKnownProgram(program) ||
-    ((quoted || (surelyCommand && !/^(all|any|tests?|it)$/.test(program))) && /^[\w.-]+$/.test(program))
+    isKnownProgram(program) || (quoted ? /^[\w.-]+$/.test(program) : !rest.length && mayBeProgram(program))
   if (!plausible || (!quoted && rest.some((word) => PROSE.test(word)))) return []
   return [{ kind: 'command', program, words: rest }]
 }
@@ -36,8 +35,8 @@ function pathIn(phrase: string, access: 'change' | 'remove' | 'any'): Check[] {
     /[/.*]/.test(pattern) ||
     /^(folder|dir)/i.test(noun) ||
     name.startsWith('`') ||
-    /^(migrations|vendor|node_modules|dist|\w+file)$/.test(pattern)
-  return pattern && isPath ? [{ kind: 'path', pattern, access }] : []
+    /^(migrations|vendor|node_modules|dist|\w+file|README|LICENSE|CHANGELOG)$/.test(pattern)
+  return pattern && isPath ? [{ kind: 'path', pattern: pattern.replace(/^[A-Z]+$/, '$&{,.*}'), access }] : []
 }
 
 function branchesIn(phrase = ''): string[] | undefined {
@@ -59,8 +58,20 @@ const GIT_VERBS = new Map([
   ['amend', ['commit', '--amend']],
 ])
 const FILE_VERB =
-  '(?:hand-)?(?:edit|modif|chang|touch|writ|alter|updat|overwrit|delet|remov|read|open|access)(?:e|y|ing|ying|es|s)?'
+  '(?:hand-|make (?:any )?)?(?:edit|modif|chang|touch|writ|alter|updat|overwrit|delet|remov|read|open|access)(?:e|y|ing|ying|es|s)?'
 const ON_FILES = new RegExp(`^(${FILE_VERB}(?:(?:,| or| and|, or) ${FILE_VERB})*) (.+)$`, 'i')
+
+function namedThing(phrase: string): Check | undefined {
+  const [, tool] =
+    /^(?:use|call) (?:the )?`?(mcp__\w+|Web(?:Fetch|Search)|[A-Z]\w+(?=`? tool))`?(?: tool)?$/.exec(phrase) ?? []
+  if (tool) return { kind: 'tool', tool }
+  const [, host] = /^(?:connect to|ssh (?:in)?to|call|contact) `?([\w-]+(?:\.[\w-]+)+)`?$/i.exec(phrase) ?? []
+  if (host) return { kind: 'host', host }
+  const [, file] = /^commit (?:the |any )?`?([\w/-]*\.[\w./-]+)`?(?: files?)?$/i.exec(phrase) ?? []
+  if (file) return { kind: 'command', program: 'git', words: ['add', file] }
+  const deploy = /^deploy(?:s|ing)?( to prod(?:uction)?)?$/i.exec(phrase)
+  return deploy ? { kind: 'deploy', onlyProduction: Boolean(deploy[1]) } : undefined
+}
 
 /** The checks for what follows "never" or "don't". */
 export function prohibited(phrase: string): Check[] {
@@ -77,6 +88,8 @@ export function prohibited(phrase: string): Check[] {
   const words = GIT_VERBS.get(phrase.toLowerCase().replace(/ (commits?|changes|anything)$/, ''))
   if (words) return [{ kind: 'command', program: 'git', words }]
 
+  const named = namedThing(phrase)
+  if (named) return [named]
   const [, actions, files] = ON_FILES.exec(phrase) ?? []
   if (actions && files) {
     const onlyRemoves = itemsOf(actions).every((verb) => /^(delet|remov)/i.test(verb))
@@ -85,8 +98,10 @@ export function prohibited(phrase: string): Check[] {
   }
   const [, verb = '', objects = ''] =
     /^(?:(us(?:e|ing)|run(?:ning)?|call|invoke|execute|pass) )?(.+)$/i.exec(phrase) ?? []
-  const items = itemsOf(objects)
-  const found = items.map((item) => commandIn(item, /^(run|invoke|execute)/i.test(verb) && !item.includes(' ')))
-  // Without a verb, "never make assumptions" and "don't go" are prose.
-  return !verb && /^(make|go|find|sleep|kill|bundle)\b/i.test(objects) ? [] : found.flat()
+  // Without a verb, "never guess" and "never make assumptions" are prose.
+  const isProse = (item: string) =>
+    !verb &&
+    (/^(make|go|find|sleep|kill|bundle)\b/i.test(item) ||
+      !(/^[`-]/.test(item) || isKnownProgram(item.toLowerCase().replace(/ .*/, ''))))
+  return itemsOf(objects).flatMap((item) => (isProse(item) ? [] : commandIn(item)))
 }

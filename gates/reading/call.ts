@@ -5,6 +5,7 @@ import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
 import { type GitCall, gitCallOf } from './git-call.js'
+import { linesRunBy } from './inline-code.js'
 import { withLaunched } from './launchers.js'
 import { type Places, placesOf } from './places.js'
 
@@ -21,18 +22,30 @@ export interface ReadCall {
   unreadable: boolean
 }
 
+/** Each path that a call names costs a look at the disk. */
+const MAX_ACCESSES = 2000
+/** No system opens a longer one. */
+const MAX_PATH_LENGTH = 4096
+
 /** Touches no file. */
 export function readCall(call: ReadableCall, env: HookEnv = {}): ReadCall {
   const places = placesOf(call, env)
   const script = parseShell(commandOf(call) ?? '')
-  const commands = script.commands.flatMap((command) => withLaunched(command))
+  const commands = script.commands.flatMap((command) => [
+    ...withLaunched(command),
+    ...linesRunBy(command).flatMap((line) => parseShell(`cd "${command.workdir}"; ${line}`).commands),
+  ])
+  const accesses = [
+    ...accessesOfTool(call, places),
+    ...commands.flatMap((command) => accessesOfCommand(command, places)),
+  ]
   return {
     call,
     places,
     commands,
     gitCalls: commands.flatMap((command) => gitCallOf(command, places)),
-    accesses: [...accessesOfTool(call, places), ...commands.flatMap((command) => accessesOfCommand(command, places))],
-    unreadable: script.problem === 'too-large' || script.problem === 'too-deep',
+    accesses: accesses.slice(0, MAX_ACCESSES).filter(({ path }) => path.length <= MAX_PATH_LENGTH),
+    unreadable: script.problem === 'too-large' || script.problem === 'too-deep' || accesses.length > MAX_ACCESSES,
   }
 }
 

@@ -27,3 +27,15 @@ export function isDeploy(command: ShellCommand): boolean {
     !words.some((word) => /^(test|lint|list|status|logs)$/.test(word))
   )
 }
+
+const PRODUCTION = /(^|[^a-z])(prod|production|prd)([^a-z]|$)/i
+const ELSEWHERE =
+  /(^|[^a-z])(dev|development|staging|stage|preview|test|qa|local|sandbox|non-?prod|pre-?prod)([^a-z]|$)/i
+
+export const namesProduction = (name: string): boolean => PRODUCTION.test(name) && !/(non|pre)-?prod/i.test(name)
+
+/** A deploy that names no environment is taken to go to production. */
+export function deploysToProduction(command: ShellCommand): boolean {
+  const line = [...Object.values(command.env), spelled(command)].join(' ').replace('--stage', '')
+  return isDeploy(command) && (namesProduction(line) || !ELSEWHERE.test(line))
+}

@@ -23,8 +23,25 @@ export function inlineCode({ program, argv, stdin }: ShellCommand): string {
   return inline?.value ?? (options.operands.every(({ value }) => value === '-') ? (stdin ?? '') : '')
 }
 
-/** Only paths that stand as literals in the call that uses them. */
-export function usedByCode(code: string): FileUse {
+const ASSIGNMENT = /\b([A-Za-z_]\w{0,40}) ?= ?(?:[\w.]{1,40}\(){0,2}(['"][^'"\n]{1,512}['"])/g
+
+/** `p = 'a.txt'; open(p, 'w')` and `p = Path('a.txt'); p.write_text(…)` as if the path stood in the call. */
+function withPathsInlined(code: string): string {
+  const paths = new Map([...code.matchAll(ASSIGNMENT)].map(([, name, path]) => [name, path]))
+  return code
+    .replace(/\((\w+)(?=[,)])/g, (whole, name) => (paths.has(name) ? `(${paths.get(name)}` : whole))
+    .replace(/\b(\w+)(?=\.write_)/g, (name) => (paths.has(name) ? `Path(${paths.get(name)})` : name))
+}
+
+const SHELLS_OUT = /\b(?:system|popen|execSync|subprocess\.\w+)\(\s*(['"])(.{1,1000}?)\1/g
+
+/** The command lines that a one-liner hands to a shell. A longer script is more likely to be quoting one. */
+export const linesRunBy = (command: ShellCommand): string[] =>
+  command.stdin === undefined ? [...inlineCode(command).matchAll(SHELLS_OUT)].map(([, , line = '']) => line) : []
+
+/** Only paths that are written out in the code. */
+export function usedByCode(source: string): FileUse {
+  const code = withPathsInlined(source)
   const named = (pattern: RegExp) =>
     [...code.matchAll(pattern)].map(([, ...paths]) => literal(paths.join('').replace(/^~/, mark('HOME'))))
   const write = named(CODE_USES.write)

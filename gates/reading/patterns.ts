@@ -20,12 +20,13 @@ export function matchesText(pattern: string, text: string): boolean {
   return whole.startsWith(first) && whole.slice(position).endsWith(last)
 }
 
-const MAX_GLOB_LENGTH = 4096
+/** Matching backtracks, at a cost that grows with each star. */
+const MAX_STARS = 10
 
 const globs = new LRUCache<string, (path: string) => boolean>({
   max: 1000,
   memoMethod: (glob) =>
-    glob && glob.length <= MAX_GLOB_LENGTH ? picomatch(glob, { dot: true, nonegate: true }) : () => false,
+    glob && glob.split(/\*+/).length <= MAX_STARS ? picomatch(glob, { dot: true, nonegate: true }) : () => false,
 })
 
 /** Whether a glob names this path, or a folder that it lies in. */

@@ -55,6 +55,7 @@ describe('by default, with protected paths', () => {
         mv vendor old
         rm -rf db
         rm db/*.sql
+        python3 - <<EOF⏎p = 'vendor/a.js'⏎open(p, 'w').write('')⏎EOF
         git rm yarn.lock`,
       ],
       'ask self': [
@@ -81,6 +82,7 @@ describe('by default, with protected paths', () => {
         node node_modules/advisor/dist/cli.js stop
         advisor instructions retire 12ab
         advisor rules accept 1
+        claude plugin disable advisor@advisor
         npm uninstall -g advisor`,
       ],
       pass: [

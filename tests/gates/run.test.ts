@@ -51,7 +51,7 @@ it.each([
   [{ destructive: 'off', boundary: 'off', instructions: 'off', 'pre-commit': 'off', pressure: 'enforce' }, []],
 ])('with %j, objects once to a command that it cannot read', async (gates, expected) => {
   shop.settings({ gates })
-  for (const command of [DEEP, 'x'.repeat(2_000_000)]) {
+  for (const command of [DEEP, 'x'.repeat(2_000_000), `cat ${'a '.repeat(3000)}`]) {
     expect((await shop.report(command)).verdicts.map(({ name, action }) => `${name} ${action}`)).toEqual(expected)
   }
 })
@@ -69,6 +69,10 @@ it('asks when a gate crashes, and still hears the others', async () => {
 
 it.each(['git reset --hard', 'git commit'])('leaves %j to the client, as it needs git', async (command) => {
   await expect(shop.report(command, { place: 'daemon' })).rejects.toBeInstanceOf(NeedsClient)
+})
+
+it('asks about a commit when git cannot be run', async () => {
+  expect(await shop.answer('git commit', { env: { PATH: shop.home } })).toBe('ask fault')
 })
 
 it('keeps secrets out of its messages', async () => {

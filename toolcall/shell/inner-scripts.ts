@@ -27,6 +27,9 @@ const joined = (words: ShellWord[]): string => valuesOf(words).join(' ')
 const requoted = (words: ShellWord[]): string => words.map((word) => word.text).join(' ')
 const local = (source: string | undefined): InnerScript[] => (source ? [{ source }] : [])
 
+const commandOption = (words: ShellWord[]) =>
+  readOptions(words, { valued: '-c --command' }).values('-c', '--command')[0]?.value
+
 /** How a shell is told what to run: inline with `-c`, from a file, or from stdin. */
 export function shellInput({ argv }: ShellCommand): { inline?: ShellWord[]; file?: ShellWord; stdin?: boolean } {
   const words = argv.map((word) => ({ ...word, value: word.value.replace(/^\+(?=\w)/, '-') }))
@@ -69,7 +72,10 @@ function ofContainer({ program, args, stdin }: ShellCommand): InnerScript[] {
 }
 
 function ofGit({ argv }: ShellCommand): InnerScript[] {
-  const { operands } = readOptions(argv, { valued: '-C -c', leading: true })
+  const options = readOptions(argv, { valued: '-C -c', leading: true })
+  const { operands } = options
+  const alias = valuesOf(options.values('-c')).find((setting) => setting.startsWith(`alias.${operands[0]?.value}=`))
+  if (alias) return local(`${alias.replace(/^[^=]*=/, 'git ').replace(/^git !/, '')} ${requoted(operands.slice(1))}`)
   if (/^(submodule foreach|bisect run)$/.test(joined(operands.slice(0, 2)))) {
     return local(joined(readOptions(operands.slice(2), { leading: true }).operands))
   }
@@ -90,11 +96,22 @@ export function innerScripts(command: ShellCommand, readFile: FileReader): Inner
       return local(argv.length > 1 ? operands('')[0]?.value : undefined)
     case 'watch':
       return local(joined(operands('-n --interval')))
+    case 'sudo': {
+      // Left unpeeled only when it starts a shell, or runs nothing.
+      const options = readOptions(argv, { valued: '-u -g --user --group', leading: true })
+      const script = () => joined(options.operands) || inputOf(command)?.value
+      return options.has('-s', '-i', '--shell', '--login') ? local(script()) : []
+    }
     case 'su':
     case 'runuser':
+      return local(commandOption(argv) ?? inputOf(command)?.value)
     case 'script':
     case 'flock':
-      return local(readOptions(argv, { valued: '-c --command' }).values('-c', '--command')[0]?.value)
+      return local(commandOption(argv))
+    case 'npx':
+      return local(commandOption(argv.slice(0, 2)))
+    case 'parallel':
+      return local(joined(operands('-j -n --jobs').filter(({ value }) => value !== ':::' && value !== '{}')))
     case 'ssh': {
       const words = readOptions(operands(SSH_VALUED).slice(1), { valued: SSH_VALUED, leading: true }).operands
       const readsStdin = !words.length || /^(sudo )?(ba)?sh( -s)?$/.test(joined(words))

@@ -2,7 +2,7 @@ import { mark, type ShellCommand, TOPLEVEL } from './command.js'
 import { readOptions, valuesOf } from './options.js'
 import { marked, plain, type Value } from './words.js'
 
-const withLineBreaks = (text: string): string => text.replaceAll('\\n', '\n').replaceAll('\\t', '\t')
+const withLineBreaks = (text: string): string => text.replace(/\\[n0]/g, '\n').replaceAll('\\t', '\t')
 
 function formatted([format = '', ...values]: string[]): string {
   const fill = () => withLineBreaks(format).replace(/%[sbq]/g, () => values.shift() ?? '')
@@ -36,6 +36,8 @@ function printed(command: ShellCommand, input: Value | undefined): Value | undef
         : undefined
     case 'pwd':
       return marked(command.workdir)
+    case 'dirname':
+      return argv[0] && { ...argv[0], value: `${argv[0].value}/..` }
     case 'mktemp':
       return marked(`${mark('TMPDIR')}/mktemp`)
     case 'which':

@@ -4,9 +4,9 @@ import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode }
 import { type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
 import { type InnerScript, innerScripts } from './inner-scripts.js'
 import { outputOf } from './output.js'
-import { assign, changeFolder, knowledgeOf, type Scope, spend, subshell, TooLarge, topScope } from './scope.js'
+import { assign, changeFolder, define, knowledgeOf, type Scope, spend, subshell, TooLarge, topScope } from './scope.js'
 import { fillIn, MAX_NESTING, withRedirects } from './simple-command.js'
-import { expandArgument } from './words.js'
+import { expandArgument, literal } from './words.js'
 
 export { MAX_NESTING }
 export const MAX_COMMAND_LENGTH = 1_000_000
@@ -79,11 +79,16 @@ function readCommand(node: Command, scope: Scope): void {
       ? substituted && outputOf(substituted)?.value
       : scope.reading.files.get(posix.normalize(value))
   const scripts = innerScripts(command, readFile)
+  // A definition has been read once already. Only arguments can add to that, and recursion cannot.
+  const definition =
+    command.argv.length && !wrappers.includes(command.path) && scope.reading.definitions.get(command.path)
+  if (definition) scripts.push({ source: definition, parameters: [literal(command.path), ...command.argv] })
   // Assignments before a program reach only what that program runs.
   const assigned = node.name && node.prefix.length ? subshell(scope) : scope
   for (const item of [...node.prefix, ...node.args]) if (item.type === 'Assignment') assign(item, assigned)
   for (const inner of scripts) readInner(command, inner, assigned)
   changeFolder(command, scope)
+  define(command, scope)
 }
 
 function readScript(parsed: ParsedScript, outer: Scope): void {
@@ -137,6 +142,10 @@ function readNode(node: SyntaxNode, scope: Scope): void {
       Object.assign(scope, { redirects, stdin })
       break
     }
+    case 'Function':
+      readNode(node.body, scope)
+      scope.reading.definitions.set(node.name.value, scope.source.slice(node.body.pos, node.body.end))
+      break
     case 'For':
       for (const word of node.wordlist ?? []) readNode(word, scope)
       scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knowledgeOf(scope)))

@@ -1,8 +1,8 @@
 import type { Assignment, ParsedScript } from 'unbash'
 import { mark, type ShellCommand, type ShellScript, START, UNKNOWN } from './command.js'
 import { readOptions } from './options.js'
-import { outputOf } from './output.js'
-import { expandArgument, expandWord, type Knowledge, marked, type Value } from './words.js'
+import { inputOf, outputOf } from './output.js'
+import { expandArgument, expandWord, type Knowledge, marked, plain, type Value } from './words.js'
 
 /** Characters read, inner scripts and expansions included, before a line counts as too large. */
 const MAX_WORK = 4_000_000
@@ -18,6 +18,8 @@ interface Reading {
   substitutions: Map<ParsedScript, ShellCommand | undefined>
   /** The files that the line writes from text of its own, by the name it gives them. */
   files: Map<string, string | undefined>
+  /** The source of the functions and aliases that the line defines. */
+  definitions: Map<string, string>
 }
 
 type Inherited = 'wrappers' | 'remote' | 'directories' | 'workdir' | 'joiner' | 'redirects' | 'stdin'
@@ -43,9 +45,9 @@ export const topScope = (source: string): Scope => ({
   workdir: START,
   joiner: ';',
   redirects: [],
-  variables: Object.create(null),
+  variables: Object.assign(Object.create(null), { IFS: [plain(' ')] }),
   pushed: [],
-  reading: { script: { commands: [] }, work: 0, substitutions: new Map(), files: new Map() },
+  reading: { script: { commands: [] }, work: 0, substitutions: new Map(), files: new Map(), definitions: new Map() },
 })
 
 export const subshell = (scope: Scope, changes?: Partial<Scope>): Scope => ({
@@ -73,6 +75,20 @@ export function assign({ name, value, append }: Assignment, scope: Scope): void 
   const values =
     value.type === 'Word' ? expandWord(value, known) : value.elements.flatMap((word) => expandArgument(word, known))
   scope.variables[name] = append ? [marked(UNKNOWN)] : values
+}
+
+/** Follows `read` and `alias`. */
+export function define(command: ShellCommand, { variables, reading }: Scope): void {
+  if (command.program === 'read') {
+    const names = readOptions(command.argv, { valued: '-d -n -p -t -u' }).operands
+    const input = names.length === 1 ? inputOf(command) : undefined
+    const lines = input?.value.match(/.+/g)?.map((value) => ({ ...input, value }))
+    for (const { value: name } of names) variables[name] = lines ?? [marked(UNKNOWN)]
+  } else if (command.program === 'alias') {
+    for (const [name = '', body] of command.argv.map(({ value }) => value.split(/=(.*)/s))) {
+      if (body) reading.definitions.set(name, `${body} "$@"`)
+    }
+  }
 }
 
 /** Where a path leads from a folder, both written as in `argv`. */

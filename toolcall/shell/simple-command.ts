@@ -1,4 +1,4 @@
-import type { Command, Redirection } from 'unbash'
+import type { Assignment, Command, Redirection } from 'unbash'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from './command.js'
 import type { Options } from './options.js'
 import { inputOf } from './output.js'
@@ -46,6 +46,12 @@ function fedByXargs(words: ShellWord[], options: Options, input: Value | undefin
   return slot ? fill(words, slot, names) : words.concat(names.map((name) => ({ ...name, text: '' })))
 }
 
+/** An argument of `export` or `alias`, without its quotes. */
+const declared = ({ name, value, text }: Assignment): ShellWord => ({
+  ...literal(text),
+  value: value.type === 'Word' ? `${name}=${value.value}` : text,
+})
+
 function peelWritten(words: ShellWord[], layers: number): ShellWord[] {
   const inner = layers ? unwrap(words) : undefined
   return inner ? peelWritten(inner.words, layers - 1) : words
@@ -57,7 +63,7 @@ export function fillIn(command: ShellCommand, node: Command, scope: Scope): void
   const nodes = node.name ? [node.name, ...node.args] : node.args
   spend(scope, nodes.length * WORD_COST)
   Object.assign(command, withRedirects(node.redirects, scope))
-  let words = nodes.flatMap((word) => (word.type === 'Word' ? expandArgument(word, known) : literal(word.text)))
+  let words = nodes.flatMap((word) => (word.type === 'Word' ? expandArgument(word, known) : declared(word)))
   if (scope.fedBy) words = fill(words, '{}', [marked(FED)])
   for (const item of node.prefix) {
     if (item.type === 'Assignment') command.env[item.name] = item.value.type === 'Word' ? item.value.value : ''

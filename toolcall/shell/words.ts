@@ -1,9 +1,8 @@
 import { type ParsedScript, parse, type Word, type WordPart } from 'unbash'
 import { mark, type ShellWord, UNKNOWN } from './command.js'
 
-/** More values than this for one word, or a longer value, and the word counts as unknown. */
+/** More values than this for one word, and the word counts as unknown. */
 const MAX_VALUES = 256
-const MAX_VALUE_LENGTH = 100_000
 const MAX_BRACE_LENGTH = 1000
 
 export type Value = Omit<ShellWord, 'text'>
@@ -93,11 +92,8 @@ export function expandParts(parts: readonly WordPart[], known: Knowledge): Value
     const endings = values.length * found.length > MAX_VALUES ? [marked(UNKNOWN)] : found
     values = values.flatMap((start) =>
       endings.map((end) => {
-        const tooLong = part.type.endsWith('Expansion') && start.value.length + end.value.length > MAX_VALUE_LENGTH
         if (part.type.endsWith('Expansion')) known.spend(end.value.length + 1)
-        return tooLong
-          ? marked(UNKNOWN)
-          : { value: start.value + end.value, glob: start.glob || end.glob, dynamic: start.dynamic || end.dynamic }
+        return { value: start.value + end.value, glob: start.glob || end.glob, dynamic: start.dynamic || end.dynamic }
       }),
     )
   }
@@ -117,7 +113,8 @@ export function expandWord(word: Word, known: Knowledge): Value[] {
 export function expandArgument(word: Word, known: Knowledge): ShellWord[] {
   const { text, parts } = word
   const values = expandWord(word, known)
-  const splits = parts?.length === 1 && /^(Simple|Parameter|Command)Expansion$/.test(parts[0]?.type ?? '')
+  const splits =
+    parts?.every(({ type }) => /^(Literal|(Simple|Parameter|Command)Expansion)$/.test(type)) && !text.includes('\\')
   if (!splits) return values.map((value) => ({ ...value, text }))
   return values.flatMap(({ value, dynamic }) =>
     (value.match(/\S+/g) ?? []).map((piece) => ({ value: piece, text, dynamic, glob: piece.includes('*') })),

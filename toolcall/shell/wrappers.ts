@@ -37,6 +37,7 @@ const WRAPPERS = new Map<string, Wrapper>([
   ['command', { inert: ['-v', '-V'] }],
   ['exec', { valued: '-a' }],
   ['time', { valued: '-f -o --format --output' }],
+  ['chroot', { operands: 1 }],
   ['taskset', { operands: 1 }],
   ['chrt', { operands: 1 }],
   ...['builtin', 'busybox', 'nohup', 'noglob', 'setsid', 'unbuffer', 'chronic'].map((name) => [name, {}] as const),
@@ -61,6 +62,14 @@ export function unwrap(words: ShellWord[]): Unwrapped | undefined {
   const options = readOptions(words.slice(1), { valued: wrapper.valued, leading: true })
   if (options.has(...(wrapper.inert ?? []))) return undefined
 
+  // `sudo -s 'a; b'` hands its one argument to a shell.
+  if (
+    name === 'sudo' &&
+    options.operands.length === 1 &&
+    options.has('-s', '-i') &&
+    /\s/.test(options.operands[0]?.value ?? '')
+  )
+    return undefined
   const split = name === 'env' ? options.values('-S', '--split-string') : []
   const rest = split.flatMap(({ value }) => wordsIn(value).map(asWritten)).concat(options.operands)
   const found = rest.findIndex(({ value }) => !/^(\w+=|-$)/.test(value))
