@@ -1,10 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
-import { evidenceOf, lessonOf } from '../advisor/advisor.js'
+import { emptyKnowledge, evidenceOf, learn } from '../advisor/advisor.js'
 import { typeCode } from '../store/catalog.js'
 import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
+import { rowsByTime } from '../store/select.js'
 import { Fault } from '../toolcall/fault.js'
-import { OUTCOMES } from '../toolcall/observation.js'
 import type { Daemon } from './daemon.js'
 
 export const DAY_MS = 86_400_000
@@ -42,13 +42,15 @@ export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: st
       `No call or lesson has the id ${id}. \`advisor search\` and \`advisor lessons\` show ids.`,
       404,
     )
-  // A lesson names only its latest evidence.
+  // A lesson names only its latest evidence, so the rest is watched going by in a replay.
   const calls = new Set(evidence)
-  for (const outcome of OUTCOMES.filter((each) => each !== 'SUCCESS')) {
-    await paced(store.select({ type: 'observation', outcome }), ({ data }) => {
-      if (lessonOf(memory.knowledge, data)?.id === id) calls.add(data.id)
-    })
-  }
+  const replayed = emptyKnowledge()
+  await paced(rowsByTime(store.catalog), (row) => {
+    const record = store.read(row)
+    if (record) learn(replayed, record)
+    if (record?.type !== 'observation' || record.data.outcome === 'SUCCESS') return
+    if (evidenceOf(replayed, id)?.includes(record.data.id)) calls.add(record.data.id)
+  })
   return [...calls]
 }
 

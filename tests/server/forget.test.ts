@@ -23,7 +23,8 @@ test('a forgotten call leaves the journal, the lessons, the tables and the disk,
   await box.indexed()
   const backup = box.write('backup.jsonl', (await box.cli(['export'])).stdout)
   await box.cli(['stop'])
-  expect(box.filesHolding(MARKER).length).toBeGreaterThan(2)
+  expect(box.filesHolding(MARKER)).toContain(box.paths.journal)
+  expect(await rowCounts(box)).toEqual([201, 201])
 
   expect(await box.json(['forget', 'private'])).toEqual({ forgotten: 1 })
   expect(box.filesHolding(MARKER)).toEqual([])

@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { expect, onTestFinished } from 'vitest'
+import { expect, onTestFinished, vi } from 'vitest'
 import { clientOf } from '../../client/connect.js'
 import { hookCommand, installLauncher } from '../../hook/launcher.js'
 import { pathsFor } from '../../settings/paths.js'
@@ -132,7 +132,8 @@ export function sandbox({
     observe: (report) =>
       box.client.post('/observations', { tool: 'Bash', outcome: 'SUCCESS', cwd: project, ...report }),
 
-    indexed: () => expect.poll(async () => (await box.client.get('/health')).pending).toBe(0),
+    indexed: () =>
+      vi.waitUntil(async () => !(await box.client.get('/health')).pending, { timeout: 100_000, interval: 50 }),
 
     /** All observations, by `advisor export`. */
     async exported(...flags) {

@@ -1,0 +1,62 @@
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { expect, test } from 'vitest'
+import { contextOf, WRONG_FLAG } from '../support/calls.js'
+import { PACKAGE, run, sandbox } from '../support/sandbox.js'
+
+/** npm keeps the real environment, for its cache and its registry. Installing runs none of advisor. */
+async function npm(args, cwd) {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))|^NODE_ENV$/.test(name)),
+  )
+  const { code, stdout, stderr } = await run('npm', [...args, '--no-audit', '--no-fund'], { cwd, env })
+  expect(code, stderr).toBe(0)
+  return stdout
+}
+
+async function runsTheLoop(box, bin) {
+  const advisor = (...args) => run(bin, args, { cwd: box.project, env: box.env })
+  expect((await advisor('init', '--yes', '--agent', 'claude')).stdout).toContain('Self-test passed')
+  expect(readFileSync(box.paths.launcher, 'utf8')).not.toContain(PACKAGE)
+  const use = { tool_name: 'Bash', tool_input: { command: WRONG_FLAG.command }, tool_use_id: 'first' }
+  await box.hook('PostToolUseFailure', { ...use, session_id: 'earlier', error: `Exit code 1\n${WRONG_FLAG.error}` })
+  expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.error)
+  await box.indexed()
+  expect(JSON.parse((await advisor('search', 'pull request changes', '--json')).stdout)).toMatchObject({
+    mode: 'hybrid',
+    results: [{ id: 'first' }],
+  })
+}
+
+const CONSUMER = `import { type Assessment, SessionObserver } from 'advisor'
+const observer = new SessionObserver({ sessionId: 'typed' })
+const { riskLevel }: Assessment = await observer.analyzeRisk('Bash', { command: '${WRONG_FLAG.command}' })
+// @ts-expect-error The levels are typed.
+const wrong: 'SEVERE' = riskLevel
+console.log(wrong)
+`
+
+test("installed from npm pack's tarball, it runs the loop, and its library is typed", async () => {
+  const box = sandbox({ embeddings: true })
+  const [{ filename }] = JSON.parse(await npm(['pack', '--json', '--pack-destination', box.root], PACKAGE))
+  box.write('package.json', { type: 'module' })
+  await npm(['install', join(box.root, filename)], box.project)
+  await runsTheLoop(box, join(box.project, 'node_modules/.bin/advisor'))
+
+  box.write('consumer.ts', CONSUMER)
+  const options = { cwd: box.project, env: box.env }
+  const tsc = join(PACKAGE, 'node_modules/.bin/tsc')
+  expect(
+    await run(tsc, ['--strict', '--module', 'nodenext', '--target', 'es2022', 'consumer.ts'], options),
+  ).toMatchObject({ code: 0, stdout: '' })
+  expect((await run(process.execPath, ['consumer.js'], options)).stdout).toBe('MEDIUM\n')
+})
+
+test('installed globally from a git URL, it runs the loop', async () => {
+  const box = sandbox({ embeddings: true })
+  const prefix = join(box.root, 'global')
+  mkdirSync(prefix)
+  await npm(['install', '--global', '--prefix', prefix, '--install-links', `git+${pathToFileURL(PACKAGE)}`], box.root)
+  await runsTheLoop(box, join(prefix, 'bin/advisor'))
+})
