@@ -51,6 +51,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     super()
     this.setMaxListeners(0)
     this.memory = new Memory(store, paths.derived, build.id, log)
+    this.memory.onRelearned = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
     for (const { data } of store.select({ type: 'forgotten' })) this.tombstones.add(data)
     const model = modelSource(paths, this.settings())
     this.indexer = new Indexer({ store, folder: paths.tables, workerScript: distFile('worker.js'), model, log })

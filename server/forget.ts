@@ -35,6 +35,7 @@ async function erase(daemon: Daemon): Promise<number> {
 /** The calls that an id stands for: itself, or all that a lesson was learned from. */
 export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: string): Promise<string[]> {
   if (store.observation(id) || store.decision(id) || tombstones.hasId(id)) return [id]
+  await memory.settled()
   const evidence = evidenceOf(memory.knowledge, id)
   if (!evidence)
     throw new Fault(

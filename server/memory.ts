@@ -13,6 +13,7 @@ import { messageOf } from '../toolcall/fault.js'
 import type { Log } from './log.js'
 
 const IMPORT_OVER_MS = 1000
+const FIRST_LEARNING_WAIT_MS = 500
 const RELEARN_WAIT_MS = 2000
 
 interface Learned {
@@ -24,8 +25,10 @@ interface Learned {
 export class Memory {
   #learned: Learned = { knowledge: emptyKnowledge(), trail: emptyTrail() }
   #relearning?: Promise<void>
+  #firstLearning?: Promise<void>
   #staleTimer?: NodeJS.Timeout
   readonly #snapshotPath: string
+  onRelearned = () => {}
 
   constructor(
     private readonly store: Store,
@@ -47,7 +50,11 @@ export class Memory {
 
   async load(): Promise<void> {
     const snapshot = loadSnapshot<Learned>(this.#snapshotPath, this.store.journal, this.buildId)
-    if (!snapshot) return this.relearn()
+    if (!snapshot) {
+      // Recording and gates need not wait while a large journal is learned anew, as after an upgrade.
+      this.#firstLearning = this.relearn()
+      return Promise.race([this.#firstLearning, sleep(FIRST_LEARNING_WAIT_MS)])
+    }
     await this.#replay(snapshot.state, this.#rowsFrom(rowAtOffset(this.store.catalog, snapshot.mark.offset)))
     this.#learned = snapshot.state
   }
@@ -83,9 +90,10 @@ export class Memory {
       const learned = { knowledge: emptyKnowledge(), trail: emptyTrail() }
       const rows = rowsByTime(this.store.catalog)
       await this.#replay(learned, rows)
-      for (const row of this.#rowsFrom(rows.length)) this.#takeRow(row, learned)
+      await this.#replay(learned, this.#rowsFrom(rows.length))
       this.#learned = learned
       if (this.#relearning === run) this.#relearning = undefined
+      this.onRelearned()
     })
     this.#relearning = run
     return run
@@ -100,6 +108,7 @@ export class Memory {
 
   /** Gives a relearning that is due a moment to finish. Hooks do not wait for it. */
   async settled(): Promise<void> {
+    await this.#firstLearning
     const relearning = this.#staleTimer ? this.relearn() : this.#relearning
     if (relearning) await Promise.race([relearning, sleep(RELEARN_WAIT_MS)])
   }
