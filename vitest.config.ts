@@ -13,6 +13,12 @@ export default defineConfig({
   resolve: { alias },
   test: {
     globalSetup: 'tests/support/global-setup.ts',
+    // The code that decides a reply.
+    coverage: {
+      include: ['hook/{advice,answer,before-call,delegates,reply}.ts', 'gates/run.ts'],
+      reporter: ['text'],
+      thresholds: { branches: 100 },
+    },
     projects: [
       {
         resolve: { alias },
