@@ -1,5 +1,8 @@
-import { chromium } from 'playwright-core'
+import { createRequire } from 'node:module'
 import which from 'which'
+
+// Not an import, since benchmarks are bundled and Playwright cannot be.
+const { chromium } = createRequire(import.meta.url)('playwright-core')
 
 /** Headless Chromium from the PATH, kept from calling home. */
 export function launchChromium() {

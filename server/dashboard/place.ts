@@ -16,7 +16,12 @@ export function linkTo(view: string, details: Query = {}): string {
 /** A link to this view with something changed. */
 export const linkWith = (changes: Query): string => `#${queryString({ ...here(), offset: undefined, ...changes })}`
 
-export const go = (changes: Query): void => location.assign(linkWith(changes))
+export function refresh(): void {
+  dispatchEvent(new HashChangeEvent('hashchange'))
+}
+
+export const go = (changes: Query): void =>
+  linkWith(changes) === location.hash ? refresh() : location.assign(linkWith(changes))
 
 /** A period is whole days, today being the last. */
 export function scopeOf({ project, days }: Place): Scope {

@@ -94,7 +94,7 @@ export function headlinesOf(figures: Figures): Headline[] {
       label: 'Time to decide',
       value: deciding.medianMs === undefined ? undefined : duration(deciding.medianMs),
       basis: deciding.timed
-        ? `median of ${number(deciding.timed)}; 95% within ${duration(deciding.p95Ms ?? 0)}`
+        ? `median of ${number(deciding.timed)}; p95 ${duration(deciding.p95Ms ?? 0)}`
         : 'no hook has been timed',
     },
   ]

@@ -4,6 +4,7 @@ import { counted, duration, number } from '../../stats/words.js'
 import { get } from '../api.js'
 import { box, type Child, h, prose, span } from '../dom.js'
 import { day, moment, projectName, sentenceCase } from '../format.js'
+import { refresh } from '../place.js'
 import { foundCall } from './call.js'
 import { lessonActions } from './lesson-actions.js'
 import { badge, disclosure, facts, nothing } from './widgets.js'
@@ -17,10 +18,20 @@ function standing({ muted, flagged, state, level, kind }: LessonSummary): HTMLEl
   return badge(state === 'faded' ? 'Too old to warn' : 'No warning')
 }
 
+const WORDLESS: Partial<Record<LessonSummary['kind'], string>> = {
+  rollback: 'The edits were rolled back.',
+  refusal: 'You refused it.',
+  blocked: 'A rule or a hook blocked it.',
+  harmful: 'You flagged it as harmful.',
+}
+
+export const causeOf = ({ message, kind }: LessonSummary): string =>
+  message || (WORDLESS[kind] ?? 'It failed without saying why.')
+
 const measure = (value: string, unit: string) => span('measure', h('b', {}, value), span('muted', unit))
 
 function summaryOf(lesson: LessonSummary): Child {
-  const { subject, message, kind, remedy, project, occurrences, sessions, cost_ms } = lesson
+  const { subject, remedy, project, occurrences, sessions, cost_ms } = lesson
   return [
     span(
       'story',
@@ -30,7 +41,7 @@ function summaryOf(lesson: LessonSummary): Child {
         standing(lesson),
         span('aside', project ? projectName(project) : 'this machine'),
       ),
-      span('cause', message || sentenceCase(kind)),
+      span('cause', causeOf(lesson)),
       remedy && span('remedy line', 'What worked: ', h('code', {}, remedy)),
     ),
     measure(`${number(occurrences)}×`, counted(sessions, 'session')),
@@ -75,10 +86,11 @@ async function detailsOf(lesson: LessonSummary, changed: (now?: LessonSummary) =
 
 function lessonItem(lesson: LessonSummary, open: boolean): HTMLElement {
   const changed = (now?: LessonSummary) => {
-    const next = now ? lessonItem(now, true) : h('li', { className: 'gone muted', tabIndex: -1 }, 'The lesson is gone.')
+    // With its calls gone, the figures around it have changed too.
+    if (!now) return refresh()
+    const next = lessonItem(now, true)
     item.replaceWith(next)
-    const handle = next.querySelector('summary') ?? next
-    handle.focus()
+    next.querySelector('summary')?.focus()
   }
   const details = disclosure('lesson-row', summaryOf(lesson), () => detailsOf(lesson, changed))
   details.open = open

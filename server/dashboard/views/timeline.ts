@@ -5,6 +5,7 @@ import { get } from '../api.js'
 import { box, type Child, h, prose } from '../dom.js'
 import { clock, moment, projectName, sentenceCase } from '../format.js'
 import { timelineCall } from '../parts/call.js'
+import { causeOf } from '../parts/lesson.js'
 import { facts, heading, nothing, pager, select } from '../parts/widgets.js'
 import { go, linkTo, type Place } from '../place.js'
 
@@ -26,7 +27,7 @@ function adviceReason({ level, action, lessons: ids }: AdviceSummary, lessons: T
     const lesson = lessons.find((known) => known.id === id)
     if (!lesson) return 'Its lesson is no longer kept. '
     const link = h('a', { href: linkTo('lessons', { id }) }, prose(lesson.subject))
-    return ['Lesson on ', link, `: ${lesson.message || sentenceCase(lesson.kind)} `]
+    return ['Lesson on ', link, `: ${causeOf(lesson)} `]
   })
   return level !== 'LOW' && reason(`${sentenceCase(level)} risk: ${ADVICE[action]}.`, links)
 }
