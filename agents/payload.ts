@@ -23,7 +23,20 @@ export const placeOf = ({ session_id, agent_id, cwd }: HookOrigin) => ({ session
 
 export const callIdOf = (payload: Fields): string => text(payload.tool_use_id) ?? randomUUID()
 
-export function sessionStart({ source }: Fields): Happening {
+const TURN_BOUNDARIES = new Set<unknown>([
+  'UserPromptSubmit',
+  'BeforeAgent',
+  'Interrupt',
+  'Stop',
+  'SubagentStop',
+  'AfterAgent',
+  'SessionEnd',
+])
+
+/** An event that is not about a call, under any agent's name for it. */
+export function lifecycle({ hook_event_name, source }: Fields): Happening {
+  if (hook_event_name !== 'SessionStart')
+    return { kind: TURN_BOUNDARIES.has(hook_event_name) ? 'turn-boundary' : 'other' }
   if (source === 'resume' || source === 'compact' || source === 'clear') return { kind: 'session-start', source }
   return { kind: 'session-start', source: source === 'fork' ? 'resume' : 'startup' }
 }

@@ -5,7 +5,8 @@ config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 project=${CLAUDE_PROJECT_DIR:-.}/.claude
 
 # Hooks from `advisor init` are already doing the work.
-grep -qsF "advisor-hook.sh'" "$config/settings.json" "$project/settings.json" "$project/settings.local.json" && exit 0
+grep -qsF -e "advisor-hook.sh'" -e '"advisor hook' \
+  "$config/settings.json" "$project/settings.json" "$project/settings.local.json" && exit 0
 
 if [ -d /System/Library ]; then data="$HOME/Library/Application Support"; else data=${XDG_DATA_HOME:-$HOME/.local/share}; fi
 launcher=${ADVISOR_HOME:-$data/advisor}/advisor-hook.sh

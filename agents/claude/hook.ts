@@ -1,7 +1,7 @@
 import type { Asking, FinishedCall, Happening, HookEnv, HookEvent, HookOrigin } from '../../toolcall/hook-event.js'
 import type { HookAdapter } from '../agent.js'
 import { amount, type Fields, fields, list, text } from '../fields.js'
-import { callIdOf, originOf, placeOf, type Result, sessionStart, specificOutput } from '../payload.js'
+import { callIdOf, lifecycle, originOf, placeOf, type Result, specificOutput } from '../payload.js'
 import { backgroundEndings } from './background.js'
 import { batchResult, returnedResult } from './results.js'
 
@@ -73,15 +73,8 @@ function happeningOf(payload: Fields, origin: HookOrigin, env: HookEnv): Happeni
       const results = backgroundEndings(text(payload.prompt) ?? '')
       return results.length > 0 ? { kind: 'late-outcome', results } : { kind: 'turn-boundary' }
     }
-    case 'Interrupt':
-    case 'Stop':
-    case 'SubagentStop':
-    case 'SessionEnd':
-      return { kind: 'turn-boundary' }
-    case 'SessionStart':
-      return sessionStart(payload)
     default:
-      return { kind: 'other' }
+      return lifecycle(payload)
   }
 }
 

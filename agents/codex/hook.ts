@@ -4,7 +4,7 @@ import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
 import type { HookAdapter } from '../agent.js'
 import { contentText, type Fields, fields, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
-import { callIdOf, originOf, placeOf, sessionStart, specificOutput } from '../payload.js'
+import { callIdOf, lifecycle, originOf, placeOf, specificOutput } from '../payload.js'
 import { callsOf, finish, mcpResult, toldResult } from './calls.js'
 import { itemIn } from './items.js'
 import { patchUses } from './patch.js'
@@ -63,16 +63,8 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
         calls: finish(calls, isMcp ? mcpResult(response) : toldResult(contentText(response))),
       }
     }
-    case 'UserPromptSubmit':
-    case 'Interrupt':
-    case 'Stop':
-    case 'SubagentStop':
-    case 'SessionEnd':
-      return { kind: 'turn-boundary' }
-    case 'SessionStart':
-      return sessionStart(payload)
     default:
-      return { kind: 'other' }
+      return lifecycle(payload)
   }
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Happening, HookEvent, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
 import type { HookAdapter } from '../agent.js'
 import { type Fields, fields, text } from '../fields.js'
-import { originOf, replyJson, sessionStart } from '../payload.js'
+import { lifecycle, originOf, replyJson } from '../payload.js'
 import { recordOf } from './call-id.js'
 import { callOf, idOf } from './calls.js'
 import { resultOf } from './results.js'
@@ -36,14 +36,8 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
       )
       return { kind: 'after-call', calls: [{ ...call, ...result, agent: 'gemini' }] }
     }
-    case 'BeforeAgent':
-    case 'AfterAgent':
-    case 'SessionEnd':
-      return { kind: 'turn-boundary' }
-    case 'SessionStart':
-      return sessionStart(payload)
     default:
-      return { kind: 'other' }
+      return lifecycle(payload)
   }
 }
 
