@@ -1,35 +1,47 @@
-import { type Knowledge, listLessons } from '../../advisor/advisor.js'
+import { summarise } from '../../advisor/advisor.js'
+import { type Knowledge, type Lesson, scopesOf } from '../../advisor/knowledge.js'
+import { allLessons, lastAt } from '../../advisor/lessons.js'
+import { paced } from '../../store/pace.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { startOf } from './calls.js'
 import type { Ranking } from './schema.js'
 
-const lastOf = ({ last_occurrence }: LessonSummary) => Date.parse(last_occurrence)
-
-const WEIGHTS: Record<Ranking['by'], (lesson: LessonSummary) => number> = {
+const WEIGHTS: Record<Ranking['by'], (lesson: Lesson) => number> = {
   count: ({ occurrences }) => occurrences,
-  time: ({ cost_ms }) => cost_ms,
-  recency: lastOf,
+  time: ({ costMs }) => costMs,
+  recency: lastAt,
 }
 
-/** A check's findings, calls that the client turned down and advisor's own stops are lessons, but not mistakes. */
-const isAboutMistakes = ({ kind, scope }: LessonSummary) =>
-  kind !== 'finding' && kind !== 'invalid-input' && kind !== 'gate' && scope !== 'team'
+/** A check's findings and calls that the client turned down are kept for their remedies, but are no mistakes. */
+const isSetback = ({ kind }: Lesson) => kind !== 'finding' && kind !== 'invalid-input'
 
-const FILTERS: Record<Ranking['show'], (lesson: LessonSummary) => boolean> = {
-  all: () => true,
-  recurring: (lesson) => lesson.occurrences > 1 && isAboutMistakes(lesson),
-  warning: ({ level }) => level !== 'LOW',
-  solved: ({ remedy }) => remedy !== undefined,
-  muted: ({ muted }) => muted,
-  flagged: ({ flagged }) => flagged,
+/** Summarising every lesson would take longer than all the rest of the page, so a filter does it only if it must. */
+function filterFor(show: Ranking['show'], knowledge: Knowledge, summary: (lesson: Lesson) => LessonSummary) {
+  // One call can teach several lessons, of which the first in the order speaks for the others.
+  const told = new Set<string | undefined>()
+  const isNews = ({ evidence }: Lesson) => !told.has(evidence[0]?.id) && told.add(evidence[0]?.id)
+  const filters: Record<Ranking['show'], (lesson: Lesson) => unknown> = {
+    setbacks: isSetback,
+    recurring: (lesson) =>
+      lesson.occurrences > 1 && isSetback(lesson) && lesson.kind !== 'gate' && !lesson.origins && isNews(lesson),
+    warning: (lesson) => summary(lesson).level !== 'LOW',
+    solved: (lesson) => lesson.remedy && summary(lesson).remedy,
+    muted: ({ id }) => knowledge.muted.has(id),
+    flagged: ({ id }) => knowledge.flagged.has(id),
+  }
+  return filters[show]
 }
 
 /** Lessons by what they cost, whether or not they still warn. */
-export function rankLessons(knowledge: Knowledge, ranking: Ranking, now: string): LessonList {
+export async function rankLessons(knowledge: Knowledge, ranking: Ranking, now: string): Promise<LessonList> {
   const { project, since, id, by, show, offset, limit } = ranking
-  const start = startOf(since)
-  const lessons = listLessons(knowledge, { project, now, all: true })
-    .filter((lesson) => (id ? lesson.id === id : FILTERS[show](lesson) && lastOf(lesson) >= start))
-    .sort((a, b) => WEIGHTS[by](b) - WEIGHTS[by](a))
-  return { lessons: lessons.slice(offset, offset + limit), total: lessons.length }
+  const summary = (lesson: Lesson) => summarise(knowledge, lesson, now, project)
+  const [scopes, start, weight] = [project && scopesOf(project), startOf(since), WEIGHTS[by]]
+  const inScope = allLessons(knowledge)
+    .filter((lesson) => (!scopes || scopes.includes(lesson.scope)) && lastAt(lesson) >= start)
+    .sort((a, b) => weight(b) - weight(a))
+  const wanted = id ? (lesson: Lesson) => lesson.id === id : filterFor(show, knowledge, summary)
+  const found: Lesson[] = []
+  await paced(inScope, (lesson) => wanted(lesson) && found.push(lesson))
+  return { lessons: found.slice(offset, offset + limit).map(summary), total: found.length }
 }

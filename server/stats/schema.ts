@@ -59,7 +59,7 @@ export type Page = z.infer<typeof pageSchema>
 
 export const rankingSchema = scopeSchema.extend(pageSchema.shape).extend({
   by: z.enum(['count', 'time', 'recency']).default('count'),
-  show: z.enum(['all', 'recurring', 'warning', 'solved', 'muted', 'flagged']).default('all'),
+  show: z.enum(['setbacks', 'recurring', 'warning', 'solved', 'muted', 'flagged']).default('setbacks'),
   id: nameSchema.optional(),
 })
 export type Ranking = z.infer<typeof rankingSchema>

@@ -44,7 +44,8 @@ export async function statsOf(books: Books, scope: Scope): Promise<Stats> {
     if (!period) return
     countCall(totals, books.ledger, repeats, call)
     countCall(period.tally, books.ledger, repeats, call)
-    for (const { name, action } of call.remark?.verdicts ?? []) {
+    if (!call.remark) return
+    for (const { name, action } of call.remark.verdicts) {
       const verdicts = gates.get(name) ?? { note: 0, ask: 0, deny: 0 }
       verdicts[action]++
       gates.set(name, verdicts)

@@ -8,7 +8,7 @@ import { go, linkTo, type Place, scopeOf } from '../place.js'
 
 const PAGE = 30
 const FILTERS: [Ranking['show'], string][] = [
-  ['all', 'All lessons'],
+  ['setbacks', 'Mistakes and blocks'],
   ['recurring', 'Recurring mistakes'],
   ['warning', 'Warning now'],
   ['solved', 'With a remedy'],
