@@ -1,0 +1,77 @@
+// `node scripts/picture/take.mjs`: plays a made-up history through the built product, and saves docs/dashboard.png.
+import { execFileSync } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { request } from 'node:http'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { json } from 'node:stream/consumers'
+import { launchChromium } from '../chromium.mjs'
+import { RISKY, roll, story } from './story.mjs'
+
+const root = mkdtempSync(join(tmpdir(), 'advisor-'))
+const cwd = join(root, 'shop')
+const env = {
+  PATH: process.env.PATH,
+  HOME: root,
+  ADVISOR_HOME: join(root, 'data'),
+  ADVISOR_PORT: '0',
+  ADVISOR_EMBEDDINGS: 'off',
+}
+const inPackage = (path) => resolve(import.meta.dirname, '../..', path)
+const advisor = (...args) =>
+  JSON.parse(execFileSync(process.execPath, [inPackage('dist/cli.js'), ...args, '--json'], { env, cwd }))
+
+async function post(path, body) {
+  const sent = request({ socketPath: join(env.ADVISOR_HOME, 'daemon.sock'), method: 'POST', path }).end(
+    JSON.stringify(body),
+  )
+  const [response] = await once(sent, 'response')
+  const answer = await json(response)
+  if (answer?.error) throw new Error(`${path}: ${answer.error.message}`)
+  return answer
+}
+
+/** What a hook does before a call, in steps, since a real one would put the call in the present. */
+async function decide({ output, outcome, duration_ms, ...call }, { ran, verdicts } = { ran: [], verdicts: [] }) {
+  const origin = { agent: 'claude', hook: 'PreToolUse', session_id: call.session_id, cwd }
+  const began = performance.now()
+  const assessment = await post('/hook/assess', { calls: [call], path: '' })
+  const { text, notice, ...advice } = await post('/hook/advise', { origin, asking: 'possible', assessment })
+  const actions = [advice, ...verdicts].map(({ action }) => action)
+  const decision = {
+    ...call,
+    summary: call.parameters.command ?? call.tool,
+    decision: ['deny', 'ask'].find((action) => actions.includes(action)) ?? 'allow',
+    ran,
+    verdicts,
+    advice,
+    duration_ms: performance.now() - began,
+  }
+  await post('/hook/deliver', { delivery: { ...origin, kind: 'decided', decided: [{ call, decision }] } })
+  return decision.decision
+}
+
+async function play() {
+  const gates = new Map(RISKY.map((command) => [command, advisor('check', command).gates]))
+  for (const call of story(cwd)) {
+    const decision = call.imported ? 'allow' : await decide(call, gates.get(call.parameters.command))
+    const refused = decision === 'ask' && roll() < 0.4
+    if (decision !== 'deny') await post('/observations', refused ? { ...call, outcome: 'REFUSED', output: '' } : call)
+  }
+}
+
+mkdirSync(cwd)
+const browser = await launchChromium()
+try {
+  execFileSync('git', ['init', '-q'], { env, cwd })
+  await play()
+  const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, deviceScaleFactor: 1.5 })
+  await page.goto(advisor('dashboard', '--project', 'shop').url)
+  await page.locator('canvas[width]').last().waitFor()
+  await page.screenshot({ path: inPackage('docs/dashboard.png'), fullPage: true })
+} finally {
+  await browser.close()
+  advisor('stop')
+  rmSync(root, { recursive: true })
+}
