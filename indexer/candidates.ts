@@ -43,12 +43,16 @@ function planOf(
 /** Asks twice, since compaction or a new table can take files from under a query. */
 async function ask(indexer: Indexer, kind: LaneKind, query: (lane: Lane) => Promise<Hit[]> | undefined) {
   const attempt = () => {
-    const lane = indexer.lanes[kind]
+    const lane = indexer.tables.lanes[kind]
     return Promise.resolve(lane && query(lane))
   }
   return attempt()
     .catch(attempt)
-    .catch(() => indexer.suspect(kind))
+    .catch(() => {
+      indexer.tables.suspect(kind)
+      indexer.hurry()
+      return undefined
+    })
 }
 
 async function byMeaning(
@@ -77,7 +81,7 @@ async function byKeywords(
   const terms = queryTerms(request.query).slice(0, MAX_QUERY_TERMS)
   if (!terms.length) return { hits: [], full: false }
   const matches = matcherOf(store.catalog, { type: 'observation', ...request.filters })
-  const indexedRows = nextRow(store, indexer.lanes.keywords)
+  const indexedRows = nextRow(store, indexer.tables.lanes.keywords)
   const indexed = await ask(indexer, 'keywords', ({ table }) =>
     worker.run('matchKeywords', table, terms.join(' '), filter, depth),
   )

@@ -7,6 +7,8 @@ export class Worker {
   #child?: ChildProcess
   #lastId = 0
   #closed = false
+  /** Jobs that this process can no longer do. */
+  readonly #spoiled = new Set<keyof Jobs>()
   readonly #waiting = new Map<number, (answer: JobAnswer) => void>()
   /** Called when the process has ended, and the model with it. */
   onExit = () => {}
@@ -34,17 +36,20 @@ export class Worker {
     const ended = () => {
       if (this.#child !== child) return
       this.#child = undefined
+      this.#spoiled.clear()
       this.onExit()
       for (const [id, settle] of this.#waiting) settle({ id, error: 'The index worker stopped.' })
     }
     return child.on('exit', ended).on('error', ended)
   }
 
-  run<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-    if (this.#closed) return Promise.reject(new Error('The daemon is stopping.'))
+  async run<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>): Promise<Awaited<ReturnType<Jobs[Job]>>> {
+    if (this.#spoiled.has(job) && this.isIdle) await this.stop()
+    if (this.#closed) throw new Error('The daemon is stopping.')
     const id = ++this.#lastId
-    return new Promise((resolve, reject) => {
-      this.#waiting.set(id, ({ result, error }) => {
+    return await new Promise<Awaited<ReturnType<Jobs[Job]>>>((resolve, reject) => {
+      this.#waiting.set(id, ({ result, error, spoiled }) => {
+        if (spoiled) this.#spoiled.add(job)
         this.#waiting.delete(id)
         if (error === undefined) resolve(result as Awaited<ReturnType<Jobs[Job]>>)
         else reject(new Error(error))

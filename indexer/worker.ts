@@ -1,8 +1,11 @@
 // The child process that holds the model and LanceDB, so that neither can stall or crash the daemon.
-import { messageOf } from '../toolcall/fault.js'
+import { getPriority, setPriority } from 'node:os'
+import { Fault, messageOf } from '../toolcall/fault.js'
 import { type Embedder, loadEmbedder } from './embedder.js'
 import type { ModelSource } from './model-files.js'
 import type { TableJobs } from './table-jobs.js'
+
+const BACKGROUND_PRIORITY = 5
 
 let loaded: Embedder | undefined
 let tables: Promise<TableJobs> | undefined
@@ -39,6 +42,8 @@ export interface JobAnswer {
   id: number
   result?: unknown
   error?: string
+  /** A module that failed to load stays failed, so only a new process can try again. */
+  spoiled?: boolean
 }
 
 async function run({ job, args }: JobRequest): Promise<unknown> {
@@ -48,10 +53,13 @@ async function run({ job, args }: JobRequest): Promise<unknown> {
 process.on('message', async (request: JobRequest) => {
   const answer = await run(request).then(
     (result) => ({ result }),
-    (error) => ({ error: messageOf(error) }),
+    (error) => ({ error: messageOf(error), spoiled: request.job.startsWith('load') && !(error instanceof Fault) }),
   )
   process.send?.({ id: request.id, ...answer } satisfies JobAnswer)
 })
+
+// The user's own work comes before indexing.
+if (getPriority() < BACKGROUND_PRIORITY) setPriority(BACKGROUND_PRIORITY)
 
 // However the daemon ended, its successor must be the only writer. An ordinary exit would wait for native threads.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))

@@ -1,5 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { emptyKnowledge, evidenceOf, learn } from '../advisor/advisor.js'
+import { purgeTables } from '../indexer/rebuild.js'
 import { typeCode } from '../store/catalog.js'
 import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
@@ -16,7 +17,7 @@ export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number>
   const observations = rows.filter((row) => type[row] === typeCode('observation'))
   const folds = observations.map((row) => fold[row] ?? 0)
   const calls = observations.filter((row) => outcome[row]).length
-  if (rows.length) await indexer.purge(folds, () => store.erase(rows))
+  if (rows.length) await purgeTables(indexer, folds, () => store.erase(rows))
   // Also when the journal is clean already: a daemon may have been killed just here.
   memory.dropSnapshot()
   await memory.relearn()

@@ -1,3 +1,4 @@
+import { rebuildTables } from '../indexer/rebuild.js'
 import type { ReindexProgress } from '../toolcall/maintenance.js'
 import type { Daemon } from './daemon.js'
 
@@ -15,7 +16,7 @@ export function reindex(
     await daemon.memory.relearn()
     daemon.saveSnapshots()
     report({ step: 'lessons', done: total(), total: total() })
-    const skipped = await daemon.indexer.rebuild((step, done) => report({ step, done, total: total() }), signal)
+    const skipped = await rebuildTables(daemon.indexer, (step, done) => report({ step, done, total: total() }), signal)
     daemon.guarded('A listener', () => daemon.emit('rebuilt'))
     report({ step: 'finished', done: total(), total: total(), skipped })
   })
