@@ -33,14 +33,22 @@ function stocked(size, folder) {
   return product
 }
 
-/** From the start of navigation to the first frame with charts, in a browser that has never seen the page. */
+/** From the start of navigation until every chart is drawn, in a browser that has never seen the page. */
 async function load(browser, product) {
+  product.start()
+  const { url } = product.cli('dashboard')
   const page = await browser.newPage()
-  await page.goto(product.cli('dashboard').url, { waitUntil: 'commit' })
-  const drawnAt = await page.waitForFunction(() => document.querySelector('canvas[width]') && performance.now())
-  const ms = await drawnAt.jsonValue()
+  const profiler = await page.context().newCDPSession(page)
+  await profiler.send('Performance.enable', { timeDomain: 'threadTicks' })
+  const before = product.usage().cpuMs
+  await page.goto(url, { waitUntil: 'commit' })
+  const isDrawn = () =>
+    document.querySelector('canvas') && !document.querySelector('canvas:not([width])') && performance.now()
+  const wall = await (await page.waitForFunction(isDrawn, undefined, { timeout: 120_000 })).jsonValue()
+  const daemon = product.usage().cpuMs - before
+  const { metrics } = await profiler.send('Performance.getMetrics')
   await page.close()
-  return ms
+  return { wall, 'daemon CPU': daemon, 'page CPU': 1000 * metrics.find(({ name }) => name === 'TaskDuration').value }
 }
 
 /** The longest that any other request, such as a hook's, waits while the page's figures are worked out. */
@@ -53,14 +61,14 @@ async function longestWait(product) {
   const waits = []
   while (loading) waits.push(await timed(() => product.send('GET', '/health')))
   await loaded
-  return Math.max(...waits)
+  return { wall: Math.max(...waits) }
 }
 
 const products = { small: stocked(100), large: stocked(Number(values.size), values.keep) }
 const snapshotOf = ({ paths }) => join(paths.derived, 'ledger.bin')
 const times = {}
-const note = (name, ms) => {
-  times[name] = [...(times[name] ?? []), ms]
+const note = (name, figures) => {
+  times[name] = [...(times[name] ?? []), figures]
 }
 
 const browser = await launchChromium()
@@ -74,7 +82,6 @@ for (let run = 0; run < Number(values.runs); run++) {
     product.stop()
     note(`${size}: first load after a daemon start`, await load(browser, product))
     note(`${size}: later load`, await load(browser, product))
-    product.start()
     note(`${size}: longest wait of another request`, await longestWait(product))
   }
 }
@@ -86,4 +93,7 @@ note('large: first load without a snapshot', await load(browser, large))
 await browser.close()
 
 console.log(`${machine()}; ${values.size} calls, each with a decision; snapshot ${round(snapshotBytes / 1e6)} MB`)
-console.table(Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, summarise(ms)])))
+const medians = (runs) =>
+  Object.fromEntries(Object.keys(runs[0]).map((figure) => [figure, summarise(runs.map((run) => run[figure])).p50]))
+console.log('Median milliseconds:')
+console.table(Object.fromEntries(Object.entries(times).map(([name, runs]) => [name, medians(runs)])))

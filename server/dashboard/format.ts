@@ -1,6 +1,10 @@
-const formatter = (options: Intl.DateTimeFormatOptions) => {
-  const format = new Intl.DateTimeFormat('en', options)
-  return (moment: string): string => (Number.isNaN(Date.parse(moment)) ? moment : format.format(new Date(moment)))
+/** Making a format is slow enough to delay the page, so each waits until it is needed. */
+function formatter(options: Intl.DateTimeFormatOptions): (moment: string) => string {
+  let format: Intl.DateTimeFormat | undefined
+  return (moment) => {
+    format ??= new Intl.DateTimeFormat('en', options)
+    return Number.isNaN(Date.parse(moment)) ? moment : format.format(new Date(moment))
+  }
 }
 
 export const day = formatter({ dateStyle: 'medium' })

@@ -3,7 +3,7 @@ import { type Knowledge, type Lesson, scopesOf } from '../../advisor/knowledge.j
 import { allLessons, lastAt } from '../../advisor/lessons.js'
 import { paced } from '../../store/pace.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
-import { startOf } from './calls.js'
+import { startOf } from './rows.js'
 import type { Ranking } from './schema.js'
 
 const WEIGHTS: Record<Ranking['by'], (lesson: Lesson) => number> = {

@@ -4,9 +4,8 @@ import type { Store } from '../../store/store.js'
 import type { Decision } from '../../toolcall/decision.js'
 import type { Daemon } from '../daemon.js'
 import type { Books } from './bookkeeper.js'
-import { type CallRows, eachCall, startOf } from './calls.js'
-import { FATES } from './facts.js'
 import { SOURCE } from './ledger.js'
+import { callAt, eachRow, fateAt, remarkAt, startOf } from './rows.js'
 import type { Page, Projects, Scope, Sessions, Timeline } from './schema.js'
 
 function decisionAt(store: Store, row: number): Decision | undefined {
@@ -18,15 +17,21 @@ function decisionAt(store: Store, row: number): Decision | undefined {
 async function groupsOf(books: Books, column: 'project' | 'session', { project, since }: Scope) {
   const empty = { calls: 0, mistakes: 0, remarks: 0, from: Infinity, to: -Infinity, row: 0, imported: true }
   const groups = new Map<number, typeof empty>()
-  await eachCall(books, project, ({ row, time, observation, remark }) => {
-    const key = books.catalog.columns[column][row]
+  const keys = books.catalog.columns[column]
+  let [lastKey, group] = [0, { ...empty }]
+  await eachRow(books, project, (row, time, source) => {
+    const key = keys[row]
     if (!key) return
-    const group = groups.get(key) ?? { ...empty }
-    groups.set(key, group)
-    if (observation >= 0) group.calls++
+    // Calls come in runs, and looking a key up is the dearest step here.
+    if (key !== lastKey) {
+      lastKey = key
+      group = groups.get(key) ?? { ...empty }
+      groups.set(key, group)
+    }
+    if (source !== SOURCE.decision) group.calls++
     if (books.ledger.mistakes.has(row)) group.mistakes++
-    if (remark) group.remarks++
-    group.imported &&= books.ledger.columns.source[row] === SOURCE.imported
+    if (remarkAt(books, row)) group.remarks++
+    group.imported &&= source === SOURCE.imported
     group.from = Math.min(group.from, time)
     if (time < group.to) return
     group.to = time
@@ -64,10 +69,14 @@ export async function timelineOf(
   { session_id, only, offset, limit }: Page & { session_id: string; only?: 'notable' },
 ): Promise<Timeline> {
   const session = keyOf(session_id)
-  const isNotable = ({ row, remark }: CallRows) => remark || FATES[books.ledger.columns.fate[row] ?? 0] !== 'worked'
-  const found: CallRows[] = []
-  await eachCall(books, undefined, (call) => {
-    if (books.catalog.columns.session[call.row] === session && (!only || isNotable(call))) found.push(call)
+  const found: (ReturnType<typeof callAt> & { time: number })[] = []
+  await eachRow(books, undefined, (row, time) => {
+    if (books.catalog.columns.session[row] !== session) return
+    const { observation, decision } = callAt(books, row)
+    // A call with both rows is taken at its observation.
+    if (observation >= 0 && observation !== row) return
+    const isNotable = fateAt(books, observation) !== 'worked' || remarkAt(books, decision < 0 ? row : decision)
+    if (!only || isNotable) found.push({ observation, decision, time })
   })
   const calls = found
     .sort((a, b) => a.time - b.time)

@@ -1,10 +1,10 @@
 import type { Books } from './bookkeeper.js'
 import { calendarOf } from './calendar.js'
-import { eachCall, startOf } from './calls.js'
 import { SOURCE } from './ledger.js'
 import { repeatedRows } from './repeats.js'
+import { eachRow, remarkAt, startOf } from './rows.js'
 import type { Era, Scope, Stats, Verdicts } from './schema.js'
-import { countCall, emptyTally, figuresOf } from './tally.js'
+import { countDecision, countMistake, countRemark, emptyTally, figuresOf, type Tally } from './tally.js'
 
 const emptySpan = () => ({ calls: 0, repeats: 0, from: Infinity, to: -Infinity })
 type Span = ReturnType<typeof emptySpan>
@@ -21,13 +21,13 @@ const eraOf = ({ from, to, ...counts }: Span): Era =>
 async function survey(books: Books, repeats: Set<number>, { project, since }: Scope) {
   const start = startOf(since)
   const [imported, watched, inScope] = [emptySpan(), emptySpan(), emptySpan()]
-  await eachCall(books, project, ({ observation, time }) => {
+  await eachRow(books, project, (row, time, source) => {
     if (time >= start) widen(inScope, time)
-    if (observation < 0) return
-    const era = books.ledger.columns.source[observation] === SOURCE.imported ? imported : watched
+    if (source === SOURCE.decision) return
+    const era = source === SOURCE.imported ? imported : watched
     widen(era, time)
     era.calls++
-    if (repeats.has(observation)) era.repeats++
+    if (repeats.has(row)) era.repeats++
   })
   return { comparison: { before: eraOf(imported), since: eraOf(watched) }, inScope }
 }
@@ -39,13 +39,23 @@ export async function statsOf(books: Books, scope: Scope): Promise<Stats> {
   const totals = emptyTally()
   const periods = dates.map((start) => ({ start, tally: emptyTally() }))
   const gates = new Map<string, Verdicts>()
-  await eachCall(books, scope.project, (call) => {
-    const period = call.time >= inScope.from ? periods[periodOf(call.time)] : undefined
+  const { columns, mistakes } = books.ledger
+  const count = (tally: Tally, row: number, source: number) => {
+    const ms = columns.ms[row] ?? Number.NaN
+    if (source === SOURCE.decision) return countDecision(tally, ms)
+    tally.calls++
+    if (mistakes.has(row)) countMistake(tally, ms, repeats.has(row))
+  }
+  await eachRow(books, scope.project, (row, time, source) => {
+    const period = time >= inScope.from ? periods[periodOf(time)] : undefined
     if (!period) return
-    countCall(totals, books.ledger, repeats, call)
-    countCall(period.tally, books.ledger, repeats, call)
-    if (!call.remark) return
-    for (const { name, action } of call.remark.verdicts) {
+    count(totals, row, source)
+    count(period.tally, row, source)
+    const remark = remarkAt(books, row)
+    if (!remark) return
+    countRemark(totals, remark)
+    countRemark(period.tally, remark)
+    for (const { name, action } of remark.verdicts) {
       const verdicts = gates.get(name) ?? { note: 0, ask: 0, deny: 0 }
       verdicts[action]++
       gates.set(name, verdicts)

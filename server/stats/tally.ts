@@ -1,6 +1,4 @@
-import type { CallRows } from './calls.js'
-import { FATES, type Fate, type Remark } from './facts.js'
-import type { Ledger } from './ledger.js'
+import type { Fate, Remark } from './facts.js'
 import type { Asks, Figures, Warnings } from './schema.js'
 
 const WARNING_RESULTS: Record<Fate, keyof Warnings> = {
@@ -39,26 +37,22 @@ export const emptyTally = (): Tally => ({
   tenths: new Map(),
 })
 
-function countRemark(tally: Tally, { warning, decision, verdicts }: Remark, fate: Fate): void {
+export function countRemark(tally: Tally, { warning, decision, verdicts, fate }: Remark & { fate: Fate }): void {
   const neverRan = decision === 'deny' && fate === 'unknown'
   if (warning) tally.warnings[warning][WARNING_RESULTS[neverRan ? 'stopped' : fate]]++
   if (decision === 'ask') tally.asks[ANSWERS[fate]]++
   for (const { action } of verdicts) tally.verdicts[action]++
 }
 
-export function countCall(tally: Tally, ledger: Ledger, repeats: Set<number>, call: CallRows): void {
-  const { observation, decision, remark } = call
-  const { ms, fate } = ledger.columns
-  if (remark) countRemark(tally, remark, FATES[fate[call.row] ?? 0] ?? 'unknown')
-  const tenths = decision < 0 ? Number.NaN : Math.round((ms[decision] ?? Number.NaN) * 10)
-  if (tenths >= 0) tally.tenths.set(tenths, (tally.tenths.get(tenths) ?? 0) + 1)
-  if (observation < 0) return
-  tally.calls++
-  if (!ledger.mistakes.has(observation)) return
+export function countDecision({ tenths }: Tally, ms: number): void {
+  const time = Math.round(ms * 10)
+  if (time >= 0) tenths.set(time, (tenths.get(time) ?? 0) + 1)
+}
+
+export function countMistake(tally: Tally, ms: number, isRepeat: boolean): void {
   tally.mistakes++
-  if (repeats.has(observation)) tally.repeats++
-  const lost = ms[observation] ?? Number.NaN
-  if (lost >= 0) tally.lost = { ms: tally.lost.ms + Math.round(lost), timed: tally.lost.timed + 1 }
+  if (isRepeat) tally.repeats++
+  if (ms >= 0) tally.lost = { ms: tally.lost.ms + Math.round(ms), timed: tally.lost.timed + 1 }
 }
 
 export function figuresOf({ tenths, ...counted }: Tally): Figures {

@@ -85,12 +85,12 @@ function draw(canvas: HTMLCanvasElement, { type, series }: Plot, labels: string[
 
 const drawn = new Map<Chart, () => Chart>()
 
-/** Draws once the canvas is in the page and has a size. */
+/** Draws once the canvas is in the page, and after the rest of the page has been painted. */
 function drawWhenShown(canvas: HTMLCanvasElement, make: () => Chart): void {
   const observer = new ResizeObserver(() => {
     if (!canvas.isConnected) return
     observer.disconnect()
-    drawn.set(make(), make)
+    setTimeout(() => canvas.isConnected && drawn.set(make(), make))
   })
   observer.observe(canvas)
 }

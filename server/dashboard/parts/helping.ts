@@ -40,9 +40,9 @@ export function warningsCard({ totals }: Stats): HTMLElement {
   const rows = WARNING_LEVELS.map((level) => {
     const { right, wrong, stopped, unknown } = totals.warnings[level]
     const counts = [sum(totals.warnings[level]), right, wrong, stopped, unknown].map(number)
-    return [sentenceCase(level), ...counts, h('b', {}, right + wrong ? percent(right, right + wrong) : '–')]
+    return [sentenceCase(level), h('b', {}, right + wrong ? percent(right, right + wrong) : '–'), ...counts]
   })
-  const heads = ['Level', 'Given', 'Went wrong', 'Worked', 'Stopped', 'Unknown', 'Right']
+  const heads = ['Level', 'Right', 'Given', 'Went wrong', 'Worked', 'Stopped', 'Unknown']
   return box(
     'card',
     h('h3', {}, 'What became of warned calls'),

@@ -27,7 +27,7 @@ function headlines({ totals }: Stats): HTMLElement {
   const cards = headlinesOf(totals).map(({ label, value = '–', basis }) =>
     box('card', h('dt', {}, label), h('dd', { className: 'value' }, value), h('dd', { className: 'muted' }, basis)),
   )
-  return h('dl', { className: 'grid headlines' }, cards)
+  return h('dl', { className: 'headlines' }, cards)
 }
 
 export async function overview(place: Place): Promise<Child> {

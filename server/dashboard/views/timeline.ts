@@ -35,7 +35,10 @@ function adviceReason({ level, action, lessons: ids }: AdviceSummary, lessons: T
 function reasonsFor({ observation, decision }: Timeline['calls'][number], lessons: Timeline['lessons']): Child {
   const advice = (decision ?? observation)?.advice
   const verdicts = (decision?.verdicts ?? []).map(({ source, name, action, reason: text }) =>
-    reason(`${sentenceCase(source)} ${name} ${VERDICTS[action]}.`, prose(text.replace(/^advisor gate [\w-]+:\s*/, ''))),
+    reason(
+      `${sentenceCase(source)} ${name} ${VERDICTS[action]}.`,
+      prose(text.replace(/^advisor gate [\w-]+:\s*(\[[\w-]+\]\s*)?/, '')),
+    ),
   )
   const accepted = decision?.decision === 'ask' && observation?.approved
   return [advice && adviceReason(advice, lessons), verdicts, accepted && reason('You accepted.')]
