@@ -10,7 +10,7 @@ import { portable } from '../team/portable.js'
 import { openStore, publish } from '../team/tables.js'
 import { sanitiseReport } from '../toolcall/sanitise.js'
 import { DEFAULT_HISTORIES, readHistories } from './support/histories.js'
-import { machine, round, timeEach, timed } from './support/measure.js'
+import { machine, round, timed, timeEach } from './support/measure.js'
 import { rig } from './support/rig.js'
 
 const MEMBERS = 20
@@ -57,7 +57,11 @@ async function fillStore() {
 
 /** CPU milliseconds of the commands that have ended. Linux only. */
 const commandsCpu = () =>
-  readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13, 15).reduce((sum, ticks) => sum + ticks * 10, 0)
+  readFileSync('/proc/self/stat', 'utf8')
+    .split(') ')[1]
+    .split(' ')
+    .slice(13, 15)
+    .reduce((sum, ticks) => sum + ticks * 10, 0)
 
 const data = await fillStore()
 const newcomer = rig({ embeddings: false })
@@ -79,6 +83,14 @@ const quiet = await timeEach(times, () => newcomer.cli('sync'))
 quiet.commandCpuMs = round((commandsCpu() - cpu[1]) / QUIET_SYNCS)
 const status = await timeEach(times, () => newcomer.cli('status'))
 
-console.log({ machine: machine(), ...data, first, lessons, quiet, status, quietOverStatus: round(quiet.p50 / status.p50) })
+console.log({
+  machine: machine(),
+  ...data,
+  first,
+  lessons,
+  quiet,
+  status,
+  quietOverStatus: round(quiet.p50 / status.p50),
+})
 const complete = result.received + result.rejected === RECORDS && lessons > 0
 process.exit(complete && firstMs < LIMIT_MS.first && quiet.p50 < LIMIT_MS.quiet ? 0 : 1)

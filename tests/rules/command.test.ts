@@ -47,5 +47,7 @@ test('duplicated, contradictory and idle instructions are named', async () => {
   const { stdout } = await box.cli(['rules', 'suggest'])
   expect(stdout).toMatch(/"Never use yarn" duplicates \w+ "Always use pnpm"/)
   expect(stdout).toMatch(/"Always use npm" contradicts \w+ "Always use pnpm"/)
-  expect(stdout.match(/".*" never triggered.*/g)).toEqual(['"Never run `terraform destroy`" never triggered in 2 calls.'])
+  expect(stdout.match(/".*" never triggered.*/g)).toEqual([
+    '"Never run `terraform destroy`" never triggered in 2 calls.',
+  ])
 })

@@ -33,7 +33,9 @@ function suggest(calls) {
 test('one mistake in several projects becomes one rule for all, with right and wrong stops counted', () => {
   const elsewhere = { ...stat, project: 'blog' }
   const worked = ran('gh pr diff --stat', { project: 'docs' })
-  expect(suggest([stat, stat, elsewhere, elsewhere, worked, ran('gh pr diff'), { ...stat, origin: 'ana' }])).toMatchObject([
+  expect(
+    suggest([stat, stat, elsewhere, elsewhere, worked, ran('gh pr diff'), { ...stat, origin: 'ana' }]),
+  ).toMatchObject([
     {
       text: 'Never run `gh pr diff --stat`: that option is unknown.',
       project: undefined,
