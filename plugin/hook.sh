@@ -10,19 +10,28 @@ grep -qsF -e "advisor-hook.sh'" -e '"advisor hook' \
 
 if [ -d /System/Library ]; then data="$HOME/Library/Application Support"; else data=${XDG_DATA_HOME:-$HOME/.local/share}; fi
 launcher=${ADVISOR_HOME:-$data/advisor}/advisor-hook.sh
-[ -f "$launcher" ] && exec /bin/sh "$launcher"
+told=${CLAUDE_PLUGIN_DATA:-$config}/told-to-build-advisor
 
 # A marketplace in a local folder runs in place. One from git is cloned, and only this folder is copied out of it.
 checkout=${0%/*/*}
 [ -f "$checkout/.claude-plugin/marketplace.json" ] || checkout=$config/plugins/marketplaces/advisor
+
+hand_over() {
+  [ -f "$launcher" ] || return
+  # Updating a marketplace can replace its clone, and with it the build that the launcher runs.
+  [ ! -f "$checkout/dist/cli.js" ] && grep -qF "'$checkout'" "$launcher" && return
+  [ -e "$told" ] && rm -f "$told"
+  exec /bin/sh "$launcher"
+}
+
+hand_over
 if [ -f "$checkout/dist/cli.js" ]; then
   node "$checkout/dist/cli.js" init --launcher-only
 else
   advisor init --launcher-only
 fi </dev/null >/dev/null 2>&1
-[ -f "$launcher" ] && exec /bin/sh "$launcher"
+hand_over
 
-told=${CLAUDE_PLUGIN_DATA:-$config}/told-to-build-advisor
 [ -e "$told" ] && exit 0
 mkdir -p "${told%/*}" && touch "$told" || exit 0
 folder=$(printf %s "$checkout" | tr -d '\000-\037' | sed "s/'/'\\\\''/g" | sed 's/[\\"]/\\&/g')

@@ -15,6 +15,7 @@ const NOT_RUN: [RegExp, Outcome][] = [
   [/^[^\n]*\b(needs approval|requires? approval|haven't granted it yet|was blocked\. For security)\b/, 'BLOCKED'],
 ]
 
+const INTERRUPTED = '[Request interrupted by user for tool use]'
 const EXITED = /^Exit code \d+(\n|$)/
 const IN_BACKGROUND = /^Command (running in background|was manually backgrounded|did not complete within)/
 const FILE_TOOL_WORKED = /^\s*\d+[\t→]|^The file .* has been updated|^File created successfully/
@@ -66,7 +67,8 @@ export function batchResult(tool: string, response: unknown): Result {
 export function recordedResult(tool: string, block: Fields, line: Fields): Result {
   const output = contentText(block.content)
   if (block.is_error !== true) return returnedResult(tool, fields(line.toolUseResult), output)
-  if (line.toolCallEnded === 'stopped_during_run') return { outcome: 'CANCELLED', output }
+  // The client words this as a refusal, and corrects itself only further down.
+  if (line.toolCallEnded === 'stopped_during_run') return { outcome: 'CANCELLED', output: INTERRUPTED }
   if (line.toolDenialByPerson === true || line.userFeedback) return { outcome: 'REFUSED', output }
   // `user-rejected` is also what the client calls a prompt that nobody was there to answer.
   return line.toolDenialKind ? { outcome: notRun(output) ?? 'BLOCKED', output } : errorResult(output)

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { claudeSetup } from '../../../agents/claude/setup.js'
 import { handlersFor } from '../../../agents/setups.js'
+import { installLauncher } from '../../../hook/launcher.js'
 import { HOOK_TIMEOUT_SECONDS } from '../../../settings/schema.js'
 import { PACKAGE, run, sandbox } from '../../support/sandbox.js'
 import { payload } from '../payloads.js'
@@ -53,4 +54,15 @@ it('says once what to run when nothing is built, and blocks nothing', async () =
     systemMessage: expect.stringContaining(`cd ${folder} && npm ci && npm start`),
   })
   expect([first.code, second.code, second.stdout, existsSync(box.paths.home)]).toEqual([0, 0, '', false])
+})
+
+it('says so too when an update has removed the build that the launcher runs', async () => {
+  const box = sandbox()
+  const checkout = join(box.root, 'clone')
+  for (const folder of ['plugin', '.claude-plugin'])
+    cpSync(join(PACKAGE, folder), join(checkout, folder), { recursive: true })
+  installLauncher(box.paths)
+  box.write(box.paths.launcher, readFileSync(box.paths.launcher, 'utf8').replace(PACKAGE, checkout))
+  const { stdout } = await fire(box, join(checkout, 'plugin'), { PATH: '/usr/bin:/bin' })
+  expect(JSON.parse(stdout).systemMessage).toContain(`cd '${checkout}' && npm ci`)
 })
