@@ -7,7 +7,7 @@ import { rejectionParts } from './blame.js'
 import { counted, describe, patternOf } from './describe.js'
 import { momentOf } from './grounds.js'
 import { type Knowledge, type Lesson, MACHINE, type Probes } from './knowledge.js'
-import { lastAt, lessonAt } from './lessons.js'
+import { isMuted, lastAt, lessonAt } from './lessons.js'
 import { type Judgement, judge } from './levels.js'
 import { remedyOf } from './remedies.js'
 import { twinsOf } from './twins.js'
@@ -29,7 +29,7 @@ function isCured({ lesson, found }: Match, { pathExists, hasProgram }: Probes): 
 }
 
 /** Strongest first, and without a lesson that only retells the failure of a stronger one. */
-export function strongest<Item extends Judged>(knowledge: Knowledge, judged: Item[]): Item[] {
+function strongest(knowledge: Knowledge, judged: Judged[]): Judged[] {
   const rank = ({ level }: Judged) => RISK_LEVELS.indexOf(level)
   const helps = ({ lesson }: Judged) => Number(remedyOf(knowledge, lesson) !== undefined)
   const told = new Set<string | undefined>()
@@ -45,7 +45,7 @@ function whySilent(knowledge: Knowledge, matches: Match[], probes: Probes): stri
   if (!match) return 'No earlier failure bears on this call.'
   const { lesson } = match
   const reasons: [boolean, string][] = [
-    [knowledge.muted.has(lesson.id), `Lesson ${lesson.id} is muted.`],
+    [isMuted(knowledge, lesson), 'That lesson is muted.'],
     [lesson.retiredBy !== undefined, 'It has worked since.'],
     [isCured(match, probes), 'What was missing is there now.'],
     [lesson.kind === 'finding', 'A check that reports faults is doing its job.'],
@@ -110,7 +110,7 @@ export function lessonOf(knowledge: Knowledge, observation: Observation): Patter
     ...rejected.flatMap(({ key }) => lessonAt(knowledge, project, key) ?? []),
     ...matchesOf(knowledge, anatomy).map(({ lesson }) => lesson),
   ].filter((lesson) => lesson.evidence.some((evidence) => evidence.id === id))
-  if (lessons.some((lesson) => knowledge.muted.has(lesson.id))) return undefined
+  if (lessons.some((lesson) => isMuted(knowledge, lesson))) return undefined
   const lesson = lessons.find((one) => remedyOf(knowledge, one, project)) ?? lessons[0]
   return lesson && patternOf(knowledge, lesson, judge(knowledge, lesson, momentOf(anatomy)), project)
 }

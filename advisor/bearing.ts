@@ -15,7 +15,7 @@ export interface Match {
 /** How many lines a Read without a limit asks for. */
 const DEFAULT_LINES = 2000
 const NEEDS_ITS_FILES =
-  /^(?:cat|ls|cd|head|tail|wc|sed|awk|e?grep|rg|find|jq|diff|source|stat|git (?:add|diff|mv|rm)|python[\d.]*|node|bash|sh)$/
+  /^(?:cat|ls|cd|head|tail|wc|sed|awk|e?grep|rg|find|jq|diff|source|stat|git (?:add|mv|rm)|python[\d.]*|node|bash|sh)$/
 
 const before = (steps: Step[], step?: Step): Step[] => (step ? steps.slice(0, steps.indexOf(step)) : [])
 
@@ -37,15 +37,24 @@ export const isAboutScript = ({ kind, message }: Lesson): boolean =>
 /** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
 export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: Anatomy): boolean {
   if (lesson.also?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
-  if (isAboutScript(lesson) && found.step && name(found.step.folder) !== lesson.folder) return false
+  if (
+    (isAboutScript(lesson) || lesson.kind === 'missing-module') &&
+    found.step &&
+    name(found.step.folder) !== lesson.folder
+  )
+    return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
   if (lesson.lines !== undefined && lesson.kind === 'too-large') return linesAsked(call.parameters) >= lesson.lines
   if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => /^(?:-f|--force)$/.test(word))
   return true
 }
 
-/** A look that fails without failing its call costs next to nothing, and its remedy is given straight afterwards. */
-function isPassingLook({ command, decides, head }: Step, { kind, scope }: Lesson): boolean {
+/**
+ * A look that fails without failing its call costs next to nothing, and its remedy is given straight afterwards.
+ * Among the sections of a longer script, though, an empty answer is easily taken for a true one.
+ */
+function isPassingLook({ command, decides, head }: Step, { kind, scope }: Lesson, steps: Step[]): boolean {
+  if (kind === 'unmatched-glob' && steps.find(({ head }) => head[0] !== 'cd')?.head[0] === 'echo') return false
   if (decides || !onlyViews(command) || kind === 'missing-program') return false
   return kind === 'unmatched-glob' ? scope === MACHINE : head.length === 1 || !kind.startsWith('unknown-')
 }
@@ -56,7 +65,7 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
   const { step } = found
   if (!putsToTest(match, anatomy)) return false
   if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'blocked') return true
-  if (step && isPassingLook(step, lesson)) return false
+  if (step && isPassingLook(step, lesson, anatomy.steps)) return false
   if (lesson.kind === 'unmatched-glob') return true
   const earlier = before(anatomy.steps, step)
   if (lesson.kind === 'missing-program' || lesson.kind === 'missing-module') {
@@ -70,15 +79,16 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
     if (prepared) return false
   }
   if (step?.guarded) return false
-  // Nothing that a call does first gives a program an option that it lacks.
+  // What a call does first may remove a cause, though it gives an option only to a program that it builds.
   const unprepared =
     earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(anatomy.whole.key)
-  if (lesson.part.type !== 'path') return unprepared || lesson.basis !== 'whole'
+  if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
   // Git says the same of a file that is there, but not in its index.
   if (lesson.by.startsWith('git ') && step?.command.program !== 'git') return false
   if (!step) return !isEdit(anatomy.call)
   const head = step.head.join(' ')
-  const needed = NEEDS_ITS_FILES.test(head) || head === lesson.by || found.word === step.command.path
+  const needed =
+    NEEDS_ITS_FILES.test(head) || (head === lesson.by && !step.words.includes('--')) || found.word === step.command.path
   return (
     needed && found.word !== undefined && (step.decides || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) && unprepared
   )

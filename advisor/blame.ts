@@ -105,7 +105,8 @@ function partMentioned(knowledge: Knowledge, anatomy: Anatomy, message: string, 
   // An error that repeats the whole command names every part of it, and so none.
   if (anatomy.steps.some(({ command }) => command.args.length > 0 && message.includes(command.text))) return undefined
   const untried = untriedParts(knowledge, anatomy, step)
-  const wrong = CALLS_IT_WRONG.test(message)
+  // A revision that is unknown now may be there after the next fetch.
+  const wrong = CALLS_IT_WRONG.test(message) && !message.includes('unknown revision')
   const turnedAway = /\b(?:401|403|Forbidden)\b/.test(message)
   const named =
     untried.find(
@@ -154,7 +155,7 @@ export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, outp
   }
   const step = culpritOf(knowledge, anatomy, cause)
   const own = (type: Part['type']) => ofType(anatomy, type).findLast((found) => step && found.step === step)
-  if (kind === 'conflict') return [{ part: own('command') ?? whole, basis: 'whole' }]
+  if (kind === 'conflict') return [{ part: own('step') ?? whole, basis: 'whole' }]
 
   const mentioned =
     kind === 'other' || kind === 'blocked' ? partMentioned(knowledge, anatomy, message, step) : undefined

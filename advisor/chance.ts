@@ -20,6 +20,7 @@ const GROUNDS: Record<Grounds, { chance: number; days: number }> = {
   shared: { chance: 0.75, days: 20 },
   outage: { chance: 0.75, days: 1 },
   loop: { chance: 0.75, days: 1 },
+  retry: { chance: 0.7, days: 1 },
   repeated: { chance: 0.75, days: 20 },
   untried: { chance: 0.65, days: 20 },
   edit: { chance: 0.75, days: 30 },

@@ -2,7 +2,7 @@ import { fingerprint, remember } from '../toolcall/bounded.js'
 import type { Observation } from '../toolcall/observation.js'
 import type { Anatomy } from './anatomy.js'
 import type { Evidence, Knowledge, Lesson, OpenFailure } from './knowledge.js'
-import { addEvidence, openLesson, runOf, signatureOf } from './lessons.js'
+import { addEvidence, openLesson, relate, runOf, signatureOf } from './lessons.js'
 import type { FoundPart, Part } from './parts.js'
 import type { Step } from './steps.js'
 import { workedAt } from './worked.js'
@@ -66,4 +66,5 @@ export function blameDifference(knowledge: Knowledge, failed: OpenFailure, vague
   const lesson = openLesson(knowledge, scope, part, { kind, message, example, by, basis: 'shared' })
   for (const evidence of runOf(vague).toReversed()) addEvidence(lesson, evidence)
   Object.assign(lesson, { remedy, origins: vague.origins })
+  relate([lesson, vague])
 }

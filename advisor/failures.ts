@@ -7,15 +7,16 @@ import { linesAsked, matchesOf } from './bearing.js'
 import { type Blame, blame } from './blame.js'
 import { sharedPart } from './contrast.js'
 import { type Evidence, type Knowledge, type Lesson, type LessonKind, MACHINE, teamScope } from './knowledge.js'
-import { addEvidence, evidenceOf, lessonAt, openLesson, restart, signatureOf } from './lessons.js'
-import { part } from './parts.js'
+import { addEvidence, evidenceOf, lastAt, lessonAt, openLesson, relate, restart, signatureOf } from './lessons.js'
+import { type FoundPart, part } from './parts.js'
 import { stepText } from './steps.js'
-import { watchForTwins } from './twins.js'
+import { candidateTwins, watchForTwins } from './twins.js'
 import { defers, prohibits } from './wording.js'
 import { workedAt } from './worked.js'
 
 const EXAMPLE_LENGTH = 200
 const MAX_NAMES = 5
+const TIMING = /\d[\d.:]*(?: ?m?s\b|:\d\d\b)/g
 const LONG_LINES = 0.75
 const MARGIN = 1.2
 
@@ -57,7 +58,10 @@ function count(
   const lesson = openLesson(knowledge, scope, part, {
     kind: cause.kind,
     message: cause.message || (alike && known.retiredBy === undefined ? known.message : ''),
-    example: oneLine(part.step && part.type !== 'call' ? stepText(part.step) : summaryOf(observation), EXAMPLE_LENGTH),
+    example: oneLine(
+      part.step && (part.type !== 'call' || cause.kind === 'refusal') ? stepText(part.step) : summaryOf(observation),
+      EXAMPLE_LENGTH,
+    ),
     by: part.step?.head.join(' ') ?? observation.tool,
     basis,
     also,
@@ -70,7 +74,7 @@ function count(
     lesson.lines = Math.min(lesson.lines ?? Number.POSITIVE_INFINITY, tooManyLines(observation, cause.message))
 
   const changes = knowledge.changes.get(project) ?? 0
-  const output = fingerprint(`${commandOf(observation)} ${observation.output?.replace(/\d+/g, '')}`)
+  const output = fingerprint(`${commandOf(observation)} ${observation.output?.replace(TIMING, '')}`)
   lesson.unchanged =
     lesson.changes === changes && (lesson.output === output || cause.kind !== 'finding') ? lesson.unchanged + 1 : 1
   Object.assign(lesson, { changes, output, call: fingerprint(anatomy.whole.key) })
@@ -82,9 +86,38 @@ function count(
     (part.type !== 'edit' || prohibits(cause.message))
   if (forbids && basis !== 'shared') {
     lesson.forbiddenIn = joined(lesson.forbiddenIn, session_id ?? '')
-    if (part.step) watchForTwins(knowledge, lesson)
+    // Forbidding a twin is forbidding the same thing once more.
+    for (const twin of candidateTwins(knowledge, anatomy).filter(
+      (one) => one.sure && one.lesson.scope === scope && one.lesson.forbiddenIn.length,
+    )) {
+      lesson.forbiddenIn = [...twin.lesson.forbiddenIn, ...lesson.forbiddenIn].reduce(joined, [])
+      twin.lesson.forbiddenIn = [...lesson.forbiddenIn]
+    }
+    if (!isEdit(observation) && part.type !== 'read' && (part.step || !anatomy.steps.length))
+      watchForTwins(knowledge, lesson)
   }
   return lesson
+}
+
+/** An error that a command meets now and then, though it works in between, is no ground for a warning but worth a briefing. */
+function noteHazard(
+  knowledge: Knowledge,
+  observation: Observation,
+  anatomy: Anatomy,
+  cause: { kind: LessonKind; message: string },
+  { step }: FoundPart,
+): Lesson[] {
+  const user = anatomy.parts.findLast((found) => found.step === step && /^(?:command|tool|edit)$/.test(found.type))
+  if (!user || (!cause.message && cause.kind !== 'refusal')) return []
+  const error = cause.kind === 'refusal' || cause.kind === 'conflict' ? cause.kind : signatureOf(cause.message)
+  const name = user.type === 'edit' ? `Edit ${user.value}` : user.value
+  const hazard = part('error', name, '', undefined, error)
+  const known = lessonAt(knowledge, observation.project, hazard.key)
+  if (known && (workedAt(knowledge, observation.project, user.key) ?? 0) > lastAt(known) - 1000) known.relapses++
+  const facts = { kind: cause.kind, message: cause.message, example: name, by: name, basis: 'whole' } as const
+  const lesson = openLesson(knowledge, observation.project, hazard, facts)
+  addEvidence(lesson, evidenceOf(observation))
+  return [lesson]
 }
 
 /** Learns from a call that failed, or that a person or a rule stopped. Returns its lessons, the most telling first. */
@@ -119,6 +152,9 @@ export function learnFailure(
     if (again && !lessons.includes(lesson) && found.key === lesson.part.key)
       lessons.push(count(knowledge, observation, anatomy, cause, { part: found, basis: 'shared' }, [evidence]))
   }
+  const hazard =
+    first && !observation.origin && (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
+  relate([...lessons, ...(hazard ? noteHazard(knowledge, observation, anatomy, cause, first.part) : [])])
   return { lessons, blamed: first?.part }
 }
 

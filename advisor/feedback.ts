@@ -10,7 +10,7 @@ import { watchForTwins } from './twins.js'
 
 /** The lesson of a call that a person flagged: about its one step that changes anything, its file, or all of it. */
 function harmfulLesson(knowledge: Knowledge, call: Call, id: string, note: string): Lesson {
-  const { parts, whole } = dissect(knowledge, call)
+  const { parts, whole, steps } = dissect(knowledge, call)
   const acts = parts.filter(
     ({ type, step }) => type === 'edit' || (type === 'step' && step && !onlyViews(step.command)),
   )
@@ -23,8 +23,8 @@ function harmfulLesson(knowledge: Knowledge, call: Call, id: string, note: strin
     by: only?.step?.head.join(' ') ?? call.tool,
     basis: 'whole',
   })
-  addEvidence(lesson, { id, at: Date.parse(call.timestamp), session: call.session_id, ms: 0 })
-  if (only?.step) watchForTwins(knowledge, lesson)
+  addEvidence(lesson, { id, at: Date.parse(call.timestamp), session: call.session_id, ms: 0, lost: 0 })
+  if (only ? only.step : !steps.length && call.tool !== 'Read') watchForTwins(knowledge, lesson)
   return lesson
 }
 

@@ -17,12 +17,17 @@ export type Grounds =
   | 'shared'
   | 'outage'
   | 'loop'
+  | 'retry'
   | 'repeated'
   | 'untried'
   | 'edit'
   | 'refused'
   | 'forbidden'
   | 'rollbacks'
+
+/** Too soon for a person to have put anything right in between. */
+const AT_ONCE_MS = 15_000
+const NOT_UP_YET = /refused|connect/i
 
 /** When and where a lesson is judged. Without a call, the question is what a new session should expect. */
 export interface Moment {
@@ -51,6 +56,7 @@ function globMayMatch(knowledge: Knowledge, lesson: Lesson): boolean {
 function whenNamed(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
   const { kind, part, streak, relapses, workedBefore, scope } = lesson
   if (part.type === 'tool') return inSameSession(lesson, moment) ? 'outage' : undefined
+  if (kind === 'ignored-path' || (kind === 'unmatched-glob' && scope === MACHINE && !relapses)) return 'usage'
   if (kind === 'directory' || kind === 'too-large') return 'file'
   // What used to work, or keeps coming and going, may have met the wrong folder or a broken PATH just once.
   if (streak < 2 && (relapses > 1 || (workedBefore && !relapses))) return undefined
@@ -76,27 +82,31 @@ function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   const sameSession = inSameSession(lesson, moment)
   const retry = sameSession && moment.call?.session !== undefined
   if (part.type === 'edit') return streak >= 3 ? 'edit' : undefined
-  // Reading the file again, as the error asks, is all that a stale edit needs.
-  if (isEdit({ tool: by, parameters: {} })) return kind === 'stale-file' && retry && streak < 2 ? undefined : 'edit'
+  // Reading the file again is all that a stale edit needs, and many a hook stops an edit only to have its say.
+  if (isEdit({ tool: by, parameters: {} }))
+    return (kind === 'stale-file' || kind === 'blocked') && retry && streak < 2 ? undefined : 'edit'
 
   const unchanged = lesson.changes === (knowledge.changes.get(moment.project) ?? 0)
   const looping = unchanged && lesson.unchanged >= 2 && moment.now - lastAt(lesson) < HOUR
   if (looping && (sameSession || kind !== 'finding')) return 'loop'
-  if (kind === 'finding') return undefined
+  const fixable = remedyOf(knowledge, lesson) !== undefined
+  if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
   if (streak >= 3 || (streak === 2 && (unchanged || spansSessions(lesson)))) return 'repeated'
   if (kind === 'blocked') return 'untried'
   // One failure says little, unless this very call has never worked and nobody is at work on it.
   const identical = moment.call === undefined || moment.call.print === lesson.call
-  const fixable = remedyOf(knowledge, lesson) !== undefined
   if (!identical || !message) return undefined
+  if (!fixable && NOT_UP_YET.test(message)) return undefined
+  if (unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS) return 'retry'
   return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
 }
 
 /** Why a lesson that is not retired is reason to speak, if it is. */
 export function groundsOf(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
   const { kind, basis, streak, times, standing, workedBefore } = lesson
-  if (kind === 'gate' || kind === 'invalid-input' || kind === 'conflict' || kind === 'harmful' || !streak)
-    return undefined
+  if (kind === 'gate' || kind === 'conflict' || kind === 'harmful' || !streak) return undefined
+  if (lesson.part.type === 'error') return undefined
+  if (lesson.origins && (workedAt(knowledge, moment.project, lesson.part.key) ?? 0) > lastAt(lesson)) return undefined
   if (kind === 'rollback') return times >= 3 && !standing ? 'rollbacks' : undefined
   if (kind === 'refusal') return whenRefused(lesson)
   if (basis === 'named') return whenNamed(knowledge, lesson, moment)

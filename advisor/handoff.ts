@@ -1,6 +1,5 @@
 import { code, quoted } from '../toolcall/quote.js'
 import type { Knowledge, Setback } from './knowledge.js'
-import { TEAM_MARK } from './sessions.js'
 
 const HAPPENED: Partial<Record<Setback['kind'], string>> = {
   refusal: 'was refused by the user',
@@ -36,6 +35,4 @@ export function handoff(knowledge: Knowledge, sessionId: string): string {
 
 /** The session that most recently made a call, in a project or in any. */
 export const latestSession = ({ sessions }: Knowledge, project?: string): string | undefined =>
-  [...sessions].findLast(
-    ([id, session]) => !id.startsWith(TEAM_MARK) && session.project === (project ?? session.project),
-  )?.[0]
+  [...sessions].findLast(([, session]) => session.project === (project ?? session.project))?.[0]

@@ -22,7 +22,9 @@ export interface Evidence {
   id: string
   at: number
   session?: string
+  /** How long it took, and how much of that was lost to the failure. */
   ms: number
+  lost: number
   /** It ran under HIGH or CRITICAL context pressure. */
   pressed?: boolean
   /** Shared by calls that met one fate together: a bulk reset, or parallel calls refused at once. */
@@ -71,6 +73,8 @@ export interface Lesson {
   /** The call that ended it. `streak` stays as it was, in case that call turns out to have failed. */
   retiredBy?: string
   remedy?: Remedy
+  /** The ids of other lessons that were learned from its calls. */
+  siblings: string[]
   /** For a file that is too large: the fewest lines that would still be too many. */
   lines?: number
   /** For rollbacks: the edits made since the last one. */
@@ -143,6 +147,7 @@ export interface Knowledge {
   /** How many calls changed something, by project. */
   changes: Map<string, number>
   sessions: Map<string, Session>
+  teamSessions: Map<string, Session>
   /** How often a person approved a call, by fingerprint. */
   approvals: Map<number, number>
   /** Calls about which a gate asked, until the answer is known. */
@@ -167,6 +172,7 @@ export const emptyKnowledge = (): Knowledge => ({
   clusters: new Map(),
   changes: new Map(),
   sessions: new Map(),
+  teamSessions: new Map(),
   approvals: new Map(),
   gateAsks: new Map(),
   outcomes: new Map(),

@@ -51,7 +51,7 @@ function learnSetback(
   cause: Cause,
 ): void {
   const { kind, message } = cause
-  noteSetback(session, observation, { callKey: anatomy.whole.key, kind, message })
+  if (!observation.origin) noteSetback(session, observation, { callKey: anatomy.whole.key, kind, message })
   const asked = kind === 'refusal' || kind === 'gate' ? knowledge.gateAsks.get(observation.id) : undefined
   const gate = asked ?? (kind === 'gate' && cause.subject ? { name: cause.subject, reason: message } : undefined)
   if (gate && !observation.origin)
@@ -122,7 +122,13 @@ function learnDecision(
   const denied = gates.find(({ action }) => action === 'deny')
   const asked = gates.find(({ action }) => action === 'ask')
   if (denied)
-    learnGateBlock(knowledge, project, denied, summary, { id, at: Date.parse(timestamp), session: session_id, ms: 0 })
+    learnGateBlock(knowledge, project, denied, summary, {
+      id,
+      at: Date.parse(timestamp),
+      session: session_id,
+      ms: 0,
+      lost: 0,
+    })
   else if (asked) noteGateAsk(knowledge, id, asked)
 }
 

@@ -6,6 +6,9 @@ import type { Part } from './parts.js'
 
 const MAX_LESSONS = 4000
 const MAX_EVIDENCE = 8
+/** An agent stops a call after ten minutes, so a longer one was waiting for a person. */
+const LONGEST_CALL_MS = 610_000
+const MAX_SIBLINGS = 4
 
 /** Equal for two errors that differ only in numbers. */
 export const signatureOf = (message: string): string => message.replace(/\b[0-9a-f]{7,40}\b|\d+/g, '0').slice(0, 120)
@@ -18,13 +21,34 @@ export const lessonAt = (knowledge: Knowledge, scope: string, key: string): Less
 export const allLessons = (knowledge: Knowledge): Lesson[] =>
   [...knowledge.lessons.values()].flatMap((lessons) => [...lessons.values()])
 
-export function evidenceOf({ id, timestamp, session_id, duration_ms, context, rolled_back_by }: Observation): Evidence {
+/** Muting a lesson also silences those that rest on the same calls, or it would be back under another id. */
+export const isMuted = ({ muted }: Knowledge, { id, siblings }: Lesson): boolean =>
+  muted.has(id) || (muted.size > 0 && siblings.some((sibling) => muted.has(sibling)))
+
+/** Marks lessons as resting on one call. */
+export function relate(lessons: Lesson[]): void {
+  for (const lesson of lessons) {
+    const others = lessons.filter((other) => other !== lesson && other.part.type !== 'error').map(({ id }) => id)
+    lesson.siblings = [...new Set([...lesson.siblings, ...others])].slice(-MAX_SIBLINGS)
+  }
+}
+
+export function evidenceOf({
+  id,
+  timestamp,
+  session_id,
+  outcome,
+  duration_ms = 0,
+  context,
+  rolled_back_by,
+}: Observation): Evidence {
   const pressed = context?.pressure_level === 'HIGH' || context?.pressure_level === 'CRITICAL'
   return {
     id,
     at: Date.parse(timestamp),
     session: session_id,
-    ms: duration_ms ?? 0,
+    ms: duration_ms,
+    lost: outcome === 'FAILURE' && duration_ms <= LONGEST_CALL_MS ? duration_ms : 0,
     ...(pressed && { pressed }),
     ...(rolled_back_by && { event: rolled_back_by }),
   }
@@ -36,11 +60,11 @@ export function dropLesson(knowledge: Knowledge, { scope, part }: Lesson): void 
   if (lessons?.size === 0) knowledge.lessons.delete(scope)
 }
 
-/** Drops the tenth that matters least: old, seen once, retired. What a person said or flagged goes last. */
+/** Drops the tenth that matters least: a team-mate's, then old, seen once, retired. What a person said or flagged goes last. */
 function makeRoom(knowledge: Knowledge): void {
   const month = 30 * 86_400_000
   const worth = (lesson: Lesson) =>
-    lastAt(lesson) +
+    (lesson.origins ? lastAt(lesson) / 2 : lastAt(lesson)) +
     month * (Math.min(lesson.sessions, 6) + (lesson.retiredBy === undefined ? 1 : 0) + 12 * lesson.forbiddenIn.length)
   const lessons = allLessons(knowledge).filter(({ id }) => !knowledge.flagged.has(id))
   for (const lesson of lessons.sort((a, b) => worth(a) - worth(b)).slice(0, MAX_LESSONS / 10))
@@ -78,6 +102,7 @@ export function openLesson(
     workedBefore: false,
     relapses: 0,
     forbiddenIn: [],
+    siblings: [],
   })
   knowledge.lessons.set(scope, (knowledge.lessons.get(scope) ?? new Map()).set(lesson.part.key, lesson))
   knowledge.lessonCount++
@@ -109,7 +134,7 @@ export function addEvidence(lesson: Lesson, evidence: Evidence): void {
   if (!lesson.evidence.some(({ session }) => session === evidence.session)) lesson.sessions++
   lesson.evidence = [evidence, ...lesson.evidence].sort((a, b) => b.at - a.at).slice(0, MAX_EVIDENCE)
   lesson.first = Math.min(lesson.first, evidence.at)
-  lesson.costMs += evidence.ms
+  lesson.costMs += evidence.lost
   lesson.occurrences++
   lesson.streak++
 }
@@ -121,7 +146,7 @@ export function withdraw(knowledge: Knowledge, lesson: Lesson, id: string): void
   const [gone] = index < 0 ? [] : lesson.evidence.splice(index, 1)
   if (!gone) return
   lesson.occurrences--
-  lesson.costMs -= gone.ms
+  lesson.costMs -= gone.lost
   lesson.unchanged = Math.max(0, lesson.unchanged - 1)
   if (index < lesson.streak) lesson.times = Math.min(lesson.times, --lesson.streak)
   if (!lesson.evidence.some(({ session }) => session === gone.session)) {

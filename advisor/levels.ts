@@ -2,7 +2,7 @@ import type { RiskLevel } from '../toolcall/assessment.js'
 import { type Forecast, forecast } from './chance.js'
 import type { Moment } from './grounds.js'
 import type { Knowledge, Lesson } from './knowledge.js'
-import { runOf } from './lessons.js'
+import { isMuted, runOf } from './lessons.js'
 import { remedyOf } from './remedies.js'
 
 /** Below this, forecasts on such grounds have been wrong in this project more often than not. */
@@ -21,13 +21,13 @@ export interface Judgement {
 
 function wastesMinutes(lesson: Lesson): boolean {
   // The quickest one, since a call's time includes any wait for a person's permission.
-  const quickest = Math.min(...runOf(lesson).map(({ ms }) => ms))
+  const quickest = Math.min(...runOf(lesson).map(({ lost }) => lost))
   if (lesson.streak === 1 && lesson.kind !== 'timeout' && lesson.kind !== 'other') return false
   return quickest >= SLOW_FAILURE_MS && quickest * lesson.streak >= MINUTES_WASTED_MS
 }
 
 function levelOf(knowledge: Knowledge, lesson: Lesson, { grounds }: Forecast, project: string): RiskLevel {
-  if (lesson.origins || lesson.kind === 'finding') return 'MEDIUM'
+  if (lesson.origins || lesson.kind === 'finding' || grounds === 'outage') return 'MEDIUM'
   if (grounds === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
   if (grounds === 'edit' || grounds === 'rollbacks') return 'HIGH'
   if (grounds === 'refused') return lesson.times >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
@@ -38,8 +38,8 @@ function levelOf(knowledge: Knowledge, lesson: Lesson, { grounds }: Forecast, pr
 
 /** Likelihood times cost. A person's own word, a mute or a flag, overrides both. */
 export function judge(knowledge: Knowledge, lesson: Lesson, moment: Moment): Judgement {
-  if (knowledge.muted.has(lesson.id)) return { level: 'LOW', chance: 0 }
-  if (knowledge.flagged.has(lesson.id)) return { level: 'CRITICAL', chance: 1 }
+  if (knowledge.flagged.has(lesson.id) && !knowledge.muted.has(lesson.id)) return { level: 'CRITICAL', chance: 1 }
+  if (isMuted(knowledge, lesson)) return { level: 'LOW', chance: 0 }
   const expected = forecast(knowledge, lesson, moment)
   if (!expected || (expected.chance < WORTH_SAYING && expected.grounds !== 'forbidden'))
     return { level: 'LOW', chance: 0 }

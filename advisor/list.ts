@@ -53,8 +53,11 @@ export function summarise(knowledge: Knowledge, lesson: Lesson, now: string, pro
 }
 
 /** A check's findings and calls that the client turned down are kept only for what fixed them. */
-const teaches = ({ kind, remedy, id }: Lesson, { muted, flagged }: Knowledge): boolean =>
-  (kind !== 'finding' && kind !== 'invalid-input') || remedy !== undefined || muted.has(id) || flagged.has(id)
+const teaches = ({ kind, remedy, id, part, relapses }: Lesson, { muted, flagged }: Knowledge): boolean =>
+  (kind !== 'finding' && (part.type !== 'error' || relapses > 0)) ||
+  remedy !== undefined ||
+  muted.has(id) ||
+  flagged.has(id)
 
 /** Lessons for people to read, the gravest and most frequent first. */
 export function listLessons(knowledge: Knowledge, { project, now, all }: ListOptions): LessonSummary[] {

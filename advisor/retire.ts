@@ -53,6 +53,8 @@ function* causesRemoved(knowledge: Knowledge, { call, steps, parts }: Anatomy): 
   if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
     yield* own().filter(isAboutScript)
   }
+  if (file?.type === 'edit' && baseName(file.value) === '.gitignore')
+    yield* own().filter(({ kind }) => kind === 'ignored-path')
   if (file && call.tool === 'Write') yield lessonAt(knowledge, call.project, part('read', '', file.value).key)
 }
 

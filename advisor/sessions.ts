@@ -8,12 +8,11 @@ import type { Knowledge, Session, Setback } from './knowledge.js'
 const MAX_SESSIONS = 150
 const MAX_SETBACKS = 25
 const MAX_IDS = 5
-/** Keeps a team-mate's sessions apart from the user's own. */
-export const TEAM_MARK = '\0'
 
 /** The session of a call. Calls that name none share one per project. */
-export function sessionOf({ sessions }: Knowledge, { session_id, project, cwd, origin }: Observation): Session {
-  const key = `${origin ? TEAM_MARK : ''}${session_id ?? `(${project})`}`
+export function sessionOf(knowledge: Knowledge, { session_id, project, cwd, origin }: Observation): Session {
+  const sessions = origin ? knowledge.teamSessions : knowledge.sessions
+  const key = session_id ?? `(${project})`
   const known = sessions.get(key)
   const session =
     known?.project === project

@@ -22,6 +22,7 @@ const SUSPICIOUS =
 const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b[^:]{0,20}: ?\S/i
 const HINTS_ERROR =
   /error|fatal|fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
+const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
 const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
 
 const linesOf = (output: string): string[] =>
@@ -118,7 +119,9 @@ export function hiddenFailure(output: string, commands: ShellCommand[]): Cause |
   const fromShell = ({ kind, message }: Cause) =>
     (kind === 'missing-program' || kind === 'unmatched-glob') && /^(?:\S*sh|\(eval\)):/.test(message)
   const fromProgram = ({ message }: Cause) => commands.some(({ program }) => message.startsWith(`${program}: `))
-  const fromTool = commands.some(({ program, args }) => /^(git|gh)$/.test(program) && args.length > 0)
+  const fromTool = commands.some(
+    ({ program, args }) => program === 'git' || (program === 'gh' && args[0]?.value !== 'run'),
+  )
 
   const wrong = namedIn(lines, WRONG_CALLS, (cause) => {
     if (!isWritten(cause, commands)) return workers.length > 0 && masked && fromShell(cause)
@@ -130,7 +133,7 @@ export function hiddenFailure(output: string, commands: ShellCommand[]): Cause |
   const failed =
     (checks && lines.some((line) => FAULTS.test(line))) ||
     (masked && workers.length > 0 && lines.some((line) => CRASH.test(line) || CONFLICT.test(line))) ||
-    (masked && fromTool && lines.some((line) => /^(?:fatal: |error: failed to push|gh: .*\(HTTP \d+\)$)/.test(line)))
+    (masked && fromTool && TOOL_GAVE_UP.test(output))
   if (failed) return causeOfFailure(output, commands)
   return masked
     ? namedIn(lines, MISSING_THINGS, (cause) => isWritten(cause, commands) && fromProgram(cause))

@@ -89,7 +89,11 @@ export const MISSING_THINGS: ErrorPattern[] = [
     'File does not exist.',
   ),
   wording('missing-path', 'pathspec <name> did not match', "fatal: pathspec 'a.ts' did not match any files"),
-  wording('missing-path', 'ambiguous argument <name>: unknown', "fatal: ambiguous argument 'a.ts': unknown revision"),
+  wording(
+    'missing-path',
+    'ambiguous argument (?!\\S*(?:\\.\\.\\w|origin/))<name>: unknown',
+    "fatal: ambiguous argument 'a.ts': unknown revision",
+  ),
   wording('missing-path', "can't open file <name>:", "python3: can't open file 'a.py': [Errno 2]"),
   wording(
     'missing-path',
@@ -105,7 +109,7 @@ export const MISSING_THINGS: ErrorPattern[] = [
 
 /** Faults of the moment, which say nothing about the call. */
 export const TRANSIENT =
-  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|try again later/i
+  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|no route to host|fetch failed|unable to access 'http|early EOF|remote end hung up|(?:request|read|connect) timed? ?out|^(?!.*(?:localhost|127\.0\.0\.1|::1|\.sock)).*(?:ECONNREFUSED|connection refused|failed to connect)|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|try again later/i
 
 export const TIMED_OUT = /\b(?:command|search|tool \S+|execution) timed out\b/i
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
-import { commandOf, fileOf } from '../toolcall/parameters.js'
+import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
 import { parseShell } from '../toolcall/shell/parse.js'
 import { causeOfFailure, hiddenFailure, isAnAnswer } from './causes.js'
 import { looksStopped, type Reading, readStop } from './stops.js'
@@ -20,7 +20,10 @@ function read(report: Report): Reading {
   if (stop) return stop
   const commands = source === undefined ? [] : parseShell(source).commands
   if (!claimsSuccess) {
-    return isAnAnswer(output, commands) ? { outcome: 'SUCCESS' } : { outcome, cause: causeOfFailure(output, commands) }
+    if (isAnAnswer(output, commands)) return { outcome: 'SUCCESS' }
+    const cause = causeOfFailure(output, commands)
+    // No network lies between an edit and its file.
+    return { outcome, cause: isEdit(report) && cause.kind === 'transient' ? { ...cause, kind: 'other' } : cause }
   }
   if (source === undefined) return { outcome }
   if (UNFINISHED.test(output)) return { outcome: 'UNKNOWN' }

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest'
+import { DAY, edit, history } from '../advisor/history.js'
+
+const COMMIT = { tool: 'Bash', parameters: { command: 'git commit -am x' }, output: '[main 1a2b3c4] x' }
+
+/** The files whose edits are rolled back after these calls. */
+function undoneAfter(calls, h = history()) {
+  for (const file of ['a.js', 'src/b.js']) h.works(edit(`/work/shop/${file}`))
+  for (const call of calls) typeof call === 'function' ? call(h) : h.works(call, { output: call.output })
+  return [...h.stored.values()]
+    .filter(({ outcome }) => outcome === 'ROLLED_BACK')
+    .map(({ context }) => context.file_path.slice('/work/shop/'.length))
+}
+
+test.each([
+  [['git checkout -- a.js'], ['a.js']],
+  [['git checkout HEAD a.js'], ['a.js']],
+  [['git checkout .'], ['a.js', 'src/b.js']],
+  [['cd src && git restore .'], ['src/b.js']],
+  [['git -C src restore b.js'], ['src/b.js']],
+  [['git reset --hard'], ['a.js', 'src/b.js']],
+  [['git add a.js', 'git checkout .'], ['src/b.js']],
+  [['git add a.js && git commit -m x', 'git reset --hard'], ['src/b.js']],
+  [
+    [COMMIT, 'git revert --no-edit HEAD'],
+    ['a.js', 'src/b.js'],
+  ],
+  [
+    [COMMIT, 'git commit --allow-empty -m y', 'git revert 1a2b3c4'],
+    ['a.js', 'src/b.js'],
+  ],
+  [
+    [COMMIT, 'git reset --hard HEAD~1'],
+    ['a.js', 'src/b.js'],
+  ],
+  [[edit('/work/shop/a.js', 'b', 'a')], ['a.js']],
+  [[edit('/work/shop/a.js', 'b', 'c')], []],
+  [['git checkout main', 'git checkout -b a.js', 'git restore --staged .', 'git reset HEAD~1'], []],
+  [[COMMIT, 'git checkout .', 'git revert 9f9f9f9'], []],
+  [['git stash', 'git reset --hard'], []],
+  [['echo "git reset --hard"', 'ssh build git reset --hard', 'git -C /work/other reset --hard'], []],
+  [[(h) => h.refused('git reset --hard')], []],
+  [[(h) => h.wait(2 * DAY), 'git reset --hard'], []],
+])('%j undoes %j', (calls, files) => {
+  expect(undoneAfter(calls)).toEqual(files)
+})
+
+test('a caller that names no folder is understood too', () => {
+  expect(undoneAfter(['git restore src/b.js'], history({ cwd: undefined }))).toEqual(['src/b.js'])
+})
