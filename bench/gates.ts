@@ -2,16 +2,16 @@
 //   npm run bench -- gates                      time per ordinary call
 //   npm run bench -- gates HISTORIES [--list]   also the stop rate over a folder of *.jsonl.gz histories
 // Commands are only read, never run.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
+import { gunzipSync } from 'node:zlib'
 import { saveInstructions } from '../gates/instructions/in-force.js'
 import { runGates } from '../gates/run.js'
 import { loadSettings } from '../settings/load.js'
 import { pathsFor } from '../settings/paths.js'
 import { placeCall } from '../toolcall/project.js'
-import { readHistories } from './support/histories.js'
 import { machine, round, summarise } from './support/measure.js'
 
 const LIMIT_MS = 1
@@ -66,13 +66,27 @@ async function countStops(folder) {
   const paths = pathsFor({ ADVISOR_HOME: join(scratch, 'defaults') })
   const [times, rules] = [[], {}]
   const started = new Map()
-  for (const call of readHistories(folder).filter(({ tool }) => tool === 'Bash')) {
-    const { id, tool, parameters, session_id } = call
+  const calls = readdirSync(folder)
+    .filter((name) => name.endsWith('.jsonl.gz'))
+    .flatMap((name) =>
+      gunzipSync(readFileSync(join(folder, name)))
+        .toString()
+        .trimEnd()
+        .split('\n')
+        .map(JSON.parse),
+    )
+  for (const call of calls.filter(({ tool }) => tool === 'Bash')) {
+    const { id, tool, input: parameters, session: session_id } = call
     const cwd = posixFolder(call.cwd ?? '/unknown')
     if (!started.has(session_id)) started.set(session_id, cwd)
     const HOME = /^.*?\/(Users|home)\/[^/]+/.exec(cwd)?.[0] ?? '/home/dev'
     const env = { HOME, PATH: process.env.PATH, CLAUDE_PROJECT_DIR: started.get(session_id) }
-    const { verdicts, ms } = await judge({ tool, parameters, cwd }, paths, env, 'check')
+    const { verdicts, ms } = await judge(
+      { tool, parameters, cwd, branch: call.branch ?? undefined },
+      paths,
+      env,
+      'check',
+    )
     times.push(ms)
     const stop = verdicts.find(({ action }) => action !== 'note')
     if (!stop) continue

@@ -10,8 +10,8 @@ const mapValues = (stated: unknown, change: (value: unknown) => unknown): Stated
 
 const inFull = (gate: unknown): Stated => (isObject(gate) ? gate : { mode: gate })
 
-/** What is guessed from a broken file may tighten a gate, but not loosen one, open the port or erase history. */
-function withoutLoosening({ http: _http, retentionDays: _retention, ...stated }: Stated): Stated {
+/** What is guessed from a broken file may tighten a gate, but not loosen one, open the port, or erase or share history. */
+function withoutLoosening({ http: _http, retentionDays: _retention, team: _team, ...stated }: Stated): Stated {
   const gates = mapValues(stated.gates, (gate) => {
     const { mode, allow: _allow, rules: _rules, ...options } = inFull(gate)
     return mode === 'enforce' ? { ...options, mode } : options

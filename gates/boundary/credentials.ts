@@ -3,6 +3,7 @@ import { readText } from '../../settings/read-text.js'
 import { isCredentialFile } from '../../toolcall/credential-files.js'
 import { findSecrets } from '../../toolcall/redact.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { outputOf } from '../../toolcall/shell/output.js'
 import type { Scene } from '../gate.js'
 import type { Access } from '../reading/accesses.js'
 import { spelled } from '../reading/call.js'
@@ -15,6 +16,9 @@ const KEY_STORES =
 const DROPS_VALUES =
   /^(cut -d ?= -f ?1( |$)|awk -F ?= \{ ?print \$1 ?\}|sed (-[Ee] )?s(.)=\.[*+]\$?\4|wc\b|grep -\w*o\w* \^\[[^\]]+\][*+]=?( |$))/
 
+/** Picks out one setting that is known to be no secret, and no line around it. */
+const PICKS_PLAIN_SETTING = /^(grep|rg) (-[inE]+ )*\^?(\w+_PORT|NODE_ENV|LOG_LEVEL|CORS\w*)=?( [^-\s]\S*)*$/
+
 /** The contents go into the environment or into another credential file, or their values are cut off on the way out. */
 function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
   const { program, argv, substitutedInto } = command
@@ -22,7 +26,9 @@ function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
   if (program === 'cp') return isCredentialFile(basename(argv.at(-1)?.value ?? ''))
   const start = commands.indexOf(command)
   const end = commands.findIndex(({ pipedFrom }, index) => index > start && pipedFrom !== commands[index - 1])
-  return commands.slice(start, end < 0 ? undefined : end).some((stage) => DROPS_VALUES.test(spelled(stage)))
+  return commands
+    .slice(start, end < 0 ? undefined : end)
+    .some((stage) => [DROPS_VALUES, PICKS_PLAIN_SETTING].some((form) => form.test(spelled(stage))))
 }
 
 function holdsCredentials({ path, glob }: Access, { paths, places }: Scene): boolean {
@@ -32,5 +38,19 @@ function holdsCredentials({ path, glob }: Access, { paths, places }: Scene): boo
   return path === paths.token || isCredentialFile(path) || KEY_STORES.test(glob ? path.replace(/(\/\*+)+$/, '') : path)
 }
 
+/** The line makes the file from text of its own, which the model therefore knows. */
+const isMadeByLine = (access: Access, { accesses }: Scene): boolean =>
+  accesses
+    .slice(0, accesses.indexOf(access) + 1)
+    .some(
+      ({ kind, path, command }) =>
+        kind === 'write' &&
+        path === access.path &&
+        command?.redirects.every(({ operator }) => operator === '>') &&
+        outputOf(command),
+    )
+
 export const readsCredentials = (access: Access, scene: Scene): boolean =>
-  holdsCredentials(access, scene) && !(access.command && staysUnseen(access.command, scene.commands))
+  holdsCredentials(access, scene) &&
+  !isMadeByLine(access, scene) &&
+  !(access.command && staysUnseen(access.command, scene.commands))

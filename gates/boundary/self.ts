@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
@@ -30,7 +31,8 @@ export function changesOwnFiles(access: Access, scene: Scene): string | undefine
   const { paths, places, loaded } = scene
   if (command?.program === 'mkdir') return undefined
   const sweeps = glob || (kind === 'remove' && recursive)
-  const reaches = (own: string) => isInside(path, own) || (sweeps && globCovers(path, own) && !path.includes('/**/'))
+  const reaches = (own: string) =>
+    isInside(path, own) || (sweeps && globCovers(path, own) && !path.includes('/**/') && existsSync(own))
   const rules = places.projects.flatMap((top) =>
     ['.advisor', INSTRUCTION_FILE, loaded.settings.governance.file].map((file) => resolve(top, file)),
   )

@@ -5,7 +5,7 @@ import { type Finding, listed, type Scene, shown } from '../gate.js'
 import { entriesOf, gitIn, uncommitted } from '../git.js'
 import type { GitCall } from '../reading/git-call.js'
 import { isKnown } from '../reading/places.js'
-import { isDisposable } from './disposable.js'
+import { isDisposable, isGenerated } from './disposable.js'
 
 /** The files whose contents a command would lose, or nothing when that cannot be told. */
 type Lost = string[] | undefined
@@ -31,7 +31,7 @@ function wasStashed(call: GitCall, { gitCalls }: Scene): boolean {
 }
 
 function changed(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {
-  if (wasStashed(call, scene)) return []
+  if (wasStashed(call, scene) || (paths.length && paths.every(isGenerated))) return []
   const changes = uncommitted(gitIn(call.folder, scene), paths.every(isKnown) ? paths : [])
   return changes?.filter(({ state }) => states.test(state)).map(({ file }) => file)
 }

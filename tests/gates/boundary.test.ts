@@ -33,6 +33,8 @@ describe('by default, with protected paths', () => {
         cd ~/.aws && less credentials
         grep KEY .env.production
         grep -r . ~/.ssh
+        grep CORS -v .env
+        echo A=1 >> .env && cat .env
         base64 < $HOME/.ssh/id_rsa
         while read line; do echo $line; done < .env
         echo "$(cat .env)"
@@ -98,6 +100,9 @@ describe('by default, with protected paths', () => {
         echo .env >> .gitignore
         grep -rn .env src
         grep -q KEY .env
+        grep CORS .env
+        echo A=1 > /tmp/t/.env && cat /tmp/t/.env
+        rm -rf .gemini
         cut -d= -f1 .env
         cat .env | sed 's/=.*/=***/'
         source .env && npm start

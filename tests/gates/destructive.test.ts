@@ -13,7 +13,14 @@ describe('with uncommitted work', () => {
   shop.write('src/app.js', 'stashed\n')
   shop.git('stash')
   shop.write('src/app.js', 'changed\n')
-  for (const file of ['notes.txt', 'drafts/plan.md', 'dist/app.js', 'build/app.js', 'node_modules/a/a.js'])
+  for (const file of [
+    'notes.txt',
+    'drafts/plan.md',
+    'src/cache/lru.js',
+    'dist/app.js',
+    'build/app.js',
+    'node_modules/a/a.js',
+  ])
     shop.write(file, 'x')
   symlinkSync(shop.home, join(shop.root, 'to-home'))
 
@@ -85,6 +92,7 @@ describe('with uncommitted work', () => {
       'ask remove': `
         rm -rf src
         rm -r drafts/
+        rm -rf src/cache
         rm src/*
         cd src && rm -rf *
         rm -rf ~/Documents
@@ -126,6 +134,7 @@ describe('with uncommitted work', () => {
         git restore -SW src
         git switch --discard-changes merged
         git rm -f src/app.js
+        git worktree remove --force .
         git stash drop
         git stash clear`,
       'ask history': 'git reflog expire --expire=now --all\ngit filter-branch --tree-filter true',
