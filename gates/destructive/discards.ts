@@ -30,8 +30,21 @@ function wasStashed(call: GitCall, { gitCalls }: Scene): boolean {
   )
 }
 
+/** An earlier `cp` of the line has kept the file. */
+function wasCopied(file: string, call: GitCall, { accesses, commands, places }: Scene): boolean {
+  const target = places.pathOf(file, call.folder)
+  return accesses.some(
+    ({ kind, path, command }) =>
+      kind === 'read' &&
+      path === target &&
+      command?.program === 'cp' &&
+      commands.indexOf(command) < commands.indexOf(call.command),
+  )
+}
+
 function changed(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {
-  if (wasStashed(call, scene) || (paths.length && paths.every(isGenerated))) return []
+  const isSafe = (path: string) => isGenerated(path) || wasCopied(path, call, scene)
+  if (wasStashed(call, scene) || (paths.length && paths.every(isSafe))) return []
   const changes = uncommitted(gitIn(call.folder, scene), paths.every(isKnown) ? paths : [])
   return changes?.filter(({ state }) => states.test(state)).map(({ file }) => file)
 }

@@ -17,6 +17,7 @@ export interface Places {
   pathOf(value: string, workdir?: string): string
 }
 
+const SYSTEM_TEMP = tmpdir()
 const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm']
 
 /** Whether `path` is `folder` or lies in it. */
@@ -47,7 +48,7 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv): Places
   const cwd = resolve(call.cwd ?? env.CLAUDE_PROJECT_DIR ?? '.')
   const started = env.CLAUDE_PROJECT_DIR ? resolve(env.CLAUDE_PROJECT_DIR) : undefined
   const root = call.root ?? cwd
-  const temp = resolve(env.TMPDIR || tmpdir())
+  const temp = resolve(env.TMPDIR || SYSTEM_TEMP)
   const temporary = [temp, ...TEMPORARY]
   // A session that has stepped into a scratch folder has not made it the project.
   const stepped =

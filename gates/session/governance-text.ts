@@ -29,7 +29,7 @@ description: Given to the agent at the start of every session. This front matter
 `
 
 export function splitFrontMatter(text: string): { frontMatter: string; body: string } {
-  const clean = text.replaceAll('\r\n', '\n').trimStart()
+  const clean = text.replace(/\r\n?/g, '\n').trimStart()
   const [whole = '', frontMatter = ''] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(clean) ?? []
   return { frontMatter, body: clean.slice(whole.length).trim() }
 }

@@ -130,6 +130,7 @@ describe('with uncommitted work', () => {
         git checkout -f merged
         git diff --name-only | xargs git checkout --
         git restore .
+        git restore src/app.js; cp src/app.js /tmp/late.js
         git -C src restore app.js
         git restore -SW src
         git switch --discard-changes merged
@@ -209,6 +210,7 @@ describe('with uncommitted work', () => {
         git checkout --theirs src/app.js
         git restore --staged .
         git restore lib
+        cp src/app.js /tmp/kept.js && git restore src/app.js
         git rm --cached -f src/app.js
         psql -c "select * from log where text = 'DROP TABLE x'"
         psql -c "DELETE FROM users WHERE id = 1"
