@@ -45,7 +45,7 @@ function attemptWithin(paths: Paths, periodMs: number, failed: boolean): boolean
 /** Whether a hook has started a daemon that is not up yet. */
 export const isStarting = (paths: Paths): boolean => attemptWithin(paths, START_TAKES_MS, false)
 
-/** Starts a daemon for a hook, unless one is on its way or has just failed. Tells whether one is on its way. */
+/** Starts a daemon for a hook, unless one is on its way or has just failed. Tells whether one is on its way. Throws where the home cannot be written. */
 export function spawnOnDemand(paths: Paths): boolean {
   try {
     const attempted = existsSync(paths.startAttempt)
@@ -58,6 +58,7 @@ export function spawnOnDemand(paths: Paths): boolean {
     spawnDaemon(paths)
     return true
   } catch (error) {
-    return codeOf(error) === 'EEXIST' && existsSync(paths.startAttempt)
+    if (codeOf(error) === 'EEXIST' && existsSync(paths.startAttempt)) return true
+    throw error
   }
 }

@@ -19,9 +19,11 @@ interface Told {
   problems: string[]
 }
 
-function remoteBackend(paths: Paths, reachable: boolean): Backend {
+const notRecording = (error: unknown): string =>
+  `Calls are not being recorded (${messageOf(error).split(',')[0]}). Run \`advisor doctor\`.`
+
+function remoteBackend(paths: Paths, reachable: boolean, problems: string[]): Backend {
   let up = reachable
-  const problems = [startFailure(paths)].filter((problem) => problem !== undefined)
 
   async function ask<Answer>(route: string, body: object): Promise<Answer | undefined> {
     if (!up) return undefined
@@ -50,7 +52,7 @@ function remoteBackend(paths: Paths, reachable: boolean): Backend {
       try {
         if (!answer) spool(paths, delivery)
       } catch (error) {
-        problems.push(`Calls are not being recorded (${messageOf(error).split(',')[0]}). Run \`advisor doctor\`.`)
+        problems.push(notRecording(error))
       }
       return answer?.context
     },
@@ -73,7 +75,9 @@ export async function answerAlone(input: Buffer, handover: Handover): Promise<st
   const paths = pathsFor()
   const hook = await readHook(input, env)
   if (!hook) return ''
-  const backend = remoteBackend(paths, await reachDaemon(paths, handover, hook.event))
+  const reached = await reachDaemon(paths, handover, hook.event).catch(notRecording)
+  const problems = [reached, startFailure(paths)].filter((problem) => typeof problem === 'string')
+  const backend = remoteBackend(paths, reached === true, problems)
   const reply = await answerHook(hook, surroundingsOf(paths, hook.event.cwd, env, 'client'), backend)
   try {
     await coordinate(hook.payload, env, paths)

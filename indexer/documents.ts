@@ -1,5 +1,5 @@
 import { foldOf, keyOf } from '../store/key.js'
-import type { Entry } from '../store/table.js'
+import type { Entry, KeywordRow } from '../store/table.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, textOf } from '../toolcall/parameters.js'
 import { termsOf, wordsOf } from './words.js'
@@ -51,18 +51,12 @@ function gist(text: string, observation: Observation, limit: number): string {
   return [...new Set(words)].slice(0, limit).join(' ')
 }
 
-/** The text that is embedded. What a successful call printed or wrote is left to the keywords, so many share a vector. */
-function meaningOf(observation: Observation): string {
-  const { tool, parameters, outcome, lessons_learned = '' } = observation
-  const worked = outcome === 'SUCCESS'
-  const file = fileOf(observation)
+/** What a call does. What it read or wrote is left to the keywords, so that all edits of a file share a vector. */
+function actionOf(observation: Observation): string {
+  const { tool, parameters } = observation
   const command = commandOf(observation)
-  const details = file && worked ? '' : valuesOf(parameters).join(' ')
-  const call = command
-    ? `${command} ${textOf(parameters.description) ?? ''}`
-    : `${tool} ${file ? `file ${file}` : ''} ${details}`
-  const result = gist(`${lessons_learned} ${worked ? '' : resultOf(observation)}`, observation, RESULT_WORDS)
-  return gist(call, observation, CALL_WORDS) + (result && `: ${result}`)
+  const target = fileOf(observation)?.split(/[\\/]/).slice(-2).join('/') ?? valuesOf(parameters).join(' ')
+  return command ? `${command} ${textOf(parameters.description) ?? ''}` : `${tool} ${target}`
 }
 
 /** The call's own words count once more than those of its result. */
@@ -72,21 +66,24 @@ export function keywordsOf(observation: Observation): string[] {
   return [...own, ...new Set([...own, ...termsOf(result)])]
 }
 
-/** An observation as the tables hold it. Calls that succeeded alike, or failed alike, share one. */
-export interface Document extends Entry {
-  terms: string
-  meaning: string
-}
-
-/** Equal for observations that share a document. */
-function documentKey(observation: Observation, fold: number): number {
-  const error = observation.outcome === 'SUCCESS' ? '' : (observation.output ?? '').replace(/\d+/g, '0')
-  return keyOf(`${fold} ${observation.lessons_learned ?? ''} ${error}`)
-}
-
-export function documentOf(observation: Observation): Document {
-  const { project, tool, outcome } = observation
+function entryOf(observation: Observation, withResult: boolean): Entry {
+  const { project, tool, outcome, output = '', lessons_learned = '' } = observation
   const fold = foldOf(observation)
-  const terms = keywordsOf(observation).join(' ')
-  return { key: documentKey(observation, fold), fold, project, tool, outcome, terms, meaning: meaningOf(observation) }
+  // Calls that succeeded alike, or failed alike, share a row.
+  const error = outcome === 'SUCCESS' ? '' : output.replace(/\d+/g, '0')
+  return { key: keyOf(withResult ? `${fold} ${lessons_learned} ${error}` : `${fold}  `), fold, project, tool, outcome }
+}
+
+export const keywordRowOf = (observation: Observation): KeywordRow => ({
+  ...entryOf(observation, true),
+  terms: keywordsOf(observation).join(' '),
+})
+
+/** The texts to embed: the call, and again with its error or lesson, whose words would drown those of the call. */
+export function meaningsOf(observation: Observation): (Entry & { meaning: string })[] {
+  const action = gist(actionOf(observation), observation, CALL_WORDS)
+  const error = observation.outcome === 'SUCCESS' ? '' : resultOf(observation)
+  const result = gist(`${observation.lessons_learned ?? ''} ${error}`, observation, RESULT_WORDS)
+  const plain = { ...entryOf(observation, false), meaning: action }
+  return result ? [plain, { ...entryOf(observation, true), meaning: `${action}: ${result}` }] : [plain]
 }

@@ -10,7 +10,7 @@ import { Worker } from './worker-client.js'
 
 /** Commits cost more as the tables grow, so a large store gathers observations for longer. Search covers the gap. */
 const gatheringMs = (observations: number) => Math.min(Math.max(observations * 3, 200), 300_000)
-const STAND_BACK_MS = 1000
+const STAND_BACK_MS = 2000
 const BULK_ROWS = 500
 const REST_MS = 5000
 /** LanceDB keeps what bulk work made it allocate; a new worker starts small. */

@@ -71,7 +71,9 @@ export async function advance({ store, worker }: LaneTools, lane: Lane): Promise
   }
   const atEnd = row === catalog.rows
   const mark = journal.markAt(atEnd ? journal.size : spanOf(catalog, row).offset)
-  const added = lines.length && (await worker.run('add', lane.table, Buffer.concat(lines), lane.kind === 'vectors'))
+  const added =
+    lines.length &&
+    (await worker.run(lane.kind === 'vectors' ? 'addVectors' : 'addKeywords', lane.table, Buffer.concat(lines)))
   lane.rows += added
   lane.unindexed += added
   lane.commits += Math.sign(added)

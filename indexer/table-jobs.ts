@@ -4,7 +4,8 @@ import { keyOf } from '../store/key.js'
 import { paced } from '../store/pace.js'
 import { parseRecord } from '../store/records.js'
 import * as tables from '../store/table.js'
-import { type Document, documentOf } from './documents.js'
+import type { Observation } from '../toolcall/observation.js'
+import { keywordRowOf, meaningsOf } from './documents.js'
 import type { Embedder } from './embedder.js'
 
 /** LanceDB's own defaults are gigabytes. */
@@ -12,17 +13,20 @@ const INDEX_CACHE_BYTES = 256n << 20n
 const METADATA_CACHE_BYTES = 16n << 20n
 const COPY_BATCH_ROWS = 20_000
 
-async function documentsIn(lines: Uint8Array): Promise<Document[]> {
-  const documents = new Map<number, Document>()
+/** The rows for the observations on these journal lines that the table does not hold yet. */
+async function newRows<Row extends tables.Entry>(
+  table: Table,
+  lines: Uint8Array,
+  rowsOf: (observation: Observation) => Row[],
+): Promise<Row[]> {
+  const rows = new Map<number, Row>()
   await paced(new TextDecoder().decode(lines).split('\n'), (line) => {
     const record = parseRecord(line)
-    const document = record?.type === 'observation' && documentOf(record.data)
-    if (document && !documents.has(document.key)) documents.set(document.key, document)
+    for (const row of record?.type === 'observation' ? rowsOf(record.data) : [])
+      if (!rows.has(row.key)) rows.set(row.key, row)
   })
-  return [...documents.values()]
+  return tables.missingFrom(table, [...rows.values()])
 }
-
-const entryOf = ({ key, fold, project, tool, outcome }: tables.Entry) => ({ key, fold, project, tool, outcome })
 
 /** What the worker does with the tables in one folder, each named by the daemon. */
 export async function tableJobs(folder: string, embedder: () => Embedder) {
@@ -36,35 +40,36 @@ export async function tableJobs(folder: string, embedder: () => Embedder) {
     return table
   }
 
-  async function vectorRows(table: Table, documents: Document[]): Promise<tables.VectorRow[]> {
-    const vectors = await tables.knownVectors(
-      table,
-      documents.map(({ meaning }) => keyOf(meaning)),
-    )
-    const rows: tables.VectorRow[] = []
-    for (const document of documents) {
-      const text_key = keyOf(document.meaning)
-      const vector = vectors.get(text_key) ?? (await embedder().embed(document.meaning))
-      vectors.set(text_key, vector)
-      rows.push({ ...entryOf(document), text_key, vector })
-    }
-    return rows
-  }
-
   return {
     async create(name: string, dimensions?: number): Promise<void> {
       opened.set(name, await tables.createTable(database, name, dimensions))
     },
 
     /** Adds what is new among these journal lines, and tells how many rows that made. Safe to repeat. */
-    async add(name: string, lines: Uint8Array, embedded: boolean): Promise<number> {
+    async addKeywords(name: string, lines: Uint8Array): Promise<number> {
       const table = await open(name)
-      const documents = await documentsIn(lines)
-      const fresh = documents.length ? await tables.missingFrom(table, documents) : []
-      if (!fresh.length) return 0
-      if (embedded) await table.add(tables.vectorBatch(await vectorRows(table, fresh)))
-      else await table.add(fresh.map((document) => ({ ...entryOf(document), terms: document.terms })))
-      return fresh.length
+      const rows = await newRows(table, lines, (observation) => [keywordRowOf(observation)])
+      if (rows.length) await table.add(rows.map((row) => ({ ...row })))
+      return rows.length
+    },
+
+    /** The same for the vector table. A text that it already holds is not embedded again. */
+    async addVectors(name: string, lines: Uint8Array): Promise<number> {
+      const table = await open(name)
+      const texts = await newRows(table, lines, meaningsOf)
+      const known = await tables.knownVectors(
+        table,
+        texts.map(({ meaning }) => keyOf(meaning)),
+      )
+      const rows: tables.VectorRow[] = []
+      for (const { meaning, ...entry } of texts) {
+        const text_key = keyOf(meaning)
+        const vector = known.get(text_key) ?? (await embedder().embed(meaning))
+        known.set(text_key, vector)
+        rows.push({ ...entry, text_key, vector })
+      }
+      if (rows.length) await table.add(tables.vectorBatch(rows))
+      return rows.length
     },
 
     compact: async (name: string, retrain: boolean) => tables.compact(await open(name), retrain),

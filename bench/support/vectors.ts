@@ -1,5 +1,5 @@
 import { connect } from '@lancedb/lancedb'
-import { documentOf } from '../../indexer/documents.js'
+import { meaningsOf } from '../../indexer/documents.js'
 import { loadLanes, saveLanes } from '../../indexer/lane-file.js'
 import { keyOf } from '../../store/key.js'
 import { Store } from '../../store/store.js'
@@ -32,11 +32,12 @@ export async function borrowVectors(from, to) {
   const seen = new Set()
   let rows = []
   for (const { data } of store.select({ type: 'observation' })) {
-    const { terms, meaning, ...entry } = documentOf(data)
-    const vector = real.get(keyOf(meaning))
-    if (!vector || seen.has(entry.key)) continue
-    seen.add(entry.key)
-    rows.push({ ...entry, text_key: keyOf(meaning), vector: withNoise(vector) })
+    for (const { meaning, ...entry } of meaningsOf(data)) {
+      const vector = real.get(keyOf(meaning))
+      if (!vector || seen.has(entry.key)) continue
+      seen.add(entry.key)
+      rows.push({ ...entry, text_key: keyOf(meaning), vector: withNoise(vector) })
+    }
     if (rows.length < BATCH_ROWS) continue
     await table.add(vectorBatch(rows))
     rows = []

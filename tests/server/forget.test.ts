@@ -24,7 +24,7 @@ test('a forgotten call leaves the journal, the lessons, the tables and the disk,
   const backup = box.write('backup.jsonl', (await box.cli(['export'])).stdout)
   await box.cli(['stop'])
   expect(box.filesHolding(MARKER)).toContain(box.paths.journal)
-  expect(await rowCounts(box)).toEqual([201, 201])
+  expect(await rowCounts(box)).toEqual([201, 202])
 
   expect(await box.json(['forget', 'private'])).toEqual({ forgotten: 1 })
   expect(box.filesHolding(MARKER)).toEqual([])
