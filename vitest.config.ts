@@ -15,7 +15,7 @@ export default defineConfig({
     globalSetup: 'tests/support/global-setup.ts',
     // The code that decides a reply.
     coverage: {
-      include: ['hook/{advice,answer,before-call,delegates,reply}.ts', 'gates/run.ts'],
+      include: ['hook/{advice,answer,before-call,delegates,reply}.ts', 'gates/{run,verdicts}.ts'],
       reporter: ['text'],
       thresholds: { branches: 100 },
     },
