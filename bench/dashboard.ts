@@ -43,7 +43,7 @@ async function load(browser, product) {
   const before = product.usage().cpuMs
   await page.goto(url, { waitUntil: 'commit' })
   const isDrawn = () =>
-    document.querySelector('canvas') && !document.querySelector('canvas:not([width])') && performance.now()
+    document.querySelector('canvas') && !document.querySelector('canvas:not([width]), .loading') && performance.now()
   const wall = await (await page.waitForFunction(isDrawn, undefined, { timeout: 120_000 })).jsonValue()
   const daemon = product.usage().cpuMs - before
   const { metrics } = await profiler.send('Performance.getMetrics')
@@ -75,6 +75,7 @@ const browser = await launchChromium()
 for (const product of Object.values(products)) {
   product.start()
   await product.indexed()
+  await product.send('GET', '/stats/lessons')
   await load(browser, product)
 }
 for (let run = 0; run < Number(values.runs); run++) {

@@ -68,7 +68,9 @@ try {
   await play()
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, deviceScaleFactor: 1.5 })
   await page.goto(advisor('dashboard', '--project', 'shop').url)
-  await page.waitForFunction(() => document.querySelector('canvas') && !document.querySelector('canvas:not([width])'))
+  await page.waitForFunction(
+    () => document.querySelector('canvas') && !document.querySelector('canvas:not([width]), .loading'),
+  )
   await page.screenshot({ path: inPackage('docs/dashboard.png'), fullPage: true })
 } finally {
   await browser.close()
