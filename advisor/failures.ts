@@ -1,4 +1,4 @@
-import { detached, fingerprint, remember } from '../toolcall/bounded.js'
+import { fingerprint } from '../toolcall/bounded.js'
 import type { Cause, Observation } from '../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
@@ -6,15 +6,15 @@ import type { Anatomy } from './anatomy.js'
 import { linesAsked, matchesOf } from './bearing.js'
 import { type Blame, blame } from './blame.js'
 import { sharedPart } from './contrast.js'
+import { noteHazard } from './hazards.js'
 import { type Evidence, type Knowledge, type Lesson, type LessonKind, MACHINE, teamScope } from './knowledge.js'
-import { addEvidence, evidenceOf, lastAt, lessonAt, openLesson, relate, restart, signatureOf } from './lessons.js'
-import { type FoundPart, part } from './parts.js'
+import { addEvidence, evidenceOf, lessonAt, openLesson, relate, restart, signatureOf } from './lessons.js'
+import { MAX_LABEL } from './parts.js'
 import { stepText } from './steps.js'
 import { candidateTwins, watchForTwins } from './twins.js'
 import { defers, prohibits } from './wording.js'
 import { workedAt } from './worked.js'
 
-const EXAMPLE_LENGTH = 200
 const MAX_NAMES = 5
 const TIMING = /\d[\d.:]*(?: ?m?s\b|:\d\d\b)/g
 const LONG_LINES = 0.75
@@ -60,7 +60,7 @@ function count(
     message: cause.message || (alike && known.retiredBy === undefined ? known.message : ''),
     example: oneLine(
       part.step && (part.type !== 'call' || cause.kind === 'refusal') ? stepText(part.step) : summaryOf(observation),
-      EXAMPLE_LENGTH,
+      MAX_LABEL,
     ),
     by: part.step?.head.join(' ') ?? observation.tool,
     basis,
@@ -97,27 +97,6 @@ function count(
       watchForTwins(knowledge, lesson)
   }
   return lesson
-}
-
-/** An error that a command meets now and then, though it works in between, is no ground for a warning but worth a briefing. */
-function noteHazard(
-  knowledge: Knowledge,
-  observation: Observation,
-  anatomy: Anatomy,
-  cause: { kind: LessonKind; message: string },
-  { step }: FoundPart,
-): Lesson[] {
-  const user = anatomy.parts.findLast((found) => found.step === step && /^(?:command|tool|edit)$/.test(found.type))
-  if (!user || (!cause.message && cause.kind !== 'refusal')) return []
-  const error = cause.kind === 'refusal' || cause.kind === 'conflict' ? cause.kind : signatureOf(cause.message)
-  const name = user.type === 'edit' ? `Edit ${user.value}` : user.value
-  const hazard = part('error', name, '', undefined, error)
-  const known = lessonAt(knowledge, observation.project, hazard.key)
-  if (known && (workedAt(knowledge, observation.project, user.key) ?? 0) > lastAt(known) - 1000) known.relapses++
-  const facts = { kind: cause.kind, message: cause.message, example: name, by: name, basis: 'whole' } as const
-  const lesson = openLesson(knowledge, observation.project, hazard, facts)
-  addEvidence(lesson, evidenceOf(observation))
-  return [lesson]
 }
 
 /** Learns from a call that failed, or that a person or a rule stopped. Returns its lessons, the most telling first. */
@@ -170,34 +149,4 @@ export function learnRollback(knowledge: Knowledge, observation: Observation, an
     [evidenceOf(observation)],
   )
   lesson.standing = 0
-}
-
-/** Counts a block by one of advisor's own gates, which is told in briefings and never raises a level. */
-export function learnGateBlock(
-  knowledge: Knowledge,
-  project: string,
-  gate: { name: string; reason: string },
-  summary: string,
-  evidence: Evidence,
-): void {
-  const [, rule = '', reason = ''] = /^(?:advisor gate [\w-]+:\s*)?(?:\[([^\]]{1,60})\] )?(.*)/s.exec(gate.reason) ?? []
-  const message = oneLine(reason, EXAMPLE_LENGTH)
-  const facts = {
-    kind: 'gate',
-    message,
-    example: oneLine(summary, EXAMPLE_LENGTH),
-    by: gate.name,
-    basis: 'named',
-  } as const
-  addEvidence(openLesson(knowledge, project, part('gate', gate.name, rule), facts), evidence)
-}
-
-const MAX_GATE_ASKS = 200
-
-export function noteGateAsk(
-  knowledge: Knowledge,
-  id: string,
-  { name, reason }: { name: string; reason: string },
-): void {
-  remember(knowledge.gateAsks, id, detached({ name, reason: reason.slice(0, EXAMPLE_LENGTH * 2) }), MAX_GATE_ASKS)
 }

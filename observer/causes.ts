@@ -1,6 +1,7 @@
 import type { Cause } from '../toolcall/observation.js'
 import { oneLine } from '../toolcall/quote.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
+import { parseShell } from '../toolcall/shell/parse.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
 import {
   CONFLICT,
@@ -16,7 +17,7 @@ import {
 const LINE_LENGTH = 400
 const MESSAGE_LENGTH = 200
 
-/** One pass over the output spares nearly every success the patterns. */
+/** One pass over the output spares most successes the parser and the patterns. */
 const SUSPICIOUS =
   /not found|no (?:such|match|module|rule)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
 const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b[^:]{0,20}: ?\S/i
@@ -109,8 +110,9 @@ export function isAnAnswer(output: string, commands: ShellCommand[]): boolean {
 }
 
 /** The failure in the output of a shell call that exited 0, as behind `| tail` or before `; echo`. */
-export function hiddenFailure(output: string, commands: ShellCommand[]): Cause | undefined {
+export function hiddenFailure(output: string, source: string): Cause | undefined {
   if (!SUSPICIOUS.test(output)) return undefined
+  const { commands } = parseShell(source)
   const echoed = commands.flatMap(({ program, args }) => (/^(?:echo|printf)$/.test(program) ? args : []))
   const said = echoed.map(({ value }) => value).join(' ')
   const lines = linesOf(output).filter((line) => !said.includes(line))

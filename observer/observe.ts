@@ -18,8 +18,8 @@ function read(report: Report): Reading {
 
   const stop = !claimsSuccess || report.blocked_by || looksStopped(output) ? readStop(report, output) : undefined
   if (stop) return stop
-  const commands = source === undefined ? [] : parseShell(source).commands
   if (!claimsSuccess) {
+    const commands = source === undefined ? [] : parseShell(source).commands
     if (isAnAnswer(output, commands)) return { outcome: 'SUCCESS' }
     const cause = causeOfFailure(output, commands)
     // No network lies between an edit and its file.
@@ -27,7 +27,7 @@ function read(report: Report): Reading {
   }
   if (source === undefined) return { outcome }
   if (UNFINISHED.test(output)) return { outcome: 'UNKNOWN' }
-  const cause = hiddenFailure(output, commands)
+  const cause = hiddenFailure(output, source)
   return cause ? { outcome: 'FAILURE', cause } : { outcome }
 }
 
