@@ -1,9 +1,9 @@
-import { confirm } from '@clack/prompts'
 import { type Command, Option } from 'commander'
 import { loadSettings } from '../../settings/load.js'
 import { type GovernedFile, setTrust } from '../../settings/trust.js'
 import { Fault } from '../../toolcall/fault.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { confirmEach } from '../confirm.js'
 import { here } from '../here.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
 
@@ -23,7 +23,8 @@ const contentsOf = ({ path, text }: GovernedFile): string =>
 async function agreed(files: GovernedFile[], { yes, json }: Options): Promise<boolean> {
   if (!json) for (const file of files) remark(contentsOf(file))
   if (yes || json || !process.stdin.isTTY) return true
-  return (await confirm({ message: 'Let these files set gates and run commands here?', initialValue: false })) === true
+  const [answer] = await confirmEach(['Let these files set gates and run commands here?'], 'n')
+  return answer === true
 }
 
 export function register(program: Command): void {
