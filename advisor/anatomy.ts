@@ -2,8 +2,10 @@ import { fingerprint } from '../toolcall/bounded.js'
 import type { Call } from '../toolcall/call.js'
 import { liesIn, locate } from '../toolcall/locate.js'
 import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../toolcall/parameters.js'
+import { circumstancesOf } from './circumstances.js'
 import type { Knowledge } from './knowledge.js'
-import { type FoundPart, hostOf, MAX_LABEL, type Namer, part, placed, placeParts, termsOf } from './parts.js'
+import { lineParts } from './line-parts.js'
+import { type FoundPart, hostOf, MAX_LABEL, type Namer, part, placed, placeParts, termOwner, termsOf } from './parts.js'
 import { stepParts } from './step-parts.js'
 import { type Step, stepsOf } from './steps.js'
 
@@ -41,8 +43,14 @@ function toolParts(call: Call, name: Namer): FoundPart[] {
     return [placed('edit', '', named, place), part('rollback', '', named), ...placeParts(place, 'Edit', name, file)]
   }
   const parts = place === undefined ? [] : placeParts(place, tool, name, file)
-  if (place !== undefined && tool === 'Read') return [placed('read', '', name(place), place), ...parts]
-  parts.push(part('tool', '', tool))
+  if (place !== undefined && tool === 'Read') {
+    const kind = part('parameter', tool, `file_path=*${/\.\w{1,12}$/.exec(place)?.[0] ?? ''}`)
+    return [placed('read', '', name(place), place), ...parts, kind]
+  }
+  parts.push(
+    part('tool', '', tool),
+    part('form', tool, Object.keys(parameters).slice(0, MAX_PARAMETERS).sort().join(' ')),
+  )
   for (const [parameter, value] of Object.entries(parameters).slice(0, MAX_PARAMETERS)) {
     const text = asText(value)
     const host = hostOf(text)
@@ -55,8 +63,10 @@ function toolParts(call: Call, name: Namer): FoundPart[] {
 /** The words inside arguments, such as a table in a query. There are many, so only where one has been blamed. */
 function termParts({ termOwners }: Knowledge, parts: FoundPart[]): FoundPart[] {
   return parts
-    .filter(({ type, owner }) => (type === 'argument' || type === 'parameter') && termOwners.has(owner))
-    .flatMap(({ owner, word = '', step }) => termsOf(word).map((term) => ({ ...part('term', owner, term), step })))
+    .filter((found) => (found.type === 'argument' || found.type === 'parameter') && termOwners.has(termOwner(found)))
+    .flatMap((found) =>
+      termsOf(found.word ?? '').map((term) => ({ ...part('term', termOwner(found), term), step: found.step })),
+    )
 }
 
 /** What makes two calls the same one, apart from the worktree, a `| tail` or the wording of a description. */
@@ -87,7 +97,8 @@ export function dissect(knowledge: Knowledge, call: Call): Anatomy {
   const source = commandOf(call)
   const steps = source === undefined ? [] : stepsOf(source, call.cwd)
   const parts = source === undefined ? toolParts(call, name) : []
-  for (const step of steps) parts.push(...stepParts(step, name))
+  for (const step of steps) parts.push(...stepParts(step, name), ...circumstancesOf(call, steps, step, name))
+  if (source !== undefined) parts.push(...lineParts(source))
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   const label = file ? `${call.tool} ${file.value}` : summaryOf(call).slice(0, MAX_LABEL)
   const whole = part('call', '', label, undefined, identityOf(call, steps, parts))

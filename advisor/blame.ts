@@ -6,12 +6,14 @@ import type { Anatomy } from './anatomy.js'
 import { changesPath } from './bearing.js'
 import type { Knowledge, Lesson } from './knowledge.js'
 import { signatureOf } from './lessons.js'
-import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termsOf } from './parts.js'
+import { assignmentTo, BARE_EQUALS } from './line-parts.js'
+import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termOwner, termsOf } from './parts.js'
 import { type Step, stepText } from './steps.js'
 import { prohibits, tokensOf } from './wording.js'
 import { workedAt } from './worked.js'
 
 const MAX_TERM_OWNERS = 500
+const GUARDS_A_BRANCH = /protected|direct|not allowed|forbidden|(?:never|not|n't|cannot) (?:commit|push|merge)/i
 
 export interface Blame {
   part: FoundPart
@@ -41,7 +43,10 @@ function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: stri
   const shell = anatomy.steps.length > 0
   switch (kind) {
     case 'missing-program':
-      return shell ? written('program') : ofType(anatomy, 'tool')[0]
+      return shell
+        ? (written('program') ??
+            ofType(anatomy, 'program').find(({ value }) => value.replace(/[\d.]+$/, '') === subject.toLowerCase()))
+        : ofType(anatomy, 'tool')[0]
     case 'unknown-option':
       return subject.startsWith('-') || !written('command', 'argument')
         ? optionNamed(anatomy, subject, output)
@@ -66,16 +71,42 @@ function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: stri
   }
 }
 
+/** What the shell says that it could not read. */
+function syntaxNamed(anatomy: Anatomy, message: string): FoundPart | undefined {
+  const reserved = /read-?only variable: (\w+)$|(\w+): readonly variable$/.exec(message)
+  const value = reserved
+    ? assignmentTo(reserved[1] ?? reserved[2] ?? '')
+    : /: =\S* not found$/.test(message) && BARE_EQUALS
+  return ofType(anatomy, 'syntax').find((found) => found.value === value)
+}
+
+/** The word that an error calls wrong. */
+const termIn = (message: string): string | undefined =>
+  CALLS_IT_WRONG.test(message)
+    ? /['"`]([\w-]{3,60})['"`]|no such \w+: ([\w-]{3,60})$/.exec(message)?.slice(1).find(Boolean)
+    : undefined
+
 /** The step of a compound command that most likely failed, where one stands out. */
-export function culpritOf(knowledge: Knowledge, anatomy: Anatomy, { kind, message }: Cause): Step | undefined {
+export function culpritOf(
+  knowledge: Knowledge,
+  anatomy: Anatomy,
+  { kind, message }: Cause,
+  output: string,
+): Step | undefined {
+  const moving = /\bcd:(?:\d+:)? /.test(message) && anatomy.steps.find(({ head }) => head[0] === 'cd')
+  if (moving) return moving
   const said = new Set(tokensOf(message))
+  const saidElsewhere = new Set(tokensOf(output.match(/^(?:error|fatal)\b.*/gim)?.join(' ') ?? ''))
+  const term = termIn(message)
   const stepKey = (step: Step) => anatomy.parts.find((found) => found.type === 'step' && found.step === step)?.key ?? ''
   const clues: ((step: Step) => boolean)[] = [
     ({ command }) => message.startsWith(`${command.program}: `),
+    ({ words }) => term !== undefined && termsOf(words.join(' ')).includes(term),
     ({ command }) => !onlyViews(command),
     ({ command }) => kind === 'finding' && isCheck(command),
     ({ head }) => kind === 'conflict' && /^(?:merge|rebase|pull|cherry-pick|stash)$/.test(head[1] ?? ''),
     ({ head }) => head.length > 1 && said.has(head.at(-1) ?? ''),
+    ({ head }) => head.length > 1 && saidElsewhere.has(head.at(-1) ?? ''),
     (step) => kind === 'refusal' && tokensOf(stepText(step)).some((token) => token.length > 2 && said.has(token)),
     // These say so when they fail.
     ({ head }) => !/^(?:git add|git fetch|mkdir|touch|chmod|source|\.)$/.test(head.join(' ')),
@@ -95,8 +126,13 @@ const CALLS_IT_WRONG =
   /unknown|not exist|no such|not found|invalid|unsupported|not (?:supported|allowed|permitted|available|valid)|deprecated|removed|unable to fetch/i
 
 /** The options, arguments, parameters and hosts of a call, or of its step at fault, that have never worked here. */
-export const untriedParts = (knowledge: Knowledge, anatomy: Anatomy, step?: Step): FoundPart[] =>
-  ofType(anatomy, 'host', 'option', 'parameter', 'argument').filter(
+export const untriedParts = (
+  knowledge: Knowledge,
+  anatomy: Anatomy,
+  step?: Step,
+  types: Part['type'][] = ['host', 'option', 'parameter', 'argument'],
+): FoundPart[] =>
+  ofType(anatomy, ...types).filter(
     (found) => (!step || found.step === step) && workedAt(knowledge, anatomy.call.project, found.key) === undefined,
   )
 
@@ -119,12 +155,12 @@ function partMentioned(knowledge: Knowledge, anatomy: Anatomy, message: string, 
         /[A-Z_]/.test(value.split('=', 1)[0] ?? '') &&
         mentions(message, value.split('=', 1)[0] ?? ''),
     )
-  const term = /['"`]([\w-]{3,60})['"`]/.exec(message)?.[1]
+  const term = termIn(message)
   if (named || !term || !wrong) return named
   const holder = untried.find(({ word = '' }) => termsOf(word).includes(term))
   if (!holder) return undefined
-  remember(knowledge.termOwners, holder.owner, true, MAX_TERM_OWNERS)
-  return { ...part('term', holder.owner, term), step: holder.step }
+  remember(knowledge.termOwners, termOwner(holder), true, MAX_TERM_OWNERS)
+  return { ...part('term', termOwner(holder), term), step: holder.step }
 }
 
 /** The two lessons of a call that the client turned down: about this very call, and about the error wherever it comes. */
@@ -142,6 +178,8 @@ export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, outp
   const { kind, message } = cause
   if (kind === 'invalid-input') return rejectionParts(anatomy, message).map((part) => ({ part, basis: 'named' }))
 
+  const syntax = kind === 'other' ? syntaxNamed(anatomy, message) : undefined
+  if (syntax) return [{ part: syntax, basis: 'named', machine: true }]
   const named = partNamed(anatomy, cause, output)
   if (named) {
     const local = !named.step?.command.remote && !changesPath(steps, named.step)
@@ -153,13 +191,21 @@ export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, outp
     const file = ofType(anatomy, 'edit').map((part): Blame => ({ part, basis: 'whole' }))
     return kind === 'refusal' && prohibits(message) && file.length ? file : [{ part: whole, basis: 'whole' }, ...file]
   }
-  const step = culpritOf(knowledge, anatomy, cause)
+  const step = culpritOf(knowledge, anatomy, cause, output)
   const own = (type: Part['type']) => ofType(anatomy, type).findLast((found) => step && found.step === step)
   if (kind === 'conflict') return [{ part: own('step') ?? whole, basis: 'whole' }]
 
   const mentioned =
     kind === 'other' || kind === 'blocked' ? partMentioned(knowledge, anatomy, message, step) : undefined
   if (mentioned) return [{ part: mentioned, basis: 'named' }]
+  const branch = own('branch')
+  if (
+    branch &&
+    (kind === 'other' || kind === 'blocked') &&
+    GUARDS_A_BRANCH.test(message) &&
+    mentions(message, branch.value)
+  )
+    return [{ part: branch, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
   return [
     { part: (scripted ? undefined : own('step')) ?? ofType(anatomy, 'read')[0] ?? { ...whole, step }, basis: 'whole' },

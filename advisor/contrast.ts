@@ -15,28 +15,24 @@ const MAX_ALSO = 6
 /** The narrower first: it is blamed until a failure without it shows that it was a bystander. */
 const NARROW_TO_WIDE: Part['type'][] = ['host', 'argument', 'parameter', 'folder', 'option', 'command', 'tool']
 
-/**
- * What separates failing calls from working ones, for an error that names nothing: a part that different calls with
- * this error all had, and that has not worked since the first of them.
- */
-export function sharedPart(
+/** Blamed only when nothing that the calls say is. */
+const CIRCUMSTANCES: Part['type'][] = ['form', 'setting']
+
+export interface Shared {
+  part: FoundPart
+  also: number[]
+  evidence: Evidence[]
+}
+
+/** Adds a failure to those of its group, and gives a part that all of them had and that has not worked since the first. */
+function sharedIn(
   knowledge: Knowledge,
-  { call, parts, whole }: Anatomy,
-  { cause, output = '' }: Observation,
-  step: Step | undefined,
+  { call, whole }: Anatomy,
+  group: string,
+  own: FoundPart[],
   evidence: Evidence,
-): { part: FoundPart; also: number[]; evidence: Evidence[] } | undefined {
-  const { kind, message = '' } = cause ?? {}
-  // An error that speaks of an operand is about that operand, and not about the command as such.
-  const ofOperand = step?.words.some((word) => word.length > 3 && !word.startsWith('-') && output.includes(word))
-  const types = kind === 'missing-path' ? ['folder'] : NARROW_TO_WIDE
-  const head = step?.head.join(' ')
-  const own = types
-    .flatMap((type) => parts.filter((found) => found.type === type && found.step === step))
-    .filter(({ type, value }) => type !== 'command' || (value === head && !ofOperand))
-    .slice(0, MAX_PARTS)
-  const error = kind === 'refusal' ? kind : signatureOf(message)
-  const key = fingerprint([call.project, head ?? call.tool, error].join('\n'))
+): Shared | undefined {
+  const key = fingerprint(`${call.project}\n${group}`)
   const cluster = knowledge.clusters.get(key)
   const since = (cluster?.evidence.at(-1)?.at ?? 0) - 1000
   const worked = (found: FoundPart) => workedAt(knowledge, call.project, found.key)
@@ -51,17 +47,58 @@ export function sharedPart(
   remember(knowledge.clusters, key, { callKey, parts: kept, evidence: all }, MAX_CLUSTERS)
   if (!earlier.length || cluster?.callKey === callKey) return undefined
   // When all of them used to work, it is the tool that broke, and not one of its arguments.
-  const untried = shared.filter((found) => worked(found) === undefined)
-  const part = untried[0] ?? shared.findLast(({ type }) => type === 'tool' || type === 'command')
-  return part && { part, also: untried.slice(1, MAX_ALSO).map(({ key }) => fingerprint(key)), evidence: all }
+  const [first, ...rest] = shared.filter((found) => worked(found) === undefined)
+  const part = first ?? shared.findLast(({ type }) => type === 'tool' || type === 'command')
+  const also = rest.filter(({ type }) => !CIRCUMSTANCES.includes(type)).slice(0, MAX_ALSO)
+  return part && { part, also: also.map(({ key }) => fingerprint(key)), evidence: all }
 }
 
-/** When a call works that is the failed one less a single option or parameter, that one is to blame wherever it stands. */
+/**
+ * What separates failing calls from working ones, for an error that names nothing. Calls of the same subcommand are
+ * compared first, and then all calls of the program.
+ */
+export function sharedPart(
+  knowledge: Knowledge,
+  anatomy: Anatomy,
+  { cause, output = '' }: Observation,
+  step: Step | undefined,
+  evidence: Evidence,
+): Shared | undefined {
+  const { kind, message = '' } = cause ?? {}
+  const error = kind === 'refusal' ? kind : signatureOf(message)
+  const partsOf = (types: Part['type'][]) =>
+    types.flatMap((type) => anatomy.parts.filter((found) => found.type === type && found.step === step))
+  const among = (who: string, own: FoundPart[]) =>
+    sharedIn(knowledge, anatomy, `${who}\n${error}`, own.slice(0, MAX_PARTS), evidence)
+  const head = step?.head.join(' ') ?? anatomy.call.tool
+  if (kind === 'missing-path' && !step) return among(head, partsOf(['folder']))
+
+  // An error that speaks of an operand is about that operand, and not about the command as such.
+  const ofOperand = step?.words.some((word) => word.length > 3 && !word.startsWith('-') && output.includes(word))
+  const wide = ofOperand || kind === 'refusal' ? [] : partsOf(CIRCUMSTANCES)
+  const said = partsOf(NARROW_TO_WIDE).filter(({ type, value }) => type !== 'command' || (value === head && !ofOperand))
+  const narrow = among(head, [...said, ...wide])
+  if (!step || !wide.length) return narrow
+
+  const wrapper = step.command.wrappers.find((name) => message.startsWith(`${name}: `))
+  const program = partsOf([wrapper ? 'program' : 'command']).filter(({ value }) => value === (wrapper ?? step.head[0]))
+  const broad = among(`${wrapper ?? step.head[0]} *`, [...program, ...partsOf(['setting'])])
+  return broad && broad.evidence.length > (narrow?.evidence.length ?? 0) ? broad : narrow
+}
+
+/**
+ * When a call works that is the failed one less a single option or parameter, that one is to blame wherever it stands.
+ * When it only has more of them, the lack is.
+ */
 export function blameDifference(knowledge: Knowledge, failed: OpenFailure, vague: Lesson, { parts }: Anatomy): void {
-  const dropped = failed.suspects.filter(({ key }) => !parts.some((found) => found.key === key))
-  const [part] = dropped
+  const isGone = ({ key }: Part) => !parts.some((found) => found.key === key)
+  const dropped = failed.suspects.filter(isGone)
+  const part = dropped[0] ?? failed.circumstances.find(isGone)
   if (!part || dropped.length > 1 || vague.basis !== 'whole' || vague.kind !== 'other') return
-  if ((part.type !== 'option' && part.type !== 'parameter') || part.owner !== vague.by) return
+  if (!/^(?:option|parameter|form)$/.test(part.type) || part.owner !== vague.by) return
+  const reformed = parts.some(({ type, owner }) => type === 'form' && owner === part.owner)
+  // What one branch lacks, such as an upstream, the fix has given it for good.
+  if (part.type === 'form' && (!reformed || /\bbranch\b/.test(vague.message))) return
   const { kind, message, example, by, scope, remedy } = vague
   const lesson = openLesson(knowledge, scope, part, { kind, message, example, by, basis: 'shared' })
   for (const evidence of runOf(vague).toReversed()) addEvidence(lesson, evidence)

@@ -14,8 +14,13 @@ export const isoTime = (at: number): string => new Date(at).toISOString().replac
 export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit = 100): string {
   const shown = code(value, limit)
   if (value === ANY_STRAY_GLOB) return `with ${value}`
-  if (type === 'option' || type === 'argument') return `of ${code(`${owner} ${value}`, limit)}`
-  if (type === 'parameter' || type === 'term' || type === 'module') return `of ${code(owner)} with ${shown}`
+  if (type === 'syntax') return `with ${oneLine(value, limit)}`
+  if (type === 'option') return `of ${code(`${owner} ${value}`, limit)}`
+  if (type === 'form') return `of ${code(owner)} with ${value ? `just ${shown}` : 'no options'}`
+  if (type === 'setting') return `of ${code(owner)} in ${value === '.' ? 'the top folder' : shown}`
+  if (type === 'branch') return `of ${code(owner)} on branch ${shown}`
+  if (type === 'argument' || type === 'parameter' || type === 'term' || type === 'module')
+    return `of ${code(owner)} with ${shown}`
   if (type === 'folder') return `of ${code(owner)} under ${shown}`
   if (type === 'gate') return `to the ${owner} gate${value && ` (${value})`}`
   if (type === 'host') return `to ${shown}`

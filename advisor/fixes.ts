@@ -1,19 +1,25 @@
 import { fingerprint } from '../toolcall/bounded.js'
 import type { Call } from '../toolcall/call.js'
-import { isEdit, textOf } from '../toolcall/parameters.js'
+import { commandOf, isEdit, textOf } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
 import type { Anatomy } from './anatomy.js'
 import type { Lesson, OpenFailure, Remedy } from './knowledge.js'
+import { BARE_EQUALS } from './line-parts.js'
 import { pathFix } from './path-fixes.js'
 import { stepFix } from './step-fixes.js'
-import { typed } from './steps.js'
+import { typed, workOf } from './steps.js'
 import { likeness, tokensOf } from './wording.js'
 
 type Parameters = Call['parameters']
 
 const MAX_PARAMETERS = 20
 const MAX_WORDS = 60
+const MAX_LINE = 240
 const ALIKE = 0.6
+const SHELL_SEARCHES = new Map([
+  ['Grep', /^(?:e?grep|rg)$/],
+  ['Glob', /^(?:find|fd|ls)$/],
+])
 
 export const parameterPrints = (parameters: Parameters): Record<string, number> =>
   Object.fromEntries(
@@ -61,7 +67,7 @@ function toolFix(failed: OpenFailure, { part, kind, basis }: Lesson, { call, ste
   if (kind === 'refusal' || kind === 'blocked') return undefined
   if (part.type === 'tool') {
     // The shell can search when the search tools are out of order.
-    const search = { Grep: /^(?:e?grep|rg)$/, Glob: /^(?:find|fd|ls)$/ }[failed.tool]
+    const search = SHELL_SEARCHES.get(failed.tool)
     const step = steps.find(
       ({ command, works, words }) =>
         works && search?.test(command.program) && tokensOf(words.join(' ')).includes(failed.words[0] ?? ''),
@@ -85,6 +91,22 @@ function toolFix(failed: OpenFailure, { part, kind, basis }: Lesson, { call, ste
   return changes.length ? oneLine(`${call.tool} ${changes.join(' and ')}`, 300) : undefined
 }
 
+/** The same work, from a command line that gets there in another way: another `cd`, a quoted word, another variable. */
+function lineFix(
+  failed: OpenFailure,
+  { part }: Lesson,
+  anatomy: Anatomy,
+): Pick<Remedy, 'text' | 'portable'> | undefined {
+  const text = commandOf(anatomy.call)
+  if (text === undefined || text.length > MAX_LINE) return undefined
+  if (failed.head[0] === 'cd')
+    return failed.work === workOf(anatomy.steps) ? { text: oneLine(text, MAX_LINE) } : undefined
+  if (likeness(failed.words, parameterWords({ text })) < ALIKE) return undefined
+  const portable =
+    part.value === BARE_EQUALS ? 'the same with that word in quotes' : 'the same with another name for the variable'
+  return { text: oneLine(text, MAX_LINE), portable }
+}
+
 /** How a call that worked, and has nothing of the blamed part, got past a failure shortly before it. */
 export function fixFor(
   failed: OpenFailure,
@@ -93,6 +115,8 @@ export function fixFor(
 ): Pick<Remedy, 'text' | 'portable'> | undefined {
   const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || /does not exist/.test(lesson.message)
   const editing = isEdit({ tool: failed.tool, parameters: {} })
+  const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineFix(failed, lesson, anatomy) : undefined
+  if (line) return line
   if (failed.head.length && !(aboutPath && failed.place)) return stepFix(failed, lesson, anatomy)
   // Which path was meant says nothing about the same error on another path.
   if (aboutPath && lesson.part.type === 'error' && !lesson.part.value) return undefined

@@ -97,9 +97,11 @@ export interface OpenFailure {
   /** Each parameter's fingerprint, for a tool other than the shell. */
   parameters: Record<string, number>
   callKey: string
+  work?: number
   lessons: { scope: string; key: string }[]
-  /** Its options and parameters that had never worked. */
+  /** Its options and parameters that had never worked, and its form and setting if those had not. */
   suspects: Part[]
+  circumstances: Part[]
   /** The calls since, and those of them that changed something. */
   age: number
   steps: { id: string; text?: string }[]

@@ -10,8 +10,9 @@ const MAX_EVIDENCE = 8
 const LONGEST_CALL_MS = 610_000
 const MAX_SIBLINGS = 4
 
-/** Equal for two errors that differ only in numbers. */
-export const signatureOf = (message: string): string => message.replace(/\b[0-9a-f]{7,40}\b|\d+/g, '0').slice(0, 120)
+/** Equal for two errors that differ only in numbers and temporary files. */
+export const signatureOf = (message: string): string =>
+  message.replace(/\/tmp\/\.?[\w.-]*tmp\w+|\b[0-9a-f]{7,40}\b|\d+/g, '0').slice(0, 120)
 
 export const lastAt = (lesson: Lesson): number => lesson.evidence[0]?.at ?? lesson.first
 

@@ -11,6 +11,8 @@ export interface FoundPart extends Part {
   /** The word it was read from, and the place that word names. */
   word?: string
   place?: string
+  /** The option that an argument follows. */
+  after?: string
 }
 
 /** Names a place so that it is the same in every worktree and clone. */
@@ -25,8 +27,22 @@ const HOME = /^\/(?:home|Users)\/[^/]+$/
 export function part(type: Part['type'], owner: string, value: string, word?: string, identity = value): FoundPart {
   const key = identity.length > MAX_LABEL ? `${identity.slice(0, 40)}#${fingerprint(identity)}` : identity
   const shown = value.slice(0, MAX_LABEL)
-  return { type, key: `${type} ${owner} ${key}`, owner, value: shown, word, place: undefined, step: undefined }
+  return {
+    type,
+    key: `${type} ${owner} ${key}`,
+    owner,
+    value: shown,
+    word,
+    place: undefined,
+    step: undefined,
+    after: undefined,
+  }
 }
+
+export const bare = ({ type, key, owner, value }: Part): Part => ({ type, key, owner, value })
+
+/** Whose words the terms of an argument are. A word that is wrong after one option may be fine after another. */
+export const termOwner = ({ owner, after }: FoundPart): string => (after ? `${owner} ${after}` : owner)
 
 export function placed(type: Part['type'], owner: string, name: string, place: string, word?: string): FoundPart {
   const found = part(type, owner, name, word)

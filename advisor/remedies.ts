@@ -9,9 +9,9 @@ import { blameDifference } from './contrast.js'
 import { fixFor, parameterPrints, parameterWords } from './fixes.js'
 import type { Knowledge, Lesson, OpenFailure, Remedy, Session } from './knowledge.js'
 import { lessonAt, signatureOf } from './lessons.js'
-import type { FoundPart } from './parts.js'
+import { bare, type FoundPart } from './parts.js'
 import { looksFor } from './path-fixes.js'
-import { type Step, typed } from './steps.js'
+import { type Step, typed, workOf } from './steps.js'
 
 const MAX_OPEN = 8
 const MAX_SUSPECTS = 8
@@ -42,10 +42,12 @@ export function awaitFix(
     place: blamed.place ?? anatomy.parts.find(({ place, step }) => place && !step)?.place,
     parameters: anatomy.steps.length ? {} : parameterPrints(parameters),
     callKey: anatomy.whole.key,
+    work: workOf(anatomy.steps),
     lessons: lessons.map(({ scope, part }) => ({ scope, key: part.key })),
-    suspects: untriedParts(knowledge, anatomy, step)
-      .slice(0, MAX_SUSPECTS)
-      .map(({ type, key, owner, value }) => ({ type, key, owner, value })),
+    suspects: untriedParts(knowledge, anatomy, step).slice(0, MAX_SUSPECTS).map(bare),
+    circumstances: untriedParts(knowledge, anatomy, step, ['form'])
+      .slice(0, step || !anatomy.steps.length ? 1 : 0)
+      .map(bare),
     age: 0,
     steps: [],
   })

@@ -20,6 +20,13 @@ function standsIn(failed: OpenFailure, missing: string, { head, words, command }
   return related || likeness(rest, [...head.slice(1), ...words.filter(isOperand)]) >= ALIKE
 }
 
+/** Whether a step runs the same thing through another launcher: `uv run pytest x` for `python3 -m pytest x`. */
+function launchesOtherwise(failed: OpenFailure, { head, words, command }: Step): boolean {
+  const job = [...failed.head.slice(1), ...failed.words.filter(isOperand)]
+  const all = [...head, ...words]
+  return head[0] !== failed.head[0] && job.length > 1 && !onlyViews(command) && job.every((word) => all.includes(word))
+}
+
 /** Whether a step sets out to do what the failed one did, in another way. */
 function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Step): boolean {
   const { head, words, command, prefix } = step
@@ -50,6 +57,8 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
   if (part.type === 'option') return sameHead && (sameTarget || !asked.length || !words.some(isOperand))
   // After an edit, it may be the edit that helped.
   if (failed.steps.some(({ text }) => text === undefined)) return false
+  const moved = sameHead && step.folder !== failed.folder && words.join(' ') === failed.words.join(' ')
+  if (moved || launchesOtherwise(failed, step)) return true
   const before = [...failed.head, ...failed.words]
   const extended = before.every((word) => all.includes(word)) && all.length > before.length
   const trimmed = words.length < failed.words.length && asked.every((word) => words.includes(word))

@@ -7,6 +7,8 @@ const MAX_GLOBS = 10
 /** Globs that name no file, and that only some shells pass on: `--include=*.ts`, `api?page=2`, `pkg[extra]`. */
 const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|\w\[[\w,-]+\]$|\/\[[\w.]+\]/
 const TAKES_PATTERN = /^(?:e?grep|rg|ag|sed|awk|jq)$/
+const BUNDLE = /^-[A-Za-z]{2,5}$/
+const BUNDLES_OPTIONS = /^(?:e?grep|rg|cat|ls|sed|sort|cp|du|stat|ps|tar|date|diff|xargs|readlink|base64)$/
 const NAMES_A_HOST = /^(?:-h|--host|--hostname|--server)$/
 const IMPORT = /(?:^|[;\n]) {0,8}(?:import|from) ([\w, ]{1,80})|require\(['"]([@\w/-]{1,60})['"]\)/g
 
@@ -14,18 +16,23 @@ const IMPORT = /(?:^|[;\n]) {0,8}(?:import|from) ([\w, ]{1,80})|require\(['"]([@
 const shapeOf = (word: string): string =>
   word.includes('/') ? word.replace(/\/(?:[0-9a-f]{7,40}|\d+)\b/g, '/0') : word
 
-function wordParts({ command, words, folder }: Step, owner: string, name: Namer): FoundPart[] {
+function wordParts({ command, head, words, folder }: Step, owner: string, name: Namer): FoundPart[] {
   const parts: FoundPart[] = []
   const pattern = TAKES_PATTERN.test(command.program) ? words.find((word) => !/^-|^\d+$/.test(word)) : undefined
   for (const [index, word] of words.entries()) {
     const [, option, assigned] = /^(--?[A-Za-z][\w-]*)(?:=(.*))?$/s.exec(word) ?? []
     if (option) parts.push(part('option', owner, option, option))
+    if (option && BUNDLE.test(option) && BUNDLES_OPTIONS.test(command.program))
+      for (const letter of option.slice(1)) parts.push(part('option', owner, `-${letter}`, `-${letter}`))
     const value = option ? assigned : word
     if (!value || /^-|\n/.test(value)) continue
     const follows = NAMES_A_HOST.test(option ?? words[index - 1] ?? '') && !/^(?:e?grep|du|df|ls|sort)$/.test(owner)
     const host = hostOf(value) ?? (follows ? value : undefined)
     if (host) parts.push(part('host', '', host, host))
-    parts.push(part('argument', owner, value, value, shapeOf(value)))
+    const argument = part('argument', owner, value, value, shapeOf(value))
+    argument.after = option ?? (words[index - 1]?.startsWith('--') ? words[index - 1] : undefined)
+    // The script that a step is named after is that step's command, and no argument of it.
+    if (!value.endsWith(`/${head.at(-1)}`)) parts.push(argument)
     if (host || option || command.remote || value === pattern || /[$|(){}]|^\d+$/.test(value)) continue
     const place = locate(value, folder)
     parts.push(...placeParts(place, owner, name, value))

@@ -1,3 +1,4 @@
+import { fingerprint } from '../toolcall/bounded.js'
 import { folderOf } from '../toolcall/locate.js'
 import { oneLine } from '../toolcall/quote.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
@@ -111,6 +112,12 @@ export function stepsOf(source: string, cwd?: string): Step[] {
 }
 
 export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')
+
+/** Equal for two command lines that do the same work, wherever they do it. */
+export const workOf = (steps: Step[]): number | undefined => {
+  const working = steps.filter(({ works }) => works)
+  return working.length ? fingerprint(working.map(stepText).join('\n')) : undefined
+}
 
 const TYPED_LENGTH = 240
 

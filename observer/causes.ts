@@ -4,6 +4,7 @@ import type { ShellCommand } from '../toolcall/shell/command.js'
 import { parseShell } from '../toolcall/shell/parse.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
 import {
+  CANNOT_START,
   CONFLICT,
   CRASH,
   type ErrorPattern,
@@ -16,10 +17,12 @@ import {
 
 const LINE_LENGTH = 400
 const MESSAGE_LENGTH = 200
+/** A program that cannot start says so at once. */
+const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
 const SUSPICIOUS =
-  /not found|no (?:such|match|module|rule)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
+  /not found|no (?:such|match|module|rule)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
 const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b[^:]{0,20}: ?\S/i
 const HINTS_ERROR =
   /error|fatal|fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
@@ -58,26 +61,31 @@ function namedIn(lines: string[], patterns: ErrorPattern[], fits = (_: Cause) =>
   return undefined
 }
 
-/** The line most likely to say what went wrong. A traceback says it last. */
-function errorLine(lines: string[]): string {
+/** The line most likely to say what went wrong. A traceback says it last, and the last line of a mere look says nothing. */
+function errorLine(lines: string[], onlyShown: boolean): string {
   const stated = lines.some((line) => line.startsWith('Traceback'))
     ? lines.findLast((line) => STATES_ERROR.test(line))
     : lines.find((line) => STATES_ERROR.test(line))
-  return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? lines.at(-1) ?? ''
+  return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? (onlyShown ? '' : (lines.at(-1) ?? ''))
 }
 
 /** Whether the thing that an error names is a word of the command line, and not of what a program went on to do. */
 function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean {
   if (kind === 'ignored-path') return commands.some(({ program }) => program === 'git')
-  if (!subject) return false
+  if (!subject) return kind === 'other'
   if (kind === 'missing-program') {
-    return commands.some(({ path, wrappers }) => path === subject || wrappers.includes(subject))
+    return commands.some(
+      ({ path, wrappers }) =>
+        path === subject || path.replace(/[\d.]+$/, '') === subject.toLowerCase() || wrappers.includes(subject),
+    )
   }
   const name = subject.replace(/^-+/, '')
   const matches = (value: string) =>
     kind === 'unknown-option'
       ? value === subject || (value.startsWith('-') && value.includes(name))
-      : value === subject || value.endsWith(`/${subject}`) || (value.includes('.') && subject.endsWith(`/${value}`))
+      : kind === 'other'
+        ? value.split(',').includes(subject)
+        : value === subject || value.endsWith(`/${subject}`) || (value.includes('.') && subject.endsWith(`/${value}`))
   return commands.some(({ path, args }) => matches(path) || args.some(({ value }) => matches(value)))
 }
 
@@ -93,10 +101,14 @@ export function causeOfFailure(output: string, commands: ShellCommand[]): Cause 
     saidIn(lines, TIMED_OUT, 'timeout') ??
     saidIn(lines, CONFLICT, 'conflict') ??
     (commands.length ? saidIn(lines, FAULTS, checks ? 'finding' : 'other') : undefined) ??
+    saidIn(lines.slice(0, FIRST_LINES), CANNOT_START, 'other') ??
     saidIn(lines, TRANSIENT, 'transient') ??
     namedIn(lines, WRONG_CALLS, ({ kind }) => !checks || kind === 'missing-program' || kind === 'unknown-command') ??
     namedIn(lines, MISSING_THINGS, (cause) => !checks || written(cause) || isPackage(cause)) ??
-    because(checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other', errorLine(lines))
+    because(
+      checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other',
+      errorLine(lines, commands.length > 1 && commands.every(onlyViews)),
+    )
   )
 }
 
@@ -119,7 +131,7 @@ export function hiddenFailure(output: string, source: string): Cause | undefined
   const workers = commands.filter((command) => !onlyViews(command))
   const masked = commands.length > 1
   const fromShell = ({ kind, message }: Cause) =>
-    (kind === 'missing-program' || kind === 'unmatched-glob') && /^(?:\S*sh|\(eval\)):/.test(message)
+    /^(?:missing-program|unmatched-glob|other)$/.test(kind) && /^(?:\S*sh|\(eval\)):/.test(message)
   const fromProgram = ({ message }: Cause) => commands.some(({ program }) => message.startsWith(`${program}: `))
   const fromTool = commands.some(
     ({ program, args }) => program === 'git' || (program === 'gh' && args[0]?.value !== 'run'),
@@ -134,6 +146,7 @@ export function hiddenFailure(output: string, source: string): Cause | undefined
   const checks = workers.some(isCheck)
   const failed =
     (checks && lines.some((line) => FAULTS.test(line))) ||
+    (masked && workers.length > 0 && CANNOT_START.test(lines[0] ?? '')) ||
     (masked && workers.length > 0 && lines.some((line) => CRASH.test(line) || CONFLICT.test(line))) ||
     (masked && fromTool && TOOL_GAVE_UP.test(output))
   if (failed) return causeOfFailure(output, commands)

@@ -32,6 +32,7 @@ export const WRONG_CALLS: ErrorPattern[] = [
   wording('missing-program', 'exec: <name>: executable file not found', 'exec: "ps": executable file not found'),
   wording('missing-program', '^Command <name> not found', "Command 'python' not found, did you mean:"),
   wording('missing-program', '(?:ENOENT.*_spawn|^spawn(?=.* ENOENT)) <name>', 'spawn /opt/bin/rg ENOENT'),
+  wording('missing-program', '^<name> was not found; run without', 'Python was not found; run without arguments'),
   wording('unmatched-glob', 'no matches found: (.+)', 'zsh: no matches found: --include=*.ts'),
   wording('unknown-option', `(?:illegal|invalid|unknown) option -- ${QUOTE}?([\\w-]+)`, 'cat: illegal option -- A'),
   wording(
@@ -50,6 +51,9 @@ export const WRONG_CALLS: ErrorPattern[] = [
     `argument ${QUOTE}(-[\\w-]+)${QUOTE} which wasn`,
     "Found argument '--all' which wasn't expected",
   ),
+  wording('unknown-option', '^Option <name> (?:was|has been) (?:replaced|removed)', 'Option "a" was replaced by "b".'),
+  wording('other', '^Unknown (?:\\w+ )?field:? <name>$', 'Unknown JSON field: "merged"'),
+  wording('other', '^(?:zsh|\\(eval\\)):\\d+: (?:read-only variable: \\w+|=\\S* not found)$', 'zsh:1: == not found'),
   wording(
     'unknown-command',
     '(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?(?:command|choice|task):? <name>',
@@ -109,7 +113,11 @@ export const MISSING_THINGS: ErrorPattern[] = [
 
 /** Faults of the moment, which say nothing about the call. */
 export const TRANSIENT =
-  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|no route to host|fetch failed|unable to access 'http|early EOF|remote end hung up|(?:request|read|connect) timed? ?out|^(?!.*(?:localhost|127\.0\.0\.1|::1|\.sock)).*(?:ECONNREFUSED|connection refused|failed to connect)|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|try again later/i
+  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|no route to host|fetch failed|unable to access 'http|early EOF|remote end hung up|(?:request|read|connect) timed? ?out|^(?!.*(?:localhost|127\.0\.0\.1|::1|\.sock)).*(?:ECONNREFUSED|connection refused|failed to connect)|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|shell cwd recovered|try again later/i
+
+/** A check that says this never got as far as checking anything. */
+export const CANNOT_START =
+  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\bMSB1003\b|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
 
 export const TIMED_OUT = /\b(?:command|search|tool \S+|execution) timed out\b/i
 

@@ -13,7 +13,7 @@ const LOCAL_TROUBLE =
   /permission denied|operation not permitted|EACCES|EPERM|EADDRINUSE|address already in use|ECONNREFUSED|connection refused|docker daemon|no space left|ENOSPC|not logged in|auth login|gpg failed|index\.lock|not a git repository/i
 
 function isAboutMachine({ kind, part, message }: Lesson): boolean {
-  const namesPath = /^(?:path|folder|read|edit)$/.test(part.type)
+  const namesPath = /^(?:path|folder|setting|read|edit)$/.test(part.type)
   return (
     LOCAL_KINDS.has(kind) ||
     (namesPath && LOCAL_PATH.test(part.value)) ||
