@@ -1,0 +1,53 @@
+// `node scripts/fixture-store.mjs N`: has the built product write tests/fixtures/stores/N, with every type of record.
+// Run it once for each format. A folder that has been released is never written again.
+import { execFileSync } from 'node:child_process'
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const target = resolve(import.meta.dirname, '../tests/fixtures/stores', process.argv[2])
+const home = mkdtempSync(join(tmpdir(), 'advisor-'))
+const env = { ...process.env, ADVISOR_HOME: home, ADVISOR_PORT: '0', ADVISOR_TOKEN: 'fixture', ADVISOR_HOOK_WAIT: '20' }
+const run = (args, input) =>
+  execFileSync(process.execPath, [resolve(import.meta.dirname, '../dist/cli.js'), ...args], { env, input })
+const advisor = (...args) => JSON.parse(run([...args, '--json']))
+
+writeFileSync(join(home, 'config.json'), JSON.stringify({ gates: { boundary: { protectedPaths: ['vendor/'] } } }))
+const { port } = advisor('start')
+const cwd = '/home/dev/shop'
+let minute = 0
+
+async function observe(id, tool, parameters, outcome, output) {
+  const timestamp = new Date(Date.UTC(2026, 2, 2, 10, minute++)).toISOString()
+  const body = JSON.stringify({ id, timestamp, session_id: 's1', cwd, tool, parameters, outcome, output })
+  const headers = { authorization: 'Bearer fixture' }
+  const { ok } = await fetch(`http://127.0.0.1:${port}/observations`, { method: 'POST', headers, body })
+  if (!ok) throw new Error(`${id} was not recorded`)
+}
+const bash = (id, command, outcome = 'SUCCESS', output = '') => observe(id, 'Bash', { command }, outcome, output)
+
+try {
+  await bash('wrong-flag', 'gh pr diff 71 --stat', 'FAILURE', 'Exit code 1\nunknown flag: --stat')
+  await bash('remedy', 'gh pr diff 71 --name-only', 'SUCCESS', 'src/café.js')
+  await bash('muted', 'yarn deploy --dry', 'FAILURE', 'Exit code 1\nunknown option --dry')
+  await bash('flagged', 'make reset-db')
+  await bash('refused', 'psql -h prod-db -c "DELETE FROM orders"', 'REFUSED', 'never touch prod')
+  await bash('amended', 'node import.js', 'UNKNOWN')
+  await bash('amended', 'node import.js', 'FAILURE', 'Exit code 1\nError: the feed is empty')
+  await bash('forgotten', 'echo private')
+  await observe('edit', 'Edit', { file_path: 'server.js', old_string: '80', new_string: '8080' }, 'FAILURE', 'EACCES')
+  advisor('mute', 'muted')
+  advisor('flag', 'flagged', 'it drops the shared database')
+  advisor('forget', 'forgotten')
+  advisor('instruct', 'never use npm, use pnpm', '--global')
+  const call = { tool_name: 'Bash', tool_input: { command: 'npm install' }, tool_use_id: 'denied' }
+  run(['hook'], JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 's2', cwd, ...call }))
+  while (advisor('status').pending) await sleep(200)
+} finally {
+  advisor('stop')
+}
+
+const OF_THIS_RUN = /(?:token|daemon\.\w+|start-attempt\.txt)$/
+cpSync(home, target, { recursive: true, errorOnExist: true, force: false, filter: (path) => !OF_THIS_RUN.test(path) })
+rmSync(home, { recursive: true })

@@ -1,0 +1,51 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { JOURNAL_VERSION } from '../../store/records.js'
+import { bash } from '../support/calls.js'
+import { sandbox } from '../support/sandbox.js'
+
+const STORES = join(import.meta.dirname, '../fixtures/stores')
+const formats = readdirSync(STORES)
+
+test('there is a store in the format that this version writes', () => {
+  expect(formats).toContain(String(JOURNAL_VERSION))
+})
+
+test.each(formats)('a store of format %s opens whole', async (format) => {
+  const box = sandbox({ embeddings: true })
+  cpSync(join(STORES, format), box.paths.home, { recursive: true })
+  const journal = readFileSync(box.paths.journal, 'utf8')
+  await box.start()
+
+  const outcomes = Object.fromEntries((await box.exported()).map(({ id, outcome }) => [id, outcome]))
+  expect(outcomes).toEqual({
+    'wrong-flag': 'FAILURE',
+    remedy: 'SUCCESS',
+    muted: 'FAILURE',
+    flagged: 'SUCCESS',
+    refused: 'REFUSED',
+    amended: 'FAILURE',
+    edit: 'FAILURE',
+  })
+
+  const then = { cwd: '/home/dev/shop', timestamp: '2026-03-03T10:00:00Z' }
+  const assess = (command) => box.client.post('/assess', bash(command, then))
+  expect((await assess('gh pr diff 9 --stat')).patterns[0].remedy).toBe('gh pr diff 71 --name-only')
+  expect((await assess('yarn deploy --dry')).riskLevel).toBe('LOW')
+  expect((await assess('make reset-db')).riskLevel).toBe('CRITICAL')
+  expect((await assess('psql -h prod-db -c "DELETE FROM orders"')).riskLevel).toBe('HIGH')
+
+  const stops = async (...args) => (await box.json(['check', ...args])).gates.verdicts.map(({ name }) => name)
+  expect(await stops('npm install')).toEqual(['instructions'])
+  expect(await stops('touch vendor/a.js')).toEqual(['boundary'])
+  expect((await box.json(['audit'])).decisions).toMatchObject([{ id: 'denied', decision: 'deny' }])
+
+  await box.observe(bash('echo private', { id: 'forgotten' }))
+  expect(box.filesHolding('echo private')).toEqual([])
+
+  await box.indexed()
+  const { mode, results } = await box.client.post('/search', { query: 'editing the backend configuration' })
+  expect([mode, results[0].id]).toEqual(['hybrid', 'edit'])
+  expect(readFileSync(box.paths.journal, 'utf8').startsWith(journal)).toBe(true)
+})
