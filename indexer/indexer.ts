@@ -13,8 +13,8 @@ const gatheringMs = (observations: number) => Math.min(Math.max(observations * 3
 const STAND_BACK_MS = 2000
 const BULK_ROWS = 500
 const REST_MS = 5000
-/** LanceDB keeps what bulk work made it allocate; a new worker starts small. */
-const MAX_RESTING_BYTES = 260e6
+/** LanceDB keeps what bulk work made it allocate; a new worker starts small. `both` counts the daemon too. */
+const RESTING_BYTES = { both: 380e6, newWorker: 200e6 }
 
 export interface IndexerOptions {
   store: Store
@@ -108,7 +108,8 @@ export class Indexer {
     clearTimeout(this.#restTimer)
     this.#restTimer = setTimeout(async () => {
       const bytes = await this.worker.run('memoryUse').catch(() => 0)
-      if (bytes < MAX_RESTING_BYTES || this.isBusy || !this.worker.isIdle) return
+      const allowed = Math.max(RESTING_BYTES.both - process.memoryUsage.rss(), RESTING_BYTES.newWorker)
+      if (bytes < allowed || this.isBusy || !this.worker.isIdle) return
       await this.worker.stop()
       await this.model.load()
     }, REST_MS)

@@ -15,10 +15,10 @@ import {
 /** Below this many rows an exact scan is as quick as a vector index. */
 const VECTOR_INDEX_FROM_ROWS = 8000
 /** Partitions that a query visits, and how many times its limit it re-ranks by exact distance. */
-const PROBES = 24
+const PROBES = 96
 const REFINE = 4
-/** A narrow filter goes on to further partitions until it has enough rows. */
-const MAX_PROBES = 10_000
+/** For a filter so narrow that those partitions do not hold enough rows. */
+const ALL_PROBES = 10_000
 
 /** What both tables hold of a document. Keys are whole numbers below 2^52. */
 export interface Entry {
@@ -133,16 +133,14 @@ export async function matchKeywords(table: Table, terms: string, filter: TableFi
 }
 
 export async function nearest(table: Table, vector: Float32Array, filter: TableFilter, limit: number): Promise<Hit[]> {
-  const query = table
-    .vectorSearch(vector)
-    .distanceType('cosine')
-    .maximumNprobes(MAX_PROBES)
-    .minimumNprobes(PROBES)
-    .refineFactor(REFINE)
-    .select(['fold', '_distance'])
-    .limit(limit)
   const condition = conditionOf(filter)
-  const rows = await (condition ? query.where(condition) : query).toArray()
+  // Given a least and a most number of partitions, LanceDB visits the most.
+  const probing = (partitions: number) => {
+    const query = table.vectorSearch(vector).distanceType('cosine').nprobes(partitions).refineFactor(REFINE)
+    return (condition ? query.where(condition) : query).select(['fold', '_distance']).limit(limit).toArray()
+  }
+  const near = filter.folds ? [] : await probing(PROBES)
+  const rows = near.length < limit && condition ? await probing(ALL_PROBES) : near
   return rows.map(({ fold, _distance }) => ({ fold, score: 1 - _distance }))
 }
 
