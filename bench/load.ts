@@ -46,10 +46,12 @@ await advisor.send('POST', '/observations', {
 })
 await advisor.indexed()
 const words = [...new Set(history.flatMap(({ output }) => output.slice(0, 80).match(/\b[a-z]{5,9}\b/g) ?? []))]
-const twins = sample(words, 300).map((word) =>
-  psql(`psql --host prod-db --command "delete from orders where ${word} is null"`),
-)
-const embedded = await timeEach(twins, assess)
+const twins = sample(words, 300).map((word) => psql(`pgcli -h prod-db -c "delete from orders where ${word} is null"`))
+let warned = 0
+const embedded = await timeEach(twins, async (twin) => {
+  if ((await assess(twin)).riskLevel !== 'LOW') warned++
+})
+if (!warned) throw new Error('No twin was found, so the model was not at work.')
 figures['/assess with an embedding, p50 ms'] = embedded.p50
 figures['/assess with an embedding, p99 ms'] = embedded.p99
 

@@ -11,14 +11,17 @@ import { redact } from '../toolcall/redact.js'
 import type { ReadCall } from './reading/call.js'
 import type { SessionState } from './session/state.js'
 
-/** Thrown where a gate has to run a program and may not. The hook's own process then runs the gates. */
+/** Thrown in the daemon where a gate has more to do than a quick look with git. The hook's own process then runs the gates. */
 export class NeedsClient extends Error {}
+
+/** The most text that the daemon reads from a repository for one call. */
+export const DAEMON_READ_BYTES = 500_000
 
 export interface GateSurroundings {
   loaded: LoadedSettings
   paths: Paths
   env: HookEnv
-  /** `daemon` may run no program. `client` may, until `deadline`. `check` runs git but not the user's commands, and writes nothing. */
+  /** All may run git until `deadline`, and only `client` the user's commands. `check` writes nothing. */
   place: 'daemon' | 'client' | 'check'
   /** Milliseconds since the epoch by which the hook has to answer. */
   deadline: number

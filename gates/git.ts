@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { type GateSurroundings, NeedsClient } from './gate.js'
+import { DAEMON_READ_BYTES, type GateSurroundings, NeedsClient } from './gate.js'
 import { isKnown } from './reading/places.js'
 
 export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'>
@@ -16,12 +16,14 @@ const MAX_WAIT_MS = 20_000
 const INERT_SETTINGS = ['core.fsmonitor=false', `core.hooksPath=${devNull}`, 'core.quotePath=false']
 const INERT_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' }
 
+/** What tells git where a repository and its settings are. */
+export const GIT_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_CONFIG_GLOBAL', 'XDG_CONFIG_HOME']
+
 export const entriesOf = (output: string | undefined): string[] => output?.split('\0').filter(Boolean) ?? []
 
 /** Git at work in a folder, or nothing when there is no such folder. */
 export function gitIn(folder: string, { place, env, deadline }: Runner): Git | undefined {
   if (!isKnown(folder) || !existsSync(folder)) return undefined
-  if (place === 'daemon') throw new NeedsClient()
   const settings = INERT_SETTINGS.map((setting) => setting.split('='))
   const git: Git = (...args) => {
     const overrides = settings.flatMap(([key, value], index) => [
@@ -33,10 +35,11 @@ export function gitIn(folder: string, { place, env, deadline }: Runner): Git | u
       env: { ...env, ...INERT_ENV, ...Object.fromEntries(overrides), GIT_CONFIG_COUNT: String(settings.length) },
       encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'ignore'],
-      maxBuffer: MAX_OUTPUT_BYTES,
+      maxBuffer: place === 'daemon' ? DAEMON_READ_BYTES : MAX_OUTPUT_BYTES,
+      killSignal: 'SIGKILL',
       timeout: Math.max(1, Math.min(MAX_WAIT_MS, deadline - Date.now())),
     })
-    if (error) throw error
+    if (error) throw place === 'daemon' ? new NeedsClient() : error
     return status === 0 ? stdout : undefined
   }
   // Comparing a file runs its clean filter, and no option turns them all off.

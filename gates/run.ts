@@ -4,6 +4,7 @@ import { approval } from './approval.js'
 import { boundary } from './boundary.js'
 import { destructive } from './destructive.js'
 import { type Finding, type Gate, type GateSurroundings, NeedsClient, type Scene, shown } from './gate.js'
+import { GIT_VARIABLES } from './git.js'
 import { instructionsInForce } from './instructions/in-force.js'
 import { instructions } from './instructions.js'
 import { preCommit } from './pre-commit.js'
@@ -19,7 +20,14 @@ export { governSessionStart } from './session/start.js'
 export { type GateSurroundings, NeedsClient }
 
 /** The names of the variables that gates read from a hook's environment while they run in the daemon. */
-export const GATE_VARIABLES = ['HOME', 'TMPDIR', 'CLAUDE_PROJECT_DIR', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME']
+export const GATE_VARIABLES = [
+  'HOME',
+  'TMPDIR',
+  'CLAUDE_PROJECT_DIR',
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+  ...GIT_VARIABLES,
+]
 
 export const GATES: Gate[] = [
   destructive,

@@ -6,10 +6,9 @@ import { PACKAGE_ROOT } from '../settings/package.js'
 import { type Paths, pathsFor } from '../settings/paths.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
 import { parseShell } from '../toolcall/shell/parse.js'
-import { DEFAULT_WAIT_SECONDS, PACKAGE_VARIABLE } from './protocol.js'
+import { PACKAGE_VARIABLE } from './protocol.js'
+import { senderScript, TIMED_OUT } from './senders.js'
 import { FORWARDED_VARIABLES } from './variables.js'
-
-const CURL_TIMED_OUT = 28
 
 const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
@@ -21,7 +20,7 @@ function keptVariables(paths: Paths): string {
     .join('')
 }
 
-/** The fast client: a shell and curl start in less than half the time that Node does. */
+/** The fast client: a shell and a small sender start in a fraction of the time that Node does. */
 function launcherScript(paths: Paths): string {
   const expansionOf = (name: string) => (name === PACKAGE_VARIABLE ? '$package' : `\${${name}-}`)
   const entries = FORWARDED_VARIABLES.map((name) => `"${name}=${expansionOf(name)}"`).join(' ')
@@ -38,8 +37,8 @@ input=$(head -c ${MAX_BODY_BYTES + 1})
 flag=
 if [ -S "$socket" ] && [ -O "$socket" ]; then
   { printf '%s\\0' ${entries}; printf %s "$input"; } |
-    curl -q -sf --max-time "\${ADVISOR_HOOK_WAIT:-${DEFAULT_WAIT_SECONDS}}" --noproxy '*' --unix-socket "$socket" -H Expect: --data-binary @- http://localhost/hook && exit 0
-  [ $? = ${CURL_TIMED_OUT} ] && flag=--silent-daemon
+    ${senderScript()} && exit 0
+  [ $? = ${TIMED_OUT} ] && flag=--silent-daemon
 fi
 
 export ADVISOR_HOME

@@ -7,6 +7,8 @@ import { projectOf } from '../toolcall/project.js'
 
 /** An agent lets the call run once a hook times out, so the answer has to come before that. */
 const MARGIN_MS = 5000
+/** The daemon answers nobody else while git runs, so it leaves a slow repository to the hook's own process. */
+const DAEMON_MS = 150
 
 export type Surroundings = Omit<GateSurroundings, 'assessment' | 'contextUse'>
 
@@ -20,5 +22,5 @@ export const surroundingsOf = (
   paths,
   env,
   place,
-  deadline: Date.now() + HOOK_TIMEOUT_SECONDS * 1000 - MARGIN_MS,
+  deadline: Date.now() + (place === 'daemon' ? DAEMON_MS : HOOK_TIMEOUT_SECONDS * 1000 - MARGIN_MS),
 })

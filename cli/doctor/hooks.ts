@@ -4,6 +4,7 @@ import which from 'which'
 import { SETUPS } from '../../agents/setups.js'
 import { hookStatus } from '../../agents/status.js'
 import { hookCommand, isAdvisorCommand, readLauncher } from '../../hook/launcher.js'
+import { SENDERS } from '../../hook/senders.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { messageOf } from '../../toolcall/fault.js'
@@ -33,7 +34,7 @@ function checkLauncher(paths: Paths): Finding[] {
     findings.push(warning(`The hooks run an older advisor, from ${folder}.`, RUN_INIT))
   if (!existsSync(node))
     findings.push(fault(`The hooks run Node from ${node}, which has been moved or removed.`, RUN_INIT))
-  if (!which.sync('curl', { nothrow: true }))
+  if (!SENDERS.some((program) => which.sync(program, { nothrow: true })))
     findings.push(warning('Without curl, each hook starts Node and takes three times as long.', 'Install curl.'))
   if (process.env.ADVISOR_DISABLE === '1')
     findings.push(warning('ADVISOR_DISABLE=1 turns the hooks off in this shell.', 'Unset it.'))

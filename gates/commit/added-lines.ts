@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { entriesOf, type Git } from '../git.js'
+import { DAEMON_READ_BYTES, NeedsClient } from '../gate.js'
+import { entriesOf, type Git, type Runner } from '../git.js'
 import type { Selection } from './selection.js'
 
 /** A run of added lines. `line` is the number of the first. */
@@ -39,14 +40,18 @@ function additionsIn(patch: string): Addition[] {
   })
 }
 
-function wholeFile(top: string, file: string): Addition[] {
+function sizeOf(top: string, file: string): number {
   const stats = lstatSync(join(top, file), { throwIfNoEntry: false })
-  if (!stats?.isFile() || stats.size > MAX_SCANNED_BYTES) return []
+  return stats?.isFile() ? stats.size : Number.POSITIVE_INFINITY
+}
+
+function wholeFile(top: string, file: string): Addition[] {
+  if (sizeOf(top, file) > MAX_SCANNED_BYTES) return []
   return [{ file, line: 1, text: new TextDecoder().decode(readFileSync(join(top, file))) }]
 }
 
 /** What a commit would add. `git` has to run at `top`. */
-export function commitOf(git: Git, top: string, { fromTree, dropped }: Selection): Commit {
+export function commitOf(git: Git, top: string, { fromTree, dropped }: Selection, place: Runner['place']): Commit {
   const base = (
     git('rev-parse', '--verify', '--quiet', 'HEAD') ??
     git('hash-object', '-t', 'tree', '--stdin') ??
@@ -60,7 +65,10 @@ export function commitOf(git: Git, top: string, { fromTree, dropped }: Selection
   const staged = changes((file) => !fromTree.has(file) && !dropped(file), '--cached')
   const tracked = new Set(fromTree.size ? entriesOf(git('ls-files', '-z')) : [])
   const edited = fromTree.size ? changes((file) => fromTree.has(file)) : []
-  const created = [...fromTree].filter((file) => !tracked.has(file)).flatMap((file) => wholeFile(top, file))
+  const untracked = [...fromTree].filter((file) => !tracked.has(file))
+  if (place === 'daemon' && untracked.reduce((sum, file) => sum + sizeOf(top, file), 0) > DAEMON_READ_BYTES)
+    throw new NeedsClient()
+  const created = untracked.flatMap((file) => wholeFile(top, file))
   const additions = [...staged, ...edited, ...created]
   return {
     top,

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { GatesSettings } from '../../settings/gates.js'
-import { type Finding, shown } from '../gate.js'
+import { type Finding, NeedsClient, shown } from '../gate.js'
 import { gitIn, type Runner } from '../git.js'
 import { matchesPath } from '../reading/patterns.js'
 import type { Places } from '../reading/places.js'
@@ -15,15 +15,16 @@ type Inspector = Runner & { settings: GatesSettings; places: Places }
 /** Scans what a commit from this folder would add, then runs the user's linters and coverage command over it. */
 export async function inspectCommit(folder: string, selection: Selection, inspector: Inspector): Promise<Finding[]> {
   const { settings, places, place } = inspector
+  const { linters, coverage } = settings['pre-commit']
+  if (place === 'daemon' && (linters.length || coverage)) throw new NeedsClient()
   const top = gitIn(folder, inspector)?.('rev-parse', '--show-toplevel')?.trim()
   const git = top ? gitIn(top, inspector) : undefined
   if (!top || !git) return []
-  const commit = commitOf(git, top, selection)
+  const commit = commitOf(git, top, selection, place)
   // Allow lists are read from the project's root, which may be a link to `top`.
   const findings = secretsIn({ ...commit, top: places.root })
   if (place === 'check' || !commit.files.length) return findings
 
-  const { linters, coverage } = settings['pre-commit']
   const named = (pattern: string) =>
     commit.files.filter((file) => matchesPath(pattern, join(places.root, file), places))
   const runs = [

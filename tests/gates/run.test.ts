@@ -1,4 +1,6 @@
-import { afterAll, beforeEach, expect, it } from 'vitest'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeEach, expect, it, onTestFinished } from 'vitest'
 import { NeedsClient } from '../../gates/run.js'
 import { edit, FAKE_TOKEN, scratch } from './scratch.js'
 
@@ -67,8 +69,26 @@ it('asks when a gate crashes, and still hears the others', async () => {
   ])
 })
 
-it.each(['git reset --hard', 'git commit'])('leaves %j to the client, as it needs git', async (command) => {
-  await expect(shop.report(command, { place: 'daemon' })).rejects.toBeInstanceOf(NeedsClient)
+it('takes a quick look with git in the daemon, and leaves more than that to the client', async () => {
+  const own = scratch()
+  onTestFinished(own.remove)
+  const inDaemon = (command, changes) => own.answer(command, { place: 'daemon', ...changes })
+  const handsOver = (...call) => expect(inDaemon(...call)).rejects.toBeInstanceOf(NeedsClient)
+  expect(await inDaemon('git reset --hard')).toBe('pass')
+  own.write('src/app.js', `const token = '${FAKE_TOKEN}'\n`)
+  expect(await inDaemon('git reset --hard')).toBe('ask reset-hard')
+  expect(await inDaemon('git commit -am x')).toBe('deny secret')
+
+  await handsOver('git commit -am x', { env: { PATH: own.home } })
+  writeFileSync(join(own.home, 'git'), '#!/bin/sh\nexec /bin/sleep 600', { mode: 0o700 })
+  await handsOver('git commit -am x', { env: { PATH: own.home }, deadline: Date.now() + 50 })
+  own.write('data.csv', 'a,b\n'.repeat(200_000))
+  await handsOver('git add data.csv && git commit -m x')
+  own.git('add', 'data.csv')
+  await handsOver('git commit -m x')
+  own.git('reset')
+  own.settings({ gates: { 'pre-commit': { coverage: 'true' } } })
+  await handsOver('git commit -am x')
 })
 
 it('asks about a commit when git cannot be run', async () => {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { MAX_BODY_BYTES } from '../../toolcall/limits.js'
 import { contextOf, decisionOf, edit, reasonOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
@@ -232,15 +232,4 @@ describe.each([
 test('`advisor hook` ends although its stdin is never closed', async () => {
   const child = spawn(process.execPath, [CLI, 'hook'], { env: sandbox().env })
   expect(await once(child, 'exit')).toEqual([0, null])
-})
-
-test('the fast client answers without Node once the daemon runs, and falls back to Node without curl', async () => {
-  const box = await started()
-  await teachWrongFlag(box)
-  await box.before('ls')
-  const script = readFileSync(box.paths.launcher, 'utf8')
-  box.write(box.paths.launcher, script.replace(/^node=.*/m, 'node=/bin/false'))
-  expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.remedy)
-  box.write(box.paths.launcher, script.replace('curl -q', 'no-such-curl -q'))
-  expect(contextOf(await box.before(WRONG_FLAG.command, { session_id: 's2' }))).toContain(WRONG_FLAG.remedy)
 })

@@ -1,0 +1,54 @@
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import which from 'which'
+import { SENDERS, TIMED_OUT } from '../../hook/senders.js'
+import { contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { sandbox } from '../support/sandbox.js'
+
+/** A running daemon, and a hook whose PATH has only these programs. */
+async function machineWith(...programs) {
+  const box = sandbox()
+  const { pid } = await box.start()
+  await box.before('ls')
+  const PATH = join(box.root, 'bin')
+  mkdirSync(PATH)
+  for (const program of ['head', ...programs]) symlinkSync(which.sync(program), join(PATH, program))
+  const patch = (from, to) => box.write(box.paths.launcher, readFileSync(box.paths.launcher, 'utf8').replace(from, to))
+  return { box, pid, patch, options: { env: { PATH } } }
+}
+
+describe.each(SENDERS)('with %s alone', (sender) => {
+  test('the hook answers without Node, and passes any text of any size', async () => {
+    const { box, patch, options } = await machineWith(sender)
+    await teachWrongFlag(box)
+    patch(/^node=.*/m, 'node=/bin/false')
+    expect(contextOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
+
+    const command = `echo "é ☃ $x @y" %s`
+    const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: 'large' }
+    await box.hook('PostToolUse', { ...call, tool_response: { stdout: 'a b\n'.repeat(1_000_000) } }, options)
+    expect((await box.client.get('/observations/large')).parameters).toEqual({ command })
+  })
+
+  test.each([10, 5_000_000])('a silent daemon is given up on, with %i bytes to send', async (size) => {
+    const { box, pid, patch, options } = await machineWith(sender)
+    patch(`[ $? = ${TIMED_OUT} ] && flag=--silent-daemon`, () => 'echo $?; exit')
+    process.kill(pid, 'SIGSTOP')
+    const { stdout } = await box.rawHook('x'.repeat(size), { env: { ...options.env, ADVISOR_HOOK_WAIT: '0.2' } })
+    process.kill(pid, 'SIGCONT')
+    expect(Number(stdout)).toBe(TIMED_OUT)
+  })
+
+  test('what the daemon hands back reaches the Node client', async () => {
+    const { box, options } = await machineWith(sender)
+    box.configure({ delegates: [{ command: 'exit 2' }] })
+    expect(decisionOf(await box.before('ls', {}, options))).toBe('deny')
+  })
+})
+
+test('with no sender, the Node client answers', async () => {
+  const { box, options } = await machineWith()
+  await teachWrongFlag(box)
+  expect(contextOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
+})
