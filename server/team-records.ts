@@ -3,8 +3,9 @@ import { findRow } from '../store/key-table.js'
 import { paced } from '../store/pace.js'
 import type { JournalRecord } from '../store/records.js'
 import { selectRows } from '../store/select.js'
-import type { IncomingRow, Withdrawal } from '../team/exchange-format.js'
-import { isReceived, received, receivedId } from '../team/incoming.js'
+import type { Withdrawal } from '../team/exchange-format.js'
+import { isReceived, receivedId } from '../team/incoming.js'
+import type { Observation } from '../toolcall/observation.js'
 import type { Daemon } from './daemon.js'
 import { eraseRows } from './forget.js'
 
@@ -20,29 +21,27 @@ function latestCallTime({ store }: Daemon, projects: Set<string>): number {
   return latest
 }
 
-/** Stores other members' rows that are sound, new, not forgotten here, and of a project that takes part. */
-export async function takeIn(daemon: Daemon, rows: IncomingRow[], projects: Set<string>) {
-  const result = { received: 0, rejected: 0 }
+/** Stores other members' calls that are new, not forgotten here, and of a project that takes part. Tells how many. */
+export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>): Promise<number> {
+  daemon.indexer.standBack()
   const latest = latestCallTime(daemon, projects)
   const batch = new Map<string, JournalRecord>()
+  let stored = 0
   const flush = () => {
     daemon.append([...batch.values()])
-    result.received += batch.size
+    stored += batch.size
     batch.clear()
   }
   let disordered = false
-  await paced(rows, (row) => {
-    if (!projects.has(row.project) || daemon.store.observation(receivedId(row.table, row.id))) return
-    const data = received(row, Date.now())
-    if (!data) result.rejected++
-    if (!data || daemon.tombstones.covers(data)) return
+  await paced(observations, (data) => {
+    if (!projects.has(data.project) || daemon.store.observation(data.id) || daemon.tombstones.covers(data)) return
     disordered ||= Date.parse(data.timestamp) < latest
     if (batch.set(data.id, { type: 'observation', at: data.timestamp, data }).size >= APPEND_AT_ONCE) flush()
   })
   flush()
   daemon.store.journal.sync()
   if (disordered) daemon.memory.markStale()
-  return result
+  return stored
 }
 
 /** Erases other members' records from the disk. It leaves no tombstone here, since they may be shared again. */

@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { nameSchema, timestampSchema } from '../toolcall/call.js'
 
 export const MAX_RECORD_LENGTH = 20_000
-export const MAX_BATCH_ROWS = 1000
 
 /** `ana.3f2a9c01`: a member's name, and a key that tells two machines or two Anas apart. */
 export const TABLE_NAME = /^([a-z0-9][a-z0-9_-]{0,39})\.([0-9a-f]{8})$/
@@ -36,10 +35,7 @@ export const outgoingRequestSchema = z.object({ shared: z.array(z.string()) })
 export const outgoingSchema = z.object({ rows: z.array(sharedRowSchema), withdrawn: z.array(z.string()) })
 export type Outgoing = z.infer<typeof outgoingSchema>
 
-export const incomingSchema = z.object({
-  rows: z.array(sharedRowSchema.extend({ table: tableName })).max(MAX_BATCH_ROWS),
-})
-export type IncomingRow = z.infer<typeof incomingSchema>['rows'][number]
+export type IncomingRow = SharedRow & { table: string }
 
 /** What to erase of other members' records: single ones, whole tables, whole projects. */
 export const withdrawalSchema = z.object({

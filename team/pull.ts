@@ -1,9 +1,13 @@
-import { type IncomingRow, MAX_BATCH_ROWS, type Withdrawal } from './exchange-format.js'
+import { paced } from '../store/pace.js'
+import type { Observation } from '../toolcall/observation.js'
+import type { IncomingRow, Withdrawal } from './exchange-format.js'
+import { received } from './incoming.js'
 import type { Round } from './round.js'
 import type { Cursor } from './state.js'
 import { openTable, readAfter } from './tables.js'
 
 const PARALLEL_TABLES = 16
+const BATCH_ROWS = 1000
 const START: Cursor = { seq: 0, stamp: '' }
 
 export interface Pulled {
@@ -40,12 +44,32 @@ async function readTables(
   return found.flat()
 }
 
-/** Lessons are learned in order of time. The daemon checks the records; this only sorts them. */
+/** Lessons are learned in order of time. The records are checked later; this only sorts them. */
 const byTime = (rows: IncomingRow[]): IncomingRow[] =>
   rows
     .map((row) => ({ row, at: Date.parse(/"timestamp":"([^"]{1,40})"/.exec(row.record)?.[1] ?? '') || 0 }))
     .sort((a, b) => a.at - b.at)
     .map(({ row }) => row)
+
+/** Checks each batch while the daemon learns the one before. */
+async function handOver(daemon: Round['daemon'], rows: IncomingRow[]): Promise<Omit<Pulled, 'erased'>> {
+  const total = { received: 0, rejected: 0 }
+  let observations: Observation[] = []
+  for (let start = 0; start < rows.length || observations.length; start += BATCH_ROWS) {
+    const next: Observation[] = []
+    const [stored] = await Promise.all([
+      observations.length ? daemon.post<Pulled>('/team/incoming', { observations }) : undefined,
+      paced(rows.slice(start, start + BATCH_ROWS), (row) => {
+        const observation = received(row, Date.now())
+        if (observation) next.push(observation)
+        else total.rejected++
+      }),
+    ])
+    total.received += stored?.received ?? 0
+    observations = next
+  }
+  return total
+}
 
 /** Takes in what the other members wrote since the last sync. The cursors move only once the daemon has it all. */
 export async function pull(round: Round, listed: string[]): Promise<Pulled> {
@@ -62,13 +86,7 @@ export async function pull(round: Round, listed: string[]): Promise<Pulled> {
     projects: state.projects.filter((project) => !projects.includes(project)),
   }
   const { erased } = await daemon.post<Pulled>('/team/withdrawals', withdrawal)
-  const pulled = { received: 0, rejected: 0, erased }
-  const records = byTime(rows.filter(({ record }) => record))
-  for (let start = 0; start < records.length; start += MAX_BATCH_ROWS) {
-    const batch = await daemon.post<Pulled>('/team/incoming', { rows: records.slice(start, start + MAX_BATCH_ROWS) })
-    pulled.received += batch.received
-    pulled.rejected += batch.rejected
-  }
+  const taken = await handOver(daemon, byTime(rows.filter(({ record }) => record)))
   save({ cursors, projects })
-  return pulled
+  return { ...taken, erased }
 }

@@ -2,10 +2,11 @@ import { homedir, userInfo } from 'node:os'
 import { basename } from 'node:path'
 import { z } from 'zod'
 import { isRecorded } from '../../settings/recording.js'
-import { incomingSchema, outgoingRequestSchema, outgoingSchema, withdrawalSchema } from '../../team/exchange-format.js'
+import { outgoingRequestSchema, outgoingSchema, withdrawalSchema } from '../../team/exchange-format.js'
 import { projectsOf, teamOf } from '../../team/membership.js'
 import { outgoing } from '../../team/outgoing.js'
 import type { Person } from '../../team/portable.js'
+import { socketOnly } from '../access.js'
 import type { Daemon } from '../daemon.js'
 import { type App, gives, takes } from '../routing.js'
 import { takeIn, withdraw } from '../team-records.js'
@@ -46,19 +47,11 @@ export function teamRoutes(app: App, daemon: Daemon): void {
     },
   )
 
-  app.openapi(
-    {
-      method: 'post',
-      path: '/team/incoming',
-      summary: "Checks and stores rows from other members' tables.",
-      request: takes(incomingSchema),
-      responses: gives('They are stored', z.object({ received: z.number(), rejected: z.number() })),
-    },
-    async (c) => {
-      const recorded = projects().filter((project) => isRecorded(daemon.settings(), { project }))
-      return c.json(await takeIn(daemon, c.req.valid('json').rows, new Set(recorded)), 200)
-    },
-  )
+  // The sync has checked, redacted and observed these itself, so that it uses a second core.
+  app.post('/team/incoming', socketOnly, async (c) => {
+    const recorded = projects().filter((project) => isRecorded(daemon.settings(), { project }))
+    return c.json({ received: await takeIn(daemon, (await c.req.json()).observations, new Set(recorded)) })
+  })
 
   app.openapi(
     {
