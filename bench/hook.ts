@@ -9,6 +9,9 @@ import { DEFAULT_HISTORIES, readHistories, sample, stretched } from './support/h
 import { machine, round, summarise, timeEach } from './support/measure.js'
 import { rig } from './support/rig.js'
 
+/** After about this many, the hung daemon has been replaced. */
+const HUNG_CALLS = 4
+
 const { values } = parseArgs({
   options: {
     histories: { type: 'string', default: DEFAULT_HISTORIES },
@@ -75,7 +78,19 @@ for (const size of [1000, 10_000]) {
   const search = await timeEach(calls, ({ parameters }) =>
     advisor.send('POST', '/search', { query: parameters.description }),
   )
+  process.kill(advisor.status.pid, 'SIGSTOP')
+  const hung = calls
+    .slice(0, HUNG_CALLS)
+    .map(({ parameters }, index) =>
+      time(installed, {
+        cwd,
+        hook_event_name: 'PreToolUse',
+        tool_name: 'Bash',
+        tool_input: parameters,
+        tool_use_id: `hung-${index}`,
+      }),
+    )
   console.log(`${size} observations, in ms; ${machine()}`)
-  console.table({ ...Object.fromEntries(rows), '/search': search })
+  console.table({ ...Object.fromEntries(rows), '/search': search, 'PreToolUse, hung daemon': summarise(hung) })
   advisor.stop()
 }
