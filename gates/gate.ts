@@ -9,6 +9,7 @@ import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
 import { redact } from '../toolcall/redact.js'
 import type { ReadCall } from './reading/call.js'
+import type { SessionProject } from './session/project.js'
 import type { SessionState } from './session/state.js'
 
 /** Thrown in the daemon where a gate has more to do than a quick look with git. The hook's own process then runs the gates. */
@@ -19,6 +20,8 @@ export const DAEMON_READ_BYTES = 500_000
 
 export interface GateSurroundings {
   loaded: LoadedSettings
+  /** Its protected paths, instructions and approvals hold wherever the call is made. */
+  sessionProject?: SessionProject
   paths: Paths
   env: HookEnv
   /** All may run git until `deadline`, and only `client` the user's commands. `check` writes nothing. */

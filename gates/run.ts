@@ -10,6 +10,7 @@ import { instructions } from './instructions.js'
 import { preCommit } from './pre-commit.js'
 import { pressure, pressureLevel } from './pressure.js'
 import { readCall } from './reading/call.js'
+import { isPlainFolderIn } from './session/project.js'
 import { readSession } from './session/state.js'
 import { sessionInit } from './session-init.js'
 import { taskId } from './task-id.js'
@@ -68,8 +69,7 @@ async function findingsOf(gate: Gate, scene: Scene): Promise<Finding[]> {
   }
 }
 
-/** Judges one call, whole and not redacted, by every gate that is on. */
-export async function runGates(call: Call, surroundings: GateSurroundings, gates = GATES): Promise<GateReport> {
+async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]): Promise<GateReport> {
   const { loaded, paths, env } = surroundings
   const settings = loaded.settings.gates
   const session = readSession(paths, call.session_id)
@@ -97,5 +97,32 @@ export async function runGates(call: Call, surroundings: GateSurroundings, gates
     ran: active.map(({ name }) => name),
     verdicts,
     context: { pressure_level: scene.pressure, instructions_active: scene.instructions.length },
+  }
+}
+
+/** These run none of a project's commands, which in another repository could be a stranger's scripts. */
+const FOLLOW_SESSION = [boundary, instructions, approval]
+/** The same in every project, so the settings of the call's own folder have the last word on them. */
+const LOCAL_RULES = ['credentials', 'self']
+
+/** Judges one call, whole and not redacted, by every gate that is on in its folder or follows its session. */
+export async function runGates(call: Call, surroundings: GateSurroundings, gates = GATES): Promise<GateReport> {
+  const { loaded, sessionProject: project } = surroundings
+  if (!project || project.root === call.root) return judge(call, surroundings, gates)
+  const atHome = { ...call, project: project.id, root: project.root }
+  if (project.loaded === loaded && isPlainFolderIn(call, project.root)) return judge(atHome, surroundings, gates)
+
+  const here = await judge(call, surroundings, gates)
+  const following = gates.filter((gate) => FOLLOW_SESSION.includes(gate))
+  const there = await judge(atHome, { ...surroundings, loaded: project.loaded }, following)
+  // Another working tree of the same repository is not outside the project.
+  const settled = call.project === project.id ? [...LOCAL_RULES, 'confine'] : LOCAL_RULES
+  const isNew = ({ name, rule, action }: Verdict) =>
+    !settled.includes(String(rule)) &&
+    !here.verdicts.some((said) => said.name === name && said.rule === rule && said.action === action)
+  return {
+    ...here,
+    ran: [...new Set([...here.ran, ...there.ran])],
+    verdicts: [...here.verdicts, ...there.verdicts.filter(isNew)],
   }
 }

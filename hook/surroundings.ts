@@ -1,9 +1,8 @@
 import type { GateSurroundings } from '../gates/run.js'
-import { loadSettings } from '../settings/load.js'
+import { settingsAround } from '../gates/session/project.js'
 import type { Paths } from '../settings/paths.js'
 import { HOOK_TIMEOUT_SECONDS } from '../settings/schema.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
-import { projectOf } from '../toolcall/project.js'
 
 /** An agent lets the call run once a hook times out, so the answer has to come before that. */
 const MARGIN_MS = 5000
@@ -18,7 +17,7 @@ export const surroundingsOf = (
   env: HookEnv,
   place: Surroundings['place'],
 ): Surroundings => ({
-  loaded: loadSettings(paths, cwd && projectOf(cwd).root),
+  ...settingsAround(paths, cwd, env),
   paths,
   env,
   place,

@@ -60,9 +60,11 @@ export async function governSessionStart(
   event: HookEventOf<'session-start'>,
   surroundings: GateSurroundings,
 ): Promise<Reply> {
-  const { loaded, paths, env, place } = surroundings
+  const { loaded, paths, env, place, sessionProject } = surroundings
   const { gates, governance } = loaded.settings
-  const start = placeCall({ tool: 'SessionStart', parameters: {}, cwd: event.cwd, session_id: event.session_id })
+  // A session can be compacted in a subfolder of a project that has no git to name its top.
+  const cwd = sessionProject?.loaded === loaded ? sessionProject.root : event.cwd
+  const start = placeCall({ tool: 'SessionStart', parameters: {}, cwd, session_id: event.session_id })
   const places = placesOf(start, env)
   if (event.source === 'compact' && place !== 'check') setMark(paths, event.session_id, 'pressure')
 

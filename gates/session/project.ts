@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { type LoadedSettings, loadSettings } from '../../settings/load.js'
+import type { Paths } from '../../settings/paths.js'
+import { PROJECT_SETTINGS_FILE } from '../../settings/trust.js'
+import type { Call } from '../../toolcall/call.js'
+import type { HookEnv } from '../../toolcall/hook-event.js'
+import { projectOf } from '../../toolcall/project.js'
+import type { GateSurroundings } from '../gate.js'
+import { isInside } from '../reading/places.js'
+
+/** The project that a session works on, wherever the agent has moved since. */
+export interface SessionProject {
+  id: string
+  root: string
+  loaded: LoadedSettings
+}
+
+/** Stands in for the start folder, which Codex does not tell. */
+function configuredFolderAbove(root: string, paths: Paths): string | undefined {
+  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
+    const file = join(folder, PROJECT_SETTINGS_FILE)
+    if (file !== paths.config && existsSync(file)) return folder
+  }
+  return undefined
+}
+
+/** Outside git each folder counts as a project, so nothing else tells that it is part of one. */
+export const isPlainFolderIn = ({ project, root }: Pick<Call, 'project' | 'root'>, top: string): boolean =>
+  project === root && isInside(root, top)
+
+/** The settings for a call in `cwd`, and the session's project where that is known. */
+export function settingsAround(
+  paths: Paths,
+  cwd: string | undefined,
+  env: HookEnv,
+): Pick<GateSurroundings, 'loaded' | 'sessionProject'> {
+  const here = cwd ? projectOf(cwd) : undefined
+  const loaded = loadSettings(paths, here?.root)
+  const start = env.CLAUDE_PROJECT_DIR || (here?.root && configuredFolderAbove(here.root, paths))
+  const { id, root } = start ? projectOf(start) : { id: '', root: undefined }
+  if (!root) return { loaded }
+
+  const sessionProject = { id, root, loaded: loadSettings(paths, root) }
+  const isSubfolder = here && isPlainFolderIn({ project: here.id, root: here.root }, root) && !loaded.project
+  if (isSubfolder && sessionProject.loaded.project) return { loaded: sessionProject.loaded, sessionProject }
+  if (sessionProject.loaded.settings.record) return { loaded, sessionProject }
+  return { loaded: { ...loaded, settings: { ...loaded.settings, record: false } }, sessionProject }
+}
