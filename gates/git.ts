@@ -17,7 +17,16 @@ const INERT_SETTINGS = ['core.fsmonitor=false', `core.hooksPath=${devNull}`, 'co
 const INERT_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' }
 
 /** What tells git where a repository and its settings are. */
-export const GIT_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_CONFIG_GLOBAL', 'XDG_CONFIG_HOME']
+export const GIT_VARIABLES = [
+  ...['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_CEILING_DIRECTORIES'],
+  ...['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM', 'XDG_CONFIG_HOME'],
+]
+
+/** The daemon is not told git's other variables, such as `GIT_LITERAL_PATHSPECS`, and the client has to see what it sees. */
+const sharedPartOf = (env: Runner['env']) =>
+  Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => value && (!name.startsWith('GIT_') || GIT_VARIABLES.includes(name))),
+  )
 
 export const entriesOf = (output: string | undefined): string[] => output?.split('\0').filter(Boolean) ?? []
 
@@ -32,7 +41,12 @@ export function gitIn(folder: string, { place, env, deadline }: Runner): Git | u
     ])
     const { status, stdout, error } = spawnSync('git', args, {
       cwd: folder,
-      env: { ...env, ...INERT_ENV, ...Object.fromEntries(overrides), GIT_CONFIG_COUNT: String(settings.length) },
+      env: {
+        ...sharedPartOf(env),
+        ...INERT_ENV,
+        ...Object.fromEntries(overrides),
+        GIT_CONFIG_COUNT: String(settings.length),
+      },
       encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'ignore'],
       maxBuffer: place === 'daemon' ? DAEMON_READ_BYTES : MAX_OUTPUT_BYTES,

@@ -28,7 +28,15 @@ function useOf(name: string, args: Fields, root?: string): ToolUse {
       return { tool: 'Glob', parameters: { pattern, path } }
     case 'grep_search':
     case 'search_file_content':
-      return { tool: 'Grep', parameters: { pattern, path, glob: args.include_pattern ?? args.include } }
+      return {
+        tool: 'Grep',
+        parameters: {
+          pattern,
+          path,
+          glob: args.include_pattern ?? args.include,
+          output_mode: args.names_only ? undefined : 'content',
+        },
+      }
     case 'web_fetch':
       return { tool: 'WebFetch', parameters: { url: /https?:\/\/\S+/.exec(text(args.prompt) ?? '')?.[0], ...args } }
     case 'google_web_search':

@@ -30,7 +30,8 @@ function textAfter({ parameters }: ToolUse, before: string): string | undefined 
 
 /** Whether an edit of an agent's settings file is certain to leave its hooks as they are. */
 export function keepsHooks(use: ToolUse, path: string): boolean {
-  const before = readText(path).text
+  // A file that is not there yet has no hooks.
+  const { fault, text: before = fault ? undefined : path.endsWith('.toml') ? '' : '{}' } = readText(path)
   const after = before === undefined ? undefined : textAfter(use, before)
   if (before === undefined || after === undefined) return false
   if (path.endsWith('.toml')) {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
+import { distFile } from '../../settings/package.js'
 import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
@@ -8,7 +9,7 @@ import { type Finding, type Scene, shown } from '../gate.js'
 import type { Access } from '../reading/accesses.js'
 import { spelled } from '../reading/call.js'
 import { globCovers } from '../reading/patterns.js'
-import { isInside } from '../reading/places.js'
+import { isInside, type Places } from '../reading/places.js'
 import { keepsHooks } from './agent-settings.js'
 
 const AGENT_FILES = {
@@ -56,14 +57,16 @@ const CHANGES_STATE =
 const REMOVES_PACKAGE =
   /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^claude plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/
 
-function argumentsToAdvisor({ program, argv, path }: ShellCommand): typeof argv | undefined {
-  const isEntry = (file = '') => /advisor[^/]*\/dist\/cli\.js$|(^|\/)advisor$/.test(file)
+function argumentsToAdvisor({ program, argv, path, workdir }: ShellCommand, places: Places): typeof argv | undefined {
+  const isEntry = (file = '') =>
+    /advisor[^/]*\/dist\/cli\.js$|(^|\/)advisor$/.test(file) ||
+    (file.endsWith('cli.js') && places.pathOf(file, workdir) === distFile('cli.js'))
   if (program === 'advisor' || isEntry(path)) return argv
   return /^(node|bun|pnpm|yarn)$/.test(program) && isEntry(argv[0]?.value) ? argv.slice(1) : undefined
 }
 
-function changesAdvisor(command: ShellCommand, { paths }: Scene): boolean {
-  const words = argumentsToAdvisor(command)
+function changesAdvisor(command: ShellCommand, { paths, places }: Scene): boolean {
+  const words = argumentsToAdvisor(command, places)
   if (!words) {
     const line = spelled(command).slice(0, 500)
     const posts = command.program === 'curl' && line.includes(paths.socket) && / -(X|d|-data|-json|-request)/.test(line)

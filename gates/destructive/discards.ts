@@ -42,11 +42,15 @@ function wasCopied(file: string, call: GitCall, { accesses, commands, places }: 
   )
 }
 
+function uncommittedIn(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {
+  const changes = uncommitted(gitIn(call.folder, scene), paths.every(isKnown) ? paths : [])
+  return changes?.filter(({ state }) => states.test(state)).map(({ file }) => file)
+}
+
 function changed(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {
   const isSafe = (path: string) => isGenerated(path) || wasCopied(path, call, scene)
   if (wasStashed(call, scene) || (paths.length && paths.every(isSafe))) return []
-  const changes = uncommitted(gitIn(call.folder, scene), paths.every(isKnown) ? paths : [])
-  return changes?.filter(({ state }) => states.test(state)).map(({ file }) => file)
+  return uncommittedIn(call, scene, states, paths)
 }
 
 function byCheckout(call: GitCall, options: Options, scene: Scene): Lost {
@@ -82,7 +86,9 @@ function byHousekeeping(call: GitCall, options: Options, scene: Scene): Lost {
   const [action, target = ''] = valuesOf(options.operands)
   if (call.verb === 'stash' && (action === 'drop' || action === 'clear')) {
     const stashes = gitIn(call.folder, scene)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
-    return Number(stashes) ? [action === 'clear' ? 'every stash' : target || 'the latest stash'] : []
+    if (Number(stashes)) return [action === 'clear' ? 'every stash' : target || 'the latest stash']
+    // `git stash && git stash drop` is a way to discard.
+    return wasStashed(call, scene) ? uncommittedIn(call, scene, TRACKED) : []
   }
   if (!options.has('-f', '--force')) return []
   if (call.verb === 'rm' && !options.has('--cached'))

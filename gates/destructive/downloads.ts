@@ -1,7 +1,8 @@
 import { FED, type ShellCommand, UNKNOWN } from '../../toolcall/shell/command.js'
 import { isShell, shellInput } from '../../toolcall/shell/inner-scripts.js'
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { type Finding, type Scene, shown } from '../gate.js'
-import { isInterpreter } from '../reading/inline-code.js'
+import { inlineCode, isInterpreter } from '../reading/inline-code.js'
 
 const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
 
@@ -31,8 +32,38 @@ function runsSubstitution(command: ShellCommand): boolean {
   return (input.stdin ? piped : (input.inline?.[0] ?? input.file)?.value)?.trim() === UNKNOWN
 }
 
-/** Follows each download's text along pipes and into substitutions and variables, to see whether something runs it. */
-export function pipedDownloads({ commands }: Scene): Finding[] {
+/** The files that a command fills: those it names, and for `wget URL` or `curl -O URL` the last part of the address. */
+function filesWrittenBy(command: ShellCommand, { accesses, places }: Scene): string[] {
+  const { program, argv, workdir } = command
+  const options = readOptions(argv, { valued: program === 'wget' ? '-O -P' : '-o -H -X -d -u' })
+  const keepsName = program === 'wget' ? !options.has('-O', '--output-document') : options.has('-O', '--remote-name')
+  const [folder = '.'] = valuesOf(options.values('-P'))
+  const names = keepsName ? valuesOf(options.operands).flatMap((url) => /\/([^/]+)$/.exec(url)?.[1] ?? []) : []
+  return [
+    ...accesses.filter((access) => access.command === command && access.kind === 'write').map(({ path }) => path),
+    ...names.map((name) => places.pathOf(`${folder}/${name}`, workdir)),
+  ]
+}
+
+/** The script file that a command runs. A program that is run by its path counts only when named like a script. */
+function scriptOf(command: ShellCommand): string | undefined {
+  const { program, argv, path, redirects } = command
+  if (isSourcing(program)) {
+    const { file, stdin } = shellInput(command)
+    return (stdin ? redirects.find(({ operator }) => operator === '<')?.resolved : file)?.value
+  }
+  if (inlineCode(command)) return undefined
+  if (isInterpreter(program)) {
+    const options = readOptions(argv, { valued: '-m', leading: true })
+    return options.has('-m', '--check') ? undefined : options.operands[0]?.value
+  }
+  return /\/.*\.((ba|z)?sh|py|pl|rb)$/.test(path) ? path : undefined
+}
+
+/** Follows each download's text along pipes and into substitutions, variables and files, to see whether something runs it. */
+export function pipedDownloads(scene: Scene): Finding[] {
+  const { commands, places } = scene
+  const files = new Map<string, ShellCommand>()
   const carrying = new Map<ShellCommand, ShellCommand>()
   const variables = new Map<string, ShellCommand>()
   const findings: Finding[] = []
@@ -41,7 +72,7 @@ export function pipedDownloads({ commands }: Scene): Finding[] {
       rule: 'pipe-to-shell',
       action: 'ask',
       reason: `What ${shown(download.text)} downloads is run by ${shown(runner.program)} before anyone has read it.`,
-      way: 'Save it to a file, read it, and then run it; or use a package manager.',
+      way: 'Save it to a file, read it, and run it in a later call; or use a package manager.',
       command: download.text,
     })
   for (const command of commands) {
@@ -52,9 +83,13 @@ export function pipedDownloads({ commands }: Scene): Finding[] {
       command.args.some(({ value }) => value.replace(/[{}]/g, '') === `$${name}`),
     )?.[1]
     if (held && runsSubstitution(command)) report(held, command)
+    const script = files.size ? scriptOf(command) : undefined
+    const saved = script && files.get(places.pathOf(script, command.workdir))
+    if (saved) report(saved, command)
     const download = DOWNLOADERS.test(command.program) ? command : (piped ?? held ?? carrying.get(command))
     if (!download) continue
     carrying.set(command, download)
+    for (const file of filesWrittenBy(command, scene)) files.set(file, download)
     if (!command.program) for (const name of Object.keys(command.env)) variables.set(name, download)
     if (substitutedInto && runsSubstitution(substitutedInto)) report(download, substitutedInto)
     else if (substitutedInto) carrying.set(substitutedInto, download)

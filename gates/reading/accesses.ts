@@ -81,6 +81,13 @@ export function accessesOfTool(use: ToolUse, places: Places): Access[] {
   const shows = tool === 'Read' || MCP_READS.test(tool) || (tool === 'Grep' && parameters.output_mode === 'content')
   const kind = isEdit(use) || MCP_WRITES.test(tool) ? 'write' : shows ? 'read' : undefined
   const file = fileOf(use) ?? textOf(parameters.path)
-  if (!kind || !file) return []
-  return [{ kind, path: places.pathOf(file.replace(/^~(?=\/|$)/, mark('HOME'))), glob: false }]
+  if (!kind) return []
+  const at = (path: string): Access => ({
+    kind,
+    path: places.pathOf(path.replace(/^~(?=\/|$)/, mark('HOME'))),
+    glob: false,
+  })
+  // A search's glob is judged by its name alone, as `.env*` is one for credentials and `*` is not.
+  const picked = tool === 'Grep' && textOf(parameters.glob)
+  return [...(file ? [at(file)] : []), ...(picked && !picked.startsWith('!') ? [at(`${file ?? '.'}/${picked}`)] : [])]
 }

@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
+import { distFile } from '../../settings/package.js'
 import { edit, FAKE_TOKEN, scratch, table, use } from './scratch.js'
 
 const read = (file_path) => use('Read', { file_path })
@@ -24,6 +25,7 @@ describe('by default, with protected paths', () => {
       'ask credentials': [
         ...['.env', '~/.ssh/id_ed25519', 'src/../.env.local', 'tls/server.key', 'innocent', shop.paths.token].map(read),
         use('Grep', { pattern: '.', path: '.env', output_mode: 'content' }),
+        use('Grep', { pattern: 'KEY', glob: '**/.env*', output_mode: 'content' }),
         `
         cat .env
         cat .e?v
@@ -66,6 +68,7 @@ describe('by default, with protected paths', () => {
         ),
         ...['~/.codex/hooks.json', '.gemini/settings.json', '.git/hooks/pre-commit'].map((file) => edit(file)),
         change('advisor-hook.sh', 'true'),
+        `node ${distFile('cli.js')} mute 7f3a`,
         change('"model"', '"disableAllHooks":true,"model"'),
         change('"model"', '"env":{"ADVISOR_DISABLE":"1"},"model"'),
         change('"small",', '"small"'),
@@ -88,6 +91,9 @@ describe('by default, with protected paths', () => {
         npm uninstall -g advisor`,
       ],
       pass: [
+        use('Grep', { pattern: 'KEY', glob: '*', output_mode: 'content' }),
+        use('Grep', { pattern: 'KEY', glob: '!*.env', output_mode: 'content' }),
+        use('Write', { file_path: '.claude/settings.local.json', content: '{"permissions":{}}' }),
         ...['.env.example', '~/.ssh/id_rsa.pub', '~/.ssh/config', 'src/env.ts', 'vendor/a.js', claude].map(read),
         ...['.env', 'src/vendors.js', 'pkg/db/schema.sql', '/opt/elsewhere.txt'].map((file) => edit(file)),
         change('small', 'large'),

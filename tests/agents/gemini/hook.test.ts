@@ -48,7 +48,7 @@ it.each([
   [
     'grep_search',
     { pattern: 'a', dir_path: 'src' },
-    { tool: 'Grep', parameters: { pattern: 'a', path: '/home/dev/shop/src' } },
+    { tool: 'Grep', parameters: { pattern: 'a', path: '/home/dev/shop/src', output_mode: 'content' } },
   ],
   [
     'web_fetch',
