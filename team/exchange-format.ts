@@ -13,6 +13,7 @@ export const sharedCallSchema = z.object({
   /** Shared by a mistake and the calls that fixed it, so that no other success is taken for its remedy. */
   thread: z.string().max(40).optional(),
   cwd: z.string().min(1).max(1000),
+  branch: z.string().min(1).max(200).optional(),
   tool: z.string().min(1).max(200),
   parameters: z.record(z.string(), z.unknown()),
   outcome: z.enum(['SUCCESS', 'FAILURE', 'REFUSED', 'BLOCKED']),

@@ -13,6 +13,7 @@ export interface Person {
 /** Stands for the top of the repository in a command that has left it. */
 const REPOSITORY = '$REPO'
 const WORKTREE = String.raw`(?:[\\/](?:\.claude[\\/]|\.)worktrees[\\/][\w.+-]+)?`
+const TRUNK = /^(?:main|master|trunk|develop)$/
 const PATH_START = String.raw`(?<![\w.~-])`
 const PATH_END = String.raw`(?![\w-]|\.\w)`
 const HOME = new RegExp(
@@ -74,7 +75,7 @@ function anonymiser({ home, login }: Person, root: string): (text: string) => st
 export function portable(
   observation: Observation,
   person: Person,
-): Pick<SharedCall, 'cwd' | 'tool' | 'parameters' | 'output'> {
+): Pick<SharedCall, 'cwd' | 'branch' | 'tool' | 'parameters' | 'output'> {
   const root = locate(observation.root ?? observation.cwd ?? '/unknown')
   const cwd = locate(observation.cwd ?? root)
   const home = locate(person.home)
@@ -101,13 +102,15 @@ export function portable(
     })
   }
 
-  const { tool, outcome, output = '' } = observation
+  const { tool, outcome, branch, output = '' } = observation
   const clean = (text: string) => anonymous(fromTop(text))
   const result = outcome === 'SUCCESS' ? {} : { output: clean(output) }
   const command = commandOf(observation)
   if (command !== undefined) {
     const parameters = { command: anonymous(relativeCommand(command)) }
-    return { cwd: anonymous(folderIn(cwd) ?? '.'), tool, parameters, ...result }
+    // Without its branch, a commit that is blocked on one would be warned about on all.
+    const telling = branch && /\bgit /.test(command) && (TRUNK.test(branch) || result.output?.includes(branch))
+    return { cwd: anonymous(folderIn(cwd) ?? '.'), ...(telling && { branch }), tool, parameters, ...result }
   }
   const { description: _description, ...stated } = observation.parameters
   // What an edit wrote is the project's code, and no part of its lesson.

@@ -10,7 +10,7 @@ export interface Candidate {
 const LOCAL_KINDS = new Set(['missing-program', 'missing-module', 'unmatched-glob', 'stale-file'])
 const LOCAL_PATH = /^[/~$]|^\.\.(?:\/|$)|(?:^|\/)(?:node_modules|\.?venv|\.git)(?:\/|$)/
 const LOCAL_TROUBLE =
-  /permission denied|operation not permitted|EACCES|EPERM|EADDRINUSE|address already in use|ECONNREFUSED|connection refused|docker daemon|no space left|ENOSPC|not logged in|auth login|gpg failed|index\.lock|not a git repository/i
+  /permission denied|operation not permitted|EACCES|EPERM|EADDRINUSE|address already in use|ECONNREFUSED|connection refused|docker daemon|no space left|ENOSPC|not logged in|auth login|gpg failed|java runtime|^sudo: |index\.lock|not a git repository/i
 
 function isAboutMachine({ kind, part, message }: Lesson): boolean {
   const namesPath = /^(?:path|folder|setting|read|edit)$/.test(part.type)

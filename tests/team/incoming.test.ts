@@ -44,3 +44,5 @@ test.each([
   ['with an odd id', {}, { id: 'a:\nb' }],
   ['that is no call', {}, { record: 'null' }],
 ])('a row %s is rejected', (_, fields, row) => expect(take(fields, row)).toBeUndefined())
+
+test('a shared call keeps its branch', () => expect(take({ branch: 'main' }).branch).toBe('main'))

@@ -54,3 +54,12 @@ test('what an edit wrote and what a success printed stay behind', () => {
     parameters: { file_path: 'a.ts' },
   })
 })
+
+test.each([
+  ['main', 'git commit -m a', '', 'main'],
+  ['release', 'git push', 'release is protected', 'release'],
+  ['secret-plan', 'git push', 'rejected', undefined],
+  ['main', 'npm start', '', undefined],
+])('the branch %s of `%s` leaves only if a lesson may be about it', (branch, command, output, shared) => {
+  expect(share({ branch, parameters: { command }, output }).branch).toBe(shared)
+})
