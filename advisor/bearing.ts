@@ -4,7 +4,7 @@ import { onlyViews } from '../toolcall/shell/roles.js'
 import type { Anatomy } from './anatomy.js'
 import { type Knowledge, type Lesson, MACHINE, scopesOf } from './knowledge.js'
 import { type FoundPart, pathKey } from './parts.js'
-import type { Step } from './steps.js'
+import { asksForHelp, type Step } from './steps.js'
 
 /** A lesson, and the part of a call that it is about. */
 export interface Match {
@@ -34,6 +34,10 @@ export const linesAsked = ({ limit, offset }: Record<string, unknown>): number =
 export const isAboutScript = ({ kind, message }: Lesson): boolean =>
   kind === 'unknown-command' && /script|target|task|recipe|Command .* not found/i.test(message)
 
+/** A lesson about all that a program does, anywhere or in one folder, drawn from calls that had nothing else in common. */
+export const isProgramWide = ({ basis, part }: Lesson): boolean =>
+  basis === 'shared' && (part.type === 'setting' || (part.type === 'command' && !part.value.includes(' ')))
+
 /** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
 export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: Anatomy): boolean {
   if (lesson.also?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
@@ -43,6 +47,7 @@ export function putsToTest({ lesson, found }: Match, { call, steps, parts, name 
     name(found.step.folder) !== lesson.folder
   )
     return false
+  if (isProgramWide(lesson) && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
   if (lesson.lines !== undefined && lesson.kind === 'too-large') return linesAsked(call.parameters) >= lesson.lines
   if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => /^(?:-f|--force)$/.test(word))
@@ -82,6 +87,7 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
   // What a call does first may remove a cause, though it gives an option only to a program that it builds.
   const unprepared =
     earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(anatomy.whole.key)
+  if (step && isProgramWide(lesson)) return unprepared && !setsUp(step)
   if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
   // Git says the same of a file that is there, but not in its index.
   if (lesson.by.startsWith('git ') && step?.command.program !== 'git') return false
@@ -93,6 +99,12 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
     needed && found.word !== undefined && (step.decides || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) && unprepared
   )
 }
+
+/** A step that gives a program what it lacked, or needs no project: `git init`, `gh auth login`, `npm i -g`. */
+const setsUp = ({ head, words }: Step): boolean =>
+  [...head.slice(1), ...words.slice(0, 3)].some((word) =>
+    /^(?:init|new|clone|auth|login|config|configure|setup|-g|--global)$/.test(word),
+  )
 
 export const installs = ({ head, words }: Step): boolean =>
   head[0] !== 'git' &&

@@ -13,7 +13,8 @@ import { prohibits, tokensOf } from './wording.js'
 import { workedAt } from './worked.js'
 
 const MAX_TERM_OWNERS = 500
-const GUARDS_A_BRANCH = /protected|direct|not allowed|forbidden|(?:never|not|n't|cannot) (?:commit|push|merge)/i
+const GUARDS_A_BRANCH =
+  /protected|\bdirect(?:ly)?\b|not allowed|forbidden|(?:never|not|n't|cannot) (?:commit|push|merge)/i
 
 export interface Blame {
   part: FoundPart
@@ -203,7 +204,7 @@ export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, outp
     branch &&
     (kind === 'other' || kind === 'blocked') &&
     GUARDS_A_BRANCH.test(message) &&
-    mentions(message, branch.value)
+    mentions(message.replaceAll('refs/heads/', ''), branch.value)
   )
     return [{ part: branch, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'

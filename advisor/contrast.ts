@@ -1,10 +1,12 @@
 import { fingerprint, remember } from '../toolcall/bounded.js'
 import type { Observation } from '../toolcall/observation.js'
 import type { Anatomy } from './anatomy.js'
+import { isBypass } from './bypass.js'
 import type { Evidence, Knowledge, Lesson, OpenFailure } from './knowledge.js'
 import { addEvidence, openLesson, relate, runOf, signatureOf } from './lessons.js'
 import type { FoundPart, Part } from './parts.js'
-import type { Step } from './steps.js'
+import { runsAScript, type Step } from './steps.js'
+import { LACKS_A_PROJECT, TELLS_OF_STATE } from './wording.js'
 import { workedAt } from './worked.js'
 
 const MAX_CLUSTERS = 2000
@@ -18,11 +20,16 @@ const NARROW_TO_WIDE: Part['type'][] = ['host', 'argument', 'parameter', 'folder
 /** Blamed only when nothing that the calls say is. */
 const CIRCUMSTANCES: Part['type'][] = ['form', 'setting']
 
+const THROWN = /^[\w.]+(?:Error|Exception)\b/
+
 export interface Shared {
   part: FoundPart
   also: number[]
   evidence: Evidence[]
 }
+
+const speaksOf = (error: string, words: string[]): boolean =>
+  words.some((word) => word.length > 3 && !word.startsWith('-') && error.includes(word))
 
 /** Adds a failure to those of its group, and gives a part that all of them had and that has not worked since the first. */
 function sharedIn(
@@ -74,31 +81,48 @@ export function sharedPart(
   if (kind === 'missing-path' && !step) return among(head, partsOf(['folder']))
 
   // An error that speaks of an operand is about that operand, and not about the command as such.
-  const ofOperand = step?.words.some((word) => word.length > 3 && !word.startsWith('-') && output.includes(word))
-  const wide = ofOperand || kind === 'refusal' ? [] : partsOf(CIRCUMSTANCES)
+  const ofOperand = step && (speaksOf(output, step.words) || (/\b404\b/.test(message) && partsOf(['host']).length > 0))
+  if (step && LACKS_A_PROJECT.test(message)) return among(`${step.head[0]} *`, partsOf(['setting']))
+  const wide = ofOperand || kind === 'refusal' || TELLS_OF_STATE.test(message) ? [] : partsOf(CIRCUMSTANCES)
   const said = partsOf(NARROW_TO_WIDE).filter(({ type, value }) => type !== 'command' || (value === head && !ofOperand))
   const narrow = among(head, [...said, ...wide])
   if (!step || !wide.length) return narrow
 
   const wrapper = step.command.wrappers.find((name) => message.startsWith(`${name}: `))
+  // These come from what the program was asked to do, however alike they read.
+  const ofTheJob =
+    kind === 'timeout' || (kind === 'blocked' ? isBypass(anatomy) : runsAScript(step) && THROWN.test(message))
+  if (ofTheJob && !wrapper) return narrow
   const program = partsOf([wrapper ? 'program' : 'command']).filter(({ value }) => value === (wrapper ?? step.head[0]))
   const broad = among(`${wrapper ?? step.head[0]} *`, [...program, ...partsOf(['setting'])])
   return broad && broad.evidence.length > (narrow?.evidence.length ?? 0) ? broad : narrow
+}
+
+/** Whether what a fix added is likely to be missed by the next call too, whatever that is aimed at. */
+function lackLasts({ words, steps: between }: OpenFailure, { message }: Lesson, steps: Step[]): boolean {
+  // What one branch lacks, such as an upstream, the fix has given it for good.
+  if (between.length || /\bbranch\b/.test(message) || TELLS_OF_STATE.test(message)) return false
+  // With an argument missing, an operand is taken for it, and so is named through no fault of its own.
+  return !steps.length || !speaksOf(message, words) || steps.some((step) => step.words.includes(''))
 }
 
 /**
  * When a call works that is the failed one less a single option or parameter, that one is to blame wherever it stands.
  * When it only has more of them, the lack is.
  */
-export function blameDifference(knowledge: Knowledge, failed: OpenFailure, vague: Lesson, { parts }: Anatomy): void {
+export function blameDifference(
+  knowledge: Knowledge,
+  failed: OpenFailure,
+  vague: Lesson,
+  { parts, steps }: Anatomy,
+): void {
   const isGone = ({ key }: Part) => !parts.some((found) => found.key === key)
   const dropped = failed.suspects.filter(isGone)
   const part = dropped[0] ?? failed.circumstances.find(isGone)
   if (!part || dropped.length > 1 || vague.basis !== 'whole' || vague.kind !== 'other') return
   if (!/^(?:option|parameter|form)$/.test(part.type) || part.owner !== vague.by) return
   const reformed = parts.some(({ type, owner }) => type === 'form' && owner === part.owner)
-  // What one branch lacks, such as an upstream, the fix has given it for good.
-  if (part.type === 'form' && (!reformed || /\bbranch\b/.test(vague.message))) return
+  if (part.type === 'form' && !(reformed && lackLasts(failed, vague, steps))) return
   const { kind, message, example, by, scope, remedy } = vague
   const lesson = openLesson(knowledge, scope, part, { kind, message, example, by, basis: 'shared' })
   for (const evidence of runOf(vague).toReversed()) addEvidence(lesson, evidence)

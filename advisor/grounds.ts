@@ -1,6 +1,7 @@
 import { fingerprint } from '../toolcall/bounded.js'
 import { isEdit } from '../toolcall/parameters.js'
 import type { Anatomy } from './anatomy.js'
+import { isProgramWide } from './bearing.js'
 import { HOUR, type Knowledge, type Lesson, MACHINE } from './knowledge.js'
 import { lastAt, runOf } from './lessons.js'
 import { part } from './parts.js'
@@ -96,6 +97,8 @@ function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   // One failure says little, unless this very call has never worked and nobody is at work on it.
   const identical = moment.call === undefined || moment.call.print === lesson.call
   if (!identical || !message) return undefined
+  // The fix has given this branch its upstream, and a later session may be on a new one.
+  if (fixable && retry && /\bupstream\b/.test(message)) return undefined
   if (!fixable && NOT_UP_YET.test(message)) return undefined
   if (unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS) return 'retry'
   return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
@@ -111,6 +114,9 @@ export function groundsOf(knowledge: Knowledge, lesson: Lesson, moment: Moment):
   if (kind === 'refusal') return whenRefused(lesson)
   if (basis === 'named') return whenNamed(knowledge, lesson, moment)
   if (basis === 'whole') return whenWhole(knowledge, lesson, moment)
+  // A service that was down in one session may well be up in the next.
+  if (isProgramWide(lesson) && NOT_UP_YET.test(lesson.message) && !spansSessions(lesson))
+    return inSameSession(lesson, moment) ? 'outage' : undefined
   if (!workedBefore) return 'shared'
   return streak >= (lesson.part.type === 'tool' ? 2 : 3) && inSameSession(lesson, moment) ? 'outage' : undefined
 }

@@ -3,6 +3,7 @@ import { type FoundPart, part } from './parts.js'
 
 export const BARE_EQUALS = 'an unquoted word that starts with ='
 const MAX_COMMANDS = 40
+const ANOTHER_SHELL = /^(?:ba|da|k)?sh$/
 
 export const assignmentTo = (name: string): string => `an assignment to ${name}`
 
@@ -10,8 +11,10 @@ export const assignmentTo = (name: string): string => `an assignment to ${name}`
 export function lineParts(source: string): FoundPart[] {
   if (!source.includes('=')) return []
   const found = new Set<string>()
-  for (const { program, env, args, remote } of parseShell(source).commands.slice(0, MAX_COMMANDS)) {
-    if (remote) continue
+  for (const { program, env, args, remote, wrappers } of parseShell(source).commands.slice(0, MAX_COMMANDS)) {
+    // From here on, a variable may be read-only by the line's own doing.
+    if (program === 'readonly') break
+    if (remote || wrappers.some((wrapper) => ANOTHER_SHELL.test(wrapper))) continue
     if (!program) for (const name of Object.keys(env)) found.add(assignmentTo(name.slice(0, 60)))
     if (args.some(({ text }) => /^=./.test(text))) found.add(BARE_EQUALS)
   }

@@ -27,7 +27,8 @@ export function summarise(knowledge: Knowledge, lesson: Lesson, now: string, pro
     project: own,
     kind,
     part: { type: part.type, owner: part.owner, value: part.value },
-    subject: subjectOf(lesson).replace(/^(?:of|on|to|with) /, ''),
+    // A lesson about one error would otherwise read like the lesson about its command.
+    subject: subjectOf(lesson).replace(/^(?:of|on|to|with) /, '') + (part.type === 'error' ? ' with this error' : ''),
     message,
     // What a lesson about the machine was learned on belongs to one project.
     example: scope === MACHINE ? part.value : example,

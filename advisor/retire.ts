@@ -5,7 +5,7 @@ import { installs, isAboutScript, type Match, putsToTest } from './bearing.js'
 import { type Knowledge, type Lesson, MACHINE, teamScope } from './knowledge.js'
 import { lastAt, lessonAt } from './lessons.js'
 import { part } from './parts.js'
-import { baseName } from './wording.js'
+import { baseName, LACKS_A_PROJECT } from './wording.js'
 
 /** After this many edits that stayed, a file is plainly being worked on. */
 const STANDING_EDITS = 8
@@ -52,6 +52,10 @@ function* causesRemoved(knowledge: Knowledge, { call, steps, parts }: Anatomy): 
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
     yield* own().filter(isAboutScript)
+  }
+  if (file?.type === 'edit' && call.tool === 'Write') {
+    const written = baseName(file.value).toLowerCase()
+    yield* own().filter(({ message }) => LACKS_A_PROJECT.test(message) && message.toLowerCase().includes(written))
   }
   if (file?.type === 'edit' && baseName(file.value) === '.gitignore')
     yield* own().filter(({ kind }) => kind === 'ignored-path')

@@ -1,7 +1,7 @@
 import { onlyViews } from '../toolcall/shell/roles.js'
 import type { Anatomy } from './anatomy.js'
 import type { Lesson, OpenFailure, Remedy } from './knowledge.js'
-import { type Step, typed } from './steps.js'
+import { asksForHelp, type Step, typed } from './steps.js'
 import { likeness, spellingLikeness, tokensOf } from './wording.js'
 
 const ALIKE = 0.5
@@ -9,8 +9,6 @@ const MUCH_ALIKE = 0.7
 const SPELT_ALIKE = 0.6
 
 const isOperand = (word: string) => !word.startsWith('-')
-const asksForHelp = ({ words, head }: Step) =>
-  head[1] === 'help' || words.some((word) => /^(?:--help|--version)$/.test(word))
 
 /** Whether a step runs another program in place of one that is missing. */
 function standsIn(failed: OpenFailure, missing: string, { head, words, command }: Step): boolean {

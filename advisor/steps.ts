@@ -111,6 +111,13 @@ export function stepsOf(source: string, cwd?: string): Step[] {
     })
 }
 
+export const asksForHelp = ({ words, head }: Step): boolean =>
+  head[1] === 'help' ||
+  (head[1] === 'version' && !words.length) ||
+  words.some((word) => /^(?:--help|--version)$/.test(word))
+
+export const runsAScript = ({ head: [program = ''] }: Step): boolean => INTERPRETER.test(program)
+
 export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')
 
 /** Equal for two command lines that do the same work, wherever they do it. */

@@ -23,3 +23,11 @@ const DEFERS = /\b(?:yet|first|wait|later|hold on|for now|right now|not now|one 
 export const prohibits = (words: string): boolean => PROHIBITS.test(words) && !defers(words)
 
 export const defers = (words: string): boolean => DEFERS.test(words) && !/\b(?:never|always|ever)\b/i.test(words)
+
+/** An error about the folder that a program runs in: it holds no manifest, or no repository. */
+export const LACKS_A_PROJECT =
+  /go\.mod file not found|main module|(?:not (?:read|find)|no) .{0,6}(?:package\.json|\w+\.toml|makefile|configuration file)|NO_\w+_MANIFEST|MSB1003|not a git repository/i
+
+/** An error about how things stood at that moment, which says nothing of the next call with the same options. */
+export const TELLS_OF_STATE =
+  /\b(?:exists|already|(?:is a|omitting) directory|not empty|no changes|nothing (?:to|added)|unstaged|uncommitted|local changes|404)\b/i

@@ -1,3 +1,4 @@
+import { isProgramWide } from '../advisor/bearing.js'
 import type { Lesson } from '../advisor/knowledge.js'
 import { ANY_STRAY_GLOB } from '../advisor/parts.js'
 
@@ -68,6 +69,8 @@ export function wordingOf(lesson: Lesson, ruledOut: boolean): Wording | undefine
       travels: true,
     }
   }
+  // A program that fails whatever it is asked needs a login or a service, and no rule against it.
+  if (isProgramWide(lesson) && lesson.kind !== 'blocked' && !ruledOut) return undefined
   if (/^(?:program|command|step|option|argument)$/.test(type)) {
     const command = span(`${owner} ${value}`)
     return command ? aboutCommand(lesson, command, ruledOut) : undefined

@@ -87,3 +87,8 @@ test.each([
   expect(suggestion.checks).toHaveLength(checks)
   expect(suggestion.trial?.rightly).toBe(checks ? 3 : undefined)
 })
+
+test('a program that only wants a login gets no rule against it', () => {
+  const commands = ['gh pr list', 'gh issue list', 'gh run list']
+  expect(suggest(commands.map((command) => failed(command, 'To get started, please run: gh auth login')))).toEqual([])
+})
