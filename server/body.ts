@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono'
 import { Fault } from '../toolcall/fault.js'
-import { parseJson } from '../toolcall/json.js'
+import { parseJson, withoutNulls } from '../toolcall/json.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
 
 /** The whole body, or a refusal as soon as it is known to be too large. */
@@ -23,7 +23,7 @@ export async function readBody(request: Request): Promise<Buffer> {
 export const jsonBodies: MiddlewareHandler = async (c, next) => {
   if (c.req.method === 'POST' && c.req.path !== '/hook') {
     const text = new TextDecoder().decode(await readBody(c.req.raw))
-    const value = text.trim() ? parseJson(text) : {}
+    const value = text.trim() ? withoutNulls(parseJson(text)) : {}
     c.req.raw.headers.set('content-type', 'application/json')
     c.req.json = async <Value>() => value as Value
   }

@@ -1,6 +1,9 @@
 import { z } from 'zod'
 
-export const timestampSchema = z.iso.datetime({ offset: true })
+export const timestampSchema = z.iso.datetime({
+  offset: true,
+  error: 'must be a time with its zone, such as 2026-03-02T10:30:00Z',
+})
 export const nameSchema = z.string().min(1).max(4096)
 
 export const pressureSchema = z.enum(['NORMAL', 'ELEVATED', 'HIGH', 'CRITICAL'])

@@ -41,3 +41,12 @@ export function parseJson(text: string): unknown {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** A request without its null fields, which is how many languages write one that is absent. `parameters` stay as stated. */
+export function withoutNulls(request: unknown): unknown {
+  if (!isRecord(request)) return request
+  const stated = Object.entries(request).filter(([, value]) => value !== null)
+  return Object.fromEntries(
+    stated.map(([name, value]) => [name, name === 'context' || name === 'filters' ? withoutNulls(value) : value]),
+  )
+}

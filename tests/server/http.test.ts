@@ -187,3 +187,17 @@ test("every file is its owner's alone", async () => {
   )
   expect(open).toEqual([])
 })
+
+test('a null field counts as absent, except among the parameters', async () => {
+  const parameters = { command: 'make nulls', timeout: null }
+  const absent = { error: null, session_id: null, context: { pressure_level: null } }
+  await call('POST', '/observations', { id: 'nulls', tool: 'Bash', parameters, outcome: 'SUCCESS', ...absent })
+  expect(await stored('nulls')).toMatchObject({ parameters, outcome: 'SUCCESS' })
+  const { body } = await call('POST', '/search', { query: 'nulls', limit: null, filters: { tool: null } })
+  expect(body.results).toMatchObject([{ id: 'nulls' }])
+})
+
+test('a time without a zone is refused with an example', async () => {
+  const answer = await call('POST', '/assess', bash('ls', { timestamp: '2026-03-02T10:30:00' }))
+  expect(answer).toEqual(error(400, 'invalid_request', 'timestamp: must be a time with its zone'))
+})
