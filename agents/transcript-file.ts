@@ -1,24 +1,10 @@
 import { createReadStream } from 'node:fs'
+import { linesOf, MAX_LINE_LENGTH } from '../toolcall/lines.js'
 import type { Damage, Transcript, TranscriptReader } from './agent.js'
 import { type Fields, parseFields } from './fields.js'
 import { FORMATS } from './transcripts.js'
 
-/** Far above any real line, and below what would exhaust memory. */
-const MAX_LINE_LENGTH = 128 * 1024 * 1024
 const CHUNK_BYTES = 1024 * 1024
-
-/** A file's lines, a chunk's worth at a time. Not readline, which also ends a line at U+2028, as JSON does not. */
-async function* linesOf(file: string): AsyncGenerator<string[]> {
-  const decoder = new TextDecoder()
-  let unfinished = ''
-  for await (const chunk of createReadStream(file, { highWaterMark: CHUNK_BYTES })) {
-    const lines = decoder.decode(chunk, { stream: true }).split('\n')
-    lines[0] = unfinished.length > MAX_LINE_LENGTH ? unfinished : unfinished + lines[0]
-    unfinished = lines.pop() ?? ''
-    yield lines
-  }
-  yield [unfinished]
-}
 
 function faultOf(line: string): string {
   if (line.length > MAX_LINE_LENGTH) return `longer than ${MAX_LINE_LENGTH / 1024 / 1024} MB`
@@ -40,7 +26,7 @@ export async function readTranscript(file: string): Promise<Transcript & { agent
     return found?.reader.take(record)
   }
 
-  for await (const lines of linesOf(file)) {
+  for await (const lines of linesOf(createReadStream(file, { highWaterMark: CHUNK_BYTES }))) {
     for (const line of lines.map((raw) => raw.trim())) {
       number++
       if (!line) continue

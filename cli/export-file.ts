@@ -1,11 +1,12 @@
-import { open } from 'node:fs/promises'
+import { createReadStream } from 'node:fs'
 import type { Damage } from '../agents/agent.js'
 import type { Client } from '../client/connect.js'
 import type { StatedReport } from '../observer/from-report.js'
 import { messageOf } from '../toolcall/fault.js'
 import { describeIssues } from '../toolcall/issues.js'
-import { isRecord, parseJson } from '../toolcall/json.js'
+import { isRecord, parseJson, withoutNulls } from '../toolcall/json.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
+import { linesOf } from '../toolcall/lines.js'
 import {
   type ExtraRecord,
   extraRecordSchema,
@@ -24,7 +25,8 @@ function itemOn(text: string): StatedReport | ExtraRecord | undefined {
   // A journal's own lines are read too, so that a copy of one can be imported.
   const { type, data } = isRecord(line) && 'data' in line ? line : { type: 'observation', data: line }
   if (type === 'decision') return undefined
-  const item = type === 'observation' ? importedReportSchema.safeParse(data) : extraRecordSchema.safeParse(line)
+  const item =
+    type === 'observation' ? importedReportSchema.safeParse(withoutNulls(data)) : extraRecordSchema.safeParse(line)
   if (!item.success) throw new Error(describeIssues(item.error))
   return item.data
 }
@@ -34,13 +36,15 @@ export async function importExportFile(client: Client, file: string): Promise<Im
   const damage: Damage[] = []
   async function* items() {
     let line = 0
-    for await (const text of (await open(file)).readLines()) {
-      line++
-      try {
-        const item = text.trim() && itemOn(text.trim())
-        if (item) yield item
-      } catch (error) {
-        damage.push({ file, line, reason: messageOf(error) })
+    for await (const lines of linesOf(createReadStream(file))) {
+      for (const text of lines) {
+        line++
+        try {
+          const item = text.trim() && itemOn(text.trim())
+          if (item) yield item
+        } catch (error) {
+          damage.push({ file, line, reason: messageOf(error) })
+        }
       }
     }
   }

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs'
-import { createInterface } from 'node:readline'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../settings/package.js'
 import { type Paths, pathsFor } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
+import { linesOf } from '../toolcall/lines.js'
 import type { Ping } from '../toolcall/status.js'
 import { spawnDaemon, startFailure } from './spawn.js'
 import { answers, type Method, request, send, waitUntil } from './transport.js'
@@ -33,7 +33,7 @@ export const clientOf = (paths: Paths): Client => ({
   async *lines(method, path, query) {
     const response = await send(paths, method, withQuery(path, query))
     try {
-      yield* createInterface({ input: response })
+      for await (const lines of linesOf(response)) yield* lines
     } catch {}
     if (!response.complete) throw new Fault('interrupted', 'The daemon stopped before it had finished. Try again.', 503)
   },
