@@ -1,8 +1,10 @@
 import { z } from 'zod'
+import { parseFields } from '../agents/fields.js'
 import type { Delegate } from '../settings/schema.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { code, oneLine } from '../toolcall/quote.js'
 import { type Finished, runCommand } from '../toolcall/run-command.js'
+import { createRedactor } from '../toolcall/secrets/redactor.js'
 
 const BLOCKING_EXIT = 2
 const MAX_TEXT = 4000
@@ -39,35 +41,42 @@ export function matches({ matcher }: Delegate, tool: string): boolean {
   }
 }
 
+/** What is logged before or after the JSON does not lose a denial here, as it would in the agent. */
 function answerIn(stdout: string): z.infer<typeof answerSchema> {
-  // Lines logged before the JSON do not lose a denial here, as they would in the agent.
-  try {
-    return answerSchema.parse(JSON.parse(stdout.slice(stdout.search(/^[^\S\n]*\{/m)).trim()))
-  } catch {
-    return {}
+  const candidates = [
+    /^[^\S\n]*\{[\s\S]*\}/m.exec(stdout)?.[0],
+    ...(stdout.match(/^[^\S\n]*\{[^\n]*/gm) ?? []).reverse(),
+  ]
+  for (const candidate of candidates) {
+    const answer = answerSchema.safeParse(parseFields(candidate?.trim())).data
+    if (answer && Object.keys(answer).length > 0) return answer
   }
+  return {}
 }
+
+/** A delegate may quote the call, or its own environment. */
+const shown = (said: string): string => createRedactor().clean(said).slice(0, MAX_TEXT)
 
 /** What a delegate's ending counts as. */
 function readAnswer(delegate: Delegate, { exitCode, failure, stdout, stderr }: Finished): Omit<Delegation, 'ran'> {
   const answer = answerIn(stdout)
-  const name = code(delegate.command, 80)
+  const name = code(shown(delegate.command), 80)
   const verdicts: Verdict[] = []
   const say = (action: Verdict['action'], reason: string) =>
-    verdicts.push({ source: 'delegate', name: delegate.command, action, reason: reason.slice(0, MAX_TEXT) })
+    verdicts.push({ source: 'delegate', name: delegate.command, action, reason: shown(reason) })
   const stated = answer.permissionDecisionReason || answer.stopReason || answer.reason
   const refuses = answer.permissionDecision === 'deny' || answer.continue === false || answer.decision === 'block'
 
   if (refuses || exitCode === BLOCKING_EXIT) say('deny', stated || stderr.trim() || `${name} denied this call.`)
   else if (exitCode !== 0 && delegate.onError !== 'ignore') {
-    const detail = stderr.trim() && `: ${oneLine(stderr)}`
+    const detail = stderr.trim() && `: ${oneLine(shown(stderr))}`
     say(
       delegate.onError,
       `The gate command ${name} ${failure ?? `exited with ${exitCode}`}${detail}. It has not cleared this call.`,
     )
   } else if (answer.permissionDecision === 'ask') say('ask', stated || `${name} asks for approval.`)
   if (answer.additionalContext) say('note', answer.additionalContext)
-  return { verdicts, notices: answer.systemMessage ? [answer.systemMessage.slice(0, MAX_TEXT)] : [] }
+  return { verdicts, notices: answer.systemMessage ? [shown(answer.systemMessage)] : [] }
 }
 
 /** Runs the user's gate commands in order, each on `payload`, until one denies. */
