@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { emptyKnowledge, evidenceOf, learn } from '../advisor/advisor.js'
 import { purgeTables } from '../indexer/rebuild.js'
 import { typeCode } from '../store/catalog.js'
+import { keyOf } from '../store/key.js'
 import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
 import { rowsByTime } from '../store/select.js'
@@ -54,6 +55,13 @@ export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: st
     if (evidenceOf(replayed, id)?.includes(record.data.id)) calls.add(record.data.id)
   })
   return [...calls]
+}
+
+/** Erasing nothing for a mistyped name would pass for success, and leave the calls on disk. */
+export function requireProject({ store: { catalog }, tombstones }: Daemon, project: string): void {
+  if (catalog.columns.project.includes(keyOf(project)) || tombstones.hasProject(project)) return
+  const remedy = 'Give its id as `advisor search` shows it, or its folder as ./name.'
+  throw new Fault('not_found', `No calls are stored for the project ${project}. ${remedy}`, 404)
 }
 
 /** Forgets for good. Resolves, to the number of calls erased, once they are off the disk. */

@@ -35,6 +35,13 @@ function cleaned(extra: ExtraRecord): ExtraRecord {
   }
 }
 
+/** A flag holds a copy of its call, so it would bring a forgotten one back. */
+function isAboutForgotten({ tombstones }: Daemon, extra: ExtraRecord): boolean {
+  if (extra.type !== 'feedback') return false
+  const { target: id, call } = extra.data
+  return call ? tombstones.covers({ ...call, id }) : tombstones.hasId(id)
+}
+
 async function importExtras(daemon: Daemon, extras: ExtraRecord[]): Promise<number> {
   const stored = [...new Set(extras.map(({ type }) => type))].flatMap((type) => [...daemon.store.select({ type })])
   const isStored = ({ type, at, data }: ExtraRecord) =>
@@ -57,8 +64,9 @@ export async function importObserved(
   records: ExtraRecord[],
 ): Promise<ImportResult> {
   daemon.indexer.standBack()
-  const added = await importExtras(daemon, records)
-  const result = { added, known: records.length - added, skipped: 0 }
+  const extras = records.filter((extra) => !isAboutForgotten(daemon, extra))
+  const added = await importExtras(daemon, extras)
+  const result = { added, known: extras.length - added, skipped: records.length - extras.length }
   const settings = new LRUCache<string, Settings>({
     max: 100,
     memoMethod: (root) => daemon.settings(root || undefined),

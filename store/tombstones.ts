@@ -23,6 +23,10 @@ export class Tombstones {
     return this.#ids.has(id)
   }
 
+  hasProject(project: string): boolean {
+    return this.#cutoffs.has(project)
+  }
+
   covers({ id, project, timestamp }: Pick<Observation, 'id' | 'project' | 'timestamp'>): boolean {
     return this.#ids.has(id) || Date.parse(timestamp) < this.cutoff(project)
   }

@@ -9,7 +9,7 @@ import { messageOf } from '../../toolcall/fault.js'
 import { forgottenSchema, importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
 import { socketOnly } from '../access.js'
 import type { Daemon } from '../daemon.js'
-import { callsMeantBy, forget } from '../forget.js'
+import { callsMeantBy, forget, requireProject } from '../forget.js'
 import { importBatch, importObserved } from '../import.js'
 import { reindex } from '../reindex.js'
 import { type App, gives, givesLines, takes } from '../routing.js'
@@ -109,6 +109,7 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const { ids: stated, project, before } = c.req.valid('json')
+      if (project) requireProject(daemon, project)
       const ids = stated && (await Promise.all(stated.map((id) => callsMeantBy(daemon, id)))).flat()
       // A cutoff in the future would refuse calls that have not happened yet.
       const cutoff =

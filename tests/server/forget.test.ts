@@ -39,6 +39,21 @@ test('a forgotten call leaves the journal, the lessons, the tables and the disk,
   expect(await ids(box)).toHaveLength(200)
 })
 
+test.each([[['private']], [['--project', 'shop']]])(
+  'after `forget %s`, a flag in a backup does not bring its call back',
+  async (target) => {
+    const box = sandbox()
+    await box.start()
+    await box.observe({ ...PRIVATE, project: 'shop' })
+    await box.json(['flag', 'private'])
+    const backup = box.write('backup.jsonl', (await box.cli(['export', '--all'])).stdout)
+    await box.json(['forget', ...target])
+    expect(await box.json(['import', backup])).toMatchObject({ added: 0, skipped: 2 })
+    expect(box.filesHolding(MARKER)).toEqual([])
+    expect(await box.json(['forget', ...target])).toEqual({ forgotten: 0 })
+  },
+)
+
 test('an identical call that was not forgotten is still found', async () => {
   const box = sandbox({ embeddings: true })
   await box.start()
@@ -76,11 +91,11 @@ test('by project and by age, and later calls are recorded as before', async () =
   expect(await ids(box)).toEqual(['blog-1', 'shop-new'])
 })
 
-test('an unknown id, or no target, is an error that erases nothing', async () => {
+test('an unknown id or project, or no target, is an error that erases nothing', async () => {
   const box = sandbox()
   await box.start()
   await box.observe(PRIVATE)
-  for (const args of [['private', 'mistyped'], [], ['--older-than', 'soon']]) {
+  for (const args of [['private', 'mistyped'], ['--project', 'mistyped'], [], ['--older-than', 'soon']]) {
     expect(await box.cli(['forget', ...args])).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/^advisor: .+\n$/),
