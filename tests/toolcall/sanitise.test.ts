@@ -88,6 +88,11 @@ describe('credential files', () => {
     'git show HEAD:.env',
     'echo $(cat .env)',
     `python3 -c "print(open('.env').read())"`,
+    'for f in .env .env.local; do cat $f; done',
+    'F=.env; cat "$F"',
+    'cd ~/.aws && cat credentials',
+    'source .env && env | grep PLAIN',
+    '. ./.env; echo $PLAIN',
     'gh auth token',
     'echo $API_TOKEN',
     'printenv DB_PASSWORD',
@@ -96,14 +101,20 @@ describe('credential files', () => {
     expect(shell(command, `Exit code 1\n${content}`, 'FAILURE').output).toBe(`Exit code 1\n${REDACTED}`)
   })
 
-  test.each(['ls -l .env', 'grep .env .gitignore', 'export $(cat .env | xargs) && npm test', 'cat .env.example'])(
-    '%s keeps its output',
-    (command) => expect(shell(command, 'all well').output).toBe('all well'),
-  )
+  test.each([
+    'ls -l .env',
+    'grep .env .gitignore',
+    'export $(cat .env | xargs) && npm test',
+    'cat .env.example',
+    'source .env && npm test; echo $?',
+    'cd ~/.ssh && cat config',
+    'cd ~/.ssh && head -n 5 known_hosts',
+  ])('%s keeps its output', (command) => expect(shell(command, 'all well').output).toBe('all well'))
 
   test.each([
     ['Read', { file_path: '/a/.env' }],
     ['Grep', { pattern: 'PLAIN', path: '/a/.env' }],
+    ['mcp__files__read_many', { paths: ['/a/b', '/a/.env'] }],
     ['Write', { file_path: '/a/.env', content }],
     ['Edit', { file_path: '/a/.env', old_string: content, new_string: secret }],
     ['MultiEdit', { file_path: '/a/.env', edits: [{ old_string: secret, new_string: '' }] }],

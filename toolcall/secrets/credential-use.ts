@@ -1,5 +1,5 @@
 import { isCredentialFile, mayNameCredentialFile } from '../credential-files.js'
-import { commandOf, fileOf, isEdit, type ToolUse, textOf } from '../parameters.js'
+import { commandOf, fileOf, isEdit, type ToolUse } from '../parameters.js'
 import { REDACTED } from '../redact.js'
 import type { ShellCommand } from '../shell/command.js'
 import { parseShell } from '../shell/parse.js'
@@ -42,23 +42,38 @@ function printsSecret(command: ShellCommand): boolean {
   if (program === 'find' && !args.includes('-exec')) return false
   const pattern = FILTER.test(program) ? args.findIndex((arg) => !arg.startsWith('-')) : -1
   if (pattern < 0 && !READER.test(program)) return redirected(command, /^<$/) && program === 'read'
-  return (
-    args.some((arg, index) => index !== pattern && !arg.startsWith('--exclude') && namesFile(arg)) ||
-    redirected(command, /^<$/)
+  // `argv` has the line's own variables and loop values filled in, and `cd ~/.aws` makes a plain name a credential file's.
+  const isRead = (word: string) =>
+    !word.startsWith('--exclude') &&
+    (namesFile(word) || (!/^[-\d]/.test(word) && namesFile(`${command.workdir}/${word}`)))
+  const operands = [args, command.argv.map(({ value }) => value)].flatMap((words) =>
+    words.filter((_, index) => index !== pattern),
   )
+  return operands.some(isRead) || redirected(command, /^<$/)
 }
+
+const sourcesFile = (command: ShellCommand) =>
+  /^(source|\.)$/.test(command.program) && valuesOf(command).some(namesFile)
+
+const printsVariables = ({ program, args }: ShellCommand) =>
+  /^(env|printenv)$/.test(program) ||
+  (/^(echo|printf)$/.test(program) && args.some(({ text }) => /\$\{?[A-Z]/.test(text)))
 
 const commandsIn = (line: string) =>
   mayNameCredentialFile(line) || MAY_PRINT_SECRET.test(line) ? parseShell(line).commands : []
 
 const targetsFile = (use: ToolUse): boolean =>
   use.tool !== 'Glob' &&
-  [fileOf(use), textOf(use.parameters.path), textOf(use.parameters.glob)].some((path) => path && isCredentialFile(path))
+  [fileOf(use), use.parameters.path, use.parameters.glob, use.parameters.paths]
+    .flat()
+    .some((path) => typeof path === 'string' && isCredentialFile(path))
 
 /** Whether the output may hold a credential file's content, or a secret with nothing around it to know it by. */
 export function exposesCredentials(use: ToolUse): boolean {
   const line = commandOf(use)
-  return line === undefined ? targetsFile(use) : commandsIn(line).some(printsSecret)
+  if (line === undefined) return targetsFile(use)
+  const commands = commandsIn(line)
+  return commands.some(printsSecret) || (commands.some(sourcesFile) && commands.some(printsVariables))
 }
 
 /** The parts of a command line that it writes into a credential file. */
