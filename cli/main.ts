@@ -17,7 +17,10 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 const program = new Command('advisor')
   .description('A learning advisor for coding agents: it remembers failed tool calls and warns before they repeat.')
   .version(buildAt(PACKAGE_ROOT)?.version ?? 'unknown')
-  .configureOutput({ outputError: (message) => fail(`${message.trim()} (see \`advisor --help\`)`) })
+  // `fail` would take the placeholder in '--limit <count>' for a tag, and disarm it.
+  .configureOutput({
+    outputError: (message) => fail(`${message.trim().replace(/ <[\w.]+>'/, "'")} (see \`advisor --help\`)`),
+  })
 
 // Only the command that is named is loaded.
 const named = COMMAND_NAMES.filter((name) => name === process.argv[2])

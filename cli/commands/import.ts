@@ -25,5 +25,10 @@ export function register(program: Command): void {
       if (!refused || summary.files > 0) report(options, { ...summary, passedOver }, describeImport)
       if (refused)
         throw new Fault('not_imported', `${refused.file} was not imported: ${refused.reason}. Check the path.`)
+      const damaged = summary.damage.find(({ file }) => named.has(file))
+      if (damaged && summary.added + summary.known + summary.skipped === 0) {
+        const { file, line, reason } = damaged
+        throw new Fault('not_imported', `Nothing could be imported. Correct ${file}:${line}: ${reason}`)
+      }
     })
 }

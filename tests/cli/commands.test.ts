@@ -13,7 +13,7 @@ test('the help lists every command', async () => {
 test.each([
   [['serch'], 'Did you mean search'],
   [['search'], 'query'],
-  [['search', 'x', '--limit', 'many'], 'whole number'],
+  [['search', 'x', '--limit', 'many'], "'--limit' argument 'many' is invalid. Give a whole number"],
   [['search', 'x', '--outcome', 'maybe'], 'outcome'],
   [['serve', '--port', 'http'], '--port must be a number'],
 ])('advisor %j fails with one line', async (args, cause) => {

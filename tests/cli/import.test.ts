@@ -106,3 +106,11 @@ it.each([
   expect([code, stdout, stderr.split('\n').length]).toEqual([1, '', 2])
   expect(stderr).toMatch(message)
 })
+
+it('fails when damage leaves nothing to import', async () => {
+  const box = sandbox()
+  const line = { tool: 'Bash', parameters: {}, outcome: 'SUCCESS', timestamp: '2026-03-02 10:30' }
+  const { code, stderr } = await box.cli(['import', box.write('calls.jsonl', jsonLines([line]))])
+  expect(code).toBe(1)
+  expect(stderr).toMatch(/^advisor: .*calls\.jsonl:1: timestamp: .*\n$/)
+})
