@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { codeOf } from './fault.js'
 
 const MAX_OUTPUT = 1_000_000
 /** A command may leave a background child that keeps its pipes open. */
@@ -22,7 +23,13 @@ export function runCommand(
   if (options.timeoutMs <= 0) return Promise.resolve({ ...output, failure: 'had no time left to run' })
   const cwd = options.cwd && existsSync(options.cwd) ? options.cwd : undefined
   const ownGroup = process.platform !== 'win32'
-  const child = spawn(command, { shell: true, cwd, detached: ownGroup })
+  let child: ChildProcessWithoutNullStreams
+  try {
+    child = spawn(command, { shell: true, cwd, detached: ownGroup })
+  } catch (error) {
+    // Some failures are thrown, not emitted, and would take the gates' answers down with the hook.
+    return Promise.resolve({ ...output, failure: `could not start (${codeOf(error)})` })
+  }
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => {
       if (output[name].length < MAX_OUTPUT) output[name] += text

@@ -33,6 +33,7 @@ describe('what an answer counts as', () => {
     [{ command: 'echo broke >&2; exit 1' }, 'ask', 'exited with 1: broke'],
     [{ command: 'no-such-program-here' }, 'ask', 'exited with 127'],
     [{ command: 'exit 1', onError: 'deny' }, 'deny', 'exited with 1'],
+    [{ command: 'true\0' }, 'ask', 'could not start'],
     [{ command: 'kill -9 $$' }, 'ask', 'killed by SIGKILL'],
     [{ command: 'sleep 600', timeout: 0.1 }, 'ask', 'timed out after 0.1 s'],
   ])('%j is %s', async (delegate, action, reason) => {
