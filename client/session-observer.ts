@@ -67,7 +67,8 @@ export class SessionObserver {
       // With an id of its own, a request that is sent twice is stored once.
       id: randomUUID(),
       outcome: success ? 'SUCCESS' : 'FAILURE',
-      output: (error instanceof Error ? error.message : error) ?? output,
+      output,
+      error: error instanceof Error ? error.message : (error ?? undefined),
       governance_decision: decision,
       services_invoked: services,
     } satisfies Report)
@@ -86,11 +87,8 @@ export class SessionObserver {
     await Promise.allSettled(this.#inFlight)
   }
 
-  #proposal(
-    tool: string,
-    parameters: Record<string, unknown>,
-    { project, cwd, pressure, instructions }: CallContext = {},
-  ): Proposal {
+  #proposal(tool: string, parameters: Record<string, unknown>, stated?: CallContext | null): Proposal {
+    const { project, cwd, pressure, instructions } = stated ?? {}
     const context = { pressure_level: pressure, instructions_active: instructions?.length }
     return {
       tool,

@@ -67,3 +67,13 @@ test('`close` waits for a recording under way, and a wrong argument is named', a
   expect(await box.exported()).toHaveLength(1)
   await expect(observer.analyzeRisk('Edit', SERVER, { pressure: 'IMMENSE' })).rejects.toThrow('pressure_level')
 })
+
+test('the output is kept beside an error, and a null context is none', async () => {
+  const box = sandbox()
+  await box.start()
+  const observer = new SessionObserver({ observationsDir: box.paths.home })
+  const call = { tool: 'Bash', parameters: { command: 'make' }, context: null }
+  await observer.recordObservation(call, { success: false, error: '', output: 'no rule' })
+  await observer.recordObservation(call, { success: false, error: new Error('exit 2'), output: 'no rule' })
+  expect((await box.exported()).map(({ output }) => output)).toEqual(['no rule', 'no rule\nexit 2'])
+})
