@@ -7,6 +7,7 @@ import { oneLine } from '../toolcall/quote.js'
 declare const COMMAND_NAMES: string[]
 
 const MAX_ERROR_LENGTH = 1000
+const PATH_REMEDY = 'Check that path and its permissions, and that ADVISOR_HOME is a folder that you can write.'
 
 const fail = (message: string) =>
   process.stderr.write(`advisor: ${oneLine(message.replace(/^error: /, ''), MAX_ERROR_LENGTH)}\n`)
@@ -30,7 +31,8 @@ for (const name of named.length ? named : COMMAND_NAMES) {
 }
 
 await program.parseAsync().catch((error) => {
-  fail(messageOf(error))
+  // The system's own errors name a path, but no remedy.
+  fail(error?.syscall && error.path ? `${messageOf(error)}. ${PATH_REMEDY}` : messageOf(error))
   // What was printed has to reach a pipe before the exit.
   process.stdout.write('', () => process.exit(1))
 })

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { bash, failedBash, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
-import { PACKAGE, sandbox } from '../support/sandbox.js'
+import { CLI, PACKAGE, run, sandbox } from '../support/sandbox.js'
 
 test('the help lists every command', async () => {
   const { stdout } = await sandbox().cli(['--help'])
@@ -83,4 +83,13 @@ test('an old failure that is imported after its cure does not warn', async () =>
   await box.observe(bash(WRONG_FLAG.command, at(5)))
   await box.client.post('/import', { reports: [failedBash(WRONG_FLAG.command, WRONG_FLAG.error, at(60))] })
   expect((await box.json(['check', WRONG_FLAG.command])).riskLevel).toBe('LOW')
+})
+
+test('a home that is no folder is named, with a remedy', async () => {
+  const box = sandbox()
+  const env = { ...box.env, ADVISOR_HOME: box.write('a-file', '') }
+  expect(await run(process.execPath, [CLI, 'start'], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^advisor: .*a-file.*ADVISOR_HOME is a folder.*\n$/),
+  })
 })
