@@ -84,6 +84,15 @@ function firstSteps(steps: OpenFailure['steps']): Pick<Remedy, 'text' | 'evidenc
   return { text: steps.map(({ text }) => text).join(' && '), evidence: last.id, first: true }
 }
 
+/** The change of branch after which a command worked that another branch had turned away. */
+function branchFix(failed: OpenFailure, { by }: Lesson, id: string, anatomy: Anatomy) {
+  const again = anatomy.parts.find(({ type, step }) => type === 'step' && step?.head.join(' ') === by)
+  // The same push again would go to the same branch.
+  if (!again || by === 'git push') return undefined
+  const fix = firstSteps([...failed.steps, ...stepsTaken(id, anatomy, 'other', again)])
+  return fix && /^git (?:checkout|switch) /.test(fix.text) ? fix : undefined
+}
+
 /** Whether the failure is settled as far as this lesson goes: fixed, or simply over. */
 function settle(
   knowledge: Knowledge,
@@ -101,7 +110,9 @@ function settle(
     ? firstSteps([...failed.steps, ...stepsTaken(id, anatomy, lesson.kind, found)])
     : found
       ? undefined
-      : fixFor(failed, lesson, anatomy)
+      : lesson.part.type === 'branch'
+        ? branchFix(failed, lesson, id, anatomy)
+        : fixFor(failed, lesson, anatomy)
   if (!fix || isBypass(anatomy)) return passed
   lesson.remedy = detached({ evidence: id, ...fix, project, error: signatureOf(lesson.message) })
   if (!passed) blameDifference(knowledge, failed, lesson, anatomy)

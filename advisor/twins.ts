@@ -4,7 +4,7 @@ import type { Match } from './bearing.js'
 import { type Knowledge, type Lesson, type Probes, scopesOf } from './knowledge.js'
 import { isMuted, lastAt, lessonAt } from './lessons.js'
 import type { FoundPart } from './parts.js'
-import { tokensOf } from './wording.js'
+import { rulesOutProgram, tokensOf } from './wording.js'
 import { workedAt } from './worked.js'
 
 const MAX_WATCHED = 40
@@ -56,9 +56,11 @@ function compare({ by, example, message }: Lesson, { step, value }: FoundPart, t
   const tokens = tokensOf(value)
   const has = (word: string) =>
     tokens.includes(word) || (oldText.includes(`--${word}`) && now.options.includes(word.charAt(0)))
-  const live = LIVE_TARGET.test(oldText) && !LIVE_TARGET.test(newText)
+  // Who objects to an option does so whatever it is aimed at.
+  const ofOption = named.some((word) => oldText.includes(`--${word}`)) && !LIVE_TARGET.test(message)
+  const live = !ofOption && LIVE_TARGET.test(oldText) && !LIVE_TARGET.test(newText)
   if (live || !named.every(has)) return false
-  if (sameHead && named.length) return true
+  if (sameHead && (named.length || rulesOutProgram(message, step?.command.program))) return true
   const [program = '', oldProgram] = [head, by].map((name) => name.split(' ', 1)[0])
   // `npm i` is `npm install`, but no other subcommand is. Another program is a twin only on a target that they named.
   const sameVerb = sameHead || (by.startsWith(head) && !by.includes(' ', head.length))

@@ -24,6 +24,12 @@ export const prohibits = (words: string): boolean => PROHIBITS.test(words) && !d
 
 export const defers = (words: string): boolean => DEFERS.test(words) && !/\b(?:never|always|ever)\b/i.test(words)
 
+const NOT_THIS_ONE = /\b(?:(?:never|don['’]?t|do not) use|instead of|not) `?([\w-]+)`?(?= here\b|\s*(?:[.,;!]|$))/gi
+
+/** Whether a person's words are against a program as such: "use pnpm, not npm". */
+export const rulesOutProgram = (words: string, program?: string): boolean =>
+  [...words.matchAll(NOT_THIS_ONE)].some(([, name]) => name?.toLowerCase() === program)
+
 /** An error about the folder that a program runs in: it holds no manifest, or no repository. */
 export const LACKS_A_PROJECT =
   /go\.mod file not found|main module|(?:not (?:read|find)|no) .{0,6}(?:package\.json|\w+\.toml|makefile|configuration file)|NO_\w+_MANIFEST|MSB1003|not a git repository/i

@@ -79,17 +79,15 @@ for (const size of [1000, 10_000]) {
     advisor.send('POST', '/search', { query: parameters.description }),
   )
   process.kill(advisor.status.pid, 'SIGSTOP')
-  const hung = calls
-    .slice(0, HUNG_CALLS)
-    .map(({ parameters }, index) =>
-      time(installed, {
-        cwd,
-        hook_event_name: 'PreToolUse',
-        tool_name: 'Bash',
-        tool_input: parameters,
-        tool_use_id: `hung-${index}`,
-      }),
-    )
+  const hung = calls.slice(0, HUNG_CALLS).map(({ parameters }, index) =>
+    time(installed, {
+      cwd,
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Bash',
+      tool_input: parameters,
+      tool_use_id: `hung-${index}`,
+    }),
+  )
   console.log(`${size} observations, in ms; ${machine()}`)
   console.table({ ...Object.fromEntries(rows), '/search': search, 'PreToolUse, hung daemon': summarise(hung) })
   advisor.stop()

@@ -129,3 +129,18 @@ test("an MCP call's twin is known by what the person named", async () => {
     await h.level(query('dev', 'DELETE FROM orders')),
   ]).toEqual(['HIGH', 'LOW'])
 })
+
+test.each([
+  ['npm install lodash', 'use pnpm, not npm', 'npm install react', 'HIGH'],
+  ['npm install lodash', "Don't use npm here", 'npm install react', 'HIGH'],
+  ['npm install lodash', 'use pnpm, not npm', 'pnpm install react', 'LOW'],
+  ['npm install lodash', "don't use lodash", 'npm install react', 'LOW'],
+  ['git push --force origin main', 'never force push', 'git push -f origin cart', 'HIGH'],
+  ['git push --force origin main', 'never force push', 'git push origin cart', 'LOW'],
+  ['git push --force origin main', 'never force push to production', 'git push -f origin cart', 'LOW'],
+])('after `%s` is refused with "%s", `%s` is %s', async (refused, words, command, level) => {
+  const past = history()
+  past.refused(refused, words)
+  past.nextSession()
+  expect(await past.level(command)).toBe(level)
+})
