@@ -20,6 +20,8 @@ const NARROW_TO_WIDE: Part['type'][] = ['host', 'argument', 'parameter', 'folder
 /** Blamed only when nothing that the calls say is. */
 const CIRCUMSTANCES: Part['type'][] = ['form', 'setting']
 
+/** A tool that says so is in order, and was asked for the wrong thing. */
+const FOUND_NOTHING = /\b404\b|^(?:Error: )?\w+ not found\.?$/i
 const THROWN = /^[\w.]+(?:Error|Exception)\b/
 
 export interface Shared {
@@ -79,6 +81,10 @@ export function sharedPart(
     sharedIn(knowledge, anatomy, `${who}\n${error}`, own.slice(0, MAX_PARTS), evidence)
   const head = step?.head.join(' ') ?? anatomy.call.tool
   if (kind === 'missing-path' && !step) return among(head, partsOf(['folder']))
+  if (!step && FOUND_NOTHING.test(message)) {
+    const targets = partsOf(['host', 'parameter', 'folder']).filter(({ value }) => !value.startsWith('prompt='))
+    return among(head, targets)
+  }
 
   // An error that speaks of an operand is about that operand, and not about the command as such.
   const ofOperand = step && (speaksOf(output, step.words) || (/\b404\b/.test(message) && partsOf(['host']).length > 0))

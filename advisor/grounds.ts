@@ -6,6 +6,7 @@ import { HOUR, type Knowledge, type Lesson, MACHINE } from './knowledge.js'
 import { lastAt, runOf } from './lessons.js'
 import { part } from './parts.js'
 import { remedyOf } from './remedies.js'
+import { SCRIPT } from './steps.js'
 import { workedAt } from './worked.js'
 
 /** The kinds of reason for expecting a call to go wrong. docs/lessons.md says what each takes. */
@@ -104,6 +105,13 @@ function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
 }
 
+/** A script that fails whatever it is given, and then a change: that is the same loop as a red test and an edit. */
+const isBeingMended = ({ changes }: Knowledge, lesson: Lesson, moment: Moment): boolean =>
+  lesson.by.split(' ').some((word) => SCRIPT.test(word)) &&
+  /^(?:command|form|setting)$/.test(lesson.part.type) &&
+  inSameSession(lesson, moment) &&
+  lesson.changes !== (changes.get(moment.project) ?? 0)
+
 /** Why a lesson that is not retired is reason to speak, if it is. */
 export function groundsOf(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
   const { kind, basis, streak, times, standing, workedBefore } = lesson
@@ -117,6 +125,7 @@ export function groundsOf(knowledge: Knowledge, lesson: Lesson, moment: Moment):
   // A service that was down in one session may well be up in the next.
   if (isProgramWide(lesson) && NOT_UP_YET.test(lesson.message) && !spansSessions(lesson))
     return inSameSession(lesson, moment) ? 'outage' : undefined
+  if (isBeingMended(knowledge, lesson, moment)) return undefined
   if (!workedBefore) return 'shared'
   return streak >= (lesson.part.type === 'tool' ? 2 : 3) && inSameSession(lesson, moment) ? 'outage' : undefined
 }

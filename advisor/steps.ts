@@ -35,7 +35,7 @@ const LEADS_ON =
   /^(?:gh|glab|aws|az|gcloud|npx|bunx|uvx|run|run-script|exec|dlx|x|compose|tool|mod|pip|stash|worktree|remote|submodule|config|container|image|volume|network)$/
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
 const SUBCOMMAND = /^[a-z][\w:@.-]{0,39}$/i
-const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
+export const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
 /** Options whose value is prose for people. */
 const PROSE = /^(?:-[a-z]?m|--message|--body|--title|--description|--notes)$/
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { history } from './history.js'
+import { edit, history } from './history.js'
 
 const NO_MANIFEST = 'npm error enoent Could not read package.json'
 const NO_DAEMON = 'Cannot connect to the Docker daemon at unix:///var/run/docker.sock.'
@@ -138,4 +138,21 @@ test('a lesson about one error is listed apart from the lesson about its command
       .map(({ subject }) => subject)
       .sort(),
   ).toEqual(['`git commit`', '`git commit` with this error'])
+})
+
+test.each(['./run.sh', 'node report.js'])('%s fails twice, and after an edit runs in silence', async (script) => {
+  const past = history()
+  for (const name of ['cart', 'stock']) past.fails(`${script} ${name}`, '2 specs did not pass')
+  expect(await past.level(`${script} ledger`)).toBe('MEDIUM')
+  past.works(edit('/work/shop/a.js'))
+  expect(await past.level(`${script} ledger`)).toBe('LOW')
+})
+
+test.each([
+  ['WebFetch', (name) => ({ url: `https://${name}.example`, prompt: 'Sum up' }), 'Request failed with status code 404'],
+  ['mcp__tracker__get', (id) => ({ id }), 'Issue not found'],
+])('%s is not blamed for two things that are not there', async (tool, parametersOf, error) => {
+  const past = history()
+  for (const name of ['cart', 'stock']) past.fails({ tool, parameters: parametersOf(name) }, error)
+  expect(await past.level({ tool, parameters: parametersOf('ledger') })).toBe('LOW')
 })
