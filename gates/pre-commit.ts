@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { loadSettings } from '../settings/load.js'
 import { projectOf } from '../toolcall/project.js'
 import { readOptions } from '../toolcall/shell/options.js'
 import { inspectCommit } from './commit/inspect.js'
@@ -29,6 +30,13 @@ async function judgeCommit(commit: GitCall, before: GitCall[], scene: Scene): Pr
   }
 }
 
+/** A project's linters are for its own repository: in another they would fail, or run a stranger's scripts. */
+function settingsAt(root: string, { call, settings, paths }: Scene): Scene['settings'] {
+  if (projectOf(root).id === call.project) return settings
+  const { linters, coverage } = loadSettings(paths, root).settings.gates['pre-commit']
+  return { ...settings, 'pre-commit': { ...settings['pre-commit'], linters, coverage } }
+}
+
 /** Looks over what a `git commit` is about to commit. */
 export const preCommit: Gate = {
   name: 'pre-commit',
@@ -42,7 +50,8 @@ export const preCommit: Gate = {
       if (!isCommit(commit)) continue
       const { root = commit.folder } = projectOf(commit.folder)
       const before = calls.slice(0, index).filter(({ folder }) => projectOf(folder).root === root)
-      findings.push(...(await judgeCommit(commit, before, { ...scene, places: { ...scene.places, root } })))
+      const there = { ...scene, settings: settingsAt(root, scene), places: { ...scene.places, root } }
+      findings.push(...(await judgeCommit(commit, before, there)))
     }
     return findings
   },

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
-import { FAKE_TOKEN, scratch, table } from './scratch.js'
+import { loadSettings } from '../../settings/load.js'
+import { FAKE_TOKEN, scratch, table, use } from './scratch.js'
 
 const LEAK = `one\ntwo\nconst token = '${FAKE_TOKEN}'\n`
 
@@ -152,4 +153,16 @@ it('cuts a command off before the hook runs out of time', async () => {
   const shop = fresh({ coverage: 'sleep 600' })
   shop.write('src/app.js', 'x\n')
   expect(await shop.reason('git commit -a', { deadline: Date.now() + 8000 })).toContain('timed out')
+})
+
+it("runs a project's linters on its own commits, from wherever they are made, and on no others", async () => {
+  const shop = fresh()
+  shop.write('.advisor/config.json', { gates: { 'pre-commit': { linters: [{ command: 'false' }] } } })
+  shop.trust()
+  shop.git('init', '-q', 'nested')
+  shop.write('nested/a.js', 'x\n')
+  shop.write('src/app.js', 'changed\n')
+  expect(await shop.answer('cd nested && git add . && git commit -m x')).toBe('pass')
+  const fromOutside = { ...use('Bash', { command: `git -C ${shop.root} commit -am x` }), cwd: shop.home }
+  expect(await shop.answer(fromOutside, { loaded: loadSettings(shop.paths) })).toBe('deny lint')
 })
