@@ -79,7 +79,8 @@ const MCP_READS = /^mcp__.*__read_?\w*file/
 export function accessesOfTool(use: ToolUse, places: Places): Access[] {
   const { tool, parameters } = use
   const shows = tool === 'Read' || MCP_READS.test(tool) || (tool === 'Grep' && parameters.output_mode === 'content')
-  const kind = isEdit(use) || MCP_WRITES.test(tool) ? 'write' : shows ? 'read' : undefined
+  const change = parameters.delete === true ? 'remove' : 'write'
+  const kind = isEdit(use) || MCP_WRITES.test(tool) ? change : shows ? 'read' : undefined
   const file = fileOf(use) ?? textOf(parameters.path)
   if (!kind) return []
   const at = (path: string): Access => ({

@@ -1,6 +1,6 @@
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
-import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
+import { commandOf, type ToolUse, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
@@ -30,7 +30,9 @@ const MAX_PATH_LENGTH = 4096
 /** Touches no file. */
 export function readCall(call: ReadableCall, env: HookEnv = {}): ReadCall {
   const places = placesOf(call, env)
-  const script = parseShell(commandOf(call) ?? '')
+  // Claude Code's Monitor runs a shell command in the background.
+  const source = commandOf(call) ?? (call.tool === 'Monitor' ? textOf(call.parameters.command) : undefined)
+  const script = parseShell(source ?? '')
   const commands = script.commands.flatMap((command) => [
     ...withLaunched(command),
     ...linesRunBy(command).flatMap((line) => parseShell(`cd "${command.workdir}"; ${line}`).commands),

@@ -10,6 +10,9 @@ const DEPLOYS = [
   /^(npm|pnpm|yarn|cargo|poetry|uv) publish\b|^twine upload\b|^gem push\b|^gh release create\b/,
   /^vercel (\S+ )*--prod\b|^ansible-playbook\b|^git push (\S+ )*(heroku|dokku)\b/,
 ]
+/** They take a deploy script or workflow as a file to check or show. */
+const INSPECTS =
+  /^(\w*lint[\w-]*|shellcheck|shfmt|ruff|black|flake8|mypy|pyright|tsc|prettier|biome|vitest|jest|pytest|n?vim?|nano|code|bat|stat|file|yq|ln)$/
 const MAX_MATCHED_LENGTH = 1000
 
 /** Whether a command ships something: a script or subcommand named deploy, or a well-known equivalent. */
@@ -19,11 +22,14 @@ export function isDeploy(command: ShellCommand): boolean {
   if (/ --(help|dry-run)/.test(line)) return false
   if (DEPLOYS.some((pattern) => pattern.test(line))) return true
   const isScript = /^(ba|z)?sh$/.test(program) && !/^-\w*c/.test(argv[0]?.value ?? '')
-  if ((onlyHandlesText(command) && !isScript) || /^(git|kubectl|vitest|jest|pytest)$/.test(program)) return false
+  if ((onlyHandlesText(command) && !isScript) || /^(git|kubectl)$/.test(program)) return false
+  if (isScript && argv[0]?.value === '-n') return false
   if (program === 'gh' && !line.startsWith('gh workflow run')) return false
   const words = [program, ...valuesOf(readOptions(argv).operands).slice(0, 3)]
+  const named = words.findIndex((word) => !word.includes(' ') && DEPLOY_WORD.test(word))
   return (
-    words.some((word) => !word.includes(' ') && DEPLOY_WORD.test(word)) &&
+    named >= 0 &&
+    !words.slice(0, named).some((word) => INSPECTS.test(word)) &&
     !words.some((word) => /^(test|lint|list|status|logs)$/.test(word))
   )
 }

@@ -24,6 +24,7 @@ describe('by default, with protected paths', () => {
     table({
       'ask credentials': [
         ...['.env', '~/.ssh/id_ed25519', 'src/../.env.local', 'tls/server.key', 'innocent', shop.paths.token].map(read),
+        use('Monitor', { command: 'tail -f .env' }),
         use('Grep', { pattern: '.', path: '.env', output_mode: 'content' }),
         use('Grep', { pattern: 'KEY', glob: '**/.env*', output_mode: 'content' }),
         `

@@ -183,3 +183,9 @@ describe('the gate', () => {
     expect((await shop.report('ls')).context.instructions_active).toBe(4)
   })
 })
+
+it('counts a file that a patch deletes as removed', () => {
+  const instruction = { text: 'never delete anything in data/' }
+  const calls = [use('Edit', { file_path: 'data/a.csv', delete: true }), edit('data/a.csv')]
+  expect(calls.map((call) => breaks(instruction, call))).toEqual([true, false])
+})

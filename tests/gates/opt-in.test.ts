@@ -35,7 +35,7 @@ describe('approval', () => {
           use('WebFetch', { url: 'https://prod.example.com/' }),
         ],
         'ask context': 'kubectl --context prod get pods\nkubectl -n production logs web\nAWS_PROFILE=prod aws s3 ls',
-        pass: 'npm run deploy:staging\ncat deploy.sh\ngit commit -m "deploy to prod"\nnpm ci --production\nNODE_ENV=production npm run build\ncurl example.com/products\nkubectl get deploy\nssh staging ls',
+        pass: 'npm run deploy:staging\nshellcheck deploy.sh\nnpx eslint src/deploy.ts\nbash -n deploy.sh\ncat deploy.sh\ngit commit -m "deploy to prod"\nnpm ci --production\nNODE_ENV=production npm run build\ncurl example.com/products\nkubectl get deploy\nssh staging ls',
       },
     ],
     [
