@@ -131,6 +131,7 @@ test('the retention setting erases what has expired', async () => {
 test.each([
   ['its own file', (box) => box.write('.advisor/config.json', { record: false })],
   ["the user's list", (box) => box.configure({ ignoreProjects: [box.project] })],
+  ["the user's list, from their home", (box) => box.configure({ ignoreProjects: ['~/../shop/'] })],
 ])('a project that opts out by %s leaves no trace, with the daemon down or up', async (_, optOut) => {
   const box = sandbox()
   optOut(box)
