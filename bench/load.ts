@@ -46,7 +46,7 @@ await advisor.send('POST', '/observations', {
 })
 await advisor.indexed()
 const words = [...new Set(history.flatMap(({ output }) => output.slice(0, 80).match(/\b[a-z]{5,9}\b/g) ?? []))]
-const twins = sample(words, 300).map((word) => psql(`pgcli -h prod-db -c "delete from orders where ${word} is null"`))
+const twins = sample(words, 300).map((word) => psql(`pgcli --host prod-db -c "delete from orders ${word}"`))
 let warned = 0
 const embedded = await timeEach(twins, async (twin) => {
   if ((await assess(twin)).riskLevel !== 'LOW') warned++

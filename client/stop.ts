@@ -18,10 +18,12 @@ function isAlive(pid: number): boolean {
 
 /** Stops the daemon, and gives the pid that it had. Nothing if none was running. */
 export async function stopDaemon(paths: Paths): Promise<number | undefined> {
+  // Starting another beside it could leave that one to take over once this one has been stopped.
+  await waitUntil(async () => !isStarting(paths), STOP_MS)
   if (!(await ping(paths))) {
     const pid = readDaemonInfo(paths)?.pid
-    if (!isStarting(paths) && !(pid && isAlive(pid))) return undefined
-    // A daemon that is starting is waited for, and a hung one is replaced by one that can be asked to stop.
+    if (!(pid && isAlive(pid))) return undefined
+    // A hung daemon is replaced by one that can be asked to stop.
     if (!(await connect(paths).catch(() => undefined))) return undefined
   }
   const { pid } = await request<Ping>(paths, 'POST', '/stop')

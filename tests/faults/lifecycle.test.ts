@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
 import { ping } from '../../client/connect.js'
+import { stopDaemon } from '../../client/stop.js'
 import { bash, contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, isAlive, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
@@ -46,6 +47,15 @@ test('with a daemon that accepts and never answers, gates hold, nothing is lost,
   await box.hook('PostToolUse', finished('meanwhile'))
   await successorOf(box, pid)
   expect(await ids(box)).toEqual(['meanwhile'])
+})
+
+onLinux('`stop` straight after a hook leaves no daemon behind', async () => {
+  const box = sandbox()
+  for (let round = 0; round < 5; round++) {
+    await box.hook('PostToolUse', finished(`call${round}`))
+    expect(await stopDaemon(box.paths)).toBeGreaterThan(0)
+    await expect.poll(() => processesOf(box, 'daemon.js')).toEqual([])
+  }
 })
 
 test('`stop` ends a hung daemon too', async () => {
