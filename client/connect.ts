@@ -4,7 +4,7 @@ import { type Paths, pathsFor } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
 import { linesOf } from '../toolcall/lines.js'
 import type { Ping } from '../toolcall/status.js'
-import { spawnDaemon, startFailure } from './spawn.js'
+import { isStarting, spawnDaemon, startFailure } from './spawn.js'
 import { answers, type Method, request, send, waitUntil } from './transport.js'
 
 const PING_MS = 2000
@@ -43,6 +43,12 @@ export const clientOf = (paths: Paths): Client => ({
 export const ping = (paths: Paths): Promise<Ping | undefined> =>
   request<Ping>(paths, 'GET', '/ping', { timeoutMs: PING_MS }).catch(() => undefined)
 
+/** The same, once a daemon that a hook is starting is up. A second one started beside it could outlast a `stop`. */
+export async function settledPing(paths: Paths): Promise<Ping | undefined> {
+  await waitUntil(async () => !isStarting(paths), START_MS)
+  return ping(paths)
+}
+
 async function start(paths: Paths): Promise<void> {
   rmSync(paths.startAttempt, { force: true })
   const child = spawnDaemon(paths)
@@ -58,7 +64,7 @@ async function start(paths: Paths): Promise<void> {
 
 /** A client of the daemon, which is started first if none runs or if it is older than this package. */
 export async function connect(paths: Paths = pathsFor()): Promise<Client> {
-  const running = await ping(paths)
+  const running = await settledPing(paths)
   const own = buildAt(PACKAGE_ROOT)
   const outdated = running && own && supersedes(own, running.build)
   if (outdated) {

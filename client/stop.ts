@@ -1,9 +1,8 @@
 import type { Paths } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Ping } from '../toolcall/status.js'
-import { connect, ping } from './connect.js'
+import { connect, settledPing } from './connect.js'
 import { readDaemonInfo } from './daemon-info.js'
-import { isStarting } from './spawn.js'
 import { request, waitUntil } from './transport.js'
 
 const STOP_MS = 15_000
@@ -18,9 +17,7 @@ function isAlive(pid: number): boolean {
 
 /** Stops the daemon, and gives the pid that it had. Nothing if none was running. */
 export async function stopDaemon(paths: Paths): Promise<number | undefined> {
-  // Starting another beside it could leave that one to take over once this one has been stopped.
-  await waitUntil(async () => !isStarting(paths), STOP_MS)
-  if (!(await ping(paths))) {
+  if (!(await settledPing(paths))) {
     const pid = readDaemonInfo(paths)?.pid
     if (!(pid && isAlive(pid))) return undefined
     // A hung daemon is replaced by one that can be asked to stop.
