@@ -15,10 +15,20 @@ async function npm(args, cwd) {
   return stdout
 }
 
-async function runsTheLoop(box, bin) {
+/** A git URL of the package's files as they stand, committed or not. */
+function snapshot(box) {
+  const repository = join(box.root, 'advisor.git')
+  box.git('init', '-q', '--bare', repository)
+  const git = (...args) => box.git('-C', PACKAGE, '--git-dir', repository, '--work-tree', PACKAGE, ...args)
+  git('add', '--all')
+  git('commit', '-qm', 'Snapshot')
+  return pathToFileURL(repository).href
+}
+
+async function runsTheLoop(box, bin, installedAt) {
   const advisor = (...args) => run(bin, args, { cwd: box.project, env: box.env })
   expect((await advisor('init', '--yes', '--agent', 'claude')).stdout).toContain('Self-test passed')
-  expect(readFileSync(box.paths.launcher, 'utf8')).not.toContain(PACKAGE)
+  expect(readFileSync(box.paths.launcher, 'utf8')).toContain(`package='${installedAt}'`)
   const use = { tool_name: 'Bash', tool_input: { command: WRONG_FLAG.command }, tool_use_id: 'first' }
   await box.hook('PostToolUseFailure', { ...use, session_id: 'earlier', error: `Exit code 1\n${WRONG_FLAG.error}` })
   expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.error)
@@ -37,12 +47,21 @@ const wrong: 'SEVERE' = riskLevel
 console.log(wrong)
 `
 
-test("installed from npm pack's tarball, it runs the loop, and its library is typed", async () => {
+test('packed in a fresh clone and installed globally, it runs the loop', async () => {
   const box = sandbox({ embeddings: true })
-  const [{ filename }] = JSON.parse(await npm(['pack', '--json', '--pack-destination', box.root], PACKAGE))
+  const [clone, prefix] = [join(box.root, 'clone'), join(box.root, 'global')]
+  box.git('clone', '-q', snapshot(box), clone)
+  const [{ filename }] = JSON.parse(await npm(['pack', '--json'], clone))
+  mkdirSync(prefix)
+  await npm(['install', '--global', '--prefix', prefix, `./${filename}`], clone)
+  await runsTheLoop(box, join(prefix, 'bin/advisor'), join(prefix, 'lib/node_modules/advisor'))
+})
+
+test('installed in a project from a git URL, it runs the loop, and its library is typed', async () => {
+  const box = sandbox({ embeddings: true })
   box.write('package.json', { type: 'module' })
-  await npm(['install', join(box.root, filename)], box.project)
-  await runsTheLoop(box, join(box.project, 'node_modules/.bin/advisor'))
+  await npm(['install', `git+${snapshot(box)}`], box.project)
+  await runsTheLoop(box, join(box.project, 'node_modules/.bin/advisor'), join(box.project, 'node_modules/advisor'))
 
   box.write('consumer.ts', CONSUMER)
   const options = { cwd: box.project, env: box.env }
@@ -51,12 +70,4 @@ test("installed from npm pack's tarball, it runs the loop, and its library is ty
     await run(tsc, ['--strict', '--module', 'nodenext', '--target', 'es2022', 'consumer.ts'], options),
   ).toMatchObject({ code: 0, stdout: '' })
   expect((await run(process.execPath, ['consumer.js'], options)).stdout).toBe('MEDIUM\n')
-})
-
-test('installed globally from a git URL, it runs the loop', async () => {
-  const box = sandbox({ embeddings: true })
-  const prefix = join(box.root, 'global')
-  mkdirSync(prefix)
-  await npm(['install', '--global', '--prefix', prefix, '--install-links', `git+${pathToFileURL(PACKAGE)}`], box.root)
-  await runsTheLoop(box, join(prefix, 'bin/advisor'))
 })
