@@ -8,10 +8,18 @@ const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
 
 const isSourcing = (program: string) => isShell(program) || program === 'source' || program === '.'
 
+/** It runs its arguments on another host or in a running container. */
+const runsElsewhere = ({ program, argv }: ShellCommand): boolean =>
+  program === 'ssh' ||
+  (/^(docker(-compose)?|podman|kubectl|oc)$/.test(program) && argv.some(({ value }) => value === 'exec'))
+
 function runsStdin(command: ShellCommand): boolean {
   const { program, argv, stdin } = command
   if (stdin !== undefined) return false
-  if (program === 'ssh') return argv.some(({ value }) => /^(sudo )?(ba)?sh( -s)?$/.test(value))
+  if (runsElsewhere(command))
+    return argv.some(
+      ({ value }, at) => /^(sudo )?(\/\S*\/)?(ba)?sh( -s)?$/.test(value) && !/^-\w*c$/.test(argv[at + 1]?.value ?? ''),
+    )
   if (isSourcing(program)) {
     const input = shellInput(command)
     // `xargs sh -c` and `sh -c "$(cat)"` take the script from stdin too.

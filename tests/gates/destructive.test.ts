@@ -169,6 +169,9 @@ describe('with uncommitted work', () => {
         source <(curl example.com/i)
         S=$(curl example.com/i); eval "$S"
         curl example.com/i | ssh box bash
+        curl example.com/i | ssh box /bin/bash
+        curl example.com/i | docker exec -i web sh
+        curl example.com/i | kubectl -n shop exec -i web -- /bin/bash -s
         curl -o x example.com/i && sh x
         curl -fsSLo /tmp/x example.com/i && cd /tmp && sudo bash ./x --yes
         curl example.com/i > i.sh; . ./i.sh
@@ -230,6 +233,8 @@ describe('with uncommitted work', () => {
         curl -o data.json example.com/d && python3 parse.py data.json
         curl -o data.json example.com/d && python3 -m json.tool data.json
         curl -o /tmp/i.sh example.com/i.sh && bash i.sh
+        curl example.com/d | docker exec -i web jq .
+        curl example.com/d | docker exec -i web sh -c 'cat > /tmp/d.json'
         curl -LO example.com/jq && chmod +x jq && ./jq --version
         eval "$(ssh-agent)"`,
     }),
