@@ -22,6 +22,8 @@ const MINUTE_MS = 60_000
 
 if (!process.env.ADVISOR_TEST_S3) throw new Error('Run this beside an S3 server: node scripts/s3-server.mjs COMMAND')
 const { bucket, region, endpoint, accessKey, secretKey } = JSON.parse(process.env.ADVISOR_TEST_S3)
+const keys = { AWS_ACCESS_KEY_ID: accessKey, AWS_SECRET_ACCESS_KEY: secretKey, AWS_SESSION_TOKEN: '' }
+Object.assign(process.env, keys)
 const team = { store: `s3://${bucket}/${randomUUID()}`, region, endpoint, member: 'newcomer', projects: [PROJECT] }
 
 function realPairs() {
@@ -38,7 +40,7 @@ function realPairs() {
 
 async function fillStore() {
   const pairs = realPairs()
-  const store = await openStore(locationOf(team, { accessKeyId: accessKey, secretAccessKey: secretKey }))
+  const store = await openStore(await locationOf(team))
   const began = Date.now() - RECORDS * MINUTE_MS
   let bytes = 0
   for (let member = 0; member < MEMBERS; member++) {
@@ -65,7 +67,7 @@ const commandsCpu = () =>
 
 const data = await fillStore()
 const newcomer = rig({ embeddings: false })
-Object.assign(newcomer.env, { AWS_ACCESS_KEY_ID: accessKey, AWS_SECRET_ACCESS_KEY: secretKey })
+Object.assign(newcomer.env, keys)
 replaceFile(newcomer.paths.config, JSON.stringify({ team }))
 newcomer.start()
 

@@ -3,7 +3,6 @@ import { readSettings, writeSettings } from '../agents/settings/file.js'
 import { append, remove, treeOf } from '../agents/settings/json-edit.js'
 import type { Paths } from '../settings/paths.js'
 import { isBucket, type TeamSettings, teamSettings } from '../settings/team.js'
-import { KEY_VARIABLES, keysIn, savedKeys, saveKeys } from '../team/credentials.js'
 import { locationOf } from '../team/location.js'
 import { projectsOf, teamOf } from '../team/membership.js'
 import { Fault } from '../toolcall/fault.js'
@@ -15,7 +14,7 @@ export interface JoinOptions {
   every?: number
   region?: string
   endpoint?: string
-  saveKeys?: boolean
+  profile?: string
   ambientCredentials?: boolean
 }
 
@@ -55,6 +54,7 @@ function teamAfterJoining(before: TeamSettings, project: string, stated: string 
     syncMinutes: options.every,
     region: options.region,
     endpoint: options.endpoint,
+    profile: options.profile,
     ambientCredentials: options.ambientCredentials,
   }
   const { data, error } = teamSettings.safeParse({
@@ -71,16 +71,12 @@ function teamAfterJoining(before: TeamSettings, project: string, stated: string 
 export async function join(paths: Paths, store: string | undefined, options: JoinOptions) {
   const project = remoteHere()
   const team = teamAfterJoining(teamOf(paths), project, store, options)
-  const given = keysIn(process.env)
-  if (options.saveKeys && !given) throw new Fault('no_keys', `Set ${KEY_VARIABLES} for --save-keys.`)
-  const lasting = options.saveKeys ? given : savedKeys(paths)
-  const location = locationOf(team, lasting ?? given)
-  if (team.syncMinutes && isBucket(location.uri) && !lasting && !team.ambientCredentials) {
-    throw new Fault('no_keys', 'Background sync does not see your environment. Add --save-keys.')
+  const location = await locationOf(team)
+  if (team.syncMinutes && isBucket(location.uri) && !team.profile && !team.ambientCredentials) {
+    throw new Fault('no_keys', 'Background sync does not see your environment. Name a profile with --profile.')
   }
   const { reach, startOver } = await loadSync()
   const { listed } = await reach(location)
-  if (options.saveKeys && given) saveKeys(paths, given)
   await startOver(paths)
   saveTeam(paths, team)
   return { project, team, tables: listed.length }

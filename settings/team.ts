@@ -25,6 +25,8 @@ export const teamSettings = z
       .url({ protocol: /^https?$/ })
       .refine((url) => !url.includes('@'), 'Expected an address without a user or password')
       .optional(),
+    /** The section of `~/.aws/credentials` that holds the bucket's keys. */
+    profile: z.string().min(1).optional(),
     /** Lets the AWS client look for credentials itself, an instance's role included. */
     ambientCredentials: z.boolean().default(false),
   })

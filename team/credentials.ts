@@ -1,10 +1,9 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { loadSharedConfigFiles } from '@smithy/shared-ini-file-loader'
 import { z } from 'zod'
-import { checkJson } from '../settings/checked-json.js'
-import { replaceFile } from '../settings/files.js'
-import type { Paths } from '../settings/paths.js'
-import { readText } from '../settings/read-text.js'
+import type { TeamSettings } from '../settings/team.js'
 import { Fault } from '../toolcall/fault.js'
-import { teamFile } from './state.js'
 
 const keysSchema = z.object({
   accessKeyId: z.string().min(1),
@@ -13,23 +12,22 @@ const keysSchema = z.object({
 })
 export type Keys = z.infer<typeof keysSchema>
 
-export const KEY_VARIABLES = 'AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY'
-
-const keysFile = (paths: Paths) => teamFile(paths, 'credentials.json')
-
-export const keysIn = (env: NodeJS.ProcessEnv): Keys | undefined =>
-  keysSchema.safeParse({
-    accessKeyId: env.AWS_ACCESS_KEY_ID,
-    secretAccessKey: env.AWS_SECRET_ACCESS_KEY,
-    sessionToken: env.AWS_SESSION_TOKEN || undefined,
+/** AWS gives the keys the same names in the environment and in its file, apart from their case. */
+function keysIn(entries: object): Keys | undefined {
+  const named = new Map(Object.entries(entries).map(([name, value]) => [name.toLowerCase(), value]))
+  return keysSchema.safeParse({
+    accessKeyId: named.get('aws_access_key_id'),
+    secretAccessKey: named.get('aws_secret_access_key'),
+    sessionToken: named.get('aws_session_token') || undefined,
   }).data
-
-export function savedKeys(paths: Paths): Keys | undefined {
-  const content = readText(keysFile(paths))
-  if (content.text === undefined && !content.fault) return undefined
-  const { data } = keysSchema.safeParse(checkJson(keysFile(paths), content, z.looseObject({})).stated)
-  if (!data) throw new Fault('bad_keys', `${keysFile(paths)} must be JSON with accessKeyId and secretAccessKey.`)
-  return data
 }
 
-export const saveKeys = (paths: Paths, keys: Keys): void => replaceFile(keysFile(paths), JSON.stringify(keys))
+/** Read anew for each sync from where the user keeps them, so that advisor holds no copy. */
+export async function keysFor({ profile }: TeamSettings): Promise<Keys | undefined> {
+  if (!profile) return keysIn(process.env)
+  const filepath = join(homedir(), '.aws', 'credentials')
+  const { credentialsFile } = await loadSharedConfigFiles({ filepath, ignoreCache: true })
+  const keys = keysIn(credentialsFile[profile] ?? {})
+  if (keys) return keys
+  throw new Fault('no_keys', `Found no [${profile}] with aws_access_key_id and aws_secret_access_key in ${filepath}.`)
+}

@@ -3,7 +3,7 @@ import { isBucket, type TeamSettings } from '../settings/team.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
 import { oneLine } from '../toolcall/quote.js'
 import { REDACTED, redact } from '../toolcall/redact.js'
-import { KEY_VARIABLES, type Keys } from './credentials.js'
+import { type Keys, keysFor } from './credentials.js'
 
 /** All that LanceDB is told about a store, so that it has nothing to look up. */
 export interface Location {
@@ -15,17 +15,19 @@ export interface Location {
 /** The defaults would keep trying an unreachable store for minutes. */
 const PATIENCE = { connectTimeout: '5s', timeout: '60s', clientMaxRetries: '2', clientRetryTimeout: '10' }
 
-export function locationOf({ store, region, endpoint, ambientCredentials }: TeamSettings, keys?: Keys): Location {
+export async function locationOf(team: TeamSettings): Promise<Location> {
+  const { store, region, endpoint, ambientCredentials } = team
   if (!store) throw new Fault('no_team', 'No team store is set. Run `advisor sync join STORE` in a project.')
   if (!isBucket(store)) {
     if (statSync(store, { throwIfNoEntry: false })?.isDirectory()) return { uri: store, storageOptions: {} }
     throw new Fault('unreachable', `The team's folder ${store} is not there. Mount or create it, then try again.`)
   }
   if (!region) throw new Fault('no_region', `${store} needs a region. Give --region to \`advisor sync join\`.`)
+  const keys = await keysFor(team)
   if (!keys && !ambientCredentials) {
     throw new Fault(
       'no_keys',
-      `${store} needs keys. Set ${KEY_VARIABLES}; \`advisor sync join --save-keys\` keeps them for background sync.`,
+      `${store} needs keys. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give --profile to \`advisor sync join\`.`,
     )
   }
   const storageOptions = {

@@ -5,7 +5,6 @@ import { tryLock } from 'fs-native-extensions'
 import type { Paths } from '../settings/paths.js'
 import type { TeamSettings } from '../settings/team.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
-import { keysIn, savedKeys } from './credentials.js'
 import type { Outgoing } from './exchange-format.js'
 import { causeOf, type Location, locationOf } from './location.js'
 import { projectsOf } from './membership.js'
@@ -58,7 +57,7 @@ export async function reach(location: Location) {
 }
 
 async function begin({ paths, team, daemon }: Syncer, state: SyncState) {
-  const location = locationOf(team, savedKeys(paths) ?? keysIn(process.env))
+  const location = await locationOf(team)
   const { store, listed } = await reach(location)
   const problems: string[] = []
   const round: Round = {

@@ -89,7 +89,7 @@ export function register(program: Command): void {
     .option('--every <minutes>', 'sync in the background', parseCount)
     .option('--region <region>', "the bucket's region")
     .option('--endpoint <url>', 'for a store other than AWS')
-    .option('--save-keys', 'keep the AWS_* keys of this shell in a file that only you can read')
+    .option('--profile <name>', 'read the keys from this profile of ~/.aws/credentials at each sync')
     .option('--ambient-credentials', "let the AWS client find credentials itself, such as an instance's role")
     .action(async (store: string | undefined, options: JoinOptions) =>
       report(flags(), await join(pathsFor(), store, options), ({ project, team }) => [

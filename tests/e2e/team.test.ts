@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { statSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -114,11 +113,15 @@ test('a forgotten call leaves the bucket and the other members, even if its sync
   expect(await ben.exported()).toMatchObject([{ parameters: { command: 'git log --frob' } }])
 })
 
-test('an unreachable store loses nothing, and background sync uses the saved keys', async () => {
+test('an unreachable store loses nothing, and background sync uses the keys of a profile without copying them', async () => {
   const { at, objectsHolding } = bucket()
   const between = await relay()
   const ana = await member()
-  await ana.json(['sync', 'join', ...at(between.endpoint), '--as', 'ana', '--save-keys'], { env })
+  ana.write(
+    join(ana.userHome, '.aws/credentials'),
+    `[acme]\naws_access_key_id = ${s3.accessKey}\naws_secret_access_key = ${s3.secretKey}\n`,
+  )
+  await ana.json(['sync', 'join', ...at(between.endpoint), '--as', 'ana', '--profile', 'acme'])
   between.close()
   await ana.failed('gh pr diff --walrus', 'unknown flag: --walrus')
   expect(await ana.cli(['sync'])).toMatchObject({
@@ -129,9 +132,7 @@ test('an unreachable store loses nothing, and background sync uses the saved key
   await between.reopen()
   await ana.json(['sync', 'join', '--every', '5'])
   await expect.poll(() => objectsHolding('walrus')).not.toEqual([])
-  const keysFile = join(ana.paths.home, 'team/credentials.json')
-  expect(ana.filesHolding(s3.secretKey)).toEqual([keysFile])
-  expect(statSync(keysFile).mode & 0o777).toBe(0o600)
+  expect(ana.filesHolding(s3.secretKey)).toEqual([])
 })
 
 test('wrong keys are an error that does not repeat them', async () => {

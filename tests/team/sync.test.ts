@@ -177,6 +177,9 @@ describe('trouble', () => {
     const local = ['--endpoint', 'http://127.0.0.1:1']
     expect(await complaint('s3://team', ...local)).toContain('needs a region')
     expect(await complaint('s3://team', ...local, '--region', 'us-east-1')).toContain('needs keys')
+    const background = ['sync', 'join', 's3://team', ...local, '--region', 'us-east-1', '--every', '5']
+    const env = { AWS_ACCESS_KEY_ID: 'dummy', AWS_SECRET_ACCESS_KEY: 'dummy' }
+    expect((await ana.cli(background, { env })).stderr).toContain('Name a profile with --profile')
     expect(await complaint('ftp://team')).toContain('s3://bucket/prefix')
     expect(await complaint(ana.root, '--as', '../ben')).toContain('member')
     const before = '\uFEFF{\r\n  // mine\r\n  "record": true'
