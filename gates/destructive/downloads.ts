@@ -8,18 +8,18 @@ const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
 
 const isSourcing = (program: string) => isShell(program) || program === 'source' || program === '.'
 
-/** It runs its arguments on another host or in a running container. */
-const runsElsewhere = ({ program, argv }: ShellCommand): boolean =>
-  program === 'ssh' ||
-  (/^(docker(-compose)?|podman|kubectl|oc)$/.test(program) && argv.some(({ value }) => value === 'exec'))
+const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba)?sh( -s)?$/
+
+const entersContainer = ({ program, argv }: ShellCommand): boolean =>
+  /^(docker(-compose)?|podman|kubectl|oc)$/.test(program) && argv.some(({ value }) => value === 'exec')
 
 function runsStdin(command: ShellCommand): boolean {
   const { program, argv, stdin } = command
   if (stdin !== undefined) return false
-  if (runsElsewhere(command))
-    return argv.some(
-      ({ value }, at) => /^(sudo )?(\/\S*\/)?(ba)?sh( -s)?$/.test(value) && !/^-\w*c$/.test(argv[at + 1]?.value ?? ''),
-    )
+  // By any word, as the shell reader loses the inner command behind an option or a launcher that it does not know.
+  if (program === 'ssh') return argv.some(({ value }) => REMOTE_SHELL.test(value))
+  if (entersContainer(command))
+    return argv.some(({ value }, at) => REMOTE_SHELL.test(value) && !/^-\w*c$/.test(argv[at + 1]?.value ?? ''))
   if (isSourcing(program)) {
     const input = shellInput(command)
     // `xargs sh -c` and `sh -c "$(cat)"` take the script from stdin too.

