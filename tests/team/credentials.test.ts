@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { keysFor } from '../../team/credentials.js'
+import { save, scratch } from '../agents/scratch.js'
 
 const FILE = `[default]
 aws_access_key_id = other
@@ -24,14 +23,10 @@ aws_secret_access_key = dummy-half
 const ACME = { accessKeyId: 'dummy-id', secretAccessKey: 'dummy/secret+1=' }
 
 function homeWith(credentials) {
-  const home = mkdtempSync(join(tmpdir(), 'advisor-aws-'))
-  mkdirSync(join(home, '.aws'))
-  if (credentials) writeFileSync(join(home, '.aws/credentials'), credentials)
+  const home = scratch()
+  if (credentials) save(join(home, '.aws/credentials'), credentials)
   vi.stubEnv('HOME', home)
-  onTestFinished(() => {
-    vi.unstubAllEnvs()
-    rmSync(home, { recursive: true })
-  })
+  onTestFinished(() => void vi.unstubAllEnvs())
 }
 
 test.each([
