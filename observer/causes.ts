@@ -3,6 +3,7 @@ import { oneLine } from '../toolcall/quote.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { parseShell } from '../toolcall/shell/parse.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
+import { errorLine } from './error-line.js'
 import {
   CANNOT_START,
   CONFLICT,
@@ -12,21 +13,20 @@ import {
   MISSING_THINGS,
   TIMED_OUT,
   TRANSIENT,
+  VERDICT,
   WRONG_CALLS,
 } from './error-patterns.js'
+import { wrongWordIn } from './wrong-word.js'
 
 const LINE_LENGTH = 400
 const MESSAGE_LENGTH = 200
-/** A program that cannot start says so at once. */
 const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
 const SUSPICIOUS =
-  /not found|no (?:such|match|module|rule)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
-const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b[^:]{0,20}: ?\S/i
-const HINTS_ERROR =
-  /error|fatal|fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
+  /not found|no (?:such|match|module|rule|test)|denied|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
 const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
+const OPENS_WITH_ERROR = /^\W?(?:error|fatal)\b/i
 const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
 
 const linesOf = (output: string): string[] =>
@@ -61,14 +61,6 @@ function namedIn(lines: string[], patterns: ErrorPattern[], fits = (_: Cause) =>
   return undefined
 }
 
-/** The line most likely to say what went wrong. A traceback says it last, and the last line of a mere look says nothing. */
-function errorLine(lines: string[], onlyShown: boolean): string {
-  const stated = lines.some((line) => line.startsWith('Traceback'))
-    ? lines.findLast((line) => STATES_ERROR.test(line))
-    : lines.find((line) => STATES_ERROR.test(line))
-  return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? (onlyShown ? '' : (lines.at(-1) ?? ''))
-}
-
 /** Whether the thing that an error names is a word of the command line, and not of what a program went on to do. */
 function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean {
   if (kind === 'ignored-path') return commands.some(({ program }) => program === 'git')
@@ -89,22 +81,51 @@ function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean 
   return commands.some(({ path, args }) => matches(path) || args.some(({ value }) => matches(value)))
 }
 
+/** Where a program says why it could not start: at once, or in its first error. */
+const complaintsIn = (lines: string[]): string[] => [
+  ...lines.slice(0, FIRST_LINES),
+  ...lines.filter((line) => OPENS_WITH_ERROR.test(line)).slice(0, 1),
+]
+
+/** A complaint about one of the arguments. */
+function wrongWord(lines: string[], commands: ShellCommand[]): Cause | undefined {
+  const workers = commands.filter((command) => !onlyViews(command))
+  for (const line of complaintsIn(lines)) {
+    const found = wrongWordIn(line, workers)
+    if (found) return because(found.kind, line, found.subject)
+  }
+  return undefined
+}
+
 const isPackage = ({ kind, subject = '' }: Cause): boolean => kind === 'missing-module' && !/^[./]/.test(subject)
+
+/** Faults that stop a commit or a push are a hook's, and the call had another job. */
+const runsHooks = (command: ShellCommand): boolean =>
+  [command.program, command.args[0]?.value].includes('git') && !onlyViews(command)
 
 /** Why a call that is known to have failed did so. `commands` is empty for a tool other than the shell. */
 export function causeOfFailure(output: string, commands: ShellCommand[]): Cause {
   const lines = linesOf(output)
   const written = (cause: Cause) => isWritten(cause, commands)
   const checks = commands.some(isCheck)
+  const faults = checks || !commands.some(runsHooks) ? 'finding' : 'other'
   return (
     namedIn(lines, WRONG_CALLS, written) ??
     saidIn(lines, TIMED_OUT, 'timeout') ??
     saidIn(lines, CONFLICT, 'conflict') ??
-    (commands.length ? saidIn(lines, FAULTS, checks ? 'finding' : 'other') : undefined) ??
-    saidIn(lines.slice(0, FIRST_LINES), CANNOT_START, 'other') ??
+    (commands.length
+      ? saidIn(
+          lines.filter((line) => !VERDICT.test(line)),
+          FAULTS,
+          faults,
+        )
+      : undefined) ??
+    saidIn(complaintsIn(lines), CANNOT_START, 'other') ??
     saidIn(lines, TRANSIENT, 'transient') ??
     namedIn(lines, WRONG_CALLS, ({ kind }) => !checks || kind === 'missing-program' || kind === 'unknown-command') ??
     namedIn(lines, MISSING_THINGS, (cause) => !checks || written(cause) || isPackage(cause)) ??
+    wrongWord(lines, commands) ??
+    (commands.length ? saidIn(lines, FAULTS, faults) : undefined) ??
     because(
       checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other',
       errorLine(lines, commands.length > 1 && commands.every(onlyViews)),
@@ -132,7 +153,8 @@ export function hiddenFailure(output: string, source: string): Cause | undefined
   const masked = commands.length > 1
   const fromShell = ({ kind, message }: Cause) =>
     /^(?:missing-program|unmatched-glob|other)$/.test(kind) && /^(?:\S*sh|\(eval\)):/.test(message)
-  const fromProgram = ({ message }: Cause) => commands.some(({ program }) => message.startsWith(`${program}: `))
+  const fromProgram = ({ message }: Cause) =>
+    commands.some(({ program }) => message.replace(/^\S*\/(?=[^\s/]+: )/, '').startsWith(`${program}: `))
   const fromTool = commands.some(
     ({ program, args }) => program === 'git' || (program === 'gh' && args[0]?.value !== 'run'),
   )
@@ -148,6 +170,7 @@ export function hiddenFailure(output: string, source: string): Cause | undefined
     (checks && lines.some((line) => FAULTS.test(line))) ||
     (masked && workers.length > 0 && CANNOT_START.test(lines[0] ?? '')) ||
     (masked && workers.length > 0 && lines.some((line) => CRASH.test(line) || CONFLICT.test(line))) ||
+    (masked && OPENS_WITH_ERROR.test(wrongWord(lines, commands)?.message ?? '')) ||
     (masked && fromTool && TOOL_GAVE_UP.test(output))
   if (failed) return causeOfFailure(output, commands)
   return masked

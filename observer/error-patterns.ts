@@ -52,6 +52,12 @@ export const WRONG_CALLS: ErrorPattern[] = [
     "Found argument '--all' which wasn't expected",
   ),
   wording('unknown-option', '^Option <name> (?:was|has been) (?:replaced|removed)', 'Option "a" was replaced by "b".'),
+  wording(
+    'other',
+    '^\\S*sh: (?:(?:line )?\\d+: )?<name>: (?:Permission denied|cannot execute|\\S+ bad interpreter)',
+    'bash: line 1: ./run.sh: Permission denied',
+  ),
+  wording('other', '^(?:zsh|\\(eval\\)):(?:\\d+:)? permission denied: <name>', '(eval):1: permission denied: ./run.sh'),
   wording('other', '^Unknown (?:\\w+ )?field:? <name>$', 'Unknown JSON field: "merged"'),
   wording('other', '^(?:zsh|\\(eval\\)):\\d+: (?:read-only variable: \\w+|=\\S* not found)$', 'zsh:1: == not found'),
   wording(
@@ -64,7 +70,8 @@ export const WRONG_CALLS: ErrorPattern[] = [
     '(?:Missing script:|Script not found|No rule to make target) <name>',
     'Missing script: "build"',
   ),
-  wording('unknown-command', '\\s(?:Command|task) <name> (?:not )?found', 'error Command "lint" not found.'),
+  wording('unknown-command', '(?:\\sCommand|\\btask) (?!not )<name> (?:not )?found', 'error Command "lint" not found.'),
+  wording('unknown-command', '^go (?!mod:|work:)<name>: unknown command$', 'go lint: unknown command'),
   wording('unknown-command', '(?:^|\\s)<name> is not an? \\w+ command', "git: 'stats' is not a git command."),
   wording(
     'ignored-path',
@@ -85,6 +92,7 @@ export const MISSING_THINGS: ErrorPattern[] = [
     'File has (?:been (?:unexpectedly )?modified|not been read)',
     'File has been modified since read',
   ),
+  wording('missing-path', `Cannot find module ${QUOTE}(/[^'"]+)${QUOTE}$`, "Error: Cannot find module '/app/seed.js'"),
   wording('missing-module', '(?:No module named|Cannot find (?:module|package)) <name>', "No module named 'yaml'"),
   wording('directory', '^EISDIR', 'EISDIR: illegal operation on a directory, read'),
   wording(
@@ -113,11 +121,11 @@ export const MISSING_THINGS: ErrorPattern[] = [
 
 /** Faults of the moment, which say nothing about the call. */
 export const TRANSIENT =
-  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|no route to host|fetch failed|unable to access 'http|early EOF|remote end hung up|(?:request|read|connect) timed? ?out|^(?!.*(?:localhost|127\.0\.0\.1|::1|\.sock)).*(?:ECONNREFUSED|connection refused|failed to connect)|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|shell cwd recovered|try again later/i
+  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b|could not resolve host|temporary failure|temporarily unavailable|network is unreachable|no route to host|fetch failed|unable to access 'http|early EOF|remote end hung up|(?:request|read|connect) timed? ?out|^(?!.*(?:localhost|127\.0\.0\.1|::1|\.sock)).*(?:ECONNREFUSED|connection refused|failed to connect)|network (?:error|timeout)|connection (?:reset|timed out)|operation timed out|socket hang up|handshake timeout|i\/o timeout|error connecting to|rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded|(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b|index\.lock|acquir\w+ (?:the )?(?:\w+ )?lock|could not get lock|database is locked|shell cwd recovered|try again later/i
 
 /** A check that says this never got as far as checking anything. */
 export const CANNOT_START =
-  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\bMSB1003\b|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
+  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\berror MSB1\d{3}\b|no POM in this directory|No plugin found for prefix|You have already activated|does not contain a Gradle build|Could not locate Gemfile|could not find a composer\.json|no Go files in|no library targets found|No workspaces found|^No tests? (?:files )?found|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
 
 export const TIMED_OUT = /\b(?:command|search|tool \S+|execution) timed out\b/i
 
@@ -125,7 +133,10 @@ export const CONFLICT = /^CONFLICT \(|^error: could not apply |^Automatic merge 
 
 /** How tests, linters and compilers report faults. */
 export const FAULTS =
-  /^(?:--- FAIL|FAIL\b|FAILED\b|\(fail\) |not ok \d|# fail [1-9]|error\[E\d+\]|Found [1-9]\d* errors?|[1-9]\d* (?:fail(?:ed|ing)?|issues?:)(?:$|,| in ))|\b(?:Tests?|Test Files|Suites):?\s+[1-9]\d* failed|= [1-9]\d* failed|test result: FAILED|\berror (?:TS|CS)\d+|could not compile|\[build failed\]|^\S+\.go:\d+:\d+: |✖ \d+ problems? \([1-9]|Failed to compile|Build failed|BUILD FAIL|\d examples?, [1-9]\d* failures?|Code style issues found|^AssertionError/
+  /^(?:--- FAIL|FAIL\b|FAILED\b|\(fail\) |not ok \d|# fail [1-9]|error\[E\d+\]|Found [1-9]\d* errors?|[1-9]\d* (?:fail(?:ed|ing)?|issues?:)(?:$|,| in ))|\b(?:Tests?|Test Files|Suites):?\s+[1-9]\d* failed|= [1-9]\d* failed|test result: FAILED|\berror (?:TS|CS)\d+|^\S+\.\w+:\d+(?::\d+)?: error\b|Tests run: \d+, Failures: [1-9]|\d assertions, [1-9]\d* failures|^FAILURES!|could not compile|\[build failed\]|^\S+\.go:\d+:\d+: |✖ \d+ problems? \([1-9]|Failed to compile|Build failed|BUILD FAIL|\d examples?, [1-9]\d* failures?|Code style issues found|^AssertionError/
+
+/** Those of them that a build also ends on when it was called wrongly. */
+export const VERDICT = /^FAIL$|\[setup failed\]$|BUILD FAIL|^FAILURE: Build failed/
 
 /** How a program says that it gave up. */
 export const CRASH =

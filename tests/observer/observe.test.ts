@@ -44,6 +44,17 @@ test.each([
   ],
   ['make && echo "FAIL count: 0"', 'SUCCESS', 'FAIL count: 0', 'SUCCESS'],
   ['npm test | tail', 'SUCCESS', '✓ rejects an unknown option\nTests: 0 failed, 9 passed', 'SUCCESS'],
+  ['python3 -m ruff . | tail', 'SUCCESS', '/usr/bin/python3: No module named ruff', 'FAILURE', 'missing-module'],
+  ['cargo test -p core | tail', 'SUCCESS', 'error: package `core` did not match any packages', 'FAILURE', 'other'],
+  ['npm test -- cart | tail', 'SUCCESS', 'warn: no fixture named "cart"\n9 passed', 'SUCCESS'],
+  ['pytest -k users', 'FAILURE', 'E   no such table: users\nFAILED a.py::test_users', 'FAILURE', 'finding'],
+  ['mypy src/a.py', 'FAILURE', 'src/a.py:3: error: Name "a" is not defined', 'FAILURE', 'finding'],
+  ['go test ./...', 'FAILURE', 'a.go:3:2: no required module\nFAIL\tshop [setup failed]\nFAIL', 'FAILURE', 'finding'],
+  ['mvn package', 'FAILURE', '[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal', 'FAILURE', 'finding'],
+  ['bundle exec rake', 'FAILURE', '12 examples, 1 failure', 'FAILURE', 'finding'],
+  ['git commit -m x', 'FAILURE', 'Tests: 2 failed, 3 passed', 'FAILURE', 'other'],
+  ['terraform apply', 'FAILURE', 'Error: Error acquiring the state lock', 'FAILURE', 'transient'],
+  [{ tool: 'TaskUpdate', parameters: {} }, 'FAILURE', 'Task not found', 'FAILURE', 'other'],
   ['npm run dev', 'SUCCESS', 'Command running in background with ID: b1', 'UNKNOWN'],
   ['ls', 'UNKNOWN', 'a.txt', 'UNKNOWN'],
   ['grep -q x a.txt', 'FAILURE', 'Exit code 1', 'SUCCESS'],
@@ -104,4 +115,21 @@ test("a refusal keeps the person's words, and nothing that stands in for them", 
 
 test('a file and its type go into the context', () => {
   expect(seen(EDIT, 'SUCCESS', '').context).toEqual({ file_path: '/work/shop/server.js', file_type: 'js' })
+})
+
+test.each([
+  [
+    'npm ci',
+    'npm error code EUSAGE\nnpm error\nnpm error It needs a lock file\nnpm error See also: x',
+    'npm error It needs a lock file',
+  ],
+  [
+    'node a.ts',
+    'throw new ERR_X(ext);\nTypeError [ERR_UNKNOWN_FILE_EXTENSION]: .ts',
+    'TypeError [ERR_UNKNOWN_FILE_EXTENSION]: .ts',
+  ],
+  ['git commit -m x', 'test_error_paths PASSED\n✓ no error\nhook script failed', 'hook script failed'],
+  ['git commit -m x', 'running hooks\ntest_error_paths PASSED', ''],
+])('of `%s`, the line that tells of the error is kept', (command, output, message) => {
+  expect(seen(command, 'FAILURE', output).cause.message).toBe(message)
 })

@@ -17,10 +17,14 @@ const GIT_VIEWS = words(
 const VIEWING_VERBS = words('view list ls logs status diff show get describe search info checks watch')
 
 const CHECK_WORD =
-  /(?:^|[:_./-])(?:tests?|spec|e2e|lint|build|check|checks|typecheck|validate|verify|vet|fmt|clippy|audit|compile)(?:$|[:_.-])/
+  /(?:^|[:_./-])(?:tests?|spec|e2e|lint|build|check|checks|typecheck|validate|verify|vet|fmt|clippy|audit|compile|analy[sz]e|assemble|nextest)(?:$|[:_.A-Z-])|[a-z](?:Test|Check)$/
 const CHECK_PROGRAM =
-  /^(?:tsc|vitest|jest|mocha|pytest|unittest|tox|nox|rspec|phpunit|mypy|pyright|ruff|flake8|biome|prettier|rubocop|playwright|cypress|shellcheck|staticcheck|pre-commit|vale|ctest|gcc|g\+\+|clang|javac|rustc|\w*lint[\w-]*)$/
-const NEVER_CHECKS = words('git mkdir rm cp mv touch chmod ln curl wget tar')
+  /^(?:tsc|vitest|jest|mocha|pytest|unittest|tox|nox|rspec|phpunit|pest|phpstan|phpcs|psalm|bats|ginkgo|gotestsum|cucumber|credo|dialyzer|detekt|knip|vue-tsc|cppcheck|clang-tidy|xcodebuild|mypy|pyright|ruff|flake8|biome|prettier|rubocop|playwright|cypress|shellcheck|staticcheck|pre-commit|vale|ctest|gcc|g\+\+|clang|javac|rustc|\w*lint[\w-]*)$/
+const NEVER_CHECKS = words('git mkdir rm cp mv touch chmod ln curl wget tar kill pkill pgrep killall')
+const CHANGES_PACKAGES = /^(?:install|add|remove|uninstall|require)$/
+const SHOWS_PACKAGES = /^(?:ls|list|view|show|info|why)$/
+const RUNS_NOTHING = /^--(?:version|help|init|collect-only|list(?:Tests)?)$/
+const ONLY_VERIFIES = /^--(?:check|test|verify-no-changes)$/
 
 /** The arguments that are not options, without the values of git's own `-C` and `-c`. */
 export function operandsOf({ program, args }: ShellCommand): string[] {
@@ -57,8 +61,9 @@ export function isCheck(command: ShellCommand): boolean {
   if (NEVER_CHECKS.has(program) || VIEWERS.has(program) || GLUE.has(program)) return false
   const operands = operandsOf(command).slice(0, 4)
   if (program === 'gh') return operands[1] === 'checks' || operands[1] === 'watch'
-  if (args.some(({ value }) => value === '--check' || value === '--test')) return true
-  if (operands.some((word) => /^(install|add|remove|uninstall)$/.test(word))) return false
+  if (args.some(({ value }) => RUNS_NOTHING.test(value))) return false
+  if (args.some(({ value }) => ONLY_VERIFIES.test(value))) return true
+  if (operands.some((word) => CHANGES_PACKAGES.test(word)) || SHOWS_PACKAGES.test(args[0]?.value ?? '')) return false
   return [program, ...operands].some((word) => {
     const name = word.slice(word.lastIndexOf('/') + 1)
     return name.length < 60 && !name.includes(' ') && (CHECK_PROGRAM.test(name) || CHECK_WORD.test(name))
