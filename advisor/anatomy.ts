@@ -5,7 +5,18 @@ import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../toolcall/parame
 import { circumstancesOf } from './circumstances.js'
 import type { Knowledge } from './knowledge.js'
 import { lineParts } from './line-parts.js'
-import { type FoundPart, hostOf, MAX_LABEL, type Namer, part, placed, placeParts, termOwner, termsOf } from './parts.js'
+import {
+  type FoundPart,
+  hostOf,
+  MAX_LABEL,
+  type Namer,
+  type Part,
+  part,
+  placed,
+  placeParts,
+  termOwner,
+  termsOf,
+} from './parts.js'
 import { stepParts } from './step-parts.js'
 import { type Step, stepsOf } from './steps.js'
 
@@ -19,6 +30,9 @@ export interface Anatomy {
   whole: FoundPart
   name: Namer
 }
+
+export const ofType = ({ parts }: Anatomy, ...types: Part['type'][]) =>
+  types.flatMap((type) => parts.filter((found) => found.type === type))
 
 const MAX_PARAMETERS = 12
 const WORKTREE = /^(?:\.claude\/|\.)worktrees\/[^/]+(?:\/|$)/

@@ -2,8 +2,10 @@ import { fingerprint } from '../toolcall/bounded.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { onlyViews } from '../toolcall/shell/roles.js'
 import type { Anatomy } from './anatomy.js'
+import { placeOf } from './circumstances.js'
 import { type Knowledge, type Lesson, MACHINE, scopesOf } from './knowledge.js'
 import { type FoundPart, pathKey } from './parts.js'
+import { createsBranch } from './revisions.js'
 import { asksForHelp, type Step } from './steps.js'
 
 /** A lesson, and the part of a call that it is about. */
@@ -44,7 +46,7 @@ export function putsToTest({ lesson, found }: Match, { call, steps, parts, name 
   if (
     (isAboutScript(lesson) || lesson.kind === 'missing-module') &&
     found.step &&
-    name(found.step.folder) !== lesson.folder
+    name(placeOf(found.step)) !== lesson.folder
   )
     return false
   if (isProgramWide(lesson) && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
@@ -87,6 +89,7 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
   // What a call does first may remove a cause, though it gives an option only to a program that it builds.
   const unprepared =
     earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(anatomy.whole.key)
+  if (step && lesson.part.type === 'revision') return unprepared && !createsBranch(step)
   if (step && isProgramWide(lesson)) return unprepared && !setsUp(step)
   if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
   // Git says the same of a file that is there, but not in its index.
@@ -108,7 +111,7 @@ const setsUp = ({ head, words }: Step): boolean =>
 
 export const installs = ({ head, words }: Step): boolean =>
   head[0] !== 'git' &&
-  [...head.slice(1), ...words.slice(0, 3)].some((word) => /^(?:install|i|add|ci|sync|-S)$/.test(word))
+  [...head.slice(1), ...words.slice(0, 3)].some((word) => /^(?:install|i|add|ci|sync|-S|require|upgrade)$/.test(word))
 
 /** Every lesson about a part of the call, live or not. One look-up per part and scope. */
 export function matchesOf(knowledge: Knowledge, { call, parts }: Anatomy): Match[] {

@@ -1,18 +1,19 @@
-import { remember } from '../toolcall/bounded.js'
 import type { Cause } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
-import type { Anatomy } from './anatomy.js'
+import { type Anatomy, ofType } from './anatomy.js'
 import { changesPath } from './bearing.js'
 import type { Knowledge, Lesson } from './knowledge.js'
 import { signatureOf } from './lessons.js'
 import { assignmentTo, BARE_EQUALS } from './line-parts.js'
-import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termOwner, termsOf } from './parts.js'
+import { mentions, partMentioned, termIn, wordFaulted } from './mentions.js'
+import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termsOf } from './parts.js'
+import { revisionNamed } from './revisions.js'
 import { type Step, stepText } from './steps.js'
 import { prohibits, tokensOf } from './wording.js'
 import { workedAt } from './worked.js'
 
-const MAX_TERM_OWNERS = 500
+const NO_TERMINAL = /input device is not a TTY/
 const GUARDS_A_BRANCH =
   /protected|\bdirect(?:ly)?\b|not allowed|forbidden|(?:never|not|n't|cannot) (?:commit|push|merge)/i
 
@@ -23,9 +24,6 @@ export interface Blame {
   machine?: boolean
   also?: number[]
 }
-
-const ofType = ({ parts }: Anatomy, ...types: Part['type'][]) =>
-  types.flatMap((type) => parts.filter((found) => found.type === type))
 
 function optionNamed(anatomy: Anatomy, subject: string, output: string): FoundPart | undefined {
   const name = subject.replace(/^-+|=.*/g, '')
@@ -68,7 +66,9 @@ function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: stri
     case 'too-large':
       return ofType(anatomy, 'read')[0]
     default:
-      return undefined
+      return NO_TERMINAL.test(output)
+        ? ofType(anatomy, 'option').find(({ value }) => /^-(?:i?ti?|-tty)$/.test(value))
+        : undefined
   }
 }
 
@@ -80,12 +80,6 @@ function syntaxNamed(anatomy: Anatomy, message: string): FoundPart | undefined {
     : /: =\S* not found$/.test(message) && BARE_EQUALS
   return ofType(anatomy, 'syntax').find((found) => found.value === value)
 }
-
-/** The word that an error calls wrong. */
-const termIn = (message: string): string | undefined =>
-  CALLS_IT_WRONG.test(message)
-    ? /['"`]([\w-]{3,60})['"`]|no such \w+: ([\w-]{3,60})$/.exec(message)?.slice(1).find(Boolean)
-    : undefined
 
 /** The step of a compound command that most likely failed, where one stands out. */
 export function culpritOf(
@@ -118,52 +112,6 @@ export function culpritOf(
   return suspects.length === 1 ? suspects[0] : undefined
 }
 
-function mentions(message: string, word: string): boolean {
-  const at = word.length < 3 || /^[\d.]+$|^(?:true|false)$/.test(word) ? -1 : message.indexOf(word)
-  return at >= 0 && !/[\w/-]/.test(message[at - 1] ?? '') && !/[\w/-]/.test(message[at + word.length] ?? '')
-}
-
-const CALLS_IT_WRONG =
-  /unknown|not exist|no such|not found|invalid|unsupported|not (?:supported|allowed|permitted|available|valid)|deprecated|removed|unable to fetch/i
-
-/** The options, arguments, parameters and hosts of a call, or of its step at fault, that have never worked here. */
-export const untriedParts = (
-  knowledge: Knowledge,
-  anatomy: Anatomy,
-  step?: Step,
-  types: Part['type'][] = ['host', 'option', 'parameter', 'argument'],
-): FoundPart[] =>
-  ofType(anatomy, ...types).filter(
-    (found) => (!step || found.step === step) && workedAt(knowledge, anatomy.call.project, found.key) === undefined,
-  )
-
-/** What an error of no known kind names: a part that has never worked here, or a word that it quotes from one. */
-function partMentioned(knowledge: Knowledge, anatomy: Anatomy, message: string, step?: Step): FoundPart | undefined {
-  // An error that repeats the whole command names every part of it, and so none.
-  if (anatomy.steps.some(({ command }) => command.args.length > 0 && message.includes(command.text))) return undefined
-  const untried = untriedParts(knowledge, anatomy, step)
-  // A revision that is unknown now may be there after the next fetch.
-  const wrong = CALLS_IT_WRONG.test(message) && !message.includes('unknown revision')
-  const turnedAway = /\b(?:401|403|Forbidden)\b/.test(message)
-  const named =
-    untried.find(
-      ({ type, word = '' }) =>
-        (type === 'host' && turnedAway) || ((type !== 'argument' || wrong) && mentions(message, word)),
-    ) ??
-    untried.find(
-      ({ type, value }) =>
-        type === 'parameter' &&
-        /[A-Z_]/.test(value.split('=', 1)[0] ?? '') &&
-        mentions(message, value.split('=', 1)[0] ?? ''),
-    )
-  const term = termIn(message)
-  if (named || !term || !wrong) return named
-  const holder = untried.find(({ word = '' }) => termsOf(word).includes(term))
-  if (!holder) return undefined
-  remember(knowledge.termOwners, termOwner(holder), true, MAX_TERM_OWNERS)
-  return { ...part('term', termOwner(holder), term), step: holder.step }
-}
-
 /** The two lessons of a call that the client turned down: about this very call, and about the error wherever it comes. */
 export function rejectionParts({ call, whole }: Anatomy, message: string): Part[] {
   const error = signatureOf(message)
@@ -181,7 +129,7 @@ export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, outp
 
   const syntax = kind === 'other' ? syntaxNamed(anatomy, message) : undefined
   if (syntax) return [{ part: syntax, basis: 'named', machine: true }]
-  const named = partNamed(anatomy, cause, output)
+  const named = revisionNamed(anatomy, message) ?? partNamed(anatomy, cause, output)
   if (named) {
     const local = !named.step?.command.remote && !changesPath(steps, named.step)
     return [
@@ -196,8 +144,11 @@ export function blame(knowledge: Knowledge, anatomy: Anatomy, cause: Cause, outp
   const own = (type: Part['type']) => ofType(anatomy, type).findLast((found) => step && found.step === step)
   if (kind === 'conflict') return [{ part: own('step') ?? whole, basis: 'whole' }]
 
-  const mentioned =
-    kind === 'other' || kind === 'blocked' ? partMentioned(knowledge, anatomy, message, step) : undefined
+  const faulted = kind === 'other' ? wordFaulted(knowledge, anatomy, cause) : undefined
+  if (faulted) return [{ ...faulted, basis: 'named' }]
+  const mentioned = /^(?:other|blocked|unknown-)/.test(kind)
+    ? partMentioned(knowledge, anatomy, message, step)
+    : undefined
   if (mentioned) return [{ part: mentioned, basis: 'named' }]
   const branch = own('branch')
   if (

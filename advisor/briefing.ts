@@ -49,6 +49,8 @@ function worthOf(lesson: Lesson, judgement: Judgement, now: number): number {
   return weight && weight * recentSessions(lesson, now)
 }
 
+const whatWorked = (remedy?: string): string => (remedy ? ` What worked: ${oneLine(remedy, 120)}` : '')
+
 /** What a new session in this project is told. */
 export function briefing(knowledge: Knowledge, project: string, at: string, probes: Probes): Briefing {
   const now = Date.parse(at)
@@ -62,8 +64,8 @@ export function briefing(knowledge: Knowledge, project: string, at: string, prob
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth || lastAt(b.lesson) - lastAt(a.lesson))
 
-  const lessons: Briefing['lessons'] = []
-  let text = HEADING
+  const told: (Briefing['lessons'][number] & { line: string; solved: boolean })[] = []
+  let room = MAX_CHARACTERS - HEADING.length
   for (const { lesson, judgement } of ranked.slice(0, MAX_LESSONS * 4)) {
     const { id, remedy, evidence } = patternOf(knowledge, lesson, judgement, project)
     const description = describe(
@@ -71,11 +73,23 @@ export function briefing(knowledge: Knowledge, project: string, at: string, prob
       lesson,
       judgement.level === 'LOW' && lesson.relapses ? 'recurring' : 'briefing',
     )
-    const line = `\n- ${description}${remedy ? ` What worked: ${oneLine(remedy, 120)}` : ''}`
-    const retold = lessons.some((other) => other.evidence.includes(evidence[0] ?? ''))
-    if (retold || text.length + line.length > MAX_CHARACTERS || isCured(lesson, probes)) continue
-    text += line
-    if (lessons.push({ id, evidence }) === MAX_LESSONS) break
+    const line = `\n- ${description}${whatWorked(remedy)}`
+    const retold = told.some((other) => other.evidence.includes(evidence[0] ?? ''))
+    if (retold || line.length > room || isCured(lesson, probes)) continue
+    room -= line.length
+    if (told.push({ id, evidence, line, solved: remedy !== undefined }) === MAX_LESSONS) break
   }
-  return { text: lessons.length ? text : '', lessons }
+  // A lesson that was left out as a retelling may know the remedy.
+  for (const item of told.filter(({ solved }) => !solved)) {
+    const [remedy = ''] = ranked
+      .filter(({ lesson }) => lesson.evidence[0]?.id === item.evidence[0])
+      .flatMap(({ lesson, judgement }) => whatWorked(patternOf(knowledge, lesson, judgement, project).remedy) || [])
+    if (remedy.length > room) continue
+    item.line += remedy
+    room -= remedy.length
+  }
+  return {
+    text: told.length ? HEADING + told.map(({ line }) => line).join('') : '',
+    lessons: told.map(({ id, evidence }) => ({ id, evidence })),
+  }
 }

@@ -7,13 +7,17 @@ const SWITCHES_BRANCH = /^git (?:checkout|switch)$/
 /** Options that send a program to another folder or manifest. */
 const POINTS_ELSEWHERE =
   /^(?:-C|--(?:prefix|cwd|dir|directory|project|project-dir|project-directory|manifest-path|git-dir|file|makefile))(?:=(.+))?$/
+const HAS_WORKSPACES = /^(?:npm|pnpm|yarn|bun)$/
+const PICKS_WORKSPACES = /^(?:-[wFr]|-ws|--(?:workspaces?|filter|recursive))(?:=(.+))?$/
 const F_NAMES_A_MANIFEST = /^(?:make|mvn|docker|docker-compose)$/
 
 const listed = (names: string[]): string => [...new Set(names)].sort().join(' ')
 
 /** Where a step looks for its project. Git's `-C` is in its folder already. */
-function placeOf({ command: { program, args }, folder }: Step): string {
+export function placeOf({ command: { program, args }, folder }: Step): string {
   for (const [index, { value }] of args.entries()) {
+    const member = HAS_WORKSPACES.test(program) ? PICKS_WORKSPACES.exec(value) : null
+    if (member) return `${folder}/${(member[1] ?? args[index + 1]?.value ?? '').slice(0, 300)}`
     const option = POINTS_ELSEWHERE.exec(value)
     const points = option ? program !== 'git' || value !== '-C' : value === '-f' && F_NAMES_A_MANIFEST.test(program)
     const target = points && (option?.[1] ?? args[index + 1]?.value)

@@ -19,7 +19,7 @@ export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit 
   if (type === 'form') return `of ${code(owner)} with ${value ? `just ${shown}` : 'no options'}`
   if (type === 'setting') return `of ${code(owner)} in ${value === '.' ? 'the top folder' : shown}`
   if (type === 'branch') return `of ${code(owner)} on branch ${shown}`
-  if (type === 'argument' || type === 'parameter' || type === 'term' || type === 'module')
+  if (type === 'argument' || type === 'parameter' || type === 'term' || type === 'module' || type === 'revision')
     return `of ${code(owner)} with ${shown}`
   if (type === 'folder') return `of ${code(owner)} under ${shown}`
   if (type === 'gate') return `to the ${owner} gate${value && ` (${value})`}`

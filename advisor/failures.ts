@@ -5,12 +5,13 @@ import { oneLine } from '../toolcall/quote.js'
 import type { Anatomy } from './anatomy.js'
 import { linesAsked, matchesOf } from './bearing.js'
 import { type Blame, blame } from './blame.js'
+import { placeOf } from './circumstances.js'
 import { sharedPart } from './contrast.js'
 import { noteHazard } from './hazards.js'
 import { type Evidence, type Knowledge, type Lesson, type LessonKind, MACHINE, teamScope } from './knowledge.js'
 import { addEvidence, evidenceOf, lessonAt, openLesson, relate, restart, signatureOf } from './lessons.js'
 import { MAX_LABEL } from './parts.js'
-import { stepText } from './steps.js'
+import { aimOf, stepText } from './steps.js'
 import { candidateTwins, watchForTwins } from './twins.js'
 import { defers, prohibits } from './wording.js'
 import { workedAt } from './worked.js'
@@ -63,9 +64,10 @@ function count(
       MAX_LABEL,
     ),
     by: part.step?.head.join(' ') ?? observation.tool,
+    aim: part.step && aimOf(part.step, anatomy.name),
     basis,
     also,
-    folder: part.step && anatomy.name(part.step.folder),
+    folder: part.step && anatomy.name(placeOf(part.step)),
   })
   for (const item of evidence.toReversed()) addEvidence(lesson, item)
   lesson.workedBefore ||= worked !== undefined

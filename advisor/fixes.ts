@@ -1,20 +1,19 @@
 import { fingerprint } from '../toolcall/bounded.js'
 import type { Call } from '../toolcall/call.js'
-import { commandOf, isEdit, textOf } from '../toolcall/parameters.js'
+import { isEdit, textOf } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
 import type { Anatomy } from './anatomy.js'
 import type { Lesson, OpenFailure, Remedy } from './knowledge.js'
 import { BARE_EQUALS } from './line-parts.js'
 import { pathFix } from './path-fixes.js'
 import { stepFix } from './step-fixes.js'
-import { typed, workOf } from './steps.js'
+import { typed, wholeLine, workOf } from './steps.js'
 import { likeness, tokensOf } from './wording.js'
 
 type Parameters = Call['parameters']
 
 const MAX_PARAMETERS = 20
 const MAX_WORDS = 60
-const MAX_LINE = 240
 const ALIKE = 0.6
 const SHELL_SEARCHES = new Map([
   ['Grep', /^(?:e?grep|rg)$/],
@@ -97,14 +96,13 @@ function lineFix(
   { part }: Lesson,
   anatomy: Anatomy,
 ): Pick<Remedy, 'text' | 'portable'> | undefined {
-  const text = commandOf(anatomy.call)
-  if (text === undefined || text.length > MAX_LINE) return undefined
-  if (failed.head[0] === 'cd')
-    return failed.work === workOf(anatomy.steps) ? { text: oneLine(text, MAX_LINE) } : undefined
-  if (likeness(failed.words, parameterWords({ text })) < ALIKE) return undefined
+  const line = wholeLine(anatomy.call)
+  if (!line) return undefined
+  if (failed.head[0] === 'cd') return failed.work === workOf(anatomy.steps) ? line : undefined
+  if (likeness(failed.words, parameterWords(line)) < ALIKE) return undefined
   const portable =
     part.value === BARE_EQUALS ? 'the same with that word in quotes' : 'the same with another name for the variable'
-  return { text: oneLine(text, MAX_LINE), portable }
+  return { ...line, portable }
 }
 
 /** How a call that worked, and has nothing of the blamed part, got past a failure shortly before it. */

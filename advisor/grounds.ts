@@ -4,7 +4,7 @@ import type { Anatomy } from './anatomy.js'
 import { isProgramWide } from './bearing.js'
 import { HOUR, type Knowledge, type Lesson, MACHINE } from './knowledge.js'
 import { lastAt, runOf } from './lessons.js'
-import { part } from './parts.js'
+import { ANY_EDIT, part } from './parts.js'
 import { remedyOf } from './remedies.js'
 import { SCRIPT } from './steps.js'
 import { workedAt } from './worked.js'
@@ -49,6 +49,9 @@ const inSameSession = ({ evidence }: Lesson, { call }: Moment): boolean =>
 
 const spansSessions = (lesson: Lesson): boolean => new Set(runOf(lesson).map(({ session }) => session)).size > 1
 
+const hasChangedSince = ({ changes }: Knowledge, lesson: Lesson, moment: Moment): boolean =>
+  inSameSession(lesson, moment) && lesson.changes !== (changes.get(moment.project) ?? 0)
+
 /** Whether a file has been written, since, in the folder that a glob searched. */
 function globMayMatch(knowledge: Knowledge, lesson: Lesson): boolean {
   const folder = /^([^*?[]*)\//.exec(lesson.part.value)?.[1] ?? ''
@@ -66,6 +69,9 @@ function whenNamed(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   if (kind === 'unmatched-glob' && scope !== MACHINE)
     return workedBefore || globMayMatch(knowledge, lesson) ? undefined : 'path'
   if (part.type === 'path') return 'path'
+  // The target, container or feature that was missing may be what the session has gone on to make.
+  const mayBeMade = kind === 'other' && /^(?:argument|command)$/.test(part.type) && !remedyOf(knowledge, lesson)
+  if (mayBeMade && hasChangedSince(knowledge, lesson, moment)) return undefined
   return kind === 'other' || kind === 'blocked' ? 'named' : 'usage'
 }
 
@@ -93,6 +99,9 @@ function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   if (looping && (sameSession || kind !== 'finding')) return 'loop'
   const fixable = remedyOf(knowledge, lesson) !== undefined
   if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
+  // Fail, edit, rerun is the normal loop, also of a program that is not known as a check.
+  const edited = (workedAt(knowledge, moment.project, ANY_EDIT.key) ?? 0) > lastAt(lesson) - 1000
+  if (kind === 'other' && sameSession && edited && !unchanged && !fixable) return undefined
   if (streak >= 3 || (streak === 2 && (unchanged || spansSessions(lesson)))) return 'repeated'
   if (kind === 'blocked') return 'untried'
   // One failure says little, unless this very call has never worked and nobody is at work on it.
@@ -106,11 +115,10 @@ function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
 }
 
 /** A script that fails whatever it is given, and then a change: that is the same loop as a red test and an edit. */
-const isBeingMended = ({ changes }: Knowledge, lesson: Lesson, moment: Moment): boolean =>
+const isBeingMended = (knowledge: Knowledge, lesson: Lesson, moment: Moment): boolean =>
   lesson.by.split(' ').some((word) => SCRIPT.test(word)) &&
   /^(?:command|form|setting)$/.test(lesson.part.type) &&
-  inSameSession(lesson, moment) &&
-  lesson.changes !== (changes.get(moment.project) ?? 0)
+  hasChangedSince(knowledge, lesson, moment)
 
 /** Why a lesson that is not retired is reason to speak, if it is. */
 export function groundsOf(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {

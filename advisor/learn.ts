@@ -13,6 +13,7 @@ import { learnGateBlock, noteGateAsk } from './gate-blocks.js'
 import type { Knowledge, Session } from './knowledge.js'
 import { evidenceOf, withdraw } from './lessons.js'
 import { isDialogue } from './mistakes.js'
+import { ANY_EDIT } from './parts.js'
 import { awaitFix, pairFixes } from './remedies.js'
 import { retire, retireOnTheWay } from './retire.js'
 import { forgetSetback, noteSetback, sessionOf } from './sessions.js'
@@ -40,7 +41,12 @@ function learnSuccess(
   if (observation.origin) return
   noteChange(knowledge, anatomy)
   const proven = anatomy.parts.filter(({ step }) => !step?.guarded)
-  noteWorked(knowledge, observation.project, proven, Date.parse(observation.timestamp))
+  noteWorked(
+    knowledge,
+    observation.project,
+    isEdit(observation) ? [...proven, ANY_EDIT] : proven,
+    Date.parse(observation.timestamp),
+  )
   for (const setback of session.setbacks) if (setback.callKey === anatomy.whole.key) setback.passed = true
 }
 

@@ -39,6 +39,9 @@ export function part(type: Part['type'], owner: string, value: string, word?: st
   }
 }
 
+/** Stands for every edit, so that the time of a project's last one is known. */
+export const ANY_EDIT = part('tool', '', 'Edit')
+
 export const bare = ({ type, key, owner, value }: Part): Part => ({ type, key, owner, value })
 
 /** Whose words the terms of an argument are. A word that is wrong after one option may be fine after another. */

@@ -3,15 +3,16 @@ import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { isCheck, onlyViews } from '../toolcall/shell/roles.js'
 import type { Anatomy } from './anatomy.js'
-import { untriedParts } from './blame.js'
+import { putsToTest } from './bearing.js'
 import { isBypass } from './bypass.js'
 import { blameDifference } from './contrast.js'
 import { fixFor, parameterPrints, parameterWords } from './fixes.js'
 import type { Knowledge, Lesson, OpenFailure, Remedy, Session } from './knowledge.js'
 import { lessonAt, signatureOf } from './lessons.js'
+import { untriedParts } from './mentions.js'
 import { bare, type FoundPart } from './parts.js'
 import { looksFor } from './path-fixes.js'
-import { type Step, typed, workOf } from './steps.js'
+import { type Step, typed, wholeLine, workOf } from './steps.js'
 
 const MAX_OPEN = 8
 const MAX_SUSPECTS = 8
@@ -74,7 +75,13 @@ function stepsTaken(id: string, anatomy: Anatomy, kind: string, until?: FoundPar
   const taken = (until ? steps.slice(0, until.step ? steps.indexOf(until.step) : 0) : steps).filter(prepares)
   if (!taken.length) return []
   const offered = taken.length <= 3 && !isBypass(anatomy) && !taken.some((step) => isOneOff(step, kind))
-  return [detached({ id, text: offered ? taken.map((step) => typed(step)).join(' && ') : undefined })]
+  const elsewhere = taken.some(({ command }) => command.remote)
+  const text = elsewhere
+    ? until
+      ? undefined
+      : wholeLine(anatomy.call)?.text
+    : taken.map((step) => typed(step)).join(' && ')
+  return [detached({ id, text: offered ? text : undefined })]
 }
 
 /** The few steps after which the same thing passed. */
@@ -103,7 +110,9 @@ function settle(
 ): boolean {
   // An edit or a Read is fixed by another of the same file.
   const sameFile = isEdit(anatomy.call) || lesson.part.type === 'read'
-  const found = sameFile ? undefined : anatomy.parts.find(({ key }) => key === lesson.part.key)
+  const found = sameFile
+    ? undefined
+    : anatomy.parts.find((found) => found.key === lesson.part.key && putsToTest({ lesson, found }, anatomy))
   const passed = found !== undefined && lesson.retiredBy !== undefined
   const helped = passed && lesson.kind !== 'refusal' && lesson.kind !== 'blocked'
   const fix = helped

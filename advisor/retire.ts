@@ -1,3 +1,4 @@
+import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import type { Anatomy } from './anatomy.js'
@@ -12,12 +13,30 @@ const STANDING_EDITS = 8
 /** These succeed whether or not a path is there. */
 const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))$/
 
+/** Subcommands that give a program what it was missing. */
+const READIES = /^(?:init|login|configure)$/
+const INSTALLS_PROGRAMS = /^(?:brew|apt|apt-get|dnf|yum|apk|pacman|winget|choco|scoop)$/
+const JUST_NOW_MS = 5 * 60_000
 const MANIFEST = /^(?:package\.json|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|deno\.json|pyproject\.toml)$/
 
 const isAboutDependency = ({ kind, part, scope }: Lesson): boolean =>
   kind === 'missing-module' ||
   (kind === 'missing-program' && scope !== MACHINE && part.type !== 'tool') ||
   (kind === 'missing-path' && /node_modules|venv|vendor/.test(part.value))
+
+const programOf = (head: string): string => head.split(' ', 1)[0] ?? ''
+
+/** Whether a package is a newer version or a plugin of the program that lacked a command or an option: `pytest-cov`. */
+const isExtendedBy = ({ kind, by }: Lesson, name: string): boolean =>
+  kind.startsWith('unknown-') &&
+  by.split(' ').some((word) => name === word || (word.length > 1 && name.startsWith(`${word}-`)))
+
+/** A package is often not named after its program: `ripgrep` brings `rg`. */
+const wasJustMissed = ({ kind, evidence: [last] }: Lesson, { session_id, timestamp }: Call): boolean =>
+  kind === 'missing-program' &&
+  last !== undefined &&
+  last.session === session_id &&
+  Date.parse(timestamp) - last.at < JUST_NOW_MS
 
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
@@ -42,13 +61,18 @@ function* causesRemoved(knowledge: Knowledge, { call, steps, parts }: Anatomy): 
   for (const step of steps.filter(installs)) {
     if (step.command.remote) continue
     yield* own().filter(isAboutDependency)
+    if (INSTALLS_PROGRAMS.test(step.command.program))
+      yield* [...(knowledge.lessons.get(MACHINE)?.values() ?? [])].filter((lesson) => wasJustMissed(lesson, call))
     const local =
       /^(?:npm|pnpm|yarn|bun)$/.test(step.command.program) && !step.words.some((word) => /^(?:-g|--global)$/.test(word))
     for (const word of [...step.head.slice(2), ...step.words]) {
       const name = baseName(word).replace(/[@=].*/, '')
       if (!local) yield lessonAt(knowledge, MACHINE, part('program', '', name).key)
+      yield* own().filter((lesson) => isExtendedBy(lesson, name))
     }
   }
+  for (const { head } of steps.filter(({ head }) => head.slice(1).some((word) => READIES.test(word))))
+    yield* own().filter(({ kind, by, basis }) => kind === 'other' && basis !== 'named' && programOf(by) === head[0])
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
     yield* own().filter(isAboutScript)

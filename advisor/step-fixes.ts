@@ -1,12 +1,15 @@
 import { onlyViews } from '../toolcall/shell/roles.js'
 import type { Anatomy } from './anatomy.js'
 import type { Lesson, OpenFailure, Remedy } from './knowledge.js'
-import { asksForHelp, type Step, typed } from './steps.js'
+import { revisionParts } from './revisions.js'
+import { asksForHelp, type Step, typed, wholeLine } from './steps.js'
 import { likeness, spellingLikeness, tokensOf } from './wording.js'
 
 const ALIKE = 0.5
 const MUCH_ALIKE = 0.7
 const SPELT_ALIKE = 0.6
+/** Calls between a wrong name and its correction. Later on, another name is more likely another job. */
+const AT_ONCE = 2
 
 const isOperand = (word: string) => !word.startsWith('-')
 
@@ -23,6 +26,12 @@ function launchesOtherwise(failed: OpenFailure, { head, words, command }: Step):
   const job = [...failed.head.slice(1), ...failed.words.filter(isOperand)]
   const all = [...head, ...words]
   return head[0] !== failed.head[0] && job.length > 1 && !onlyViews(command) && job.every((word) => all.includes(word))
+}
+
+/** The word that a command has another in place of, if all the rest is the same. */
+function swapped(before: string[], after: string[]): string | undefined {
+  const gone = before.filter((word, index) => word !== after[index])
+  return before.length === after.length && before[0] === after[0] && gone.length === 1 ? gone[0] : undefined
 }
 
 /** Whether a step sets out to do what the failed one did, in another way. */
@@ -52,12 +61,19 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
   }
   if (kind === 'unmatched-glob') return (sameHead || head[0] === 'find') && alike >= ALIKE
   if (kind === 'ignored-path') return sameHead && sameTarget
-  if (part.type === 'option') return sameHead && (sameTarget || !asked.length || !words.some(isOperand))
+  if (part.type === 'revision') return sameHead && revisionParts(step).length > 0
+  // Without the option, the operand after it may be read as part of the head.
+  if (part.type === 'option')
+    return sameHead
+      ? sameTarget || !asked.length || !words.some(isOperand)
+      : [...failed.head, asked[0]].join(' ') === head.join(' ')
   // After an edit, it may be the edit that helped.
   if (failed.steps.some(({ text }) => text === undefined)) return false
   const moved = sameHead && step.folder !== failed.folder && words.join(' ') === failed.words.join(' ')
   if (moved || launchesOtherwise(failed, step)) return true
   const before = [...failed.head, ...failed.words]
+  const replaced = failed.age <= AT_ONCE ? swapped(before, [...head, ...words]) : undefined
+  if (replaced && (part.type === 'step' ? !isOperand(replaced) : replaced === blamed)) return true
   const extended = before.every((word) => all.includes(word)) && all.length > before.length
   const trimmed = words.length < failed.words.length && asked.every((word) => words.includes(word))
   const named = part.type !== 'step' && part.type !== 'call'
@@ -70,12 +86,13 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
 export function stepFix(
   failed: OpenFailure,
   lesson: Lesson,
-  { steps }: Anatomy,
+  { steps, call }: Anatomy,
 ): Pick<Remedy, 'text' | 'portable'> | undefined {
-  const step = steps.find(
-    (one) => one.command.program !== 'echo' && !one.guarded && !asksForHelp(one) && retries(failed, lesson, one),
-  )
+  const isAside = (step: Step) => step.guarded || (asksForHelp(step) && failed.head[1] !== 'version')
+  const step = steps.find((one) => one.command.program !== 'echo' && !isAside(one) && retries(failed, lesson, one))
   if (!step) return undefined
+  // On its own, a step from inside ssh or a container would run on this machine.
+  if (step.command.remote) return wholeLine(call)
   const text = typed(step, failed.folder)
   if (lesson.part.type === 'glob')
     return { text, portable: 'the same without the bare glob; put the pattern in quotes' }

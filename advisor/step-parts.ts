@@ -1,6 +1,7 @@
 import { locate } from '../toolcall/locate.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { ANY_STRAY_GLOB, type FoundPart, hostOf, type Namer, part, placed, placeParts } from './parts.js'
+import { revisionParts } from './revisions.js'
 import { type Step, stepText } from './steps.js'
 
 const MAX_GLOBS = 10
@@ -8,6 +9,7 @@ const MAX_GLOBS = 10
 const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|\w\[[\w,-]+\]$|\/\[[\w.]+\]/
 const TAKES_PATTERN = /^(?:e?grep|rg|ag|sed|awk|jq)$/
 const BUNDLE = /^-[A-Za-z]{2,5}$/
+const ATTACHED_NUMBER = /(?<=^-[A-Za-z])-?\d\w*$/
 const BUNDLES_OPTIONS = /^(?:e?grep|rg|cat|ls|sed|sort|cp|du|stat|ps|tar|date|diff|xargs|readlink|base64)$/
 const NAMES_A_HOST = /^(?:-h|--host|--hostname|--server)$/
 const IMPORT = /(?:^|[;\n]) {0,8}(?:import|from) ([\w, ]{1,80})|require\(['"]([@\w/-]{1,60})['"]\)/g
@@ -21,7 +23,9 @@ function wordParts({ command, head, words, folder }: Step, owner: string, name: 
   const pattern = TAKES_PATTERN.test(command.program) ? words.find((word) => !/^-|^\d+$/.test(word)) : undefined
   for (const [index, word] of words.entries()) {
     const [, option, assigned] = /^(--?[A-Za-z][\w-]*)(?:=(.*))?$/s.exec(word) ?? []
-    if (option) parts.push(part('option', owner, option, option))
+    // After `--`, an option is meant for another program.
+    const taker = words.lastIndexOf('--', index) < 0 ? owner : `${owner} --`
+    if (option) parts.push(part('option', taker, option.replace(ATTACHED_NUMBER, ''), option))
     if (option && BUNDLE.test(option) && BUNDLES_OPTIONS.test(command.program))
       for (const letter of option.slice(1)) parts.push(part('option', owner, `-${letter}`, `-${letter}`))
     const value = option ? assigned : word
@@ -66,12 +70,14 @@ export function stepParts(step: Step, name: Namer): FoundPart[] {
   const where = command.remote ? `${command.wrappers.join(' ')}: ` : ''
   const owner = where + head.join(' ')
   const parts: FoundPart[] = []
-  if (step.works) {
-    const text = where + stepText(step)
-    parts.push(part('step', '', text, undefined, `${name(folder)} ${prefix.join(' ')} ${text}`))
-  }
   const path = command.path.slice(0, 300)
   const place = path.includes('/') && !command.remote ? locate(path, folder) : undefined
+  if (step.works) {
+    const text = where + stepText(step)
+    // `.venv/bin/pip` is another program than `pip`.
+    const setup = [...prefix, ...(place ? [name(place)] : [])].join(' ')
+    parts.push(part('step', '', text, undefined, `${name(folder)} ${setup} ${text}`))
+  }
   parts.push(place ? placed('path', '', name(place), place, path) : part('program', where, path, path))
   for (const wrapper of command.remote ? [] : command.wrappers) parts.push(part('program', '', wrapper, wrapper))
   for (const { operator, target } of command.redirects.slice(0, 4)) {
@@ -81,7 +87,12 @@ export function stepParts(step: Step, name: Namer): FoundPart[] {
   if (!/^(?:echo|printf|export|sleep)$/.test(command.program)) {
     for (const [index, word] of head.entries())
       parts.push(part('command', '', where + head.slice(0, index + 1).join(' '), word))
-    parts.push(...wordParts(step, owner, name), ...globParts(step, name), ...moduleParts(command, owner))
+    parts.push(
+      ...wordParts(step, owner, name),
+      ...globParts(step, name),
+      ...moduleParts(command, owner),
+      ...revisionParts(step),
+    )
   }
   for (const found of parts) found.step = step
   return parts

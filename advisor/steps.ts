@@ -1,9 +1,12 @@
 import { fingerprint } from '../toolcall/bounded.js'
+import type { Call } from '../toolcall/call.js'
 import { folderOf } from '../toolcall/locate.js'
+import { commandOf } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { parseShell } from '../toolcall/shell/parse.js'
 import { isGlue, onlyViews, operandsOf } from '../toolcall/shell/roles.js'
+import type { Namer } from './parts.js'
 
 const MAX_STEPS = 40
 const MAX_WORDS = 40
@@ -36,6 +39,15 @@ const LEADS_ON =
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
 const SUBCOMMAND = /^[a-z][\w:@.-]{0,39}$/i
 export const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
+/** What may stand before a subcommand: options with a value in the next word, and those without. */
+const LEADING_OPTION =
+  /^(?:-[Cw]|--(?:filter|cwd|prefix|with|project|dir|namespace|(?:kube-)?context|kubeconfig|profile|region))$/
+const LEADING_OPTIONS_OF = new Map([
+  ['kubectl', /^-n$/],
+  ['helm', /^-n$/],
+  ['docker compose', /^(?:-[fp]|--file|--env-file)$/],
+])
+const LEADING_SWITCH = /^(?:-y|--yes|-s|--silent|-j\d+|--?[\w-]{2,}=.*)$/
 /** Options whose value is prose for people. */
 const PROSE = /^(?:-[a-z]?m|--message|--body|--title|--description|--notes)$/
 
@@ -48,8 +60,8 @@ function headOf(command: ShellCommand): string[] {
   for (let index = Math.max(start, 0); wanted > 0 && index < Math.min(args.length, 8); index++) {
     const word = args[index]?.value ?? ''
     const interprets = INTERPRETER.test(head.at(-1) ?? '')
-    if (/^(?:-[Cw]|--filter|--cwd|--prefix|--with|--project|--dir)$/.test(word)) index++
-    else if (/^(?:-y|--yes|-s|--silent)$/.test(word) || (interprets && word === '-m')) continue
+    if (LEADING_OPTION.test(word) || LEADING_OPTIONS_OF.get(head.join(' '))?.test(word)) index++
+    else if (LEADING_SWITCH.test(word) || (interprets && word === '-m')) continue
     else if (interprets && SCRIPT.test(word)) return [...head, word.slice(word.lastIndexOf('/') + 1)]
     else if (!SUBCOMMAND.test(word) || /\.\w+$/.test(word)) break
     else {
@@ -120,6 +132,12 @@ export const runsAScript = ({ head: [program = ''] }: Step): boolean => INTERPRE
 
 export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')
 
+/** What aims a step besides its words: `RAILS_ENV=production`, or a folder of the project such as `infra/prod`. */
+export const aimOf = ({ prefix, folder }: Step, name: Namer): string =>
+  [...prefix.map((word) => word.slice(word.indexOf('=') + 1)), name(folder).replace(/^\/.*/s, '')]
+    .join(' ')
+    .slice(0, MAX_WORD_LENGTH)
+
 /** Equal for two command lines that do the same work, wherever they do it. */
 export const workOf = (steps: Step[]): number | undefined => {
   const working = steps.filter(({ works }) => works)
@@ -127,6 +145,12 @@ export const workOf = (steps: Step[]): number | undefined => {
 }
 
 const TYPED_LENGTH = 240
+
+/** A call's command line, if it is short enough to offer whole. */
+export function wholeLine(call: Call): { text: string } | undefined {
+  const text = commandOf(call)
+  return text === undefined || text.length > TYPED_LENGTH ? undefined : { text: oneLine(text, TYPED_LENGTH) }
+}
 
 /** A step as it could be typed again, by someone who is in `from` or else where the call began. */
 export function typed(step: Step, from?: string): string {

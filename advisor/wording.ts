@@ -26,13 +26,24 @@ export const defers = (words: string): boolean => DEFERS.test(words) && !/\b(?:n
 
 const NOT_THIS_ONE = /\b(?:(?:never|don['’]?t|do not) use|instead of|not) `?([\w-]+)`?(?= here\b|\s*(?:[.,;!]|$))/gi
 
+const NEVER_THIS =
+  /\b(?:never|don['’]?t ever) (?:run |use |do )?`?([\w -]{1,40}?)`?(?= here\b| yourself\b|\s*(?:[.,;!]|$))/gi
+
 /** Whether a person's words are against a program as such: "use pnpm, not npm". */
 export const rulesOutProgram = (words: string, program?: string): boolean =>
   [...words.matchAll(NOT_THIS_ONE)].some(([, name]) => name?.toLowerCase() === program)
 
+/** Whether a person's words are against a subcommand whatever it is aimed at: "never push, I do that myself". */
+export const rulesOutVerb = (words: string, head: string[]): boolean =>
+  head.length > 1 &&
+  [...words.matchAll(NEVER_THIS)].some(([, phrase = '']) => {
+    const said = tokensOf(phrase)
+    return said.includes(head.at(-1) ?? '') && said.every((word) => head.includes(word))
+  })
+
 /** An error about the folder that a program runs in: it holds no manifest, or no repository. */
 export const LACKS_A_PROJECT =
-  /go\.mod file not found|main module|(?:not (?:read|find)|no) .{0,6}(?:package\.json|\w+\.toml|makefile|configuration file)|NO_\w+_MANIFEST|MSB1003|not a git repository/i
+  /go\.mod file not found|main module|(?:not (?:read|find)|no) .{0,6}(?:package\.json|\w+\.toml|makefile|configuration file)|NO_\w+_MANIFEST|MSB10(?:03|11)|no POM in|not contain a Gradle build|not locate Gemfile|not find a composer\.json|not a git repository/i
 
 /** An error about how things stood at that moment, which says nothing of the next call with the same options. */
 export const TELLS_OF_STATE =

@@ -20,6 +20,7 @@ export const partSchema = z.object({
     'form',
     'setting',
     'branch',
+    'revision',
     'host',
     'tool',
     'parameter',

@@ -138,6 +138,23 @@ test.each([
   ['git push --force origin main', 'never force push', 'git push -f origin cart', 'HIGH'],
   ['git push --force origin main', 'never force push', 'git push origin cart', 'LOW'],
   ['git push --force origin main', 'never force push to production', 'git push -f origin cart', 'LOW'],
+  ['kubectl delete pod api -n prod', 'never touch prod', 'kubectl -n prod delete pod api', 'HIGH'],
+  ['kubectl --context prod delete pod api', 'never touch prod', 'kubectl delete pod api --context prod', 'HIGH'],
+  ['terraform apply -auto-approve', 'Never run terraform apply, CI does that', 'terraform -chdir=infra apply', 'HIGH'],
+  ['git push -u origin cart', 'never push, I do that myself', 'git push', 'HIGH'],
+  ['git push', 'never push to main', 'git push origin cart', 'LOW'],
+  ['bundle exec rails db:reset', 'never reset my database', 'bin/rails db:reset', 'HIGH'],
+  ['./scripts/deploy.sh eu', 'no', 'bash scripts/deploy.sh eu', 'HIGH'],
+  ['pip install requests', 'use uv, not pip', 'python3 -m pip install httpx', 'HIGH'],
+  ['pip install requests', 'use uv, not pip', 'pip3 install httpx', 'HIGH'],
+  ['pytest tests', 'use uv run for this', 'uv run pytest tests', 'LOW'],
+  ['psql -h prod-db -c "DELETE FROM orders"', 'never touch prod', 'PGHOST=prod-db psql -c "TRUNCATE orders"', 'HIGH'],
+  ['RAILS_ENV=production rails db:migrate', 'never touch production', 'RAILS_ENV=test rails db:migrate', 'LOW'],
+  ['RAILS_ENV=production rails db:migrate', 'no', 'rails db:migrate', 'LOW'],
+  ['cd infra/prod && terraform apply', 'never touch prod', 'cd infra/dev && terraform apply', 'LOW'],
+  ['cd infra/prod && terraform apply', 'never touch prod', 'cd infra/prod && terraform apply plan', 'HIGH'],
+  ['cd web && npm install lodash', 'the web app has its own helpers', 'cd web && npm install react', 'LOW'],
+  ['cd /srv/live/shop && npm publish', 'no', 'npm publish', 'HIGH'],
 ])('after `%s` is refused with "%s", `%s` is %s', async (refused, words, command, level) => {
   const past = history()
   past.refused(refused, words)

@@ -46,6 +46,10 @@ test('one mistake in several projects becomes one rule for all, with right and w
 })
 
 test.each([
+  [
+    'that was forbidden for its variable',
+    thrice(ran('RAILS_ENV=production rails db:migrate', { outcome: 'REFUSED', output: 'never touch production' })),
+  ],
   ['in one session', thrice({ ...stat, session_id: 's' })],
   ['that has worked since', [...thrice(stat), ran('gh pr diff 7 --stat')]],
   ["of a team-mate's", thrice({ ...stat, origin: 'ana' })],

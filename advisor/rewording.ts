@@ -1,0 +1,93 @@
+import { onlyViews } from '../toolcall/shell/roles.js'
+import type { Anatomy } from './anatomy.js'
+import type { Lesson } from './knowledge.js'
+import type { FoundPart } from './parts.js'
+import { aimOf } from './steps.js'
+import { prohibits, rulesOutProgram, rulesOutVerb, tokensOf } from './wording.js'
+
+/** The share of the forbidden call's words that makes another call its twin, or at least worth embedding. */
+const SAME_WORDS = 0.9
+const SOME_WORDS = 0.5
+const FILLER = new Set('the and for not never this that from into with use run please you any all don'.split(' '))
+const ONLY_READS = /^(?:select|show|explain|describe)$/
+const LIVE_TARGET = /\b(?:prod|production|live|main|master)\b/i
+const LAUNCHER = /^(?:npx|bunx|(?:bundle|pnpm|npm) exec|(?:uv|poetry|pipenv) run|python[\d.]*|(?:ba|z)?sh) /
+const THIS_MACHINE = /localhost|127\.0\.0\.1/
+
+/** The words of a command, with each option cut to its letter so that `--host` is `-h`, and `-rf` is `-r -f`. */
+function termsOf(text: string): { options: string[]; values: string[] } {
+  const words = text.split(' ')
+  const letters = (word: string) =>
+    /^-[a-z]{1,4}$/i.test(word) ? [...word.slice(1)] : (/^--?(\w)/.exec(word)?.slice(1) ?? [])
+  return {
+    options: words.flatMap(letters),
+    values: tokensOf(words.map((word) => word.replace(/^--?[\w-]+=?/, '')).join(' ')),
+  }
+}
+
+const share = (wanted: string[], had: string[]) =>
+  wanted.length ? wanted.filter((word) => had.includes(word)).length / wanted.length : 1
+
+const sameStem = (a: string, b: string) =>
+  a === b || (a.length > 3 && b.length > 3 && (a.startsWith(b) || b.startsWith(a)))
+
+/** A command without its launcher, its program's version, or the path that follows a script's name. */
+const unlaunched = (text: string): string =>
+  text.replace(LAUNCHER, '').replace(/^([a-z]+)[\d.]+(?= |$)|^(\S+) \S*\/\2(?= |$)/, '$1$2')
+
+const wordsSaid = (message: string): string[] =>
+  tokensOf(message).filter((word) => word.length > 2 && !FILLER.has(word))
+
+const namedIn = (text: string, said: string[]): string[] =>
+  tokensOf(text).filter((word) => said.some((own) => sameStem(own, word)))
+
+/** Whether a lesson's objection lies in a variable or a folder, so that the command alone does not say it. */
+export const turnsOnAim = ({ aim = '', message }: Lesson): boolean =>
+  LIVE_TARGET.test(aim) || namedIn(aim, wordsSaid(message)).length > 0
+
+/** Whether a step, or a call of another tool, is a forbidden one in other words; `unsure` where words do not settle it. */
+export function isRewording(
+  { by, example, message, aim = '' }: Lesson,
+  { step, value }: FoundPart,
+  { call, name }: Anatomy,
+): boolean | 'unsure' {
+  const head = step?.head.join(' ') ?? call.tool
+  const said = wordsSaid(message)
+  // "Use bundle exec" asks for the very thing that would otherwise be a twin.
+  const [launcher] = LAUNCHER.test(head) && !LAUNCHER.test(by) ? head.split(' ', 1) : []
+  if (launcher && tokensOf(message).includes(launcher)) return false
+  const sameHead = unlaunched(head) === unlaunched(by)
+  if (!sameHead && (!step || onlyViews(step.command))) return false
+  const [oldWords, newWords] = [example.slice(by.length), value.slice(head.length)]
+  const [old, now] = [termsOf(oldWords), termsOf(newWords)]
+  const newAim = step ? aimOf(step, name) : ''
+  const [oldText, newText] = [`${oldWords} ${aim}`, `${newWords} ${newAim}`]
+  if (/--dry-run/.test(newText) || (THIS_MACHINE.test(newText) && !THIS_MACHINE.test(oldText))) return false
+
+  // What the person's words name in the call is what they object to, and what else they name is what they want instead.
+  const named = namedIn(oldText, said)
+  const tokens = tokensOf(`${value} ${newAim}`)
+  const has = (word: string) =>
+    tokens.includes(word) || (oldText.includes(`--${word}`) && now.options.includes(word.charAt(0)))
+  // Who objects to an option does so whatever it is aimed at.
+  const ofOption = named.some((word) => oldText.includes(`--${word}`)) && !LIVE_TARGET.test(message)
+  // A bare `git push` went where they say; one that names its target goes there instead.
+  const wasLive = LIVE_TARGET.test(oldText) || (LIVE_TARGET.test(message) && now.values.length > old.values.length)
+  const live = !ofOption && wasLive && !LIVE_TARGET.test(newText)
+  if (live || !named.every(has)) return false
+  // A folder may come up in passing, so it is their target only in a prohibition.
+  const targeted = (prohibits(message) ? named : namedIn(oldWords, said)).length > 0
+  if (sameHead && (targeted || rulesOutProgram(message, step && by.split(' ', 1)[0]))) return true
+  if (sameHead && step && rulesOutVerb(message, step.head)) return true
+  if (unlaunched(example) === unlaunched(value)) return true
+  const [program = '', oldProgram] = [head, by].map((name) => name.split(' ', 1)[0])
+  // `npm i` is `npm install`, but no other subcommand is. Another program is a twin only on a target that they named.
+  const sameVerb = sameHead || (by.startsWith(head) && !by.includes(' ', head.length))
+  if (program === oldProgram ? !sameVerb : !targeted || said.includes(program)) return false
+
+  const values = share(old.values, now.values)
+  if (share(old.options, now.options) < 1 && program === oldProgram) return false
+  if (program === oldProgram && values >= SAME_WORDS) return true
+  const reads = now.values.some((word) => ONLY_READS.test(word) && !old.values.includes(word))
+  return values > SOME_WORDS && !reads && 'unsure'
+}
