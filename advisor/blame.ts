@@ -43,7 +43,7 @@ function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: stri
   switch (kind) {
     case 'missing-program':
       return shell
-        ? (written('program') ??
+        ? (written('program', 'command') ??
             ofType(anatomy, 'program').find(({ value }) => value.replace(/[\d.]+$/, '') === subject.toLowerCase()))
         : ofType(anatomy, 'tool')[0]
     case 'unknown-option':
@@ -53,7 +53,7 @@ function partNamed(anatomy: Anatomy, { kind, subject = '' }: Cause, output: stri
     case 'unknown-command':
       return written('command', 'argument')
     case 'missing-module':
-      return written('module', 'command')
+      return written('module', 'command', 'argument')
     case 'missing-path':
       return shell ? (written('path') ?? ending('path')) : isEdit(anatomy.call) ? undefined : ofType(anatomy, 'path')[0]
     case 'ignored-path':

@@ -49,7 +49,7 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
     return !sameHead && head.every((word) => tokensOf(message).includes(word)) && (!onlyViews(command) || sameTarget)
   }
   if (kind === 'blocked' || kind === 'finding' || kind === 'conflict') return false
-  if (part.type === 'program') {
+  if (part.type === 'program' || (kind === 'missing-program' && part.type === 'command')) {
     // `timeout 5 make` is mended by `make`.
     return (sameHead && failed.head[0] !== blamed) || standsIn(failed, blamed, step)
   }

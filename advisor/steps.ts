@@ -36,6 +36,8 @@ const PLAIN =
 /** Words after which another word is still part of the name. */
 const LEADS_ON =
   /^(?:gh|glab|aws|az|gcloud|npx|bunx|uvx|run|run-script|exec|dlx|x|compose|tool|mod|pip|stash|worktree|remote|submodule|config|container|image|volume|network)$/
+/** What follows their `run` picks tests, and names no script. */
+const RUNS_BY_FILTER = /^(?:vitest|nextest|golangci-lint)$/
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
 const SUBCOMMAND = /^[a-z][\w:@.-]{0,39}$/i
 export const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
@@ -66,7 +68,7 @@ function headOf(command: ShellCommand): string[] {
     else if (!SUBCOMMAND.test(word) || /\.\w+$/.test(word)) break
     else {
       head.push(word)
-      if (!LEADS_ON.test(word) && !INTERPRETER.test(word)) wanted--
+      if (RUNS_BY_FILTER.test(head.at(-2) ?? '') || (!LEADS_ON.test(word) && !INTERPRETER.test(word))) wanted--
     }
   }
   return head

@@ -33,11 +33,12 @@ export const WRONG_CALLS: ErrorPattern[] = [
   wording('missing-program', '^Command <name> not found', "Command 'python' not found, did you mean:"),
   wording('missing-program', '(?:ENOENT.*_spawn|^spawn(?=.* ENOENT)) <name>', 'spawn /opt/bin/rg ENOENT'),
   wording('missing-program', '^<name> was not found; run without', 'Python was not found; run without arguments'),
+  wording('missing-program', 'Failed to spawn: <name>$', 'error: Failed to spawn: `pyright`'),
   wording('unmatched-glob', 'no matches found: (.+)', 'zsh: no matches found: --include=*.ts'),
   wording('unknown-option', `(?:illegal|invalid|unknown) option -- ${QUOTE}?([\\w-]+)`, 'cat: illegal option -- A'),
   wording(
     'unknown-option',
-    '(?:unknown|unrecogni[sz]ed|unexpected|invalid|unsupported|no such|bad) (?:shorthand |command.line )?(?:flag|option|switch|argument|primary|predicate)s?:? <name>',
+    '(?:unknown|unrecogni[sz]ed|unexpected|invalid|unsupported|no such|bad) (?:shorthand |command.line |compiler )?(?:flag|option|switch|argument|primary|predicate)s?:? <name>',
     'unknown flag: --stat',
   ),
   wording('unknown-option', 'flag provided but not defined: <name>', 'flag provided but not defined: -e'),
@@ -71,6 +72,7 @@ export const WRONG_CALLS: ErrorPattern[] = [
     'Missing script: "build"',
   ),
   wording('unknown-command', '(?:\\sCommand|\\btask) (?!not )<name> (?:not )?found', 'error Command "lint" not found.'),
+  wording('unknown-command', 'know how to build task <name>', "Don't know how to build task 'test'"),
   wording('unknown-command', '^go (?!mod:|work:)<name>: unknown command$', 'go lint: unknown command'),
   wording('unknown-command', '(?:^|\\s)<name> is not an? \\w+ command', "git: 'stats' is not a git command."),
   wording(
@@ -93,7 +95,11 @@ export const MISSING_THINGS: ErrorPattern[] = [
     'File has been modified since read',
   ),
   wording('missing-path', `Cannot find module ${QUOTE}(/[^'"]+)${QUOTE}$`, "Error: Cannot find module '/app/seed.js'"),
-  wording('missing-module', '(?:No module named|Cannot find (?:module|package)) <name>', "No module named 'yaml'"),
+  wording(
+    'missing-module',
+    '(?:No module named|Cannot find (?:module|package|dependency)) <name>',
+    "No module named 'yaml'",
+  ),
   wording('directory', '^EISDIR', 'EISDIR: illegal operation on a directory, read'),
   wording(
     'missing-path',
@@ -125,7 +131,7 @@ export const TRANSIENT =
 
 /** A check that says this never got as far as checking anything. */
 export const CANNOT_START =
-  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\berror MSB1\d{3}\b|no POM in this directory|No plugin found for prefix|You have already activated|does not contain a Gradle build|Could not locate Gemfile|could not find a composer\.json|no Go files in|no library targets found|No workspaces found|^No tests? (?:files )?found|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
+  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\berror MSB1\d{3}\b|no POM in this directory|No plugin found for prefix|You have already activated|does not contain a Gradle build|Could not locate Gemfile|could not find a composer\.json|no Go files in|no library targets found|No workspaces found|^No tests? (?:files )?found|did not match any test files|couldn't find an eslint\.config|^error TS5042|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
 
 export const TIMED_OUT = /\b(?:command|search|tool \S+|execution) timed out\b/i
 
@@ -135,8 +141,8 @@ export const CONFLICT = /^CONFLICT \(|^error: could not apply |^Automatic merge 
 export const FAULTS =
   /^(?:--- FAIL|FAIL\b|FAILED\b|\(fail\) |not ok \d|# fail [1-9]|error\[E\d+\]|Found [1-9]\d* errors?|[1-9]\d* (?:fail(?:ed|ing)?|issues?:)(?:$|,| in ))|\b(?:Tests?|Test Files|Suites):?\s+[1-9]\d* failed|= [1-9]\d* failed|test result: FAILED|\berror (?:TS|CS)\d+|^\S+\.\w+:\d+(?::\d+)?: error\b|Tests run: \d+, Failures: [1-9]|\d assertions, [1-9]\d* failures|^FAILURES!|could not compile|\[build failed\]|^\S+\.go:\d+:\d+: |✖ \d+ problems? \([1-9]|Failed to compile|Build failed|BUILD FAIL|\d examples?, [1-9]\d* failures?|Code style issues found|^AssertionError/
 
-/** Those of them that a build also ends on when it was called wrongly. */
-export const VERDICT = /^FAIL$|\[setup failed\]$|BUILD FAIL|^FAILURE: Build failed/
+/** Those of them that a build also prints when it was called wrongly. */
+export const VERDICT = /^FAIL$|\[setup failed\]$|BUILD FAIL|^FAILURE: Build failed|^error TS5\d{3}/
 
 /** How a program says that it gave up. */
 export const CRASH =

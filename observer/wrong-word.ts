@@ -5,7 +5,7 @@ const MAX_WORDS = 40
 
 /** What stands before a word that is called wrong: "no test target named `", "file or directory not found: ". */
 const FAULTS_NEXT =
-  /\b(?:no|unknown|unrecogni[sz]ed|invalid|unsupported|not (?:found|find|contain|locate|open)|(?:cannot|can't|unable to|failed to) (?:find|locate|access|open))\b[\w ]{0,40}(:? ['"`‘]|: | )(?:\S*\/)?$/i
+  /\b(?:no|unknown|unrecogni[sz]ed|invalid|unsupported|not (?:found|find|exist|contain|have|locate|open)|(?:cannot|can't|unable to|failed to) (?:find|locate|access|open))\b[\w ]{0,40}(:? ['"`‘]|: | )(?:\S*\/)?$/i
 /** And after one: "` did not match any packages", " is not a directory". */
 const FAULTS_LAST =
   /^\/?['"`’\]]?:? (?:(?:is|was|file|directory) )?(?:not (?:found|defined|supported|a directory|in std)|(?:did|does) ?n[o']t (?:match|exist|appear)|no such)/i

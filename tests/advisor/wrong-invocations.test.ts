@@ -4,6 +4,30 @@ import { edit, history } from './history.js'
 /** A wrong call and the program's answer; the fix; the same mistake in other words; a like call that is fine. */
 const WRONG = [
   [
+    'vitest run --runInBand',
+    'CACError: Unknown option `--runInBand`',
+    'vitest run',
+    'vitest run cart --runInBand',
+    'vitest run cart',
+  ],
+  ['tsc --noEmit --quiet', "error TS5023: Unknown compiler option '--quiet'.", 'tsc --noEmit', 'tsc --quiet', 'tsc -b'],
+  [
+    'tsc -p app.json',
+    "error TS5058: The specified path does not exist: 'app.json'.",
+    'tsc -p web/app.json',
+    'tsc --noEmit -p app.json',
+    'tsc',
+  ],
+  ['uv run pyright app', 'error: Failed to spawn: `pyright`', 'uvx pyright app', 'uv run pyright', 'uv run pytest'],
+  [
+    'python3 -m app.cli',
+    '/usr/bin/python3: No module named app.cli',
+    'python3 -m app.main',
+    'python3 -m app.cli serve',
+    'python3 -m app.db',
+  ],
+  ['rg --type tsx cart', 'rg: unrecognized file type: tsx', 'rg --type ts cart', 'rg -n --type tsx stock', 'rg tsx'],
+  [
     'cargo test -p core',
     'error: package ID specification `core` did not match any packages',
     'cargo test -p shop-core',

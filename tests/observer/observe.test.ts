@@ -14,9 +14,13 @@ const seen = (call, outcome, output) =>
   })
 const EDIT = { tool: 'Edit', parameters: { file_path: '/work/shop/server.js' } }
 
-test.each([...WRONG_CALLS, ...MISSING_THINGS])('a pattern knows its example: $example', ({ pattern, example }) => {
-  expect(example).toMatch(pattern)
-})
+test.each([...WRONG_CALLS, ...MISSING_THINGS])(
+  'a pattern knows its example: $example',
+  ({ kind, pattern, example }) => {
+    expect(example).toMatch(pattern)
+    expect(seen('./run', 'FAILURE', example).cause.kind).toBe(kind)
+  },
+)
 
 test.each([
   ['npm test | tail -5', 'SUCCESS', 'Tests: 2 failed, 3 passed', 'FAILURE', 'finding'],
