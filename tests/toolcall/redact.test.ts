@@ -73,6 +73,7 @@ describe('secrets known by their place', () => {
     ['postgres://me:§@db/shop', 'p@ss/w#rd'.replace('/', '')],
     ['postgres://me:§@db/shop', 'pa/ss+word='],
     ['PASSWORD=§ run', '123456'],
+    ["PASSWORD='§' run", 'ends in\\'],
     [['$', '{DB_PASSWORD:-§}'].join(''), 'hunter2'],
   ])('%s with %s', (place, secret) => {
     expect(redact(place.replace('§', () => secret))).toBe(place.replace('§', REDACTED))
@@ -150,6 +151,7 @@ describe('properties', () => {
   test.each([
     ...['a', 'A1', 'token', 'password="', 'password=\\', 'key ', '://a:', 'eyJ', 'curl "', 'echo sudo -S ', '\\'],
     ...[`${keyBegin}\n`, `${keyBegin.replace('BEGIN', 'END')}${'1'.repeat(99)}`, 'token=.', 'mysql -p', 'sk-'],
+    `password="${'\\a'.repeat(200)}\n`,
   ])('gets through a megabyte of %j', (unit) => {
     const text = `${unit.repeat(1_000_000 / unit.length)}\n${SAMPLES['github-token'][1]}`
     expect(findSecrets(text).some(({ kind }) => kind === 'github-token')).toBe(true)

@@ -10,7 +10,10 @@ export interface Value extends Span {
   quoted: boolean
 }
 
-const QUOTED = /[$bru]?('''|"""|&quot;|\\*["'`])(?![\s]|[),;|+][\s"']|[),;]$)((?:\\.|[^\n]){0,4096}?)\1/y
+const OPENING_QUOTE = /[$bru]?('''|"""|&quot;|\\*["'`])(?![\s]|[),;|+][\s"']|[),;]$)/.source
+/** A backslash escapes, or failing that is plain. One pattern for both would try every mix of the two. */
+const QUOTED = new RegExp(String.raw`${OPENING_QUOTE}((?:\\.|[^\n\\]){0,4096}?)\1`, 'y')
+const QUOTED_RAW = new RegExp(String.raw`${OPENING_QUOTE}([^\n]{0,4096}?)\1`, 'y')
 const UNCLOSED = /(\\*["'])(?![),;|&>])([^\s"'`\\]+)(?=\s|$)/y
 const BARE = /(?:[^\s"'`\\]|\\[^\snrt"'\\]){1,4096}/y
 const SHELL_OPERATOR = /(?<!\\)[;&|<>()]/
@@ -23,7 +26,8 @@ export function matchAt(pattern: RegExp, text: string, position: number): RegExp
 
 /** The literal that starts at a position, without its quotes. In a shell word, an operator ends it. */
 export function valueAt(text: string, position: number, shellWord: boolean): Value | undefined {
-  const inQuotes = matchAt(QUOTED, text, position) ?? matchAt(UNCLOSED, text, position)
+  const inQuotes =
+    matchAt(QUOTED, text, position) ?? matchAt(QUOTED_RAW, text, position) ?? matchAt(UNCLOSED, text, position)
   if (inQuotes) {
     const [whole, quote = '', inner = ''] = inQuotes
     const start = position + whole.indexOf(quote) + quote.length
