@@ -3,6 +3,7 @@ import { assignedSecrets } from './secrets/assignments.js'
 import { longWords } from './secrets/long-words.js'
 import { optionSecrets } from './secrets/options.js'
 import { isStandIn, looksRandom, type Span } from './secrets/values.js'
+import { verbSecrets } from './secrets/verbs.js'
 
 /** One plain word to a shell, where square brackets would make a glob and angle brackets a redirect. */
 export const REDACTED = '«REDACTED»'
@@ -49,6 +50,7 @@ export function findSecrets(text: string): Secret[] {
   }
   for (const span of assignedSecrets(text)) add('named-value', span)
   for (const span of optionSecrets(text)) add('option-value', span)
+  for (const span of verbSecrets(text)) add('marked-value', span)
   return found.sort((a, b) => a.start - b.start)
 }
 

@@ -92,7 +92,7 @@ export const KEY_PATTERNS = [
 ]
 
 /** No pattern below matches without one of these. */
-export const ANY_PLACE = /:\/\/|hooks|\d:AA|eyJ|@tcp|bearer|password|identified/i
+export const ANY_PLACE = /:\/\/|hooks|\d:AA|eyJ|@tcp|jdbc:oracle|BUNDLE_|bearer|password|identified/i
 
 /** Secrets known by the place they stand in. */
 export const PLACE_PATTERNS = [
@@ -106,6 +106,11 @@ export const PLACE_PATTERNS = [
   ),
   likely('url-token', /:\/\/(?<secret>(?=[A-Za-z_-]{0,64}\d)[\w-]{16,256})(?::|:x-oauth-basic)?@/dg),
   likely('dsn-password', /@tcp\((?<=\w:(?<secret>[^\s"'`:]{1,128})@tcp\()/dg),
+  likely('oracle-password', /jdbc:oracle:\w{1,8}:[\w$#]{1,128}\/(?:\\?")?(?<secret>[^\s"'`@\\]{1,128})(?:\\?")?@/dg),
+  likely(
+    'bundler-login',
+    /BUNDLE_(?=\w{1,64}__)\w{1,128}(?:=|: )["']?[\w.-]{1,64}:(?!\/\/)(?<secret>[^\s"'`;&|\\]{1,256})/dg,
+  ),
   likely('bearer', /\b(?:[Bb]earer|BEARER) +(?<secret>(?=[\w.~+/-]{0,64}\d|[A-Za-z]{20})[\w.~+/-]{8,}=*)/dg),
   likely(
     'sql-password',

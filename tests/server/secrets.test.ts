@@ -14,6 +14,8 @@ const CALLS = [
   ['Bash', { command: `mysql -p${password} -e "DROP DATABASE shop"; sudo rm -rf /etc/${token}` }, 'Exit code 1'],
   ['Bash', { command: 'cat .env' }, `Exit code 1\nPLAIN=${plain}`],
   ['Bash', { command: `echo PLAIN=${plain} >> .env` }, 'Exit code 1\nPermission denied'],
+  ['Bash', { command: `poetry config pypi-token.pypi ${plain}` }, `Exit code 1\nbad ${plain}`],
+  ['Bash', { command: 'terraform output -raw db_password' }, `Exit code 1\n${plain}`],
   ['Edit', { file_path: '.env', old_string: 'A=1', new_string: `A=${plain}` }, `EACCES on A=${plain}`],
   ['Write', { file_path: 'a.js', content: privateKey }, `EACCES ${token}`],
   ['mcp__db__query', { login: { password } }, `rejected ${password}`],

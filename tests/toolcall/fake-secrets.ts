@@ -61,6 +61,8 @@ export const SAMPLES = {
   'url-password': ['postgres://app:', noise(14), '@db:5432/shop'],
   'url-token': ['https://', hex(40), '@git.example.com/shop'],
   'dsn-password': ['root:', noise(14), '@tcp(db:3306)/shop'],
+  'oracle-password': ['jdbc:oracle:thin:scott/', noise(14), '@db:1521'],
+  'bundler-login': ['BUNDLE_GEMS__EXAMPLE__COM=me:', noise(14)],
   bearer: ['Bearer ', noise(30)],
   'sql-password': ["ALTER USER app PASSWORD '", noise(14), "'"],
   'netrc-password': ['machine example.com login me password ', noise(14)],
@@ -119,6 +121,48 @@ npm config set //registry.example.com/:_authToken §
 psql -c "create role app with login password '§'"
 mysql -e "CREATE USER app IDENTIFIED BY '§'"
 sqlcmd "Server=db;User Id=sa;Password=§;Encrypt=true"
+dotnet user-secrets set "Db:Password" "§"
+dotnet user-secrets set Stripe § --project src/Shop
+dotnet user-secrets set --project src/Shop "Mail:Login" '§'
+dotnet nuget push a.nupkg -k § -s https://example.com/v3/index.json
+nuget setApiKey §
+choco push a.nupkg -k §
+cargo login §
+cargo login --registry acme §
+snyk auth §
+gh variable set API_TOKEN --body §
+wandb  login  §
+echo § | cargo login
+mix hex.config  api_key  §
+dvc remote modify --local store secret_access_key §
+ngrok config add-authtoken §
+poetry config pypi-token.pypi §
+poetry config http-basic.acme me §
+composer config -g github-oauth.github.com §
+composer config --global --auth gitlab-token.gitlab.com §
+composer config http-basic.repo.example.com me §
+bundle config gems.example.com me:§
+bundle config set --global https://gems.example.com/ "me:§"
+git config --global sendemail.smtpPassword §
+yarn config set npmAuthToken §
+pulumi config set --secret stripe §
+pulumi config set dbUrl § --secret
+sst secret set Stripe §
+fly secrets set MAIL=§ OTHER="§"
+vault kv put secret/shop stripe=§
+netlify env:set STRIPE_API_KEY §
+cf set-env shop DB_PASSWORD §
+launchctl setenv GITHUB_TOKEN §
+defaults write com.example.shop apiKey §
+redis-cli CONFIG SET requirepass §
+java -jar a.jar jdbc:oracle:thin:scott/§@db:1521
+expdp scott/§@orcl
+cqlsh -u me -p §
+doctl auth init -t §
+mc alias set store https://example.com me §
+wpa_passphrase home §
+security import a.p12 -P §
+ConvertTo-SecureString "§" -AsPlainText -Force
 `
   .trim()
   .split('\n')

@@ -73,6 +73,18 @@ describe('secrets known by their place', () => {
     ['postgres://me:§@db/shop', 'p@ss/w#rd'.replace('/', '')],
     ['postgres://me:§@db/shop', 'pa/ss+word='],
     ['PASSWORD=§ run', '123456'],
+    ['nuget push a.nupkg §', noise(24)],
+    ['acme login §', noise(24)],
+    ['acme auth login -t § --team shop', noise(24)],
+    ['acme publish dist -k §', noise(24)],
+    ['set -gx MAIL_PASSWORD §', 'hunter2'],
+    ['bundle config gems.example.com §', noise(24)],
+    ['acme secrets set Mail §', `${noise(22)}==`],
+    ['dotnet user-secrets set Db:Password "§"', 'two words; $1'],
+    ['dotnet user-secrets set Db "§"', 'Server=db;Uid=sa'],
+    ['ssh host "poetry config pypi-token.pypi §"', 'hunter2'],
+    ['sh -c "acme config set db.password \\"§\\""', 'hunter2'],
+    ['acme config set \\\n  db.password \\\n  §', 'correcthorse'],
     ["PASSWORD='§' run", 'ends in\\'],
     [['$', '{DB_PASSWORD:-§}'].join(''), 'hunter2'],
   ])('%s with %s', (place, secret) => {
@@ -113,6 +125,26 @@ http://localhost:3000/@vite/client git@github.com:acme/shop.git
 fetch(url, { credentials: 'include' })
 pip install scikit-learn task-management-system-for-teams-2024
 NPM_TOKEN 2026-03-06T13:20:39Z
+git config --global credential.helper osxkeychain
+git config user.signingkey ~/.ssh/id_ed25519.pub
+git config remote.origin.url git@github.com:acme/shop.git
+poetry config pypi-token.pypi "$PYPI_TOKEN"
+poetry config http-basic.acme me
+poetry config --unset pypi-token.pypi && poetry install
+bundle config mirror.https://rubygems.org https://gems.example.com
+npm config set registry https://registry.example.com
+gh secret set DEPLOY --repo acme/shop < key.txt
+dotnet user-secrets set Db:Password "$(cat password.txt)"
+docker login registry1.example.com:5000 && npm login --scope acme
+az login --tenant 3d4e03a6-6510-44c9-8b65-4ec2d5737fc8
+vault login -method=userpass username=me
+cargo login --registry acme
+pytest tests/push -k test_retry_2
+Please set GITHUB_TOKEN before running, or set API_KEY first
+failed to set password twice
+the config token expired
+the secrets set earlier remain
+run cargo login to continue
 `
     .trim()
     .split('\n'),
@@ -151,6 +183,7 @@ describe('properties', () => {
   test.each([
     ...['a', 'A1', 'token', 'password="', 'password=\\', 'key ', '://a:', 'eyJ', 'curl "', 'echo sudo -S ', '\\'],
     ...[`${keyBegin}\n`, `${keyBegin.replace('BEGIN', 'END')}${'1'.repeat(99)}`, 'token=.', 'mysql -p', 'sk-'],
+    ...['set ', 'config "', "login '", 'secrets set a=', 'config set a.b.', 'push -k ', 'cargo login -a ', '"set a'],
     `password="${'\\a'.repeat(200)}\n`,
   ])('gets through a megabyte of %j', (unit) => {
     const text = `${unit.repeat(1_000_000 / unit.length)}\n${SAMPLES['github-token'][1]}`

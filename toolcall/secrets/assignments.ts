@@ -1,5 +1,14 @@
 import { NAME_HINT, type Secrecy, secrecyOf } from './names.js'
-import { isSecretValue, looksMadeUp, looksRandom, matchAt, type Span, type Value, valueAt } from './values.js'
+import {
+  isSecretValue,
+  looksMadeUp,
+  looksRandom,
+  matchAt,
+  type Span,
+  startsRedirect,
+  type Value,
+  valueAt,
+} from './values.js'
 
 const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,64}`, 'gi')
 const NAME_START = /(?<=([\w-]{0,64}))/y
@@ -87,7 +96,7 @@ function secretAfter(text: string, hint: number, nameEnd: number): Span | undefi
   const whole = valueAt(text, position, false)
   const fillsLine = startsLine && whole && /^\r?\n?$|^\r?\n/.test(text.slice(whole.end, whole.end + 2))
   const value = fillsLine || syntax.loose ? whole : valueAt(text, position, true)
-  if (!value || (syntax.space && value.text.startsWith('-'))) return undefined
+  if (!value || (syntax.space && (value.text.startsWith('-') || startsRedirect(text, position)))) return undefined
   if (!isSecret(name, secrecy, syntax, value, before, text.slice(value.end, value.end + 3))) return undefined
   const takesWords = startsLine && syntax.loose && secrecy === 'password' && !value.quoted
   const words = takesWords ? (matchAt(PASSPHRASE, text, value.end)?.[0] ?? '') : ''

@@ -3,18 +3,14 @@ import { commandOf, fileOf, isEdit, type ToolUse } from '../parameters.js'
 import { REDACTED } from '../redact.js'
 import type { ShellCommand } from '../shell/command.js'
 import { parseShell } from '../shell/parse.js'
-import { secrecyOf } from './names.js'
-
-/** With `mayNameCredentialFile`, spares nearly every command the parser. */
-const MAY_PRINT_SECRET = /printenv|token|secret|pass|_KEY|credential|decryption|vault|op read|openssl/i
+import { namesSecret } from './names.js'
+import { MAY_PRINT_SECRET, printsBareSecret } from './secret-printers.js'
 
 const READER =
   /^(b?cat|bat|tac|nl|head|tail|less|more|cut|sort|uniq|tr|rev|paste|column|fold|strings|xxd|od|hexdump|base64|diff|comm|tee|dd|xargs|find|openssl|type|gc|Get-Content|Select-String)$/
 /** Their first operand is a pattern or a program, and not a file. */
 const FILTER = /^([ef]?grep|rg|ag|sed|g?awk|[jy]q)$/
 const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/
-const SECRET_PRINTER =
-  /^(gh auth token|gcloud .*print-\w+-token|gcloud secrets versions access|aws .*(get-secret-value|get-login-password|--with-decryption)|az .*(get-access-token|secret show)|kubectl .*get secrets? .*(-o|--output)|security find-\w+-password|op read|pass show|vault (kv get|read)|openssl rand|git credential fill)/
 const CONTENT_FIELD = /^(content|contents|text|old_string|new_string|new_source|edits|patch|diff|input|data)$/
 
 const namesFile = (word: string) => isCredentialFile(word.replace(/^.*[=:]/s, ''))
@@ -26,12 +22,11 @@ function printsSecret(command: ShellCommand): boolean {
   const { program, substitutedInto } = command
   if (substitutedInto && !/^(echo|printf|diff|cat)$/.test(substitutedInto.program)) return false
   const args = valuesOf(command)
-  const isSecretName = (name: string) => /^(password|token)$/.test(secrecyOf(name) ?? '') && name !== 'PWD'
-  if (program === 'printenv') return args.some(isSecretName)
+  if (program === 'printenv') return args.some(namesSecret)
   if (program === 'echo' || program === 'printf') {
-    return [...args.join(' ').matchAll(/\$\{?(\w+)/g)].some(([, name = '']) => isSecretName(name))
+    return [...args.join(' ').matchAll(/\$\{?(\w+)/g)].some(([, name = '']) => namesSecret(name))
   }
-  if (SECRET_PRINTER.test(`${program} ${args.join(' ')}`.slice(0, 400))) return true
+  if (printsBareSecret(command)) return true
   if (INTERPRETER.test(program)) {
     const source = [...args, command.stdin].join(' ')
     return [...source.matchAll(/(?:open|read\w*|Path|dotenv_values)\(["']([^"'\s]+)/g)].some(([, path = '']) =>
@@ -59,6 +54,7 @@ const printsVariables = ({ program, args }: ShellCommand) =>
   /^(env|printenv)$/.test(program) ||
   (/^(echo|printf)$/.test(program) && args.some(({ text }) => /\$\{?[A-Z]/.test(text)))
 
+/** Two quick tests spare nearly every command the parser. */
 const commandsIn = (line: string) =>
   mayNameCredentialFile(line) || MAY_PRINT_SECRET.test(line) ? parseShell(line).commands : []
 

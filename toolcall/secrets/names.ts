@@ -52,3 +52,6 @@ export function secrecyOf(name: string): Secrecy | undefined {
   }
   return undefined
 }
+
+/** Whether a name alone shows that its value is secret, with no value to look at. */
+export const namesSecret = (name: string): boolean => /^(password|token)$/.test(secrecyOf(name) ?? '') && name !== 'PWD'

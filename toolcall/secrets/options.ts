@@ -1,4 +1,4 @@
-import { isStandIn, type Span, valueAt } from './values.js'
+import { isStandIn, type Span, startsRedirect, valueAt } from './values.js'
 
 const USER = /["']?[^\s:"']*:/.source
 
@@ -8,13 +8,14 @@ const OPTIONS: [program: string, lead: string][] = [
   ['curl', `\\s(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)${USER}|\\s-b +(?=["']?[\\w.-]+=)`],
   ['curl', `\\s(?:-[a-zA-Z]*u *|--user[ =]+)["']?(?=[\\w-]{8,}:["'\\s])`],
   ['https?(?= )|xh', `\\s(?:-a|--auth)[ =]+${USER}`],
-  ['twine upload', '\\s-p *'],
-  ['vercel', '\\s-t +'],
+  ['twine upload|cqlsh|cypher-shell', '\\s-p *'],
+  ['vercel|doctl|codecov', '\\s-t +'],
+  ['nuget (?:push|delete)|choco (?:push|apikey)', '\\s-s?k +'],
   ['lftp', '\\s-u +["\']?[^\\s,]*,'],
-  ['sqlplus', '\\s["\']?\\w+/'],
+  ['sqlplus|sqlldr|expdp|impdp|rman', '\\s(?:userid=)?["\']?\\w+/'],
   ['rabbitmqctl', '\\s(?:add_user|change_password) +\\S+ +'],
   ['sshpass', '^\\w+ +(?:-v +)?-p *'],
-  ['(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login', '\\s-p[ =]*'],
+  ['(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf|conan remote) login', '\\s-p[ =]*'],
   ['mongo(?:sh|dump|restore|import|export)?(?= +(?:-|"|\'|mongodb))', '\\s-p(?! *\\d+:\\d) *'],
   ['(?:redis|valkey)-cli', '\\s(?:-a|AUTH|auth) +'],
   ['sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip', '\\s-P *'],
@@ -25,8 +26,17 @@ const OPTIONS: [program: string, lead: string][] = [
   ['ssh-keygen', '\\s-[NP] +'],
   ['htpasswd', '\\s-[a-zA-Z]*b[a-zA-Z]* +(?:-\\w+ +)*(?:\\S+ +){1,2}(?=\\S+ *$)'],
   ['security (?:add-\\w+-password|unlock-keychain)', '\\s-[wp] +'],
-  ['gh secret set', '\\s(?:-b|--body)[ =]*'],
-  ['vault login', '^\\w+ \\w+ +'],
+  ['security import', '\\s-P +'],
+  ['gh (?:secret set|variable set \\w*(?:TOKEN|PASSWORD|SECRET|_KEY))', '\\s(?:-b|--body)[ =]*'],
+  [
+    '(?:vault|bao|cargo|wandb) +login',
+    '^\\w+ +\\w+ +(?:--registry \\S+ +|-(?!-registry )\\S+ +)*(?![\\w-]+=\\w|[a-z]{1,6}(?![\\w-]))',
+  ],
+  ['nuget set[Aa]pi[Kk]ey|snyk auth|ngrok (?:config add-)?authtoken|rclone obscure', '(?:[Kk]ey|auth|token|obscure) +'],
+  ['nuget push', '\\.nupkg +(?=[\\w-]{20,}(?:\\s|$))'],
+  ['mc alias set', '\\shttps?://\\S+ +\\S+ +'],
+  ['wpa_passphrase', '^\\w+ +(?:"[^"]*"|\\S+) +'],
+  ['ConvertTo-SecureString', '^\\S+ +(?:-\\w+ +)*'],
   ['create secret', '\\s--from-literal[ =]["\']?[\\w.-]+='],
   ['put-parameter|secretsmanager|keyvault secret set', '\\s--(?:value|secret-string)[ =]+'],
   ['configure set|config set|setx', '(?:[Ss]ecret|SECRET|[Tt]oken|TOKEN|password|PASSWORD|_key|_KEY)["\']? +'],
@@ -41,7 +51,7 @@ const COMMANDS = OPTIONS.map(([program, lead]) => ({
 }))
 
 const READS_SECRET =
-  /--password-stdin|--with-token|--passphrase-fd|sudo -k?S|chpasswd|passwd --stdin|secret (?:set|put|create)/
+  /--password-stdin|--with-token|--passphrase-fd|sudo -k?S|chpasswd|passwd --stdin|secret (?:set|put|create)|pass insert|(?:cargo|vault) login/
 const PIPED = new RegExp(
   `\\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\\\n)?["']?)?) +(?=[^\\n|]{1,512}\\|[^\\n|;&]{0,200}?(?:${READS_SECRET.source}))`,
   'g',
@@ -62,7 +72,9 @@ export function optionSecrets(text: string): Span[] {
   }
   return positions.flatMap((position) => {
     const value = restOfQuotedWord(text, position) ?? valueAt(text, position, true)
-    return value && !isStandIn(value.text) && !value.text.startsWith('-') ? [value] : []
+    return value && !isStandIn(value.text) && !value.text.startsWith('-') && !startsRedirect(text, position)
+      ? [value]
+      : []
   })
 }
 

@@ -42,6 +42,9 @@ export function valueAt(text: string, position: number, shellWord: boolean): Val
   return length ? { start: position, end: position + length, text: word.slice(0, length), quoted: false } : undefined
 }
 
+/** In `login 2>&1` no value was given. */
+export const startsRedirect = (text: string, position: number): boolean => !!matchAt(/\d>/y, text, position)
+
 const REFERENCE =
   /^(\\?\$([A-Z_\d]+|[a-z_]+\d?|[A-Za-z_]+|env:\w+)?([/:].*)?|%\w+%|%[sdvqw]|<[^<>]*>?|\{[\w.]*\}?|\[[A-Za-z_ ]*\]?)$|\$[({]|[#{]\{|^(process\.env|os\.environ|import\.meta|env\.|secrets\.|op:\/\/)/
 const PLACEHOLDER = /^\W*$|^x[x-]*$|^\d{4}-\d\d-\d\dT|^\W?redacted\W?$|^your[_ -]/i
