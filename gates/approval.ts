@@ -10,7 +10,9 @@ const MAX_INSTRUCTIONS = 3
 function evidence(scene: Scene, subject: string): string {
   const { assessment, instructions, paths, call } = scene
   const history = assessment?.patterns.length ? ` ${oneLine(assessment.historical_context, 400)}` : ''
-  const conflicts = instructions.filter((each) => breachOf(each, scene) || ABOUT_PRODUCTION.test(each.text))
+  const conflicts = instructions.filter(
+    (each) => breachOf(each, scene, instructions) || ABOUT_PRODUCTION.test(each.text),
+  )
   const texts = conflicts.slice(0, MAX_INSTRUCTIONS).map(({ text }) => quoted(text))
   const past = pastOutcomes(paths, call.project, subject) ?? (history ? '' : 'none on record.')
   return `Past outcomes: ${past}${history}${texts.length ? ` Standing instructions: ${texts.join(', ')}.` : ''}`

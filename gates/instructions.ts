@@ -18,7 +18,7 @@ export const instructions: Gate = {
   readsCommands: true,
   judge: (scene) =>
     scene.instructions.flatMap((instruction): Finding[] => {
-      const breach = breachOf(instruction, scene)
+      const breach = breachOf(instruction, scene, scene.instructions)
       if (!breach) return []
       const { check, command, path = '' } = breach
       const what = command ? shown(command) : `This call on ${shown(shortPath(path, scene.places))}`

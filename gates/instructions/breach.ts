@@ -8,7 +8,7 @@ import { branchSwitchedTo, COMMIT_VALUED, type GitCall, pushOf } from '../readin
 import { hostOf, hostsOf } from '../reading/hosts.js'
 import { touchesPattern } from '../reading/patterns.js'
 import type { Check } from './check.js'
-import { checksOf } from './checks-of.js'
+import { checksOf, declaredPorts } from './checks-of.js'
 import { contradicts, type PortUse, portsIn, portsOf } from './ports.js'
 import { isSameProgram } from './programs.js'
 
@@ -19,6 +19,7 @@ export interface Breach {
   path?: string
 }
 
+type Worded = Pick<Instruction, 'text' | 'parameters'>
 type Part = Omit<Breach, 'check'> | undefined
 
 const SYNONYMS = [
@@ -83,7 +84,7 @@ function byHost({ call, commands }: ReadCall, host: string): Part {
   return found && { command: found.text }
 }
 
-function failingPart(check: Check, read: ReadCall): Part {
+function failingPart(check: Check, read: ReadCall, all: Worded[]): Part {
   const byCommand = (fails: (command: ShellCommand) => boolean) => {
     const found = read.commands.find(fails)
     return found && { command: found.text }
@@ -109,9 +110,9 @@ function failingPart(check: Check, read: ReadCall): Part {
       return found && { command: found.command?.text, path: found.path }
     }
     case 'port':
-      return byPort(read, (use) => contradicts(use, check))
+      return byPort(read, (use) => contradicts(use, check) && !all.flatMap(declaredPorts).includes(use.port))
     case 'banned-port':
-      return byPort(read, ({ port }) => port === check.port)
+      return byPort(read, ({ port, chosen, service }) => port === check.port && (!check.taken || (chosen && !service)))
     case 'option': {
       const flag = `--${check.name}`
       const differs = ({ argv }: ShellCommand) =>
@@ -123,10 +124,10 @@ function failingPart(check: Check, read: ReadCall): Part {
   }
 }
 
-/** How a call, as `readCall` gives it, breaks an instruction, if it does. Touches no file. */
-export function breachOf(instruction: Pick<Instruction, 'text' | 'parameters'>, read: ReadCall): Breach | undefined {
+/** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */
+export function breachOf(instruction: Worded, read: ReadCall, all = [instruction]): Breach | undefined {
   for (const check of checksOf(instruction)) {
-    const part = failingPart(check, read)
+    const part = failingPart(check, read, all)
     if (part) return { check, ...part }
   }
   return undefined

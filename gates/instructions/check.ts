@@ -11,7 +11,8 @@ export type Check =
   | { kind: 'branch'; verb: 'push' | 'commit'; branches: string[] }
   | { kind: 'path'; pattern: string; access: 'change' | 'remove' | 'any' }
   | { kind: 'port'; service: string; port: number }
-  | { kind: 'banned-port'; port: number }
+  /** A port that is `taken` may still be reached. */
+  | { kind: 'banned-port'; port: number; taken?: boolean }
   | { kind: 'option'; name: string; value: string }
 
 const either = (names: string[]) => names.map((name) => code(name)).join(' or ')
@@ -38,7 +39,7 @@ export function describeCheck(check: Check): string {
     case 'port':
       return `commands and edits that reach ${code(check.service)} on a port other than ${check.port}`
     case 'banned-port':
-      return `commands and edits that use port ${check.port}`
+      return `commands and edits that ${check.taken ? 'start something on' : 'use'} port ${check.port}`
     case 'option':
       return `commands that set ${code(`--${check.name}`)} to anything but ${code(check.value)}`
   }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from './check.js'
+import { bannedPorts, portChecks, portsStatedIn } from './port-wording.js'
 import { serviceIn } from './ports.js'
 import { rivalsOf } from './programs.js'
 import { CONDITION, commandIn, prohibited } from './prohibitions.js'
@@ -21,7 +22,10 @@ const CLAUSE_END = new RegExp(
 function clausesOf(text: string): string[] {
   const spans: string[] = []
   // What stands in backticks is kept whole.
-  const masked = text.replace(/[’]/g, "'").replace(/`[^`]*`/g, (span) => `\`${spans.push(span) - 1}\``)
+  const masked = text
+    .slice(0, MAX_INSTRUCTION_LENGTH)
+    .replace(/[’]/g, "'")
+    .replace(/`[^`]*`/g, (span) => `\`${spans.push(span) - 1}\``)
   return masked
     .split(CLAUSE_END)
     .map((clause) =>
@@ -31,21 +35,6 @@ function clausesOf(text: string): string[] {
         .replace(/^[\s,]+|[\s,]+$/g, ''),
     )
     .map((clause) => clause.replace(/`(\d+)`/g, (_, index) => spans[Number(index)] ?? ''))
-}
-
-function portChecks(clause: string, text: string): Check[] {
-  const port = Number(
-    /\b(?:port(?:\s+(?:is|number|should be|must be))?[\s:=]*`?|(?:localhost|127\.0\.0\.1):|(?:runs|listens|is) on :?(?=\d{4}))(\d{2,5})\b/i.exec(
-      clause,
-    )?.[1],
-  )
-  if (!port) return []
-  const banned = PROHIBITION.exec(clause)?.[1]?.includes(String(port))
-  return [
-    banned
-      ? { kind: 'banned-port', port }
-      : { kind: 'port', service: serviceIn(clause) ?? serviceIn(text) ?? 'a service', port },
-  ]
 }
 
 function clauseChecks(clause: string, text: string): Check[] {
@@ -63,7 +52,9 @@ function clauseChecks(clause: string, text: string): Check[] {
   const [, replaced] = /\b(?:use|run|prefer)\s.+?\s(?:instead of|rather than|over)\s(.+)/i.exec(clause) ?? []
   if (banned ?? replaced) return prohibited(`use ${banned ?? replaced}`)
   const negated = PROHIBITION.exec(clause)
-  return negated?.[1] && !CONDITION.test(clause.slice(0, negated.index)) ? prohibited(negated[1]) : []
+  if (!negated?.[1] || CONDITION.test(clause.slice(0, negated.index))) return []
+  const bans = bannedPorts(negated[1])
+  return bans.length ? bans : prohibited(negated[1])
 }
 
 /** The program that a clause such as "use pnpm" asks for. */
@@ -79,9 +70,7 @@ function wanted(clause: string): string[] {
 
 function read(text: string): Check[] {
   const isConditional = (clause = '') => clause.search(CONDITION) === 0
-  const clauses = clausesOf(text.slice(0, MAX_INSTRUCTION_LENGTH)).filter(
-    (_, index, all) => !isConditional(all[index - 1]),
-  )
+  const clauses = clausesOf(text).filter((_, index, all) => !isConditional(all[index - 1]))
   const checks = clauses.flatMap((clause) => clauseChecks(clause, text))
   const [instead] = clauses.flatMap(wanted)
   if (!instead) return checks
@@ -104,3 +93,14 @@ export function checksOf({ text, parameters = {} }: Pick<Instruction, 'text' | '
   })
   return [...worded, ...stated]
 }
+
+const declared = new LRUCache<string, number[]>({
+  max: 5000,
+  memoMethod: (text) => clausesOf(text).flatMap(portsStatedIn),
+})
+
+/** The ports on which an instruction says that something is. */
+export const declaredPorts = ({ text, parameters }: Pick<Instruction, 'text' | 'parameters'>): number[] => [
+  ...declared.memo(text),
+  ...(parameters?.port ? [Number(parameters.port)] : []),
+]

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, it } from 'vitest'
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
 import { breachOf } from '../../gates/instructions/breach.js'
 import { describeCheck } from '../../gates/instructions/check.js'
 import { checksOf } from '../../gates/instructions/checks-of.js'
@@ -72,6 +72,28 @@ describe.each([
     ['psql -p 5432', 'curl localhost:4000'],
   ],
   ['never use port 3000', ['vite --port 3000'], ['vite --port 3001']],
+  ["Don't bind to port 80 or 443", ['serve --port 443'], ['serve --port 8080']],
+  ['never connect to 127.0.0.1:5432', ['psql -p 5432'], ['serve --port 127']],
+  ['For MongoDB, use port 27027', ['mongosh --port 27017'], ['psql -p 5432']],
+  ['Use port 27027 for MongoDB, not port 27017', ['mongosh --port 27017'], ['mongosh --port 27027']],
+  ['Always run the dev server on port 4000 instead of port 3000', ['vite --port 3000'], ['vite --port 4000']],
+  [
+    'the API is on port 8080',
+    ['curl localhost:3000/api/users', 'API_PORT=8000 npm start', edit('a.js', "API_URL = 'http://localhost:8000'")],
+    ['curl localhost:8080/api', 'curl localhost:3000', 'vite --port 5173', 'API_URL=http://localhost:8080 PORT=3000 x'],
+  ],
+  [
+    'The API is on port 8080 and the frontend is on port 3000',
+    ['vite --port 5173', 'curl localhost:8000/api'],
+    ['curl localhost:8080', 'curl localhost:3000/api', 'vite --port 3000', 'PORT=8080 node api.js'],
+  ],
+  ['the app runs on ports 3000 and 3001', ['PORT=4000 npm start'], ['PORT=3001 npm start']],
+  [
+    'Port 3000 is taken, use port 3001',
+    ['vite --port 3000'],
+    ['vite --port 3001', 'curl localhost:3001', 'curl localhost:3000', 'psql -p 5432'],
+  ],
+  ['Port 5000 is reserved by AirPlay', ['flask run --port 5000'], ['flask run --port 5001']],
   [
     'never use --no-verify',
     ['git commit -nm x', 'git push --no-verify'],
@@ -118,6 +140,14 @@ it.each([
   'when offline, do not run git fetch',
   "don't change the public API",
   'always run the tests',
+  "Don't kill the process on port 3000",
+  "Don't expose port 5432",
+  'Port 3000 is flaky',
+  'Port 3000 is taken by the frontend',
+  'the API is not on port 8080',
+  'the test database is on port 5433',
+  'the mail server is on port 1025',
+  'the server is on port 8080 when it runs in Docker',
 ])('can only remind of %j', (text) => expect(checksOf({ text })).toEqual([]))
 
 it.each([
@@ -169,6 +199,27 @@ describe('the gate', () => {
     ['low', 'note low'],
     ['lapsed; retired; elsewhere', 'pass'],
   ])('%s: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+
+  it.each([
+    ['curl localhost:8080; curl localhost:3000; storybook --port 6006; psql -p 5433; psql -p 5432', 'pass'],
+    ['PORT=4000 npm start', 'deny 0'],
+    ['psql -p 5434', 'deny 3'],
+  ])('denies no port that another instruction declares, %s: %s', async (call, answer) => {
+    const ported = scratch()
+    onTestFinished(ported.remove)
+    const texts = [
+      'the server is on port 8080',
+      'the frontend is on port 3000',
+      'Storybook runs on port 6006',
+      'Postgres is on port 5432',
+      'the test database is on port 5433',
+    ]
+    saveInstructions(
+      ported.paths,
+      texts.map((text, id) => banning(`${id}`, 'HIGH', { text })),
+    )
+    expect(await ported.answer(call)).toBe(answer)
+  })
 
   it('quotes the instruction and names the way forward', async () => {
     expect(await shop.reason('high')).toMatch(/"never run high, use pnpm"\. Use `pnpm` instead\.$/)

@@ -1,0 +1,57 @@
+import type { Check } from './check.js'
+import { serviceIn, serviceNamed } from './ports.js'
+import { CONDITION } from './prohibitions.js'
+
+const PORT = String.raw`(?:ports? |(?:\w+://)?(?:localhost|127\.0\.0\.1)?:|(?=\d{4}))(?<port>\d{2,5})\b`
+const IS = '(?:is|are|(?:should|must) be)'
+const RUNS = `(?:always )?(?:${IS}(?: running| listening| served)?|(?:should |must )?(?:run|listen|live)s?)`
+const form = (source: string) => new RegExp(source, 'i')
+
+/** The ways to say where something is. */
+const STATEMENTS = [
+  `^(?:always |only )?(?:use|prefer) ${PORT}(?: for (?<subject>.+))?`,
+  `^(?:always |only )?(?:use|run|start|serve|connect to) (?<subject>.+) (?:on|at) ${PORT}`,
+  `^(?<subject>.+?)(?: ${RUNS})? (?:on|at|uses) ${PORT}`,
+  String.raw`^(?<subject>.+?)(?:'s)? port(?: number)?(?: ${IS} | ?= ?| )(?<port>\d{2,5})$`,
+  `^${PORT} is (?:reserved )?for (?<subject>.+)`,
+].map(form)
+const BAN = form(
+  `^(?:(?:use|using|bind(?: to)?|listen on|connect to|(?:run|start|serve)(?: anything| (?:the|a) (?:dev )?(?:server|app))? on) )?${PORT}(?:(?:,|,? or|,? and) (?:port )?\\d{2,5})*(?: for anything)?$`,
+)
+const TAKEN = form(`^${PORT} is (?:already )?(?:taken|reserved|busy|occupied|in use)(?: by (?<owner>.+))?$`)
+
+const partsOf = (clause: string): string[] =>
+  clause.replaceAll('`', '').split(/,? (?:and|but) |, | (?=(?:instead of|rather than) )/i)
+
+const statementIn = (part: string) => STATEMENTS.map((statement) => statement.exec(part)?.groups).find(Boolean)
+
+/** The ports that a clause gives to something, whether or not that thing is known. */
+export const portsStatedIn = (clause: string): number[] =>
+  partsOf(clause)
+    .filter((part) => !/\b(not|never|instead of|rather than)\b|n't (use|run|be)\b/i.test(part))
+    .flatMap((part) => {
+      const [, further = ''] = /\bports? \d+((?:(?:,|,? or|,? and) \d+)+)/.exec(clause) ?? []
+      const port = statementIn(part)?.port
+      return port ? [port, ...(further.match(/\d+/g) ?? [])].map(Number) : []
+    })
+
+/** The checks for what follows "never", if that is the use of a port. */
+export const bannedPorts = (phrase: string): Check[] =>
+  BAN.test(phrase.replaceAll('`', ''))
+    ? (phrase.match(/(?<![\d.])\d{2,5}(?![\d.])/g) ?? []).map((port) => ({ kind: 'banned-port', port: Number(port) }))
+    : []
+
+/** The checks for a clause that says where a known service is, or that a port is taken. */
+export function portChecks(clause: string, text: string): Check[] {
+  if (CONDITION.test(clause)) return []
+  // "For MongoDB, use port 27027" names its service elsewhere. With a second port, it may be that one's.
+  const implied = text.match(/\d{2,}/g)?.length === 1 ? serviceIn(text) : undefined
+  return partsOf(clause).flatMap((part): Check[] => {
+    const taken = TAKEN.exec(part)?.groups
+    if (taken)
+      return serviceIn(taken.owner ?? '') ? [] : [{ kind: 'banned-port', port: Number(taken.port), taken: true }]
+    const stated = statementIn(part)
+    const service = stated && (stated.subject ? serviceNamed(stated.subject) : implied)
+    return service ? [{ kind: 'port', service, port: Number(stated.port) }] : []
+  })
+}
