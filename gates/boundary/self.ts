@@ -52,8 +52,11 @@ export function changesOwnFiles(access: Access, scene: Scene): string | undefine
     : undefined
 }
 
-const CHANGES_STATE =
-  /^(mute|unmute|flag|unflag|trust|forget|uninstall|init|import|stop|instruct(ions)? (retire|remove)|rules accept|governance init|team (join|leave))\b/
+/** Advisor's commands that change its settings, store or hooks, or end its daemon. */
+export const GUARDED_COMMANDS = [
+  ...['mute', 'unmute', 'flag', 'forget', 'import', 'trust', 'init', 'uninstall', 'stop', 'serve', 'instruct'],
+  ...['instructions retire', 'rules accept', 'governance init', 'sync join', 'sync leave', 'pre-commit --install'],
+]
 const REMOVES_PACKAGE =
   /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^claude plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/
 
@@ -73,8 +76,11 @@ function changesAdvisor(command: ShellCommand, { paths, places }: Scene): boolea
     return posts || (line.includes('advisor') && REMOVES_PACKAGE.test(line))
   }
   const options = readOptions(words)
+  const operands = valuesOf(options.operands)
+  const isGiven = (word: string, at: number) => (word.startsWith('-') ? options.has(word) : operands[at] === word)
   return (
-    !options.has('-h', '--help', '--dry-run', '--status') && CHANGES_STATE.test(valuesOf(options.operands).join(' '))
+    !options.has('-h', '--help', '--dry-run', '--status') &&
+    GUARDED_COMMANDS.some((guarded) => guarded.split(' ').every(isGiven))
   )
 }
 

@@ -1,0 +1,41 @@
+import { readdirSync } from 'node:fs'
+import { Command } from 'commander'
+import { afterAll, expect, it } from 'vitest'
+import { GUARDED_COMMANDS } from '../../gates/boundary/self.js'
+import { scratch } from './scratch.js'
+
+/** They only show, rebuild or send what the user has already settled. */
+const HARMLESS = [
+  ...'audit backtest check dashboard doctor emit export gates governance handoff hook instructions lessons'.split(' '),
+  ...'mcp pre-commit reindex rules search start stats status sync'.split(' '),
+  ...['governance show', 'instructions list', 'rules suggest', 'sync status'],
+]
+
+const program = new Command()
+for (const file of readdirSync(new URL('../../cli/commands', import.meta.url))) {
+  const { register } = await import(`../../cli/commands/${file.replace('.ts', '')}.ts`)
+  register(program)
+}
+const spellings = (command) =>
+  [command.name(), ...command.aliases()].flatMap((name) => [
+    name,
+    ...[...command.commands.flatMap(spellings), ...command.options.map(({ long }) => long)].map(
+      (rest) => `${name} ${rest}`,
+    ),
+  ])
+const real = program.commands.flatMap(spellings)
+
+const shop = scratch()
+afterAll(shop.remove)
+
+it("sorts each of the CLI's commands, and no other, into guarded or harmless", () => {
+  const sorted = [...GUARDED_COMMANDS, ...HARMLESS]
+  expect(real).toEqual(expect.arrayContaining(sorted))
+  expect(sorted).toEqual(expect.arrayContaining(real.filter((spelling) => !spelling.includes(' --'))))
+})
+
+it.each([
+  ...GUARDED_COMMANDS.map((command) => [command, 'ask self']),
+  ...HARMLESS.map((command) => [command, 'pass']),
+  ['sync --json join s3://bucket', 'ask self'],
+])('advisor %s: %s', async (command, answer) => expect(await shop.answer(`advisor ${command}`)).toBe(answer))
