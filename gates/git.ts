@@ -78,3 +78,10 @@ export function uncommitted(git: Git | undefined, pathspecs: string[] = []): Cha
     ? undefined
     : entriesOf(output).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
 }
+
+/** The files that git ignores, but for those of npm, which may be a great many. */
+export function ignored(git: Git | undefined, pathspecs: string[]): Change[] {
+  const options = ['-z', '--full-name', '--others', '--ignored', '--exclude-standard']
+  const output = git?.('ls-files', ...options, '--', ...pathspecs, ':(exclude,glob)**/node_modules/**')
+  return entriesOf(output).map((file) => ({ state: '!!', file }))
+}

@@ -27,3 +27,10 @@ export function isDisposable(path: string): boolean {
     folders.slice(output - 1, output + 1).join('/') !== 'app/build'
   return isGenerated(path) || (output >= 0 && !isSource)
 }
+
+const DATA =
+  /(^|\/)((pg|db-?)?data|uploads?|media|storage|backups?)\/|\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)\.env(\.|$)/
+const FETCHED = /(^|\/)(vendor|deps|third[_-]party)\//
+
+/** Most of what git ignores can be built or fetched again, whatever its name. Databases, uploads and `.env` cannot. */
+export const isIrreplaceable = (path: string): boolean => DATA.test(path) && !FETCHED.test(path)

@@ -2,12 +2,12 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { projectOf } from '../../toolcall/project.js'
 import { type Finding, listed, type Scene, shown } from '../gate.js'
-import { gitIn, uncommitted } from '../git.js'
+import { type Change, gitIn, ignored, uncommitted } from '../git.js'
 import type { Access } from '../reading/accesses.js'
 import { SOME_FILES } from '../reading/found-files.js'
 import { globCovers } from '../reading/patterns.js'
 import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../reading/places.js'
-import { isDisposable } from './disposable.js'
+import { isDisposable, isIrreplaceable } from './disposable.js'
 
 const SYSTEM =
   /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
@@ -18,8 +18,11 @@ const UNSET_ROOT = /^\$\{\w+\}\/+(\*|\$\{\w+\})?$/
 const wholeOf = ({ path, glob }: Access): string =>
   glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*)){1,8}$/, '') || '/' : path
 
+/** `rm *.txt` is as ordinary as naming the files, unless git shows work among them. */
+const picksFiles = (access: Access): boolean => !access.recursive && wholeOf(access) === access.path
+
 /** The folder above the first part of a path that is a glob or is not known. */
-const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|\$\{).*/, '') || '/'
+const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|[!@+]\(|\$\{).*/, '') || '/'
 
 /** What irreplaceable folder this would take with it. */
 export function vitalLoss(access: Access, places: Places): string | undefined {
@@ -29,7 +32,8 @@ export function vitalLoss(access: Access, places: Places): string | undefined {
   if (whole === '/') return 'the whole file system'
   if (takes(places.home)) return 'the home folder'
   if (SYSTEM.test(whole)) return 'a system folder'
-  if (access.command?.remote) return undefined
+  // `!(name)` spares what starts with a dot.
+  if (access.command?.remote || basename(whole).startsWith('!(')) return undefined
   // A plain folder counts only where the session started in it, and not in build output.
   const isStart = (folder: string) => folder === places.projects.at(-1) && !isDisposable(basename(folder))
   const projects = places.projects.filter((folder) => isStart(folder) || existsSync(join(folder, '.git')))
@@ -49,17 +53,25 @@ function loss(access: Access, scene: Scene): string | undefined {
   if (isDisposable(project ? relative(project, whole) : shortPath(whole, places))) return undefined
   if (!existsSync(base) && (project || !existsSync(places.cwd))) return undefined
   if (!project && !(existsSync(base) && projectOf(base).root !== base && projectOf(base).branch))
-    return 'it lies outside the project'
-  if (!isKnown(whole) || whole.endsWith(SOME_FILES)) return undefined
+    return picksFiles(access) ? undefined : 'it lies outside the project'
+  if (!isKnown(whole) || (whole.endsWith(SOME_FILES) && !access.states)) return undefined
   if (/\/\.git(\/(objects|refs))?$/.test(whole)) return "it holds a repository's history"
 
   const top = projectOf(base).root ?? dirname(base)
-  const changes = uncommitted(gitIn(top, scene), [`:(literal)${relative(top, base) || '.'}`])
-  if (!changes) return 'git keeps no copy of it'
-  const lost = changes
-    .filter(({ state, file }) => !state.includes('D') && !isDisposable(file) && globCovers(whole, join(top, file)))
-    .map(({ file }) => file)
-  return lost.length ? `it holds uncommitted work: ${listed(lost)}` : undefined
+  const [git, pathspecs] = [gitIn(top, scene), [`:(literal)${relative(top, base) || '.'}`]]
+  const changes = uncommitted(git, pathspecs)
+  if (!changes) return picksFiles(access) ? undefined : 'git keeps no copy of it'
+  const takes = (path: string) =>
+    globCovers(whole, path) && (access.recursive || !globCovers(access.path, dirname(path)))
+  const lostOf = (files: Change[]) =>
+    files
+      .filter(({ state }) => !state.includes('D') && access.states?.test(state) !== false)
+      .map(({ file }) => file)
+      .filter((file) => !isDisposable(file) && takes(join(top, file)))
+  const work = lostOf(changes)
+  if (work.length) return `it holds uncommitted work: ${listed(work)}`
+  const data = lostOf(ignored(git, pathspecs).filter(({ file }) => isIrreplaceable(file)))
+  return data.length ? `it holds data that git ignores: ${listed(data)}` : undefined
 }
 
 /** `link/` and `link/*` reach into what a link points at. */
@@ -86,8 +98,8 @@ function judge(access: Access, scene: Scene): Finding[] {
   return [{ rule: 'remove', action: 'ask', reason, way: 'Commit it or move it aside first, or remove less.', ...about }]
 }
 
-/** Removing a named file is ordinary. Removing a folder's contents is judged by what is in it. */
+/** Removing a named file is ordinary. Removing a folder or a glob is judged by what is in it. */
 export const removals = (scene: Scene): Finding[] =>
   scene.accesses
-    .filter((access) => access.kind === 'remove' && (access.recursive || wholeOf(access) !== access.path))
+    .filter((access) => access.kind === 'remove' && (access.recursive || access.glob))
     .flatMap((access) => judge(access, scene))

@@ -1,13 +1,13 @@
 import { fileOf, isEdit, type ToolUse, textOf } from '../../toolcall/parameters.js'
-import { FED, mark, type ShellCommand, type ShellWord } from '../../toolcall/shell/command.js'
+import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
 import { readOptions } from '../../toolcall/shell/options.js'
 import { type FileUse, fileUsesOf } from './file-programs.js'
-import { foundBy } from './found-files.js'
+import { type Found, foundBy } from './found-files.js'
 import { type GitCall, gitCallOf } from './git-call.js'
 import type { Places } from './places.js'
 
 /** One thing that a call does to one path. */
-export interface Access extends Pick<FileUse, 'recursive' | 'moved'> {
+export interface Access extends Pick<FileUse, 'recursive' | 'moved'>, Pick<Found, 'states'> {
   kind: 'read' | 'write' | 'remove'
   /** Absolute, unless it starts with something that the line does not tell. */
   path: string
@@ -42,21 +42,28 @@ function usedByGit({ verb, words }: GitCall): FileUse {
   }
 }
 
+function namedBy(word: ShellWord, kind: Access['kind'], { fedBy }: ShellCommand): (Found & { deep?: boolean })[] {
+  const lister = word.value === FED ? fedBy : word.value === UNKNOWN ? word.printedBy : undefined
+  // Only the rule on removals asks git which files those are.
+  const found = lister ? foundBy(lister).filter(({ states }) => !states || kind === 'remove') : []
+  if (!found.length) return word.value === FED && fedBy ? [] : [word]
+  return found.map((each) => ({ ...each, deep: lister?.program === 'find' || each.value.includes('**/') }))
+}
+
 function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
-  const fed = (word: ShellWord) => (word.value === FED && command.fedBy ? foundBy(command.fedBy) : [word])
   return (['read', 'write', 'remove'] as const).flatMap((kind) =>
-    (use[kind] ?? []).flatMap((word) =>
-      fed(word)
-        .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
-        .map(({ value, glob }) => ({
-          kind,
-          path: places.pathOf(value, workdir),
-          glob,
-          command,
-          recursive: use.recursive || (word.value === FED && command.fedBy?.program === 'find'),
-          moved: use.moved,
-        })),
-    ),
+    (use[kind] ?? [])
+      .flatMap((word) => namedBy(word, kind, command))
+      .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
+      .map(({ value, glob, states, deep }) => ({
+        kind,
+        path: places.pathOf(value, workdir),
+        glob,
+        states,
+        command,
+        recursive: use.recursive || deep,
+        moved: use.moved,
+      })),
   )
 }
 

@@ -1,5 +1,5 @@
 import type { ShellCommand, ShellWord } from '../../toolcall/shell/command.js'
-import { readOptions } from '../../toolcall/shell/options.js'
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { literal } from '../../toolcall/shell/words.js'
 
 /** Tests of `find` that leave most files alone. `-type f` does not. */
@@ -7,6 +7,12 @@ const NARROWING = /^-(i?name|i?path|i?regex|i?wholename|[acm](time|min)|newer\w*
 
 /** Stands for the files of a folder that pass some test. */
 export const SOME_FILES = '?*'
+
+/** A glob for names that a command lists. */
+export interface Found extends ShellWord {
+  /** Git lists only the files whose status letters match. */
+  states?: RegExp
+}
 
 function foundByFind({ argv }: ShellCommand): ShellWord[] {
   const words = argv.filter(({ value }, index) => index > 1 || !/^-[HLP]$/.test(value))
@@ -30,10 +36,56 @@ function foundByFind({ argv }: ShellCommand): ShellWord[] {
   )
 }
 
+function foundByGit({ argv }: ShellCommand): Found[] {
+  const options = readOptions(argv, { valued: '-x -X --exclude' })
+  const [verb, ...paths] = options.operands
+  if (verb?.value !== 'ls-files' || options.has('-C', '-d', '--deleted')) return []
+  const untracked = options.has('-i', '--ignored') ? /!/ : options.has('--exclude-standard') ? /\?/ : /[?!]/
+  const states = options.has('-o', '--others') ? untracked : /[^?!]/
+  // In a pathspec, `*` also crosses folders.
+  const globOf = (path: string) =>
+    path.includes('*') ? path.replace(/[^/]*$/, '**/$&') : /\w\.\w+$/.test(path) ? path : `${path}/**/${SOME_FILES}`
+  return (paths.length ? valuesOf(paths) : ['.']).map((path) => ({ ...literal(globOf(path)), glob: true, states }))
+}
+
+/** Globs for a grep pattern that is only names, anchors and alternatives. */
+function globsOf(pattern: string, wholeLine: boolean): string[] {
+  const choices = pattern.split(/\\?\|/).map((choice) => /^(\^?)((?:[\w.-]|\\\.)+)(\$?)$/.exec(choice))
+  const open = (anchor?: string) => (anchor || wholeLine ? '' : '*')
+  const globs = choices.flatMap((match) =>
+    match ? open(match[1]) + match[2]?.replaceAll('\\', '') + open(match[3]) : [],
+  )
+  return globs.length === choices.length ? globs : []
+}
+
+function keptByGrep({ argv }: ShellCommand, listed: Found[]): Found[] {
+  const options = readOptions(argv, { valued: '-e' })
+  const patterns = valuesOf(options.has('-e') ? options.values('-e') : options.operands)
+  const globs = globsOf(patterns.join('|'), options.has('-x'))
+  const named = (found: Found, value: string) => ({ ...found, value, glob: true })
+  if (options.has('-v', '--invert-match')) {
+    const without = (_: string, earlier = '.git') => `!(${[earlier, ...globs].join('|')})`
+    return listed.map((found) => ({ ...found, value: found.value.replace(/^(?:\*|!\((.*)\))$/, without) }))
+  }
+  const anyName = /(?<=^|\/)\??\*$/
+  return listed
+    .filter(({ value }) => anyName.test(value))
+    .flatMap((found) => globs.map((glob) => named(found, found.value.replace(anyName, glob))))
+}
+
+const MAX_STAGES = 8
+const MAX_FOUND = 64
+
 /** Globs for the names that a command lists, where the line tells. */
-export function foundBy(command: ShellCommand): ShellWord[] {
-  if (command.program === 'find') return foundByFind(command)
-  if (command.program !== 'ls') return []
-  const { operands } = readOptions(command.argv)
-  return operands.length ? operands : [{ ...literal('*'), glob: true }]
+export function foundBy(command: ShellCommand, stage = 0): Found[] {
+  const { program, argv, pipedFrom } = command
+  if (program === 'find') return foundByFind(command)
+  if (program === 'git') return foundByGit(command)
+  if (program === 'ls') {
+    const { operands } = readOptions(argv)
+    return operands.length ? operands : [{ ...literal('*'), glob: true }]
+  }
+  if (!pipedFrom || stage >= MAX_STAGES || !/^([ef]?grep|sort|uniq|tac|tee|tr|cat)$/.test(program)) return []
+  const listed = foundBy(pipedFrom, stage + 1)
+  return program.endsWith('grep') ? keptByGrep(command, listed).slice(0, MAX_FOUND) : listed
 }

@@ -32,7 +32,7 @@ const globs = new LRUCache<string, (path: string) => boolean>({
 /** Whether a glob names this path, or a folder that it lies in. */
 export function globCovers(glob: string, path: string): boolean {
   if (isInside(path, glob)) return true
-  if (!/[*?[{]/.test(glob)) return false
+  if (!/[*?[{]|[!@+]\(/.test(glob)) return false
   const matches = globs.memo(glob)
   for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) if (matches(folder)) return true
   return false

@@ -65,6 +65,10 @@ describe('with uncommitted work', () => {
         git commit -m "$(rm -rf ~)"
         echo / | xargs rm -rf
         ls | xargs rm -rf
+        rm -rf $(ls)
+        rm -rf $(ls -A)
+        for f in $(ls); do rm -rf "$f"; done
+        ls | sort | while read f; do rm -rf "$f"; done
         echo 'rm -rf /' | sh
         bash <<EOF⏎rm -rf /⏎EOF
         find / -delete
@@ -94,6 +98,15 @@ describe('with uncommitted work', () => {
         rm -r drafts/
         rm -rf src/cache
         rm src/*
+        rm src/*.js
+        rm -rf !(node_modules)
+        ls | grep -v node_modules | xargs rm -rf
+        ls | grep -v '^n.*s$' | xargs rm -rf
+        ls | grep dra | xargs rm -rf
+        rm $(find src -name '*.js')
+        git ls-files --others --exclude-standard | xargs rm -rf
+        rm $(git ls-files -o '*.md')
+        git ls-files -z src | xargs -0 rm
         cd src && rm -rf *
         rm -rf ~/Documents
         rm -rf /var/lib/postgresql
@@ -194,6 +207,16 @@ describe('with uncommitted work', () => {
         rm -rf "$OUT/x" '~'
         rm -rf notes.txt
         rm to-home
+        rm lib/*.js src/*.orig *.js ~/*.zip
+        rm -rf $(cat list) "$(mktemp -d)"
+        rm -rf !(src|drafts|notes.txt|to-home)
+        ls | grep -v -e src -e drafts | grep -vE 'notes|^to-home$' | xargs rm -rf
+        ls | grep '\\.log$' | xargs rm
+        ls -t | tail -n +9 | xargs rm
+        git ls-files -oi --exclude-standard | xargs rm
+        git ls-files -o --exclude-standard lib | xargs rm
+        git ls-files -o | grep '\\.rej$' | xargs rm
+        git ls-files drafts | xargs rm
         find . -name '*.pyc' -delete
         find . -name node_modules -prune -exec rm -rf {} +
         mv src source
@@ -274,6 +297,27 @@ describe('with nothing uncommitted', () => {
     table({
       pass: 'git reset --hard\ngit clean -fdx\ngit checkout .\ngit stash clear\nrm -rf src\ngit push --force-with-lease',
       'ask force-push': 'git push --force-with-lease origin stable\ngit switch main && git push --force-with-lease',
+    }),
+  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+})
+
+describe('with ignored files', () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  const files = 'data/app.db public/uploads/u.jpg var/shop.sqlite3 lib/.env bin/shop vendor/a/data/b dist/data/a.db'
+  shop.write('.git/info/exclude', 'data\nuploads\nvar\nbin\nvendor\n')
+  for (const file of files.split(' ')) shop.write(file, 'x')
+
+  it.each(
+    table({
+      'ask remove': `
+        rm -rf data
+        rm -rf public/uploads
+        rm -rf public
+        rm -rf lib
+        rm var/*.sqlite3
+        git ls-files -o | xargs rm`,
+      pass: 'rm -rf bin vendor dist src\nrm data/app.db\nrm lib/*.js\ngit ls-files -o --exclude-standard | xargs rm',
     }),
   )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
 })

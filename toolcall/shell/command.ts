@@ -7,6 +7,8 @@ export interface ShellWord {
   glob: boolean
   /** Holds a variable or a substitution, so `value` is not what the program receives. */
   dynamic: boolean
+  /** In `argv`, the command whose output it holds, where the line does not tell that output. */
+  printedBy?: ShellCommand
 }
 
 /** One program that a command line would run. */

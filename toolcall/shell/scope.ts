@@ -65,7 +65,7 @@ export const knowledgeOf = (scope: Scope): Knowledge => ({
   variable: (name) => (name === 'PWD' ? [marked(scope.workdir)] : scope.variables[name]),
   output(script) {
     const last = scope.reading.substitutions.get(script)
-    return last && outputOf(last)
+    return last && (outputOf(last) ?? { ...marked(UNKNOWN), printedBy: last })
   },
   spend: (characters) => spend(scope, characters),
 })
@@ -83,7 +83,8 @@ export function define(command: ShellCommand, { variables, reading }: Scope): vo
     const names = readOptions(command.argv, { valued: '-d -n -p -t -u' }).operands
     const input = names.length === 1 ? inputOf(command) : undefined
     const lines = input?.value.match(/.+/g)?.map((value) => ({ ...input, value }))
-    for (const { value: name } of names) variables[name] = lines ?? [marked(UNKNOWN)]
+    const printedBy = names.length === 1 ? command.pipedFrom : undefined
+    for (const { value: name } of names) variables[name] = lines ?? [{ ...marked(UNKNOWN), printedBy }]
   } else if (command.program === 'alias') {
     for (const [name = '', body] of command.argv.map(({ value }) => value.split(/=(.*)/s))) {
       if (body) reading.definitions.set(name, `${body} "$@"`)

@@ -93,7 +93,13 @@ export function expandParts(parts: readonly WordPart[], known: Knowledge): Value
     values = values.flatMap((start) =>
       endings.map((end) => {
         if (part.type.endsWith('Expansion')) known.spend(end.value.length + 1)
-        return { value: start.value + end.value, glob: start.glob || end.glob, dynamic: start.dynamic || end.dynamic }
+        return {
+          ...start,
+          ...end,
+          value: start.value + end.value,
+          glob: start.glob || end.glob,
+          dynamic: start.dynamic || end.dynamic,
+        }
       }),
     )
   }
@@ -116,7 +122,7 @@ export function expandArgument(word: Word, known: Knowledge): ShellWord[] {
   const splits =
     parts?.every(({ type }) => /^(Literal|(Simple|Parameter|Command)Expansion)$/.test(type)) && !text.includes('\\')
   if (!splits) return values.map((value) => ({ ...value, text }))
-  return values.flatMap(({ value, dynamic }) =>
-    (value.match(/\S+/g) ?? []).map((piece) => ({ value: piece, text, dynamic, glob: piece.includes('*') })),
+  return values.flatMap((whole) =>
+    (whole.value.match(/\S+/g) ?? []).map((piece) => ({ ...whole, value: piece, text, glob: piece.includes('*') })),
   )
 }
