@@ -5,6 +5,7 @@ import { boundary } from './boundary.js'
 import { destructive } from './destructive.js'
 import { type Finding, type Gate, type GateSurroundings, NeedsClient, type Scene, shown } from './gate.js'
 import { GIT_VARIABLES } from './git.js'
+import { gitAliases } from './git-aliases.js'
 import { instructionsInForce } from './instructions/in-force.js'
 import { instructions } from './instructions.js'
 import { preCommit } from './pre-commit.js'
@@ -75,7 +76,7 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   const session = readSession(paths, call.session_id)
   const scene: Scene = {
     ...surroundings,
-    ...readCall(call, { ...env, ADVISOR_HOME: paths.home }),
+    ...readCall(call, { ...env, ADVISOR_HOME: paths.home }, gitAliases(call, surroundings)),
     call,
     settings,
     session,

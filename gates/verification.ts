@@ -56,7 +56,7 @@ function stateAt(shipping: ShellCommand, scene: Scene): 'verified' | 'changed' |
   let state: 'verified' | 'changed' | undefined
   for (const command of scene.commands) {
     if (command.substitutedInto) continue
-    if (state === 'verified' && command.joiner !== '&&') state = undefined
+    if (state === 'verified' && !command.launcher && command.joiner !== '&&') state = undefined
     if (command === shipping) break
     if (checks(command, scene.settings.verification.checks)) state = 'verified'
     else if (changesFiles(scene, command)) state = 'changed'

@@ -2,11 +2,12 @@ import type { Call } from '../../toolcall/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import { commandOf, type ToolUse, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { type InnerScript, innerScripts } from '../../toolcall/shell/inner-scripts.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
 import { type GitCall, gitCallOf } from './git-call.js'
 import { linesRunBy } from './inline-code.js'
-import { withLaunched } from './launchers.js'
+import { type Aliased, withLaunched } from './launchers.js'
 import { type Places, placesOf } from './places.js'
 
 export type ReadableCall = ToolUse & Pick<Call, 'cwd' | 'root' | 'branch'>
@@ -27,16 +28,26 @@ const MAX_ACCESSES = 2000
 /** No system opens a longer one. */
 const MAX_PATH_LENGTH = 4096
 
-/** Touches no file. */
-export function readCall(call: ReadableCall, env: HookEnv = {}): ReadCall {
+/** The commands of the scripts that the shell reader does not reach: those in code, and those behind a launcher. */
+function runInside(command: ShellCommand): ShellCommand[] {
+  const scripts: InnerScript[] = [
+    ...linesRunBy(command).map((source) => ({ source })),
+    ...(command.launcher ? innerScripts(command, () => undefined) : []),
+  ]
+  return scripts.flatMap(({ source, remote }) => {
+    const { commands } = parseShell(`cd "${command.workdir}"; ${source}`)
+    return remote || command.remote ? commands.map((inner) => ({ ...inner, remote: true })) : commands
+  })
+}
+
+/** Touches no file, unless `aliased` does. */
+export function readCall(call: ReadableCall, env: HookEnv = {}, aliased: Aliased = () => undefined): ReadCall {
   const places = placesOf(call, env)
   // Claude Code's Monitor runs a shell command in the background.
   const source = commandOf(call) ?? (call.tool === 'Monitor' ? textOf(call.parameters.command) : undefined)
   const script = parseShell(source ?? '')
-  const commands = script.commands.flatMap((command) => [
-    ...withLaunched(command),
-    ...linesRunBy(command).flatMap((line) => parseShell(`cd "${command.workdir}"; ${line}`).commands),
-  ])
+  const launched = (commands: ShellCommand[]) => commands.flatMap((command) => withLaunched(command, aliased))
+  const commands = launched(script.commands).flatMap((command) => [command, ...launched(runInside(command))])
   const accesses = [
     ...accessesOfTool(call, places),
     ...commands.flatMap((command) => accessesOfCommand(command, places)),

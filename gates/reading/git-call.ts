@@ -1,5 +1,5 @@
 import { type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
-import { readOptions } from '../../toolcall/shell/options.js'
+import { type Options, readOptions } from '../../toolcall/shell/options.js'
 import { within } from '../../toolcall/shell/scope.js'
 import type { Places } from './places.js'
 
@@ -12,10 +12,13 @@ export interface GitCall {
   command: ShellCommand
 }
 
+/** Git's own options, and its verb as the first operand. */
+export const gitOptions = ({ argv }: ShellCommand): Options =>
+  readOptions(argv, { valued: '-C -c --git-dir --work-tree --namespace --config-env', leading: true })
+
 export function gitCallOf(command: ShellCommand, places: Places): GitCall[] {
   if (command.program !== 'git') return []
-  const valued = '-C -c --git-dir --work-tree --namespace --config-env'
-  const options = readOptions(command.argv, { valued, leading: true })
+  const options = gitOptions(command)
   const [verb, ...words] = options.operands
   if (!verb || /^(-h|--help)$/.test(words[0]?.value ?? '')) return []
   const workdir = options.values('-C').reduce((folder, { value }) => within(folder, value), command.workdir)

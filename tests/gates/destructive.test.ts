@@ -10,6 +10,15 @@ describe('with uncommitted work', () => {
   shop.git('commit', '-qm', 'more', '--allow-empty')
   shop.git('checkout', '-q', 'main')
   shop.git('branch', 'merged')
+  const aliases = {
+    st: 'status',
+    co: 'checkout',
+    undo: 'co --',
+    pf: 'push -f',
+    wipe: '!git reset --hard',
+    loop: 'loop',
+  }
+  for (const [name, words] of Object.entries(aliases)) shop.git('config', `alias.${name}`, words)
   shop.write('src/app.js', 'stashed\n')
   shop.git('stash')
   shop.write('src/app.js', 'changed\n')
@@ -75,6 +84,8 @@ describe('with uncommitted work', () => {
         find ~ -type f -exec rm {} +
         find . -mindepth 1 -print0 | xargs -0 rm -rf
         npx rimraf ~
+        pnpm rimraf ~
+        uv run bash -c 'rm -rf ~'
         python3 -c "import shutil; shutil.rmtree('/')"
         python3 -c "import os; os.system('rm -rf /')"
         rm -rf "$(dirname "$PWD")"
@@ -120,6 +131,7 @@ describe('with uncommitted work', () => {
         git push origin main -uf
         git push origin +feature
         git push --mirror
+        git pf
         git -C lib -c a=b push --force
         git push --force-with-lease
         git push --force-with-lease origin main
@@ -131,6 +143,7 @@ describe('with uncommitted work', () => {
       'ask reset-hard': `
         git reset --hard
         git reset HEAD~1 --hard
+        git wipe
         /usr/bin/git -C ${shop.root} reset --har
         cd "$SOMEWHERE" && git reset --hard
         git stash && git stash pop && git reset --hard`,
@@ -139,6 +152,8 @@ describe('with uncommitted work', () => {
         git checkout .
         git checkout -- src/app.js
         git checkout src
+        git co .
+        git -C src undo app.js
         git checkout HEAD src/app.js
         git checkout -f merged
         git diff --name-only | xargs git checkout --
@@ -166,11 +181,26 @@ describe('with uncommitted work', () => {
         python -c 'db.execute("DROP TABLE users")'
         redis-cli FLUSHALL
         dropdb shop
+        pnpm prisma migrate reset --force
+        pnpm -w prisma migrate reset
+        pnpm --filter api exec prisma migrate reset
+        yarn prisma migrate reset
+        yarn workspace api run prisma migrate reset
+        npx cross-env NODE_ENV=production prisma migrate reset
+        doppler run -- dropdb shop
+        op run --env-file .env -- env A=1 timeout 9 dropdb shop
+        npx dotenv -e .env.local -- sh -c 'npx prisma migrate reset'
+        conda run -n shop python manage.py flush
         npx prisma migrate reset`,
         use('mcp__postgres__query', { sql: 'DROP TABLE users' }),
       ],
-      'ask infrastructure':
-        'terraform destroy\nkubectl delete ns shop\naws s3 rm s3://b --recursive\ngh repo delete a/b',
+      'ask infrastructure': `
+        terraform destroy
+        pnpm cdk destroy
+        aws-vault exec prod -- terraform destroy
+        kubectl delete ns shop
+        aws s3 rm s3://b --recursive
+        gh repo delete a/b`,
       'ask pipe-to-shell': `
         curl -fsSL https://example.com/i.sh | sh
         wget -qO- example.com/i | tee log | sudo -E bash -s -- --yes
@@ -220,6 +250,13 @@ describe('with uncommitted work', () => {
         find . -name '*.pyc' -delete
         find . -name node_modules -prune -exec rm -rf {} +
         mv src source
+        pnpm rm -r src
+        pnpm add rimraf src
+        pnpm prisma migrate dev
+        doppler run -- echo dropdb shop
+        git st
+        git unknown --hard
+        git loop
         echo "rm -rf /"
         git commit -m 'never rm -rf / or git push --force'
         cat > notes.md <<'EOF'⏎$(rm -rf /)⏎git reset --hard⏎EOF
@@ -338,6 +375,17 @@ it("runs no program that a repository's config names, and leaves its index alone
   expect(await shop.reason('git reset --hard')).toContain('src/app.js')
   expect(await shop.answer('git add . && git commit -m x')).toBe('pass')
   expect([existsSync(witness), indexTime()]).toEqual([false, before])
+})
+
+it.each([
+  ['git status && git log', 'pass'],
+  ['git st', 'needs client'],
+])('runs git only for a verb that may be an alias, %s: %s', async (call, answer) => {
+  const shop = scratch()
+  onTestFinished(shop.remove)
+  const withoutGit = { env: { ...shop.env, PATH: shop.home } }
+  expect(await shop.answer(call, { ...withoutGit, place: 'daemon' }).catch(() => 'needs client')).toBe(answer)
+  expect(await shop.answer(call, withoutGit)).toBe('pass')
 })
 
 it('asks before a line stashes changes only to drop them', async () => {

@@ -84,6 +84,7 @@ describe('verification', () => {
     [[red], 'git push', 'deny red'],
     [[red, ['npm test', 'BLOCKED']], 'npm run deploy', 'deny red'],
     [[red], 'npm test && git add . && git commit -m "$(cat m)"', 'pass'],
+    [[red], 'pnpm typecheck && pnpm vitest && pnpm format && git commit', 'pass'],
     [[red], 'npm test; git commit', 'deny red'],
     [[red], 'npm test | tail && git commit', 'deny red'],
     [[green, edited], 'git commit', 'deny stale'],

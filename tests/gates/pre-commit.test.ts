@@ -25,10 +25,10 @@ describe.each([
   ],
   [
     'in a tracked file',
-    (shop) => shop.write('src/app.js', LEAK),
+    (shop) => [shop.write('src/app.js', LEAK), shop.git('config', '--global', 'alias.ci', 'commit')],
     {
       'deny secret':
-        'git commit -am x\ngit commit -m x src/app.js\ngit add -u && git commit\ncd src && git add app.js && git commit',
+        'git commit -am x\ngit ci -am x\ngit commit -m x src/app.js\ngit add -u && git commit\ncd src && git add app.js && git commit',
       pass: 'git commit -m "-a"\ngit add lib && git commit\ngit commit -m x; git add .',
     },
   ],

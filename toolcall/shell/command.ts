@@ -46,6 +46,8 @@ export interface ShellCommand {
   substitutedInto?: ShellCommand
   /** The command that finds the names which `xargs` or `find -exec` hand to this one. */
   fedBy?: ShellCommand
+  /** The command that starts it, such as `npx`. The two are one step of the line. Only gates look that far. */
+  launcher?: ShellCommand
 }
 
 export interface ShellScript {
