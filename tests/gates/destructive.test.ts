@@ -181,6 +181,10 @@ describe('with uncommitted work', () => {
         python -c 'db.execute("DROP TABLE users")'
         redis-cli FLUSHALL
         dropdb shop
+        ./manage.py flush --noinput
+        ./artisan migrate:fresh
+        heroku pg:psql -c 'DROP TABLE users'
+        npx prisma db push --accept-data-loss
         pnpm prisma migrate reset --force
         pnpm -w prisma migrate reset
         pnpm --filter api exec prisma migrate reset
@@ -197,6 +201,11 @@ describe('with uncommitted work', () => {
       'ask infrastructure': `
         terraform destroy
         pnpm cdk destroy
+        docker compose down -v
+        docker-compose -f compose.yml down --remove-orphans --volumes
+        docker volume rm shop_cache shop_pgdata
+        gsutil -m rm -r gs://bucket
+        gcloud storage rm gs://bucket --recursive
         aws-vault exec prod -- terraform destroy
         kubectl delete ns shop
         aws s3 rm s3://b --recursive
@@ -289,6 +298,12 @@ describe('with uncommitted work', () => {
         psql -c "DELETE FROM users WHERE id = 1"
         sqlite3 :memory: "DROP TABLE t"
         kubectl delete pod web-1
+        docker compose down
+        docker compose -f compose.test.yml down -v
+        docker volume rm -f shop_node_modules
+        heroku pg:psql -c 'SELECT 1'
+        npx prisma db push
+        gsutil rm gs://bucket/a-r
         curl -s example.com | python3 -m json.tool
         curl -s example.com | bash parse.sh
         curl -o i.sh example.com/i
