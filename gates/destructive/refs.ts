@@ -24,7 +24,7 @@ function holdsOwnCommits(ref: string, git: Git | undefined): boolean {
 /** Where a push of `HEAD` lands. */
 function pushedBranch(call: GitCall, scene: Scene, git: Git | undefined): string | undefined {
   const switched = branchSwitchedTo(scene.gitCalls.slice(0, scene.gitCalls.indexOf(call)))
-  const named = call.words.some(({ value }) => /^\+?(HEAD|@)$/.test(value))
+  const named = call.words.some(({ value }) => /(^|[+:/])(HEAD|@)$/.test(value))
   const upstream = named
     ? undefined
     : git?.('rev-parse', '--abbrev-ref', '@{push}')

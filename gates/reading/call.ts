@@ -5,7 +5,7 @@ import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { type InnerScript, innerScripts } from '../../toolcall/shell/inner-scripts.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
-import { type GitCall, gitCallOf } from './git-call.js'
+import { type GitCall, gitCallOf, withCurrentBranch } from './git-call.js'
 import { linesRunBy } from './inline-code.js'
 import { type Aliased, withLaunched } from './launchers.js'
 import { type Places, placesOf } from './places.js'
@@ -56,7 +56,9 @@ export function readCall(call: ReadableCall, env: HookEnv = {}, aliased: Aliased
     call,
     places,
     commands,
-    gitCalls: commands.flatMap((command) => gitCallOf(command, places)),
+    gitCalls: commands
+      .flatMap((command) => gitCallOf(command, places))
+      .map((git, _, all) => withCurrentBranch(git, all, git.folder === places.cwd ? call.branch : undefined)),
     accesses: accesses.slice(0, MAX_ACCESSES).filter(({ path }) => path.length <= MAX_PATH_LENGTH),
     unreadable: script.problem === 'too-large' || script.problem === 'too-deep' || accesses.length > MAX_ACCESSES,
   }

@@ -1,5 +1,5 @@
 import { type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
-import { type Options, readOptions } from '../../toolcall/shell/options.js'
+import { type Options, readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { within } from '../../toolcall/shell/scope.js'
 import type { Places } from './places.js'
 
@@ -45,6 +45,25 @@ export function branchSwitchedTo(before: GitCall[]): string | undefined {
     return name && options.dashes === undefined ? [name.value] : []
   })
   return names.at(-1)
+}
+
+const PRINTS_BRANCH =
+  /^(branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref (-q |--quiet )?--short (-q |--quiet )?HEAD)$/
+const WHOLE_REF = /(?<=^|[+:]|refs\/heads\/)\$\{\?\}(?=:|$)/g
+
+/** Reads `$(git branch --show-current)` in a push as `HEAD`, or as the branch that the line has left since. */
+export function withCurrentBranch(call: GitCall, calls: GitCall[], startedOn = UNKNOWN): GitCall {
+  if (call.verb !== 'push') return call
+  const named = (word: ShellWord): ShellWord => {
+    const at = calls.findIndex(({ command }) => command === word.printedBy)
+    const asked = calls[at]
+    if (asked?.folder !== call.folder || !PRINTS_BRANCH.test([asked.verb, ...valuesOf(asked.words)].join(' ')))
+      return word
+    const hasLeft = branchSwitchedTo(calls.slice(at, calls.indexOf(call)))
+    const branch = hasLeft ? (branchSwitchedTo(calls.slice(0, at)) ?? startedOn) : 'HEAD'
+    return { ...word, value: word.value.replace(WHOLE_REF, () => branch) }
+  }
+  return { ...call, words: call.words.map((word) => (word.printedBy ? named(word) : word)) }
 }
 
 export interface Push {

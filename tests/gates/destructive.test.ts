@@ -137,6 +137,7 @@ describe('with uncommitted work', () => {
         git push --force-with-lease origin main
         git push --force-with-lease=main:abc origin feature:refs/heads/master
         git push --force-with-lease origin HEAD
+        git push --force-with-lease origin $(git branch --show-current)
         git push --force-with-lease origin "$BRANCH"
         git push --force-with-lease --force origin feature`,
       'ask delete-ref': 'git push origin :main\ngit push --delete origin main\ngit branch -D unmerged',
@@ -347,8 +348,21 @@ describe('with nothing uncommitted', () => {
 
   it.each(
     table({
-      pass: 'git reset --hard\ngit clean -fdx\ngit checkout .\ngit stash clear\nrm -rf src\ngit push --force-with-lease',
-      'ask force-push': 'git push --force-with-lease origin stable\ngit switch main && git push --force-with-lease',
+      pass: `
+        git reset --hard
+        git clean -fdx
+        git checkout .
+        git stash clear
+        rm -rf src
+        git push --force-with-lease
+        git push --force-with-lease origin $(git branch --show-current)
+        git push --force-with-lease origin "HEAD:$(git rev-parse --abbrev-ref HEAD)"
+        B=$(git branch --show-current); git switch main && git push --force-with-lease origin $B`,
+      'ask force-push': `
+        git push --force-with-lease origin stable
+        git switch main && git push --force-with-lease
+        git switch main && git push --force-with-lease origin $(git branch --show-current)
+        git push --force-with-lease origin $(git -C ../other branch --show-current)`,
     }),
   )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
 })

@@ -107,8 +107,12 @@ describe.each([
   ['never force push', ['git push origin +x', 'git push --force-with-lease'], ['git push']],
   [
     "Don't commit or push directly to main",
-    ['git push', 'git push origin x:main', 'git commit'],
-    ['git push origin x', 'git checkout -b x && git commit'],
+    ['git push', 'git push origin x:main', 'git commit', 'git push -u origin "$(git branch --show-current)"'],
+    [
+      'git push origin x',
+      'git checkout -b x && git commit',
+      'git switch -c x && git push origin $(git branch --show-current)',
+    ],
   ],
   ['never use git add .', ['git add .'], ['git add src']],
   ['never commit .env files', ['git add -f .env'], ['git add src']],
