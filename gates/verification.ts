@@ -13,6 +13,7 @@ import { pushOf } from './reading/git-call.js'
 import { matchesText } from './reading/patterns.js'
 import { isInside } from './reading/places.js'
 import type { SessionState } from './session/state.js'
+import { checkPassed } from './verification/check-result.js'
 
 const checks = (command: ShellCommand, patterns: string[]): boolean =>
   patterns.length
@@ -36,17 +37,27 @@ const nameOf = (command: ShellCommand): string =>
     .filter((word) => /^[\w:-]+$/.test(word))
     .join(' ')
 
+const MAX_CHECKS = 20
+
 /** What a finished call means for the last check, and for changes since. */
 export function afterCall(state: SessionState, call: Observation, patterns: string[]): SessionState {
   if (call.outcome !== 'SUCCESS' && call.outcome !== 'FAILURE') return state
   const read = readCall(call)
-  const passed = call.outcome === 'SUCCESS'
+  const ran = read.commands.filter((command) => checks(command, patterns))
+  const results = ran
+    .slice(-MAX_CHECKS)
+    .map((command) => ({ command, passed: checkPassed(command, read.commands, call) }))
+  // One failure makes the line red, whichever check ran last.
+  const told = results.findLast(({ passed }) => passed === false) ?? results.findLast(({ passed }) => passed)
   let { check, changed } = state
-  changed ||= passed && changesFiles(read)
+  changed ||= call.outcome === 'SUCCESS' && changesFiles(read)
   for (const command of read.commands) {
-    if (checks(command, patterns))
-      [check, changed] = [{ id: call.id, name: nameOf(command), passed, at: call.timestamp }, false]
+    if (told && ran.includes(command)) changed = false
     else if (command.joiner !== '|') changed ||= changesFiles(read, command)
+  }
+  if (told) {
+    const { command, passed = false } = told
+    check = { id: call.id, name: nameOf(command.launcher ?? command), passed, at: call.timestamp }
   }
   return { ...state, check, changed }
 }

@@ -14,8 +14,8 @@ function enforcing(name, options = {}, cleanUp = onTestFinished) {
   cleanUp(shop.remove)
   shop.settings({ gates: { [name]: { mode: 'enforce', ...options } } })
   let calls = 0
-  const ran = (call, outcome = 'SUCCESS') => {
-    const observation = { ...shop.place(call), id: `c${calls++}`, outcome }
+  const ran = (call, outcome = 'SUCCESS', output = '') => {
+    const observation = { ...shop.place(call), id: `c${calls++}`, outcome, output }
     const { gates } = loadSettings(shop.paths).settings
     saveSession(shop.paths, 's1', follow(readSession(shop.paths, 's1') ?? NEW_SESSION, observation, false, gates))
     noteForGates(shop.paths, observation, gates)
@@ -94,6 +94,31 @@ describe('verification', () => {
     const shop = enforcing('verification')
     for (const past of history) shop.ran(...past)
     expect(await shop.answer(call)).toBe(answer)
+  })
+
+  const rejected = "error: failed to push some refs to 'origin'\nhint: Updates were rejected"
+  it.each([
+    ['npm test > /tmp/o.log 2>&1; echo exit=$?', 'SUCCESS', 'exit=1', 'deny red'],
+    ['npm test > /tmp/o.log 2>&1; echo exit=$?', 'SUCCESS', 'exit=0', 'pass'],
+    ['npx vitest; echo $?', 'SUCCESS', '0\n2', 'deny red'],
+    ['npm test >/tmp/o; rc=$?; tail /tmp/o; printf "rc %d\\n" $rc', 'SUCCESS', 'done\nrc 1', 'deny red'],
+    [`npm test | tail; echo "[\${PIPESTATUS[0]}]"`, 'SUCCESS', '[1]', 'deny red'],
+    ['npm test | tail; echo exit=$?', 'FAILURE', 'FAIL a\nexit=0', 'deny red'],
+    ['npm run lint; echo rc=$?; npm test; echo rc=$?', 'SUCCESS', 'rc=1\nrc=0', 'deny red'],
+    ['npm test; echo rc=$?; ls gone; echo rc=$?', 'FAILURE', 'rc=0\nrc=2', 'pass'],
+    ['npm test || echo broken', 'SUCCESS', 'broken', 'deny red'],
+    ['npm test || echo broken', 'SUCCESS', 'ok', 'pass'],
+    ['npm test > /tmp/o.log; echo done', 'SUCCESS', 'done', 'ask unchecked'],
+    ['npm test > /tmp/o.log && echo done', 'SUCCESS', 'done', 'pass'],
+    ['npm test && git push', 'FAILURE', rejected, 'pass'],
+    ['npm run lint && npx jest && git commit -m "$(cat m)"', 'FAILURE', 'nothing to commit', 'pass'],
+    ['npm test && cp a /tmp/b', 'FAILURE', "cp: cannot stat 'a'", 'pass'],
+    ['npm test && git push', 'FAILURE', 'FAIL a\nfatal: not a git repository', 'deny red'],
+    ['npm test; git push', 'FAILURE', rejected, 'deny red'],
+  ])('after %j ends in %s with %j: %s', async (command, outcome, output, answer) => {
+    const shop = enforcing('verification')
+    shop.ran(command, outcome, output)
+    expect(await shop.answer('git push')).toBe(answer)
   })
 
   it('sees a change that no call made', async () => {
