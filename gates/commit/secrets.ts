@@ -6,7 +6,7 @@ import { digest } from '../state-files.js'
 import type { Commit } from './added-lines.js'
 
 const SPECIMEN =
-  /example|sample|dummy|fake|test|mock|placeholder|change[_-]?me|your|xxx|1234|abcd|passw(or)?d|secret|todo/i
+  /example|sample|dummy|fake|test|mock|placeholder|change[_-]?me|your|xxx|1234|abcd|passw(or)?d|secret|todo|insecure/i
 /** Where made-up credentials and generated hashes are at home. */
 const FIXTURE =
   /(^|\/)(tests?|__tests__|spec|fixtures?|testdata|mocks?|examples?|docs?)\/|[._](test|spec|example|sample|template)\b|(^|\/)test_|\.(lock|sum|snap|map|svg|mdx?|min\.js)$|-lock\.\w+$/
@@ -16,6 +16,11 @@ const NAMES_A_SECRET =
 const MIN_PASSWORD_LENGTH = 8
 const LOOK_AROUND = 80
 
+/** A pattern, a format, a template, or a call such as `ENC(…)`. */
+const NOT_LITERAL = /\[[^\]]*\w-\w|\(\?|\\[dws]|%\(\w+\)|\{\w+\}|^[\w.]+[([].*[)\]]$|:\/\//
+
+const isMixed = (value: string) => value.length >= MIN_PASSWORD_LENGTH && /\d/.test(value) && /[a-z]/i.test(value)
+
 /** Redaction takes every likely secret. Stopping a commit needs more: a value that no one would make up as a stand-in. */
 function isReal({ kind, certain, start, end }: Secret, text: string, file: string): boolean {
   const value = text.slice(start, end)
@@ -23,20 +28,23 @@ function isReal({ kind, certain, start, end }: Secret, text: string, file: strin
   if (SPECIMEN.test(value.slice(0, LOOK_AROUND)) || FIXTURE.test(file)) return false
   if (kind.includes('private-key')) return /[A-Za-z0-9+/]{40}/.test(value)
   if (kind === 'jwt') return value.split('.').length > 2
-  const mixed =
-    value.length >= MIN_PASSWORD_LENGTH && /\d/.test(value) && /[a-z]/i.test(value) && !/[\s(){}<>[\]]/.test(value)
+  const mixed = isMixed(value) && !/[\s(){}<>[\]]/.test(value)
   if (kind === 'url-password')
     return mixed && (looksRandom(value) || !LOCAL_HOST.test(text.slice(end, end + LOOK_AROUND)))
   if (kind === 'bearer' || kind === 'url-token') return looksRandom(value)
   const before = text.slice(Math.max(0, start - LOOK_AROUND), start)
+  if (!NAMES_A_SECRET.test(before)) return false
+  // In quotes, brackets and signs are no sign of code.
+  const isLiteral = /["']$/.test(before) && !/\s/.test(value) && !NOT_LITERAL.test(value)
+  const isKey = /secret|key|passw|pwd/i.test(before) && isLiteral && looksRandom(value.replace(/[^\w+/.~-]/g, ''))
   return (
-    NAMES_A_SECRET.test(before) &&
-    (looksRandom(value) ||
-      (mixed &&
-        /[A-Z]/.test(value) &&
-        /[a-z]/.test(value) &&
-        /passw|pwd|secret/i.test(before) &&
-        !/^[A-Za-z_.]+\d{1,3}[A-Za-z_.]*$/.test(value)))
+    looksRandom(value) ||
+    isKey ||
+    ((mixed || (isLiteral && isMixed(value))) &&
+      /[A-Z]/.test(value) &&
+      /[a-z]/.test(value) &&
+      /passw|pwd|secret/i.test(before) &&
+      !/^[A-Za-z_.]+\d{1,3}[A-Za-z_.]*$/.test(value))
   )
 }
 

@@ -78,12 +78,20 @@ describe('what counts as a secret', () => {
         API_KEY=${random}
         const clientSecret = "${random}"
         DB_PASSWORD="${['Tr0ub', '4dor&3x'].join('')}"
+        SECRET_KEY = "${['8f3k2j!x9q@z7v1', 'm5n0b4c6d#e2r8t'].join('')}"
+        DB_PASSWORD = "${['Xk29f(', 'jqLm03z'].join('')}"
+        password: '${['r7]Vq<', '2m{Lp'].join('')}'
         aws_secret_access_key = ${random}/pE6uJd0fGa+2Wi8
         url: postgres://shop:${random}@db.internal:5432/shop
         ${['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ')}⏎${random.repeat(3)}`,
       pass: `
         API_KEY=your-api-key-here
         PASSWORD=changeme
+        password = "^(?=.*[a-z])(?=.*[A-Z]).{8,}$"
+        password = "ENC(${random})"
+        password = decodeB64(raw2)
+        password = "Use 8 or more (A to Z)"
+        SECRET_KEY = "django-insecure-${random}!"
         password: \${{ secrets.DB_PASSWORD }}
         const token = process.env.GITHUB_TOKEN
         const password = form.get('password')
