@@ -8,21 +8,15 @@ import { type Finding, type Gate, listed, type Scene, shown } from './gate.js'
 import { gitIn, uncommitted } from './git.js'
 import { isCommit } from './pre-commit.js'
 import { type ReadCall, readCall, spelled } from './reading/call.js'
+import { isListed } from './reading/command-patterns.js'
 import { isDeploy } from './reading/deploys.js'
 import { pushOf } from './reading/git-call.js'
-import { matchesText } from './reading/patterns.js'
 import { isInside } from './reading/places.js'
 import type { SessionState } from './session/state.js'
 import { checkPassed } from './verification/check-result.js'
 
-const checks = (command: ShellCommand, patterns: string[]): boolean =>
-  patterns.length
-    ? patterns.some((pattern) =>
-        [pattern, `${pattern} *`].some(
-          (form) => matchesText(form, spelled(command)) || matchesText(form, command.text),
-        ),
-      )
-    : isCheck(command)
+const checks = (command: ShellCommand, patterns: string[], { places }: ReadCall): boolean =>
+  patterns.length ? isListed(command, patterns, places) : isCheck(command)
 
 /** Without a command, asks about the call's own tool. */
 const changesFiles = ({ accesses, places: { root } }: ReadCall, command?: ShellCommand): boolean =>
@@ -43,7 +37,7 @@ const MAX_CHECKS = 20
 export function afterCall(state: SessionState, call: Observation, patterns: string[]): SessionState {
   if (call.outcome !== 'SUCCESS' && call.outcome !== 'FAILURE') return state
   const read = readCall(call)
-  const ran = read.commands.filter((command) => checks(command, patterns))
+  const ran = read.commands.filter((command) => checks(command, patterns, read))
   const results = ran
     .slice(-MAX_CHECKS)
     .map((command) => ({ command, passed: checkPassed(command, read.commands, call) }))
@@ -69,7 +63,7 @@ function stateAt(shipping: ShellCommand, scene: Scene): 'verified' | 'changed' |
     if (command.substitutedInto) continue
     if (state === 'verified' && !command.launcher && command.joiner !== '&&') state = undefined
     if (command === shipping) break
-    if (checks(command, scene.settings.verification.checks)) state = 'verified'
+    if (checks(command, scene.settings.verification.checks, scene)) state = 'verified'
     else if (changesFiles(scene, command)) state = 'changed'
   }
   return state

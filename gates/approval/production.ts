@@ -5,6 +5,7 @@ import { textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { onlyHandlesText, type ReadCall, spelled } from '../reading/call.js'
+import { isListed } from '../reading/command-patterns.js'
 import { deploysToProduction, namesProduction } from '../reading/deploys.js'
 import { hostOf, hostsOf } from '../reading/hosts.js'
 import { matchesText } from '../reading/patterns.js'
@@ -51,12 +52,7 @@ export function productionMatches(
 
   return commands.flatMap((command): ProductionMatch[] => {
     const line = spelled(command)
-    const spellings = [line, line.replace(command.program, () => command.path)]
-    const deploys = settings.commands
-      ? settings.commands.some((pattern) =>
-          spellings.some((text) => matchesText(pattern, text) || matchesText(`${pattern} *`, text)),
-        )
-      : deploysToProduction(command)
+    const deploys = settings.commands ? isListed(command, settings.commands, places) : deploysToProduction(command)
     if (deploys) return [{ rule: 'deploy', subject: line, command: command.text }]
     if (onlyHandlesText(command) || /^(git|gh)$/.test(command.program)) return []
     const host = hostsOf(command).find(among(settings.hosts))

@@ -1,12 +1,11 @@
 import { FED, type ShellCommand, UNKNOWN } from '../../toolcall/shell/command.js'
-import { isShell, shellInput } from '../../toolcall/shell/inner-scripts.js'
+import { shellInput } from '../../toolcall/shell/inner-scripts.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { type Finding, type Scene, shown } from '../gate.js'
-import { inlineCode, isInterpreter } from '../reading/inline-code.js'
+import { isInterpreter } from '../reading/inline-code.js'
+import { isSourcing, scriptOf } from '../reading/scripts.js'
 
 const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
-
-const isSourcing = (program: string) => isShell(program) || program === 'source' || program === '.'
 
 const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba)?sh( -s)?$/
 
@@ -51,21 +50,6 @@ function filesWrittenBy(command: ShellCommand, { accesses, places }: Scene): str
     ...accesses.filter((access) => access.command === command && access.kind === 'write').map(({ path }) => path),
     ...names.map((name) => places.pathOf(`${folder}/${name}`, workdir)),
   ]
-}
-
-/** The script file that a command runs. A program that is run by its path counts only when named like a script. */
-function scriptOf(command: ShellCommand): string | undefined {
-  const { program, argv, path, redirects } = command
-  if (isSourcing(program)) {
-    const { file, stdin } = shellInput(command)
-    return (stdin ? redirects.find(({ operator }) => operator === '<')?.resolved : file)?.value
-  }
-  if (inlineCode(command)) return undefined
-  if (isInterpreter(program)) {
-    const options = readOptions(argv, { valued: '-m', leading: true })
-    return options.has('-m', '--check') ? undefined : options.operands[0]?.value
-  }
-  return /\/.*\.((ba|z)?sh|py|pl|rb)$/.test(path) ? path : undefined
 }
 
 /** Follows each download's text along pipes and into substitutions, variables and files, to see whether something runs it. */

@@ -39,12 +39,17 @@ describe('approval', () => {
       },
     ],
     [
-      { commands: ['make ship'], hosts: ['*.live.example.com'], contexts: ['eu-1'] },
       {
-        'ask deploy': 'sudo make ship V=2',
+        commands: ['make ship', './release.sh', 'ops/roll.py live'],
+        hosts: ['*.live.example.com'],
+        contexts: ['eu-1'],
+      },
+      {
+        'ask deploy':
+          'sudo make ship V=2\nbash ./release.sh v2\nsh -e release.sh\ncd src && ../release.sh\ncd ops && python3 roll.py live',
         'ask host': 'scp a db.live.example.com:/srv',
         'ask context': 'helm --kube-context=eu-1 list',
-        pass: 'npm run deploy\nmake shipping-labels\nssh prod',
+        pass: 'npm run deploy\nmake shipping-labels\nssh prod\nbash -n release.sh\ncat release.sh\nsh docs/release.sh\npython3 ops/roll.py test',
       },
     ],
   ])('with %j', (options, answers) => {
@@ -123,7 +128,7 @@ describe('verification', () => {
 
   it('sees a change that no call made', async () => {
     const shop = enforcing('verification', { checks: ['./ci'] })
-    shop.ran('./ci --fast')
+    shop.ran('bash ci --fast')
     shop.write('src/app.js', 'x')
     utimesSync(join(shop.root, 'src/app.js'), new Date(), new Date(Date.now() + 5000))
     expect(await shop.reason('git commit -a')).toMatch(/\[stale].*`src\/app\.js`/)
