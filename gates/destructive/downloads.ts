@@ -1,5 +1,5 @@
-import { FED, type ShellCommand, UNKNOWN } from '../../toolcall/shell/command.js'
-import { shellInput } from '../../toolcall/shell/inner-scripts.js'
+import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
+import { shellInput, sshCommand } from '../../toolcall/shell/inner-scripts.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { type Finding, type Scene, shown } from '../gate.js'
 import { isInterpreter } from '../reading/inline-code.js'
@@ -7,24 +7,32 @@ import { isSourcing, scriptOf } from '../reading/scripts.js'
 
 const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
 
-const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba)?sh( -s)?$/
+const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba|z|da|a)?sh( -s)?$/
 
 const entersContainer = ({ program, argv }: ShellCommand): boolean =>
-  /^(docker(-compose)?|podman|kubectl|oc)$/.test(program) && argv.some(({ value }) => value === 'exec')
+  /^(docker(-compose)?|podman|kubectl|oc)$/.test(program) && argv.some(({ value }) => /^(exec|run)$/.test(value))
+
+/** By any word, as the shell reader loses the inner command behind an option or a launcher that it does not know. */
+function startsShellOnStdin(words: ShellWord[]): boolean {
+  const shell = words.findLastIndex(({ value }) => REMOTE_SHELL.test(value))
+  if (shell < 0) return false
+  const { stdin, inline = [] } = shellInput({ argv: words.slice(shell + 1) })
+  return stdin ?? inline.some(({ value }) => value.includes('$(cat)'))
+}
 
 function runsStdin(command: ShellCommand): boolean {
   const { program, argv, stdin } = command
   if (stdin !== undefined) return false
-  // By any word, as the shell reader loses the inner command behind an option or a launcher that it does not know.
-  if (program === 'ssh') return argv.some(({ value }) => REMOTE_SHELL.test(value))
-  if (entersContainer(command))
-    return argv.some(({ value }, at) => REMOTE_SHELL.test(value) && !/^-\w*c$/.test(argv[at + 1]?.value ?? ''))
+  if (program === 'ssh') return !sshCommand(command).length || startsShellOnStdin(argv)
+  if (entersContainer(command)) return startsShellOnStdin(argv)
   if (isSourcing(program)) {
     const input = shellInput(command)
     // `xargs sh -c` and `sh -c "$(cat)"` take the script from stdin too.
     return input.stdin ?? [FED, UNKNOWN].includes(input.inline?.[0]?.value ?? '')
   }
   const code = argv.find(({ value }) => !/^-[uIBE]$/.test(value))?.value
+  // What follows PHP's `--` is for the script.
+  if (program === 'php' && code === '--') return true
   return (isInterpreter(program) || /^(iex|pwsh)$/.test(program)) && (code === undefined || code === '-')
 }
 

@@ -16,7 +16,7 @@ export interface InnerScript {
 /** The text of a script file, or of a `<(…)`, where the line itself holds it. */
 export type FileReader = (file: ShellWord) => string | undefined
 
-export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh|fish)$/.test(program)
+export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh|fish|\$\{SHELL\})$/.test(program)
 
 const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
 const CONTAINER_VALUED =
@@ -31,13 +31,23 @@ const commandOption = (words: ShellWord[]) =>
   readOptions(words, { valued: '-c --command' }).values('-c', '--command')[0]?.value
 
 /** How a shell is told what to run: inline with `-c`, from a file, or from stdin. */
-export function shellInput({ argv }: ShellCommand): { inline?: ShellWord[]; file?: ShellWord; stdin?: boolean } {
+export function shellInput({ argv }: Pick<ShellCommand, 'argv'>): {
+  inline?: ShellWord[]
+  file?: ShellWord
+  stdin?: boolean
+} {
   const words = argv.map((word) => ({ ...word, value: word.value.replace(/^\+(?=\w)/, '-') }))
   const options = readOptions(words, { valued: '-o -O --rcfile --init-file', leading: true })
   const [file] = options.operands
   if (options.has('-n', '--version')) return {}
   if (options.has('-c')) return { inline: options.operands }
   return !file || options.has('-s') || /^(-|\/dev\/stdin)$/.test(file.value) ? { stdin: true } : { file }
+}
+
+/** What `ssh` is given to run. Without any, it starts a shell. */
+export function sshCommand({ argv }: ShellCommand): ShellWord[] {
+  const operands = (words: ShellWord[]) => readOptions(words, { valued: SSH_VALUED, leading: true }).operands
+  return operands(operands(argv).slice(1))
 }
 
 function ofShell(command: ShellCommand, readFile: FileReader): InnerScript[] {
@@ -113,7 +123,7 @@ export function innerScripts(command: ShellCommand, readFile: FileReader): Inner
     case 'parallel':
       return local(joined(operands('-j -n --jobs').filter(({ value }) => value !== ':::' && value !== '{}')))
     case 'ssh': {
-      const words = readOptions(operands(SSH_VALUED).slice(1), { valued: SSH_VALUED, leading: true }).operands
+      const words = sshCommand(command)
       const readsStdin = !words.length || /^(sudo )?(ba)?sh( -s)?$/.test(joined(words))
       return [{ source: readsStdin ? (inputOf(command)?.value ?? '') : joined(words), remote: true }]
     }
