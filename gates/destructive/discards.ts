@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type Options, readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { selectionOf } from '../commit/selection.js'
 import { type Finding, listed, type Scene, shown } from '../gate.js'
-import { entriesOf, gitIn, uncommitted } from '../git.js'
-import type { GitCall } from '../reading/git-call.js'
+import { type Change, entriesOf, gitIn, uncommitted } from '../git.js'
+import { isCommit } from '../pre-commit.js'
+import { COMMIT_VALUED, type GitCall } from '../reading/git-call.js'
 import { isKnown } from '../reading/places.js'
 import { isDisposable, isGenerated } from './disposable.js'
 
@@ -42,9 +44,30 @@ function wasCopied(file: string, call: GitCall, { accesses, commands, places }: 
   )
 }
 
+/** Whether a commit that has to succeed before this command takes in the whole of a change. */
+function committedBefore(call: GitCall, scene: Scene): (change: Change) => boolean {
+  const earlier = scene.gitCalls.slice(0, scene.gitCalls.indexOf(call)).filter(({ folder }) => folder === call.folder)
+  const commit = earlier.findLast(isCommit)
+  if (!commit) return () => false
+  const staging = earlier.slice(0, earlier.indexOf(commit))
+  const since = scene.commands.slice(
+    scene.commands.indexOf(commit.command) + 1,
+    scene.commands.indexOf(call.command) + 1,
+  )
+  const isSure = ({ words }: GitCall) => {
+    const options = readOptions(words, { valued: COMMIT_VALUED })
+    return valuesOf(options.operands).every(isKnown) && !options.has('-p', '--patch', '--interactive')
+  }
+  if (!since.every(({ joiner, launcher }) => launcher || joiner === '&&') || ![...staging, commit].every(isSure))
+    return () => false
+  const { fromTree, dropped } = selectionOf(commit, staging, scene)
+  return ({ state, file }) => fromTree.has(file) || (state.endsWith(' ') && !dropped(file))
+}
+
 function uncommittedIn(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {
   const changes = uncommitted(gitIn(call.folder, scene), paths.every(isKnown) ? paths : [])
-  return changes?.filter(({ state }) => states.test(state)).map(({ file }) => file)
+  const isCommitted = committedBefore(call, scene)
+  return changes?.filter((change) => states.test(change.state) && !isCommitted(change)).map(({ file }) => file)
 }
 
 function changed(call: GitCall, scene: Scene, states: RegExp, paths: string[] = []): Lost {

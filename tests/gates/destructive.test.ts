@@ -145,6 +145,11 @@ describe('with uncommitted work', () => {
         git reset --hard
         git reset HEAD~1 --hard
         git wipe
+        git commit -m x && git reset --hard
+        git commit -am x; git reset --hard
+        git commit -am x || git reset --hard
+        git commit -m x lib && git reset --hard
+        git add $FILES && git commit -m x && git reset --hard
         /usr/bin/git -C ${shop.root} reset --har
         cd "$SOMEWHERE" && git reset --hard
         git stash && git stash pop && git reset --hard`,
@@ -288,6 +293,8 @@ describe('with uncommitted work', () => {
         git push origin --delete feature
         git branch -D merged
         git reset --soft HEAD~1
+        git commit -am x && git reset --hard
+        git add -A && git commit -m "$(cat m)" && git fetch && git checkout -f merged
         git stash && git reset --hard origin/main
         git clean -nfd
         git init trial && cd trial && git restore .
