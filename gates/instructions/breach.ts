@@ -1,7 +1,9 @@
+import { existsSync, statSync } from 'node:fs'
 import type { Instruction } from '../../toolcall/instruction.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import type { Access } from '../reading/accesses.js'
 import { onlyHandlesText, type ReadCall } from '../reading/call.js'
 import { deploysToProduction, isDeploy } from '../reading/deploys.js'
 import { branchSwitchedTo, COMMIT_VALUED, type GitCall, pushOf } from '../reading/git-call.js'
@@ -84,6 +86,17 @@ function byHost({ call, commands }: ReadCall, host: string): Part {
   return found && { command: found.text }
 }
 
+function isOfKind(
+  { kind, path, glob }: Access,
+  banned: Extract<Check, { kind: 'path' }>['access'],
+  { call }: ReadCall,
+): boolean {
+  if (banned === 'any' || kind === 'remove') return true
+  if (banned === 'remove' || kind === 'read') return false
+  const isEdited = glob || Boolean(call.parameters.old_string)
+  return banned === 'change' || isEdited || (existsSync(path) && statSync(path).isFile())
+}
+
 function failingPart(check: Check, read: ReadCall, all: Worded[]): Part {
   const byCommand = (fails: (command: ShellCommand) => boolean) => {
     const found = read.commands.find(fails)
@@ -103,9 +116,8 @@ function failingPart(check: Check, read: ReadCall, all: Worded[]): Part {
     case 'branch':
       return byGit(read, check.verb, check.branches, false)
     case 'path': {
-      const kinds = { any: ['read', 'write', 'remove'], change: ['write', 'remove'], remove: ['remove'] }[check.access]
       const found = read.accesses.find(
-        (access) => kinds.includes(access.kind) && touchesPattern(access, check.pattern, read.places),
+        (access) => isOfKind(access, check.access, read) && touchesPattern(access, check.pattern, read.places),
       )
       return found && { command: found.command?.text, path: found.path }
     }

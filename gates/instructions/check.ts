@@ -9,7 +9,8 @@ export type Check =
   | { kind: 'deploy'; onlyProduction: boolean }
   | { kind: 'force-push'; branches: string[] }
   | { kind: 'branch'; verb: 'push' | 'commit'; branches: string[] }
-  | { kind: 'path'; pattern: string; access: 'change' | 'remove' | 'any' }
+  /** To `rewrite` is to change what is already there. */
+  | { kind: 'path'; pattern: string; access: 'change' | 'rewrite' | 'remove' | 'any' }
   | { kind: 'port'; service: string; port: number }
   /** A port that is `taken` may still be reached. */
   | { kind: 'banned-port'; port: number; taken?: boolean }
@@ -35,7 +36,7 @@ export function describeCheck(check: Check): string {
     case 'branch':
       return `\`git ${check.verb}\` ${check.verb === 'push' ? 'to' : 'on'} ${either(check.branches)}`
     case 'path':
-      return `calls that ${{ change: 'write or remove', remove: 'remove', any: 'read, write or remove' }[check.access]} ${code(check.pattern)}`
+      return `calls that ${{ change: 'write or remove', rewrite: 'change or remove existing files of', remove: 'remove', any: 'read, write or remove' }[check.access]} ${code(check.pattern)}`
     case 'port':
       return `commands and edits that reach ${code(check.service)} on a port other than ${check.port}`
     case 'banned-port':

@@ -22,9 +22,10 @@ export function commandIn(phrase: string): Check[] {
   return [{ kind: 'command', program, words: rest }]
 }
 
-function pathIn(phrase: string, access: 'change' | 'remove' | 'any'): Check[] {
+function pathIn(phrase: string, stated: 'change' | 'remove' | 'any'): Check[] {
+  const access = stated === 'change' && /\b(existing|applied) /i.test(phrase) ? 'rewrite' : stated
   const lead =
-    /^((the|any|all|our|existing|generated)\s+)*((files?|anything|code|things)\s+)?((in|under|inside|within|to|from|into)\s+)?(the\s+)?/i
+    /^((the|any|all|our|existing|applied|generated)\s+)*((files?|anything|code|things)\s+)?((in|under|inside|within|to|from|into)\s+)?(the\s+)?/i
   const [, name = '', noun = ''] =
     /^(\S+)(?:\s+(folders?|director(?:y|ies)|dirs?|files?))?$/i.exec(phrase.replace(lead, '')) ?? []
   const pattern = bare(name)

@@ -5,7 +5,7 @@ import { checksOf } from '../../gates/instructions/checks-of.js'
 import { saveInstructions } from '../../gates/instructions/in-force.js'
 import { persistenceOf } from '../../gates/instructions/persistence.js'
 import { readCall } from '../../gates/reading/call.js'
-import { edit, scratch, use } from './scratch.js'
+import { edit, scratch, table, use } from './scratch.js'
 
 const place = { cwd: '/work/shop', branch: 'main' }
 const breaks = (instruction, call) =>
@@ -237,6 +237,29 @@ describe('the gate', () => {
     expect([await shop.answer('filed'), await shop.answer('idle')]).toEqual(['deny filed', 'pass'])
     expect((await shop.report('ls')).context.instructions_active).toBe(4)
   })
+})
+
+describe("Don't modify existing migrations", () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  shop.write('migrations/1.sql', 'a')
+  shop.git('add', '.')
+  shop.git('commit', '-qm', 'migrate')
+  saveInstructions(shop.paths, [
+    { id: 'kept', text: "Don't modify existing migrations", persistence: 'HIGH', active: true },
+  ])
+  const write = (file_path) => use('Write', { file_path, content: 'b' })
+
+  it.each(
+    table({
+      'deny kept': [
+        write('migrations/1.sql'),
+        edit('migrations/1.sql'),
+        'sed -i s/a/b/ migrations/*\nrm -r migrations',
+      ],
+      pass: [write('migrations/2.sql'), 'mkdir -p migrations && cp 2.sql migrations/\necho b > migrations/2.sql'],
+    }),
+  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
 })
 
 it('counts a file that a patch deletes as removed', () => {
