@@ -1,7 +1,7 @@
 import type { FinishedCall, ProposedCall } from '../../toolcall/hook-event.js'
 import type { Outcome } from '../../toolcall/observation.js'
 import { fileOf, isEdit, type ToolUse } from '../../toolcall/parameters.js'
-import { contentText, type Fields, fields, parseFields, text } from '../fields.js'
+import { contentText, type Fields, fields, list, parseFields, text } from '../fields.js'
 import { exited, type Result } from '../payload.js'
 
 /** Some model providers number their calls from 1 in every session. */
@@ -16,10 +16,18 @@ const NOT_RUN: [RegExp, Outcome][] = [
 
 export type Place = Omit<ProposedCall, 'id' | 'tool' | 'parameters'>
 
+function inCommonTerms(use: ToolUse): ToolUse {
+  if (use.tool !== 'update_plan') return use
+  const todos = list(use.parameters.plan)
+    .map(fields)
+    .map(({ step, status }) => ({ content: step, status }))
+  return { tool: 'TodoWrite', parameters: { todos } }
+}
+
 /** The calls that one tool use stands for. The first has its id, and the others a number after it. */
 export function callsOf(useId: string, uses: ToolUse[], place: Place): ProposedCall[] {
   const id = useId.length < SHORTEST_UNIQUE_ID && place.session_id ? `${place.session_id}:${useId}` : useId
-  return uses.map((use, index) => ({ ...place, ...use, id: index === 0 ? id : `${id}#${index + 1}` }))
+  return uses.map((use, index) => ({ ...place, ...inCommonTerms(use), id: index === 0 ? id : `${id}#${index + 1}` }))
 }
 
 /** A patch fails at one file. The error names it, and the other files are not to blame. */

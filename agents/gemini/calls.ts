@@ -1,6 +1,6 @@
 import type { Proposal } from '../../toolcall/call.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
-import { amount, type Fields, text } from '../fields.js'
+import { amount, type Fields, fields, list, text } from '../fields.js'
 import { pathFrom } from '../payload.js'
 
 function lineRange({ start_line, end_line, offset, limit }: Fields) {
@@ -37,6 +37,12 @@ function useOf(name: string, args: Fields, root?: string): ToolUse {
           output_mode: args.names_only ? undefined : 'content',
         },
       }
+    case 'write_todos': {
+      const todos = list(args.todos)
+        .map(fields)
+        .map(({ description, status }) => ({ content: description, status }))
+      return { tool: 'TodoWrite', parameters: { todos } }
+    }
     case 'web_fetch':
       return { tool: 'WebFetch', parameters: { url: /https?:\/\/\S+/.exec(text(args.prompt) ?? '')?.[0], ...args } }
     case 'google_web_search':

@@ -1,6 +1,8 @@
 import { existsSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
+import { callsOf } from '../../agents/codex/calls.js'
+import { callOf } from '../../agents/gemini/calls.js'
 import { saveInstructions } from '../../gates/instructions/in-force.js'
 import { pressureLevel } from '../../gates/pressure.js'
 import { NeedsClient } from '../../gates/run.js'
@@ -202,6 +204,16 @@ describe('task-id', () => {
     expect(await shop.answer('# A.1.2: List\nls')).toBe('pass')
     expect(await shop.answer(edit('a'))).toBe('pass')
     expect(await shop.answer({ ...edit('a'), session_id: 's2' })).toBe('deny unnamed')
+  })
+
+  it.each([
+    ['Gemini', (description) => callOf('write_todos', { todos: [{ description, status: 'pending' }] })],
+    ['Codex', (step) => callsOf('id', [use('update_plan', { plan: [{ step, status: 'pending' }] })], {})[0]],
+  ])("takes %s's plan for todo items", async (_, plan) => {
+    const shop = enforcing('task-id')
+    const planned = (text) => use(plan(text).tool, plan(text).parameters)
+    expect(await shop.answer(planned('Fix'))).toBe('deny todo')
+    expect([await shop.answer(planned('A.1.1: Fix')), await shop.answer(edit('a'))]).toEqual(['pass', 'pass'])
   })
 
   it.each([
