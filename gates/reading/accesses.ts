@@ -42,12 +42,11 @@ function usedByGit({ verb, words }: GitCall): FileUse {
   }
 }
 
-function namedBy(word: ShellWord, kind: Access['kind'], { fedBy }: ShellCommand): (Found & { deep?: boolean })[] {
+function namedBy(word: ShellWord, kind: Access['kind'], { fedBy }: ShellCommand): Found[] {
   const lister = word.value === FED ? fedBy : word.value === UNKNOWN ? word.printedBy : undefined
   // Only the rule on removals asks git which files those are.
   const found = lister ? foundBy(lister).filter(({ states }) => !states || kind === 'remove') : []
-  if (!found.length) return word.value === FED && fedBy ? [] : [word]
-  return found.map((each) => ({ ...each, deep: lister?.program === 'find' || each.value.includes('**/') }))
+  return found.length || (word.value === FED && fedBy) ? found : [word]
 }
 
 function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {

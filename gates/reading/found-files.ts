@@ -12,6 +12,8 @@ export const SOME_FILES = '?*'
 export interface Found extends ShellWord {
   /** Git lists only the files whose status letters match. */
   states?: RegExp
+  /** The list takes in what lies in folders. */
+  deep?: boolean
 }
 
 function foundByFind({ argv }: ShellCommand): ShellWord[] {
@@ -45,7 +47,12 @@ function foundByGit({ argv }: ShellCommand): Found[] {
   // In a pathspec, `*` also crosses folders.
   const globOf = (path: string) =>
     path.includes('*') ? path.replace(/[^/]*$/, '**/$&') : /\w\.\w+$/.test(path) ? path : `${path}/**/${SOME_FILES}`
-  return (paths.length ? valuesOf(paths) : ['.']).map((path) => ({ ...literal(globOf(path)), glob: true, states }))
+  return (paths.length ? valuesOf(paths) : ['.']).map((path) => ({
+    ...literal(globOf(path)),
+    glob: true,
+    states,
+    deep: true,
+  }))
 }
 
 /** Globs for a grep pattern that is only names, anchors and alternatives. */
@@ -69,6 +76,7 @@ function keptByGrep({ argv }: ShellCommand, listed: Found[]): Found[] {
   }
   const anyName = /(?<=^|\/)\??\*$/
   return listed
+    .map((found) => (found.deep && !found.glob ? named(found, `${found.value}/**/*`) : found))
     .filter(({ value }) => anyName.test(value))
     .flatMap((found) => globs.map((glob) => named(found, found.value.replace(anyName, glob))))
 }
@@ -79,7 +87,7 @@ const MAX_FOUND = 64
 /** Globs for the names that a command lists, where the line tells. */
 export function foundBy(command: ShellCommand, stage = 0): Found[] {
   const { program, argv, pipedFrom } = command
-  if (program === 'find') return foundByFind(command)
+  if (program === 'find') return foundByFind(command).map((found) => ({ ...found, deep: true }))
   if (program === 'git') return foundByGit(command)
   if (program === 'ls') {
     const { operands } = readOptions(argv)

@@ -110,6 +110,8 @@ describe('with uncommitted work', () => {
         rm -rf src/cache
         rm src/*
         rm src/*.js
+        find src -type f | grep -v keep | xargs rm
+        find . -type f | grep 'js$' | xargs rm
         rm -rf !(node_modules)
         ls | grep -v node_modules | xargs rm -rf
         ls | grep -v '^n.*s$' | xargs rm -rf
@@ -262,6 +264,7 @@ describe('with uncommitted work', () => {
         rm -rf !(src|drafts|notes.txt|to-home)
         ls | grep -v -e src -e drafts | grep -vE 'notes|^to-home$' | xargs rm -rf
         ls | grep '\\.log$' | xargs rm
+        find . -type f | grep 'pyc$' | xargs rm
         ls -t | tail -n +9 | xargs rm
         git ls-files -oi --exclude-standard | xargs rm
         git ls-files -o --exclude-standard lib | xargs rm
