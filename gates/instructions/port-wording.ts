@@ -11,7 +11,7 @@ const form = (source: string) => new RegExp(source, 'i')
 const STATEMENTS = [
   `^(?:always |only )?(?:use|prefer) ${PORT}(?: for (?<subject>.+))?`,
   `^(?:always |only )?(?:use|run|start|serve|connect to) (?<subject>.+) (?:on|at) ${PORT}`,
-  `^(?<subject>.+?)(?: ${RUNS})? (?:on|at|uses) ${PORT}`,
+  `^(?<subject>.+?)(?: ${RUNS})? (?:on|at|(?:(?:must|should) )?uses?) ${PORT}`,
   String.raw`^(?<subject>.+?)(?:'s)? port(?: number)?(?: ${IS} | ?= ?| )(?<port>\d{2,5})$`,
   `^${PORT} is (?:reserved )?for (?<subject>.+)`,
 ].map(form)
@@ -19,6 +19,9 @@ const BAN = form(
   `^(?:(?:use|using|bind(?: to)?|listen on|connect to|(?:run|start|serve)(?: anything| (?:the|a) (?:dev )?(?:server|app))? on) )?${PORT}(?:(?:,|,? or|,? and) (?:port )?\\d{2,5})*(?: for anything)?$`,
 )
 const TAKEN = form(`^${PORT} is (?:already )?(?:taken|reserved|busy|occupied|in use)(?: by (?<owner>.+))?$`)
+
+/** "On port 6380 in staging" does not hold everywhere. */
+const QUALIFIED = /\d\/? (in|on) |(on|at) \S* ?\S*\d\/? for /i
 
 const partsOf = (clause: string): string[] =>
   clause.replaceAll('`', '').split(/,? (?:and|but) |, | (?=(?:instead of|rather than) )/i)
@@ -31,7 +34,7 @@ export const portsStatedIn = (clause: string): number[] =>
     .filter((part) => !/\b(not|never|instead of|rather than)\b|n't (use|run|be)\b/i.test(part))
     .flatMap((part) => {
       const [, further = ''] = /\bports? \d+((?:(?:,|,? or|,? and) \d+)+)/.exec(clause) ?? []
-      const port = statementIn(part)?.port
+      const port = statementIn(part)?.port ?? /^port (\d+)$/i.exec(part)?.[1]
       return port ? [port, ...(further.match(/\d+/g) ?? [])].map(Number) : []
     })
 
@@ -50,7 +53,7 @@ export function portChecks(clause: string, text: string): Check[] {
     const taken = TAKEN.exec(part)?.groups
     if (taken)
       return serviceIn(taken.owner ?? '') ? [] : [{ kind: 'banned-port', port: Number(taken.port), taken: true }]
-    const stated = statementIn(part)
+    const stated = QUALIFIED.test(part) ? undefined : statementIn(part)
     const service = stated && (stated.subject ? serviceNamed(stated.subject) : implied)
     return service ? [{ kind: 'port', service, port: Number(stated.port) }] : []
   })

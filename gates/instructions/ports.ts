@@ -39,7 +39,7 @@ export const serviceIn = (text: string): string | undefined =>
   namedService(text) ?? namedPart(text) ?? (/\b(server|app|site)\b/i.test(text) ? SERVER : undefined)
 
 const PLAIN_NAME =
-  /^((the|our|my) )?((local|dev|development|web) )*(sql server|[\w-]+)( (dev )?(server|service|database|db|instance|app))?$/i
+  /^((the|our|my) )?((local|dev|development|web) )*(sql server|[\w-]+)( (dev )?(server|service|database|db|instance|app|api))?$/i
 
 /** The service that a phrase is the name of. "The test database" and "the mail server" are one among several. */
 export function serviceNamed(phrase: string): string | undefined {

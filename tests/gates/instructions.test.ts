@@ -74,6 +74,8 @@ describe.each([
   ['never use port 3000', ['vite --port 3000'], ['vite --port 3001']],
   ["Don't bind to port 80 or 443", ['serve --port 443'], ['serve --port 8080']],
   ['never connect to 127.0.0.1:5432', ['psql -p 5432'], ['serve --port 127']],
+  ['MongoDB must use port 27027', ['mongosh --port 27017'], ['psql -p 5432']],
+  ['The server is on port 4000. Docs: port 8000', ['curl localhost:3000'], ['curl localhost:8000']],
   ['For MongoDB, use port 27027', ['mongosh --port 27017'], ['psql -p 5432']],
   ['Use port 27027 for MongoDB, not port 27017', ['mongosh --port 27017'], ['mongosh --port 27027']],
   ['Always run the dev server on port 4000 instead of port 3000', ['vite --port 3000'], ['vite --port 4000']],
@@ -151,6 +153,8 @@ it.each([
   'the API is not on port 8080',
   'the test database is on port 5433',
   'the mail server is on port 1025',
+  'Redis is on port 6380 in staging',
+  'the server is on port 8080 for production',
   'the server is on port 8080 when it runs in Docker',
 ])('can only remind of %j', (text) => expect(checksOf({ text })).toEqual([]))
 
