@@ -24,7 +24,7 @@ const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
 const SUSPICIOUS =
-  /not found|no (?:such|match|module|rule|test)|denied|know how|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
+  /not found|no (?:such|match|module|rule|test)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
 const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
 const OPENS_WITH_ERROR = /^\W?(?:error|fatal)\b/i
 const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
