@@ -6,7 +6,7 @@ import { readCall } from '../gates/reading/call.js'
 import type { Instruction } from '../toolcall/instruction.js'
 
 const NEGATION = /\b(?:never|do not|don['’]t|must not)\b/i
-const ACCESS = ['remove', 'change', 'any']
+const ACCESS = ['remove', 'rewrite', 'change', 'any']
 
 /** What a sentence is about, whether it demands it or forbids it. */
 const topicOf = (text: string): string =>
