@@ -29,13 +29,13 @@ const RUNTIME =
 /** How errors word the state of one machine. Each is tried on a message of one short line. */
 const LOCAL_TROUBLE: Record<string, RegExp[]> = {
   credentials: [
-    /\b(?:no|missing|invalid|bad|expired|(?:unable to|could not|cannot|failed to) (?:locate|find|load|get|read|refresh|retrieve))\b(?: [\w-]+){0,3} (?:credentials|api[ _-]?key|(?:auth|access|api|sso) token|username)\b/i,
+    /\b(?:no|missing|invalid|bad|expired|(?:unable to|could not|cannot|failed to) (?:locate|find|load|get|read|refresh|retrieve))\b(?: [\w-]+){0,3} (?:credentials|api[ _-]?key|(?:auth|access|api|sso) token|username|password)\b/i,
     new RegExp(
       String.raw`${CREDENTIAL}\b.{0,50}\b(?:expired|revoked|not (?:found|provided)|is (?:invalid|missing|required))`,
       'i',
     ),
     /not (?:\w+ )?(?:logged|signed) in|not auth(?:enticated|orized)|\bunauth(?:enticated|ori[sz]ed)\b|(?:HTTP|status|code|error):? 401\b|\b(?:E401|ENEEDAUTH)\b/i,
-    /(?:please|must|need to)(?: be)? (?:log|sign)(?:ged|ed)?[ -]?in|(?:auth|sso|run \S+) login|authentication (?:failed|required|error)|requires authentication/i,
+    /(?:please|must|need to|you to)(?: be)? (?:log|sign)(?:ged|ed)?[ -]?in|(?:auth|sso|run \S+) login|authentication (?:failed|required|error)|requires authentication/i,
     /access ?(?:is )?denied|ExpiredToken|NoCredential|active account|config profile .* could not be found|host key verification|could not read from remote|token does not have|gpg failed|1password:|error: signing file|no secret key|identity unknown|tell me who you are|auto-detect email/i,
   ],
   variables: [

@@ -28,6 +28,7 @@ gcloud run deploy → ERROR: (gcloud.run.deploy) You do not currently have an ac
 az group list → ERROR: Please run 'az login' to setup account.
 kubectl get pods → error: You must be logged in to the server (Unauthorized)
 npm publish → npm error code ENEEDAUTH ⏎ npm error need auth This command requires you to be logged in
+npm ci → npm error code E401 ⏎ npm error Incorrect or missing password.
 gh pr list → HTTP 401: Bad credentials (https://api.github.com/graphql)
 git push → fatal: could not read Username for 'https://github.com': terminal prompts disabled
 git push → git@github.com: Permission denied (publickey). ⏎ fatal: Could not read from remote repository.
