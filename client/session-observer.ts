@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { resolve } from 'node:path'
 import { type Paths, pathsFor } from '../settings/paths.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Pressure, Proposal } from '../toolcall/call.js'
@@ -27,7 +28,7 @@ export interface CallContext {
 
 export interface GovernedCall {
   tool: string
-  parameters: Record<string, unknown>
+  parameters: object
   decision?: Report['governance_decision']
   /** The gates or services that looked at the call. */
   services?: string[]
@@ -53,7 +54,7 @@ export class SessionObserver {
   }
 
   /** What history says about a call. Records nothing. */
-  analyzeRisk(tool: string, parameters: Record<string, unknown>, context?: CallContext): Promise<Assessment> {
+  analyzeRisk(tool: string, parameters: object, context?: CallContext): Promise<Assessment> {
     return this.#post('/assess', this.#proposal(tool, parameters, context))
   }
 
@@ -75,9 +76,9 @@ export class SessionObserver {
   }
 
   /** Past calls of this tool that are like this one, in any project. */
-  querySimilarDecisions(tool: string, parameters: Record<string, unknown>): Promise<SearchResponse> {
+  querySimilarDecisions(tool: string, parameters: object): Promise<SearchResponse> {
     return this.#post('/search', {
-      query: summaryOf({ tool, parameters }).slice(0, MAX_QUERY_LENGTH).trim() || tool,
+      query: summaryOf(this.#proposal(tool, parameters)).slice(0, MAX_QUERY_LENGTH).trim() || tool,
       filters: { tool },
     })
   }
@@ -87,15 +88,15 @@ export class SessionObserver {
     await Promise.allSettled(this.#inFlight)
   }
 
-  #proposal(tool: string, parameters: Record<string, unknown>, stated?: CallContext | null): Proposal {
+  #proposal(tool: string, parameters: object, stated?: CallContext | null): Proposal {
     const { project, cwd, pressure, instructions } = stated ?? {}
     const context = { pressure_level: pressure, instructions_active: instructions?.length }
     return {
       tool,
-      parameters,
+      parameters: parameters as Proposal['parameters'],
       session_id: this.sessionId,
       project,
-      cwd: cwd ?? (project ? undefined : process.cwd()),
+      cwd: !cwd && project ? undefined : resolve(cwd ?? '.'),
       context,
     }
   }

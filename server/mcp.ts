@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { z } from 'zod'
@@ -55,7 +56,7 @@ export async function serveMcp(connect: () => Promise<Client>, folder: string): 
       annotations,
     },
     async ({ cwd = folder, ...call }) =>
-      asRecords(await (await connect()).post<Assessment>('/assess', { ...call, cwd })),
+      asRecords(await (await connect()).post<Assessment>('/assess', { ...call, cwd: resolve(folder, cwd) })),
   )
 
   server.registerTool(
@@ -65,7 +66,7 @@ export async function serveMcp(connect: () => Promise<Client>, folder: string): 
       inputSchema: { ...place, limit },
       annotations,
     },
-    async ({ cwd = folder, project = projectOf(cwd).id, limit }) => {
+    async ({ cwd = folder, project = projectOf(resolve(folder, cwd)).id, limit }) => {
       const lessons = await (await connect()).get<LessonList>('/lessons', { project })
       return asRecords({ project, ...briefLessons(lessons, limit) })
     },

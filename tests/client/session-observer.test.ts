@@ -27,6 +27,7 @@ test('no history is LOW, and three failed edits of a file make the next HIGH', a
     riskLevel: 'HIGH',
     patterns: [{ occurrences: 3 }],
   })
+  expect((await observer.analyzeRisk('Edit', SERVER, { cwd: '.' })).riskLevel).toBe('HIGH')
   await observer.close()
 })
 

@@ -41,7 +41,9 @@ async function runsTheLoop(box, bin, installedAt) {
 
 const CONSUMER = `import { type Assessment, SessionObserver } from 'advisor'
 const observer = new SessionObserver({ sessionId: 'typed' })
-const { riskLevel }: Assessment = await observer.analyzeRisk('Bash', { command: '${WRONG_FLAG.command}' })
+interface Shell { command: string }
+const parameters: Shell = { command: '${WRONG_FLAG.command}' }
+const { riskLevel }: Assessment = await observer.analyzeRisk('Bash', parameters)
 // @ts-expect-error The levels are typed.
 const wrong: 'SEVERE' = riskLevel
 console.log(wrong)

@@ -40,6 +40,7 @@ test('answers from history for its own project, restarts the daemon, and records
   expect((await ask('search', { query: '--stat', filters: { outcome: 'SUCCESS' } })).results).toEqual([])
   await box.cli(['stop'])
   expect((await ask('assess', { tool: 'Bash', parameters })).patterns).toMatchObject([{ occurrences: 3 }])
+  expect((await ask('assess', { parameters, cwd: '.' })).patterns).toMatchObject([{ occurrences: 3 }])
   expect((await ask('assess', { parameters: { command: 'ls' } })).riskLevel).toBe('LOW')
   expect((await ask('lessons')).lessons).toMatchObject([{ description: expect.stringContaining('--stat') }])
   expect((await ask('lessons', { project: 'another' })).lessons).toEqual([])
