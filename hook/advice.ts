@@ -7,7 +7,7 @@ import type { Asking } from '../toolcall/hook-event.js'
 export interface Heard {
   /** Notes to this agent or subagent. */
   noted(lesson: string): boolean
-  /** Questions and pauses anywhere in the session. */
+  /** Questions anywhere in the session, and pauses of this agent or subagent. */
   stopped(lesson: string): boolean
 }
 

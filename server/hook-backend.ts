@@ -78,6 +78,7 @@ export class HookBackend {
   }
 
   deliver(delivery: Delivery, heard: boolean): string | undefined {
+    if (delivery.kind === 'decided') for (const { decision } of delivery.decided) this.sessions.settle(decision)
     try {
       for (const id of this.observer.take(delivery)) this.#holdRemedy(delivery, id)
     } catch (error) {

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Heard } from '../hook/advice.js'
 import type { Store } from '../store/store.js'
-import type { AdviceAction } from '../toolcall/decision.js'
+import type { AdviceAction, Decision } from '../toolcall/decision.js'
 import type { HookOrigin } from '../toolcall/hook-event.js'
 
 const MAX_SESSIONS = 500
@@ -10,17 +10,25 @@ const RECALLED_DECISIONS = 1000
 
 type Who = Pick<HookOrigin, 'session_id' | 'agent_id'>
 
+/** Lessons by subagent; the main agent is `undefined`. */
+type ByAgent = Map<string | undefined, Set<string>>
+
 interface Told {
-  /** By subagent; the main agent is `undefined`. */
-  notes: Map<string | undefined, Set<string>>
-  stops: Set<string>
+  notes: ByAgent
+  pauses: ByAgent
+  /** There is one person to ask, whichever subagent calls. */
+  asks: Set<string>
 }
 
 function add(told: Told, agent: string | undefined, lessons: string[], action: AdviceAction): void {
   if (action === 'silent') return
-  told.notes.set(agent, new Set([...(told.notes.get(agent) ?? []), ...lessons]))
-  if (action !== 'note') for (const lesson of lessons) told.stops.add(lesson)
+  for (const list of action === 'pause' ? [told.notes, told.pauses] : [told.notes])
+    list.set(agent, new Set([...(list.get(agent) ?? []), ...lessons]))
+  if (action === 'ask') for (const lesson of lessons) told.asks.add(lesson)
 }
+
+/** A question that a denial took the place of was never put. */
+const wasOverruled = ({ advice, decision }: Decision): boolean => advice?.action === 'ask' && decision === 'deny'
 
 /** What each session has been told, so that nothing is said twice. */
 export class Sessions {
@@ -29,11 +37,11 @@ export class Sessions {
 
   constructor(store: Store) {
     const recall = (session_id: string): Told => {
-      const told: Told = { notes: new Map(), stops: new Set() }
+      const told: Told = { notes: new Map(), pauses: new Map(), asks: new Set() }
       let left = session_id ? RECALLED_DECISIONS : 0
       for (const { data } of store.select({ type: 'decision', session_id }, 'newest-first')) {
         if (!left--) break
-        if (data.advice) add(told, data.agent_id, data.advice.lessons, data.advice.action)
+        if (data.advice) add(told, data.agent_id, data.advice.lessons, wasOverruled(data) ? 'note' : data.advice.action)
       }
       return told
     }
@@ -43,12 +51,21 @@ export class Sessions {
   heard({ session_id = '', agent_id }: Who): Heard {
     return {
       noted: (lesson) => this.#told.memo(session_id).notes.get(agent_id)?.has(lesson) ?? false,
-      stopped: (lesson) => this.#told.memo(session_id).stops.has(lesson),
+      stopped: (lesson) => {
+        const { asks, pauses } = this.#told.memo(session_id)
+        return asks.has(lesson) || (pauses.get(agent_id)?.has(lesson) ?? false)
+      },
     }
   }
 
   tell({ session_id = '', agent_id }: Who, lessons: string[], action: AdviceAction): void {
     if (action !== 'silent') add(this.#told.memo(session_id), agent_id, lessons, action)
+  }
+
+  /** Keeps a question for the next call if this one was denied anyway. */
+  settle(decision: Decision): void {
+    if (!wasOverruled(decision)) return
+    for (const lesson of decision.advice?.lessons ?? []) this.#told.memo(decision.session_id ?? '').asks.delete(lesson)
   }
 
   /** After compaction the model has lost its notes. The person still remembers being asked. */

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { MAX_BODY_BYTES } from '../../toolcall/limits.js'
 import { contextOf, decisionOf, edit, reasonOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
@@ -20,8 +21,8 @@ const editUse = (box, file, id) => ({
   tool_use_id: id,
 })
 
-async function withFailedEdits() {
-  const box = await started()
+async function withFailedEdits(options = {}) {
+  const box = await started(options)
   for (const id of ['a', 'b', 'c'])
     await box.hook('PostToolUseFailure', {
       ...editUse(box, 'server.js', id),
@@ -87,6 +88,24 @@ describe('advice', () => {
     expect(await box.hook('PreToolUse', editUse(box, 'server.js', 'repeated'), UNATTENDED)).toBeUndefined()
     const { patterns } = await box.client.post('/assess', edit(`${box.project}/server.js`, { cwd: box.project }))
     expect(patterns[0].occurrences).toBe(3)
+  })
+
+  test('each subagent is paused once, and the person is asked once for all of them', async () => {
+    const box = await withFailedEdits()
+    const decide = async (fields, options) =>
+      decisionOf(await box.hook('PreToolUse', { ...editUse(box, 'server.js', randomUUID()), ...fields }, options))
+    const answers = []
+    for (const agent_id of ['a', 'b', 'a']) answers.push(await decide({ agent_id }, UNATTENDED))
+    for (const agent_id of ['a', 'b']) answers.push(await decide({ agent_id, session_id: 'attended' }))
+    expect(answers).toEqual(['deny', 'deny', undefined, 'ask', undefined])
+  })
+
+  test.each([false, true])('a question that a denial overruled is put the next time (restart: %s)', async (restart) => {
+    const box = await withFailedEdits({ config: { delegates: [{ command: 'test -f cleared || exit 2' }] } })
+    expect(decisionOf(await box.hook('PreToolUse', editUse(box, 'server.js', 'denied')))).toBe('deny')
+    writeFileSync(`${box.project}/cleared`, '')
+    if (restart) await box.cli(['stop']).then(() => box.start())
+    expect(decisionOf(await box.hook('PreToolUse', editUse(box, 'server.js', 'cleared')))).toBe('ask')
   })
 
   test('a failure that was solved before is followed by its remedy, unless the warning gave it', async () => {
