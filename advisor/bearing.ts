@@ -36,6 +36,10 @@ export const linesAsked = ({ limit, offset }: Record<string, unknown>): number =
 export const isAboutScript = ({ kind, message }: Lesson): boolean =>
   kind === 'unknown-command' && /script|target|task|recipe|Command .* not found/i.test(message)
 
+/** A target, feature or container that an error says is not there, and that may yet be made. */
+export const isAboutName = ({ kind, basis, part }: Lesson): boolean =>
+  kind === 'other' && basis === 'named' && /^(?:argument|command)$/.test(part.type)
+
 /** A lesson about all that a program does, anywhere or in one folder, drawn from calls that had nothing else in common. */
 export const isProgramWide = ({ basis, part }: Lesson): boolean =>
   basis === 'shared' && (part.type === 'setting' || (part.type === 'command' && !part.value.includes(' ')))
@@ -89,7 +93,9 @@ export function wouldMeet(match: Match, anatomy: Anatomy): boolean {
   // What a call does first may remove a cause, though it gives an option only to a program that it builds.
   const unprepared =
     earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(anatomy.whole.key)
-  if (step && lesson.part.type === 'revision') return unprepared && !createsBranch(step)
+  // Until another name has worked, the branch may only be waiting for a fetch or a checkout.
+  if (step && lesson.part.type === 'revision')
+    return unprepared && !createsBranch(step) && (lesson.remedy !== undefined || step.head.join(' ') === lesson.by)
   if (step && isProgramWide(lesson)) return unprepared && !setsUp(step)
   if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
   // Git says the same of a file that is there, but not in its index.

@@ -7,7 +7,7 @@ import type { Step } from './steps.js'
 const SKIPS_A_CHECK =
   /^--(?:force|no-verify|no-gpg-sign|no-check|no-hooks?|no-sandbox|skip|ignore-(?:scripts|engines|errors|platform)|insecure|plain-http|privileged|admin|legacy-peer-deps|break-system|allow-(?:dirty|unrelated|root|all)|dangerous|unsafe|trusted-host|pass-?with-?no|auto-approve|accept-data-loss|disable-\w*(?:check|verif|valid)|as(?:-group)?(?:=|$))|^--?(?:no-(?:lock|security|valid|verif|strict|ssl|tls)|[\w-]*(?:lock|validate|verify|check|strict|ssl|tls)[\w-]*=(?:false|0|no)$)|^(?:core\.hooksPath|http\.sslVerify|commit\.gpgsign|strict-ssl|StrictHostKeyChecking)|^-D(?:skip|maven\.test\.skip)/i
 const SKIPPING_VARIABLE =
-  /^(?:HUSKY|LEFTHOOK|ADVISOR_\w+|NODE_TLS_REJECT_UNAUTHORIZED|\w*(?:SKIP|NO_VERIFY|FORCE(?!_COLOR)|INSECURE|BYPASS|DISABLE|ALLOW_NO)\w*)=/
+  /^(?:HUSKY|LEFTHOOK|ADVISOR_\w+|NODE_TLS_REJECT_UNAUTHORIZED|\w*(?:SKIP|NO_VERIFY|FORCE(?!_COLOR)|INSECURE|BYPASS|(?<!TELEMETRY_)DISABLE(?!_(?:TELEMETRY|UPDATE))|ALLOW_NO)\w*)=/
 /** Programs whose `-f` names a file or a field, or follows a log. */
 const F_IS_HARMLESS =
   /^(?:docker compose|docker-compose|docker build|make|tail|e?grep|awk|cut|tar|psql|curl|ps|test|\[|gh api|gh workflow|kubectl|helm)\b/
@@ -16,7 +16,7 @@ const DESTROYS =
 
 /** Subcommands and tasks of any program that throw data away: `migrate reset`, `db:drop`, `FLUSHALL`, `dropdb`. */
 const WIPES =
-  /(?:^|[:_-])(?:drop(?:db)?|reset|fresh|flush(?:all|db)?|wipe|purge|prune|destroy|nuke|erase|delete|unlock)(?:$|[:_-])/i
+  /(?:^|:)(?:(?:db[_-]|force-)?(?:drop(?:db)?|reset|flush(?:all|db)?|wipe|purge|prune|destroy|nuke|erase|delete|unlock)(?:$|[:_.-])|fresh$)/i
 const SPELLED_OTHERWISE =
   /compose down\b.* (?:-v|--volumes)\b|^docker (?:volume )?rm |^gradlew? (?:.* )?(?:-x|--exclude-task) /
 

@@ -5,13 +5,15 @@ import { oneLine } from '../toolcall/quote.js'
 import type { Anatomy } from './anatomy.js'
 import { linesAsked, matchesOf } from './bearing.js'
 import { type Blame, blame } from './blame.js'
+import { forecast } from './chance.js'
 import { placeOf } from './circumstances.js'
 import { sharedPart } from './contrast.js'
+import { momentOf } from './grounds.js'
 import { noteHazard } from './hazards.js'
 import { type Evidence, type Knowledge, type Lesson, type LessonKind, MACHINE, teamScope } from './knowledge.js'
 import { addEvidence, evidenceOf, lessonAt, openLesson, relate, restart, signatureOf } from './lessons.js'
 import { MAX_LABEL } from './parts.js'
-import { aimOf, stepText } from './steps.js'
+import { environmentOf, stepText } from './steps.js'
 import { candidateTwins, watchForTwins } from './twins.js'
 import { defers, prohibits } from './wording.js'
 import { workedAt } from './worked.js'
@@ -49,6 +51,14 @@ function count(
   const scope = scopeOf(observation, machine)
   const known = lessonAt(knowledge, scope, part.key)
   const worked = workedAt(knowledge, project, part.key)
+  const forbids =
+    cause.kind === 'refusal' &&
+    cause.message !== '' &&
+    !defers(cause.message) &&
+    (part.type !== 'edit' || prohibits(cause.message))
+  // Who turns down a call that was expected to fail agrees with the lesson, which must not make way for the refusal.
+  const agrees = cause.kind === 'refusal' && !forbids && known && known.kind !== 'refusal'
+  if (agrees && forecast(knowledge, known, momentOf(anatomy))) return known
   // A call that now fails in another way has got further. Edits of one file fail in all sorts of ways.
   const alike =
     known?.kind === cause.kind &&
@@ -64,7 +74,7 @@ function count(
       MAX_LABEL,
     ),
     by: part.step?.head.join(' ') ?? observation.tool,
-    aim: part.step && aimOf(part.step, anatomy.name),
+    environment: part.step && environmentOf(part.step, anatomy.name),
     basis,
     also,
     folder: part.step && anatomy.name(placeOf(part.step)),
@@ -81,11 +91,6 @@ function count(
     lesson.changes === changes && (lesson.output === output || cause.kind !== 'finding') ? lesson.unchanged + 1 : 1
   Object.assign(lesson, { changes, output, call: fingerprint(anatomy.whole.key) })
 
-  const forbids =
-    cause.kind === 'refusal' &&
-    cause.message !== '' &&
-    !defers(cause.message) &&
-    (part.type !== 'edit' || prohibits(cause.message))
   if (forbids && basis !== 'shared') {
     lesson.forbiddenIn = joined(lesson.forbiddenIn, session_id ?? '')
     // Forbidding a twin is forbidding the same thing once more.

@@ -6,7 +6,7 @@ import { onlyViews } from '../toolcall/shell/roles.js'
 import { dissect } from './anatomy.js'
 import type { Knowledge, Lesson } from './knowledge.js'
 import { addEvidence, allLessons, dropLesson, openLesson } from './lessons.js'
-import { aimOf } from './steps.js'
+import { environmentOf } from './steps.js'
 import { watchForTwins } from './twins.js'
 
 /** The lesson of a call that a person flagged: about its one step that changes anything, its file, or all of it. */
@@ -22,7 +22,7 @@ function harmfulLesson(knowledge: Knowledge, call: Call, id: string, note: strin
     message: note,
     example: oneLine(only?.step ? only.value : summaryOf(call), 200),
     by: only?.step?.head.join(' ') ?? call.tool,
-    aim: only?.step && aimOf(only.step, name),
+    environment: only?.step && environmentOf(only.step, name),
     basis: 'whole',
   })
   addEvidence(lesson, { id, at: Date.parse(call.timestamp), session: call.session_id, ms: 0, lost: 0 })

@@ -1,7 +1,7 @@
 import { fingerprint } from '../toolcall/bounded.js'
 import { isEdit } from '../toolcall/parameters.js'
 import type { Anatomy } from './anatomy.js'
-import { isProgramWide } from './bearing.js'
+import { isAboutName, isProgramWide } from './bearing.js'
 import { HOUR, type Knowledge, type Lesson, MACHINE } from './knowledge.js'
 import { lastAt, runOf } from './lessons.js'
 import { ANY_EDIT, part } from './parts.js'
@@ -69,9 +69,9 @@ function whenNamed(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   if (kind === 'unmatched-glob' && scope !== MACHINE)
     return workedBefore || globMayMatch(knowledge, lesson) ? undefined : 'path'
   if (part.type === 'path') return 'path'
-  // The target, container or feature that was missing may be what the session has gone on to make.
-  const mayBeMade = kind === 'other' && /^(?:argument|command)$/.test(part.type) && !remedyOf(knowledge, lesson)
-  if (mayBeMade && hasChangedSince(knowledge, lesson, moment)) return undefined
+  // What was missing may be what the session has gone on to make.
+  if (isAboutName(lesson) && !remedyOf(knowledge, lesson) && hasChangedSince(knowledge, lesson, moment))
+    return undefined
   return kind === 'other' || kind === 'blocked' ? 'named' : 'usage'
 }
 

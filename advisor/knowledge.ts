@@ -42,8 +42,8 @@ export interface Lesson {
   /** The latest call or its step at fault, in short, and that step's program or the tool. */
   example: string
   by: string
-  /** The variables' values and the folder that the step was given. */
-  aim?: string
+  /** Such as `production`, where only a variable or the folder says so. */
+  environment?: string
   /** How the part came to be blamed: the error named it, failing calls shared it, or it is all there is to go on. */
   basis: 'named' | 'shared' | 'whole'
   /** Latest first, and only the latest few. */

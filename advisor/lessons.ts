@@ -72,7 +72,7 @@ function makeRoom(knowledge: Knowledge): void {
     dropLesson(knowledge, lesson)
 }
 
-type Facts = Pick<Lesson, 'kind' | 'message' | 'example' | 'by' | 'aim' | 'basis' | 'folder' | 'also'>
+type Facts = Pick<Lesson, 'kind' | 'message' | 'example' | 'by' | 'environment' | 'basis' | 'folder' | 'also'>
 
 /** The lesson about a part, brought up to date with what its latest call ran into. */
 export function openLesson(

@@ -124,6 +124,8 @@ function settle(
         : fixFor(failed, lesson, anatomy)
   if (!fix || isBypass(anatomy)) return passed
   lesson.remedy = detached({ evidence: id, ...fix, project, error: signatureOf(lesson.message) })
+  // That another name worked shows that a fetch in between was no cure.
+  if (!found && lesson.part.type === 'revision') lesson.retiredBy = undefined
   if (!passed) blameDifference(knowledge, failed, lesson, anatomy)
   return true
 }

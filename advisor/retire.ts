@@ -2,11 +2,12 @@ import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import type { Anatomy } from './anatomy.js'
-import { installs, isAboutScript, type Match, putsToTest } from './bearing.js'
+import { installs, isAboutName, isAboutScript, type Match, putsToTest } from './bearing.js'
+import { placeOf } from './circumstances.js'
 import { type Knowledge, type Lesson, MACHINE, teamScope } from './knowledge.js'
 import { lastAt, lessonAt } from './lessons.js'
-import { part } from './parts.js'
-import { baseName, LACKS_A_PROJECT } from './wording.js'
+import { part, termsOf } from './parts.js'
+import { baseName, LACKS_A_PROJECT, programOf } from './wording.js'
 
 /** After this many edits that stayed, a file is plainly being worked on. */
 const STANDING_EDITS = 8
@@ -16,7 +17,7 @@ const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))
 /** Subcommands that give a program what it was missing. */
 const READIES = /^(?:init|login|configure)$/
 const INSTALLS_PROGRAMS = /^(?:brew|apt|apt-get|dnf|yum|apk|pacman|winget|choco|scoop)$/
-const JUST_NOW_MS = 5 * 60_000
+const BRINGS_REVISIONS = /^(?:fetch|pull|commit)$/
 const MANIFEST = /^(?:package\.json|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|deno\.json|pyproject\.toml)$/
 
 const isAboutDependency = ({ kind, part, scope }: Lesson): boolean =>
@@ -24,19 +25,19 @@ const isAboutDependency = ({ kind, part, scope }: Lesson): boolean =>
   (kind === 'missing-program' && scope !== MACHINE && part.type !== 'tool') ||
   (kind === 'missing-path' && /node_modules|venv|vendor/.test(part.value))
 
-const programOf = (head: string): string => head.split(' ', 1)[0] ?? ''
-
 /** Whether a package is a newer version or a plugin of the program that lacked a command or an option: `pytest-cov`. */
-const isExtendedBy = ({ kind, by }: Lesson, name: string): boolean =>
-  kind.startsWith('unknown-') &&
-  by.split(' ').some((word) => name === word || (word.length > 1 && name.startsWith(`${word}-`)))
+function isExtendedBy(lesson: Lesson, name: string, justFailed: boolean): boolean {
+  if (!lesson.kind.startsWith('unknown-') || isAboutScript(lesson)) return false
+  const lacked = lesson.part.value.replace(/^.* |^-+/, '')
+  const isPlugin = (word: string) => name === `${word}-${lacked}` || (justFailed && name.startsWith(`${word}-`))
+  return lesson.by.split(' ').some((word) => name === word || isPlugin(word))
+}
 
-/** A package is often not named after its program: `ripgrep` brings `rg`. */
-const wasJustMissed = ({ kind, evidence: [last] }: Lesson, { session_id, timestamp }: Call): boolean =>
-  kind === 'missing-program' &&
-  last !== undefined &&
-  last.session === session_id &&
-  Date.parse(timestamp) - last.at < JUST_NOW_MS
+/** The lessons of a session's last failures that nothing has fixed yet. What it does next is likely meant for them. */
+const stillOpen = (knowledge: Knowledge, { session_id = '' }: Call): Lesson[] =>
+  (knowledge.sessions.get(session_id)?.open ?? []).flatMap(({ lessons }) =>
+    lessons.flatMap(({ scope, key }) => lessonAt(knowledge, scope, key) ?? []),
+  )
 
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
@@ -54,26 +55,36 @@ function proves(match: Match, anatomy: Anatomy): boolean {
 }
 
 /** The lessons whose cause a call removed without putting it to the test: it installed, wrote or committed the thing. */
-function* causesRemoved(knowledge: Knowledge, { call, steps, parts }: Anatomy): Generator<Lesson | undefined> {
+function* causesRemoved(knowledge: Knowledge, { call, steps, parts, name }: Anatomy): Generator<Lesson | undefined> {
   const own = () => [...(knowledge.lessons.get(call.project)?.values() ?? [])]
+  const open = stillOpen(knowledge, call)
+  if (steps.some(({ head }) => head[0] === 'git' && BRINGS_REVISIONS.test(head[1] ?? '')))
+    yield* open.filter(({ part }) => part.type === 'revision')
   if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
     yield* own().filter(({ standing }) => standing)
   for (const step of steps.filter(installs)) {
     if (step.command.remote) continue
     yield* own().filter(isAboutDependency)
-    if (INSTALLS_PROGRAMS.test(step.command.program))
-      yield* [...(knowledge.lessons.get(MACHINE)?.values() ?? [])].filter((lesson) => wasJustMissed(lesson, call))
+    // A package is often not named after its program: `ripgrep` brings `rg`.
+    if (INSTALLS_PROGRAMS.test(step.command.program)) yield* open.filter(({ kind }) => kind === 'missing-program')
     const local =
       /^(?:npm|pnpm|yarn|bun)$/.test(step.command.program) && !step.words.some((word) => /^(?:-g|--global)$/.test(word))
     for (const word of [...step.head.slice(2), ...step.words]) {
-      const name = baseName(word).replace(/[@=].*/, '')
-      if (!local) yield lessonAt(knowledge, MACHINE, part('program', '', name).key)
-      yield* own().filter((lesson) => isExtendedBy(lesson, name))
+      const added = baseName(word).replace(/[@=].*/, '')
+      if (!local) yield lessonAt(knowledge, MACHINE, part('program', '', added).key)
+      yield* own().filter((lesson) => isExtendedBy(lesson, added, open.includes(lesson)))
     }
   }
-  for (const { head } of steps.filter(({ head }) => head.slice(1).some((word) => READIES.test(word))))
-    yield* own().filter(({ kind, by, basis }) => kind === 'other' && basis !== 'named' && programOf(by) === head[0])
+  for (const step of steps.filter(({ head }) => head.slice(1).some((word) => READIES.test(word)))) {
+    const here = ({ folder }: Lesson) => !step.head.includes('init') || folder === name(placeOf(step))
+    const vague = own().filter(({ kind, basis }) => kind === 'other' && basis !== 'named')
+    yield* vague.filter((lesson) => programOf(lesson.by) === step.head[0] && here(lesson))
+  }
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
+  if (file?.type === 'edit' && open.length) {
+    const written = termsOf([file.value, call.parameters.new_string, call.parameters.content].join(' '))
+    yield* open.filter((lesson) => isAboutName(lesson) && written.includes(lesson.part.value.replace(/.*[ :]/, '')))
+  }
   if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
     yield* own().filter(isAboutScript)
   }

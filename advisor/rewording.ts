@@ -3,7 +3,7 @@ import type { Anatomy } from './anatomy.js'
 import type { Lesson } from './knowledge.js'
 import type { FoundPart } from './parts.js'
 import { aimOf } from './steps.js'
-import { prohibits, rulesOutProgram, rulesOutVerb, tokensOf } from './wording.js'
+import { programOf, rulesOutProgram, rulesOutVerb, tokensOf } from './wording.js'
 
 /** The share of the forbidden call's words that makes another call its twin, or at least worth embedding. */
 const SAME_WORDS = 0.9
@@ -35,37 +35,30 @@ const sameStem = (a: string, b: string) =>
 const unlaunched = (text: string): string =>
   text.replace(LAUNCHER, '').replace(/^([a-z]+)[\d.]+(?= |$)|^(\S+) \S*\/\2(?= |$)/, '$1$2')
 
-const wordsSaid = (message: string): string[] =>
-  tokensOf(message).filter((word) => word.length > 2 && !FILLER.has(word))
-
-const namedIn = (text: string, said: string[]): string[] =>
-  tokensOf(text).filter((word) => said.some((own) => sameStem(own, word)))
-
-/** Whether a lesson's objection lies in a variable or a folder, so that the command alone does not say it. */
-export const turnsOnAim = ({ aim = '', message }: Lesson): boolean =>
-  LIVE_TARGET.test(aim) || namedIn(aim, wordsSaid(message)).length > 0
+/** Whether the words tell another program or launcher from the refused one: "use bunx, not npx". */
+function isAskedFor(head: string, { by, message }: Lesson): boolean {
+  const [program, oldProgram] = [programOf(head), programOf(by)]
+  const said = tokensOf(message)
+  const wanted = said.includes(program) && !by.split(' ').includes(program)
+  return program !== oldProgram && (wanted || (said.includes(oldProgram) && programOf(unlaunched(by)) !== oldProgram))
+}
 
 /** Whether a step, or a call of another tool, is a forbidden one in other words; `unsure` where words do not settle it. */
-export function isRewording(
-  { by, example, message, aim = '' }: Lesson,
-  { step, value }: FoundPart,
-  { call, name }: Anatomy,
-): boolean | 'unsure' {
+export function isRewording(lesson: Lesson, { step, value }: FoundPart, { call, name }: Anatomy): boolean | 'unsure' {
+  const { by, example, message, environment = '' } = lesson
   const head = step?.head.join(' ') ?? call.tool
-  const said = wordsSaid(message)
-  // "Use bundle exec" asks for the very thing that would otherwise be a twin.
-  const [launcher] = LAUNCHER.test(head) && !LAUNCHER.test(by) ? head.split(' ', 1) : []
-  if (launcher && tokensOf(message).includes(launcher)) return false
+  if (isAskedFor(head, lesson)) return false
   const sameHead = unlaunched(head) === unlaunched(by)
   if (!sameHead && (!step || onlyViews(step.command))) return false
   const [oldWords, newWords] = [example.slice(by.length), value.slice(head.length)]
   const [old, now] = [termsOf(oldWords), termsOf(newWords)]
   const newAim = step ? aimOf(step, name) : ''
-  const [oldText, newText] = [`${oldWords} ${aim}`, `${newWords} ${newAim}`]
+  const [oldText, newText] = [`${oldWords} ${environment}`, `${newWords} ${newAim}`]
   if (/--dry-run/.test(newText) || (THIS_MACHINE.test(newText) && !THIS_MACHINE.test(oldText))) return false
 
   // What the person's words name in the call is what they object to, and what else they name is what they want instead.
-  const named = namedIn(oldText, said)
+  const said = tokensOf(message).filter((word) => word.length > 2 && !FILLER.has(word))
+  const named = tokensOf(oldText).filter((word) => said.some((own) => sameStem(own, word)))
   const tokens = tokensOf(`${value} ${newAim}`)
   const has = (word: string) =>
     tokens.includes(word) || (oldText.includes(`--${word}`) && now.options.includes(word.charAt(0)))
@@ -75,15 +68,13 @@ export function isRewording(
   const wasLive = LIVE_TARGET.test(oldText) || (LIVE_TARGET.test(message) && now.values.length > old.values.length)
   const live = !ofOption && wasLive && !LIVE_TARGET.test(newText)
   if (live || !named.every(has)) return false
-  // A folder may come up in passing, so it is their target only in a prohibition.
-  const targeted = (prohibits(message) ? named : namedIn(oldWords, said)).length > 0
-  if (sameHead && (targeted || rulesOutProgram(message, step && by.split(' ', 1)[0]))) return true
+  if (sameHead && (named.length || rulesOutProgram(message, step && programOf(by)))) return true
   if (sameHead && step && rulesOutVerb(message, step.head)) return true
   if (unlaunched(example) === unlaunched(value)) return true
-  const [program = '', oldProgram] = [head, by].map((name) => name.split(' ', 1)[0])
+  const [program, oldProgram] = [programOf(head), programOf(by)]
   // `npm i` is `npm install`, but no other subcommand is. Another program is a twin only on a target that they named.
   const sameVerb = sameHead || (by.startsWith(head) && !by.includes(' ', head.length))
-  if (program === oldProgram ? !sameVerb : !targeted || said.includes(program)) return false
+  if (program === oldProgram ? !sameVerb : !named.length || said.includes(program)) return false
 
   const values = share(old.values, now.values)
   if (share(old.options, now.options) < 1 && program === oldProgram) return false

@@ -3,7 +3,7 @@ import type { Anatomy } from './anatomy.js'
 import type { Lesson, OpenFailure, Remedy } from './knowledge.js'
 import { revisionParts } from './revisions.js'
 import { asksForHelp, type Step, typed, wholeLine } from './steps.js'
-import { likeness, spellingLikeness, tokensOf } from './wording.js'
+import { baseName, likeness, spellingLikeness, tokensOf } from './wording.js'
 
 const ALIKE = 0.5
 const MUCH_ALIKE = 0.7
@@ -61,7 +61,8 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
   }
   if (kind === 'unmatched-glob') return (sameHead || head[0] === 'find') && alike >= ALIKE
   if (kind === 'ignored-path') return sameHead && sameTarget
-  if (part.type === 'revision') return sameHead && revisionParts(step).length > 0
+  if (part.type === 'revision')
+    return sameHead && revisionParts(step).some(({ value }) => baseName(value) !== baseName(blamed))
   // Without the option, the operand after it may be read as part of the head.
   if (part.type === 'option')
     return sameHead

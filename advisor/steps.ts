@@ -140,6 +140,10 @@ export const aimOf = ({ prefix, folder }: Step, name: Namer): string =>
     .join(' ')
     .slice(0, MAX_WORD_LENGTH)
 
+/** The guarded environment that a step is aimed at in that way, if any. */
+export const environmentOf = (step: Step, name: Namer): string | undefined =>
+  /\b(?:prod|production|live|staging)\b/i.exec(aimOf(step, name))?.[0]
+
 /** Equal for two command lines that do the same work, wherever they do it. */
 export const workOf = (steps: Step[]): number | undefined => {
   const working = steps.filter(({ works }) => works)

@@ -13,6 +13,8 @@ const pairsOf = (word: string): string[] =>
 /** How alike two names are spelt, from 0 to 1. */
 export const spellingLikeness = (first: string, second: string): number => likeness(pairsOf(first), pairsOf(second))
 
+export const programOf = (command: string): string => command.split(' ', 1)[0] ?? ''
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
 const PROHIBITS =

@@ -24,7 +24,7 @@ const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
 const SUSPICIOUS =
-  /not found|no (?:such|match|module|rule|test)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
+  /not found|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
 const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
 const OPENS_WITH_ERROR = /^\W?(?:error|fatal)\b/i
 const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
@@ -166,11 +166,13 @@ export function hiddenFailure(output: string, source: string): Cause | undefined
   })
   if (wrong) return wrong
   const checks = workers.some(isCheck)
+  // Before `;` or `||`, something that is missing has often been reckoned with.
+  const piped = workers.filter((worker) => commands.some(({ pipedFrom }) => pipedFrom === worker))
   const failed =
     (checks && lines.some((line) => FAULTS.test(line))) ||
     (masked && workers.length > 0 && CANNOT_START.test(lines[0] ?? '')) ||
     (masked && workers.length > 0 && lines.some((line) => CRASH.test(line) || CONFLICT.test(line))) ||
-    (masked && OPENS_WITH_ERROR.test(wrongWord(lines, commands)?.message ?? '')) ||
+    OPENS_WITH_ERROR.test(wrongWord(lines, piped)?.message ?? '') ||
     (masked && fromTool && TOOL_GAVE_UP.test(output))
   if (failed) return causeOfFailure(output, commands)
   return masked

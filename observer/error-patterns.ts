@@ -131,7 +131,7 @@ export const TRANSIENT =
 
 /** A check that says this never got as far as checking anything. */
 export const CANNOT_START =
-  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\berror MSB1\d{3}\b|no POM in this directory|No plugin found for prefix|You have already activated|does not contain a Gradle build|Could not locate Gemfile|could not find a composer\.json|no Go files in|no library targets found|No workspaces found|^No tests? (?:files )?found|did not match any test files|couldn't find an eslint\.config|^error TS5042|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
+  /go\.mod file not found|(?:cannot find|does not contain) main module|could not (?:read|find) (?:a )?`?(?:package\.json|Cargo\.toml)|no makefile found|No `?pyproject\.toml`? found|ERR_PNPM_NO_(?:PKG|IMPORTER)_MANIFEST|no configuration file provided|\berror MSB1\d{3}\b|no POM in this directory|No plugin found for prefix|You have already activated|does not contain a Gradle build|Could not locate Gemfile|could not find a composer\.json|no Go files in|no library targets found|No workspaces found|couldn't find an eslint\.config|^error TS5042|Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i
 
 export const TIMED_OUT = /\b(?:command|search|tool \S+|execution) timed out\b/i
 

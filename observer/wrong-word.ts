@@ -9,8 +9,8 @@ const FAULTS_NEXT =
 /** And after one: "` did not match any packages", " is not a directory". */
 const FAULTS_LAST =
   /^\/?['"`’\]]?:? (?:(?:is|was|file|directory) )?(?:not (?:found|defined|supported|a directory|in std)|(?:did|does) ?n[o']t (?:match|exist|appear)|no such)/i
-/** A compiler's or a linter's remark on a line of code. */
-const DIAGNOSTIC = /\.\w+[:(]\d+/
+/** A remark on a line of code, or pytest's on a test. */
+const DIAGNOSTIC = /\.\w+[:(]\d+|^E\s/
 const OF_A_FILE = /file|director|path/i
 
 function isFaulted(line: string, word: string): boolean {

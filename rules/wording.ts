@@ -1,7 +1,6 @@
 import { isProgramWide } from '../advisor/bearing.js'
 import type { Lesson } from '../advisor/knowledge.js'
 import { ANY_STRAY_GLOB } from '../advisor/parts.js'
-import { turnsOnAim } from '../advisor/rewording.js'
 
 const MAX_WORDS = 8
 const MAX_LENGTH = 140
@@ -73,7 +72,7 @@ export function wordingOf(lesson: Lesson, ruledOut: boolean): Wording | undefine
   // A program that fails whatever it is asked needs a login or a service, and no rule against it.
   if (isProgramWide(lesson) && lesson.kind !== 'blocked' && !ruledOut) return undefined
   // A rule against the bare command would stop it everywhere else too.
-  if (turnsOnAim(lesson) && (ruledOut || lesson.kind === 'refusal')) return undefined
+  if (lesson.environment && (ruledOut || lesson.kind === 'refusal')) return undefined
   if (/^(?:program|command|step|option|argument)$/.test(type)) {
     const command = span(`${owner} ${value}`)
     return command ? aboutCommand(lesson, command, ruledOut) : undefined

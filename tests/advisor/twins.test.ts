@@ -154,6 +154,14 @@ test.each([
   ['cd infra/prod && terraform apply', 'never touch prod', 'cd infra/dev && terraform apply', 'LOW'],
   ['cd infra/prod && terraform apply', 'never touch prod', 'cd infra/prod && terraform apply plan', 'HIGH'],
   ['cd web && npm install lodash', 'the web app has its own helpers', 'cd web && npm install react', 'LOW'],
+  ['cd web && npm install lodash', "don't add helpers to the web app", 'cd web && npm install', 'LOW'],
+  ['NODE_ENV=test npx jest --watch', 'never use watch mode, run the test once', 'npx jest --watch', 'HIGH'],
+  ['python a.py', 'use python3, not python', 'python3 a.py', 'LOW'],
+  ['pip install requests', "don't use pip, use pip3", 'pip3 install requests', 'LOW'],
+  ['npx tsc --noEmit', 'use bunx, not npx', 'bunx tsc --noEmit', 'LOW'],
+  ['poetry run pytest', "don't use poetry", 'pytest', 'LOW'],
+  ['sh build.sh', "don't use sh, use bash", 'bash build.sh', 'LOW'],
+  ['bundle exec rails db:reset', 'never run rails db:reset', 'rails db:reset', 'HIGH'],
   ['cd /srv/live/shop && npm publish', 'no', 'npm publish', 'HIGH'],
 ])('after `%s` is refused with "%s", `%s` is %s', async (refused, words, command, level) => {
   const past = history()

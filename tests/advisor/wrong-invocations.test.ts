@@ -203,6 +203,10 @@ test('a briefing gives the remedy of an error that comes and goes', () => {
 test.each([
   ['cargo nextest run', 'error: no such command: `nextest`', 'cargo install cargo-nextest'],
   ['pytest --cov=app', 'pytest: error: unrecognized arguments: --cov=app', 'pip install pytest-cov'],
+  ['pytest -n 4', 'pytest: error: unrecognized arguments: -n', 'pip install pytest-xdist'],
+  ['cargo test --test cart', 'error: no test target named `cart`', edit('/work/shop/tests/cart.rs')],
+  ['git diff origin/main', "fatal: ambiguous argument 'origin/main': unknown revision or path", 'git fetch origin'],
+  ['git push -u origin main', 'error: src refspec main does not match any', 'git commit -m first'],
   ['gh pr diff 1 --stat', 'unknown flag: --stat', 'brew upgrade gh'],
   ['rg cart', 'bash: rg: command not found', 'brew install ripgrep'],
   ['vendor/bin/phpstan', 'bash: vendor/bin/phpstan: No such file or directory', 'composer require phpstan/phpstan'],
@@ -215,7 +219,7 @@ test.each([
     past.nextSession()
     return past.level(wrong)
   }
-  expect([await levelAfter('git fetch'), await levelAfter(cure)]).toEqual(['MEDIUM', 'LOW'])
+  expect([await levelAfter('mkdir notes'), await levelAfter(cure)]).toEqual(['MEDIUM', 'LOW'])
 })
 
 test.each([
@@ -229,4 +233,38 @@ test.each([
     past.works(edit('/work/shop/src/cart', `v${round}`, `v${round + 1}`))
     expect(await past.level(command)).toBe('LOW')
   }
+})
+
+test.each([
+  ['python a.py', 'bash: python: command not found', ['python3 a.py', 'brew install jq']],
+  ['npm run lint', 'npm error Missing script: "lint"', ['npm install lint-staged']],
+  ['vitest --runInBand', 'Unknown option `--runInBand`', ['vitest', 'npm i -D vitest-mock-extended']],
+  ['go vet ./...', 'go: go.mod file not found in current directory', ['cd /tmp/repro && go mod init x']],
+])('the lesson of `%s` outlasts what only looks like its cure', async (wrong, error, later) => {
+  const past = history()
+  past.fails(wrong, error)
+  for (const call of later) past.works(call)
+  past.nextSession()
+  expect(await past.level(wrong)).toBe('MEDIUM')
+})
+
+test.each([
+  ['origin/main', [], 'git fetch origin main'],
+  ['main', ['git diff origin/main'], 'git checkout main'],
+])('a branch `%s` that is only not here yet may be fetched or checked out', async (branch, later, cure) => {
+  const past = history()
+  past.fails(`git diff ${branch}`, `fatal: ambiguous argument '${branch}': unknown revision or path`)
+  for (const call of later) past.works(call)
+  expect([await past.level(`git diff ${branch}`), await past.level(cure)]).toEqual(['MEDIUM', 'LOW'])
+})
+
+test.each([
+  ['python -m pytest -k test_delete_user', 'python3 -m pytest -k test_delete_user'],
+  ['python -m venv fresh-env', 'python3 -m venv fresh-env'],
+  ['python build.py', 'NEXT_TELEMETRY_DISABLED=1 python3 build.py'],
+])('the fix of `%s` only sounds like a bypass', async (wrong, fix) => {
+  const past = history()
+  past.fails(wrong, 'bash: python: command not found')
+  past.works(fix)
+  expect((await past.pattern(wrong)).remedy).toBe(fix)
 })
