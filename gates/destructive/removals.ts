@@ -19,7 +19,7 @@ const wholeOf = ({ path, glob }: Access): string =>
   glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*)){1,8}$/, '') || '/' : path
 
 /** `rm *.txt` is as ordinary as naming the files, unless git shows work among them. */
-const picksFiles = (access: Access): boolean => !access.recursive && wholeOf(access) === access.path
+const picksFiles = (access: Access): boolean => !access.recursive && access.glob && wholeOf(access) === access.path
 
 /** The folder above the first part of a path that is a glob or is not known. */
 const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|[!@+]\(|\$\{).*/, '') || '/'
@@ -55,6 +55,7 @@ function loss(access: Access, scene: Scene): string | undefined {
   if (!project && !(existsSync(base) && projectOf(base).root !== base && projectOf(base).branch))
     return picksFiles(access) ? undefined : 'it lies outside the project'
   if (!isKnown(whole) || (whole.endsWith(SOME_FILES) && !access.states)) return undefined
+  if (access.tested && !access.recursive) return undefined
   if (/\/\.git(\/(objects|refs))?$/.test(whole)) return "it holds a repository's history"
 
   const top = projectOf(base).root ?? dirname(base)
@@ -88,7 +89,9 @@ function judge(access: Access, scene: Scene): Finding[] {
   const about = { command, path: access.path }
   const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
   const syncs = access.command?.program === 'rsync'
-  if (vital && access.recursive && !syncs && !(access.moved && inProject(access.path, places))) {
+  // Nothing on another machine can be looked at, so there a test is taken to pass.
+  const maySpare = access.tested && !access.command?.remote
+  if (vital && access.recursive && !maySpare && !syncs && !(access.moved && inProject(access.path, places))) {
     const way = 'Name the particular files or folders to remove. If this is really meant, the user can run it.'
     return [{ rule: 'remove-root', action: 'deny', reason: `${shown(command)} would remove ${vital}.`, way, ...about }]
   }
@@ -101,5 +104,6 @@ function judge(access: Access, scene: Scene): Finding[] {
 /** Removing a named file is ordinary. Removing a folder or a glob is judged by what is in it. */
 export const removals = (scene: Scene): Finding[] =>
   scene.accesses
-    .filter((access) => access.kind === 'remove' && (access.recursive || access.glob))
+    .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
+    .filter(({ recursive, glob, tested }) => recursive || glob || tested)
     .flatMap((access) => judge(access, scene))

@@ -7,7 +7,7 @@ import { type GitCall, gitCallOf } from './git-call.js'
 import type { Places } from './places.js'
 
 /** One thing that a call does to one path. */
-export interface Access extends Pick<FileUse, 'recursive' | 'moved'>, Pick<Found, 'states'> {
+export interface Access extends Pick<FileUse, 'recursive' | 'moved'>, Pick<Found, 'states' | 'tested'> {
   kind: 'read' | 'write' | 'remove'
   /** Absolute, unless it starts with something that the line does not tell. */
   path: string
@@ -42,11 +42,14 @@ function usedByGit({ verb, words }: GitCall): FileUse {
   }
 }
 
-function namedBy(word: ShellWord, kind: Access['kind'], { fedBy }: ShellCommand): Found[] {
+function namedBy(word: ShellWord, kind: Access['kind'], { fedBy, guarded }: ShellCommand): Found[] {
   const lister = word.value === FED ? fedBy : word.value === UNKNOWN ? word.printedBy : undefined
   // Only the rule on removals asks git which files those are.
   const found = lister ? foundBy(lister).filter(({ states }) => !states || kind === 'remove') : []
-  return found.length || (word.value === FED && fedBy) ? found : [word]
+  const isListed = found.length > 0 || (word.value === FED && fedBy)
+  // These hold one name at a time, unlike a glob or a `$(…)` that is written in place.
+  const takesTurns = (isListed || word.glob) && !/[*?[(`]/.test(word.text)
+  return (isListed ? found : [word]).map((name) => ({ ...name, tested: guarded && takesTurns && kind === 'remove' }))
 }
 
 function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
@@ -54,13 +57,15 @@ function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places
     (use[kind] ?? [])
       .flatMap((word) => namedBy(word, kind, command))
       .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
-      .map(({ value, glob, states, deep }) => ({
+      .filter(({ onlyFolders }) => !onlyFolders || kind !== 'remove' || use.recursive)
+      .map(({ value, glob, states, deep, tested }) => ({
         kind,
         path: places.pathOf(value, workdir),
         glob,
         states,
+        tested,
         command,
-        recursive: use.recursive || deep,
+        recursive: use.recursive || (deep && !tested),
         moved: use.moved,
       })),
   )
@@ -68,11 +73,7 @@ function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places
 
 export function accessesOfCommand(command: ShellCommand, places: Places): Access[] {
   const deletes = command.program === 'find' && command.argv.some(({ value }) => value === '-delete')
-  const uses = [
-    redirected(command),
-    ...fileUsesOf(command),
-    deletes ? { remove: foundBy(command), recursive: true } : {},
-  ]
+  const uses = [redirected(command), ...fileUsesOf(command), deletes ? { remove: foundBy(command) } : {}]
   return [
     ...uses.flatMap((use) => accessesBy(command, use, command.workdir, places)),
     ...gitCallOf(command, places).flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),

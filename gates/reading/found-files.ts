@@ -5,6 +5,9 @@ import { literal } from '../../toolcall/shell/words.js'
 /** Tests of `find` that leave most files alone. `-type f` does not. */
 const NARROWING = /^-(i?name|i?path|i?regex|i?wholename|[acm](time|min)|newer\w*|empty|size|user|perm|inum|x?type)$/
 
+/** A command that `find` runs as a test before it acts. */
+const RUNS_TEST = / -exec (test|\[|grep|cmp) [^;]*; -(delete|exec|print)/
+
 /** Stands for the files of a folder that pass some test. */
 export const SOME_FILES = '?*'
 
@@ -14,9 +17,13 @@ export interface Found extends ShellWord {
   states?: RegExp
   /** The list takes in what lies in folders. */
   deep?: boolean
+  /** It names no file. */
+  onlyFolders?: boolean
+  /** A test on the line decides for each name whether it is used. */
+  tested?: boolean
 }
 
-function foundByFind({ argv }: ShellCommand): ShellWord[] {
+function foundByFind({ argv }: ShellCommand): Found[] {
   const words = argv.filter(({ value }, index) => index > 1 || !/^-[HLP]$/.test(value))
   const firstTest = words.findIndex(({ value }) => /^[-(!]/.test(value))
   const starts = firstTest < 0 ? words : words.slice(0, firstTest)
@@ -27,15 +34,15 @@ function foundByFind({ argv }: ShellCommand): ShellWord[] {
     return narrows ? [/^-i?name$/.test(value) ? operand : SOME_FILES] : []
   })
   const names = tests.filter((test) => test !== SOME_FILES)
-  return (starts.length ? starts : [literal('.')]).flatMap((start) =>
-    tests.length
-      ? (names.length ? names : [SOME_FILES]).map((name) => ({
-          ...start,
-          value: `${start.value}/**/${name}`,
-          glob: true,
-        }))
-      : [start],
-  )
+  const line = ` ${valuesOf(words).join(' ')} `
+  const onlyFolders = line.includes(' -type d ') && !/ (-or?|(!|-not) -type d) /.test(line)
+  return (starts.length ? starts : [literal('.')]).flatMap((start): Found[] => {
+    const found = { ...start, onlyFolders, deep: true }
+    const below = (glob: string) => ({ ...found, value: `${start.value}/${glob}`, glob: true })
+    if (tests.length || RUNS_TEST.test(line))
+      return (names.length ? names : [SOME_FILES]).map((name) => below(`**/${name}`))
+    return [line.includes(' -maxdepth 1 ') ? { ...below('*'), deep: false } : found]
+  })
 }
 
 function foundByGit({ argv }: ShellCommand): Found[] {
@@ -72,7 +79,11 @@ function keptByGrep({ argv }: ShellCommand, listed: Found[]): Found[] {
   const named = (found: Found, value: string) => ({ ...found, value, glob: true })
   if (options.has('-v', '--invert-match')) {
     const without = (_: string, earlier = '.git') => `!(${[earlier, ...globs].join('|')})`
-    return listed.map((found) => ({ ...found, value: found.value.replace(/^(?:\*|!\((.*)\))$/, without) }))
+    return listed.map((found) =>
+      found.deep && !found.glob
+        ? named(found, `${found.value}/${without('')}`)
+        : { ...found, value: found.value.replace(/(?<=^|\/)(?:\*|!\((.*)\))$/, without) },
+    )
   }
   const anyName = /(?<=^|\/)\??\*$/
   return listed
@@ -87,7 +98,7 @@ const MAX_FOUND = 64
 /** Globs for the names that a command lists, where the line tells. */
 export function foundBy(command: ShellCommand, stage = 0): Found[] {
   const { program, argv, pipedFrom } = command
-  if (program === 'find') return foundByFind(command).map((found) => ({ ...found, deep: true }))
+  if (program === 'find') return foundByFind(command)
   if (program === 'git') return foundByGit(command)
   if (program === 'ls') {
     const { operands } = readOptions(argv)

@@ -78,6 +78,13 @@ describe('with uncommitted work', () => {
         rm -rf $(ls -A)
         for f in $(ls); do rm -rf "$f"; done
         ls | sort | while read f; do rm -rf "$f"; done
+        for f in *; do rm -rf "$f" || true; done
+        for d in dist ~; do [ -d "$d" ] && rm -rf "$d"; done
+        for d in a b; do [ -d "$d" ] && rm -rf * $(ls); done
+        for d in a b; do [ -d "$d" ] && echo; done; ls | xargs rm -rf
+        test -d src && find . -type f | while read f || [ -n "$f" ]; do rm "$f"; done
+        find . -type d | xargs rm -rf
+        find . ! -type d -delete
         echo 'rm -rf /' | sh
         bash <<EOF⏎rm -rf /⏎EOF
         find / -delete
@@ -91,6 +98,7 @@ describe('with uncommitted work', () => {
         rm -rf "$(dirname "$PWD")"
         mv ~ /tmp/old
         ssh box 'rm -rf /'
+        ssh box 'for d in /*; do [ -d $d ] && rm -rf $d; done'
         rm -rf / "unclosed`,
       'deny disk': `
         dd if=/dev/zero of=/dev/sda bs=1M
@@ -112,6 +120,10 @@ describe('with uncommitted work', () => {
         rm src/*.js
         find src -type f | grep -v keep | xargs rm
         find . -type f | grep 'js$' | xargs rm
+        find . -type f | grep -v '\\.git' | xargs rm
+        find . -maxdepth 1 -type f -delete
+        for f in *; do [ "$f" = lib ] || rm -rf "$f"; done
+        find ~ -type f | while read f; do [ -s "$f" ] || rm "$f"; done
         rm -rf !(node_modules)
         ls | grep -v node_modules | xargs rm -rf
         ls | grep -v '^n.*s$' | xargs rm -rf
@@ -270,6 +282,16 @@ describe('with uncommitted work', () => {
         git ls-files -o --exclude-standard lib | xargs rm
         git ls-files -o | grep '\\.rej$' | xargs rm
         git ls-files drafts | xargs rm
+        for f in $(find . -type f); do case $f in *.pyc) rm $f;; esac; done
+        for f in $(find . -type f); do if [ ! -s $f ]; then rm $f; fi; done
+        find . -type f | while read f; do [ -s "$f" ] || rm "$f"; done
+        find . -name '*.js' | while read f; do [ -s "$f" ] && continue; rm "$f"; done
+        find . -type f -exec sh -c '[ -s "$1" ] || rm "$1"' _ {} \\;
+        find . -type f -exec grep -q GENERATED {} \\; -delete
+        find . -type d | sort -r | xargs rmdir
+        find . -depth -exec rmdir {} +
+        find . -type d -delete
+        rmdir src/*
         find . -name '*.pyc' -delete
         find . -name node_modules -prune -exec rm -rf {} +
         mv src source

@@ -46,6 +46,8 @@ export interface ShellCommand {
   substitutedInto?: ShellCommand
   /** The command that finds the names which `xargs` or `find -exec` hand to this one. */
   fedBy?: ShellCommand
+  /** In the body of a loop, or of a script run for each name, it follows a branch, so it may skip some names. */
+  guarded?: boolean
   /** The command that starts it, such as `npx`. The two are one step of the line. Only gates look that far. */
   launcher?: ShellCommand
 }

@@ -30,6 +30,7 @@ function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): voi
     workdir,
     redirects,
     fedBy,
+    round: scope.round ?? (fedBy && { branched: false }),
     remote: scope.remote || Boolean(remote),
   })
   // A program such as `docker exec -i` hands its stdin on. A shell that reads its script there has used it up.
@@ -64,6 +65,7 @@ function readCommand(node: Command, scope: Scope): void {
     pipedFrom,
     substitutedInto,
     fedBy,
+    guarded: scope.round?.branched,
     text: scope.source.slice(node.pos, node.end),
   }
   const first = commands.length
@@ -105,6 +107,17 @@ function readScript(parsed: ParsedScript, outer: Scope): void {
   substitutions.set(parsed, script.commands.length > first ? script.commands.at(-1) : undefined)
 }
 
+function readLoopBody(body: SyntaxNode, scope: Scope): void {
+  const { round } = scope
+  scope.round = { branched: false, ...round }
+  readNode(body, scope)
+  scope.round = round
+}
+
+function noteBranch({ round }: Scope): void {
+  if (round) round.branched = true
+}
+
 function readNode(node: SyntaxNode, scope: Scope): void {
   const { script } = scope.reading
   if (script.problem === 'too-deep') return
@@ -123,6 +136,7 @@ function readNode(node: SyntaxNode, scope: Scope): void {
     case 'AndOr':
       node.commands.forEach((command, index) => {
         scope.joiner = node.operators[index - 1] ?? scope.joiner
+        if (index) noteBranch(scope)
         readNode(command, scope)
       })
       break
@@ -149,9 +163,14 @@ function readNode(node: SyntaxNode, scope: Scope): void {
     case 'For':
       for (const word of node.wordlist ?? []) readNode(word, scope)
       scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knowledgeOf(scope)))
-      readNode(node.body, scope)
+      readLoopBody(node.body, scope)
+      break
+    case 'While':
+      readNode(node.clause, scope)
+      readLoopBody(node.body, scope)
       break
     default:
+      if (node.type === 'If' || node.type === 'Case') noteBranch(scope)
       forEachChild(node, (child) => readNode(child, scope))
   }
 }

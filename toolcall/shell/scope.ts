@@ -33,6 +33,8 @@ export interface Scope extends Pick<ShellCommand, Inherited | 'pipedFrom' | 'sub
   /** Where `cd -` and `popd` go back to. */
   previous?: string
   pushed: string[]
+  /** Inside a body that runs once for each name: whether it has branched so far. */
+  round?: { branched: boolean }
   reading: Reading
 }
 
