@@ -71,17 +71,10 @@ export interface Change {
 }
 
 /** What is not committed, or nothing when that cannot be told. */
-export function uncommitted(git: Git | undefined, pathspecs: string[] = []): Change[] | undefined {
+export function uncommitted(git: Git | undefined, pathspecs: string[] = [], ...more: string[]): Change[] | undefined {
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty']
-  const output = git?.('status', ...options, '--', ...pathspecs)
+  const output = git?.('status', ...options, ...more, '--', ...pathspecs)
   return output === undefined
     ? undefined
     : entriesOf(output).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
-}
-
-/** The files that git ignores, but for those of npm, which may be a great many. */
-export function ignored(git: Git | undefined, pathspecs: string[]): Change[] {
-  const options = ['-z', '--full-name', '--others', '--ignored', '--exclude-standard']
-  const output = git?.('ls-files', ...options, '--', ...pathspecs, ':(exclude,glob)**/node_modules/**')
-  return entriesOf(output).map((file) => ({ state: '!!', file }))
 }

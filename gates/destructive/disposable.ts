@@ -4,10 +4,11 @@ const GENERATED = names(
   'node_modules bower_components dist _build htmlcov venv __pycache__ DerivedData Pods site-packages Caches ' +
     'test-results playwright-report storybook-static _site .next .nuxt .output .svelte-kit .astro .angular .turbo ' +
     '.vite .cache .parcel-cache .nyc_output .venv .tox .nox .gradle .terraform .tmp .npm .pnpm-store .eggs .build ' +
-    '.dart_tool .docusaurus .expo .wrangler .DS_Store .coverage',
+    '.dart_tool .docusaurus .expo .wrangler .vercel .netlify .DS_Store .coverage',
 )
 const GENERATED_FORM =
-  /^\.\w+_cache$|^(cmake-build|\.te?mp)[-_.]|\.(egg-info|pyc|o|class|log|tmp|bak|orig|swp|tsbuildinfo)$/
+  /^\.\w+_cache$|^(cmake-build|\.te?mp)[-_.]|\.(egg-info|pyc|o|class|log|tmp|bak|orig|rej|swp|tsbuildinfo)$/
+const GENERATED_PATH = /\/apt\/lists|(^|\/)storage\/(framework|debugbar)(\/|$)/
 
 /** Usually output, but also names that people give to source code. */
 const USUALLY_GENERATED = /^(out|target|obj|coverage|caches?|logs|(build|te?mp|dist)([-_][\w-]*)?)$/
@@ -15,7 +16,7 @@ const SOURCE_FOLDERS = names('src source lib app internal pkg cmd')
 
 /** Made by a tool, by a name anywhere along this relative path that is used for nothing else. */
 export const isGenerated = (path: string): boolean =>
-  path.includes('/apt/lists') || path.split('/').some((name) => GENERATED.has(name) || GENERATED_FORM.test(name))
+  GENERATED_PATH.test(path) || path.split('/').some((name) => GENERATED.has(name) || GENERATED_FORM.test(name))
 
 /** Build output, a cache or a temporary file. `build/` is, but `src/build/` is not. */
 export function isDisposable(path: string): boolean {
@@ -28,9 +29,11 @@ export function isDisposable(path: string): boolean {
   return isGenerated(path) || (output >= 0 && !isSource)
 }
 
-const DATA =
-  /(^|\/)((pg|db-?)?data|uploads?|media|storage|backups?)\/|\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)\.env(\.|$)/
-const FETCHED = /(^|\/)(vendor|deps|third[_-]party)\//
+/** Most of what git ignores can be built or fetched again. Databases and `.env` cannot. */
+export const isDataFile = (path: string): boolean =>
+  /\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)(\.env(\.|$)|pgdata\/)/.test(path)
 
-/** Most of what git ignores can be built or fetched again, whatever its name. Databases, uploads and `.env` cannot. */
-export const isIrreplaceable = (path: string): boolean => DATA.test(path) && !FETCHED.test(path)
+export const isDataFolder = (path: string): boolean =>
+  /(^|\/)((db-?)?data|uploads?|media|storage|backups?)\//.test(path)
+
+export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-]party)\//.test(path)

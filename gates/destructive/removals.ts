@@ -2,12 +2,13 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { projectOf } from '../../toolcall/project.js'
 import { type Finding, listed, type Scene, shown } from '../gate.js'
-import { type Change, gitIn, ignored, uncommitted } from '../git.js'
+import type { Change } from '../git.js'
 import type { Access } from '../reading/accesses.js'
 import { SOME_FILES } from '../reading/found-files.js'
 import { globCovers } from '../reading/patterns.js'
 import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../reading/places.js'
-import { isDisposable, isIrreplaceable } from './disposable.js'
+import { isDisposable } from './disposable.js'
+import { type Unsaved, unsavedIn } from './unsaved.js'
 
 const SYSTEM =
   /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
@@ -18,7 +19,7 @@ const UNSET_ROOT = /^\$\{\w+\}\/+(\*|\$\{\w+\})?$/
 const wholeOf = ({ path, glob }: Access): string =>
   glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*)){1,8}$/, '') || '/' : path
 
-/** `rm *.txt` is as ordinary as naming the files, unless git shows work among them. */
+/** `rm *.txt` is as ordinary as naming the files, unless git shows edits or data among them. */
 const picksFiles = (access: Access): boolean => !access.recursive && access.glob && wholeOf(access) === access.path
 
 /** The folder above the first part of a path that is a glob or is not known. */
@@ -40,9 +41,14 @@ export function vitalLoss(access: Access, places: Places): string | undefined {
   return projects.some((project) => takes(join(project, '.git'))) ? 'the repository' : undefined
 }
 
-/** Why removing this would lose something, if it would. */
-function loss(access: Access, scene: Scene): string | undefined {
-  const { places } = scene
+/** A folder of a repository, as a path from its top. */
+interface Lookup {
+  top: string
+  folder: string
+}
+
+/** Why removing this would lose something, or where git has to be asked. */
+function lossByPlace(access: Access, places: Places): string | Lookup | undefined {
   const whole = wholeOf(access)
   const base = fixedPart(whole)
   // `-r` adds nothing to the removal of one file.
@@ -59,19 +65,24 @@ function loss(access: Access, scene: Scene): string | undefined {
   if (/\/\.git(\/(objects|refs))?$/.test(whole)) return "it holds a repository's history"
 
   const top = projectOf(base).root ?? dirname(base)
-  const [git, pathspecs] = [gitIn(top, scene), [`:(literal)${relative(top, base) || '.'}`]]
-  const changes = uncommitted(git, pathspecs)
-  if (!changes) return picksFiles(access) ? undefined : 'git keeps no copy of it'
+  return { top, folder: relative(top, base) }
+}
+
+/** Why removing this would lose something, by what git has said of its repository. */
+function lossByGit(access: Access, { top, folder }: Lookup, unsaved: Unsaved | undefined): string | undefined {
+  if (!unsaved) return picksFiles(access) ? undefined : 'git keeps no copy of it'
+  const whole = wholeOf(access)
   const takes = (path: string) =>
     globCovers(whole, path) && (access.recursive || !globCovers(access.path, dirname(path)))
-  const lostOf = (files: Change[]) =>
-    files
-      .filter(({ state }) => !state.includes('D') && access.states?.test(state) !== false)
+  const lostOf = (changes: Change[]) =>
+    changes
+      .filter(({ state, file }) => file.startsWith(folder) && access.states?.test(state) !== false)
       .map(({ file }) => file)
-      .filter((file) => !isDisposable(file) && takes(join(top, file)))
-  const work = lostOf(changes)
+      .filter((file) => takes(join(top, file)))
+  // Untracked files that are picked by their name, as in `rm *.tgz`, are mostly what a command left behind.
+  const work = lostOf(unsaved.work.filter(({ state }) => state !== '??' || !picksFiles(access)))
   if (work.length) return `it holds uncommitted work: ${listed(work)}`
-  const data = lostOf(ignored(git, pathspecs).filter(({ file }) => isIrreplaceable(file)))
+  const data = lostOf(unsaved.data)
   return data.length ? `it holds data that git ignores: ${listed(data)}` : undefined
 }
 
@@ -83,27 +94,43 @@ function followed(access: Access): Access {
   return reachesIn ? { ...access, path: realpathSync(whole), glob: false } : access
 }
 
-function judge(access: Access, scene: Scene): Finding[] {
-  const { places } = scene
-  const command = access.command?.text ?? ''
-  const about = { command, path: access.path }
-  const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
+function denial(access: Access, places: Places): Finding | undefined {
   const syncs = access.command?.program === 'rsync'
   // Nothing on another machine can be looked at, so there a test is taken to pass.
   const maySpare = access.tested && !access.command?.remote
-  if (vital && access.recursive && !maySpare && !syncs && !(access.moved && inProject(access.path, places))) {
-    const way = 'Name the particular files or folders to remove. If this is really meant, the user can run it.'
-    return [{ rule: 'remove-root', action: 'deny', reason: `${shown(command)} would remove ${vital}.`, way, ...about }]
-  }
-  const cause = access.moved ? undefined : loss(access, scene)
-  if (!cause) return []
+  if (!access.recursive || maySpare || syncs || (access.moved && inProject(access.path, places))) return undefined
+  const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
+  if (!vital) return undefined
+  const command = access.command?.text ?? ''
+  const way = 'Name the particular files or folders to remove. If this is really meant, the user can run it.'
+  const reason = `${shown(command)} would remove ${vital}.`
+  return { rule: 'remove-root', action: 'deny', reason, way, command, path: access.path }
+}
+
+function question(access: Access, cause: string, places: Places): Finding {
+  const command = access.command?.text ?? ''
   const reason = `${shown(command)} removes ${shown(shortPath(access.path, places))}, and ${cause}.`
-  return [{ rule: 'remove', action: 'ask', reason, way: 'Commit it or move it aside first, or remove less.', ...about }]
+  const way = 'Commit it or move it aside first, or remove less.'
+  return { rule: 'remove', action: 'ask', reason, way, command, path: access.path }
 }
 
 /** Removing a named file is ordinary. Removing a folder or a glob is judged by what is in it. */
-export const removals = (scene: Scene): Finding[] =>
-  scene.accesses
+export function removals(scene: Scene): Finding[] {
+  const { places } = scene
+  const judged = scene.accesses
     .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
     .filter(({ recursive, glob, tested }) => recursive || glob || tested)
-    .flatMap((access) => judge(access, scene))
+    .map((access) => {
+      const denied = denial(access, places)
+      return { access, denied, loss: denied || access.moved ? undefined : lossByPlace(access, places) }
+    })
+  // Git is asked once for each repository, however many paths the call names.
+  const lookups = judged.flatMap(({ loss }) => (typeof loss === 'object' ? loss : []))
+  const foldersIn = (top: string) => lookups.filter((lookup) => lookup.top === top).map(({ folder }) => folder)
+  const tops = new Set(lookups.map(({ top }) => top))
+  const unsaved = new Map([...tops].map((top) => [top, unsavedIn(top, foldersIn(top), scene)]))
+  return judged.flatMap(({ access, denied, loss }) => {
+    const cause = typeof loss === 'object' ? lossByGit(access, loss, unsaved.get(loss.top)) : loss
+    return denied ?? (cause ? question(access, cause, places) : [])
+  })
+}

@@ -1,4 +1,4 @@
-import { existsSync, statSync, symlinkSync, utimesSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
 import { scratch, table, use } from './scratch.js'
@@ -412,21 +412,55 @@ describe('with ignored files', () => {
   const shop = scratch()
   afterAll(shop.remove)
   const files = 'data/app.db public/uploads/u.jpg var/shop.sqlite3 lib/.env bin/shop vendor/a/data/b dist/data/a.db'
-  shop.write('.git/info/exclude', 'data\nuploads\nvar\nbin\nvendor\n')
-  for (const file of files.split(' ')) shop.write(file, 'x')
+  const built = '.vercel/output/static/media/x.png bin/Debug/data/seed.json storage/framework/views/a.php'
+  shop.write('.git/info/exclude', 'data\nuploads\nvar\nbin\nvendor\n.vercel\n/storage/*/*\n')
+  for (const file of `${files} ${built} data/raw/2024/a.csv storage/app/a.pdf`.split(' ')) shop.write(file, 'x')
 
   it.each(
     table({
       'ask remove': `
         rm -rf data
+        rm -rf data/raw/2024
+        rm -rf storage
         rm -rf public/uploads
         rm -rf public
         rm -rf lib
         rm var/*.sqlite3
         git ls-files -o | xargs rm`,
-      pass: 'rm -rf bin vendor dist src\nrm data/app.db\nrm lib/*.js\ngit ls-files -o --exclude-standard | xargs rm',
+      pass: `
+        rm -rf bin vendor dist src
+        rm -rf .vercel
+        rm -rf storage/framework/views/*
+        rm data/app.db
+        rm lib/*.js
+        git ls-files -o --exclude-standard | xargs rm`,
     }),
   )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+})
+
+describe('with untracked files that commands left behind', () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  for (const file of ['shop-1.0.0.tgz', 'a.out', 'src/app.js.rej']) shop.write(file, 'x')
+
+  it.each(
+    table({ pass: "rm -f *.tgz\nrm -f *.out\nrm -f src/*.rej\nfind . -name '*.rej' -delete", 'ask remove': 'rm -f *' }),
+  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+})
+
+it('runs git no more often for many removals than for one', async () => {
+  const shop = scratch()
+  onTestFinished(shop.remove)
+  const [spy, log] = [join(shop.home, 'git'), join(shop.home, 'runs')]
+  shop.write(spy, `#!/bin/sh\necho >> '${log}'\nPATH='${shop.env.PATH}' exec git "$@"\n`)
+  chmodSync(spy, 0o755)
+  const runsFor = async (call) => {
+    shop.write(log, '')
+    expect(await shop.answer(call, { env: { ...shop.env, PATH: shop.home } })).toBe('pass')
+    return readFileSync(log, 'utf8').length
+  }
+  const many = `rm -f *.a src/*.b lib/*.c; rm -rf src lib; a=$(ls); ${'rm $a;'.repeat(1500)}`
+  expect([await runsFor('rm -f *.a'), await runsFor(many)]).toEqual([2, 2])
 })
 
 it("runs no program that a repository's config names, and leaves its index alone", async () => {

@@ -1,0 +1,34 @@
+import { type Change, entriesOf, gitIn, type Runner, uncommitted } from '../git.js'
+import { isDataFile, isDataFolder, isDisposable, isFetched } from './disposable.js'
+
+/** The files that git could not bring back. */
+export interface Unsaved {
+  work: Change[]
+  /** Those that git ignores. */
+  data: Change[]
+}
+
+const IGNORED = '!!'
+const literally = (paths: string[]) => [...new Set(paths)].map((path) => `:(literal)${path || '.'}`)
+
+/** What is unsaved under these paths of a repository, or nothing when git cannot tell. */
+export function unsavedIn(top: string, paths: string[], runner: Runner): Unsaved | undefined {
+  const git = gitIn(top, runner)
+  // This names an ignored folder without walking it, so `node_modules` costs nothing.
+  const changes = uncommitted(git, literally(paths), '--ignored=matching')?.filter(({ file }) => !isDisposable(file))
+  if (!git || !changes) return undefined
+  const ignored = changes.flatMap(({ state, file }) => (state === IGNORED && !isFetched(file) ? file : []))
+  const folders = ignored.filter((path) => path.endsWith('/'))
+  const listing = ['ls-files', '-z', '--others', '--', ...literally(folders), ':(exclude,glob)**/node_modules/**']
+  const inFolders = folders.length ? entriesOf(git(...listing)) : []
+  // The name has to be on what is ignored: a `data` or `media` deeper down is a build's copy.
+  const dataFolders = folders.filter(isDataFolder)
+  const data = [
+    ...ignored.filter((path) => !path.endsWith('/') && (isDataFile(path) || isDataFolder(path))),
+    ...inFolders.filter((file) => isDataFile(file) || dataFolders.some((folder) => file.startsWith(folder))),
+  ]
+  return {
+    work: changes.filter(({ state }) => state !== IGNORED && !state.includes('D')),
+    data: data.filter((file) => !isDisposable(file) && !isFetched(file)).map((file) => ({ state: IGNORED, file })),
+  }
+}
