@@ -11,7 +11,7 @@ import { hostOf, hostsOf } from '../reading/hosts.js'
 import { touchesPattern } from '../reading/patterns.js'
 import type { Check } from './check.js'
 import { checksOf, declaredPorts } from './checks-of.js'
-import { contradicts, type PortUse, portsIn, portsOf } from './ports.js'
+import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
 import { isSameProgram } from './programs.js'
 
 /** The part of a call that fails a check. */
@@ -122,9 +122,17 @@ function failingPart(check: Check, read: ReadCall, all: Worded[]): Part {
       return found && { command: found.command?.text, path: found.path }
     }
     case 'port':
-      return byPort(read, (use) => contradicts(use, check) && !all.flatMap(declaredPorts).includes(use.port))
+      return byPort(
+        read,
+        (use) => use.port !== check.port && isFor(use, check.service) && !all.flatMap(declaredPorts).includes(use.port),
+      )
     case 'banned-port':
-      return byPort(read, ({ port, chosen, service }) => port === check.port && (!check.taken || (chosen && !service)))
+      return byPort(
+        read,
+        (use) =>
+          use.port === check.port &&
+          (check.service ? isFor(use, check.service) : !check.taken || (use.chosen && !use.service)),
+      )
     case 'option': {
       const flag = `--${check.name}`
       const differs = ({ argv }: ShellCommand) =>

@@ -12,8 +12,8 @@ export type Check =
   /** To `rewrite` is to change what is already there. */
   | { kind: 'path'; pattern: string; access: 'change' | 'rewrite' | 'remove' | 'any' }
   | { kind: 'port'; service: string; port: number }
-  /** A port that is `taken` may still be reached. */
-  | { kind: 'banned-port'; port: number; taken?: boolean }
+  /** A port that is `taken` may still be reached. With a `service`, others may use it. */
+  | { kind: 'banned-port'; port: number; taken?: boolean; service?: string }
   | { kind: 'option'; name: string; value: string }
 
 const either = (names: string[]) => names.map((name) => code(name)).join(' or ')
@@ -40,7 +40,7 @@ export function describeCheck(check: Check): string {
     case 'port':
       return `commands and edits that reach ${code(check.service)} on a port other than ${check.port}`
     case 'banned-port':
-      return `commands and edits that ${check.taken ? 'start something on' : 'use'} port ${check.port}`
+      return `commands and edits that ${check.taken ? 'start something on' : 'use'} port ${check.port}${check.service ? ` for ${code(check.service)}` : ''}`
     case 'option':
       return `commands that set ${code(`--${check.name}`)} to anything but ${code(check.value)}`
   }

@@ -2,7 +2,9 @@ import type { Check } from './check.js'
 import { serviceIn, serviceNamed } from './ports.js'
 import { CONDITION } from './prohibitions.js'
 
-const PORT = String.raw`(?:ports? |(?:\w+://)?(?:localhost|127\.0\.0\.1)?:|(?=\d{4}))(?<port>\d{2,5})\b`
+/** A number that a noun follows, as in "at 1000 requests", is an amount. */
+const BARE_PORT = String.raw`(?=\d{4,5}(?:$|,| (?:for|or|and|is) ))`
+const PORT = String.raw`(?:ports? |(?:\w+://)?(?:localhost|127\.0\.0\.1)?:|${BARE_PORT})(?<port>\d{2,5})\b`
 const IS = '(?:is|are|(?:should|must) be)'
 const RUNS = `(?:always )?(?:${IS}(?: running| listening| served)?|(?:should |must )?(?:run|listen|live)s?)`
 const form = (source: string) => new RegExp(source, 'i')
@@ -11,12 +13,12 @@ const form = (source: string) => new RegExp(source, 'i')
 const STATEMENTS = [
   `^(?:always |only )?(?:use|prefer) ${PORT}(?: for (?<subject>.+))?`,
   `^(?:always |only )?(?:use|run|start|serve|connect to) (?<subject>.+) (?:on|at) ${PORT}`,
-  `^(?<subject>.+?)(?: ${RUNS})? (?:on|at|(?:(?:must|should) )?uses?) ${PORT}`,
+  `^(?<subject>.+?)(?: ${RUNS})? (?:on|at|(?:(?:must|should) )?uses?(?! \\d)) ${PORT}`,
   String.raw`^(?<subject>.+?)(?:'s)? port(?: number)?(?: ${IS} | ?= ?| )(?<port>\d{2,5})$`,
   `^${PORT} is (?:reserved )?for (?<subject>.+)`,
 ].map(form)
 const BAN = form(
-  `^(?:(?:use|using|bind(?: to)?|listen on|connect to|(?:run|start|serve)(?: anything| (?:the|a) (?:dev )?(?:server|app))? on) )?${PORT}(?:(?:,|,? or|,? and) (?:port )?\\d{2,5})*(?: for anything)?$`,
+  `^(?:(?:use|using|bind(?: to)?|listen on|connect to|(?:run|start|serve)(?: anything| (?:the|a) (?:dev )?(?:server|app)| (?<started>.+))? on) )?${PORT}(?:(?:,|,? or|,? and) (?:port )?\\d{2,5})*(?: for anything| (?:for|with) (?<user>.+))?$`,
 )
 const TAKEN = form(`^${PORT} is (?:already )?(?:taken|reserved|busy|occupied|in use)(?: by (?<owner>.+))?$`)
 
@@ -39,10 +41,14 @@ export const portsStatedIn = (clause: string): number[] =>
     })
 
 /** The checks for what follows "never", if that is the use of a port. */
-export const bannedPorts = (phrase: string): Check[] =>
-  BAN.test(phrase.replaceAll('`', ''))
-    ? (phrase.match(/(?<![\d.])\d{2,5}(?![\d.])/g) ?? []).map((port) => ({ kind: 'banned-port', port: Number(port) }))
-    : []
+export function bannedPorts(phrase: string): Check[] {
+  const ban = BAN.exec(phrase.replaceAll('`', ''))?.groups
+  const subject = ban?.started ?? ban?.user
+  const service = subject && serviceNamed(subject)
+  if (!ban || (subject && !service)) return []
+  const ports = [...phrase.matchAll(/(?<![\d.])\d{2,5}(?![\d.])/g)]
+  return ports.map(([port]) => ({ kind: 'banned-port', port: Number(port), service }))
+}
 
 /** The checks for a clause that says where a known service is, or that a port is taken. */
 export function portChecks(clause: string, text: string): Check[] {

@@ -86,9 +86,8 @@ export function portsOf(command: ShellCommand): PortUse[] {
   return uses.map((use) => (use.chosen ? { ...use, part: use.part ?? namedPart(command.program) } : use))
 }
 
-/** Whether this use reaches the service on another port than the one it is on. */
-export function contradicts(use: PortUse, { service, port }: { service: string; port: number }): boolean {
-  if (use.port === port) return false
+/** Whether this use of a port means the service. */
+export function isFor(use: PortUse, service: string): boolean {
   if (namedPart(service)) return !use.service && use.part === service
   if (service === SERVER) return !use.service && (use.chosen || USUAL_SERVER_PORTS.includes(use.port))
   if (service === 'the database' || use.service === 'the database')

@@ -31,7 +31,7 @@ const SUPPLIERS = /^(aws-vault|doppler|op|infisical|dotenvx?|chamber|mise)$/
 const RUNS_BINARIES = /^(pnpm|yarn|bun)$/
 /** Their own subcommands and the usual scripts, which other programs share a name with, and scripts such as `db:seed`. */
 const NO_BINARY =
-  /^(i|install|add|remove|rm|link|ln|unlink|patch|ls|list|view|fetch|env|exec|run|import|node|test|start|serve|build|deploy|publish)$|[:./]/
+  /^(i|install|add|remove|rm|link|ln|unlink|patch|ls|list|view|fetch|env|exec|run|import|node|npm|test|start|serve|build|deploy|publish)$|[:./]/
 const MAX_LAUNCHERS = 6
 
 function launchedWords({ program, argv, launcher }: ShellCommand): ShellWord[] {
