@@ -16,8 +16,8 @@ const NAMES_A_SECRET =
 const MIN_PASSWORD_LENGTH = 8
 const LOOK_AROUND = 80
 
-/** A pattern, a format, a template, or a call such as `ENC(…)`. */
-const NOT_LITERAL = /\[[^\]]*\w-\w|\(\?|\\[dws]|%\(\w+\)|\{\w+\}|^[\w.]+[([].*[)\]]$|:\/\//
+/** A pattern, a format, or a reference that ends in its brackets: `ENC(…)`, `@Vault(…)`, `[parameters(…)]`, `#{…}#`. */
+const NOT_LITERAL = /\[[^\]]*\w-\w|\(\?|\\[dws]|%\(\w+\)|\{\w+\}|^\W?[\w.:]*[([{<].*[)\]}>][#%]?$|:\/\//
 
 const isMixed = (value: string) => value.length >= MIN_PASSWORD_LENGTH && /\d/.test(value) && /[a-z]/i.test(value)
 

@@ -89,6 +89,10 @@ describe('what counts as a secret', () => {
         PASSWORD=changeme
         password = "^(?=.*[a-z])(?=.*[A-Z]).{8,}$"
         password = "ENC(${random})"
+        "password": "[parameters('sqlAdminPwd2')]"
+        "password": "@Microsoft.KeyVault(VaultName=kv1;Name=Db)"
+        "password": "((Db-Pwd-2))"
+        "password": "<Db-Pwd-2>"
         password = decodeB64(raw2)
         password = "Use 8 or more (A to Z)"
         SECRET_KEY = "django-insecure-${random}!"
