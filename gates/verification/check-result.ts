@@ -16,7 +16,7 @@ const GIT_GAVE_UP = new Map([
 const LAST_LINES = 15
 
 /** What an `echo` or `printf` prints, as written. */
-function textOf({ program, args }: ShellCommand): string {
+function echoedText({ program, args }: ShellCommand): string {
   const words = valuesOf(args).filter((word) => !/^-[neE]+$/.test(word))
   const text =
     program === 'printf' ? words[0]?.replace(/%[sd]/, () => words[1] ?? '') : program === 'echo' && words.join(' ')
@@ -30,16 +30,16 @@ function printedStatus(later: ShellCommand[], lines: string[]): number | undefin
   if (!next || next.joiner === '&&') return undefined
   const kept = Object.entries(next.program ? {} : next.env).find(([, value]) => STATUS.test(value))
   // Behind a pipe, `$?` is the last program's.
-  if (end > 0 && !/pipestatus/i.test(kept?.[1] ?? textOf(next))) return undefined
+  if (end > 0 && !/pipestatus/i.test(kept?.[1] ?? echoedText(next))) return undefined
   const slot = kept ? new RegExp(String.raw`\$\{?${kept[0]}\b\}?`) : STATUS
-  const echo = (kept ? later : [next]).find((command) => slot.test(textOf(command)))
+  const echo = (kept ? later : [next]).find((command) => slot.test(echoedText(command)))
   if (!echo) return undefined
-  const [before = '', after = ''] = textOf(echo).split(slot)
+  const [before = '', after = ''] = echoedText(echo).split(slot)
   const statuses = lines
     .filter((line) => line.startsWith(before) && line.endsWith(after))
     .map((line) => line.slice(before.length, line.length - after.length))
     .filter((status) => /^\d{1,3}$/.test(status))
-  const alike = later.slice(later.indexOf(echo)).filter((command) => textOf(command) === textOf(echo))
+  const alike = later.slice(later.indexOf(echo)).filter((command) => echoedText(command) === echoedText(echo))
   const status = statuses.at(-alike.length)
   return status === undefined ? undefined : Number(status)
 }
@@ -64,7 +64,7 @@ export function checkPassed(check: ShellCommand, commands: ShellCommand[], call:
   const status = printedStatus(later, lines)
   if (status !== undefined) return status === 0
   const [next] = later
-  if (next?.joiner === '||' && textOf(next)) return call.outcome === 'SUCCESS' && !lines.includes(textOf(next))
+  if (next?.joiner === '||' && echoedText(next)) return call.outcome === 'SUCCESS' && !lines.includes(echoedText(next))
   if (call.outcome === 'FAILURE') return laterStepFailed(later, lines)
   const isHidden =
     next && next.joiner !== '&&' && writesFile(check) && later.every((step) => isGlue(step) && step.program !== 'exit')
