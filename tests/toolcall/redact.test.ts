@@ -75,6 +75,11 @@ describe('secrets known by their place', () => {
     ['PASSWORD=§ run', '123456'],
     ['nuget push a.nupkg §', noise(24)],
     ['acme login §', noise(24)],
+    ['acme login me@example.com §', '3d4e03a6-6510-44c9-8b65-4ec2d5737fc8'],
+    ['mkdir a && acme config api_key §', 'correcthorse'],
+    ['git commit -m "run acme config api_key §"', 'hunter2'],
+    ['consul kv put app/db §', 'hunter2'],
+    ['consul kv put app/support §', '8080'],
     ['acme auth login -t § --team shop', noise(24)],
     ['acme publish dist -k §', noise(24)],
     ['set -gx MAIL_PASSWORD §', 'hunter2'],
@@ -145,6 +150,10 @@ failed to set password twice
 the config token expired
 the secrets set earlier remain
 run cargo login to continue
+git commit -m "fix config secret_key loading"
+mkdir -p config api_key utils
+consul kv put app/port 8080
+INFO login ok request 3d4e03a6-6510-44c9-8b65-4ec2d5737fc8
 `
     .trim()
     .split('\n'),

@@ -12,6 +12,7 @@ export const NAME_HINT = /pass|pw|secret|token|key|cred|auth|cookie|bearer|sig|s
 
 const PASSWORD = /(passw(or)?ds?|passphrase|passcode)$|^(ssh|db|require|store|key)pass$|^(secrets?|masterauth)$/
 const SHORT_PASSWORD = /^(pass|pwd|pw)$/
+const TALLY = /^(summary|stats|results?|totals?|counts?)$/
 const TOKEN = /(token|secret|(api|access|secret|private|auth)key)$|^(authorization|credentials?|creds|cookies?|bearer)$/
 const MAYBE = /^(keys?|tokens|auth|sig|signature|j?sessionid|phpsessid|jwt|pat|salt|dsn)$/
 const SECRET_KEY =
@@ -31,6 +32,7 @@ const wordsOf = (name: string): string[] =>
 function secrecyOfWord(word: string, before: string | undefined): Secrecy | undefined {
   if (before && HARMLESS_BEFORE.test(before)) return undefined
   if (PASSWORD.test(word)) return 'password'
+  if (word === 'pass' && TALLY.test(before ?? '')) return undefined
   // Alone, these are a test's result and the working folder.
   if (SHORT_PASSWORD.test(word)) return before ? 'password' : 'token'
   if (TOKEN.test(word) || (word === 'key' && SECRET_KEY.test(before ?? ''))) return 'token'

@@ -31,6 +31,9 @@ const MAX_SUBCOMMANDS = 5
 /** Their operands are patterns, files, packages or branches, which may well be called `token`. */
 const NAMES_OTHER_THINGS =
   /^(?:[ef]?grep|rg|ag|ls|cat|find|fd|mkdir|touch|cp|mv|rm|man|which|go|pytest|make|git(?! config)|gh(?! auth| variable)|(?:npm|pnpm|yarn|bun|pip3?|poetry|composer|bundle|apt|brew)(?! config| token)|(?:kubectl|oc) .*get secrets?)(?: |$)/
+/** Test runners take filters, and scaffolders the name of what they write. */
+const NAMES_CODE =
+  /^(?:(?:npx|bunx|bundle exec) )?(?:vitest|jest|mocha|playwright|cypress|rspec|phpunit|nest|ng|nx|ember|rails generate|(?:cargo|dotnet|deno|mix) test)(?: |$)/
 const FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|md|json|ya?ml|txt|sh)$/
 
 const isSecretName = (word: string) => /^[\w@/.:-]{1,200}$/.test(word) && !FILE.test(word) && namesSecret(word)
@@ -62,7 +65,6 @@ export function printsBareSecret(command: ShellCommand): boolean {
   const line = `${command.program} ${args.join(' ')}`.slice(0, MAX_LENGTH)
   if (PRINTER.test(line) || selectsSecret(command, args)) return true
   const operands = operandsOf(command)
-  return (
-    !NAMES_OTHER_THINGS.test(`${command.program} ${operands.join(' ')}`.slice(0, MAX_LENGTH)) && asksForSecret(operands)
-  )
+  const named = `${command.program} ${operands.join(' ')}`.slice(0, MAX_LENGTH)
+  return !NAMES_OTHER_THINGS.test(named) && !NAMES_CODE.test(named) && asksForSecret(operands)
 }

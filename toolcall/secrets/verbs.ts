@@ -1,5 +1,5 @@
-import { secrecyOf } from './names.js'
-import { isSecretValue, looksMadeUp, looksRandom, type Span, type Value } from './values.js'
+import { NAME_HINT, secrecyOf } from './names.js'
+import { isSecretValue, looksMadeUp, looksRandom, matchAt, type Span, type Value } from './values.js'
 import { wordsAfter } from './words-after.js'
 
 const VERBS = [
@@ -12,6 +12,10 @@ const VERBS = [
 /** A whole word, with another after it. */
 const VERB = new RegExp(`\\b(?<![^\\s"'(;&|])(?:${VERBS.map(({ source }) => source).join('|')})(?= {1,8}\\S)`, 'gi')
 
+/** No verb marks a secret without one of these close behind its start: a name, a store, a registry or a long word. */
+const CLUE = new RegExp(String.raw`${NAME_HINT.source}|kv p|http|\w\.[a-z]{2}|[\w+/=.~%-]{16}`, 'gi')
+const MAX_CLUE_DISTANCE = 1000
+
 /** Any other option may take the next word as its value. */
 const SWITCH = /^(?:--|-[gxU]+|--(?:global|local|system|user|secret|path|plaintext|auth|json|force))$/
 const KEY = /^[\w@/][\w@/.:-]{0,200}$/
@@ -23,6 +27,13 @@ const ENGLISH_KEY = /^(?:pass(?:word|phrase)?|token|secret|credential|cookie|aut
 const USER_BEFORE_PASSWORD = /^[\w.@+-]+:(?!\/\/|\d+$)/
 const ASSIGNED_NAME = /^[\w.:-]+=["']?/
 const PLAIN_WORD = /^[A-Z]?[a-z]+(?:[-/][a-z]+)*[.,:!?]*$|^[A-Z_]+[.,]?$/
+const PLAIN_SETTING = /(?:^|[\W_])(?:port|host|region|timeout|ttl|size|limit|level|version|replicas|enabled)$/i
+const ID_LABEL = /^(?:request|trace|span|correlation|tenant|job|commit|(?:\w+[_-])?id):?$/i
+const HEX_ID = /^[\da-f-]+$/i
+/** What follows is a message or a list of files. */
+const TAKES_NO_SETTING =
+  /\s(?:-[a-z]?m|--message|--title)[ =]["'][^"'`$]*$|(?:^|[\n;&|(]) *(?:mkdir|touch|ls|rm|cp|mv|git add) [^\n;&|(`]*$/
+const LOOK_BACK = 200
 
 const isOption = ({ text, quoted }: Value) => !quoted && text.startsWith('-')
 const isLiteral = (word: Value | undefined): word is Value =>
@@ -42,12 +53,13 @@ function after(lead: RegExp, word: Value): Value | undefined {
   return { ...word, start: word.start + length, end: word.start + length + text.length, text }
 }
 
-/** Whatever goes into a store of secrets is one, under any name. */
+/** Whatever goes into a store of secrets is one, under any name but that of a plain setting. */
 function storedValues(words: Value[]): (Value | undefined)[] {
   const operands = operandsIn(words)
   const assigned = operands.flatMap((word) => after(ASSIGNED_NAME, word) ?? [])
   const [name, value, more] = operands
   const isPair = name && value && !more && !(PLAIN_WORD.test(value.text) && /^[a-z]+$/.test(name.text))
+  if (isPair && PLAIN_SETTING.test(name.text) && /^[\w.-]+$/.test(value.text) && !looksRandom(value.text)) return []
   // A value may hold `=` too, as base64 and connection strings do. Assignments come first, or after a path.
   return isPair && !(assigned.length && /[=/]/.test(name.text)) ? [value] : assigned
 }
@@ -77,12 +89,13 @@ function settingValues(words: Value[], verbIsCommon: boolean): (Value | undefine
   })
 }
 
-/** A host, a user or a profile may follow a login verb too, but none of them is random. */
+/** A host, a user or a profile may follow a login verb too, but none of them is random. In a log, an id may. */
 const loginTokens = (words: Value[]) =>
   words.filter(
     ({ text }, index) =>
       looksRandom(text) &&
       !/\.[a-z]+(?:\/|$)/.test(text) &&
+      !(index > 1 && HEX_ID.test(text) && ID_LABEL.test(words[index - 1]?.text ?? '')) &&
       !/^--(?!.*(?:key|token))./.test(words[index - 1]?.text ?? ''),
   )
 
@@ -99,9 +112,18 @@ function markedBy(verb: Record<string, string | undefined>, words: Value[]): (Va
 /** Secrets that a verb marks, whatever the program: `config set db.password X`, `secrets set Name X`, `login X`. */
 export function verbSecrets(text: string): Span[] {
   const found: Span[] = []
+  let clue = -1
   VERB.lastIndex = 0
   for (let verb = VERB.exec(text); verb; verb = VERB.exec(text)) {
-    found.push(...markedBy(verb.groups ?? {}, wordsAfter(text, VERB.lastIndex)).filter(isLiteral))
+    const { 0: written, index, groups = {} } = verb
+    if (clue < index) clue = matchAt(CLUE, text, index)?.index ?? Number.POSITIVE_INFINITY
+    if (clue - index > MAX_CLUE_DISTANCE) continue
+    const isOrdinary = (word: Value) =>
+      PLAIN_WORD.test(word.text) &&
+      /^config(ure)?$/i.test(written) &&
+      TAKES_NO_SETTING.test(text.slice(Math.max(0, index - LOOK_BACK), index))
+    const values = markedBy(groups, wordsAfter(text, VERB.lastIndex)).filter(isLiteral)
+    found.push(...values.filter((value) => !isOrdinary(value)))
   }
   return found
 }
