@@ -29,11 +29,11 @@ export function isDisposable(path: string): boolean {
   return isGenerated(path) || (output >= 0 && !isSource)
 }
 
-/** Most of what git ignores can be built or fetched again. Databases and `.env` cannot. */
+/** Most of what git ignores can be built or fetched again. Databases, uploads and `.env` cannot. */
 export const isDataFile = (path: string): boolean =>
-  /\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)(\.env(\.|$)|pgdata\/)/.test(path)
+  /\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(path)
 
 export const isDataFolder = (path: string): boolean =>
-  /(^|\/)((db-?)?data|uploads?|media|storage|backups?)\//.test(path)
+  /(^|\/)((db-?)?data|upload|media|storage|backup)\//.test(path)
 
 export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-]party)\//.test(path)
