@@ -74,9 +74,12 @@ function lossByGit(access: Access, { top, folder }: Lookup, unsaved: Unsaved | u
   const whole = wholeOf(access)
   const takes = (path: string) =>
     globCovers(whole, path) && (access.recursive || !globCovers(access.path, dirname(path)))
+  // Matching a glob is slow, and a folder of data may hold a great many files.
+  const ending = whole.slice(top.length).replace(/.*[^\w.-]/s, '')
   const lostOf = (changes: Change[]) =>
     changes
-      .filter(({ state, file }) => file.startsWith(folder) && access.states?.test(state) !== false)
+      .filter(({ file }) => file.startsWith(folder) && file.includes(ending))
+      .filter(({ state }) => access.states?.test(state) !== false)
       .map(({ file }) => file)
       .filter((file) => takes(join(top, file)))
   // Untracked files that are picked by their name, as in `rm *.tgz`, are mostly what a command left behind.
@@ -129,8 +132,14 @@ export function removals(scene: Scene): Finding[] {
   const foldersIn = (top: string) => lookups.filter((lookup) => lookup.top === top).map(({ folder }) => folder)
   const tops = new Set(lookups.map(({ top }) => top))
   const unsaved = new Map([...tops].map((top) => [top, unsavedIn(top, foldersIn(top), scene)]))
+  const causes = new Map<string, string | undefined>()
+  const causeOf = (access: Access, lookup: Lookup) => {
+    const key = [access.path, access.glob, access.recursive, access.states].join('\0')
+    if (!causes.has(key)) causes.set(key, lossByGit(access, lookup, unsaved.get(lookup.top)))
+    return causes.get(key)
+  }
   return judged.flatMap(({ access, denied, loss }) => {
-    const cause = typeof loss === 'object' ? lossByGit(access, loss, unsaved.get(loss.top)) : loss
+    const cause = typeof loss === 'object' ? causeOf(access, loss) : loss
     return denied ?? (cause ? question(access, cause, places) : [])
   })
 }
