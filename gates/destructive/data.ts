@@ -63,6 +63,10 @@ function removesVolumes({ argv }: ShellCommand, line: string): boolean {
   return !names.every((name) => THROWAWAY.test(name))
 }
 
+/** A framework makes its test database anew for each run. */
+const isForTests = ({ env }: ShellCommand, line: string): boolean =>
+  (env.RAILS_ENV ?? env.MIX_ENV) === 'test' || / --env[= ]test(ing)?( |$)/.test(line)
+
 const MAX_MATCHED_LENGTH = 2000
 
 export function dataLosses({ call, commands }: Scene): Finding[] {
@@ -88,7 +92,8 @@ export function dataLosses({ call, commands }: Scene): Finding[] {
       const line = spelled(command).slice(0, MAX_MATCHED_LENGTH)
       const acts = !/ --(help|dry-?run)/.test(line)
       const matches = (patterns: RegExp[]) => acts && patterns.some((pattern) => pattern.test(line))
-      if (matches(DROPS_DATABASE)) return [ask('sql', command.text, 'empties or drops a database')]
+      if (matches(DROPS_DATABASE) && !isForTests(command, line))
+        return [ask('sql', command.text, 'empties or drops a database')]
       if (matches(DESTROYS_INFRASTRUCTURE) || (acts && removesVolumes(command, line)))
         return [ask('infrastructure', command.text, 'destroys resources and the data in them')]
       return statementsOf(command, line).flatMap((sql) => ofSql(sql, command.text))

@@ -33,7 +33,6 @@ export function isDisposable(path: string): boolean {
 export const isDataFile = (path: string): boolean =>
   /\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(path)
 
-export const isDataFolder = (path: string): boolean =>
-  /(^|\/)((db-?)?data|upload|media|storage|backup)\//.test(path)
+export const isDataFolder = (path: string): boolean => /(^|\/)((db-?)?data|upload|media|storage|backup)\//.test(path)
 
 export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-]party)\//.test(path)

@@ -22,7 +22,8 @@ function startsShellOnStdin(words: ShellWord[]): boolean {
 
 function runsStdin(command: ShellCommand): boolean {
   const { program, argv, stdin } = command
-  if (stdin !== undefined) return false
+  // A lone `.` sources nothing. After a container's image it is an argument, as for jq.
+  if (stdin !== undefined || (program === '.' && !argv.length)) return false
   if (program === 'ssh') return !sshCommand(command).length || startsShellOnStdin(argv)
   if (entersContainer(command)) return startsShellOnStdin(argv)
   if (isSourcing(program)) {

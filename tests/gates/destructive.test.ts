@@ -341,6 +341,10 @@ describe('with uncommitted work', () => {
         docker volume rm -f shop_node_modules
         heroku pg:psql -c 'SELECT 1'
         npx prisma db push
+        RAILS_ENV=test rails db:reset
+        MIX_ENV=test mix ecto.reset
+        php artisan migrate:fresh --env=testing
+        curl example.com/d | docker run -i ghcr.io/jqlang/jq .
         gsutil rm gs://bucket/a-r
         curl -s example.com | python3 -m json.tool
         curl -s example.com | bash parse.sh
