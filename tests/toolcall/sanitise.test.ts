@@ -150,6 +150,8 @@ describe('credential files', () => {
     'jq .summary.pass results.json',
     'npx vitest run auth password',
     'cargo test auth token',
+    'python -m pytest auth token',
+    'du -sh config secrets',
     'nest generate service token',
     'bin/rails generate model token',
     'export A=$(terraform output -raw db_password) && npm test',

@@ -30,10 +30,10 @@ const SUBCOMMAND = /^[a-z][a-z-]*(?::[a-z-]+)*$/
 const MAX_SUBCOMMANDS = 5
 /** Their operands are patterns, files, packages or branches, which may well be called `token`. */
 const NAMES_OTHER_THINGS =
-  /^(?:[ef]?grep|rg|ag|ls|cat|find|fd|mkdir|touch|cp|mv|rm|man|which|go|pytest|make|git(?! config)|gh(?! auth| variable)|(?:npm|pnpm|yarn|bun|pip3?|poetry|composer|bundle|apt|brew)(?! config| token)|(?:kubectl|oc) .*get secrets?)(?: |$)/
+  /^(?:[ef]?grep|rg|ag|ls|tree|du|wc|cat|find|fd|mkdir|touch|cp|mv|rm|man|which|go|make|git(?! config)|gh(?! auth| variable)|(?:npm|pnpm|yarn|bun|pip3?|poetry|composer|bundle|apt|brew)(?! config| token)|(?:kubectl|oc) .*get secrets?)(?: |$)/
 /** Test runners take filters, and scaffolders the name of what they write. */
 const NAMES_CODE =
-  /^(?:(?:npx|bunx|bundle exec) )?(?:vitest|jest|mocha|playwright|cypress|rspec|phpunit|nest|ng|nx|ember|rails generate|(?:cargo|dotnet|deno|mix) test)(?: |$)/
+  /^(?:(?:npx|bunx|bundle exec|uv run|python[\d.]*) )?(?:pytest|eslint|vitest|jest|mocha|playwright|cypress|rspec|phpunit|nest|ng|nx|ember|rails generate|(?:cargo|dotnet|deno|mix|manage\.py) test)(?: |$)/
 const FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|md|json|ya?ml|txt|sh)$/
 
 const isSecretName = (word: string) => /^[\w@/.:-]{1,200}$/.test(word) && !FILE.test(word) && namesSecret(word)
