@@ -30,8 +30,10 @@ const cleanOutput = (output: string): string =>
 export function deliveryOf(event: HookEvent, settings: Settings): Delivery | undefined {
   if (!isRecorded(settings, placeCall({ tool: event.hook, parameters: {}, cwd: event.cwd }))) return undefined
   switch (event.kind) {
-    case 'after-call':
-      return { ...event, calls: event.calls.map((call) => sanitiseReport(placeCall(call))) }
+    case 'after-call': {
+      const calls = event.calls.map((call) => sanitiseReport(placeCall(call)))
+      return { ...event, calls: calls.filter((call) => call.cwd === event.cwd || isRecorded(settings, call)) }
+    }
     case 'permission-request':
       return { ...event, call: sanitiseCall(event.call) }
     case 'late-outcome':

@@ -1,16 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
-import { LRUCache } from 'lru-cache'
 import { observationFrom } from '../observer/from-report.js'
-import type { Settings } from '../settings/schema.js'
 import { typeCode } from '../store/catalog.js'
 import { paced } from '../store/pace.js'
 import type { ExtraRecord, ImportRequest, ImportResult } from '../toolcall/maintenance.js'
 import type { Observation } from '../toolcall/observation.js'
 import { redact } from '../toolcall/redact.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
+import { type Admission, admission } from './admission.js'
 import type { Daemon } from './daemon.js'
 import { forget } from './forget.js'
-import { mayStore, record } from './record.js'
+import { record } from './record.js'
 
 /** Parallel calls end out of order all the time, and lessons bear that. */
 const DISORDER_MS = 60_000
@@ -35,11 +34,11 @@ function cleaned(extra: ExtraRecord): ExtraRecord {
   }
 }
 
-/** A flag holds a copy of its call, so it would bring a forgotten one back. */
-function isAboutForgotten({ tombstones }: Daemon, extra: ExtraRecord): boolean {
-  if (extra.type !== 'feedback') return false
+/** A flag holds a copy of its call, so it would bring back one that may not be stored. */
+function mayRestore({ tombstones }: Daemon, extra: ExtraRecord, mayStore: Admission): boolean {
+  if (extra.type !== 'feedback') return true
   const { target: id, call } = extra.data
-  return call ? tombstones.covers({ ...call, id }) : tombstones.hasId(id)
+  return call ? mayStore({ ...call, id }) : !tombstones.hasId(id)
 }
 
 async function importExtras(daemon: Daemon, extras: ExtraRecord[]): Promise<number> {
@@ -64,25 +63,22 @@ export async function importObserved(
   records: ExtraRecord[],
 ): Promise<ImportResult> {
   daemon.indexer.standBack()
-  const extras = records.filter((extra) => !isAboutForgotten(daemon, extra))
+  const mayStore = admission(daemon)
+  const extras = records.filter((extra) => mayRestore(daemon, extra, mayStore))
   const added = await importExtras(daemon, extras)
   const result = { added, known: extras.length - added, skipped: records.length - extras.length }
-  const settings = new LRUCache<string, Settings>({
-    max: 100,
-    memoMethod: (root) => daemon.settings(root || undefined),
-  })
   let latest = latestCallTime(daemon)
   let disordered = added > 0
 
   await paced(inGroups(observations), (group) => {
     const fresh = new Map<string, Observation>()
     for (const observation of group) {
-      const { id, timestamp, root = '' } = observation
+      const { id, timestamp } = observation
       if (fresh.has(id)) result.known++
       else if (daemon.store.observation(id)) {
         record(daemon, observation, { secondHand: true })
         result.known++
-      } else if (!mayStore(daemon, observation, settings.memo(root))) result.skipped++
+      } else if (!mayStore(observation)) result.skipped++
       else {
         fresh.set(id, observation)
         disordered ||= Date.parse(timestamp) < latest - DISORDER_MS

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { observationFrom, type StatedReport } from '../observer/from-report.js'
-import { isRecorded } from '../settings/recording.js'
 import type { Observation, Outcome } from '../toolcall/observation.js'
+import { admission } from './admission.js'
 import type { Daemon } from './daemon.js'
 
 /** `skipped`: forgotten, or from a project that has opted out. */
@@ -27,9 +27,6 @@ function amended(stored: Observation, report: StatedReport): StatedReport {
   return { ...kept, ...report, ...definedFields(kept), ...definedFields(report), timestamp: stored.timestamp }
 }
 
-export const mayStore = (daemon: Daemon, call: Observation, settings = daemon.settings(call.root)): boolean =>
-  !daemon.tombstones.covers(call) && isRecorded(settings, call)
-
 /** Takes a finished call through redaction and the observer into the journal, once. */
 export function record(
   daemon: Daemon,
@@ -41,7 +38,8 @@ export function record(
   if (stored && options.secondHand && stored.outcome !== 'UNKNOWN') return { id, recorded: 'known' }
 
   const observed = observationFrom({ ...(stored ? amended(stored, report) : report), id })
-  if (!mayStore(daemon, observed)) return { id, recorded: 'skipped' }
+  const mayStore = admission(daemon)
+  if (!mayStore(observed)) return { id, recorded: 'skipped' }
   const data = options.adjust?.(observed) ?? observed
   if (stored && !changes(stored.outcome, data.outcome)) return { id, recorded: 'known' }
 

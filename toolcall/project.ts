@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import type { Call, Proposal } from './call.js'
 
@@ -10,6 +10,10 @@ export interface Project {
   root?: string
   remote?: string
   branch?: string
+  /** The git folder that all of the repository's working trees share. */
+  gitFolder?: string
+  /** Of a linked worktree: the top of the main working tree, or the bare repository. */
+  mainTree?: string
 }
 
 /** The project of calls that name neither a project nor a folder. */
@@ -47,7 +51,9 @@ function repositoryAt(root: string): Project {
   const commonDir = resolve(gitDir, readText(join(gitDir, 'commondir')))
   const remote = remoteOf(commonDir)
   const branch = /^ref: refs\/heads\/(.+)/.exec(readText(join(gitDir, 'HEAD')))?.[1]
-  return { id: remote ?? (existsSync(commonDir) ? realpathSync(commonDir) : commonDir), root, remote, branch }
+  const gitFolder = existsSync(commonDir) ? realpathSync(commonDir) : commonDir
+  const main = basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder
+  return { id: remote ?? gitFolder, root, remote, branch, gitFolder, mainTree: commonDir === gitDir ? undefined : main }
 }
 
 function findProject(cwd: string): Project {

@@ -1,11 +1,15 @@
 import type { Damage } from '../../agents/agent.js'
 import { readTranscript } from '../../agents/transcript-file.js'
 import { connect } from '../../client/connect.js'
+import { loadSettings } from '../../settings/load.js'
+import { pathsFor } from '../../settings/paths.js'
+import { isRecorded } from '../../settings/recording.js'
 import { messageOf } from '../../toolcall/fault.js'
 import type { FinishedCall } from '../../toolcall/hook-event.js'
 import { describeIssues } from '../../toolcall/issues.js'
 import type { ImportResult } from '../../toolcall/maintenance.js'
 import { reportSchema } from '../../toolcall/observation.js'
+import { placeCall } from '../../toolcall/project.js'
 import { importExportFile } from '../export-file.js'
 import { showProgress } from '../progress.js'
 import { sendImport } from '../send-import.js'
@@ -56,6 +60,18 @@ async function callsIn(file: string, summary: ImportSummary): Promise<FinishedCa
   })
 }
 
+/** Like the hooks, it passes no call of a session that began in a project that has opted out. Give it calls in order. */
+function recordedSessionFilter(): (call: FinishedCall) => boolean {
+  const { settings } = loadSettings(pathsFor())
+  const sessions = new Map<string, boolean>()
+  return (call) => {
+    if (!call.session_id) return true
+    const recorded = sessions.get(call.session_id) ?? isRecorded(settings, placeCall(call))
+    sessions.set(call.session_id, recorded)
+    return recorded
+  }
+}
+
 /** Imports transcripts and exports, and tells what was found. A file that cannot be read does not stop the others. */
 export async function importHistory(files: string[]): Promise<ImportSummary> {
   const summary: ImportSummary = {
@@ -89,9 +105,13 @@ export async function importHistory(files: string[]): Promise<ImportSummary> {
   const transcripts = glanced.filter(({ kind }) => kind === 'other')
   const progress = transcripts.length >= MANY_FILES ? showProgress() : undefined
   let opened = 0
-  const calls = inTimeOrder(transcripts, ({ file }) => {
+  const isOfRecordedSession = recordedSessionFilter()
+  const calls = inTimeOrder(transcripts, async ({ file }) => {
     progress?.update('Importing transcripts', ++opened, transcripts.length)
-    return callsIn(file, summary)
+    const found = await callsIn(file, summary)
+    const kept = found.filter(isOfRecordedSession)
+    summary.skipped += found.length - kept.length
+    return kept
   })
   count(summary, await sendImport(client, calls).finally(progress?.stop))
   return summary

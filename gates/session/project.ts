@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { type LoadedSettings, loadSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
+import { isRecorded } from '../../settings/recording.js'
 import { PROJECT_SETTINGS_FILE } from '../../settings/trust.js'
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
@@ -44,6 +45,9 @@ export function settingsAround(
   const sessionProject = { id, root, loaded: loadSettings(paths, root) }
   const isSubfolder = here && isPlainFolderIn({ project: here.id, root: here.root }, root) && !loaded.project
   if (isSubfolder && sessionProject.loaded.project) return { loaded: sessionProject.loaded, sessionProject }
-  if (sessionProject.loaded.settings.record) return { loaded, sessionProject }
+  // A session that began in a project that has opted out carries that project's text wherever it goes.
+  const began = env.CLAUDE_PROJECT_DIR
+  if (!began || isRecorded(sessionProject.loaded.settings, { project: id, cwd: began }))
+    return { loaded, sessionProject }
   return { loaded: { ...loaded, settings: { ...loaded.settings, record: false } }, sessionProject }
 }

@@ -4,19 +4,10 @@ import { expect, it } from 'vitest'
 import { captured, payload } from '../agents/payloads.js'
 import { jsonLines } from '../agents/scratch.js'
 import { sandbox } from '../support/sandbox.js'
+import { transcriptOf } from '../support/transcripts.js'
 
 const HEADLESS = captured('claude-code', 'transcript.headless.jsonl')
 const read = (file) => readFileSync(file, 'utf8')
-
-function transcriptOf(sessionId, calls) {
-  const line = (type, timestamp, block) => ({ type, sessionId, timestamp, message: { role: type, content: [block] } })
-  return jsonLines(
-    calls.flatMap(({ id, timestamp, input = { command: `echo ${id}` } }) => [
-      line('assistant', timestamp, { type: 'tool_use', id, name: 'Bash', input }),
-      line('user', timestamp, { type: 'tool_result', tool_use_id: id, content: 'ok' }),
-    ]),
-  )
-}
 
 it("reads every agent's transcripts from a folder, and adds nothing the second time", async () => {
   const box = sandbox()
