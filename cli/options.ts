@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { isAbsolute, resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
 import { projectOf } from '../toolcall/project.js'
 
@@ -8,6 +8,10 @@ const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 7 * 86
 /** A project's id, from the id itself or from a path such as `.` to a folder in it. */
 export const parseProject = (stated: string): string =>
   /^(\.|\/|[A-Za-z]:\\)/.test(stated) && existsSync(stated) ? projectOf(resolve(stated)).id : stated
+
+/** A project's folder, which need not exist any more, or else its id. A path from another system is an id. */
+export const parseProjectOrFolder = (stated: string): { project: string } | { folder: string } =>
+  stated.startsWith('.') || isAbsolute(stated) ? { folder: resolve(stated) } : { project: stated }
 
 /** A moment, from an age such as `12h`, `30d` or `2w`, or from an ISO date. A bare number is days. */
 export function parseMoment(stated: string): string {

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Client } from '../client/connect.js'
 import { observationFrom, type StatedReport } from '../observer/from-report.js'
-import type { ExtraRecord, ImportResult } from '../toolcall/maintenance.js'
+import { addImportResult, type ExtraRecord, emptyImportResult, type ImportResult } from '../toolcall/maintenance.js'
 import type { Observation } from '../toolcall/observation.js'
 
-/** An observation is about 12 KB at most, so a batch is always within the limit on bodies. */
+/** An observation is about 12 KB at most and a tombstone 24 KB, so a batch is always within the limit on bodies. */
 const BATCH_SIZE = 1000
 
 /**
@@ -16,7 +16,7 @@ export async function sendImport(
   items: Iterable<StatedReport | ExtraRecord> | AsyncIterable<StatedReport | ExtraRecord>,
   onProgress?: (sent: number) => void,
 ): Promise<ImportResult> {
-  const total = { added: 0, known: 0, skipped: 0 }
+  const total = emptyImportResult()
   let batch: { observations: Observation[]; records: ExtraRecord[] } = { observations: [], records: [] }
   let inFlight = Promise.resolve()
   let count = 0
@@ -24,7 +24,7 @@ export async function sendImport(
   async function send(): Promise<void> {
     await inFlight
     inFlight = client.post<ImportResult>('/import/observed', batch).then((result) => {
-      for (const name of ['added', 'known', 'skipped'] as const) total[name] += result[name]
+      addImportResult(total, result)
       onProgress?.(total.added + total.known + total.skipped)
     })
     // A failure is met at the next `await`, not as an unhandled one before it.

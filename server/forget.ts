@@ -1,15 +1,14 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { emptyKnowledge, evidenceOf, learn } from '../advisor/advisor.js'
 import { purgeTables } from '../indexer/rebuild.js'
+import { DAY_MS, retentionCutoff } from '../settings/retention.js'
 import { typeCode } from '../store/catalog.js'
-import { keyOf } from '../store/key.js'
 import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
 import { rowsByTime } from '../store/select.js'
+import { Tombstones } from '../store/tombstones.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Daemon } from './daemon.js'
-
-export const DAY_MS = 86_400_000
 
 /** Takes rows, given in order, out of the index, the journal and the lessons. Call it inside `daemon.maintain`. */
 export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
@@ -28,8 +27,8 @@ export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number>
 }
 
 /** Erases all that the tombstones cover. Each step can be repeated, so a daemon that is killed leaves it to the next. */
-async function erase(daemon: Daemon): Promise<number> {
-  const calls = await eraseRows(daemon, daemon.tombstones.rowsToErase(daemon.store.catalog))
+async function erase(daemon: Daemon, rows = daemon.tombstones.rowsToErase(daemon.store.catalog)): Promise<number> {
+  const calls = await eraseRows(daemon, rows)
   rmSync(daemon.paths.erasing, { force: true })
   return calls
 }
@@ -57,34 +56,34 @@ export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: st
   return [...calls]
 }
 
-/** Erasing nothing for a mistyped name would pass for success, and leave the calls on disk. */
-export function requireProject({ store: { catalog }, tombstones }: Daemon, project: string): void {
-  if (catalog.columns.project.includes(keyOf(project)) || tombstones.hasProject(project)) return
-  const remedy = 'Give its id as `advisor search` shows it, or its folder as ./name.'
-  throw new Fault('not_found', `No calls are stored for the project ${project}. ${remedy}`, 404)
+function bury(daemon: Daemon, tombstones: Forgotten[]): void {
+  const at = new Date().toISOString()
+  daemon.append(tombstones.map((data) => ({ type: 'forgotten', at, data })))
+  daemon.store.journal.sync()
 }
 
 /** Forgets for good. Resolves, to the number of calls erased, once they are off the disk. */
 export function forget(daemon: Daemon, tombstones: Forgotten[]): Promise<number> {
   return daemon.maintain(() => {
     writeFileSync(daemon.paths.erasing, '')
-    const at = new Date().toISOString()
-    daemon.append(tombstones.map((data) => ({ type: 'forgotten', at, data })))
-    daemon.store.journal.sync()
+    bury(daemon, tombstones)
     return erase(daemon)
   })
 }
 
+/** Leaves no cutoff behind, since that would outlast the setting. */
 async function applyRetention(daemon: Daemon): Promise<void> {
-  const days = daemon.settings().retentionDays
-  const cutoff = Date.now() - (days ?? Infinity) * DAY_MS
+  const cutoff = retentionCutoff(daemon.settings())
   // Erasing rewrites the store, so it is done once a day at most.
-  if (!days || cutoff - daemon.tombstones.cutoff() < DAY_MS) return
-  const tombstone = { before: new Date(cutoff).toISOString() }
-  const { rows, columns } = daemon.store.catalog
-  const isExpired = (at: number, row: number) => at < cutoff && columns.project[row] !== 0
-  if (columns.at.subarray(0, rows).some(isExpired)) await forget(daemon, [tombstone])
-  else daemon.append([{ type: 'forgotten', at: new Date().toISOString(), data: tombstone }])
+  if (cutoff === -Infinity || cutoff - daemon.tombstones.expired < DAY_MS) return
+  const expired = new Date(cutoff).toISOString()
+  await daemon.maintain(async () => {
+    const rows = Tombstones.of([{ before: expired }]).rowsToErase(daemon.store.catalog)
+    if (!rows.length) return
+    writeFileSync(daemon.paths.erasing, '')
+    await erase(daemon, rows)
+    bury(daemon, [{ expired }])
+  })
 }
 
 /** Finishes an erasure that was interrupted, and applies the retention setting now and daily. */

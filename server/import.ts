@@ -8,7 +8,7 @@ import { redact } from '../toolcall/redact.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
 import { type Admission, admission } from './admission.js'
 import type { Daemon } from './daemon.js'
-import { forget } from './forget.js'
+import { importTombstones } from './import-tombstones.js'
 import { record } from './record.js'
 
 /** Parallel calls end out of order all the time, and lessons bear that. */
@@ -24,9 +24,10 @@ function latestCallTime({ store: { catalog } }: Daemon): number {
   return latest
 }
 
-function cleaned(extra: ExtraRecord): ExtraRecord {
+type KeptRecord = Exclude<ExtraRecord, { type: 'forgotten' }>
+
+function cleaned(extra: KeptRecord): KeptRecord {
   if (extra.type === 'instruction') return { ...extra, data: { ...extra.data, text: redact(extra.data.text) } }
-  if (extra.type === 'forgotten') return extra
   const { note, call } = extra.data
   return {
     ...extra,
@@ -35,21 +36,21 @@ function cleaned(extra: ExtraRecord): ExtraRecord {
 }
 
 /** A flag holds a copy of its call, so it would bring back one that may not be stored. */
-function mayRestore({ tombstones }: Daemon, extra: ExtraRecord, mayStore: Admission): boolean {
+function mayRestore({ tombstones }: Daemon, extra: KeptRecord, mayStore: Admission): boolean {
   if (extra.type !== 'feedback') return true
   const { target: id, call } = extra.data
   return call ? mayStore({ ...call, id }) : !tombstones.hasId(id)
 }
 
-async function importExtras(daemon: Daemon, extras: ExtraRecord[]): Promise<number> {
-  const stored = [...new Set(extras.map(({ type }) => type))].flatMap((type) => [...daemon.store.select({ type })])
-  const isStored = ({ type, at, data }: ExtraRecord) =>
-    stored.some((known) => (type === 'forgotten' || known.at === at) && isDeepStrictEqual(known.data, data))
-  const fresh = extras.map(cleaned).filter((extra) => !isStored(extra))
-  const tombstones = fresh.flatMap((extra) => (extra.type === 'forgotten' ? [extra.data] : []))
-  daemon.append(fresh.filter(({ type }) => type !== 'forgotten'))
-  if (tombstones.length) await forget(daemon, tombstones)
-  return fresh.length
+/** Adds the feedback and instructions that are not stored yet. */
+function restore(daemon: Daemon, extras: KeptRecord[], mayStore: Admission) {
+  const allowed = extras.filter((extra) => mayRestore(daemon, extra, mayStore))
+  const stored = [...new Set(allowed.map(({ type }) => type))].flatMap((type) => [...daemon.store.select({ type })])
+  const isStored = ({ at, data }: KeptRecord) =>
+    stored.some((known) => known.at === at && isDeepStrictEqual(known.data, data))
+  const fresh = allowed.map(cleaned).filter((extra) => !isStored(extra))
+  daemon.append(fresh)
+  return { restored: fresh.length, known: allowed.length - fresh.length, skipped: extras.length - allowed.length }
 }
 
 function* inGroups<Item>(items: Item[]): Generator<Item[]> {
@@ -64,11 +65,12 @@ export async function importObserved(
 ): Promise<ImportResult> {
   daemon.indexer.standBack()
   const mayStore = admission(daemon)
-  const extras = records.filter((extra) => mayRestore(daemon, extra, mayStore))
-  const added = await importExtras(daemon, extras)
-  const result = { added, known: extras.length - added, skipped: records.length - extras.length }
+  const forgotten = records.flatMap((extra) => (extra.type === 'forgotten' ? [extra.data] : []))
+  const extras = records.filter((extra) => extra.type !== 'forgotten')
+  // Tombstones go first, as they may cover a flag in the same batch.
+  const result = { added: 0, ...(await importTombstones(daemon, forgotten)), ...restore(daemon, extras, mayStore) }
   let latest = latestCallTime(daemon)
-  let disordered = added > 0
+  let disordered = result.restored > 0
 
   await paced(inGroups(observations), (group) => {
     const fresh = new Map<string, Observation>()

@@ -6,6 +6,7 @@ import { selectRows } from '../store/select.js'
 import type { Withdrawal } from '../team/exchange-format.js'
 import { isReceived, receivedId } from '../team/incoming.js'
 import type { Observation } from '../toolcall/observation.js'
+import { admission } from './admission.js'
 import type { Daemon } from './daemon.js'
 import { eraseRows } from './forget.js'
 
@@ -25,6 +26,7 @@ function latestCallTime({ store }: Daemon, projects: Set<string>): number {
 export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>): Promise<number> {
   daemon.indexer.standBack()
   const latest = latestCallTime(daemon, projects)
+  const mayStore = admission(daemon)
   const batch = new Map<string, JournalRecord>()
   let stored = 0
   const flush = () => {
@@ -34,7 +36,7 @@ export async function takeIn(daemon: Daemon, observations: Observation[], projec
   }
   let disordered = false
   await paced(observations, (data) => {
-    if (!projects.has(data.project) || daemon.store.observation(data.id) || daemon.tombstones.covers(data)) return
+    if (!projects.has(data.project) || daemon.store.observation(data.id) || !mayStore(data)) return
     disordered ||= Date.parse(data.timestamp) < latest
     if (batch.set(data.id, { type: 'observation', at: data.timestamp, data }).size >= APPEND_AT_ONCE) flush()
   })

@@ -53,6 +53,10 @@ export const typeCode = (type: RecordType): number => RECORD_TYPES.indexOf(type)
 export const outcomeCode = (outcome: string): number => (OUTCOMES as readonly string[]).indexOf(outcome) + 1
 export const pressureCode = (level = ''): number => (pressureSchema.options as string[]).indexOf(level) + 1
 
+/** Whether the row is an observation or a decision. */
+export const isCallRow = ({ columns: { type } }: Catalog, row: number): boolean =>
+  type[row] === typeCode('observation') || type[row] === typeCode('decision')
+
 function grow(catalog: Catalog): void {
   const larger = emptyColumns(Math.ceil(catalog.rows * 1.25))
   for (const name of Object.keys(larger) as (keyof typeof larger)[]) larger[name].set(catalog.columns[name])

@@ -82,6 +82,12 @@ export class Store {
     return record?.type === 'decision' && record.data.id === id ? record.data : undefined
   }
 
+  /** Whether the call whose id has this key is stored, if only as a decision. */
+  holds(key: number): boolean {
+    const { observationById, decisionById, columns } = this.catalog
+    return [observationById, decisionById].some((table) => findRow(table, columns.id, key) >= 0)
+  }
+
   /** The matching records, read as they are asked for. Walk a long list with `paced`. */
   *select<Type extends RecordType>(
     filter: RowFilter & { type: Type },

@@ -12,6 +12,15 @@ export const forgottenSchema = z.object({
   /** Everything older than this, in `project` or else in all projects. */
   before: timestampSchema.optional(),
   project: nameSchema.optional(),
+  /** The hash of that project's top folder: `before` also holds for calls made there under another id. */
+  folderKey: z.number().optional(),
+  /** The calls that `before` erased, as hashes of their ids with spaces between. */
+  keys: z
+    .string()
+    .regex(/^[1-9a-z][0-9a-z]{0,10}( [1-9a-z][0-9a-z]{0,10})*$/)
+    .optional(),
+  /** The retention setting erased all before this. Only the setting itself refuses such calls, while it lasts. */
+  expired: timestampSchema.optional(),
 })
 export type Forgotten = z.infer<typeof forgottenSchema>
 
@@ -42,13 +51,36 @@ export const importRequestSchema = z.object({
 export type ImportRequest = z.infer<typeof importRequestSchema>
 
 export const importResultSchema = z.object({
+  /** Calls. */
   added: z.number(),
   /** Stored already. */
   known: z.number(),
-  /** Forgotten, or from a project that has opted out. */
+  /** Forgotten, expired, or from a project that has opted out. */
   skipped: z.number(),
+  /** Feedback and instructions that were added. */
+  restored: z.number(),
+  /** Stored calls that the other store had forgotten by id. */
+  erased: z.number(),
+  /** Stored calls that it had forgotten by project or age. They stay. */
+  spared: z.number(),
+  /** Its cutoffs by project, age or retention, none of which applies here. */
+  ignoredCutoffs: z.number(),
 })
 export type ImportResult = z.infer<typeof importResultSchema>
+
+export const emptyImportResult = (): ImportResult => ({
+  added: 0,
+  known: 0,
+  skipped: 0,
+  restored: 0,
+  erased: 0,
+  spared: 0,
+  ignoredCutoffs: 0,
+})
+
+export function addImportResult(total: ImportResult, part: ImportResult): void {
+  for (const name of importResultSchema.keyof().options) total[name] += part[name]
+}
 
 export const reindexProgressSchema = z.object({
   step: z.enum(['lessons', 'keywords', 'vectors', 'finished']),

@@ -26,7 +26,7 @@ export function register(program: Command): void {
       if (refused)
         throw new Fault('not_imported', `${refused.file} was not imported: ${refused.reason}. Check the path.`)
       const damaged = summary.damage.find(({ file }) => named.has(file))
-      if (damaged && summary.added + summary.known + summary.skipped === 0) {
+      if (damaged && summary.added + summary.known + summary.skipped + summary.restored + summary.erased === 0) {
         const { file, line, reason } = damaged
         throw new Fault('not_imported', `Nothing could be imported. Correct ${file}:${line}: ${reason}`)
       }

@@ -28,7 +28,20 @@ export function describeAddition(title: string, { file, before, after = '{}' }: 
 }
 
 export function describeImport(summary: ImportSummary): string[] {
-  const { files, added, known, skipped, failures, damage, invalid, passedOver } = summary
+  const {
+    files,
+    added,
+    known,
+    skipped,
+    restored,
+    erased,
+    spared,
+    ignoredCutoffs,
+    failures,
+    damage,
+    invalid,
+    passedOver,
+  } = summary
   const faults = [
     ...damage.map(({ file, line, reason }) => `Damaged line ${file}:${line}: ${reason}`),
     ...invalid.map(({ file, reason }) => `Left out a call in ${file}: ${reason}`),
@@ -37,7 +50,11 @@ export function describeImport(summary: ImportSummary): string[] {
   const found = [
     `Imported ${plural(added, 'call')} from ${plural(files, 'file')}.`,
     known > 0 && `${known.toLocaleString('en')} already known.`,
-    skipped > 0 && `${skipped.toLocaleString('en')} forgotten or opted out.`,
+    skipped > 0 && `${skipped.toLocaleString('en')} forgotten, expired or opted out.`,
+    restored > 0 && `Restored ${plural(restored, 'record')} of feedback or instructions.`,
+    erased > 0 && `Erased ${plural(erased, 'call')} that the other store had forgotten by id.`,
+    ignoredCutoffs > 0 && "The other store's retention, age and project cut-offs do not apply here.",
+    spared > 0 && `Kept ${plural(spared, 'call')} that they erased there.`,
     failures > 0 &&
       `The transcripts show ${plural(failures, 'call')} that failed or ${failures === 1 ? 'was' : 'were'} stopped.`,
   ]

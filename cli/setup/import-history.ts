@@ -7,7 +7,7 @@ import { isRecorded } from '../../settings/recording.js'
 import { messageOf } from '../../toolcall/fault.js'
 import type { FinishedCall } from '../../toolcall/hook-event.js'
 import { describeIssues } from '../../toolcall/issues.js'
-import type { ImportResult } from '../../toolcall/maintenance.js'
+import { addImportResult, emptyImportResult, type ImportResult } from '../../toolcall/maintenance.js'
 import { reportSchema } from '../../toolcall/observation.js'
 import { placeCall } from '../../toolcall/project.js'
 import { importExportFile } from '../export-file.js'
@@ -34,12 +34,6 @@ export interface ImportSummary extends ImportResult {
 export const NOT_A_HISTORY = 'not a transcript of Claude Code, Codex or Gemini CLI, nor an export'
 
 const wentWrong = ({ outcome }: FinishedCall) => outcome === 'FAILURE' || outcome === 'REFUSED' || outcome === 'BLOCKED'
-
-function count(summary: ImportSummary, { added, known, skipped }: ImportResult): void {
-  summary.added += added
-  summary.known += known
-  summary.skipped += skipped
-}
 
 function noteRead(summary: ImportSummary, damage: Damage[]): void {
   summary.files++
@@ -76,9 +70,7 @@ function recordedSessionFilter(): (call: FinishedCall) => boolean {
 export async function importHistory(files: string[]): Promise<ImportSummary> {
   const summary: ImportSummary = {
     files: 0,
-    added: 0,
-    known: 0,
-    skipped: 0,
+    ...emptyImportResult(),
     failures: 0,
     damage: [],
     invalid: [],
@@ -98,7 +90,7 @@ export async function importHistory(files: string[]): Promise<ImportSummary> {
   // Exports come first, as they may say what was forgotten.
   for (const { file } of glanced.filter(({ kind }) => kind === 'export')) {
     const result = await importExportFile(client, file)
-    count(summary, result)
+    addImportResult(summary, result)
     noteRead(summary, result.damage)
   }
 
@@ -113,6 +105,6 @@ export async function importHistory(files: string[]): Promise<ImportSummary> {
     summary.skipped += found.length - kept.length
     return kept
   })
-  count(summary, await sendImport(client, calls).finally(progress?.stop))
+  addImportResult(summary, await sendImport(client, calls).finally(progress?.stop))
   return summary
 }

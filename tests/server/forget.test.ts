@@ -116,6 +116,55 @@ test('what was forgotten travels with `export --all`', async () => {
   expect(await moved.exported()).toEqual(await old.exported())
 })
 
+const backupOf = async (box) => box.write('backup.jsonl', (await box.cli(['export', '--all'])).stdout)
+const aged = (days) => bash('ls', { id: `aged-${days}`, project: 'shop', outcome: 'SUCCESS', timestamp: daysAgo(days) })
+
+async function holding(...ages) {
+  const box = sandbox()
+  await box.start()
+  await box.client.post('/import', { reports: ages.map(aged) })
+  return box
+}
+
+async function retainFor(box, retentionDays) {
+  await box.cli(['stop'])
+  box.configure({ retentionDays })
+  await expect.poll(() => box.exported('--all')).toContainEqual(expect.objectContaining({ type: 'forgotten' }))
+}
+
+test.each([
+  ['retention', (box) => retainFor(box, 30), 0],
+  ['age', (box) => box.json(['forget', '--older-than', '30d']), 1],
+  ['project', (box) => box.json(['forget', '--project', 'shop', '--older-than', '30d']), 1],
+])("another store's cut-off by %s neither erases nor refuses this one's calls", async (_, cutOff, spared) => {
+  const [source, target] = [await holding(100, 1), await holding(100, 60)]
+  await cutOff(source)
+  const backup = await backupOf(source)
+  expect((await target.cli(['import', backup])).stdout).toMatch(/^Imported 1 call .* cut-offs do not apply here/)
+  expect(await target.json(['import', backup])).toMatchObject({ added: 0, known: 1, erased: 0, spared })
+  expect(await target.client.post('/import', { reports: [aged(70)] })).toMatchObject({ added: 1 })
+  // The next erasure applies every tombstone that the store has.
+  await target.json(['forget', 'aged-1'])
+  expect(await ids(target)).toEqual(['aged-100', 'aged-60', 'aged-70'])
+})
+
+test('a call that another store forgot by its id is erased, and the import says so', async () => {
+  const [source, target] = [await holding(100), await holding(100, 60)]
+  await source.json(['forget', 'aged-100'])
+  expect((await target.cli(['import', await backupOf(source)])).stdout).toMatch(/^Imported 0 calls .* Erased 1 call /)
+  expect(await ids(target)).toEqual(['aged-60'])
+})
+
+test('retention refuses old calls only while it is set', async () => {
+  const box = await holding(100)
+  await retainFor(box, 30)
+  expect(await box.client.post('/import', { reports: [aged(60)] })).toMatchObject({ added: 0, skipped: 1 })
+  box.configure({})
+  await box.client.post('/import', { reports: [aged(100), aged(60), aged(1)] })
+  await box.json(['forget', 'aged-1'])
+  expect(await ids(box)).toEqual(['aged-100', 'aged-60'])
+})
+
 test('the retention setting erases what has expired', async () => {
   const box = sandbox()
   await box.start()

@@ -1,0 +1,25 @@
+import { packKeys, unpackKeys } from '../store/packed-keys.js'
+import type { Forgotten } from '../store/records.js'
+import type { ImportResult } from '../toolcall/maintenance.js'
+import type { Daemon } from './daemon.js'
+import { forget } from './forget.js'
+
+/**
+ * Takes over what another store has forgotten. Only a call that somebody named by its id is erased here. That store's
+ * cutoffs say nothing about this one's history: the calls that they erased there are kept out, unless they are here.
+ */
+export async function importTombstones(
+  daemon: Daemon,
+  records: Forgotten[],
+): Promise<Pick<ImportResult, 'erased' | 'spared' | 'ignoredCutoffs'>> {
+  const { store, tombstones } = daemon
+  const ids = records.flatMap(({ ids = [] }) => ids).filter((id) => !tombstones.hasId(id))
+  const erased = ids.length ? await forget(daemon, [{ ids }]) : 0
+
+  const keys = records.flatMap(({ keys }) => unpackKeys(keys)).filter((key) => !tombstones.hasKey(key))
+  const absent = keys.filter((key) => !store.holds(key))
+  const at = new Date().toISOString()
+  daemon.append(packKeys(absent).map((data) => ({ type: 'forgotten', at, data })))
+  const ignoredCutoffs = records.filter(({ before, expired }) => before || expired).length
+  return { erased, spared: keys.length - absent.length, ignoredCutoffs }
+}
