@@ -1,15 +1,22 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import { LRUCache } from 'lru-cache'
 import { projectOf } from './project.js'
 
-/** An absolute path without symlinks, as far as it exists. */
-export function realFolder(path: string): string {
+function resolveLinks(path: string): string {
   try {
-    return realpathSync.native(path)
+    // Asking first is many times cheaper than the error.
+    if (existsSync(path)) return realpathSync.native(path)
   } catch {
-    return path === dirname(path) ? path : join(realFolder(dirname(path)), basename(path))
+    // It was removed just now.
   }
+  return path === dirname(path) ? path : join(realFolder(dirname(path)), basename(path))
 }
+
+const recent = new LRUCache<string, string>({ max: 1000, ttl: 200, memoMethod: (path) => resolveLinks(path) })
+
+/** An absolute path without symlinks, as far as it exists. */
+export const realFolder = (path: string): string => recent.memo(path)
 
 /**
  * Every folder that work in `cwd` counts as lying in: those above it as it is spelt, without symlinks, and at the same
