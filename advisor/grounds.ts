@@ -7,7 +7,7 @@ import { lastAt, runOf } from './lessons.js'
 import { ANY_EDIT, part } from './parts.js'
 import { remedyOf } from './remedies.js'
 import { SCRIPT } from './steps.js'
-import { workedAt } from './worked.js'
+import { workedAt, workedSince } from './worked.js'
 
 /** The kinds of reason for expecting a call to go wrong. docs/lessons.md says what each takes. */
 export type Grounds =
@@ -55,7 +55,7 @@ const hasChangedSince = ({ changes }: Knowledge, lesson: Lesson, moment: Moment)
 /** Whether a file has been written, since, in the folder that a glob searched. */
 function globMayMatch(knowledge: Knowledge, lesson: Lesson): boolean {
   const folder = /^([^*?[]*)\//.exec(lesson.part.value)?.[1] ?? ''
-  return (workedAt(knowledge, lesson.scope, part('folder', 'Edit', folder).key) ?? 0) > lastAt(lesson) - 1000
+  return workedSince(knowledge, lesson.scope, part('folder', 'Edit', folder).key, lesson)
 }
 
 function whenNamed(knowledge: Knowledge, lesson: Lesson, moment: Moment): Grounds | undefined {
@@ -100,7 +100,7 @@ function whenWhole(knowledge: Knowledge, lesson: Lesson, moment: Moment): Ground
   const fixable = remedyOf(knowledge, lesson) !== undefined
   if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
   // Fail, edit, rerun is the normal loop, also of a program that is not known as a check.
-  const edited = (workedAt(knowledge, moment.project, ANY_EDIT.key) ?? 0) > lastAt(lesson) - 1000
+  const edited = workedSince(knowledge, moment.project, ANY_EDIT.key, lesson)
   if (kind === 'other' && sameSession && edited && !unchanged && !fixable) return undefined
   if (streak >= 3 || (streak === 2 && (unchanged || spansSessions(lesson)))) return 'repeated'
   if (kind === 'blocked') return 'untried'

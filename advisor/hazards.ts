@@ -1,9 +1,9 @@
 import type { Observation } from '../toolcall/observation.js'
 import type { Anatomy } from './anatomy.js'
 import type { Knowledge, Lesson, LessonKind } from './knowledge.js'
-import { addEvidence, evidenceOf, lastAt, lessonAt, openLesson, signatureOf } from './lessons.js'
+import { addEvidence, evidenceOf, lessonAt, openLesson, signatureOf } from './lessons.js'
 import { type FoundPart, part } from './parts.js'
-import { workedAt } from './worked.js'
+import { workedSince } from './worked.js'
 
 /** An error that a command meets now and then, though it works in between, is no ground for a warning but worth a briefing. */
 export function noteHazard(
@@ -19,7 +19,7 @@ export function noteHazard(
   const name = user.type === 'edit' ? `Edit ${user.value}` : user.value
   const hazard = part('error', name, '', undefined, error)
   const known = lessonAt(knowledge, observation.project, hazard.key)
-  if (known && (workedAt(knowledge, observation.project, user.key) ?? 0) > lastAt(known) - 1000) known.relapses++
+  if (known && workedSince(knowledge, observation.project, user.key, known)) known.relapses++
   const facts = { kind: cause.kind, message: cause.message, example: name, by: name, basis: 'whole' } as const
   const lesson = openLesson(knowledge, observation.project, hazard, facts)
   addEvidence(lesson, evidenceOf(observation))

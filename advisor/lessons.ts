@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { detached } from '../toolcall/bounded.js'
 import type { Observation } from '../toolcall/observation.js'
-import type { Evidence, Knowledge, Lesson } from './knowledge.js'
+import type { Evidence, Knowledge, Lesson, OpenFailure } from './knowledge.js'
 import type { Part } from './parts.js'
 
 const MAX_LESSONS = 4000
@@ -18,6 +18,9 @@ export const lastAt = (lesson: Lesson): number => lesson.evidence[0]?.at ?? less
 
 export const lessonAt = (knowledge: Knowledge, scope: string, key: string): Lesson | undefined =>
   knowledge.lessons.get(scope)?.get(key)
+
+export const lessonsOf = (knowledge: Knowledge, { lessons }: OpenFailure): Lesson[] =>
+  lessons.flatMap(({ scope, key }) => lessonAt(knowledge, scope, key) ?? [])
 
 export const allLessons = (knowledge: Knowledge): Lesson[] =>
   [...knowledge.lessons.values()].flatMap((lessons) => [...lessons.values()])

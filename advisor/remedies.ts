@@ -8,7 +8,7 @@ import { isBypass } from './bypass.js'
 import { blameDifference } from './contrast.js'
 import { fixFor, parameterPrints, parameterWords } from './fixes.js'
 import type { Knowledge, Lesson, OpenFailure, Remedy, Session } from './knowledge.js'
-import { lessonAt, signatureOf } from './lessons.js'
+import { lessonsOf, signatureOf } from './lessons.js'
 import { untriedParts } from './mentions.js'
 import { bare, type FoundPart } from './parts.js'
 import { looksFor } from './path-fixes.js'
@@ -75,13 +75,11 @@ function stepsTaken(id: string, anatomy: Anatomy, kind: string, until?: FoundPar
   const taken = (until ? steps.slice(0, until.step ? steps.indexOf(until.step) : 0) : steps).filter(prepares)
   if (!taken.length) return []
   const offered = taken.length <= 3 && !isBypass(anatomy) && !taken.some((step) => isOneOff(step, kind))
-  const elsewhere = taken.some(({ command }) => command.remote)
-  const text = elsewhere
-    ? until
-      ? undefined
-      : wholeLine(anatomy.call)?.text
-    : taken.map((step) => typed(step)).join(' && ')
-  return [detached({ id, text: offered ? text : undefined })]
+  if (!offered) return [detached({ id })]
+  // A step from inside ssh or a container is offered only with its whole line.
+  if (taken.some(({ command }) => command.remote))
+    return [detached({ id, text: until ? undefined : wholeLine(anatomy.call)?.text })]
+  return [detached({ id, text: taken.map((step) => typed(step)).join(' && ') })]
 }
 
 /** The few steps after which the same thing passed. */
@@ -134,7 +132,7 @@ function settle(
 export function pairFixes(knowledge: Knowledge, session: Session, observation: Observation, anatomy: Anatomy): void {
   session.open = session.open.filter((failed) => {
     if (failed.agent !== observation.agent_id) return true
-    const lessons = failed.lessons.flatMap(({ scope, key }) => lessonAt(knowledge, scope, key) ?? [])
+    const lessons = lessonsOf(knowledge, failed)
     const before = lessons.map(({ remedy }) => remedy)
     if (lessons.filter((lesson) => settle(knowledge, failed, lesson, observation, anatomy)).length) {
       const remedy = lessons.find((lesson, index) => lesson.remedy !== before[index])?.remedy

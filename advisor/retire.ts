@@ -5,7 +5,7 @@ import type { Anatomy } from './anatomy.js'
 import { installs, isAboutName, isAboutScript, type Match, putsToTest } from './bearing.js'
 import { placeOf } from './circumstances.js'
 import { type Knowledge, type Lesson, MACHINE, teamScope } from './knowledge.js'
-import { lastAt, lessonAt } from './lessons.js'
+import { lastAt, lessonAt, lessonsOf } from './lessons.js'
 import { part, termsOf } from './parts.js'
 import { baseName, LACKS_A_PROJECT, programOf } from './wording.js'
 
@@ -35,9 +35,7 @@ function isExtendedBy(lesson: Lesson, name: string, justFailed: boolean): boolea
 
 /** The lessons of a session's last failures that nothing has fixed yet. What it does next is likely meant for them. */
 const stillOpen = (knowledge: Knowledge, { session_id = '' }: Call): Lesson[] =>
-  (knowledge.sessions.get(session_id)?.open ?? []).flatMap(({ lessons }) =>
-    lessons.flatMap(({ scope, key }) => lessonAt(knowledge, scope, key) ?? []),
-  )
+  (knowledge.sessions.get(session_id)?.open ?? []).flatMap((failed) => lessonsOf(knowledge, failed))
 
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
@@ -64,7 +62,8 @@ function* causesRemoved(knowledge: Knowledge, { call, steps, parts, name }: Anat
     yield* own().filter(({ standing }) => standing)
   for (const step of steps.filter(installs)) {
     if (step.command.remote) continue
-    yield* own().filter(isAboutDependency)
+    const lessons = own()
+    yield* lessons.filter(isAboutDependency)
     // A package is often not named after its program: `ripgrep` brings `rg`.
     if (INSTALLS_PROGRAMS.test(step.command.program)) yield* open.filter(({ kind }) => kind === 'missing-program')
     const local =
@@ -72,7 +71,7 @@ function* causesRemoved(knowledge: Knowledge, { call, steps, parts, name }: Anat
     for (const word of [...step.head.slice(2), ...step.words]) {
       const added = baseName(word).replace(/[@=].*/, '')
       if (!local) yield lessonAt(knowledge, MACHINE, part('program', '', added).key)
-      yield* own().filter((lesson) => isExtendedBy(lesson, added, open.includes(lesson)))
+      yield* lessons.filter((lesson) => isExtendedBy(lesson, added, open.includes(lesson)))
     }
   }
   for (const step of steps.filter(({ head }) => head.slice(1).some((word) => READIES.test(word)))) {

@@ -47,9 +47,9 @@ function isAskedFor(head: string, { by, message }: Lesson): boolean {
 export function isRewording(lesson: Lesson, { step, value }: FoundPart, { call, name }: Anatomy): boolean | 'unsure' {
   const { by, example, message, environment = '' } = lesson
   const head = step?.head.join(' ') ?? call.tool
-  if (isAskedFor(head, lesson)) return false
   const sameHead = unlaunched(head) === unlaunched(by)
   if (!sameHead && (!step || onlyViews(step.command))) return false
+  if (isAskedFor(head, lesson)) return false
   const [oldWords, newWords] = [example.slice(by.length), value.slice(head.length)]
   const [old, now] = [termsOf(oldWords), termsOf(newWords)]
   const newAim = step ? aimOf(step, name) : ''

@@ -1,9 +1,9 @@
 import type { Anatomy } from './anatomy.js'
 import type { Match } from './bearing.js'
 import { type Knowledge, type Lesson, type Probes, scopesOf } from './knowledge.js'
-import { isMuted, lastAt, lessonAt } from './lessons.js'
+import { isMuted, lessonAt } from './lessons.js'
 import { isRewording } from './rewording.js'
-import { workedAt } from './worked.js'
+import { workedSince } from './worked.js'
 
 const MAX_WATCHED = 40
 const MAX_EMBEDDED = 3
@@ -30,8 +30,7 @@ export function candidateTwins(knowledge: Knowledge, anatomy: Anatomy): Candidat
       for (const found of steps.length ? parts.filter(({ type }) => type === 'step') : [whole]) {
         const verdict = isRewording(lesson, found, anatomy)
         // Similarity proposes, evidence decides: this very call has been let through since.
-        const cleared =
-          verdict && !flagged && (workedAt(knowledge, call.project, found.key) ?? 0) > lastAt(lesson) - 1000
+        const cleared = verdict && !flagged && workedSince(knowledge, call.project, found.key, lesson)
         if (verdict && !cleared) candidates.push({ lesson, found, sure: verdict === true })
       }
     }

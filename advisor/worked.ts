@@ -1,5 +1,6 @@
 import { fingerprint } from '../toolcall/bounded.js'
-import type { Knowledge } from './knowledge.js'
+import type { Knowledge, Lesson } from './knowledge.js'
+import { lastAt } from './lessons.js'
 import { type Part, pathKey } from './parts.js'
 
 const MAX_WORKED = 150_000
@@ -30,3 +31,7 @@ export function workedAt({ worked }: Knowledge, project: string, key: string): n
   const seconds = worked.get(partPrint(project, key))
   return seconds === undefined ? undefined : EPOCH + seconds * 1000
 }
+
+/** Whether a part has worked since a lesson's last failure, or in that very second. */
+export const workedSince = (knowledge: Knowledge, project: string, key: string, lesson: Lesson): boolean =>
+  (workedAt(knowledge, project, key) ?? 0) > lastAt(lesson) - 1000

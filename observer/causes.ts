@@ -108,24 +108,19 @@ export function causeOfFailure(output: string, commands: ShellCommand[]): Cause 
   const lines = linesOf(output)
   const written = (cause: Cause) => isWritten(cause, commands)
   const checks = commands.some(isCheck)
-  const faults = checks || !commands.some(runsHooks) ? 'finding' : 'other'
+  const faultIn = (some: string[]) =>
+    commands.length ? saidIn(some, FAULTS, checks || !commands.some(runsHooks) ? 'finding' : 'other') : undefined
   return (
     namedIn(lines, WRONG_CALLS, written) ??
     saidIn(lines, TIMED_OUT, 'timeout') ??
     saidIn(lines, CONFLICT, 'conflict') ??
-    (commands.length
-      ? saidIn(
-          lines.filter((line) => !VERDICT.test(line)),
-          FAULTS,
-          faults,
-        )
-      : undefined) ??
+    faultIn(lines.filter((line) => !VERDICT.test(line))) ??
     saidIn(complaintsIn(lines), CANNOT_START, 'other') ??
     saidIn(lines, TRANSIENT, 'transient') ??
     namedIn(lines, WRONG_CALLS, ({ kind }) => !checks || kind === 'missing-program' || kind === 'unknown-command') ??
     namedIn(lines, MISSING_THINGS, (cause) => !checks || written(cause) || isPackage(cause)) ??
     wrongWord(lines, commands) ??
-    (commands.length ? saidIn(lines, FAULTS, faults) : undefined) ??
+    faultIn(lines) ??
     because(
       checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other',
       errorLine(lines, commands.length > 1 && commands.every(onlyViews)),

@@ -56,7 +56,8 @@ export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: st
   return [...calls]
 }
 
-function bury(daemon: Daemon, tombstones: Forgotten[]): void {
+/** Journals tombstones, without erasing anything. */
+export function bury(daemon: Daemon, tombstones: Forgotten[]): void {
   const at = new Date().toISOString()
   daemon.append(tombstones.map((data) => ({ type: 'forgotten', at, data })))
   daemon.store.journal.sync()

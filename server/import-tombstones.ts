@@ -2,7 +2,7 @@ import { packKeys, unpackKeys } from '../store/packed-keys.js'
 import type { Forgotten } from '../store/records.js'
 import type { ImportResult } from '../toolcall/maintenance.js'
 import type { Daemon } from './daemon.js'
-import { forget } from './forget.js'
+import { bury, forget } from './forget.js'
 
 /**
  * Takes over what another store has forgotten. Only a call that somebody named by its id is erased here. That store's
@@ -18,8 +18,7 @@ export async function importTombstones(
 
   const keys = records.flatMap(({ keys }) => unpackKeys(keys)).filter((key) => !tombstones.hasKey(key))
   const absent = keys.filter((key) => !store.holds(key))
-  const at = new Date().toISOString()
-  daemon.append(packKeys(absent).map((data) => ({ type: 'forgotten', at, data })))
+  if (absent.length) bury(daemon, packKeys(absent))
   const ignoredCutoffs = records.filter(({ before, expired }) => before || expired).length
   return { erased, spared: keys.length - absent.length, ignoredCutoffs }
 }
