@@ -36,7 +36,7 @@ function learnSuccess(
   anatomy: Anatomy,
   matches: Match[],
 ): void {
-  retire(knowledge, observation, anatomy, matches)
+  retire(knowledge, session, observation, anatomy, matches)
   if (session.open.length) pairFixes(knowledge, session, observation, anatomy)
   if (observation.origin) return
   noteChange(knowledge, anatomy)

@@ -1,10 +1,9 @@
-import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import type { Anatomy } from './anatomy.js'
 import { installs, isAboutName, isAboutScript, type Match, putsToTest } from './bearing.js'
 import { placeOf } from './circumstances.js'
-import { type Knowledge, type Lesson, MACHINE, teamScope } from './knowledge.js'
+import { type Knowledge, type Lesson, MACHINE, type Session, teamScope } from './knowledge.js'
 import { lastAt, lessonAt, lessonsOf } from './lessons.js'
 import { part, termsOf } from './parts.js'
 import { baseName, LACKS_A_PROJECT, programOf } from './wording.js'
@@ -33,10 +32,6 @@ function isExtendedBy(lesson: Lesson, name: string, justFailed: boolean): boolea
   return lesson.by.split(' ').some((word) => name === word || isPlugin(word))
 }
 
-/** The lessons of a session's last failures that nothing has fixed yet. What it does next is likely meant for them. */
-const stillOpen = (knowledge: Knowledge, { session_id = '' }: Call): Lesson[] =>
-  (knowledge.sessions.get(session_id)?.open ?? []).flatMap((failed) => lessonsOf(knowledge, failed))
-
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
   // What works for a team-mate says nothing of this machine, or of what this person wants.
@@ -53,9 +48,14 @@ function proves(match: Match, anatomy: Anatomy): boolean {
 }
 
 /** The lessons whose cause a call removed without putting it to the test: it installed, wrote or committed the thing. */
-function* causesRemoved(knowledge: Knowledge, { call, steps, parts, name }: Anatomy): Generator<Lesson | undefined> {
+function* causesRemoved(
+  knowledge: Knowledge,
+  session: Session,
+  { call, steps, parts, name }: Anatomy,
+): Generator<Lesson | undefined> {
   const own = () => [...(knowledge.lessons.get(call.project)?.values() ?? [])]
-  const open = stillOpen(knowledge, call)
+  // What a session does after a failure that nothing has fixed yet is likely meant for it.
+  const open = session.open.flatMap((failed) => lessonsOf(knowledge, failed))
   if (steps.some(({ head }) => head[0] === 'git' && BRINGS_REVISIONS.test(head[1] ?? '')))
     yield* open.filter(({ part }) => part.type === 'revision')
   if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
@@ -97,7 +97,13 @@ function* causesRemoved(knowledge: Knowledge, { call, steps, parts, name }: Anat
 }
 
 /** Ends the lessons that a call which worked has proved to be over. */
-export function retire(knowledge: Knowledge, observation: Observation, anatomy: Anatomy, matches: Match[]): void {
+export function retire(
+  knowledge: Knowledge,
+  session: Session,
+  observation: Observation,
+  anatomy: Anatomy,
+  matches: Match[],
+): void {
   for (const match of matches) {
     const { lesson } = match
     if (lesson.kind !== 'rollback') {
@@ -108,7 +114,7 @@ export function retire(knowledge: Knowledge, observation: Observation, anatomy: 
       if (lesson.standing >= STANDING_EDITS) end(lesson, observation)
     }
   }
-  for (const lesson of causesRemoved(knowledge, anatomy)) end(lesson, observation)
+  for (const lesson of causesRemoved(knowledge, session, anatomy)) end(lesson, observation)
 }
 
 /** A call that failed further on has still shown that its program, subcommand and options exist. */

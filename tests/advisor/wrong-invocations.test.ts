@@ -268,3 +268,11 @@ test.each([
   past.works(fix)
   expect((await past.pattern(wrong)).remedy).toBe(fix)
 })
+
+test('an install ends the failure before it also where calls name no session', async () => {
+  const past = history({ session_id: undefined })
+  past.fails('rg cart', 'bash: rg: command not found')
+  expect(await past.level('rg cart')).toBe('MEDIUM')
+  past.works('brew install ripgrep')
+  expect(await past.level('rg cart')).toBe('LOW')
+})
