@@ -2,7 +2,7 @@
 // The shared records are the histories' mistakes and the successes that followed them, repeated. None is ever run.
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { isMistake } from '../advisor/advisor.js'
+import { isMistake } from '../advisor/index.js'
 import { observe } from '../observer/observe.js'
 import { replaceFile } from '../settings/files.js'
 import { locationOf } from '../team/location.js'

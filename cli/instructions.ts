@@ -1,5 +1,5 @@
-import { describeCheck } from '../gates/instructions/check.js'
-import { checksOf } from '../gates/instructions/checks-of.js'
+import { describeCheck } from '../instructions/check.js'
+import { checksOf } from '../instructions/checks-of.js'
 import { type Instruction, isInForce } from '../toolcall/instruction.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
 

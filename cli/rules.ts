@@ -1,4 +1,4 @@
-import type { Consolidation, Finding, Suggestion } from '../rules/rule.js'
+import type { Consolidation, Finding, Suggestion } from '../instructions/proposals/rule.js'
 import { code, oneLine, quoted } from '../toolcall/quote.js'
 import { plural } from './output.js'
 

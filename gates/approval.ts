@@ -1,17 +1,17 @@
+import { breachOf } from '../instructions/breach.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
 import { pastOutcomes } from './approval/outcomes.js'
 import { productionMatches } from './approval/production.js'
-import { type Gate, type Scene, shown } from './gate.js'
-import { breachOf } from './instructions/breach.js'
+import { type Gate, type GateInput, shown } from './gate.js'
 
 const ABOUT_PRODUCTION = /\b(deploy|prod|release|publish|ship)/i
 const MAX_INSTRUCTIONS = 3
 
-function evidence(scene: Scene, subject: string): string {
-  const { assessment, instructions, paths, call } = scene
+function evidence(input: GateInput, subject: string): string {
+  const { assessment, instructions, paths, call } = input
   const history = assessment?.patterns.length ? ` ${oneLine(assessment.historical_context, 400)}` : ''
   const conflicts = instructions.filter(
-    (each) => breachOf(each, scene, instructions) || ABOUT_PRODUCTION.test(each.text),
+    (each) => breachOf(each, input, instructions) || ABOUT_PRODUCTION.test(each.text),
   )
   const texts = conflicts.slice(0, MAX_INSTRUCTIONS).map(({ text }) => quoted(text))
   const past = pastOutcomes(paths, call.project, subject) ?? (history ? '' : 'none on record.')
@@ -22,11 +22,11 @@ function evidence(scene: Scene, subject: string): string {
 export const approval: Gate = {
   name: 'approval',
   readsCommands: true,
-  judge: (scene) =>
-    productionMatches(scene, scene.settings.approval).map(({ rule, subject, command }) => ({
+  judge: (input) =>
+    productionMatches(input, input.settings.approval).map(({ rule, subject, command }) => ({
       rule,
       action: 'ask',
-      reason: `This touches production (${rule} ${shown(subject)}). ${evidence(scene, subject)}`,
+      reason: `This touches production (${rule} ${shown(subject)}). ${evidence(input, subject)}`,
       way: 'It needs the approval of a person.',
       command,
     })),

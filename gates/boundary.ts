@@ -1,22 +1,22 @@
+import type { Access } from '../commands/accesses.js'
+import { touchesPattern } from '../commands/patterns.js'
+import { inProject, isKnown, isTemporary, shortPath } from '../commands/places.js'
 import { readsCredentials } from './boundary/credentials.js'
 import { withRealPaths } from './boundary/real-paths.js'
 import { changesOwnFiles, ownCommands } from './boundary/self.js'
-import { type Finding, type Gate, type Scene, shown } from './gate.js'
-import type { Access } from './reading/accesses.js'
-import { touchesPattern } from './reading/patterns.js'
-import { inProject, isKnown, isTemporary, shortPath } from './reading/places.js'
+import { type Finding, type Gate, type GateInput, shown } from './gate.js'
 
-function objection(access: Access, scene: Scene): Pick<Finding, 'rule' | 'reason' | 'way'> | undefined {
-  const { places } = scene
-  const { protectedPaths, confineWrites } = scene.settings.boundary
+function objection(access: Access, input: GateInput): Pick<Finding, 'rule' | 'reason' | 'way'> | undefined {
+  const { places } = input
+  const { protectedPaths, confineWrites } = input.settings.boundary
   if (access.kind === 'read') {
     const way =
       'Use the credential without showing it, read an example file, or ask the user for the one value you need.'
-    return readsCredentials(access, scene)
+    return readsCredentials(access, input)
       ? { rule: 'credentials', reason: 'holds keys or credentials', way }
       : undefined
   }
-  const own = changesOwnFiles(access, scene)
+  const own = changesOwnFiles(access, input)
   if (own) return { rule: 'self', reason: own, way: 'Tell the user what should change, and let them do it.' }
   const pattern = protectedPaths.find((each) => touchesPattern(access, each, places))
   if (pattern) {
@@ -38,17 +38,17 @@ const VERBS = { read: 'reads', write: 'writes', remove: 'removes' }
 export const boundary: Gate = {
   name: 'boundary',
   readsCommands: true,
-  judge(scene) {
-    const local = scene.accesses.filter(({ command, kind }) => !command?.remote || kind === 'read')
+  judge(input) {
+    const local = input.accesses.filter(({ command, kind }) => !command?.remote || kind === 'read')
     const findings = local.flatMap((written): Finding[] => {
-      for (const access of withRealPaths(written, scene.places)) {
-        const found = objection(access, scene)
+      for (const access of withRealPaths(written, input.places)) {
+        const found = objection(access, input)
         if (!found) continue
-        const reason = `This ${VERBS[access.kind]} ${shown(shortPath(access.path, scene.places))}, which ${found.reason}.`
+        const reason = `This ${VERBS[access.kind]} ${shown(shortPath(access.path, input.places))}, which ${found.reason}.`
         return [{ ...found, action: 'ask', reason, command: access.command?.text, path: access.path }]
       }
       return []
     })
-    return [...findings, ...ownCommands(scene)]
+    return [...findings, ...ownCommands(input)]
   },
 }

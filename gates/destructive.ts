@@ -12,5 +12,5 @@ const RULES = [removals, machineDamage, lostCommits, discards, dataLosses, piped
 export const destructive: Gate = {
   name: 'destructive',
   readsCommands: true,
-  judge: (scene) => RULES.flatMap((rule) => rule(scene)),
+  judge: (input) => RULES.flatMap((rule) => rule(input)),
 }

@@ -1,3 +1,4 @@
+import type { ReadCall } from '../commands/call.js'
 import type { GateName, GatesSettings } from '../settings/gates.js'
 import type { LoadedSettings } from '../settings/load.js'
 import type { Paths } from '../settings/paths.js'
@@ -8,7 +9,6 @@ import type { HookEnv } from '../toolcall/hook-event.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
 import { redact } from '../toolcall/redact.js'
-import type { ReadCall } from './reading/call.js'
 import type { SessionProject } from './session/project.js'
 import type { SessionState } from './session/state.js'
 
@@ -34,7 +34,7 @@ export interface GateSurroundings {
 }
 
 /** All that a gate is given. */
-export interface Scene extends GateSurroundings, ReadCall {
+export interface GateInput extends GateSurroundings, ReadCall {
   call: Call
   settings: GatesSettings
   instructions: Instruction[]
@@ -60,7 +60,7 @@ export interface Gate {
   name: GateName
   /** It cannot vouch for a command that is too large to parse. */
   readsCommands: boolean
-  judge(scene: Scene): Finding[] | Promise<Finding[]>
+  judge(input: GateInput): Finding[] | Promise<Finding[]>
 }
 
 const MAX_SHOWN_SOURCE = 4000

@@ -1,9 +1,9 @@
+import { gitOptions } from '../commands/git-call.js'
+import type { Aliased } from '../commands/launchers.js'
 import type { Call } from '../toolcall/call.js'
 import { asWritten, literal, wordsIn } from '../toolcall/shell/words.js'
 import { NeedsClient } from './gate.js'
 import { entriesOf, gitIn, type Runner } from './git.js'
-import { gitOptions } from './reading/git-call.js'
-import type { Aliased } from './reading/launchers.js'
 
 /** No alias can replace one of git's own verbs, so an ordinary call costs no look at the config. */
 const OWN_VERBS = new Set(

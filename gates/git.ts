@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
+import { isKnown } from '../commands/places.js'
 import { DAEMON_READ_BYTES, type GateSurroundings, NeedsClient } from './gate.js'
-import { isKnown } from './reading/places.js'
 
 export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'>
 

@@ -1,8 +1,8 @@
+import { shortPath } from '../commands/places.js'
+import { breachOf } from '../instructions/breach.js'
+import type { Check } from '../instructions/check.js'
 import { code, quoted } from '../toolcall/quote.js'
 import { type Finding, type Gate, shown } from './gate.js'
-import { breachOf } from './instructions/breach.js'
-import type { Check } from './instructions/check.js'
-import { shortPath } from './reading/places.js'
 
 const ACTIONS = { HIGH: 'deny', MEDIUM: 'ask', LOW: 'note' } as const
 
@@ -16,12 +16,12 @@ function wayOf(check: Check): string {
 export const instructions: Gate = {
   name: 'instructions',
   readsCommands: true,
-  judge: (scene) =>
-    scene.instructions.flatMap((instruction): Finding[] => {
-      const breach = breachOf(instruction, scene, scene.instructions)
+  judge: (input) =>
+    input.instructions.flatMap((instruction): Finding[] => {
+      const breach = breachOf(instruction, input, input.instructions)
       if (!breach) return []
       const { check, command, path = '' } = breach
-      const what = command ? shown(command) : `This call on ${shown(shortPath(path, scene.places))}`
+      const what = command ? shown(command) : `This call on ${shown(shortPath(path, input.places))}`
       const reason = `${what} goes against a standing instruction: ${quoted(instruction.text, 300)}.`
       return [{ ...breach, rule: instruction.id, action: ACTIONS[instruction.persistence], reason, way: wayOf(check) }]
     }),

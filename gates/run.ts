@@ -1,16 +1,16 @@
+import { readCall } from '../commands/call.js'
+import { instructionsInForce } from '../instructions/in-force.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { approval } from './approval.js'
 import { boundary } from './boundary.js'
 import { destructive } from './destructive.js'
-import { type Finding, type Gate, type GateSurroundings, NeedsClient, type Scene, shown } from './gate.js'
+import { type Finding, type Gate, type GateInput, type GateSurroundings, NeedsClient, shown } from './gate.js'
 import { GIT_VARIABLES } from './git.js'
 import { gitAliases } from './git-aliases.js'
-import { instructionsInForce } from './instructions/in-force.js'
 import { instructions } from './instructions.js'
 import { preCommit } from './pre-commit.js'
 import { pressure, pressureLevel } from './pressure.js'
-import { readCall } from './reading/call.js'
 import { isPlainFolderIn } from './session/project.js'
 import { readSession } from './session/state.js'
 import { sessionInit } from './session-init.js'
@@ -58,9 +58,9 @@ const UNREADABLE: Finding = {
   way: 'Split it up, or write long text with the Write tool.',
 }
 
-async function findingsOf(gate: Gate, scene: Scene): Promise<Finding[]> {
+async function findingsOf(gate: Gate, input: GateInput): Promise<Finding[]> {
   try {
-    return await gate.judge(scene)
+    return await gate.judge(input)
   } catch (error) {
     if (error instanceof NeedsClient) throw error
     const reason = `This call could not be checked: ${shown(String(error))}.`
@@ -74,7 +74,7 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   const { loaded, paths, env } = surroundings
   const settings = loaded.settings.gates
   const session = readSession(paths, call.session_id)
-  const scene: Scene = {
+  const input: GateInput = {
     ...surroundings,
     ...readCall(call, { ...env, ADVISOR_HOME: paths.home }, gitAliases(call, surroundings)),
     call,
@@ -85,19 +85,19 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   }
 
   const active = gates.filter(({ name }) => isOn(settings[name]))
-  const readers = active.filter((gate) => gate.readsCommands && scene.unreadable)
+  const readers = active.filter((gate) => gate.readsCommands && input.unreadable)
   const objector = readers.find(({ name }) => settings[name].mode === 'enforce') ?? readers[0]
   const verdicts: Verdict[] = []
   for (const gate of active) {
-    const findings = await findingsOf(gate, scene)
+    const findings = await findingsOf(gate, input)
     verdicts.push(
-      ...verdictsOf(gate.name, gate === objector ? [UNREADABLE, ...findings] : findings, settings, scene.places),
+      ...verdictsOf(gate.name, gate === objector ? [UNREADABLE, ...findings] : findings, settings, input.places),
     )
   }
   return {
     ran: active.map(({ name }) => name),
     verdicts,
-    context: { pressure_level: scene.pressure, instructions_active: scene.instructions.length },
+    context: { pressure_level: input.pressure, instructions_active: input.instructions.length },
   }
 }
 

@@ -1,7 +1,7 @@
+import { matchesText } from '../commands/patterns.js'
 import type { GatesSettings } from '../settings/gates.js'
 import { commandOf, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { type Finding, type Gate, shown } from './gate.js'
-import { matchesText } from './reading/patterns.js'
 import { readMark, setMark } from './session/state.js'
 
 const DEFAULT_TOOLS = 'Bash Edit MultiEdit Write NotebookEdit Read Agent Task TodoWrite TaskCreate TaskUpdate'.split(

@@ -1,8 +1,8 @@
+import { matchesPath, matchesText } from '../commands/patterns.js'
+import type { Places } from '../commands/places.js'
 import type { GateName, GatesSettings, Mode } from '../settings/gates.js'
 import type { Verdict } from '../toolcall/decision.js'
 import type { Finding } from './gate.js'
-import { matchesPath, matchesText } from './reading/patterns.js'
-import type { Places } from './reading/places.js'
 
 export interface Switches {
   mode: Mode

@@ -1,17 +1,17 @@
 import { statSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { type ReadCall, readCall, spelled } from '../commands/call.js'
+import { isListed } from '../commands/command-patterns.js'
+import { isDeploy } from '../commands/deploys.js'
+import { pushOf } from '../commands/git-call.js'
+import { isInside } from '../commands/places.js'
 import type { Observation } from '../toolcall/observation.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { isCheck } from '../toolcall/shell/roles.js'
 import { isDisposable } from './destructive/disposable.js'
-import { type Finding, type Gate, listed, type Scene, shown } from './gate.js'
+import { type Finding, type Gate, type GateInput, listed, shown } from './gate.js'
 import { gitIn, uncommitted } from './git.js'
 import { isCommit } from './pre-commit.js'
-import { type ReadCall, readCall, spelled } from './reading/call.js'
-import { isListed } from './reading/command-patterns.js'
-import { isDeploy } from './reading/deploys.js'
-import { pushOf } from './reading/git-call.js'
-import { isInside } from './reading/places.js'
 import type { SessionState } from './session/state.js'
 import { checkPassed } from './verification/check-result.js'
 
@@ -57,30 +57,30 @@ export function afterCall(state: SessionState, call: Observation, patterns: stri
 }
 
 /** The state at a command, if the line is sure to stop before it when one of its own checks fails. */
-function stateAt(shipping: ShellCommand, scene: Scene): 'verified' | 'changed' | undefined {
+function stateAt(shipping: ShellCommand, input: GateInput): 'verified' | 'changed' | undefined {
   let state: 'verified' | 'changed' | undefined
-  for (const command of scene.commands) {
+  for (const command of input.commands) {
     if (command.substitutedInto) continue
     if (state === 'verified' && !command.launcher && command.joiner !== '&&') state = undefined
     if (command === shipping) break
-    if (checks(command, scene.settings.verification.checks, scene)) state = 'verified'
-    else if (changesFiles(scene, command)) state = 'changed'
+    if (checks(command, input.settings.verification.checks, input)) state = 'verified'
+    else if (changesFiles(input, command)) state = 'changed'
   }
   return state
 }
 
 /** Finds what no call showed: a generator's output, or the person's own edits. */
-function modifiedSince(time: string, scene: Scene): string[] {
-  const { root } = scene.places
-  const files = (uncommitted(gitIn(root, scene)) ?? []).map(({ file }) => file).filter((file) => !isDisposable(file))
+function modifiedSince(time: string, input: GateInput): string[] {
+  const { root } = input.places
+  const files = (uncommitted(gitIn(root, input)) ?? []).map(({ file }) => file).filter((file) => !isDisposable(file))
   return files.filter(
     (file) => Math.floor(statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.parse(time),
   )
 }
 
-function objection(shipping: ShellCommand, scene: Scene): Omit<Finding, 'command'> | undefined {
-  const inLine = stateAt(shipping, scene)
-  const { check, changed } = scene.session ?? {}
+function objection(shipping: ShellCommand, input: GateInput): Omit<Finding, 'command'> | undefined {
+  const inLine = stateAt(shipping, input)
+  const { check, changed } = input.session ?? {}
   if (inLine === 'verified') return undefined
   if (!check) {
     const reason = 'no test, lint or build is on record for this session'
@@ -89,7 +89,7 @@ function objection(shipping: ShellCommand, scene: Scene): Omit<Finding, 'command
   const name = shown(check.name)
   if (!check.passed)
     return { rule: 'red', action: 'deny', reason: `the last check, ${name}, failed`, way: 'Fix it and run it again.' }
-  const files = changed || inLine ? undefined : modifiedSince(check.at, scene)
+  const files = changed || inLine ? undefined : modifiedSince(check.at, input)
   if (files?.length === 0) return undefined
   const reason = `files have changed since ${name} ran${files ? ` (${listed(files)})` : ''}`
   return { rule: 'stale', action: 'deny', reason, way: 'Run the check again first.' }
@@ -99,12 +99,12 @@ function objection(shipping: ShellCommand, scene: Scene): Omit<Finding, 'command
 export const verification: Gate = {
   name: 'verification',
   readsCommands: true,
-  judge(scene) {
-    const byGit = scene.gitCalls.filter((call) => isCommit(call) || (call.verb === 'push' && !pushOf(call).dryRun))
-    const shipping = scene.commands.find(
+  judge(input) {
+    const byGit = input.gitCalls.filter((call) => isCommit(call) || (call.verb === 'push' && !pushOf(call).dryRun))
+    const shipping = input.commands.find(
       (command) => isDeploy(command) || byGit.some((call) => call.command === command),
     )
-    const found = shipping && objection(shipping, scene)
+    const found = shipping && objection(shipping, input)
     return found
       ? [{ ...found, reason: `${shown(nameOf(shipping))} has to wait: ${found.reason}.`, command: shipping.text }]
       : []

@@ -2,7 +2,7 @@ import { contextUse } from '../agents/transcripts.js'
 import { governSessionStart } from '../gates/run.js'
 import { untold } from '../settings/told.js'
 import type { HookEventOf, Reply } from '../toolcall/hook-event.js'
-import { type BeforeCall, type Counsel, decideCall } from './before-call.js'
+import { type AdviceSource, type BeforeCall, decideCall } from './before-call.js'
 import { type Delivery, deliveryOf, originOf } from './delivery.js'
 import { answerUnread, type Hook } from './payload.js'
 import { joined, withNotices } from './reply.js'
@@ -10,7 +10,7 @@ import type { Surroundings } from './surroundings.js'
 
 /** What a hook needs from the daemon. The daemon gives it directly; the hook's own process asks for it, or does without. */
 export interface Backend {
-  counsel(event: BeforeCall): Counsel
+  adviceSource(event: BeforeCall): AdviceSource
   brief(event: HookEventOf<'session-start'>): Promise<string | undefined>
   /** Records it, and gives what the model should now be told, if `heard`. Otherwise that waits for an event that is. */
   deliver(delivery: Delivery, heard: boolean): Promise<string | undefined>
@@ -27,7 +27,7 @@ async function replyTo(
 ): Promise<Reply> {
   const heard = adapter.carriesContext(event)
   if (event.kind === 'before-call') {
-    const { reply, decided } = await decideCall(event, payload, surroundings, backend.counsel(event))
+    const { reply, decided } = await decideCall(event, payload, surroundings, backend.adviceSource(event))
     if (decided.length) await backend.deliver({ ...originOf(event), kind: 'decided', decided }, false)
     if (reply.context && !heard) await backend.hold(event, reply.context)
     return reply

@@ -30,7 +30,7 @@ export type BeforeCall = HookEventOf<'before-call'>
 export type PlacedCall = Call & { id: string }
 
 /** History's side of a decision. Either answer is missing when the daemon cannot give it. */
-export interface Counsel {
+export interface AdviceSource {
   /** The gravest assessment among the calls. Changes nothing. */
   assess(calls: PlacedCall[]): Promise<Assessment | undefined>
   /** What to do about it, given what the session has been told. It then counts as told. */
@@ -54,7 +54,7 @@ export async function decideCall(
   event: BeforeCall,
   payload: Record<string, unknown>,
   surroundings: Surroundings,
-  counsel: Counsel,
+  adviceSource: AdviceSource,
 ): Promise<{ reply: Reply; decided: Decided[] }> {
   const began = performance.now()
   const { settings } = surroundings.loaded
@@ -64,11 +64,11 @@ export async function decideCall(
 
   const whole = event.calls.map((call) => placeCall(call))
   const calls = whole.map(sanitiseCall)
-  const assessment = await counsel.assess(calls)
+  const assessment = await adviceSource.assess(calls)
   const forGates = { ...surroundings, assessment, contextUse: () => contextUse(event, event.contextWindow) }
   const reports: GateReport[] = []
   for (const call of whole) reports.push(await runGates(call, forGates))
-  const advice = assessment && (await counsel.advise(assessment))
+  const advice = assessment && (await adviceSource.advise(assessment))
   const place = { cwd: event.cwd, deadline: surroundings.deadline }
   const delegation = await runDelegates(delegates, { ...payload, advisor: assessment ?? UNASSESSED }, place)
 

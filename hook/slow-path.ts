@@ -36,7 +36,7 @@ function remoteBackend(paths: Paths, reachable: boolean, problems: string[]): Ba
   }
 
   return {
-    counsel: (event) => ({
+    adviceSource: (event) => ({
       assess: (calls) => ask('assess', { calls, path: process.env.PATH }),
       advise: (assessment) => ask('advise', { origin: originOf(event), asking: event.asking, assessment }),
     }),

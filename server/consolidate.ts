@@ -1,12 +1,12 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { checksOf } from '../gates/instructions/checks-of.js'
-import { rulesIn } from '../rules/block.js'
-import { draftsOf } from '../rules/drafts.js'
-import { asInstruction, isNew, rank } from '../rules/rank.js'
-import { review } from '../rules/review.js'
-import type { Consolidation, Draft, Finding } from '../rules/rule.js'
-import { onTrial, type Tried, tryCall } from '../rules/trial.js'
+import { checksOf } from '../instructions/checks-of.js'
+import { rulesIn } from '../instructions/proposals/block.js'
+import { draftsOf } from '../instructions/proposals/drafts.js'
+import { asInstruction, isNew, rank } from '../instructions/proposals/rank.js'
+import { review } from '../instructions/proposals/review.js'
+import type { Consolidation, Draft, Finding } from '../instructions/proposals/rule.js'
+import { onTrial, type Tried, tryCall } from '../instructions/proposals/trial.js'
 import { loadSettings } from '../settings/load.js'
 import { readText } from '../settings/read-text.js'
 import { paced } from '../store/pace.js'
@@ -49,7 +49,7 @@ export async function consolidate(daemon: Daemon, { project, root, at, limit }: 
   const applies = (rule: { project?: string }) => !project || (rule.project ?? project) === project
   const { filed, written } = statedIn(daemon, root)
   const inForce = [...journaledInstructions(daemon), ...filed].filter((each) => isInForce(each, at) && applies(each))
-  const drafts = draftsOf(daemon.memory.knowledge, Date.parse(at)).filter(applies)
+  const drafts = draftsOf(daemon.memory.learned, Date.parse(at)).filter(applies)
   const proposed: { draft: Draft; tried: Tried }[] = []
   await paced(drafts, (draft) => {
     if (isNew(draft, inForce, written)) proposed.push({ draft, tried: onTrial(asInstruction(draft)) })

@@ -1,4 +1,4 @@
-import { findLesson, lessonsFrom, summarise } from '../advisor/advisor.js'
+import { findLesson, lessonsFrom, summarise } from '../advisor/index.js'
 import { callSchema } from '../toolcall/call.js'
 import { Fault } from '../toolcall/fault.js'
 import type { LessonSummary } from '../toolcall/lesson.js'
@@ -9,15 +9,15 @@ import type { Daemon } from './daemon.js'
 
 /** Journals a person's correction of a lesson or a call, and gives the lessons that it changed. */
 export function giveFeedback(daemon: Daemon, { action, target, note }: Feedback): LessonSummary[] {
-  const { knowledge } = daemon.memory
-  const lesson = findLesson(knowledge, target)
+  const { learned } = daemon.memory
+  const lesson = findLesson(learned, target)
   const observation = lesson ? undefined : daemon.store.observation(target)
   if (!lesson && !observation) {
     const hint = '`advisor lessons` and `advisor search` show ids.'
     throw new Fault('not_found', `No lesson or call has the id ${oneLine(target)}. ${hint}`, 404)
   }
   const call = observation && action === 'flag' ? callSchema.parse(observation) : undefined
-  const affected = () => (lesson ? [lesson] : lessonsFrom(knowledge, target))
+  const affected = () => (lesson ? [lesson] : lessonsFrom(learned, target))
   const targets = call ? [target] : affected().map(({ id }) => id)
   if (!targets.length)
     throw new Fault(
@@ -31,6 +31,6 @@ export function giveFeedback(daemon: Daemon, { action, target, note }: Feedback)
     targets.map((id) => ({ type: 'feedback', at, data: { action, target: id, note: note && redact(note), call } })),
   )
   return affected()
-    .filter(({ id }) => !call || knowledge.flagged.has(id))
-    .map((one) => summarise(knowledge, one, at))
+    .filter(({ id }) => !call || learned.flagged.has(id))
+    .map((one) => summarise(learned, one, at))
 }

@@ -1,5 +1,5 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
-import { emptyKnowledge, evidenceOf, learn } from '../advisor/advisor.js'
+import { emptyLearnedState, evidenceOf, learn } from '../advisor/index.js'
 import { purgeTables } from '../indexer/rebuild.js'
 import { DAY_MS, retentionCutoff } from '../settings/retention.js'
 import { typeCode } from '../store/catalog.js'
@@ -37,7 +37,7 @@ async function erase(daemon: Daemon, rows = daemon.tombstones.rowsToErase(daemon
 export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: string): Promise<string[]> {
   if (store.observation(id) || store.decision(id) || tombstones.hasId(id)) return [id]
   await memory.settled()
-  const evidence = evidenceOf(memory.knowledge, id)
+  const evidence = evidenceOf(memory.learned, id)
   if (!evidence)
     throw new Fault(
       'not_found',
@@ -46,7 +46,7 @@ export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: st
     )
   // A lesson names only its latest evidence, so the rest is watched going by in a replay.
   const calls = new Set(evidence)
-  const replayed = emptyKnowledge()
+  const replayed = emptyLearnedState()
   await paced(rowsByTime(store.catalog), (row) => {
     const record = store.read(row)
     if (record) learn(replayed, record)

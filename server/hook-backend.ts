@@ -1,4 +1,4 @@
-import { assess, briefing, handoff, lessonOf, warningText } from '../advisor/advisor.js'
+import { assess, briefing, handoff, lessonOf, warningText } from '../advisor/index.js'
 import { chooseAction } from '../hook/advice.js'
 import type { Backend } from '../hook/answer.js'
 import type { PlacedCall } from '../hook/before-call.js'
@@ -30,7 +30,7 @@ export class HookBackend {
   /** For a hook that the daemon answers itself, with that hook's PATH. */
   local(path?: string): Backend {
     return {
-      counsel: (event) => ({
+      adviceSource: (event) => ({
         assess: (calls) =>
           this.assess(calls, path).catch((error) => void this.daemon.log(`Assessing failed: ${error}`)),
         advise: async (assessment) => this.advise(event, event.asking, assessment),
@@ -45,7 +45,7 @@ export class HookBackend {
   async assess(calls: PlacedCall[], path?: string): Promise<Assessment | undefined> {
     const { daemon } = this
     const all = await Promise.all(
-      calls.map((call) => assess(daemon.memory.knowledge, call, probesFor(daemon, call.cwd, { path }))),
+      calls.map((call) => assess(daemon.memory.learned, call, probesFor(daemon, call.cwd, { path }))),
     )
     return all.sort((a, b) => gravity(b) - gravity(a))[0]
   }
@@ -69,12 +69,12 @@ export class HookBackend {
   }
 
   brief(event: HookEventOf<'session-start'>, path?: string): string | undefined {
-    const { knowledge } = this.daemon.memory
+    const { learned } = this.daemon.memory
     const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
-    const { text } = briefing(knowledge, project, new Date().toISOString(), probesFor(this.daemon, event.cwd, { path }))
+    const { text } = briefing(learned, project, new Date().toISOString(), probesFor(this.daemon, event.cwd, { path }))
     if (event.source !== 'compact' || !event.session_id) return text
     this.sessions.forgetNotes(event)
-    return joined([text, handoff(knowledge, event.session_id)])
+    return joined([text, handoff(learned, event.session_id)])
   }
 
   deliver(delivery: Delivery, heard: boolean): string | undefined {
@@ -93,7 +93,7 @@ export class HookBackend {
   #holdRemedy(origin: HookOrigin, id: string): void {
     const observation = this.daemon.store.observation(id)
     if (!observation || observation.outcome === 'SUCCESS' || observation.blocked_by) return
-    const pattern = lessonOf(this.daemon.memory.knowledge, observation)
+    const pattern = lessonOf(this.daemon.memory.learned, observation)
     if (!pattern?.remedy || this.sessions.heard(origin).noted(pattern.id)) return
     if (this.daemon.settings(observation.root).advice.actions.MEDIUM === 'silent') return
     this.sessions.tell(origin, [pattern.id], 'note')

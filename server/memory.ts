@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { emptyKnowledge, type Knowledge, learn } from '../advisor/advisor.js'
+import { emptyLearnedState, type LearnedState, learn } from '../advisor/index.js'
 import { type EditTrail, emptyTrail, followEdits } from '../observer/rollbacks.js'
 import { rowAtOffset } from '../store/catalog.js'
 import { paced } from '../store/pace.js'
@@ -16,14 +16,14 @@ const IMPORT_OVER_MS = 1000
 const FIRST_LEARNING_WAIT_MS = 500
 const RELEARN_WAIT_MS = 2000
 
-interface Learned {
-  knowledge: Knowledge
+interface State {
+  learned: LearnedState
   trail: EditTrail
 }
 
 /** What the journal teaches, kept in memory. A snapshot is good only for the build that made it. */
 export class Memory {
-  #learned: Learned = { knowledge: emptyKnowledge(), trail: emptyTrail() }
+  #state: State = { learned: emptyLearnedState(), trail: emptyTrail() }
   #relearning?: Promise<void>
   #firstLearning?: Promise<void>
   #staleTimer?: NodeJS.Timeout
@@ -40,29 +40,29 @@ export class Memory {
   }
 
   /** Replaced by a relearning, so read it anew each time. */
-  get knowledge(): Knowledge {
-    return this.#learned.knowledge
+  get learned(): LearnedState {
+    return this.#state.learned
   }
 
   get trail(): EditTrail {
-    return this.#learned.trail
+    return this.#state.trail
   }
 
   async load(): Promise<void> {
-    const snapshot = loadSnapshot<Learned>(this.#snapshotPath, this.store.journal, this.buildId)
+    const snapshot = loadSnapshot<State>(this.#snapshotPath, this.store.journal, this.buildId)
     if (!snapshot) {
       // Recording and gates need not wait while a large journal is learned anew, as after an upgrade.
       this.#firstLearning = this.relearn()
       return Promise.race([this.#firstLearning, sleep(FIRST_LEARNING_WAIT_MS)])
     }
     await this.#replay(snapshot.state, this.#rowsFrom(rowAtOffset(this.store.catalog, snapshot.mark.offset)))
-    this.#learned = snapshot.state
+    this.#state = snapshot.state
   }
 
-  take(record: JournalRecord, learned = this.#learned): void {
+  take(record: JournalRecord, state = this.#state): void {
     try {
-      learn(learned.knowledge, record)
-      followEdits(learned.trail, record)
+      learn(state.learned, record)
+      followEdits(state.trail, record)
     } catch (error) {
       // The record is safe in the journal, and must not make every later start fail.
       this.log(`Could not learn from the ${record.type} of ${record.at}: ${messageOf(error)}`)
@@ -73,13 +73,13 @@ export class Memory {
     for (let row = first; row < this.store.catalog.rows; row++) yield row
   }
 
-  #takeRow(row: number, learned: Learned): void {
+  #takeRow(row: number, state: State): void {
     const record = this.store.read(row)
-    if (record) this.take(record, learned)
+    if (record) this.take(record, state)
   }
 
-  #replay(learned: Learned, rows: Iterable<number>): Promise<void> {
-    return paced(rows, (row) => this.#takeRow(row, learned))
+  #replay(state: State, rows: Iterable<number>): Promise<void> {
+    return paced(rows, (row) => this.#takeRow(row, state))
   }
 
   /** Learns the whole journal again in order of time. What was known stays in use until that is done. */
@@ -87,11 +87,11 @@ export class Memory {
     clearTimeout(this.#staleTimer)
     this.#staleTimer = undefined
     const run = (this.#relearning ?? Promise.resolve()).then(async () => {
-      const learned = { knowledge: emptyKnowledge(), trail: emptyTrail() }
+      const state = { learned: emptyLearnedState(), trail: emptyTrail() }
       const rows = rowsByTime(this.store.catalog)
-      await this.#replay(learned, rows)
-      await this.#replay(learned, this.#rowsFrom(rows.length))
-      this.#learned = learned
+      await this.#replay(state, rows)
+      await this.#replay(state, this.#rowsFrom(rows.length))
+      this.#state = state
       if (this.#relearning === run) this.#relearning = undefined
       this.onRelearned()
     })
@@ -119,6 +119,6 @@ export class Memory {
 
   saveSnapshot(): void {
     if (this.#staleTimer || this.#relearning) return
-    saveSnapshot(this.#snapshotPath, this.store.journal, this.buildId, this.#learned)
+    saveSnapshot(this.#snapshotPath, this.store.journal, this.buildId, this.#state)
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import type { Probes } from '../advisor/advisor.js'
+import type { Probes } from '../advisor/index.js'
 import type { Daemon } from './daemon.js'
 
 /** Several times what one embedding takes, and well inside the time that a hook waits. */

@@ -10,10 +10,10 @@ import { storedToken } from './access.js'
 import { startApp } from './app.js'
 import type { Control } from './control.js'
 import { Daemon } from './daemon.js'
-import { FrontDoor } from './front-door.js'
 import { listenOnPort, listenOnSocket } from './listeners.js'
 import { takeLock } from './lock.js'
 import { type Log, openLog } from './log.js'
+import { StartupListener } from './startup-listener.js'
 
 /** Lets the answers that are under way get out. */
 const LAST_ANSWERS_MS = 20
@@ -22,7 +22,7 @@ const BUSY_RECHECK_MS = 1000
 
 /** The life of the daemon's process: its listeners, and when it ends. */
 class DaemonProcess implements Control {
-  readonly #door: FrontDoor
+  readonly #door: StartupListener
   readonly #opening: Promise<unknown>
   #daemon?: Daemon
   #socket?: Server
@@ -41,7 +41,7 @@ class DaemonProcess implements Control {
       return startApp(this.#daemon, this)
     })
     this.#opening = opening
-    this.#door = new FrontDoor(opening, { pid: process.pid, build }, (options) => this.stop(options))
+    this.#door = new StartupListener(opening, { pid: process.pid, build }, (options) => this.stop(options))
   }
 
   async start(): Promise<void> {

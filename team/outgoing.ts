@@ -1,5 +1,5 @@
-import type { Knowledge } from '../advisor/knowledge.js'
-import { isMistake } from '../advisor/mistakes.js'
+import type { LearnedState } from '../advisor/lessons/learned-state.js'
+import { isMistake } from '../advisor/lessons/mistakes.js'
 import { keyOf } from '../store/key.js'
 import { findRow } from '../store/key-table.js'
 import { paced } from '../store/pace.js'
@@ -49,7 +49,7 @@ function recordOf(observation: Observation, { id, after }: Candidate, person: Pe
 
 /** What a member's table lacks, and what it holds that has been forgotten, amended or opted out. */
 export async function outgoing(
-  { store, knowledge, person }: { store: Store; knowledge: Knowledge; person: Person },
+  { store, learned, person }: { store: Store; learned: LearnedState; person: Person },
   projects: string[],
   shared: string[],
 ): Promise<Outgoing> {
@@ -69,7 +69,7 @@ export async function outgoing(
   const seen = new Set(shared)
   const rows: SharedRow[] = []
   for (const project of projects) {
-    await paced(worthSharing(knowledge, project, timeOf), (candidate) => {
+    await paced(worthSharing(learned, project, timeOf), (candidate) => {
       const id = sharedId(store, candidate)
       if (isReceived(candidate.id) || seen.has(id)) return
       seen.add(id)

@@ -1,4 +1,4 @@
-import { type Knowledge, type Lesson, teamScope } from '../advisor/knowledge.js'
+import { type LearnedState, type Lesson, teamScope } from '../advisor/lessons/learned-state.js'
 
 /** A call to share. A success names the mistake that it followed, if that is the member's own. */
 export interface Candidate {
@@ -98,9 +98,9 @@ function candidatesOf({ evidence, remedy, retiredBy }: Lesson, timeOf: (id: stri
 }
 
 /** The calls behind a project's lessons, and those that ended a team-mate's. Only the member's own may then leave. */
-export function worthSharing(knowledge: Knowledge, project: string, timeOf: (id: string) => number): Candidate[] {
-  const lessonsIn = (scope: string) => [...(knowledge.lessons.get(scope)?.values() ?? [])]
-  const own = lessonsIn(project).filter((lesson) => !knowledge.muted.has(lesson.id) && !isAboutMachine(lesson))
+export function worthSharing(learned: LearnedState, project: string, timeOf: (id: string) => number): Candidate[] {
+  const lessonsIn = (scope: string) => [...(learned.lessons.get(scope)?.values() ?? [])]
+  const own = lessonsIn(project).filter((lesson) => !learned.muted.has(lesson.id) && !isAboutMachine(lesson))
   const ended = lessonsIn(teamScope(project)).flatMap(({ retiredBy }) => (retiredBy ? [{ id: retiredBy }] : []))
   return [...own.flatMap((lesson) => candidatesOf(lesson, timeOf)), ...ended]
 }

@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path'
+import type { Access } from '../../commands/accesses.js'
+import { spelled } from '../../commands/call.js'
 import { readText } from '../../settings/read-text.js'
 import { isCredentialFile } from '../../toolcall/credential-files.js'
 import { findSecrets } from '../../toolcall/redact.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { outputOf } from '../../toolcall/shell/output.js'
-import type { Scene } from '../gate.js'
-import type { Access } from '../reading/accesses.js'
-import { spelled } from '../reading/call.js'
+import type { GateInput } from '../gate.js'
 
 /** Folders of keys, which a recursive search or an archive reads whole, and the agents' own logins. */
 const KEY_STORES =
@@ -31,7 +31,7 @@ function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
     .some((stage) => [DROPS_VALUES, PICKS_PLAIN_SETTING].some((form) => form.test(spelled(stage))))
 }
 
-function holdsCredentials({ path, glob }: Access, { paths, places }: Scene): boolean {
+function holdsCredentials({ path, glob }: Access, { paths, places }: GateInput): boolean {
   // A project's own are nearly always plain settings.
   if (/\/\.(npmrc|envrc)$/.test(path) && path !== join(places.home, '.npmrc'))
     return findSecrets(readText(path).text ?? '').length > 0
@@ -39,7 +39,7 @@ function holdsCredentials({ path, glob }: Access, { paths, places }: Scene): boo
 }
 
 /** The line makes the file from text of its own, which the model therefore knows. */
-const isMadeByLine = (access: Access, { accesses }: Scene): boolean =>
+const isMadeByLine = (access: Access, { accesses }: GateInput): boolean =>
   accesses
     .slice(0, accesses.indexOf(access) + 1)
     .some(
@@ -50,7 +50,7 @@ const isMadeByLine = (access: Access, { accesses }: Scene): boolean =>
         outputOf(command),
     )
 
-export const readsCredentials = (access: Access, scene: Scene): boolean =>
-  holdsCredentials(access, scene) &&
-  !isMadeByLine(access, scene) &&
-  !(access.command && staysUnseen(access.command, scene.commands))
+export const readsCredentials = (access: Access, input: GateInput): boolean =>
+  holdsCredentials(access, input) &&
+  !isMadeByLine(access, input) &&
+  !(access.command && staysUnseen(access.command, input.commands))

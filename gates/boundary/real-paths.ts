@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import type { Access } from '../reading/accesses.js'
-import { globCovers } from '../reading/patterns.js'
-import { isInside, isKnown, type Places } from '../reading/places.js'
+import type { Access } from '../../commands/accesses.js'
+import { globCovers } from '../../commands/patterns.js'
+import { isInside, isKnown, type Places } from '../../commands/places.js'
 
 const MAX_MATCHES = 200
 

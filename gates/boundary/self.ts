@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
+import type { Access } from '../../commands/accesses.js'
+import { spelled } from '../../commands/call.js'
+import { globCovers } from '../../commands/patterns.js'
+import { isInside, type Places } from '../../commands/places.js'
 import { distFile } from '../../settings/package.js'
 import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { type Finding, type Scene, shown } from '../gate.js'
-import type { Access } from '../reading/accesses.js'
-import { spelled } from '../reading/call.js'
-import { globCovers } from '../reading/patterns.js'
-import { isInside, type Places } from '../reading/places.js'
+import { type Finding, type GateInput, shown } from '../gate.js'
 import { keepsHooks } from './agent-settings.js'
 
 const AGENT_FILES = {
@@ -18,7 +18,7 @@ const AGENT_FILES = {
   '.gemini': ['settings.json'],
 }
 
-function agentSettingsFiles({ places, env }: Scene): string[] {
+function agentSettingsFiles({ places, env }: GateInput): string[] {
   const moved: Record<string, string | undefined> = { '.claude': env.CLAUDE_CONFIG_DIR, '.codex': env.CODEX_HOME }
   return Object.entries(AGENT_FILES).flatMap(([name, files]) => {
     const folders = [...[places.home, ...places.projects].map((top) => join(top, name)), moved[name] || []].flat()
@@ -27,9 +27,9 @@ function agentSettingsFiles({ places, env }: Scene): string[] {
 }
 
 /** What of advisor's own an access would change, if anything. */
-export function changesOwnFiles(access: Access, scene: Scene): string | undefined {
+export function changesOwnFiles(access: Access, input: GateInput): string | undefined {
   const { path, glob, kind, recursive, command } = access
-  const { paths, places, loaded } = scene
+  const { paths, places, loaded } = input
   if (command?.program === 'mkdir') return undefined
   const sweeps = glob || (kind === 'remove' && recursive)
   const reaches = (own: string) =>
@@ -46,8 +46,8 @@ export function changesOwnFiles(access: Access, scene: Scene): string | undefine
   if (basename(path) === 'pre-commit' && readText(path).text?.includes('advisor pre-commit'))
     return "is advisor's git hook"
   if (!sweeps && !/\.(json|toml)$/.test(path)) return undefined
-  const hooks = agentSettingsFiles(scene).some(reaches)
-  return hooks && (command || !keepsHooks(scene.call, path))
+  const hooks = agentSettingsFiles(input).some(reaches)
+  return hooks && (command || !keepsHooks(input.call, path))
     ? "holds the hooks through which advisor's gates run"
     : undefined
 }
@@ -68,7 +68,7 @@ function argumentsToAdvisor({ program, argv, path, workdir }: ShellCommand, plac
   return /^(node|bun|pnpm|yarn)$/.test(program) && isEntry(argv[0]?.value) ? argv.slice(1) : undefined
 }
 
-function changesAdvisor(command: ShellCommand, { paths, places }: Scene): boolean {
+function changesAdvisor(command: ShellCommand, { paths, places }: GateInput): boolean {
   const words = argumentsToAdvisor(command, places)
   if (!words) {
     const line = spelled(command).slice(0, 500)
@@ -84,9 +84,9 @@ function changesAdvisor(command: ShellCommand, { paths, places }: Scene): boolea
   )
 }
 
-export const ownCommands = (scene: Scene): Finding[] =>
-  scene.commands
-    .filter((command) => !command.remote && changesAdvisor(command, scene))
+export const ownCommands = (input: GateInput): Finding[] =>
+  input.commands
+    .filter((command) => !command.remote && changesAdvisor(command, input))
     .map(({ text }) => ({
       rule: 'self',
       action: 'ask',

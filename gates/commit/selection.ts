@@ -1,7 +1,7 @@
+import { COMMIT_VALUED, type GitCall } from '../../commands/git-call.js'
+import { isKnown } from '../../commands/places.js'
 import { type Options, readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { entriesOf, type Git, gitIn, type Runner } from '../git.js'
-import { COMMIT_VALUED, type GitCall } from '../reading/git-call.js'
-import { isKnown } from '../reading/places.js'
 
 /** How a commit will differ from the index as it is now. Files are named from the top of the repository. */
 export interface Selection {

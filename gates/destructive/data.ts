@@ -1,10 +1,10 @@
+import { spelled } from '../../commands/call.js'
+import { inlineCode } from '../../commands/inline-code.js'
 import { textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { inputOf } from '../../toolcall/shell/output.js'
-import { type Finding, type Scene, shown } from '../gate.js'
-import { spelled } from '../reading/call.js'
-import { inlineCode } from '../reading/inline-code.js'
+import { type Finding, type GateInput, shown } from '../gate.js'
 
 const DATABASE_CLIENTS =
   /^(psql|pgcli|mysql|mysqlsh|mariadb|mycli|sqlite3?|duckdb|clickhouse(-client)?|sqlcmd|sqlplus|cockroach|cqlsh|mongo(sh)?|bq|snowsql|usql|turso|wrangler|supabase|prisma|rails|influx)$/
@@ -69,7 +69,7 @@ const isForTests = ({ env }: ShellCommand, line: string): boolean =>
 
 const MAX_MATCHED_LENGTH = 2000
 
-export function dataLosses({ call, commands }: Scene): Finding[] {
+export function dataLosses({ call, commands }: GateInput): Finding[] {
   const ask = (rule: string, command: string, harm: string): Finding => ({
     rule,
     action: 'ask',

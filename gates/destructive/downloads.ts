@@ -1,9 +1,9 @@
+import { isInterpreter } from '../../commands/inline-code.js'
+import { isSourcing, scriptOf } from '../../commands/scripts.js'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
 import { shellInput, sshCommand } from '../../toolcall/shell/inner-scripts.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { type Finding, type Scene, shown } from '../gate.js'
-import { isInterpreter } from '../reading/inline-code.js'
-import { isSourcing, scriptOf } from '../reading/scripts.js'
+import { type Finding, type GateInput, shown } from '../gate.js'
 
 const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
 
@@ -49,7 +49,7 @@ function runsSubstitution(command: ShellCommand): boolean {
 }
 
 /** The files that a command fills: those it names, and for `wget URL` or `curl -O URL` the last part of the address. */
-function filesWrittenBy(command: ShellCommand, { accesses, places }: Scene): string[] {
+function filesWrittenBy(command: ShellCommand, { accesses, places }: GateInput): string[] {
   const { program, argv, workdir } = command
   const options = readOptions(argv, { valued: program === 'wget' ? '-O -P' : '-o -H -X -d -u' })
   const keepsName = program === 'wget' ? !options.has('-O', '--output-document') : options.has('-O', '--remote-name')
@@ -62,8 +62,8 @@ function filesWrittenBy(command: ShellCommand, { accesses, places }: Scene): str
 }
 
 /** Follows each download's text along pipes and into substitutions, variables and files, to see whether something runs it. */
-export function pipedDownloads(scene: Scene): Finding[] {
-  const { commands, places } = scene
+export function pipedDownloads(input: GateInput): Finding[] {
+  const { commands, places } = input
   const files = new Map<string, ShellCommand>()
   const carrying = new Map<ShellCommand, ShellCommand>()
   const variables = new Map<string, ShellCommand>()
@@ -90,7 +90,7 @@ export function pipedDownloads(scene: Scene): Finding[] {
     const download = DOWNLOADERS.test(command.program) ? command : (piped ?? held ?? carrying.get(command))
     if (!download) continue
     carrying.set(command, download)
-    for (const file of filesWrittenBy(command, scene)) files.set(file, download)
+    for (const file of filesWrittenBy(command, input)) files.set(file, download)
     if (!command.program) for (const name of Object.keys(command.env)) variables.set(name, download)
     if (substitutedInto && runsSubstitution(substitutedInto)) report(download, substitutedInto)
     else if (substitutedInto) carrying.set(substitutedInto, download)

@@ -1,7 +1,7 @@
+import { spelled } from '../../commands/call.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { type Finding, type Scene, shown } from '../gate.js'
-import { spelled } from '../reading/call.js'
+import { type Finding, type GateInput, shown } from '../gate.js'
 import { vitalLoss } from './removals.js'
 
 const DISK = /^\/dev\/((s|h|v|xv)d[a-z*?]|nvme[\d*]|mmcblk|r?disk[\d/]|mapper\/|md\d|dm-\d|root$|k?mem$)/
@@ -21,7 +21,7 @@ function formats(command: ShellCommand): boolean {
 const isForkBomb = ({ program, pipedFrom, argv }: ShellCommand, source: string): boolean =>
   !argv.length && pipedFrom?.program === program && source.replace(/\s/g, '').includes(`${program}(){${program}|`)
 
-export function machineDamage({ call, commands, accesses, places }: Scene): Finding[] {
+export function machineDamage({ call, commands, accesses, places }: GateInput): Finding[] {
   const deny = (rule: string, command: string, harm: string): Finding => ({
     rule,
     action: 'deny',

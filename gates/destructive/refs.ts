@@ -1,8 +1,8 @@
+import { branchSwitchedTo, type GitCall, pushOf } from '../../commands/git-call.js'
+import { isKnown } from '../../commands/places.js'
 import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { type Finding, listed, type Scene, shown } from '../gate.js'
+import { type Finding, type GateInput, listed, shown } from '../gate.js'
 import { type Git, gitIn } from '../git.js'
-import { branchSwitchedTo, type GitCall, pushOf } from '../reading/git-call.js'
-import { isKnown } from '../reading/places.js'
 
 const USUAL_DEFAULTS = ['main', 'master']
 
@@ -22,19 +22,19 @@ function holdsOwnCommits(ref: string, git: Git | undefined): boolean {
 }
 
 /** Where a push of `HEAD` lands. */
-function pushedBranch(call: GitCall, scene: Scene, git: Git | undefined): string | undefined {
-  const switched = branchSwitchedTo(scene.gitCalls.slice(0, scene.gitCalls.indexOf(call)))
+function pushedBranch(call: GitCall, input: GateInput, git: Git | undefined): string | undefined {
+  const switched = branchSwitchedTo(input.gitCalls.slice(0, input.gitCalls.indexOf(call)))
   const named = call.words.some(({ value }) => /(^|[+:/])(HEAD|@)$/.test(value))
   const upstream = named
     ? undefined
     : git?.('rev-parse', '--abbrev-ref', '@{push}')
         ?.trim()
         .replace(/^[^/]+\//, '')
-  const here = call.folder === scene.places.cwd ? scene.call.branch : undefined
+  const here = call.folder === input.places.cwd ? input.call.branch : undefined
   return switched ?? upstream ?? git?.('symbolic-ref', '--quiet', '--short', 'HEAD')?.trim() ?? here
 }
 
-function ofPush(call: GitCall, scene: Scene): Loss | undefined {
+function ofPush(call: GitCall, input: GateInput): Loss | undefined {
   const { remote, targets, leased, dryRun } = pushOf(call)
   if (dryRun) return undefined
   if (targets.some(({ forced }) => forced)) {
@@ -42,9 +42,9 @@ function ofPush(call: GitCall, scene: Scene): Loss | undefined {
     return { rule: 'force-push', reason: 'overwrites the remote history, with any commits that others pushed', way }
   }
   const risky = targets.filter(({ deleted }) => deleted || leased)
-  const git = risky.some(({ branch }) => !USUAL_DEFAULTS.includes(branch)) ? gitIn(call.folder, scene) : undefined
+  const git = risky.some(({ branch }) => !USUAL_DEFAULTS.includes(branch)) ? gitIn(call.folder, input) : undefined
   for (const { branch: written, deleted } of risky) {
-    const branch = written === 'HEAD' ? pushedBranch(call, scene, git) : written
+    const branch = written === 'HEAD' ? pushedBranch(call, input, git) : written
     if (
       deleted &&
       branch &&
@@ -61,13 +61,13 @@ function ofPush(call: GitCall, scene: Scene): Loss | undefined {
   return undefined
 }
 
-function lossOf(call: GitCall, scene: Scene): Loss | undefined {
+function lossOf(call: GitCall, input: GateInput): Loss | undefined {
   const { verb, words, folder } = call
   const options = readOptions(words)
   const operands = valuesOf(options.operands)
-  if (verb === 'push') return ofPush(call, scene)
+  if (verb === 'push') return ofPush(call, input)
   if (verb === 'branch' && (options.has('-D') || (options.has('-d', '--delete') && options.has('-f', '--force')))) {
-    const git = gitIn(folder, scene)
+    const git = gitIn(folder, input)
     const unmerged = operands.filter((branch) => holdsOwnCommits(`refs/heads/${branch}`, git))
     const reason = `deletes ${listed(unmerged)}, whose commits are on no other branch`
     return unmerged.length ? { rule: 'delete-ref', reason, way: 'Merge or push it first, or use -d.' } : undefined
@@ -81,9 +81,9 @@ function lossOf(call: GitCall, scene: Scene): Loss | undefined {
   return undefined
 }
 
-export const lostCommits = (scene: Scene): Finding[] =>
-  scene.gitCalls.flatMap((call) => {
-    const loss = lossOf(call, scene)
+export const lostCommits = (input: GateInput): Finding[] =>
+  input.gitCalls.flatMap((call) => {
+    const loss = lossOf(call, input)
     const command = call.command.text
     return loss ? [{ ...loss, action: 'ask', reason: `${shown(command)} ${loss.reason}.`, command }] : []
   })

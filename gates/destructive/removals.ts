@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
+import type { Access } from '../../commands/accesses.js'
+import { SOME_FILES } from '../../commands/found-files.js'
+import { globCovers } from '../../commands/patterns.js'
+import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../../commands/places.js'
 import { projectOf } from '../../toolcall/project.js'
-import { type Finding, listed, type Scene, shown } from '../gate.js'
+import { type Finding, type GateInput, listed, shown } from '../gate.js'
 import type { Change } from '../git.js'
-import type { Access } from '../reading/accesses.js'
-import { SOME_FILES } from '../reading/found-files.js'
-import { globCovers } from '../reading/patterns.js'
-import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../reading/places.js'
 import { isDisposable } from './disposable.js'
 import { type Unsaved, unsavedIn } from './unsaved.js'
 
@@ -118,9 +118,9 @@ function question(access: Access, cause: string, places: Places): Finding {
 }
 
 /** Removing a named file is ordinary. Removing a folder or a glob is judged by what is in it. */
-export function removals(scene: Scene): Finding[] {
-  const { places } = scene
-  const judged = scene.accesses
+export function removals(input: GateInput): Finding[] {
+  const { places } = input
+  const judged = input.accesses
     .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
     .filter(({ recursive, glob, tested }) => recursive || glob || tested)
     .map((access) => {
@@ -131,7 +131,7 @@ export function removals(scene: Scene): Finding[] {
   const lookups = judged.flatMap(({ loss }) => (typeof loss === 'object' ? loss : []))
   const foldersIn = (top: string) => lookups.filter((lookup) => lookup.top === top).map(({ folder }) => folder)
   const tops = new Set(lookups.map(({ top }) => top))
-  const unsaved = new Map([...tops].map((top) => [top, unsavedIn(top, foldersIn(top), scene)]))
+  const unsaved = new Map([...tops].map((top) => [top, unsavedIn(top, foldersIn(top), input)]))
   const causes = new Map<string, string | undefined>()
   const causeOf = (access: Access, lookup: Lookup) => {
     const key = [access.path, access.glob, access.recursive, access.states].join('\0')

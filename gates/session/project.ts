@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isInside } from '../../commands/places.js'
 import { type LoadedSettings, loadSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
 import { isRecorded } from '../../settings/recording.js'
@@ -8,7 +9,6 @@ import type { Call } from '../../toolcall/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import { projectOf } from '../../toolcall/project.js'
 import type { GateSurroundings } from '../gate.js'
-import { isInside } from '../reading/places.js'
 
 /** The project that a session works on, wherever the agent has moved since. */
 export interface SessionProject {

@@ -83,7 +83,7 @@ export function dashboardRoutes(app: App, daemon: Daemon, _control: Control): vo
     },
     async (c) => {
       await daemon.memory.settled()
-      return c.json(await rankLessons(daemon.memory.knowledge, c.req.valid('query'), new Date().toISOString()), 200)
+      return c.json(await rankLessons(daemon.memory.learned, c.req.valid('query'), new Date().toISOString()), 200)
     },
   )
 

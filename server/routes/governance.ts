@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { describeCheck } from '../../gates/instructions/check.js'
-import { checksOf, MAX_INSTRUCTION_LENGTH } from '../../gates/instructions/checks-of.js'
+import { describeCheck } from '../../instructions/check.js'
+import { checksOf, MAX_INSTRUCTION_LENGTH } from '../../instructions/checks-of.js'
 import { nameSchema } from '../../toolcall/call.js'
 import { type Instruction, instructionSchema, persistenceSchema } from '../../toolcall/instruction.js'
 import { audit, auditEntrySchema, auditQuerySchema } from '../audit.js'

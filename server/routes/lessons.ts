@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { assess, briefing, emptyKnowledge, handoff, latestSession, learn, listLessons } from '../../advisor/advisor.js'
+import { assess, briefing, emptyLearnedState, handoff, latestSession, learn, listLessons } from '../../advisor/index.js'
 import { paced } from '../../store/pace.js'
 import { assessmentSchema, briefingSchema } from '../../toolcall/assessment.js'
 import { nameSchema, proposalSchema, timestampSchema } from '../../toolcall/call.js'
@@ -34,7 +34,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const call = sanitiseCall(placeCall(c.req.valid('json')))
       await memory.settled()
-      return c.json(await assess(memory.knowledge, call, probesFor(daemon, call.cwd)), 200)
+      return c.json(await assess(memory.learned, call, probesFor(daemon, call.cwd)), 200)
     },
   )
 
@@ -49,7 +49,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { project, at = new Date().toISOString() } = c.req.valid('query')
       await memory.settled()
-      return c.json(briefing(memory.knowledge, project, at, probesFor(daemon)), 200)
+      return c.json(briefing(memory.learned, project, at, probesFor(daemon)), 200)
     },
   )
 
@@ -64,7 +64,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { project, all, limit, at = new Date().toISOString() } = c.req.valid('query')
       await memory.settled()
-      const lessons = listLessons(memory.knowledge, { project, now: at, all: all === 'true' })
+      const lessons = listLessons(memory.learned, { project, now: at, all: all === 'true' })
       return c.json({ lessons: lessons.slice(0, limit), total: lessons.length }, 200)
     },
   )
@@ -94,22 +94,22 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       await memory.settled()
-      const { project, session_id = latestSession(memory.knowledge, project) } = c.req.valid('query')
+      const { project, session_id = latestSession(memory.learned, project) } = c.req.valid('query')
       if (session_id === undefined) return c.json({ text: '' }, 200)
-      if (memory.knowledge.sessions.has(session_id))
-        return c.json({ session_id, text: handoff(memory.knowledge, session_id) }, 200)
+      if (memory.learned.sessions.has(session_id))
+        return c.json({ session_id, text: handoff(memory.learned, session_id) }, 200)
       // Only recent sessions are kept in memory.
-      const knowledge = emptyKnowledge()
+      const learned = emptyLearnedState()
       await paced(daemon.store.select({ type: 'observation', session_id }), (record) =>
-        learn(knowledge, { ...record, amends: undefined }),
+        learn(learned, { ...record, amends: undefined }),
       )
-      if (!knowledge.sessions.size)
+      if (!learned.sessions.size)
         throw new Fault(
           'not_found',
           `No call has the session ${oneLine(session_id)}. \`advisor search --json\` shows sessions.`,
           404,
         )
-      return c.json({ session_id, text: handoff(knowledge, session_id) }, 200)
+      return c.json({ session_id, text: handoff(learned, session_id) }, 200)
     },
   )
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { lessonOf } from '../../advisor/advisor.js'
+import { lessonOf } from '../../advisor/index.js'
 import { search } from '../../indexer/search.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type Observation, observationSchema, reportSchema } from '../../toolcall/observation.js'
@@ -15,7 +15,7 @@ const recordedSchema = z.object({ id: z.string() })
 export const shown = ({ memory }: Daemon, observation: Observation) => ({
   ...observation,
   file: fileOf(observation),
-  lessons_learned: observation.lessons_learned ?? lessonOf(memory.knowledge, observation)?.description,
+  lessons_learned: observation.lessons_learned ?? lessonOf(memory.learned, observation)?.description,
 })
 
 export function observationRoutes(app: App, daemon: Daemon): void {

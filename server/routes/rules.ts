@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { draftsOf } from '../../rules/drafts.js'
-import { consolidationSchema, draftSchema } from '../../rules/rule.js'
+import { draftsOf } from '../../instructions/proposals/drafts.js'
+import { consolidationSchema, draftSchema } from '../../instructions/proposals/rule.js'
 import { nameSchema, timestampSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { consolidate } from '../consolidate.js'
@@ -42,7 +42,7 @@ export function ruleRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       await daemon.memory.settled()
-      const draft = draftsOf(daemon.memory.knowledge, Date.now()).find(({ id }) => id === c.req.valid('param').id)
+      const draft = draftsOf(daemon.memory.learned, Date.now()).find(({ id }) => id === c.req.valid('param').id)
       if (!draft) throw new Fault('not_found', 'No suggestion has this id now. Run `advisor rules suggest`.', 404)
       return c.json(draft, 200)
     },

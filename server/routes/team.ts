@@ -40,7 +40,7 @@ export function teamRoutes(app: App, daemon: Daemon): void {
       // In turn with erasing, so that nothing leaves that is being forgotten.
       const changes = await daemon.maintain(async () => {
         await daemon.memory.settled()
-        const source = { store: daemon.store, knowledge: daemon.memory.knowledge, person: currentPerson() }
+        const source = { store: daemon.store, learned: daemon.memory.learned, person: currentPerson() }
         return outgoing(source, projects(), c.req.valid('json').shared)
       })
       return c.json(changes, 200)

@@ -1,5 +1,5 @@
-import { isMistake } from '../../advisor/advisor.js'
-import { signatureOf } from '../../advisor/lessons.js'
+import { isMistake } from '../../advisor/index.js'
+import { signatureOf } from '../../advisor/lessons/lesson.js'
 import { keyOf } from '../../store/key.js'
 import type { RiskLevel } from '../../toolcall/assessment.js'
 import type { AdviceSummary, Decision, Verdict } from '../../toolcall/decision.js'

@@ -1,4 +1,4 @@
-import { isMistake } from '../../advisor/advisor.js'
+import { isMistake } from '../../advisor/index.js'
 import type { JournalRecord } from '../../store/records.js'
 import { FATES, fateOf, mistakeKeyOf, type Remark, remarkOf, timeLostBy } from './facts.js'
 

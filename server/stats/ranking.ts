@@ -1,6 +1,6 @@
-import { summarise } from '../../advisor/advisor.js'
-import { type Knowledge, type Lesson, scopesOf } from '../../advisor/knowledge.js'
-import { allLessons, lastAt } from '../../advisor/lessons.js'
+import { summarise } from '../../advisor/index.js'
+import { type LearnedState, type Lesson, scopesOf } from '../../advisor/lessons/learned-state.js'
+import { allLessons, lastAt } from '../../advisor/lessons/lesson.js'
 import { paced } from '../../store/pace.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { startOf } from './rows.js'
@@ -16,7 +16,7 @@ const WEIGHTS: Record<Ranking['by'], (lesson: Lesson) => number> = {
 const isSetback = ({ kind }: Lesson) => kind !== 'finding' && kind !== 'invalid-input'
 
 /** Summarising every lesson would take longer than all the rest of the page, so a filter does it only if it must. */
-function filterFor(show: Ranking['show'], knowledge: Knowledge, summary: (lesson: Lesson) => LessonSummary) {
+function filterFor(show: Ranking['show'], learned: LearnedState, summary: (lesson: Lesson) => LessonSummary) {
   // One call can teach several lessons, of which the first in the order speaks for the others.
   const told = new Set<string | undefined>()
   const isNews = ({ evidence }: Lesson) => !told.has(evidence[0]?.id) && told.add(evidence[0]?.id)
@@ -26,21 +26,21 @@ function filterFor(show: Ranking['show'], knowledge: Knowledge, summary: (lesson
       lesson.occurrences > 1 && isSetback(lesson) && lesson.kind !== 'gate' && !lesson.origins && isNews(lesson),
     warning: (lesson) => summary(lesson).level !== 'LOW',
     solved: (lesson) => lesson.remedy && summary(lesson).remedy,
-    muted: ({ id }) => knowledge.muted.has(id),
-    flagged: ({ id }) => knowledge.flagged.has(id),
+    muted: ({ id }) => learned.muted.has(id),
+    flagged: ({ id }) => learned.flagged.has(id),
   }
   return filters[show]
 }
 
 /** Lessons by what they cost, whether or not they still warn. */
-export async function rankLessons(knowledge: Knowledge, ranking: Ranking, now: string): Promise<LessonList> {
+export async function rankLessons(learned: LearnedState, ranking: Ranking, now: string): Promise<LessonList> {
   const { project, since, id, by, show, offset, limit } = ranking
-  const summary = (lesson: Lesson) => summarise(knowledge, lesson, now, project)
+  const summary = (lesson: Lesson) => summarise(learned, lesson, now, project)
   const [scopes, start, weight] = [project && scopesOf(project), startOf(since), WEIGHTS[by]]
-  const inScope = allLessons(knowledge)
+  const inScope = allLessons(learned)
     .filter((lesson) => (!scopes || scopes.includes(lesson.scope)) && lastAt(lesson) >= start)
     .sort((a, b) => weight(b) - weight(a))
-  const wanted = id ? (lesson: Lesson) => lesson.id === id : filterFor(show, knowledge, summary)
+  const wanted = id ? (lesson: Lesson) => lesson.id === id : filterFor(show, learned, summary)
   const found: Lesson[] = []
   await paced(inScope, (lesson) => wanted(lesson) && found.push(lesson))
   return { lessons: found.slice(offset, offset + limit).map(summary), total: found.length }

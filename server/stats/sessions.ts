@@ -1,4 +1,4 @@
-import { findLesson, summarise } from '../../advisor/advisor.js'
+import { findLesson, summarise } from '../../advisor/index.js'
 import { keyOf } from '../../store/key.js'
 import type { Store } from '../../store/store.js'
 import type { Decision } from '../../toolcall/decision.js'
@@ -85,7 +85,7 @@ export async function timelineOf(
   const ids = new Set(calls.flatMap(({ observation, decision }) => (decision ?? observation)?.advice?.lessons ?? []))
   const now = new Date().toISOString()
   const lessons = [...ids]
-    .flatMap((id) => findLesson(memory.knowledge, id) ?? [])
-    .map((lesson) => summarise(memory.knowledge, lesson, now))
+    .flatMap((id) => findLesson(memory.learned, id) ?? [])
+    .map((lesson) => summarise(memory.learned, lesson, now))
   return { total: found.length, calls, lessons }
 }

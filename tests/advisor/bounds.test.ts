@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { assess } from '../../advisor/advisor.js'
+import { assess } from '../../advisor/index.js'
 import { OUTCOMES } from '../../toolcall/observation.js'
 import { history } from './history.js'
 
@@ -20,10 +20,10 @@ test('a snapshot answers as the original does, a replay gives the same ids, and 
   const [h, replay] = [history(), history()]
   replay.fails('jq .', 'bash: jq: command not found')
   for (const one of [h, replay]) one.fails('gh pr diff --stat', 'unknown flag: --stat')
-  const snapshot = deserialize(serialize(h.knowledge))
+  const snapshot = deserialize(serialize(h.learned))
   const call = { tool: 'Bash', parameters: { command: 'gh pr diff --stat' }, project: 'shop', timestamp: h.now() }
-  const assessment = await assess(h.knowledge, call, {})
-  expect(h.knowledge).toEqual(snapshot)
+  const assessment = await assess(h.learned, call, {})
+  expect(h.learned).toEqual(snapshot)
   expect(await assess(snapshot, call, {})).toEqual(assessment)
   expect((await replay.pattern('gh pr diff --stat')).id).toBe(assessment.patterns[0].id)
 })

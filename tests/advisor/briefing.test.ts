@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { handoff } from '../../advisor/advisor.js'
+import { handoff } from '../../advisor/index.js'
 import { edit, history } from './history.js'
 
 test('a briefing keeps to its limits, leads with what a person said, and lists exactly what it says', () => {
@@ -76,12 +76,12 @@ test('muting a lesson leaves nothing of it, under any id', async () => {
 test('a handoff tells what is still open from what was solved', () => {
   const h = history()
   h.works('ls')
-  expect(handoff(h.knowledge, 's1')).toBe('')
+  expect(handoff(h.learned, 's1')).toBe('')
   h.fails('python a.py', 'bash: python: command not found')
   h.works('python3 a.py')
   for (const _ of [1, 2]) h.fails('npm test', 'Tests: 2 failed')
   h.refused('git push', 'not to main')
-  expect(handoff(h.knowledge, 's1').split('\n\n').slice(2)).toEqual([
+  expect(handoff(h.learned, 's1').split('\n\n').slice(2)).toEqual([
     '### Still open',
     '- `git push` was refused by the user: "not to main".\n- `npm test` reported faults 2 times: "Tests: 2 failed".',
     '### Solved',

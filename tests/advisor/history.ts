@@ -1,4 +1,4 @@
-import { assess, briefing, emptyKnowledge, learn, lessonOf, listLessons } from '../../advisor/advisor.js'
+import { assess, briefing, emptyLearnedState, learn, lessonOf, listLessons } from '../../advisor/index.js'
 import { observe } from '../../observer/observe.js'
 import { emptyTrail, followEdits, undoneBy } from '../../observer/rollbacks.js'
 import { sanitiseCall, sanitiseReport } from '../../toolcall/sanitise.js'
@@ -15,7 +15,7 @@ export const read = (file_path, rest = {}) => ({ tool: 'Read', parameters: { fil
 
 /** A history in memory, fed as the daemon feeds it. A call is a command, or `{tool, parameters}`; each takes a minute. */
 export function history(defaults = {}) {
-  const knowledge = emptyKnowledge()
+  const learned = emptyLearnedState()
   const trail = emptyTrail()
   const stored = new Map()
   let clock = Date.UTC(2026, 2, 2)
@@ -31,7 +31,7 @@ export function history(defaults = {}) {
     ...fields,
   })
   function take(record) {
-    learn(knowledge, { at: now(), ...record })
+    learn(learned, { at: now(), ...record })
     followEdits(trail, { at: now(), ...record })
   }
   function journal(data) {
@@ -47,7 +47,7 @@ export function history(defaults = {}) {
     return data.id
   }
   const self = {
-    knowledge,
+    learned,
     stored,
     take,
     report,
@@ -68,12 +68,12 @@ export function history(defaults = {}) {
         words ? `${REFUSAL} To tell you how to proceed, the user said:\n${words}` : REFUSAL,
         fields,
       ),
-    assess: (call, fields = {}, probes = {}) => assess(knowledge, sanitiseCall(placed(call, fields)), probes),
+    assess: (call, fields = {}, probes = {}) => assess(learned, sanitiseCall(placed(call, fields)), probes),
     level: async (call, fields = {}, probes = {}) => (await self.assess(call, fields, probes)).riskLevel,
     pattern: async (call, fields = {}) => (await self.assess(call, fields)).patterns[0],
-    lessonOf: (id) => lessonOf(knowledge, stored.get(id)),
-    briefing: (project = 'shop', probes = {}) => briefing(knowledge, project, now(), probes),
-    lessons: (options = {}) => listLessons(knowledge, { now: now(), ...options }),
+    lessonOf: (id) => lessonOf(learned, stored.get(id)),
+    briefing: (project = 'shop', probes = {}) => briefing(learned, project, now(), probes),
+    lessons: (options = {}) => listLessons(learned, { now: now(), ...options }),
   }
   return self
 }

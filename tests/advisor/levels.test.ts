@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { warningText } from '../../advisor/advisor.js'
+import { warningText } from '../../advisor/index.js'
 import { edit, history, MINUTE, read } from './history.js'
 
 const SERVER = '/work/shop/server.js'

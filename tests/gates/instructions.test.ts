@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
-import { breachOf } from '../../gates/instructions/breach.js'
-import { describeCheck } from '../../gates/instructions/check.js'
-import { checksOf } from '../../gates/instructions/checks-of.js'
-import { saveInstructions } from '../../gates/instructions/in-force.js'
-import { persistenceOf } from '../../gates/instructions/persistence.js'
-import { readCall } from '../../gates/reading/call.js'
+import { readCall } from '../../commands/call.js'
+import { breachOf } from '../../instructions/breach.js'
+import { describeCheck } from '../../instructions/check.js'
+import { checksOf } from '../../instructions/checks-of.js'
+import { saveInstructions } from '../../instructions/in-force.js'
+import { persistenceOf } from '../../instructions/persistence.js'
 import { edit, scratch, table, use } from './scratch.js'
 
 const place = { cwd: '/work/shop', branch: 'main' }

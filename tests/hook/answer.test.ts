@@ -14,7 +14,7 @@ const START = { hook_event_name: 'SessionStart', source: 'startup' }
 async function answer(box, fields, { place = 'client', advice = undefined, problems = [] } = {}) {
   const seen = { delivered: [], held: [], advised: 0 }
   const backend = {
-    counsel: () => ({
+    adviceSource: () => ({
       assess: async () => advice && { riskLevel: advice.level, patterns: [] },
       advise: async () => ++seen.advised && advice,
     }),

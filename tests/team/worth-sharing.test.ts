@@ -15,7 +15,7 @@ function afterFailingTwice(command, error) {
     past.fails(command, `Exit code 1\n${error.replaceAll(' ⏎ ', '\n')}`)
     past.nextSession()
   }
-  return worthSharing(past.knowledge, 'shop', () => 0)
+  return worthSharing(past.learned, 'shop', () => 0)
 }
 
 test.each(
@@ -100,5 +100,5 @@ acme release → error: --version is required
 test("a person's refusal travels, whatever its words", () => {
   const past = history()
   const id = past.refused('aws s3 rb s3://shop', 'never, you are not authorized to')
-  expect(worthSharing(past.knowledge, 'shop', () => 0)).toContainEqual({ id })
+  expect(worthSharing(past.learned, 'shop', () => 0)).toContainEqual({ id })
 })

@@ -2,7 +2,7 @@ import type { Assignment, ParsedScript } from 'unbash'
 import { mark, type ShellCommand, type ShellScript, START, UNKNOWN } from './command.js'
 import { readOptions } from './options.js'
 import { inputOf, outputOf } from './output.js'
-import { expandArgument, expandWord, type Knowledge, marked, plain, type Value } from './words.js'
+import { expandArgument, expandWord, type LearnedState, marked, plain, type Value } from './words.js'
 
 /** Characters read, inner scripts and expansions included, before a line counts as too large. */
 const MAX_WORK = 4_000_000
@@ -63,7 +63,7 @@ export function spend({ reading }: Scope, characters: number): void {
   if (reading.work > MAX_WORK) throw new TooLarge()
 }
 
-export const knowledgeOf = (scope: Scope): Knowledge => ({
+export const knowledgeOf = (scope: Scope): LearnedState => ({
   variable: (name) => (name === 'PWD' ? [marked(scope.workdir)] : scope.variables[name]),
   output(script) {
     const last = scope.reading.substitutions.get(script)

@@ -8,7 +8,7 @@ const MAX_BRACE_LENGTH = 1000
 export type Value = Omit<ShellWord, 'text'>
 
 /** What the line has told so far. A variable has several values when it is a loop's or an array. */
-export interface Knowledge {
+export interface LearnedState {
   variable(name: string): Value[] | undefined
   output(script: ParsedScript): Value | undefined
   /** Counts work against the line's budget, and throws when that is spent. */
@@ -37,7 +37,7 @@ export function wordsIn(text: string): Word[] {
   return command?.type === 'Command' ? command.args.filter((arg) => arg.type === 'Word') : []
 }
 
-function braceValues(text: string, known: Knowledge): Value[] {
+function braceValues(text: string, known: LearnedState): Value[] {
   if (text.length > MAX_BRACE_LENGTH || !text.includes(',')) return [marked(UNKNOWN)]
   const choices = ['']
   let depth = 0
@@ -52,10 +52,10 @@ function braceValues(text: string, known: Knowledge): Value[] {
   })
 }
 
-const variable = (name: string, known: Knowledge): Value[] =>
+const variable = (name: string, known: LearnedState): Value[] =>
   known.variable(name) ?? [marked(/^\w+$/.test(name) ? mark(name) : UNKNOWN)]
 
-function partValues(part: WordPart, known: Knowledge): Value[] {
+function partValues(part: WordPart, known: LearnedState): Value[] {
   switch (part.type) {
     case 'DoubleQuoted':
     case 'LocaleString':
@@ -85,7 +85,7 @@ function partValues(part: WordPart, known: Knowledge): Value[] {
   return [marked(UNKNOWN)]
 }
 
-export function expandParts(parts: readonly WordPart[], known: Knowledge): Value[] {
+export function expandParts(parts: readonly WordPart[], known: LearnedState): Value[] {
   let values = [plain('')]
   for (const part of parts) {
     const found = partValues(part, known)
@@ -107,7 +107,7 @@ export function expandParts(parts: readonly WordPart[], known: Knowledge): Value
 }
 
 /** The values of a word that is not split, such as the right side of an assignment. */
-export function expandWord(word: Word, known: Knowledge): Value[] {
+export function expandWord(word: Word, known: LearnedState): Value[] {
   const values = word.parts ? expandParts(word.parts, known) : [plain(word.value)]
   const [tilde, user] = /^~([\w.-]*)(?=\/|$)/.exec(word.text) ?? []
   if (tilde === undefined) return values
@@ -116,7 +116,7 @@ export function expandWord(word: Word, known: Knowledge): Value[] {
 }
 
 /** The arguments that a word becomes. */
-export function expandArgument(word: Word, known: Knowledge): ShellWord[] {
+export function expandArgument(word: Word, known: LearnedState): ShellWord[] {
   const { text, parts } = word
   const values = expandWord(word, known)
   const splits =

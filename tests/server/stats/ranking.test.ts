@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { emptyKnowledge, learn } from '../../../advisor/advisor.js'
+import { emptyLearnedState, learn } from '../../../advisor/index.js'
 import { rankLessons } from '../../../server/stats/ranking.js'
 import { rankingSchema } from '../../../server/stats/schema.js'
 import { observed, onDay } from './books.js'
@@ -16,7 +16,7 @@ const rejected = (option, day, fields = {}) =>
 const redTest = () =>
   observed({ parameters: { command: 'npm test' }, outcome: 'FAILURE', cause: { kind: 'finding', message: '1 failed' } })
 
-const knowledge = emptyKnowledge()
+const learned = emptyLearnedState()
 for (const record of [
   ...[1, 2, 3, 4].map(redTest),
   ...[2, 3, 4].map((day) => rejected('--often', day, { duration_ms: 10 })),
@@ -24,7 +24,7 @@ for (const record of [
   observed({ parameters: { command: 'tool --slow' }, timestamp: onDay(7) }),
   rejected('--once', 8, { project: 'blog' }),
 ])
-  learn(knowledge, record)
+  learn(learned, record)
 
 test.each([
   [{}, ['--often', '--slow', '--once']],
@@ -36,6 +36,6 @@ test.each([
   [{ since: onDay(6) }, ['--slow', '--once']],
   [{ show: 'warning', since: onDay(4) }, ['--often', '--once']],
 ])('%j ranks %j', async (query, options) => {
-  const { lessons } = await rankLessons(knowledge, rankingSchema.parse(query), onDay(9))
+  const { lessons } = await rankLessons(learned, rankingSchema.parse(query), onDay(9))
   expect(lessons.map(({ part }) => part.value)).toEqual(options)
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { emptyKnowledge } from '../../../advisor/advisor.js'
+import { emptyLearnedState } from '../../../advisor/index.js'
 import { projectsOf, sessionsOf, timelineOf } from '../../../server/stats/sessions.js'
 import { booksOf, decided, mistake, observed, onDay } from './books.js'
 
@@ -37,7 +37,7 @@ test("lists the user's own projects and sessions, latest first", async () => {
 
 test('a timeline joins each call to its decision, and keeps calls that never ran', async () => {
   const books = await history()
-  const daemon = { store: books.store, memory: { knowledge: emptyKnowledge() } }
+  const daemon = { store: books.store, memory: { learned: emptyLearnedState() } }
   const ids = async (query) => {
     const { calls } = await timelineOf(books, daemon, { ...page, session_id: 's1', ...query })
     return calls.map(({ decision, observation }) => [decision?.id, observation?.id])

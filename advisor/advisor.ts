@@ -1,8 +1,0 @@
-export { assess, lessonOf } from './assess.js'
-export { briefing } from './briefing.js'
-export { warningText } from './describe.js'
-export { handoff, latestSession } from './handoff.js'
-export { emptyKnowledge, type Knowledge, type Probes } from './knowledge.js'
-export { learn } from './learn.js'
-export { evidenceOf, findLesson, lessonsFrom, listLessons, summarise } from './list.js'
-export { isMistake } from './mistakes.js'

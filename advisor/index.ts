@@ -1,0 +1,8 @@
+export { learn } from './lessons/learn.js'
+export { emptyLearnedState, type LearnedState, type Probes } from './lessons/learned-state.js'
+export { evidenceOf, findLesson, lessonsFrom, listLessons, summarise } from './lessons/list.js'
+export { isMistake } from './lessons/mistakes.js'
+export { briefing } from './messages/briefing.js'
+export { warningText } from './messages/describe.js'
+export { handoff, latestSession } from './messages/handoff.js'
+export { assess, lessonOf } from './risk/assess.js'

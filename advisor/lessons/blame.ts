@@ -1,0 +1,163 @@
+import type { Cause } from '../../toolcall/observation.js'
+import { isEdit } from '../../toolcall/parameters.js'
+import { isCheck, onlyViews } from '../../toolcall/shell/roles.js'
+import { assignmentTo, BARE_EQUALS } from '../parts/line-parts.js'
+import { ofType, type ParsedCall } from '../parts/parsed-call.js'
+import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termsOf } from '../parts/part.js'
+import { revisionNamed } from '../parts/revisions.js'
+import { type Step, stepText } from '../parts/steps.js'
+import { prohibits, tokensOf } from '../wording.js'
+import type { LearnedState, Lesson } from './learned-state.js'
+import { signatureOf } from './lesson.js'
+import { changesPath } from './lesson-match.js'
+import { mentions, partMentioned, termIn, wordFaulted } from './mentions.js'
+import { workedAt } from './successes.js'
+
+const NO_TERMINAL = /input device is not a TTY/
+const GUARDS_A_BRANCH =
+  /protected|\bdirect(?:ly)?\b|not allowed|forbidden|(?:never|not|n't|cannot) (?:commit|push|merge)/i
+
+export interface Blame {
+  part: FoundPart
+  basis: Lesson['basis']
+  /** It is about the machine, and so holds in every project. */
+  machine?: boolean
+  also?: number[]
+}
+
+function optionNamed(parsed: ParsedCall, subject: string, output: string): FoundPart | undefined {
+  const name = subject.replace(/^-+|=.*/g, '')
+  const options = ofType(parsed, 'option')
+  const exact = options.filter(({ value }) => value.replace(/^-+/, '') === name)
+  const bundled = options.filter(({ value }) => name.length === 1 && /^-\w/.test(value) && value.includes(name))
+  const candidates = exact.length ? exact : bundled
+  return candidates.find(({ step }) => output.includes(step?.command.program ?? '')) ?? candidates[0]
+}
+
+/** The part that an error of a known kind points at. */
+function partNamed(parsed: ParsedCall, { kind, subject = '' }: Cause, output: string): FoundPart | undefined {
+  const written = (...types: Part['type'][]) => ofType(parsed, ...types).find(({ word }) => word === subject)
+  const ending = (...types: Part['type'][]) =>
+    ofType(parsed, ...types).find(({ place }) => place?.endsWith(`/${subject}`) || place === subject)
+  const shell = parsed.steps.length > 0
+  switch (kind) {
+    case 'missing-program':
+      return shell
+        ? (written('program', 'command') ??
+            ofType(parsed, 'program').find(({ value }) => value.replace(/[\d.]+$/, '') === subject.toLowerCase()))
+        : ofType(parsed, 'tool')[0]
+    case 'unknown-option':
+      return subject.startsWith('-') || !written('command', 'argument')
+        ? optionNamed(parsed, subject, output)
+        : written('command', 'argument')
+    case 'unknown-command':
+      return written('command', 'argument')
+    case 'missing-module':
+      return written('module', 'command', 'argument')
+    case 'missing-path':
+      return shell ? (written('path') ?? ending('path')) : isEdit(parsed.call) ? undefined : ofType(parsed, 'path')[0]
+    case 'ignored-path':
+      return ofType(parsed, 'folder').find(
+        ({ owner, place }) => owner === 'git add' && `/${place}`.endsWith(`/${subject}`),
+      )
+    case 'unmatched-glob':
+      return written('glob')
+    case 'directory':
+    case 'too-large':
+      return ofType(parsed, 'read')[0]
+    default:
+      return NO_TERMINAL.test(output)
+        ? ofType(parsed, 'option').find(({ value }) => /^-(?:i?ti?|-tty)$/.test(value))
+        : undefined
+  }
+}
+
+/** What the shell says that it could not read. */
+function syntaxNamed(parsed: ParsedCall, message: string): FoundPart | undefined {
+  const reserved = /read-?only variable: (\w+)$|(\w+): readonly variable$/.exec(message)
+  const value = reserved
+    ? assignmentTo(reserved[1] ?? reserved[2] ?? '')
+    : /: =\S* not found$/.test(message) && BARE_EQUALS
+  return ofType(parsed, 'syntax').find((found) => found.value === value)
+}
+
+/** The step of a compound command that most likely failed, where one stands out. */
+export function culpritOf(
+  learned: LearnedState,
+  parsed: ParsedCall,
+  { kind, message }: Cause,
+  output: string,
+): Step | undefined {
+  const moving = /\bcd:(?:\d+:)? /.test(message) && parsed.steps.find(({ head }) => head[0] === 'cd')
+  if (moving) return moving
+  const said = new Set(tokensOf(message))
+  const saidElsewhere = new Set(tokensOf(output.match(/^(?:error|fatal)\b.*/gim)?.join(' ') ?? ''))
+  const term = termIn(message)
+  const stepKey = (step: Step) => parsed.parts.find((found) => found.type === 'step' && found.step === step)?.key ?? ''
+  const clues: ((step: Step) => boolean)[] = [
+    ({ command }) => message.startsWith(`${command.program}: `),
+    ({ words }) => term !== undefined && termsOf(words.join(' ')).includes(term),
+    ({ command }) => !onlyViews(command),
+    ({ command }) => kind === 'finding' && isCheck(command),
+    ({ head }) => kind === 'conflict' && /^(?:merge|rebase|pull|cherry-pick|stash)$/.test(head[1] ?? ''),
+    ({ head }) => head.length > 1 && said.has(head.at(-1) ?? ''),
+    ({ head }) => head.length > 1 && saidElsewhere.has(head.at(-1) ?? ''),
+    (step) => kind === 'refusal' && tokensOf(stepText(step)).some((token) => token.length > 2 && said.has(token)),
+    // These say so when they fail.
+    ({ head }) => !/^(?:git add|git fetch|mkdir|touch|chmod|source|\.)$/.test(head.join(' ')),
+    (step) => workedAt(learned, parsed.call.project, stepKey(step)) === undefined,
+  ]
+  let suspects = parsed.steps.filter(({ works }) => works)
+  for (const clue of clues) if (suspects.length > 1 && suspects.some(clue)) suspects = suspects.filter(clue)
+  return suspects.length === 1 ? suspects[0] : undefined
+}
+
+/** The two lessons of a call that the client turned down: about this very call, and about the error wherever it comes. */
+export function rejectionParts({ call, whole }: ParsedCall, message: string): Part[] {
+  const error = signatureOf(message)
+  return [
+    part('error', call.tool, whole.value, undefined, `${whole.key} ${error}`),
+    part('error', call.tool, '', undefined, error),
+  ]
+}
+
+/** What to hold responsible for a call that did not work, the most telling first. */
+export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, output: string): Blame[] {
+  const { call, whole, steps } = parsed
+  const { kind, message } = cause
+  if (kind === 'invalid-input') return rejectionParts(parsed, message).map((part) => ({ part, basis: 'named' }))
+
+  const syntax = kind === 'other' ? syntaxNamed(parsed, message) : undefined
+  if (syntax) return [{ part: syntax, basis: 'named', machine: true }]
+  const named = revisionNamed(parsed, message) ?? partNamed(parsed, cause, output)
+  if (named) {
+    const local = !named.step?.command.remote && !changesPath(steps, named.step)
+    return [
+      { part: named, basis: 'named', machine: local && (named.type === 'program' || named.value === ANY_STRAY_GLOB) },
+    ]
+  }
+  if (isEdit(call)) {
+    const file = ofType(parsed, 'edit').map((part): Blame => ({ part, basis: 'whole' }))
+    return kind === 'refusal' && prohibits(message) && file.length ? file : [{ part: whole, basis: 'whole' }, ...file]
+  }
+  const step = culpritOf(learned, parsed, cause, output)
+  const own = (type: Part['type']) => ofType(parsed, type).findLast((found) => step && found.step === step)
+  if (kind === 'conflict') return [{ part: own('step') ?? whole, basis: 'whole' }]
+
+  const faulted = kind === 'other' ? wordFaulted(learned, parsed, cause) : undefined
+  if (faulted) return [{ ...faulted, basis: 'named' }]
+  const mentioned = /^(?:other|blocked|unknown-)/.test(kind) ? partMentioned(learned, parsed, message, step) : undefined
+  if (mentioned) return [{ part: mentioned, basis: 'named' }]
+  const branch = own('branch')
+  if (
+    branch &&
+    (kind === 'other' || kind === 'blocked') &&
+    GUARDS_A_BRANCH.test(message) &&
+    mentions(message.replaceAll('refs/heads/', ''), branch.value)
+  )
+    return [{ part: branch, basis: 'named' }]
+  const scripted = step?.command.stdin !== undefined || kind === 'finding'
+  return [
+    { part: (scripted ? undefined : own('step')) ?? ofType(parsed, 'read')[0] ?? { ...whole, step }, basis: 'whole' },
+  ]
+}

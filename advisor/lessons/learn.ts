@@ -1,0 +1,146 @@
+import type { JournalRecord, RecordOf } from '../../store/records.js'
+import { remember } from '../../toolcall/bounded.js'
+import type { Decision } from '../../toolcall/decision.js'
+import type { Cause, Observation } from '../../toolcall/observation.js'
+import { isEdit, summaryOf } from '../../toolcall/parameters.js'
+import { onlyViews } from '../../toolcall/shell/roles.js'
+import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
+import { ANY_EDIT } from '../parts/part.js'
+import { awaitFix, pairFixes } from '../remedies/remedies.js'
+import { calibrate } from '../risk/probability.js'
+import { learnFailure, learnRollback } from './failures.js'
+import { learnFeedback } from './feedback.js'
+import { learnGateBlock, noteGateAsk } from './gate-blocks.js'
+import type { LearnedState, Session } from './learned-state.js'
+import { evidenceOf, withdraw } from './lesson.js'
+import { type Match, matchesOf } from './lesson-match.js'
+import { isDialogue } from './mistakes.js'
+import { retire, retireOnTheWay } from './retire.js'
+import { forgetSetback, noteSetback, sessionOf } from './sessions.js'
+import { noteWorked, partPrint, workedAt } from './successes.js'
+
+const MAX_PROJECTS = 2000
+const MAX_APPROVALS = 5000
+const MAX_DISPROVED = 2000
+
+function noteChange(learned: LearnedState, { call, steps }: ParsedCall): void {
+  // Waiting is a way of letting things change.
+  const changes = isEdit(call) || steps.some(({ command }) => !onlyViews(command) || command.program === 'sleep')
+  if (changes) remember(learned.changes, call.project, (learned.changes.get(call.project) ?? 0) + 1, MAX_PROJECTS)
+}
+
+function learnSuccess(
+  learned: LearnedState,
+  session: Session,
+  observation: Observation,
+  parsed: ParsedCall,
+  matches: Match[],
+): void {
+  retire(learned, session, observation, parsed, matches)
+  if (session.open.length) pairFixes(learned, session, observation, parsed)
+  if (observation.origin) return
+  noteChange(learned, parsed)
+  const proven = parsed.parts.filter(({ step }) => !step?.guarded)
+  noteWorked(
+    learned,
+    observation.project,
+    isEdit(observation) ? [...proven, ANY_EDIT] : proven,
+    Date.parse(observation.timestamp),
+  )
+  for (const setback of session.setbacks) if (setback.callKey === parsed.whole.key) setback.passed = true
+}
+
+function learnSetback(
+  learned: LearnedState,
+  session: Session,
+  observation: Observation,
+  parsed: ParsedCall,
+  cause: Cause,
+): void {
+  const { kind, message } = cause
+  if (!observation.origin) noteSetback(session, observation, { callKey: parsed.whole.key, kind, message })
+  const asked = kind === 'refusal' || kind === 'gate' ? learned.gateAsks.get(observation.id) : undefined
+  const gate = asked ?? (kind === 'gate' && cause.subject ? { name: cause.subject, reason: message } : undefined)
+  if (gate && !observation.origin)
+    learnGateBlock(learned, observation.project, gate, summaryOf(observation), evidenceOf(observation))
+  if (kind === 'transient' || kind === 'gate' || (asked && !message)) return
+  const { lessons, blamed } = learnFailure(learned, observation, parsed, { ...cause, kind })
+  if (blamed) awaitFix(learned, session, observation, parsed, blamed, lessons)
+}
+
+/** Takes back what was learned from the outcome that a call was first given. */
+function unlearn(
+  learned: LearnedState,
+  session: Session,
+  { data, amends }: RecordOf<'observation'>,
+  parsed: ParsedCall,
+): void {
+  const { id, project, outcome, timestamp } = data
+  if (outcome === 'SUCCESS') learned.disproved.delete(id)
+  else remember(learned.disproved, id, true, MAX_DISPROVED)
+  // An edit that was rolled back did work.
+  if (outcome === 'ROLLED_BACK' && amends === 'SUCCESS') return
+  forgetSetback(session, id)
+  for (const { lesson } of matchesOf(learned, parsed)) withdraw(learned, lesson, id)
+  for (const { key } of amends === 'SUCCESS' ? parsed.parts : []) {
+    const since = Date.parse(timestamp) - (workedAt(learned, project, key) ?? Number.NaN)
+    if (since >= 0) learned.worked.delete(partPrint(project, key))
+  }
+}
+
+function learnObservation(learned: LearnedState, record: RecordOf<'observation'>): void {
+  const observation = record.data
+  const { outcome, project, origin } = observation
+  if (isDialogue(observation)) return
+  const session = sessionOf(learned, observation)
+  const parsed = parseCall(learned, observation)
+  if (record.amends) unlearn(learned, session, record, parsed)
+  if (observation.blocked_by === 'advice' || outcome === 'CANCELLED') return
+
+  const matches = matchesOf(learned, parsed)
+  if (!record.amends && !origin) {
+    calibrate(learned, observation, parsed, matches)
+    const approved = observation.approved ?? (observation.governance_decision === 'ask' && outcome === 'SUCCESS')
+    const print = approved ? partPrint(project, parsed.whole.key) : undefined
+    if (print !== undefined) remember(learned.approvals, print, (learned.approvals.get(print) ?? 0) + 1, MAX_APPROVALS)
+  }
+  if (outcome === 'SUCCESS') learnSuccess(learned, session, observation, parsed, matches)
+  else if (outcome === 'UNKNOWN') noteChange(learned, parsed)
+  else if (outcome === 'ROLLED_BACK') {
+    noteSetback(session, observation, {
+      callKey: `rollback ${summaryOf(observation).slice(0, 300)}`,
+      kind: 'rollback',
+      message: '',
+    })
+    learnRollback(learned, observation, parsed)
+  } else {
+    if (outcome === 'FAILURE') retireOnTheWay(observation, parsed, matches)
+    const fallback = observation.blocked_by ? 'gate' : outcome === 'REFUSED' ? 'refusal' : 'other'
+    learnSetback(learned, session, observation, parsed, observation.cause ?? { kind: fallback, message: '' })
+  }
+}
+
+function learnDecision(
+  learned: LearnedState,
+  { id, project, verdicts, summary, timestamp, session_id }: Decision,
+): void {
+  const gates = verdicts.filter(({ source }) => source === 'gate')
+  const denied = gates.find(({ action }) => action === 'deny')
+  const asked = gates.find(({ action }) => action === 'ask')
+  if (denied)
+    learnGateBlock(learned, project, denied, summary, {
+      id,
+      at: Date.parse(timestamp),
+      session: session_id,
+      ms: 0,
+      lost: 0,
+    })
+  else if (asked) noteGateAsk(learned, id, asked)
+}
+
+/** Takes in one journal record of any type. */
+export function learn(learned: LearnedState, record: JournalRecord): void {
+  if (record.type === 'observation') learnObservation(learned, record)
+  else if (record.type === 'decision') learnDecision(learned, record.data)
+  else if (record.type === 'feedback') learnFeedback(learned, record)
+}

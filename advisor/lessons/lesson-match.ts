@@ -1,0 +1,136 @@
+import { fingerprint } from '../../toolcall/bounded.js'
+import { isEdit } from '../../toolcall/parameters.js'
+import { onlyViews } from '../../toolcall/shell/roles.js'
+import { placeOf } from '../parts/context-parts.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import { type FoundPart, pathKey } from '../parts/part.js'
+import { createsBranch } from '../parts/revisions.js'
+import { asksForHelp, type Step } from '../parts/steps.js'
+import { type LearnedState, type Lesson, MACHINE, scopesOf } from './learned-state.js'
+
+/** A lesson, and the part of a call that it is about. */
+export interface Match {
+  lesson: Lesson
+  found: FoundPart
+}
+
+/** How many lines a Read without a limit asks for. */
+const DEFAULT_LINES = 2000
+const NEEDS_ITS_FILES =
+  /^(?:cat|ls|cd|head|tail|wc|sed|awk|e?grep|rg|find|jq|diff|source|stat|git (?:add|mv|rm)|python[\d.]*|node|bash|sh)$/
+
+const before = (steps: Step[], step?: Step): Step[] => (step ? steps.slice(0, steps.indexOf(step)) : [])
+
+/** Whether a step runs with another PATH than the shell's own. */
+export const changesPath = (steps: Step[], step?: Step): boolean =>
+  step?.command.env.PATH !== undefined ||
+  before(steps, step).some(
+    ({ command }) => /^(?:source|\.|nvm|conda|eval)$/.test(command.program) || /\bPATH=/.test(command.text),
+  )
+
+/** The lines that a Read asks for from the top of a file. Further down, fewer may be left. */
+export const linesAsked = ({ limit, offset }: Record<string, unknown>): number =>
+  Number(offset) > 1 ? 0 : Number(limit ?? DEFAULT_LINES)
+
+/** A script or target that a manifest lacks, which another folder's manifest or a later edit may have. */
+export const isAboutScript = ({ kind, message }: Lesson): boolean =>
+  kind === 'unknown-command' && /script|target|task|recipe|Command .* not found/i.test(message)
+
+/** A target, feature or container that an error says is not there, and that may yet be made. */
+export const isAboutName = ({ kind, basis, part }: Lesson): boolean =>
+  kind === 'other' && basis === 'named' && /^(?:argument|command)$/.test(part.type)
+
+/** A lesson about all that a program does, anywhere or in one folder, drawn from calls that had nothing else in common. */
+export const isProgramWide = ({ basis, part }: Lesson): boolean =>
+  basis === 'shared' && (part.type === 'setting' || (part.type === 'command' && !part.value.includes(' ')))
+
+/** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
+export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: ParsedCall): boolean {
+  if (lesson.also?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
+  if (
+    (isAboutScript(lesson) || lesson.kind === 'missing-module') &&
+    found.step &&
+    name(placeOf(found.step)) !== lesson.folder
+  )
+    return false
+  if (isProgramWide(lesson) && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
+  if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
+  if (lesson.lines !== undefined && lesson.kind === 'too-large') return linesAsked(call.parameters) >= lesson.lines
+  if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => /^(?:-f|--force)$/.test(word))
+  return true
+}
+
+/**
+ * A look that fails without failing its call costs next to nothing, and its remedy is given straight afterwards.
+ * Among the sections of a longer script, though, an empty answer is easily taken for a true one.
+ */
+function isPassingLook({ command, decides, head }: Step, { kind, scope }: Lesson, steps: Step[]): boolean {
+  if (kind === 'unmatched-glob' && steps.find(({ head }) => head[0] !== 'cd')?.head[0] === 'echo') return false
+  if (decides || !onlyViews(command) || kind === 'missing-program') return false
+  return kind === 'unmatched-glob' ? scope === MACHINE : head.length === 1 || !kind.startsWith('unknown-')
+}
+
+/** Whether the call would meet the lesson's cause, and mind: it does not first remove it, or allow for it. */
+export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
+  const { lesson, found } = match
+  const { step } = found
+  if (!putsToTest(match, parsed)) return false
+  if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'blocked') return true
+  if (step && isPassingLook(step, lesson, parsed.steps)) return false
+  if (lesson.kind === 'unmatched-glob') return true
+  const earlier = before(parsed.steps, step)
+  if (lesson.kind === 'missing-program' || lesson.kind === 'missing-module') {
+    const prepared = earlier.some(
+      (other) =>
+        installs(other) ||
+        (/^(?:which|command|type)$/.test(other.command.program) &&
+          other.words.includes(found.value) &&
+          step?.command.joiner === '&&'),
+    )
+    if (prepared) return false
+  }
+  if (step?.guarded) return false
+  // What a call does first may remove a cause, though it gives an option only to a program that it builds.
+  const unprepared = earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(parsed.whole.key)
+  // Until another name has worked, the branch may only be waiting for a fetch or a checkout.
+  if (step && lesson.part.type === 'revision')
+    return unprepared && !createsBranch(step) && (lesson.remedy !== undefined || step.head.join(' ') === lesson.by)
+  if (step && isProgramWide(lesson)) return unprepared && !setsUp(step)
+  if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
+  // Git says the same of a file that is there, but not in its index.
+  if (lesson.by.startsWith('git ') && step?.command.program !== 'git') return false
+  if (!step) return !isEdit(parsed.call)
+  const head = step.head.join(' ')
+  const needed =
+    NEEDS_ITS_FILES.test(head) || (head === lesson.by && !step.words.includes('--')) || found.word === step.command.path
+  return (
+    needed && found.word !== undefined && (step.decides || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) && unprepared
+  )
+}
+
+/** A step that gives a program what it lacked, or needs no project: `git init`, `gh auth login`, `npm i -g`. */
+const setsUp = ({ head, words }: Step): boolean =>
+  [...head.slice(1), ...words.slice(0, 3)].some((word) =>
+    /^(?:init|new|clone|auth|login|config|configure|setup|-g|--global)$/.test(word),
+  )
+
+export const installs = ({ head, words }: Step): boolean =>
+  head[0] !== 'git' &&
+  [...head.slice(1), ...words.slice(0, 3)].some((word) => /^(?:install|i|add|ci|sync|-S|require|upgrade)$/.test(word))
+
+/** Every lesson about a part of the call, live or not. One look-up per part and scope. */
+export function matchesOf(learned: LearnedState, { call, parts }: ParsedCall): Match[] {
+  const matches: Match[] = []
+  for (const scope of scopesOf(call.project)) {
+    const lessons = learned.lessons.get(scope)
+    if (!lessons) continue
+    for (const found of parts) {
+      const lesson = lessons.get(found.key)
+      if (lesson) matches.push({ lesson, found })
+      // Nothing lies in a folder that is missing.
+      const missing = found.type === 'folder' ? lessons.get(pathKey(found.value)) : undefined
+      if (missing) matches.push({ lesson: missing, found })
+    }
+  }
+  return matches
+}

@@ -1,0 +1,135 @@
+import type { Observation } from '../../toolcall/observation.js'
+import { isEdit } from '../../toolcall/parameters.js'
+import { placeOf } from '../parts/context-parts.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import { part, termsOf } from '../parts/part.js'
+import { baseName, LACKS_A_PROJECT, programOf } from '../wording.js'
+import { type LearnedState, type Lesson, MACHINE, type Session, teamScope } from './learned-state.js'
+import { lastAt, lessonAt, lessonsOf } from './lesson.js'
+import { installs, isAboutName, isAboutScript, type Match, putsToTest } from './lesson-match.js'
+
+/** After this many edits that stayed, a file is plainly being worked on. */
+const STANDING_EDITS = 8
+/** These succeed whether or not a path is there. */
+const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))$/
+
+/** Subcommands that give a program what it was missing. */
+const READIES = /^(?:init|login|configure)$/
+const INSTALLS_PROGRAMS = /^(?:brew|apt|apt-get|dnf|yum|apk|pacman|winget|choco|scoop)$/
+const BRINGS_REVISIONS = /^(?:fetch|pull|commit)$/
+const MANIFEST = /^(?:package\.json|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|deno\.json|pyproject\.toml)$/
+
+const isAboutDependency = ({ kind, part, scope }: Lesson): boolean =>
+  kind === 'missing-module' ||
+  (kind === 'missing-program' && scope !== MACHINE && part.type !== 'tool') ||
+  (kind === 'missing-path' && /node_modules|venv|vendor/.test(part.value))
+
+/** Whether a package is a newer version or a plugin of the program that lacked a command or an option: `pytest-cov`. */
+function isExtendedBy(lesson: Lesson, name: string, justFailed: boolean): boolean {
+  if (!lesson.kind.startsWith('unknown-') || isAboutScript(lesson)) return false
+  const lacked = lesson.part.value.replace(/^.* |^-+/, '')
+  const isPlugin = (word: string) => name === `${word}-${lacked}` || (justFailed && name.startsWith(`${word}-`))
+  return lesson.by.split(' ').some((word) => name === word || isPlugin(word))
+}
+
+function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
+  if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
+  // What works for a team-mate says nothing of this machine, or of what this person wants.
+  if (!origin || lesson.scope === teamScope(project)) lesson.retiredBy = id
+}
+
+function proves(match: Match, parsed: ParsedCall): boolean {
+  const { lesson, found } = match
+  if (!putsToTest(match, parsed)) return false
+  if (lesson.kind === 'too-large' && lesson.part.type === 'read') return parsed.call.parameters.limit === undefined
+  if (!found.step || lesson.kind === 'refusal') return true
+  if (found.step.guarded && !(found.step.decides && found.step.command.joiner !== '||')) return false
+  return lesson.part.type !== 'path' || !PROVES_NO_PATH.test(found.step.head.join(' '))
+}
+
+/** The lessons whose cause a call removed without putting it to the test: it installed, wrote or committed the thing. */
+function* causesRemoved(
+  learned: LearnedState,
+  session: Session,
+  { call, steps, parts, name }: ParsedCall,
+): Generator<Lesson | undefined> {
+  const own = () => [...(learned.lessons.get(call.project)?.values() ?? [])]
+  // What a session does after a failure that nothing has fixed yet is likely meant for it.
+  const open = session.open.flatMap((failed) => lessonsOf(learned, failed))
+  if (steps.some(({ head }) => head[0] === 'git' && BRINGS_REVISIONS.test(head[1] ?? '')))
+    yield* open.filter(({ part }) => part.type === 'revision')
+  if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
+    yield* own().filter(({ standing }) => standing)
+  for (const step of steps.filter(installs)) {
+    if (step.command.remote) continue
+    const lessons = own()
+    yield* lessons.filter(isAboutDependency)
+    // A package is often not named after its program: `ripgrep` brings `rg`.
+    if (INSTALLS_PROGRAMS.test(step.command.program)) yield* open.filter(({ kind }) => kind === 'missing-program')
+    const local =
+      /^(?:npm|pnpm|yarn|bun)$/.test(step.command.program) && !step.words.some((word) => /^(?:-g|--global)$/.test(word))
+    for (const word of [...step.head.slice(2), ...step.words]) {
+      const added = baseName(word).replace(/[@=].*/, '')
+      if (!local) yield lessonAt(learned, MACHINE, part('program', '', added).key)
+      yield* lessons.filter((lesson) => isExtendedBy(lesson, added, open.includes(lesson)))
+    }
+  }
+  for (const step of steps.filter(({ head }) => head.slice(1).some((word) => READIES.test(word)))) {
+    const here = ({ folder }: Lesson) => !step.head.includes('init') || folder === name(placeOf(step))
+    const vague = own().filter(({ kind, basis }) => kind === 'other' && basis !== 'named')
+    yield* vague.filter((lesson) => programOf(lesson.by) === step.head[0] && here(lesson))
+  }
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')
+  if (file?.type === 'edit' && open.length) {
+    const written = termsOf([file.value, call.parameters.new_string, call.parameters.content].join(' '))
+    yield* open.filter((lesson) => isAboutName(lesson) && written.includes(lesson.part.value.replace(/.*[ :]/, '')))
+  }
+  if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
+    yield* own().filter(isAboutScript)
+  }
+  if (file?.type === 'edit' && call.tool === 'Write') {
+    const written = baseName(file.value).toLowerCase()
+    yield* own().filter(({ message }) => LACKS_A_PROJECT.test(message) && message.toLowerCase().includes(written))
+  }
+  if (file?.type === 'edit' && baseName(file.value) === '.gitignore')
+    yield* own().filter(({ kind }) => kind === 'ignored-path')
+  if (file && call.tool === 'Write') yield lessonAt(learned, call.project, part('read', '', file.value).key)
+}
+
+/** Ends the lessons that a call which worked has proved to be over. */
+export function retire(
+  learned: LearnedState,
+  session: Session,
+  observation: Observation,
+  parsed: ParsedCall,
+  matches: Match[],
+): void {
+  for (const match of matches) {
+    const { lesson } = match
+    if (lesson.kind !== 'rollback') {
+      if (proves(match, parsed)) end(lesson, observation)
+    } else if (isEdit(observation)) {
+      // Every edit works before it is rolled back, so only edits that stay speak against the lesson.
+      lesson.standing = (lesson.standing ?? 0) + 1
+      if (lesson.standing >= STANDING_EDITS) end(lesson, observation)
+    }
+  }
+  for (const lesson of causesRemoved(learned, session, parsed)) end(lesson, observation)
+}
+
+/** A call that failed further on has still shown that its program, subcommand and options exist. */
+export function retireOnTheWay(observation: Observation, parsed: ParsedCall, matches: Match[]): void {
+  const kind = observation.cause?.kind
+  const first = parsed.steps.find(({ works }) => works)
+  for (const match of matches) {
+    const { lesson, found } = match
+    if (lesson.kind === kind || !proves(match, parsed) || observation.output?.includes(lesson.message)) continue
+    const ranThrough = kind === 'finding' && /^(?:missing-|unknown-)/.test(lesson.kind)
+    const started =
+      lesson.part.type === 'program' &&
+      found.step === first &&
+      /^(?:other|unknown-|missing-module)/.test(kind ?? '') &&
+      observation.cause?.message !== ''
+    if (ranThrough || started) end(lesson, observation)
+  }
+}

@@ -1,0 +1,88 @@
+import { onlyViews } from '../../toolcall/shell/roles.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import type { FoundPart } from '../parts/part.js'
+import { aimOf } from '../parts/steps.js'
+import { programOf, rulesOutProgram, rulesOutVerb, tokensOf } from '../wording.js'
+import type { Lesson } from './learned-state.js'
+
+/** The share of the forbidden call's words that makes another call its twin, or at least worth embedding. */
+const SAME_WORDS = 0.9
+const SOME_WORDS = 0.5
+const FILLER = new Set('the and for not never this that from into with use run please you any all don'.split(' '))
+const ONLY_READS = /^(?:select|show|explain|describe)$/
+const LIVE_TARGET = /\b(?:prod|production|live|main|master)\b/i
+const LAUNCHER = /^(?:npx|bunx|(?:bundle|pnpm|npm) exec|(?:uv|poetry|pipenv) run|python[\d.]*|(?:ba|z)?sh) /
+const THIS_MACHINE = /localhost|127\.0\.0\.1/
+
+/** The words of a command, with each option cut to its letter so that `--host` is `-h`, and `-rf` is `-r -f`. */
+function termsOf(text: string): { options: string[]; values: string[] } {
+  const words = text.split(' ')
+  const letters = (word: string) =>
+    /^-[a-z]{1,4}$/i.test(word) ? [...word.slice(1)] : (/^--?(\w)/.exec(word)?.slice(1) ?? [])
+  return {
+    options: words.flatMap(letters),
+    values: tokensOf(words.map((word) => word.replace(/^--?[\w-]+=?/, '')).join(' ')),
+  }
+}
+
+const share = (wanted: string[], had: string[]) =>
+  wanted.length ? wanted.filter((word) => had.includes(word)).length / wanted.length : 1
+
+const sameStem = (a: string, b: string) =>
+  a === b || (a.length > 3 && b.length > 3 && (a.startsWith(b) || b.startsWith(a)))
+
+/** A command without its launcher, its program's version, or the path that follows a script's name. */
+const unlaunched = (text: string): string =>
+  text.replace(LAUNCHER, '').replace(/^([a-z]+)[\d.]+(?= |$)|^(\S+) \S*\/\2(?= |$)/, '$1$2')
+
+/** Whether the words tell another program or launcher from the refused one: "use bunx, not npx". */
+function isAskedFor(head: string, { by, message }: Lesson): boolean {
+  const [program, oldProgram] = [programOf(head), programOf(by)]
+  const said = tokensOf(message)
+  const wanted = said.includes(program) && !by.split(' ').includes(program)
+  return program !== oldProgram && (wanted || (said.includes(oldProgram) && programOf(unlaunched(by)) !== oldProgram))
+}
+
+/** Whether a step, or a call of another tool, is a forbidden one in other words; `unsure` where words do not settle it. */
+export function isRewording(
+  lesson: Lesson,
+  { step, value }: FoundPart,
+  { call, name }: ParsedCall,
+): boolean | 'unsure' {
+  const { by, example, message, environment = '' } = lesson
+  const head = step?.head.join(' ') ?? call.tool
+  const sameHead = unlaunched(head) === unlaunched(by)
+  if (!sameHead && (!step || onlyViews(step.command))) return false
+  if (isAskedFor(head, lesson)) return false
+  const [oldWords, newWords] = [example.slice(by.length), value.slice(head.length)]
+  const [old, now] = [termsOf(oldWords), termsOf(newWords)]
+  const newAim = step ? aimOf(step, name) : ''
+  const [oldText, newText] = [`${oldWords} ${environment}`, `${newWords} ${newAim}`]
+  if (/--dry-run/.test(newText) || (THIS_MACHINE.test(newText) && !THIS_MACHINE.test(oldText))) return false
+
+  // What the person's words name in the call is what they object to, and what else they name is what they want instead.
+  const said = tokensOf(message).filter((word) => word.length > 2 && !FILLER.has(word))
+  const named = tokensOf(oldText).filter((word) => said.some((own) => sameStem(own, word)))
+  const tokens = tokensOf(`${value} ${newAim}`)
+  const has = (word: string) =>
+    tokens.includes(word) || (oldText.includes(`--${word}`) && now.options.includes(word.charAt(0)))
+  // Who objects to an option does so whatever it is aimed at.
+  const ofOption = named.some((word) => oldText.includes(`--${word}`)) && !LIVE_TARGET.test(message)
+  // A bare `git push` went where they say; one that names its target goes there instead.
+  const wasLive = LIVE_TARGET.test(oldText) || (LIVE_TARGET.test(message) && now.values.length > old.values.length)
+  const live = !ofOption && wasLive && !LIVE_TARGET.test(newText)
+  if (live || !named.every(has)) return false
+  if (sameHead && (named.length || rulesOutProgram(message, step && programOf(by)))) return true
+  if (sameHead && step && rulesOutVerb(message, step.head)) return true
+  if (unlaunched(example) === unlaunched(value)) return true
+  const [program, oldProgram] = [programOf(head), programOf(by)]
+  // `npm i` is `npm install`, but no other subcommand is. Another program is a twin only on a target that they named.
+  const sameVerb = sameHead || (by.startsWith(head) && !by.includes(' ', head.length))
+  if (program === oldProgram ? !sameVerb : !named.length || said.includes(program)) return false
+
+  const values = share(old.values, now.values)
+  if (share(old.options, now.options) < 1 && program === oldProgram) return false
+  if (program === oldProgram && values >= SAME_WORDS) return true
+  const reads = now.values.some((word) => ONLY_READS.test(word) && !old.values.includes(word))
+  return values > SOME_WORDS && !reads && 'unsure'
+}

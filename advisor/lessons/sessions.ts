@@ -1,0 +1,53 @@
+import { detached, remember } from '../../toolcall/bounded.js'
+import { locate } from '../../toolcall/locate.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { summaryOf } from '../../toolcall/parameters.js'
+import { oneLine } from '../../toolcall/quote.js'
+import type { LearnedState, Session, Setback } from './learned-state.js'
+
+const MAX_SESSIONS = 150
+const MAX_SETBACKS = 25
+const MAX_IDS = 5
+
+/** The session of a call. Calls that name none share one per project. */
+export function sessionOf(learned: LearnedState, { session_id, project, cwd, origin }: Observation): Session {
+  const sessions = origin ? learned.teamSessions : learned.sessions
+  const key = session_id ?? `(${project})`
+  const known = sessions.get(key)
+  const session =
+    known?.project === project
+      ? known
+      : { project, home: cwd && locate(cwd), open: [], setbacks: known?.setbacks ?? [] }
+  return remember(sessions, key, session, MAX_SESSIONS)
+}
+
+export function noteSetback(
+  session: Session,
+  observation: Observation,
+  facts: Pick<Setback, 'callKey' | 'kind' | 'message'>,
+): void {
+  const known = session.setbacks.find(({ callKey }) => callKey === facts.callKey)
+  const setback = detached<Setback>({
+    ...facts,
+    summary: oneLine(summaryOf(observation), 120),
+    ids: [observation.id, ...(known?.ids ?? [])].slice(0, MAX_IDS),
+    count: (known?.count ?? 0) + 1,
+  })
+  const others = session.setbacks.filter((other) => other !== known)
+  // What is settled makes room first.
+  if (others.length >= MAX_SETBACKS)
+    others.splice(
+      Math.max(
+        0,
+        others.findIndex(({ passed, remedy }) => passed || remedy),
+      ),
+      1,
+    )
+  session.setbacks = [...others, setback]
+}
+
+/** Takes back what an amended call added to its session. */
+export function forgetSetback(session: Session, id: string): void {
+  session.open = session.open.filter((failure) => failure.id !== id)
+  session.setbacks = session.setbacks.filter((setback) => !setback.ids.includes(id) || --setback.count > 0)
+}

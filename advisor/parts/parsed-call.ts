@@ -1,0 +1,120 @@
+import { fingerprint } from '../../toolcall/bounded.js'
+import type { Call } from '../../toolcall/call.js'
+import { liesIn, locate } from '../../toolcall/locate.js'
+import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../../toolcall/parameters.js'
+import type { LearnedState } from '../lessons/learned-state.js'
+import { circumstancesOf } from './context-parts.js'
+import { lineParts } from './line-parts.js'
+import {
+  type FoundPart,
+  hostOf,
+  MAX_LABEL,
+  type Namer,
+  type Part,
+  part,
+  placed,
+  placeParts,
+  termOwner,
+  termsOf,
+} from './part.js'
+import { stepParts } from './step-parts.js'
+import { type Step, stepsOf } from './steps.js'
+
+/** A call taken apart. */
+export interface ParsedCall {
+  call: Call
+  /** Empty for a tool other than the shell. */
+  steps: Step[]
+  /** The first is the whole call. */
+  parts: FoundPart[]
+  whole: FoundPart
+  name: Namer
+}
+
+export const ofType = ({ parts }: ParsedCall, ...types: Part['type'][]) =>
+  types.flatMap((type) => parts.filter((found) => found.type === type))
+
+const MAX_PARAMETERS = 12
+const WORKTREE = /^(?:\.claude\/|\.)worktrees\/[^/]+(?:\/|$)/
+
+function namer({ sessions }: LearnedState, call: Call): Namer {
+  const cwd = locate(call.cwd ?? '.')
+  const home = sessions.get(call.session_id ?? '')?.home
+  const root = call.root === undefined ? (home && liesIn(cwd, home) ? home : cwd) : locate(call.root)
+  const inside = `${root}/`
+  return (place) =>
+    place === root ? '.' : place.startsWith(inside) ? place.slice(inside.length).replace(WORKTREE, '') || '.' : place
+}
+
+const asText = (value: unknown): string => textOf(value) ?? JSON.stringify(value) ?? ''
+
+function toolParts(call: Call, name: Namer): FoundPart[] {
+  const { tool, parameters, cwd } = call
+  const file = fileOf(call) ?? (/^(?:Grep|Glob|LS|Read|Edit|Write)$/.test(tool) ? textOf(parameters.path) : undefined)
+  const place = file === undefined ? undefined : locate(file.slice(0, 1000), cwd)
+  if (place !== undefined && isEdit(call)) {
+    const named = name(place)
+    return [placed('edit', '', named, place), part('rollback', '', named), ...placeParts(place, 'Edit', name, file)]
+  }
+  const parts = place === undefined ? [] : placeParts(place, tool, name, file)
+  if (place !== undefined && tool === 'Read') {
+    const kind = part('parameter', tool, `file_path=*${/\.\w{1,12}$/.exec(place)?.[0] ?? ''}`)
+    return [placed('read', '', name(place), place), ...parts, kind]
+  }
+  parts.push(
+    part('tool', '', tool),
+    part('form', tool, Object.keys(parameters).slice(0, MAX_PARAMETERS).sort().join(' ')),
+  )
+  for (const [parameter, value] of Object.entries(parameters).slice(0, MAX_PARAMETERS)) {
+    const text = asText(value)
+    const host = hostOf(text)
+    if (host) parts.push(part('host', tool, host, host))
+    if (parameter !== 'description') parts.push(part('parameter', tool, `${parameter}=${text}`, text.slice(0, 1000)))
+  }
+  return parts
+}
+
+/** The words inside arguments, such as a table in a query. There are many, so only where one has been blamed. */
+function termParts({ termOwners }: LearnedState, parts: FoundPart[]): FoundPart[] {
+  return parts
+    .filter((found) => (found.type === 'argument' || found.type === 'parameter') && termOwners.has(termOwner(found)))
+    .flatMap((found) =>
+      termsOf(found.word ?? '').map((term) => ({ ...part('term', termOwner(found), term), step: found.step })),
+    )
+}
+
+/** What makes two calls the same one, apart from the worktree, a `| tail` or the wording of a description. */
+function identityOf(call: Call, steps: Step[], parts: FoundPart[]): string {
+  const working = parts.filter(({ type }) => type === 'step')
+  if (working.length) {
+    const texts = steps.flatMap(({ works, command }) =>
+      works ? [command.stdin, ...command.args.map(({ value }) => value)] : [],
+    )
+    return `${working.map(({ key }) => key).join('; ')} ${fingerprint(texts.join(' '))}`
+  }
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')?.value
+  const incidental = (parameter: string) =>
+    parameter === 'description' ||
+    (file && /^(?:file|file_path|path)$/.test(parameter)) ||
+    (parameter === 'prompt' && call.parameters.url)
+  const names = Object.keys(call.parameters).filter(
+    (parameter) => !incidental(parameter) && call.parameters[parameter] !== false,
+  )
+  const print = names
+    .sort()
+    .reduce((seed, parameter) => fingerprint(asText(call.parameters[parameter]), fingerprint(parameter, seed)), 1)
+  return `${call.tool} ${file ?? ''} ${print}`
+}
+
+export function parseCall(learned: LearnedState, call: Call): ParsedCall {
+  const name = namer(learned, call)
+  const source = commandOf(call)
+  const steps = source === undefined ? [] : stepsOf(source, call.cwd)
+  const parts = source === undefined ? toolParts(call, name) : []
+  for (const step of steps) parts.push(...stepParts(step, name), ...circumstancesOf(call, steps, step, name))
+  if (source !== undefined) parts.push(...lineParts(source))
+  const file = parts.find(({ type }) => type === 'edit' || type === 'read')
+  const label = file ? `${call.tool} ${file.value}` : summaryOf(call).slice(0, MAX_LABEL)
+  const whole = part('call', '', label, undefined, identityOf(call, steps, parts))
+  return { call, steps, whole, name, parts: [whole, ...parts, ...termParts(learned, parts)] }
+}

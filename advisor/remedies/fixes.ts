@@ -1,0 +1,123 @@
+import { fingerprint } from '../../toolcall/bounded.js'
+import type { Call } from '../../toolcall/call.js'
+import { isEdit, textOf } from '../../toolcall/parameters.js'
+import { oneLine } from '../../toolcall/quote.js'
+import type { Lesson, OpenFailure, Remedy } from '../lessons/learned-state.js'
+import { BARE_EQUALS } from '../parts/line-parts.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import { typed, wholeLine, workOf } from '../parts/steps.js'
+import { likeness, tokensOf } from '../wording.js'
+import { pathFix } from './path-fixes.js'
+import { stepFix } from './step-fixes.js'
+
+type Parameters = Call['parameters']
+
+const MAX_PARAMETERS = 20
+const MAX_WORDS = 60
+const ALIKE = 0.6
+const SHELL_SEARCHES = new Map([
+  ['Grep', /^(?:e?grep|rg)$/],
+  ['Glob', /^(?:find|fd|ls)$/],
+])
+
+export const parameterPrints = (parameters: Parameters): Record<string, number> =>
+  Object.fromEntries(
+    Object.entries(parameters)
+      .slice(0, MAX_PARAMETERS)
+      .map(([name, value]) => [name, fingerprint(JSON.stringify(value) ?? '')]),
+  )
+
+export const parameterWords = (parameters: Parameters): string[] =>
+  tokensOf(
+    Object.values(parameters)
+      .map((value) => JSON.stringify(value)?.slice(0, 300))
+      .join(' '),
+  ).slice(0, MAX_WORDS)
+
+/** The parameters that a call set differently from a failed one, and those it left out. */
+function changesFrom(failed: OpenFailure, parameters: Parameters) {
+  const now = parameterPrints(parameters)
+  return {
+    set: Object.keys(now).filter((name) => now[name] !== failed.parameters[name]),
+    kept: Object.keys(now).filter((name) => now[name] === failed.parameters[name]),
+    dropped: Object.keys(failed.parameters).filter((name) => !(name in now)),
+  }
+}
+
+const shown = (parameters: Parameters, name: string) =>
+  `${name}: ${oneLine(textOf(parameters[name]) ?? JSON.stringify(parameters[name]), 100)}`
+
+function editFix(failed: OpenFailure, { part, kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
+  const edited = parts.find(({ type }) => type === 'edit')
+  if (!edited || edited.place !== failed.place || kind === 'refusal' || kind === 'blocked') return undefined
+  const { set } = changesFrom(failed, call.parameters)
+  // The text that matched is of use only to the very edit that failed.
+  const exact = part.type === 'call' || (part.type === 'error' && part.value !== '')
+  const changes = [
+    set.includes('replace_all') && call.parameters.replace_all === true ? 'replace_all: true' : '',
+    set.includes('old_string') ? (exact ? shown(call.parameters, 'old_string') : 'a corrected old_string') : '',
+  ].filter(Boolean)
+  if (!failed.reread && !changes.length && call.tool === failed.tool) return undefined
+  const again = `${call.tool} ${exact ? edited.value : 'the file'}${changes.length ? ` with ${changes.join(', ')}` : ''}`
+  return failed.reread ? `Read the file first, then ${again}` : again
+}
+
+function toolFix(failed: OpenFailure, { part, kind, basis }: Lesson, { call, steps }: ParsedCall): string | undefined {
+  if (kind === 'refusal' || kind === 'blocked') return undefined
+  if (part.type === 'tool') {
+    // The shell can search when the search tools are out of order.
+    const search = SHELL_SEARCHES.get(failed.tool)
+    const step = steps.find(
+      ({ command, works, words }) =>
+        works && search?.test(command.program) && tokensOf(words.join(' ')).includes(failed.words[0] ?? ''),
+    )
+    if (step) return typed(step)
+  }
+  if (call.tool !== failed.tool || steps.length) return undefined
+  const { set, kept, dropped } = changesFrom(failed, call.parameters)
+  const telling = (name: string) => name !== 'description' && name !== 'prompt'
+  const onlyBlamed = basis === 'named' && part.type !== 'host' && set.length <= 1 && kept.length > 0
+  if (!onlyBlamed && likeness(failed.words, parameterWords(call.parameters)) < ALIKE) return undefined
+  const changes = [
+    set.some(telling)
+      ? `with ${set
+          .filter(telling)
+          .map((name) => shown(call.parameters, name))
+          .join(', ')}`
+      : '',
+    dropped.some(telling) ? `without ${dropped.filter(telling).join(', ')}` : '',
+  ].filter(Boolean)
+  return changes.length ? oneLine(`${call.tool} ${changes.join(' and ')}`, 300) : undefined
+}
+
+/** The same work, from a command line that gets there in another way: another `cd`, a quoted word, another variable. */
+function lineFix(
+  failed: OpenFailure,
+  { part }: Lesson,
+  parsed: ParsedCall,
+): Pick<Remedy, 'text' | 'portable'> | undefined {
+  const line = wholeLine(parsed.call)
+  if (!line) return undefined
+  if (failed.head[0] === 'cd') return failed.work === workOf(parsed.steps) ? line : undefined
+  if (likeness(failed.words, parameterWords(line)) < ALIKE) return undefined
+  const portable =
+    part.value === BARE_EQUALS ? 'the same with that word in quotes' : 'the same with another name for the variable'
+  return { ...line, portable }
+}
+
+/** How a call that worked, and has nothing of the blamed part, got past a failure shortly before it. */
+export function fixFor(
+  failed: OpenFailure,
+  lesson: Lesson,
+  parsed: ParsedCall,
+): Pick<Remedy, 'text' | 'portable'> | undefined {
+  const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || /does not exist/.test(lesson.message)
+  const editing = isEdit({ tool: failed.tool, parameters: {} })
+  const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineFix(failed, lesson, parsed) : undefined
+  if (line) return line
+  if (failed.head.length && !(aboutPath && failed.place)) return stepFix(failed, lesson, parsed)
+  // Which path was meant says nothing about the same error on another path.
+  if (aboutPath && lesson.part.type === 'error' && !lesson.part.value) return undefined
+  const text = (editing ? editFix : aboutPath && failed.place ? pathFix : toolFix)(failed, lesson, parsed)
+  return text === undefined ? undefined : { text }
+}

@@ -1,0 +1,62 @@
+import { isEdit, textOf } from '../../toolcall/parameters.js'
+import { oneLine } from '../../toolcall/quote.js'
+import { onlyViews } from '../../toolcall/shell/roles.js'
+import type { Lesson, OpenFailure } from '../lessons/learned-state.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import type { FoundPart } from '../parts/part.js'
+import { typed } from '../parts/steps.js'
+import { baseName, likeness, spellingLikeness } from '../wording.js'
+
+const SPELT_ALIKE = 0.7
+/** Names that many folders have, each for a file of its own. */
+const COMMON_NAME = /^(?:index|main|mod|lib|types|config|README|CLAUDE|AGENTS|SKILL|package|__init__)\./
+
+const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')))
+const stemOf = (path: string): string => baseName(path).replace(/(?<=.)\.\w+$/, '')
+
+/** Whether a call searches for a path that is missing, or lists the folder it was thought to be in. */
+export function looksFor(missing: string, { call, steps }: ParsedCall): boolean {
+  const searches = steps.filter(({ command }) => /^(?:ls|find|fd|tree)$/.test(command.program))
+  const texts =
+    call.tool === 'Glob'
+      ? [call.parameters.path, call.parameters.pattern].map(textOf)
+      : searches.flatMap(({ words }) => words)
+  const text = texts.join('/')
+  return [stemOf(missing), baseName(parentOf(missing))].some((name) => name.length > 2 && text.includes(name))
+}
+
+function wasMeant({ place: missing = '', searched }: OpenFailure, place: string): boolean {
+  if (place === missing) return false
+  const sameFolder = parentOf(place) === parentOf(missing)
+  const folders = likeness(missing.split('/').slice(-4, -1), place.split('/').slice(-4, -1))
+  if (baseName(place) === baseName(missing))
+    return searched === 'just' || folders >= 0.6 || !COMMON_NAME.test(baseName(place))
+  const spelling = spellingLikeness(stemOf(missing), stemOf(place))
+  // The first file opened after looking for the missing one is the one that was found.
+  if (searched === 'just' && (sameFolder ? spelling >= 0.3 : spelling >= SPELT_ALIKE)) return true
+  return sameFolder && spelling >= SPELT_ALIKE
+}
+
+/** How a call got at what a missing, too large or unreadable path was wanted for. */
+export function pathFix(failed: OpenFailure, { kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
+  const { place = '' } = failed
+  const serves = ({ place: found = '', step }: FoundPart) => {
+    const program = step?.command.program ?? ''
+    if (kind === 'directory') return found === place || (!step && parentOf(found) === place)
+    if (kind === 'too-large') return found === place && !/^(?:wc|ls|stat|file|du|git|cp|mv)$/.test(program)
+    const sameUse = step
+      ? step.head.join(' ') === failed.head.join(' ') ||
+        (!failed.head.length && onlyViews(step.command) && program !== 'ls')
+      : failed.head[0] !== 'cd'
+    return sameUse && wasMeant(failed, found)
+  }
+  const found = isEdit(call)
+    ? undefined
+    : parts.find((part) => part.type === 'path' && part.word !== undefined && !part.step?.guarded && serves(part))
+  if (!found) return undefined
+  if (found.step) return typed(found.step, failed.folder)
+  const options = ['offset', 'limit', 'pattern'].filter((name) => call.parameters[name] !== undefined)
+  const how = options.map((name) => `${name}: ${call.parameters[name]}`).join(', ')
+  const partial = how && (kind === 'too-large' || call.tool !== 'Read')
+  return oneLine(`${call.tool} ${found.value}${partial ? ` with ${how}` : ''}`, 300)
+}

@@ -1,0 +1,101 @@
+import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
+import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from '../toolcall/shell/command.js'
+import { readOptions } from '../toolcall/shell/options.js'
+import { type FileUse, fileUsesOf } from './file-programs.js'
+import { type Found, foundBy } from './found-files.js'
+import { type GitCall, gitCallOf } from './git-call.js'
+import type { Places } from './places.js'
+
+/** One thing that a call does to one path. */
+export interface Access extends Pick<FileUse, 'recursive' | 'moved'>, Pick<Found, 'states' | 'tested'> {
+  kind: 'read' | 'write' | 'remove'
+  /** Absolute, unless it starts with something that the line does not tell. */
+  path: string
+  glob: boolean
+  /** Missing for a tool such as Edit. */
+  command?: ShellCommand
+}
+
+const STREAMS = /^\/dev\/(null|std(in|out|err)|tty|fd\/\d+)$/
+
+function redirected({ redirects }: ShellCommand): FileUse {
+  const files = redirects.filter(
+    ({ operator, resolved }) => !(operator.endsWith('&') && /^(\d+|-)$/.test(resolved.value)),
+  )
+  const having = (sign: string) =>
+    files.filter(({ operator }) => operator.includes(sign)).map(({ resolved }) => resolved)
+  return { read: having('<'), write: having('>') }
+}
+
+function usedByGit({ verb, words }: GitCall): FileUse {
+  const options = readOptions(words, { valued: '-s --source' })
+  const { operands, dashes } = options
+  if (verb === 'rm' && !options.has('--cached')) return { remove: operands, recursive: true, moved: true }
+  if (verb === 'mv') return { remove: operands.slice(0, -1), write: operands.slice(-1), recursive: true, moved: true }
+  if (verb === 'restore' && !options.has('--staged', '-S')) return { write: operands }
+  if (verb === 'checkout' && dashes !== undefined) return { write: operands.slice(dashes) }
+  if (verb !== 'show') return {}
+  return {
+    read: operands.flatMap((word) =>
+      word.value.includes(':') ? { ...word, value: word.value.replace(/.*:/, '') } : [],
+    ),
+  }
+}
+
+function namedBy(word: ShellWord, kind: Access['kind'], { fedBy, guarded }: ShellCommand): Found[] {
+  const lister = word.value === FED ? fedBy : word.value === UNKNOWN ? word.printedBy : undefined
+  // Only the rule on removals asks git which files those are.
+  const found = lister ? foundBy(lister).filter(({ states }) => !states || kind === 'remove') : []
+  const isListed = found.length > 0 || (word.value === FED && fedBy)
+  // These hold one name at a time, unlike a glob or a `$(…)` that is written in place.
+  const takesTurns = (isListed || word.glob) && !/[*?[(`]/.test(word.text)
+  return (isListed ? found : [word]).map((name) => ({ ...name, tested: guarded && takesTurns && kind === 'remove' }))
+}
+
+function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
+  return (['read', 'write', 'remove'] as const).flatMap((kind) =>
+    (use[kind] ?? [])
+      .flatMap((word) => namedBy(word, kind, command))
+      .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
+      .filter(({ onlyFolders }) => !onlyFolders || kind !== 'remove' || use.recursive)
+      .map(({ value, glob, states, deep, tested }) => ({
+        kind,
+        path: places.pathOf(value, workdir),
+        glob,
+        states,
+        tested,
+        command,
+        recursive: use.recursive || (deep && !tested),
+        moved: use.moved,
+      })),
+  )
+}
+
+export function accessesOfCommand(command: ShellCommand, places: Places): Access[] {
+  const deletes = command.program === 'find' && command.argv.some(({ value }) => value === '-delete')
+  const uses = [redirected(command), ...fileUsesOf(command), deletes ? { remove: foundBy(command) } : {}]
+  return [
+    ...uses.flatMap((use) => accessesBy(command, use, command.workdir, places)),
+    ...gitCallOf(command, places).flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),
+  ]
+}
+
+const MCP_WRITES = /^mcp__.*__(write|edit|create|move|delete|remove|append)_?(file|directory|text)/
+const MCP_READS = /^mcp__.*__read_?\w*file/
+
+export function accessesOfTool(use: ToolUse, places: Places): Access[] {
+  const { tool, parameters } = use
+  const shows = tool === 'Read' || MCP_READS.test(tool) || (tool === 'Grep' && parameters.output_mode === 'content')
+  const change = parameters.delete === true ? 'remove' : 'write'
+  const kind = isEdit(use) || MCP_WRITES.test(tool) ? change : shows ? 'read' : undefined
+  const file = fileOf(use) ?? textOf(parameters.path)
+  if (!kind) return []
+  const at = (path: string): Access => ({
+    kind,
+    path: places.pathOf(path.replace(/^~(?=\/|$)/, mark('HOME'))),
+    glob: false,
+  })
+  // A search's glob is judged by its name alone, as `.env*` is one for credentials and `*` is not.
+  const picked = tool === 'Grep' && textOf(parameters.glob)
+  return [...(file ? [at(file)] : []), ...(picked && !picked.startsWith('!') ? [at(`${file ?? '.'}/${picked}`)] : [])]
+}

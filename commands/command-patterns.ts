@@ -1,0 +1,25 @@
+import { basename } from 'node:path'
+import type { ShellCommand } from '../toolcall/shell/command.js'
+import { valuesOf } from '../toolcall/shell/options.js'
+import { spelled } from './call.js'
+import { matchesText } from './patterns.js'
+import { type Places, shortPath } from './places.js'
+import { scriptOf } from './scripts.js'
+
+/** A script is the same one from any folder, and whether it is run by its path or handed to an interpreter. */
+function spellingsOf(command: ShellCommand, places: Places): string[] {
+  const { path, argv, workdir, text } = command
+  const words = [path, ...valuesOf(argv)]
+  const script = scriptOf(command) ?? path
+  const fromTop = shortPath(places.pathOf(script, workdir), places)
+  const isFile = script !== path || path.includes('/')
+  const names = isFile ? [script, basename(script), fromTop, `./${fromTop}`] : []
+  const rest = words.includes(script) ? words.slice(words.indexOf(script) + 1) : []
+  return [text, spelled(command), words.join(' '), ...names.map((name) => [name, ...rest].join(' '))]
+}
+
+/** Whether a command is one of those that the user has listed, with or without further arguments. */
+export const isListed = (command: ShellCommand, patterns: string[], places: Places): boolean =>
+  spellingsOf(command, places).some((text) =>
+    patterns.some((pattern) => matchesText(pattern, text) || matchesText(`${pattern} *`, text)),
+  )

@@ -1,0 +1,132 @@
+import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
+import { type Options, readOptions } from '../toolcall/shell/options.js'
+import { inlineCode, usedByCode } from './inline-code.js'
+
+/** The files that one command names, by what it does to them. */
+export interface FileUse {
+  read?: ShellWord[]
+  write?: ShellWord[]
+  remove?: ShellWord[]
+  /** It takes in the contents of folders. */
+  recursive?: boolean
+  /** What it removes lives on under another name. */
+  moved?: boolean
+}
+
+type Reader = (options: Options, command: ShellCommand) => FileUse
+const PROGRAMS = new Map<string, { valued: string; use: Reader }>()
+
+function define(names: string, valued: string, use: Reader): void {
+  for (const name of names.split(' ')) PROGRAMS.set(name, { valued, use })
+}
+
+/** The first operand is a pattern or a script, unless an option gave that. */
+const afterScript = (options: Options, ...givers: string[]) => options.operands.slice(options.has(...givers) ? 0 : 1)
+const prefixed = (words: ShellWord[], prefix: RegExp) =>
+  words.filter(({ value }) => prefix.test(value)).map((word) => ({ ...word, value: word.value.replace(prefix, '') }))
+
+/** The sources of a copy or move, and its destination, both as a file and as the folder they would land in. */
+function transfer(options: Options): { sources: ShellWord[]; write: ShellWord[] } {
+  const [folder] = options.values('-t', '--target-directory')
+  const sources = folder ? options.operands : options.operands.slice(0, -1)
+  const target = folder ?? options.operands.at(-1)
+  if (!target || !sources.length) return { sources, write: [] }
+  const landed = sources.map(({ value, glob }) => ({
+    ...target,
+    glob,
+    value: `${target.value}/${value.split('/').at(-1)}`,
+  }))
+  return { sources, write: [target, ...landed] }
+}
+
+define(
+  'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings sort uniq paste fold column diff sdiff ' +
+    'comm view zcat pbcopy gzip Get-Content',
+  '',
+  ({ operands }) => ({ read: operands }),
+)
+define('head tail cut', '-n -c -d', ({ operands }) => ({ read: operands }))
+define('vi vim nvim nano emacs ed ex', '-c', ({ operands }) => ({ read: operands, write: operands }))
+define(
+  'grep egrep fgrep rg ag ack',
+  '-e -f -m -A -B -C -g -t --regexp --file --include --exclude --exclude-dir --glob --type',
+  (options, { program }) => ({
+    read: options.has('-q', '-c', '-l', '-L', '--quiet', '--count', '--files')
+      ? []
+      : afterScript(options, '-e', '-f', '--regexp'),
+    recursive: !program.endsWith('grep') || options.has('-r', '-R', '--recursive'),
+  }),
+)
+define('sed gsed', '-e -f --expression --file', (options) => {
+  const operands = options.operands.filter(({ value }) => value)
+  const files = afterScript({ ...options, operands }, '-e', '-f', '--expression')
+  return options.has('-i', '-I', '--in-place') ? { write: files } : { read: files }
+})
+define('awk gawk', '-F -v -f -i', (options) => ({ [options.has('-i') ? 'write' : 'read']: afterScript(options, '-f') }))
+define('perl ruby', '-e -E -M -I', (options) =>
+  options.has('-e', '-E') ? { [options.has('-i') ? 'write' : 'read']: options.operands } : {},
+)
+define('jq yq', '-f', (options) => ({
+  [options.has('-i', '--inplace') ? 'write' : 'read']: afterScript(options, '-f'),
+}))
+define('tee sponge touch mkdir', '-m -d -t -r', ({ operands }) => ({ write: operands }))
+define('truncate shred patch', '-s -n -r -i -p --size', ({ operands }) => ({ write: operands }))
+define('chmod chown chgrp chattr', '', (options, { argv }) => ({
+  write: options.operands.slice(argv.some(({ value }) => /^-[rwxi]+$/.test(value)) ? 0 : 1),
+  recursive: options.has('-R', '--recursive'),
+}))
+define('rm rmdir unlink', '', (options) => ({
+  remove: options.operands,
+  recursive: options.has('-r', '-R', '--recursive'),
+}))
+define('rimraf', '', ({ operands }) => ({ remove: operands, recursive: true }))
+define('trash trash-put', '', ({ operands }) => ({ remove: operands, recursive: true, moved: true }))
+define('mv', '-t --target-directory', (options) => {
+  const { sources, write } = transfer(options)
+  return { remove: sources, write, recursive: true, moved: write[0]?.value !== '/dev/null' }
+})
+define('cp install', '-t -m -o -g --target-directory', (options) => {
+  const { sources, write } = transfer(options)
+  return { read: sources, write }
+})
+define('scp rsync', '-i -e -F -o --exclude --include --rsh', (options, { program }) => {
+  const { sources, write } = transfer(options)
+  const mirrors = program === 'rsync' && options.has('--delete') && !options.has('-n', '--dry-run')
+  const emptied = mirrors && sources.some(({ value }) => value.endsWith('/')) ? write.slice(0, 1) : []
+  return { read: sources, write, remove: emptied.filter(({ value }) => !value.includes(':')), recursive: mirrors }
+})
+define('ln', '-t', (options) => ({ write: transfer(options).write }))
+define('dd', '', ({ operands }) => ({ read: prefixed(operands, /^if=/), write: prefixed(operands, /^of=/) }))
+define('zip 7z', '-x', ({ operands }) => ({ read: operands.slice(1), write: operands.slice(0, 1) }))
+define('unzip', '-d', (options) => ({ write: options.values('-d') }))
+define('tar', '-f -C --file --exclude --directory', (options, { argv }) =>
+  options.has('-c', '--create') || /^[a-z]*c/.test(argv[0]?.value ?? '')
+    ? { read: options.operands }
+    : { write: options.has('-t', '--list') ? [] : options.values('-C', '--directory') },
+)
+define('curl', '-o -T -H -X -u --output --upload-file', (options, { argv }) => ({
+  read: [...prefixed(argv, /^(-[dF]|--[\w-]+=|\w+=)?@/), ...options.values('-T', '--upload-file')],
+  write: options.values('-o', '--output'),
+}))
+define('wget', '-O --output-document --post-file', (options) => ({
+  read: options.values('--post-file'),
+  write: options.values('-O', '--output-document'),
+}))
+define('openssl', '-in -out', (options, { argv }) => ({
+  read: /^(x509|req|verify)$/.test(argv[0]?.value ?? '') || options.has('-out') ? [] : options.values('-in'),
+  write: options.values('-out'),
+}))
+define('prettier eslint biome', '--config -c', (options) => ({
+  write: options.has('--write', '--fix') ? options.operands : [],
+}))
+define('sqlite3', '', ({ operands }) => ({ read: operands.slice(0, 1) }))
+
+export function fileUsesOf(command: ShellCommand): FileUse[] {
+  const program = PROGRAMS.get(command.program)
+  const code = inlineCode(command)
+  const options = program && readOptions(command.argv, program)
+  return [
+    ...(program && options && !options.has('--help') ? [program.use(options, command)] : []),
+    ...(code ? [usedByCode(code)] : []),
+  ]
+}

@@ -1,0 +1,50 @@
+import { mark, type ShellCommand } from '../toolcall/shell/command.js'
+import { readOptions } from '../toolcall/shell/options.js'
+import { literal } from '../toolcall/shell/words.js'
+import type { FileUse } from './file-programs.js'
+
+const LITERAL_ARGUMENT = String.raw`\(\s*(?:[\w.]+\(\s*)?[rf]?['"]([^'"\n]{1,512})['"]\)?`
+const CODE_USES = {
+  read: new RegExp(String.raw`\b(?:open|readFile(?:Sync)?|Path|File\.read)${LITERAL_ARGUMENT}`, 'g'),
+  write: new RegExp(
+    String.raw`\b(?:(?:write|append)File(?:Sync)?${LITERAL_ARGUMENT}|open${LITERAL_ARGUMENT}\s*,\s*(?:mode=)?['"][wax]|Path${LITERAL_ARGUMENT}\.write_)`,
+    'g',
+  ),
+  remove: new RegExp(String.raw`\b(?:rmtree|rmSync|rm_rf|unlink(?:Sync)?|os\.remove)${LITERAL_ARGUMENT}`, 'g'),
+}
+
+export const isInterpreter = (program: string): boolean => /^(python[\d.]*|node|bun|deno|ruby|perl|php)$/.test(program)
+
+/** The program text that an interpreter is given on the line. */
+export function inlineCode({ program, argv, stdin }: ShellCommand): string {
+  if (!isInterpreter(program)) return ''
+  const options = readOptions(argv, { valued: '-c -e -p -r --eval', leading: true })
+  const [inline] = options.values('-c', '-e', '-p', '-r', '--eval')
+  return inline?.value ?? (options.operands.every(({ value }) => value === '-') ? (stdin ?? '') : '')
+}
+
+const ASSIGNMENT = /\b([A-Za-z_]\w{0,40}) ?= ?(?:[\w.]{1,40}\(){0,2}(['"][^'"\n]{1,512}['"])/g
+
+/** `p = 'a.txt'; open(p, 'w')` and `p = Path('a.txt'); p.write_text(…)` as if the path stood in the call. */
+function withPathsInlined(code: string): string {
+  const paths = new Map([...code.matchAll(ASSIGNMENT)].map(([, name, path]) => [name, path]))
+  return code
+    .replace(/\((\w+)(?=[,)])/g, (whole, name) => (paths.has(name) ? `(${paths.get(name)}` : whole))
+    .replace(/\b(\w+)(?=\.write_)/g, (name) => (paths.has(name) ? `Path(${paths.get(name)})` : name))
+}
+
+const SHELLS_OUT = /\b(?:system|popen|execSync|subprocess\.\w+)\(\s*(['"])(.{1,1000}?)\1/g
+
+/** The command lines that a one-liner hands to a shell. A longer script is more likely to be quoting one. */
+export const linesRunBy = (command: ShellCommand): string[] =>
+  command.stdin === undefined ? [...inlineCode(command).matchAll(SHELLS_OUT)].map(([, , line = '']) => line) : []
+
+/** Only paths that are written out in the code. */
+export function usedByCode(source: string): FileUse {
+  const code = withPathsInlined(source)
+  const named = (pattern: RegExp) =>
+    [...code.matchAll(pattern)].map(([, ...paths]) => literal(paths.join('').replace(/^~/, mark('HOME'))))
+  const write = named(CODE_USES.write)
+  const read = named(CODE_USES.read).filter(({ value }) => !write.some((word) => word.value === value))
+  return { read, write, remove: named(CODE_USES.remove), recursive: /rmtree|recursive|rm_rf/.test(code) }
+}

@@ -1,0 +1,80 @@
+import { homedir, tmpdir } from 'node:os'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import type { Call } from '../toolcall/call.js'
+import type { HookEnv } from '../toolcall/hook-event.js'
+import { START } from '../toolcall/shell/command.js'
+import { within } from '../toolcall/shell/scope.js'
+
+export interface Places {
+  cwd: string
+  home: string
+  /** The top of the working tree. */
+  root: string
+  /** The folders that count as the project: where the session started, and the working tree it is in now. */
+  projects: string[]
+  temporary: string[]
+  /** The absolute path that a word names. What the line does not tell stays in it as `${NAME}`. */
+  pathOf(value: string, workdir?: string): string
+}
+
+const SYSTEM_TEMP = tmpdir()
+const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm']
+
+/** Whether `path` is `folder` or lies in it. */
+export const isInside = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
+
+export const isKnown = (path: string): boolean => !path.includes('${')
+
+export const inProject = (path: string, { projects }: Places): boolean =>
+  projects.some((project) => isInside(path, project))
+
+/** A project or a home does not become scratch by lying in a temporary folder. */
+export const isTemporary = (path: string, places: Places): boolean =>
+  places.temporary.some(
+    (folder) =>
+      isInside(path, folder) &&
+      ![places.home, ...places.projects].some((kept) => isInside(kept, folder) && isInside(path, kept)),
+  )
+
+/** A path as a person would write it. */
+export function shortPath(path: string, { root, home }: Places): string {
+  if (path !== root && isInside(path, root)) return relative(root, path)
+  return isInside(path, home) ? `~${path.slice(home.length)}` : path
+}
+
+export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv): Places {
+  const home = resolve(env.HOME || homedir())
+  const cwd = resolve(call.cwd ?? env.CLAUDE_PROJECT_DIR ?? '.')
+  const started = env.CLAUDE_PROJECT_DIR ? resolve(env.CLAUDE_PROJECT_DIR) : undefined
+  const root = call.root ?? cwd
+  const temp = resolve(env.TMPDIR || SYSTEM_TEMP)
+  const temporary = [temp, ...TEMPORARY]
+  // A session that has stepped into a scratch folder has not made it the project.
+  const stepped =
+    started !== undefined && temporary.some((folder) => isInside(root, folder)) && !isInside(started, root)
+  const { ADVISOR_HOME, CLAUDE_CONFIG_DIR, CODEX_HOME } = env
+  const variables = new Map(
+    Object.entries({
+      PWD: cwd,
+      HOME: home,
+      TMPDIR: temp,
+      GIT_TOPLEVEL: root,
+      CLAUDE_PROJECT_DIR: started ?? root,
+      ADVISOR_HOME,
+      CLAUDE_CONFIG_DIR,
+      CODEX_HOME,
+    }),
+  )
+  return {
+    cwd,
+    home,
+    root,
+    temporary,
+    projects: started === undefined ? [root] : stepped ? [started] : [root, started],
+    pathOf(value, workdir = START) {
+      const path = within(workdir, value).replace(/\$\{(\w+)\}/g, (mark, name) => variables.get(name) ?? mark)
+      return isAbsolute(path) ? resolve(path) : path
+    },
+  }
+}

@@ -1,0 +1,38 @@
+import { Fault } from '../../toolcall/fault.js'
+import { orderOf } from './drafts.js'
+
+const START = '<!-- advisor rules: start -->'
+const END = '<!-- advisor rules: end -->'
+const HEADING = '## Rules learned from past sessions'
+
+/** Markers count only on a line of their own, so that prose may mention them. */
+const offsetsOf = (text: string, marker: string): number[] =>
+  [...text.matchAll(new RegExp(`(?<=^\uFEFF?)[ \t]*${marker}[ \t]*$`, 'gm'))].map(({ index }) => index)
+
+function blockIn(text: string): { start: number; end: number } | 'none' | 'broken' {
+  const [[start, ...starts], [end, ...ends]] = [offsetsOf(text, START), offsetsOf(text, END)]
+  if (start === undefined && end === undefined) return 'none'
+  return start === undefined || end === undefined || start > end || starts.length || ends.length
+    ? 'broken'
+    : { start, end }
+}
+
+/** The rules in a file's marked block. */
+export function rulesIn(text: string): string[] {
+  const block = blockIn(text)
+  if (typeof block === 'string') return []
+  return [...text.slice(block.start, block.end).matchAll(/^[-*] (.+)$/gm)].map(([, rule = '']) => rule.trim())
+}
+
+/** The file with a rule added to its marked block, which is made if need be. It only ever inserts. */
+export function withRule(text: string, rule: string): string {
+  if (/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}<>]/u.test(rule))
+    throw new Fault('unsafe_rule', 'a rule must be one line of plain text')
+  const block = blockIn(text)
+  if (block === 'broken') throw new Fault('broken_block', `it must have one line ${START}, and then one line ${END}`)
+  if (rulesIn(text).map(orderOf).includes(orderOf(rule))) return text
+  const newline = text.includes('\r\n') ? '\r\n' : '\n'
+  if (block !== 'none') return `${text.slice(0, block.end)}- ${rule}${newline}${text.slice(block.end)}`
+  const gap = /^\uFEFF?$|\n\r?\n$/.test(text) ? [] : text.endsWith('\n') ? [''] : ['', '']
+  return text + [...gap, START, HEADING, '', `- ${rule}`, END, ''].join(newline)
+}

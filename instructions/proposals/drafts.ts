@@ -1,0 +1,80 @@
+import { hash } from 'node:crypto'
+import { type LearnedState, type Lesson, projectOfScope } from '../../advisor/lessons/learned-state.js'
+import { allLessons, lastAt, runOf } from '../../advisor/lessons/lesson.js'
+import { remedyOf } from '../../advisor/remedies/remedies.js'
+import { hasFaded } from '../../advisor/risk/probability.js'
+import { describeCheck } from '../check.js'
+import { checksOf } from '../checks-of.js'
+import type { Draft } from './rule.js'
+import { span, wordingOf } from './wording.js'
+
+/** What one session keeps running into, a warning already handles. */
+const MIN_SESSIONS = 2
+export const MIN_OCCURRENCES = 3
+const MAX_EVIDENCE = 8
+const ID_LENGTH = 6
+const REMEDY_LEAD = ' What worked: '
+
+/** A rule without its remedy, which changes as lessons do. */
+export const orderOf = (text: string): string => text.split(REMEDY_LEAD, 1)[0] ?? ''
+
+const isRuledOut = ({ flagged }: LearnedState, { id, forbiddenIn }: Lesson): boolean =>
+  flagged.has(id) || forbiddenIn.length >= MIN_SESSIONS
+
+/** A team-mate's lesson is never a source: shared records change no gate. */
+function isSource(learned: LearnedState, lesson: Lesson, now: number): boolean {
+  if (lesson.origins || learned.muted.has(lesson.id)) return false
+  if (learned.flagged.has(lesson.id)) return true
+  const lasts = lesson.kind === 'unknown-option' || isRuledOut(learned, lesson)
+  // Globs that match keep retiring the lesson about those that do not.
+  const comesBack = lesson.kind === 'unmatched-glob' && lesson.relapses > 0
+  return (lesson.retiredBy === undefined || comesBack) && (lasts || !hasFaded(lesson, now))
+}
+
+function draftOf(learned: LearnedState, order: string, lessons: [Lesson, ...Lesson[]]): Draft {
+  const projects = new Set(lessons.map(({ scope }) => projectOfScope(scope)))
+  const [project] = projects.size === 1 ? projects : []
+  const [remedy] = lessons.flatMap((lesson) => {
+    const found = remedyOf(learned, lesson, project ?? '')
+    // Away from its project a remedy may be cut down to a bare program, which says nothing.
+    return (found && !found.first && found.text.includes(' ') && span(found.text)) || []
+  })
+  const checks = checksOf({ text: order })
+  // A reminder is its own remedy.
+  const text = remedy && checks.length ? `${order}${REMEDY_LEAD}${remedy}.` : order
+  const evidence = lessons.flatMap((lesson) => (lesson.relapses ? lesson.evidence : runOf(lesson)))
+  return {
+    // From the whole text, so that what is accepted is what was shown.
+    id: hash('sha256', `${project}\n${text}`).slice(0, ID_LENGTH),
+    text,
+    project,
+    checks: checksOf({ text }).map(describeCheck),
+    ruled_out: lessons.some((lesson) => isRuledOut(learned, lesson)),
+    occurrences: lessons.reduce((sum, { occurrences }) => sum + occurrences, 0),
+    sessions: lessons.reduce((sum, { sessions }) => sum + sessions, 0),
+    message: lessons[0].message,
+    last_occurrence: new Date(lastAt(lessons[0])).toISOString(),
+    lessons: lessons.map(({ id, scope }) => ({ id, project: projectOfScope(scope) })),
+    evidence: evidence
+      .sort((a, b) => b.at - a.at)
+      .slice(0, MAX_EVIDENCE)
+      .map(({ id }) => id),
+  }
+}
+
+/** The instructions that recurring lessons call for, before any is tried. */
+export function draftsOf(learned: LearnedState, now: number): Draft[] {
+  const groups = new Map<string, { order: string; lessons: [Lesson, ...Lesson[]] }>()
+  for (const lesson of allLessons(learned).sort((a, b) => lastAt(b) - lastAt(a))) {
+    const wording = isSource(learned, lesson, now) && wordingOf(lesson, isRuledOut(learned, lesson))
+    if (!wording) continue
+    const key = `${wording.travels ? '' : lesson.scope}\n${wording.order}`
+    if (!groups.get(key)?.lessons.push(lesson)) groups.set(key, { order: wording.order, lessons: [lesson] })
+  }
+  return [...groups.values()]
+    .map(({ order, lessons }) => draftOf(learned, order, lessons))
+    .filter(
+      ({ ruled_out, sessions, occurrences }) =>
+        ruled_out || (sessions >= MIN_SESSIONS && occurrences >= MIN_OCCURRENCES),
+    )
+}
