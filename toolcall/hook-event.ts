@@ -15,9 +15,15 @@ export interface HookOrigin {
   transcript?: string
 }
 
+/** A tool use in the agent's own words, such as Gemini's `run_shell_command`. Not redacted, so never stored. */
+export interface NativeUse {
+  tool: string
+  input: Record<string, unknown>
+}
+
 export type Happening =
   /** One tool use. It holds several calls when it changes several files, as a patch does. */
-  | { kind: 'before-call'; calls: ProposedCall[]; asking: Asking; contextWindow?: number }
+  | { kind: 'before-call'; calls: ProposedCall[]; asking: Asking; contextWindow?: number; native?: NativeUse }
   /** With `repeats`, calls that another hook may have reported better: only unknown ids count. */
   | { kind: 'after-call'; calls: FinishedCall[]; repeats?: boolean }
   /** The agent is about to ask a person for permission. */
@@ -25,7 +31,13 @@ export type Happening =
   /** The end of a call that was recorded earlier, such as a background command. */
   | { kind: 'late-outcome'; results: { id: string; outcome: Outcome; output: string }[] }
   | { kind: 'session-start'; source: 'startup' | 'resume' | 'compact' | 'clear' }
-  /** A prompt, a stop or an interrupt: the transcript may now hold results that no hook carried. */
+  /** The origin's `agent_id` names the subagent, and context goes to it alone. */
+  | { kind: 'subagent-start' }
+  /** What a person typed, which is never stored. A notification, or a turn that advisor sent back, is a `turn-boundary`. */
+  | { kind: 'prompt'; text: string }
+  /** With `agent_id`, a subagent's turn. `sentBack` is set once any hook has sent this turn back. */
+  | { kind: 'turn-end'; message: string; sentBack: boolean }
+  /** Such as an interrupt. As after `prompt` and `turn-end`, the transcript may now hold results that no hook carried. */
   | { kind: 'turn-boundary' }
   | { kind: 'other' }
 
@@ -44,6 +56,10 @@ export type HookEventOf<Kind extends Happening['kind']> = Extract<HookEvent, { k
 /** What advisor answers, before it is put in an agent's format. It has no way to say `allow`. */
 export interface Reply {
   stop?: { action: 'ask' | 'deny'; reason: string }
+  /** Before a call: the parameters to change, such as `{ limit: 500 }`. The others are kept. Dropped beside a denial. */
+  rewrite?: Record<string, unknown>
+  /** At the end of a turn: why the model has to go on. */
+  sendBack?: string
   /** For the model. */
   context?: string
   /** For the person. */
