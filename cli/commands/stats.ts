@@ -12,7 +12,7 @@ import {
   sum,
   TOP_LESSONS,
   WARNING_LEVELS,
-} from '../../server/stats/words.js'
+} from '../../server/stats/text.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import { parseMoment, parseProject } from '../options.js'

@@ -9,7 +9,6 @@ import type { Control } from '../control.js'
 import type { Daemon } from '../daemon.js'
 import { type App, gives } from '../routing.js'
 import { newPass, SignInCodes } from '../sign-in.js'
-import { Bookkeeper } from '../stats/bookkeeper.js'
 import { rankLessons } from '../stats/ranking.js'
 import {
   pageSchema,
@@ -22,6 +21,7 @@ import {
 } from '../stats/schema.js'
 import { projectsOf, sessionsOf, timelineOf } from '../stats/sessions.js'
 import { statsOf } from '../stats/stats.js'
+import { StatsTableCache } from '../stats/table-cache.js'
 
 const FILES = [
   ['/', 'dashboard.html', 'text/html'],
@@ -60,7 +60,7 @@ export function dashboardPages(app: App, _daemon: Daemon, control: Control): voi
 }
 
 export function dashboardRoutes(app: App, daemon: Daemon, _control: Control): void {
-  const bookkeeper = new Bookkeeper(daemon)
+  const cache = new StatsTableCache(daemon)
 
   app.openapi(
     {
@@ -70,7 +70,7 @@ export function dashboardRoutes(app: App, daemon: Daemon, _control: Control): vo
       request: { query: scopeSchema },
       responses: gives('The figures', statsSchema),
     },
-    async (c) => c.json(await statsOf(await bookkeeper.current(), c.req.valid('query')), 200),
+    async (c) => c.json(await statsOf(await cache.current(), c.req.valid('query')), 200),
   )
 
   app.openapi(
@@ -94,7 +94,7 @@ export function dashboardRoutes(app: App, daemon: Daemon, _control: Control): vo
       summary: 'The projects that have calls.',
       responses: gives('Latest first', projectsSchema),
     },
-    async (c) => c.json(await projectsOf(await bookkeeper.current(), daemon.store), 200),
+    async (c) => c.json(await projectsOf(await cache.current(), daemon.store), 200),
   )
 
   app.openapi(
@@ -105,7 +105,7 @@ export function dashboardRoutes(app: App, daemon: Daemon, _control: Control): vo
       request: { query: scopeSchema.extend(pageSchema.shape) },
       responses: gives('Latest first', sessionsSchema),
     },
-    async (c) => c.json(await sessionsOf(await bookkeeper.current(), daemon.store, c.req.valid('query')), 200),
+    async (c) => c.json(await sessionsOf(await cache.current(), daemon.store, c.req.valid('query')), 200),
   )
 
   app.openapi(
@@ -116,6 +116,6 @@ export function dashboardRoutes(app: App, daemon: Daemon, _control: Control): vo
       request: { query: pageSchema.extend({ session_id: nameSchema, only: z.literal('notable').optional() }) },
       responses: gives('Oldest first', timelineSchema),
     },
-    async (c) => c.json(await timelineOf(await bookkeeper.current(), daemon, c.req.valid('query')), 200),
+    async (c) => c.json(await timelineOf(await cache.current(), daemon, c.req.valid('query')), 200),
   )
 }

@@ -1,14 +1,14 @@
 import { paced } from '../../store/pace.js'
-import type { Books } from './bookkeeper.js'
-import { REPEAT_DAYS } from './words.js'
+import type { StatsData } from './table-cache.js'
+import { REPEAT_DAYS } from './text.js'
 
 const WINDOW_MS = REPEAT_DAYS * 86_400_000
 
 /** The rows of mistakes that had been made shortly before. Without a window, a longer history would have more of them. */
-export async function repeatedRows({ ledger, catalog }: Books): Promise<Set<number>> {
-  const timeOf = (row: number) => ledger.columns.time[row] ?? 0
+export async function repeatedRows({ table, catalog }: StatsData): Promise<Set<number>> {
+  const timeOf = (row: number) => table.columns.time[row] ?? 0
   const byKey = new Map<number, number[]>()
-  await paced(ledger.mistakes, ([row, key]) => {
+  await paced(table.mistakes, ([row, key]) => {
     if (!catalog.columns.outcome[row]) return
     const rows = byKey.get(key) ?? []
     if (rows.push(row) === 1) byKey.set(key, rows)

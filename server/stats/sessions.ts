@@ -3,10 +3,10 @@ import { keyOf } from '../../store/key.js'
 import type { Store } from '../../store/store.js'
 import type { Decision } from '../../toolcall/decision.js'
 import type { Daemon } from '../daemon.js'
-import type { Books } from './bookkeeper.js'
-import { SOURCE } from './ledger.js'
-import { callAt, eachRow, fateAt, remarkAt, startOf } from './rows.js'
+import { callAt, eachRow, endingAt, interventionAt, startOf } from './rows.js'
 import type { Page, Projects, Scope, Sessions, Timeline } from './schema.js'
+import { SOURCE } from './table.js'
+import type { StatsData } from './table-cache.js'
 
 function decisionAt(store: Store, row: number): Decision | undefined {
   const record = store.read(row)
@@ -14,12 +14,12 @@ function decisionAt(store: Store, row: number): Decision | undefined {
 }
 
 /** Calls summed up by project or by session, latest first. The catalog has keys only, so `row` is kept for the name. */
-async function groupsOf(books: Books, column: 'project' | 'session', { project, since }: Scope) {
+async function groupsOf(data: StatsData, column: 'project' | 'session', { project, since }: Scope) {
   const empty = { calls: 0, mistakes: 0, remarks: 0, from: Infinity, to: -Infinity, row: 0, imported: true }
   const groups = new Map<number, typeof empty>()
-  const keys = books.catalog.columns[column]
+  const keys = data.catalog.columns[column]
   let [lastKey, group] = [0, { ...empty }]
-  await eachRow(books, project, (row, time, source) => {
+  await eachRow(data, project, (row, time, source) => {
     const key = keys[row]
     if (!key) return
     // Calls come in runs, and looking a key up is the dearest step here.
@@ -29,8 +29,8 @@ async function groupsOf(books: Books, column: 'project' | 'session', { project, 
       groups.set(key, group)
     }
     if (source !== SOURCE.decision) group.calls++
-    if (books.ledger.mistakes.has(row)) group.mistakes++
-    if (remarkAt(books, row)) group.remarks++
+    if (data.table.mistakes.has(row)) group.mistakes++
+    if (interventionAt(data, row)) group.remarks++
     group.imported &&= source === SOURCE.imported
     group.from = Math.min(group.from, time)
     if (time < group.to) return
@@ -41,8 +41,8 @@ async function groupsOf(books: Books, column: 'project' | 'session', { project, 
   return [...groups.values()].filter(({ to }) => to >= start).sort((a, b) => b.to - a.to)
 }
 
-export async function projectsOf(books: Books, store: Store): Promise<Projects> {
-  const groups = await groupsOf(books, 'project', {})
+export async function projectsOf(data: StatsData, store: Store): Promise<Projects> {
+  const groups = await groupsOf(data, 'project', {})
   return {
     projects: groups.flatMap(({ row, calls }) => {
       const latest = store.observationAt(row) ?? decisionAt(store, row)
@@ -51,8 +51,8 @@ export async function projectsOf(books: Books, store: Store): Promise<Projects> 
   }
 }
 
-export async function sessionsOf(books: Books, store: Store, query: Scope & Page): Promise<Sessions> {
-  const groups = await groupsOf(books, 'session', query)
+export async function sessionsOf(data: StatsData, store: Store, query: Scope & Page): Promise<Sessions> {
+  const groups = await groupsOf(data, 'session', query)
   const sessions = groups.slice(query.offset, query.offset + query.limit).flatMap(({ row, from, to, ...counts }) => {
     const observation = store.observationAt(row)
     const { session_id: id, project = '' } = observation ?? decisionAt(store, row) ?? {}
@@ -64,18 +64,18 @@ export async function sessionsOf(books: Books, store: Store, query: Scope & Page
 
 /** A session's calls in order of time. `notable` ones did not simply work, or were remarked on. */
 export async function timelineOf(
-  books: Books,
+  data: StatsData,
   { store, memory }: Daemon,
   { session_id, only, offset, limit }: Page & { session_id: string; only?: 'notable' },
 ): Promise<Timeline> {
   const session = keyOf(session_id)
   const found: (ReturnType<typeof callAt> & { time: number })[] = []
-  await eachRow(books, undefined, (row, time) => {
-    if (books.catalog.columns.session[row] !== session) return
-    const { observation, decision } = callAt(books, row)
+  await eachRow(data, undefined, (row, time) => {
+    if (data.catalog.columns.session[row] !== session) return
+    const { observation, decision } = callAt(data, row)
     // A call with both rows is taken at its observation.
     if (observation >= 0 && observation !== row) return
-    const isNotable = fateAt(books, observation) !== 'worked' || remarkAt(books, decision < 0 ? row : decision)
+    const isNotable = endingAt(data, observation) !== 'worked' || interventionAt(data, decision < 0 ? row : decision)
     if (!only || isNotable) found.push({ observation, decision, time })
   })
   const calls = found

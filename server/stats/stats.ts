@@ -1,10 +1,10 @@
-import type { Books } from './bookkeeper.js'
 import { calendarOf } from './calendar.js'
-import { SOURCE } from './ledger.js'
 import { repeatedRows } from './repeats.js'
-import { eachRow, remarkAt, startOf } from './rows.js'
+import { eachRow, interventionAt, startOf } from './rows.js'
 import type { Era, Scope, Stats, Verdicts } from './schema.js'
-import { countDecision, countMistake, countRemark, emptyTally, figuresOf, type Tally } from './tally.js'
+import { SOURCE } from './table.js'
+import type { StatsData } from './table-cache.js'
+import { countDecision, countIntervention, countMistake, emptyTally, figuresOf, type Tally } from './tally.js'
 
 const emptySpan = () => ({ calls: 0, repeats: 0, from: Infinity, to: -Infinity })
 type Span = ReturnType<typeof emptySpan>
@@ -18,10 +18,10 @@ const eraOf = ({ from, to, ...counts }: Span): Era =>
   counts.calls ? { ...counts, from: new Date(from).toISOString(), to: new Date(to).toISOString() } : counts
 
 /** The project's imported and watched history, and the span of the calls in scope. */
-async function survey(books: Books, repeats: Set<number>, { project, since }: Scope) {
+async function survey(data: StatsData, repeats: Set<number>, { project, since }: Scope) {
   const start = startOf(since)
   const [imported, watched, inScope] = [emptySpan(), emptySpan(), emptySpan()]
-  await eachRow(books, project, (row, time, source) => {
+  await eachRow(data, project, (row, time, source) => {
     if (time >= start) widen(inScope, time)
     if (source === SOURCE.decision) return
     const era = source === SOURCE.imported ? imported : watched
@@ -32,30 +32,30 @@ async function survey(books: Books, repeats: Set<number>, { project, since }: Sc
   return { comparison: { before: eraOf(imported), since: eraOf(watched) }, inScope }
 }
 
-export async function statsOf(books: Books, scope: Scope): Promise<Stats> {
-  const repeats = await repeatedRows(books)
-  const { comparison, inScope } = await survey(books, repeats, scope)
+export async function statsOf(data: StatsData, scope: Scope): Promise<Stats> {
+  const repeats = await repeatedRows(data)
+  const { comparison, inScope } = await survey(data, repeats, scope)
   const { unit, dates, periodOf } = calendarOf(inScope.from, inScope.to)
   const totals = emptyTally()
   const periods = dates.map((start) => ({ start, tally: emptyTally() }))
   const gates = new Map<string, Verdicts>()
-  const { columns, mistakes } = books.ledger
+  const { columns, mistakes } = data.table
   const count = (tally: Tally, row: number, source: number) => {
     const ms = columns.ms[row] ?? Number.NaN
     if (source === SOURCE.decision) return countDecision(tally, ms)
     tally.calls++
     if (mistakes.has(row)) countMistake(tally, ms, repeats.has(row))
   }
-  await eachRow(books, scope.project, (row, time, source) => {
+  await eachRow(data, scope.project, (row, time, source) => {
     const period = time >= inScope.from ? periods[periodOf(time)] : undefined
     if (!period) return
     count(totals, row, source)
     count(period.tally, row, source)
-    const remark = remarkAt(books, row)
-    if (!remark) return
-    countRemark(totals, remark)
-    countRemark(period.tally, remark)
-    for (const { name, action } of remark.verdicts) {
+    const intervention = interventionAt(data, row)
+    if (!intervention) return
+    countIntervention(totals, intervention)
+    countIntervention(period.tally, intervention)
+    for (const { name, action } of intervention.verdicts) {
       const verdicts = gates.get(name) ?? { note: 0, ask: 0, deny: 0 }
       verdicts[action]++
       gates.set(name, verdicts)

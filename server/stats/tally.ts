@@ -1,7 +1,7 @@
-import type { Fate, Remark } from './facts.js'
+import type { Ending, Intervention } from './classify.js'
 import type { Asks, Figures, Warnings } from './schema.js'
 
-const WARNING_RESULTS: Record<Fate, keyof Warnings> = {
+const WARNING_RESULTS: Record<Ending, keyof Warnings> = {
   failed: 'right',
   worked: 'wrong',
   refused: 'stopped',
@@ -9,7 +9,7 @@ const WARNING_RESULTS: Record<Fate, keyof Warnings> = {
   ran: 'unknown',
   unknown: 'unknown',
 }
-const ANSWERS: Record<Fate, keyof Asks> = {
+const ANSWERS: Record<Ending, keyof Asks> = {
   failed: 'accepted',
   worked: 'accepted',
   ran: 'accepted',
@@ -37,10 +37,13 @@ export const emptyTally = (): Tally => ({
   tenths: new Map(),
 })
 
-export function countRemark(tally: Tally, { warning, decision, verdicts, fate }: Remark & { fate: Fate }): void {
-  const neverRan = decision === 'deny' && fate === 'unknown'
-  if (warning) tally.warnings[warning][WARNING_RESULTS[neverRan ? 'stopped' : fate]]++
-  if (decision === 'ask') tally.asks[ANSWERS[fate]]++
+export function countIntervention(
+  tally: Tally,
+  { warning, decision, verdicts, ending }: Intervention & { ending: Ending },
+): void {
+  const neverRan = decision === 'deny' && ending === 'unknown'
+  if (warning) tally.warnings[warning][WARNING_RESULTS[neverRan ? 'stopped' : ending]]++
+  if (decision === 'ask') tally.asks[ANSWERS[ending]]++
   for (const { action } of verdicts) tally.verdicts[action]++
 }
 

@@ -10,7 +10,7 @@ import {
   Tooltip,
 } from 'chart.js'
 import type { Figures, Stats } from '../../stats/schema.js'
-import { number } from '../../stats/words.js'
+import { number } from '../../stats/text.js'
 import { box, type Child, h, span } from '../dom.js'
 import { periodName, sentenceCase } from '../format.js'
 import { colour, themeEvents } from '../theme.js'

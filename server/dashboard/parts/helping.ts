@@ -1,5 +1,5 @@
 import type { Era, Stats } from '../../stats/schema.js'
-import { conclusionOf, number, percent, REPEAT_DAYS, rateOf, sampleOf, sum, WARNING_LEVELS } from '../../stats/words.js'
+import { conclusionOf, number, percent, REPEAT_DAYS, rateOf, sampleOf, sum, WARNING_LEVELS } from '../../stats/text.js'
 import { box, type Child, h, prose, span } from '../dom.js'
 import { day, sentenceCase } from '../format.js'
 import { nothing, table } from './widgets.js'

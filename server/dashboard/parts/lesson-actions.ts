@@ -1,6 +1,6 @@
 import type { LessonList, LessonSummary } from '../../../toolcall/lesson.js'
 import type { Feedback } from '../../../toolcall/maintenance.js'
-import { counted } from '../../stats/words.js'
+import { counted } from '../../stats/text.js'
 import { get, post } from '../api.js'
 import { box, type Child, fill, h, span } from '../dom.js'
 import { failure } from './widgets.js'

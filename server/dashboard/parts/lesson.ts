@@ -1,6 +1,6 @@
 import type { LessonSummary } from '../../../toolcall/lesson.js'
 import type { Observation } from '../../../toolcall/observation.js'
-import { counted, duration, number } from '../../stats/words.js'
+import { counted, duration, number } from '../../stats/text.js'
 import { get } from '../api.js'
 import { box, type Child, h, prose, span } from '../dom.js'
 import { day, moment, projectName, sentenceCase } from '../format.js'

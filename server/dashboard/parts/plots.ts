@@ -1,4 +1,4 @@
-import { sum } from '../../stats/words.js'
+import { sum } from '../../stats/text.js'
 import type { Plot } from './chart.js'
 
 export const PLOTS: Plot[] = [

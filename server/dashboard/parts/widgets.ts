@@ -1,4 +1,4 @@
-import { number } from '../../stats/words.js'
+import { number } from '../../stats/text.js'
 import { box, type Child, fill, h, prose, span } from '../dom.js'
 import { linkWith } from '../place.js'
 

@@ -1,6 +1,6 @@
 import type { LessonList } from '../../../toolcall/lesson.js'
 import type { Stats } from '../../stats/schema.js'
-import { headlinesOf, TOP_LESSONS } from '../../stats/words.js'
+import { headlinesOf, TOP_LESSONS } from '../../stats/text.js'
 import { get } from '../api.js'
 import { box, type Child, fill, h, prose } from '../dom.js'
 import { projectName } from '../format.js'

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../toolcall/observation.js'
 import type { SearchResponse } from '../../../toolcall/search.js'
-import { counted } from '../../stats/words.js'
+import { counted } from '../../stats/text.js'
 import { post } from '../api.js'
 import { box, type Child, h, prose } from '../dom.js'
 import { day, projectName, sentenceCase } from '../format.js'

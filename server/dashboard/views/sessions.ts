@@ -1,5 +1,5 @@
 import type { Sessions } from '../../stats/schema.js'
-import { duration, number } from '../../stats/words.js'
+import { duration, number } from '../../stats/text.js'
 import { get } from '../api.js'
 import { box, type Child, h, span } from '../dom.js'
 import { moment, projectName } from '../format.js'

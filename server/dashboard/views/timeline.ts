@@ -1,6 +1,6 @@
 import type { AdviceAction, AdviceSummary, Verdict } from '../../../toolcall/decision.js'
 import type { Timeline } from '../../stats/schema.js'
-import { counted } from '../../stats/words.js'
+import { counted } from '../../stats/text.js'
 import { get } from '../api.js'
 import { box, type Child, h, prose } from '../dom.js'
 import { clock, moment, projectName, sentenceCase } from '../format.js'

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { emptyLearnedState, learn } from '../../../advisor/index.js'
 import { rankLessons } from '../../../server/stats/ranking.js'
 import { rankingSchema } from '../../../server/stats/schema.js'
-import { observed, onDay } from './books.js'
+import { observed, onDay } from './records.js'
 
 const rejected = (option, day, fields = {}) =>
   observed({

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { emptyLearnedState } from '../../../advisor/index.js'
 import { projectsOf, sessionsOf, timelineOf } from '../../../server/stats/sessions.js'
-import { booksOf, decided, mistake, observed, onDay } from './books.js'
+import { dataOf, decided, mistake, observed, onDay } from './records.js'
 
 const page = { offset: 0, limit: 10 }
 const history = () =>
-  booksOf([
+  dataOf([
     decided({ id: 'denied', session_id: 's1', decision: 'deny', timestamp: onDay(4) }),
     decided({ id: 'fine', session_id: 's1' }),
     observed({ id: 'fine', session_id: 's1' }),
@@ -16,30 +16,30 @@ const history = () =>
   ])
 
 test("lists the user's own projects and sessions, latest first", async () => {
-  const books = await history()
-  expect((await projectsOf(books, books.store)).projects).toEqual([
+  const data = await history()
+  expect((await projectsOf(data, data.store)).projects).toEqual([
     { id: 'shop', calls: 3 },
     { id: 'blog', calls: 1 },
   ])
-  expect((await sessionsOf(books, books.store, page)).sessions).toMatchObject([
+  expect((await sessionsOf(data, data.store, page)).sessions).toMatchObject([
     { id: 's1', project: 'shop', from: onDay(2), to: onDay(4), calls: 2, mistakes: 1, remarks: 1, imported: false },
     { id: 's2', project: 'blog', imported: true },
   ])
-  expect(await sessionsOf(books, books.store, { offset: 1, limit: 1 })).toMatchObject({
+  expect(await sessionsOf(data, data.store, { offset: 1, limit: 1 })).toMatchObject({
     total: 2,
     sessions: [{ id: 's2' }],
   })
-  expect(await sessionsOf(books, books.store, { ...page, since: onDay(3) })).toMatchObject({
+  expect(await sessionsOf(data, data.store, { ...page, since: onDay(3) })).toMatchObject({
     total: 1,
     sessions: [{ calls: 2 }],
   })
 })
 
 test('a timeline joins each call to its decision, and keeps calls that never ran', async () => {
-  const books = await history()
-  const daemon = { store: books.store, memory: { learned: emptyLearnedState() } }
+  const data = await history()
+  const daemon = { store: data.store, memory: { learned: emptyLearnedState() } }
   const ids = async (query) => {
-    const { calls } = await timelineOf(books, daemon, { ...page, session_id: 's1', ...query })
+    const { calls } = await timelineOf(data, daemon, { ...page, session_id: 's1', ...query })
     return calls.map(({ decision, observation }) => [decision?.id, observation?.id])
   }
   const [fine, slip, denied] = [

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { statsSchema } from '../../../server/stats/schema.js'
 import { statsOf } from '../../../server/stats/stats.js'
-import { advice, booksOf, decided, mistake, observed, onDay } from './books.js'
+import { advice, dataOf, decided, mistake, observed, onDay } from './records.js'
 
-const stats = async (records, scope = {}) => statsSchema.parse(await statsOf(await booksOf(records), scope))
+const stats = async (records, scope = {}) => statsSchema.parse(await statsOf(await dataOf(records), scope))
 const totals = async (records, scope) => (await stats(records, scope)).totals
 const failure = (kind, message = '') => ({ outcome: 'FAILURE', cause: { kind, message } })
 

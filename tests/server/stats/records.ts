@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { emptyLedger, enter } from '../../../server/stats/ledger.js'
+import { addRow, emptyTable } from '../../../server/stats/table.js'
 import { Store } from '../../../store/store.js'
 
 let calls = 0
@@ -27,8 +27,8 @@ export function decided(fields = {}) {
 
 export const advice = (level, action = 'note') => ({ level, action, confidence: 0.9, lessons: ['l1'] })
 
-/** A real store with these records, and its ledger. */
-export async function booksOf(records) {
+/** A real store with these records, and its table. */
+export async function dataOf(records) {
   const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
   const store = await Store.open({ journal: join(folder, 'journal.jsonl'), derived: folder }, 'write')
   onTestFinished(() => {
@@ -36,7 +36,7 @@ export async function booksOf(records) {
     rmSync(folder, { recursive: true })
   })
   store.append(records)
-  const ledger = emptyLedger()
-  for (const record of records) enter(ledger, record)
-  return { store, ledger, catalog: store.catalog }
+  const table = emptyTable()
+  for (const record of records) addRow(table, record)
+  return { store, table, catalog: store.catalog }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { conclusionOf, duration, percent, rateOf } from '../../../server/stats/words.js'
+import { conclusionOf, duration, percent, rateOf } from '../../../server/stats/text.js'
 
 const era = (repeats, calls) => ({ repeats, calls })
 
