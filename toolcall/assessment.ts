@@ -18,12 +18,24 @@ export const patternSchema = z.object({
 })
 export type Pattern = z.infer<typeof patternSchema>
 
+/** The call in hand, corrected by the edit that worked before. */
+export const fixSchema = z.object({
+  /** The whole corrected input. */
+  parameters: z.record(z.string(), z.unknown()),
+  /** `rewrite` only where program, subcommand, options and paths all stay the same. */
+  action: z.enum(['rewrite', 'pause']),
+  /** The ids of calls that worked this way. */
+  evidence: z.array(z.string()),
+})
+export type Fix = z.infer<typeof fixSchema>
+
 export const assessmentSchema = z.object({
   riskLevel: riskLevelSchema,
   confidence: z.number().min(0).max(1),
   recommendation: z.enum(['PROCEED', 'PROCEED_WITH_CAUTION', 'REVIEW_REQUIRED']),
   historical_context: z.string(),
   patterns: z.array(patternSchema),
+  fix: fixSchema.optional(),
 })
 export type Assessment = z.infer<typeof assessmentSchema>
 

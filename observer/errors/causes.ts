@@ -1,0 +1,175 @@
+import { CAUSE_KINDS, type Cause } from '../../toolcall/observation.js'
+import { oneLine } from '../../toolcall/quote.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { parseShell } from '../../toolcall/shell/parse.js'
+import { isCheck, onlyViews } from '../../toolcall/shell/roles.js'
+import { linesOf, statedErrors } from './details.js'
+import { errorLine } from './error-line.js'
+import { type ErrorTag, hasTag, patternsOf } from './tags.js'
+import { wrongWordIn } from './wrong-word.js'
+
+const MESSAGE_LENGTH = 200
+const FIRST_LINES = 8
+
+/** One pass over the output spares most successes the parser and the patterns. */
+const SUSPICIOUS =
+  /not found|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
+const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
+
+/** Errors that say what is wrong with the call, the more telling first. */
+const WRONG_CALLS: ErrorTag[] = [
+  'missing-program',
+  'unmatched-glob',
+  'unknown-option',
+  'not-executable',
+  'unknown-field',
+  'reserved-variable',
+  'bare-equals',
+  'unknown-command',
+  'ignored-path',
+]
+const MISSING_THINGS: ErrorTag[] = ['too-large', 'stale-file', 'directory', 'missing-path', 'missing-module']
+const CANNOT_START: ErrorTag[] = ['no-project', 'cannot-start']
+
+const because = (kind: Cause['kind'], line: string, subject?: string): Cause => ({
+  kind,
+  message: oneLine(line.replace(/ Note: your current.*/, ''), MESSAGE_LENGTH),
+  ...(subject && { subject }),
+})
+
+function saidIn(lines: string[], kind: Cause['kind'], tags = [kind as ErrorTag]): Cause | undefined {
+  const line = lines.find((candidate) => hasTag(candidate, ...tags))
+  return line === undefined ? undefined : because(kind, line)
+}
+
+function namedIn(lines: string[], tags: ErrorTag[], fits = (_: Cause) => true): Cause | undefined {
+  for (const [index, line] of lines.entries()) {
+    if (!SUSPICIOUS.test(line) && !/exceeds|large|^EISDIR|ENOENT|^File |not exist|can't open|cannot find/i.test(line))
+      continue
+    for (const tag of tags) {
+      for (const pattern of patternsOf(tag)) {
+        const match = pattern.exec(line)
+        if (!match) continue
+        const named = tag === 'ignored-path' ? lines[index + 1] : match[1]?.replace(/(?<=\w)[.,:;]$/, '')
+        const kind = CAUSE_KINDS.find((one) => one === tag) ?? 'other'
+        const cause = because(kind, line, tag === 'reserved-variable' ? undefined : named)
+        if (fits(cause)) return cause
+      }
+    }
+  }
+  return undefined
+}
+
+/** Whether the thing that an error names is a word of the command line, and not of what a program went on to do. */
+function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean {
+  if (kind === 'ignored-path') return commands.some(({ program }) => program === 'git')
+  if (!subject) return kind === 'other'
+  if (kind === 'missing-program') {
+    return commands.some(
+      ({ path, wrappers }) =>
+        path === subject || path.replace(/[\d.]+$/, '') === subject.toLowerCase() || wrappers.includes(subject),
+    )
+  }
+  const name = subject.replace(/^-+/, '')
+  const matches = (value: string) =>
+    kind === 'unknown-option'
+      ? value === subject || (value.startsWith('-') && value.includes(name))
+      : kind === 'other'
+        ? value.split(',').includes(subject)
+        : value === subject || value.endsWith(`/${subject}`) || (value.includes('.') && subject.endsWith(`/${value}`))
+  return commands.some(({ path, args }) => matches(path) || args.some(({ value }) => matches(value)))
+}
+
+/** Where a program says why it could not start: at once, or in its first error. */
+const complaintsIn = (lines: string[]): string[] => [
+  ...lines.slice(0, FIRST_LINES),
+  ...statedErrors(lines).slice(0, 1),
+]
+
+/** A complaint about one of the arguments. */
+function wrongWord(lines: string[], commands: ShellCommand[]): Cause | undefined {
+  const workers = commands.filter((command) => commands.length === 1 || !onlyViews(command))
+  for (const line of complaintsIn(lines)) {
+    const found = wrongWordIn(line, workers)
+    if (found) return because(found.kind, line, found.subject)
+  }
+  return undefined
+}
+
+const isPackage = ({ kind, subject = '' }: Cause): boolean => kind === 'missing-module' && !/^[./]/.test(subject)
+
+/** Faults that stop a commit or a push are a hook's, and the call had another job. */
+const runsHooks = (command: ShellCommand): boolean =>
+  [command.program, command.args[0]?.value].includes('git') && !onlyViews(command)
+
+/** Why a call that is known to have failed did so. `commands` is empty for a tool other than the shell. */
+export function causeOfFailure(output: string, commands: ShellCommand[]): Cause {
+  const lines = linesOf(output)
+  const written = (cause: Cause) => isWritten(cause, commands)
+  const checks = commands.some(isCheck)
+  const faultIn = (some: string[]) =>
+    commands.length ? saidIn(some, checks || !commands.some(runsHooks) ? 'finding' : 'other', ['finding']) : undefined
+  return (
+    namedIn(lines, WRONG_CALLS, written) ??
+    saidIn(lines, 'timeout') ??
+    saidIn(lines, 'conflict') ??
+    faultIn(lines.filter((line) => !hasTag(line, 'bare-verdict'))) ??
+    saidIn(complaintsIn(lines), 'other', CANNOT_START) ??
+    saidIn(lines, 'transient') ??
+    namedIn(lines, WRONG_CALLS, ({ kind }) => !checks || kind === 'missing-program' || kind === 'unknown-command') ??
+    namedIn(lines, MISSING_THINGS, (cause) => !checks || written(cause) || isPackage(cause)) ??
+    wrongWord(lines, commands) ??
+    faultIn(lines) ??
+    because(
+      checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other',
+      errorLine(lines, commands.length > 1 && commands.every(onlyViews)),
+    )
+  )
+}
+
+/** Exit status 1 from a search or a comparison is its answer: no match, or a difference. */
+export function isAnAnswer(output: string, commands: ShellCommand[]): boolean {
+  const asks = /^(?:e?grep|rg|diff|cmp|test|\[)$/.test(commands.at(-1)?.program ?? '')
+  if (!asks || !/^Exit code:? 1(?:\n|$)/.test(output) || !commands.every(onlyViews)) return false
+  const complains = (line: string) =>
+    /^(?:\S*sh|\(eval\)|fatal|error):/.test(line) || commands.some(({ program }) => line.startsWith(`${program}: `))
+  return !linesOf(output).some(complains)
+}
+
+/** The failure in the output of a shell call that exited 0, as behind `| tail` or before `; echo`. */
+export function hiddenFailure(output: string, source: string): Cause | undefined {
+  if (!SUSPICIOUS.test(output)) return undefined
+  const { commands } = parseShell(source)
+  const echoed = commands.flatMap(({ program, args }) => (/^(?:echo|printf)$/.test(program) ? args : []))
+  const said = echoed.map(({ value }) => value).join(' ')
+  const lines = linesOf(output).filter((line) => !said.includes(line))
+  const workers = commands.filter((command) => !onlyViews(command))
+  const masked = commands.length > 1
+  const fromShell = ({ kind, message }: Cause) =>
+    /^(?:missing-program|unmatched-glob|other)$/.test(kind) && /^(?:\S*sh|\(eval\)):/.test(message)
+  const fromProgram = ({ message }: Cause) =>
+    commands.some(({ program }) => message.replace(/^\S*\/(?=[^\s/]+: )/, '').startsWith(`${program}: `))
+  const fromTool = commands.some(
+    ({ program, args }) => program === 'git' || (program === 'gh' && args[0]?.value !== 'run'),
+  )
+
+  const wrong = namedIn(lines, WRONG_CALLS, (cause) => {
+    if (!isWritten(cause, commands)) return workers.length > 0 && masked && fromShell(cause)
+    const terse = fromTool && lines.length <= 40 && /^(?:unknown|error|fatal)/i.test(cause.message)
+    return fromShell(cause) || fromProgram(cause) || workers.length > 0 || (masked && terse)
+  })
+  if (wrong) return wrong
+  const checks = workers.some(isCheck)
+  // Before `;` or `||`, something that is missing has often been reckoned with.
+  const piped = workers.filter((worker) => commands.some(({ pipedFrom }) => pipedFrom === worker))
+  const failed =
+    (checks && lines.some((line) => hasTag(line, 'finding'))) ||
+    (masked && workers.length > 0 && hasTag(lines[0] ?? '', ...CANNOT_START)) ||
+    (masked && workers.length > 0 && lines.some((line) => hasTag(line, 'crash', 'conflict'))) ||
+    statedErrors([wrongWord(lines, piped)?.message ?? '']).length > 0 ||
+    (masked && fromTool && TOOL_GAVE_UP.test(output))
+  if (failed) return causeOfFailure(output, commands)
+  return masked
+    ? namedIn(lines, MISSING_THINGS, (cause) => isWritten(cause, commands) && fromProgram(cause))
+    : undefined
+}

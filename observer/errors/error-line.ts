@@ -1,0 +1,18 @@
+const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b(?: \[\w+\]|[^:]{0,20}): ?\S/i
+/** npm marks every line of its complaint, and only the first sentence says what it is. */
+const NPM_SAYS = /^npm (?:error|ERR!) (?!code |errno |syscall |path |\s*$)\S/
+/** A test's name may speak of errors. */
+const PASSED =
+  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
+const HINTS_ERROR =
+  /error|fatal|(?<!_)fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
+
+/** The line most likely to say what went wrong. A traceback says it last, and the last line of a mere look says nothing. */
+export function errorLine(all: string[], onlyShown: boolean): string {
+  const lines = all.filter((line) => !PASSED.test(line))
+  const stated = lines.some((line) => line.startsWith('Traceback'))
+    ? lines.findLast((line) => STATES_ERROR.test(line))
+    : lines.find((line) => STATES_ERROR.test(line) || NPM_SAYS.test(line))
+  const last = onlyShown || lines.at(-1) !== all.at(-1) ? undefined : lines.at(-1)
+  return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? last ?? ''
+}
