@@ -3,8 +3,8 @@ import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
 import { parseShell } from '../toolcall/shell/parse.js'
-import { causeOfFailure, hiddenFailure, isAnAnswer } from './causes.js'
-import { looksStopped, type Reading, readStop } from './stops.js'
+import { causeOfFailure, hiddenFailure, isAnAnswer } from './errors/causes.js'
+import { looksStopped, type Reading, readStop } from './errors/stops.js'
 
 const UNFINISHED = /^Command (?:running in background|was manually backgrounded|.{0,80}moved to the background)/
 

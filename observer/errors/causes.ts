@@ -81,10 +81,7 @@ function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean 
 }
 
 /** Where a program says why it could not start: at once, or in its first error. */
-const complaintsIn = (lines: string[]): string[] => [
-  ...lines.slice(0, FIRST_LINES),
-  ...statedErrors(lines).slice(0, 1),
-]
+const complaintsIn = (lines: string[]): string[] => [...lines.slice(0, FIRST_LINES), ...statedErrors(lines).slice(0, 1)]
 
 /** A complaint about one of the arguments. */
 function wrongWord(lines: string[], commands: ShellCommand[]): Cause | undefined {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { MISSING_THINGS, WRONG_CALLS } from '../../observer/error-patterns.js'
+import { WORDINGS } from '../../observer/errors/tags.js'
 import { observe } from '../../observer/observe.js'
+import { CAUSE_KINDS } from '../../toolcall/observation.js'
 import { REFUSAL } from '../advisor/history.js'
 
 const seen = (call, outcome, output) =>
@@ -14,12 +15,9 @@ const seen = (call, outcome, output) =>
   })
 const EDIT = { tool: 'Edit', parameters: { file_path: '/work/shop/server.js' } }
 
-test.each([...WRONG_CALLS, ...MISSING_THINGS])(
-  'a pattern knows its example: $example',
-  ({ kind, pattern, example }) => {
-    expect(example).toMatch(pattern)
-    expect(seen('./run', 'FAILURE', example).cause.kind).toBe(kind)
-  },
+test.each(CAUSE_KINDS.flatMap((kind) => (WORDINGS[kind] ?? []).map(([, sample]) => [sample, kind])))(
+  '%j is stored as %s',
+  (sample, kind) => expect(seen('./run', 'FAILURE', sample).cause.kind).toBe(kind),
 )
 
 test.each([

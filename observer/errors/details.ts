@@ -1,0 +1,51 @@
+import { stripVTControlCharacters } from 'node:util'
+import { hasTag, subjectIn } from './tags.js'
+
+const LINE_LENGTH = 400
+const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
+
+/** The lines of an output, without colours, the client's "Exit code 1" or the complaints of a shell's profile. */
+export const linesOf = (output: string): string[] =>
+  (output.includes('\u001b') ? stripVTControlCharacters(output) : output)
+    .split(/[\r\n]+/)
+    .map((line) => line.slice(0, LINE_LENGTH).trim())
+    .filter((line) => line && !/^Exit code:? \d+$/.test(line) && !FROM_PROFILE.test(line))
+
+/** The lines that open with "error" or "fatal". */
+export const statedErrors = (lines: string[]): string[] => lines.filter((line) => /^\W?(?:error|fatal)\b/i.test(line))
+
+/** Equal for two errors that differ only in numbers and temporary files. Lesson ids hash it, so it must not change. */
+export const signatureOf = (message: string): string =>
+  message.replace(/\/tmp\/\.?[\w.-]*tmp\w+|\b[0-9a-f]{7,40}\b|\d+/g, '0').slice(0, 120)
+
+/** `total` in "no such column: total" and in "Unknown field 'total'". */
+export const wordCalledWrong = (message: string): string | undefined =>
+  hasTag(message, 'calls-it-wrong')
+    ? /['"`]([\w-]{3,60})['"`]|no such \w+: ([\w-]{3,60})$/.exec(message)?.slice(1).find(Boolean)
+    : undefined
+
+/** Both numbers of "File content (31000 tokens) exceeds maximum allowed tokens (25000)", or 0. */
+export function tokenCounts(message: string): { size: number; limit: number } {
+  const [size = 0, limit = 0] = [...message.matchAll(/\((\d+) tokens\)|tokens \((\d+)\)/g)].map((match) =>
+    Number(match[1] ?? match[2]),
+  )
+  return { size, limit }
+}
+
+export interface CheckResult {
+  result: 'passed' | 'failed' | 'unknown'
+  failures?: number
+}
+
+/** What the output of a test, lint or build says, whatever its exit status. One failure outweighs any passes. */
+export function checkResult(output: string): CheckResult {
+  const lines = linesOf(output)
+  // Workspace runners start each line with a package: "web:test: ", "packages/web test: ", "[test] ".
+  const own = lines.flatMap((line) => [line, line.replace(/^(?:\S+[: ]\S+:|\[\S+\]) +/, '')])
+  const findings = own.filter((line) => hasTag(line, 'finding'))
+  const failures = Math.max(0, ...findings.map((line) => Number(subjectIn(line, 'finding') ?? 0)))
+  if (findings.length) return { result: 'failed', ...(failures > 0 && { failures }) }
+  // A test that passes may log a traceback, so only a crash after the summary counts.
+  const [passed, crashed] = (['passed', 'crash'] as const).map((tag) => own.findLastIndex((line) => hasTag(line, tag)))
+  return { result: passed === crashed ? 'unknown' : Number(passed) > Number(crashed) ? 'passed' : 'failed' }
+}

@@ -1,0 +1,23 @@
+import type { Family } from '../family.js'
+
+/** A file or a module is missing or cannot be read. A test run may also say so of the code under test. */
+export const files = {
+  'too-large': [[/exceeds maximum allowed|(?:file|response) (?:is )?too large/i, 'File exceeds maximum allowed size']],
+  'stale-file': [[/File has (?:been (?:unexpectedly )?modified|not been read)/i, 'File has been modified since read']],
+  directory: [[/^EISDIR/i, 'EISDIR: illegal operation on a directory, read']],
+  'missing-path': [
+    [/Cannot find module ['"](\/[^'"]+)['"]$/i, "Error: Cannot find module '/app/seed.js'"],
+    [/^(?:Error: )?(?:File|Path|Directory) (?:does not exist|not found)/i, 'File does not exist.'],
+    [/^(?:Error: )?(?:ENOENT: )?no such file or directory$/i, 'ENOENT: no such file or directory'],
+    [/pathspec <name> did not match/i, "fatal: pathspec 'a.ts' did not match any files"],
+    [/ambiguous argument (?!\S*(?:\.\.\w|origin\/))<name>: unknown/i, "ambiguous argument 'a.ts': unknown revision"],
+    [/can't open file <name>:/i, "python3: can't open file 'a.py': [Errno 2]"],
+    [/no such file or directory(?::|, (?:open|l?stat|scandir)) <name>/i, 'cd: no such file or directory: web'],
+    [/(?:^|\s)(?!ENOENT)<name>(?:: open)?: No such file or directory/i, 'cat: a.txt: No such file or directory'],
+  ],
+  'missing-module': [
+    [/(?:No module named|Cannot find (?:module|package|dependency)) <name>/i, "No module named 'yaml'"],
+  ],
+  // Of a missing path: a tool's own settings, which the call need not name.
+  'home-settings': [[/(?:~|\/root|\/(?:home|Users)\/[^/\s]+)\/\.\w/, 'stat /home/dev/.kube/config: no such file']],
+} satisfies Family

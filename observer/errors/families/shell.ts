@@ -1,0 +1,31 @@
+import type { Family } from '../family.js'
+
+/** The shell could not start the command. */
+export const shell = {
+  'missing-program': [
+    [/command not found: <name>$/i, 'zsh: command not found: python'],
+    [/(?:^|\s)<name>: command not found/i, 'bash: line 1: python: command not found'],
+    [/sh: (?:\d+: )?<name>: not found$/i, '/bin/sh: 1: python: not found'],
+    [/(?:^|\s)<name> is not recognized as/i, "The term 'rg' is not recognized as a cmdlet"],
+    [/^(?:env|xargs|timeout): (?:failed to run command )?<name>: No such/i, 'env: node: No such file'],
+    [/exec: <name>: executable file not found/i, 'exec: "ps": executable file not found'],
+    [/^Command <name> not found/i, "Command 'python' not found, did you mean:"],
+    [/(?:ENOENT.*_spawn|^spawn(?=.* ENOENT)) <name>/i, 'spawn /opt/bin/rg ENOENT'],
+    [/^<name> was not found; run without/i, 'Python was not found; run without arguments'],
+    [/Failed to spawn: <name>$/i, 'error: Failed to spawn: `pyright`'],
+  ],
+  'not-executable': [
+    [/^\S*sh: (?:(?:line )?\d+: )?<name>: (?:Permission denied|cannot execute)/i, 'bash: ./a.sh: Permission denied'],
+    [/^\S*sh: (?:(?:line )?\d+: )?<name>: \S+ bad interpreter/i, 'bash: ./a.sh: /bin/zsh: bad interpreter'],
+    [/^(?:zsh|\(eval\)):(?:\d+:)? permission denied: <name>/i, '(eval):1: permission denied: ./run.sh'],
+  ],
+  'unmatched-glob': [[/no matches found: (.+)/i, 'zsh: no matches found: --include=*.ts']],
+  'reserved-variable': [
+    [/^\S+:\d+: read-only variable: (\w+)$/, '(eval):1: read-only variable: status'],
+    [/^\S*sh: (?:line \d+: )?(\w+): readonly variable$/, 'bash: line 1: UID: readonly variable'],
+  ],
+  // zsh looks `===` up as a program.
+  'bare-equals': [[/^(?:zsh|\(eval\)):(?:\d+:)? =\S* not found$/, 'zsh:1: == not found']],
+  'failed-cd': [[/\bcd:(?:\d+:)? /, '(eval):cd:1: no such file or directory: web']],
+  'no-terminal': [[/input device is not a TTY/, 'the input device is not a TTY']],
+} satisfies Family

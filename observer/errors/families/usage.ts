@@ -1,0 +1,31 @@
+import type { Family } from '../family.js'
+
+/** The program started, and turned down a word of the call. */
+export const usage = {
+  'unknown-option': [
+    [/(?:illegal|invalid|unknown) option -- ['"`‘]?([\w-]+)/i, 'cat: illegal option -- A'],
+    [
+      /(?:unknown|unrecogni[sz]ed|unexpected|invalid|unsupported|no such|bad) (?:shorthand |command.line |compiler )?(?:flag|option|switch|argument|primary|predicate)s?:? <name>/i,
+      'unknown flag: --stat',
+    ],
+    [/flag provided but not defined: <name>/i, 'flag provided but not defined: -e'],
+    [/(?:^|\s)(-[\w-]+): (?:invalid|unknown) (?:option|primary)/i, 'find: -printf: unknown primary'],
+    [/argument ['"`‘](-[\w-]+)['"`’] which wasn/i, "Found argument '--all' which wasn't expected"],
+    [/^Option <name> (?:was|has been) (?:replaced|removed)/i, 'Option "a" was replaced by "b".'],
+  ],
+  'unknown-field': [[/^Unknown (?:\w+ )?field:? <name>$/i, 'Unknown JSON field: "merged"']],
+  'unknown-command': [
+    [/(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?(?:command|choice|task):? <name>/i, 'unknown command "st"'],
+    [/(?:Missing script:|Script not found|No rule to make target) <name>/i, 'Missing script: "build"'],
+    [/(?:\sCommand|\btask) (?!not )<name> (?:not )?found/i, 'error Command "lint" not found.'],
+    [/know how to build task <name>/i, "Don't know how to build task 'test'"],
+    [/^go (?!mod:|work:)<name>: unknown command$/i, 'go lint: unknown command'],
+    [/(?:^|\s)<name> is not an? \w+ command/i, "git: 'stats' is not a git command."],
+  ],
+  // Of an unknown command: a manifest lacks it, so another folder or a later edit may have it.
+  'missing-script': [[/script|target|task|recipe|Command .* not found/i, 'Missing script: "build"']],
+  'calls-it-wrong': [
+    [/unknown|not exist|no such|not found|invalid|unsupported|deprecated|removed/i, 'no such column: total'],
+    [/not (?:supported|allowed|permitted|available|valid)|unable to fetch/i, 'Format "csv" is not supported'],
+  ],
+} satisfies Family

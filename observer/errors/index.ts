@@ -1,0 +1,10 @@
+export {
+  type CheckResult,
+  checkResult,
+  linesOf,
+  signatureOf,
+  statedErrors,
+  tokenCounts,
+  wordCalledWrong,
+} from './details.js'
+export { ERROR_TAGS, type ErrorTag, hasTag, MACHINE_TAGS, subjectIn, tagsOf } from './tags.js'
