@@ -38,8 +38,10 @@ export function deliveryOf(event: HookEvent, settings: Settings): Delivery | und
       return { ...event, call: sanitiseCall(event.call) }
     case 'late-outcome':
       return { ...event, results: event.results.map((result) => ({ ...result, output: cleanOutput(result.output) })) }
+    case 'prompt':
+    case 'turn-end':
     case 'turn-boundary':
-      return event
+      return { ...originOf(event), kind: 'turn-boundary' }
     default:
       return undefined
   }

@@ -13,7 +13,7 @@ export const verdictSchema = z.object({
 })
 export type Verdict = z.infer<typeof verdictSchema>
 
-/** `pause` denies once with the evidence, and lets the same call through if it is repeated. */
+/** `pause` denies once, and lets the same call through if it is repeated. `rewrite` runs the call's fix in its place. */
 export const adviceActionSchema = z.enum(['silent', 'note', 'ask', 'pause', 'deny'])
 export type AdviceAction = z.infer<typeof adviceActionSchema>
 
@@ -24,6 +24,8 @@ export const adviceSummarySchema = z.object({
   lessons: z.array(z.string()),
   action: adviceActionSchema,
   text: z.string().optional(),
+  /** The corrected call in one short, redacted line: on a rewrite, and on a pause that offers one. */
+  fix: z.object({ summary: z.string() }).optional(),
 })
 export type AdviceSummary = z.infer<typeof adviceSummarySchema>
 
@@ -47,6 +49,8 @@ export const decisionSchema = z.object({
   verdicts: z.array(verdictSchema),
   /** Missing when the daemon could not be reached. */
   advice: adviceSummarySchema.optional(),
+  /** The earlier, paused call that this one answers: by being its fix, or by repeating it. */
+  after: z.object({ id: z.string(), as: z.enum(['fix', 'repeat']) }).optional(),
   context: contextSchema.optional(),
   /** Time spent deciding, without the start of the hook's process. */
   duration_ms: z.number().optional(),

@@ -1,0 +1,118 @@
+import type { Call } from '../toolcall/call.js'
+import type { Decision } from '../toolcall/decision.js'
+import type { HookOrigin } from '../toolcall/hook-event.js'
+
+/** Something that a finished call did. */
+export interface Step {
+  /** The call's id. */
+  id: string
+  at: string
+  /** Greater for later steps, also within one line: in `npm test && sed -i …` the edit is after the check. */
+  order: number
+  agent_id?: string
+}
+
+export interface CommandRun extends Step {
+  /** One command of the line, as written and redacted. */
+  command: string
+  /** Missing where the line hides it, as `npm test > log; echo done` does. */
+  passed?: boolean
+}
+
+export interface CheckRun extends CommandRun {
+  kind: 'tests' | 'build' | 'types' | 'lint' | 'mixed'
+  /** Such as `npm test` or `pytest`. */
+  name: string
+  /** The files or filters that it was limited to. Empty for the whole suite. */
+  only: string[]
+  folder: string
+  /** How many failures its output counts, if it does. */
+  failures?: number
+}
+
+/** A call that was stopped once. It passes if it is repeated. */
+export interface Pause {
+  id: string
+  /** Digests of the call, and of the corrected call that the pause offered. */
+  call: string
+  fix?: string
+}
+
+/** What the model of one agent or subagent has been given. */
+export interface AgentState {
+  /** Lesson ids, and the keys of what is said only once. Compaction empties it. */
+  told: string[]
+  /** The lessons that have paused it. */
+  pausedFor: string[]
+  pauses: Pause[]
+  /** Context that waits for an event that can carry it. */
+  held: string[]
+  /** Its turn has been sent back since the last prompt. */
+  sentBack: boolean
+}
+
+/** A call that was announced and whose result has not come yet. */
+export interface OpenCall {
+  call: Call & { id: string }
+  decision: Decision
+  origin: HookOrigin
+  /** The agent itself asked for permission. */
+  asked?: boolean
+}
+
+/** Values that gates and rules keep for the session, by name. They hold no text of a call or a prompt. */
+export type Marks = Record<string, string | number>
+
+/** All that is known of one session, its subagents included. Lists are oldest first, and keep only their latest entries. */
+export interface SessionState {
+  calls: number
+  /** For each of the latest calls, whether it failed. */
+  failures: boolean[]
+  /** The latest result of each check. A pass drops the runs that it covers: all of `pytest` covers `pytest a.py`. */
+  checks: CheckRun[]
+  lastCommit?: CommandRun
+  lastPush?: CommandRun
+  /** The last change to the project's files. */
+  lastEdit?: Step
+  /** The commands since then that do more than look. */
+  sinceEdit: CommandRun[]
+  /** Digests of the absolute paths that successful calls wrote. */
+  written: string[]
+  /** When its shell calls began and ended, in milliseconds since the epoch. */
+  ran: [number, number][]
+  marks: Marks
+  /** Lessons that the person need not be asked about again. There is one person, whichever subagent calls. */
+  asked: string[]
+  /** By subagent id. The main agent is `''`. */
+  agents: Record<string, AgentState>
+  open: OpenCall[]
+}
+
+export const NEW_SESSION: SessionState = {
+  calls: 0,
+  failures: [],
+  checks: [],
+  sinceEdit: [],
+  written: [],
+  ran: [],
+  marks: {},
+  asked: [],
+  agents: {},
+  open: [],
+}
+
+const NEW_AGENT: AgentState = { told: [], pausedFor: [], pauses: [], held: [], sentBack: false }
+
+export const agentIn = ({ agents }: SessionState, agent_id = ''): AgentState =>
+  (Object.hasOwn(agents, agent_id) && agents[agent_id]) || NEW_AGENT
+
+/** Something to say, and what the session is to remember once it has been delivered. */
+export interface Remark {
+  /** For the model. */
+  context?: string
+  /** For the person. */
+  notice?: string
+  /** Added to this agent's `told`. */
+  told?: string[]
+  marks?: Marks
+}
