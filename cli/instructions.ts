@@ -1,5 +1,5 @@
-import { describeCheck } from '../instructions/check.js'
-import { checksOf } from '../instructions/checks-of.js'
+import { describeCheck } from '../instructions/checks/check.js'
+import { checksOf } from '../instructions/wording/read.js'
 import { type Instruction, isInForce } from '../toolcall/instruction.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
 

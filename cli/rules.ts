@@ -1,4 +1,4 @@
-import type { Consolidation, Finding, Suggestion } from '../instructions/proposals/rule.js'
+import type { Consolidation, ReviewFinding, Suggestion } from '../instructions/schemas.js'
 import { code, oneLine, quoted } from '../toolcall/quote.js'
 import { plural } from './output.js'
 
@@ -27,8 +27,8 @@ function describeSuggestion(suggestion: Suggestion): string[] {
   return [`${id}  ${text}`, ...details.map((line) => `        ${line}`), '']
 }
 
-function describeFinding({ kind, instruction, other, calls }: Finding): string {
-  const name = ({ id, text }: Finding['instruction']) => `${oneLine(id, 64)} ${quoted(text, 100)}`
+function describeFinding({ kind, instruction, other, calls }: ReviewFinding): string {
+  const name = ({ id, text }: ReviewFinding['instruction']) => `${oneLine(id, 64)} ${quoted(text, 100)}`
   if (other) return `  ${name(instruction)} ${kind === 'duplicated' ? 'duplicates' : 'contradicts'} ${name(other)}.`
   const why = calls === undefined ? ': nothing in it can be checked' : ` in ${plural(calls, 'call')}`
   return `  ${name(instruction)} never triggered${why}.`

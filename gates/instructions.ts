@@ -1,6 +1,5 @@
 import { shortPath } from '../commands/places.js'
-import { breachOf } from '../instructions/breach.js'
-import type { Check } from '../instructions/check.js'
+import { breachOf, type Check } from '../instructions/index.js'
 import { code, quoted } from '../toolcall/quote.js'
 import { type Finding, type Gate, shown } from './gate.js'
 

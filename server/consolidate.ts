@@ -1,12 +1,12 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { checksOf } from '../instructions/checks-of.js'
-import { rulesIn } from '../instructions/proposals/block.js'
-import { draftsOf } from '../instructions/proposals/drafts.js'
+import { draftsOf } from '../instructions/proposals/from-lessons.js'
 import { asInstruction, isNew, rank } from '../instructions/proposals/rank.js'
 import { review } from '../instructions/proposals/review.js'
-import type { Consolidation, Draft, Finding } from '../instructions/proposals/rule.js'
 import { onTrial, type Tried, tryCall } from '../instructions/proposals/trial.js'
+import type { Consolidation, Draft, ReviewFinding } from '../instructions/schemas.js'
+import { rulesIn } from '../instructions/sources/marked-block.js'
+import { checksOf } from '../instructions/wording/read.js'
 import { loadSettings } from '../settings/load.js'
 import { readText } from '../settings/read-text.js'
 import { paced } from '../store/pace.js'
@@ -64,7 +64,7 @@ export async function consolidate(daemon: Daemon, { project, root, at, limit }: 
   await paced(history, ({ data }) => tryCall(checkable, data, env))
 
   const triggered = standing.length ? await triggeredRules(daemon) : new Set<string>()
-  const findings: Finding[] = []
+  const findings: ReviewFinding[] = []
   await paced(standing, (one) => findings.push(...review(one, inForce, triggered)))
   const suggestions = proposed.map(({ draft, tried }) =>
     draft.checks.length ? { ...draft, trial: tried.trial } : draft,

@@ -1,5 +1,5 @@
-import { digest } from '../gates/state-files.js'
-import { LOW_HOURS, persistenceOf } from '../instructions/persistence.js'
+import { LOW_HOURS, persistenceOf } from '../instructions/wording/persistence.js'
+import { digest } from '../settings/state-files.js'
 import { Fault } from '../toolcall/fault.js'
 import { type Instruction, isInForce } from '../toolcall/instruction.js'
 import { redact } from '../toolcall/redact.js'

@@ -1,7 +1,8 @@
 import type { Instruction } from '../../toolcall/instruction.js'
-import { MIN_OCCURRENCES, orderOf } from './drafts.js'
-import { contradict, covers } from './overlap.js'
-import type { Draft, Suggestion } from './rule.js'
+import { contradict, covers } from '../checks/overlap.js'
+import type { Draft, Suggestion } from '../schemas.js'
+import { withoutRemedy } from '../wording/remedy.js'
+import { MIN_OCCURRENCES } from './from-lessons.js'
 
 /** Stopping a good call costs more than letting a bad one fail. */
 const WRONG_STOP_WEIGHT = 3
@@ -16,7 +17,7 @@ export const asInstruction = ({ id, text, project }: Draft): Instruction => ({
 
 /** Whether the user has neither said the same already, in a gate's instruction or a file, nor the opposite. */
 export const isNew = (draft: Draft, inForce: Instruction[], written: string[]): boolean =>
-  !written.map(orderOf).includes(orderOf(draft.text)) &&
+  !written.map(withoutRemedy).includes(withoutRemedy(draft.text)) &&
   !inForce.some((other) => covers(other, asInstruction(draft)) || contradict(other, asInstruction(draft)))
 
 const worthOf = ({ trial, sessions }: Suggestion): number =>

@@ -1,13 +1,13 @@
-import { isMistake } from '../../advisor/lessons/mistakes.js'
+import { isMistake } from '../../advisor/index.js'
 import { type ReadCall, readCall } from '../../commands/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { breachOf } from '../breach.js'
-import { holdsIn } from '../in-force.js'
-import type { Trial } from './rule.js'
+import { breachOf } from '../checks/breach.js'
+import type { Trial } from '../schemas.js'
+import { holdsIn } from '../sources/in-force.js'
 
 const MAX_EXAMPLES = 3
 
@@ -32,7 +32,7 @@ export function tryCall(tried: Tried[], observation: Observation, env: HookEnv):
     if (!breachOf(instruction, read)) continue
     const { id, outcome, cause } = observation
     if (isMistake(observation) || outcome === 'ROLLED_BACK') trial.rightly++
-    // A check that found faults did its job.
+    // `npm test` that ends red worked: stopping it would have been wrong.
     else if (outcome !== 'SUCCESS' && cause?.kind !== 'finding') trial.unclear++
     else if (++trial.wrongly <= MAX_EXAMPLES)
       trial.wrongly_stopped.push({ id, summary: oneLine(summaryOf(observation)) })

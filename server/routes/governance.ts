@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { describeCheck } from '../../instructions/check.js'
-import { checksOf, MAX_INSTRUCTION_LENGTH } from '../../instructions/checks-of.js'
+import { describeCheck } from '../../instructions/checks/check.js'
+import { checksOf, MAX_INSTRUCTION_LENGTH } from '../../instructions/wording/read.js'
 import { nameSchema } from '../../toolcall/call.js'
 import { type Instruction, instructionSchema, persistenceSchema } from '../../toolcall/instruction.js'
 import { audit, auditEntrySchema, auditQuerySchema } from '../audit.js'

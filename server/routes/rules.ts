@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { draftsOf } from '../../instructions/proposals/drafts.js'
-import { consolidationSchema, draftSchema } from '../../instructions/proposals/rule.js'
+import { draftsOf } from '../../instructions/proposals/from-lessons.js'
+import { consolidationSchema, draftSchema } from '../../instructions/schemas.js'
 import { nameSchema, timestampSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { consolidate } from '../consolidate.js'

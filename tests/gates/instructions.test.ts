@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
 import { readCall } from '../../commands/call.js'
-import { breachOf } from '../../instructions/breach.js'
-import { describeCheck } from '../../instructions/check.js'
-import { checksOf } from '../../instructions/checks-of.js'
-import { saveInstructions } from '../../instructions/in-force.js'
-import { persistenceOf } from '../../instructions/persistence.js'
+import { breachOf } from '../../instructions/checks/breach.js'
+import { describeCheck } from '../../instructions/checks/check.js'
+import { saveInstructions } from '../../instructions/sources/in-force.js'
+import { persistenceOf } from '../../instructions/wording/persistence.js'
+import { checksOf } from '../../instructions/wording/read.js'
 import { edit, scratch, table, use } from './scratch.js'
 
 const place = { cwd: '/work/shop', branch: 'main' }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { contradict, covers } from '../../../instructions/proposals/overlap.js'
+import { contradict, covers } from '../../../instructions/checks/overlap.js'
 import { review } from '../../../instructions/proposals/review.js'
 import { onTrial } from '../../../instructions/proposals/trial.js'
 

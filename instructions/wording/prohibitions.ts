@@ -1,4 +1,4 @@
-import type { Check } from './check.js'
+import type { Check } from '../checks/check.js'
 import { isKnownProgram, mayBeProgram } from './programs.js'
 
 /** Words after which a rule holds only sometimes, which no check can judge. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { rulesIn, withRule } from '../../../instructions/proposals/block.js'
+import { rulesIn, withRule } from '../../../instructions/sources/marked-block.js'
 
 const [first, second] = ['Never run `a b`.', 'Never run `c d`.']
 

@@ -1,5 +1,5 @@
-import { spelled } from '../commands/call.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
+import { spelled } from '../../commands/call.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
 
 /** A port, and the service that it is used for where that shows. */
 export interface PortUse {
@@ -23,7 +23,7 @@ const SERVICES = [
   { name: 'the database', word: /database|(\b|_)db(\b|_)/i, database: true },
 ]
 const SERVER = 'the server'
-/** To name one part is to imply others, so a use has to show that it means this one. */
+/** "The API is on 8080" implies a frontend on another port, so a call has to show that it means the API. */
 const PARTS = [
   { name: 'the API', word: /(\b|_)(api|back-?end)(\b|_)/i },
   { name: 'the frontend', word: /(\b|_)front-?end(\b|_)|^(vite|next|nuxt|astro|ng)$/i },

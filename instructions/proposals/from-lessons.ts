@@ -1,22 +1,25 @@
 import { hash } from 'node:crypto'
-import { type LearnedState, type Lesson, projectOfScope } from '../../advisor/lessons/learned-state.js'
-import { allLessons, lastAt, runOf } from '../../advisor/lessons/lesson.js'
-import { remedyOf } from '../../advisor/remedies/remedies.js'
-import { hasFaded } from '../../advisor/risk/probability.js'
-import { describeCheck } from '../check.js'
-import { checksOf } from '../checks-of.js'
-import type { Draft } from './rule.js'
-import { span, wordingOf } from './wording.js'
+import {
+  allLessons,
+  hasFaded,
+  type LearnedState,
+  type Lesson,
+  lastAt,
+  projectOfScope,
+  remedyOf,
+  runOf,
+} from '../../advisor/index.js'
+import { describeCheck } from '../checks/check.js'
+import type { Draft } from '../schemas.js'
+import { checksOf } from '../wording/read.js'
+import { REMEDY_LEAD } from '../wording/remedy.js'
+import { span, wordingOf } from './lesson-wording.js'
 
-/** What one session keeps running into, a warning already handles. */
+/** Within one session a warning is enough. */
 const MIN_SESSIONS = 2
 export const MIN_OCCURRENCES = 3
 const MAX_EVIDENCE = 8
 const ID_LENGTH = 6
-const REMEDY_LEAD = ' What worked: '
-
-/** A rule without its remedy, which changes as lessons do. */
-export const orderOf = (text: string): string => text.split(REMEDY_LEAD, 1)[0] ?? ''
 
 const isRuledOut = ({ flagged }: LearnedState, { id, forbiddenIn }: Lesson): boolean =>
   flagged.has(id) || forbiddenIn.length >= MIN_SESSIONS
@@ -36,11 +39,11 @@ function draftOf(learned: LearnedState, order: string, lessons: [Lesson, ...Less
   const [project] = projects.size === 1 ? projects : []
   const [remedy] = lessons.flatMap((lesson) => {
     const found = remedyOf(learned, lesson, project ?? '')
-    // Away from its project a remedy may be cut down to a bare program, which says nothing.
+    // Outside its project a remedy can shrink to a bare `gh`, which says nothing.
     return (found && !found.first && found.text.includes(' ') && span(found.text)) || []
   })
   const checks = checksOf({ text: order })
-  // A reminder is its own remedy.
+  // "Read `a.log` in parts" already says what to do.
   const text = remedy && checks.length ? `${order}${REMEDY_LEAD}${remedy}.` : order
   const evidence = lessons.flatMap((lesson) => (lesson.relapses ? lesson.evidence : runOf(lesson)))
   return {

@@ -1,4 +1,4 @@
-import type { Persistence } from '../toolcall/instruction.js'
+import type { Persistence } from '../../toolcall/instruction.js'
 
 /** How long a LOW instruction holds. */
 export const LOW_HOURS = 24

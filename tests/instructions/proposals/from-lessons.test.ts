@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { emptyLearnedState, learn } from '../../../advisor/index.js'
-import { draftsOf } from '../../../instructions/proposals/drafts.js'
+import { draftsOf } from '../../../instructions/proposals/from-lessons.js'
 import { asInstruction, rank } from '../../../instructions/proposals/rank.js'
 import { onTrial, tryCall } from '../../../instructions/proposals/trial.js'
 import { observe } from '../../../observer/observe.js'

@@ -1,6 +1,4 @@
-import type { Lesson } from '../../advisor/lessons/learned-state.js'
-import { isProgramWide } from '../../advisor/lessons/lesson-match.js'
-import { ANY_STRAY_GLOB } from '../../advisor/parts/part.js'
+import { ANY_STRAY_GLOB, isProgramWide, type Lesson } from '../../advisor/index.js'
 
 const MAX_WORDS = 8
 const MAX_LENGTH = 140

@@ -38,7 +38,7 @@ export type Suggestion = z.infer<typeof suggestionSchema>
 
 const named = z.object({ id: z.string(), text: z.string() })
 
-export const findingSchema = z.object({
+export const reviewFindingSchema = z.object({
   kind: z.enum(['duplicated', 'contradictory', 'never-triggered']),
   instruction: named,
   /** The instruction that covers or contradicts it. */
@@ -46,10 +46,10 @@ export const findingSchema = z.object({
   /** For one that never triggered: the calls it was held against. Missing when nothing in it can be checked. */
   calls: z.number().optional(),
 })
-export type Finding = z.infer<typeof findingSchema>
+export type ReviewFinding = z.infer<typeof reviewFindingSchema>
 
 export const consolidationSchema = z.object({
   suggestions: z.array(suggestionSchema),
-  findings: z.array(findingSchema),
+  findings: z.array(reviewFindingSchema),
 })
 export type Consolidation = z.infer<typeof consolidationSchema>

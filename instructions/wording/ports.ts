@@ -1,5 +1,5 @@
-import type { Check } from './check.js'
-import { serviceIn, serviceNamed } from './ports.js'
+import type { Check } from '../checks/check.js'
+import { serviceIn, serviceNamed } from '../checks/ports.js'
 import { CONDITION } from './prohibitions.js'
 
 /** A number that a noun follows, as in "at 1000 requests", is an amount. */

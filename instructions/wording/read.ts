@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache'
-import type { Instruction } from '../toolcall/instruction.js'
-import type { Check } from './check.js'
-import { bannedPorts, portChecks, portsStatedIn } from './port-wording.js'
-import { serviceIn } from './ports.js'
+import type { Instruction } from '../../toolcall/instruction.js'
+import type { Check } from '../checks/check.js'
+import { serviceIn } from '../checks/ports.js'
+import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
 import { rivalsOf } from './programs.js'
 import { CONDITION, commandIn, prohibited } from './prohibitions.js'
 

@@ -1,4 +1,4 @@
-import { code } from '../toolcall/quote.js'
+import { code } from '../../toolcall/quote.js'
 
 /** Something about a call that can be tested against an instruction. */
 export type Check =

@@ -1,5 +1,5 @@
 import { Fault } from '../../toolcall/fault.js'
-import { orderOf } from './drafts.js'
+import { withoutRemedy } from '../wording/remedy.js'
 
 const START = '<!-- advisor rules: start -->'
 const END = '<!-- advisor rules: end -->'
@@ -30,7 +30,7 @@ export function withRule(text: string, rule: string): string {
     throw new Fault('unsafe_rule', 'a rule must be one line of plain text')
   const block = blockIn(text)
   if (block === 'broken') throw new Fault('broken_block', `it must have one line ${START}, and then one line ${END}`)
-  if (rulesIn(text).map(orderOf).includes(orderOf(rule))) return text
+  if (rulesIn(text).map(withoutRemedy).includes(withoutRemedy(rule))) return text
   const newline = text.includes('\r\n') ? '\r\n' : '\n'
   if (block !== 'none') return `${text.slice(0, block.end)}- ${rule}${newline}${text.slice(block.end)}`
   const gap = /^\uFEFF?$|\n\r?\n$/.test(text) ? [] : text.endsWith('\n') ? [''] : ['', '']

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { readCall } from '../../commands/call.js'
 import type { Instruction } from '../../toolcall/instruction.js'
-import { breachOf } from '../breach.js'
-import type { Check } from '../check.js'
-import { checksOf } from '../checks-of.js'
+import { checksOf } from '../wording/read.js'
+import { breachOf } from './breach.js'
+import type { Check } from './check.js'
 
 const NEGATION = /\b(?:never|do not|don['’]t|must not)\b/i
 const ACCESS = ['remove', 'rewrite', 'change', 'any']
@@ -23,7 +23,7 @@ const includesAll = (all: string[], some: string[]) => some.every((item) => all.
 const asFolder = (pattern: string) => pattern.replace(/\/?$/, '/')
 
 /** Whether the first check stops all that the second does. */
-function takesIn(wide: Check, narrow: Check): boolean {
+function includesCheck(wide: Check, narrow: Check): boolean {
   if (wide.kind === 'command' && narrow.kind === 'command') {
     return (wide.program ?? narrow.program) === narrow.program && includesAll(narrow.words, wide.words)
   }
@@ -43,7 +43,7 @@ export function covers(wide: Instruction, narrow: Instruction): boolean {
   if (wide.project !== undefined && wide.project !== narrow.project) return false
   const checks = checksOf(narrow)
   if (!checks.length) return sameTopic(wide, narrow) && sameSense(wide, narrow)
-  return checks.every((check) => checksOf(wide).some((other) => takesIn(other, check)))
+  return checks.every((check) => checksOf(wide).some((other) => includesCheck(other, check)))
 }
 
 /** Whether doing what a check asks for breaks another instruction. */

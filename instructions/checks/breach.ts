@@ -1,0 +1,154 @@
+import { existsSync, statSync } from 'node:fs'
+import type { Access } from '../../commands/accesses.js'
+import { onlyHandlesText, type ReadCall } from '../../commands/call.js'
+import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
+import { branchSwitchedTo, COMMIT_VALUED, type GitCall, pushOf } from '../../commands/git-call.js'
+import { hostOf, hostsOf } from '../../commands/hosts.js'
+import { touchesPattern } from '../../commands/patterns.js'
+import type { Instruction } from '../../toolcall/instruction.js'
+import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
+import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
+import { isSameProgram } from '../wording/programs.js'
+import { checksOf, declaredPorts } from '../wording/read.js'
+import type { Check } from './check.js'
+import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
+
+/** The part of a call that fails a check. */
+export interface Breach {
+  check: Check
+  command?: string
+  path?: string
+}
+
+type Checked = Pick<Instruction, 'text' | 'parameters'>
+type Part = Omit<Breach, 'check'> | undefined
+
+const SYNONYMS = [
+  ['-f', '--force'],
+  ['-r', '-R', '--recursive'],
+  ['-g', '--global'],
+  ['-A', '--all'],
+  ['install', 'i'],
+]
+const spellings = (word: string) => SYNONYMS.find((group) => group.includes(word)) ?? [word]
+
+function runs(command: ShellCommand, { program, words }: Extract<Check, { kind: 'command' }>, read: ReadCall): boolean {
+  if (program && !words.length && command.wrappers.includes(program)) return true
+  if (program ? !isSameProgram(program, command.program) : onlyHandlesText(command) && command.program !== 'rm')
+    return false
+  const git = read.gitCalls.find((call) => call.command === command)
+  if (git && !program && /^(grep|log)$/.test(git.verb)) return false
+  const options = readOptions(git?.words ?? command.argv, {
+    valued: git?.verb === 'commit' ? COMMIT_VALUED : git && '-m --grep',
+  })
+  const operands = [...(git ? [git.verb] : []), ...valuesOf(options.operands)]
+  return words.every((word, index) => {
+    if (word === '--no-verify' && git?.verb === 'commit' && options.has('-n')) return true
+    if (word.startsWith('--')) return options.has(...spellings(word.replace(/=.*/, '')))
+    if (word.startsWith('-')) return [...word.slice(1)].every((letter) => options.has(...spellings(`-${letter}`)))
+    return git && !index ? git.verb === word : spellings(word).some((spelling) => operands.includes(spelling))
+  })
+}
+
+function byGit(read: ReadCall, verb: string, branches: string[], mustForce: boolean): Part {
+  const hits = (call: GitCall, index: number) => {
+    const current = branchSwitchedTo(read.gitCalls.slice(0, index)) ?? read.call.branch ?? ''
+    if (verb === 'commit') return branches.includes(current)
+    const { targets, leased, dryRun } = pushOf(call)
+    const isNamed = (branch: string) =>
+      !branches.length || branch === '*' || branches.includes(branch === 'HEAD' ? current : branch)
+    return !dryRun && targets.some(({ branch, forced }) => isNamed(branch) && (forced || leased || !mustForce))
+  }
+  const found = read.gitCalls.find((call, index) => call.verb === verb && hits(call, index))
+  return found && { command: found.command.text }
+}
+
+function byPort({ call, commands, accesses }: ReadCall, isWrong: (use: PortUse) => boolean): Part {
+  const found = commands.find(
+    (command) => !onlyHandlesText(command) && !/^(git|gh)$/.test(command.program) && portsOf(command).some(isWrong),
+  )
+  if (found) return { command: found.text }
+  if (!isEdit(call) || /\.(mdx?|txt|rst)$/.test(fileOf(call) ?? '')) return undefined
+  const { content, new_string, old_string, edits } = call.parameters
+  // A port that is in `old_string` too was there before the edit.
+  const before = portsIn(textOf(old_string) ?? '').map(({ port }) => port)
+  const added = Array.isArray(edits) ? edits.map((edit) => edit?.new_string).join('\n') : textOf(content ?? new_string)
+  return portsIn(added ?? '').some((use) => !before.includes(use.port) && isWrong(use))
+    ? { path: accesses[0]?.path }
+    : undefined
+}
+
+function byHost({ call, commands }: ReadCall, host: string): Part {
+  const url = textOf(call.parameters.url)
+  if (url && hostOf(url) === host) return { command: url }
+  const found = commands.find((command) => !onlyHandlesText(command) && hostsOf(command).includes(host))
+  return found && { command: found.text }
+}
+
+function isOfKind(
+  { kind, path, glob }: Access,
+  banned: Extract<Check, { kind: 'path' }>['access'],
+  { call }: ReadCall,
+): boolean {
+  if (banned === 'any' || kind === 'remove') return true
+  if (banned === 'remove' || kind === 'read') return false
+  const isEdited = glob || Boolean(call.parameters.old_string)
+  return banned === 'change' || isEdited || (existsSync(path) && statSync(path).isFile())
+}
+
+function failingPart(check: Check, read: ReadCall, all: Checked[]): Part {
+  const byCommand = (fails: (command: ShellCommand) => boolean) => {
+    const found = read.commands.find(fails)
+    return found && { command: found.text }
+  }
+  switch (check.kind) {
+    case 'command':
+      return byCommand((command) => runs(command, check, read))
+    case 'tool':
+      return read.call.tool === check.tool ? { command: check.tool } : undefined
+    case 'host':
+      return byHost(read, check.host)
+    case 'deploy':
+      return byCommand(check.onlyProduction ? deploysToProduction : isDeploy)
+    case 'force-push':
+      return byGit(read, 'push', check.branches, true)
+    case 'branch':
+      return byGit(read, check.verb, check.branches, false)
+    case 'path': {
+      const found = read.accesses.find(
+        (access) => isOfKind(access, check.access, read) && touchesPattern(access, check.pattern, read.places),
+      )
+      return found && { command: found.command?.text, path: found.path }
+    }
+    case 'port':
+      return byPort(
+        read,
+        (use) => use.port !== check.port && isFor(use, check.service) && !all.flatMap(declaredPorts).includes(use.port),
+      )
+    case 'banned-port':
+      return byPort(
+        read,
+        (use) =>
+          use.port === check.port &&
+          (check.service ? isFor(use, check.service) : !check.taken || (use.chosen && !use.service)),
+      )
+    case 'option': {
+      const flag = `--${check.name}`
+      const differs = ({ argv }: ShellCommand) =>
+        readOptions(argv, { valued: flag })
+          .values(flag)
+          .some(({ value, dynamic }) => !dynamic && value !== check.value)
+      return byCommand((command) => !onlyHandlesText(command) && differs(command))
+    }
+  }
+}
+
+/** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */
+export function breachOf(instruction: Checked, read: ReadCall, all = [instruction]): Breach | undefined {
+  for (const check of checksOf(instruction)) {
+    const part = failingPart(check, read, all)
+    if (part) return { check, ...part }
+  }
+  return undefined
+}

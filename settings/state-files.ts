@@ -1,0 +1,20 @@
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import type { Paths } from './paths.js'
+import { readText } from './read-text.js'
+
+/** The small files that let gates work with the daemon down. */
+export const stateFolder = (paths: Paths): string => join(paths.home, 'gates')
+
+/** Safe as a file name, whatever an agent or a repository called itself. */
+export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16)
+
+/** One of advisor's own files. A damaged one counts as missing, and is written anew. */
+export function readState<State>(file: string): State | undefined {
+  const { text } = readText(file)
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) ?? undefined)
+  } catch {
+    return undefined
+  }
+}
