@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config'
 import { alias } from './scripts/shims/alias.mjs'
 
+// Faults and load that take long by their nature.
+const SLOW = 'tests/**/*.slow.test.ts'
+
 // Many tests wait on real processes and the real model, on machines of any speed.
 const shared = {
   testTimeout: 120_000,
@@ -22,8 +25,9 @@ export default defineConfig({
     projects: [
       {
         resolve: { alias },
-        test: { ...shared, name: 'default', include: ['tests/**/*.test.ts'], exclude: ['tests/e2e/**'] },
+        test: { ...shared, name: 'default', include: ['tests/**/*.test.ts'], exclude: ['tests/e2e/**', SLOW] },
       },
+      { resolve: { alias }, test: { ...shared, name: 'slow', include: [SLOW] } },
       { test: { ...shared, name: 'e2e', include: ['tests/e2e/**/*.test.ts'], testTimeout: 600_000 } },
     ],
   },

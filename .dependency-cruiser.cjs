@@ -1,0 +1,52 @@
+// Which folder may import which. `npm run lint` checks it, type imports included.
+const EVERYWHERE = ['toolcall', 'commands', 'settings']
+const DOMAIN = ['store', 'observer', 'advisor', 'agents', 'session', 'instructions', 'gates']
+const SERVICES = [...DOMAIN, 'indexer', 'hook', 'team', 'coordination', 'client']
+
+const MAY_IMPORT = {
+  commands: ['toolcall'],
+  toolcall: ['commands'],
+  settings: EVERYWHERE,
+  store: EVERYWHERE,
+  agents: EVERYWHERE,
+  client: EVERYWHERE,
+  observer: [...EVERYWHERE, 'store'],
+  indexer: [...EVERYWHERE, 'store'],
+  coordination: [...EVERYWHERE, 'agents'],
+  advisor: [...EVERYWHERE, 'store', 'observer'],
+  session: [...EVERYWHERE, 'store', 'observer'],
+  team: [...EVERYWHERE, 'store', 'observer', 'advisor'],
+  instructions: [...EVERYWHERE, 'store', 'observer', 'advisor', 'agents', 'session'],
+  gates: [...EVERYWHERE, 'observer', 'agents', 'session', 'instructions'],
+  hook: [...EVERYWHERE, ...DOMAIN, 'coordination', 'client'],
+  eval: [...EVERYWHERE, ...DOMAIN, 'indexer'],
+  server: [...EVERYWHERE, ...SERVICES],
+  cli: [...EVERYWHERE, ...SERVICES, 'server'],
+}
+
+const anyOf = (folders) => `^(${folders.join('|')})/`
+const SOURCE = anyOf(Object.keys(MAY_IMPORT))
+
+module.exports = {
+  forbidden: [
+    { name: 'no-circle', from: {}, to: { circular: true } },
+    { name: 'unresolved', from: {}, to: { path: '^\\.', couldNotResolve: true } },
+    {
+      name: 'advisor-has-one-entry',
+      from: { pathNot: '^(advisor|eval)/' },
+      to: { path: '^advisor/', pathNot: '^advisor/index\\.ts$' },
+    },
+    {
+      name: 'agents-come-from-the-registry',
+      from: { pathNot: '^agents/' },
+      to: { path: '^agents/(claude|codex|gemini|copilot|opencode|cursor)/' },
+    },
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+      name: `imports-of-${folder}`,
+      from: { path: anyOf([folder]) },
+      to: { path: SOURCE, pathNot: anyOf([folder, ...allowed]) },
+    })),
+  ].map((rule) => ({ ...rule, severity: 'error' })),
+  // TypeScript 7 has no JavaScript API to parse with.
+  options: { parser: 'swc', exclude: 'node_modules|^(tests|bench|scripts|dist|coverage)/' },
+}
