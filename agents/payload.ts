@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
+import { homedir } from 'node:os'
 import { posix, win32 } from 'node:path'
-import type { Happening, HookOrigin, Reply } from '../toolcall/hook-event.js'
+import type { Happening, HookEnv, HookOrigin, Reply } from '../toolcall/hook-event.js'
 import type { Report } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
-import { type Fields, text } from './fields.js'
+import { type Fields, fields, text } from './fields.js'
 
 // What the agents' hook formats have in common: all of them began as copies of Claude Code's.
 
@@ -23,22 +24,47 @@ export const placeOf = ({ session_id, agent_id, cwd }: HookOrigin) => ({ session
 
 export const callIdOf = (payload: Fields): string => text(payload.tool_use_id) ?? randomUUID()
 
-const TURN_BOUNDARIES = new Set<unknown>([
-  'UserPromptSubmit',
-  'BeforeAgent',
-  'Interrupt',
-  'Stop',
-  'SubagentStop',
-  'AfterAgent',
-  'SessionEnd',
-])
+export const nativeUse = ({ tool_name, tool_input }: Fields) => ({ tool: String(tool_name), input: fields(tool_input) })
 
-/** An event that is not about a call, under any agent's name for it. */
-export function lifecycle({ hook_event_name, source }: Fields): Happening {
-  if (hook_event_name !== 'SessionStart')
-    return { kind: TURN_BOUNDARIES.has(hook_event_name) ? 'turn-boundary' : 'other' }
-  if (source === 'resume' || source === 'compact' || source === 'clear') return { kind: 'session-start', source }
-  return { kind: 'session-start', source: source === 'fork' ? 'resume' : 'startup' }
+export const homeOf = (env: HookEnv): string => env.HOME || homedir()
+
+/** Starts the reason for sending a turn back. Some agents fire their prompt hook with that reason. */
+export const SIGNATURE = 'advisor: '
+
+/** `<task-notification>`, `<teammate-message id="a">` and `<hook_prompt>` are a client's. `<div>` can be a person's. */
+const CLIENT_TAG = /^<[a-z]+[_-][\w-]+[ >]/
+
+/** Whether a person wrote this prompt, and not the client or advisor. */
+export const isTyped = (prompt: string): boolean =>
+  prompt.trim() !== '' && !prompt.startsWith(SIGNATURE) && !CLIENT_TAG.test(prompt.trimStart())
+
+export const prompted = (prompt: unknown): Happening =>
+  typeof prompt === 'string' && isTyped(prompt) ? { kind: 'prompt', text: prompt } : { kind: 'turn-boundary' }
+
+export const turnEnd = (message: unknown, { stop_hook_active }: Fields): Happening => ({
+  kind: 'turn-end',
+  message: text(message) ?? '',
+  sentBack: stop_hook_active === true,
+})
+
+/** An event that is not about a call, under Claude Code's name for it. */
+export function lifecycle(payload: Fields, hook = payload.hook_event_name): Happening {
+  const { source } = payload
+  switch (hook) {
+    case 'SessionStart':
+      if (source === 'resume' || source === 'compact' || source === 'clear') return { kind: 'session-start', source }
+      return { kind: 'session-start', source: source === 'fork' ? 'resume' : 'startup' }
+    case 'SubagentStart':
+      return { kind: 'subagent-start' }
+    case 'UserPromptSubmit':
+      return prompted(payload.prompt)
+    case 'Stop':
+    case 'SubagentStop':
+      // Compaction runs as a subagent with no type, and its summary claims nothing.
+      return payload.agent_type === '' ? { kind: 'turn-boundary' } : turnEnd(payload.last_assistant_message, payload)
+    default:
+      return { kind: hook === 'Interrupt' || hook === 'SessionEnd' ? 'turn-boundary' : 'other' }
+  }
 }
 
 /** The result of a command whose exit code is known, worded as Claude Code words it, so that lessons carry over. */
@@ -54,15 +80,25 @@ export const replyJson = (reply: Fields): string =>
   Object.values(reply).some((value) => value !== undefined) ? JSON.stringify(reply) : ''
 
 /** A reply in Claude Code's format. One `null` or unknown key can make a client discard all of it, a denial included. */
-export function specificOutput(hookEventName: string, { stop, context, notice }: Reply): string {
+export function standardReply({ hook }: HookOrigin, { stop, rewrite, sendBack, context, notice }: Reply): string {
   const specific = {
-    hookEventName,
+    hookEventName: hook,
     permissionDecision: stop?.action,
-    permissionDecisionReason: stop && (stop.reason || 'Stopped by advisor.'),
-    additionalContext: text(context),
+    permissionDecisionReason: stop?.reason,
+    updatedInput: rewrite,
+    additionalContext: context,
   }
-  return replyJson({ hookSpecificOutput: stop || context ? specific : undefined, systemMessage: text(notice) })
+  return replyJson({
+    decision: sendBack && 'block',
+    reason: sendBack,
+    hookSpecificOutput: stop || rewrite || context ? specific : undefined,
+    systemMessage: notice,
+  })
 }
+
+/** A denied call has no later hook. Where context does not go with a denial, its reason is the only way to the model. */
+export const reasonWith = (reason: string, context?: string): string =>
+  context && !reason.includes(context) ? `${reason}\n${context}` : reason
 
 /** A path as seen from a folder, which may be a folder of another system. */
 export function pathFrom(folder: string | undefined, path: string): string {

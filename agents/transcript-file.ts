@@ -1,8 +1,9 @@
 import { createReadStream } from 'node:fs'
+import type { FinishedCall } from '../toolcall/hook-event.js'
 import { linesOf, MAX_LINE_LENGTH } from '../toolcall/lines.js'
-import type { Damage, Transcript, TranscriptReader } from './agent.js'
+import type { Damage, TranscriptReader } from './agent.js'
 import { type Fields, parseFields } from './fields.js'
-import { FORMATS } from './transcripts.js'
+import { AGENTS } from './registry.js'
 
 const CHUNK_BYTES = 1024 * 1024
 
@@ -12,7 +13,9 @@ function faultOf(line: string): string {
 }
 
 /** Reads any agent's transcript, keeping all that is whole. Without `agent`, the file is no agent's transcript. */
-export async function readTranscript(file: string): Promise<Transcript & { agent?: string }> {
+export async function readTranscript(
+  file: string,
+): Promise<{ agent?: string; calls: FinishedCall[]; damage: Damage[] }> {
   const damage: Damage[] = []
   let found: { agent: string; reader: TranscriptReader } | undefined
   /** The lines of a file that is one indented document. */
@@ -21,8 +24,8 @@ export async function readTranscript(file: string): Promise<Transcript & { agent
 
   function take(record: Fields | undefined, line: number, reason: () => string) {
     if (!record) return damage.push({ file, line, reason: reason() })
-    const format = !found && FORMATS.find(({ recognises }) => recognises(record))
-    if (format) found = { agent: format.name, reader: format.reader(file) }
+    const agent = !found && AGENTS.findLast(({ transcripts }) => transcripts.recognises(record))
+    if (agent) found = { agent: agent.name, reader: agent.transcripts.reader(file) }
     return found?.reader.take(record)
   }
 

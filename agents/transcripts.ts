@@ -1,21 +1,16 @@
 import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
-import type { TranscriptFormat } from './agent.js'
-import { claudeTranscripts } from './claude/transcript.js'
-import { codexTranscripts } from './codex/transcript.js'
 import { parseFields } from './fields.js'
 import { tailOf } from './file-tail.js'
-import { geminiTranscripts } from './gemini/transcript.js'
-
-export const FORMATS: TranscriptFormat[] = [codexTranscripts, geminiTranscripts, claudeTranscripts]
+import { agentNamed } from './registry.js'
 
 const RECENT_BYTES = 1024 * 1024
 
-const formatOf = ({ agent }: HookOrigin) => FORMATS.find(({ name }) => name === agent)
+const formatOf = ({ agent }: HookOrigin) => agentNamed(agent)?.transcripts
 
 /** The finished calls near the end of a live session's transcript. A missing file or a half-written line is no fault. */
 export async function recentCalls(origin: HookOrigin): Promise<FinishedCall[]> {
   const format = formatOf(origin)
-  const file = format?.liveFile(origin)
+  const file = format?.liveFile?.(origin) ?? origin.transcript
   if (!format || !file) return []
   const reader = format.reader(file, origin)
   for (const line of tailOf(file, RECENT_BYTES).split('\n')) reader.take(parseFields(line) ?? {})
@@ -24,6 +19,6 @@ export async function recentCalls(origin: HookOrigin): Promise<FinishedCall[]> {
 
 /** How full the model's context is, from 0 to 1, by the end of the transcript. */
 export function contextUse(origin: HookOrigin, contextWindow?: number): number | undefined {
-  const use = formatOf(origin)?.contextUse(origin, contextWindow)
+  const use = formatOf(origin)?.contextUse?.(origin, contextWindow)
   return use === undefined ? undefined : Math.min(1, use)
 }

@@ -13,6 +13,8 @@ export interface HookOrigin {
   agent_id?: string
   cwd?: string
   transcript?: string
+  /** Set where the agent says that no person is watching, as under `claude -p`. */
+  unattended?: true
 }
 
 /** A tool use in the agent's own words, such as Gemini's `run_shell_command`. Not redacted, so never stored. */

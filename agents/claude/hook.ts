@@ -1,26 +1,21 @@
-import type { Asking, FinishedCall, Happening, HookEnv, HookEvent, HookOrigin } from '../../toolcall/hook-event.js'
-import type { HookAdapter } from '../agent.js'
+import type { Asking, FinishedCall, Happening, HookEnv, HookOrigin } from '../../toolcall/hook-event.js'
+import type { HookFormat } from '../agent.js'
 import { amount, type Fields, fields, list, text } from '../fields.js'
-import { callIdOf, lifecycle, originOf, placeOf, type Result, specificOutput } from '../payload.js'
+import { callIdOf, lifecycle, nativeUse, originOf, placeOf, type Result, standardReply } from '../payload.js'
 import { backgroundEndings } from './background.js'
 import { batchResult, returnedResult } from './results.js'
 
 const MODES_WITHOUT_PROMPTS = new Set<unknown>(['bypassPermissions', 'auto', 'dontAsk'])
-const CARRY_CONTEXT = new Set([
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PostToolUse',
-  'PostToolUseFailure',
-  'PostToolBatch',
-])
+const TYPED_SOURCES = new Set<unknown>([undefined, 'user', 'sdk'])
 /** Above this the model gets a preview and the path of a file. */
 const MAX_CONTEXT = 10_000
 
-function askingOf(payload: Fields, env: HookEnv): Asking {
-  // Older clients set only the entry point, which is `sdk-cli` under `-p`.
-  const attended = env.CLAUDE_CODE_SESSION_ATTENDED || (env.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli' ? '0' : '1')
-  if (attended === '0') return 'unattended'
+/** Older clients set only the entry point, which is `sdk-cli` under `-p`. */
+const isUnattended = ({ CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry }: HookEnv) =>
+  attended ? attended === '0' : entry === 'sdk-cli'
+
+function askingOf(payload: Fields, { unattended }: HookOrigin): Asking {
+  if (unattended) return 'unattended'
   return MODES_WITHOUT_PROMPTS.has(payload.permission_mode) ? 'unwanted' : 'possible'
 }
 
@@ -37,7 +32,7 @@ const finished = (use: Fields, origin: HookOrigin, resultOf: (tool: string) => R
     duration_ms: amount(use.duration_ms),
   }))
 
-function happeningOf(payload: Fields, origin: HookOrigin, env: HookEnv): Happening {
+function happeningOf(payload: Fields, origin: HookOrigin): Happening {
   const [call] = proposed(payload, origin)
   const after = (resultOf: (tool: string) => Result): Happening =>
     call ? { kind: 'after-call', calls: finished(payload, origin, resultOf) } : { kind: 'other' }
@@ -46,7 +41,13 @@ function happeningOf(payload: Fields, origin: HookOrigin, env: HookEnv): Happeni
     case 'PreToolUse': {
       const contextWindow = amount(fields(payload.context_window).context_window_size)
       return call
-        ? { kind: 'before-call', calls: [call], asking: askingOf(payload, env), contextWindow }
+        ? {
+            kind: 'before-call',
+            calls: [call],
+            asking: askingOf(payload, origin),
+            contextWindow,
+            native: nativeUse(payload),
+          }
         : { kind: 'other' }
     }
     case 'PermissionRequest':
@@ -71,27 +72,27 @@ function happeningOf(payload: Fields, origin: HookOrigin, env: HookEnv): Happeni
     }
     case 'UserPromptSubmit': {
       const results = backgroundEndings(text(payload.prompt) ?? '')
-      return results.length > 0 ? { kind: 'late-outcome', results } : { kind: 'turn-boundary' }
+      if (results.length > 0) return { kind: 'late-outcome', results }
+      return TYPED_SOURCES.has(payload.source) ? lifecycle(payload) : { kind: 'turn-boundary' }
     }
     default:
       return lifecycle(payload)
   }
 }
 
-const carriesContext = ({ hook }: HookEvent) => CARRY_CONTEXT.has(hook)
+/** Cursor and Copilot CLI run the hooks in Claude Code's settings, and a reply in its format can block their call. */
+const isBorrowed = (payload: Fields) =>
+  'cursor_version' in payload ||
+  'conversation_id' in payload ||
+  'tool_result' in payload ||
+  ('timestamp' in payload && !('permission_mode' in payload) && !('prompt_id' in payload))
 
-export const claudeHooks: HookAdapter = {
-  name: 'claude',
-  recognises: (payload) => typeof payload.hook_event_name === 'string',
-  async read(payload, env) {
-    const origin = originOf('claude', payload)
-    return { ...origin, ...happeningOf(payload, origin, env) }
+export const hooks: HookFormat = {
+  recognises: (payload) => typeof payload.hook_event_name === 'string' && !isBorrowed(payload),
+  read(payload, env) {
+    const origin = { ...originOf('claude', payload), unattended: isUnattended(env) || undefined }
+    return { ...origin, ...happeningOf(payload, origin) }
   },
-  write: (event, { stop, context, notice }) =>
-    specificOutput(event.hook, {
-      stop: event.kind === 'before-call' ? stop : undefined,
-      context: carriesContext(event) ? context?.slice(0, MAX_CONTEXT) : undefined,
-      notice,
-    }),
-  carriesContext,
+  write: (event, reply) => standardReply(event, { ...reply, context: reply.context?.slice(0, MAX_CONTEXT) }),
+  losesContext: ({ hook }) => hook === 'PermissionDenied',
 }

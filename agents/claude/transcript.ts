@@ -92,8 +92,9 @@ function tokensAt(json: string): number | undefined {
   return USED_TOKENS.reduce((sum, name) => sum + (amount(usage[name]) ?? 0), 0) || undefined
 }
 
-export const claudeTranscripts: TranscriptFormat = {
-  name: 'claude',
+export const transcripts: TranscriptFormat = {
+  folders: ['projects'],
+  pattern: /\.jsonl$/,
   recognises: (line) =>
     typeof line.type === 'string' &&
     ('sessionId' in line || 'leafUuid' in line || 'snapshot' in line || 'role' in fields(line.message)),

@@ -1,16 +1,14 @@
-import type { FinishedCall, Happening, HookEvent, HookOrigin } from '../../toolcall/hook-event.js'
+import type { FinishedCall, Happening, HookOrigin } from '../../toolcall/hook-event.js'
 import { isRecord } from '../../toolcall/json.js'
 import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
-import type { HookAdapter } from '../agent.js'
+import type { HookFormat } from '../agent.js'
 import { contentText, type Fields, fields, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
-import { callIdOf, lifecycle, originOf, placeOf, specificOutput } from '../payload.js'
+import { callIdOf, lifecycle, nativeUse, originOf, placeOf, standardReply } from '../payload.js'
 import { callsOf, finish, mcpResult, toldResult } from './calls.js'
 import { itemIn } from './items.js'
 import { patchUses } from './patch.js'
 import { soleCallOf } from './script.js'
-
-const CARRY_CONTEXT = new Set(['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'])
 
 function usesOf({ tool_name, tool_input }: Fields, cwd?: string): ToolUse[] {
   const [tool, parameters] = [text(tool_name), fields(tool_input)]
@@ -49,7 +47,7 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
   const [call] = calls
   switch (origin.hook) {
     case 'PreToolUse':
-      return call ? { kind: 'before-call', calls, asking: 'impossible' } : { kind: 'other' }
+      return call ? { kind: 'before-call', calls, asking: 'impossible', native: nativeUse(payload) } : { kind: 'other' }
     case 'PermissionRequest':
       return call ? { kind: 'permission-request', call } : { kind: 'other' }
     case 'PostToolUse': {
@@ -63,32 +61,26 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
         calls: finish(calls, isMcp ? mcpResult(response) : toldResult(contentText(response))),
       }
     }
+    case 'UserPromptSubmit':
+      // A subagent's prompt is the task that its parent wrote.
+      return origin.agent_id ? { kind: 'turn-boundary' } : lifecycle(payload)
     default:
       return lifecycle(payload)
   }
 }
 
-const carriesContext = ({ hook }: HookEvent) => CARRY_CONTEXT.has(hook)
-
-export const codexHooks: HookAdapter = {
-  name: 'codex',
+export const hooks: HookFormat = {
   // Events outside a turn have no `turn_id`, and `--ephemeral` sessions no transcript.
   recognises: (payload) =>
     typeof payload.hook_event_name === 'string' &&
     !('prompt_id' in payload) &&
+    !('cursor_version' in payload) &&
     ('turn_id' in payload ||
       (payload.transcript_path === null && 'model' in payload) ||
       /(^|[\\/])rollout-[^\\/]*$/.test(text(payload.transcript_path) ?? '')),
-  async read(payload) {
+  read(payload) {
     const origin = originOf('codex', payload)
     return { ...origin, ...happeningOf(payload, origin) }
   },
-  // Codex answers `ask` by dropping the reply and running the call.
-  write: (event, { stop, context, notice }) =>
-    specificOutput(event.hook, {
-      stop: stop && event.kind === 'before-call' ? { action: 'deny', reason: stop.reason } : undefined,
-      context: carriesContext(event) ? context : undefined,
-      notice,
-    }),
-  carriesContext,
+  write: standardReply,
 }

@@ -116,10 +116,10 @@ function useAt(json: string): number | undefined {
   return tokens !== undefined && window ? tokens / window : undefined
 }
 
-export const codexTranscripts: TranscriptFormat = {
-  name: 'codex',
+export const transcripts: TranscriptFormat = {
+  folders: ['sessions', 'archived_sessions'],
+  pattern: /rollout-[^\\/]*\.jsonl$/,
   recognises: (line) => LINE_TYPES.has(line.type) && isRecord(line.payload),
   reader,
-  liveFile: ({ transcript }) => transcript,
   contextUse: ({ transcript }) => findFromEnd(transcript, useAt),
 }

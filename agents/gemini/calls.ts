@@ -63,5 +63,13 @@ export function callOf(name: string, args: Fields, root?: string): Proposal {
   }
 }
 
+/** The way back: `{ limit: 100 }` for a read from line 21 is `{ start_line: 21, end_line: 120 }`. */
+export function inputFor({ offset, limit, ...rest }: Fields, input: Fields): Fields | undefined {
+  if (Object.keys(rest).some((name) => name !== 'command')) return undefined
+  if (offset === undefined && limit === undefined) return rest
+  const [start_line, lines] = [amount(offset ?? input.start_line) || 1, amount(limit ?? lineRange(input).limit)]
+  return { start_line, end_line: lines && start_line + lines - 1 }
+}
+
 /** Gemini numbers its calls by the clock, so two sessions can share an id. */
 export const idOf = (session: string | undefined, callId: string): string => `${session}:${callId}`

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import type { Happening, HookEvent, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
-import type { HookAdapter } from '../agent.js'
+import type { Happening, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
+import type { HookFormat } from '../agent.js'
 import { type Fields, fields, text } from '../fields.js'
-import { lifecycle, originOf, replyJson } from '../payload.js'
+import { lifecycle, nativeUse, originOf, prompted, reasonWith, replyJson, turnEnd } from '../payload.js'
 import { recordOf } from './call-id.js'
-import { callOf, idOf } from './calls.js'
-import { resultOf } from './results.js'
+import { callOf, idOf, inputFor } from './calls.js'
+import { resultOf, withoutHookContext } from './results.js'
 
 const OWN_EVENTS = /^(Before|After)(Tool|Agent|Model|ToolSelection)$|^PreCompress$/
 const SHARED_EVENTS = /^(SessionStart|SessionEnd|Notification)$/
@@ -23,8 +23,9 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
   const call = proposed(payload, origin)
   switch (origin.hook) {
     case 'BeforeTool':
-      // `ask` hangs a headless session for good, and no field says whether a session is headless.
-      return call ? { kind: 'before-call', calls: [call], asking: 'impossible' } : { kind: 'other' }
+      return call
+        ? { kind: 'before-call', calls: [call], asking: 'impossible', native: nativeUse(payload) }
+        : { kind: 'other' }
     case 'AfterTool': {
       if (!call) return { kind: 'other' }
       const { llmContent, returnDisplay, error } = fields(payload.tool_response)
@@ -36,36 +37,32 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
       )
       return { kind: 'after-call', calls: [{ ...call, ...result, agent: 'gemini' }] }
     }
+    case 'BeforeAgent':
+      return prompted(withoutHookContext(payload.prompt))
+    case 'AfterAgent':
+      return turnEnd(payload.prompt_response, payload)
     default:
       return lifecycle(payload)
   }
 }
 
-/** Context is lost with a result that has an `error`, as every failure has but a command's. */
-const carriesContext = (event: HookEvent) =>
-  event.kind === 'after-call'
-    ? event.calls.every(({ tool, outcome }) => tool === 'Bash' || outcome === 'SUCCESS')
-    : event.hook === 'SessionStart' || event.hook === 'BeforeAgent'
-
-export const geminiHooks: HookAdapter = {
-  name: 'gemini',
+export const hooks: HookFormat = {
   recognises(payload) {
     const hook = text(payload.hook_event_name) ?? ''
     return OWN_EVENTS.test(hook) || (SHARED_EVENTS.test(hook) && 'timestamp' in payload && 'transcript_path' in payload)
   },
-  async read(payload) {
+  read(payload) {
     const origin = originOf('gemini', payload)
     return { ...origin, ...happeningOf(payload, origin) }
   },
-  write(event, { stop, context, notice }) {
-    const systemMessage = text(notice)
-    if (stop && event.kind === 'before-call') {
-      // A denied call has no later hook, so the reason is the only way to the model.
-      const reason = context && !stop.reason.includes(context) ? `${stop.reason}\n${context}` : stop.reason
-      return replyJson({ decision: 'deny', reason, systemMessage })
-    }
-    const specific = context && carriesContext(event) && { hookEventName: event.hook, additionalContext: context }
-    return replyJson({ hookSpecificOutput: specific || undefined, systemMessage })
+  write({ hook }, { stop, rewrite, sendBack, context, notice: systemMessage }) {
+    const reason = stop ? reasonWith(stop.reason, context) : sendBack
+    if (reason) return replyJson({ decision: stop ? 'deny' : 'block', reason, systemMessage })
+    const specific = { hookEventName: hook, tool_input: rewrite, additionalContext: context }
+    return replyJson({ hookSpecificOutput: rewrite || context ? specific : undefined, systemMessage })
   },
-  carriesContext,
+  inputFor,
+  // Context is dropped from a result that has an `error`, as every failure has but a command's.
+  losesContext: (event) =>
+    event.kind === 'after-call' && event.calls.some(({ tool, outcome }) => tool !== 'Bash' && outcome !== 'SUCCESS'),
 }

@@ -18,9 +18,9 @@ const SIGNAL_EXIT_BASE = 128
 
 const notRun = (output: string) => NOT_RUN.find(([wording]) => wording.test(output))?.[1]
 
-/** A transcript's copy of a result also holds what hooks added to it, advisor's own notes included. */
-const unwrapped = (content: string) =>
-  (content.split('\n\n<hook_context>', 1)[0] ?? '').replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '')
+/** Gemini puts what hooks added, advisor's own notes included, into the text of a result or a prompt. */
+export const withoutHookContext = (content: unknown): string =>
+  contentText(content).replace(/^<hook_context>.*?<\/hook_context>\s*|\n\n<hook_context>.*/gs, '')
 
 /** What the person saw: text, or in a terminal, rows of styled pieces. */
 const displayed = (display: unknown) =>
@@ -50,7 +50,7 @@ function commandResult(told: string, display: unknown): Result {
 /** A tool's result: what the model was `told`, its `error` if it has one, and what the person saw. */
 export function resultOf(tool: string, told: unknown, error: string | undefined, display: unknown): Result {
   if (error) return { outcome: notRun(error) ?? 'FAILURE', output: error }
-  const output = unwrapped(contentText(told))
+  const output = withoutHookContext(told).replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '')
   if (tool === 'Bash') return commandResult(output, display)
   return { outcome: 'SUCCESS', output: showsFiles(tool) || tool === 'read_many_files' ? '' : output }
 }

@@ -76,11 +76,11 @@ function reader(file: string, live?: HookOrigin): TranscriptReader {
   return { take, calls }
 }
 
-export const geminiTranscripts: TranscriptFormat = {
-  name: 'gemini',
+export const transcripts: TranscriptFormat = {
+  folders: ['tmp'],
+  pattern: /[\\/]chats[\\/].*\.jsonl?$/,
   recognises: (record) => 'projectHash' in record || record.type === 'gemini',
   reader,
-  liveFile: ({ transcript }) => transcript,
   contextUse({ transcript }) {
     const tokens = findFromEnd(transcript, (line) =>
       line.includes('"tokens"') ? amount(fields(parseFields(line)?.tokens).total) : undefined,

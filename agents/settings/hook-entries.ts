@@ -1,5 +1,6 @@
 import { getNodeValue } from 'jsonc-parser'
 import { isRecord } from '../../toolcall/json.js'
+import type { Agent, Entry } from '../agent.js'
 import { type Fields, fields } from '../fields.js'
 import { append, type JsonPath, remove, replace, treeOf } from './json-edit.js'
 
@@ -11,15 +12,20 @@ export interface Handler {
   timeout: number
 }
 
-export type IsOurs = (command: string) => boolean
+/** Recording takes milliseconds. This only bounds the wait if something is badly wrong. */
+const RECORDING_TIMEOUT_SECONDS = 10
 
-export interface Entry {
-  event: string
-  group: number
-  index: number
-  command: string
-  timeout: unknown
+/** The entry for each event that advisor needs from this agent. */
+export function handlersFor({ setup }: Agent, command: string, decidingSeconds: number): Record<string, Handler> {
+  const entries = (events: string[], seconds: number) =>
+    events.map((event) => [event, { type: 'command', command, timeout: seconds * setup.timeoutUnitsPerSecond }])
+  return Object.fromEntries([
+    ...entries(setup.decidingEvents, decidingSeconds),
+    ...entries(setup.recordingEvents, RECORDING_TIMEOUT_SECONDS),
+  ])
 }
+
+export type IsOurs = (command: string) => boolean
 
 export function settingsIn(json: string): Fields {
   const settings: unknown = getNodeValue(treeOf(json))

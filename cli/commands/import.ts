@@ -5,7 +5,7 @@ import { jsonOption, report } from '../output.js'
 import { describeImport } from '../setup/describe.js'
 import { filesAt, transcriptsOf } from '../setup/history-files.js'
 import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
-import { agentOption, type SetupOptions, setupsFor } from '../setup/options.js'
+import { agentOption, agentsFor, type SetupOptions } from '../setup/options.js'
 
 export function register(program: Command): void {
   program
@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (paths: string[], options: SetupOptions) => {
       const files =
-        paths.length > 0 ? filesAt(paths) : setupsFor(options).flatMap((setup) => transcriptsOf(setup, process.env))
+        paths.length > 0 ? filesAt(paths) : agentsFor(options).flatMap((agent) => transcriptsOf(agent, process.env))
       const summary = await importHistory(files)
       // Folders hold other JSON files too. Only a file that was asked for by name has to be a history.
       const named = new Set(paths.map((path) => resolve(path)))

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import which from 'which'
-import { hookStatus } from '../../agents/status.js'
+import { hookStatus } from '../../agents/settings/status.js'
 import { installLauncher, isAdvisorCommand } from '../../hook/launcher.js'
 import { PACKAGE_ROOT } from '../../settings/package.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
@@ -22,17 +22,17 @@ interface InitOptions extends SetupOptions {
   launcherOnly?: boolean
 }
 
-const summaryOf = ({ setup, scope, file, action }: Offer) => ({ agent: setup.name, scope, file, action })
+const summaryOf = ({ agent, scope, file, action }: Offer) => ({ agent: agent.name, scope, file, action })
 
 async function accepted(offers: Offer[]): Promise<Offer[]> {
   const changes = offers.filter(({ action }) => action === 'add')
   if (changes.length === 0) return offers
-  const answers = await confirmEach(changes.map(({ setup }) => `Add the hooks to ${setup.title}?`))
+  const answers = await confirmEach(changes.map(({ agent }) => `Add the hooks to ${agent.title}?`))
   return offers.filter((offer) => answers[changes.indexOf(offer)] ?? true)
 }
 
 async function importFor(offers: Offer[]) {
-  const summary = await importHistory(offers.flatMap(({ setup }) => transcriptsOf(setup, process.env)))
+  const summary = await importHistory(offers.flatMap(({ agent }) => transcriptsOf(agent, process.env)))
   return { ...summary, passedOver: summary.passedOver.filter(({ reason }) => reason !== NOT_A_HISTORY) }
 }
 
@@ -53,7 +53,7 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
   const command = installLauncher(paths)
   for (const offer of chosen.filter(({ action }) => action === 'add')) {
     addHooks(paths, offer)
-    say(`Added the hooks to ${offer.setup.title}.`)
+    say(`Added the hooks to ${offer.agent.title}.`)
   }
 
   // The hooks work without the model and without a history, so neither is worth failing for.
@@ -66,7 +66,7 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
   say('', `Self-test passed. In a scratch store, \`${MISTAKE}\` failed in one session, and the next was told:`)
   say(warning.replace(/^/gm, '  '))
 
-  const problems = chosen.flatMap(({ setup }) => hookStatus(setup, here(), isAdvisorCommand).problems)
+  const problems = chosen.flatMap(({ agent }) => hookStatus(agent, here(), isAdvisorCommand).problems)
   const result = { agents: chosen.map(summaryOf), model: model ?? 'missing', imported, selfTest: { warning }, problems }
   report(options, result, () => [
     '',

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
-import { SETUPS } from '../../agents/setups.js'
-import { hookStatus } from '../../agents/status.js'
+import { AGENTS } from '../../agents/registry.js'
+import { hookStatus } from '../../agents/settings/status.js'
 import { stopDaemon } from '../../client/stop.js'
 import { isAdvisorCommand } from '../../hook/launcher.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
 import { jsonOption, report } from '../output.js'
 import { diffOf } from '../setup/describe.js'
 import { here, holdingHooks, removalFrom, removeHooks } from '../setup/hook-files.js'
-import { agentOption, dryRunOption, type SetupOptions, scopeOption, setupsFor } from '../setup/options.js'
+import { agentOption, agentsFor, dryRunOption, type SetupOptions, scopeOption } from '../setup/options.js'
 
 async function uninstall(paths: Paths, options: SetupOptions): Promise<void> {
-  const targets = holdingHooks(paths, setupsFor(options)).filter(
+  const targets = holdingHooks(paths, agentsFor(options)).filter(
     ({ scope }) => !options.scope || scope === options.scope,
   )
   const changes = targets.map((target) => removalFrom(paths, target)).filter(({ before, after }) => before !== after)
@@ -20,12 +20,12 @@ async function uninstall(paths: Paths, options: SetupOptions): Promise<void> {
     return report(options, { dryRun: true, files }, () => changes.map(diffOf).join('\n') || 'Found no hooks to remove.')
 
   for (const change of changes) removeHooks(paths, change)
-  const plugin = SETUPS.some((setup) => hookStatus(setup, here(), isAdvisorCommand).plugin)
-  const isUnused = !plugin && holdingHooks(paths, SETUPS).length === 0
+  const plugin = AGENTS.find((agent) => hookStatus(agent, here(), isAdvisorCommand).plugin)?.setup.plugin
+  const isUnused = !plugin && holdingHooks(paths, AGENTS).length === 0
   const stopped = isUnused && (await stopDaemon(paths)) !== undefined
-  report(options, { files, plugin, stopped, home: paths.home }, () => [
+  report(options, { files, plugin: plugin !== undefined, stopped, home: paths.home }, () => [
     ...(files.length > 0 ? files.map((file) => `Removed the hooks from ${file}.`) : ['Found no hooks to remove.']),
-    ...(plugin ? ['The plugin is still enabled. To remove it, run `claude plugin uninstall advisor@advisor`.'] : []),
+    ...(plugin ? [`The plugin is still enabled. To remove it, run \`${plugin.uninstall}\`.`] : []),
     ...(stopped ? ['Stopped the daemon.'] : []),
     ...(isUnused && existsSync(paths.journal)
       ? [`The history is kept in ${paths.home}. Delete that folder to erase it.`]

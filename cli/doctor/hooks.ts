@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import which from 'which'
-import { SETUPS } from '../../agents/setups.js'
-import { hookStatus } from '../../agents/status.js'
+import { AGENTS } from '../../agents/registry.js'
+import { hookStatus } from '../../agents/settings/status.js'
 import { hookCommand, isAdvisorCommand, readLauncher } from '../../hook/launcher.js'
 import { SENDERS } from '../../hook/senders.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
@@ -52,7 +52,7 @@ const runInstalled = (command: string): Promise<Finding> =>
   )
 
 export async function checkHooks(paths: Paths): Promise<Finding[]> {
-  const agents = SETUPS.map((setup) => hookStatus(setup, here(), isAdvisorCommand))
+  const agents = AGENTS.map((agent) => hookStatus(agent, here(), isAdvisorCommand))
   const findings = agents.flatMap(({ agent, title, present, plugin, files, problems }) => {
     const places = [...files.map(({ file }) => file), ...(plugin ? ['its plugin'] : [])]
     if (problems.length) return problems.map(({ message, remedy }) => fault(message, remedy))

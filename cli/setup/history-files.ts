@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import type { Agent } from '../../agents/agent.js'
 import { parseFields } from '../../agents/fields.js'
-import type { AgentSetup } from '../../agents/settings/setup.js'
 import { Fault } from '../../toolcall/fault.js'
 import { isExportLine } from '../export-file.js'
 
@@ -21,10 +21,10 @@ function filesUnder(folder: string): string[] {
 }
 
 /** The transcripts that an agent keeps, its subagents' included. */
-export const transcriptsOf = (setup: AgentSetup, env: NodeJS.ProcessEnv): string[] =>
-  setup.transcriptFolders
-    .flatMap((name) => filesUnder(join(setup.folder(env), name)))
-    .filter((file) => setup.transcripts.test(file))
+export const transcriptsOf = ({ files, transcripts }: Agent, env: NodeJS.ProcessEnv): string[] =>
+  transcripts.folders
+    .flatMap((name) => filesUnder(join(files.folder(env), name)))
+    .filter((file) => transcripts.pattern.test(file))
 
 /** The files that these paths name: each file itself, and the JSON files under each folder. */
 export function filesAt(paths: string[]): string[] {

@@ -1,7 +1,8 @@
 import { readFileSync, realpathSync } from 'node:fs'
+import { type Agent, SCOPES, type Scope } from '../../agents/agent.js'
+import { type Location, settingsFileOf } from '../../agents/index.js'
 import { applyInstall, applyRemoval, type Change, planInstall, planRemoval } from '../../agents/settings/change.js'
-import { type AgentSetup, SCOPES, type Scope } from '../../agents/settings/setup.js'
-import { handlersFor, settingsFileOf, type Whereabouts } from '../../agents/setups.js'
+import { handlersFor } from '../../agents/settings/hook-entries.js'
 import { hookCommand, isAdvisorCommand } from '../../hook/launcher.js'
 import type { Paths } from '../../settings/paths.js'
 import { HOOK_TIMEOUT_SECONDS } from '../../settings/schema.js'
@@ -11,16 +12,16 @@ import { noteInstall, readInstalls } from './installs.js'
 
 /** One agent's settings file. */
 export interface Target {
-  setup: AgentSetup
+  agent: Agent
   scope: Scope
   file: string
 }
 
-export const here = (): Whereabouts => ({ env: process.env, root: projectOf(process.cwd()).root ?? process.cwd() })
+export const here = (): Location => ({ env: process.env, root: projectOf(process.cwd()).root ?? process.cwd() })
 
-export function targetFor(setup: AgentSetup, scope: Scope): Target | undefined {
-  const file = settingsFileOf(setup, scope, here())
-  return file ? { setup, scope, file } : undefined
+export function targetFor(agent: Agent, scope: Scope): Target | undefined {
+  const file = settingsFileOf(agent, scope, here())
+  return file ? { agent, scope, file } : undefined
 }
 
 /** By its text alone, so that a broken file with none of our hooks is no obstacle. */
@@ -34,11 +35,11 @@ function mentionsHooks(file: string): boolean {
 }
 
 /** The files with advisor's hooks, among the user's, this project's, and those that `init` changed elsewhere. */
-export function holdingHooks(paths: Paths, setups: AgentSetup[]): Target[] {
-  const targets = setups.flatMap((setup) => [
-    ...SCOPES.flatMap((scope) => targetFor(setup, scope) ?? []),
-    ...Object.entries(readInstalls(paths)).flatMap(([file, { agent, scope }]) =>
-      agent === setup.name ? { setup, scope, file } : [],
+export function holdingHooks(paths: Paths, agents: Agent[]): Target[] {
+  const targets = agents.flatMap((agent) => [
+    ...SCOPES.flatMap((scope) => targetFor(agent, scope) ?? []),
+    ...Object.entries(readInstalls(paths)).flatMap(([file, { agent: name, scope }]) =>
+      name === agent.name ? { agent, scope, file } : [],
     ),
   ])
   // Two paths can lead to one file, as they do in the home folder.
@@ -57,9 +58,9 @@ function touching<Value>(file: string, work: () => Value): Value {
   }
 }
 
-export const additionTo = (paths: Paths, { setup, file }: Target): Change =>
+export const additionTo = (paths: Paths, { agent, file }: Target): Change =>
   touching(file, () =>
-    planInstall(file, handlersFor(setup, hookCommand(paths), HOOK_TIMEOUT_SECONDS), isAdvisorCommand),
+    planInstall(file, handlersFor(agent, hookCommand(paths), HOOK_TIMEOUT_SECONDS), isAdvisorCommand),
   )
 
 export const removalFrom = (paths: Paths, { file }: Target): Change =>
@@ -67,10 +68,10 @@ export const removalFrom = (paths: Paths, { file }: Target): Change =>
 
 /** Reads the file afresh: the agent may have written to it while the person was being asked. */
 export function addHooks(paths: Paths, target: Target): void {
-  const { setup, scope, file } = target
+  const { agent, scope, file } = target
   const change = additionTo(paths, target)
   const receipt = touching(file, () => applyInstall(change, isAdvisorCommand, readInstalls(paths)[file]?.receipt))
-  noteInstall(paths, file, { agent: setup.name, scope, receipt })
+  noteInstall(paths, file, { agent: agent.name, scope, receipt })
 }
 
 export function removeHooks(paths: Paths, change: Change): void {

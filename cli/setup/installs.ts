@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { SCOPES } from '../../agents/agent.js'
 import { parseFields } from '../../agents/fields.js'
 import { receiptSchema } from '../../agents/settings/change.js'
-import { SCOPES } from '../../agents/settings/setup.js'
 import { replaceFile } from '../../settings/files.js'
 import type { Paths } from '../../settings/paths.js'
 

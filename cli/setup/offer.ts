@@ -1,11 +1,10 @@
-import { isPresent } from '../../agents/setups.js'
-import { hookStatus } from '../../agents/status.js'
+import { hookStatus, isPresent } from '../../agents/settings/status.js'
 import { isAdvisorCommand } from '../../hook/launcher.js'
 import type { Paths } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 import { describeAddition, diffOf } from './describe.js'
 import { additionTo, here, type Target, targetFor } from './hook-files.js'
-import { type SetupOptions, setupsFor } from './options.js'
+import { agentsFor, type SetupOptions } from './options.js'
 
 /** What `init` would do for one agent. */
 export interface Offer extends Target {
@@ -15,9 +14,9 @@ export interface Offer extends Target {
 }
 
 function offerFor(paths: Paths, target: Target): Offer {
-  const { title } = target.setup
+  const { title } = target.agent
   const change = additionTo(paths, target)
-  const { plugin, files } = hookStatus(target.setup, here(), isAdvisorCommand)
+  const { plugin, files } = hookStatus(target.agent, here(), isAdvisorCommand)
   if (plugin && files.length === 0) {
     return { ...target, action: 'plugin', description: [`${title}: advisor's plugin supplies the hooks.`] }
   }
@@ -29,10 +28,10 @@ function offerFor(paths: Paths, target: Target): Offer {
 
 /** An offer for each agent that is installed or was named. With no agent at all, the first is set up for later. */
 export function offersFor(paths: Paths, options: SetupOptions): Offer[] {
-  const targets = setupsFor(options).flatMap((setup) => targetFor(setup, options.scope ?? 'user') ?? [])
+  const targets = agentsFor(options).flatMap((agent) => targetFor(agent, options.scope ?? 'user') ?? [])
   if (targets.length === 0) {
     throw new Fault('no_scope', `${options.agent} has no ${options.scope} settings. Use --scope user or project.`)
   }
-  const present = targets.filter(({ setup }) => isPresent(setup, process.env))
+  const present = targets.filter(({ agent }) => isPresent(agent, process.env))
   return (present.length > 0 ? present : targets.slice(0, 1)).map((target) => offerFor(paths, target))
 }

@@ -1,6 +1,6 @@
 import { Option } from 'commander'
-import { type AgentSetup, SCOPES, type Scope } from '../../agents/settings/setup.js'
-import { SETUPS } from '../../agents/setups.js'
+import { type Agent, SCOPES, type Scope } from '../../agents/agent.js'
+import { AGENTS } from '../../agents/registry.js'
 import type { JsonFlag } from '../output.js'
 
 export interface SetupOptions extends JsonFlag {
@@ -10,7 +10,7 @@ export interface SetupOptions extends JsonFlag {
 }
 
 export const agentOption = (): Option =>
-  new Option('--agent <name>', 'only this agent').choices(SETUPS.map(({ name }) => name))
+  new Option('--agent <name>', 'only this agent').choices(AGENTS.map(({ name }) => name))
 
 export const scopeOption = (): Option =>
   new Option('--scope <scope>', "the user's settings, the project's, or its uncommitted ones").choices(SCOPES)
@@ -18,5 +18,4 @@ export const scopeOption = (): Option =>
 export const dryRunOption = (): Option => new Option('--dry-run', 'show the change as a diff, and do not make it')
 
 /** The agent that was named, or all of them. */
-export const setupsFor = ({ agent }: SetupOptions): AgentSetup[] =>
-  SETUPS.filter(({ name }) => !agent || name === agent)
+export const agentsFor = ({ agent }: SetupOptions): Agent[] => AGENTS.filter(({ name }) => !agent || name === agent)

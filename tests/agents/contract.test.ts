@@ -1,8 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { adapterFor } from '../../agents/hooks.js'
+import { abilitiesOf, canRewrite, carriesContext, recentCalls, writeReply } from '../../agents/index.js'
 import { readTranscript } from '../../agents/transcript-file.js'
-import { recentCalls } from '../../agents/transcripts.js'
 import { proposalSchema } from '../../toolcall/call.js'
 import { reportSchema } from '../../toolcall/observation.js'
 import { captured, eventOf, payload, payloadNames } from './payloads.js'
@@ -17,14 +16,20 @@ const AGENTS = [
     transcript: 'transcript.headless.jsonl',
     start: 'SessionStart.startup',
     stop: 'Stop',
+    prompt: 'UserPromptSubmit.typed',
     shell: ['PreToolUse.bash', 'PostToolUse.bash-exit-0'],
     failing: ['PreToolUse.bash-failing', 'PostToolUseFailure.bash-exit-1'],
     edit: ['PreToolUse.edit', 'PostToolUse.edit-ok'],
     denialIn: specificDenial,
   },
   ...[
-    { name: 'codex', stop: 'stop', denialIn: specificDenial },
-    { name: 'gemini', stop: 'after-agent', denialIn: ({ decision, reason }) => decision === 'deny' && reason },
+    { name: 'codex', stop: 'stop', prompt: 'user-prompt-submit', denialIn: specificDenial },
+    {
+      name: 'gemini',
+      stop: 'after-agent',
+      prompt: 'before-agent',
+      denialIn: ({ decision, reason }) => decision === 'deny' && reason,
+    },
   ].map((agent) => ({
     ...agent,
     folder: agent.name,
@@ -38,7 +43,6 @@ const AGENTS = [
 
 describe.each(AGENTS)('$name', ({ name, folder, start, stop, shell, failing, edit, denialIn, ...agent }) => {
   const transcript = captured(folder, agent.transcript)
-  const adapter = adapterFor(payload(folder, start))
   const read = (file) => eventOf({ ...payload(folder, file), transcript_path: transcript })
   const everyEvent = () => Promise.all(payloadNames(folder).map((file) => eventOf(payload(folder, file))))
 
@@ -48,7 +52,7 @@ describe.each(AGENTS)('$name', ({ name, folder, start, stop, shell, failing, edi
 
   it('knows the start of a session and the end of a turn', async () => {
     expect(await eventOf(payload(folder, start))).toMatchObject({ kind: 'session-start', source: 'startup' })
-    expect(await read(stop)).toMatchObject({ kind: 'turn-boundary', cwd: '/home/dev/shop', transcript })
+    expect(await read(stop)).toMatchObject({ kind: 'turn-end', sentBack: false, cwd: '/home/dev/shop', transcript })
   })
 
   it.each([
@@ -72,9 +76,9 @@ describe.each(AGENTS)('$name', ({ name, folder, start, stop, shell, failing, edi
 
   it('says nothing when there is nothing to say, and never allows', async () => {
     for (const event of await everyEvent()) {
-      expect(adapter.write(event, {})).toBe('')
-      expect(adapter.write(event, { context: '', notice: '' })).toBe('')
-      const reply = adapter.write(event, { stop: { action: 'ask', reason: 'why' }, context: 'note', notice: 'line' })
+      expect(writeReply(event, {})).toBe('')
+      expect(writeReply(event, { context: '', notice: '' })).toBe('')
+      const reply = writeReply(event, { stop: { action: 'ask', reason: 'why' }, context: 'note', notice: 'line' })
       expect(reply).not.toMatch(/allow|approve|null/)
       expect(JSON.parse(reply).systemMessage).toBe('line')
       expect(/"(ask|deny)"/.test(reply)).toBe(event.kind === 'before-call')
@@ -84,17 +88,41 @@ describe.each(AGENTS)('$name', ({ name, folder, start, stop, shell, failing, edi
   it('sends context exactly where it says that it arrives', async () => {
     for (const event of await everyEvent()) {
       const expected = { hookSpecificOutput: { hookEventName: event.hook, additionalContext: 'note' } }
-      expect(adapter.write(event, { context: 'note' })).toBe(
-        adapter.carriesContext(event) ? JSON.stringify(expected) : '',
-      )
+      expect(writeReply(event, { context: 'note' })).toBe(carriesContext(event) ? JSON.stringify(expected) : '')
     }
   })
 
   it("denies in its client's words, and asks only if its client can", async () => {
     const event = await read(shell[0])
-    const denial = (action) => denialIn(JSON.parse(adapter.write(event, { stop: { action, reason: 'why' } })))
+    const denial = (action) => denialIn(JSON.parse(writeReply(event, { stop: { action, reason: 'why' } })))
     expect(denial('deny')).toBe('why')
     expect(denial('ask')).toBe(event.asking === 'impossible' && 'why')
+  })
+
+  it('rewrites a call if it says that it can, keeping the rest of the input and approving nothing', () => {
+    const given = payload(folder, shell[0])
+    const event = eventOf({ ...given, tool_input: { ...given.tool_input, timeout: 9 } })
+    const rewrite = { command: 'ls' }
+    const { updatedInput, tool_input, ...rest } =
+      JSON.parse(writeReply(event, { rewrite }) || '{}').hookSpecificOutput ?? {}
+    expect(canRewrite(event, rewrite)).toBe(abilitiesOf(event).rewrite)
+    expect(updatedInput ?? tool_input).toEqual(
+      canRewrite(event, rewrite) ? { ...given.tool_input, timeout: 9, command: 'ls' } : undefined,
+    )
+    expect(rest.permissionDecision).toBeUndefined()
+    expect(writeReply(event, { rewrite, stop: { action: 'deny', reason: 'why' } })).not.toContain('"ls"')
+  })
+
+  it('sends a turn back, and does not take the echo of that for a typed prompt', () => {
+    const { decision, reason } = JSON.parse(writeReply(read(stop), { sendBack: 'The tests failed.' }))
+    expect([decision, reason]).toEqual(['block', 'advisor: The tests failed.'])
+    expect(eventOf({ ...payload(folder, stop), stop_hook_active: true })).toMatchObject({
+      message: expect.stringMatching(/one$/),
+      sentBack: true,
+    })
+    expect(read(agent.prompt)).toMatchObject({ kind: 'prompt', text: payload(folder, agent.prompt).prompt })
+    expect(eventOf({ ...payload(folder, agent.prompt), prompt: reason }).kind).toBe('turn-boundary')
+    expect(writeReply(read(agent.prompt), { sendBack: 'The tests failed.' })).toBe('')
   })
 
   it('gives valid calls or none, whatever a field holds', async () => {
@@ -102,7 +130,7 @@ describe.each(AGENTS)('$name', ({ name, folder, start, stop, shell, failing, edi
     const fields = fc.constantFrom(...Object.keys(payload(folder, shell[1])))
     await fc.assert(
       fc.asyncProperty(files, fields, fc.jsonValue({ maxDepth: 2 }), async (file, field, value) => {
-        const event = await adapter.read({ ...payload(folder, file), [field]: value }, {})
+        const event = eventOf({ ...payload(folder, file), [field]: value }) ?? {}
         const schema = event.kind === 'after-call' ? reportSchema : proposalSchema
         for (const call of event.calls ?? []) expect(schema.safeParse(call).error).toBeUndefined()
       }),
@@ -160,9 +188,7 @@ describe("other agents that run Claude Code's hooks", () => {
     ['copilot', { ...claudeLike, hook_event_name: 'PostToolUse', tool_result: { result_type: 'success' } }],
     ['copilot', { hook_event_name: 'SessionStart', session_id: 's', timestamp: '2026-03-02T10:30:00Z', source: 'new' }],
     ['copilot', { sessionId: 's', timestamp: 1772447400000, toolName: 'bash', toolArgs: '{"command":"ls"}' }],
-  ])('%s is recognised and gets no reply', async (agent, input) => {
-    const event = await eventOf(input)
-    expect(event).toMatchObject({ agent, kind: 'other' })
-    expect(adapterFor(input).write(event, { stop: { action: 'deny', reason: 'why' }, notice: 'line' })).toBe('')
+  ])('%s is not taken for Claude Code', (_, input) => {
+    expect(eventOf(input)).toBeUndefined()
   })
 })

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { adapterFor } from '../../agents/hooks.js'
+import { readEvent } from '../../agents/index.js'
 
 /** A file captured from a real client. */
 export const captured = (...path) => join(import.meta.dirname, '../fixtures/payloads', ...path)
@@ -12,5 +12,4 @@ export const payloadNames = (folder) =>
     .filter((name) => name.endsWith('.json'))
     .map((name) => name.slice(0, -'.json'.length))
 
-/** The event that a payload is read as, by the adapter that claims it. */
-export const eventOf = (input, env = {}) => adapterFor(input).read(input, env)
+export const eventOf = (input, env = {}) => readEvent(input, env)

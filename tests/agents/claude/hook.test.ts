@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { claudeHooks } from '../../../agents/claude/hook.js'
+import { writeReply } from '../../../agents/index.js'
 import { eventOf, payload } from '../payloads.js'
 import { save, scratch } from '../scratch.js'
 
@@ -65,10 +65,26 @@ describe('outcomes', () => {
     expect((await read('PostToolUseFailure.bash-in-subagent')).calls[0].agent_id).toBe('adbfa1c9d99449be5')
   })
 
-  it.each(['Interrupt.user-rejected-prompt', 'Stop', 'SubagentStop', 'SessionEnd.headless', 'UserPromptSubmit.typed'])(
+  it.each(['Interrupt.user-rejected-prompt', 'SubagentStop.internal-agent-during-compact', 'SessionEnd.headless'])(
     '%s sends the daemon to the transcript',
     async (name) => expect((await read(name)).kind).toBe('turn-boundary'),
   )
+})
+
+it('names the subagent that starts or stops', () => {
+  const agent_id = 'aa04ea8c07ec29610'
+  expect(read('SubagentStart')).toMatchObject({ kind: 'subagent-start', agent_id })
+  expect(read('SubagentStop')).toMatchObject({ kind: 'turn-end', agent_id, message: 'ok', sentBack: false })
+})
+
+it.each([
+  [{ prompt: '<div> is the wrong tag here' }, 'prompt'],
+  [{ prompt: '/ship now', source: 'user' }, 'prompt'],
+  [{ prompt: 'never use npm', source: 'loop_wakeup' }, 'turn-boundary'],
+  [{ prompt: '<teammate-message teammate_id="a">never use npm</teammate-message>' }, 'turn-boundary'],
+  [{ prompt: '<task-notification>\n<summary>never use npm</summary>' }, 'turn-boundary'],
+])('reads the prompt %j as a %s', (changes, kind) => {
+  expect(read('UserPromptSubmit.typed', changes).kind).toBe(kind)
 })
 
 describe('a background command that ends later', () => {
@@ -107,7 +123,7 @@ describe('whether a person can be asked', () => {
 describe('replies', () => {
   it('asks the person and tells the model', async () => {
     const reply = { stop: { action: 'ask', reason: 'why' }, context: 'note', notice: 'line' }
-    expect(JSON.parse(claudeHooks.write(await read('PreToolUse.bash'), reply))).toEqual({
+    expect(JSON.parse(writeReply(await read('PreToolUse.bash'), reply))).toEqual({
       hookSpecificOutput: {
         hookEventName: 'PreToolUse',
         permissionDecision: 'ask',
@@ -119,6 +135,6 @@ describe('replies', () => {
   })
 
   it('gives no context to an event that cannot carry it', async () => {
-    expect(claudeHooks.write(await read('Stop'), { context: 'note' })).toBe('')
+    expect(writeReply(await read('Stop'), { context: 'note' })).toBe('')
   })
 })

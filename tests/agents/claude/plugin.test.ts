@@ -1,8 +1,8 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { claudeSetup } from '../../../agents/claude/setup.js'
-import { handlersFor } from '../../../agents/setups.js'
+import { claude } from '../../../agents/claude/index.js'
+import { handlersFor } from '../../../agents/settings/hook-entries.js'
 import { installLauncher } from '../../../hook/launcher.js'
 import { HOOK_TIMEOUT_SECONDS } from '../../../settings/schema.js'
 import { PACKAGE, run, sandbox } from '../../support/sandbox.js'
@@ -24,7 +24,7 @@ function fire(box, root, env = {}) {
 }
 
 it('registers what init does, under the version of the package', () => {
-  const handlers = Object.entries(handlersFor(claudeSetup, command, HOOK_TIMEOUT_SECONDS))
+  const handlers = Object.entries(handlersFor(claude, command, HOOK_TIMEOUT_SECONDS))
   expect(hooks).toEqual(Object.fromEntries(handlers.map(([event, handler]) => [event, [{ hooks: [handler] }]])))
   expect(jsonAt(PLUGIN, '.claude-plugin/plugin.json').version).toBe(jsonAt(PACKAGE, 'package.json').version)
 })

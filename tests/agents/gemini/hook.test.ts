@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { geminiHooks } from '../../../agents/gemini/hook.js'
+import { canRewrite, carriesContext, writeReply } from '../../../agents/index.js'
 import { eventOf, payload } from '../payloads.js'
 
 const read = (name, changes) => eventOf({ ...payload('gemini', name), ...changes })
@@ -77,11 +77,23 @@ it.each([
   ['edit-fail.post', false],
   ['before-agent', true],
 ])('context with %s reaches the model: %s', async (name, arrives) => {
-  expect(geminiHooks.carriesContext(await read(name))).toBe(arrives)
+  expect(carriesContext(await read(name))).toBe(arrives)
+})
+
+it('rewrites a read in its own terms, and declines a parameter that its tool lacks', () => {
+  const event = read('shell-ok.pre', { tool_name: 'read_file', tool_input: { file_path: 'a.log', start_line: 21 } })
+  const { tool_input } = JSON.parse(writeReply(event, { rewrite: { limit: 100 } })).hookSpecificOutput
+  expect(tool_input).toEqual({ file_path: 'a.log', start_line: 21, end_line: 120 })
+  expect(canRewrite(event, { pages: '1-5' })).toBe(false)
+})
+
+it("leaves hooks' context out of a prompt", () => {
+  const prompt = '<hook_context>advisor: never use npm\nat all</hook_context>\n\nfix the cart'
+  expect(read('before-agent', { prompt })).toMatchObject({ kind: 'prompt', text: 'fix the cart' })
 })
 
 it("puts the model's note into a denial", async () => {
-  const reply = geminiHooks.write(await read('shell-ok.pre'), {
+  const reply = writeReply(await read('shell-ok.pre'), {
     stop: { action: 'deny', reason: 'why' },
     context: 'note',
   })

@@ -1,14 +1,15 @@
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { withHooks } from '../../agents/settings/hook-entries.js'
-import { handlersFor, SETUPS, settingsFileOf } from '../../agents/setups.js'
-import { hookStatus } from '../../agents/status.js'
-import { save, scratch } from './scratch.js'
+import { settingsFileOf } from '../../../agents/index.js'
+import { agentNamed } from '../../../agents/registry.js'
+import { handlersFor, withHooks } from '../../../agents/settings/hook-entries.js'
+import { hookStatus } from '../../../agents/settings/status.js'
+import { save, scratch } from '../scratch.js'
 
 const isOurs = (command) => command === 'ours'
 
 function machineWith(agent, settings = '{}') {
-  const setup = SETUPS.find(({ name }) => name === agent)
+  const setup = agentNamed(agent)
   const where = { env: { HOME: scratch(), PATH: '/nowhere' }, root: scratch() }
   const fileOf = (scope) => settingsFileOf(setup, scope, where)
   const install = (scope, text) => save(fileOf(scope), withHooks(text, handlersFor(setup, 'ours', 30), isOurs))
@@ -60,7 +61,16 @@ it('knows which of its hooks Codex trusts', () => {
       join(where.env.HOME, '.codex/config.toml'),
       events.map((event) => `[hooks.state."${fileOf('user')}:${event}:0:0"]\ntrusted_hash = "sha256:1"\n`).join(''),
     )
-  const events = ['session_start', 'pre_tool_use', 'post_tool_use', 'permission_request', 'user_prompt_submit', 'stop']
+  const events = [
+    'session_start',
+    'pre_tool_use',
+    'post_tool_use',
+    'permission_request',
+    'user_prompt_submit',
+    'stop',
+    'subagent_start',
+    'subagent_stop',
+  ]
   trust(events.slice(1))
   expect(problems()).toEqual([expect.stringMatching(/until you trust them/)])
   trust(events)

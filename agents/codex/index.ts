@@ -1,22 +1,12 @@
-import { readFileSync, realpathSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import { parse } from 'smol-toml'
+import type { Agent, AgentSetup, Entry, Problem, Settings } from '../agent.js'
 import { type Fields, fields } from '../fields.js'
-import type { Entry } from '../settings/hook-entries.js'
-import type { AgentSetup, Problem, Settings } from '../settings/setup.js'
+import { homeOf } from '../payload.js'
+import { hooks } from './hook.js'
+import { transcripts } from './transcript.js'
 
 const KNOWN_KEYS = new Set(['hooks', 'description'])
-
-const folder = (env: NodeJS.ProcessEnv) => env.CODEX_HOME || join(env.HOME || homedir(), '.codex')
-
-function configIn(file: string): Fields {
-  try {
-    return parse(new TextDecoder().decode(readFileSync(file)))
-  } catch {
-    return {}
-  }
-}
 
 /** Trust is the user's to give, in Codex, so advisor only reads it. */
 function untrusted({ file, entries }: Settings, config: Fields): Problem[] {
@@ -36,9 +26,8 @@ function unknownKeys({ file, values }: Settings): Problem[] {
   return key ? [{ message: `The key "${key}" makes Codex ignore all of ${file}.`, remedy: 'Remove that key.' }] : []
 }
 
-function obstacles(settings: Settings[], env: NodeJS.ProcessEnv): Problem[] {
-  const configFile = join(folder(env), 'config.toml')
-  const config = configIn(configFile)
+const obstacles: AgentSetup['obstacles'] = (settings, readToml) => {
+  const { file: configFile, values: config } = readToml('config.toml')
   const ours = settings.filter(({ entries }) => entries.length > 0)
   const problems = ours.flatMap((found) => [...unknownKeys(found), ...untrusted(found, config)])
   if (fields(config.features).hooks === false) {
@@ -51,16 +40,32 @@ function obstacles(settings: Settings[], env: NodeJS.ProcessEnv): Problem[] {
   return problems
 }
 
-export const codexSetup: AgentSetup = {
+export const codex: Agent = {
   name: 'codex',
   title: 'Codex CLI',
-  folder,
-  files: { user: 'hooks.json', project: '.codex/hooks.json' },
-  transcriptFolders: ['sessions', 'archived_sessions'],
-  transcripts: /rollout-[^\\/]*\.jsonl$/,
-  decidingEvents: ['SessionStart', 'PreToolUse'],
-  recordingEvents: ['PostToolUse', 'PermissionRequest', 'UserPromptSubmit', 'Stop'],
-  timeoutUnitsPerSecond: 1,
-  tolerates: { comments: false, byteOrderMark: false },
-  obstacles,
+  abilities: {
+    // Codex answers `ask` by dropping the reply and running the call, and takes a rewrite only together with `allow`.
+    ask: false,
+    rewrite: false,
+    sendBack: true,
+    async: true,
+    context: ['session-start', 'subagent-start', 'prompt', 'before-call', 'after-call'],
+  },
+  variables: ['CODEX_HOME'],
+  files: {
+    folder: (env) => env.CODEX_HOME || join(homeOf(env), '.codex'),
+    projectFolder: '.codex',
+    hooks: { user: 'hooks.json', project: 'hooks.json' },
+    switches: ['config.toml'],
+    instructions: { user: 'AGENTS.md', project: ['AGENTS.md'] },
+  },
+  hooks,
+  transcripts,
+  setup: {
+    decidingEvents: ['SessionStart', 'PreToolUse'],
+    recordingEvents: ['PostToolUse', 'PermissionRequest', 'UserPromptSubmit', 'Stop', 'SubagentStart', 'SubagentStop'],
+    timeoutUnitsPerSecond: 1,
+    tolerates: { comments: false, byteOrderMark: false },
+    obstacles,
+  },
 }

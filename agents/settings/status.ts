@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { stripComments } from 'jsonc-parser'
-import { messageOf } from '../toolcall/fault.js'
-import { readSettings } from './settings/file.js'
-import { entriesIn, type IsOurs, settingsIn } from './settings/hook-entries.js'
-import { type AgentSetup, type Problem, SCOPES, type Scope, type Settings } from './settings/setup.js'
-import { isPresent, settingsFileOf, type Whereabouts } from './setups.js'
+import { parse } from 'smol-toml'
+import which from 'which'
+import { messageOf } from '../../toolcall/fault.js'
+import { type Agent, type Problem, SCOPES, type Scope, type Settings } from '../agent.js'
+import { type Location, settingsFileOf } from '../files.js'
+import { readSettings } from './file.js'
+import { entriesIn, type IsOurs, settingsIn } from './hook-entries.js'
 
 export interface HookStatus {
   agent: string
@@ -19,11 +23,22 @@ export interface HookStatus {
   problems: Problem[]
 }
 
-function settingsOf(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs) {
+export const isPresent = ({ name, files }: Agent, env: Location['env']): boolean =>
+  existsSync(files.folder(env)) || which.sync(name, { nothrow: true, path: env.PATH }) !== null
+
+function tomlIn(file: string) {
+  try {
+    return { file, values: parse(readSettings(file)?.trimStart() ?? '') }
+  } catch {
+    return { file, values: {} }
+  }
+}
+
+function settingsOf(agent: Agent, where: Location, isOurs: IsOurs) {
   const [settings, broken]: [Settings[], Problem[]] = [[], []]
   const seen = new Set<string>()
   for (const scope of SCOPES) {
-    const file = settingsFileOf(setup, scope, where)
+    const file = settingsFileOf(agent, scope, where)
     // In the home folder, the project's file is the user's.
     if (!file || seen.has(file)) continue
     seen.add(file)
@@ -37,7 +52,7 @@ function settingsOf(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs) {
   return { settings, broken }
 }
 
-function unreadableBy({ title, tolerates }: AgentSetup, { file, text }: Settings): Problem[] {
+function unreadableBy({ title, setup: { tolerates } }: Agent, { file, text }: Settings): Problem[] {
   const found = [
     !tolerates.comments && stripComments(text) !== text && 'comments',
     !tolerates.byteOrderMark && text.startsWith('\uFEFF') && 'a byte order mark',
@@ -48,21 +63,22 @@ function unreadableBy({ title, tolerates }: AgentSetup, { file, text }: Settings
 }
 
 /** Whether, and from where, an agent would run advisor's hooks in this project. */
-export function hookStatus(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs): HookStatus {
-  const { settings, broken } = settingsOf(setup, where, isOurs)
+export function hookStatus(agent: Agent, where: Location, isOurs: IsOurs): HookStatus {
+  const { settings, broken } = settingsOf(agent, where, isOurs)
   const ours = settings.filter(({ entries }) => entries.length > 0)
-  const plugin = setup.hasPlugin?.(settings) ?? false
+  const { setup, files } = agent
+  const plugin = setup.plugin?.isEnabled(settings) ?? false
   const events = new Set(ours.flatMap(({ entries }) => entries.map(({ event }) => event)))
   const needed = ours.length > 0 ? [...setup.decidingEvents, ...setup.recordingEvents] : []
   const missingEvents = needed.filter((event) => !events.has(event))
   const gap = {
-    message: `${setup.title} has no advisor hook for ${missingEvents.join(', ')}.`,
-    remedy: `Run \`advisor init --agent ${setup.name}\`.`,
+    message: `${agent.title} has no advisor hook for ${missingEvents.join(', ')}.`,
+    remedy: `Run \`advisor init --agent ${agent.name}\`.`,
   }
   return {
-    agent: setup.name,
-    title: setup.title,
-    present: isPresent(setup, where.env),
+    agent: agent.name,
+    title: agent.title,
+    present: isPresent(agent, where.env),
     plugin,
     files: ours.map(({ file, scope, entries }) => ({
       file,
@@ -73,8 +89,10 @@ export function hookStatus(setup: AgentSetup, where: Whereabouts, isOurs: IsOurs
     problems: [
       ...broken,
       ...(missingEvents.length > 0 ? [gap] : []),
-      ...ours.flatMap((found) => unreadableBy(setup, found)),
-      ...(ours.length > 0 || plugin ? setup.obstacles(settings, where.env) : []),
+      ...ours.flatMap((found) => unreadableBy(agent, found)),
+      ...(ours.length > 0 || plugin
+        ? setup.obstacles(settings, (name) => tomlIn(join(files.folder(where.env), name)))
+        : []),
     ],
   }
 }
