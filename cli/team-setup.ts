@@ -75,8 +75,8 @@ export async function join(paths: Paths, store: string | undefined, options: Joi
   if (team.syncMinutes && isBucket(location.uri) && !team.profile && !team.ambientCredentials) {
     throw new Fault('no_keys', 'Background sync does not see your environment. Name a profile with --profile.')
   }
-  const { reach, startOver } = await loadSync()
-  const { listed } = await reach(location)
+  const { listMembers, startOver } = await loadSync()
+  const { listed } = await listMembers(location)
   await startOver(paths)
   saveTeam(paths, team)
   return { project, team, tables: listed.length }

@@ -8,7 +8,7 @@ import { codeOf } from '../toolcall/fault.js'
 const START_TAKES_MS = 10_000
 const RETRY_AFTER_FAILURE_MS = 60_000
 
-/** The daemon outlives the agent that started it, and has no business with that agent's keys. */
+/** The daemon outlives the agent that started it, so it does not inherit that agent's API keys. */
 const INHERITED =
   /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|USERPROFILE|LOCALAPPDATA|SYSTEMROOT)$/i
 

@@ -1,11 +1,11 @@
 import { rateLimitSchema } from '../settings/coordination.js'
 import { pathsFor } from '../settings/paths.js'
 import { messageOf } from '../toolcall/fault.js'
-import { createCourier } from './courier.js'
 import { type DispatchResult, refusal, type Signal } from './event.js'
 import { launchVariableIn } from './launch-context.js'
 import { sendOrEnqueue } from './outbox.js'
 import { destinationOf, merged, post } from './post.js'
+import { createSender } from './sender.js'
 import { readSignal } from './signal.js'
 import { admit, closeWindows, nextClosing, type Windows } from './windows.js'
 
@@ -35,7 +35,7 @@ export function createClaudeHookAdapter(options: { rateLimitMs?: number } = {}):
   const { data: rateLimitMs } = rateLimitSchema.safeParse(options.rateLimitMs ?? destinationOf(paths).rateLimitMs)
   if (rateLimitMs === undefined) throw new RangeError('rateLimitMs must be a number from 0 to 3,600,000.')
   const env = launchVariableIn(process.env) ? { ...process.env } : process.env
-  const courier = createCourier(() => destinationOf(paths), process.emitWarning)
+  const sender = createSender(() => destinationOf(paths), process.emitWarning)
   const windows: Windows = new Map()
   let timer: NodeJS.Timeout | undefined
 
@@ -45,7 +45,7 @@ export function createClaudeHookAdapter(options: { rateLimitMs?: number } = {}):
     } catch (error) {
       return refusal('REJECTED', `The event cannot be kept: ${messageOf(error)}`)
     } finally {
-      void courier.deliver()
+      void sender.deliver()
     }
   }
 
@@ -75,7 +75,7 @@ export function createClaudeHookAdapter(options: { rateLimitMs?: number } = {}):
     },
     flush() {
       sendAllCounts()
-      return courier.deliver()
+      return sender.deliver()
     },
   }
 }

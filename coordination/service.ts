@@ -2,14 +2,14 @@ import { watch } from 'node:fs'
 import type { Paths } from '../settings/paths.js'
 import { messageOf } from '../toolcall/fault.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
-import { createCourier } from './courier.js'
 import { coordinate } from './hook.js'
 import { enqueue, outboxIn } from './outbox.js'
 import { destinationOf, post } from './post.js'
+import { createSender } from './sender.js'
 import { readWindows, withWindows } from './shared-windows.js'
 import { closeWindows, nextClosing } from './windows.js'
 
-/** One event changes several files. */
+/** One event changes several files, so the watcher waits this long for the rest. */
 const SETTLE_MS = 10
 
 export interface CoordinationService {
@@ -20,7 +20,7 @@ export interface CoordinationService {
 
 /** The daemon's part: it delivers what any process leaves in the outbox, and sends a window's count at its end. */
 export function startCoordination(paths: Paths, log: (problem: string) => void): CoordinationService {
-  const courier = createCourier(() => destinationOf(paths), log)
+  const sender = createSender(() => destinationOf(paths), log)
   let timer: NodeJS.Timeout | undefined
   let lastProblem: string | undefined
 
@@ -44,10 +44,10 @@ export function startCoordination(paths: Paths, log: (problem: string) => void):
     if (Date.now() + delay >= wakeAt) return
     wakeAt = Date.now() + delay
     clearTimeout(timer)
-    timer = setTimeout(() => guarded(tend), delay).unref()
+    timer = setTimeout(() => guarded(sendDue), delay).unref()
   }
 
-  function tend(): void {
+  function sendDue(): void {
     wakeAt = Number.POSITIVE_INFINITY
     const outbox = outboxIn(paths.home)
     const closing = nextClosing(readWindows(outbox))
@@ -59,7 +59,7 @@ export function startCoordination(paths: Paths, log: (problem: string) => void):
       })
     }
     if (closing !== undefined) wakeIn(Math.max(0, closing - Date.now()))
-    void courier.deliver()
+    void sender.deliver()
   }
 
   const watcher = guarded(() => watch(outboxIn(paths.home), { persistent: false }, () => wakeIn(SETTLE_MS)))
@@ -76,7 +76,7 @@ export function startCoordination(paths: Paths, log: (problem: string) => void):
       wakeAt = 0
       clearTimeout(timer)
       watcher?.close()
-      courier.stop()
+      sender.stop()
     },
   }
 }

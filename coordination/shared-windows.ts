@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { replaceFile } from '../settings/files.js'
-import { tryLock } from './lock.js'
+import { tryLock } from '../settings/lock.js'
 import type { Windows } from './windows.js'
 
 const LOCK_ATTEMPTS = 100
@@ -15,7 +15,7 @@ function lockBriefly(file: string): (() => void) | undefined {
     if (release) return release
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOCK_RETRY_MS)
   }
-  // The holder is stuck. A miscount is better than a waiting agent.
+  // The holder is stuck. Going on without the lock can miscount progress, but keeps no agent waiting.
   return undefined
 }
 

@@ -24,6 +24,8 @@ export const moduleOptions = {
   alias,
   plugins: [englishOnly],
   external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers', 'fs-native-extensions'],
-  // Bundled CommonJS packages still call `require`.
-  banner: { js: "import{createRequire as __require0}from'node:module';const require=__require0(import.meta.url);" },
+  // Bundled CommonJS packages still use `require` and `__filename`.
+  banner: {
+    js: "import{createRequire as __require0}from'node:module';const require=__require0(import.meta.url);var __filename=import.meta.filename;",
+  },
 }

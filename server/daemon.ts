@@ -8,6 +8,7 @@ import { type Build, distFile } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import type { Settings } from '../settings/schema.js'
 import type { JournalRecord, RecordOf } from '../store/records.js'
+import { removeUnfinishedSnapshots } from '../store/snapshot.js'
 import { Store } from '../store/store.js'
 import { Tombstones } from '../store/tombstones.js'
 import { messageOf } from '../toolcall/fault.js'
@@ -59,10 +60,11 @@ export class Daemon extends EventEmitter<DaemonEvents> {
 
   static async open(paths: Paths, build: Build, log: Log): Promise<Daemon> {
     const began = performance.now()
+    removeUnfinishedSnapshots(paths.derived)
     const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
     if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
     await daemon.memory.load()
-    // A slow start means a replay, which the next one should be spared.
+    // A slow start replayed many records: a snapshot saves the next start that time.
     if (performance.now() - began > 200) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
     daemon.indexer.hurry()
     return daemon
@@ -125,7 +127,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     }
   }
 
-  /** Reindexing and erasing take turns. */
+  /** Runs one reindex or erasure at a time. */
   maintain<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#maintaining++
     const run = this.#maintenance.then(work).finally(() => this.#maintaining--)

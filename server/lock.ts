@@ -1,7 +1,7 @@
-import { openSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readDaemonInfo } from '../client/daemon-info.js'
 import { answers } from '../client/transport.js'
+import { tryLock } from '../settings/lock.js'
 import type { Paths } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Log } from './log.js'
@@ -14,12 +14,8 @@ const UNREACHABLE_MS = 15_000
 
 /** Becomes the one daemon of this home, replacing a hung one. Tells whether it did: a healthy one is left alone. */
 export async function takeLock(paths: Paths, log: Log): Promise<boolean> {
-  const { tryLock } = await import('fs-native-extensions').catch(() => {
-    throw new Fault('no_native_lock', 'its native file lock does not load. Reinstall advisor')
-  })
-  const lock = openSync(paths.lock, 'a', 0o600)
   const began = performance.now()
-  for (let silent = 0; !tryLock(lock); await sleep(20)) {
+  for (let silent = 0; !tryLock(paths.lock); await sleep(20)) {
     const asked = performance.now()
     const holder = readDaemonInfo(paths)?.pid
     if (await answers(paths, PING_MS)) return false
@@ -28,7 +24,7 @@ export async function takeLock(paths: Paths, log: Log): Promise<boolean> {
     if (waited > UNREACHABLE_MS * 2) throw new Fault('locked', `another process holds ${paths.lock}. End it`)
     if (silent < SILENT_PINGS && waited < UNREACHABLE_MS) continue
     // The lock is still held and its holder has not changed, so this pid cannot have been reused.
-    if (tryLock(lock)) break
+    if (tryLock(paths.lock)) break
     if (!holder || holder !== readDaemonInfo(paths)?.pid) continue
     log(`The daemon with pid ${holder} does not answer. Replacing it.`)
     silent = 0

@@ -21,7 +21,7 @@ interface State {
   trail: EditTrail
 }
 
-/** What the journal teaches, kept in memory. A snapshot is good only for the build that made it. */
+/** The lessons and recent edits, in memory. Their snapshot is valid only for the build that made it. */
 export class Memory {
   #state: State = { learned: emptyLearnedState(), trail: emptyTrail() }
   #relearning?: Promise<void>
@@ -99,7 +99,7 @@ export class Memory {
     return run
   }
 
-  /** Older calls came in after newer ones, so that a fault may look unsolved. Relearns once the import is over. */
+  /** An old failure that is imported after its fix looks unsolved, so all is relearned in order once the import ends. */
   markStale(): void {
     this.dropSnapshot()
     clearTimeout(this.#staleTimer)
@@ -114,7 +114,7 @@ export class Memory {
   }
 
   dropSnapshot(): void {
-    for (const path of [this.#snapshotPath, `${this.#snapshotPath}.new`]) rmSync(path, { force: true })
+    rmSync(this.#snapshotPath, { force: true })
   }
 
   saveSnapshot(): void {

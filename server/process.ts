@@ -15,14 +15,14 @@ import { takeLock } from './lock.js'
 import { type Log, openLog } from './log.js'
 import { StartupListener } from './startup-listener.js'
 
-/** Lets the answers that are under way get out. */
+/** Time for responses in progress to be sent before the process exits. */
 const LAST_ANSWERS_MS = 20
 const CLOSING_MS = 10_000
 const BUSY_RECHECK_MS = 1000
 
 /** The life of the daemon's process: its listeners, and when it ends. */
 class DaemonProcess implements Control {
-  readonly #door: StartupListener
+  readonly #listener: StartupListener
   readonly #opening: Promise<unknown>
   #daemon?: Daemon
   #socket?: Server
@@ -41,15 +41,15 @@ class DaemonProcess implements Control {
       return startApp(this.#daemon, this)
     })
     this.#opening = opening
-    this.#door = new StartupListener(opening, { pid: process.pid, build }, (options) => this.stop(options))
+    this.#listener = new StartupListener(opening, { pid: process.pid, build }, (options) => this.stop(options))
   }
 
   async start(): Promise<void> {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.stop({ successor: false }))
-    this.#socket = await listenOnSocket(this.paths.socket, this.#door.listener(true))
+    this.#socket = await listenOnSocket(this.paths.socket, this.#listener.listener(true))
     await this.#opening
-    this.#leaveWhenIdle()
-    // Without its lock or its socket it is a daemon that nothing can find, or stop.
+    this.#exitWhenIdle()
+    // After `rm -r $ADVISOR_HOME`, no hook could reach this daemon and `advisor stop` could not end it.
     const isOrphaned = () =>
       !existsSync(this.paths.lock) || (process.platform !== 'win32' && !existsSync(this.paths.socket))
     this.#daemon?.guarded('Watching the home folder', () =>
@@ -68,17 +68,17 @@ class DaemonProcess implements Control {
   async listen(wanted: { port?: number; token?: string }): Promise<number> {
     this.#token = wanted.token ?? this.#token
     if (this.#loopback && (!wanted.port || wanted.port === this.#loopback.port)) return this.#loopback.port
-    const opened = await listenOnPort(wanted.port ?? portFrom(), this.#door.listener(false))
+    const opened = await listenOnPort(wanted.port ?? portFrom(), this.#listener.listener(false))
     this.#loopback?.server.close()
     this.#loopback = opened
     return opened.port
   }
 
-  #leaveWhenIdle(): void {
+  #exitWhenIdle(): void {
     if (this.#loopback || !this.#daemon) return
-    const left = this.#door.lastRequest + this.#daemon.settings().daemon.idleMinutes * 60_000 - Date.now()
+    const left = this.#listener.lastRequest + this.#daemon.settings().daemon.idleMinutes * 60_000 - Date.now()
     if (left <= 0 && !this.#daemon.isBusy) this.stop({ successor: false })
-    else setTimeout(() => this.#leaveWhenIdle(), left > 0 ? left : BUSY_RECHECK_MS)
+    else setTimeout(() => this.#exitWhenIdle(), left > 0 ? left : BUSY_RECHECK_MS)
   }
 
   stop({ successor }: { successor: boolean }): void {
@@ -105,6 +105,8 @@ export async function runDaemon(paths: Paths): Promise<Control | undefined> {
   if (!build) throw new Fault('broken_install', `${PACKAGE_ROOT} is incomplete. Reinstall advisor`)
   if (!(await takeLock(paths, log))) return undefined
 
+  // Past `ulimit -f` a write must fail with EFBIG. Node ignores this signal only until a library has listened for it.
+  process.on('SIGXFSZ', () => {})
   process.on('unhandledRejection', (error) => log(`Unhandled: ${error instanceof Error ? error.stack : error}`))
   process.on('uncaughtExceptionMonitor', (error) => log(`Crashed: ${error.stack}`))
   const port = readDaemonInfo(paths)?.portForSuccessor

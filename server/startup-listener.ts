@@ -5,8 +5,8 @@ import type { Ping } from '../toolcall/status.js'
 import type { Control } from './control.js'
 import type { App } from './routing.js'
 
-/** While the store is still opening, a hook is better off deciding alone than waiting. */
-const HOOK_PATIENCE_MS = 300
+/** While the store is still opening, a hook gets a 503 after this long and runs the gates itself. */
+const HOOK_WAIT_MS = 300
 
 const answer = (response: ServerResponse, status: number, body: object) =>
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
@@ -43,10 +43,9 @@ export class StartupListener {
 
       const refuse = (message: string) =>
         response.headersSent || answer(response, 503, { error: { code: 'not_ready', message } })
-      const impatience =
-        url === '/hook' ? setTimeout(refuse, HOOK_PATIENCE_MS, 'The store is still opening.') : undefined
+      const timeout = url === '/hook' ? setTimeout(refuse, HOOK_WAIT_MS, 'The store is still opening.') : undefined
       this.opening
-        .finally(() => clearTimeout(impatience))
+        .finally(() => clearTimeout(timeout))
         .then(
           () => (response.headersSent ? undefined : route(request, response)),
           (error) => void refuse(`The daemon cannot start: ${messageOf(error)}`),

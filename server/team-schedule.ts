@@ -12,15 +12,15 @@ export function scheduleSync(daemon: Daemon): void {
   let child: ChildProcess | undefined
   let lastRun = -Infinity
   let lastUse = Date.now()
-  let lastComplaint = ''
+  let lastProblem = ''
 
   function run(): void {
     const options = { timeout: MAX_SYNC_MS, killSignal: 'SIGKILL', windowsHide: true } as const
     lastRun = Date.now()
     child = execFile(process.execPath, [distFile('cli.js'), 'sync', '--background'], options, (error, _, stderr) => {
-      const complaint = error ? oneLine(stderr, 1000) || 'it was ended' : ''
-      if (complaint && complaint !== lastComplaint) daemon.log(`Team sync failed: ${complaint}`)
-      lastComplaint = complaint
+      const problem = error ? oneLine(stderr, 1000) || 'it was ended' : ''
+      if (problem && problem !== lastProblem) daemon.log(`Team sync failed: ${problem}`)
+      lastProblem = problem
       child = undefined
     })
   }

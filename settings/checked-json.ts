@@ -8,6 +8,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser'
 import type { z } from 'zod'
+import { isRecord } from '../toolcall/json.js'
 import type { FileText } from './read-text.js'
 
 export type Stated = Record<string, unknown>
@@ -26,8 +27,7 @@ const MAX_PROBLEMS = 10
 /** Dropping a required key invalidates its parent, and so on upwards. */
 const MAX_PRUNINGS = 8
 
-export const isObject = (value: unknown): value is Stated =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+export { isRecord as isObject }
 
 export const valueAt = (value: unknown, path: readonly PropertyKey[]): unknown =>
   path.reduce(
@@ -35,7 +35,7 @@ export const valueAt = (value: unknown, path: readonly PropertyKey[]): unknown =
     value,
   )
 
-/** Keys come from files that strangers wrote, and go to a terminal. */
+/** A cloned repository's keys are printed to a terminal, so they lose their control characters. */
 const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, '?').slice(0, 200)
 
 function withoutKeys(value: unknown, paths: JSONPath[]): unknown {
@@ -81,14 +81,14 @@ function check(file: string, text: string, schema: z.ZodType): CheckedJson {
   if (error) {
     const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&')
     report(lineAt(error.offset), getLocation(text, error.offset).path, `broken JSON (${cause.toLowerCase()}).`)
-  } else if (!isObject(value)) report(where([]), [], 'expected an object. The file is ignored.')
+  } else if (!isRecord(value)) report(where([]), [], 'expected an object. The file is ignored.')
 
-  // Half a command or half a path must not be taken for the whole.
+  // `"command": "rm -rf /tmp/bu` with its line cut off must not be run.
   const cutShort = errors
     .filter((each) => printParseErrorCode(each.error) === 'UnexpectedEndOfString')
     .slice(0, MAX_PROBLEMS)
     .map(({ offset }) => getLocation(text, offset + 1).path)
-  let stated = isObject(value) ? (withoutKeys(value, cutShort) as Stated) : {}
+  let stated = isRecord(value) ? (withoutKeys(value, cutShort) as Stated) : {}
   for (let pass = 0; pass < MAX_PRUNINGS; pass++) {
     const faults = faultsOf(schema, stated)
     if (!faults.length) return { stated, broken: Boolean(error), problems, where }

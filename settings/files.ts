@@ -1,10 +1,15 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 
-/** Writes one of advisor's own files, for its owner alone, so that no reader ever sees half of it. */
-export function replaceFile(path: string, content: string, mode = 0o600): void {
-  const partial = `${path}.${process.pid}.partial`
+/** Replaces a file in one step. Without `mode` it keeps the old one, as it does the owner and a symbolic link. */
+export function writeAtomically(path: string, content: string | Buffer, options: writeFileAtomic.Options = {}): void {
+  // Given the content itself, the library ignores a short write: on a full disk it would install half a file.
+  writeFileAtomic.sync(path, '', { ...options, tmpfileCreated: (temporary) => writeFileSync(temporary, content) })
+}
+
+/** The same for one of advisor's own files, which only its owner may read. */
+export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  writeFileSync(partial, content, { mode })
-  renameSync(partial, path)
+  writeAtomically(path, content, { mode, fsync: false })
 }

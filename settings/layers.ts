@@ -1,4 +1,5 @@
-import { type CheckedJson, checkJson, isObject, type Stated, valueAt } from './checked-json.js'
+import { isRecord } from '../toolcall/json.js'
+import { type CheckedJson, checkJson, type Stated, valueAt } from './checked-json.js'
 import type { FileText } from './read-text.js'
 import { settingsSchema, USER_ONLY_KEYS } from './schema.js'
 
@@ -6,9 +7,9 @@ import { settingsSchema, USER_ONLY_KEYS } from './schema.js'
 export type Layer = Omit<CheckedJson, 'broken'>
 
 const mapValues = (stated: unknown, change: (value: unknown) => unknown): Stated =>
-  Object.fromEntries(Object.entries(isObject(stated) ? stated : {}).map(([key, value]) => [key, change(value)]))
+  Object.fromEntries(Object.entries(isRecord(stated) ? stated : {}).map(([key, value]) => [key, change(value)]))
 
-const inFull = (gate: unknown): Stated => (isObject(gate) ? gate : { mode: gate })
+const inFull = (gate: unknown): Stated => (isRecord(gate) ? gate : { mode: gate })
 
 /** What is guessed from a broken file may tighten a gate, but not loosen one, open the port, or erase or share history. */
 function withoutLoosening({ http: _http, retentionDays: _retention, team: _team, ...stated }: Stated): Stated {
@@ -49,7 +50,7 @@ export function harmlessPart(stated: Stated): Stated {
 /** Lists add up, so that a project never takes away the user's delegates or protected paths. */
 export function merge(below: unknown, above: unknown): unknown {
   if (Array.isArray(below) && Array.isArray(above)) return [...below, ...above]
-  if (!isObject(below) || !isObject(above)) return above ?? below
+  if (!isRecord(below) || !isRecord(above)) return above ?? below
   const keys = Object.keys({ ...below, ...above })
   return Object.fromEntries(keys.map((key) => [key, merge(below[key], above[key])]))
 }

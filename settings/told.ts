@@ -15,7 +15,7 @@ export function untold(paths: Paths, problems: string[], atSessionStart: boolean
       writeFileSync(marker, '', { mode: 0o600 })
       return true
     } catch {
-      // Where nothing can be remembered, once a session is the nearest thing to once.
+      // On a read-only disk no marker can be written, so the problem is told at each session's start.
       return atSessionStart
     }
   })

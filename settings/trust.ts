@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
+import { realFolder } from '../toolcall/folders.js'
 import { checkJson } from './checked-json.js'
 import { replaceFile } from './files.js'
 import type { Paths } from './paths.js'
@@ -25,14 +25,6 @@ const digestOf = (files: GovernedFile[]): string =>
   createHash('sha256')
     .update(JSON.stringify(files.map(({ path, text }) => [path, text.replaceAll('\r\n', '\n')])))
     .digest('hex')
-
-function realFolder(folder: string): string {
-  try {
-    return realpathSync(folder)
-  } catch {
-    return folder
-  }
-}
 
 /** The main working tree of a linked one. The repository has to name the link too, or any folder could claim it. */
 function mainTreeOf(root: string): string[] {

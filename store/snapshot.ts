@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
+import { replaceFile } from '../settings/files.js'
 import type { Journal, Mark } from './journal.js'
 
 const CHECKSUM_BYTES = 20
@@ -15,13 +16,16 @@ interface Snapshot<State> {
 
 const checksum = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest()
 
-/** Keeps state that covers the whole journal as it is now. */
+/** Saves state that covers the whole journal as it is now. */
 export function saveSnapshot<State>(path: string, journal: Journal, format: string, state: State): void {
   const body = serialize({ format, mark: journal.markAt(journal.size), state } satisfies Snapshot<State>)
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  writeFileSync(`${path}.new`, body, { mode: 0o600 })
-  writeFileSync(`${path}.new`, checksum(body), { flag: 'a' })
-  renameSync(`${path}.new`, path)
+  replaceFile(path, Buffer.concat([body, checksum(body)]))
+}
+
+/** A killed save leaves a file such as `lessons.bin.2837461`, which would keep a call after it is forgotten. */
+export function removeUnfinishedSnapshots(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : [])
+    if (name.includes('.bin.')) rmSync(join(folder, name))
 }
 
 /** Nothing if the snapshot is missing, damaged, from other code or from another journal: a replay replaces it. */

@@ -1,4 +1,4 @@
-import { isMistake } from '../advisor/lessons/mistakes.js'
+import { isMistake } from '../advisor/index.js'
 import { observe } from '../observer/observe.js'
 import { parseJson } from '../toolcall/json.js'
 import type { Observation } from '../toolcall/observation.js'

@@ -13,7 +13,7 @@ export interface Location {
 }
 
 /** The defaults would keep trying an unreachable store for minutes. */
-const PATIENCE = { connectTimeout: '5s', timeout: '60s', clientMaxRetries: '2', clientRetryTimeout: '10' }
+const TIMEOUTS = { connectTimeout: '5s', timeout: '60s', clientMaxRetries: '2', clientRetryTimeout: '10' }
 
 export async function locationOf(team: TeamSettings): Promise<Location> {
   const { store, region, endpoint, ambientCredentials } = team
@@ -31,7 +31,7 @@ export async function locationOf(team: TeamSettings): Promise<Location> {
     )
   }
   const storageOptions = {
-    ...PATIENCE,
+    ...TIMEOUTS,
     awsRegion: region,
     awsEndpoint: endpoint ?? `https://s3.${region}.amazonaws.com`,
     awsVirtualHostedStyleRequest: 'false',
@@ -42,7 +42,7 @@ export async function locationOf(team: TeamSettings): Promise<Location> {
   return { uri: store, storageOptions, keys }
 }
 
-/** The gist of a storage error. Servers repeat keys in theirs. */
+/** The cause of a storage error in a few words, without the keys that S3 servers echo in theirs. */
 export function causeOf(error: unknown, { keys }: Location): string {
   const secrets = Object.values(keys ?? {}).filter(Boolean)
   const message = secrets.reduce((text, secret) => text.replaceAll(secret, REDACTED), messageOf(error))

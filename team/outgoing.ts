@@ -1,5 +1,4 @@
-import type { LearnedState } from '../advisor/lessons/learned-state.js'
-import { isMistake } from '../advisor/lessons/mistakes.js'
+import { isMistake, type LearnedState } from '../advisor/index.js'
 import { keyOf } from '../store/key.js'
 import { findRow } from '../store/key-table.js'
 import { paced } from '../store/pace.js'
@@ -26,7 +25,7 @@ const sharedId = (store: Store, { id, after }: Candidate): string =>
   [id, ...(after ? [after] : [])].map((each) => stamped(store, hashed(each))).join('+')
 
 /** Whether the calls behind a shared row are still stored as they were, in a project that still takes part. */
-function stands(store: Store, id: string, projects: Set<number>): boolean {
+function isStillShared(store: Store, id: string, projects: Set<number>): boolean {
   return id.split('+').every((stamp) => {
     const [hash = ''] = stamp.split('-')
     return stamped(store, hash) === stamp && projects.has(store.catalog.columns.project[rowOf(store, hash)] ?? 0)
@@ -55,7 +54,7 @@ export async function outgoing(
 ): Promise<Outgoing> {
   const projectKeys = new Set(projects.map(keyOf))
   const withdrawn: string[] = []
-  await paced(shared, (id) => stands(store, id, projectKeys) || withdrawn.push(id))
+  await paced(shared, (id) => isStillShared(store, id, projectKeys) || withdrawn.push(id))
 
   const ownMistake = (id: string) => {
     const found = store.observation(id)

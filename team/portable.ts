@@ -10,7 +10,7 @@ export interface Person {
   login: string
 }
 
-/** Stands for the top of the repository in a command that has left it. */
+/** `cd /tmp && cat /home/ana/shop/a.ts` leaves as `cd /tmp && cat $REPO/a.ts`. */
 const REPOSITORY = '$REPO'
 const WORKTREE = String.raw`(?:[\\/](?:\.claude[\\/]|\.)worktrees[\\/][\w.+-]+)?`
 const TRUNK = /^(?:main|master|trunk|develop)$/
@@ -21,7 +21,7 @@ const HOME = new RegExp(
   'g',
 )
 /** Logins that name nobody, and are everyday words in commands. */
-const ROLE =
+const GENERIC_LOGIN =
   /^(?:.{0,2}|admin|app|build|code|coder|dev|docker|git|main|node|root|runner|test|ubuntu|user|vscode|work)$/i
 
 const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
@@ -62,7 +62,9 @@ function mapTexts(value: unknown, change: (text: string) => string): unknown {
 
 /** Takes home folders and the person's login out of a text. */
 function anonymiser({ home, login }: Person, root: string): (text: string) => string {
-  const names = [login, ...[...root.matchAll(HOME)].map(([, name = '']) => name)].filter((name) => !ROLE.test(name))
+  const names = [login, ...[...root.matchAll(HOME)].map(([, name = '']) => name)].filter(
+    (name) => !GENERIC_LOGIN.test(name),
+  )
   const ownHome = new RegExp(`${PATH_START}(?:${spellingsOf(home)})${PATH_END}`, 'g')
   const ownName = new RegExp(String.raw`(?<![a-z\d]|\s--)(?:${names.map(literal).join('|')})(?![a-z\d])`, 'gi')
   return (text) => {
@@ -109,8 +111,8 @@ export function portable(
   if (command !== undefined) {
     const parameters = { command: anonymous(relativeCommand(command)) }
     // Without its branch, a commit that is blocked on one would be warned about on all.
-    const telling = branch && /\bgit /.test(command) && (TRUNK.test(branch) || result.output?.includes(branch))
-    return { cwd: anonymous(folderIn(cwd) ?? '.'), ...(telling && { branch }), tool, parameters, ...result }
+    const branchMatters = branch && /\bgit /.test(command) && (TRUNK.test(branch) || result.output?.includes(branch))
+    return { cwd: anonymous(folderIn(cwd) ?? '.'), ...(branchMatters && { branch }), tool, parameters, ...result }
   }
   const { description: _description, ...stated } = observation.parameters
   // What an edit wrote is the project's code, and no part of its lesson.

@@ -2,8 +2,8 @@ import { paced } from '../store/pace.js'
 import type { Observation } from '../toolcall/observation.js'
 import type { IncomingRow, Withdrawal } from './exchange-format.js'
 import { received } from './incoming.js'
-import type { Round } from './round.js'
 import type { Cursor } from './state.js'
+import type { SyncContext } from './sync-context.js'
 import { openTable, readAfter } from './tables.js'
 
 const PARALLEL_TABLES = 16
@@ -18,7 +18,7 @@ export interface Pulled {
 }
 
 async function readTables(
-  { store, projects, complain }: Round,
+  { store, projects, reportProblem }: SyncContext,
   cursors: Record<string, Cursor>,
 ): Promise<IncomingRow[]> {
   const waiting = Object.entries(cursors)
@@ -27,7 +27,7 @@ async function readTables(
     const table = await openTable(store, name)
     if (!table) return
     const { rows, cursor } = await readAfter(table, from, projects)
-    // Of a row that was withdrawn and shared again, the last word counts.
+    // Of a row that was withdrawn and shared again, the latest version counts.
     found.push([...new Map(rows.map(({ seq: _seq, ...row }) => [row.id, { ...row, table: name }])).values()])
     cursors[name] = cursor
   }
@@ -37,7 +37,7 @@ async function readTables(
       // The second try is for a table whose owner swept it during the first.
       await read(name, from)
         .catch(() => read(name, from))
-        .catch((error) => complain(`read the table ${name}`, error))
+        .catch((error) => reportProblem(`read the table ${name}`, error))
     }
   }
   await Promise.all(Array.from({ length: PARALLEL_TABLES }, work))
@@ -52,7 +52,7 @@ const byTime = (rows: IncomingRow[]): IncomingRow[] =>
     .map(({ row }) => row)
 
 /** Checks each batch while the daemon learns the one before. */
-async function handOver(daemon: Round['daemon'], rows: IncomingRow[]): Promise<Omit<Pulled, 'erased'>> {
+async function sendToDaemon(daemon: SyncContext['daemon'], rows: IncomingRow[]): Promise<Omit<Pulled, 'erased'>> {
   const total = { received: 0, rejected: 0 }
   let observations: Observation[] = []
   for (let start = 0; start < rows.length || observations.length; start += BATCH_ROWS) {
@@ -72,13 +72,13 @@ async function handOver(daemon: Round['daemon'], rows: IncomingRow[]): Promise<O
 }
 
 /** Takes in what the other members wrote since the last sync. The cursors move only once the daemon has it all. */
-export async function pull(round: Round, listed: string[]): Promise<Pulled> {
-  const { daemon, state, projects, save } = round
-  const others = listed.filter((name) => !round.isOwn(name))
+export async function pull(context: SyncContext, listed: string[]): Promise<Pulled> {
+  const { daemon, state, projects, save } = context
+  const others = listed.filter((name) => !context.isOwn(name))
   const widened = projects.some((project) => !state.projects.includes(project))
   const cursors = Object.fromEntries(others.map((name) => [name, (!widened && state.cursors[name]) || START]))
   const gone = Object.keys(state.cursors).filter((name) => !listed.includes(name))
-  const rows = await readTables(round, cursors)
+  const rows = await readTables(context, cursors)
 
   const withdrawal: Withdrawal = {
     rows: rows.filter(({ record }) => !record).map(({ table, id }) => ({ table, id })),
@@ -86,7 +86,7 @@ export async function pull(round: Round, listed: string[]): Promise<Pulled> {
     projects: state.projects.filter((project) => !projects.includes(project)),
   }
   const { erased } = await daemon.post<Pulled>('/team/withdrawals', withdrawal)
-  const taken = await handOver(daemon, byTime(rows.filter(({ record }) => record)))
+  const taken = await sendToDaemon(daemon, byTime(rows.filter(({ record }) => record)))
   save({ cursors, projects })
   return { ...taken, erased }
 }

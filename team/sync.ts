@@ -1,7 +1,7 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { tryLock } from 'fs-native-extensions'
+import { tryLock } from '../settings/lock.js'
 import type { Paths } from '../settings/paths.js'
 import type { TeamSettings } from '../settings/team.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
@@ -10,8 +10,8 @@ import { causeOf, type Location, locationOf } from './location.js'
 import { projectsOf } from './membership.js'
 import { type Pulled, pull } from './pull.js'
 import { planPush, push } from './push.js'
-import type { Round } from './round.js'
 import { readState, type SyncState, saveState, teamFile } from './state.js'
+import type { SyncContext } from './sync-context.js'
 import { memberTables, openStore } from './tables.js'
 
 const LOCK_WAIT_MS = 300_000
@@ -27,26 +27,22 @@ export interface SyncResult extends Pulled {
 export interface Syncer {
   paths: Paths
   team: TeamSettings
-  daemon: Round['daemon']
+  daemon: SyncContext['daemon']
 }
 
 /** One sync at a time, which makes this process the one writer of the member's table. */
-async function alone<Result>(paths: Paths, work: () => Promise<Result>): Promise<Result> {
+async function withSyncLock<Result>(paths: Paths, work: () => Promise<Result>): Promise<Result> {
   const file = teamFile(paths, 'sync.lock')
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  const lock = openSync(file, 'a', 0o600)
-  try {
-    for (const deadline = Date.now() + LOCK_WAIT_MS; !tryLock(lock); await sleep(LOCK_POLL_MS)) {
-      if (Date.now() > deadline) throw new Fault('busy', 'Another sync is still running. Try again later.')
-    }
-    return await work()
-  } finally {
-    closeSync(lock)
+  for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(LOCK_POLL_MS)) {
+    const release = tryLock(file)
+    if (release) return work().finally(release)
   }
+  throw new Fault('busy', 'Another sync is still running. Try again later.')
 }
 
 /** Opens a store and lists its members' tables. Writes nothing. */
-export async function reach(location: Location) {
+export async function listMembers(location: Location) {
   try {
     const store = await openStore(location)
     return { store, listed: await memberTables(store) }
@@ -58,9 +54,9 @@ export async function reach(location: Location) {
 
 async function begin({ paths, team, daemon }: Syncer, state: SyncState) {
   const location = await locationOf(team)
-  const { store, listed } = await reach(location)
+  const { store, listed } = await listMembers(location)
   const problems: string[] = []
-  const round: Round = {
+  const context: SyncContext = {
     location,
     store,
     daemon,
@@ -69,13 +65,13 @@ async function begin({ paths, team, daemon }: Syncer, state: SyncState) {
     ownTable: team.member && `${team.member}.${state.key}`,
     isOwn: (table) => table.endsWith(`.${state.key}`),
     save: (change) => saveState(paths, Object.assign(state, change)),
-    complain: (what, error) => problems.push(`Cannot ${what}: ${causeOf(error, location)}.`),
+    reportProblem: (what, error) => problems.push(`Cannot ${what}: ${causeOf(error, location)}.`),
   }
-  return { round, listed, problems }
+  return { context, listed, problems }
 }
 
 async function exchange(syncer: Syncer, state: SyncState): Promise<SyncResult> {
-  const { round, listed, problems } = await begin(syncer, state)
+  const { context, listed, problems } = await begin(syncer, state)
   const { store } = syncer.team
   // A folder that is not mounted looks like a store that everyone has left.
   if (!listed.length && state.store === store && Object.keys(state.cursors).length) {
@@ -84,18 +80,18 @@ async function exchange(syncer: Syncer, state: SyncState): Promise<SyncResult> {
       `${store} has lost all of its tables. Mount it, or run \`advisor sync join\` to start over.`,
     )
   }
-  round.save({ store })
-  const pushed = await push(round, listed).catch((error) => {
-    round.complain(`write to ${store}`, error)
+  context.save({ store })
+  const pushed = await push(context, listed).catch((error) => {
+    context.reportProblem(`write to ${store}`, error)
     return { sent: 0, withdrawn: 0 }
   })
-  const pulled = await pull(round, listed)
+  const pulled = await pull(context, listed)
   return { members: Object.keys(state.cursors).length, ...pushed, ...pulled, problems }
 }
 
 /** Takes in the other members' news and publishes this member's. Any step may be killed, and is then done again. */
 export const sync = (syncer: Syncer): Promise<SyncResult> =>
-  alone(syncer.paths, async () => {
+  withSyncLock(syncer.paths, async () => {
     const state = readState(syncer.paths)
     const note = (problems: string[]) =>
       saveState(syncer.paths, { ...state, last: { at: new Date().toISOString(), problems } })
@@ -109,13 +105,13 @@ export const sync = (syncer: Syncer): Promise<SyncResult> =>
 
 /** What a sync would write to the member's table now. */
 export async function preview(syncer: Syncer): Promise<Outgoing> {
-  const { round, listed } = await begin(syncer, readState(syncer.paths))
-  return (await planPush(round, listed)).changes
+  const { context, listed } = await begin(syncer, readState(syncer.paths))
+  return (await planPush(context, listed)).changes
 }
 
 /** Has the next sync read every table from its start, and accept a store that is empty. */
 export const startOver = (paths: Paths): Promise<void> =>
-  alone(paths, async () => {
+  withSyncLock(paths, async () => {
     const state = readState(paths)
     for (const cursor of Object.values(state.cursors)) Object.assign(cursor, { seq: 0, stamp: '' })
     saveState(paths, { ...state, store: undefined })

@@ -1,7 +1,7 @@
-import { ANY_PLACE, KEY_PATTERNS, PLACE_PATTERNS, tokenPatternsFor } from './secret-patterns.js'
 import { assignedSecrets } from './secrets/assignments.js'
 import { longWords } from './secrets/long-words.js'
 import { optionSecrets } from './secrets/options.js'
+import { ANY_PLACE, KEY_PATTERNS, PLACE_PATTERNS, tokenPatternsFor } from './secrets/patterns.js'
 import { isStandIn, looksRandom, type Span } from './secrets/values.js'
 import { verbSecrets } from './secrets/verbs.js'
 
@@ -22,7 +22,7 @@ function holdsAwsSecret(word: string): boolean {
   return !!key && /[g-z]/.test(key) && /[G-Z]/.test(key) && looksRandom(key)
 }
 
-/** Removing one secret can lay the next bare, as when two stand without a space between them. */
+/** In `ghp_…AKIA…`, the second token starts a word, and so is found, only once the first is removed. */
 const MAX_PASSES = 8
 
 /** Every secret in a text, in order of position. Two may overlap. */

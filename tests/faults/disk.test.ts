@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { MAX_LOG_BYTES, openLog } from '../../server/log.js'
 import { bash, contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
-import { sandbox } from '../support/sandbox.js'
+import { CLI, run, sandbox } from '../support/sandbox.js'
 
 const ids = async (box) => (await box.exported()).map(({ id }) => id)
 
@@ -63,6 +63,21 @@ test('a limit on file size, as on a full disk, is an error that loses nothing st
   await box.observe(bash('ls', { id: 'later' }))
   await expect.poll(() => ids(box)).toEqual(['wrong', 'right', 'spooled', 'later'])
   expect((await box.json(['status'])).problems).toEqual([])
+})
+
+test('a file that the disk takes only half of does not replace the old one', async (context) => {
+  if (spawnSync('prlimit', ['--version']).error) context.skip('needs prlimit, from util-linux')
+  const box = sandbox()
+  box.write('.advisor/config.json', { record: false })
+  const file = box.write(join(box.paths.home, 'trust.json'), { '/elsewhere': 'x'.repeat(900) })
+  const before = readFileSync(file, 'utf8')
+  const { code } = await run('prlimit', ['--fsize=950', process.execPath, CLI, 'trust'], {
+    cwd: box.project,
+    env: box.env,
+  })
+  expect([code === 0, readFileSync(file, 'utf8')]).toEqual([false, before])
+  await box.json(['trust'])
+  expect(readFileSync(file, 'utf8')).toContain(box.project)
 })
 
 /** A sandbox whose ADVISOR_HOME is a small file system of its own. Mounting takes root. */

@@ -14,7 +14,8 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, vi } from 'vitest'
-import { clientOf } from '../../client/connect.js'
+import { clientOf, settledPing } from '../../client/connect.js'
+import { stopDaemon } from '../../client/stop.js'
 import { hookCommand, installLauncher } from '../../hook/launcher.js'
 import { pathsFor } from '../../settings/paths.js'
 
@@ -153,7 +154,9 @@ export function sandbox({
         .filter((file) => existsSync(file) && readFileSync(file).includes(needle)),
 
     async dispose() {
-      await box.cli(['stop'], { cwd: root })
+      // Only a hung daemon needs the command, whose start would cost every test a tenth of a second.
+      if (await settledPing(paths)) await stopDaemon(paths).catch(() => {})
+      else if (existsSync(paths.daemonInfo)) await box.cli(['stop'], { cwd: root })
       rmSync(root, { recursive: true, force: true, maxRetries: 3 })
     },
   }

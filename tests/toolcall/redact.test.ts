@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { findSecrets, REDACTED, redact } from '../../toolcall/redact.js'
-import { KEY_PATTERNS, PLACE_PATTERNS, TOKEN_PATTERNS } from '../../toolcall/secret-patterns.js'
+import { KEY_PATTERNS, PLACE_PATTERNS, TOKEN_PATTERNS } from '../../toolcall/secrets/patterns.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { keyBegin, keyLines, noise, PLACES, privateKey, SAMPLES, TEXT_PLACES } from './fake-secrets.js'
 

@@ -33,7 +33,7 @@ function secrecyOfWord(word: string, before: string | undefined): Secrecy | unde
   if (before && HARMLESS_BEFORE.test(before)) return undefined
   if (PASSWORD.test(word)) return 'password'
   if (word === 'pass' && TALLY.test(before ?? '')) return undefined
-  // Alone, these are a test's result and the working folder.
+  // `DB_PASS=abc` is a password. A bare `pass: 12` or `PWD=/app` needs a value that looks like a token.
   if (SHORT_PASSWORD.test(word)) return before ? 'password' : 'token'
   if (TOKEN.test(word) || (word === 'key' && SECRET_KEY.test(before ?? ''))) return 'token'
   return MAYBE.test(word) ? 'maybe' : undefined

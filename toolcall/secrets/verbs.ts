@@ -53,7 +53,7 @@ function after(lead: RegExp, word: Value): Value | undefined {
   return { ...word, start: word.start + length, end: word.start + length + text.length, text }
 }
 
-/** Whatever goes into a store of secrets is one, under any name but that of a plain setting. */
+/** `secrets set Name X` marks X under any name, except that of a plain setting: `secrets set port 8080`. */
 function storedValues(words: Value[]): (Value | undefined)[] {
   const operands = operandsIn(words)
   const assigned = operands.flatMap((word) => after(ASSIGNED_NAME, word) ?? [])
@@ -89,7 +89,7 @@ function settingValues(words: Value[], verbIsCommon: boolean): (Value | undefine
   })
 }
 
-/** A host, a user or a profile may follow a login verb too, but none of them is random. In a log, an id may. */
+/** `vault login X` marks a random X. `login ana`, `login example.com` and a log's `login ok request 3f2a…` mark nothing. */
 const loginTokens = (words: Value[]) =>
   words.filter(
     ({ text }, index) =>

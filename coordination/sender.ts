@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { tryLock } from './lock.js'
+import { tryLock } from '../settings/lock.js'
 import { outboxIn, readWaiting, waitingFor } from './outbox.js'
 import type { Destination } from './post.js'
 import type { Sink } from './sinks.js'
@@ -8,8 +8,8 @@ import type { Sink } from './sinks.js'
 const FIRST_RETRY_MS = 200
 const LONGEST_RETRY_MS = 15_000
 
-export interface Courier {
-  /** Sends what waits, unless a sink is resting after a failure. Resolves when each has emptied or failed. Never rejects. */
+export interface Sender {
+  /** Sends what waits, unless a sink is backing off after a failure. Resolves when each has emptied or failed. Never rejects. */
   deliver(): Promise<void>
   stop(): void
 }
@@ -20,12 +20,12 @@ function causeOf(error: unknown): string {
   return code && typeof code === 'string' ? code : cause ? causeOf(cause) : message
 }
 
-function courierFor(name: Sink['name'], destination: () => Destination, report: (problem: string) => void): Courier {
+function senderFor(name: Sink['name'], destination: () => Destination, report: (problem: string) => void): Sender {
   let running: Promise<void> | undefined
-  let resting: NodeJS.Timeout | undefined
+  let retryTimer: NodeJS.Timeout | undefined
   let failures = 0
   let stopped = false
-  let called = false
+  let requested = false
 
   /** Settings are read anew each time, so a corrected address takes effect. */
   async function sendWaiting(): Promise<void> {
@@ -35,7 +35,7 @@ function courierFor(name: Sink['name'], destination: () => Destination, report: 
     const outbox = outboxIn(home)
     // Two senders at once would break the order.
     const release = tryLock(join(outbox, `${name}.lock`))
-    if (!release) return rest()
+    if (!release) return backOff()
     try {
       for (const file of waitingFor(outbox, sink)) {
         if (stopped) break
@@ -50,30 +50,30 @@ function courierFor(name: Sink['name'], destination: () => Destination, report: 
     }
   }
 
-  function rest(): void {
+  function backOff(): void {
     const retry = () => {
-      resting = undefined
+      retryTimer = undefined
       void deliver()
     }
-    resting = setTimeout(retry, Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++)).unref()
+    retryTimer = setTimeout(retry, Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++)).unref()
   }
 
   async function run(): Promise<void> {
     try {
       // An event may arrive just after the outbox was found empty.
-      while (called && !resting && !stopped) {
-        called = false
+      while (requested && !retryTimer && !stopped) {
+        requested = false
         await sendWaiting()
       }
     } catch (error) {
       if (!failures) report(`The coordination ${name} takes no events (${causeOf(error)}). They wait in the outbox.`)
-      rest()
+      backOff()
     }
     running = undefined
   }
 
   async function deliver(): Promise<void> {
-    called = true
+    requested = true
     running ??= Promise.resolve().then(run)
     return running
   }
@@ -82,18 +82,18 @@ function courierFor(name: Sink['name'], destination: () => Destination, report: 
     deliver,
     stop() {
       stopped = true
-      clearTimeout(resting)
+      clearTimeout(retryTimer)
     },
   }
 }
 
 /** Empties the outbox, in order, trying again with growing pauses. A sink that is down does not hold up the other. */
-export function createCourier(destination: () => Destination, report: (problem: string) => void): Courier {
-  const couriers = (['file', 'webhook'] as const).map((name) => courierFor(name, destination, report))
+export function createSender(destination: () => Destination, report: (problem: string) => void): Sender {
+  const senders = (['file', 'webhook'] as const).map((name) => senderFor(name, destination, report))
   return {
-    deliver: async () => void (await Promise.all(couriers.map((courier) => courier.deliver()))),
+    deliver: async () => void (await Promise.all(senders.map((sender) => sender.deliver()))),
     stop() {
-      for (const courier of couriers) courier.stop()
+      for (const sender of senders) sender.stop()
     },
   }
 }

@@ -2,8 +2,8 @@ import type { Connection } from '@lancedb/lancedb'
 import type { Location } from './location.js'
 import type { SyncState } from './state.js'
 
-/** What the two halves of one sync work with. */
-export interface Round {
+/** What the push and the pull of one sync share. */
+export interface SyncContext {
   location: Location
   store: Connection
   daemon: { post<Answer>(path: string, body?: unknown): Promise<Answer> }
@@ -14,5 +14,5 @@ export interface Round {
   state: SyncState
   save(change: Partial<SyncState>): void
   /** Notes a failure that costs only a part of the sync. */
-  complain(what: string, error: unknown): void
+  reportProblem(what: string, error: unknown): void
 }
