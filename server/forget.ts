@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { emptyLearnedState, evidenceOf, learn } from '../advisor/index.js'
 import { purgeTables } from '../indexer/rebuild.js'
 import { DAY_MS, retentionCutoff } from '../settings/retention.js'
-import { typeCode } from '../store/catalog.js'
+import { type Catalog, hideRows, isCallRow } from '../store/catalog.js'
 import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
 import { rowsByTime } from '../store/select.js'
@@ -10,25 +10,46 @@ import { Tombstones } from '../store/tombstones.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Daemon } from './daemon.js'
 
-/** Takes rows, given in order, out of the index, the journal and the lessons. Call it inside `daemon.maintain`. */
-export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
-  const { store, memory, indexer } = daemon
-  const { type, fold, outcome } = store.catalog.columns
-  const observations = rows.filter((row) => type[row] === typeCode('observation'))
-  const folds = observations.map((row) => fold[row] ?? 0)
-  const calls = observations.filter((row) => outcome[row]).length
+/** How many calls these rows are of. A call that was denied has only a decision. */
+const callsIn = (catalog: Catalog, rows: number[]): number =>
+  new Set(rows.filter((row) => isCallRow(catalog, row)).map((row) => catalog.columns.id[row])).size
+
+async function takeOffDisk({ store, indexer }: Daemon, rows: number[]): Promise<void> {
+  const folds = rows.flatMap((row) => store.catalog.columns.fold[row] || [])
   if (rows.length) await purgeTables(indexer, folds, () => store.erase(rows))
-  // Also when the journal is clean already: a daemon may have been killed just here.
+}
+
+function relearn({ memory }: Daemon): Promise<void> {
   memory.dropSnapshot()
-  await memory.relearn()
+  return memory.relearn()
+}
+
+function announce(daemon: Daemon): void {
   daemon.saveSnapshots()
   daemon.guarded('A listener', () => daemon.emit('rebuilt'))
+}
+
+/** Takes rows, given in order, out of the index, the journal and the lessons. Call it inside `daemon.maintain`. */
+export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
+  const calls = callsIn(daemon.store.catalog, rows)
+  await takeOffDisk(daemon, rows)
+  await relearn(daemon)
+  announce(daemon)
   return calls
 }
 
-/** Erases all that the tombstones cover. Each step can be repeated, so a daemon that is killed leaves it to the next. */
-async function erase(daemon: Daemon, rows = daemon.tombstones.rowsToErase(daemon.store.catalog)): Promise<number> {
-  const calls = await eraseRows(daemon, rows)
+/**
+ * Erases all that the tombstones cover. The rows are hidden first, since the rewrite can take minutes or fail.
+ * Each step can be repeated, so a daemon that is killed leaves it to the next.
+ */
+async function erase(daemon: Daemon): Promise<number> {
+  const { catalog } = daemon.store
+  const rows = daemon.tombstones.rowsToErase(catalog)
+  const calls = callsIn(catalog, rows)
+  hideRows(catalog, rows)
+  await relearn(daemon)
+  await takeOffDisk(daemon, rows)
+  announce(daemon)
   rmSync(daemon.paths.erasing, { force: true })
   return calls
 }
@@ -67,6 +88,8 @@ export function bury(daemon: Daemon, tombstones: Forgotten[]): void {
 export function forget(daemon: Daemon, tombstones: Forgotten[]): Promise<number> {
   return daemon.maintain(() => {
     writeFileSync(daemon.paths.erasing, '')
+    // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
+    daemon.memory.dropSnapshot()
     bury(daemon, tombstones)
     return erase(daemon)
   })
@@ -82,7 +105,8 @@ async function applyRetention(daemon: Daemon): Promise<void> {
     const rows = Tombstones.of([{ before: expired }]).rowsToErase(daemon.store.catalog)
     if (!rows.length) return
     writeFileSync(daemon.paths.erasing, '')
-    await erase(daemon, rows)
+    await eraseRows(daemon, rows)
+    rmSync(daemon.paths.erasing, { force: true })
     bury(daemon, [{ expired }])
   })
 }

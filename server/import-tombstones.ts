@@ -14,7 +14,11 @@ export async function importTombstones(
 ): Promise<Pick<ImportResult, 'erased' | 'spared' | 'ignoredCutoffs'>> {
   const { store, tombstones } = daemon
   const ids = records.flatMap(({ ids = [] }) => ids).filter((id) => !tombstones.hasId(id))
-  const erased = ids.length ? await forget(daemon, [{ ids }]) : 0
+  const lessons = records.flatMap(({ lessons }) =>
+    lessons?.ids.some((id) => !tombstones.hasLesson(id, Date.parse(lessons.at))) ? [{ lessons }] : [],
+  )
+  const fresh = ids.length ? [{ ids }, ...lessons] : lessons
+  const erased = fresh.length ? await forget(daemon, fresh) : 0
 
   const keys = records.flatMap(({ keys }) => unpackKeys(keys)).filter((key) => !tombstones.hasKey(key))
   const absent = keys.filter((key) => !store.holds(key))

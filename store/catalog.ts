@@ -13,7 +13,7 @@ const emptyColumns = (rows: number) => ({
   offset: new Float64Array(rows),
   length: new Uint32Array(rows),
   at: new Float64Array(rows),
-  /** Zero once the record is erased. */
+  /** Zero once the record is hidden or erased. */
   type: new Uint8Array(rows),
   /** Zero once a later record amends the observation. */
   outcome: new Uint8Array(rows),
@@ -53,9 +53,8 @@ export const typeCode = (type: RecordType): number => RECORD_TYPES.indexOf(type)
 export const outcomeCode = (outcome: string): number => (OUTCOMES as readonly string[]).indexOf(outcome) + 1
 export const pressureCode = (level = ''): number => (pressureSchema.options as string[]).indexOf(level) + 1
 
-/** Whether the row is an observation or a decision. */
-export const isCallRow = ({ columns: { type } }: Catalog, row: number): boolean =>
-  type[row] === typeCode('observation') || type[row] === typeCode('decision')
+/** Whether the row is an observation or a decision, hidden or not. Only those have a tool. */
+export const isCallRow = ({ columns }: Catalog, row: number): boolean => Boolean(columns.tool[row])
 
 function grow(catalog: Catalog): void {
   const larger = emptyColumns(Math.ceil(catalog.rows * 1.25))
@@ -100,6 +99,16 @@ export const spanOf = ({ columns }: Catalog, row: number): Span => ({
   offset: columns.offset[row] ?? 0,
   length: columns.length[row] ?? 0,
 })
+
+/** Takes rows out of every answer at once. Their spans and keys stay, for the rewrite that erases them. */
+export function hideRows(catalog: Catalog, rows: number[]): void {
+  const { type, outcome } = catalog.columns
+  for (const row of rows) {
+    if (outcome[row]) catalog.observations--
+    type[row] = 0
+    outcome[row] = 0
+  }
+}
 
 /** Follows a rewrite of the journal that left these rows out. Rows keep their numbers, so readers can go on. */
 export function eraseRows(catalog: Catalog, erased: Set<number>): void {

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Paths } from '../settings/paths.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { Observation } from '../toolcall/observation.js'
-import { addRow, CATALOG_FORMAT, type Catalog, emptyCatalog, eraseRows, spanOf } from './catalog.js'
+import { addRow, CATALOG_FORMAT, type Catalog, emptyCatalog, eraseRows, hideRows, spanOf } from './catalog.js'
 import { Journal } from './journal.js'
 import { keyOf } from './key.js'
 import { findRow } from './key-table.js'
@@ -12,6 +12,7 @@ import { type JournalRecord, parseRecord, type RecordOf, type RecordType } from 
 import { rewritePath, rewriteWithout } from './rewrite.js'
 import { type RowFilter, selectRows } from './select.js'
 import { loadSnapshot, saveSnapshot } from './snapshot.js'
+import { Tombstones } from './tombstones.js'
 
 /** The journal, with the catalog that finds records in it. */
 export class Store {
@@ -25,7 +26,7 @@ export class Store {
   ) {}
 
   /** Only the holder of the daemon's lock may open it to write, which also clears up after a crash. */
-  static async open(paths: Pick<Paths, 'journal' | 'derived'>, purpose: 'write' | 'read'): Promise<Store> {
+  static async open(paths: Pick<Paths, 'journal' | 'derived' | 'erasing'>, purpose: 'write' | 'read'): Promise<Store> {
     const store = new Store(new Journal(paths.journal), join(paths.derived, 'catalog.bin'))
     if (purpose === 'write') {
       rmSync(rewritePath(store.journal), { force: true })
@@ -33,6 +34,11 @@ export class Store {
     }
     const snapshot = loadSnapshot<Catalog>(store.snapshotPath, store.journal, CATALOG_FORMAT)
     await store.#readFrom(snapshot?.mark.offset ?? 0, snapshot?.state ?? emptyCatalog())
+    // An erasure is under way, or was killed: what it has journaled as forgotten is still in the file.
+    if (existsSync(paths.erasing)) {
+      const tombstones = Tombstones.of([...store.select({ type: 'forgotten' })].map(({ data }) => data))
+      hideRows(store.catalog, tombstones.rowsToErase(store.catalog))
+    }
     return store
   }
 

@@ -13,6 +13,8 @@ const FOLDER_CACHE = { max: 1000, ttl: 200 }
 export class Tombstones {
   /** Of the ids of calls. */
   readonly #keys = new Set<number>()
+  /** When each lesson was last forgotten, by the key of its id. It may be learned and flagged again. */
+  readonly #lessons = new Map<number, number>()
   /** By project; `undefined` stands for all of them. */
   readonly #cutoffs = new Map<string | undefined, number>()
   readonly #folderCutoffs = new Map<number, number>()
@@ -24,8 +26,10 @@ export class Tombstones {
   /** How far the retention setting has erased. */
   expired = -Infinity
 
-  add({ ids = [], keys, before, project, folderKey, expired }: Forgotten): void {
+  add({ ids = [], keys, before, project, folderKey, lessons, expired }: Forgotten): void {
     for (const key of [...ids.map(keyOf), ...unpackKeys(keys)]) this.#keys.add(key)
+    for (const key of lessons?.ids.map(keyOf) ?? [])
+      this.#lessons.set(key, Math.max(this.#lessons.get(key) ?? -Infinity, Date.parse(lessons?.at ?? '')))
     if (expired) this.expired = Math.max(this.expired, Date.parse(expired))
     if (!before) return
     const time = Date.parse(before)
@@ -48,6 +52,11 @@ export class Tombstones {
     return this.#keys.size > 0 && this.hasKey(keyOf(id))
   }
 
+  /** Whether the lesson was forgotten, at this time or later. */
+  hasLesson(id: string, time = -Infinity): boolean {
+    return time <= (this.#lessons.get(keyOf(id)) ?? Number.NaN)
+  }
+
   hasProject(project: string): boolean {
     return this.#cutoffs.has(project)
   }
@@ -66,7 +75,7 @@ export class Tombstones {
   }
 
   /**
-   * The rows still in the journal that are about a forgotten call: its observations, decision and feedback.
+   * The rows still in the journal that are about a forgotten call or lesson: observations, decisions and feedback.
    * The catalog knows no folders, so a folder's calls are found by their keys.
    */
   rowsToErase(catalog: Catalog): number[] {
@@ -81,7 +90,10 @@ export class Tombstones {
         ids.add(columns.id[row] ?? 0)
     }
     const found: number[] = []
-    for (let row = 0; row < rows; row++) if (ids.has(columns.id[row] ?? 0)) found.push(row)
+    for (let row = 0; row < rows; row++) {
+      const id = columns.id[row] ?? 0
+      if (ids.has(id) || (columns.at[row] ?? 0) <= (this.#lessons.get(id) ?? Number.NaN)) found.push(row)
+    }
     return found
   }
 

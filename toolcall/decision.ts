@@ -14,7 +14,7 @@ export const verdictSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>
 
 /** `pause` denies once, and lets the same call through if it is repeated. `rewrite` runs the call's fix in its place. */
-export const adviceActionSchema = z.enum(['silent', 'note', 'ask', 'pause', 'deny'])
+export const adviceActionSchema = z.enum(['silent', 'note', 'rewrite', 'ask', 'pause', 'deny'])
 export type AdviceAction = z.infer<typeof adviceActionSchema>
 
 /** What is kept of an assessment and of what was done about it. */

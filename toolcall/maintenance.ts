@@ -19,6 +19,8 @@ export const forgottenSchema = z.object({
     .string()
     .regex(/^[1-9a-z][0-9a-z]{0,10}( [1-9a-z][0-9a-z]{0,10})*$/)
     .optional(),
+  /** Lessons that went with their calls. Mutes, flags and notes on them up to `at` went too; later ones stand. */
+  lessons: z.object({ ids: z.array(nameSchema), at: timestampSchema }).optional(),
   /** The retention setting erased all before this. Only the setting itself refuses such calls, while it lasts. */
   expired: timestampSchema.optional(),
 })

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { connect } from '@lancedb/lancedb'
 import { expect, test } from 'vitest'
+import { Store } from '../../store/store.js'
 import { bash, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
@@ -53,6 +54,39 @@ test.each([[['private']], [['--project', 'shop']]])(
     expect(await box.json(['forget', ...target])).toEqual({ forgotten: 0 })
   },
 )
+
+test('a call is hidden once its forget is journaled, though the erasure fails and the daemon is killed', async () => {
+  const box = sandbox()
+  const { pid } = await box.start()
+  await box.observe(bash('ls', { id: 'kept' }))
+  await box.observe(PRIVATE)
+  await box.indexed()
+  const served = async () => {
+    const answers = [
+      box.client.get('/observations/private').catch(({ status }) => status),
+      box.client.post('/search', { query: 'launch' }),
+      box.client.get('/lessons', { all: true }),
+      box.exported(),
+    ]
+    return (await Promise.all(answers)).map((answer) => JSON.stringify(answer).includes(MARKER))
+  }
+  expect(await served()).toEqual([true, true, true, true])
+
+  // A folder in the place of the journal's copy stops the rewrite.
+  mkdirSync(`${box.paths.journal}.new`)
+  expect((await box.cli(['forget', 'private'])).code).toBe(1)
+  expect(await served()).toEqual([false, false, false, false])
+  process.kill(pid, 'SIGKILL')
+  rmSync(`${box.paths.journal}.new`, { recursive: true })
+  expect(box.filesHolding(MARKER)).toContain(box.paths.journal)
+  const reader = await Store.open(box.paths, 'read')
+  expect([reader.observation('private'), reader.catalog.observations]).toEqual([undefined, 1])
+  reader.journal.close()
+
+  await box.start()
+  expect(await served()).toEqual([false, false, false, false])
+  await expect.poll(() => box.filesHolding(MARKER)).toEqual([])
+})
 
 test('an identical call that was not forgotten is still found', async () => {
   const box = sandbox({ embeddings: true })

@@ -14,6 +14,7 @@ const FILTERS = [['', 'All calls'] as const, ['notable', 'Only failures and deci
 const ADVICE: Record<AdviceAction, string> = {
   silent: 'nothing said, as the session had been told or this level is silenced',
   note: 'the agent was told',
+  rewrite: 'the call was corrected',
   ask: 'you were asked',
   pause: 'the call was paused once',
   deny: 'the call was denied',

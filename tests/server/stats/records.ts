@@ -30,7 +30,10 @@ export const advice = (level, action = 'note') => ({ level, action, confidence: 
 /** A real store with these records, and its table. */
 export async function dataOf(records) {
   const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
-  const store = await Store.open({ journal: join(folder, 'journal.jsonl'), derived: folder }, 'write')
+  const store = await Store.open(
+    { journal: join(folder, 'journal.jsonl'), derived: folder, erasing: join(folder, 'erasing') },
+    'write',
+  )
   onTestFinished(() => {
     store.journal.close()
     rmSync(folder, { recursive: true })
