@@ -5,8 +5,9 @@ export {
   type Lesson,
   type Probes,
   projectOfScope,
+  scopesOf,
 } from './lessons/learned-state.js'
-export { allLessons, lastAt, runOf } from './lessons/lesson.js'
+export { allLessons, lastAt, runOf, signatureOf } from './lessons/lesson.js'
 export { isProgramWide } from './lessons/lesson-match.js'
 export { evidenceOf, findLesson, lessonsFrom, listLessons, summarise } from './lessons/list.js'
 export { isMistake } from './lessons/mistakes.js'

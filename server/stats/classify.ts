@@ -1,5 +1,4 @@
-import { isMistake } from '../../advisor/index.js'
-import { signatureOf } from '../../advisor/lessons/lesson.js'
+import { isMistake, signatureOf } from '../../advisor/index.js'
 import { keyOf } from '../../store/key.js'
 import type { RiskLevel } from '../../toolcall/assessment.js'
 import type { AdviceSummary, Decision, Verdict } from '../../toolcall/decision.js'

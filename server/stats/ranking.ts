@@ -1,6 +1,4 @@
-import { summarise } from '../../advisor/index.js'
-import { type LearnedState, type Lesson, scopesOf } from '../../advisor/lessons/learned-state.js'
-import { allLessons, lastAt } from '../../advisor/lessons/lesson.js'
+import { allLessons, type LearnedState, type Lesson, lastAt, scopesOf, summarise } from '../../advisor/index.js'
 import { paced } from '../../store/pace.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { startOf } from './rows.js'

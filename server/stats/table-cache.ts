@@ -90,7 +90,7 @@ export class StatsTableCache {
   }
 
   #startOver(): void {
-    for (const path of [this.#snapshotPath, `${this.#snapshotPath}.new`]) rmSync(path, { force: true })
+    rmSync(this.#snapshotPath, { force: true })
     this.#data = undefined
     this.#catchUpSoon()
   }
