@@ -7,4 +7,4 @@ export {
   tokenCounts,
   wordCalledWrong,
 } from './details.js'
-export { ERROR_TAGS, type ErrorTag, hasTag, MACHINE_TAGS, subjectIn, tagsOf } from './tags.js'
+export { ERROR_TAGS, type ErrorTag, hasTag, MACHINE_TAGS, SETUP_TAGS, subjectIn, tagsOf } from './tags.js'

@@ -14,6 +14,15 @@ export type ErrorTag = keyof typeof WORDINGS
 
 export const ERROR_TAGS = Object.keys(WORDINGS) as ErrorTag[]
 export const MACHINE_TAGS = Object.keys(machine) as ErrorTag[]
+/** The cause lies in how or where the program runs, so other arguments would meet it too. */
+export const SETUP_TAGS: ErrorTag[] = [
+  'missing-module',
+  'missing-variable',
+  'wrong-version',
+  'wrong-installer',
+  'not-installed',
+  'no-project',
+]
 
 const NAME = /['"`‘’]?([^\s'"`‘’]+)['"`‘’]?/.source
 const compiled = new Map<ErrorTag, RegExp[]>()

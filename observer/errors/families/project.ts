@@ -15,4 +15,14 @@ export const project = {
     [/You have already activated|couldn't find an eslint\.config/i, 'You have already activated rake 13.0.6'],
     [/Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i, 'Unable to locate a Java Runtime.'],
   ],
+  // The project wants another package manager or its virtual environment.
+  'wrong-installer': [
+    [
+      /Unsupported URL Type "(?:workspace|catalog|link|patch):|EUNSUPPORTEDPROTOCOL/,
+      'npm error code EUNSUPPORTEDPROTOCOL',
+    ],
+    [/project is configured to use \w+|defines "packageManager"/i, 'This project is configured to use pnpm'],
+    [/Use "\w+ install" for installation/, 'Use "pnpm install" for installation in this project.'],
+    [/externally.managed.environment|not find an activated virtualenv/i, 'error: externally-managed-environment'],
+  ],
 } satisfies Family

@@ -27,4 +27,12 @@ export const temporary = {
   // The tool is in order, and was asked for the wrong thing.
   'not-found': [[/\b404\b|^(?:Error: )?\w+ not found\.?$/i, 'Task not found', 'gh: Not Found (HTTP 404)']],
   forbidden: [[/\b(?:401|403|Forbidden)\b/, 'Request failed with status code 403']],
+  // Someone else's hook, which answers by a phase of work or leaves it to a person.
+  'needs-approval': [
+    [
+      /\b(?:needs?|requires?|awaiting|without) (?:\w+ ){0,2}(?:approval|confirmation|review)\b/i,
+      'It requires approval',
+    ],
+    [/\b(?:phase|stage|mode|not yet|until)\b|\bbefore (?:you )?\w+ing\b/i, 'No edits in the planning phase'],
+  ],
 } satisfies Family

@@ -28,4 +28,13 @@ export const usage = {
     [/unknown|not exist|no such|not found|invalid|unsupported|deprecated|removed/i, 'no such column: total'],
     [/not (?:supported|allowed|permitted|available|valid)|unable to fetch/i, 'Format "csv" is not supported'],
   ],
+  // What a one-liner was fed, or its own text, was wrong this once.
+  'bad-input': [
+    [
+      /^(?:[\w.]*JSONDecode|Syntax|Indentation|Index|Value|Attribute|Name|Reference)Error\b/,
+      'IndexError: out of range',
+    ],
+    [/^TypeError: |^KeyError: (?!\W?[A-Z][A-Z\d]*_)/, "KeyError: 'total'"],
+    [/^(?:jq: |parse error: )|failed to parse jq|^awk: .*syntax error/, 'jq: error (at <stdin>:1): Cannot index array'],
+  ],
 } satisfies Family
