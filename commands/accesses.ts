@@ -1,9 +1,8 @@
 import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from '../toolcall/shell/command.js'
-import { readOptions } from '../toolcall/shell/options.js'
 import { type FileUse, fileUsesOf } from './file-programs.js'
 import { type Found, foundBy } from './found-files.js'
-import { type GitCall, gitCallOf } from './git-call.js'
+import type { GitCall } from './git.js'
 import type { Places } from './places.js'
 
 /** One thing that a call does to one path. */
@@ -27,8 +26,7 @@ function redirected({ redirects }: ShellCommand): FileUse {
   return { read: having('<'), write: having('>') }
 }
 
-function usedByGit({ verb, words }: GitCall): FileUse {
-  const options = readOptions(words, { valued: '-s --source' })
+function usedByGit({ verb, options }: GitCall): FileUse {
   const { operands, dashes } = options
   if (verb === 'rm' && !options.has('--cached')) return { remove: operands, recursive: true, moved: true }
   if (verb === 'mv') return { remove: operands.slice(0, -1), write: operands.slice(-1), recursive: true, moved: true }
@@ -71,12 +69,12 @@ function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places
   )
 }
 
-export function accessesOfCommand(command: ShellCommand, places: Places): Access[] {
+export function accessesOfCommand(command: ShellCommand, gitCalls: GitCall[], places: Places): Access[] {
   const deletes = command.program === 'find' && command.argv.some(({ value }) => value === '-delete')
   const uses = [redirected(command), ...fileUsesOf(command), deletes ? { remove: foundBy(command) } : {}]
   return [
     ...uses.flatMap((use) => accessesBy(command, use, command.workdir, places)),
-    ...gitCallOf(command, places).flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),
+    ...gitCalls.flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),
   ]
 }
 

@@ -1,14 +1,15 @@
 import type { Call } from '../toolcall/call.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { commandOf, type ToolUse, textOf } from '../toolcall/parameters.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
-import { type InnerScript, innerScripts } from '../toolcall/shell/inner-scripts.js'
+import { type ShellCommand, UNKNOWN } from '../toolcall/shell/command.js'
 import { parseShell } from '../toolcall/shell/parse.js'
+import { within } from '../toolcall/shell/scope.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
-import { type GitCall, gitCallOf, withCurrentBranch } from './git-call.js'
+import { type GitCall, gitOf, withCurrentBranch } from './git.js'
 import { linesRunBy } from './inline-code.js'
+import { type InnerScript, innerScripts } from './inner-scripts.js'
 import { type Aliased, withLaunched } from './launchers.js'
-import { type Places, placesOf } from './places.js'
+import { type Places, placesOf, type SessionPlaces } from './places.js'
 
 export type ReadableCall = ToolUse & Pick<Call, 'cwd' | 'root' | 'branch'>
 
@@ -40,17 +41,27 @@ function runInside(command: ShellCommand): ShellCommand[] {
   })
 }
 
+function gitCallOf(command: ShellCommand, places: Places): GitCall[] {
+  const git = gitOf(command)
+  if (!git || /^(-h|--help)$/.test(git.words[0]?.value ?? '')) return []
+  const { remote, env, workdir } = command
+  const elsewhere = remote || git.globals.has('--git-dir', '--work-tree') || 'GIT_DIR' in env || 'GIT_WORK_TREE' in env
+  return [{ ...git, folder: elsewhere ? UNKNOWN : places.pathOf(git.folders.reduce(within, workdir)), command }]
+}
+
+type Hints = SessionPlaces & { aliased?: Aliased }
+
 /** Touches no file, unless `aliased` does. */
-export function readCall(call: ReadableCall, env: HookEnv = {}, aliased: Aliased = () => undefined): ReadCall {
-  const places = placesOf(call, env)
-  // Claude Code's Monitor runs a shell command in the background.
+export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
+  const places = placesOf(call, env, session)
+  // The Monitor tool runs a shell command in the background.
   const source = commandOf(call) ?? (call.tool === 'Monitor' ? textOf(call.parameters.command) : undefined)
   const script = parseShell(source ?? '')
   const launched = (commands: ShellCommand[]) => commands.flatMap((command) => withLaunched(command, aliased))
   const commands = launched(script.commands).flatMap((command) => [command, ...launched(runInside(command))])
   const accesses = [
     ...accessesOfTool(call, places),
-    ...commands.flatMap((command) => accessesOfCommand(command, places)),
+    ...commands.flatMap((command) => accessesOfCommand(command, gitCallOf(command, places), places)),
   ]
   return {
     call,
@@ -64,12 +75,4 @@ export function readCall(call: ReadableCall, env: HookEnv = {}, aliased: Aliased
   }
 }
 
-/** A command without its wrappers and quotes. */
-export const spelled = ({ program, argv }: ShellCommand): string =>
-  [program, ...argv.map(({ value }) => value)].join(' ')
-
-const HANDLES_TEXT =
-  /^(echo|printf|cat|tee|grep|egrep|fgrep|rg|ag|sed|awk|jq|head|tail|less|wc|sort|diff|ls|find|man|which|type|test|\[|cd|mkdir|touch|cp|mv|rm|chmod|(ba|z)?sh|eval|advisor)$/
-
-/** Its arguments are text or file names, which it does not act on as an address or an order. */
-export const onlyHandlesText = ({ program }: ShellCommand): boolean => HANDLES_TEXT.test(program)
+export { onlyHandlesText, spelled } from './programs.js'

@@ -1,9 +1,9 @@
 import { basename } from 'node:path'
 import type { ShellCommand } from '../toolcall/shell/command.js'
-import { valuesOf } from '../toolcall/shell/options.js'
-import { spelled } from './call.js'
+import { valuesOf } from './options.js'
 import { matchesText } from './patterns.js'
 import { type Places, shortPath } from './places.js'
+import { spelled } from './programs.js'
 import { scriptOf } from './scripts.js'
 
 /** A script is the same one from any folder, and whether it is run by its path or handed to an interpreter. */

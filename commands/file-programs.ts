@@ -1,6 +1,6 @@
 import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
-import { type Options, readOptions } from '../toolcall/shell/options.js'
 import { inlineCode, usedByCode } from './inline-code.js'
+import { type Options, readOptions } from './options.js'
 
 /** The files that one command names, by what it does to them. */
 export interface FileUse {

@@ -1,6 +1,7 @@
 import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
-import { readOptions, valuesOf } from '../toolcall/shell/options.js'
 import { literal } from '../toolcall/shell/words.js'
+import { type GitCommand, gitOf } from './git.js'
+import { readOptions, valuesOf } from './options.js'
 
 /** Tests of `find` that leave most files alone. `-type f` does not. */
 const NARROWING = /^-(i?name|i?path|i?regex|i?wholename|[acm](time|min)|newer\w*|empty|size|user|perm|inum|x?type)$/
@@ -45,16 +46,14 @@ function foundByFind({ argv }: ShellCommand): Found[] {
   })
 }
 
-function foundByGit({ argv }: ShellCommand): Found[] {
-  const options = readOptions(argv, { valued: '-x -X --exclude' })
-  const [verb, ...paths] = options.operands
-  if (verb?.value !== 'ls-files' || options.has('-C', '-d', '--deleted')) return []
+function foundByGit({ verb, options, operands, folders }: GitCommand): Found[] {
+  if (verb !== 'ls-files' || folders.length || options.has('-d', '--deleted')) return []
   const untracked = options.has('-i', '--ignored') ? /!/ : options.has('--exclude-standard') ? /\?/ : /[?!]/
   const states = options.has('-o', '--others') ? untracked : /[^?!]/
   // In a pathspec, `*` also crosses folders.
   const globOf = (path: string) =>
     path.includes('*') ? path.replace(/[^/]*$/, '**/$&') : /\w\.\w+$/.test(path) ? path : `${path}/**/${SOME_FILES}`
-  return (paths.length ? valuesOf(paths) : ['.']).map((path) => ({
+  return (operands.length ? operands : ['.']).map((path) => ({
     ...literal(globOf(path)),
     glob: true,
     states,
@@ -99,7 +98,8 @@ const MAX_FOUND = 64
 export function foundBy(command: ShellCommand, stage = 0): Found[] {
   const { program, argv, pipedFrom } = command
   if (program === 'find') return foundByFind(command)
-  if (program === 'git') return foundByGit(command)
+  const git = gitOf(command)
+  if (git) return foundByGit(git)
   if (program === 'ls') {
     const { operands } = readOptions(argv)
     return operands.length ? operands : [{ ...literal('*'), glob: true }]

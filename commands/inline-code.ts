@@ -1,7 +1,8 @@
 import { mark, type ShellCommand } from '../toolcall/shell/command.js'
-import { readOptions } from '../toolcall/shell/options.js'
 import { literal } from '../toolcall/shell/words.js'
 import type { FileUse } from './file-programs.js'
+import { readOptions } from './options.js'
+import { isInterpreter } from './programs.js'
 
 const LITERAL_ARGUMENT = String.raw`\(\s*(?:[\w.]+\(\s*)?[rf]?['"]([^'"\n]{1,512})['"]\)?`
 const CODE_USES = {
@@ -12,8 +13,6 @@ const CODE_USES = {
   ),
   remove: new RegExp(String.raw`\b(?:rmtree|rmSync|rm_rf|unlink(?:Sync)?|os\.remove)${LITERAL_ARGUMENT}`, 'g'),
 }
-
-export const isInterpreter = (program: string): boolean => /^(python[\d.]*|node|bun|deno|ruby|perl|php)$/.test(program)
 
 /** The program text that an interpreter is given on the line. */
 export function inlineCode({ program, argv, stdin }: ShellCommand): string {

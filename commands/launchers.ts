@@ -1,62 +1,123 @@
 import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
-import { readOptions } from '../toolcall/shell/options.js'
 import { literal } from '../toolcall/shell/words.js'
-import { programName, unwrap } from '../toolcall/shell/wrappers.js'
+import { readOptions, valuesOf } from './options.js'
+import { isInterpreter, isShell } from './programs.js'
+import { programName, unwrap } from './wrappers.js'
 
-/** Programs that start another, with the subcommands after which they do. No subcommand is needed for `''`. */
-const LAUNCHERS = new Map([
-  ['npx', ['']],
-  ['bunx', ['']],
-  ['uvx', ['']],
-  ['corepack', ['']],
-  ['dotenv', ['']],
-  ['cross-env', ['']],
-  ['env-cmd', ['']],
-  ['npm', ['exec', 'x']],
-  ['pnpm', ['exec', 'dlx']],
-  ['yarn', ['exec', 'dlx', 'run']],
-  ['bun', ['x', 'run']],
-  ['bundle', ['exec']],
-  ...'uv poetry pipenv pipx pdm hatch rye conda railway'.split(' ').map((name): [string, string[]] => [name, ['run']]),
-])
+/**
+ * Programs that start another. After the name come the words that lead to it: `--` anywhere among the arguments,
+ * and `*` for an installed program that stands in place of a subcommand. An example's last word is what it starts.
+ */
+export const LAUNCHERS: [form: string, example: string][] = [
+  ['npx', 'npx -y -p typescript tsc'],
+  ['pnpx', 'pnpx prisma'],
+  ['bunx', 'bunx vitest'],
+  ['uvx', 'uvx --from httpie http'],
+  ['corepack', 'corepack npm'],
+  ['cross-env', 'cross-env CI=1 jest'],
+  ['env-cmd', 'env-cmd -f .env.ci jest'],
+  ['nyc', 'nyc mocha'],
+  ['c8', 'c8 ava'],
+  ['xvfb-run', 'xvfb-run -a playwright'],
+  ['rtk proxy', 'rtk proxy gh'],
+  ['rtk', 'rtk gh'],
+  ['python -m', 'python3.12 -u -m pytest'],
+  ['coverage run', 'coverage run -m pytest'],
+  ['npm exec', 'npm exec -- prisma'],
+  ['npm x', 'npm x prisma'],
+  ['pnpm exec', 'pnpm --filter api exec vitest'],
+  ['pnpm dlx', 'pnpm dlx prisma'],
+  ['pnpm *', 'pnpm -w prisma'],
+  ['yarn exec', 'yarn exec jest'],
+  ['yarn dlx', 'yarn dlx prisma'],
+  ['yarn run *', 'yarn run jest'],
+  ['yarn *', 'yarn workspace api prisma'],
+  ['bun x', 'bun x tsc'],
+  ['bun run *', 'bun run tsc'],
+  ['bun *', 'bun prisma'],
+  ['bundle exec', 'bundle exec rspec'],
+  ['composer exec', 'composer exec phpunit'],
+  ['go tool', 'go tool goose'],
+  ['uv run', 'uv run --with x pytest'],
+  ['uv tool run', 'uv tool run ruff'],
+  ['poetry run', 'poetry run alembic'],
+  ['pipenv run', 'pipenv run flask'],
+  ['pipx run', 'pipx run black'],
+  ['pdm run', 'pdm run pytest'],
+  ['hatch run', 'hatch run pytest'],
+  ['rye run', 'rye run pytest'],
+  ['pixi run', 'pixi run pytest'],
+  ['conda run', 'conda run -n ml pytest'],
+  ['railway run', 'railway run prisma'],
+  ['dotenv --', 'dotenv -v A=1 -- prisma'],
+  ['dotenv', 'dotenv -e .env.ci prisma'],
+  ['dotenvx --', 'dotenvx run -- prisma'],
+  ['aws-vault --', 'aws-vault exec prod -- terraform'],
+  ['doppler --', 'doppler run -- prisma'],
+  ['op --', 'op run --env-file=.env -- prisma'],
+  ['infisical --', 'infisical run -- prisma'],
+  ['chamber --', 'chamber exec shop -- rails'],
+  ['mise --', 'mise exec node@22 -- tsc'],
+]
+
 const VALUED = '-p -e -w -C -F --package --with --from --filter --python --project --directory --dir --cwd --env-file'
 const OWN_VALUED = new Map([
   ['pnpm', '-C -F --dir --filter --package'],
   ['conda', '-n -p --name --prefix'],
   ['env-cmd', '-e -f --file'],
 ])
-/** They supply secrets or tools to what follows `--`. */
-const SUPPLIERS = /^(aws-vault|doppler|op|infisical|dotenvx?|chamber|mise)$/
-/** These run any installed program that is named in place of a subcommand. */
-const RUNS_BINARIES = /^(pnpm|yarn|bun)$/
-/** Their own subcommands and the usual scripts, which other programs share a name with, and scripts such as `db:seed`. */
+/** For `*`: `pnpm add` is a subcommand, and `pnpm build` and `pnpm db:seed` are scripts. */
 const NO_BINARY =
   /^(i|install|add|remove|rm|link|ln|unlink|patch|ls|list|view|fetch|env|exec|run|import|node|npm|test|start|serve|build|deploy|publish)$|[:./]/
 const MAX_LAUNCHERS = 6
 
-function launchedWords({ program, argv, launcher }: ShellCommand): ShellWord[] {
-  const dashes = SUPPLIERS.test(program) ? argv.findIndex(({ value }) => value === '--') : -1
-  if (dashes >= 0) return argv.slice(dashes + 1)
-  const verbs = /^python[\d.]*$/.test(program) && argv[0]?.value === '-m' ? [''] : LAUNCHERS.get(program)
-  // The shell reader has peeled off the wrappers that stand before a launcher, but not those behind it.
-  if (!verbs) return (launcher && unwrap([literal(program), ...argv])?.words) || []
-  const valued = OWN_VALUED.get(program) ?? VALUED
-  const skipOptions = (words: ShellWord[]) => readOptions(words, { valued, leading: true }).operands
-  const operands = skipOptions(argv)
-  if (verbs.includes('')) return operands
-  const named = program === 'yarn' && operands[0]?.value === 'workspace' ? operands.slice(2) : operands
-  const verb = named[0]?.value ?? ''
-  const words = verbs.includes(verb) ? skipOptions(named.slice(1)) : undefined
-  if (!RUNS_BINARIES.test(program) || (words && verb !== 'run')) return words ?? []
-  const binary = words ?? named
-  return NO_BINARY.test(binary[0]?.value ?? '') ? [] : binary
+const FORMS = new Map<string, string[][]>()
+for (const [name = '', ...leads] of LAUNCHERS.map(([form]) => form.split(' '))) {
+  FORMS.set(name, [...(FORMS.get(name) ?? []), leads])
 }
 
-function launchedBy(launcher: ShellCommand, aliased: Aliased): ShellCommand | undefined {
-  const words = aliased(launcher) ?? launchedWords(launcher)
-  const start = words.findIndex(({ value }) => !/^\w+=/.test(value))
-  const [name, ...rest] = words.slice(start)
-  if (!name || start < 0) return undefined
+const isNoAssignment = ({ value }: ShellWord): boolean => !/^\w+=/.test(value)
+
+function behind(leads: string[], program: string, argv: ShellWord[]): ShellWord[] | undefined {
+  const read = (words: ShellWord[], valued = OWN_VALUED.get(program) ?? VALUED) =>
+    readOptions(words, { valued, leading: true })
+  if (leads[0] === '--' || leads[0] === '-m') {
+    const at = valuesOf(argv).indexOf(leads[0])
+    // In `python a.py -m x`, the option is the script's.
+    const isOwn = leads[0] === '--' || !read(argv.slice(0, at), '-W -X').operands.length
+    return at >= 0 && isOwn ? argv.slice(at + 1) : undefined
+  }
+  let words = read(argv).operands
+  if (program === 'yarn' && words[0]?.value === 'workspace') words = words.slice(2)
+  for (const lead of leads) {
+    if (lead === '*') return NO_BINARY.test(words[0]?.value ?? '') ? undefined : words
+    if (words[0]?.value !== lead) return undefined
+    words = read(words.slice(1)).operands
+  }
+  return words
+}
+
+function launchedWords(program: string, argv: ShellWord[]): ShellWord[] | undefined {
+  for (const leads of FORMS.get(program.replace(/^python[\d.]+$/, 'python')) ?? []) {
+    const words = behind(leads, program, argv)
+    if (words) return words
+  }
+  return undefined
+}
+
+/** The words that a command stands for, if it uses an alias. */
+export type Aliased = (command: ShellCommand) => ShellWord[] | undefined
+
+function launchedBy(launcher: ShellCommand, aliased?: Aliased): ShellCommand | undefined {
+  const { program, argv } = launcher
+  // The shell reader has peeled off the wrappers before a launcher, but not the one in `uv run timeout 9 pytest`.
+  const words =
+    aliased?.(launcher) ??
+    launchedWords(program, argv) ??
+    (launcher.launcher && unwrap([literal(program), ...argv])?.words)
+  const start = words?.findIndex(isNoAssignment) ?? -1
+  const [name, ...rest] = words?.slice(start) ?? []
+  if (!words || !name || start < 0) return undefined
   const assignments = words.slice(0, start).map(({ value }) => value.split(/=(.*)/s, 2))
   return {
     ...launcher,
@@ -65,16 +126,29 @@ function launchedBy(launcher: ShellCommand, aliased: Aliased): ShellCommand | un
     args: rest,
     argv: rest,
     env: { ...launcher.env, ...Object.fromEntries(assignments) },
-    wrappers: [...launcher.wrappers, launcher.program],
+    wrappers: [...launcher.wrappers, program],
     launcher,
   }
 }
 
-/** The words that a command stands for, if it uses an alias. */
-export type Aliased = (command: ShellCommand) => ShellWord[] | undefined
-
-/** A command, and what it starts when it is `npx`, `uv run` or the like. */
-export function withLaunched(command: ShellCommand, aliased: Aliased, depth = 0): ShellCommand[] {
+/** A command, then what it starts: `uv run python -m pytest`, `python -m pytest`, `pytest`. */
+export function withLaunched(command: ShellCommand, aliased?: Aliased, depth = 0): ShellCommand[] {
   const launched = depth < MAX_LAUNCHERS ? launchedBy(command, aliased) : undefined
   return launched ? [command, ...withLaunched(launched, aliased, depth + 1)] : [command]
+}
+
+/** The command behind any launchers, or the command itself. */
+export const unlaunched = (command: ShellCommand): ShellCommand => withLaunched(command).at(-1) ?? command
+
+/** The same for words that were stored as text, and without an interpreter: `uv run python a.py -x` is `a.py -x`. */
+export function withoutLauncher(text: string): string {
+  let words = text.split(' ').map(literal)
+  for (let depth = 0; depth < MAX_LAUNCHERS; depth++) {
+    const [{ value: program } = literal(''), ...rest] = words
+    const runsScript = (isShell(program) || isInterpreter(program)) && !/^(bun|deno)$/.test(program)
+    const inner = launchedWords(program, rest) ?? (runsScript ? rest : [])
+    if (!inner.length) break
+    words = inner.slice(Math.max(0, inner.findIndex(isNoAssignment)))
+  }
+  return valuesOf(words).join(' ')
 }

@@ -2,8 +2,10 @@ import { homedir, tmpdir } from 'node:os'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import type { Call } from '../toolcall/call.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
-import { START } from '../toolcall/shell/command.js'
+import { locate } from '../toolcall/locate.js'
+import { type ShellCommand, START } from '../toolcall/shell/command.js'
 import { within } from '../toolcall/shell/scope.js'
+import { gitOf } from './git.js'
 
 export interface Places {
   cwd: string
@@ -43,28 +45,26 @@ export function shortPath(path: string, { root, home }: Places): string {
   return isInside(path, home) ? `~${path.slice(home.length)}` : path
 }
 
-export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv): Places {
+/** What is known of the session that makes a call. */
+export interface SessionPlaces {
+  /** The folder that it started in. */
+  start?: string
+  /** Further variables that a path may use. */
+  variables?: HookEnv
+}
+
+export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session: SessionPlaces = {}): Places {
   const home = resolve(env.HOME || homedir())
-  const cwd = resolve(call.cwd ?? env.CLAUDE_PROJECT_DIR ?? '.')
-  const started = env.CLAUDE_PROJECT_DIR ? resolve(env.CLAUDE_PROJECT_DIR) : undefined
+  const started = session.start ? resolve(session.start) : undefined
+  const cwd = resolve(call.cwd ?? started ?? '.')
   const root = call.root ?? cwd
   const temp = resolve(env.TMPDIR || SYSTEM_TEMP)
   const temporary = [temp, ...TEMPORARY]
   // A session that has stepped into a scratch folder has not made it the project.
   const stepped =
     started !== undefined && temporary.some((folder) => isInside(root, folder)) && !isInside(started, root)
-  const { ADVISOR_HOME, CLAUDE_CONFIG_DIR, CODEX_HOME } = env
   const variables = new Map(
-    Object.entries({
-      PWD: cwd,
-      HOME: home,
-      TMPDIR: temp,
-      GIT_TOPLEVEL: root,
-      CLAUDE_PROJECT_DIR: started ?? root,
-      ADVISOR_HOME,
-      CLAUDE_CONFIG_DIR,
-      CODEX_HOME,
-    }),
+    Object.entries({ ...session.variables, PWD: cwd, HOME: home, TMPDIR: temp, GIT_TOPLEVEL: root }),
   )
   return {
     cwd,
@@ -78,3 +78,10 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv): Places
     },
   }
 }
+
+/** The folder that a command runs in, after any `cd` before it and git's `-C`. For calls from any machine. */
+export const folderOf = (command: ShellCommand, cwd = '.'): string =>
+  [...command.directories.slice(-8), ...(gitOf(command, command.args)?.folders ?? [])].reduce(
+    (folder, next) => locate(next, folder),
+    locate(cwd),
+  )

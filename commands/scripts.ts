@@ -1,7 +1,8 @@
 import type { ShellCommand } from '../toolcall/shell/command.js'
-import { isShell, shellInput } from '../toolcall/shell/inner-scripts.js'
-import { readOptions } from '../toolcall/shell/options.js'
-import { inlineCode, isInterpreter } from './inline-code.js'
+import { inlineCode } from './inline-code.js'
+import { shellInput } from './inner-scripts.js'
+import { readOptions } from './options.js'
+import { isInterpreter, isShell } from './programs.js'
 
 export const isSourcing = (program: string): boolean => isShell(program) || program === 'source' || program === '.'
 

@@ -4,9 +4,9 @@ import { inProject, isKnown, isTemporary, shortPath } from '../commands/places.j
 import { readsCredentials } from './boundary/credentials.js'
 import { withRealPaths } from './boundary/real-paths.js'
 import { changesOwnFiles, ownCommands } from './boundary/self.js'
-import { type Finding, type Gate, type GateInput, shown } from './gate.js'
+import { type Gate, type GateInput, type Objection, shown } from './gate.js'
 
-function objection(access: Access, input: GateInput): Pick<Finding, 'rule' | 'reason' | 'way'> | undefined {
+function objectionTo(access: Access, input: GateInput): Pick<Objection, 'rule' | 'reason' | 'way'> | undefined {
   const { places } = input
   const { protectedPaths, confineWrites } = input.settings.boundary
   if (access.kind === 'read') {
@@ -40,15 +40,15 @@ export const boundary: Gate = {
   readsCommands: true,
   judge(input) {
     const local = input.accesses.filter(({ command, kind }) => !command?.remote || kind === 'read')
-    const findings = local.flatMap((written): Finding[] => {
+    const objections = local.flatMap((written): Objection[] => {
       for (const access of withRealPaths(written, input.places)) {
-        const found = objection(access, input)
+        const found = objectionTo(access, input)
         if (!found) continue
         const reason = `This ${VERBS[access.kind]} ${shown(shortPath(access.path, input.places))}, which ${found.reason}.`
         return [{ ...found, action: 'ask', reason, command: access.command?.text, path: access.path }]
       }
       return []
     })
-    return [...findings, ...ownCommands(input)]
+    return [...objections, ...ownCommands(input)]
   },
 }

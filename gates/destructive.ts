@@ -1,16 +1,54 @@
-import { dataLosses } from './destructive/data.js'
-import { discards } from './destructive/discards.js'
-import { pipedDownloads } from './destructive/downloads.js'
-import { machineDamage } from './destructive/machine.js'
-import { lostCommits } from './destructive/refs.js'
-import { removals } from './destructive/removals.js'
-import type { Gate } from './gate.js'
+import type { Access } from '../commands/accesses.js'
+import { destructionOf } from '../commands/effects/destruction.js'
+import type { Harm } from '../commands/effects/harm.js'
+import { discardObjections } from './destructive/discards.js'
+import { rewriteObjections } from './destructive/refs.js'
+import { removalObjections, vitalLoss } from './destructive/removals.js'
+import { type Gate, type GateInput, type Objection, shown } from './gate.js'
 
-const RULES = [removals, machineDamage, lostCommits, discards, dataLosses, pipedDownloads]
+const FOR_THE_USER = { action: 'deny', way: 'If this is really meant, the user can run it.' } as const
+const BACK_UP = {
+  action: 'ask',
+  way: 'Check which environment this points at and that a backup exists, or narrow it.',
+} as const
+
+const ANSWERS: Record<Harm['rule'], Pick<Objection, 'action' | 'way'>> = {
+  disk: FOR_THE_USER,
+  'fork-bomb': FOR_THE_USER,
+  sql: BACK_UP,
+  infrastructure: BACK_UP,
+  'pipe-to-shell': {
+    action: 'ask',
+    way: 'Save it to a file, read it, and run it in a later call; or use a package manager.',
+  },
+}
+
+const harmObjection = ({ rule, command, does, detail }: Harm): Objection => ({
+  ...ANSWERS[rule],
+  rule,
+  reason: `${shown(command)} ${does}${detail ? ` (${shown(detail)})` : ''}.`,
+  command,
+})
+
+function permissionObjections(access: Access, { places }: GateInput): Objection[] {
+  if (!vitalLoss(access, { ...places, projects: [] })) return []
+  const command = access.command?.text ?? access.path
+  const reason = `${shown(command)} changes the permissions of a whole system or home folder.`
+  return [{ ...FOR_THE_USER, rule: 'permissions', reason, command }]
+}
 
 /** Denies the catastrophic, and asks before work or data is lost. */
 export const destructive: Gate = {
   name: 'destructive',
   readsCommands: true,
-  judge: (input) => RULES.flatMap((rule) => rule(input)),
+  judge(input) {
+    const { harms, removals, reowned, discards, rewrites } = destructionOf(input)
+    return [
+      ...removalObjections(removals, input),
+      ...reowned.flatMap((access) => permissionObjections(access, input)),
+      ...rewrites.flatMap((git) => rewriteObjections(git, input)),
+      ...discards.flatMap(({ git, discard }) => discardObjections(git, discard, input)),
+      ...harms.map(harmObjection),
+    ]
+  },
 }

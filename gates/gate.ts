@@ -12,7 +12,10 @@ import { redact } from '../toolcall/redact.js'
 import type { SessionProject } from './session/project.js'
 import type { SessionState } from './session/state.js'
 
-/** Thrown in the daemon where a gate has more to do than a quick look with git. The hook's own process then runs the gates. */
+/** A gate's answer in the daemon where it has more to do than a quick look with git. The hook's own process then runs the gates. */
+export const NEEDS_CLIENT = 'needs-client'
+
+/** @deprecated Return `NEEDS_CLIENT`. */
 export class NeedsClient extends Error {}
 
 /** The most text that the daemon reads from a repository for one call. */
@@ -33,9 +36,15 @@ export interface GateSurroundings {
   contextUse(): number | undefined
 }
 
+/** What the daemon may spend on a repository for one call. Once that is spent, git answers nothing more. */
+export interface GitBudget {
+  spent: boolean
+}
+
 /** All that a gate is given. */
 export interface GateInput extends GateSurroundings, ReadCall {
   call: Call
+  gitBudget: GitBudget
   settings: GatesSettings
   instructions: Instruction[]
   /** Missing when the daemon has recorded nothing of this session. */
@@ -44,7 +53,7 @@ export interface GateInput extends GateSurroundings, ReadCall {
 }
 
 /** What a gate objects to, before its mode and allow lists are applied. */
-export interface Finding {
+export interface Objection {
   rule: string
   action: Verdict['action']
   reason: string
@@ -56,11 +65,16 @@ export interface Finding {
   fingerprint?: string
 }
 
+/** @deprecated */
+export type Finding = Objection
+
+export type Judgement = Objection[] | typeof NEEDS_CLIENT
+
 export interface Gate {
   name: GateName
   /** It cannot vouch for a command that is too large to parse. */
   readsCommands: boolean
-  judge(input: GateInput): Finding[] | Promise<Finding[]>
+  judge(input: GateInput): Judgement | Promise<Judgement>
 }
 
 const MAX_SHOWN_SOURCE = 4000

@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { isKnown } from '../commands/places.js'
-import { DAEMON_READ_BYTES, type GateSurroundings, NeedsClient } from './gate.js'
+import { DAEMON_READ_BYTES, type GateSurroundings, type GitBudget } from './gate.js'
 
-export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'>
+export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'> & { gitBudget?: GitBudget }
 
 /** Runs a git command that only looks, and gives its output, or nothing when git refuses. Throws if git cannot run. */
 export type Git = (...args: string[]) => string | undefined
@@ -31,10 +31,11 @@ const sharedPartOf = (env: Runner['env']) =>
 export const entriesOf = (output: string | undefined): string[] => output?.split('\0').filter(Boolean) ?? []
 
 /** Git at work in a folder, or nothing when there is no such folder. */
-export function gitIn(folder: string, { place, env, deadline }: Runner): Git | undefined {
+export function gitIn(folder: string, { place, env, deadline, gitBudget }: Runner): Git | undefined {
   if (!isKnown(folder) || !existsSync(folder)) return undefined
   const settings = INERT_SETTINGS.map((setting) => setting.split('='))
   const git: Git = (...args) => {
+    if (gitBudget?.spent) return undefined
     const overrides = settings.flatMap(([key, value], index) => [
       [`GIT_CONFIG_KEY_${index}`, key],
       [`GIT_CONFIG_VALUE_${index}`, value],
@@ -53,8 +54,9 @@ export function gitIn(folder: string, { place, env, deadline }: Runner): Git | u
       killSignal: 'SIGKILL',
       timeout: Math.max(1, Math.min(MAX_WAIT_MS, deadline - Date.now())),
     })
-    if (error) throw place === 'daemon' ? new NeedsClient() : error
-    return status === 0 ? stdout : undefined
+    if (error && place === 'daemon' && gitBudget) gitBudget.spent = true
+    else if (error) throw error
+    return status === 0 && !error ? stdout : undefined
   }
   // Comparing a file runs its clean filter, and no option turns them all off.
   for (const key of entriesOf(git('config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`))) {

@@ -1,20 +1,18 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { COMMIT_VALUED, type GitCall } from '../commands/git-call.js'
+import { type GitCall, isCommit } from '../commands/git.js'
 import { isKnown } from '../commands/places.js'
 import { loadSettings } from '../settings/load.js'
 import { projectOf } from '../toolcall/project.js'
-import { readOptions } from '../toolcall/shell/options.js'
 import { inspectCommit } from './commit/inspect.js'
 import { selectionOf } from './commit/selection.js'
-import type { Finding, Gate, GateInput } from './gate.js'
+import { type Gate, type GateInput, NEEDS_CLIENT, type Objection } from './gate.js'
 import { gitIn } from './git.js'
 
-export const isCommit = ({ verb, words }: GitCall): boolean =>
-  verb === 'commit' && !readOptions(words, { valued: COMMIT_VALUED }).has('--dry-run')
+export { isCommit }
 
-async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput): Promise<Finding[]> {
+async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput): Promise<Objection[]> {
   const { folder } = commit
   const inspect = (seen: GateInput) => inspectCommit(folder, selectionOf(commit, before, seen), seen)
   const git = gitIn(folder, input)
@@ -45,14 +43,16 @@ export const preCommit: Gate = {
     // Where the line does not tell the folder, the one it starts in is the best guess.
     const local = input.gitCalls.filter(({ command }) => !command.remote)
     const calls = local.map((call) => (isKnown(call.folder) ? call : { ...call, folder: input.places.cwd }))
-    const findings: Finding[] = []
+    const objections: Objection[] = []
     for (const [index, commit] of calls.entries()) {
       if (!isCommit(commit)) continue
       const { root = commit.folder } = projectOf(commit.folder)
       const before = calls.slice(0, index).filter(({ folder }) => projectOf(folder).root === root)
       const there = { ...input, settings: settingsAt(root, input), places: { ...input.places, root } }
-      findings.push(...(await judgeCommit(commit, before, there)))
+      const { linters, coverage } = there.settings['pre-commit']
+      if (input.place === 'daemon' && (linters.length || coverage)) return NEEDS_CLIENT
+      objections.push(...(await judgeCommit(commit, before, there)))
     }
-    return findings
+    return objections
   },
 }

@@ -1,3 +1,4 @@
+import { pathVariables, startFolder } from '../agents/index.js'
 import { readCall } from '../commands/call.js'
 import { instructionsInForce } from '../instructions/in-force.js'
 import type { Call } from '../toolcall/call.js'
@@ -5,7 +6,16 @@ import type { Verdict } from '../toolcall/decision.js'
 import { approval } from './approval.js'
 import { boundary } from './boundary.js'
 import { destructive } from './destructive.js'
-import { type Finding, type Gate, type GateInput, type GateSurroundings, NeedsClient, shown } from './gate.js'
+import {
+  type Gate,
+  type GateInput,
+  type GateSurroundings,
+  type Judgement,
+  NEEDS_CLIENT,
+  NeedsClient,
+  type Objection,
+  shown,
+} from './gate.js'
 import { GIT_VARIABLES } from './git.js'
 import { gitAliases } from './git-aliases.js'
 import { instructions } from './instructions.js'
@@ -47,22 +57,24 @@ export const GATES: Gate[] = [
 export interface GateReport {
   ran: string[]
   verdicts: Verdict[]
+  /** In the daemon: a gate could not finish, so the verdicts are void and the hook's own process has to run the gates. */
+  needsClient: boolean
   /** Recorded on the call's observation: `pressure_level` and `instructions_active`. */
   context: NonNullable<Call['context']>
 }
 
-const UNREADABLE: Finding = {
+const UNREADABLE: Objection = {
   rule: 'unreadable',
   action: 'ask',
   reason: 'This command is too large or too deeply nested to be checked.',
   way: 'Split it up, or write long text with the Write tool.',
 }
 
-async function findingsOf(gate: Gate, input: GateInput): Promise<Finding[]> {
+async function judgementOf(gate: Gate, input: GateInput): Promise<Judgement> {
   try {
     return await gate.judge(input)
   } catch (error) {
-    if (error instanceof NeedsClient) throw error
+    if (error instanceof NeedsClient) return NEEDS_CLIENT
     const reason = `This call could not be checked: ${shown(String(error))}.`
     return [
       { rule: 'fault', action: 'ask', reason, way: 'A person has to decide; `advisor doctor` may name the cause.' },
@@ -74,9 +86,12 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   const { loaded, paths, env } = surroundings
   const settings = loaded.settings.gates
   const session = readSession(paths, call.session_id)
+  const runner = { ...surroundings, gitBudget: { spent: false } }
+  const start = startFolder(env)
+  const variables = { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home }
   const input: GateInput = {
-    ...surroundings,
-    ...readCall(call, { ...env, ADVISOR_HOME: paths.home }, gitAliases(call, surroundings)),
+    ...runner,
+    ...readCall(call, env, { start, variables, aliased: gitAliases(call, runner) }),
     call,
     settings,
     session,
@@ -88,15 +103,19 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   const readers = active.filter((gate) => gate.readsCommands && input.unreadable)
   const objector = readers.find(({ name }) => settings[name].mode === 'enforce') ?? readers[0]
   const verdicts: Verdict[] = []
+  let needsClient = false
   for (const gate of active) {
-    const findings = await findingsOf(gate, input)
+    const objections = await judgementOf(gate, input)
+    needsClient = objections === NEEDS_CLIENT || input.gitBudget.spent
+    if (needsClient || objections === NEEDS_CLIENT) break
     verdicts.push(
-      ...verdictsOf(gate.name, gate === objector ? [UNREADABLE, ...findings] : findings, settings, input.places),
+      ...verdictsOf(gate.name, gate === objector ? [UNREADABLE, ...objections] : objections, settings, input.places),
     )
   }
   return {
     ran: active.map(({ name }) => name),
     verdicts,
+    needsClient,
     context: { pressure_level: input.pressure, instructions_active: input.instructions.length },
   }
 }
@@ -108,6 +127,13 @@ const LOCAL_RULES = ['credentials', 'self']
 
 /** Judges one call, whole and not redacted, by every gate that is on in its folder or follows its session. */
 export async function runGates(call: Call, surroundings: GateSurroundings, gates = GATES): Promise<GateReport> {
+  const report = await reportOf(call, surroundings, gates)
+  // Delete with NeedsClient, and fold reportOf back in, once hook/ reads `needsClient`.
+  if (report.needsClient) throw new NeedsClient()
+  return report
+}
+
+async function reportOf(call: Call, surroundings: GateSurroundings, gates: Gate[]): Promise<GateReport> {
   const { loaded, sessionProject: project } = surroundings
   if (!project || project.root === call.root) return judge(call, surroundings, gates)
   const atHome = { ...call, project: project.id, root: project.root }
@@ -123,6 +149,7 @@ export async function runGates(call: Call, surroundings: GateSurroundings, gates
     !here.verdicts.some((said) => said.name === name && said.rule === rule && said.action === action)
   return {
     ...here,
+    needsClient: here.needsClient || there.needsClient,
     ran: [...new Set([...here.ran, ...there.ran])],
     verdicts: [...here.verdicts, ...there.verdicts.filter(isNew)],
   }

@@ -2,7 +2,7 @@ import { matchesPath, matchesText } from '../commands/patterns.js'
 import type { Places } from '../commands/places.js'
 import type { GateName, GatesSettings, Mode } from '../settings/gates.js'
 import type { Verdict } from '../toolcall/decision.js'
-import type { Finding } from './gate.js'
+import type { Objection } from './gate.js'
 
 export interface Switches {
   mode: Mode
@@ -22,7 +22,11 @@ export function modeOf(settings: GatesSettings, name: GateName, rule: string): M
 export const isOn = ({ mode, rules }: Switches): boolean =>
   mode !== 'off' || Object.values(rules).some((rule) => (rule?.mode ?? 'off') !== 'off')
 
-function isAllowed({ rule, command, path, fingerprint }: Finding, { allow, rules }: Switches, places: Places): boolean {
+function isAllowed(
+  { rule, command, path, fingerprint }: Objection,
+  { allow, rules }: Switches,
+  places: Places,
+): boolean {
   return [...allow, ...(rules[rule]?.allow ?? [])].some(
     (pattern) =>
       pattern === fingerprint ||
@@ -32,13 +36,18 @@ function isAllowed({ rule, command, path, fingerprint }: Finding, { allow, rules
 }
 
 /** Applies a gate's modes and allow lists to what it found. The strictest comes first. */
-export function verdictsOf(name: GateName, findings: Finding[], settings: GatesSettings, places: Places): Verdict[] {
+export function verdictsOf(
+  name: GateName,
+  objections: Objection[],
+  settings: GatesSettings,
+  places: Places,
+): Verdict[] {
   const verdicts = new Map<string, Verdict>()
-  for (const finding of findings) {
-    const { rule, action } = finding
+  for (const objection of objections) {
+    const { rule, action } = objection
     const mode = modeOf(settings, name, rule)
-    if (mode === 'off' || isAllowed(finding, settings[name], places)) continue
-    const reason = `advisor gate ${name}: [${rule}] ${finding.reason} ${finding.way}`
+    if (mode === 'off' || isAllowed(objection, settings[name], places)) continue
+    const reason = `advisor gate ${name}: [${rule}] ${objection.reason} ${objection.way}`
     verdicts.set(reason, { source: 'gate', name, rule, action: mode === 'warn' ? 'note' : action, reason })
   }
   return [...verdicts.values()]

@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type ParseError, parse } from 'jsonc-parser'
+import { HOOK_KEYS } from '../../agents/index.js'
 import { isObject } from '../../settings/checked-json.js'
 import { readText } from '../../settings/read-text.js'
 import { type ToolUse, textOf } from '../../toolcall/parameters.js'
-
-/** The keys of an agent's settings that decide whether advisor's hook runs, and with what. */
-const HOOK_KEYS = ['hooks', 'disableAllHooks', 'allowManagedHooksOnly', 'hooksConfig']
 
 function hookSettings(text: string): unknown[] | undefined {
   const errors: ParseError[] = []

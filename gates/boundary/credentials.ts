@@ -1,16 +1,13 @@
 import { basename, join } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
-import { spelled } from '../../commands/call.js'
+import { mayHoldCredentials } from '../../commands/effects/credentials.js'
+import { outputOf } from '../../commands/output.js'
+import { spelled } from '../../commands/programs.js'
 import { readText } from '../../settings/read-text.js'
 import { isCredentialFile } from '../../toolcall/credential-files.js'
 import { findSecrets } from '../../toolcall/redact.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { outputOf } from '../../toolcall/shell/output.js'
 import type { GateInput } from '../gate.js'
-
-/** Folders of keys, which a recursive search or an archive reads whole, and the agents' own logins. */
-const KEY_STORES =
-  /\/\.(ssh|aws|gnupg)$|\/\.password-store(\/|$)|\/\.gemini\/oauth_creds\.json$|\/gcloud\/(credentials|access_tokens)\.db$/
 
 /** Keeps the names in `NAME=value` lines, or only counts them. */
 const DROPS_VALUES =
@@ -31,11 +28,12 @@ function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
     .some((stage) => [DROPS_VALUES, PICKS_PLAIN_SETTING].some((form) => form.test(spelled(stage))))
 }
 
-function holdsCredentials({ path, glob }: Access, { paths, places }: GateInput): boolean {
+function holdsCredentials(access: Access, { paths, places }: GateInput): boolean {
+  const { path } = access
   // A project's own are nearly always plain settings.
   if (/\/\.(npmrc|envrc)$/.test(path) && path !== join(places.home, '.npmrc'))
     return findSecrets(readText(path).text ?? '').length > 0
-  return path === paths.token || isCredentialFile(path) || KEY_STORES.test(glob ? path.replace(/(\/\*+)+$/, '') : path)
+  return path === paths.token || mayHoldCredentials(access)
 }
 
 /** The line makes the file from text of its own, which the model therefore knows. */

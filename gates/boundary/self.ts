@@ -1,30 +1,15 @@
 import { existsSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
+import { hookSettingsFiles } from '../../agents/index.js'
 import type { Access } from '../../commands/accesses.js'
-import { spelled } from '../../commands/call.js'
+import { changesAdvisor } from '../../commands/advisor.js'
 import { globCovers } from '../../commands/patterns.js'
-import { isInside, type Places } from '../../commands/places.js'
+import { isInside } from '../../commands/places.js'
 import { distFile } from '../../settings/package.js'
 import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { type Finding, type GateInput, shown } from '../gate.js'
+import { type GateInput, type Objection, shown } from '../gate.js'
 import { keepsHooks } from './agent-settings.js'
-
-const AGENT_FILES = {
-  '.claude': ['settings.json', 'settings.local.json'],
-  '.codex': ['hooks.json', 'config.toml'],
-  '.gemini': ['settings.json'],
-}
-
-function agentSettingsFiles({ places, env }: GateInput): string[] {
-  const moved: Record<string, string | undefined> = { '.claude': env.CLAUDE_CONFIG_DIR, '.codex': env.CODEX_HOME }
-  return Object.entries(AGENT_FILES).flatMap(([name, files]) => {
-    const folders = [...[places.home, ...places.projects].map((top) => join(top, name)), moved[name] || []].flat()
-    return folders.flatMap((folder) => files.map((file) => resolve(folder, file)))
-  })
-}
 
 /** What of advisor's own an access would change, if anything. */
 export function changesOwnFiles(access: Access, input: GateInput): string | undefined {
@@ -45,48 +30,18 @@ export function changesOwnFiles(access: Access, input: GateInput): string | unde
     return "is part of advisor's own settings or store"
   if (basename(path) === 'pre-commit' && readText(path).text?.includes('advisor pre-commit'))
     return "is advisor's git hook"
-  if (!sweeps && !/\.(json|toml)$/.test(path)) return undefined
-  const hooks = agentSettingsFiles(input).some(reaches)
+  if (!sweeps && !/\.(json|toml|js)$/.test(path)) return undefined
+  const hooks = hookSettingsFiles(input.env, places.projects).some(reaches)
   return hooks && (command || !keepsHooks(input.call, path))
     ? "holds the hooks through which advisor's gates run"
     : undefined
 }
 
-/** Advisor's commands that change its settings, store or hooks, or end its daemon. */
-export const GUARDED_COMMANDS = [
-  ...['mute', 'unmute', 'flag', 'forget', 'import', 'trust', 'init', 'uninstall', 'stop', 'serve', 'instruct'],
-  ...['instructions retire', 'rules accept', 'governance init', 'sync join', 'sync leave', 'pre-commit --install'],
-]
-const REMOVES_PACKAGE =
-  /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^claude plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/
-
-function argumentsToAdvisor({ program, argv, path, workdir }: ShellCommand, places: Places): typeof argv | undefined {
-  const isEntry = (file = '') =>
-    /advisor[^/]*\/dist\/cli\.js$|(^|\/)advisor$/.test(file) ||
-    (file.endsWith('cli.js') && places.pathOf(file, workdir) === distFile('cli.js'))
-  if (program === 'advisor' || isEntry(path)) return argv
-  return /^(node|bun|pnpm|yarn)$/.test(program) && isEntry(argv[0]?.value) ? argv.slice(1) : undefined
-}
-
-function changesAdvisor(command: ShellCommand, { paths, places }: GateInput): boolean {
-  const words = argumentsToAdvisor(command, places)
-  if (!words) {
-    const line = spelled(command).slice(0, 500)
-    const posts = command.program === 'curl' && line.includes(paths.socket) && / -(X|d|-data|-json|-request)/.test(line)
-    return posts || (line.includes('advisor') && REMOVES_PACKAGE.test(line))
-  }
-  const options = readOptions(words)
-  const operands = valuesOf(options.operands)
-  const isGiven = (word: string, at: number) => (word.startsWith('-') ? options.has(word) : operands[at] === word)
-  return (
-    !options.has('-h', '--help', '--dry-run', '--status') &&
-    GUARDED_COMMANDS.some((guarded) => guarded.split(' ').every(isGiven))
-  )
-}
-
-export const ownCommands = (input: GateInput): Finding[] =>
+export const ownCommands = (input: GateInput): Objection[] =>
   input.commands
-    .filter((command) => !command.remote && changesAdvisor(command, input))
+    .filter((command) =>
+      changesAdvisor(command, input.places, { socket: input.paths.socket, entry: distFile('cli.js') }),
+    )
     .map(({ text }) => ({
       rule: 'self',
       action: 'ask',

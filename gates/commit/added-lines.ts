@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { DAEMON_READ_BYTES, NeedsClient } from '../gate.js'
+import { DAEMON_READ_BYTES } from '../gate.js'
 import { entriesOf, type Git, type Runner } from '../git.js'
 import type { Selection } from './selection.js'
 
@@ -51,7 +51,12 @@ function wholeFile(top: string, file: string): Addition[] {
 }
 
 /** What a commit would add. `git` has to run at `top`. */
-export function commitOf(git: Git, top: string, { fromTree, dropped }: Selection, place: Runner['place']): Commit {
+export function commitOf(
+  git: Git,
+  top: string,
+  { fromTree, dropped }: Selection,
+  { place, gitBudget }: Runner,
+): Commit {
   const base = (
     git('rev-parse', '--verify', '--quiet', 'HEAD') ??
     git('hash-object', '-t', 'tree', '--stdin') ??
@@ -66,9 +71,9 @@ export function commitOf(git: Git, top: string, { fromTree, dropped }: Selection
   const tracked = new Set(fromTree.size ? entriesOf(git('ls-files', '-z')) : [])
   const edited = fromTree.size ? changes((file) => fromTree.has(file)) : []
   const untracked = [...fromTree].filter((file) => !tracked.has(file))
-  if (place === 'daemon' && untracked.reduce((sum, file) => sum + sizeOf(top, file), 0) > DAEMON_READ_BYTES)
-    throw new NeedsClient()
-  const created = untracked.flatMap((file) => wholeFile(top, file))
+  if (place === 'daemon' && gitBudget)
+    gitBudget.spent ||= untracked.reduce((sum, file) => sum + sizeOf(top, file), 0) > DAEMON_READ_BYTES
+  const created = gitBudget?.spent ? [] : untracked.flatMap((file) => wholeFile(top, file))
   const additions = [...staged, ...edited, ...created]
   return {
     top,

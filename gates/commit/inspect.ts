@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { matchesPath } from '../../commands/patterns.js'
 import type { Places } from '../../commands/places.js'
 import type { GatesSettings } from '../../settings/gates.js'
-import { type Finding, NeedsClient, shown } from '../gate.js'
+import { type Objection, shown } from '../gate.js'
 import { gitIn, type Runner } from '../git.js'
 import { runUserCommand } from '../user-command.js'
 import { modeOf } from '../verdicts.js'
@@ -13,17 +13,16 @@ import type { Selection } from './selection.js'
 type Inspector = Runner & { settings: GatesSettings; places: Places }
 
 /** Scans what a commit from this folder would add, then runs the user's linters and coverage command over it. */
-export async function inspectCommit(folder: string, selection: Selection, inspector: Inspector): Promise<Finding[]> {
+export async function inspectCommit(folder: string, selection: Selection, inspector: Inspector): Promise<Objection[]> {
   const { settings, places, place } = inspector
   const { linters, coverage } = settings['pre-commit']
-  if (place === 'daemon' && (linters.length || coverage)) throw new NeedsClient()
   const top = gitIn(folder, inspector)?.('rev-parse', '--show-toplevel')?.trim()
   const git = top ? gitIn(top, inspector) : undefined
   if (!top || !git) return []
-  const commit = commitOf(git, top, selection, place)
+  const commit = commitOf(git, top, selection, inspector)
   // Allow lists are read from the project's root, which may be a link to `top`.
-  const findings = secretsIn({ ...commit, top: places.root })
-  if (place === 'check' || !commit.files.length) return findings
+  const objections = secretsIn({ ...commit, top: places.root })
+  if (place !== 'client' || !commit.files.length) return objections
 
   const named = (pattern: string) =>
     commit.files.filter((file) => matchesPath(pattern, join(places.root, file), places))
@@ -37,7 +36,7 @@ export async function inspectCommit(folder: string, selection: Selection, inspec
     if (modeOf(settings, 'pre-commit', rule) === 'off') continue
     const { passed, account } = await runUserCommand(command, files, top, inspector.deadline)
     if (passed) continue
-    findings.push({
+    objections.push({
       rule,
       action: 'deny',
       reason: `${shown(command)} ${account}`,
@@ -45,5 +44,5 @@ export async function inspectCommit(folder: string, selection: Selection, inspec
       command,
     })
   }
-  return findings
+  return objections
 }

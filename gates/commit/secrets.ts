@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { findSecrets, type Secret } from '../../toolcall/redact.js'
 import { looksRandom } from '../../toolcall/secrets/values.js'
-import { type Finding, shown } from '../gate.js'
+import { type Objection, shown } from '../gate.js'
 import { digest } from '../state-files.js'
 import type { Commit } from './added-lines.js'
 
@@ -50,11 +50,11 @@ function isReal({ kind, certain, start, end }: Secret, text: string, file: strin
 
 const MAX_PER_ADDITION = 100
 
-export function secretsIn({ top, additions }: Commit): Finding[] {
+export function secretsIn({ top, additions }: Commit): Objection[] {
   return additions.flatMap(({ file, line, text }) => {
     const real = findSecrets(text).filter((secret) => isReal(secret, text, file))
     const distinct = real.filter(({ start }, index) => start >= (real[index - 1]?.end ?? 0))
-    return distinct.slice(0, MAX_PER_ADDITION).map(({ kind, start, end }): Finding => {
+    return distinct.slice(0, MAX_PER_ADDITION).map(({ kind, start, end }): Objection => {
       const place = `${file}:${line + text.slice(0, start).split('\n').length - 1}`
       const fingerprint = digest(text.slice(start, end)).slice(0, 12)
       return {

@@ -1,6 +1,5 @@
-import { COMMIT_VALUED, type GitCall } from '../../commands/git-call.js'
+import type { GitCall } from '../../commands/git.js'
 import { isKnown } from '../../commands/places.js'
-import { type Options, readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { entriesOf, type Git, gitIn, type Runner } from '../git.js'
 
 /** How a commit will differ from the index as it is now. Files are named from the top of the repository. */
@@ -17,8 +16,7 @@ const pathspecs = (words: string[]): string[] => (words.every(isKnown) ? words :
 const list = (git: Git | undefined, which: string[], paths: string[]): string[] =>
   entriesOf(git?.('ls-files', '-z', '--full-name', ...which, '--', ...pathspecs(paths)))
 
-function added(options: Options, git: Git | undefined): string[] {
-  const paths = valuesOf(options.operands)
+function added({ options, operands: paths }: GitCall, git: Git | undefined): string[] {
   const everything = options.has('-A', '--all', '-u', '--update', '--pathspec-from-file')
   if (options.has('-n', '--dry-run') || (!paths.length && !everything)) return []
   const ignored = options.has('-f', '--force') ? [] : ['--exclude-standard']
@@ -26,12 +24,12 @@ function added(options: Options, git: Git | undefined): string[] {
   return list(git, ['--modified', ...untracked], paths.length ? paths : [':/'])
 }
 
-function unstaged({ verb }: GitCall, options: Options, git: Git | undefined): string[] {
+function unstaged({ verb, options, operands }: GitCall, git: Git | undefined): string[] {
   const unstages =
     verb === 'rm' ||
     (verb === 'reset' && !options.has('--soft')) ||
     (verb === 'restore' && options.has('-S', '--staged'))
-  const paths = valuesOf(options.operands).filter((path) => path !== 'HEAD')
+  const paths = operands.filter((path) => path !== 'HEAD')
   if (!unstages || !paths.every(isKnown)) return []
   return list(git, ['--cached', '--others', '--exclude-standard'], paths.length ? paths : [':/'])
 }
@@ -41,16 +39,14 @@ export function selectionOf(commit: GitCall, before: GitCall[], runner: Runner):
   const fromTree = new Set<string>()
   const dropped = new Set<string>()
   for (const call of before.filter(({ verb }) => /^(add|stage|rm|reset|restore)$/.test(verb))) {
-    const options = readOptions(call.words)
     const git = gitIn(call.folder, runner)
-    if (call.verb === 'add' || call.verb === 'stage') for (const file of added(options, git)) fromTree.add(file)
-    for (const file of unstaged(call, options, git)) {
+    if (call.verb === 'add' || call.verb === 'stage') for (const file of added(call, git)) fromTree.add(file)
+    for (const file of unstaged(call, git)) {
       fromTree.delete(file)
       dropped.add(file)
     }
   }
-  const options = readOptions(commit.words, { valued: COMMIT_VALUED })
-  const paths = valuesOf(options.operands)
+  const { options, operands: paths } = commit
   const git = gitIn(commit.folder, runner)
   if (paths.length && paths.every(isKnown) && !options.has('-i', '--include')) {
     const known = new Set(list(git, ['--cached'], paths))

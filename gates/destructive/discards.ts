@@ -1,23 +1,15 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { COMMIT_VALUED, type GitCall } from '../../commands/git-call.js'
+import { isDisposable, isGenerated } from '../../commands/disposable.js'
+import { type Discard, TRACKED } from '../../commands/effects/git-losses.js'
+import { type GitCall, isCommit } from '../../commands/git.js'
 import { isKnown } from '../../commands/places.js'
-import { type Options, readOptions, valuesOf } from '../../toolcall/shell/options.js'
 import { selectionOf } from '../commit/selection.js'
-import { type Finding, type GateInput, listed, shown } from '../gate.js'
+import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import { type Change, entriesOf, gitIn, uncommitted } from '../git.js'
-import { isCommit } from '../pre-commit.js'
-import { isDisposable, isGenerated } from './disposable.js'
 
 /** The files whose contents a command would lose, or nothing when that cannot be told. */
 type Lost = string[] | undefined
-
-/** Status letters of changes: any to a tracked file, those that hold new content, and those not staged. */
-const TRACKED = /[^?]/
-const CONTENT = /[MATU]/
-const UNSTAGED = /^.[MATU]/
-
-const VALUED = '-b -B -c -C -s -e --source --exclude --orphan --conflict'
 
 /** An earlier `git stash` of the line has put the changes away. */
 function wasStashed(call: GitCall, { gitCalls }: GateInput): boolean {
@@ -25,8 +17,8 @@ function wasStashed(call: GitCall, { gitCalls }: GateInput): boolean {
     .slice(0, gitCalls.indexOf(call))
     .findLast(({ verb, folder }) => verb === 'stash' && folder === call.folder)
   if (!stash || call.command.joiner === '||') return false
-  const options = readOptions(stash.words, { valued: '-m --message' })
-  const [action = 'push', ...paths] = valuesOf(options.operands)
+  const { options, operands } = stash
+  const [action = 'push', ...paths] = operands
   return (
     (action === 'save' || (action === 'push' && !paths.length)) && !options.has('-k', '--keep-index', '-p', '--staged')
   )
@@ -54,10 +46,8 @@ function committedBefore(call: GitCall, input: GateInput): (change: Change) => b
     input.commands.indexOf(commit.command) + 1,
     input.commands.indexOf(call.command) + 1,
   )
-  const isSure = ({ words }: GitCall) => {
-    const options = readOptions(words, { valued: COMMIT_VALUED })
-    return valuesOf(options.operands).every(isKnown) && !options.has('-p', '--patch', '--interactive')
-  }
+  const isSure = ({ options, operands }: GitCall) =>
+    operands.every(isKnown) && !options.has('-p', '--patch', '--interactive')
   if (!since.every(({ joiner, launcher }) => launcher || joiner === '&&') || ![...staging, commit].every(isSure))
     return () => false
   const { fromTree, dropped } = selectionOf(commit, staging, input)
@@ -76,21 +66,8 @@ function changed(call: GitCall, input: GateInput, states: RegExp, paths: string[
   return uncommittedIn(call, input, states, paths)
 }
 
-function byCheckout(call: GitCall, options: Options, input: GateInput): Lost {
-  const operands = valuesOf(options.operands)
-  const isPath = (word: string) => /^(\.|:\/)$|\*|\.[a-z]\w{0,5}$/.test(word) || existsSync(resolve(call.folder, word))
-  if (options.has('-p', '--patch', '--ours', '--theirs')) return []
-  const branches = options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')
-  const firstPath = options.dashes ?? (branches ? operands.length : operands[0] && isPath(operands[0]) ? 0 : 1)
-  if (firstPath < operands.length)
-    return changed(call, input, firstPath ? CONTENT : UNSTAGED, operands.slice(firstPath))
-  return options.has('-f', '--force') ? changed(call, input, TRACKED) : []
-}
-
-function byClean(call: GitCall, options: Options, input: GateInput): Lost {
-  const forced = options.has('-f', '--force') || /requireForce/i.test(call.command.text)
-  if (!forced || options.has('-n', '--dry-run', '-i')) return []
-  const paths = valuesOf(options.operands)
+function byClean(call: GitCall, input: GateInput): Lost {
+  const { options, operands: paths } = call
   const ignored = options.has('-x')
     ? []
     : options.has('-X')
@@ -105,44 +82,33 @@ function byClean(call: GitCall, options: Options, input: GateInput): Lost {
 }
 
 /** These fail in a folder that is not there, so that is no reason to ask. */
-function byHousekeeping(call: GitCall, options: Options, input: GateInput): Lost {
-  const [action, target = ''] = valuesOf(options.operands)
-  if (call.verb === 'stash' && (action === 'drop' || action === 'clear')) {
-    const stashes = gitIn(call.folder, input)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
-    if (Number(stashes)) return [action === 'clear' ? 'every stash' : target || 'the latest stash']
-    // `git stash && git stash drop` is a way to discard.
-    return wasStashed(call, input) ? uncommittedIn(call, input, TRACKED) : []
-  }
-  if (!options.has('-f', '--force')) return []
-  if (call.verb === 'rm' && !options.has('--cached'))
-    return changed(call, input, CONTENT, valuesOf(options.operands)) ?? []
-  if (call.verb !== 'worktree' || action !== 'remove') return []
-  const changes = uncommitted(gitIn(input.places.pathOf(target, call.folder), input)) ?? []
+function byStashDrop(call: GitCall, input: GateInput): Lost {
+  const [action, target] = call.operands
+  const stashes = gitIn(call.folder, input)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
+  if (Number(stashes)) return [action === 'clear' ? 'every stash' : target || 'the latest stash']
+  // `git stash && git stash drop` is a way to discard.
+  return wasStashed(call, input) ? uncommittedIn(call, input, TRACKED) : []
+}
+
+function byWorktreeRemoval({ operands: [, target = ''], folder }: GitCall, input: GateInput): Lost {
+  const changes = uncommitted(gitIn(input.places.pathOf(target, folder), input)) ?? []
   return changes.map(({ file }) => file).filter((file) => !isDisposable(file))
 }
 
-function lostBy(call: GitCall, input: GateInput): Lost {
-  const options = readOptions(call.words, { valued: VALUED })
-  switch (call.verb) {
-    case 'reset':
-      return options.has('--hard') ? changed(call, input, TRACKED) : []
-    case 'switch':
-      return options.has('-f', '--force', '--discard-changes') ? changed(call, input, TRACKED) : []
-    case 'read-tree':
-      return options.has('-u') && options.has('--reset') ? changed(call, input, TRACKED) : []
-    case 'checkout-index':
-      return options.has('-f', '--force') ? changed(call, input, UNSTAGED, valuesOf(options.operands)) : []
-    case 'checkout':
-      return byCheckout(call, options, input)
-    case 'restore': {
-      const staged = options.has('-S', '--staged')
-      if ((staged && !options.has('-W', '--worktree')) || options.has('-p', '--patch', '--ours', '--theirs')) return []
-      return changed(call, input, staged ? CONTENT : UNSTAGED, valuesOf(options.operands))
+function lostBy(call: GitCall, discard: Discard, input: GateInput): Lost {
+  switch (discard.of) {
+    case 'edits': {
+      const { states, paths, orElse } = discard
+      if (orElse && !existsSync(resolve(call.folder, paths[0] ?? '')))
+        return orElse === 'nothing' ? [] : lostBy(call, orElse, input)
+      return changed(call, input, states, paths) ?? (call.verb === 'rm' ? [] : undefined)
     }
-    case 'clean':
-      return byClean(call, options, input)
-    default:
-      return byHousekeeping(call, options, input)
+    case 'untracked':
+      return byClean(call, input)
+    case 'stashes':
+      return byStashDrop(call, input)
+    case 'worktree':
+      return byWorktreeRemoval(call, input)
   }
 }
 
@@ -157,19 +123,14 @@ const isNewRepository = (call: GitCall, { gitCalls }: GateInput): boolean =>
   gitCalls.slice(0, gitCalls.indexOf(call)).some(({ verb }) => verb === 'init' || verb === 'clone') &&
   !existsSync(call.folder)
 
-export const discards = (input: GateInput): Finding[] =>
-  input.gitCalls.flatMap((call) => {
-    const lost = lostBy(call, input)
-    if (lost ? !lost.length : isNewRepository(call, input)) return []
-    const command = call.command.text
-    const harm = lost
-      ? `loses uncommitted work in ${listed(lost)}`
-      : 'discards uncommitted work, and whether there is any cannot be told'
-    return {
-      rule: call.verb === 'reset' ? 'reset-hard' : call.verb === 'clean' ? 'clean' : 'discard',
-      action: 'ask',
-      reason: `${shown(command)} ${harm}.`,
-      way: WAYS.get(call.verb) ?? 'Commit the changes or put them away with `git stash` first.',
-      command,
-    }
-  })
+export function discardObjections(call: GitCall, discard: Discard, input: GateInput): Objection[] {
+  const lost = lostBy(call, discard, input)
+  if (lost ? !lost.length : isNewRepository(call, input)) return []
+  const command = call.command.text
+  const harm = lost
+    ? `loses uncommitted work in ${listed(lost)}`
+    : 'discards uncommitted work, and whether there is any cannot be told'
+  const rule = call.verb === 'reset' ? 'reset-hard' : call.verb === 'clean' ? 'clean' : 'discard'
+  const way = WAYS.get(call.verb) ?? 'Commit the changes or put them away with `git stash` first.'
+  return [{ rule, action: 'ask', reason: `${shown(command)} ${harm}.`, way, command }]
+}

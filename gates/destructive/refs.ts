@@ -1,12 +1,12 @@
-import { branchSwitchedTo, type GitCall, pushOf } from '../../commands/git-call.js'
+import { rewriteOf } from '../../commands/effects/git-losses.js'
+import { branchSwitchedTo, type GitCall, pushOf } from '../../commands/git.js'
 import { isKnown } from '../../commands/places.js'
-import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { type Finding, type GateInput, listed, shown } from '../gate.js'
+import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import { type Git, gitIn } from '../git.js'
 
 const USUAL_DEFAULTS = ['main', 'master']
 
-type Loss = Pick<Finding, 'rule' | 'reason' | 'way'>
+type Loss = Pick<Objection, 'rule' | 'reason' | 'way'>
 
 function isDefault(branch: string, remote: string, git: Git | undefined): boolean {
   if (USUAL_DEFAULTS.includes(branch) || branch.includes('*')) return true
@@ -35,8 +35,7 @@ function pushedBranch(call: GitCall, input: GateInput, git: Git | undefined): st
 }
 
 function ofPush(call: GitCall, input: GateInput): Loss | undefined {
-  const { remote, targets, leased, dryRun } = pushOf(call)
-  if (dryRun) return undefined
+  const { remote, targets, leased } = pushOf(call)
   if (targets.some(({ forced }) => forced)) {
     const way = 'Use --force-with-lease on a branch of your own, or pull and push without force.'
     return { rule: 'force-push', reason: 'overwrites the remote history, with any commits that others pushed', way }
@@ -62,28 +61,18 @@ function ofPush(call: GitCall, input: GateInput): Loss | undefined {
 }
 
 function lossOf(call: GitCall, input: GateInput): Loss | undefined {
-  const { verb, words, folder } = call
-  const options = readOptions(words)
-  const operands = valuesOf(options.operands)
-  if (verb === 'push') return ofPush(call, input)
-  if (verb === 'branch' && (options.has('-D') || (options.has('-d', '--delete') && options.has('-f', '--force')))) {
-    const git = gitIn(folder, input)
-    const unmerged = operands.filter((branch) => holdsOwnCommits(`refs/heads/${branch}`, git))
-    const reason = `deletes ${listed(unmerged)}, whose commits are on no other branch`
-    return unmerged.length ? { rule: 'delete-ref', reason, way: 'Merge or push it first, or use -d.' } : undefined
-  }
-  if (/^filter-(branch|repo)$/.test(verb) || (verb === 'reflog' && /^(expire|delete)$/.test(operands[0] ?? ''))) {
-    const reason = 'rewrites or erases history, with no way back'
-    return options.has('--dry-run', '--analyze')
-      ? undefined
-      : { rule: 'history', reason, way: 'Work on a fresh clone.' }
-  }
-  return undefined
+  const rewrite = rewriteOf(call)
+  if (rewrite === 'push') return ofPush(call, input)
+  if (rewrite === 'history')
+    return { rule: 'history', reason: 'rewrites or erases history, with no way back', way: 'Work on a fresh clone.' }
+  const git = gitIn(call.folder, input)
+  const unmerged = call.operands.filter((branch) => holdsOwnCommits(`refs/heads/${branch}`, git))
+  const reason = `deletes ${listed(unmerged)}, whose commits are on no other branch`
+  return unmerged.length ? { rule: 'delete-ref', reason, way: 'Merge or push it first, or use -d.' } : undefined
 }
 
-export const lostCommits = (input: GateInput): Finding[] =>
-  input.gitCalls.flatMap((call) => {
-    const loss = lossOf(call, input)
-    const command = call.command.text
-    return loss ? [{ ...loss, action: 'ask', reason: `${shown(command)} ${loss.reason}.`, command }] : []
-  })
+export function rewriteObjections(call: GitCall, input: GateInput): Objection[] {
+  const loss = lossOf(call, input)
+  const command = call.command.text
+  return loss ? [{ ...loss, action: 'ask', reason: `${shown(command)} ${loss.reason}.`, command }] : []
+}

@@ -1,13 +1,13 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
+import { isDisposable } from '../../commands/disposable.js'
 import { SOME_FILES } from '../../commands/found-files.js'
 import { globCovers } from '../../commands/patterns.js'
 import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../../commands/places.js'
 import { projectOf } from '../../toolcall/project.js'
-import { type Finding, type GateInput, listed, shown } from '../gate.js'
+import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import type { Change } from '../git.js'
-import { isDisposable } from './disposable.js'
 import { type Unsaved, unsavedIn } from './unsaved.js'
 
 const SYSTEM =
@@ -97,7 +97,7 @@ function followed(access: Access): Access {
   return reachesIn ? { ...access, path: realpathSync(whole), glob: false } : access
 }
 
-function denial(access: Access, places: Places): Finding | undefined {
+function denial(access: Access, places: Places): Objection | undefined {
   const syncs = access.command?.program === 'rsync'
   // Nothing on another machine can be looked at, so there a test is taken to pass.
   const maySpare = access.tested && !access.command?.remote
@@ -110,7 +110,7 @@ function denial(access: Access, places: Places): Finding | undefined {
   return { rule: 'remove-root', action: 'deny', reason, way, command, path: access.path }
 }
 
-function question(access: Access, cause: string, places: Places): Finding {
+function question(access: Access, cause: string, places: Places): Objection {
   const command = access.command?.text ?? ''
   const reason = `${shown(command)} removes ${shown(shortPath(access.path, places))}, and ${cause}.`
   const way = 'Commit it or move it aside first, or remove less.'
@@ -118,10 +118,9 @@ function question(access: Access, cause: string, places: Places): Finding {
 }
 
 /** Removing a named file is ordinary. Removing a folder or a glob is judged by what is in it. */
-export function removals(input: GateInput): Finding[] {
+export function removalObjections(removals: Access[], input: GateInput): Objection[] {
   const { places } = input
-  const judged = input.accesses
-    .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
+  const judged = removals
     .filter(({ recursive, glob, tested }) => recursive || glob || tested)
     .map((access) => {
       const denied = denial(access, places)

@@ -1,5 +1,5 @@
+import { isDataFile, isDataFolder, isDisposable, isFetched } from '../../commands/disposable.js'
 import { type Change, entriesOf, gitIn, type Runner, uncommitted } from '../git.js'
-import { isDataFile, isDataFolder, isDisposable, isFetched } from './disposable.js'
 
 /** The files that git could not bring back. */
 export interface Unsaved {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { Command } from 'commander'
 import { afterAll, expect, it } from 'vitest'
-import { GUARDED_COMMANDS } from '../../gates/boundary/self.js'
+import { GUARDED_COMMANDS } from '../../commands/advisor.js'
 import { scratch } from './scratch.js'
 
 /** They only show, rebuild or send what the user has already settled. */

@@ -15,6 +15,7 @@ it('runs the four default gates, and says nothing of an ordinary call', async ()
   expect(await shop.report('ls -la', { place: 'daemon' })).toEqual({
     ran: ['destructive', 'boundary', 'instructions', 'pre-commit'],
     verdicts: [],
+    needsClient: false,
     context: { pressure_level: 'NORMAL', instructions_active: 0 },
   })
 })

@@ -1,7 +1,7 @@
 import type { Assignment, ParsedScript } from 'unbash'
+import { readOptions } from '../../commands/options.js'
+import { inputOf, outputOf } from '../../commands/output.js'
 import { mark, type ShellCommand, type ShellScript, START, UNKNOWN } from './command.js'
-import { readOptions } from './options.js'
-import { inputOf, outputOf } from './output.js'
 import { expandArgument, expandWord, type LearnedState, marked, plain, type Value } from './words.js'
 
 /** Characters read, inner scripts and expansions included, before a line counts as too large. */

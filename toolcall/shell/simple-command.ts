@@ -1,10 +1,10 @@
 import type { Assignment, Command, Redirection } from 'unbash'
+import type { Options } from '../../commands/options.js'
+import { inputOf } from '../../commands/output.js'
+import { programName, unwrap } from '../../commands/wrappers.js'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from './command.js'
-import type { Options } from './options.js'
-import { inputOf } from './output.js'
 import { knowledgeOf, type Scope, spend, within } from './scope.js'
 import { asWritten, expandArgument, expandParts, expandWord, literal, marked, type Value } from './words.js'
-import { programName, unwrap } from './wrappers.js'
 
 export const MAX_NESTING = 32
 /** A word costs as much to read as this many characters of plain text. */

@@ -1,7 +1,9 @@
-import type { ShellCommand, ShellWord } from './command.js'
+import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
+import { literal } from '../toolcall/shell/words.js'
+import { gitOf } from './git.js'
 import { readOptions, valuesOf } from './options.js'
 import { inputOf } from './output.js'
-import { literal } from './words.js'
+import { hasTrait, isShell } from './programs.js'
 
 /** Shell source that a program is handed to run. */
 export interface InnerScript {
@@ -15,8 +17,6 @@ export interface InnerScript {
 
 /** The text of a script file, or of a `<(…)`, where the line itself holds it. */
 export type FileReader = (file: ShellWord) => string | undefined
-
-export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh|fish|\$\{SHELL\})$/.test(program)
 
 const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
 const CONTAINER_VALUED =
@@ -73,7 +73,7 @@ function ofFind(command: ShellCommand): InnerScript[] {
 function ofContainer({ program, args, stdin }: ShellCommand): InnerScript[] {
   const verb = args.findIndex((word) => word.value === 'exec' || word.value === 'run')
   if (verb < 0) return []
-  const dashes = /^(docker|podman)/.test(program) ? -1 : args.findIndex((word) => word.value === '--')
+  const dashes = hasTrait(program, 'containers') ? -1 : args.findIndex((word) => word.value === '--')
   const words =
     dashes >= 0
       ? args.slice(dashes + 1)
@@ -81,16 +81,16 @@ function ofContainer({ program, args, stdin }: ShellCommand): InnerScript[] {
   return [{ source: words.length === 1 && isShell(joined(words)) ? (stdin ?? '') : requoted(words), remote: true }]
 }
 
-function ofGit({ argv }: ShellCommand): InnerScript[] {
-  const options = readOptions(argv, { valued: '-C -c', leading: true })
-  const { operands } = options
-  const alias = valuesOf(options.values('-c')).find((setting) => setting.startsWith(`alias.${operands[0]?.value}=`))
-  if (alias) return local(`${alias.replace(/^[^=]*=/, 'git ').replace(/^git !/, '')} ${requoted(operands.slice(1))}`)
-  if (/^(submodule foreach|bisect run)$/.test(joined(operands.slice(0, 2)))) {
-    return local(joined(readOptions(operands.slice(2), { leading: true }).operands))
+function ofGit(command: ShellCommand): InnerScript[] {
+  const git = gitOf(command)
+  if (!git) return []
+  const { verb, words, options, globals } = git
+  const alias = valuesOf(globals.values('-c')).find((setting) => setting.startsWith(`alias.${verb}=`))
+  if (alias) return local(`${alias.replace(/^[^=]*=/, 'git ').replace(/^git !/, '')} ${requoted(words)}`)
+  if (/^(submodule foreach|bisect run)$/.test(`${verb} ${words[0]?.value}`)) {
+    return local(joined(readOptions(words.slice(1), { leading: true }).operands))
   }
-  const rebase = operands[0]?.value === 'rebase' ? readOptions(operands, { valued: '-x --exec' }) : undefined
-  return rebase?.values('-x', '--exec').flatMap(({ value }) => local(value)) ?? []
+  return verb === 'rebase' ? options.values('-x', '--exec').flatMap(({ value }) => local(value)) : []
 }
 
 /** What `bash -c`, `eval`, `find -exec`, `ssh host …`, `docker exec box …` and their like would run. */
@@ -98,7 +98,7 @@ export function innerScripts(command: ShellCommand, readFile: FileReader): Inner
   const { program, argv, path } = command
   const operands = (valued: string) => readOptions(argv, { valued, leading: true }).operands
   if (isShell(program) || program === 'source' || program === '.') return ofShell(command, readFile)
-  if (/^(docker|docker-compose|podman|kubectl|lxc|multipass)$/.test(program)) return ofContainer(command)
+  if (hasTrait(program, 'entersContainers')) return ofContainer(command)
   switch (program) {
     case 'eval':
       return local(joined(argv))

@@ -1,16 +1,15 @@
-import { isInterpreter } from '../../commands/inline-code.js'
-import { isSourcing, scriptOf } from '../../commands/scripts.js'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
-import { shellInput, sshCommand } from '../../toolcall/shell/inner-scripts.js'
-import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { type Finding, type GateInput, shown } from '../gate.js'
-
-const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|iwr|irm)$/
+import type { ReadCall } from '../call.js'
+import { shellInput, sshCommand } from '../inner-scripts.js'
+import { readOptions, valuesOf } from '../options.js'
+import { hasTrait, isInterpreter } from '../programs.js'
+import { isSourcing, scriptOf } from '../scripts.js'
+import type { Harm } from './harm.js'
 
 const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba|z|da|a)?sh( -s)?$/
 
 const entersContainer = ({ program, argv }: ShellCommand): boolean =>
-  /^(docker(-compose)?|podman|kubectl|oc)$/.test(program) && argv.some(({ value }) => /^(exec|run)$/.test(value))
+  hasTrait(program, 'entersContainers') && argv.some(({ value }) => /^(exec|run)$/.test(value))
 
 /** By any word, as the shell reader loses the inner command behind an option or a launcher that it does not know. */
 function startsShellOnStdin(words: ShellWord[]): boolean {
@@ -49,7 +48,7 @@ function runsSubstitution(command: ShellCommand): boolean {
 }
 
 /** The files that a command fills: those it names, and for `wget URL` or `curl -O URL` the last part of the address. */
-function filesWrittenBy(command: ShellCommand, { accesses, places }: GateInput): string[] {
+function filesWrittenBy(command: ShellCommand, { accesses, places }: ReadCall): string[] {
   const { program, argv, workdir } = command
   const options = readOptions(argv, { valued: program === 'wget' ? '-O -P' : '-o -H -X -d -u' })
   const keepsName = program === 'wget' ? !options.has('-O', '--output-document') : options.has('-O', '--remote-name')
@@ -62,20 +61,15 @@ function filesWrittenBy(command: ShellCommand, { accesses, places }: GateInput):
 }
 
 /** Follows each download's text along pipes and into substitutions, variables and files, to see whether something runs it. */
-export function pipedDownloads(input: GateInput): Finding[] {
-  const { commands, places } = input
+export function downloadHarms(read: ReadCall): Harm[] {
+  const { commands, places } = read
   const files = new Map<string, ShellCommand>()
   const carrying = new Map<ShellCommand, ShellCommand>()
   const variables = new Map<string, ShellCommand>()
-  const findings: Finding[] = []
-  const report = (download: ShellCommand, runner: ShellCommand) =>
-    findings.push({
-      rule: 'pipe-to-shell',
-      action: 'ask',
-      reason: `What ${shown(download.text)} downloads is run by ${shown(runner.program)} before anyone has read it.`,
-      way: 'Save it to a file, read it, and run it in a later call; or use a package manager.',
-      command: download.text,
-    })
+  const harms: Harm[] = []
+  const does = 'downloads code that is run before anyone has read it'
+  const report = ({ text }: ShellCommand, { program }: ShellCommand) =>
+    harms.push({ rule: 'pipe-to-shell', command: text, does, detail: program })
   for (const command of commands) {
     const { pipedFrom, substitutedInto } = command
     const piped = pipedFrom && carrying.get(pipedFrom)
@@ -87,13 +81,13 @@ export function pipedDownloads(input: GateInput): Finding[] {
     const script = files.size ? scriptOf(command) : undefined
     const saved = script && files.get(places.pathOf(script, command.workdir))
     if (saved) report(saved, command)
-    const download = DOWNLOADERS.test(command.program) ? command : (piped ?? held ?? carrying.get(command))
+    const download = hasTrait(command.program, 'downloads') ? command : (piped ?? held ?? carrying.get(command))
     if (!download) continue
     carrying.set(command, download)
-    for (const file of filesWrittenBy(command, input)) files.set(file, download)
+    for (const file of filesWrittenBy(command, read)) files.set(file, download)
     if (!command.program) for (const name of Object.keys(command.env)) variables.set(name, download)
     if (substitutedInto && runsSubstitution(substitutedInto)) report(download, substitutedInto)
     else if (substitutedInto) carrying.set(substitutedInto, download)
   }
-  return findings
+  return harms
 }

@@ -1,0 +1,183 @@
+import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
+import { withLaunched } from './launchers.js'
+import { readOptions, valuesOf } from './options.js'
+import { hasTrait, isGlue, operandsOf } from './programs.js'
+import { scriptOf } from './scripts.js'
+
+/** `mixed` is a task that does not say what it checks, such as `make verify`. */
+export type CheckKind = 'tests' | 'build' | 'types' | 'lint' | 'mixed'
+
+export interface Check {
+  kind: CheckKind
+  /** The same however it is launched or narrowed: `pytest`, `npm test`, `go vet`. */
+  name: string
+  /** The files, filters and workspaces that narrow it. Empty for the whole suite. */
+  only: string[]
+}
+
+/** Programs that are one kind of check. A `format` is one, of kind `lint`, only when it is told not to write. */
+export const CHECKERS: [kind: CheckKind | 'format', names: string, example: string][] = [
+  ['tests', 'vitest|jest|mocha|ava|tap|jasmine|karma|cucumber|cypress run', 'npx vitest run'],
+  ['tests', 'node --test|tsx --test', 'node --import tsx --test'],
+  ['tests', 'pytest|py.test|unittest|nose2|tox|nox', 'python3 -m pytest -q'],
+  ['tests', 'rspec|phpunit|pest|bats|ctest', 'bundle exec rspec'],
+  ['tests', 'gotestsum|ginkgo|cargo nextest', 'cargo nextest run'],
+  ['types', 'tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|dialyzer|cargo check|deno check', 'npx tsc --noEmit'],
+  ['lint', 'eslint|oxlint|stylelint|biome check|biome lint|biome ci|knip', 'biome check .'],
+  ['lint', 'ruff check|flake8|pylint|rubocop|phpstan|phpcs|psalm|credo|detekt', 'uv run ruff check .'],
+  ['lint', 'golangci-lint run|staticcheck|cppcheck|clang-tidy|shellcheck|actionlint|yamllint|vale', 'shellcheck a.sh'],
+  ['format', 'prettier|biome format|black|isort|ruff format|gofmt|rustfmt|shfmt|dprint', 'npx prettier --check .'],
+  ['build', 'gcc|g++|clang|javac|rustc|ninja|webpack|cmake --build', 'cmake --build out'],
+  ['mixed', 'pre-commit run|prek run|lefthook run', 'pre-commit run --all-files'],
+]
+
+/** Programs that run the task which their first operand names, or which each of them does. */
+export const TASK_RUNNERS: [tasks: 'first' | 'each', names: string, example: string][] = [
+  ['first', 'npm pnpm yarn bun deno nx lerna ng playwright vite next astro', 'pnpm --filter api test'],
+  ['first', 'go cargo dotnet swift mix flutter dart zig bazel', 'cargo +nightly test'],
+  ['first', 'composer rails manage.py artisan hatch pdm mise just task', 'python manage.py test'],
+  ['each', 'make gmake rake turbo mvn mvnw gradle gradlew sbt xcodebuild', 'mvn -q clean test'],
+]
+
+/** A word in the name of a task or script. The first row that fits decides. */
+export const TASK_WORDS: [kind: CheckKind | 'format', words: RegExp, example: string][] = [
+  ['types', /\b(type ?check|check ?types?|types$|tsc)\b/, 'npm run check:types'],
+  ['format', /\b(fmt|format|prettier|spotless)\b/, './gradlew spotlessCheck'],
+  ['lint', /lint\b|\b(vet|clippy|credo|analy[sz]e)\b/, 'go vet ./...'],
+  ['build', /^(run )?(build|compile|assemble)\b/, 'npm run build:test'],
+  ['tests', /^t$|\b((run)?tests?|spec|e2e)\b/, 'sh scripts/run-tests.sh'],
+  ['mixed', /^(check|checks|verify|validate|ci)\b/, 'make verify'],
+]
+
+const FILTERS =
+  '-F -k -m -t -g -run --filter --scope --grep --testNamePattern --test-name-pattern --testPathPattern --package --test ' +
+  '--tests --shard --example -Dtest'
+/** Elsewhere these mean something else: `tsc -p tsconfig.json`, `cargo test --workspace`. */
+const OWN_FILTERS = new Map([
+  ['npm', '-w --workspace'],
+  ['cargo', '-p'],
+  ['vitest', '--project'],
+  ['playwright', '--project'],
+])
+const VALUED =
+  '-C -D -W -c -f -j -n -o -p -r --project --prefix --cwd --dir --config --reporter --import --require --timeout -timeout ' +
+  '-tags -count --workers --maxWorkers --maxfail --tb --features --manifest-path --target --max-warnings --format'
+const NARROWING_SWITCH = /^--(lf|last-failed|changed|onlyChanged|only-failures|lib|doc)$/
+/** Operands that narrow nothing. */
+const EVERYTHING = /^(run|analy[sz]e|discover|\.|(\.\/)?(\.\.\.|(tests?|spec|src)\/?)|\d+)$/
+/** `test:ci` is all of the tests, and `test:unit` is not. */
+const WHOLE_TASK = /^[^:]*(:(ci|all|run|cov|coverage|check|fix|once))?$/
+const RUNS_NOTHING = /^(--(version|help|init|collect-only|no-run|dry-run|list(Tests)?|showConfig)|-list)$/
+const ONLY_VERIFIES = /^--(check|test|verify-no-changes|list-different)$/
+
+const CHECKER_NAMES = CHECKERS.flatMap(([kind, names]) => names.split('|').map((name) => ({ kind, name })))
+const TASKS_OF = new Map(TASK_RUNNERS.flatMap(([tasks, names]) => names.split(' ').map((name) => [name, tasks])))
+
+function kindOfTask(task: string): CheckKind | 'format' | undefined {
+  const words = task.replace(/\.\w+$/, '').replace(/(?<=[a-z])(?=[A-Z])|[:_-]+/g, ' ')
+  return TASK_WORDS.find(([, pattern]) => pattern.test(words.trim().toLowerCase()))?.[0]
+}
+
+function read(program: string, argv: ShellWord[]): { operands: string[]; filters: string[] } {
+  const narrowing = `${FILTERS} ${OWN_FILTERS.get(program) ?? ''}`
+  const valued = `${narrowing} ${VALUED}`
+  // npm hands on what follows `--`. Go's `-race` is no `-r ace`.
+  const isSkipped = (word: string) =>
+    /^(--$|\+|\w+=)/.test(word) || (/^-[a-z]{3}/.test(word) && !valued.split(' ').includes(word.replace(/=.*/s, '')))
+  const options = readOptions(
+    argv.filter(({ value }) => !isSkipped(value)),
+    { valued },
+  )
+  const filters = valuesOf(options.values(...narrowing.split(' ')))
+  const operands = valuesOf(options.operands)
+  if (program === 'yarn' && operands[0] === 'workspace') filters.push(...operands.splice(0, 2).slice(1))
+  return { operands, filters: [...filters, ...valuesOf(argv).filter((word) => NARROWING_SWITCH.test(word))] }
+}
+
+type Found = Omit<Check, 'kind'> & { kind: CheckKind | 'format' | undefined }
+
+function foundIn(command: ShellCommand): Found[] {
+  const script = scriptOf(command)
+  const isInterpreted = script !== undefined && script !== command.path && !TASKS_OF.has(command.program)
+  const words = valuesOf(command.argv)
+  const checker = CHECKER_NAMES.find(({ name }) => {
+    const [program, word] = name.split(' ')
+    return program === command.program && (!word || (word[0] === '-' ? words.includes(word) : words[0] === word))
+  })
+  const runsFile = isInterpreted && !checker
+  const program = runsFile ? script.replace(/.*\//, '') : command.program
+  const argv = runsFile ? command.argv.slice(words.indexOf(script) + 1) : command.argv
+  const { operands, filters } = read(
+    program,
+    argv.filter(({ value }) => value !== checker?.name.split(' ')[1]),
+  )
+  const narrowed = (by: string[]) => [...filters, ...by.filter((word) => !EVERYTHING.test(word))]
+  if (checker) return [{ ...checker, only: narrowed(operands) }]
+
+  const tasks = TASKS_OF.get(program)
+  if (!tasks) {
+    const isOneFile = /^test_|[._](test|spec)\./.test(program)
+    return script ? [{ kind: kindOfTask(program), name: program, only: narrowed(isOneFile ? [script] : operands) }] : []
+  }
+  // `npm ci` installs, and `npm run ci` checks.
+  if (program === 'npm' && operands[0] === 'ci') return []
+  const named =
+    /^(run|run-script)$/.test(operands[0] ?? '') && !/^(go|cargo)$/.test(program) ? operands.slice(1) : operands
+  if (program === 'make' && !named.length) return [{ kind: 'build', name: program, only: [] }]
+  return (tasks === 'each' ? named : named.slice(0, 1)).map((task) => ({
+    kind: /[./]/.test(task) && !/\.(test|spec)\./.test(task) ? undefined : kindOfTask(task),
+    name: `${program} ${task === 't' ? 'test' : task}`,
+    only: narrowed([...(WHOLE_TASK.test(task) ? [] : [task]), ...(tasks === 'each' ? [] : named.slice(1))]),
+  }))
+}
+
+/** The checks that a command runs, behind any launcher. `make lint test` runs two, and `prettier --write .` none. */
+export function checksRunBy(command: ShellCommand): Check[] {
+  const words = valuesOf(command.argv)
+  if (words.some((word) => RUNS_NOTHING.test(word))) return []
+  const chain = withLaunched(command)
+  for (const [depth, inner] of [...chain.entries()].reverse()) {
+    const found = foundIn(inner).filter(({ kind }) => kind)
+    if (!found.length) continue
+    // In `pnpm --filter api exec vitest`, the launcher narrows it.
+    const own = command.argv.slice(0, -inner.argv.length - 1)
+    const workspaces = depth && hasTrait(command.program, 'nodePackages') ? read(command.program, own).filters : []
+    return found.flatMap(({ kind, name, only }) => {
+      const verifies =
+        /check|verify/i.test(name) || words.some((word) => ONLY_VERIFIES.test(word) || /^(-l|check)$/.test(word))
+      const writes = words.some((word) => /^(-w|--write)$/.test(word))
+      if (!kind || (kind === 'format' && (writes || !verifies))) return []
+      return { kind: kind === 'format' ? 'lint' : kind, name, only: [...workspaces, ...only] }
+    })
+  }
+  return []
+}
+
+export const runsTests = (command: ShellCommand): boolean => checksRunBy(command).some(({ kind }) => kind === 'tests')
+
+const CHECK_WORD =
+  /(?:^|[:_./-])(?:tests?|spec|e2e|build|checks?|typecheck|validate|verify|vet|fmt|clippy|audit|compile|analy[sz]e|assemble|nextest|\w*lint)(?:$|[:_.A-Z-])|[a-z](?:Test|Check)$|^(?:biome|ruff|playwright|cypress|pre-commit|xcodebuild)$/
+const NEVER_CHECKS = /^(git|mkdir|rm|cp|mv|touch|chmod|ln|curl|wget|tar|kill|pkill|pgrep|killall)$/
+const CHANGES_PACKAGES = /^(?:install|add|remove|uninstall|require)$/
+const SHOWS_PACKAGES = /^(?:ls|list|view|show|info|why)$/
+
+/**
+ * Looser than `checksRunBy`, for reading a failure: what fails here is news about the code, and no mistake in the call.
+ * It takes in formatters, `gh pr checks`, and anything named like a check, such as `node scripts/check-links.js`.
+ */
+export function reportsFaults(command: ShellCommand): boolean {
+  const { program, args } = command
+  if (NEVER_CHECKS.test(program) || hasTrait(program, 'views') || hasTrait(program, 'glue') || isGlue(command))
+    return false
+  const operands = operandsOf(command).slice(0, 4)
+  if (program === 'gh') return operands[1] === 'checks' || operands[1] === 'watch'
+  if (args.some(({ value }) => RUNS_NOTHING.test(value))) return false
+  if (args.some(({ value }) => ONLY_VERIFIES.test(value))) return true
+  if (operands.some((word) => CHANGES_PACKAGES.test(word)) || SHOWS_PACKAGES.test(args[0]?.value ?? '')) return false
+  const isNamedLikeOne = (word: string) => {
+    const name = word.slice(word.lastIndexOf('/') + 1)
+    if (name.length >= 60 || name.includes(' ')) return false
+    return CHECK_WORD.test(name) || CHECKER_NAMES.some((checker) => checker.name === name)
+  }
+  return [program, ...operands].some(isNamedLikeOne) || checksRunBy(command).length > 0
+}

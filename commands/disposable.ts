@@ -1,0 +1,38 @@
+const names = (list: string) => new Set(list.split(' '))
+
+const GENERATED = names(
+  'node_modules bower_components dist _build htmlcov venv __pycache__ DerivedData Pods site-packages Caches ' +
+    'test-results playwright-report storybook-static _site .next .nuxt .output .svelte-kit .astro .angular .turbo ' +
+    '.vite .cache .parcel-cache .nyc_output .venv .tox .nox .gradle .terraform .tmp .npm .pnpm-store .eggs .build ' +
+    '.dart_tool .docusaurus .expo .wrangler .vercel .netlify .DS_Store .coverage',
+)
+const GENERATED_FORM =
+  /^\.\w+_cache$|^(cmake-build|\.te?mp)[-_.]|\.(egg-info|pyc|o|class|log|tmp|bak|orig|rej|swp|tsbuildinfo)$/
+const GENERATED_PATH = /\/apt\/lists|(^|\/)storage\/(framework|debugbar)(\/|$)/
+
+/** Usually output, but also names that people give to source code. */
+const USUALLY_GENERATED = /^(out|target|obj|coverage|caches?|logs|(build|te?mp|dist)([-_][\w-]*)?)$/
+const SOURCE_FOLDERS = names('src source lib app internal pkg cmd')
+
+/** Made by a tool, by a name anywhere along this relative path that is used for nothing else. */
+export const isGenerated = (path: string): boolean =>
+  GENERATED_PATH.test(path) || path.split('/').some((name) => GENERATED.has(name) || GENERATED_FORM.test(name))
+
+/** Build output, a cache or a temporary file. `build/` is, but `src/build/` is not. */
+export function isDisposable(path: string): boolean {
+  const folders = path.split('/')
+  const output = folders.findIndex((name) => USUALLY_GENERATED.test(name))
+  // Gradle builds into app/build.
+  const isSource =
+    folders.slice(0, output).some((name) => SOURCE_FOLDERS.has(name)) &&
+    folders.slice(output - 1, output + 1).join('/') !== 'app/build'
+  return isGenerated(path) || (output >= 0 && !isSource)
+}
+
+/** Most of what git ignores can be built or fetched again. Databases, uploads and `.env` cannot. */
+export const isDataFile = (path: string): boolean =>
+  /\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(path)
+
+export const isDataFolder = (path: string): boolean => /(^|\/)((db-?)?data|upload|media|storage|backup)\//.test(path)
+
+export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-]party)\//.test(path)

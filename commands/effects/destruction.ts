@@ -1,0 +1,44 @@
+import { commandOf } from '../../toolcall/parameters.js'
+import type { Access } from '../accesses.js'
+import type { ReadCall } from '../call.js'
+import type { GitCall } from '../git.js'
+import { databaseHarms, queryHarms } from './databases.js'
+import { downloadHarms } from './downloads.js'
+import { type Discard, discardOf, rewriteOf } from './git-losses.js'
+import type { Harm } from './harm.js'
+import { infrastructureHarms } from './infrastructure.js'
+import { diskWrites, machineHarms } from './machine.js'
+
+/**
+ * All that a call may destroy. The destructive gate looks at these and nothing else, and a call that has any is
+ * never offered as a remedy. Except for `harms`, the disk or the repository decides whether anything is lost.
+ */
+export interface Destruction {
+  harms: Harm[]
+  removals: Access[]
+  /** By `chmod -R` or `chown -R`. */
+  reowned: Access[]
+  discards: { git: GitCall; discard: Discard }[]
+  rewrites: GitCall[]
+}
+
+export function destructionOf(read: ReadCall): Destruction {
+  const { call, commands, accesses, gitCalls } = read
+  const source = commandOf(call) ?? ''
+  return {
+    harms: [
+      ...diskWrites(accesses),
+      ...commands.flatMap((command) => machineHarms(command, source)),
+      ...queryHarms(call),
+      ...commands.flatMap((command) => [...databaseHarms(command), ...infrastructureHarms(command)]),
+      ...downloadHarms(read),
+    ],
+    removals: accesses.filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir'),
+    reowned: accesses.filter(({ recursive, command }) => recursive && /^ch(mod|own|grp)$/.test(command?.program ?? '')),
+    discards: gitCalls.flatMap((git) => {
+      const discard = discardOf(git)
+      return discard ? { git, discard } : []
+    }),
+    rewrites: gitCalls.filter(rewriteOf),
+  }
+}

@@ -1,0 +1,85 @@
+import { type GitCommand, pushOf } from '../git.js'
+
+/** What a git command throws away, if there is any. */
+export type Discard =
+  | {
+      of: 'edits'
+      /** Git's status letters of the changes that go. */
+      states: RegExp
+      /** Empty for the whole working tree. */
+      paths: string[]
+      /** In `git checkout x`, the first path may be a branch instead. */
+      orElse?: Discard | 'nothing'
+    }
+  | { of: 'untracked' | 'stashes' | 'worktree' }
+
+/** Any change to a tracked file, those that hold new content, and those that are not staged. */
+export const TRACKED = /[^?]/
+const CONTENT = /[MATU]/
+const UNSTAGED = /^.[MATU]/
+
+const edits = (states: RegExp, paths: string[] = []) => ({ of: 'edits', states, paths }) as const
+
+function byCheckout({ options, operands }: GitCommand): Discard | undefined {
+  const from = (first: number) =>
+    first < operands.length
+      ? edits(first ? CONTENT : UNSTAGED, operands.slice(first))
+      : options.has('-f', '--force')
+        ? edits(TRACKED)
+        : undefined
+  if (options.dashes !== undefined) return from(options.dashes)
+  if (options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')) return from(operands.length)
+  const [first] = operands
+  if (!first || /^(-|(origin\/)?(main|master))$/.test(first)) return from(1)
+  if (/^(\.|:\/)$|\*|\.[a-z]\w{0,5}$/.test(first)) return from(0)
+  return { ...edits(UNSTAGED, operands), orElse: from(1) ?? 'nothing' }
+}
+
+export function discardOf(git: GitCommand): Discard | undefined {
+  const { verb, options, operands, globals } = git
+  const forced = options.has('-f', '--force')
+  const when = (condition: boolean, discard: Discard) => (condition ? discard : undefined)
+  if (/^(checkout|restore)$/.test(verb) && options.has('-p', '--patch', '--ours', '--theirs')) return undefined
+  switch (verb) {
+    case 'reset':
+      return when(options.has('--hard'), edits(TRACKED))
+    case 'switch':
+      return when(forced || options.has('--discard-changes'), edits(TRACKED))
+    case 'read-tree':
+      return when(options.has('-u') && options.has('--reset'), edits(TRACKED))
+    case 'checkout-index':
+      return when(forced, edits(UNSTAGED, operands))
+    case 'checkout':
+      return byCheckout(git)
+    case 'restore': {
+      const staged = options.has('-S', '--staged')
+      return when(!staged || options.has('-W', '--worktree'), edits(staged ? CONTENT : UNSTAGED, operands))
+    }
+    case 'rm':
+      return when(forced && !options.has('--cached'), edits(CONTENT, operands))
+    case 'clean': {
+      const needsNoForce = globals.values('-c').some(({ value }) => /requireForce/i.test(value))
+      return when((forced || needsNoForce) && !options.has('-n', '--dry-run', '-i'), { of: 'untracked' })
+    }
+    case 'stash':
+      return when(operands[0] === 'drop' || operands[0] === 'clear', { of: 'stashes' })
+    case 'worktree':
+      return when(forced && operands[0] === 'remove', { of: 'worktree' })
+    default:
+      return undefined
+  }
+}
+
+/** How a git command may leave commits on no branch. */
+export function rewriteOf(git: GitCommand): 'push' | 'branch' | 'history' | undefined {
+  const { verb, options, operands } = git
+  if (verb === 'push') {
+    const { targets, leased, dryRun } = pushOf(git)
+    return !dryRun && targets.some(({ forced, deleted }) => forced || deleted || leased) ? 'push' : undefined
+  }
+  if (verb === 'branch' && (options.has('-D') || (options.has('-d', '--delete') && options.has('-f', '--force'))))
+    return 'branch'
+  const erases =
+    /^filter-(branch|repo)$/.test(verb) || (verb === 'reflog' && /^(expire|delete)$/.test(operands[0] ?? ''))
+  return erases && !options.has('--dry-run', '--analyze') ? 'history' : undefined
+}

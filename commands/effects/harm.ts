@@ -1,0 +1,14 @@
+/** Damage that a command's own text shows, whatever is on the disk. */
+export interface Harm {
+  rule: 'sql' | 'infrastructure' | 'disk' | 'fork-bomb' | 'pipe-to-shell'
+  /** The command as written, or a tool's query. */
+  command: string
+  /** Follows the command in a sentence: "empties or drops a database". */
+  does: string
+  /** The statement or program at fault, where that is a small part of the command. */
+  detail?: string
+}
+
+export type HarmRow = [pattern: RegExp, example: string]
+
+export const fitsAny = (rows: HarmRow[], line: string): boolean => rows.some(([pattern]) => pattern.test(line))

@@ -1,0 +1,145 @@
+import { type ShellCommand, type ShellWord, UNKNOWN } from '../toolcall/shell/command.js'
+import { type Options, readOptions, valuesOf } from './options.js'
+
+/** A git command, read from its verb on: `git --no-pager -C sub checkout -- a.ts` is a `checkout`. */
+export interface GitCommand {
+  verb: string
+  /** The arguments after the verb. */
+  words: ShellWord[]
+  options: Options
+  operands: string[]
+  /** The options before the verb. */
+  globals: Options
+  /** The values of `-C`, in order. */
+  folders: string[]
+}
+
+/** A git command in a call whose places are known. */
+export interface GitCall extends GitCommand {
+  /** Where git works, with `cd` and `-C` followed. Not known when the repository is named some other way. */
+  folder: string
+  command: ShellCommand
+}
+
+const GLOBAL_VALUED = '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source'
+const FROM_FILE = '--pathspec-from-file'
+
+export const COMMIT_VALUED = `-m -F -C -c -t --message --file --author --date --reuse-message --reedit-message --fixup --squash --template --cleanup --trailer ${FROM_FILE}`
+
+/** Each verb's options that take a value. */
+const VALUED = new Map([
+  ['add', FROM_FILE],
+  ['checkout', `-b -B --orphan --conflict ${FROM_FILE}`],
+  ['clean', '-e --exclude'],
+  ['commit', COMMIT_VALUED],
+  ['log', '-n -S -G --grep --author'],
+  ['ls-files', '-x -X --exclude'],
+  ['merge', '-m -F -s -X --message --file'],
+  ['push', '-o --push-option --repo --receive-pack --exec'],
+  ['rebase', '-x -s -X --exec --onto'],
+  ['reset', FROM_FILE],
+  ['restore', `-s --source --conflict ${FROM_FILE}`],
+  ['rm', FROM_FILE],
+  ['stash', `-m --message ${FROM_FILE}`],
+  ['switch', '-c -C --create --force-create --orphan --conflict'],
+  ['tag', '-m -F -u --message --file'],
+])
+
+const verbs = (list: string) => new Set(list.split(' '))
+
+const VIEWS = verbs(
+  'status diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file reflog describe shortlog ' +
+    'merge-base check-ignore branch remote',
+)
+const TAKES_REVISIONS = verbs(
+  'diff log show rev-parse rev-list merge-base checkout switch branch merge rebase reset push pull fetch',
+)
+const OTHER_VERBS = verbs(
+  'am apply archive bisect bundle cherry cherry-pick clone config count-objects diff-tree for-each-ref format-patch ' +
+    'fsck gc hash-object help init lfs merge-tree mv notes range-diff revert show-ref submodule symbolic-ref ' +
+    'update-index update-ref version worktree',
+)
+
+/** No alias can replace one of these. */
+export const isOwnVerb = (verb: string): boolean =>
+  [VALUED, VIEWS, TAKES_REVISIONS, OTHER_VERBS].some((known) => known.has(verb))
+
+export const takesRevisions = (verb: string): boolean => TAKES_REVISIONS.has(verb)
+
+/** Pass `command.args` for the words as written. */
+export function gitOf(command: Pick<ShellCommand, 'program' | 'argv'>, from = command.argv): GitCommand | undefined {
+  if (command.program !== 'git') return undefined
+  const globals = readOptions(from, { valued: GLOBAL_VALUED, leading: true })
+  const [verb, ...words] = globals.operands
+  if (!verb) return undefined
+  const options = readOptions(words, { valued: VALUED.get(verb.value) })
+  const folders = valuesOf(globals.values('-C'))
+  return { verb: verb.value, words, options, operands: valuesOf(options.operands), globals, folders }
+}
+
+/** `git branch` lists, and `git branch topic` does not. */
+export function onlyViewsRepository(command: ShellCommand): boolean {
+  const { verb = '', operands = [] } = gitOf(command) ?? {}
+  return VIEWS.has(verb) && !(/^(branch|remote)$/.test(verb) && operands.length)
+}
+
+export function createsBranch(command: ShellCommand): boolean {
+  const { verb = '', options } = gitOf(command) ?? {}
+  return verb === 'branch' || (/^(checkout|switch)$/.test(verb) && options?.has('-b', '-B', '-c', '-C') === true)
+}
+
+export const isCommit = ({ verb, options }: GitCommand): boolean => verb === 'commit' && !options.has('--dry-run')
+
+/** The branch that an earlier command of the line moved to, if one did. */
+export function branchSwitchedTo(before: GitCommand[]): string | undefined {
+  const moves = before.filter(({ verb }) => verb === 'checkout' || verb === 'switch')
+  const names = moves.flatMap(({ options }) => {
+    const [name] = [
+      ...options.values('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan'),
+      ...options.operands,
+    ]
+    return name && options.dashes === undefined ? [name.value] : []
+  })
+  return names.at(-1)
+}
+
+const PRINTS_BRANCH =
+  /^(branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref (-q |--quiet )?--short (-q |--quiet )?HEAD)$/
+const WHOLE_REF = /(?<=^|[+:]|refs\/heads\/)\$\{\?\}(?=:|$)/g
+
+/** Reads `$(git branch --show-current)` in a push as `HEAD`, or as the branch that the line has left since. */
+export function withCurrentBranch(call: GitCall, calls: GitCall[], startedOn = UNKNOWN): GitCall {
+  if (call.verb !== 'push') return call
+  const named = (word: ShellWord): ShellWord => {
+    const at = calls.findIndex(({ command }) => command === word.printedBy)
+    const asked = calls[at]
+    if (asked?.folder !== call.folder || !PRINTS_BRANCH.test([asked.verb, ...valuesOf(asked.words)].join(' ')))
+      return word
+    const hasLeft = branchSwitchedTo(calls.slice(at, calls.indexOf(call)))
+    const branch = hasLeft ? (branchSwitchedTo(calls.slice(0, at)) ?? startedOn) : 'HEAD'
+    return { ...word, value: word.value.replace(WHOLE_REF, () => branch) }
+  }
+  const argv = call.command.argv.map((word) => (word.printedBy ? named(word) : word))
+  return { ...call, ...gitOf(call.command, argv) }
+}
+
+export interface Push {
+  remote: string
+  /** `branch` is `HEAD` for the one that is checked out, and `*` for all. */
+  targets: { branch: string; forced: boolean; deleted: boolean }[]
+  leased: boolean
+  dryRun: boolean
+}
+
+export function pushOf({ words, options, operands: [remote, ...refspecs] }: GitCommand): Push {
+  // Spelled out, as `--force` would count as short for `--force-with-lease`.
+  const leased = words.some(({ value }) => value.startsWith('--force-w'))
+  const implied = options.has('--all', '--mirror', '--branches') ? ['*'] : options.has('--tags') ? [] : ['HEAD']
+  const targets = (refspecs.length ? refspecs : implied).map((refspec) => ({
+    branch: refspec.replace(/^\+?(.*:)?(refs\/heads\/)?/, '').replace(/^@$/, 'HEAD'),
+    forced: refspec.startsWith('+') || options.has('-f', '--force', '--mirror'),
+    deleted: refspec.startsWith(':') || options.has('-d', '--delete'),
+  }))
+  if (!targets.length && options.has('-f', '--force')) targets.push({ branch: 'tags', forced: true, deleted: false })
+  return { remote: remote ?? 'origin', targets, leased, dryRun: options.has('-n', '--dry-run') }
+}

@@ -1,0 +1,66 @@
+import { mark, type ShellCommand, TOPLEVEL } from '../toolcall/shell/command.js'
+import { marked, plain, type Value } from '../toolcall/shell/words.js'
+import { readOptions, valuesOf } from './options.js'
+
+const withLineBreaks = (text: string): string => text.replace(/\\[n0]/g, '\n').replaceAll('\\t', '\t')
+
+function formatted([format = '', ...values]: string[]): string {
+  const fill = () => withLineBreaks(format).replace(/%[sbq]/g, () => values.shift() ?? '')
+  let text = fill()
+  while (values.length && /%[sbq]/.test(format) && text.length < 100_000) text += fill()
+  return text
+}
+
+function printed(command: ShellCommand, input: Value | undefined): Value | undefined {
+  const { program, argv } = command
+  const text = (value: string) => ({ ...plain(value), dynamic: argv.some((word) => word.dynamic) })
+  const options = () => readOptions(argv)
+  switch (program) {
+    case 'echo':
+      return text(
+        withLineBreaks(
+          valuesOf(argv)
+            .join(' ')
+            .replace(/^(-[neE]+ )+/, ''),
+        ),
+      )
+    case 'printf':
+      return text(formatted(valuesOf(argv)))
+    case 'cat':
+      return options().operands.every(({ value }) => value === '-') ? input : undefined
+    case 'tee':
+      return input
+    case 'base64':
+      return input && options().has('-d', '-D', '--decode')
+        ? plain(Buffer.from(input.value, 'base64').toString())
+        : undefined
+    case 'pwd':
+      return marked(command.workdir)
+    case 'dirname':
+      return argv[0] && { ...argv[0], value: `${argv[0].value}/..` }
+    case 'mktemp':
+      return marked(`${mark('TMPDIR')}/mktemp`)
+    case 'which':
+    case 'command':
+    case 'realpath':
+      return options().operands[0]
+    case 'git':
+      return valuesOf(argv).join(' ') === 'rev-parse --show-toplevel' ? marked(TOPLEVEL) : undefined
+    default:
+      return undefined
+  }
+}
+
+const outputs = new WeakMap<ShellCommand, Value | undefined>()
+
+/** The text that a command is given on stdin, where the line itself holds it. */
+export const inputOf = (command: ShellCommand): Value | undefined =>
+  command.stdin === undefined
+    ? command.pipedFrom && outputOf(command.pipedFrom)
+    : { ...plain(command.stdin), dynamic: command.stdin.includes('${') }
+
+/** The text that a command prints, where the line itself tells it. */
+export function outputOf(command: ShellCommand): Value | undefined {
+  if (!outputs.has(command)) outputs.set(command, printed(command, inputOf(command)))
+  return outputs.get(command)
+}
