@@ -6,7 +6,7 @@ import { emptyKeyTable, type KeyTable, putRow } from './key-table.js'
 import { type JournalRecord, RECORD_TYPES, type RecordType } from './records.js'
 
 /** Raise it when the columns or their keys change: old snapshots are then rebuilt. */
-export const CATALOG_FORMAT = 'catalog-1'
+export const CATALOG_FORMAT = 'catalog-2'
 
 /** Names are kept as keys, and members of a list as their position plus one. Zero is "none". */
 const emptyColumns = (rows: number) => ({
@@ -86,7 +86,7 @@ export function addRow(catalog: Catalog, record: JournalRecord, { offset, length
   columns.id[row] = keyOf(id)
   columns.project[row] = keyOf(project)
   columns.session[row] = session_id ? keyOf(String(session_id)) : 0
-  columns.tool[row] = keyOf(tool)
+  columns.tool[row] = keyOf(tool.toLowerCase())
   columns.pressure[row] = pressureCode(context?.pressure_level)
   if (record.type === 'observation') {
     columns.outcome[row] = outcomeCode(record.data.outcome)

@@ -18,7 +18,9 @@ export interface RowFilter {
 export function matcherOf(catalog: Catalog, filter: RowFilter): (row: number) => boolean {
   const type = typeCode(filter.type)
   const onlyCurrent = filter.type === 'observation'
-  const [project, session, tool] = [filter.project, filter.session_id, filter.tool].map((name) => name && keyOf(name))
+  const [project, session, tool] = [filter.project, filter.session_id, filter.tool?.toLowerCase()].map(
+    (name) => name && keyOf(name),
+  )
   const outcome = filter.outcome && outcomeCode(filter.outcome)
   const pressure = filter.pressure_level && pressureCode(filter.pressure_level)
   const since = filter.since ? Date.parse(filter.since) : Number.NEGATIVE_INFINITY
