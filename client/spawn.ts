@@ -13,9 +13,9 @@ const INHERITED =
   /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|USERPROFILE|LOCALAPPDATA|SYSTEMROOT)$/i
 
 /** Starts a daemon that outlives this process. If another is running, the new one leaves again. */
-export function spawnDaemon(paths: Paths): ChildProcess {
+export function spawnDaemon(paths: Paths, from = process.env): ChildProcess {
   mkdirSync(paths.home, { recursive: true, mode: 0o700 })
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)))
+  const inherited = Object.fromEntries(Object.entries(from).filter(([name]) => INHERITED.test(name)))
   const env = { ...inherited, ADVISOR_HOME: paths.home, ADVISOR_MODELS: paths.models }
   const child = spawn(process.execPath, [distFile('daemon.js')], {
     cwd: '/',

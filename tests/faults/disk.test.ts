@@ -12,7 +12,7 @@ test('a torn last line is dropped and logged, and recording goes on', async () =
   const box = sandbox()
   await box.start()
   await teachWrongFlag(box)
-  await box.cli(['stop'])
+  await box.stop()
   appendFileSync(box.paths.journal, '{"v":1,"type":"observation","at":"2026-')
   await box.start()
   await box.observe(bash('ls', { id: 'next' }))
@@ -24,7 +24,7 @@ test('a damaged line is reported to the person, and by `doctor` with its number'
   const box = sandbox()
   await box.start()
   await teachWrongFlag(box)
-  await box.cli(['stop'])
+  await box.stop()
   appendFileSync(box.paths.journal, 'rubbish\n')
   await box.start()
   expect((await box.before('ls')).systemMessage).toContain('1 damaged line')
@@ -88,7 +88,7 @@ function onOwnDisk(context) {
   if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=2m,mode=700', 'tmpfs', home]).status !== 0)
     context.skip('cannot mount a tmpfs')
   onTestFinished(async () => {
-    await box.cli(['stop'])
+    await box.stop()
     execFileSync('umount', ['--lazy', home])
   })
   return box
@@ -116,7 +116,7 @@ test('on a full disk, gates hold and `doctor` names the cause; with space again,
 test('on a read-only disk, gates hold, a session is told, and `doctor` names the cause', async (context) => {
   const box = onOwnDisk(context)
   await box.before('ls')
-  await box.cli(['stop'])
+  await box.stop()
   await expect.poll(() => spawnSync('mount', ['-o', 'remount,ro', box.paths.home]).status).toBe(0)
   expect(decisionOf(await box.before('git push --force origin main'))).toBe('ask')
   expect((await box.hook('SessionStart', { source: 'startup' })).systemMessage).toContain('EROFS')

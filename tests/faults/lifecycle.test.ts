@@ -1,71 +1,11 @@
 import { once } from 'node:events'
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { existsSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
-import { ping } from '../../client/connect.js'
-import { stopDaemon } from '../../client/stop.js'
-import { bash, contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, contextOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, isAlive, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
-
-const onLinux = test.runIf(process.platform === 'linux')
-const finished = (id) => ({
-  tool_name: 'Bash',
-  tool_input: { command: `echo ${id}` },
-  tool_use_id: id,
-  tool_response: { stdout: id },
-})
-const pidOf = async (box) => (await ping(box.paths))?.pid
-const ids = async (box) => (await box.exported()).map(({ id }) => id).sort()
-
-async function successorOf(box, pid) {
-  await expect.poll(async () => (await pidOf(box)) ?? pid).not.toBe(pid)
-  await ended(pid)
-  return box.json(['status'])
-}
-
-onLinux(
-  '20 hooks at once start one daemon, without a port or the keys of the agent, and every event arrives',
-  async () => {
-    const box = sandbox()
-    const sent = Array.from({ length: 20 }, (_, index) => `call${10 + index}`)
-    await Promise.all(sent.map((id) => box.hook('PostToolUse', finished(id), { env: { ANTHROPIC_API_KEY: 'dummy' } })))
-    await expect.poll(async () => (await box.json(['status'])).observations).toBe(20)
-    await expect.poll(() => processesOf(box, 'daemon.js')).toHaveLength(1)
-    const { pid, port } = await box.json(['status'])
-    expect(port).toBeNull()
-    expect(readFileSync(`/proc/${pid}/environ`, 'utf8')).not.toContain('ANTHROPIC')
-    expect(await ids(box)).toEqual(sent)
-  },
-)
-
-test('with a daemon that accepts and never answers, gates hold, nothing is lost, and it is replaced', async () => {
-  const box = sandbox({ env: { ADVISOR_HOOK_WAIT: '' } })
-  const { pid } = await box.start()
-  process.kill(pid, 'SIGSTOP')
-  expect(decisionOf(await box.before('git push --force origin main'))).toBe('ask')
-  await box.hook('PostToolUse', finished('meanwhile'))
-  await successorOf(box, pid)
-  expect(await ids(box)).toEqual(['meanwhile'])
-})
-
-onLinux('`stop` straight after a hook leaves no daemon behind', async () => {
-  const box = sandbox()
-  for (let round = 0; round < 5; round++) {
-    await box.hook('PostToolUse', finished(`call${round}`))
-    expect(await stopDaemon(box.paths)).toBeGreaterThan(0)
-    await expect.poll(() => processesOf(box, 'daemon.js')).toEqual([])
-  }
-})
-
-test('`stop` ends a hung daemon too', async () => {
-  const box = sandbox()
-  const { pid } = await box.start()
-  process.kill(pid, 'SIGSTOP')
-  await box.json(['stop'])
-  await ended(pid)
-  expect((await box.json(['status'])).running).toBe(false)
-})
+import { finished, ids, onLinux, successorOf } from './daemons.js'
 
 test('a daemon that cannot start is reported once and not retried on every call, and the events wait for it', async () => {
   const box = sandbox()
@@ -167,29 +107,3 @@ test.each([
     WRONG_FLAG.remedy,
   )
 })
-
-test.each([
-  ['@lancedb', 'LanceDB does not load'],
-  ['onnxruntime-node', 'onnxruntime'],
-])(
-  'without the native package %s, lessons and keywords go on, the user is told once, and indexing catches up',
-  async (native, told) => {
-    const box = sandbox({ embeddings: true })
-    const broken = installCopy(box, 'broken', { without: [native] })
-    await broken.cli(['start'])
-    await teachWrongFlag(box)
-    await expect.poll(async () => (await box.client.get('/status')).indexing.vectors).toContain(told)
-    expect((await box.before('ls')).systemMessage).toContain(told)
-    expect(await box.before('ls')).toBeUndefined()
-    expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.remedy)
-    expect(await box.client.post('/search', { query: '--stat' })).toMatchObject({
-      mode: 'keywords',
-      notice: expect.stringContaining(told),
-      results: [{ id: 'wrong' }],
-    })
-
-    broken.provide(native)
-    await box.indexed()
-    expect((await box.client.post('/search', { query: '--stat' })).mode).toBe('hybrid')
-  },
-)

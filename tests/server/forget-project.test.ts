@@ -18,9 +18,9 @@ function withWorktree() {
 
 /** A daemon remembers a folder's project for a moment, and tombstones have to outlast it. */
 async function restarted(box, change) {
-  await box.cli(['stop'])
+  await box.stop()
   change(box)
-  await box.json(['start'], { cwd: box.root })
+  await box.start()
 }
 
 test.each([

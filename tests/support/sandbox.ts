@@ -12,10 +12,13 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, vi } from 'vitest'
 import { clientOf, settledPing } from '../../client/connect.js'
+import { spawnDaemon } from '../../client/spawn.js'
 import { stopDaemon } from '../../client/stop.js'
+import { answers, waitUntil } from '../../client/transport.js'
 import { hookCommand, installLauncher } from '../../hook/launcher.js'
 import { pathsFor } from '../../settings/paths.js'
 
@@ -96,8 +99,21 @@ export function sandbox({
       return JSON.parse(stdout)
     },
 
-    /** Starts the daemon with a port, and gives its status. */
-    start: () => box.json(['start']),
+    /** Starts the daemon with a port, and gives its status: `advisor start`, without a process for the command. */
+    async start() {
+      if (!(await settledPing(paths))) {
+        const daemon = spawnDaemon(paths, env)
+        await waitUntil(async () => Boolean(daemon.exitCode) || (await answers(paths, 2000)), 60_000)
+      }
+      await box.client.post('/listen', { port: Number(env.ADVISOR_PORT), token: env.ADVISOR_TOKEN })
+      return box.client.get('/status')
+    },
+
+    /** Only a hung daemon needs the `stop` command. */
+    async stop() {
+      if (await settledPing(paths)) await stopDaemon(paths).catch(() => {})
+      else if (existsSync(paths.daemonInfo)) await box.cli(['stop'], { cwd: root })
+    },
 
     /** Runs the installed hook command on raw input. */
     rawHook(input, options = {}) {
@@ -136,14 +152,13 @@ export function sandbox({
     indexed: () =>
       vi.waitUntil(async () => !(await box.client.get('/health')).pending, { timeout: 100_000, interval: 50 }),
 
-    /** All observations, by `advisor export`. */
+    /** All observations, as `advisor export` prints them. */
     async exported(...flags) {
-      const { code, stdout, stderr } = await box.cli(['export', ...flags])
-      expect(code, stderr).toBe(0)
-      return stdout
-        .split('\n')
-        .filter(Boolean)
-        .map((line) => JSON.parse(line))
+      if (!(await settledPing(paths))) spawnDaemon(paths, env)
+      await waitUntil(() => answers(paths, 2000), 60_000)
+      await box.client.get('/status')
+      const lines = await Readable.from(box.client.lines('GET', '/export', { all: flags.includes('--all') })).toArray()
+      return lines.filter(Boolean).map((line) => JSON.parse(line))
     },
 
     /** The files under ADVISOR_HOME that hold this text. */
@@ -154,9 +169,7 @@ export function sandbox({
         .filter((file) => existsSync(file) && readFileSync(file).includes(needle)),
 
     async dispose() {
-      // Only a hung daemon needs the command, whose start would cost every test a tenth of a second.
-      if (await settledPing(paths)) await stopDaemon(paths).catch(() => {})
-      else if (existsSync(paths.daemonInfo)) await box.cli(['stop'], { cwd: root })
+      await box.stop()
       rmSync(root, { recursive: true, force: true, maxRetries: 3 })
     },
   }

@@ -2,11 +2,20 @@ import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { connect } from '@lancedb/lancedb'
 import { describe, expect, test } from 'vitest'
+import { teamOf } from '../../team/membership.js'
+import { sync } from '../../team/sync.js'
 import { member, PROJECT, sharedFolder } from './members.js'
 
 async function pair() {
   const folder = sharedFolder()
-  const [ana, ben] = await Promise.all(['ana', 'ben'].map((name) => member([folder.store, '--as', name])))
+  async function joined(name) {
+    const box = await member(undefined, {
+      config: { team: { store: folder.store, member: name, projects: [PROJECT] } },
+    })
+    // In this process, which has loaded LanceDB already.
+    return { ...box, sync: () => sync({ paths: box.paths, team: teamOf(box.paths), daemon: box.client }) }
+  }
+  const [ana, ben] = await Promise.all(['ana', 'ben'].map(joined))
   return { ...folder, ana, ben }
 }
 
@@ -25,7 +34,7 @@ describe('sharing', () => {
 
     const ci = await member([store])
     await ci.failed('git log --frob', 'unknown option: --frob')
-    await ci.sync()
+    await ci.json(['sync'])
     expect((await ci.assess('gh pr diff 9 --stat')).riskLevel).toBe('MEDIUM')
     expect(tables()).toHaveLength(1)
 
