@@ -1,20 +1,26 @@
+export { signatureOf } from '../observer/errors/index.js'
+export { idsOf } from './lessons/feedback.js'
+export { isMuted } from './lessons/groups.js'
 export { learn } from './lessons/learn.js'
 export {
   emptyLearnedState,
   type LearnedState,
-  type Lesson,
   type Probes,
   projectOfScope,
   scopesOf,
+  teamScope,
 } from './lessons/learned-state.js'
-export { allLessons, lastAt, runOf, signatureOf } from './lessons/lesson.js'
+export { allLessons } from './lessons/lesson.js'
+export { type Lesson, lastAt, runOf } from './lessons/lesson-fields.js'
 export { isProgramWide } from './lessons/lesson-match.js'
-export { evidenceOf, findLesson, lessonsFrom, listLessons, summarise } from './lessons/list.js'
+export { callKeysOf, evidenceOf, findLesson, lessonsFrom, lessonsIn, listLessons, summarise } from './lessons/list.js'
 export { isMistake } from './lessons/mistakes.js'
-export { briefing } from './messages/briefing.js'
+export { prohibitionsIn } from './lessons/prohibitions.js'
+export { BRIEFING_ROOM, briefing } from './messages/briefing.js'
 export { warningText } from './messages/describe.js'
 export { handoff, latestSession } from './messages/handoff.js'
 export { ANY_STRAY_GLOB } from './parts/part.js'
 export { remedyOf } from './remedies/remedies.js'
 export { assess, lessonOf } from './risk/assess.js'
+export { type Backtest, backtest } from './risk/backtest.js'
 export { hasFaded } from './risk/probability.js'

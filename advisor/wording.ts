@@ -42,11 +42,3 @@ export const rulesOutVerb = (words: string, head: string[]): boolean =>
     const said = tokensOf(phrase)
     return said.includes(head.at(-1) ?? '') && said.every((word) => head.includes(word))
   })
-
-/** An error about the folder that a program runs in: it holds no manifest, or no repository. */
-export const LACKS_A_PROJECT =
-  /go\.mod file not found|main module|(?:not (?:read|find)|no) .{0,6}(?:package\.json|\w+\.toml|makefile|configuration file)|NO_\w+_MANIFEST|MSB10(?:03|11)|no POM in|not contain a Gradle build|not locate Gemfile|not find a composer\.json|not a git repository/i
-
-/** An error about how things stood at that moment, which says nothing of the next call with the same options. */
-export const TELLS_OF_STATE =
-  /\b(?:exists|already|(?:is a|omitting) directory|not empty|no changes|nothing (?:to|added)|unstaged|uncommitted|local changes|404)\b/i

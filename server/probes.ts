@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Probes } from '../advisor/index.js'
+import { projectOf } from '../toolcall/project.js'
 import type { Daemon } from './daemon.js'
 
 /** Several times what one embedding takes, and well inside the time that a hook waits. */
 const HOOK_EMBED_MS = 150
 /** A caller of `/assess` is no agent in mid-call, and would rather have the whole answer. */
 const ROUTE_EMBED_MS = 1000
+
+/** For a briefing or a list, which names no folder: each lesson is checked in the tree that it was learned in. */
+export const DISK: Probes = { pathExists: existsSync }
 
 /** What an assessment may look at. `hook` holds the PATH of a live hook. Where `cwd` does not exist, nothing here is probed. */
 export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: { path?: string }): Probes {
@@ -17,5 +21,5 @@ export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: {
   if (cwd === undefined || !existsSync(cwd)) return probes
   const folders = hook?.path?.split(delimiter).filter(Boolean)
   const hasProgram = folders && ((name: string) => folders.some((folder) => existsSync(join(folder, name))))
-  return { ...probes, pathExists: existsSync, hasProgram }
+  return { ...probes, ...DISK, hasProgram, root: projectOf(cwd).root }
 }

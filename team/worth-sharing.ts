@@ -1,4 +1,4 @@
-import { type LearnedState, type Lesson, teamScope } from '../advisor/lessons/learned-state.js'
+import { type LearnedState, type Lesson, teamScope } from '../advisor/index.js'
 
 /** A call to share. A success names the mistake that it followed, if that is the member's own. */
 export interface Candidate {

@@ -11,6 +11,8 @@ export const patternSchema = z.object({
   occurrences: z.number().int(),
   last_occurrence: z.string(),
   severity: riskLevelSchema,
+  /** What only a person can settle: they forbade or flagged it, keep refusing or undoing it, or it wastes minutes. */
+  stake: z.enum(['forbidden', 'refused', 'minutes']).optional(),
   remedy: z.string().optional(),
   remedy_evidence: z.string().optional(),
   /** Observation ids, latest first. */

@@ -59,6 +59,8 @@ export const lessonSummarySchema = z.object({
   muted: z.boolean(),
   flagged: z.boolean(),
   note: z.string().optional(),
+  /** The feedback that would have an effect now. */
+  actions: z.array(z.enum(['mute', 'unmute', 'flag', 'unflag'])),
   /** All of them, and those since it last worked. */
   occurrences: z.number().int(),
   streak: z.number().int(),

@@ -1,28 +1,25 @@
+import { hasTag, linesOf, signatureOf, statedErrors, subjectIn, wordCalledWrong } from '../../observer/errors/index.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { isCheck, onlyViews } from '../../toolcall/shell/roles.js'
 import { assignmentTo, BARE_EQUALS } from '../parts/line-parts.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
-import { ANY_STRAY_GLOB, type FoundPart, type Part, part, termsOf } from '../parts/part.js'
+import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
 import { type Step, stepText } from '../parts/steps.js'
 import { prohibits, tokensOf } from '../wording.js'
-import type { LearnedState, Lesson } from './learned-state.js'
-import { signatureOf } from './lesson.js'
+import type { LearnedState } from './learned-state.js'
+import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'
-import { mentions, partMentioned, termIn, wordFaulted } from './mentions.js'
+import { mentions, partMentioned, wordFaulted } from './mentions.js'
 import { workedAt } from './successes.js'
-
-const NO_TERMINAL = /input device is not a TTY/
-const GUARDS_A_BRANCH =
-  /protected|\bdirect(?:ly)?\b|not allowed|forbidden|(?:never|not|n't|cannot) (?:commit|push|merge)/i
 
 export interface Blame {
   part: FoundPart
   basis: Lesson['basis']
   /** It is about the machine, and so holds in every project. */
   machine?: boolean
-  also?: number[]
+  alsoNeeds?: number[]
 }
 
 function optionNamed(parsed: ParsedCall, subject: string, output: string): FoundPart | undefined {
@@ -34,7 +31,7 @@ function optionNamed(parsed: ParsedCall, subject: string, output: string): Found
   return candidates.find(({ step }) => output.includes(step?.command.program ?? '')) ?? candidates[0]
 }
 
-/** The part that an error of a known kind points at. */
+/** The part that an error of a known kind points at: `--stat` for "unknown flag: --stat". */
 function partNamed(parsed: ParsedCall, { kind, subject = '' }: Cause, output: string): FoundPart | undefined {
   const written = (...types: Part['type'][]) => ofType(parsed, ...types).find(({ word }) => word === subject)
   const ending = (...types: Part['type'][]) =>
@@ -66,18 +63,16 @@ function partNamed(parsed: ParsedCall, { kind, subject = '' }: Cause, output: st
     case 'too-large':
       return ofType(parsed, 'read')[0]
     default:
-      return NO_TERMINAL.test(output)
+      return hasTag(output, 'no-terminal')
         ? ofType(parsed, 'option').find(({ value }) => /^-(?:i?ti?|-tty)$/.test(value))
         : undefined
   }
 }
 
-/** What the shell says that it could not read. */
+/** `status=1` for zsh's "read-only variable: status". */
 function syntaxNamed(parsed: ParsedCall, message: string): FoundPart | undefined {
-  const reserved = /read-?only variable: (\w+)$|(\w+): readonly variable$/.exec(message)
-  const value = reserved
-    ? assignmentTo(reserved[1] ?? reserved[2] ?? '')
-    : /: =\S* not found$/.test(message) && BARE_EQUALS
+  const reserved = subjectIn(message, 'reserved-variable')
+  const value = reserved ? assignmentTo(reserved) : hasTag(message, 'bare-equals') && BARE_EQUALS
   return ofType(parsed, 'syntax').find((found) => found.value === value)
 }
 
@@ -88,22 +83,22 @@ export function culpritOf(
   { kind, message }: Cause,
   output: string,
 ): Step | undefined {
-  const moving = /\bcd:(?:\d+:)? /.test(message) && parsed.steps.find(({ head }) => head[0] === 'cd')
+  const moving = hasTag(message, 'failed-cd') && parsed.steps.find(({ head }) => head[0] === 'cd')
   if (moving) return moving
   const said = new Set(tokensOf(message))
-  const saidElsewhere = new Set(tokensOf(output.match(/^(?:error|fatal)\b.*/gim)?.join(' ') ?? ''))
-  const term = termIn(message)
+  const saidElsewhere = new Set(tokensOf(statedErrors(linesOf(output)).join(' ')))
+  const term = wordCalledWrong(message)
   const stepKey = (step: Step) => parsed.parts.find((found) => found.type === 'step' && found.step === step)?.key ?? ''
   const clues: ((step: Step) => boolean)[] = [
     ({ command }) => message.startsWith(`${command.program}: `),
-    ({ words }) => term !== undefined && termsOf(words.join(' ')).includes(term),
+    ({ words }) => term !== undefined && identifiersIn(words.join(' ')).includes(term),
     ({ command }) => !onlyViews(command),
     ({ command }) => kind === 'finding' && isCheck(command),
     ({ head }) => kind === 'conflict' && /^(?:merge|rebase|pull|cherry-pick|stash)$/.test(head[1] ?? ''),
     ({ head }) => head.length > 1 && said.has(head.at(-1) ?? ''),
     ({ head }) => head.length > 1 && saidElsewhere.has(head.at(-1) ?? ''),
     (step) => kind === 'refusal' && tokensOf(stepText(step)).some((token) => token.length > 2 && said.has(token)),
-    // These say so when they fail.
+    // `git add` and `mkdir` name themselves or their path when they fail.
     ({ head }) => !/^(?:git add|git fetch|mkdir|touch|chmod|source|\.)$/.test(head.join(' ')),
     (step) => workedAt(learned, parsed.call.project, stepKey(step)) === undefined,
   ]
@@ -129,7 +124,7 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
 
   const syntax = kind === 'other' ? syntaxNamed(parsed, message) : undefined
   if (syntax) return [{ part: syntax, basis: 'named', machine: true }]
-  const named = revisionNamed(parsed, message) ?? partNamed(parsed, cause, output)
+  const named = revisionNamed(parsed.parts, message) ?? partNamed(parsed, cause, output)
   if (named) {
     const local = !named.step?.command.remote && !changesPath(steps, named.step)
     return [
@@ -152,7 +147,7 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
   if (
     branch &&
     (kind === 'other' || kind === 'blocked') &&
-    GUARDS_A_BRANCH.test(message) &&
+    hasTag(message, 'protected-branch') &&
     mentions(message.replaceAll('refs/heads/', ''), branch.value)
   )
     return [{ part: branch, basis: 'named' }]

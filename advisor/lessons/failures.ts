@@ -1,24 +1,27 @@
+import { signatureOf, tokenCounts } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { MAX_LABEL } from '../parts/part.js'
+import { type FoundPart, MAX_LABEL } from '../parts/part.js'
 import { environmentOf, stepText } from '../parts/steps.js'
 import { momentOf } from '../risk/features.js'
 import { forecast } from '../risk/probability.js'
 import { defers, prohibits } from '../wording.js'
 import { type Blame, blame } from './blame.js'
-import { candidateTwins, watchForTwins } from './equivalent-calls.js'
-import { noteHazard } from './intermittent-errors.js'
-import { type Evidence, type LearnedState, type Lesson, type LessonKind, MACHINE, teamScope } from './learned-state.js'
-import { addEvidence, evidenceOf, lessonAt, openLesson, relate, restart, signatureOf } from './lesson.js'
+import { candidateEquivalents, watchForEquivalents } from './equivalent-calls.js'
+import { group } from './groups.js'
+import { noteIntermittent } from './intermittent-errors.js'
+import { type LearnedState, MACHINE, teamScope } from './learned-state.js'
+import { lessonAt, openLesson } from './lesson.js'
+import { type Evidence, isForbidden, type LastAttempt, type Lesson, type LessonKind } from './lesson-fields.js'
 import { linesAsked, matchesOf } from './lesson-match.js'
 import { sharedPart } from './shared-cause.js'
 import { workedAt } from './successes.js'
+import { addEvidence, evidenceOf, forbid, restart } from './tally.js'
 
-const MAX_NAMES = 5
 const TIMING = /\d[\d.:]*(?: ?m?s\b|:\d\d\b)/g
 const LONG_LINES = 0.75
 const MARGIN = 1.2
@@ -26,83 +29,85 @@ const MARGIN = 1.2
 const scopeOf = ({ origin, project }: Observation, machine?: boolean) =>
   origin ? teamScope(project) : machine ? MACHINE : project
 
-const joined = (list: string[] | undefined, item: string) => [...new Set([...(list ?? []), item])].slice(-MAX_NAMES)
-
 /** The fewest lines that would still be too many, from the sizes that the error gives. */
 function tooManyLines({ parameters }: Observation, message: string): number {
-  const [size = 0, limit = 0] = [...message.matchAll(/\((\d+) tokens\)|tokens \((\d+)\)/g)].map((match) =>
-    Number(match[1] ?? match[2]),
-  )
+  const { size, limit } = tokenCounts(message)
   const asked = linesAsked(parameters) || linesAsked({})
   const fitting = size > limit && limit > 0 ? Math.min(asked, Math.ceil((MARGIN * asked * limit) / size)) : asked
   // A limit that changed nothing shows that the lines are long, and the file shorter than was asked for.
   return parameters.limit === undefined ? fitting : Math.min(fitting, Math.ceil(asked * LONG_LINES))
 }
 
+function noteAttempt(learned: LearnedState, lesson: Lesson, observation: Observation, { whole }: ParsedCall): void {
+  const attempt: LastAttempt = lesson
+  const { kind, part, message, streak, relapses } = lesson
+  const changeCount = learned.changes.get(observation.project) ?? 0
+  const outputPrint = fingerprint(`${commandOf(observation)} ${observation.output?.replace(TIMING, '')}`)
+  const alike = attempt.changeCount === changeCount && (attempt.outputPrint === outputPrint || kind !== 'finding')
+  attempt.unchangedRepeats = Math.min(streak, alike ? attempt.unchangedRepeats + 1 : 1)
+  attempt.workedBefore ||= relapses > 0 || workedAt(learned, observation.project, part.key) !== undefined
+  const fewest = streak > 1 ? (attempt.tooManyLines ?? Infinity) : Infinity
+  attempt.tooManyLines =
+    kind === 'too-large' && part.type === 'read' ? Math.min(fewest, tooManyLines(observation, message)) : undefined
+  Object.assign(attempt, { changeCount, outputPrint, callPrint: fingerprint(whole.key) })
+}
+
+/** Forbidding `psql --host prod-db` after `psql -h prod-db` is forbidding one thing twice. */
+function noteProhibition(learned: LearnedState, lesson: Lesson, parsed: ParsedCall, { step }: FoundPart): void {
+  forbid(lesson, [parsed.call.session_id ?? ''])
+  for (const { sure, lesson: other } of candidateEquivalents(learned, parsed)) {
+    if (!sure || other.scope !== lesson.scope || !isForbidden(other)) continue
+    forbid(lesson, other.forbiddenIn)
+    forbid(other, lesson.forbiddenIn)
+  }
+  if (!isEdit(parsed.call) && lesson.part.type !== 'read' && (step || !parsed.steps.length))
+    watchForEquivalents(learned, lesson)
+}
+
+/** Counts a failed call against the lesson of one blamed part. */
 function count(
   learned: LearnedState,
   observation: Observation,
   parsed: ParsedCall,
-  cause: { kind: LessonKind; message: string },
-  { part, basis, machine, also }: Blame,
+  { kind, message }: { kind: LessonKind; message: string },
+  { part, basis, machine, alsoNeeds }: Blame,
   evidence: Evidence[],
 ): Lesson {
-  const { project, origin, session_id } = observation
+  const { origin, root } = observation
   const scope = scopeOf(observation, machine)
   const known = lessonAt(learned, scope, part.key)
-  const worked = workedAt(learned, project, part.key)
-  const forbids =
-    cause.kind === 'refusal' &&
-    cause.message !== '' &&
-    !defers(cause.message) &&
-    (part.type !== 'edit' || prohibits(cause.message))
-  // Who turns down a call that was expected to fail agrees with the lesson, which must not make way for the refusal.
-  const agrees = cause.kind === 'refusal' && !forbids && known && known.kind !== 'refusal'
-  if (agrees && forecast(learned, known, momentOf(parsed))) return known
+  const refused = kind === 'refusal'
+  const forbids = refused && message !== '' && !defers(message) && (part.type !== 'edit' || prohibits(message))
+  // `./sync.sh` keeps failing, advisor asks, and the person says no: that agrees with the lesson, and must not replace it.
+  if (refused && !forbids && known && known.kind !== 'refusal' && forecast(learned, known, momentOf(parsed)))
+    return known
+  // A hook stopped the forbidden call first, so the person has not let it through.
+  if (kind === 'blocked' && known && isForbidden(known)) return known
   // A call that now fails in another way has got further. Edits of one file fail in all sorts of ways.
   const alike =
-    known?.kind === cause.kind &&
-    (basis !== 'whole' || cause.kind === 'refusal' || signatureOf(known.message) === signatureOf(cause.message))
-  const mixes = part.type === 'edit' && cause.kind !== 'refusal' && known?.kind !== 'refusal'
+    known?.kind === kind && (basis !== 'whole' || refused || signatureOf(known.message) === signatureOf(message))
+  const mixes = part.type === 'edit' && !refused && known?.kind !== 'refusal'
   if (known && !alike && !mixes) restart(known)
 
+  // "That wipes my data" is still the reason when the retry is refused without words, or with "not now".
+  const keepsWords = alike && known.retiredBy === undefined && (!message || (isForbidden(known) && !forbids))
   const lesson = openLesson(learned, scope, part, {
-    kind: cause.kind,
-    message: cause.message || (alike && known.retiredBy === undefined ? known.message : ''),
+    kind,
+    message: keepsWords ? known.message : message,
     example: oneLine(
-      part.step && (part.type !== 'call' || cause.kind === 'refusal') ? stepText(part.step) : summaryOf(observation),
+      part.step && (part.type !== 'call' || refused) ? stepText(part.step) : summaryOf(observation),
       MAX_LABEL,
     ),
     by: part.step?.head.join(' ') ?? observation.tool,
     environment: part.step && environmentOf(part.step, parsed.name),
     basis,
-    also,
+    alsoNeeds,
     folder: part.step && parsed.name(placeOf(part.step)),
+    root: origin ? undefined : root,
   })
-  for (const item of evidence.toReversed()) addEvidence(lesson, item)
-  lesson.workedBefore ||= worked !== undefined
-  if (origin) lesson.origins = joined(lesson.origins, origin)
-  if (cause.kind === 'too-large' && part.type === 'read')
-    lesson.lines = Math.min(lesson.lines ?? Number.POSITIVE_INFINITY, tooManyLines(observation, cause.message))
-
-  const changes = learned.changes.get(project) ?? 0
-  const output = fingerprint(`${commandOf(observation)} ${observation.output?.replace(TIMING, '')}`)
-  lesson.unchanged =
-    lesson.changes === changes && (lesson.output === output || cause.kind !== 'finding') ? lesson.unchanged + 1 : 1
-  Object.assign(lesson, { changes, output, call: fingerprint(parsed.whole.key) })
-
-  if (forbids && basis !== 'shared') {
-    lesson.forbiddenIn = joined(lesson.forbiddenIn, session_id ?? '')
-    // Forbidding a twin is forbidding the same thing once more.
-    for (const twin of candidateTwins(learned, parsed).filter(
-      (one) => one.sure && one.lesson.scope === scope && one.lesson.forbiddenIn.length,
-    )) {
-      lesson.forbiddenIn = [...twin.lesson.forbiddenIn, ...lesson.forbiddenIn].reduce(joined, [])
-      twin.lesson.forbiddenIn = [...lesson.forbiddenIn]
-    }
-    if (!isEdit(observation) && part.type !== 'read' && (part.step || !parsed.steps.length))
-      watchForTwins(learned, lesson)
-  }
+  for (const item of evidence.toReversed()) addEvidence(lesson, item, origin ? [origin] : undefined)
+  noteAttempt(learned, lesson, observation, parsed)
+  if (forbids && basis !== 'shared') noteProhibition(learned, lesson, parsed, part)
   return lesson
 }
 
@@ -137,22 +142,21 @@ export function learnFailure(
     if (again && !lessons.includes(lesson) && found.key === lesson.part.key)
       lessons.push(count(learned, observation, parsed, cause, { part: found, basis: 'shared' }, [evidence]))
   }
-  const hazard =
+  const intermittent =
     first && !observation.origin && (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
-  relate([...lessons, ...(hazard ? noteHazard(learned, observation, parsed, cause, first.part) : [])])
+  group(learned, [
+    ...lessons,
+    ...(intermittent && !lessons.some(isForbidden)
+      ? noteIntermittent(learned, observation, parsed, cause, first.part)
+      : []),
+  ])
   return { lessons, blamed: first?.part }
 }
 
 export function learnRollback(learned: LearnedState, observation: Observation, parsed: ParsedCall): void {
   const { parts, whole } = parsed
   const blamed = parts.find(({ type }) => type === 'rollback') ?? whole
-  const lesson = count(
-    learned,
-    observation,
-    parsed,
-    { kind: 'rollback', message: '' },
-    { part: blamed, basis: 'named' },
-    [evidenceOf(observation)],
-  )
-  lesson.standing = 0
+  count(learned, observation, parsed, { kind: 'rollback', message: '' }, { part: blamed, basis: 'named' }, [
+    evidenceOf(observation),
+  ])
 }

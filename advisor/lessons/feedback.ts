@@ -4,43 +4,64 @@ import { summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { onlyViews } from '../../toolcall/shell/roles.js'
 import { parseCall } from '../parts/parsed-call.js'
+import { MAX_LABEL } from '../parts/part.js'
 import { environmentOf } from '../parts/steps.js'
-import { watchForTwins } from './equivalent-calls.js'
-import type { LearnedState, Lesson } from './learned-state.js'
-import { addEvidence, allLessons, dropLesson, openLesson } from './lesson.js'
+import { watchForEquivalents } from './equivalent-calls.js'
+import { groupOf, lessonById } from './groups.js'
+import type { LearnedState } from './learned-state.js'
+import { dropLesson, lessonAt, openLesson } from './lesson.js'
+import type { Lesson } from './lesson-fields.js'
+import { addEvidence } from './tally.js'
 
 /** The lesson of a call that a person flagged: about its one step that changes anything, its file, or all of it. */
-function harmfulLesson(learned: LearnedState, call: Call, id: string, note: string): Lesson {
+function lessonOfFlaggedCall(learned: LearnedState, call: Call, id: string, note: string): Lesson {
   const { parts, whole, steps, name } = parseCall(learned, call)
   const acts = parts.filter(
     ({ type, step }) => type === 'edit' || (type === 'step' && step && !onlyViews(step.command)),
   )
   const [only] = acts.length === 1 && acts[0]?.step?.command.stdin === undefined ? acts : []
   const blamed = only ?? whole
-  const lesson = openLesson(learned, call.project, blamed, {
-    kind: 'harmful',
-    message: note,
-    example: oneLine(only?.step ? only.value : summaryOf(call), 200),
-    by: only?.step?.head.join(' ') ?? call.tool,
-    environment: only?.step && environmentOf(only.step, name),
-    basis: 'whole',
-  })
-  addEvidence(lesson, { id, at: Date.parse(call.timestamp), session: call.session_id, ms: 0, lost: 0 })
-  if (only ? only.step : !steps.length && call.tool !== 'Read') watchForTwins(learned, lesson)
+  // A refusal or a failure that is known already stays as it is, and so outlasts `flag --remove`.
+  const known = lessonAt(learned, call.project, blamed.key)
+  const lesson =
+    known && known.kind !== 'harmful'
+      ? known
+      : openLesson(learned, call.project, blamed, {
+          kind: 'harmful',
+          message: oneLine(note, MAX_LABEL),
+          example: oneLine(only?.step ? only.value : summaryOf(call), MAX_LABEL),
+          by: only?.step?.head.join(' ') ?? call.tool,
+          environment: only?.step && environmentOf(only.step, name),
+          basis: 'whole',
+        })
+  if (lesson.kind === 'harmful')
+    addEvidence(lesson, { id, at: Date.parse(call.timestamp), session: call.session_id, ms: 0, lost: 0 })
+  learned.flaggedCalls.set(id, lesson.id)
+  if (only ? only.step : !steps.length && call.tool !== 'Read') watchForEquivalents(learned, lesson)
   return lesson
+}
+
+/** All ids under which feedback on a lesson may have been given. */
+export function idsOf(learned: LearnedState, lesson: Lesson): string[] {
+  const ids = groupOf(learned, lesson).map(({ id }) => id)
+  return [...ids, ...[...learned.aliases].flatMap(([former, id]) => (ids.includes(id) ? [former] : []))]
+}
+
+function unflag(learned: LearnedState, id: string): void {
+  learned.flagged.delete(id)
+  for (const [call, lessonId] of learned.flaggedCalls) if (lessonId === id) learned.flaggedCalls.delete(call)
+  const lesson = learned.byId.get(id)
+  if (lesson?.kind === 'harmful') dropLesson(learned, lesson)
 }
 
 export function learnFeedback(learned: LearnedState, { data }: RecordOf<'feedback'>): void {
   const { action, target, note = '', call } = data
-  if (action === 'mute') learned.muted.add(target)
-  else if (action === 'unmute') learned.muted.delete(target)
-  else if (action === 'flag') {
-    const id = call ? harmfulLesson(learned, call, target, oneLine(note, 200)).id : target
-    learned.flagged.set(id, note)
-    learned.muted.delete(id)
-  } else {
-    learned.flagged.delete(target)
-    const harmful = allLessons(learned).find(({ id, kind }) => id === target && kind === 'harmful')
-    if (harmful) dropLesson(learned, harmful)
-  }
+  const lesson =
+    call && action === 'flag' ? lessonOfFlaggedCall(learned, call, target, note) : lessonById(learned, target)
+  const id = lesson?.id ?? target
+  const ids = lesson ? idsOf(learned, lesson) : [target]
+  if (action === 'mute') learned.muted.add(id)
+  else if (action === 'unflag') for (const each of ids) unflag(learned, each)
+  else for (const each of ids) learned.muted.delete(each)
+  if (action === 'flag') learned.flagged.set(id, note)
 }

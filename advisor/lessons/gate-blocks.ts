@@ -1,8 +1,10 @@
 import { detached, remember } from '../../toolcall/bounded.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { MAX_LABEL, part } from '../parts/part.js'
-import type { Evidence, LearnedState } from './learned-state.js'
-import { addEvidence, openLesson } from './lesson.js'
+import type { LearnedState } from './learned-state.js'
+import { openLesson } from './lesson.js'
+import type { Evidence } from './lesson-fields.js'
+import { addEvidence } from './tally.js'
 
 const MAX_GATE_ASKS = 200
 

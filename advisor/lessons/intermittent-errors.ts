@@ -1,12 +1,15 @@
+import { signatureOf } from '../../observer/errors/index.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part } from '../parts/part.js'
-import type { LearnedState, Lesson, LessonKind } from './learned-state.js'
-import { addEvidence, evidenceOf, lessonAt, openLesson, signatureOf } from './lesson.js'
+import type { LearnedState } from './learned-state.js'
+import { lessonAt, openLesson } from './lesson.js'
+import type { Lesson, LessonKind } from './lesson-fields.js'
 import { workedSince } from './successes.js'
+import { addEvidence, countRelapse, evidenceOf } from './tally.js'
 
-/** An error that a command meets now and then, though it works in between, is no ground for a warning but worth a briefing. */
-export function noteHazard(
+/** `git commit` works most days, and now and then says "signing failed": too unsure for a warning, but worth a briefing. */
+export function noteIntermittent(
   learned: LearnedState,
   observation: Observation,
   parsed: ParsedCall,
@@ -17,11 +20,11 @@ export function noteHazard(
   if (!user || (!cause.message && cause.kind !== 'refusal')) return []
   const error = cause.kind === 'refusal' || cause.kind === 'conflict' ? cause.kind : signatureOf(cause.message)
   const name = user.type === 'edit' ? `Edit ${user.value}` : user.value
-  const hazard = part('error', name, '', undefined, error)
-  const known = lessonAt(learned, observation.project, hazard.key)
-  if (known && workedSince(learned, observation.project, user.key, known)) known.relapses++
+  const blamed = part('error', name, '', undefined, error)
+  const known = lessonAt(learned, observation.project, blamed.key)
+  if (known && workedSince(learned, observation.project, user.key, known)) countRelapse(known)
   const facts = { kind: cause.kind, message: cause.message, example: name, by: name, basis: 'whole' } as const
-  const lesson = openLesson(learned, observation.project, hazard, facts)
+  const lesson = openLesson(learned, observation.project, blamed, facts)
   addEvidence(lesson, evidenceOf(observation))
   return [lesson]
 }

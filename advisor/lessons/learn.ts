@@ -12,19 +12,19 @@ import { learnFailure, learnRollback } from './failures.js'
 import { learnFeedback } from './feedback.js'
 import { learnGateBlock, noteGateAsk } from './gate-blocks.js'
 import type { LearnedState, Session } from './learned-state.js'
-import { evidenceOf, withdraw } from './lesson.js'
 import { type Match, matchesOf } from './lesson-match.js'
 import { isDialogue } from './mistakes.js'
-import { retire, retireOnTheWay } from './retire.js'
+import { retireOnTheWay, retireProved } from './retire.js'
 import { forgetSetback, noteSetback, sessionOf } from './sessions.js'
 import { noteWorked, partPrint, workedAt } from './successes.js'
+import { evidenceOf, withdraw } from './tally.js'
 
 const MAX_PROJECTS = 2000
 const MAX_APPROVALS = 5000
 const MAX_DISPROVED = 2000
 
 function noteChange(learned: LearnedState, { call, steps }: ParsedCall): void {
-  // Waiting is a way of letting things change.
+  // After `sleep 30` a server may be up, so it counts as a change.
   const changes = isEdit(call) || steps.some(({ command }) => !onlyViews(command) || command.program === 'sleep')
   if (changes) remember(learned.changes, call.project, (learned.changes.get(call.project) ?? 0) + 1, MAX_PROJECTS)
 }
@@ -36,7 +36,7 @@ function learnSuccess(
   parsed: ParsedCall,
   matches: Match[],
 ): void {
-  retire(learned, session, observation, parsed, matches)
+  retireProved(learned, session, observation, parsed, matches)
   if (session.open.length) pairFixes(learned, session, observation, parsed)
   if (observation.origin) return
   noteChange(learned, parsed)

@@ -1,117 +1,8 @@
-import type { LessonSummary } from '../../toolcall/lesson.js'
-import type { Part } from '../parts/part.js'
+import type { OpenFailure } from '../remedies/remedy.js'
+import type { Evidence, Lesson, LessonKind } from './lesson-fields.js'
 
-/** What a lesson's calls ran into: the cause of their failure, or what became of them later. */
-export type LessonKind = LessonSummary['kind']
-
-export interface Remedy {
-  text: string
-  /** The call that worked. */
-  evidence: string
-  /** What may be shown outside the project it comes from. */
-  portable?: string
-  project: string
-  /** It is a step to take first, after which the same call passed. */
-  first?: boolean
-  /** The signature of the error that it got past. */
-  error: string
-}
-
-/** One failed call, as much as a lesson keeps of it. */
-export interface Evidence {
-  id: string
-  at: number
-  session?: string
-  /** How long it took, and how much of that was lost to the failure. */
-  ms: number
-  lost: number
-  /** It ran under HIGH or CRITICAL context pressure. */
-  pressed?: boolean
-  /** Shared by calls that met one fate together: a bulk reset, or parallel calls refused at once. */
-  event?: string
-}
-
-export interface Lesson {
-  id: string
-  /** A project's id, `MACHINE`, or a team scope. */
-  scope: string
-  part: Part
-  kind: LessonKind
-  /** The error, or the person's words. */
-  message: string
-  /** The latest call or its step at fault, in short, and that step's program or the tool. */
-  example: string
-  by: string
-  /** Such as `production`, where only a variable or the folder says so. */
-  environment?: string
-  /** How the part came to be blamed: the error named it, failing calls shared it, or it is all there is to go on. */
-  basis: 'named' | 'shared' | 'whole'
-  /** Latest first, and only the latest few. */
-  evidence: Evidence[]
-  occurrences: number
-  sessions: number
-  costMs: number
-  first: number
-  /** Failures since the part last worked. */
-  streak: number
-  /** How many separate times that was. A bulk reset is one, and so are calls refused side by side. */
-  times: number
-  /** The fingerprint of the latest call, and the folder it ran in. */
-  call: number
-  folder?: string
-  /** For a shared part: the fingerprints of the others that the failing calls all had too. */
-  also?: number[]
-  /** The last failures in a row that were alike, with nothing changed between them. */
-  unchanged: number
-  /** The project's count of changes at the last failure, and that failure's fingerprint. */
-  changes: number
-  output: number
-  /** The part had worked before this run of failures. */
-  workedBefore: boolean
-  /** How often it failed again after it had worked. */
-  relapses: number
-  /** Sessions in which a person forbade it, since it last worked. */
-  forbiddenIn: string[]
-  /** The call that ended it. `streak` stays as it was, in case that call turns out to have failed. */
-  retiredBy?: string
-  remedy?: Remedy
-  /** The ids of other lessons that were learned from its calls. */
-  siblings: string[]
-  /** For a file that is too large: the fewest lines that would still be too many. */
-  lines?: number
-  /** For rollbacks: the edits made since the last one. */
-  standing?: number
-  /** Team members whose calls these are. */
-  origins?: string[]
-}
-
-/** A failure that the next few calls may fix. */
-export interface OpenFailure {
-  id: string
-  agent?: string
-  tool: string
-  /** The words of the step at fault, or the values of the parameters. */
-  words: string[]
-  /** The step's program with its subcommands, and the file that was asked for. */
-  head: string[]
-  place?: string
-  folder?: string
-  /** Each parameter's fingerprint, for a tool other than the shell. */
-  parameters: Record<string, number>
-  callKey: string
-  work?: number
-  lessons: { scope: string; key: string }[]
-  /** Its options and parameters that had never worked, and its form and setting if those had not. */
-  suspects: Part[]
-  circumstances: Part[]
-  /** The calls since, and those of them that changed something. */
-  age: number
-  steps: { id: string; text?: string }[]
-  /** The file was read since. */
-  reread?: boolean
-  /** The missing path was looked for, and no file has been read since, or one has. */
-  searched?: 'just' | 'earlier'
-}
+export type { OpenFailure, Remedy } from '../remedies/remedy.js'
+export type { Lesson } from './lesson-fields.js'
 
 /** One line of a handoff. */
 export interface Setback {
@@ -144,7 +35,9 @@ export interface Cluster {
 export interface LearnedState {
   /** By scope, then by the key of the blamed part. */
   lessons: Map<string, Map<string, Lesson>>
-  lessonCount: number
+  byId: Map<string, Lesson>
+  /** Today's id, by the id that an earlier release gave the same lesson. */
+  aliases: Map<string, string>
   /** When a part last worked in a project, by fingerprint, in seconds. */
   worked: Map<number, number>
   clusters: Map<number, Cluster>
@@ -158,7 +51,7 @@ export interface LearnedState {
   gateAsks: Map<string, { name: string; reason: string }>
   /** How predictions of each class turned out, by project and class. */
   outcomes: Map<string, { right: number; wrong: number }>
-  /** The keys of what people forbade or flagged, by scope, for finding reworded twins. */
+  /** The keys of what people forbade or flagged, by scope, for finding the same call in other words. */
   forbidden: Map<string, string[]>
   /** Programs and tools with a lesson about a word inside an argument. */
   termOwners: Map<string, true>
@@ -167,11 +60,14 @@ export interface LearnedState {
   muted: Set<string>
   /** A person's note, by the id of a lesson. */
   flagged: Map<string, string>
+  /** The id of that lesson, by the id of a call that was flagged. */
+  flaggedCalls: Map<string, string>
 }
 
 export const emptyLearnedState = (): LearnedState => ({
   lessons: new Map(),
-  lessonCount: 0,
+  byId: new Map(),
+  aliases: new Map(),
   worked: new Map(),
   clusters: new Map(),
   changes: new Map(),
@@ -185,15 +81,20 @@ export const emptyLearnedState = (): LearnedState => ({
   disproved: new Map(),
   muted: new Set(),
   flagged: new Map(),
+  flaggedCalls: new Map(),
 })
 
 /** What an assessment may find out beyond the history. Each is missing where it cannot be known. */
 export interface Probes {
+  /** The top of the working tree in hand. Without it, a lesson is checked in the tree that it was learned in. */
+  root?: string
   pathExists?(path: string): boolean
   /** Whether the hook's PATH has the program. */
   hasProgram?(name: string): boolean
   /** Unit vectors of the texts; nothing when the model is off, still loading or too slow. Repeated texts are cached. */
   embed?(texts: string[]): Promise<Float32Array[] | undefined>
+  /** The model was unloaded while idle, and is on its way back. */
+  modelWaking?: boolean
 }
 
 export const HOUR = 3_600_000

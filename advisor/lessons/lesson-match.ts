@@ -1,3 +1,4 @@
+import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { onlyViews } from '../../toolcall/shell/roles.js'
@@ -6,7 +7,8 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, pathKey } from '../parts/part.js'
 import { createsBranch } from '../parts/revisions.js'
 import { asksForHelp, type Step } from '../parts/steps.js'
-import { type LearnedState, type Lesson, MACHINE, scopesOf } from './learned-state.js'
+import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
+import type { Lesson } from './lesson-fields.js'
 
 /** A lesson, and the part of a call that it is about. */
 export interface Match {
@@ -34,7 +36,7 @@ export const linesAsked = ({ limit, offset }: Record<string, unknown>): number =
 
 /** A script or target that a manifest lacks, which another folder's manifest or a later edit may have. */
 export const isAboutScript = ({ kind, message }: Lesson): boolean =>
-  kind === 'unknown-command' && /script|target|task|recipe|Command .* not found/i.test(message)
+  kind === 'unknown-command' && hasTag(message, 'missing-script')
 
 /** A target, feature or container that an error says is not there, and that may yet be made. */
 export const isAboutName = ({ kind, basis, part }: Lesson): boolean =>
@@ -46,7 +48,7 @@ export const isProgramWide = ({ basis, part }: Lesson): boolean =>
 
 /** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
 export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: ParsedCall): boolean {
-  if (lesson.also?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
+  if (lesson.alsoNeeds?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
   if (
     (isAboutScript(lesson) || lesson.kind === 'missing-module') &&
     found.step &&
@@ -55,14 +57,15 @@ export function putsToTest({ lesson, found }: Match, { call, steps, parts, name 
     return false
   if (isProgramWide(lesson) && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
-  if (lesson.lines !== undefined && lesson.kind === 'too-large') return linesAsked(call.parameters) >= lesson.lines
+  if (lesson.tooManyLines !== undefined && lesson.kind === 'too-large')
+    return linesAsked(call.parameters) >= lesson.tooManyLines
   if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => /^(?:-f|--force)$/.test(word))
   return true
 }
 
 /**
- * A look that fails without failing its call costs next to nothing, and its remedy is given straight afterwards.
- * Among the sections of a longer script, though, an empty answer is easily taken for a true one.
+ * `cat -A f | head` fails without failing its call, costs next to nothing, and gets its remedy straight afterwards.
+ * In `echo "== a"; grep --include=*.ts …; echo "== b"`, though, an empty section reads like "no matches".
  */
 function isPassingLook({ command, decides, head }: Step, { kind, scope }: Lesson, steps: Step[]): boolean {
   if (kind === 'unmatched-glob' && steps.find(({ head }) => head[0] !== 'cd')?.head[0] === 'echo') return false
@@ -90,8 +93,9 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
     if (prepared) return false
   }
   if (step?.guarded) return false
-  // What a call does first may remove a cause, though it gives an option only to a program that it builds.
-  const unprepared = earlier.every(({ command }) => onlyViews(command)) || lesson.call === fingerprint(parsed.whole.key)
+  // `mkdir web && cd web` removes its cause first. `make && gh pr diff --stat` does not give gh the option.
+  const unprepared =
+    earlier.every(({ command }) => onlyViews(command)) || lesson.callPrint === fingerprint(parsed.whole.key)
   // Until another name has worked, the branch may only be waiting for a fetch or a checkout.
   if (step && lesson.part.type === 'revision')
     return unprepared && !createsBranch(step) && (lesson.remedy !== undefined || step.head.join(' ') === lesson.by)

@@ -1,21 +1,14 @@
+import { hasTag, wordCalledWrong } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
-import { type FoundPart, type Part, part, termOwner, termsOf } from '../parts/part.js'
+import { type FoundPart, identifiersIn, type Part, part, termOwner } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import type { LearnedState } from './learned-state.js'
 import { workedAt } from './successes.js'
 
 const MAX_TERM_OWNERS = 500
 const TAKES_NO_VALUE = /^(?:-[qvx]|--(?:quiet|verbose|release))$/
-const CALLS_IT_WRONG =
-  /unknown|not exist|no such|not found|invalid|unsupported|not (?:supported|allowed|permitted|available|valid)|deprecated|removed|unable to fetch/i
-
-/** The word that an error calls wrong. */
-export const termIn = (message: string): string | undefined =>
-  CALLS_IT_WRONG.test(message)
-    ? /['"`]([\w-]{3,60})['"`]|no such \w+: ([\w-]{3,60})$/.exec(message)?.slice(1).find(Boolean)
-    : undefined
 
 export function mentions(message: string, word: string): boolean {
   const at = word.length < 3 || /^[\d.]+$|^(?:true|false)$/.test(word) ? -1 : message.indexOf(word)
@@ -40,12 +33,12 @@ export function partMentioned(
   message: string,
   step?: Step,
 ): FoundPart | undefined {
-  // An error that repeats the whole command names every part of it, and so none.
+  // "Command failed: frob sync --fast" repeats every word of the call, and so singles out none.
   if (parsed.steps.some(({ command }) => command.args.length > 0 && message.includes(command.text))) return undefined
   const untried = untriedParts(learned, parsed, step)
   // A revision that is unknown now may be there after the next fetch.
-  const wrong = CALLS_IT_WRONG.test(message) && !message.includes('unknown revision')
-  const turnedAway = /\b(?:401|403|Forbidden)\b/.test(message)
+  const wrong = hasTag(message, 'calls-it-wrong') && !hasTag(message, 'unknown-revision')
+  const turnedAway = hasTag(message, 'forbidden')
   const named =
     untried.find(
       ({ type, word = '' }) =>
@@ -57,20 +50,20 @@ export function partMentioned(
         /[A-Z_]/.test(value.split('=', 1)[0] ?? '') &&
         mentions(message, value.split('=', 1)[0] ?? ''),
     )
-  const term = termIn(message)
+  const term = wordCalledWrong(message)
   if (named || !term || !wrong) return named
-  const holder = untried.find(({ word = '' }) => termsOf(word).includes(term))
+  const holder = untried.find(({ word = '' }) => identifiersIn(word).includes(term))
   if (!holder) return undefined
   remember(learned.termOwners, termOwner(holder), true, MAX_TERM_OWNERS)
   return { ...part('term', termOwner(holder), term), step: holder.step }
 }
 
-/** The word that the observer found to be called wrong. After an option, it is only wrong there. */
+/** The word that the observer found to be called wrong. `core` is wrong in `cargo test -p core`, and fine in `cargo test core`. */
 export function wordFaulted(
   learned: LearnedState,
   parsed: ParsedCall,
   { subject }: Cause,
-): { part: FoundPart; also?: number[] } | undefined {
+): { part: FoundPart; alsoNeeds?: number[] } | undefined {
   const found = untriedParts(learned, parsed, undefined, ['argument', 'command']).find(
     ({ type, word, step }) =>
       subject !== undefined && (word === subject || (type === 'command' && step?.command.path === subject)),
@@ -81,5 +74,5 @@ export function wordFaulted(
   const option = ofType(parsed, 'option').find(
     ({ step, value }) => step === found.step && value === leading && !TAKES_NO_VALUE.test(value),
   )
-  return { part: found, also: option && [fingerprint(option.key)] }
+  return { part: found, alsoNeeds: option && [fingerprint(option.key)] }
 }

@@ -1,15 +1,18 @@
+import { hasTag } from '../../observer/errors/index.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { part, termsOf } from '../parts/part.js'
-import { baseName, LACKS_A_PROJECT, programOf } from '../wording.js'
-import { type LearnedState, type Lesson, MACHINE, type Session, teamScope } from './learned-state.js'
-import { lastAt, lessonAt, lessonsOf } from './lesson.js'
+import { identifiersIn, part } from '../parts/part.js'
+import { baseName, programOf } from '../wording.js'
+import { type LearnedState, MACHINE, type Session, teamScope } from './learned-state.js'
+import { lessonAt, lessonsOf } from './lesson.js'
+import { type Lesson, lastAt } from './lesson-fields.js'
 import { installs, isAboutName, isAboutScript, type Match, putsToTest } from './lesson-match.js'
+import { keepEdit, retire } from './tally.js'
 
 /** After this many edits that stayed, a file is plainly being worked on. */
-const STANDING_EDITS = 8
+const ENOUGH_EDITS_KEPT = 8
 /** These succeed whether or not a path is there. */
 const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))$/
 
@@ -35,7 +38,7 @@ function isExtendedBy(lesson: Lesson, name: string, justFailed: boolean): boolea
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
   // What works for a team-mate says nothing of this machine, or of what this person wants.
-  if (!origin || lesson.scope === teamScope(project)) lesson.retiredBy = id
+  if (!origin || lesson.scope === teamScope(project)) retire(lesson, id)
 }
 
 function proves(match: Match, parsed: ParsedCall): boolean {
@@ -59,7 +62,7 @@ function* causesRemoved(
   if (steps.some(({ head }) => head[0] === 'git' && BRINGS_REVISIONS.test(head[1] ?? '')))
     yield* open.filter(({ part }) => part.type === 'revision')
   if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
-    yield* own().filter(({ standing }) => standing)
+    yield* own().filter(({ editsKept }) => editsKept)
   for (const step of steps.filter(installs)) {
     if (step.command.remote) continue
     const lessons = own()
@@ -81,7 +84,7 @@ function* causesRemoved(
   }
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   if (file?.type === 'edit' && open.length) {
-    const written = termsOf([file.value, call.parameters.new_string, call.parameters.content].join(' '))
+    const written = identifiersIn([file.value, call.parameters.new_string, call.parameters.content].join(' '))
     yield* open.filter((lesson) => isAboutName(lesson) && written.includes(lesson.part.value.replace(/.*[ :]/, '')))
   }
   if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
@@ -89,7 +92,7 @@ function* causesRemoved(
   }
   if (file?.type === 'edit' && call.tool === 'Write') {
     const written = baseName(file.value).toLowerCase()
-    yield* own().filter(({ message }) => LACKS_A_PROJECT.test(message) && message.toLowerCase().includes(written))
+    yield* own().filter(({ message }) => hasTag(message, 'no-project') && message.toLowerCase().includes(written))
   }
   if (file?.type === 'edit' && baseName(file.value) === '.gitignore')
     yield* own().filter(({ kind }) => kind === 'ignored-path')
@@ -97,7 +100,7 @@ function* causesRemoved(
 }
 
 /** Ends the lessons that a call which worked has proved to be over. */
-export function retire(
+export function retireProved(
   learned: LearnedState,
   session: Session,
   observation: Observation,
@@ -110,8 +113,7 @@ export function retire(
       if (proves(match, parsed)) end(lesson, observation)
     } else if (isEdit(observation)) {
       // Every edit works before it is rolled back, so only edits that stay speak against the lesson.
-      lesson.standing = (lesson.standing ?? 0) + 1
-      if (lesson.standing >= STANDING_EDITS) end(lesson, observation)
+      if (keepEdit(lesson) >= ENOUGH_EDITS_KEPT) end(lesson, observation)
     }
   }
   for (const lesson of causesRemoved(learned, session, parsed)) end(lesson, observation)

@@ -3,9 +3,9 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { aimOf } from '../parts/steps.js'
 import { programOf, rulesOutProgram, rulesOutVerb, tokensOf } from '../wording.js'
-import type { Lesson } from './learned-state.js'
+import type { Lesson } from './lesson-fields.js'
 
-/** The share of the forbidden call's words that makes another call its twin, or at least worth embedding. */
+/** The share of the forbidden call's words that makes another call the same one, or at least worth embedding. */
 const SAME_WORDS = 0.9
 const SOME_WORDS = 0.5
 const FILLER = new Set('the and for not never this that from into with use run please you any all don'.split(' '))
@@ -15,7 +15,7 @@ const LAUNCHER = /^(?:npx|bunx|(?:bundle|pnpm|npm) exec|(?:uv|poetry|pipenv) run
 const THIS_MACHINE = /localhost|127\.0\.0\.1/
 
 /** The words of a command, with each option cut to its letter so that `--host` is `-h`, and `-rf` is `-r -f`. */
-function termsOf(text: string): { options: string[]; values: string[] } {
+function optionsAndValues(text: string): { options: string[]; values: string[] } {
   const words = text.split(' ')
   const letters = (word: string) =>
     /^-[a-z]{1,4}$/i.test(word) ? [...word.slice(1)] : (/^--?(\w)/.exec(word)?.slice(1) ?? [])
@@ -55,20 +55,20 @@ export function isRewording(
   if (!sameHead && (!step || onlyViews(step.command))) return false
   if (isAskedFor(head, lesson)) return false
   const [oldWords, newWords] = [example.slice(by.length), value.slice(head.length)]
-  const [old, now] = [termsOf(oldWords), termsOf(newWords)]
+  const [old, now] = [optionsAndValues(oldWords), optionsAndValues(newWords)]
   const newAim = step ? aimOf(step, name) : ''
   const [oldText, newText] = [`${oldWords} ${environment}`, `${newWords} ${newAim}`]
   if (/--dry-run/.test(newText) || (THIS_MACHINE.test(newText) && !THIS_MACHINE.test(oldText))) return false
 
-  // What the person's words name in the call is what they object to, and what else they name is what they want instead.
+  // "Never touch prod" at `psql -h prod-db` names `prod`, so only a call with `prod` in it can be the same one.
   const said = tokensOf(message).filter((word) => word.length > 2 && !FILLER.has(word))
   const named = tokensOf(oldText).filter((word) => said.some((own) => sameStem(own, word)))
   const tokens = tokensOf(`${value} ${newAim}`)
   const has = (word: string) =>
     tokens.includes(word) || (oldText.includes(`--${word}`) && now.options.includes(word.charAt(0)))
-  // Who objects to an option does so whatever it is aimed at.
+  // "Never force push" at `git push --force origin a` also covers `git push --force origin b`.
   const ofOption = named.some((word) => oldText.includes(`--${word}`)) && !LIVE_TARGET.test(message)
-  // A bare `git push` went where they say; one that names its target goes there instead.
+  // "Never push to main" at a bare `git push` does not cover `git push origin cart`.
   const wasLive = LIVE_TARGET.test(oldText) || (LIVE_TARGET.test(message) && now.values.length > old.values.length)
   const live = !ofOption && wasLive && !LIVE_TARGET.test(newText)
   if (live || !named.every(has)) return false
@@ -76,7 +76,7 @@ export function isRewording(
   if (sameHead && step && rulesOutVerb(message, step.head)) return true
   if (unlaunched(example) === unlaunched(value)) return true
   const [program, oldProgram] = [programOf(head), programOf(by)]
-  // `npm i` is `npm install`, but no other subcommand is. Another program is a twin only on a target that they named.
+  // `npm i` is `npm install`, but no other subcommand is. Another program counts only on a target that they named.
   const sameVerb = sameHead || (by.startsWith(head) && !by.includes(' ', head.length))
   if (program === oldProgram ? !sameVerb : !named.length || said.includes(program)) return false
 

@@ -1,13 +1,17 @@
+import { hasTag, signatureOf } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart, Part } from '../parts/part.js'
 import { runsAScript, type Step } from '../parts/steps.js'
 import { isBypass } from '../remedies/bypass.js'
-import { LACKS_A_PROJECT, TELLS_OF_STATE } from '../wording.js'
-import type { Evidence, LearnedState, Lesson, OpenFailure } from './learned-state.js'
-import { addEvidence, openLesson, relate, runOf, signatureOf } from './lesson.js'
+import type { OpenFailure } from '../remedies/remedy.js'
+import { group } from './groups.js'
+import type { LearnedState } from './learned-state.js'
+import { openLesson } from './lesson.js'
+import { type Evidence, type Lesson, runOf } from './lesson-fields.js'
 import { workedAt } from './successes.js'
+import { addEvidence } from './tally.js'
 
 const MAX_CLUSTERS = 2000
 const MAX_PARTS = 40
@@ -20,13 +24,9 @@ const NARROW_TO_WIDE: Part['type'][] = ['host', 'argument', 'parameter', 'folder
 /** Blamed only when nothing that the calls say is. */
 const CIRCUMSTANCES: Part['type'][] = ['form', 'setting']
 
-/** A tool that says so is in order, and was asked for the wrong thing. */
-const FOUND_NOTHING = /\b404\b|^(?:Error: )?\w+ not found\.?$/i
-const THROWN = /^[\w.]+(?:Error|Exception)\b/
-
 export interface Shared {
   part: FoundPart
-  also: number[]
+  alsoNeeds: number[]
   evidence: Evidence[]
 }
 
@@ -59,7 +59,7 @@ function sharedIn(
   const [first, ...rest] = shared.filter((found) => worked(found) === undefined)
   const part = first ?? shared.findLast(({ type }) => type === 'tool' || type === 'command')
   const also = rest.filter(({ type }) => !CIRCUMSTANCES.includes(type)).slice(0, MAX_ALSO)
-  return part && { part, also: also.map(({ key }) => fingerprint(key)), evidence: all }
+  return part && { part, alsoNeeds: also.map(({ key }) => fingerprint(key)), evidence: all }
 }
 
 /**
@@ -81,23 +81,24 @@ export function sharedPart(
     sharedIn(learned, parsed, `${who}\n${error}`, own.slice(0, MAX_PARTS), evidence)
   const head = step?.head.join(' ') ?? parsed.call.tool
   if (kind === 'missing-path' && !step) return among(head, partsOf(['folder']))
-  if (!step && FOUND_NOTHING.test(message)) {
+  if (!step && hasTag(message, 'not-found')) {
     const targets = partsOf(['host', 'parameter', 'folder']).filter(({ value }) => !value.startsWith('prompt='))
     return among(head, targets)
   }
 
-  // An error that speaks of an operand is about that operand, and not about the command as such.
-  const ofOperand = step && (speaksOf(output, step.words) || (/\b404\b/.test(message) && partsOf(['host']).length > 0))
-  if (step && LACKS_A_PROJECT.test(message)) return among(`${step.head[0]} *`, partsOf(['setting']))
-  const wide = ofOperand || kind === 'refusal' || TELLS_OF_STATE.test(message) ? [] : partsOf(CIRCUMSTANCES)
+  // "not removing 'docs' recursively" is about `docs`, and not about `git rm` as such.
+  const ofOperand =
+    step && (speaksOf(output, step.words) || (hasTag(message, 'not-found') && partsOf(['host']).length > 0))
+  if (step && hasTag(message, 'no-project')) return among(`${step.head[0]} *`, partsOf(['setting']))
+  const wide = ofOperand || kind === 'refusal' || hasTag(message, 'passing-state') ? [] : partsOf(CIRCUMSTANCES)
   const said = partsOf(NARROW_TO_WIDE).filter(({ type, value }) => type !== 'command' || (value === head && !ofOperand))
   const narrow = among(head, [...said, ...wide])
   if (!step || !wide.length) return narrow
 
   const wrapper = step.command.wrappers.find((name) => message.startsWith(`${name}: `))
-  // These come from what the program was asked to do, however alike they read.
+  // Two scripts that both throw KeyError say nothing against `python3`, nor two timeouts against `npm`.
   const ofTheJob =
-    kind === 'timeout' || (kind === 'blocked' ? isBypass(parsed) : runsAScript(step) && THROWN.test(message))
+    kind === 'timeout' || (kind === 'blocked' ? isBypass(parsed) : runsAScript(step) && hasTag(message, 'exception'))
   if (ofTheJob && !wrapper) return narrow
   const program = partsOf([wrapper ? 'program' : 'command']).filter(({ value }) => value === (wrapper ?? step.head[0]))
   const broad = among(`${wrapper ?? step.head[0]} *`, [...program, ...partsOf(['setting'])])
@@ -106,15 +107,15 @@ export function sharedPart(
 
 /** Whether what a fix added is likely to be missed by the next call too, whatever that is aimed at. */
 function lackLasts({ words, steps: between }: OpenFailure, { message }: Lesson, steps: Step[]): boolean {
-  // What one branch lacks, such as an upstream, the fix has given it for good.
-  if (between.length || /\bbranch\b/.test(message) || TELLS_OF_STATE.test(message)) return false
-  // With an argument missing, an operand is taken for it, and so is named through no fault of its own.
+  // `git push -u` gives a branch its upstream for good.
+  if (between.length || hasTag(message, 'no-upstream', 'passing-state')) return false
+  // BSD `sed -i s/a/b/ f.ts` lacks a `''`, takes `f.ts` for its script, and so names a file that is not at fault.
   return !steps.length || !speaksOf(message, words) || steps.some((step) => step.words.includes(''))
 }
 
 /**
- * When a call works that is the failed one less a single option or parameter, that one is to blame wherever it stands.
- * When it only has more of them, the lack is.
+ * `frob sync a --turbo` fails and `frob sync a` works: `--turbo` is to blame wherever it stands.
+ * `gh pr view 1` fails and `gh pr view 1 --json title` works: having no options is.
  */
 export function blameDifference(
   learned: LearnedState,
@@ -131,7 +132,7 @@ export function blameDifference(
   if (part.type === 'form' && !(reformed && lackLasts(failed, vague, steps))) return
   const { kind, message, example, by, scope, remedy } = vague
   const lesson = openLesson(learned, scope, part, { kind, message, example, by, basis: 'shared' })
-  for (const evidence of runOf(vague).toReversed()) addEvidence(lesson, evidence)
-  Object.assign(lesson, { remedy, origins: vague.origins })
-  relate([lesson, vague])
+  for (const evidence of runOf(vague).toReversed()) addEvidence(lesson, evidence, vague.origins)
+  lesson.remedy = remedy
+  group(learned, [lesson, vague])
 }

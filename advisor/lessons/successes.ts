@@ -1,7 +1,7 @@
 import { fingerprint } from '../../toolcall/bounded.js'
 import { type Part, pathKey } from '../parts/part.js'
-import type { LearnedState, Lesson } from './learned-state.js'
-import { lastAt } from './lesson.js'
+import type { LearnedState } from './learned-state.js'
+import { type Lesson, lastAt } from './lesson-fields.js'
 
 const MAX_WORKED = 150_000
 /** Seconds since this fit in the 31 bits that V8 stores without allocating. */

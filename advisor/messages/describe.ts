@@ -1,7 +1,8 @@
 import type { Pattern } from '../../toolcall/assessment.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
-import { type LearnedState, type Lesson, MACHINE } from '../lessons/learned-state.js'
-import { lastAt, runOf } from '../lessons/lesson.js'
+import { flagNote } from '../lessons/groups.js'
+import { type LearnedState, MACHINE } from '../lessons/learned-state.js'
+import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { ANY_STRAY_GLOB } from '../parts/part.js'
 import { remedyOf } from '../remedies/remedies.js'
 import type { Judgement } from '../risk/levels.js'
@@ -59,20 +60,32 @@ function eventOf(lesson: Lesson, count: number, brief: boolean): string {
   }
 }
 
-export function describe(
-  learned: LearnedState,
-  lesson: Lesson,
-  grounds?: Judgement['grounds'] | 'briefing' | 'recurring',
-): string {
-  const brief = grounds === 'briefing' || grounds === 'recurring'
+interface Style {
+  brief?: boolean
+  /** It works at times, yet keeps coming back. */
+  recurring?: boolean
+  loop?: boolean
+  /** For a list, which counts all of a group's calls, and then those since it last worked. */
+  total?: number
+  streak?: number
+}
+
+const NOTE_LENGTH = 2000
+
+export function describe(learned: LearnedState, lesson: Lesson, style: Style = {}): string {
+  const { brief = false, recurring, loop, total, streak = 0 } = style
   const live = lesson.retiredBy === undefined && lesson.streak > 0
   const pressed = runOf(lesson).filter((evidence) => evidence.pressed).length
-  const note = learned.flagged.get(lesson.id)
+  const note = flagNote(learned, lesson)
+  const count = total ?? (live && !recurring ? lesson.streak : lesson.occurrences)
   return [
-    note === undefined ? '' : `The user flagged this as harmful${note && `: ${quoted(note, 200)}`}.`,
-    `${eventOf(lesson, live && grounds !== 'recurring' ? lesson.streak : lesson.occurrences, brief)}.`,
-    grounds === 'recurring' ? 'At other times it worked.' : '',
-    grounds === 'loop' ? 'Nothing has changed since, so running it again would be a loop.' : '',
+    note === undefined
+      ? ''
+      : `The user flagged this as harmful${note && `: ${quoted(note, brief ? 200 : NOTE_LENGTH)}`}.`,
+    `${eventOf(lesson, count, brief)}.`,
+    streak > 0 && streak < count && lesson.relapses ? `${streak} of them came after it last worked.` : '',
+    recurring ? 'At other times it worked.' : '',
+    loop ? 'Nothing has changed since, so running it again would be a loop.' : '',
     pressed ? `${lesson.streak === 1 ? 'It' : `${pressed} of them`} ran under high context pressure.` : '',
   ]
     .filter(Boolean)
@@ -82,17 +95,18 @@ export function describe(
 export function patternOf(
   learned: LearnedState,
   lesson: Lesson,
-  { level, grounds }: Judgement,
+  { level, feature, stake }: Judgement,
   project?: string,
 ): Pattern {
   const remedy = remedyOf(learned, lesson, project)
   const live = lesson.retiredBy === undefined && lesson.streak > 0
   return {
     id: lesson.id,
-    description: describe(learned, lesson, grounds),
+    description: describe(learned, lesson, { loop: feature === 'loop' }),
     occurrences: live ? lesson.streak : lesson.occurrences,
     last_occurrence: isoTime(lastAt(lesson)),
     severity: level,
+    ...(stake && { stake }),
     ...(remedy && {
       remedy: remedy.first ? `${remedy.text} (then the same call again)` : remedy.text,
       remedy_evidence: remedy.evidence,

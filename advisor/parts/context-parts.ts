@@ -1,7 +1,7 @@
 import type { Call } from '../../toolcall/call.js'
 import { locate } from '../../toolcall/locate.js'
-import { type FoundPart, type Namer, part } from './part.js'
-import { asksForHelp, type Step } from './steps.js'
+import { type FoundPart, part } from './part.js'
+import { asksForHelp, type Namer, type Step } from './steps.js'
 
 const SWITCHES_BRANCH = /^git (?:checkout|switch)$/
 /** Options that send a program to another folder or manifest. */

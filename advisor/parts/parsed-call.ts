@@ -8,17 +8,16 @@ import { lineParts } from './line-parts.js'
 import {
   type FoundPart,
   hostOf,
+  identifiersIn,
   MAX_LABEL,
-  type Namer,
   type Part,
   part,
   placed,
   placeParts,
   termOwner,
-  termsOf,
 } from './part.js'
 import { stepParts } from './step-parts.js'
-import { type Step, stepsOf } from './steps.js'
+import { type Namer, type Step, stepsOf } from './steps.js'
 
 /** A call taken apart. */
 export interface ParsedCall {
@@ -79,7 +78,7 @@ function termParts({ termOwners }: LearnedState, parts: FoundPart[]): FoundPart[
   return parts
     .filter((found) => (found.type === 'argument' || found.type === 'parameter') && termOwners.has(termOwner(found)))
     .flatMap((found) =>
-      termsOf(found.word ?? '').map((term) => ({ ...part('term', termOwner(found), term), step: found.step })),
+      identifiersIn(found.word ?? '').map((term) => ({ ...part('term', termOwner(found), term), step: found.step })),
     )
 }
 

@@ -1,6 +1,6 @@
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { LessonSummary } from '../../toolcall/lesson.js'
-import type { Step } from './steps.js'
+import type { Namer, Step } from './steps.js'
 
 /** Something in a call that can be blamed. Calls that share it have the same `key`. */
 export type Part = LessonSummary['part'] & { key: string }
@@ -14,9 +14,6 @@ export interface FoundPart extends Part {
   /** The option that an argument follows. */
   after?: string
 }
-
-/** Names a place so that it is the same in every worktree and clone. */
-export type Namer = (place: string) => string
 
 export const MAX_LABEL = 200
 export const ANY_STRAY_GLOB = 'an unquoted glob that names no file'
@@ -71,4 +68,4 @@ export function placeParts(place: string, owner: string, name: Namer, word?: str
 export const hostOf = (word: string): string | undefined =>
   /^(?:[a-z+]{2,12}:\/\/(?:[^/@]*@)?|\w+@(?=[\w.-]+:))([\w.-]+(?::\d+)?)/.exec(word)?.[1]
 
-export const termsOf = (text: string): string[] => text.slice(0, 1000).match(/[\w-]{3,60}/g) ?? []
+export const identifiersIn = (text: string): string[] => text.slice(0, 1000).match(/[\w-]{3,60}/g) ?? []

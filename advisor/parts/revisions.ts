@@ -1,4 +1,4 @@
-import type { ParsedCall } from './parsed-call.js'
+import { hasTag } from '../../observer/errors/index.js'
 import { type FoundPart, part } from './part.js'
 import type { Step } from './steps.js'
 
@@ -6,8 +6,6 @@ import type { Step } from './steps.js'
 const DEFAULT_BRANCH = /^(?:(?:origin|upstream)\/)?(?:main|master|develop|trunk)$/
 const TAKES_REVISIONS =
   /^(?:diff|log|show|rev-parse|rev-list|merge-base|checkout|switch|branch|merge|rebase|reset|push|pull|fetch)$/
-const UNKNOWN_REVISION =
-  /unknown revision|bad revision|invalid (?:reference|upstream|object name)|not a valid object name|not something we can merge|couldn't find remote ref|src refspec|pathspec/i
 
 /** The default branches that a git command names, also as one end of a range or before `~2` and `:file`. */
 export function revisionParts({ command, head: [program, verb = ''], words }: Step): FoundPart[] {
@@ -29,8 +27,8 @@ export const createsBranch = ({ head, words }: Step): boolean =>
   head[1] === 'branch' || (/^(?:checkout|switch)$/.test(head[1] ?? '') && words.some((word) => /^-[bBcC]$/.test(word)))
 
 /** The default branch that git says is not there. In a range, the other end has to be beyond doubt. */
-export function revisionNamed({ parts }: ParsedCall, message: string): FoundPart | undefined {
-  if (!UNKNOWN_REVISION.test(message)) return undefined
+export function revisionNamed(parts: FoundPart[], message: string): FoundPart | undefined {
+  if (!hasTag(message, 'unknown-revision')) return undefined
   const said = message.split(/[\s']/)
   return parts.find(
     ({ type, word = '' }) =>

@@ -1,8 +1,8 @@
 import { locate } from '../../toolcall/locate.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { ANY_STRAY_GLOB, type FoundPart, hostOf, type Namer, part, placed, placeParts } from './part.js'
+import { ANY_STRAY_GLOB, type FoundPart, hostOf, part, placed, placeParts } from './part.js'
 import { revisionParts } from './revisions.js'
-import { type Step, stepText } from './steps.js'
+import { type Namer, type Step, stepText } from './steps.js'
 
 const MAX_GLOBS = 10
 /** Globs that name no file, and that only some shells pass on: `--include=*.ts`, `api?page=2`, `pkg[extra]`. */

@@ -6,11 +6,13 @@ import { oneLine } from '../../toolcall/quote.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { isGlue, onlyViews, operandsOf } from '../../toolcall/shell/roles.js'
-import type { Namer } from './part.js'
 
 const MAX_STEPS = 40
 const MAX_WORDS = 40
 const MAX_WORD_LENGTH = 200
+
+/** Names a place so that it is the same in every worktree and clone: `src/a.ts` for `/work/shop/src/a.ts`. */
+export type Namer = (place: string) => string
 
 /** One program of a command line, read for blame. */
 export interface Step {

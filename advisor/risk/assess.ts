@@ -2,9 +2,12 @@ import { type Assessment, type Pattern, RISK_LEVELS } from '../../toolcall/asses
 import type { Call } from '../../toolcall/call.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { rejectionParts } from '../lessons/blame.js'
-import { twinsOf } from '../lessons/equivalent-calls.js'
-import { type LearnedState, type Lesson, MACHINE, type Probes } from '../lessons/learned-state.js'
-import { isMuted, lastAt, lessonAt } from '../lessons/lesson.js'
+import { isCured } from '../lessons/cured.js'
+import { equivalentsOf } from '../lessons/equivalent-calls.js'
+import { isFlagged, isMuted } from '../lessons/groups.js'
+import type { LearnedState, Probes } from '../lessons/learned-state.js'
+import { lessonAt } from '../lessons/lesson.js'
+import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
 import { type Match, matchesOf, wouldMeet } from '../lessons/lesson-match.js'
 import { partPrint } from '../lessons/successes.js'
 import { counted, describe, patternOf } from '../messages/describe.js'
@@ -17,17 +20,6 @@ const MAX_PATTERNS = 3
 
 type Judged = Judgement & { lesson: Lesson }
 
-/** Whether this machine shows that the cause is gone. */
-function isCured({ lesson, found }: Match, { pathExists, hasProgram }: Probes): boolean {
-  if (lesson.scope === MACHINE && lesson.kind === 'missing-program') return hasProgram?.(lesson.part.value) ?? false
-  return (
-    lesson.kind === 'missing-path' &&
-    found.place?.startsWith('/') === true &&
-    lesson.part.type !== 'call' &&
-    (pathExists?.(found.place) ?? false)
-  )
-}
-
 /** Strongest first, and without a lesson that only retells the failure of a stronger one. */
 function strongest(learned: LearnedState, judged: Judged[]): Judged[] {
   const rank = ({ level }: Judged) => RISK_LEVELS.indexOf(level)
@@ -35,7 +27,8 @@ function strongest(learned: LearnedState, judged: Judged[]): Judged[] {
   const told = new Set<string | undefined>()
   return judged
     .toSorted(
-      (a, b) => rank(b) - rank(a) || b.lesson.streak - a.lesson.streak || helps(b) - helps(a) || b.chance - a.chance,
+      (a, b) =>
+        rank(b) - rank(a) || b.lesson.streak - a.lesson.streak || helps(b) - helps(a) || b.probability - a.probability,
     )
     .filter(({ lesson }) => !told.has(lesson.evidence[0]?.id) && told.add(lesson.evidence[0]?.id))
 }
@@ -47,7 +40,7 @@ function whySilent(learned: LearnedState, matches: Match[], probes: Probes): str
   const reasons: [boolean, string][] = [
     [isMuted(learned, lesson), 'That lesson is muted.'],
     [lesson.retiredBy !== undefined, 'It has worked since.'],
-    [isCured(match, probes), 'What was missing is there now.'],
+    [isCured(match.lesson, probes, match.found.place), 'What was missing is there now.'],
     [lesson.kind === 'finding', 'A check that reports faults is doing its job.'],
   ]
   const reason =
@@ -73,13 +66,15 @@ export async function assess(learned: LearnedState, call: Call, probes: Probes):
   const speaking = (matches: Match[]) =>
     matches.map(({ lesson }) => ({ lesson, ...judge(learned, lesson, moment) })).filter(({ level }) => level !== 'LOW')
   const matches = matchesOf(learned, parsed)
-  const flagged = ({ lesson }: Match) => learned.flagged.has(lesson.id)
+  const flagged = ({ lesson }: Match) => isFlagged(learned, lesson)
   const direct = speaking(
-    matches.filter((match) => flagged(match) || (wouldMeet(match, parsed) && !isCured(match, probes))),
+    matches.filter(
+      (match) => flagged(match) || (wouldMeet(match, parsed) && !isCured(match.lesson, probes, match.found.place)),
+    ),
   )
   const settled = direct.some(({ level }) => level === 'CRITICAL')
-  const twins = speaking(await twinsOf(learned, parsed, settled ? {} : probes))
-  const judged = strongest(learned, [...direct, ...twins]).slice(0, MAX_PATTERNS)
+  const equivalents = speaking(await equivalentsOf(learned, parsed, settled ? {} : probes))
+  const judged = strongest(learned, [...direct, ...equivalents]).slice(0, MAX_PATTERNS)
   const patterns = judged.map((one) => patternOf(learned, one.lesson, one, call.project))
 
   const [top] = judged
@@ -88,12 +83,12 @@ export async function assess(learned: LearnedState, call: Call, probes: Probes):
     const historical_context = whySilent(learned, matches, probes) + approvals
     return { riskLevel: 'LOW', confidence: 0, recommendation: 'PROCEED', historical_context, patterns }
   }
-  const twin = twins.includes(top) ? ' This call is the same thing in other words.' : ''
+  const reworded = equivalents.includes(top) ? ' This call is the same thing in other words.' : ''
   return {
     riskLevel: top.level,
-    confidence: Number(top.chance.toFixed(2)),
+    confidence: Number(top.probability.toFixed(2)),
     recommendation: top.level === 'MEDIUM' ? 'PROCEED_WITH_CAUTION' : 'REVIEW_REQUIRED',
-    historical_context: `${patterns[0]?.description}${twin} ${WHY_SPOKEN[top.level]}${approvals}`,
+    historical_context: `${patterns[0]?.description}${reworded} ${WHY_SPOKEN[top.level]}${approvals}`,
     patterns,
   }
 }

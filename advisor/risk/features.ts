@@ -1,7 +1,8 @@
+import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
-import { HOUR, type LearnedState, type Lesson, MACHINE } from '../lessons/learned-state.js'
-import { lastAt, runOf } from '../lessons/lesson.js'
+import { HOUR, type LearnedState, MACHINE } from '../lessons/learned-state.js'
+import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { isAboutName, isProgramWide } from '../lessons/lesson-match.js'
 import { workedAt, workedSince } from '../lessons/successes.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
@@ -10,7 +11,7 @@ import { SCRIPT } from '../parts/steps.js'
 import { remedyOf } from '../remedies/remedies.js'
 
 /** The kinds of reason for expecting a call to go wrong. docs/reference/lessons.md says what each takes. */
-export type Grounds =
+export type Feature =
   | 'program'
   | 'usage'
   | 'file'
@@ -29,7 +30,6 @@ export type Grounds =
 
 /** Too soon for a person to have put anything right in between. */
 const AT_ONCE_MS = 15_000
-const NOT_UP_YET = /refused|connect/i
 
 /** When and where a lesson is judged. Without a call, the question is what a new session should expect. */
 export interface Moment {
@@ -50,7 +50,7 @@ const inSameSession = ({ evidence }: Lesson, { call }: Moment): boolean =>
 const spansSessions = (lesson: Lesson): boolean => new Set(runOf(lesson).map(({ session }) => session)).size > 1
 
 const hasChangedSince = ({ changes }: LearnedState, lesson: Lesson, moment: Moment): boolean =>
-  inSameSession(lesson, moment) && lesson.changes !== (changes.get(moment.project) ?? 0)
+  inSameSession(lesson, moment) && lesson.changeCount !== (changes.get(moment.project) ?? 0)
 
 /** Whether a file has been written, since, in the folder that a glob searched. */
 function globMayMatch(learned: LearnedState, lesson: Lesson): boolean {
@@ -58,7 +58,7 @@ function globMayMatch(learned: LearnedState, lesson: Lesson): boolean {
   return workedSince(learned, lesson.scope, part('folder', 'Edit', folder).key, lesson)
 }
 
-function whenNamed(learned: LearnedState, lesson: Lesson, moment: Moment): Grounds | undefined {
+function whenNamed(learned: LearnedState, lesson: Lesson, moment: Moment): Feature | undefined {
   const { kind, part, streak, relapses, workedBefore, scope } = lesson
   if (part.type === 'tool') return inSameSession(lesson, moment) ? 'outage' : undefined
   if (kind === 'ignored-path' || (kind === 'unmatched-glob' && scope === MACHINE && !relapses)) return 'usage'
@@ -75,16 +75,16 @@ function whenNamed(learned: LearnedState, lesson: Lesson, moment: Moment): Groun
 }
 
 /** People mostly turn a call down to steer, and then let it through. */
-function whenRefused(lesson: Lesson): Grounds | undefined {
-  const { forbiddenIn, times, basis, part, workedBefore } = lesson
+function whenRefused(lesson: Lesson): Feature | undefined {
+  const { forbiddenIn, occasions, basis, part, workedBefore } = lesson
   if (forbiddenIn.length) return 'forbidden'
   if (basis === 'shared' || part.type === 'edit')
-    return times >= 3 && spansSessions(lesson) && !(basis === 'shared' && workedBefore) ? 'refused' : undefined
-  return times >= 3 || (times === 2 && spansSessions(lesson) && !workedBefore) ? 'refused' : undefined
+    return occasions >= 3 && spansSessions(lesson) && !(basis === 'shared' && workedBefore) ? 'refused' : undefined
+  return occasions >= 3 || (occasions === 2 && spansSessions(lesson) && !workedBefore) ? 'refused' : undefined
 }
 
 /** For a failure with nothing to blame but the call itself. */
-function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Grounds | undefined {
+function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Feature | undefined {
   const { kind, streak, part, by, message } = lesson
   const sameSession = inSameSession(lesson, moment)
   const retry = sameSession && moment.call?.session !== undefined
@@ -93,8 +93,8 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Groun
   if (isEdit({ tool: by, parameters: {} }))
     return (kind === 'stale-file' || kind === 'blocked') && retry && streak < 2 ? undefined : 'edit'
 
-  const unchanged = lesson.changes === (learned.changes.get(moment.project) ?? 0)
-  const looping = unchanged && lesson.unchanged >= 2 && moment.now - lastAt(lesson) < HOUR
+  const unchanged = lesson.changeCount === (learned.changes.get(moment.project) ?? 0)
+  const looping = unchanged && lesson.unchangedRepeats >= 2 && moment.now - lastAt(lesson) < HOUR
   if (looping && (sameSession || kind !== 'finding')) return 'loop'
   const fixable = remedyOf(learned, lesson) !== undefined
   if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
@@ -104,11 +104,11 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Groun
   if (streak >= 3 || (streak === 2 && (unchanged || spansSessions(lesson)))) return 'repeated'
   if (kind === 'blocked') return 'untried'
   // One failure says little, unless this very call has never worked and nobody is at work on it.
-  const identical = moment.call === undefined || moment.call.print === lesson.call
+  const identical = moment.call === undefined || moment.call.print === lesson.callPrint
   if (!identical || !message) return undefined
   // The fix has given this branch its upstream, and a later session may be on a new one.
-  if (fixable && retry && /\bupstream\b/.test(message)) return undefined
-  if (!fixable && NOT_UP_YET.test(message)) return undefined
+  if (fixable && retry && hasTag(message, 'no-upstream')) return undefined
+  if (!fixable && hasTag(message, 'service-down')) return undefined
   if (unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS) return 'retry'
   return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
 }
@@ -120,17 +120,17 @@ const isBeingMended = (learned: LearnedState, lesson: Lesson, moment: Moment): b
   hasChangedSince(learned, lesson, moment)
 
 /** Why a lesson that is not retired is reason to speak, if it is. */
-export function groundsOf(learned: LearnedState, lesson: Lesson, moment: Moment): Grounds | undefined {
-  const { kind, basis, streak, times, standing, workedBefore } = lesson
+export function featureOf(learned: LearnedState, lesson: Lesson, moment: Moment): Feature | undefined {
+  const { kind, basis, streak, occasions, editsKept, workedBefore } = lesson
   if (kind === 'gate' || kind === 'conflict' || kind === 'harmful' || !streak) return undefined
   if (lesson.part.type === 'error') return undefined
   if (lesson.origins && (workedAt(learned, moment.project, lesson.part.key) ?? 0) > lastAt(lesson)) return undefined
-  if (kind === 'rollback') return times >= 3 && !standing ? 'rollbacks' : undefined
+  if (kind === 'rollback') return occasions >= 3 && !editsKept ? 'rollbacks' : undefined
   if (kind === 'refusal') return whenRefused(lesson)
   if (basis === 'named') return whenNamed(learned, lesson, moment)
   if (basis === 'whole') return whenWhole(learned, lesson, moment)
   // A service that was down in one session may well be up in the next.
-  if (isProgramWide(lesson) && NOT_UP_YET.test(lesson.message) && !spansSessions(lesson))
+  if (isProgramWide(lesson) && hasTag(lesson.message, 'service-down') && !spansSessions(lesson))
     return inSameSession(lesson, moment) ? 'outage' : undefined
   if (isBeingMended(learned, lesson, moment)) return undefined
   if (!workedBefore) return 'shared'

@@ -1,11 +1,12 @@
-import type { RiskLevel } from '../../toolcall/assessment.js'
-import type { LearnedState, Lesson } from '../lessons/learned-state.js'
-import { isMuted, runOf } from '../lessons/lesson.js'
+import type { Pattern, RiskLevel } from '../../toolcall/assessment.js'
+import { isFlagged, isMuted } from '../lessons/groups.js'
+import type { LearnedState } from '../lessons/learned-state.js'
+import { type Lesson, runOf } from '../lessons/lesson-fields.js'
 import { remedyOf } from '../remedies/remedies.js'
 import type { Moment } from './features.js'
 import { type Forecast, forecast } from './probability.js'
 
-/** Below this, forecasts on such grounds have been wrong in this project more often than not. */
+/** Below this, forecasts on such feature have been wrong in this project more often than not. */
 const WORTH_SAYING = 0.4
 const KEEPS_FAILING = 3
 /** A failed look at a file costs less than a question does, so it takes more of them. */
@@ -15,8 +16,9 @@ const MINUTES_WASTED_MS = 120_000
 
 export interface Judgement {
   level: RiskLevel
-  chance: number
-  grounds?: Forecast['grounds']
+  probability: number
+  stake?: Pattern['stake']
+  feature?: Forecast['feature']
 }
 
 function wastesMinutes(lesson: Lesson): boolean {
@@ -26,22 +28,29 @@ function wastesMinutes(lesson: Lesson): boolean {
   return quickest >= SLOW_FAILURE_MS && quickest * lesson.streak >= MINUTES_WASTED_MS
 }
 
-function levelOf(learned: LearnedState, lesson: Lesson, { grounds }: Forecast, project: string): RiskLevel {
-  if (lesson.origins || lesson.kind === 'finding' || grounds === 'outage') return 'MEDIUM'
-  if (grounds === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
-  if (grounds === 'edit' || grounds === 'rollbacks') return 'HIGH'
-  if (grounds === 'refused') return lesson.times >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
+function levelOf(learned: LearnedState, lesson: Lesson, { feature }: Forecast, project: string): RiskLevel {
+  if (lesson.origins || lesson.kind === 'finding' || feature === 'outage') return 'MEDIUM'
+  if (feature === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
+  if (feature === 'edit' || feature === 'rollbacks') return 'HIGH'
+  if (feature === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING
   const stuck = lesson.streak >= enough && !remedyOf(learned, lesson, project)
   return stuck || wastesMinutes(lesson) ? 'HIGH' : 'MEDIUM'
 }
 
+function stakeOf(lesson: Lesson, { feature }: Forecast): Pattern['stake'] {
+  if (feature === 'forbidden') return 'forbidden'
+  if (feature === 'refused' || feature === 'rollbacks') return 'refused'
+  return wastesMinutes(lesson) ? 'minutes' : undefined
+}
+
 /** Likelihood times cost. A person's own word, a mute or a flag, overrides both. */
 export function judge(learned: LearnedState, lesson: Lesson, moment: Moment): Judgement {
-  if (learned.flagged.has(lesson.id) && !learned.muted.has(lesson.id)) return { level: 'CRITICAL', chance: 1 }
-  if (isMuted(learned, lesson)) return { level: 'LOW', chance: 0 }
+  if (isMuted(learned, lesson)) return { level: 'LOW', probability: 0 }
+  if (isFlagged(learned, lesson)) return { level: 'CRITICAL', probability: 1, stake: 'forbidden' }
   const expected = forecast(learned, lesson, moment)
-  if (!expected || (expected.chance < WORTH_SAYING && expected.grounds !== 'forbidden'))
-    return { level: 'LOW', chance: 0 }
-  return { level: levelOf(learned, lesson, expected, moment.project), ...expected }
+  if (!expected || (expected.probability < WORTH_SAYING && expected.feature !== 'forbidden'))
+    return { level: 'LOW', probability: 0 }
+  const level = levelOf(learned, lesson, expected, moment.project)
+  return { level, ...expected, stake: level === 'MEDIUM' ? undefined : stakeOf(lesson, expected) }
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Backtest } from '../../advisor/risk/backtest.js'
+import type { Backtest } from '../../advisor/index.js'
 import { pathsFor } from '../../settings/paths.js'
 import { parseMoment, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
@@ -35,7 +35,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async ({ json, ...scored }: JsonFlag & { project?: string; since?: string }) => {
       const [{ backtest }, { Store }] = await Promise.all([
-        import('../../advisor/risk/backtest.js'),
+        import('../../advisor/index.js'),
         import('../../store/store.js'),
       ])
       const progress = showProgress()

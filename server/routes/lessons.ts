@@ -10,7 +10,7 @@ import { oneLine } from '../../toolcall/quote.js'
 import { sanitiseCall } from '../../toolcall/sanitise.js'
 import type { Daemon } from '../daemon.js'
 import { giveFeedback } from '../feedback.js'
-import { probesFor } from '../probes.js'
+import { DISK, probesFor } from '../probes.js'
 import { type App, gives, takes } from '../routing.js'
 
 const listQuerySchema = z.object({
@@ -49,7 +49,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { project, at = new Date().toISOString() } = c.req.valid('query')
       await memory.settled()
-      return c.json(briefing(memory.learned, project, at, probesFor(daemon)), 200)
+      return c.json(briefing(memory.learned, project, at, DISK), 200)
     },
   )
 

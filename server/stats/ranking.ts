@@ -1,4 +1,4 @@
-import { allLessons, type LearnedState, type Lesson, lastAt, scopesOf, summarise } from '../../advisor/index.js'
+import { allLessons, type LearnedState, type Lesson, lastAt, summarise } from '../../advisor/index.js'
 import { paced } from '../../store/pace.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { startOf } from './rows.js'
@@ -34,9 +34,9 @@ function filterFor(show: Ranking['show'], learned: LearnedState, summary: (lesso
 export async function rankLessons(learned: LearnedState, ranking: Ranking, now: string): Promise<LessonList> {
   const { project, since, id, by, show, offset, limit } = ranking
   const summary = (lesson: Lesson) => summarise(learned, lesson, now, project)
-  const [scopes, start, weight] = [project && scopesOf(project), startOf(since), WEIGHTS[by]]
-  const inScope = allLessons(learned)
-    .filter((lesson) => (!scopes || scopes.includes(lesson.scope)) && lastAt(lesson) >= start)
+  const [start, weight] = [startOf(since), WEIGHTS[by]]
+  const inScope = allLessons(learned, project)
+    .filter((lesson) => lastAt(lesson) >= start)
     .sort((a, b) => weight(b) - weight(a))
   const wanted = id ? (lesson: Lesson) => lesson.id === id : filterFor(show, learned, summary)
   const found: Lesson[] = []

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { handoff } from '../../advisor/index.js'
-import { edit, history } from './history.js'
+import { edit, history, read } from './history.js'
 
 test('a briefing keeps to its limits, leads with what a person said, and lists exactly what it says', () => {
   const h = history()
@@ -27,6 +27,15 @@ test('what keeps coming back is briefed, though it is too unsure for a warning',
   }
   expect(await h.level('git commit -m y')).toBe('LOW')
   expect(h.briefing().text).toMatch(/3 previous calls of `git commit` failed: "error: the signing agent is locked"/)
+})
+
+test('a file that is there now is not briefed as missing', () => {
+  const h = history({ root: '/work/shop' })
+  h.fails(read('/work/shop/notes.md'), 'File does not exist.')
+  const briefed = (path, root) => h.briefing('shop', { pathExists: (asked) => asked === path, root }).text
+  expect(briefed('/work/shop/other.md')).toContain('notes.md')
+  expect(briefed('/work/shop/notes.md')).toBe('')
+  expect(briefed('/work/clone/notes.md', '/work/clone')).toBe('')
 })
 
 test('a single refusal without words is not briefed', () => {

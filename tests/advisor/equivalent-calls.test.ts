@@ -103,6 +103,14 @@ test('the model is asked only when it could change the answer', async () => {
   expect(asked).toEqual([])
 })
 
+test('while the model wakes, a call that only it could clear is asked about', async () => {
+  const h = history()
+  h.refused(DELETE, 'never touch prod')
+  const probes = { embed: async () => undefined, modelWaking: true }
+  expect(await h.level('pgcli --host prod-db -c "delete from orders"', {}, probes)).toBe('HIGH')
+  expect(await h.level('npm test', {}, probes)).toBe('LOW')
+})
+
 test('a twin that has been let through since is silent, and the rest is still forbidden', async () => {
   const h = history()
   const look = 'psql -h prod-db -c "SELECT 1"'

@@ -126,20 +126,6 @@ test('a branch that has been given its upstream is pushed in silence', async () 
   expect(await past.level('git push')).toBe('LOW')
 })
 
-test('a lesson about one error is listed apart from the lesson about its command', () => {
-  const past = history()
-  for (const message of ['a', 'b']) {
-    past.fails(`git commit -m ${message}`, 'husky - pre-commit hook failed')
-    past.works(`git commit -m ${message}`)
-  }
-  expect(
-    past
-      .lessons({ all: true })
-      .map(({ subject }) => subject)
-      .sort(),
-  ).toEqual(['`git commit`', '`git commit` with this error'])
-})
-
 test.each(['./run.sh', 'node report.js'])('%s fails twice, and after an edit runs in silence', async (script) => {
   const past = history()
   for (const name of ['cart', 'stock']) past.fails(`${script} ${name}`, '2 specs did not pass')

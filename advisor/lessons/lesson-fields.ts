@@ -1,0 +1,104 @@
+import type { LessonSummary } from '../../toolcall/lesson.js'
+import type { Part } from '../parts/part.js'
+import type { Remedy } from '../remedies/remedy.js'
+
+/** What a lesson's calls ran into: the cause of their failure, or what became of them later. */
+export type LessonKind = LessonSummary['kind']
+
+/** One failed call, as much as a lesson keeps of it. */
+export interface Evidence {
+  id: string
+  at: number
+  session?: string
+  /** How long it took, and how much of that was lost to the failure. */
+  ms: number
+  lost: number
+  /** It ran under HIGH or CRITICAL context pressure. */
+  pressed?: boolean
+  /** Shared by the edits that one `git reset --hard` undid. */
+  event?: string
+}
+
+/** Set once, by lesson.ts. */
+interface Identity {
+  /** A hash of the scope and the part's key. Mutes and flags name it. */
+  id: string
+  /** A project's id, `MACHINE`, or a team scope. */
+  scope: string
+  part: Part
+}
+
+/** Replaced at each failure, by lesson.ts. */
+export interface LatestFailure {
+  kind: LessonKind
+  /** The error, or the person's words. */
+  message: string
+  /** The step at fault (`gh pr diff 7 --stat`), and its program with subcommands (`gh pr diff`) or the tool. */
+  example: string
+  by: string
+  /** `named`: the error names the part. `shared`: several failing calls had it. `whole`: nothing narrower is known. */
+  basis: 'named' | 'shared' | 'whole'
+  /** Fingerprints of other parts that a call must have too: `-p` for the `core` of `cargo test -p core`. */
+  alsoNeeds?: number[]
+  /** `production` for `RAILS_ENV=production rails db:migrate`. */
+  environment?: string
+  /** The folder that the step ran in, from the top of the working tree, and that top if it is on this machine. */
+  folder?: string
+  root?: string
+}
+
+/** Changed by tally.ts alone. */
+export interface Tally {
+  /** The latest few calls, latest first, and the store's key of every call. */
+  evidence: Evidence[]
+  callKeys: number[]
+  occurrences: number
+  sessions: number
+  costMs: number
+  first: number
+  /** Failures since the part last worked, and the same with a bulk reset or parallel refusals counted once. */
+  streak: number
+  occasions: number
+  /** How often it failed again after it had worked. */
+  relapses: number
+  /** The call that ended it. `streak` stays, in case that call turns out to have failed. */
+  retiredBy?: string
+  /** For rollbacks: the edits made since the last one. */
+  editsKept?: number
+  /** Sessions in which a person forbade it, since it last worked. */
+  forbiddenIn: string[]
+  /** Team members whose calls these are. */
+  origins?: string[]
+}
+
+/** What the next call is compared with. Changed by failures.ts alone. */
+export interface LastAttempt {
+  /** Fingerprints of the call and of its output, and the project's count of changes at the time. */
+  callPrint: number
+  outputPrint: number
+  changeCount: number
+  /** Failures in a row that were alike, with nothing changed between them. */
+  unchangedRepeats: number
+  workedBefore: boolean
+  /** For a file that is too large: the fewest lines that would still be too many. */
+  tooManyLines?: number
+}
+
+/** Changed by groups.ts alone: the id of a wider lesson about the same mistake. */
+export interface Membership {
+  groupId?: string
+}
+
+/** One part of a call and what it ran into. Each group of fields has one writer; `remedy` belongs to remedies/. */
+export type Lesson = Readonly<Identity & LatestFailure & Omit<Tally, 'retiredBy'> & LastAttempt & Membership> & {
+  remedy?: Remedy
+} & { -readonly [Key in 'retiredBy']?: string }
+
+export const lastAt = (lesson: Lesson): number => lesson.evidence[0]?.at ?? lesson.first
+
+/** The evidence since the part last worked. */
+export const runOf = ({ evidence, streak }: Lesson): Evidence[] => evidence.slice(0, streak)
+
+/** A person ruled it out in words, and has not let it through since. */
+export const isForbidden = ({ forbiddenIn, retiredBy }: Lesson): boolean =>
+  forbiddenIn.length > 0 && retiredBy === undefined

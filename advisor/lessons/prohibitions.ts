@@ -1,0 +1,16 @@
+import { isFlagged, isMuted } from './groups.js'
+import { emptyLearnedState, type LearnedState } from './learned-state.js'
+import { addLesson, allLessons } from './lesson.js'
+import { isForbidden } from './lesson-fields.js'
+
+/** Only what people forbade or flagged: small enough for a hook to load and assess by while the daemon is stalled. */
+export function prohibitionsIn(learned: LearnedState): LearnedState | undefined {
+  const kept = allLessons(learned).filter(
+    (lesson) => ((isForbidden(lesson) && !lesson.origins) || isFlagged(learned, lesson)) && !isMuted(learned, lesson),
+  )
+  if (!kept.length) return undefined
+  const { flagged, forbidden, termOwners } = learned
+  const state = { ...emptyLearnedState(), flagged, forbidden, termOwners }
+  for (const lesson of kept) addLesson(state, lesson)
+  return state
+}
