@@ -90,6 +90,8 @@ for (const size of sizes) {
     search(({ project }) => ({ project })),
   )
   await sleep(15_000)
+  const awake = advisor.usage()
+  await sleep(285_000)
   const rested = advisor.usage()
   await sleep(10_000)
   figures[size] = {
@@ -98,7 +100,8 @@ for (const size of sizes) {
     '/assess p99 ms': assess.p99,
     '/search p50 ms': everywhere.p50,
     '/search in a project p50 ms': inProject.p50,
-    'memory at rest, MB': rested.megabytes,
+    'memory while in use, MB': awake.megabytes,
+    'memory after five idle minutes, MB': rested.megabytes,
     'CPU ms in 10 idle seconds': advisor.usage().cpuMs - rested.cpuMs,
     'disk, bytes each': Math.round(advisor.disk().bytes / size),
   }

@@ -1,16 +1,14 @@
 import { latestOfFold, matcherOf, selectRows } from '../store/select.js'
 import type { Hit, TableFilter } from '../store/table.js'
-import type { SearchRequest } from '../toolcall/search.js'
+import type { SearchFilters } from '../toolcall/search.js'
 import { keywordsOf } from './documents.js'
 import type { Indexer } from './indexer.js'
 import { type Lane, type LaneKind, nextRow } from './lane.js'
+import type { Query } from './query.js'
 import { scanKeywords } from './scan.js'
-import { queryTerms } from './words.js'
 
-const MIN_CANDIDATES = 60
 const MAX_CANDIDATES = 3000
 const MAX_LISTED_FOLDS = 3000
-const MAX_QUERY_TERMS = 64
 const SCAN_BESIDE_TABLE = 300
 const SCAN_WITHOUT_TABLE = 20_000
 /** Unlike a hook, a search can wait for a model that is still loading. */
@@ -22,13 +20,20 @@ export interface Ranking {
   full: boolean
 }
 
+/** What each way of searching proposes. `meaning` is missing when the model or its table is. */
+export interface Candidates {
+  keywords: Ranking
+  meaning?: Ranking
+}
+
 /** The tables know nothing of sessions or times, so those filters become a list of folds, or a wider net. */
 function planOf(
   { store: { catalog } }: Indexer,
-  { filters, limit }: SearchRequest,
+  filters: SearchFilters,
+  depth: number,
 ): { filter: TableFilter; depth: number } {
-  const { project, tool, outcome, session_id, pressure_level, since } = filters
-  const depth = Math.max(MIN_CANDIDATES, limit * 3)
+  const { project, outcome, session_id, pressure_level, since } = filters
+  const tool = filters.tool?.toLowerCase()
   if (!session_id && !pressure_level && !since) return { filter: { project, tool, outcome }, depth }
   const rows = selectRows(catalog, { type: 'observation', ...filters })
   if (rows.length > MAX_LISTED_FOLDS) {
@@ -73,14 +78,14 @@ async function byMeaning(
 
 async function byKeywords(
   indexer: Indexer,
-  request: SearchRequest,
+  terms: string[],
+  filters: SearchFilters,
   filter: TableFilter,
   depth: number,
 ): Promise<Ranking> {
   const { store, worker } = indexer
-  const terms = queryTerms(request.query).slice(0, MAX_QUERY_TERMS)
   if (!terms.length) return { hits: [], full: false }
-  const matches = matcherOf(store.catalog, { type: 'observation', ...request.filters })
+  const matches = matcherOf(store.catalog, { type: 'observation', ...filters })
   const indexedRows = nextRow(store, indexer.tables.lanes.keywords)
   const indexed = await ask(indexer, 'keywords', ({ table }) =>
     worker.run('matchKeywords', table, terms.join(' '), filter, depth),
@@ -101,15 +106,16 @@ async function byKeywords(
   }
 }
 
-/** What each way of searching proposes. `meaning` is missing when the model or its table is. */
 export async function candidatesFor(
   indexer: Indexer,
-  request: SearchRequest,
-): Promise<{ keywords: Ranking; meaning?: Ranking }> {
-  const { filter, depth } = planOf(indexer, request)
+  query: Query,
+  filters: SearchFilters,
+  wanted: number,
+): Promise<Candidates> {
+  const { filter, depth } = planOf(indexer, filters, wanted)
   const [keywords, meaning] = await Promise.all([
-    byKeywords(indexer, request, filter, depth),
-    byMeaning(indexer, request.query, filter, depth),
+    byKeywords(indexer, query.terms, filters, filter, depth),
+    byMeaning(indexer, query.subject, filter, depth),
   ])
   return { keywords, meaning }
 }

@@ -1,14 +1,16 @@
+import { purposesOf } from '../commands/purposes.js'
 import { foldOf, keyOf } from '../store/key.js'
 import type { Entry, KeywordRow } from '../store/table.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, textOf } from '../toolcall/parameters.js'
-import { termsOf, wordsOf } from './words.js'
+import { searchTerms, wordsOf } from './words.js'
 
 /** Raise it when the texts below change: the tables are then rebuilt. */
-export const DOCUMENT_FORMAT = 1
+export const DOCUMENT_FORMAT = 2
 
 const CALL_WORDS = 30
 const RESULT_WORDS = 14
+const MAX_PURPOSES = 3
 const SUCCESS_OUTPUT = 300
 
 const valuesOf = (value: unknown): string[] =>
@@ -59,11 +61,13 @@ function actionOf(observation: Observation): string {
   return command ? `${command} ${textOf(parameters.description) ?? ''}` : `${tool} ${target}`
 }
 
+const purposesOfCall = (observation: Observation): string[] => purposesOf(commandOf(observation) ?? '')
+
 /** The call's own words count once more than those of its result. */
 export function keywordsOf(observation: Observation): string[] {
   const { call, result } = searchableText(observation)
-  const own = termsOf(call)
-  return [...own, ...new Set([...own, ...termsOf(result)])]
+  const own = searchTerms(call)
+  return [...own, ...new Set([...own, ...searchTerms(result)]), ...searchTerms(purposesOfCall(observation).join(' '))]
 }
 
 function entryOf(observation: Observation, withResult: boolean): Entry {
@@ -71,7 +75,8 @@ function entryOf(observation: Observation, withResult: boolean): Entry {
   const fold = foldOf(observation)
   // Calls that succeeded alike, or failed alike, share a row.
   const error = outcome === 'SUCCESS' ? '' : output.replace(/\d+/g, '0')
-  return { key: keyOf(withResult ? `${fold} ${lessons_learned} ${error}` : `${fold}  `), fold, project, tool, outcome }
+  const key = keyOf(withResult ? `${fold} ${lessons_learned} ${error}` : `${fold}  `)
+  return { key, fold, project, tool: tool.toLowerCase(), outcome }
 }
 
 export const keywordRowOf = (observation: Observation): KeywordRow => ({
@@ -84,6 +89,7 @@ export function meaningsOf(observation: Observation): (Entry & { meaning: string
   const action = gist(actionOf(observation), observation, CALL_WORDS)
   const error = observation.outcome === 'SUCCESS' ? '' : resultOf(observation)
   const result = gist(`${observation.lessons_learned ?? ''} ${error}`, observation, RESULT_WORDS)
-  const plain = { ...entryOf(observation, false), meaning: action }
+  const purpose = purposesOfCall(observation).slice(0, MAX_PURPOSES).join(', ')
+  const plain = { ...entryOf(observation, false), meaning: purpose ? `${purpose}: ${action}` : action }
   return result ? [plain, { ...entryOf(observation, true), meaning: `${action}: ${result}` }] : [plain]
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Store } from '../store/store.js'
 import { messageOf } from '../toolcall/fault.js'
 import { Follower } from './follower.js'
+import { IdleTimer } from './idle-timer.js'
 import { advance, type LaneKind, pendingIn } from './lane.js'
 import { Model } from './model.js'
 import type { ModelSource } from './model-files.js'
@@ -22,6 +23,9 @@ export interface IndexerOptions {
   workerScript: string
   /** Missing when embeddings are off. */
   model?: ModelSource
+  /** After this long without use, the worker is stopped until it is needed again. */
+  sleepMs: number
+  onSleep(): void
   log(message: string): void
 }
 
@@ -35,20 +39,29 @@ export class Indexer {
   readonly kinds: LaneKind[]
   readonly #followers: Follower[]
   readonly #log: IndexerOptions['log']
-  #restTimer?: NodeJS.Timeout
+  readonly #restTimer = new IdleTimer(REST_MS, () => this.#shrink())
+  readonly #sleepTimer: IdleTimer
   #held = false
   #standBackUntil = 0
 
-  constructor({ store, folder, workerScript, model, log }: IndexerOptions) {
+  constructor({ store, folder, workerScript, model, sleepMs, onSleep, log }: IndexerOptions) {
     this.store = store
     this.#log = log
     this.worker = new Worker(workerScript, folder, log)
     this.model = new Model(this.worker, model)
     this.tables = new Tables(store, this.worker, this.model, folder, log)
     this.kinds = model ? KINDS : ['keywords']
+    this.#sleepTimer = new IdleTimer(sleepMs, async () => {
+      if (!this.#canSleep()) return false
+      await this.worker.stop()
+      onSleep()
+      return true
+    })
+    this.model.onUse = () => this.#sleepTimer.restart()
+    this.worker.onStart = () => this.#sleepTimer.restart()
     const settled = (problem?: string) => {
       if (problem) log(problem)
-      this.#rest()
+      this.#restTimer.restart()
     }
     this.#followers = this.kinds.map((kind) => new Follower((signal) => this.#catchUp(kind, signal), settled))
   }
@@ -66,9 +79,16 @@ export class Indexer {
 
   /** There are new observations. */
   wake(): void {
+    this.#sleepTimer.restart()
     for (const follower of this.#followers) {
       if (!follower.problem) follower.schedule(gatheringMs(this.store.catalog.observations))
     }
+  }
+
+  /** A session is at work, so the model should be ready for its calls. Nothing waits for it. */
+  stayAwake(): void {
+    this.#sleepTimer.restart()
+    if (this.model.state === 'asleep') void this.model.load()
   }
 
   hurry(): void {
@@ -82,10 +102,21 @@ export class Indexer {
 
   /** Gives the number of observations that a table still lacks. Whoever asks is probably waiting for it to fall. */
   hurryIfBehind(): number {
-    const pending = Math.max(...this.kinds.map((kind) => pendingIn(this.store, this.tables.lanes[kind])))
+    const pending = Math.max(...this.kinds.map((kind) => this.#pendingIn(kind)))
     if (pending) this.hurry()
-    this.#rest()
+    this.#restTimer.restart()
     return pending
+  }
+
+  #pendingIn(kind: LaneKind): number {
+    return pendingIn(this.store, this.tables.lanes[kind])
+  }
+
+  /** What is still being gathered is written first, or it would wake the worker again. */
+  #canSleep(): boolean {
+    const behind = this.kinds.some((kind) => !this.problems[kind] && this.#pendingIn(kind))
+    if (behind) this.hurry()
+    return !behind && !this.isBusy && this.worker.isIdle
   }
 
   async #catchUp(kind: LaneKind, signal: AbortSignal): Promise<void> {
@@ -104,15 +135,13 @@ export class Indexer {
   }
 
   /** Once the worker has been quiet for a while, replaces it if it has grown. */
-  #rest(): void {
-    clearTimeout(this.#restTimer)
-    this.#restTimer = setTimeout(async () => {
-      const bytes = await this.worker.run('memoryUse').catch(() => 0)
-      const allowed = Math.max(RESTING_BYTES.both - process.memoryUsage.rss(), RESTING_BYTES.newWorker)
-      if (bytes < allowed || this.isBusy || !this.worker.isIdle) return
-      await this.worker.stop()
-      await this.model.load()
-    }, REST_MS)
+  async #shrink(): Promise<boolean> {
+    const bytes = this.worker.isRunning ? await this.worker.run('memoryUse').catch(() => 0) : 0
+    const allowed = Math.max(RESTING_BYTES.both - process.memoryUsage.rss(), RESTING_BYTES.newWorker)
+    if (bytes < allowed || this.isBusy || !this.worker.isIdle) return true
+    await this.worker.stop()
+    await this.model.load()
+    return true
   }
 
   /** Runs work on the tables with the background indexing stopped. Whatever it leaves unused is deleted. */
@@ -129,7 +158,8 @@ export class Indexer {
   }
 
   async stop(): Promise<void> {
-    clearTimeout(this.#restTimer)
+    this.#restTimer.stop()
+    this.#sleepTimer.stop()
     for (const follower of this.#followers) void follower.hold()
     await this.worker.close()
   }

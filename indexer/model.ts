@@ -9,12 +9,15 @@ export interface ModelInfo {
   dimensions: number
 }
 
-export type ModelState = 'off' | 'loading' | 'ready' | 'unavailable'
+export type ModelState = 'off' | 'loading' | 'ready' | 'asleep' | 'unavailable'
 
 /** The embedding model as the daemon sees it: loaded in the worker, and never waited for beyond a deadline. */
 export class Model {
   info?: ModelInfo
   problem?: string
+  /** Called whenever vectors are asked for. */
+  onUse = () => {}
+  #hasLoaded = false
   #loading?: Promise<ModelInfo | undefined>
   readonly #vectors = new LRUCache<string, Promise<Float32Array | undefined>>({ max: 2000 })
 
@@ -24,14 +27,16 @@ export class Model {
     readonly source?: ModelSource,
   ) {
     worker.onExit = () => {
+      this.#hasLoaded ||= this.info !== undefined
       this.info = undefined
       this.#vectors.clear()
     }
   }
 
+  /** `asleep` lasts until it is ready again, which takes about half a second from the first use. */
   get state(): ModelState {
     if (!this.source) return 'off'
-    return this.info ? 'ready' : this.problem ? 'unavailable' : 'loading'
+    return this.info ? 'ready' : this.problem ? 'unavailable' : this.#hasLoaded ? 'asleep' : 'loading'
   }
 
   /** Tries once, unless the model is loaded or on its way. */
@@ -58,6 +63,7 @@ export class Model {
   /** The vectors, if all can be had in time. Late ones are kept for the next call. */
   async embed(texts: string[], deadlineMs: number): Promise<Float32Array[] | undefined> {
     if (this.state === 'off' || this.state === 'unavailable') return undefined
+    this.onUse()
     const wanted = texts.map((text) => {
       const vector = this.#vectors.get(text) ?? this.#embedOne(text)
       this.#vectors.set(text, vector)

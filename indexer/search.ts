@@ -1,69 +1,63 @@
-import { latestOfFold, matcherOf } from '../store/select.js'
-import type { Observation } from '../toolcall/observation.js'
-import type { SearchRequest, SearchResponse } from '../toolcall/search.js'
-import { candidatesFor, type Ranking } from './candidates.js'
-import { searchableText } from './documents.js'
+import {
+  MAX_OFFSET,
+  MAX_RESULTS,
+  type SearchRequest,
+  type SearchResponse,
+  type SearchResult,
+} from '../toolcall/search.js'
+import { candidatesFor } from './candidates.js'
 import type { Indexer } from './indexer.js'
-import { literalsOf } from './words.js'
+import { readQuery } from './query.js'
+import { rank } from './rank.js'
 
-const KEYWORD_WEIGHT = 0.42
-/** A call that one ranking left out is taken to be somewhat below that ranking's last. */
-const UNRANKED_SHARE = 0.8
-/** How much of the way to 1 a call is raised for holding the query word for word. */
-const EXACT_BONUS = 0.4
-const RECENCY_WEIGHT = 0.1
-const RECENCY_HALF_LIFE_MS = 30 * 86_400_000
-
-function scoresOf({ hits, full }: Ranking): (fold: number) => number {
-  const best = new Map<number, number>()
-  for (const { fold, score } of hits) best.set(fold, Math.max(score, best.get(fold) ?? 0))
-  const unranked = full ? Math.max(0, hits.at(-1)?.score ?? 0) * UNRANKED_SHARE : 0
-  return (fold) => Math.min(1, best.get(fold) ?? unranked)
-}
-
-function holdsExactly(observation: Observation, query: string): boolean {
-  const { call, result } = searchableText(observation)
-  const text = `${call}\n${result}`
-  const wanted = query.toLowerCase()
-  return literalsOf(query).includes(wanted) ? literalsOf(text).includes(wanted) : text.toLowerCase().includes(wanted)
-}
+/**
+ * A deeper look-up ranks a little differently. So each round only adds to the results of the rounds before, and a call
+ * is on one page whatever the page's size.
+ */
+const ROUNDS = [
+  { results: 31, read: 50, depth: 60 },
+  { results: 151, read: 250, depth: 300 },
+  { results: MAX_OFFSET + MAX_RESULTS, read: 1300, depth: 1500 },
+]
 
 function whyKeywordsOnly({ model, problems }: Indexer): string {
   if (model.state === 'off') return 'Embeddings are off, so this search used keywords only.'
   return problems.vectors ?? 'The model or its index is not ready yet, so this search used keywords only.'
 }
 
-/** Past calls by meaning, keywords and recency, with identical ones folded into their latest. */
-export async function search(indexer: Indexer, request: SearchRequest, now: number): Promise<SearchResponse> {
-  const { query, limit, filters } = request
-  const { keywords, meaning } = await candidatesFor(indexer, request)
-  const { store } = indexer
-  const matches = matcherOf(store.catalog, { type: 'observation', ...filters })
-  const [byKeywords, byMeaning] = [scoresOf(keywords), scoresOf(meaning ?? keywords)]
-  const folds = new Set([...keywords.hits, ...(meaning?.hits ?? [])].map(({ fold }) => fold))
-  const ranked = [...folds]
-    .map((fold) => ({ fold, score: KEYWORD_WEIGHT * byKeywords(fold) + (1 - KEYWORD_WEIGHT) * byMeaning(fold) }))
-    .sort((a, b) => b.score - a.score)
+/** Relevance never rises down the list, though a guess may have scored above a match. */
+function descending(results: SearchResult[]): SearchResult[] {
+  let ceiling = 1
+  return results.map((result) => {
+    ceiling = Math.min(ceiling, Number(result.relevance.toFixed(4)))
+    return { ...result, relevance: ceiling }
+  })
+}
 
-  const found: (SearchResponse['results'][number] & { exact: boolean })[] = []
-  for (const { fold, score } of ranked) {
-    // Recency and exactness reorder only near neighbours, so the rest need not be read.
-    if (found.length >= limit * 3) break
-    const latest = latestOfFold(store.catalog, fold, matches)
-    const observation = latest && store.observationAt(latest.row)
-    if (!observation) continue
-    const exact = holdsExactly(observation, query)
-    const freshness = 0.5 ** (Math.max(0, now - Date.parse(observation.timestamp)) / RECENCY_HALF_LIFE_MS)
-    const relevance = (exact ? score + (1 - score) * EXACT_BONUS : score) * (1 - RECENCY_WEIGHT * (1 - freshness))
-    found.push({ id: observation.id, relevance, count: latest.count, observation, exact })
+/** Past calls by meaning, keywords, use and recency, with identical ones folded into their latest. */
+export async function search(indexer: Indexer, request: SearchRequest, now: number): Promise<SearchResponse> {
+  const { limit, offset, filters } = request
+  const query = readQuery(request.query)
+  const found = new Map<string, SearchResult>()
+  let hybrid = false
+  for (const round of ROUNDS) {
+    const candidates = await candidatesFor(indexer, query, filters, round.depth)
+    hybrid = candidates.meaning !== undefined
+    for (const result of rank(query, candidates, { store: indexer.store, filters, now, count: round.read })) {
+      if (found.size < round.results && !found.has(result.id)) found.set(result.id, result)
+    }
+    const mayBeMore = found.size === round.results || candidates.keywords.full || candidates.meaning?.full
+    if (found.size > offset + limit || !mayBeMore) break
   }
 
+  const matched = [...found.values()].some(({ match }) => match)
   // Someone who types one flag wants the calls that have it, not their neighbours.
-  const onlyExact = /^--?[\w-]+$/.test(query) && found.some(({ exact }) => exact)
-  const results = found
-    .filter(({ exact }) => exact || !onlyExact)
-    .sort((a, b) => b.relevance - a.relevance)
-    .slice(0, limit)
-    .map(({ exact, relevance, ...result }) => ({ ...result, relevance: Number(relevance.toFixed(4)) }))
-  return meaning ? { results, mode: 'hybrid' } : { results, mode: 'keywords', notice: whyKeywordsOnly(indexer) }
+  const onlyMatches = matched && query.flags[0]?.length === query.text.length
+  const all = descending([...found.values()].filter(({ match }) => match || !onlyMatches))
+  return {
+    results: all.slice(offset, offset + limit),
+    more: all.length > offset + limit && offset + limit <= MAX_OFFSET,
+    no_match: matched ? undefined : `No call matches.${all.length ? ' These are only the nearest guesses.' : ''}`,
+    ...(hybrid ? { mode: 'hybrid' } : { mode: 'keywords', notice: whyKeywordsOnly(indexer) }),
+  }
 }

@@ -11,17 +11,28 @@ export const wordsOf = (text: string): string[] =>
     .toLowerCase()
     .match(WORD) ?? []
 
-export const literalsOf = (text: string): string[] => text.toLowerCase().match(LITERAL) ?? []
+/** Only a short flag keeps its case: `git branch -D` is not `git branch -d`. */
+export const literalsOf = (text: string): string[] =>
+  (text.match(LITERAL) ?? []).map((literal) => (/^-\w/.test(literal) ? literal : literal.toLowerCase()))
+
+export const flagsOf = (text: string): string[] => literalsOf(text).filter((literal) => literal.startsWith('-'))
+
+/** The keyword table ignores case, so `-D` is stored as `-^d`. */
+const markCapitals = (literal: string): string => literal.replace(/[A-Z]/g, (letter) => `^${letter.toLowerCase()}`)
 
 /** What keyword search matches on, in texts and in queries alike. */
-export const termsOf = (text: string): string[] =>
-  [...wordsOf(text).map((word) => stemmer(word)), ...literalsOf(text)].filter((term) => term.length < MAX_TERM_LENGTH)
+export const searchTerms = (text: string): string[] =>
+  [...wordsOf(text).map((word) => stemmer(word)), ...literalsOf(text).map(markCapitals)].filter(
+    (term) => term.length < MAX_TERM_LENGTH,
+  )
 
-const FILLERS = new Set(termsOf('a an the of for to in on at by as and with from is are if all that this it'))
+const FILLERS = new Set(
+  searchTerms('i we my our a an the of for to in on at by as and with from is are if all that this it'),
+)
 
 /** A query's terms, without the words that only hold a sentence together. */
 export function queryTerms(query: string): string[] {
-  const terms = [...new Set(termsOf(query))]
+  const terms = [...new Set(searchTerms(query))]
   const telling = terms.filter((term) => !FILLERS.has(term))
   return telling.length ? telling : terms
 }

@@ -10,6 +10,7 @@ export class Worker {
   /** Jobs that this process can no longer do. */
   readonly #spoiled = new Set<keyof Jobs>()
   readonly #waiting = new Map<number, (answer: JobAnswer) => void>()
+  onStart = () => {}
   /** Called when the process has ended, and the model with it. */
   onExit = () => {}
 
@@ -19,11 +20,16 @@ export class Worker {
     private readonly log: (message: string) => void,
   ) {}
 
+  get isRunning(): boolean {
+    return this.#child !== undefined
+  }
+
   get isIdle(): boolean {
     return this.#waiting.size === 0
   }
 
   #start(): ChildProcess {
+    this.onStart()
     const child = fork(this.script, [this.folder], {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

@@ -14,6 +14,7 @@ import { Tombstones } from '../store/tombstones.js'
 import { messageOf } from '../toolcall/fault.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import type { Observation } from '../toolcall/observation.js'
+import { freeMemory } from './free-memory.js'
 import type { Log } from './log.js'
 import { Memory } from './memory.js'
 
@@ -54,8 +55,17 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     this.memory = new Memory(store, paths.derived, build.id, log)
     this.memory.onRelearned = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
     for (const { data } of store.select({ type: 'forgotten' })) this.tombstones.add(data)
-    const model = modelSource(paths, this.settings())
-    this.indexer = new Indexer({ store, folder: paths.tables, workerScript: distFile('worker.js'), model, log })
+    const settings = this.settings()
+    this.indexer = new Indexer({
+      store,
+      folder: paths.tables,
+      workerScript: distFile('worker.js'),
+      model: modelSource(paths, settings),
+      sleepMs: settings.daemon.sleepMinutes * 60_000,
+      onSleep: freeMemory,
+      log,
+    })
+    this.on('hook', () => this.indexer.stayAwake())
   }
 
   static async open(paths: Paths, build: Build, log: Log): Promise<Daemon> {

@@ -14,13 +14,28 @@ export function asRecords(answer: object) {
 }
 
 /** What a model can use of a search. Whole observations would fill its context. */
-export const briefSearch = ({ results, notice }: SearchResponse) => ({
-  results: results.map(({ id, relevance, count, observation }) => {
+export const briefSearch = ({ results, more, no_match, notice }: SearchResponse) => ({
+  no_match,
+  results: results.map(({ id, relevance, match, count, observation, fixed_by }) => {
     const { tool, outcome, timestamp, project, output, lessons_learned } = observation
     const said = outcome !== 'SUCCESS' && output ? keepEnds(output, MAX_TEXT) : undefined
     const call = summaryOf(observation)
-    return { id, relevance, count, tool, call, outcome, timestamp, project, output: said, lessons_learned }
+    return {
+      id,
+      relevance,
+      match,
+      count,
+      tool,
+      call,
+      outcome,
+      timestamp,
+      project,
+      output: said,
+      lessons_learned,
+      fixed_by,
+    }
   }),
+  more,
   notice,
 })
 

@@ -8,7 +8,7 @@ import type { Assessment } from '../toolcall/assessment.js'
 import { nameSchema } from '../toolcall/call.js'
 import type { LessonList } from '../toolcall/lesson.js'
 import { projectOf } from '../toolcall/project.js'
-import { MAX_QUERY_LENGTH, type SearchResponse, searchFiltersSchema } from '../toolcall/search.js'
+import { MAX_QUERY_LENGTH, type SearchResponse, searchFiltersSchema, searchRequestSchema } from '../toolcall/search.js'
 import { asRecords, briefLessons, briefSearch } from './mcp-results.js'
 
 const MAX_ITEMS = 50
@@ -31,10 +31,12 @@ export async function serveMcp(connect: () => Promise<Client>, folder: string): 
   server.registerTool(
     'search',
     {
-      description: 'Find past tool calls and their outcomes, in all projects, by meaning, keywords and recency.',
+      description:
+        'Find past tool calls and their outcomes, in all projects, by meaning, keywords and recency. A result with `match: false` is only a nearest guess.',
       inputSchema: {
         query: z.string().trim().min(1).max(MAX_QUERY_LENGTH).describe('An error, a flag, or what a call was for.'),
         limit,
+        offset: searchRequestSchema.shape.offset,
         filters: searchFiltersSchema.optional(),
       },
       annotations,

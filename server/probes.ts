@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Probes } from '../advisor/index.js'
+import type { ModelState } from '../indexer/model.js'
 import { projectOf } from '../toolcall/project.js'
 import type { Daemon } from './daemon.js'
 
-/** Several times what one embedding takes, and well inside the time that a hook waits. */
-const HOOK_EMBED_MS = 150
+type Waits = Partial<Record<ModelState, number>>
+
+/** Several times what one embedding takes, and well inside the time that a hook waits. It never waits for a load. */
+const HOOK_WAITS_MS: Waits = { ready: 150 }
 /** A caller of `/assess` is no agent in mid-call, and would rather have the whole answer. */
-const ROUTE_EMBED_MS = 1000
+const ROUTE_WAITS_MS: Waits = { ready: 1000, asleep: 5000 }
 
 /** For a briefing or a list, which names no folder: each lesson is checked in the tree that it was learned in. */
 export const DISK: Probes = { pathExists: existsSync }
@@ -15,8 +18,8 @@ export const DISK: Probes = { pathExists: existsSync }
 /** What an assessment may look at. `hook` holds the PATH of a live hook. Where `cwd` does not exist, nothing here is probed. */
 export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: { path?: string }): Probes {
   const probes: Probes = {
-    // A model that is still loading is never waited for.
-    embed: (texts) => model.embed(texts, model.state !== 'ready' ? 0 : hook ? HOOK_EMBED_MS : ROUTE_EMBED_MS),
+    embed: (texts) => model.embed(texts, (hook ? HOOK_WAITS_MS : ROUTE_WAITS_MS)[model.state] ?? 0),
+    modelWaking: model.state === 'asleep' || model.state === 'loading',
   }
   if (cwd === undefined || !existsSync(cwd)) return probes
   const folders = hook?.path?.split(delimiter).filter(Boolean)

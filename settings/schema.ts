@@ -18,6 +18,8 @@ const delegateSchema = z.strictObject({
 })
 export type Delegate = z.infer<typeof delegateSchema>
 
+const minutes = z.number().positive().max(10_080)
+
 export const settingsSchema = z.strictObject({
   advice: z
     .strictObject({
@@ -39,7 +41,7 @@ export const settingsSchema = z.strictObject({
   ignoreProjects: z.array(z.string().min(1)).default([]),
   retentionDays: z.number().positive().optional(),
   http: z.strictObject({ requireToken: z.boolean().default(true) }).prefault({}),
-  daemon: z.strictObject({ idleMinutes: z.number().positive().max(10_080).default(60) }).prefault({}),
+  daemon: z.strictObject({ idleMinutes: minutes.default(60), sleepMinutes: minutes.default(3) }).prefault({}),
   embeddings: z.strictObject({ model: z.string().min(1).default('Xenova/all-MiniLM-L6-v2') }).prefault({}),
   coordination: coordinationSettings,
   team: teamSettings,

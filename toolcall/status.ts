@@ -16,7 +16,7 @@ export const statusSchema = z.object({
   observations: z.number(),
   /** Observations that the index does not hold yet. */
   pending: z.number(),
-  model: z.enum(['off', 'loading', 'ready', 'unavailable']).optional(),
+  model: z.enum(['off', 'loading', 'ready', 'asleep', 'unavailable']).optional(),
   /** Why a table is not following the journal. */
   indexing: z.object({ keywords: z.string().optional(), vectors: z.string().optional() }).optional(),
   problems: z.array(z.string()),

@@ -4,8 +4,9 @@ import { waitUntil } from '../../client/transport.js'
 import { pathsFor } from '../../settings/paths.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { summaryOf } from '../../toolcall/parameters.js'
+import { projectName } from '../../toolcall/project-name.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
-import type { SearchResponse } from '../../toolcall/search.js'
+import type { SearchResponse, SearchResult } from '../../toolcall/search.js'
 import type { Status } from '../../toolcall/status.js'
 import { ensureModel } from '../model-download.js'
 import { parseCount, parseMoment, parseProject } from '../options.js'
@@ -16,6 +17,7 @@ const INDEX_WAIT_MS = 5000
 
 interface Options extends JsonFlag {
   limit: number
+  offset: number
   tool?: string
   outcome?: string
   project?: string
@@ -24,18 +26,28 @@ interface Options extends JsonFlag {
   since?: string
 }
 
-function describe({ results }: SearchResponse): string[] {
-  if (!results.length) return ['Nothing found.']
-  return results.flatMap(({ id, relevance, count, observation }) => {
-    const { outcome, timestamp, project, output, lessons_learned } = observation
-    const facts = [timestamp.slice(0, 10), count > 1 && `${count} times`, project, id].filter(Boolean).join(', ')
-    const result = lessons_learned ? oneLine(lessons_learned, 200) : outcome !== 'SUCCESS' && output && quoted(output)
-    return [
-      `${relevance.toFixed(2)}  ${outcome}  ${oneLine(summaryOf(observation), 120)}`,
-      `      ${oneLine(facts, 300)}`,
-      ...(result ? [`      ${result}`] : []),
-    ]
-  })
+function linesOf({ id, relevance, count, observation, fixed_by }: SearchResult): string[] {
+  const { outcome, timestamp, project, output, lessons_learned } = observation
+  const facts = [timestamp.slice(0, 10), count > 1 && `${count} times`, projectName(project), id].filter(Boolean)
+  const details = [
+    oneLine(facts.join(', '), 300),
+    lessons_learned ? oneLine(lessons_learned, 200) : outcome !== 'SUCCESS' && output && quoted(output),
+    fixed_by && `What worked: ${oneLine(fixed_by.remedy, 200)}`,
+  ]
+  return [
+    `${relevance.toFixed(2)}  ${outcome}  ${oneLine(summaryOf(observation), 120)}`,
+    ...details.filter(Boolean).map((line) => `      ${line}`),
+  ]
+}
+
+function describe({ results, more, no_match }: SearchResponse, offset: number): string[] {
+  if (!results.length) return [no_match ?? 'No further results.']
+  const [matches, guesses] = [results.filter(({ match }) => match), results.filter(({ match }) => !match)]
+  return [
+    ...matches.flatMap(linesOf),
+    ...(guesses.length ? [no_match ?? 'Nearest guesses, which do not match:', ...guesses.flatMap(linesOf)] : []),
+    ...(more ? [`For more, add --offset ${offset + results.length}. \`advisor show ID\` opens a call.`] : []),
+  ]
 }
 
 const upper = (text: string) => text.toUpperCase()
@@ -48,6 +60,7 @@ export function register(program: Command): void {
     // So that `advisor search --no-verify` looks for that flag.
     .allowUnknownOption()
     .addOption(new Option('--limit <count>', 'at most this many results').argParser(parseCount).default(10))
+    .addOption(new Option('--offset <count>', 'leave out this many results first').argParser(Number).default(0))
     .option('--tool <name>', 'only this tool, such as Bash or Edit')
     .option('--outcome <outcome>', 'only this outcome, such as FAILURE or REFUSED', upper)
     .option('--project <project>', 'only this project, by id or folder (`.` is this one)', parseProject)
@@ -55,7 +68,7 @@ export function register(program: Command): void {
     .option('--pressure <level>', 'only calls made at this context pressure', upper)
     .option('--since <when>', 'only since an age such as 7d, or a date', parseMoment)
     .addOption(jsonOption())
-    .action(async (words: string[], { json, limit, session, pressure, ...named }: Options) => {
+    .action(async (words: string[], { json, limit, offset, session, pressure, ...named }: Options) => {
       const query = words.join(' ').trim()
       if (!query) throw new Fault('no_query', 'The query is empty. Give the words to look for.')
       await ensureModel(pathsFor()).catch((error) => remark(messageOf(error)))
@@ -65,8 +78,8 @@ export function register(program: Command): void {
         return !pending || problems.length > 0
       }, INDEX_WAIT_MS)
       const filters = { ...named, session_id: session, pressure_level: pressure }
-      const found = await client.post<SearchResponse>('/search', { query, limit, filters })
+      const found = await client.post<SearchResponse>('/search', { query, limit, offset, filters })
       if (found.notice) remark(found.notice)
-      report({ json }, found, describe)
+      report({ json }, found, () => describe(found, offset))
     })
 }

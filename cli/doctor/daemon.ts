@@ -33,6 +33,7 @@ function checkModel({ model, indexing }: Status, paths: Paths): Finding {
   const { ok, warning, fault } = findingsOf('model')
   if (model === 'off') return ok('Embeddings are off: search uses keywords.')
   if (model === 'ready') return ok('Loaded.')
+  if (model === 'asleep') return ok('Asleep until it is next needed.')
   if (model === 'loading') return warning('Still loading or downloading.', 'Run `advisor doctor` again in a minute.')
   return fault(
     indexing?.vectors ?? 'It does not load.',

@@ -18,6 +18,13 @@ export const shown = ({ memory }: Daemon, observation: Observation) => ({
   lessons_learned: observation.lessons_learned ?? lessonOf(memory.learned, observation)?.description,
 })
 
+function fixOf({ memory }: Daemon, observation: Observation) {
+  const pattern = observation.outcome === 'SUCCESS' ? undefined : lessonOf(memory.learned, observation)
+  return pattern?.remedy && pattern.remedy_evidence
+    ? { id: pattern.remedy_evidence, remedy: pattern.remedy }
+    : undefined
+}
+
 export function observationRoutes(app: App, daemon: Daemon): void {
   app.openapi(
     {
@@ -51,12 +58,16 @@ export function observationRoutes(app: App, daemon: Daemon): void {
       path: '/search',
       summary: 'Past calls by meaning, keywords and recency.',
       request: takes(searchRequestSchema),
-      responses: gives('The best matches first', searchResponseSchema),
+      responses: gives('The best matches first, then the nearest guesses', searchResponseSchema),
     },
     async (c) => {
       const found = await search(daemon.indexer, c.req.valid('json'), Date.now())
       daemon.indexer.hurryIfBehind()
-      const results = found.results.map((result) => ({ ...result, observation: shown(daemon, result.observation) }))
+      const results = found.results.map((result) => ({
+        ...result,
+        observation: shown(daemon, result.observation),
+        fixed_by: fixOf(daemon, result.observation),
+      }))
       return c.json({ ...found, results }, 200)
     },
   )

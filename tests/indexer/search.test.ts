@@ -27,6 +27,15 @@ const CALLS = [
   bash('terraform apply -var stage=1', { id: 'old-apply', timestamp: daysAgo(300) }),
   bash('terraform apply -var stage=2', { id: 'new-apply', timestamp: daysAgo(1) }),
   bash('ls', { id: 'quoted', project: QUOTED_PROJECT }),
+  bash('git branch -d merged', { id: 'safe-delete' }),
+  bash('git branch -D unmerged', { id: 'forced-delete' }),
+  bash('git push --force', { id: 'force' }),
+  bash('git log --oneline -5', { id: 'log' }),
+  bash('uv run pytest -q', { id: 'pytest' }),
+  failedBash('pytest', 'bash: pytest: command not found', { id: 'no-pytest' }),
+  { id: 'prompt', tool: 'Task', parameters: { description: 'Run the tests', prompt: 'Run the tests, and report.' } },
+  failedBash('gh pr diff 71 --stat', 'unknown flag: --stat', { id: 'stat', session_id: 'review' }),
+  bash('gh pr diff 71 --name-only', { id: 'name-only', session_id: 'review' }),
   ...manyCalls(80),
 ]
 
@@ -63,6 +72,52 @@ describe.each([
 
   test('a flag finds exactly that flag', async () => expect(await found('--no-verify')).toEqual(['no-verify']))
 
+  test('a short flag keeps its case', async () => {
+    expect(await found('-D')).toEqual(['forced-delete'])
+    expect(await found('-d')).toEqual(['safe-delete'])
+  })
+
+  test.each(['--force-with-lease', 'git push --force-with-lease', 'flurble wumpus', 'banana bread recipe'])(
+    '%s has no match, and says so',
+    async (query) => {
+      const { results, no_match } = await search(query)
+      expect(no_match).toContain('No call matches.')
+      expect(results.filter(({ match }) => match)).toEqual([])
+    },
+  )
+
+  test('matches come before guesses', async () => {
+    const { results, no_match } = await search('git push --force')
+    expect(no_match).toBeUndefined()
+    expect(results.map(({ id, match }) => match && id)).toEqual(['force', ...Array(results.length - 1).fill(false)])
+    expect((await box.cli(['search', 'git push --force'])).stdout).toMatch(/force\n.*\nNearest guesses/)
+    expect((await box.cli(['search', '--force-with-lease'])).stdout).toMatch(/^No call matches/)
+  })
+
+  test.each([
+    ['How do I run the tests?', 'pytest'],
+    ['why did pytest fail', 'no-pytest'],
+    ['recent commits', 'log'],
+  ])('%s', async (question, id) => expect((await search(question)).results[0]).toMatchObject({ id, match: true }))
+
+  test('a failure comes with what fixed it', async () => {
+    const fixed_by = { id: 'name-only', remedy: 'gh pr diff 71 --name-only' }
+    expect((await search('unknown flag')).results[0]).toMatchObject({ id: 'stat', fixed_by })
+    expect((await box.cli(['search', 'unknown flag'])).stdout).toContain(`What worked: ${fixed_by.remedy}`)
+  })
+
+  test('pages of any size hold each result once', async () => {
+    const paged = []
+    for (let more = true; more; ) {
+      const page = await box.client.post('/search', { query: 'bash', limit: 20, offset: paged.length })
+      paged.push(...page.results.map(({ id }) => id))
+      more = page.more
+    }
+    expect(paged.length).toBeGreaterThan(60)
+    expect(new Set(paged).size).toBe(paged.length)
+    expect(paged.slice(0, 100)).toEqual(await found('bash', {}, 100))
+  })
+
   test('identical calls with one outcome are folded into the latest', async () => {
     const { results } = await search('pnpm install', {}, 2)
     expect(results.map(({ id, count }) => [id, count]).sort()).toEqual([
@@ -89,6 +144,7 @@ describe.each([
 
   test.each([
     ['edit', { tool: 'Edit', outcome: 'FAILURE' }, ['css', 'server']],
+    ['edit', { tool: 'eDIT', outcome: 'FAILURE' }, ['css', 'server']],
     ['edit', { pressure_level: 'HIGH' }, ['server']],
     ['install', { session_id: 'day-2' }, ['install-2']],
     ['install', { session_id: 'nobody' }, []],
