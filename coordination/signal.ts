@@ -1,9 +1,10 @@
+import { runsTests } from '../commands/checks.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { isRecord } from '../toolcall/json.js'
+import { parseShell } from '../toolcall/shell/parse.js'
 import { evidenceRefsOf, isShellTool, requestedActionFor, toolNameOf } from './allowed-data.js'
 import { type DispatchResult, refusal, type Signal } from './event.js'
 import { launchContextOf } from './launch-context.js'
-import { isTestCommand } from './test-command.js'
 
 type Payload = Record<string, unknown>
 type Reading = Omit<Signal, 'context'> | undefined
@@ -19,7 +20,10 @@ const toolOf = (payload: Payload) => toolNameOf(payload.tool_name ?? payload.too
 function toolUse(payload: Payload): Reading {
   const tool = toolOf(payload)
   const { command } = [payload.tool_input, payload.toolInput, payload.parameters].find(isRecord) ?? payload
-  const isTest = (isShellTool(tool) || tool === 'unknown') && typeof command === 'string' && isTestCommand(command)
+  const isTest =
+    (isShellTool(tool) || tool === 'unknown') &&
+    typeof command === 'string' &&
+    parseShell(command).commands.some(runsTests)
   return isTest ? { type: 'task.testing', data: {} } : { type: 'task.progress', data: { tool, count: 1 } }
 }
 

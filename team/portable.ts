@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
-import { folderOf, liesIn, locate } from '../toolcall/locate.js'
+import { folderOf } from '../commands/places.js'
+import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
 import { parseShell } from '../toolcall/shell/parse.js'

@@ -88,6 +88,9 @@ describe('credential files', () => {
     'git show HEAD:.env',
     'echo $(cat .env)',
     `python3 -c "print(open('.env').read())"`,
+    `python3 -c "print(open('.env').read()); open('log', 'w')"`,
+    'grep -r PLAIN --include=.env .',
+    'pnpm dlx wrangler auth token',
     'for f in .env .env.local; do cat $f; done',
     'F=.env; cat "$F"',
     'cd ~/.aws && cat credentials',
@@ -129,6 +132,7 @@ describe('credential files', () => {
 
   test.each([
     'ls -l .env',
+    'cp .env .env.old && npm test',
     'grep .env .gitignore',
     'export $(cat .env | xargs) && npm test',
     'cat .env.example',
