@@ -1,15 +1,15 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Access } from '../../commands/accesses.js'
-import { onlyHandlesText, type ReadCall } from '../../commands/call.js'
+import type { ReadCall } from '../../commands/call.js'
 import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
-import { branchSwitchedTo, COMMIT_VALUED, type GitCall, pushOf } from '../../commands/git-call.js'
-import { hostOf, hostsOf } from '../../commands/hosts.js'
+import { branchSwitchedTo, type GitCall, gitOf, pushOf } from '../../commands/git.js'
+import { readOptions, valuesOf } from '../../commands/options.js'
 import { touchesPattern } from '../../commands/patterns.js'
+import { hasTrait, isSameProgram, onlyHandlesText, spellingsOf } from '../../commands/programs.js'
+import { hostOf, hostsOf } from '../../commands/targets.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { readOptions, valuesOf } from '../../toolcall/shell/options.js'
-import { isSameProgram } from '../wording/programs.js'
 import { checksOf, declaredPorts } from '../wording/read.js'
 import type { Check } from './check.js'
 import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
@@ -24,30 +24,19 @@ export interface Breach {
 type Checked = Pick<Instruction, 'text' | 'parameters'>
 type Part = Omit<Breach, 'check'> | undefined
 
-const SYNONYMS = [
-  ['-f', '--force'],
-  ['-r', '-R', '--recursive'],
-  ['-g', '--global'],
-  ['-A', '--all'],
-  ['install', 'i'],
-]
-const spellings = (word: string) => SYNONYMS.find((group) => group.includes(word)) ?? [word]
-
-function runs(command: ShellCommand, { program, words }: Extract<Check, { kind: 'command' }>, read: ReadCall): boolean {
+function runs(command: ShellCommand, { program, words }: Extract<Check, { kind: 'command' }>): boolean {
   if (program && !words.length && command.wrappers.includes(program)) return true
   if (program ? !isSameProgram(program, command.program) : onlyHandlesText(command) && command.program !== 'rm')
     return false
-  const git = read.gitCalls.find((call) => call.command === command)
+  const git = gitOf(command)
   if (git && !program && /^(grep|log)$/.test(git.verb)) return false
-  const options = readOptions(git?.words ?? command.argv, {
-    valued: git?.verb === 'commit' ? COMMIT_VALUED : git && '-m --grep',
-  })
+  const options = git?.options ?? readOptions(command.argv)
   const operands = [...(git ? [git.verb] : []), ...valuesOf(options.operands)]
   return words.every((word, index) => {
     if (word === '--no-verify' && git?.verb === 'commit' && options.has('-n')) return true
-    if (word.startsWith('--')) return options.has(...spellings(word.replace(/=.*/, '')))
-    if (word.startsWith('-')) return [...word.slice(1)].every((letter) => options.has(...spellings(`-${letter}`)))
-    return git && !index ? git.verb === word : spellings(word).some((spelling) => operands.includes(spelling))
+    if (word.startsWith('--')) return options.has(...spellingsOf(word.replace(/=.*/, '')))
+    if (word.startsWith('-')) return [...word.slice(1)].every((letter) => options.has(...spellingsOf(`-${letter}`)))
+    return git && !index ? git.verb === word : spellingsOf(word).some((spelling) => operands.includes(spelling))
   })
 }
 
@@ -66,7 +55,7 @@ function byGit(read: ReadCall, verb: string, branches: string[], mustForce: bool
 
 function byPort({ call, commands, accesses }: ReadCall, isWrong: (use: PortUse) => boolean): Part {
   const found = commands.find(
-    (command) => !onlyHandlesText(command) && !/^(git|gh)$/.test(command.program) && portsOf(command).some(isWrong),
+    (command) => !onlyHandlesText(command) && !hasTrait(command.program, 'forge') && portsOf(command).some(isWrong),
   )
   if (found) return { command: found.text }
   if (!isEdit(call) || /\.(mdx?|txt|rst)$/.test(fileOf(call) ?? '')) return undefined
@@ -104,7 +93,7 @@ function failingPart(check: Check, read: ReadCall, all: Checked[]): Part {
   }
   switch (check.kind) {
     case 'command':
-      return byCommand((command) => runs(command, check, read))
+      return byCommand((command) => runs(command, check))
     case 'tool':
       return read.call.tool === check.tool ? { command: check.tool } : undefined
     case 'host':

@@ -1,4 +1,4 @@
-import { spelled } from '../../commands/call.js'
+import { hasTrait, spelled } from '../../commands/programs.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 
 /** A port, and the service that it is used for where that shows. */
@@ -77,7 +77,7 @@ export function portsIn(text: string, owner?: string): PortUse[] {
 export function portsOf(command: ShellCommand): PortUse[] {
   const line = [...Object.entries(command.env).map((pair) => pair.join('=')), spelled(command)].join(' ')
   const owner =
-    namedService(command.program) ?? (/^(docker|podman)$/.test(command.program) ? namedService(line) : undefined)
+    namedService(command.program) ?? (hasTrait(command.program, 'containers') ? namedService(line) : undefined)
   const flags =
     owner || /^(docker|next|http-server|serve|rails)$/.test(command.program) ? [...line.matchAll(SHORT_FLAG)] : []
   // The lower-case flag of the MySQL clients gives a password.

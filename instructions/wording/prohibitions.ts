@@ -1,5 +1,11 @@
+import { isKnownProgram } from '../../commands/programs.js'
 import type { Check } from '../checks/check.js'
-import { isKnownProgram, mayBeProgram } from './programs.js'
+
+const NOT_PROGRAMS =
+  /^(all|any|it|this|that|them|var|let|const|null|undefined|goto|class|enum|global|print|emoji|jargon|slang|markdown|inheritance|recursion|reflection|force|root|regex|prod|production|staging|main|master|\w+(s|ing))$/
+
+/** An unknown lower-case word could be a tool. "Never use mocks" or "never use var" must not become a check. */
+const mayBeProgram = (word: string): boolean => /^[a-z][a-z\d_-]*(\.(sh|py))?$/.test(word) && !NOT_PROGRAMS.test(word)
 
 /** Words after which a rule holds only sometimes, which no check can judge. */
 export const CONDITION = /\b(unless|except|without|before|after|when|while|if|until|outside|inside|during)\b/i

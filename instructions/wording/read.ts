@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache'
+import { rivalsOf } from '../../commands/programs.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { serviceIn } from '../checks/ports.js'
 import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
-import { rivalsOf } from './programs.js'
 import { CONDITION, commandIn, prohibited } from './prohibitions.js'
 
 export const MAX_INSTRUCTION_LENGTH = 2000
