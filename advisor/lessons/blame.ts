@@ -1,7 +1,9 @@
+import { reportsFaults } from '../../commands/checks.js'
+import { onlyViews } from '../../commands/programs.js'
+import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
 import { hasTag, linesOf, signatureOf, statedErrors, subjectIn, wordCalledWrong } from '../../observer/errors/index.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
-import { isCheck, onlyViews } from '../../toolcall/shell/roles.js'
 import { assignmentTo, BARE_EQUALS } from '../parts/line-parts.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, type Part, part } from '../parts/part.js'
@@ -64,7 +66,7 @@ function partNamed(parsed: ParsedCall, { kind, subject = '' }: Cause, output: st
       return ofType(parsed, 'read')[0]
     default:
       return hasTag(output, 'no-terminal')
-        ? ofType(parsed, 'option').find(({ value }) => /^-(?:i?ti?|-tty)$/.test(value))
+        ? ofType(parsed, 'option').find(({ value }) => optionMeans(value, 'wantsTerminal'))
         : undefined
   }
 }
@@ -93,13 +95,12 @@ export function culpritOf(
     ({ command }) => message.startsWith(`${command.program}: `),
     ({ words }) => term !== undefined && identifiersIn(words.join(' ')).includes(term),
     ({ command }) => !onlyViews(command),
-    ({ command }) => kind === 'finding' && isCheck(command),
-    ({ head }) => kind === 'conflict' && /^(?:merge|rebase|pull|cherry-pick|stash)$/.test(head[1] ?? ''),
+    ({ command }) => kind === 'finding' && reportsFaults(command),
+    ({ head }) => kind === 'conflict' && hasStepTrait(head, 'canConflict'),
     ({ head }) => head.length > 1 && said.has(head.at(-1) ?? ''),
     ({ head }) => head.length > 1 && saidElsewhere.has(head.at(-1) ?? ''),
     (step) => kind === 'refusal' && tokensOf(stepText(step)).some((token) => token.length > 2 && said.has(token)),
-    // `git add` and `mkdir` name themselves or their path when they fail.
-    ({ head }) => !/^(?:git add|git fetch|mkdir|touch|chmod|source|\.)$/.test(head.join(' ')),
+    ({ head }) => !hasStepTrait(head, 'namesItsFailure'),
     (step) => workedAt(learned, parsed.call.project, stepKey(step)) === undefined,
   ]
   let suspects = parsed.steps.filter(({ works }) => works)

@@ -6,12 +6,13 @@ import { oneLine } from '../../toolcall/quote.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, MAX_LABEL } from '../parts/part.js'
-import { environmentOf, stepText } from '../parts/steps.js'
+import { environmentOf, launchedBy, stepText } from '../parts/steps.js'
 import { momentOf } from '../risk/features.js'
 import { forecast } from '../risk/probability.js'
 import { defers, prohibits } from '../wording.js'
 import { type Blame, blame } from './blame.js'
 import { candidateEquivalents, watchForEquivalents } from './equivalent-calls.js'
+import { noteFormerId } from './former-ids.js'
 import { group } from './groups.js'
 import { noteIntermittent } from './intermittent-errors.js'
 import { type LearnedState, MACHINE, teamScope } from './learned-state.js'
@@ -99,6 +100,7 @@ function count(
       MAX_LABEL,
     ),
     by: part.step?.head.join(' ') ?? observation.tool,
+    launched: part.step && launchedBy(part.step),
     environment: part.step && environmentOf(part.step, parsed.name),
     basis,
     alsoNeeds,
@@ -107,6 +109,7 @@ function count(
   })
   for (const item of evidence.toReversed()) addEvidence(lesson, item, origin ? [origin] : undefined)
   noteAttempt(learned, lesson, observation, parsed)
+  noteFormerId(learned, lesson, part, parsed)
   if (forbids && basis !== 'shared') noteProhibition(learned, lesson, parsed, part)
   return lesson
 }

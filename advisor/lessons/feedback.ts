@@ -1,12 +1,13 @@
+import { onlyViews } from '../../commands/programs.js'
 import type { RecordOf } from '../../store/records.js'
 import type { Call } from '../../toolcall/call.js'
 import { summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { onlyViews } from '../../toolcall/shell/roles.js'
 import { parseCall } from '../parts/parsed-call.js'
 import { MAX_LABEL } from '../parts/part.js'
-import { environmentOf } from '../parts/steps.js'
+import { environmentOf, launchedBy } from '../parts/steps.js'
 import { watchForEquivalents } from './equivalent-calls.js'
+import { noteFormerId } from './former-ids.js'
 import { groupOf, lessonById } from './groups.js'
 import type { LearnedState } from './learned-state.js'
 import { dropLesson, lessonAt, openLesson } from './lesson.js'
@@ -15,7 +16,8 @@ import { addEvidence } from './tally.js'
 
 /** The lesson of a call that a person flagged: about its one step that changes anything, its file, or all of it. */
 function lessonOfFlaggedCall(learned: LearnedState, call: Call, id: string, note: string): Lesson {
-  const { parts, whole, steps, name } = parseCall(learned, call)
+  const parsed = parseCall(learned, call)
+  const { parts, whole, steps, name } = parsed
   const acts = parts.filter(
     ({ type, step }) => type === 'edit' || (type === 'step' && step && !onlyViews(step.command)),
   )
@@ -31,12 +33,14 @@ function lessonOfFlaggedCall(learned: LearnedState, call: Call, id: string, note
           message: oneLine(note, MAX_LABEL),
           example: oneLine(only?.step ? only.value : summaryOf(call), MAX_LABEL),
           by: only?.step?.head.join(' ') ?? call.tool,
+          launched: only?.step && launchedBy(only.step),
           environment: only?.step && environmentOf(only.step, name),
           basis: 'whole',
         })
   if (lesson.kind === 'harmful')
     addEvidence(lesson, { id, at: Date.parse(call.timestamp), session: call.session_id, ms: 0, lost: 0 })
   learned.flaggedCalls.set(id, lesson.id)
+  noteFormerId(learned, lesson, blamed, parsed)
   if (only ? only.step : !steps.length && call.tool !== 'Read') watchForEquivalents(learned, lesson)
   return lesson
 }

@@ -36,6 +36,8 @@ export interface LatestFailure {
   /** The step at fault (`gh pr diff 7 --stat`), and its program with subcommands (`gh pr diff`) or the tool. */
   example: string
   by: string
+  /** The same two behind any launcher. */
+  launched?: { by: string; example: string }
   /** `named`: the error names the part. `shared`: several failing calls had it. `whole`: nothing narrower is known. */
   basis: 'named' | 'shared' | 'whole'
   /** Fingerprints of other parts that a call must have too: `-p` for the `core` of `cargo test -p core`. */

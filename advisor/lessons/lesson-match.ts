@@ -1,12 +1,14 @@
+import { installs, setsUp } from '../../commands/effects/installs.js'
+import { createsBranch } from '../../commands/git.js'
+import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
+import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
-import { onlyViews } from '../../toolcall/shell/roles.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, pathKey } from '../parts/part.js'
-import { createsBranch } from '../parts/revisions.js'
-import { asksForHelp, type Step } from '../parts/steps.js'
+import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 
@@ -18,17 +20,13 @@ export interface Match {
 
 /** How many lines a Read without a limit asks for. */
 const DEFAULT_LINES = 2000
-const NEEDS_ITS_FILES =
-  /^(?:cat|ls|cd|head|tail|wc|sed|awk|e?grep|rg|find|jq|diff|source|stat|git (?:add|mv|rm)|python[\d.]*|node|bash|sh)$/
 
 const before = (steps: Step[], step?: Step): Step[] => (step ? steps.slice(0, steps.indexOf(step)) : [])
 
 /** Whether a step runs with another PATH than the shell's own. */
 export const changesPath = (steps: Step[], step?: Step): boolean =>
   step?.command.env.PATH !== undefined ||
-  before(steps, step).some(
-    ({ command }) => /^(?:source|\.|nvm|conda|eval)$/.test(command.program) || /\bPATH=/.test(command.text),
-  )
+  before(steps, step).some(({ command }) => hasTrait(command.program, 'changesPath') || /\bPATH=/.test(command.text))
 
 /** The lines that a Read asks for from the top of a file. Further down, fewer may be left. */
 export const linesAsked = ({ limit, offset }: Record<string, unknown>): number =>
@@ -59,7 +57,7 @@ export function putsToTest({ lesson, found }: Match, { call, steps, parts, name 
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
   if (lesson.tooManyLines !== undefined && lesson.kind === 'too-large')
     return linesAsked(call.parameters) >= lesson.tooManyLines
-  if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => /^(?:-f|--force)$/.test(word))
+  if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => spellingsOf('--force').includes(word))
   return true
 }
 
@@ -85,8 +83,8 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   if (lesson.kind === 'missing-program' || lesson.kind === 'missing-module') {
     const prepared = earlier.some(
       (other) =>
-        installs(other) ||
-        (/^(?:which|command|type)$/.test(other.command.program) &&
+        installs(other.command) ||
+        (hasStepTrait(other.head, 'findsPrograms') &&
           other.words.includes(found.value) &&
           step?.command.joiner === '&&'),
     )
@@ -98,29 +96,21 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
     earlier.every(({ command }) => onlyViews(command)) || lesson.callPrint === fingerprint(parsed.whole.key)
   // Until another name has worked, the branch may only be waiting for a fetch or a checkout.
   if (step && lesson.part.type === 'revision')
-    return unprepared && !createsBranch(step) && (lesson.remedy !== undefined || step.head.join(' ') === lesson.by)
-  if (step && isProgramWide(lesson)) return unprepared && !setsUp(step)
+    return (
+      unprepared && !createsBranch(step.command) && (lesson.remedy !== undefined || step.head.join(' ') === lesson.by)
+    )
+  if (step && isProgramWide(lesson)) return unprepared && !setsUp(step.command)
   if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
   // Git says the same of a file that is there, but not in its index.
   if (lesson.by.startsWith('git ') && step?.command.program !== 'git') return false
   if (!step) return !isEdit(parsed.call)
   const head = step.head.join(' ')
   const needed =
-    NEEDS_ITS_FILES.test(head) || (head === lesson.by && !step.words.includes('--')) || found.word === step.command.path
+    needsItsFiles(step.head) || (head === lesson.by && !step.words.includes('--')) || found.word === step.command.path
   return (
     needed && found.word !== undefined && (step.decides || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) && unprepared
   )
 }
-
-/** A step that gives a program what it lacked, or needs no project: `git init`, `gh auth login`, `npm i -g`. */
-const setsUp = ({ head, words }: Step): boolean =>
-  [...head.slice(1), ...words.slice(0, 3)].some((word) =>
-    /^(?:init|new|clone|auth|login|config|configure|setup|-g|--global)$/.test(word),
-  )
-
-export const installs = ({ head, words }: Step): boolean =>
-  head[0] !== 'git' &&
-  [...head.slice(1), ...words.slice(0, 3)].some((word) => /^(?:install|i|add|ci|sync|-S|require|upgrade)$/.test(word))
 
 /** Every lesson about a part of the call, live or not. One look-up per part and scope. */
 export function matchesOf(learned: LearnedState, { call, parts }: ParsedCall): Match[] {

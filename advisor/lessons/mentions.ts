@@ -1,3 +1,4 @@
+import { optionMeans } from '../../commands/step-traits.js'
 import { hasTag, wordCalledWrong } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Cause } from '../../toolcall/observation.js'
@@ -8,7 +9,6 @@ import type { LearnedState } from './learned-state.js'
 import { workedAt } from './successes.js'
 
 const MAX_TERM_OWNERS = 500
-const TAKES_NO_VALUE = /^(?:-[qvx]|--(?:quiet|verbose|release))$/
 
 export function mentions(message: string, word: string): boolean {
   const at = word.length < 3 || /^[\d.]+$|^(?:true|false)$/.test(word) ? -1 : message.indexOf(word)
@@ -72,7 +72,7 @@ export function wordFaulted(
   const words = found.step?.words ?? []
   const leading = found.after ?? words[words.indexOf(found.word ?? '') - 1]
   const option = ofType(parsed, 'option').find(
-    ({ step, value }) => step === found.step && value === leading && !TAKES_NO_VALUE.test(value),
+    ({ step, value }) => step === found.step && value === leading && !optionMeans(value, 'takesNoValue'),
   )
   return { part: found, alsoNeeds: option && [fingerprint(option.key)] }
 }

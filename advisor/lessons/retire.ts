@@ -1,3 +1,6 @@
+import { installs, installsGlobally } from '../../commands/effects/installs.js'
+import { isManifest } from '../../commands/manifests.js'
+import { hasStepTrait, installsSystemPackages, readiesProgram } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
@@ -8,19 +11,11 @@ import { baseName, programOf } from '../wording.js'
 import { type LearnedState, MACHINE, type Session, teamScope } from './learned-state.js'
 import { lessonAt, lessonsOf } from './lesson.js'
 import { type Lesson, lastAt } from './lesson-fields.js'
-import { installs, isAboutName, isAboutScript, type Match, putsToTest } from './lesson-match.js'
+import { isAboutName, isAboutScript, type Match, putsToTest } from './lesson-match.js'
 import { keepEdit, retire } from './tally.js'
 
 /** After this many edits that stayed, a file is plainly being worked on. */
 const ENOUGH_EDITS_KEPT = 8
-/** These succeed whether or not a path is there. */
-const PROVES_NO_PATH = /^(?:rm|test|\[|git (?:log|check-ignore|ls-files|status))$/
-
-/** Subcommands that give a program what it was missing. */
-const READIES = /^(?:init|login|configure)$/
-const INSTALLS_PROGRAMS = /^(?:brew|apt|apt-get|dnf|yum|apk|pacman|winget|choco|scoop)$/
-const BRINGS_REVISIONS = /^(?:fetch|pull|commit)$/
-const MANIFEST = /^(?:package\.json|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|deno\.json|pyproject\.toml)$/
 
 const isAboutDependency = ({ kind, part, scope }: Lesson): boolean =>
   kind === 'missing-module' ||
@@ -47,7 +42,7 @@ function proves(match: Match, parsed: ParsedCall): boolean {
   if (lesson.kind === 'too-large' && lesson.part.type === 'read') return parsed.call.parameters.limit === undefined
   if (!found.step || lesson.kind === 'refusal') return true
   if (found.step.guarded && !(found.step.decides && found.step.command.joiner !== '||')) return false
-  return lesson.part.type !== 'path' || !PROVES_NO_PATH.test(found.step.head.join(' '))
+  return lesson.part.type !== 'path' || !hasStepTrait(found.step.head, 'provesNoPath')
 }
 
 /** The lessons whose cause a call removed without putting it to the test: it installed, wrote or committed the thing. */
@@ -59,25 +54,22 @@ function* causesRemoved(
   const own = () => [...(learned.lessons.get(call.project)?.values() ?? [])]
   // What a session does after a failure that nothing has fixed yet is likely meant for it.
   const open = session.open.flatMap((failed) => lessonsOf(learned, failed))
-  if (steps.some(({ head }) => head[0] === 'git' && BRINGS_REVISIONS.test(head[1] ?? '')))
+  if (steps.some(({ head }) => hasStepTrait(head, 'bringsRevisions')))
     yield* open.filter(({ part }) => part.type === 'revision')
   if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
     yield* own().filter(({ editsKept }) => editsKept)
-  for (const step of steps.filter(installs)) {
+  for (const step of steps.filter(({ command }) => installs(command))) {
     if (step.command.remote) continue
     const lessons = own()
     yield* lessons.filter(isAboutDependency)
-    // A package is often not named after its program: `ripgrep` brings `rg`.
-    if (INSTALLS_PROGRAMS.test(step.command.program)) yield* open.filter(({ kind }) => kind === 'missing-program')
-    const local =
-      /^(?:npm|pnpm|yarn|bun)$/.test(step.command.program) && !step.words.some((word) => /^(?:-g|--global)$/.test(word))
+    if (installsSystemPackages(step.command)) yield* open.filter(({ kind }) => kind === 'missing-program')
     for (const word of [...step.head.slice(2), ...step.words]) {
       const added = baseName(word).replace(/[@=].*/, '')
-      if (!local) yield lessonAt(learned, MACHINE, part('program', '', added).key)
+      if (installsGlobally(step.command)) yield lessonAt(learned, MACHINE, part('program', '', added).key)
       yield* lessons.filter((lesson) => isExtendedBy(lesson, added, open.includes(lesson)))
     }
   }
-  for (const step of steps.filter(({ head }) => head.slice(1).some((word) => READIES.test(word)))) {
+  for (const step of steps.filter(({ head }) => readiesProgram(head))) {
     const here = ({ folder }: Lesson) => !step.head.includes('init') || folder === name(placeOf(step))
     const vague = own().filter(({ kind, basis }) => kind === 'other' && basis !== 'named')
     yield* vague.filter((lesson) => programOf(lesson.by) === step.head[0] && here(lesson))
@@ -87,7 +79,7 @@ function* causesRemoved(
     const written = identifiersIn([file.value, call.parameters.new_string, call.parameters.content].join(' '))
     yield* open.filter((lesson) => isAboutName(lesson) && written.includes(lesson.part.value.replace(/.*[ :]/, '')))
   }
-  if (file?.type === 'edit' && MANIFEST.test(baseName(file.value))) {
+  if (file?.type === 'edit' && isManifest(baseName(file.value))) {
     yield* own().filter(isAboutScript)
   }
   if (file?.type === 'edit' && call.tool === 'Write') {

@@ -1,9 +1,10 @@
+import { runsAScript } from '../../commands/head.js'
 import { hasTag, signatureOf } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart, Part } from '../parts/part.js'
-import { runsAScript, type Step } from '../parts/steps.js'
+import type { Step } from '../parts/steps.js'
 import { isBypass } from '../remedies/bypass.js'
 import type { OpenFailure } from '../remedies/remedy.js'
 import { group } from './groups.js'
@@ -98,7 +99,8 @@ export function sharedPart(
   const wrapper = step.command.wrappers.find((name) => message.startsWith(`${name}: `))
   // Two scripts that both throw KeyError say nothing against `python3`, nor two timeouts against `npm`.
   const ofTheJob =
-    kind === 'timeout' || (kind === 'blocked' ? isBypass(parsed) : runsAScript(step) && hasTag(message, 'exception'))
+    kind === 'timeout' ||
+    (kind === 'blocked' ? isBypass(parsed) : runsAScript(step.head) && hasTag(message, 'exception'))
   if (ofTheJob && !wrapper) return narrow
   const program = partsOf([wrapper ? 'program' : 'command']).filter(({ value }) => value === (wrapper ?? step.head[0]))
   const broad = among(`${wrapper ?? step.head[0]} *`, [...program, ...partsOf(['setting'])])

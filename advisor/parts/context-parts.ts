@@ -1,30 +1,12 @@
+import { projectFolderOf } from '../../commands/manifests.js'
+import { asksForHelp, hasStepTrait } from '../../commands/step-traits.js'
 import type { Call } from '../../toolcall/call.js'
-import { locate } from '../../toolcall/locate.js'
 import { type FoundPart, part } from './part.js'
-import { asksForHelp, type Namer, type Step } from './steps.js'
-
-const SWITCHES_BRANCH = /^git (?:checkout|switch)$/
-/** Options that send a program to another folder or manifest. */
-const POINTS_ELSEWHERE =
-  /^(?:-C|--(?:prefix|cwd|dir|directory|project|project-dir|project-directory|manifest-path|git-dir|file|makefile))(?:=(.+))?$/
-const HAS_WORKSPACES = /^(?:npm|pnpm|yarn|bun)$/
-const PICKS_WORKSPACES = /^(?:-[wFr]|-ws|--(?:workspaces?|filter|recursive))(?:=(.+))?$/
-const F_NAMES_A_MANIFEST = /^(?:make|mvn|docker|docker-compose)$/
+import type { Namer, Step } from './steps.js'
 
 const listed = (names: string[]): string => [...new Set(names)].sort().join(' ')
 
-/** Where a step looks for its project. Git's `-C` is in its folder already. */
-export function placeOf({ command: { program, args }, folder }: Step): string {
-  for (const [index, { value }] of args.entries()) {
-    const member = HAS_WORKSPACES.test(program) ? PICKS_WORKSPACES.exec(value) : null
-    if (member) return `${folder}/${(member[1] ?? args[index + 1]?.value ?? '').slice(0, 300)}`
-    const option = POINTS_ELSEWHERE.exec(value)
-    const points = option ? program !== 'git' || value !== '-C' : value === '-f' && F_NAMES_A_MANIFEST.test(program)
-    const target = points && (option?.[1] ?? args[index + 1]?.value)
-    if (target) return locate(target.slice(0, 300), folder)
-  }
-  return folder
-}
+export const placeOf = ({ command, folder }: Step): string => projectFolderOf(command, folder)
 
 /** The branch that a git command changes, if the call tells. A push changes the one it is sent to. */
 function branchOf({ branch }: Call, steps: Step[], step: Step): string | undefined {
@@ -32,7 +14,7 @@ function branchOf({ branch }: Call, steps: Step[], step: Step): string | undefin
   if (head[0] !== 'git' || command.directories.length || words.includes('-C')) return undefined
   const refspec = head[1] === 'push' ? words.filter((word) => !word.startsWith('-'))[1] : undefined
   if (refspec && refspec !== 'HEAD') return refspec.replace(/^(?:.*:|\+)?(?:refs\/heads\/)?/, '')
-  const switched = steps.slice(0, steps.indexOf(step)).some((one) => SWITCHES_BRANCH.test(one.head.join(' ')))
+  const switched = steps.slice(0, steps.indexOf(step)).some((one) => hasStepTrait(one.head, 'switchesBranch'))
   return switched || words.includes('--tags') ? undefined : branch
 }
 

@@ -1,9 +1,9 @@
+import { isShell } from '../../commands/programs.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
 import { type FoundPart, part } from './part.js'
 
 export const BARE_EQUALS = 'an unquoted word that starts with ='
 const MAX_COMMANDS = 40
-const ANOTHER_SHELL = /^(?:ba|da|k)?sh$/
 
 export const assignmentTo = (name: string): string => `an assignment to ${name}`
 
@@ -14,7 +14,7 @@ export function lineParts(source: string): FoundPart[] {
   for (const { program, env, args, remote, wrappers } of parseShell(source).commands.slice(0, MAX_COMMANDS)) {
     // From here on, a variable may be read-only by the line's own doing.
     if (program === 'readonly') break
-    if (remote || wrappers.some((wrapper) => ANOTHER_SHELL.test(wrapper))) continue
+    if (remote || wrappers.some((wrapper) => isShell(wrapper) && wrapper !== 'zsh')) continue
     if (!program) for (const name of Object.keys(env)) found.add(assignmentTo(name.slice(0, 60)))
     if (args.some(({ text }) => /^=./.test(text))) found.add(BARE_EQUALS)
   }

@@ -6,8 +6,8 @@ import type { LearnedState } from '../lessons/learned-state.js'
 import { circumstancesOf } from './context-parts.js'
 import { lineParts } from './line-parts.js'
 import {
+  addressOf,
   type FoundPart,
-  hostOf,
   identifiersIn,
   MAX_LABEL,
   type Part,
@@ -34,7 +34,8 @@ export const ofType = ({ parts }: ParsedCall, ...types: Part['type'][]) =>
   types.flatMap((type) => parts.filter((found) => found.type === type))
 
 const MAX_PARAMETERS = 12
-const WORKTREE = /^(?:\.claude\/|\.)worktrees\/[^/]+(?:\/|$)/
+/** `.worktrees/cart`, or the same inside a tool's own folder. */
+const WORKTREE = /^(?:\.[\w-]+\/|\.)worktrees\/[^/]+(?:\/|$)/
 
 function namer({ sessions }: LearnedState, call: Call): Namer {
   const cwd = locate(call.cwd ?? '.')
@@ -66,7 +67,7 @@ function toolParts(call: Call, name: Namer): FoundPart[] {
   )
   for (const [parameter, value] of Object.entries(parameters).slice(0, MAX_PARAMETERS)) {
     const text = asText(value)
-    const host = hostOf(text)
+    const host = addressOf(text)
     if (host) parts.push(part('host', tool, host, host))
     if (parameter !== 'description') parts.push(part('parameter', tool, `${parameter}=${text}`, text.slice(0, 1000)))
   }
@@ -105,10 +106,10 @@ function identityOf(call: Call, steps: Step[], parts: FoundPart[]): string {
   return `${call.tool} ${file ?? ''} ${print}`
 }
 
-export function parseCall(learned: LearnedState, call: Call): ParsedCall {
+export function parseCall(learned: LearnedState, call: Call, readSteps?: Step[]): ParsedCall {
   const name = namer(learned, call)
   const source = commandOf(call)
-  const steps = source === undefined ? [] : stepsOf(source, call.cwd)
+  const steps = readSteps ?? (source === undefined ? [] : stepsOf(source, call.cwd))
   const parts = source === undefined ? toolParts(call, name) : []
   for (const step of steps) parts.push(...stepParts(step, name), ...circumstancesOf(call, steps, step, name))
   if (source !== undefined) parts.push(...lineParts(source))

@@ -1,18 +1,15 @@
+import { hasTrait } from '../../commands/programs.js'
+import { hasStepTrait, inlineImports, optionMeans } from '../../commands/step-traits.js'
 import { locate } from '../../toolcall/locate.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { ANY_STRAY_GLOB, type FoundPart, hostOf, part, placed, placeParts } from './part.js'
+import { ANY_STRAY_GLOB, addressOf, type FoundPart, part, placed, placeParts } from './part.js'
 import { revisionParts } from './revisions.js'
 import { type Namer, type Step, stepText } from './steps.js'
 
 const MAX_GLOBS = 10
 /** Globs that name no file, and that only some shells pass on: `--include=*.ts`, `api?page=2`, `pkg[extra]`. */
 const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|\w\[[\w,-]+\]$|\/\[[\w.]+\]/
-const TAKES_PATTERN = /^(?:e?grep|rg|ag|sed|awk|jq)$/
 const BUNDLE = /^-[A-Za-z]{2,5}$/
 const ATTACHED_NUMBER = /(?<=^-[A-Za-z])-?\d\w*$/
-const BUNDLES_OPTIONS = /^(?:e?grep|rg|cat|ls|sed|sort|cp|du|stat|ps|tar|date|diff|xargs|readlink|base64)$/
-const NAMES_A_HOST = /^(?:-h|--host|--hostname|--server)$/
-const IMPORT = /(?:^|[;\n]) {0,8}(?:import|from) ([\w, ]{1,80})|require\(['"]([@\w/-]{1,60})['"]\)/g
 
 /** Ids and counts inside a route differ from call to call without making it another route. */
 const shapeOf = (word: string): string =>
@@ -20,18 +17,18 @@ const shapeOf = (word: string): string =>
 
 function wordParts({ command, head, words, folder }: Step, owner: string, name: Namer): FoundPart[] {
   const parts: FoundPart[] = []
-  const pattern = TAKES_PATTERN.test(command.program) ? words.find((word) => !/^-|^\d+$/.test(word)) : undefined
+  const pattern = hasTrait(command.program, 'takesPattern') ? words.find((word) => !/^-|^\d+$/.test(word)) : undefined
   for (const [index, word] of words.entries()) {
     const [, option, assigned] = /^(--?[A-Za-z][\w-]*)(?:=(.*))?$/s.exec(word) ?? []
     // After `--`, an option is meant for another program.
     const taker = words.lastIndexOf('--', index) < 0 ? owner : `${owner} --`
     if (option) parts.push(part('option', taker, option.replace(ATTACHED_NUMBER, ''), option))
-    if (option && BUNDLE.test(option) && BUNDLES_OPTIONS.test(command.program))
+    if (option && BUNDLE.test(option) && hasTrait(command.program, 'bundlesOptions'))
       for (const letter of option.slice(1)) parts.push(part('option', owner, `-${letter}`, `-${letter}`))
     const value = option ? assigned : word
     if (!value || /^-|\n/.test(value)) continue
-    const follows = NAMES_A_HOST.test(option ?? words[index - 1] ?? '') && !/^(?:e?grep|du|df|ls|sort)$/.test(owner)
-    const host = hostOf(value) ?? (follows ? value : undefined)
+    const follows = optionMeans(option ?? words[index - 1] ?? '', 'namesHost') && !hasTrait(owner, 'hNamesNoHost')
+    const host = addressOf(value) ?? (follows ? value : undefined)
     if (host) parts.push(part('host', '', host, host))
     const argument = part('argument', owner, value, value, shapeOf(value))
     argument.after = option ?? (words[index - 1]?.startsWith('--') ? words[index - 1] : undefined)
@@ -49,19 +46,10 @@ function globParts({ command: { args, remote }, folder }: Step, name: Namer): Fo
   const parts: FoundPart[] = []
   for (const [index, { glob, value }] of args.entries()) {
     if (!glob || value.length > 300 || parts.length === MAX_GLOBS) continue
-    const stray = STRAY_GLOB.test(value) || /^(?:-i?name|--include|--exclude)$/.test(args[index - 1]?.value ?? '')
+    const stray = STRAY_GLOB.test(value) || optionMeans(args[index - 1]?.value ?? '', 'takesGlob')
     parts.push(part('glob', '', stray && !remote ? ANY_STRAY_GLOB : name(locate(value, folder)), value))
   }
   return parts
-}
-
-/** What a script written out in the command line imports. */
-function moduleParts({ program, stdin = '', args }: ShellCommand, owner: string): FoundPart[] {
-  if (!/^(?:python|node)/.test(program)) return []
-  const script = `${args[1]?.value.slice(0, 1000) ?? ''}\n${stdin.slice(0, 1000)}`
-  return [...script.matchAll(IMPORT)]
-    .flatMap(([, list = '', required]) => required ?? list.split(',').map((item) => item.trim().split(' ', 1)[0] ?? ''))
-    .map((module) => part('module', owner, module, module))
 }
 
 /** All that can be blamed in one step. What runs elsewhere shares no part with what runs here. */
@@ -84,13 +72,13 @@ export function stepParts(step: Step, name: Namer): FoundPart[] {
     const writes = /^>>?$/.test(operator) && target.value !== '/dev/null' && !command.remote
     if (writes) parts.push(...placeParts(locate(target.value.slice(0, 300), folder), 'Edit', name))
   }
-  if (!/^(?:echo|printf|export|sleep)$/.test(command.program)) {
+  if (!hasStepTrait(head, 'takesAnyWords')) {
     for (const [index, word] of head.entries())
       parts.push(part('command', '', where + head.slice(0, index + 1).join(' '), word))
     parts.push(
       ...wordParts(step, owner, name),
       ...globParts(step, name),
-      ...moduleParts(command, owner),
+      ...inlineImports(command).map((module) => part('module', owner, module, module)),
       ...revisionParts(step),
     )
   }

@@ -1,14 +1,17 @@
+import { headOf, wordsOf } from '../../commands/head.js'
+import { unlaunched } from '../../commands/launchers.js'
+import { folderOf } from '../../commands/places.js'
+import { isGlue, onlyViews } from '../../commands/programs.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
+import { environmentIn } from '../../commands/targets.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
-import { folderOf } from '../../toolcall/locate.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
-import { isGlue, onlyViews, operandsOf } from '../../toolcall/shell/roles.js'
 
 const MAX_STEPS = 40
-const MAX_WORDS = 40
 const MAX_WORD_LENGTH = 200
 
 /** Names a place so that it is the same in every worktree and clone: `src/a.ts` for `/work/shop/src/a.ts`. */
@@ -32,62 +35,6 @@ export interface Step {
   decides: boolean
 }
 
-/** Programs whose operands are files and patterns, never subcommands. */
-const PLAIN =
-  /^(?:cat|ls|cd|echo|printf|e?grep|rg|find|fd|sed|awk|jq|head|tail|wc|sort|cut|tr|rm|cp|mv|ln|mkdir|touch|chmod|tree|diff|stat|du|file|which|tar|curl|wget|psql|mysql|sqlite3|pytest|tsc|kill|pkill|ssh|scp|rsync|tee)$/
-/** Words after which another word is still part of the name. */
-const LEADS_ON =
-  /^(?:gh|glab|aws|az|gcloud|npx|bunx|uvx|run|run-script|exec|dlx|x|compose|tool|mod|pip|stash|worktree|remote|submodule|config|container|image|volume|network)$/
-/** What follows their `run` picks tests, and names no script. */
-const RUNS_BY_FILTER = /^(?:vitest|nextest|golangci-lint)$/
-const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
-const SUBCOMMAND = /^[a-z][\w:@.-]{0,39}$/i
-export const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
-/** What may stand before a subcommand: options with a value in the next word, and those without. */
-const LEADING_OPTION =
-  /^(?:-[Cw]|--(?:filter|cwd|prefix|with|project|dir|namespace|(?:kube-)?context|kubeconfig|profile|region))$/
-const LEADING_OPTIONS_OF = new Map([
-  ['kubectl', /^-n$/],
-  ['helm', /^-n$/],
-  ['docker compose', /^(?:-[fp]|--file|--env-file)$/],
-])
-const LEADING_SWITCH = /^(?:-y|--yes|-s|--silent|-j\d+|--?[\w-]{2,}=.*)$/
-/** Options whose value is prose for people. */
-const PROSE = /^(?:-[a-z]?m|--message|--body|--title|--description|--notes)$/
-
-function headOf(command: ShellCommand): string[] {
-  const { program, args } = command
-  const head = [program]
-  if (PLAIN.test(program)) return head
-  let wanted = /^(?:gh|glab|aws|az|gcloud)$/.test(program) ? 2 : 1
-  const start = program === 'git' ? args.findIndex(({ value }) => value === operandsOf(command)[0]) : 0
-  for (let index = Math.max(start, 0); wanted > 0 && index < Math.min(args.length, 8); index++) {
-    const word = args[index]?.value ?? ''
-    const interprets = INTERPRETER.test(head.at(-1) ?? '')
-    if (LEADING_OPTION.test(word) || LEADING_OPTIONS_OF.get(head.join(' '))?.test(word)) index++
-    else if (LEADING_SWITCH.test(word) || (interprets && word === '-m')) continue
-    else if (interprets && SCRIPT.test(word)) return [...head, word.slice(word.lastIndexOf('/') + 1)]
-    else if (!SUBCOMMAND.test(word) || /\.\w+$/.test(word)) break
-    else {
-      head.push(word)
-      if (RUNS_BY_FILTER.test(head.at(-2) ?? '') || (!LEADS_ON.test(word) && !INTERPRETER.test(word))) wanted--
-    }
-  }
-  return head
-}
-
-function wordsOf({ args, program }: ShellCommand, head: string[]): string[] {
-  const words: string[] = []
-  let named = 1
-  for (const [index, { value }] of args.slice(0, MAX_WORDS).entries()) {
-    if (value === head[named]) named++
-    else if (!(/^(?:git|gh|glab)$/.test(program) && (value === '-m' || PROSE.test(args[index - 1]?.value ?? '')))) {
-      words.push(value.slice(0, MAX_WORD_LENGTH))
-    }
-  }
-  return words
-}
-
 export function stepsOf(source: string, cwd?: string): Step[] {
   const commands = parseShell(source).commands.slice(0, MAX_STEPS)
   const outer = commands.filter((command) => !command.substitutedInto)
@@ -98,11 +45,11 @@ export function stepsOf(source: string, cwd?: string): Step[] {
       const silenced =
         command.redirects.some(({ target }) => target.value === '/dev/null') && /[2&]> ?\/dev/.test(command.text)
       const filtered =
-        command.text.includes('2>&1') && later[0]?.joiner === '|' && /^(?:e?grep|rg|wc)$/.test(later[0].program)
+        command.text.includes('2>&1') && later[0]?.joiner === '|' && hasStepTrait([later[0].program], 'filters')
       const aside =
         Boolean(command.pipedFrom ?? command.substitutedInto) &&
         onlyViews(command) &&
-        !/^(?:jq|awk)$/.test(command.program)
+        !hasStepTrait([command.program], 'transforms')
       const head = headOf(command)
       return {
         command,
@@ -127,14 +74,16 @@ export function stepsOf(source: string, cwd?: string): Step[] {
     })
 }
 
-export const asksForHelp = ({ words, head }: Step): boolean =>
-  head[1] === 'help' ||
-  (head[1] === 'version' && !words.length) ||
-  words.some((word) => /^(?:--help|--version)$/.test(word))
-
-export const runsAScript = ({ head: [program = ''] }: Step): boolean => INTERPRETER.test(program)
+export { asksForHelp } from '../../commands/step-traits.js'
 
 export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')
+
+/** The head and text of what a step runs behind any launcher: `prisma migrate` for `pnpm dlx prisma migrate reset`. */
+export function launchedBy({ command }: Step): { by: string; example: string } {
+  const inner = unlaunched(command)
+  const head = headOf(inner)
+  return { by: head.join(' '), example: [...head, ...wordsOf(inner, head)].join(' ').slice(0, MAX_WORD_LENGTH) }
+}
 
 /** What aims a step besides its words: `RAILS_ENV=production`, or a folder of the project such as `infra/prod`. */
 export const aimOf = ({ prefix, folder }: Step, name: Namer): string =>
@@ -143,8 +92,7 @@ export const aimOf = ({ prefix, folder }: Step, name: Namer): string =>
     .slice(0, MAX_WORD_LENGTH)
 
 /** The guarded environment that a step is aimed at in that way, if any. */
-export const environmentOf = (step: Step, name: Namer): string | undefined =>
-  /\b(?:prod|production|live|staging)\b/i.exec(aimOf(step, name))?.[0]
+export const environmentOf = (step: Step, name: Namer): string | undefined => environmentIn(aimOf(step, name))
 
 /** Equal for two command lines that do the same work, wherever they do it. */
 export const workOf = (steps: Step[]): number | undefined => {

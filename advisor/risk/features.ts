@@ -1,3 +1,4 @@
+import { SCRIPT } from '../../commands/head.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
@@ -7,7 +8,6 @@ import { isAboutName, isProgramWide } from '../lessons/lesson-match.js'
 import { workedAt, workedSince } from '../lessons/successes.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { ANY_EDIT, part } from '../parts/part.js'
-import { SCRIPT } from '../parts/steps.js'
 import { remedyOf } from '../remedies/remedies.js'
 
 /** The kinds of reason for expecting a call to go wrong. docs/reference/lessons.md says what each takes. */

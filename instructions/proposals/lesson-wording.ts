@@ -1,10 +1,9 @@
 import { ANY_STRAY_GLOB, isProgramWide, type Lesson } from '../../advisor/index.js'
+import { hasTag } from '../../observer/errors/index.js'
 
 const MAX_WORDS = 8
 const MAX_LENGTH = 140
 const PLAIN_WORD = /^[\p{L}\p{N}_@%+=:,./~-]+$/u
-/** Scripts and targets are one project's; other subcommands and options are the program's. */
-const OF_A_PROJECT = /script|target|task|recipe|Command .* not found/i
 
 /** The first sentence of a rule. Lessons that give the same one are merged. */
 export interface Wording {
@@ -30,7 +29,7 @@ function aboutCommand({ kind, message }: Lesson, command: string, ruledOut: bool
     case 'unknown-option':
       return wording(`Never run ${command}: that option is unknown.`)
     case 'unknown-command':
-      return OF_A_PROJECT.test(message)
+      return hasTag(message, 'missing-script')
         ? wording(`Avoid running ${command}: that script is missing.`, false)
         : wording(`Never run ${command}: that command is unknown.`)
     case 'missing-program':

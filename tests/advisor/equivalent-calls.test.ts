@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { LAUNCHERS } from '../../commands/launchers.js'
 import { loadEmbedder } from '../../indexer/embedder.js'
 import { settingsSchema } from '../../settings/schema.js'
 import { MODELS } from '../support/sandbox.js'
@@ -176,4 +177,21 @@ test.each([
   past.refused(refused, words)
   past.nextSession()
   expect(await past.level(command)).toBe(level)
+})
+
+const LEADS = LAUNCHERS.map(([, example]) => example.replace(/ \S+$/, ''))
+
+test.each(LEADS)('a forbidden command is the same one behind `%s`, whichever was refused', async (lead) => {
+  for (const words of ['no, that wipes my data', 'never reset the database']) {
+    const [plain, launched] = ['prisma migrate reset --force', `${lead} prisma migrate reset --force`]
+    for (const [refused, tried] of [
+      [plain, launched],
+      [launched, plain],
+      [launched, `npx ${plain}`],
+    ]) {
+      const past = history()
+      past.refused(refused, words)
+      expect([await past.level(tried), await past.level(`${lead} prisma generate`)], tried).toEqual(['HIGH', 'LOW'])
+    }
+  }
 })

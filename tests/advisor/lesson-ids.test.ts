@@ -81,3 +81,18 @@ test.each(RELEASED)('a lesson about a %s is still %s', (type, id, teach) => {
 test('every kind of part has its id pinned', () => {
   expect(new Set(RELEASED.map(([type]) => type))).toEqual(new Set(partSchema.shape.type.options))
 })
+
+test.each([
+  ['87a13b48', 'git --no-pager -C sub log --fast', 'error: unknown option `fast`'],
+  ['9fcdf1ec', 'git --no-pager -C sub push origin main'],
+  ['f3af7e0e', 'git -C a -C b push'],
+  ['5f9caa93', 'git -c a=b -C b push'],
+])('a mute of %s, whose key is spelt otherwise now, still silences `%s`', async (id, command, error) => {
+  const past = history()
+  if (error) past.fails(command, error)
+  else past.refused(command, 'never push')
+  const before = await past.pattern(command)
+  past.take({ type: 'feedback', data: { action: 'mute', target: id } })
+  expect(before.id).not.toBe(id)
+  expect(await past.level(command)).toBe('LOW')
+})
