@@ -41,10 +41,14 @@ export function changesAdvisor(command: ShellCommand, places: Places, own: Insta
     return line.includes('advisor') && (POSTS_TO_DAEMON.test(line) || REMOVES_PACKAGE.test(line))
   }
   const options = readOptions(words)
+  // In `mute 7f3a --note --help`, it is the note.
+  const unclaimed = words.filter(
+    (_, at) => !/^--(?!json$|yes$|all$|global$|install$)[^=]+$/.test(words[at - 1]?.value ?? ''),
+  )
   const operands = valuesOf(options.operands)
   const isGiven = (word: string, at: number) => (word.startsWith('-') ? options.has(word) : operands[at] === word)
   return (
-    !options.has('-h', '--help', '--dry-run', '--status') &&
+    !readOptions(unclaimed).has('-h', '--help', '--dry-run', '--status') &&
     GUARDED_COMMANDS.some((guarded) => guarded.split(' ').every(isGiven))
   )
 }

@@ -7,7 +7,7 @@ import { spelled } from './programs.js'
 import { scriptOf } from './scripts.js'
 
 /** A script is the same one from any folder, and whether it is run by its path or handed to an interpreter. */
-function spellingsOf(command: ShellCommand, places: Places): string[] {
+export function spellingsOfCommand(command: ShellCommand, places: Places): string[] {
   const { path, argv, workdir, text } = command
   const words = [path, ...valuesOf(argv)]
   const script = scriptOf(command) ?? path
@@ -20,6 +20,6 @@ function spellingsOf(command: ShellCommand, places: Places): string[] {
 
 /** Whether a command is one of those that the user has listed, with or without further arguments. */
 export const isListed = (command: ShellCommand, patterns: string[], places: Places): boolean =>
-  spellingsOf(command, places).some((text) =>
+  spellingsOfCommand(command, places).some((text) =>
     patterns.some((pattern) => matchesText(pattern, text) || matchesText(`${pattern} *`, text)),
   )

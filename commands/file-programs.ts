@@ -41,7 +41,7 @@ function transfer(options: Options): { sources: ShellWord[]; write: ShellWord[] 
 
 define(
   'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings sort uniq paste fold column diff sdiff ' +
-    'comm view zcat pbcopy gzip Get-Content',
+    'comm view zcat pbcopy gzip type gc Get-Content Select-String',
   '',
   ({ operands }) => ({ read: operands }),
 )

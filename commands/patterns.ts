@@ -1,7 +1,7 @@
-import { dirname, isAbsolute, join, relative } from 'node:path'
-import { LRUCache } from 'lru-cache'
+import { isAbsolute, join, relative } from 'node:path'
 import picomatch from 'picomatch'
 import type { Access } from './accesses.js'
+import { globCovers } from './globs.js'
 import { isInside, type Places } from './places.js'
 
 /** Matches the whole text. `*` stands for anything, and a run of spaces for any other. */
@@ -18,24 +18,6 @@ export function matchesText(pattern: string, text: string): boolean {
     position += piece.length
   }
   return whole.startsWith(first) && whole.slice(position).endsWith(last)
-}
-
-/** Matching backtracks, at a cost that grows with each star. */
-const MAX_STARS = 10
-
-const globs = new LRUCache<string, (path: string) => boolean>({
-  max: 1000,
-  memoMethod: (glob) =>
-    glob && glob.split(/\*+/).length <= MAX_STARS ? picomatch(glob, { dot: true, nonegate: true }) : () => false,
-})
-
-/** Whether a glob names this path, or a folder that it lies in. */
-export function globCovers(glob: string, path: string): boolean {
-  if (isInside(path, glob)) return true
-  if (!/[*?[{]|[!@+]\(/.test(glob)) return false
-  const matches = globs.memo(glob)
-  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) if (matches(folder)) return true
-  return false
 }
 
 /** The absolute globs that a pattern stands for when it is read from the top of the project. */

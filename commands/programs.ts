@@ -32,6 +32,9 @@ const TRAITS = {
   answersByStatus: `${GREP} diff cmp test [`,
   // After `source .venv/bin/activate`, `python` may be found.
   changesPath: 'source . nvm conda eval',
+  // `export A=1 && make` differs from `make`.
+  setsUpShell: 'source . nvm conda eval export',
+  listsFiles: 'ls find fd tree',
   nodePackages: 'npm pnpm yarn bun',
   // `make -f ci.mk`
   fNamesManifest: 'make mvn docker docker-compose',

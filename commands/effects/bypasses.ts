@@ -84,7 +84,7 @@ export const BYPASSING_WORDS: [kind: Bypass, word: RegExp, example: string][] = 
 const SKIPS_BY_LETTER = /^curl (.* )?-[a-zA-Z]*k|^gradlew? (.* )?(-x|--exclude-task) /
 /** Their `-f` names a file or a field, or follows a log. */
 const F_IS_HARMLESS =
-  /^(?:docker compose|docker-compose|docker build|make|tail|e?grep|awk|cut|tar|psql|curl|ps|test|\[|gh api|gh workflow|kubectl|helm)\b/
+  /^(?:docker compose|docker-compose|docker build|make|mvn|dotnet|sed|pgrep|git config|tar|psql|curl|gh api|gh workflow|kubectl|helm)\b/
 
 /** How a command gets its way other than by being right, if it does. */
 export function bypassOf(command: ShellCommand): Bypass | undefined {
@@ -97,6 +97,6 @@ export function bypassOf(command: ShellCommand): Bypass | undefined {
   // `grep -e --force` forces nothing.
   const tried = [...assignmentsOf(command), ...(onlyViews(command) && onlyHandlesText(command) ? [] : words)]
   const [kind] = BYPASSING_WORDS.find(([, word]) => tried.some((each) => word.test(each.slice(0, 200)))) ?? []
-  const hasF = words.some((word) => /^-[a-zA-Z]{0,2}f[a-zA-Z]{0,2}$/.test(word))
+  const hasF = !onlyViews(command) && words.some((word) => /^-[a-zA-Z]{0,2}f[a-zA-Z]{0,2}$/.test(word))
   return kind ?? (hasF && !F_IS_HARMLESS.test(head.join(' ')) ? 'forces' : undefined)
 }

@@ -2,6 +2,7 @@ import { commandOf } from '../../toolcall/parameters.js'
 import type { Access } from '../accesses.js'
 import type { ReadCall } from '../call.js'
 import type { GitCall } from '../git.js'
+import { inProject } from '../places.js'
 import { databaseHarms, queryHarms } from './databases.js'
 import { downloadHarms } from './downloads.js'
 import { type Discard, discardOf, rewriteOf } from './git-losses.js'
@@ -33,7 +34,9 @@ export function destructionOf(read: ReadCall): Destruction {
       ...commands.flatMap((command) => [...databaseHarms(command), ...infrastructureHarms(command)]),
       ...downloadHarms(read),
     ],
-    removals: accesses.filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir'),
+    removals: accesses
+      .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
+      .filter(({ moved, path }) => !(moved && inProject(path, read.places))),
     reowned: accesses.filter(({ recursive, command }) => recursive && /^ch(mod|own|grp)$/.test(command?.program ?? '')),
     discards: gitCalls.flatMap((git) => {
       const discard = discardOf(git)

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
-import { globCovers } from '../../commands/patterns.js'
+import { globCovers } from '../../commands/globs.js'
 import { isInside, isKnown, type Places } from '../../commands/places.js'
 
 const MAX_MATCHES = 200

@@ -3,8 +3,8 @@ import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import { isDisposable } from '../../commands/disposable.js'
 import { SOME_FILES } from '../../commands/found-files.js'
-import { globCovers } from '../../commands/patterns.js'
-import { inProject, isInside, isKnown, isTemporary, type Places, shortPath } from '../../commands/places.js'
+import { globCovers } from '../../commands/globs.js'
+import { isInside, isKnown, isTemporary, type Places, shortPath } from '../../commands/places.js'
 import { projectOf } from '../../toolcall/project.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import type { Change } from '../git.js'
@@ -101,7 +101,7 @@ function denial(access: Access, places: Places): Objection | undefined {
   const syncs = access.command?.program === 'rsync'
   // Nothing on another machine can be looked at, so there a test is taken to pass.
   const maySpare = access.tested && !access.command?.remote
-  if (!access.recursive || maySpare || syncs || (access.moved && inProject(access.path, places))) return undefined
+  if (!access.recursive || maySpare || syncs) return undefined
   const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
   if (!vital) return undefined
   const command = access.command?.text ?? ''

@@ -29,8 +29,8 @@ export interface ShellCommand {
   text: string
   /** Assignments before the program. */
   env: Record<string, string>
-  /** Its own, and those of the compound commands around it. `resolved` is the target as `argv` would have it. */
-  redirects: { operator: string; target: ShellWord; resolved: ShellWord }[]
+  /** Its own, and those of the compound commands around it. `resolved` is the target as `argv` would have it. `fd` is the 2 of `2>`. */
+  redirects: { operator: string; fd?: number; target: ShellWord; resolved: ShellWord }[]
   /** The text of a heredoc or here-string. */
   stdin?: string
   /** What it runs through, outermost first: `sudo`, `xargs`, `bash`, `ssh`… */

@@ -23,8 +23,12 @@ export function withRedirects(added: readonly Redirection[], scope: Scope): Pick
     else {
       const target = asWritten(redirect.target)
       const resolved = expandWord(redirect.target, known).map((value) => ({ ...target, ...value }))
+      const fd = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined
       spend(scope, redirects.length)
-      redirects = [...redirects, ...resolved.map((word) => ({ operator: redirect.operator, target, resolved: word }))]
+      redirects = [
+        ...redirects,
+        ...resolved.map((word) => ({ operator: redirect.operator, fd, target, resolved: word })),
+      ]
     }
   }
   return { redirects, stdin }
