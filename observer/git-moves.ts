@@ -1,9 +1,11 @@
-import { folderOf, liesIn, locate } from '../toolcall/locate.js'
+import { gitOf } from '../commands/git.js'
+import { unlaunched } from '../commands/launchers.js'
+import { folderOf } from '../commands/places.js'
+import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf } from '../toolcall/parameters.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { parseShell } from '../toolcall/shell/parse.js'
-import { operandsOf } from '../toolcall/shell/roles.js'
 
 /** What one git command did to the edits in a working tree. */
 export type GitMove = { covers(file: string): boolean } & (
@@ -22,8 +24,10 @@ export function stepsBack(revision: string): number | undefined {
 }
 
 function moveOf(command: ShellCommand, { cwd, root, output }: Observation): GitMove | undefined {
-  const [verb, ...operands] = operandsOf(command)
-  const has = (option: RegExp) => command.args.some(({ value }) => option.test(value))
+  const git = gitOf(command, command.args)
+  if (!git || command.remote || command.joiner === '||') return undefined
+  const { verb, operands } = git
+  const { has } = git.options
   const folder = folderOf(command, cwd)
   const tree = root !== undefined && liesIn(folder, locate(root)) ? locate(root) : folder
   const inTree = (file: string) => liesIn(file, tree)
@@ -38,20 +42,20 @@ function moveOf(command: ShellCommand, { cwd, root, output }: Observation): GitM
       return { kind: 'stage', covers: operands.length ? named : inTree }
     case 'commit': {
       const sha = /^\[[^\]\n]* ([0-9a-f]{7,40})\]/m.exec(output ?? '')?.[1]
-      return { kind: 'commit', covers: inTree, all: has(/^(-[a-z]*a[a-z]*|--all)$/), sha }
+      return { kind: 'commit', covers: inTree, all: has('-a', '--all'), sha }
     }
     case 'stash':
       return /^(list|show|pop|apply|drop)$/.test(operands[0] ?? '') ? undefined : { kind: 'stash', covers: inTree }
     case 'checkout':
     case 'restore': {
-      const indexOnly = has(/^(--staged|-S)$/) && !has(/^(--worktree|-W)$/)
-      if (indexOnly || has(/^(-[bBp]|--ours|--theirs|--patch)$/)) return undefined
+      const indexOnly = has('--staged', '-S') && !has('--worktree', '-W')
+      if (indexOnly || has('-b', '-B', '-p', '--ours', '--theirs', '--patch')) return undefined
       const staged =
-        has(/^(--staged|-S|-s|--source.*)$/) || operands.some((operand) => stepsBack(operand) !== undefined)
+        has('--staged', '-S', '-s', '--source') || operands.some((operand) => stepsBack(operand) !== undefined)
       return { kind: 'discard', covers: named, staged, commits: 0 }
     }
     case 'reset':
-      if (!has(/^--hard$/)) return undefined
+      if (!has('--hard')) return undefined
       return { kind: 'discard', covers: inTree, staged: true, commits: stepsBack(operands[0] ?? 'HEAD') ?? 0 }
     case 'revert':
       return operands[0] ? { kind: 'revert', covers: inTree, revision: operands[0] } : undefined
@@ -64,7 +68,5 @@ function moveOf(command: ShellCommand, { cwd, root, output }: Observation): GitM
 export function gitMoves(observation: Observation): GitMove[] {
   const source = commandOf(observation)
   if (!source?.includes('git')) return []
-  return parseShell(source)
-    .commands.filter(({ program, remote, joiner }) => program === 'git' && !remote && joiner !== '||')
-    .flatMap((command) => moveOf(command, observation) ?? [])
+  return parseShell(source).commands.flatMap((command) => moveOf(unlaunched(command), observation) ?? [])
 }

@@ -1,18 +1,23 @@
+import { reportsFaults } from '../../commands/checks.js'
+import { onlyViews } from '../../commands/programs.js'
+import { signatureOf } from '../../observer/errors/index.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
-import { isCheck, onlyViews } from '../../toolcall/shell/roles.js'
-import type { LearnedState, Lesson, OpenFailure, Remedy, Session } from '../lessons/learned-state.js'
-import { lessonsOf, signatureOf } from '../lessons/lesson.js'
+import type { LearnedState, Session } from '../lessons/learned-state.js'
+import { lessonsOf } from '../lessons/lesson.js'
+import type { Lesson } from '../lessons/lesson-fields.js'
 import { putsToTest } from '../lessons/lesson-match.js'
 import { untriedParts } from '../lessons/mentions.js'
 import { blameDifference } from '../lessons/shared-cause.js'
+import { revive } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart } from '../parts/part.js'
 import { type Step, typed, wholeLine, workOf } from '../parts/steps.js'
 import { isBypass } from './bypass.js'
-import { fixFor, parameterPrints, parameterWords } from './fixes.js'
-import { looksFor } from './path-fixes.js'
+import { parameterPrints, parameterWords, remedyIn } from './call-remedies.js'
+import { looksFor } from './path-remedies.js'
+import type { OpenFailure, Remedy } from './remedy.js'
 
 const MAX_OPEN = 8
 const MAX_SUSPECTS = 8
@@ -58,7 +63,7 @@ export function awaitFix(
 const prepares = ({ works, command, head, words }: Step): boolean =>
   works &&
   !onlyViews(command) &&
-  (!isCheck(command) || [...head, ...words].includes('build')) &&
+  (!reportsFaults(command) || [...head, ...words].includes('build')) &&
   !ROUTINE.test([...head, words[0]].join(' ').trim())
 
 /** A script written for the moment, or work put aside to see a check pass without it. */
@@ -90,7 +95,7 @@ function firstSteps(steps: OpenFailure['steps']): Pick<Remedy, 'text' | 'evidenc
 }
 
 /** The change of branch after which a command worked that another branch had turned away. */
-function branchFix(failed: OpenFailure, { by }: Lesson, id: string, parsed: ParsedCall) {
+function branchRemedy(failed: OpenFailure, { by }: Lesson, id: string, parsed: ParsedCall) {
   const again = parsed.parts.find(({ type, step }) => type === 'step' && step?.head.join(' ') === by)
   // The same push again would go to the same branch.
   if (!again || by === 'git push') return undefined
@@ -118,12 +123,14 @@ function settle(
     : found
       ? undefined
       : lesson.part.type === 'branch'
-        ? branchFix(failed, lesson, id, parsed)
-        : fixFor(failed, lesson, parsed)
+        ? branchRemedy(failed, lesson, id, parsed)
+        : remedyIn(failed, lesson, parsed)
   if (!fix || isBypass(parsed)) return passed
+  // Cut short to fit a line, `UPDATE … WHERE id = 1` may have lost its WHERE.
+  if (parsed.steps.length && /…(?: && |$)/.test(fix.text)) return passed
   lesson.remedy = detached({ evidence: id, ...fix, project, error: signatureOf(lesson.message) })
   // That another name worked shows that a fetch in between was no cure.
-  if (!found && lesson.part.type === 'revision') lesson.retiredBy = undefined
+  if (!found && lesson.part.type === 'revision') revive(lesson)
   if (!passed) blameDifference(learned, failed, lesson, parsed)
   return true
 }

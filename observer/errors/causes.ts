@@ -1,8 +1,10 @@
+import { reportsFaults } from '../../commands/checks.js'
+import { unlaunched } from '../../commands/launchers.js'
+import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { CAUSE_KINDS, type Cause } from '../../toolcall/observation.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { parseShell } from '../../toolcall/shell/parse.js'
-import { isCheck, onlyViews } from '../../toolcall/shell/roles.js'
 import { linesOf, statedErrors } from './details.js'
 import { errorLine } from './error-line.js'
 import { type ErrorTag, hasTag, patternsOf } from './tags.js'
@@ -96,16 +98,17 @@ function wrongWord(lines: string[], commands: ShellCommand[]): Cause | undefined
 const isPackage = ({ kind, subject = '' }: Cause): boolean => kind === 'missing-module' && !/^[./]/.test(subject)
 
 /** Faults that stop a commit or a push are a hook's, and the call had another job. */
-const runsHooks = (command: ShellCommand): boolean =>
-  [command.program, command.args[0]?.value].includes('git') && !onlyViews(command)
+const runsHooks = (command: ShellCommand): boolean => command.program === 'git' && !onlyViews(command)
 
 /** Why a call that is known to have failed did so. `commands` is empty for a tool other than the shell. */
 export function causeOfFailure(output: string, commands: ShellCommand[]): Cause {
   const lines = linesOf(output)
   const written = (cause: Cause) => isWritten(cause, commands)
-  const checks = commands.some(isCheck)
+  const checks = commands.some(reportsFaults)
   const faultIn = (some: string[]) =>
-    commands.length ? saidIn(some, checks || !commands.some(runsHooks) ? 'finding' : 'other', ['finding']) : undefined
+    commands.length
+      ? saidIn(some, checks || !commands.map(unlaunched).some(runsHooks) ? 'finding' : 'other', ['finding'])
+      : undefined
   return (
     namedIn(lines, WRONG_CALLS, written) ??
     saidIn(lines, 'timeout') ??
@@ -126,7 +129,7 @@ export function causeOfFailure(output: string, commands: ShellCommand[]): Cause 
 
 /** Exit status 1 from a search or a comparison is its answer: no match, or a difference. */
 export function isAnAnswer(output: string, commands: ShellCommand[]): boolean {
-  const asks = /^(?:e?grep|rg|diff|cmp|test|\[)$/.test(commands.at(-1)?.program ?? '')
+  const asks = hasTrait(commands.at(-1)?.program ?? '', 'answersByStatus')
   if (!asks || !/^Exit code:? 1(?:\n|$)/.test(output) || !commands.every(onlyViews)) return false
   const complains = (line: string) =>
     /^(?:\S*sh|\(eval\)|fatal|error):/.test(line) || commands.some(({ program }) => line.startsWith(`${program}: `))
@@ -156,7 +159,7 @@ export function hiddenFailure(output: string, source: string): Cause | undefined
     return fromShell(cause) || fromProgram(cause) || workers.length > 0 || (masked && terse)
   })
   if (wrong) return wrong
-  const checks = workers.some(isCheck)
+  const checks = workers.some(reportsFaults)
   // Before `;` or `||`, something that is missing has often been reckoned with.
   const piped = workers.filter((worker) => commands.some(({ pipedFrom }) => pipedFrom === worker))
   const failed =

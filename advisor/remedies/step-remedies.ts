@@ -1,9 +1,10 @@
-import { onlyViews } from '../../toolcall/shell/roles.js'
-import type { Lesson, OpenFailure, Remedy } from '../lessons/learned-state.js'
+import { onlyViews } from '../../commands/programs.js'
+import type { Lesson } from '../lessons/lesson-fields.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { revisionParts } from '../parts/revisions.js'
 import { asksForHelp, type Step, typed, wholeLine } from '../parts/steps.js'
 import { baseName, likeness, spellingLikeness, tokensOf } from '../wording.js'
+import type { OpenFailure, Remedy } from './remedy.js'
 
 const ALIKE = 0.5
 const MUCH_ALIKE = 0.7
@@ -84,7 +85,7 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
 }
 
 /** The step of a shell call that did what a failed step could not. */
-export function stepFix(
+export function stepRemedy(
   failed: OpenFailure,
   lesson: Lesson,
   { steps, call }: ParsedCall,

@@ -1,23 +1,26 @@
+import { hasTrait, type Trait } from '../../commands/programs.js'
+import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
 import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import type { Lesson, OpenFailure, Remedy } from '../lessons/learned-state.js'
+import type { Lesson } from '../lessons/lesson-fields.js'
 import { BARE_EQUALS } from '../parts/line-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { typed, wholeLine, workOf } from '../parts/steps.js'
 import { likeness, tokensOf } from '../wording.js'
-import { pathFix } from './path-fixes.js'
-import { stepFix } from './step-fixes.js'
+import { pathRemedy } from './path-remedies.js'
+import type { OpenFailure, Remedy } from './remedy.js'
+import { stepRemedy } from './step-remedies.js'
 
 type Parameters = Call['parameters']
 
 const MAX_PARAMETERS = 20
 const MAX_WORDS = 60
 const ALIKE = 0.6
-const SHELL_SEARCHES = new Map([
-  ['Grep', /^(?:e?grep|rg)$/],
-  ['Glob', /^(?:find|fd|ls)$/],
+const SHELL_SEARCHES = new Map<string, Trait>([
+  ['Grep', 'searches'],
+  ['Glob', 'listsFiles'],
 ])
 
 export const parameterPrints = (parameters: Parameters): Record<string, number> =>
@@ -47,7 +50,7 @@ function changesFrom(failed: OpenFailure, parameters: Parameters) {
 const shown = (parameters: Parameters, name: string) =>
   `${name}: ${oneLine(textOf(parameters[name]) ?? JSON.stringify(parameters[name]), 100)}`
 
-function editFix(failed: OpenFailure, { part, kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
+function editRemedy(failed: OpenFailure, { part, kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
   const edited = parts.find(({ type }) => type === 'edit')
   if (!edited || edited.place !== failed.place || kind === 'refusal' || kind === 'blocked') return undefined
   const { set } = changesFrom(failed, call.parameters)
@@ -62,14 +65,21 @@ function editFix(failed: OpenFailure, { part, kind }: Lesson, { call, parts }: P
   return failed.reread ? `Read the file first, then ${again}` : again
 }
 
-function toolFix(failed: OpenFailure, { part, kind, basis }: Lesson, { call, steps }: ParsedCall): string | undefined {
+function toolRemedy(
+  failed: OpenFailure,
+  { part, kind, basis }: Lesson,
+  { call, steps }: ParsedCall,
+): string | undefined {
   if (kind === 'refusal' || kind === 'blocked') return undefined
   if (part.type === 'tool') {
     // The shell can search when the search tools are out of order.
     const search = SHELL_SEARCHES.get(failed.tool)
     const step = steps.find(
       ({ command, works, words }) =>
-        works && search?.test(command.program) && tokensOf(words.join(' ')).includes(failed.words[0] ?? ''),
+        works &&
+        search &&
+        hasTrait(command.program, search) &&
+        tokensOf(words.join(' ')).includes(failed.words[0] ?? ''),
     )
     if (step) return typed(step)
   }
@@ -91,7 +101,7 @@ function toolFix(failed: OpenFailure, { part, kind, basis }: Lesson, { call, ste
 }
 
 /** The same work, from a command line that gets there in another way: another `cd`, a quoted word, another variable. */
-function lineFix(
+function lineRemedy(
   failed: OpenFailure,
   { part }: Lesson,
   parsed: ParsedCall,
@@ -106,18 +116,18 @@ function lineFix(
 }
 
 /** How a call that worked, and has nothing of the blamed part, got past a failure shortly before it. */
-export function fixFor(
+export function remedyIn(
   failed: OpenFailure,
   lesson: Lesson,
   parsed: ParsedCall,
 ): Pick<Remedy, 'text' | 'portable'> | undefined {
-  const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || /does not exist/.test(lesson.message)
+  const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || hasTag(lesson.message, 'missing-path')
   const editing = isEdit({ tool: failed.tool, parameters: {} })
-  const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineFix(failed, lesson, parsed) : undefined
+  const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineRemedy(failed, lesson, parsed) : undefined
   if (line) return line
-  if (failed.head.length && !(aboutPath && failed.place)) return stepFix(failed, lesson, parsed)
+  if (failed.head.length && !(aboutPath && failed.place)) return stepRemedy(failed, lesson, parsed)
   // Which path was meant says nothing about the same error on another path.
   if (aboutPath && lesson.part.type === 'error' && !lesson.part.value) return undefined
-  const text = (editing ? editFix : aboutPath && failed.place ? pathFix : toolFix)(failed, lesson, parsed)
+  const text = (editing ? editRemedy : aboutPath && failed.place ? pathRemedy : toolRemedy)(failed, lesson, parsed)
   return text === undefined ? undefined : { text }
 }

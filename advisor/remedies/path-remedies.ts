@@ -1,11 +1,12 @@
+import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { onlyViews } from '../../toolcall/shell/roles.js'
-import type { Lesson, OpenFailure } from '../lessons/learned-state.js'
+import type { Lesson } from '../lessons/lesson-fields.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { typed } from '../parts/steps.js'
 import { baseName, likeness, spellingLikeness } from '../wording.js'
+import type { OpenFailure } from './remedy.js'
 
 const SPELT_ALIKE = 0.7
 /** Names that many folders have, each for a file of its own. */
@@ -16,7 +17,7 @@ const stemOf = (path: string): string => baseName(path).replace(/(?<=.)\.\w+$/, 
 
 /** Whether a call searches for a path that is missing, or lists the folder it was thought to be in. */
 export function looksFor(missing: string, { call, steps }: ParsedCall): boolean {
-  const searches = steps.filter(({ command }) => /^(?:ls|find|fd|tree)$/.test(command.program))
+  const searches = steps.filter(({ command }) => hasTrait(command.program, 'listsFiles'))
   const texts =
     call.tool === 'Glob'
       ? [call.parameters.path, call.parameters.pattern].map(textOf)
@@ -38,12 +39,12 @@ function wasMeant({ place: missing = '', searched }: OpenFailure, place: string)
 }
 
 /** How a call got at what a missing, too large or unreadable path was wanted for. */
-export function pathFix(failed: OpenFailure, { kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
+export function pathRemedy(failed: OpenFailure, { kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
   const { place = '' } = failed
   const serves = ({ place: found = '', step }: FoundPart) => {
     const program = step?.command.program ?? ''
     if (kind === 'directory') return found === place || (!step && parentOf(found) === place)
-    if (kind === 'too-large') return found === place && !/^(?:wc|ls|stat|file|du|git|cp|mv)$/.test(program)
+    if (kind === 'too-large') return found === place && !hasTrait(program, 'measuresFiles')
     const sameUse = step
       ? step.head.join(' ') === failed.head.join(' ') ||
         (!failed.head.length && onlyViews(step.command) && program !== 'ls')
