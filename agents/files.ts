@@ -39,9 +39,6 @@ export const hookSettingsFiles = (env: HookEnv, projects: string[]): string[] =>
 /** The keys of those files that decide whether a hook runs. */
 export const HOOK_KEYS = ['hooks', 'disableAllHooks', 'allowManagedHooksOnly', 'hooksConfig']
 
-/** Matches a command line that removes or disables advisor's plugin. */
-export const REMOVES_PLUGIN = /^claude plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/
-
 /** The files that agents give their model to read, such as `CLAUDE.md`, as paths from the top of a project. */
 export const INSTRUCTION_FILES = [...new Set(AGENTS.flatMap(({ files }) => files.instructions.project))]
 

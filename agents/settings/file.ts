@@ -1,20 +1,6 @@
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
+import { writeAtomically } from '../../settings/files.js'
 
 const MAX_LINKS = 40
 
@@ -42,18 +28,10 @@ export function targetOf(file: string): string {
 /** Replaces the file in one step, keeping its links, mode and owner. Returns the topmost folder that it had to create. */
 export function writeSettings(file: string, text: string): string | undefined {
   const target = targetOf(file)
-  const old = statSync(target, { throwIfNoEntry: false })
+  const exists = existsSync(target)
   // Renaming over a file ignores its mode, and a read-only one is meant to stay as it is.
-  if (old) accessSync(target, constants.W_OK)
+  if (exists) accessSync(target, constants.W_OK)
   const created = mkdirSync(dirname(target), { recursive: true })
-  const partial = `${target}.${process.pid}.partial`
-  try {
-    writeFileSync(partial, text, { mode: 0o600, flush: true })
-    if (old && process.getuid?.() === 0) chownSync(partial, old.uid, old.gid)
-    if (old) chmodSync(partial, old.mode)
-    renameSync(partial, target)
-  } finally {
-    rmSync(partial, { force: true })
-  }
+  writeAtomically(target, text, exists ? {} : { mode: 0o600 })
   return created
 }

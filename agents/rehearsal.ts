@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { fields, parseFields, text } from '../fields.js'
+import { fields, parseFields, text } from './fields.js'
 
 /** Payloads as Claude Code would send them in one session, for trying a hook without the client. */
 export function rehearsal(cwd: string) {
