@@ -36,11 +36,12 @@ export function claudeEnv(box, url) {
  */
 export async function runClaude(box, script, options = {}) {
   const { allow = 'Bash,Edit,Write', mode = 'manual', flags = [], env = {}, prompt = 'Go.', inputTokens } = options
+  const client = options.version ? `claude-${options.version}` : 'claude'
   const api = await startMessagesApi(script, inputTokens)
   try {
     const permissions = ['--permission-mode', mode, ...(allow ? ['--allowedTools', allow] : [])]
     const args = ['-p', prompt, '--output-format', 'stream-json', '--verbose', ...permissions, ...flags]
-    const { exitCode, stdout, stderr } = await runClient('claude', args, box, { ...claudeEnv(box, api.url), ...env })
+    const { exitCode, stdout, stderr } = await runClient(client, args, box, { ...claudeEnv(box, api.url), ...env })
     if (exitCode !== 0) throw new Error(`claude exited with ${exitCode}: ${stderr || stdout.slice(-2000)}`)
     const events = stdout.split('\n').flatMap((line) => (line.startsWith('{') ? JSON.parse(line) : []))
     return { ...api.played, events, sessionId: events.at(-1).session_id, requests: api.requests }

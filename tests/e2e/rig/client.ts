@@ -6,8 +6,16 @@ import { text } from 'node:stream/consumers'
 
 const RUN_TIMEOUT_MS = 240_000
 
+/** The clients that have no entry of their own in `.bin`. */
+const PROGRAMS = {
+  'claude-2.1.100': 'claude-code-2.1.100/cli.js',
+  'claude-2.1.240': 'claude-code-2.1.240/bin/claude.exe',
+  claude: '@anthropic-ai/claude-code/bin/claude.exe',
+  opencode: 'opencode-linux-x64/bin/opencode',
+}
+
 export function clientPath(name) {
-  const path = join(import.meta.dirname, '../clients/node_modules/.bin', name)
+  const path = join(import.meta.dirname, '../clients/node_modules', PROGRAMS[name] ?? `.bin/${name}`)
   if (!existsSync(path)) throw new Error(`${name} is not installed: run \`npm ci --prefix tests/e2e/clients\``)
   return path
 }

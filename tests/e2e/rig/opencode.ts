@@ -1,0 +1,29 @@
+import { startChatApi } from './chat-api.js'
+import { runClient } from './client.js'
+
+export const shell = (command, more = {}) => ({ name: 'bash', input: { command, description: 'Run it', ...more } })
+
+export function opencodeEnv(url, config = {}) {
+  const mock = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1` }, models: { scripted: {} } }
+  return {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { mock }, model: 'mock/scripted', ...config }),
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    // It would install its plugin types from npm at every first start.
+    npm_config_offline: 'true',
+  }
+}
+
+/** One `opencode run` in a sandbox. See `startChatApi` for the script and the result. */
+export async function runOpenCode(box, script, { prompt = 'Go.', config = {} } = {}) {
+  const api = await startChatApi(script)
+  try {
+    const { exitCode, stdout, stderr } = await runClient('opencode', ['run', prompt], box, opencodeEnv(api.url, config))
+    if (exitCode !== 0) throw new Error(`opencode exited with ${exitCode}: ${stderr}`)
+    return { ...api.played, stdout, stderr, requests: api.requests }
+  } finally {
+    api.close()
+  }
+}
