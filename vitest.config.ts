@@ -15,6 +15,7 @@ const shared = {
 export default defineConfig({
   resolve: { alias },
   test: {
+    maxWorkers: 2,
     globalSetup: 'tests/support/global-setup.ts',
     // The code that decides a reply.
     coverage: {
