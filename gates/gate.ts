@@ -1,22 +1,19 @@
 import type { ReadCall } from '../commands/call.js'
+import type { Said, SessionState } from '../session/state.js'
 import type { GateName, GatesSettings } from '../settings/gates.js'
 import type { LoadedSettings } from '../settings/load.js'
 import type { Paths } from '../settings/paths.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call, Pressure } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
-import type { HookEnv } from '../toolcall/hook-event.js'
+import type { Asking, HookEnv } from '../toolcall/hook-event.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
 import { redact } from '../toolcall/redact.js'
 import type { SessionProject } from './session/project.js'
-import type { SessionState } from './session/state.js'
 
 /** A gate's answer in the daemon where it has more to do than a quick look with git. The hook's own process then runs the gates. */
 export const NEEDS_CLIENT = 'needs-client'
-
-/** @deprecated Return `NEEDS_CLIENT`. */
-export class NeedsClient extends Error {}
 
 /** The most text that the daemon reads from a repository for one call. */
 export const DAEMON_READ_BYTES = 500_000
@@ -27,12 +24,15 @@ export interface GateSurroundings {
   sessionProject?: SessionProject
   paths: Paths
   env: HookEnv
-  /** All may run git until `deadline`, and only `client` the user's commands. `check` writes nothing. */
+  /** All may run git until `deadline`, and only `client` the user's commands. */
   place: 'daemon' | 'client' | 'check'
   /** Milliseconds since the epoch by which the hook has to answer. */
   deadline: number
   /** Missing when the daemon is down. */
   assessment?: Assessment
+  /** Both are missing outside a session, as in `advisor check`. */
+  session?: SessionState
+  asking?: Asking
   contextUse(): number | undefined
 }
 
@@ -47,8 +47,8 @@ export interface GateInput extends GateSurroundings, ReadCall {
   gitBudget: GitBudget
   settings: GatesSettings
   instructions: Instruction[]
-  /** Missing when the daemon has recorded nothing of this session. */
-  session?: SessionState
+  session: SessionState
+  asking: Asking
   pressure: Pressure
 }
 
@@ -63,6 +63,8 @@ export interface Objection {
   command?: string
   path?: string
   fingerprint?: string
+  /** With a key, each agent or subagent meets it once, and once more after a compaction unless the key starts with `kept:`. */
+  once?: string
 }
 
 /** @deprecated */
@@ -75,6 +77,8 @@ export interface Gate {
   /** It cannot vouch for a command that is too large to parse. */
   readsCommands: boolean
   judge(input: GateInput): Judgement | Promise<Judgement>
+  /** What the session is to keep of this call. Gates write nothing themselves. */
+  remember?(input: GateInput): Pick<Said, 'told' | 'marks'>
 }
 
 const MAX_SHOWN_SOURCE = 4000

@@ -1,6 +1,7 @@
 import { pathVariables, startFolder } from '../agents/index.js'
 import { readCall } from '../commands/call.js'
 import { instructionsInForce } from '../instructions/in-force.js'
+import { agentIn, type Marks, NEW_SESSION } from '../session/state.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { approval } from './approval.js'
@@ -12,7 +13,6 @@ import {
   type GateSurroundings,
   type Judgement,
   NEEDS_CLIENT,
-  NeedsClient,
   type Objection,
   shown,
 } from './gate.js'
@@ -22,24 +22,16 @@ import { instructions } from './instructions.js'
 import { preCommit } from './pre-commit.js'
 import { pressure, pressureLevel } from './pressure.js'
 import { isPlainFolderIn } from './session/project.js'
-import { readSession } from './session/state.js'
 import { sessionInit } from './session-init.js'
 import { taskId } from './task-id.js'
 import { isOn, verdictsOf } from './verdicts.js'
 import { verification } from './verification.js'
 
 export { governSessionStart } from './session/start.js'
-export { type GateSurroundings, NeedsClient }
+export type { GateSurroundings }
 
 /** The names of the variables that gates read from a hook's environment while they run in the daemon. */
-export const GATE_VARIABLES = [
-  'HOME',
-  'TMPDIR',
-  'CLAUDE_PROJECT_DIR',
-  'CLAUDE_CONFIG_DIR',
-  'CODEX_HOME',
-  ...GIT_VARIABLES,
-]
+export const GATE_VARIABLES = ['HOME', 'TMPDIR', ...GIT_VARIABLES]
 
 export const GATES: Gate[] = [
   destructive,
@@ -59,6 +51,9 @@ export interface GateReport {
   verdicts: Verdict[]
   /** In the daemon: a gate could not finish, so the verdicts are void and the hook's own process has to run the gates. */
   needsClient: boolean
+  /** For the session, once the reply is delivered. */
+  told: string[]
+  marks: Marks
   /** Recorded on the call's observation: `pressure_level` and `instructions_active`. */
   context: NonNullable<Call['context']>
 }
@@ -74,7 +69,6 @@ async function judgementOf(gate: Gate, input: GateInput): Promise<Judgement> {
   try {
     return await gate.judge(input)
   } catch (error) {
-    if (error instanceof NeedsClient) return NEEDS_CLIENT
     const reason = `This call could not be checked: ${shown(String(error))}.`
     return [
       { rule: 'fault', action: 'ask', reason, way: 'A person has to decide; `advisor doctor` may name the cause.' },
@@ -83,9 +77,8 @@ async function judgementOf(gate: Gate, input: GateInput): Promise<Judgement> {
 }
 
 async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]): Promise<GateReport> {
-  const { loaded, paths, env } = surroundings
+  const { loaded, paths, env, session = NEW_SESSION, asking = 'possible' } = surroundings
   const settings = loaded.settings.gates
-  const session = readSession(paths, call.session_id)
   const runner = { ...surroundings, gitBudget: { spent: false } }
   const start = startFolder(env)
   const variables = { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home }
@@ -95,6 +88,7 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
     call,
     settings,
     session,
+    asking,
     instructions: instructionsInForce(surroundings, call),
     pressure: pressureLevel(surroundings.contextUse(), session),
   }
@@ -102,22 +96,29 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   const active = gates.filter(({ name }) => isOn(settings[name]))
   const readers = active.filter((gate) => gate.readsCommands && input.unreadable)
   const objector = readers.find(({ name }) => settings[name].mode === 'enforce') ?? readers[0]
-  const verdicts: Verdict[] = []
-  let needsClient = false
-  for (const gate of active) {
-    const objections = await judgementOf(gate, input)
-    needsClient = objections === NEEDS_CLIENT || input.gitBudget.spent
-    if (needsClient || objections === NEEDS_CLIENT) break
-    verdicts.push(
-      ...verdictsOf(gate.name, gate === objector ? [UNREADABLE, ...objections] : objections, settings, input.places),
-    )
-  }
-  return {
+  const report: GateReport = {
     ran: active.map(({ name }) => name),
-    verdicts,
-    needsClient,
+    verdicts: [],
+    needsClient: false,
+    told: [],
+    marks: {},
     context: { pressure_level: input.pressure, instructions_active: input.instructions.length },
   }
+  const { told } = agentIn(session, call.agent_id)
+  for (const gate of active) {
+    const judgement = await judgementOf(gate, input)
+    if (judgement === NEEDS_CLIENT || input.gitBudget.spent) return { ...report, needsClient: true }
+    const objections = [...(gate === objector ? [UNREADABLE] : []), ...judgement].filter(
+      ({ once }) => !once || !told.includes(once),
+    )
+    const verdicts = verdictsOf(gate.name, objections, settings, input.places)
+    const made = objections.filter(({ reason }) => verdicts.some((verdict) => verdict.reason.includes(reason)))
+    const kept = gate.remember?.(input)
+    report.verdicts.push(...verdicts)
+    report.told.push(...made.flatMap(({ once }) => once ?? []), ...(kept?.told ?? []))
+    Object.assign(report.marks, kept?.marks)
+  }
+  return report
 }
 
 /** These run none of a project's commands, which in another repository could be a stranger's scripts. */
@@ -127,13 +128,6 @@ const LOCAL_RULES = ['credentials', 'self']
 
 /** Judges one call, whole and not redacted, by every gate that is on in its folder or follows its session. */
 export async function runGates(call: Call, surroundings: GateSurroundings, gates = GATES): Promise<GateReport> {
-  const report = await reportOf(call, surroundings, gates)
-  // Delete with NeedsClient, and fold reportOf back in, once hook/ reads `needsClient`.
-  if (report.needsClient) throw new NeedsClient()
-  return report
-}
-
-async function reportOf(call: Call, surroundings: GateSurroundings, gates: Gate[]): Promise<GateReport> {
   const { loaded, sessionProject: project } = surroundings
   if (!project || project.root === call.root) return judge(call, surroundings, gates)
   const atHome = { ...call, project: project.id, root: project.root }
@@ -150,6 +144,7 @@ async function reportOf(call: Call, surroundings: GateSurroundings, gates: Gate[
   return {
     ...here,
     needsClient: here.needsClient || there.needsClient,
+    told: [...here.told, ...there.told],
     ran: [...new Set([...here.ran, ...there.ran])],
     verdicts: [...here.verdicts, ...there.verdicts.filter(isNew)],
   }

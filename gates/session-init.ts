@@ -1,5 +1,7 @@
-import { spelled } from '../commands/call.js'
-import type { Paths } from '../settings/paths.js'
+import { spelled } from '../commands/programs.js'
+import type { Marks, Said } from '../session/state.js'
+import type { GatesSettings } from '../settings/gates.js'
+import { digest } from '../settings/state-files.js'
 import type { Call } from '../toolcall/call.js'
 import type { Reply } from '../toolcall/hook-event.js'
 import type { Observation } from '../toolcall/observation.js'
@@ -7,10 +9,9 @@ import { commandOf } from '../toolcall/parameters.js'
 import { code } from '../toolcall/quote.js'
 import { redact } from '../toolcall/redact.js'
 import { parseShell } from '../toolcall/shell/parse.js'
-import { type Gate, type GateSurroundings, NeedsClient } from './gate.js'
-import { readMark, setMark } from './session/state.js'
-import { digest } from './state-files.js'
+import type { Gate, GateSurroundings } from './gate.js'
 import { runUserCommand } from './user-command.js'
+import { isOn } from './verdicts.js'
 
 const MAX_SHOWN_COMMAND = 1000
 
@@ -27,9 +28,9 @@ const isInit = (line: string | undefined, init: string, ignored: RegExp): boolea
   line !== undefined && (line.trim() === init || stepsOf(line, ignored) === (stepsOf(init, ignored) || init))
 
 /** Counts the agent's own run of the command. Behind a pipe, its exit status is lost. */
-export function noteInitRun(paths: Paths, call: Observation, init: string | undefined): void {
-  if (!init || call.outcome !== 'SUCCESS' || !isInit(commandOf(call), redact(init), /^cd$/)) return
-  setMark(paths, call.session_id, 'init', passOf(init, call.timestamp))
+export function initMarks(call: Observation, { 'session-init': settings }: GatesSettings): Marks | undefined {
+  const init = isOn(settings) && call.outcome === 'SUCCESS' && settings.command
+  return init && isInit(commandOf(call), redact(init), /^cd$/) ? { init: passOf(init, call.timestamp) } : undefined
 }
 
 const howToRun = (init: string) =>
@@ -37,32 +38,34 @@ const howToRun = (init: string) =>
 
 /** Runs the init command as a session starts, resumes or is compacted. */
 export async function runInit(
-  start: Pick<Call, 'session_id' | 'timestamp'>,
+  start: Pick<Call, 'timestamp'>,
   root: string,
   surroundings: GateSurroundings,
-): Promise<Reply> {
-  const { loaded, paths, place } = surroundings
+): Promise<(Reply & { said?: Said }) | 'needs-client'> {
+  const { loaded, place } = surroundings
   const { command } = loaded.settings.gates['session-init']
   if (!command)
     return { notice: 'advisor gate session-init: it is on, but gates.session-init.command names nothing to run.' }
   if (place === 'check') return {}
-  if (place === 'daemon') throw new NeedsClient()
-  setMark(paths, start.session_id, 'init')
+  if (place === 'daemon') return 'needs-client'
   const { passed, account } = await runUserCommand(command, [], root, surroundings.deadline)
   const report = `advisor gate session-init: ${code(redact(command))} ${account}`
-  if (!passed) return { context: `${report}Tools wait until it passes. ${howToRun(command)}`, notice: report }
-  setMark(paths, start.session_id, 'init', passOf(command, start.timestamp))
-  return { context: report }
+  if (passed) return { context: report, said: { marks: { init: passOf(command, start.timestamp) } } }
+  return {
+    context: `${report}Tools wait until it passes. ${howToRun(command)}`,
+    notice: report,
+    said: { marks: { init: '' } },
+  }
 }
 
 /** Holds tools back until the project's init command has passed for this session, today. */
 export const sessionInit: Gate = {
   name: 'session-init',
   readsCommands: false,
-  judge({ call, paths, settings }) {
+  judge({ call, session, settings }) {
     const init = settings['session-init'].command
     const command = commandOf(call)
-    if (!init || readMark(paths, call.session_id, 'init') === passOf(init, call.timestamp)) return []
+    if (!init || session.marks.init === passOf(init, call.timestamp)) return []
     // The agent has to be able to tell the user that it is stuck.
     if (call.tool === 'AskUserQuestion' || isInit(command, init, /^(cd|head|tail)$/)) return []
     const reason = "The project's init command has not passed for this session today."

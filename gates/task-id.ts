@@ -1,8 +1,7 @@
 import { matchesText } from '../commands/patterns.js'
 import type { GatesSettings } from '../settings/gates.js'
 import { commandOf, type ToolUse, textOf } from '../toolcall/parameters.js'
-import { type Finding, type Gate, shown } from './gate.js'
-import { readMark, setMark } from './session/state.js'
+import { type Gate, type Objection, shown } from './gate.js'
 
 const DEFAULT_TOOLS = 'Bash Edit MultiEdit Write NotebookEdit Read Agent Task TodoWrite TaskCreate TaskUpdate'.split(
   ' ',
@@ -37,11 +36,14 @@ function formOf({ pattern, tracks }: GatesSettings['task-id']): string {
 export const taskId: Gate = {
   name: 'task-id',
   readsCommands: false,
-  judge({ call, paths, place, settings: { 'task-id': settings } }): Finding[] {
+  // A task counts as named by any tool, whether or not that tool is held to the rule.
+  remember({ call, session, settings }) {
+    const names = session.marks.task ? [] : namesIn(call)
+    return names.length && names.every((name) => hasId(name, settings['task-id'])) ? { marks: { task: 'named' } } : {}
+  },
+  judge({ call, session, settings: { 'task-id': settings } }): Objection[] {
     const names = namesIn(call)
     const unnamed = names.find((name) => !hasId(name, settings))
-    // A task counts as named by any tool, whether or not that tool is held to the rule.
-    if (names.length && unnamed === undefined && place !== 'check') setMark(paths, call.session_id, 'task', 'named')
     if (!(settings.tools ?? DEFAULT_TOOLS).some((pattern) => matchesText(pattern, call.tool))) return []
 
     const isTodo = TODO_TOOLS.test(call.tool)
@@ -58,7 +60,7 @@ export const taskId: Gate = {
         },
       ]
     }
-    if (names.length || isTodo || readMark(paths, call.session_id, 'task')) return []
+    if (names.length || isTodo || session.marks.task) return []
     const way = `Name it first, in a todo item or in the description or leading comment of a shell call, in the form ${formOf(settings)}.`
     return [{ rule: 'unnamed', action: 'deny', reason: 'No task has been named in this session.', way, command }]
   },

@@ -1,73 +1,14 @@
 import { statSync } from 'node:fs'
-import { join, relative } from 'node:path'
-import { type ReadCall, readCall, spelled } from '../commands/call.js'
-import { isListed } from '../commands/command-patterns.js'
+import { join } from 'node:path'
 import { isDeploy } from '../commands/deploys.js'
-import { pushOf } from '../commands/git-call.js'
-import { isInside } from '../commands/places.js'
-import type { Observation } from '../toolcall/observation.js'
+import { isDisposable } from '../commands/disposable.js'
+import { isCommit } from '../commands/git.js'
+import { checksOf, covers, nameOf } from '../session/checks.js'
+import { passedBefore, stepsIn } from '../session/command-result.js'
+import { changesFiles, isPush } from '../session/finished-call.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
-import { isCheck } from '../toolcall/shell/roles.js'
-import { isDisposable } from './destructive/disposable.js'
-import { type Finding, type Gate, type GateInput, listed, shown } from './gate.js'
+import { type Gate, type GateInput, listed, type Objection, shown } from './gate.js'
 import { gitIn, uncommitted } from './git.js'
-import { isCommit } from './pre-commit.js'
-import type { SessionState } from './session/state.js'
-import { checkPassed } from './verification/check-result.js'
-
-const checks = (command: ShellCommand, patterns: string[], { places }: ReadCall): boolean =>
-  patterns.length ? isListed(command, patterns, places) : isCheck(command)
-
-/** Without a command, asks about the call's own tool. */
-const changesFiles = ({ accesses, places: { root } }: ReadCall, command?: ShellCommand): boolean =>
-  accesses.some(
-    ({ kind, path, command: by }) =>
-      by === command && kind !== 'read' && isInside(path, root) && !isDisposable(relative(root, path)),
-  )
-
-const nameOf = (command: ShellCommand): string =>
-  spelled(command)
-    .split(' ', 3)
-    .filter((word) => /^[\w:-]+$/.test(word))
-    .join(' ')
-
-const MAX_CHECKS = 20
-
-/** What a finished call means for the last check, and for changes since. */
-export function afterCall(state: SessionState, call: Observation, patterns: string[]): SessionState {
-  if (call.outcome !== 'SUCCESS' && call.outcome !== 'FAILURE') return state
-  const read = readCall(call)
-  const ran = read.commands.filter((command) => checks(command, patterns, read))
-  const results = ran
-    .slice(-MAX_CHECKS)
-    .map((command) => ({ command, passed: checkPassed(command, read.commands, call) }))
-  // One failure makes the line red, whichever check ran last.
-  const told = results.findLast(({ passed }) => passed === false) ?? results.findLast(({ passed }) => passed)
-  let { check, changed } = state
-  changed ||= call.outcome === 'SUCCESS' && changesFiles(read)
-  for (const command of read.commands) {
-    if (told && ran.includes(command)) changed = false
-    else if (command.joiner !== '|') changed ||= changesFiles(read, command)
-  }
-  if (told) {
-    const { command, passed = false } = told
-    check = { id: call.id, name: nameOf(command.launcher ?? command), passed, at: call.timestamp }
-  }
-  return { ...state, check, changed }
-}
-
-/** The state at a command, if the line is sure to stop before it when one of its own checks fails. */
-function stateAt(shipping: ShellCommand, input: GateInput): 'verified' | 'changed' | undefined {
-  let state: 'verified' | 'changed' | undefined
-  for (const command of input.commands) {
-    if (command.substitutedInto) continue
-    if (state === 'verified' && !command.launcher && command.joiner !== '&&') state = undefined
-    if (command === shipping) break
-    if (checks(command, input.settings.verification.checks, input)) state = 'verified'
-    else if (changesFiles(input, command)) state = 'changed'
-  }
-  return state
-}
 
 /** Finds what no call showed: a generator's output, or the person's own edits. */
 function modifiedSince(time: string, input: GateInput): string[] {
@@ -78,29 +19,43 @@ function modifiedSince(time: string, input: GateInput): string[] {
   )
 }
 
-function objection(shipping: ShellCommand, input: GateInput): Omit<Finding, 'command'> | undefined {
-  const inLine = stateAt(shipping, input)
-  const { check, changed } = input.session ?? {}
-  if (inLine === 'verified') return undefined
+function objection(shipping: ShellCommand, input: GateInput): Omit<Objection, 'command'> | undefined {
+  const { commands, session, settings } = input
+  const patterns = settings.verification.checks
+  const counts = (check: { listed?: boolean }) => check.listed || !patterns.length
+  const checksIn = (step: ShellCommand) => checksOf(step, input, patterns).filter(counts)
+  // In `npm test && git commit`, the commit runs only if the tests pass.
+  const earlier = stepsIn(commands.slice(0, commands.indexOf(shipping)))
+  const lastEdit = earlier.findLastIndex((step) => !checksIn(step).length && changesFiles(input, step))
+  const inLine = passedBefore(shipping, commands)
+    .filter((step) => earlier.indexOf(step) > lastEdit)
+    .flatMap(checksIn)
+
+  const checks = session.checks.filter(counts)
+  const red = checks.filter((run) => run.passed === false && !inLine.some((check) => covers(check, run)))
+  if (red.length) {
+    const reason = `the last run of ${listed(red.map(({ name, only }) => [name, ...only].join(' ')))} failed`
+    return { rule: 'red', action: 'deny', reason, way: 'Fix it and run it again.' }
+  }
+  if (inLine.length) return undefined
+  const check = checks.findLast(({ passed }) => passed)
   if (!check) {
     const reason = 'no test, lint or build is on record for this session'
     return { rule: 'unchecked', action: 'ask', reason, way: "Run the project's checks first." }
   }
-  const name = shown(check.name)
-  if (!check.passed)
-    return { rule: 'red', action: 'deny', reason: `the last check, ${name}, failed`, way: 'Fix it and run it again.' }
-  const files = changed || inLine ? undefined : modifiedSince(check.at, input)
+  const isEdited = lastEdit >= 0 || (session.lastEdit?.order ?? 0) > check.order
+  const files = isEdited ? undefined : modifiedSince(check.at, input)
   if (files?.length === 0) return undefined
-  const reason = `files have changed since ${name} ran${files ? ` (${listed(files)})` : ''}`
+  const reason = `files have changed since ${shown(check.name)} ran${files ? ` (${listed(files)})` : ''}`
   return { rule: 'stale', action: 'deny', reason, way: 'Run the check again first.' }
 }
 
-/** Holds back a commit, push or deploy of work that has not passed a check. */
+/** Holds back a commit, push or deploy of work that has not passed its checks. */
 export const verification: Gate = {
   name: 'verification',
   readsCommands: true,
   judge(input) {
-    const byGit = input.gitCalls.filter((call) => isCommit(call) || (call.verb === 'push' && !pushOf(call).dryRun))
+    const byGit = input.gitCalls.filter((call) => isCommit(call) || isPush(call))
     const shipping = input.commands.find(
       (command) => isDeploy(command) || byGit.some((call) => call.command === command),
     )

@@ -1,60 +1,64 @@
-import { contextUse } from '../agents/transcripts.js'
+// The one path from an event to its reply. It records nothing: the caller commits the outcome once the reply is delivered.
+import { carriesContext, contextUse, writeReply } from '../agents/index.js'
 import { governSessionStart } from '../gates/run.js'
+import { agentIn } from '../session/state.js'
 import { untold } from '../settings/told.js'
-import type { HookEventOf, Reply } from '../toolcall/hook-event.js'
-import { type AdviceSource, type BeforeCall, decideCall } from './before-call.js'
-import { type Delivery, deliveryOf, originOf } from './delivery.js'
-import { answerUnread, type Hook } from './payload.js'
-import { joined, withNotices } from './reply.js'
+import { decideCall } from './before-call.js'
+import { type Commit, commitOf } from './delivery.js'
+import type { Answer, History } from './history.js'
+import type { Hook } from './payload.js'
+import { merge } from './reply.js'
 import type { Surroundings } from './surroundings.js'
 
-/** What a hook needs from the daemon. The daemon gives it directly; the hook's own process asks for it, or does without. */
-export interface Backend {
-  adviceSource(event: BeforeCall): AdviceSource
-  brief(event: HookEventOf<'session-start'>): Promise<string | undefined>
-  /** Records it, and gives what the model should now be told, if `heard`. Otherwise that waits for an event that is. */
-  deliver(delivery: Delivery, heard: boolean): Promise<string | undefined>
-  /** Keeps context that this event cannot carry. */
-  hold(event: BeforeCall, context: string): Promise<void>
-  /** Lasting faults that the person should hear of. */
-  problems(): string[]
+export interface Outcome {
+  stdout: string
+  commit?: Commit
+  /** The problems that the reply tells the person of. */
+  problems: string[]
 }
 
-async function replyTo(
-  { event, payload, adapter }: Hook,
+/** What is too large to check is asked about, not waved through. */
+function answerUnread({ event, unread }: Hook): Answer {
+  const reason = `advisor: this call is too large to check. ${unread} Split it into smaller calls.`
+  return event.kind === 'before-call'
+    ? { stop: { action: event.asking === 'impossible' ? 'deny' : 'ask', reason } }
+    : {}
+}
+
+async function ownAnswer(hook: Hook, surroundings: Surroundings, history: History): Promise<Answer | 'needs-client'> {
+  const { event, payload, unread } = hook
+  if (unread) return answerUnread(hook)
+  if (event.kind === 'before-call') return decideCall(event, payload, surroundings, history)
+  if (event.kind === 'session-start')
+    return governSessionStart(event, { ...surroundings, contextUse: () => contextUse(event) })
+  return {}
+}
+
+/** Context that this event cannot carry is held, and goes with the next one that can. */
+function withHeld(answer: Answer, { event }: Hook, { session }: History): Answer {
+  const { held } = agentIn(session, event.agent_id)
+  if (carriesContext(event))
+    return held.length ? merge([...held.map((context) => ({ context })), answer, { said: { released: true } }]) : answer
+  return answer.context && !answer.stop ? merge([answer, { said: { held: [answer.context] } }]) : answer
+}
+
+/** `needs-client` where the daemon would have to run a program, or wait long for git. The hook's own process then decides. */
+export async function decide(
+  hook: Hook,
   surroundings: Surroundings,
-  backend: Backend,
-): Promise<Reply> {
-  const heard = adapter.carriesContext(event)
-  if (event.kind === 'before-call') {
-    const { reply, decided } = await decideCall(event, payload, surroundings, backend.adviceSource(event))
-    if (decided.length) await backend.deliver({ ...originOf(event), kind: 'decided', decided }, false)
-    if (reply.context && !heard) await backend.hold(event, reply.context)
-    return reply
-  }
-  if (event.kind === 'session-start') {
-    const governed = await governSessionStart(event, { ...surroundings, contextUse: () => contextUse(event) })
-    const briefing = surroundings.loaded.settings.advice.briefing && (await backend.brief(event))
-    return { ...governed, context: joined([governed.context, briefing]) }
-  }
-  const delivery = deliveryOf(event, surroundings.loaded.settings)
-  return { context: delivery && (await backend.deliver(delivery, heard)) }
-}
-
-/** A hook's stdout. The daemon and the hook's own process both come through here. */
-export async function answerHook(hook: Hook, surroundings: Surroundings, backend: Backend): Promise<string> {
-  if (hook.unread) return answerUnread(hook)
-  const { event, adapter } = hook
-  const reply = await replyTo(hook, surroundings, backend)
+  history: History,
+): Promise<Outcome | 'needs-client'> {
+  const { event } = hook
+  const own = await ownAnswer(hook, surroundings, history)
+  if (own === 'needs-client') return own
+  const said = event.kind === 'session-start' && event.source === 'compact' ? { compacted: true } : {}
+  const answer = withHeld(merge([own, ...history.remarks, { said }]), hook, history)
   // A notice is not shown while a prompt is open, and not every event can carry one.
-  const canTell = event.kind === 'session-start' || (event.kind === 'before-call' && reply.stop?.action !== 'ask')
-  const problems = [...surroundings.loaded.problems, ...backend.problems()]
-  const due = canTell ? untold(surroundings.paths, problems, event.kind === 'session-start') : []
-  return adapter.write(
-    event,
-    withNotices(
-      reply,
-      due.map((problem) => (problem.startsWith('advisor') ? problem : `advisor: ${problem}`)),
-    ),
-  )
+  const canTell = event.kind === 'session-start' || (event.kind === 'before-call' && answer.stop?.action !== 'ask')
+  const known = [...new Set([...surroundings.loaded.problems, ...history.problems])]
+  const problems = canTell ? untold(surroundings.paths, known, event.session_id) : []
+  const notices = problems.map((problem) => ({
+    notice: problem.startsWith('advisor') ? problem : `advisor: ${problem}`,
+  }))
+  return { stdout: writeReply(event, merge([answer, ...notices])), commit: commitOf(event, answer), problems }
 }

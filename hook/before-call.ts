@@ -1,17 +1,18 @@
-import { contextUse } from '../agents/transcripts.js'
-import { type GateReport, NeedsClient, runGates } from '../gates/run.js'
+import { contextUse } from '../agents/index.js'
+import { type GateReport, runGates } from '../gates/run.js'
 import { isRecorded } from '../settings/recording.js'
 import type { Assessment } from '../toolcall/assessment.js'
-import type { Call } from '../toolcall/call.js'
-import type { Decision, Verdict } from '../toolcall/decision.js'
-import type { HookEventOf, Reply } from '../toolcall/hook-event.js'
+import type { Verdict } from '../toolcall/decision.js'
+import type { HookEventOf } from '../toolcall/hook-event.js'
 import { summaryOf } from '../toolcall/parameters.js'
 import { placeCall } from '../toolcall/project.js'
 import { oneLine } from '../toolcall/quote.js'
 import { redact } from '../toolcall/redact.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
+import { advise, saidBy } from './advice.js'
 import { matches, runDelegates } from './delegates.js'
-import { type Advice, mergeReply, withNotices } from './reply.js'
+import type { Answer, History } from './history.js'
+import { merge, mergeReply } from './reply.js'
 import type { Surroundings } from './surroundings.js'
 
 const SUMMARY_LENGTH = 200
@@ -26,54 +27,44 @@ const UNASSESSED: Assessment = {
   patterns: [],
 }
 
-export type BeforeCall = HookEventOf<'before-call'>
-export type PlacedCall = Call & { id: string }
-
-/** History's side of a decision. Either answer is missing when the daemon cannot give it. */
-export interface AdviceSource {
-  /** The gravest assessment among the calls. Changes nothing. */
-  assess(calls: PlacedCall[]): Promise<Assessment | undefined>
-  /** What to do about it, given what the session has been told. It then counts as told. */
-  advise(assessment: Assessment): Promise<Advice | undefined>
-}
-
-/** A call that is about to run, and what was decided about it. Both are fit to store. */
-export interface Decided {
-  call: PlacedCall
-  decision: Decision
-}
-
 const storable = (verdict: Verdict): Verdict => ({
   ...verdict,
   name: redact(verdict.name),
   reason: oneLine(redact(verdict.reason), REASON_LENGTH),
 })
 
-/** Advice, then gates, then the user's own commands. Where it may not run a program, it throws `NeedsClient` in time. */
+/** Gates, then the user's own commands, merged with the advice. */
 export async function decideCall(
-  event: BeforeCall,
+  event: HookEventOf<'before-call'>,
   payload: Record<string, unknown>,
   surroundings: Surroundings,
-  adviceSource: AdviceSource,
-): Promise<{ reply: Reply; decided: Decided[] }> {
+  { session, assessment }: History,
+): Promise<Answer | 'needs-client'> {
   const began = performance.now()
   const { settings } = surroundings.loaded
-  const tools = [...event.calls.map(({ tool }) => tool), String(payload.tool_name)]
+  const { asking, agent_id } = event
+  const tools = [...event.calls, ...(event.native ? [event.native] : [])].map(({ tool }) => tool)
   const delegates = settings.delegates.filter((delegate) => tools.some((tool) => matches(delegate, tool)))
-  if (delegates.length && surroundings.place === 'daemon') throw new NeedsClient()
+  if (delegates.length && surroundings.place === 'daemon') return 'needs-client'
 
   const whole = event.calls.map((call) => placeCall(call))
   const calls = whole.map(sanitiseCall)
-  const assessment = await adviceSource.assess(calls)
-  const forGates = { ...surroundings, assessment, contextUse: () => contextUse(event, event.contextWindow) }
+  const forGates = {
+    ...surroundings,
+    assessment,
+    session,
+    asking,
+    contextUse: () => contextUse(event, event.contextWindow),
+  }
   const reports: GateReport[] = []
   for (const call of whole) reports.push(await runGates(call, forGates))
-  const advice = assessment && (await adviceSource.advise(assessment))
+  if (reports.some(({ needsClient }) => needsClient)) return 'needs-client'
+  const advice = assessment && advise(assessment, { settings: settings.advice, asking, session, agent_id })
   const place = { cwd: event.cwd, deadline: surroundings.deadline }
   const delegation = await runDelegates(delegates, { ...payload, advisor: assessment ?? UNASSESSED }, place)
 
   const verdicts = [...reports.flatMap((report) => report.verdicts), ...delegation.verdicts]
-  const reply = withNotices(mergeReply(advice, verdicts, event.asking), delegation.notices)
+  const reply = mergeReply(advice, verdicts, asking)
   const shared = {
     decision: reply.stop?.action ?? ('allow' as const),
     ran: [...new Set([...reports.flatMap(({ ran }) => ran), ...delegation.ran.map((command) => redact(command))])],
@@ -93,5 +84,10 @@ export async function decideCall(
     const context = reports[index]?.context
     return { call, decision: { id, timestamp, session_id, agent_id, project, tool, summary, ...shared, context } }
   })
-  return { reply, decided: decided.filter(({ call }) => isRecorded(settings, call)) }
+  return merge([
+    { ...reply, decided: decided.filter(({ call }) => isRecorded(settings, call)) },
+    { said: assessment && advice && saidBy(advice, assessment, reply.stop?.action === 'ask') },
+    ...reports.map(({ told, marks }) => ({ said: { told, marks } })),
+    ...delegation.notices.map((notice) => ({ notice })),
+  ])
 }

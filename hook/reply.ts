@@ -1,11 +1,8 @@
-import type { AdviceSummary, Verdict } from '../toolcall/decision.js'
+import type { Said } from '../session/state.js'
+import type { Verdict } from '../toolcall/decision.js'
 import type { Asking, Reply } from '../toolcall/hook-event.js'
-
-/** What is to be done about an assessment. `text` is there unless the action is `silent`. */
-export interface Advice extends AdviceSummary {
-  /** For the person. */
-  notice?: string
-}
+import type { Advice } from './advice.js'
+import type { Answer } from './history.js'
 
 const PAUSE_HINT = 'advisor paused this call once. If it is still right, repeat it and it will go through.'
 
@@ -34,8 +31,18 @@ export function mergeReply(advice: Advice | undefined, verdicts: Verdict[], aski
   return question ? { ...told, stop: { action: 'ask', reason: question } } : told
 }
 
-/** Adds lines for the person. */
-export const withNotices = (reply: Reply, notices: string[]): Reply => ({
-  ...reply,
-  notice: joined([reply.notice, ...notices], '\n'),
+function mergeSaid(a: Said = {}, b: Said = {}): Said {
+  const both = (list: 'told' | 'held') => a[list] && b[list] && { [list]: [...a[list], ...b[list]] }
+  return { ...a, ...b, ...both('told'), ...both('held'), ...(a.marks && { marks: { ...a.marks, ...b.marks } }) }
+}
+
+/** One answer from several, of which at most one decides. Texts stand in this order, each once. */
+export const merge = (answers: Answer[]): Answer => ({
+  ...Object.assign({}, ...answers),
+  context: joined(answers.map(({ context }) => context)),
+  notice: joined(
+    answers.map(({ notice }) => notice),
+    '\n',
+  ),
+  said: answers.map(({ said }) => said).reduce(mergeSaid, {}),
 })

@@ -1,4 +1,4 @@
-import { AGENT_VARIABLES } from '../agents/hooks.js'
+import { AGENT_VARIABLES } from '../agents/index.js'
 import { GATE_VARIABLES } from '../gates/run.js'
 import { PACKAGE_VARIABLE } from './protocol.js'
 

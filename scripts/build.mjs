@@ -1,6 +1,6 @@
 // Bundles all JavaScript into dist/, so that an install needs nothing else but the native binaries.
 import { createHash } from 'node:crypto'
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
@@ -37,13 +37,13 @@ const results = await Promise.all([
   build({
     ...modules,
     minifyWhitespace: true,
-    entryPoints: { daemon: 'server/main.ts', worker: 'indexer/worker.ts', 'slow-path': 'hook/slow-path.ts' },
+    entryPoints: { daemon: 'server/main.ts', worker: 'indexer/worker.ts', 'slow-path': 'hook/client/slow-path.ts' },
   }),
   build({
     ...bundleOptions,
     ...inMemory,
     format: 'cjs',
-    entryPoints: { hook: 'hook/client.ts' },
+    entryPoints: { hook: 'hook/client/main.ts' },
     outExtension: { '.js': '.cjs' },
     define: { FORWARDED_VARIABLES: JSON.stringify(FORWARDED_VARIABLES) },
   }),
@@ -52,6 +52,7 @@ const results = await Promise.all([
 const files = new Map(
   results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [basename(path), contents])),
 )
+for (const name of ['advisor-hook.sh', 'send.pl']) files.set(name, readFileSync(join('hook/client', name)))
 const dashboard = await buildDashboard()
 for (const [name, contents] of dashboard.files) files.set(name, contents)
 const id = [...files.values()].reduce((digest, contents) => digest.update(contents), createHash('sha1')).digest('hex')

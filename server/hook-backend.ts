@@ -1,102 +1,95 @@
-import { assess, briefing, handoff, lessonOf, warningText } from '../advisor/index.js'
-import { chooseAction } from '../hook/advice.js'
-import type { Backend } from '../hook/answer.js'
-import type { PlacedCall } from '../hook/before-call.js'
-import { type Delivery, spool } from '../hook/delivery.js'
-import { type Advice, joined } from '../hook/reply.js'
-import { type Assessment, RISK_LEVELS } from '../toolcall/assessment.js'
-import type { Asking, HookEventOf, HookOrigin } from '../toolcall/hook-event.js'
+import { briefing, handoff, lessonOf, type Probes, warningText } from '../advisor/index.js'
+import { type Commit, type Delivery, deliveryOf, spool } from '../hook/delivery.js'
+import type { Answer, History } from '../hook/history.js'
+import { assessAll, saveProhibitions } from '../hook/prohibitions.js'
+import { joined } from '../hook/reply.js'
+import type { Surroundings } from '../hook/surroundings.js'
+import { agentIn } from '../session/state.js'
+import { writeProblems } from '../settings/told.js'
+import type { HookEvent, HookEventOf } from '../toolcall/hook-event.js'
 import { NO_PROJECT, projectOf } from '../toolcall/project.js'
-import { oneLine } from '../toolcall/quote.js'
 import type { Daemon } from './daemon.js'
 import { HookObserver } from './hook-observer.js'
 import { probesFor } from './probes.js'
 import { Sessions } from './sessions.js'
 
-const NOTICE_LENGTH = 160
+const SAVE_PROHIBITIONS_MS = 1000
 
-const gravity = ({ riskLevel }: Assessment) => RISK_LEVELS.indexOf(riskLevel)
+/** A success can end a prohibition, but only a person's word makes one, and that must be on disk at once. */
+function keepProhibitions(daemon: Daemon): void {
+  let timer: NodeJS.Timeout | undefined
+  function save(): void {
+    clearTimeout(timer)
+    timer = undefined
+    daemon.guarded('Saving prohibitions', () => saveProhibitions(daemon.paths, daemon.memory.learned))
+  }
+  daemon.on('record', ({ type, data }) => {
+    if (type === 'feedback' || (type === 'observation' && data.outcome === 'REFUSED' && !data.imported)) save()
+    else if (type === 'observation') timer ??= setTimeout(save, SAVE_PROHIBITIONS_MS)
+  })
+  daemon.on('rebuilt', save).on('stop', () => timer && save())
+  daemon.guarded('Learning', () => daemon.memory.settled().then(save))
+}
 
-/** The daemon's side of every hook. */
+/** The daemon's side of every hook: it is consulted before the decision, and takes the commit after the reply. */
 export class HookBackend {
   readonly observer: HookObserver
   readonly sessions: Sessions
 
   constructor(private readonly daemon: Daemon) {
-    this.observer = new HookObserver(daemon)
-    this.sessions = new Sessions(daemon.store)
+    this.sessions = new Sessions(daemon)
+    this.observer = new HookObserver(daemon, this.sessions)
+    keepProhibitions(daemon)
   }
 
-  /** For a hook that the daemon answers itself, with that hook's PATH. */
-  local(path?: string): Backend {
-    return {
-      adviceSource: (event) => ({
-        assess: (calls) =>
-          this.assess(calls, path).catch((error) => void this.daemon.log(`Assessing failed: ${error}`)),
-        advise: async (assessment) => this.advise(event, event.asking, assessment),
-      }),
-      brief: async (event) => this.brief(event, path),
-      deliver: async (delivery, heard) => this.deliver(delivery, heard),
-      hold: async (event, context) => this.sessions.hold(event, context),
-      problems: () => this.daemon.problems,
-    }
-  }
-
-  async assess(calls: PlacedCall[], path?: string): Promise<Assessment | undefined> {
+  /** Records what the event reports, and looks up what bears on it. Asking again does no harm. */
+  async consult(event: HookEvent, { loaded: { settings }, env }: Surroundings): Promise<History> {
     const { daemon } = this
-    const all = await Promise.all(
-      calls.map((call) => assess(daemon.memory.learned, call, probesFor(daemon, call.cwd, { path }))),
-    )
-    return all.sort((a, b) => gravity(b) - gravity(a))[0]
-  }
-
-  advise(origin: HookOrigin, asking: Asking, { riskLevel: level, confidence, patterns: all }: Assessment): Advice {
-    const { actions, notices } = this.daemon.settings(origin.cwd && projectOf(origin.cwd).root).advice
-    const { action, patterns } = chooseAction(level, all, { actions, asking, heard: this.sessions.heard(origin) })
-    this.sessions.tell(
-      origin,
-      patterns.map(({ id }) => id),
-      action,
-    )
-    const [first] = patterns
-    const lessons = (first ? patterns : all).map(({ id }) => id)
-    // Only the person is told how to mute.
-    const notice =
-      notices && first
-        ? `advisor: ${oneLine(first.description, NOTICE_LENGTH)} (to silence: advisor mute ${first.id})`
+    const probes = probesFor(daemon, event.cwd, { path: env.PATH })
+    const delivery = deliveryOf(event, settings)
+    const recorded = delivery ? this.#take(delivery) : []
+    const remarks = settings.advice.actions.MEDIUM === 'silent' ? [] : recorded.map((id) => this.#remedyFor(id, event))
+    if (event.kind === 'session-start' && settings.advice.briefing) remarks.push(this.#brief(event, probes))
+    const assessment =
+      event.kind === 'before-call'
+        ? await assessAll(daemon.memory.learned, event.calls, probes).catch(
+            (error) => void daemon.log(`Assessing failed: ${error}`),
+          )
         : undefined
-    return { level, confidence, lessons, action, text: first && warningText(patterns), notice }
+    const problems = [...writeProblems(daemon.paths), ...daemon.problems]
+    return { session: this.sessions.get(event.session_id), assessment, remarks, problems }
   }
 
-  brief(event: HookEventOf<'session-start'>, path?: string): string | undefined {
-    const { learned } = this.daemon.memory
-    const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
-    const { text } = briefing(learned, project, new Date().toISOString(), probesFor(this.daemon, event.cwd, { path }))
-    if (event.source !== 'compact' || !event.session_id) return text
-    this.sessions.forgetNotes(event)
-    return joined([text, handoff(learned, event.session_id)])
+  commit(commit: Commit): void {
+    this.#take(commit)
   }
 
-  deliver(delivery: Delivery, heard: boolean): string | undefined {
-    if (delivery.kind === 'decided') for (const { decision } of delivery.decided) this.sessions.settle(decision)
+  #take(delivery: Delivery): string[] {
     try {
-      for (const id of this.observer.take(delivery)) this.#holdRemedy(delivery, id)
+      return this.observer.take(delivery)
     } catch (error) {
       // The spool is tried again once the journal takes writes. The reply must not be lost with the record.
       this.daemon.log(`Recording failed: ${error}`)
       this.daemon.guarded('Spooling', () => spool(this.daemon.paths, delivery))
+      return []
     }
-    return heard ? joined(this.sessions.release(delivery)) : undefined
+  }
+
+  #brief(event: HookEventOf<'session-start'>, probes: Probes): Answer {
+    const { learned } = this.daemon.memory
+    const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
+    const { text } = briefing(learned, project, new Date().toISOString(), probes)
+    return {
+      context: joined([text, event.source === 'compact' && event.session_id && handoff(learned, event.session_id)]),
+    }
   }
 
   /** Straight after a failure that was solved before, the model is told how, unless a warning has just said so. */
-  #holdRemedy(origin: HookOrigin, id: string): void {
+  #remedyFor(id: string, { session_id, agent_id }: HookEvent): Answer {
     const observation = this.daemon.store.observation(id)
-    if (!observation || observation.outcome === 'SUCCESS' || observation.blocked_by) return
+    if (!observation || observation.outcome === 'SUCCESS' || observation.blocked_by) return {}
     const pattern = lessonOf(this.daemon.memory.learned, observation)
-    if (!pattern?.remedy || this.sessions.heard(origin).noted(pattern.id)) return
-    if (this.daemon.settings(observation.root).advice.actions.MEDIUM === 'silent') return
-    this.sessions.tell(origin, [pattern.id], 'note')
-    this.sessions.hold(origin, warningText([pattern]))
+    if (!pattern?.remedy || agentIn(this.sessions.get(session_id), agent_id).told.includes(pattern.id)) return {}
+    return { context: warningText([pattern]), said: { told: [pattern.id] } }
   }
 }

@@ -1,15 +1,20 @@
-import { recentCalls } from '../agents/transcripts.js'
+import { recentCalls } from '../agents/index.js'
 import type { Delivery } from '../hook/delivery.js'
+import type { OpenCall } from '../session/state.js'
+import type { Proposal } from '../toolcall/call.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
 import type { Observation } from '../toolcall/observation.js'
+import { identityOf } from '../toolcall/parameters.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
 import type { Daemon } from './daemon.js'
-import { OpenCalls } from './open-calls.js'
 import { definedFields, record } from './record.js'
+import type { Sessions } from './sessions.js'
 
 /** A result reaches the transcript up to a few hundred milliseconds after its hook. */
 const TRANSCRIPT_LAG_MS = [150, 500, 3000]
+/** Calls of one reply are announced closer together than this. */
+const OVERDUE_MS = 1000
 
 /** A call that never ran after an `ask` or `deny` was stopped by whoever gave it, unless a person has had their say. */
 function markStopped(observation: Observation, decision: Decision): Observation {
@@ -29,24 +34,31 @@ function markStopped(observation: Observation, decision: Decision): Observation 
 
 /** Joins what several hooks and the transcript say about a call into one observation. */
 export class HookObserver {
-  readonly #open = new OpenCalls()
-
-  constructor(private readonly daemon: Daemon) {}
+  constructor(
+    private readonly daemon: Daemon,
+    private readonly sessions: Sessions,
+  ) {}
 
   /** Records a delivery, and gives the ids of the observations that it added or amended. */
   take(delivery: Delivery): string[] {
     switch (delivery.kind) {
       case 'decided': {
-        const { decided, ...origin } = delivery
+        const { decided, said, ...origin } = delivery
+        if (said) this.sessions.apply(origin.session_id, { type: 'said', agent_id: origin.agent_id, said })
         const fresh = decided.filter(({ decision }) => this.#isNew(decision))
         this.daemon.append(fresh.map(({ decision }) => ({ type: 'decision', at: decision.timestamp, data: decision })))
-        if (this.#open.takeOverdue(origin.session_id)) this.#settleSoon(origin, [0])
-        for (const open of decided) this.#open.add({ ...open, origin })
+        // Some agents fire no hook after a failed or denied call.
+        const isOverdue = ({ overdue, call }: OpenCall) =>
+          !overdue && Date.now() - Date.parse(call.timestamp) > OVERDUE_MS
+        const overdue = decided.length ? this.#openIn(origin).filter(isOverdue) : []
+        for (const open of overdue) this.#keep({ ...open, overdue: true })
+        if (overdue.length) this.#settleSoon(origin, [0])
+        for (const open of decided) this.#keep({ ...open, origin })
         return []
       }
       case 'permission-request': {
-        const open = this.#open.find(delivery, delivery.call)
-        if (open) open.asked = true
+        const open = this.#find(delivery, delivery.call)
+        if (open) this.#keep({ ...open, asked: true })
         return []
       }
       case 'after-call': {
@@ -68,6 +80,22 @@ export class HookObserver {
     }
   }
 
+  #openIn({ session_id }: HookOrigin): OpenCall[] {
+    return this.sessions.get(session_id).open
+  }
+
+  #keep(open: OpenCall): void {
+    this.sessions.apply(open.origin.session_id, { type: 'opened', open })
+  }
+
+  /** By id or, for an event that has none of the agent's, the latest like call of the same agent. */
+  #find(origin: HookOrigin, stated: Proposal & { id?: string }): OpenCall | undefined {
+    const open = this.#openIn(origin)
+    const exact = open.find(({ call }) => call.id === stated.id)
+    const identity = exact ? '' : identityOf(sanitiseCall(stated))
+    return exact ?? open.findLast((one) => one.origin.agent_id === origin.agent_id && identityOf(one.call) === identity)
+  }
+
   /** A client that gave up waiting spools what the daemon may have taken in after all. */
   #isNew(decision: Decision): boolean {
     const known = this.daemon.store.decision(decision.id)
@@ -83,7 +111,7 @@ export class HookObserver {
     const stored = store.observation(report.id)
     if (secondHand && stored && stored.outcome !== 'UNKNOWN') return []
     const byId = store.decision(report.id)
-    const open = byId || !stored ? this.#open.find(origin, { ...sanitiseCall(report), id: report.id }) : undefined
+    const open = byId || !stored ? this.#find(origin, report) : undefined
     const decision = byId ?? open?.decision
     const wasAsked = open?.asked || decision?.decision === 'ask'
     const { recorded } = record(
@@ -92,6 +120,8 @@ export class HookObserver {
         ...report,
         // The folder that a command ended in says less than the one it started in.
         ...(open && { cwd: open.call.cwd, root: open.call.root, project: open.call.project, branch: open.call.branch }),
+        // Where another hook turned `gh pr diff` into `rtk gh pr diff`, the first is what the agent will propose again.
+        ...(open?.call.id === report.id && open.call.tool === report.tool && { parameters: open.call.parameters }),
         ...definedFields({
           agent: origin.agent,
           governance_decision: decision?.decision,
@@ -108,7 +138,8 @@ export class HookObserver {
           secondHand && decision && !stored?.approved ? markStopped(observation, decision) : observation,
       },
     )
-    if (open && !(secondHand && report.outcome === 'UNKNOWN')) this.#open.close(open.call.id)
+    if (open && !(secondHand && report.outcome === 'UNKNOWN'))
+      this.sessions.apply(origin.session_id, { type: 'closed', id: open.call.id })
     return recorded === 'added' || recorded === 'amended' ? [report.id] : []
   }
 
@@ -116,12 +147,12 @@ export class HookObserver {
   #settleSoon(origin: HookOrigin, [delay, ...later] = TRANSCRIPT_LAG_MS): void {
     if (!origin.transcript || delay === undefined) return
     const settle = async () => {
-      const openOrigins = this.#open.inSession(origin.session_id).map((open) => open.origin)
+      const openOrigins = this.#openIn(origin).map((open) => open.origin)
       // Each subagent has a transcript of its own.
       for (const each of new Map([origin, ...openOrigins].map((one) => [one.agent_id, one])).values()) {
         for (const call of await recentCalls(each)) this.#finish(each, call, true)
       }
-      if (this.#open.inSession(origin.session_id).length) this.#settleSoon(origin, later)
+      if (this.#openIn(origin).length) this.#settleSoon(origin, later)
     }
     setTimeout(() => this.daemon.guarded('Reading a transcript', settle), delay)
   }

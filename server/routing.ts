@@ -1,8 +1,9 @@
+import type { ServerResponse } from 'node:http'
 import type { OpenAPIHono } from '@hono/zod-openapi'
 import { z } from 'zod'
 
 /** `trusted` requests came over the private socket, which only its owner can reach. */
-export type AppEnv = { Bindings: { trusted: boolean } }
+export type AppEnv = { Bindings: { trusted: boolean; outgoing: ServerResponse } }
 export type App = OpenAPIHono<AppEnv>
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })

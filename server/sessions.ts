@@ -1,88 +1,83 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { LRUCache } from 'lru-cache'
-import type { Heard } from '../hook/advice.js'
-import type { Store } from '../store/store.js'
-import type { AdviceAction, Decision } from '../toolcall/decision.js'
-import type { HookOrigin } from '../toolcall/hook-event.js'
+import { initMarks } from '../gates/session-init.js'
+import { readSession, saveSession, sessionFile, sessionsFolder } from '../session/file.js'
+import { reduce, type SessionEvent } from '../session/reduce.js'
+import type { SessionState } from '../session/state.js'
+import type { RecordOf } from '../store/records.js'
+import type { Daemon } from './daemon.js'
 
 const MAX_SESSIONS = 500
-/** How far back a session's decisions are read after the daemon has restarted. */
-const RECALLED_DECISIONS = 1000
+/** A session that has been silent this long is over. */
+const SESSION_LIFE_MS = 7 * 86_400_000
+/** How long a file may lag, where only counts and lists have changed. */
+const SAVE_AFTER_MS = 2000
 
-type Who = Pick<HookOrigin, 'session_id' | 'agent_id'>
-
-/** Lessons by subagent; the main agent is `undefined`. */
-type ByAgent = Map<string | undefined, Set<string>>
-
-interface Told {
-  notes: ByAgent
-  pauses: ByAgent
-  /** There is one person to ask, whichever subagent calls. */
-  asks: Set<string>
-}
-
-function add(told: Told, agent: string | undefined, lessons: string[], action: AdviceAction): void {
-  if (action === 'silent') return
-  for (const list of action === 'pause' ? [told.notes, told.pauses] : [told.notes])
-    list.set(agent, new Set([...(list.get(agent) ?? []), ...lessons]))
-  if (action === 'ask') for (const lesson of lessons) told.asks.add(lesson)
-}
-
-/** A question that a denial took the place of was never put. */
-const wasOverruled = ({ advice, decision }: Decision): boolean => advice?.action === 'ask' && decision === 'deny'
-
-/** What each session has been told, so that nothing is said twice. */
+/** Holds the state of each session, and keeps its file. */
 export class Sessions {
-  readonly #told: LRUCache<string, Told>
-  readonly #held = new LRUCache<string, string[]>({ max: MAX_SESSIONS })
+  readonly #states: LRUCache<string, SessionState>
+  readonly #unsaved = new Map<string, SessionState>()
 
-  constructor(store: Store) {
-    const recall = (session_id: string): Told => {
-      const told: Told = { notes: new Map(), pauses: new Map(), asks: new Set() }
-      let left = session_id ? RECALLED_DECISIONS : 0
-      for (const { data } of store.select({ type: 'decision', session_id }, 'newest-first')) {
-        if (!left--) break
-        if (data.advice) add(told, data.agent_id, data.advice.lessons, wasOverruled(data) ? 'note' : data.advice.action)
-      }
-      return told
+  constructor(private readonly daemon: Daemon) {
+    const memoMethod = (id: string) => this.#unsaved.get(id) ?? readSession(sessionFile(daemon.paths, id))
+    this.#states = new LRUCache({ max: MAX_SESSIONS, memoMethod })
+    daemon.on('record', (record) => record.type === 'observation' && this.#follow(record))
+    daemon.on('rebuilt', () => this.#dropForgotten()).on('stop', () => this.#save())
+    // Not at once: the hook that started the daemon is waiting.
+    setTimeout(() => this.#tidy(), 5000)
+    setInterval(() => this.#tidy(), SESSION_LIFE_MS / 7)
+  }
+
+  get(id = ''): SessionState {
+    return this.#states.memo(id)
+  }
+
+  apply(id = '', event: SessionEvent): void {
+    const before = this.get(id)
+    const state = reduce(before, event)
+    this.#states.set(id, state)
+    if (event.type === 'opened' || event.type === 'closed') return
+    const isUrgent = event.type === 'said' || state.checks !== before.checks
+    if (isUrgent || !this.#unsaved.size) setTimeout(() => this.#save(), isUrgent ? 0 : SAVE_AFTER_MS)
+    this.#unsaved.set(id, state)
+  }
+
+  #follow({ data: call, amends }: RecordOf<'observation'>): void {
+    const { session_id, imported, origin, timestamp } = call
+    if (!session_id || imported || origin || Date.now() - Date.parse(timestamp) > SESSION_LIFE_MS) return
+    const { gates } = this.daemon.settings(call.root)
+    this.apply(session_id, { type: 'finished', call, amended: amends !== undefined, checks: gates.verification.checks })
+    const marks = initMarks(call, gates)
+    if (marks) this.apply(session_id, { type: 'said', said: { marks } })
+  }
+
+  #save(): void {
+    for (const [id, state] of this.#unsaved)
+      this.daemon.guarded('Saving a session', () => saveSession(sessionFile(this.daemon.paths, id), state))
+    this.#unsaved.clear()
+  }
+
+  #dropForgotten(): void {
+    this.#save()
+    this.#tidy()
+    const open = [...this.#states.values()].flatMap((state) => state.open)
+    this.#states.clear()
+    for (const one of open) this.apply(one.origin.session_id, { type: 'opened', open: one })
+  }
+
+  /** Removes the files of sessions that are over, and from the others what names a forgotten call. */
+  #tidy(): void {
+    const { paths, store } = this.daemon
+    const folder = sessionsFolder(paths)
+    const tidy = (file: string) => {
+      if (Date.now() - statSync(file).mtimeMs > SESSION_LIFE_MS) return rmSync(file)
+      if (!file.endsWith('.json')) return
+      const state = readSession(file)
+      const kept = reduce(state, { type: 'forgotten', isGone: (id) => !store.observation(id) })
+      if (JSON.stringify(kept) !== JSON.stringify(state)) saveSession(file, kept)
     }
-    this.#told = new LRUCache({ max: MAX_SESSIONS, memoMethod: recall })
-  }
-
-  heard({ session_id = '', agent_id }: Who): Heard {
-    return {
-      noted: (lesson) => this.#told.memo(session_id).notes.get(agent_id)?.has(lesson) ?? false,
-      stopped: (lesson) => {
-        const { asks, pauses } = this.#told.memo(session_id)
-        return asks.has(lesson) || (pauses.get(agent_id)?.has(lesson) ?? false)
-      },
-    }
-  }
-
-  tell({ session_id = '', agent_id }: Who, lessons: string[], action: AdviceAction): void {
-    if (action !== 'silent') add(this.#told.memo(session_id), agent_id, lessons, action)
-  }
-
-  /** Keeps a question for the next call if this one was denied anyway. */
-  settle(decision: Decision): void {
-    if (!wasOverruled(decision)) return
-    for (const lesson of decision.advice?.lessons ?? []) this.#told.memo(decision.session_id ?? '').asks.delete(lesson)
-  }
-
-  /** After compaction the model has lost its notes. The person still remembers being asked. */
-  forgetNotes({ session_id = '', agent_id }: Who): void {
-    this.#told.memo(session_id).notes.delete(agent_id)
-  }
-
-  /** Keeps context for the next event of this agent that reaches the model. */
-  hold({ session_id, agent_id }: Who, context: string): void {
-    const key = `${session_id} ${agent_id}`
-    this.#held.set(key, [...(this.#held.get(key) ?? []), context].slice(-5))
-  }
-
-  release({ session_id, agent_id }: Who): string[] {
-    const key = `${session_id} ${agent_id}`
-    const held = this.#held.get(key) ?? []
-    this.#held.delete(key)
-    return held
+    for (const name of existsSync(folder) ? readdirSync(folder) : [])
+      this.daemon.guarded('Tidying a session', () => tidy(join(folder, name)))
   }
 }

@@ -30,7 +30,7 @@ export class StartupListener {
   }
 
   listener(trusted: boolean): RequestListener {
-    const route = getRequestListener((request) => this.#app?.fetch(request, { trusted }))
+    const route = getRequestListener((request, { outgoing }) => this.#app?.fetch(request, { trusted, outgoing }))
     return (request, response) => {
       const { url = '', method } = request
       if (trusted && url === '/ping') return answer(response, 200, this.ping)

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { Call } from '../toolcall/call.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { HookOrigin } from '../toolcall/hook-event.js'
@@ -26,16 +27,12 @@ export interface CheckRun extends CommandRun {
   /** The files or filters that it was limited to. Empty for the whole suite. */
   only: string[]
   folder: string
+  /** The program that started it, such as `npx`. */
+  program: string
+  /** The setting `gates.verification.checks` names it. */
+  listed?: boolean
   /** How many failures its output counts, if it does. */
   failures?: number
-}
-
-/** A call that was stopped once. It passes if it is repeated. */
-export interface Pause {
-  id: string
-  /** Digests of the call, and of the corrected call that the pause offered. */
-  call: string
-  fix?: string
 }
 
 /** What the model of one agent or subagent has been given. */
@@ -44,11 +41,8 @@ export interface AgentState {
   told: string[]
   /** The lessons that have paused it. */
   pausedFor: string[]
-  pauses: Pause[]
   /** Context that waits for an event that can carry it. */
   held: string[]
-  /** Its turn has been sent back since the last prompt. */
-  sentBack: boolean
 }
 
 /** A call that was announced and whose result has not come yet. */
@@ -58,14 +52,18 @@ export interface OpenCall {
   origin: HookOrigin
   /** The agent itself asked for permission. */
   asked?: boolean
+  /** The transcript has been read for it once. */
+  overdue?: boolean
 }
 
-/** Values that gates and rules keep for the session, by name. They hold no text of a call or a prompt. */
-export type Marks = Record<string, string | number>
+/** Values that gates keep for the session, by name. They hold no text of a call or a prompt. */
+export type Marks = Record<string, string>
 
 /** All that is known of one session, its subagents included. Lists are oldest first, and keep only their latest entries. */
 export interface SessionState {
   calls: number
+  /** The `order` of the latest step. */
+  steps: number
   /** For each of the latest calls, whether it failed. */
   failures: boolean[]
   /** The latest result of each check. A pass drops the runs that it covers: all of `pytest` covers `pytest a.py`. */
@@ -90,6 +88,7 @@ export interface SessionState {
 
 export const NEW_SESSION: SessionState = {
   calls: 0,
+  steps: 0,
   failures: [],
   checks: [],
   sinceEdit: [],
@@ -101,18 +100,24 @@ export const NEW_SESSION: SessionState = {
   open: [],
 }
 
-const NEW_AGENT: AgentState = { told: [], pausedFor: [], pauses: [], held: [], sentBack: false }
+const NEW_AGENT: AgentState = { told: [], pausedFor: [], held: [] }
 
 export const agentIn = ({ agents }: SessionState, agent_id = ''): AgentState =>
   (Object.hasOwn(agents, agent_id) && agents[agent_id]) || NEW_AGENT
 
-/** Something to say, and what the session is to remember once it has been delivered. */
-export interface Remark {
-  /** For the model. */
-  context?: string
-  /** For the person. */
-  notice?: string
-  /** Added to this agent's `told`. */
-  told?: string[]
-  marks?: Marks
-}
+/** What one delivered reply changes in its session. The lists are added to those of the same name. */
+export const saidSchema = z.object({
+  compacted: z.boolean().optional(),
+  told: z.array(z.string()).optional(),
+  pausedFor: z.array(z.string()).optional(),
+  asked: z.array(z.string()).optional(),
+  marks: z.record(z.string(), z.string()).optional(),
+  held: z.array(z.string()).optional(),
+  /** The reply carried what had been held. */
+  released: z.boolean().optional(),
+})
+export type Said = z.infer<typeof saidSchema>
+
+/** A list with more entries, each once, cut to its latest. */
+export const latest = <Entry>(list: Entry[], more: Entry[] = [], limit = 500): Entry[] =>
+  more.length ? [...new Set([...list, ...more])].slice(-limit) : list

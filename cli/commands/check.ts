@@ -72,7 +72,6 @@ export function register(program: Command): void {
           client.post<Assessment>('/hook/assess', {
             calls: [sanitiseCall(call)],
             path: process.env.PATH,
-            patient: true,
           }),
         )
         .catch((error) => void remark(messageOf(error)))

@@ -1,10 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { parseDocument } from 'yaml'
-import { isObject } from '../../settings/checked-json.js'
+import { type Location, skillFolders } from '../../agents/index.js'
 import { readText } from '../../settings/read-text.js'
 import { textOf } from '../../toolcall/parameters.js'
-import { readState } from '../state-files.js'
 import { splitFrontMatter } from './governance-text.js'
 
 /** An installed skill or subagent. */
@@ -35,16 +34,9 @@ function helperAt(kind: Helper['kind'], file: string): Helper[] {
   return [{ kind, name, description: field('description') ?? '' }]
 }
 
-function pluginFolders(claudeFolder: string): string[] {
-  const plugins = readState<{ plugins?: unknown }>(join(claudeFolder, 'plugins/installed_plugins.json'))?.plugins
-  const installs = Object.values(isObject(plugins) ? plugins : {}).flat()
-  return installs.flatMap((install) => (isObject(install) && textOf(install.installPath)) || [])
-}
-
 /** The project's first, and each name once. */
-export function installedHelpers(root: string, home: string, claudeFolder = join(home, '.claude')): Helper[] {
-  const shared = ['.agents', '.codex', '.gemini'].flatMap((name) => [join(root, name), join(home, name)])
-  const found = [join(root, '.claude'), claudeFolder, ...shared, ...pluginFolders(claudeFolder)].flatMap((folder) => [
+export function installedHelpers(where: Location): Helper[] {
+  const found = skillFolders(where).flatMap((folder) => [
     ...namesIn(join(folder, 'skills')).flatMap((name) => helperAt('skill', join(folder, 'skills', name, 'SKILL.md'))),
     ...namesIn(join(folder, 'agents'))
       .filter((name) => name.endsWith('.md'))

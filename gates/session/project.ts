@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { startFolder } from '../../agents/index.js'
 import { isInside } from '../../commands/places.js'
 import { type LoadedSettings, loadSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
@@ -38,7 +39,8 @@ export function settingsAround(
 ): Pick<GateSurroundings, 'loaded' | 'sessionProject'> {
   const here = cwd ? projectOf(cwd) : undefined
   const loaded = loadSettings(paths, here?.root)
-  const start = env.CLAUDE_PROJECT_DIR || (here?.root && configuredFolderAbove(here.root, paths))
+  const began = startFolder(env)
+  const start = began ?? (here?.root && configuredFolderAbove(here.root, paths))
   const { id, root } = start ? projectOf(start) : { id: '', root: undefined }
   if (!root) return { loaded }
 
@@ -46,7 +48,6 @@ export function settingsAround(
   const isSubfolder = here && isPlainFolderIn({ project: here.id, root: here.root }, root) && !loaded.project
   if (isSubfolder && sessionProject.loaded.project) return { loaded: sessionProject.loaded, sessionProject }
   // A session that began in a project that has opted out carries that project's text wherever it goes.
-  const began = env.CLAUDE_PROJECT_DIR
   if (!began || isRecorded(sessionProject.loaded.settings, { project: id, cwd: began }))
     return { loaded, sessionProject }
   return { loaded: { ...loaded, settings: { ...loaded.settings, record: false } }, sessionProject }

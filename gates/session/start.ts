@@ -1,5 +1,6 @@
 import { type Places, placesOf } from '../../commands/places.js'
 import { instructionsInForce } from '../../instructions/in-force.js'
+import type { Said } from '../../session/state.js'
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv, HookEventOf, Reply } from '../../toolcall/hook-event.js'
 import type { Instruction } from '../../toolcall/instruction.js'
@@ -9,7 +10,6 @@ import type { GateSurroundings } from '../gate.js'
 import { runInit } from '../session-init.js'
 import { isOn } from '../verdicts.js'
 import { BUILT_IN_GOVERNANCE, splitFrontMatter } from './governance-text.js'
-import { setMark } from './state.js'
 
 /** Claude Code cuts context down to a preview above 10,000 characters, and the briefing needs 2,000 of them. */
 const BUDGET = { governance: 4000, instructions: 1500, helpers: 2000 }
@@ -28,10 +28,10 @@ function reminders(instructions: Instruction[]): string {
     : ''
 }
 
-async function helperList({ root, home }: Places, env: HookEnv): Promise<string> {
+async function helperList({ root }: Places, env: HookEnv): Promise<string> {
   // Loaded only here, as it brings a YAML parser that no tool call needs.
   const { installedHelpers } = await import('./helpers.js')
-  const helpers = installedHelpers(root, home, env.CLAUDE_CONFIG_DIR || undefined)
+  const helpers = installedHelpers({ root, env })
   const room = Math.max(40, Math.floor(BUDGET.helpers / (helpers.length + 1)) - 40)
   const lines = helpers.map(
     ({ kind, name, description }) => `- ${oneLine(name, 64)} (${kind}): ${oneLine(description, room)}`,
@@ -55,20 +55,19 @@ export async function governanceText(
   return parts.filter(Boolean).join('\n\n')
 }
 
-/** Runs what a session must start with, and gives what it is to be told. May throw `NeedsClient`. */
+/** Runs what a session must start with, and gives what it is to be told. */
 export async function governSessionStart(
   event: HookEventOf<'session-start'>,
   surroundings: GateSurroundings,
-): Promise<Reply> {
-  const { loaded, paths, env, place, sessionProject } = surroundings
+): Promise<(Reply & { said?: Said }) | 'needs-client'> {
+  const { loaded, env, sessionProject } = surroundings
   const { gates, governance } = loaded.settings
   // A session can be compacted in a subfolder of a project that has no git to name its top.
   const cwd = sessionProject?.loaded === loaded ? sessionProject.root : event.cwd
   const start = placeCall({ tool: 'SessionStart', parameters: {}, cwd, session_id: event.session_id })
   const places = placesOf(start, env)
-  if (event.source === 'compact' && place !== 'check') setMark(paths, event.session_id, 'pressure')
 
   const init = isOn(gates['session-init']) ? await runInit(start, places.root, surroundings) : {}
-  if (!governance.enabled) return init
+  if (init === 'needs-client' || !governance.enabled) return init
   return { ...init, context: (init.context ? `${init.context}\n` : '') + (await governanceText(start, surroundings)) }
 }

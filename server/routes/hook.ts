@@ -1,19 +1,43 @@
-import { NeedsClient } from '../../gates/run.js'
-import { answerHook } from '../../hook/answer.js'
+import type { ServerResponse } from 'node:http'
+import { z } from 'zod'
+import { decide } from '../../hook/answer.js'
+import { commitSchema } from '../../hook/delivery.js'
 import { readHook } from '../../hook/payload.js'
+import { assessAll } from '../../hook/prohibitions.js'
 import { NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE, unframe } from '../../hook/protocol.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
+import { NEW_SESSION } from '../../session/state.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
+import { markTold } from '../../settings/told.js'
+import { callSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
+import { describeIssues } from '../../toolcall/issues.js'
 import { socketOnly } from '../access.js'
 import { readBody } from '../body.js'
 import type { Control } from '../control.js'
 import type { Daemon } from '../daemon.js'
 import type { HookBackend } from '../hook-backend.js'
+import { probesFor } from '../probes.js'
 import type { App } from '../routing.js'
+
+const consultSchema = z.object({ input: z.string(), env: z.record(z.string(), z.string()) })
+const assessSchema = z.object({ calls: z.array(callSchema).min(1), path: z.string().optional() })
+
+function valid<Body>(schema: z.ZodType<Body>, body: unknown): Body {
+  const { success, data, error } = schema.safeParse(body)
+  if (!success) throw new Fault('invalid_request', describeIssues(error))
+  return data
+}
+
+/** A client that has given up has closed its socket, and writing to that fails. */
+function onceDelivered(response: ServerResponse, then: () => void): void {
+  const { socket } = response
+  response.once('finish', () => socket?.errored || then())
+}
 
 /** The hook clients' own routes. They are no part of the public interface. */
 export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control: Control): void {
+  const { paths } = daemon
   app.use('/hook/*', socketOnly)
 
   app.post('/hook', async (c) => {
@@ -25,41 +49,36 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
     }
     const hook = await readHook(payload, env)
     if (!hook) return c.body('')
-    try {
-      const reply = await answerHook(
-        hook,
-        surroundingsOf(daemon.paths, hook.event.cwd, env, 'daemon'),
-        hooks.local(env.PATH),
-      )
-      setImmediate(() => daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env)))
-      return c.body(reply)
-    } catch (error) {
-      if (error instanceof NeedsClient) return c.body('', NEEDS_CLIENT_STATUS)
-      throw error
-    }
+    const surroundings = surroundingsOf(paths, hook.event.cwd, env, 'daemon')
+    const history = hook.unread
+      ? { session: NEW_SESSION, remarks: [], problems: [] }
+      : await hooks.consult(hook.event, surroundings)
+    const outcome = await decide(hook, surroundings, history)
+    if (outcome === 'needs-client') return c.body('', NEEDS_CLIENT_STATUS)
+    onceDelivered(c.env.outgoing, () => {
+      markTold(paths, outcome.problems, hook.event.session_id)
+      if (outcome.commit) hooks.commit(outcome.commit)
+      daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env))
+    })
+    return c.body(outcome.stdout)
   })
 
-  // The steps of `Backend`, for a hook that decides in its own process.
-  app.post('/hook/assess', async (c) => {
-    const { calls, path, patient } = await c.req.json()
-    if (patient) await daemon.memory.settled()
-    return c.json(await hooks.assess(calls, path))
+  // The same two steps, for a hook that decides in its own process.
+  app.post('/hook/consult', async (c) => {
+    const { input, env } = valid(consultSchema, await c.req.json())
+    const event = (await readHook(Buffer.from(input), env))?.event
+    if (!event) throw new Fault('invalid_request', 'input: it is no hook event of a known agent.')
+    return c.json(await hooks.consult(event, surroundingsOf(paths, event.cwd, env, 'daemon')))
   })
-  app.post('/hook/advise', async (c) => {
-    const { origin, asking, assessment } = await c.req.json()
-    return c.json(hooks.advise(origin, asking, assessment))
-  })
-  app.post('/hook/brief', async (c) => {
-    const { event, path } = await c.req.json()
-    return c.json({ context: hooks.brief(event, path), problems: daemon.problems })
-  })
-  app.post('/hook/deliver', async (c) => {
-    const { delivery, heard } = await c.req.json()
-    return c.json({ context: hooks.deliver(delivery, heard), problems: daemon.problems })
-  })
-  app.post('/hook/hold', async (c) => {
-    const { origin, context } = await c.req.json()
-    hooks.sessions.hold(origin, context)
+  app.post('/hook/commit', async (c) => {
+    hooks.commit(valid(commitSchema, await c.req.json()))
     return c.json({})
+  })
+
+  // For `advisor check`, which has a PATH of its own.
+  app.post('/hook/assess', async (c) => {
+    const { calls, path } = valid(assessSchema, await c.req.json())
+    await daemon.memory.settled()
+    return c.json(await assessAll(daemon.memory.learned, calls, probesFor(daemon, calls[0]?.cwd, { path })))
   })
 }

@@ -138,7 +138,7 @@ describe("a session's state", () => {
     await box.start()
     await ran(box, 'make test-zebra', 'FAILURE', { output: '1 failed' })
     await box.cli(['stop'])
-    expect(reasonOf(await box.before('git push'))).toContain('`make test-zebra`, failed')
+    expect(reasonOf(await box.before('git push'))).toContain('`make test-zebra` failed')
     await box.start()
     await box.json(['forget', '--project', '.'])
     expect(box.filesHolding('zebra')).toEqual([])

@@ -1,28 +1,18 @@
-import { existsSync, utimesSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
 import { callsOf } from '../../agents/codex/calls.js'
 import { callOf } from '../../agents/gemini/calls.js'
+import { noteOutcome } from '../../gates/approval/outcomes.js'
 import { pressureLevel } from '../../gates/pressure.js'
-import { NeedsClient } from '../../gates/run.js'
-import { follow, NEW_SESSION, noteForGates } from '../../gates/session/follow.js'
-import { readSession, saveSession } from '../../gates/session/state.js'
 import { saveInstructions } from '../../instructions/in-force.js'
-import { loadSettings } from '../../settings/load.js'
 import { edit, scratch, table, use } from './scratch.js'
 
 function enforcing(name, options = {}, cleanUp = onTestFinished) {
   const shop = scratch()
   cleanUp(shop.remove)
   shop.settings({ gates: { [name]: { mode: 'enforce', ...options } } })
-  let calls = 0
-  const ran = (call, outcome = 'SUCCESS', output = '') => {
-    const observation = { ...shop.place(call), id: `c${calls++}`, outcome, output }
-    const { gates } = loadSettings(shop.paths).settings
-    saveSession(shop.paths, 's1', follow(readSession(shop.paths, 's1') ?? NEW_SESSION, observation, false, gates))
-    noteForGates(shop.paths, observation, gates)
-  }
-  return { ...shop, ran }
+  return shop
 }
 
 describe('approval', () => {
@@ -72,68 +62,11 @@ describe('approval', () => {
     const shop = enforcing('approval')
     expect(await shop.reason('make deploy')).toContain('Past outcomes: none on record.')
     saveInstructions(shop.paths, [{ id: 'a', text: 'No deploys on Fridays', persistence: 'HIGH', active: true }])
-    for (const outcome of ['SUCCESS', 'FAILURE', 'BLOCKED', 'REFUSED']) shop.ran('make deploy', outcome)
+    for (const outcome of ['SUCCESS', 'FAILURE', 'BLOCKED', 'REFUSED'])
+      noteOutcome(shop.paths, shop.ran('make deploy', outcome), 'make deploy')
     expect(await shop.reason('make deploy')).toMatch(
       /1 succeeded, 1 failed, 1 refused by a person; .*"No deploys on Fridays"/,
     )
-  })
-})
-
-describe('verification', () => {
-  const [green, red, edited] = [['npm test'], ['npm test', 'FAILURE'], [edit('src/app.js')]]
-  it.each([
-    [[], 'git commit', 'ask unchecked'],
-    [[], 'git status', 'pass'],
-    [[edited, green], 'git commit', 'pass'],
-    [[red, edited, green, ['ls'], ['git add .']], 'git push', 'pass'],
-    [[green, [edit('/tmp/note')], [edit('src/a'), 'FAILURE'], ['ls > out.log']], 'git commit', 'pass'],
-    [[green, red], 'git commit', 'deny red'],
-    [[red], 'git push', 'deny red'],
-    [[red, ['npm test', 'BLOCKED']], 'npm run deploy', 'deny red'],
-    [[red], 'npm test && git add . && git commit -m "$(cat m)"', 'pass'],
-    [[red], 'pnpm typecheck && pnpm vitest && pnpm format && git commit', 'pass'],
-    [[red], 'npm test; git commit', 'deny red'],
-    [[red], 'npm test | tail && git commit', 'deny red'],
-    [[green, edited], 'git commit', 'deny stale'],
-    [[green, ['sed -i s/a/b/ src/app.js']], 'git push', 'deny stale'],
-    [[green], 'echo x > src/a && git commit -a', 'deny stale'],
-  ])('after %j, %j: %s', async (history, call, answer) => {
-    const shop = enforcing('verification')
-    for (const past of history) shop.ran(...past)
-    expect(await shop.answer(call)).toBe(answer)
-  })
-
-  const rejected = "error: failed to push some refs to 'origin'\nhint: Updates were rejected"
-  it.each([
-    ['npm test > /tmp/o.log 2>&1; echo exit=$?', 'SUCCESS', 'exit=1', 'deny red'],
-    ['npm test > /tmp/o.log 2>&1; echo exit=$?', 'SUCCESS', 'exit=0', 'pass'],
-    ['npx vitest; echo $?', 'SUCCESS', '0\n2', 'deny red'],
-    ['npm test >/tmp/o; rc=$?; tail /tmp/o; printf "rc %d\\n" $rc', 'SUCCESS', 'done\nrc 1', 'deny red'],
-    [`npm test | tail; echo "[\${PIPESTATUS[0]}]"`, 'SUCCESS', '[1]', 'deny red'],
-    ['npm test | tail; echo exit=$?', 'FAILURE', 'FAIL a\nexit=0', 'deny red'],
-    ['npm run lint; echo rc=$?; npm test; echo rc=$?', 'SUCCESS', 'rc=1\nrc=0', 'deny red'],
-    ['npm test; echo rc=$?; ls gone; echo rc=$?', 'FAILURE', 'rc=0\nrc=2', 'pass'],
-    ['npm test || echo broken', 'SUCCESS', 'broken', 'deny red'],
-    ['npm test || echo broken', 'SUCCESS', 'ok', 'pass'],
-    ['npm test > /tmp/o.log; echo done', 'SUCCESS', 'done', 'ask unchecked'],
-    ['npm test > /tmp/o.log && echo done', 'SUCCESS', 'done', 'pass'],
-    ['npm test && git push', 'FAILURE', rejected, 'pass'],
-    ['npm run lint && npx jest && git commit -m "$(cat m)"', 'FAILURE', 'nothing to commit', 'pass'],
-    ['npm test && cp a /tmp/b', 'FAILURE', "cp: cannot stat 'a'", 'pass'],
-    ['npm test && git push', 'FAILURE', 'FAIL a\nfatal: not a git repository', 'deny red'],
-    ['npm test; git push', 'FAILURE', rejected, 'deny red'],
-  ])('after %j ends in %s with %j: %s', async (command, outcome, output, answer) => {
-    const shop = enforcing('verification')
-    shop.ran(command, outcome, output)
-    expect(await shop.answer('git push')).toBe(answer)
-  })
-
-  it('sees a change that no call made', async () => {
-    const shop = enforcing('verification', { checks: ['./ci'] })
-    shop.ran('bash ci --fast')
-    shop.write('src/app.js', 'x')
-    utimesSync(join(shop.root, 'src/app.js'), new Date(), new Date(Date.now() + 5000))
-    expect(await shop.reason('git commit -a')).toMatch(/\[stale].*`src\/app\.js`/)
   })
 })
 
@@ -155,7 +88,6 @@ describe('pressure', () => {
     const shop = enforcing('pressure')
     const full = { contextUse: () => 0.7 }
     expect(await shop.answer('ls', { contextUse: () => 0.5 })).toBe('pass')
-    await expect(shop.answer('ls', { ...full, place: 'daemon' })).rejects.toBeInstanceOf(NeedsClient)
     expect(await shop.answer('ls', { ...full, place: 'check' })).toBe('deny handoff')
     expect(await shop.reason('ls', full)).toMatch(/HIGH.*advisor handoff/)
     expect(await shop.answer('ls', { ...full, place: 'daemon' })).toBe('pass')
@@ -164,7 +96,8 @@ describe('pressure', () => {
   })
 
   it('never stops the handoff', async () => {
-    expect(await enforcing('pressure').answer('advisor handoff', { contextUse: () => 1 })).toBe('pass')
+    const shop = enforcing('pressure')
+    for (const call of ['advisor handoff', 'ls']) expect(await shop.answer(call, { contextUse: () => 1 })).toBe('pass')
   })
 })
 
@@ -238,7 +171,7 @@ describe('session-init', () => {
 
   it('runs at each start, and holds for that session and day', async () => {
     const shop = enforcing('session-init', { command: 'echo ready; test ! -e broken' })
-    await expect(shop.start('startup', { place: 'daemon' })).rejects.toBeInstanceOf(NeedsClient)
+    expect(await shop.start('startup', { place: 'daemon' })).toBe('needs-client')
     expect((await shop.start()).context).toContain('> ready')
     expect(await shop.answer(edit('a'))).toBe('pass')
     expect(await shop.answer({ ...edit('a'), session_id: 's2' })).toBe('deny not-passed')

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeEach, expect, it, onTestFinished } from 'vitest'
-import { NeedsClient } from '../../gates/run.js'
 import { edit, FAKE_TOKEN, scratch } from './scratch.js'
 
 const shop = scratch()
@@ -16,6 +15,8 @@ it('runs the four default gates, and says nothing of an ordinary call', async ()
     ran: ['destructive', 'boundary', 'instructions', 'pre-commit'],
     verdicts: [],
     needsClient: false,
+    told: [],
+    marks: {},
     context: { pressure_level: 'NORMAL', instructions_active: 0 },
   })
 })
@@ -74,7 +75,8 @@ it('takes a quick look with git in the daemon, and leaves more than that to the 
   const own = scratch()
   onTestFinished(own.remove)
   const inDaemon = (command, changes) => own.answer(command, { place: 'daemon', ...changes })
-  const handsOver = (...call) => expect(inDaemon(...call)).rejects.toBeInstanceOf(NeedsClient)
+  const handsOver = async (command, changes) =>
+    expect((await own.report(command, { place: 'daemon', ...changes })).needsClient).toBe(true)
   expect(await inDaemon('git reset --hard')).toBe('pass')
   own.write('src/app.js', `const token = '${FAKE_TOKEN}'\n`)
   expect(await inDaemon('git reset --hard')).toBe('ask reset-hard')

@@ -3,6 +3,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { governSessionStart, runGates } from '../../gates/run.js'
+import { initMarks } from '../../gates/session-init.js'
+import { reduce } from '../../session/reduce.js'
+import { NEW_SESSION } from '../../session/state.js'
 import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
 import { setTrust } from '../../settings/trust.js'
@@ -25,6 +28,10 @@ export function scratch() {
     mkdirSync(dirname(resolve(root, file)), { recursive: true })
     writeFileSync(resolve(root, file), typeof content === 'string' ? content : JSON.stringify(content))
   }
+  const sessions = { s1: NEW_SESSION }
+  const happen = (event, id = 's1') => {
+    sessions[id] = reduce(sessions[id] ?? NEW_SESSION, event)
+  }
   const surroundings = (changes = {}) => ({
     loaded: loadSettings(paths, root),
     paths,
@@ -36,7 +43,15 @@ export function scratch() {
   })
   const place = (call) =>
     placeCall({ cwd: root, session_id: 's1', ...(typeof call === 'string' ? use('Bash', { command: call }) : call) })
-  const report = (call, changes, gates) => runGates(place(call), surroundings(changes), gates)
+  /** As the hook does, it commits what the gates want kept. */
+  async function report(stated, changes, gates) {
+    const call = place(stated)
+    const made = await runGates(call, surroundings({ session: sessions[call.session_id], ...changes }), gates)
+    if (!made.needsClient && changes?.place !== 'check')
+      happen({ type: 'said', agent_id: call.agent_id, said: made }, call.session_id)
+    return made
+  }
+  let calls = 0
 
   write(join(home, '.gitconfig'), '[user]\nname = Dev\nemail = dev@example.com\n')
   write('.gitignore', 'node_modules\ndist\n.env\n')
@@ -54,16 +69,32 @@ export function scratch() {
     write,
     place,
     report,
+    newSession: () => Object.assign(sessions, { s1: NEW_SESSION }),
+    /** Tells the session of a finished call. */
+    ran(call, outcome = 'SUCCESS', output = '', fields = {}) {
+      const observation = { ...place(call), id: `c${calls++}`, outcome, output, ...fields }
+      const { gates } = loadSettings(paths, root).settings
+      happen({ type: 'finished', call: observation, amended: false, checks: gates.verification.checks })
+      happen({ type: 'said', said: { marks: initMarks(observation, gates) } })
+      return observation
+    },
     settings: (settings) => write(paths.config, settings),
     trust: () => setTrust(paths, root, loadSettings(paths, root).project.files),
     /** Such as `deny remove-root`, or `pass`. */
     async answer(call, changes) {
-      const { verdicts } = await report(call, changes)
+      const { verdicts, needsClient } = await report(call, changes)
+      if (needsClient) return 'needs client'
       return verdicts.length ? `${verdicts[0].action} ${verdicts[0].rule}` : 'pass'
     },
     reason: async (call, changes) => (await report(call, changes)).verdicts.map(({ reason }) => reason).join('\n'),
-    start: (source = 'startup', changes) =>
-      governSessionStart({ kind: 'session-start', source, session_id: 's1', cwd: root }, surroundings(changes)),
+    async start(source = 'startup', changes = {}) {
+      const answer = await governSessionStart(
+        { kind: 'session-start', source, session_id: 's1', cwd: root },
+        surroundings(changes),
+      )
+      happen({ type: 'said', said: { ...answer.said, compacted: source === 'compact' } })
+      return answer
+    },
     remove: () => rmSync(base, { recursive: true }),
   }
 }

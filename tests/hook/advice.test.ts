@@ -1,12 +1,22 @@
 import { describe, expect, test } from 'vitest'
-import { chooseAction } from '../../hook/advice.js'
-import { mergeReply, withNotices } from '../../hook/reply.js'
+import { advise } from '../../hook/advice.js'
+import { merge, mergeReply } from '../../hook/reply.js'
+import { reduce } from '../../session/reduce.js'
+import { NEW_SESSION } from '../../session/state.js'
+import { settingsSchema } from '../../settings/schema.js'
 
-const DEFAULTS = { MEDIUM: 'note', HIGH: 'ask', CRITICAL: 'ask' }
-const NOTHING = { noted: () => false, stopped: () => false }
-const NOTED = { noted: () => true, stopped: () => false }
-const STOPPED = { noted: () => true, stopped: () => true }
-const STOPPED_ELSEWHERE = { noted: () => false, stopped: () => true }
+const pattern = (id, severity) => ({ id, severity, description: `${id} failed`, stake: 'minutes', evidence: [] })
+const situation = (asking, said, actions = {}) => ({
+  settings: settingsSchema.parse({ advice: { actions } }).advice,
+  asking,
+  session: reduce(NEW_SESSION, { type: 'said', said }),
+})
+
+const NOTHING = {}
+const NOTED = { told: ['a'] }
+const ASKED = { told: ['a'], asked: ['a'] }
+const PAUSED = { told: ['a'], pausedFor: ['a'] }
+const ASKED_ELSEWHERE = { asked: ['a'] }
 
 describe('the action for a level', () => {
   test.each([
@@ -17,37 +27,26 @@ describe('the action for a level', () => {
     ['MEDIUM', 'possible', NOTHING, { MEDIUM: 'ask' }, 'ask'],
     ['HIGH', 'possible', NOTHING, {}, 'ask'],
     ['HIGH', 'possible', NOTED, {}, 'ask'],
-    ['HIGH', 'possible', STOPPED, {}, 'silent'],
-    ['HIGH', 'possible', STOPPED_ELSEWHERE, {}, 'note'],
+    ['HIGH', 'possible', ASKED, {}, 'silent'],
+    ['HIGH', 'possible', ASKED_ELSEWHERE, {}, 'note'],
     ['HIGH', 'unwanted', NOTHING, {}, 'pause'],
     ['HIGH', 'unattended', NOTHING, {}, 'pause'],
     ['HIGH', 'impossible', NOTHING, {}, 'pause'],
-    ['HIGH', 'unattended', STOPPED, {}, 'silent'],
+    ['HIGH', 'unattended', PAUSED, {}, 'silent'],
     ['HIGH', 'possible', NOTHING, { HIGH: 'note' }, 'note'],
-    ['HIGH', 'possible', STOPPED, { HIGH: 'deny' }, 'deny'],
+    ['HIGH', 'possible', ASKED, { HIGH: 'deny' }, 'deny'],
     ['CRITICAL', 'possible', NOTHING, {}, 'ask'],
-    ['CRITICAL', 'unwanted', STOPPED, {}, 'deny'],
+    ['CRITICAL', 'unwanted', ASKED, {}, 'deny'],
     ['CRITICAL', 'unattended', NOTHING, { CRITICAL: 'note' }, 'note'],
-  ])('%s where asking is %s (%#)', (level, asking, heard, actions, expected) => {
-    const chosen = chooseAction(level, [{ id: 'a', severity: level }], {
-      actions: { ...DEFAULTS, ...actions },
-      asking,
-      heard,
-    })
-    expect(chosen.action).toBe(expected)
-    expect(chosen.patterns).toHaveLength(expected === 'silent' ? 0 : 1)
+  ])('%s where asking is %s (%#)', (riskLevel, asking, said, actions, expected) => {
+    const advice = advise({ riskLevel, patterns: [pattern('a', riskLevel)] }, situation(asking, said, actions))
+    expect(advice.action).toBe(expected)
+    expect(advice.text).toEqual(expected === 'silent' ? undefined : expect.stringContaining('a failed'))
   })
 
   test('a new, milder lesson is noted, and does not ask again for the grave one', () => {
-    const patterns = [
-      { id: 'grave', severity: 'HIGH' },
-      { id: 'mild', severity: 'MEDIUM' },
-    ]
-    const heard = { noted: (id) => id === 'grave', stopped: (id) => id === 'grave' }
-    expect(chooseAction('HIGH', patterns, { actions: DEFAULTS, asking: 'possible', heard })).toEqual({
-      action: 'note',
-      patterns: [patterns[1]],
-    })
+    const assessment = { riskLevel: 'HIGH', patterns: [pattern('a', 'HIGH'), pattern('mild', 'MEDIUM')] }
+    expect(advise(assessment, situation('possible', ASKED))).toMatchObject({ action: 'note', lessons: ['mild'] })
   })
 })
 
@@ -73,5 +72,6 @@ describe('one reply from advice and verdicts', () => {
     expect(mergeReply(advice(action), verdicts(actions), asking)).toEqual(expected)
   })
 
-  test('notices are joined, each once', () => expect(withNotices({ notice: 'a' }, ['b', 'b']).notice).toBe('a\nb'))
+  test('notices are joined, each once', () =>
+    expect(merge([{ notice: 'a' }, { notice: 'b' }, { notice: 'b' }]).notice).toBe('a\nb'))
 })

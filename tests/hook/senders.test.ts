@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import which from 'which'
-import { SENDERS, TIMED_OUT } from '../../hook/senders.js'
+import { SENDERS } from '../../hook/launcher.js'
 import { contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
@@ -33,11 +33,11 @@ describe.each(SENDERS)('with %s alone', (sender) => {
 
   test.each([10, 5_000_000])('a silent daemon is given up on, with %i bytes to send', async (size) => {
     const { box, pid, patch, options } = await machineWith(sender)
-    patch(`[ $? = ${TIMED_OUT} ] && flag=--silent-daemon`, () => 'echo $?; exit')
+    patch(/^node=.*/m, 'node=/bin/echo')
     process.kill(pid, 'SIGSTOP')
     const { stdout } = await box.rawHook('x'.repeat(size), { env: { ...options.env, ADVISOR_HOOK_WAIT: '0.2' } })
     process.kill(pid, 'SIGCONT')
-    expect(Number(stdout)).toBe(TIMED_OUT)
+    expect(stdout).toMatch(/hook\.cjs --silent-daemon\n$/)
   })
 
   test('what the daemon hands back reaches the Node client', async () => {
@@ -45,6 +45,12 @@ describe.each(SENDERS)('with %s alone', (sender) => {
     box.configure({ delegates: [{ command: 'exit 2' }] })
     expect(decisionOf(await box.before('ls', {}, options))).toBe('deny')
   })
+})
+
+test('a Perl that cannot start leaves the input to the Node client', async () => {
+  const { box, options } = await machineWith('perl')
+  const env = { ...options.env, PERL5OPT: '-MMissing' }
+  expect(decisionOf(await box.before('git push --force origin main', {}, { env }))).toBe('ask')
 })
 
 test('with no sender, the Node client answers', async () => {

@@ -3,9 +3,9 @@ import { writeSync } from 'node:fs'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { homeFor, socketFor } from '../settings/home.js'
-import { MAX_BODY_BYTES } from '../toolcall/limits.js'
-import { daemonWaitMs, frame, type Handover, NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE } from './protocol.js'
+import { homeFor, socketFor } from '../../settings/home.js'
+import { MAX_BODY_BYTES } from '../../toolcall/limits.js'
+import { daemonWaitMs, frame, type Handover, NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE } from '../protocol.js'
 
 /** Filled in by the build from `variables.ts`, which is too heavy to load here. */
 declare const FORWARDED_VARIABLES: string[]
@@ -34,7 +34,8 @@ function askDaemon(payload: Buffer): Promise<{ reply: string } | Handover> {
   const chunks: Buffer[] = []
   return new Promise((resolve) => {
     const socket = connect(socketFor(homeFor(process.env)))
-    setTimeout(resolve, daemonWaitMs(), 'silent-daemon')
+    // Closed, so that a daemon that wakes up finds that its answer was not delivered.
+    setTimeout(() => resolve(socket.destroy() && 'silent-daemon'), daemonWaitMs())
     socket.write(`POST /hook HTTP/1.0\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n`)
     socket.write(body)
     socket.on('data', (chunk) => chunks.push(chunk))
@@ -48,18 +49,20 @@ function askDaemon(payload: Buffer): Promise<{ reply: string } | Handover> {
   })
 }
 
-async function answer(): Promise<string> {
+const print = (reply: string) =>
+  new Promise<boolean>((resolve) => process.stdout.on('error', () => {}).write(reply, (error) => resolve(!error)))
+
+async function answer(): Promise<unknown> {
   const payload = await readStdin()
-  if (process.env.ADVISOR_DISABLE === '1' || !payload.length) return ''
+  if (process.env.ADVISOR_DISABLE === '1' || !payload.length) return
   // The shell client passes on that it has already waited for the daemon.
   const waited = process.argv.includes('--silent-daemon')
   const outcome = waited ? 'silent-daemon' : payload.length > MAX_BODY_BYTES ? 'needs-client' : await askDaemon(payload)
-  if (typeof outcome !== 'string') return outcome.reply
+  if (typeof outcome !== 'string') return outcome.reply && print(outcome.reply)
   const slowPath: typeof import('./slow-path.js') = await import(pathToFileURL(join(__dirname, 'slow-path.js')).href)
-  return slowPath.answerAlone(payload, outcome)
+  return slowPath.answerAlone(payload, outcome, print)
 }
 
 answer()
-  .then((reply) => reply && new Promise((resolve) => process.stdout.on('error', resolve).write(reply, resolve)))
   .catch((error) => writeSync(2, `advisor: the hook failed (${error?.message}). Run \`advisor doctor\`.\n`))
   .finally(() => process.exit(0))

@@ -1,0 +1,35 @@
+# Posts a hook's input to the daemon and prints the reply, or else pipes the input to the Node client.
+# Arguments: socket, seconds to wait, size limit, the launcher's path, then the NAME=value entries.
+# Exits 1 only while stdin is unread. It loads no module, so the numbers are Linux's.
+my ($path, $wait, $limit, $launcher, @entries) = @ARGV;
+my ($AF_UNIX, $STREAM, $SOL_SOCKET, $RCVTIMEO, $SNDTIMEO, $NOSIGNAL, $EAGAIN) = (1, 1, 1, 20, 21, 0x4000, 11);
+my ($input, $reply, $chunk, $got, $daemon) = ("", "");
+binmode $_ for STDIN, STDOUT;
+$wait > 0 && socket $daemon, $AF_UNIX, $STREAM, 0 or exit 1;
+setsockopt $daemon, $SOL_SOCKET, $_, pack "l!l!", $wait, ($wait - int $wait) * 1e6 or exit 1 for $RCVTIMEO, $SNDTIMEO;
+connect $daemon, pack "S Z108", $AF_UNIX, $path or exit 1;
+
+read STDIN, $input, $limit + 1;
+my $body = join "\0", @entries, $input;
+my $request = "POST /hook HTTP/1.0\r\nHost: localhost\r\nContent-Length: " . length($body) . "\r\n\r\n$body";
+my $silent = length $body <= $limit && (send($daemon, $request, $NOSIGNAL) // length $request) < length $request;
+while (length $body <= $limit && !$silent) {
+  $got = recv $daemon, $chunk, 65536, 0;
+  $silent = !defined $got && $! == $EAGAIN;
+  last unless defined $got && length $chunk;
+  $reply .= $chunk;
+  # The daemon journals its answer before it closes the connection, and the agent need not wait for that.
+  my ($head, $text) = split /\r\n\r\n/, $reply, 2;
+  next unless defined $text && $head =~ /\AHTTP\S+ 200 .*content-length: (\d+)/is && $1 == length $text;
+  print $text;
+  exit 0;
+}
+
+# Closed first, so that a daemon that wakes up finds that its answer was not delivered.
+close $daemon;
+delete $ENV{PERL_SKIP_LOCALE_INIT};
+open my $client, "|-", "/bin/sh", $launcher, "node", $silent ? "--silent-daemon" : ();
+binmode $client;
+$SIG{PIPE} = "IGNORE";
+print $client $input;
+close $client;

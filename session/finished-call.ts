@@ -1,0 +1,69 @@
+import { relative } from 'node:path'
+import { type ReadCall, readCall } from '../commands/call.js'
+import { isDisposable } from '../commands/disposable.js'
+import { type GitCall, isCommit, pushOf } from '../commands/git.js'
+import { isInside } from '../commands/places.js'
+import { onlyViews } from '../commands/programs.js'
+import { digest } from '../settings/state-files.js'
+import { keepStart } from '../toolcall/excerpt.js'
+import type { Observation } from '../toolcall/observation.js'
+import { commandOf } from '../toolcall/parameters.js'
+import type { ShellCommand } from '../toolcall/shell/command.js'
+import { afterChecks, checksOf } from './checks.js'
+import { stepPassed, stepsIn } from './command-result.js'
+import { latest, type SessionState } from './state.js'
+
+const RECENT_CALLS = 10
+const KEPT = { steps: 40, sinceEdit: 40, written: 300, ran: 200, commandLength: 300 }
+
+export const isPush = (call: GitCall): boolean => call.verb === 'push' && !pushOf(call).dryRun
+
+/** Whether a step changes the project's files. Without one, asks about the call's own tool. */
+export const changesFiles = ({ accesses, places: { root } }: ReadCall, step?: ShellCommand): boolean =>
+  accesses.some(
+    ({ kind, path, command }) =>
+      (command?.launcher ?? command) === step &&
+      kind !== 'read' &&
+      isInside(path, root) &&
+      !isDisposable(relative(root, path)),
+  )
+
+function counted(state: SessionState, call: Observation): SessionState {
+  const [time, length] = [Date.parse(call.timestamp), call.duration_ms ?? 0]
+  return {
+    ...state,
+    calls: state.calls + 1,
+    failures: [...state.failures, call.outcome === 'FAILURE'].slice(-RECENT_CALLS),
+    ran: commandOf(call) === undefined ? state.ran : latest(state.ran, [[time - length, time]], KEPT.ran),
+  }
+}
+
+/** The state after a call has finished, or after its outcome was amended. `patterns` are the user's own checks. */
+export function afterCall(before: SessionState, call: Observation, amended: boolean, patterns: string[]): SessionState {
+  const state = amended ? { ...before } : counted(before, call)
+  if (call.approved && call.advice?.action === 'ask') state.asked = latest(state.asked, call.advice.lessons)
+  if (call.outcome !== 'SUCCESS' && call.outcome !== 'FAILURE') return state
+
+  const read = readCall(call)
+  const next = () => ({ id: call.id, at: call.timestamp, order: ++state.steps, agent_id: call.agent_id })
+  const edit = () => Object.assign(state, { lastEdit: next(), sinceEdit: [] })
+  if (call.outcome === 'SUCCESS') {
+    const written = read.accesses.filter(({ kind }) => kind === 'write').map(({ path }) => digest(path))
+    state.written = latest(state.written, written, KEPT.written)
+    if (changesFiles(read)) edit()
+  }
+  const steps = stepsIn(read.commands).slice(-KEPT.steps)
+  for (const step of steps) {
+    const checks = checksOf(step, read, patterns)
+    // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
+    if (!checks.length && step.joiner !== '|' && changesFiles(read, step)) edit()
+    if (onlyViews(step)) continue
+    const run = { ...next(), command: keepStart(step.text, KEPT.commandLength), passed: stepPassed(step, steps, call) }
+    state.sinceEdit = latest(state.sinceEdit, [run], KEPT.sinceEdit)
+    state.checks = afterChecks(state.checks, checks, run, call)
+    const git = read.gitCalls.filter(({ command }) => (command.launcher ?? command) === step)
+    if (git.some(isCommit)) state.lastCommit = run
+    if (git.some(isPush)) state.lastPush = run
+  }
+  return state
+}

@@ -1,0 +1,64 @@
+import type { Observation } from '../toolcall/observation.js'
+import { afterCall } from './finished-call.js'
+import { agentIn, latest, type OpenCall, type Said, type SessionState, type Step } from './state.js'
+
+const MAX_OPEN_CALLS = 100
+const MAX_HELD = 5
+const MAX_SUBAGENTS = 100
+
+export type SessionEvent =
+  /** A reply has reached the agent. */
+  | { type: 'said'; agent_id?: string; said: Said }
+  /** A call was announced, or more is known of one that was. */
+  | { type: 'opened'; open: OpenCall }
+  | { type: 'closed'; id: string }
+  /** A call was recorded. `checks` is the setting `gates.verification.checks`. */
+  | { type: 'finished'; call: Observation; amended: boolean; checks: string[] }
+  | { type: 'forgotten'; isGone(id: string): boolean }
+
+function afterReply(state: SessionState, agent_id = '', said: Said): SessionState {
+  const { told, pausedFor, held } = agentIn(state, agent_id)
+  const agent = {
+    // After compaction the model has lost its notes. The person still remembers being asked.
+    told: latest(said.compacted ? told.filter((key) => key.startsWith('kept:')) : told, said.told),
+    pausedFor: latest(pausedFor, said.pausedFor),
+    held: latest(said.released ? [] : held, said.held, MAX_HELD),
+  }
+  const others = Object.entries(state.agents).filter(([id]) => id !== agent_id)
+  const kept = others.filter(([id], index) => !id || index >= others.length - MAX_SUBAGENTS)
+  return {
+    ...state,
+    agents: Object.fromEntries([...kept, [agent_id, agent]]),
+    asked: latest(state.asked, said.asked),
+    marks: { ...state.marks, ...said.marks },
+  }
+}
+
+function without(state: SessionState, isGone: (id: string) => boolean): SessionState {
+  const kept = <Kept extends Step>(step?: Kept) => (step && !isGone(step.id) ? step : undefined)
+  return {
+    ...state,
+    checks: state.checks.filter(kept),
+    sinceEdit: state.sinceEdit.filter(kept),
+    lastCommit: kept(state.lastCommit),
+    lastPush: kept(state.lastPush),
+    lastEdit: kept(state.lastEdit),
+  }
+}
+
+/** The one way in which a session's state changes. Pure. */
+export function reduce(state: SessionState, event: SessionEvent): SessionState {
+  const openBut = (id: string) => state.open.filter(({ call }) => call.id !== id)
+  switch (event.type) {
+    case 'said':
+      return afterReply(state, event.agent_id, event.said)
+    case 'opened':
+      return { ...state, open: latest(openBut(event.open.call.id), [event.open], MAX_OPEN_CALLS) }
+    case 'closed':
+      return { ...state, open: openBut(event.id) }
+    case 'finished':
+      return afterCall(state, event.call, event.amended, event.checks)
+    case 'forgotten':
+      return without(state, event.isGone)
+  }
+}
