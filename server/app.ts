@@ -12,13 +12,15 @@ import { startForgetting } from './forget.js'
 import { startGovernance } from './governance.js'
 import { HookBackend } from './hook-backend.js'
 import { controlRoutes, healthRoute } from './routes/control.js'
-import { dashboardPages, dashboardRoutes } from './routes/dashboard.js'
+import { dashboardPages } from './routes/dashboard.js'
+import { forgetRoutes } from './routes/forget.js'
 import { governanceRoutes } from './routes/governance.js'
 import { hookRoutes } from './routes/hook.js'
 import { lessonRoutes } from './routes/lessons.js'
 import { maintenanceRoutes } from './routes/maintenance.js'
 import { observationRoutes } from './routes/observations.js'
 import { ruleRoutes } from './routes/rules.js'
+import { statsRoutes } from './routes/stats.js'
 import { teamRoutes } from './routes/team.js'
 import type { App } from './routing.js'
 import { followSpool } from './spool.js'
@@ -53,7 +55,7 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
 
   app.use(loopbackOnly)
   healthRoute(app, daemon)
-  dashboardPages(app, daemon, control)
+  dashboardPages(app, control)
   app.use(requireToken(() => (daemon.settings().http.requireToken ? control.token() : undefined)))
   app.use(jsonBodies)
   hookRoutes(app, daemon, hooks, control)
@@ -62,7 +64,8 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   lessonRoutes(app, daemon)
   governanceRoutes(app, daemon)
   maintenanceRoutes(app, daemon)
-  dashboardRoutes(app, daemon, control)
+  forgetRoutes(app, daemon)
+  statsRoutes(app, daemon)
   ruleRoutes(app, daemon)
   teamRoutes(app, daemon)
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' })

@@ -70,7 +70,7 @@ export async function tombstonesFor(
   // Erasing nothing for a mistyped name would pass for success, and leave the calls on disk.
   const isKnown = (id?: string) => !id || tombstones.hasProject(id) || columns.project.includes(keyOf(id))
   if (!keys.size && !ids.some(isKnown)) {
-    const remedy = 'Give its id as `advisor search` shows it, or its folder as ./name.'
+    const remedy = 'Give its folder as ./name, or its whole id as `advisor search --json` shows it.'
     throw new Fault('not_found', `No calls are stored for the project ${top ?? project}. ${remedy}`, 404)
   }
   return { tombstones: [...packKeys([...keys]), ...records], kept }

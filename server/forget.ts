@@ -1,14 +1,13 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
-import { emptyLearnedState, evidenceOf, learn } from '../advisor/index.js'
 import { purgeTables } from '../indexer/rebuild.js'
 import { DAY_MS, retentionCutoff } from '../settings/retention.js'
 import { type Catalog, hideRows, isCallRow } from '../store/catalog.js'
-import { paced } from '../store/pace.js'
 import type { Forgotten } from '../store/records.js'
-import { rowsByTime } from '../store/select.js'
 import { Tombstones } from '../store/tombstones.js'
-import { Fault } from '../toolcall/fault.js'
 import type { Daemon } from './daemon.js'
+import { tombstonesOfLessons, withFeedback } from './forget-plan.js'
+
+const MAX_ROUNDS = 3
 
 /** How many calls these rows are of. A call that was denied has only a decision. */
 const callsIn = (catalog: Catalog, rows: number[]): number =>
@@ -54,29 +53,6 @@ async function erase(daemon: Daemon): Promise<number> {
   return calls
 }
 
-/** The calls that an id stands for: itself, or all that a lesson was learned from. */
-export async function callsMeantBy({ store, memory, tombstones }: Daemon, id: string): Promise<string[]> {
-  if (store.observation(id) || store.decision(id) || tombstones.hasId(id)) return [id]
-  await memory.settled()
-  const evidence = evidenceOf(memory.learned, id)
-  if (!evidence)
-    throw new Fault(
-      'not_found',
-      `No call or lesson has the id ${id}. \`advisor search\` and \`advisor lessons\` show ids.`,
-      404,
-    )
-  // A lesson names only its latest evidence, so the rest is watched going by in a replay.
-  const calls = new Set(evidence)
-  const replayed = emptyLearnedState()
-  await paced(rowsByTime(store.catalog), (row) => {
-    const record = store.read(row)
-    if (record) learn(replayed, record)
-    if (record?.type !== 'observation' || record.data.outcome === 'SUCCESS') return
-    if (evidenceOf(replayed, id)?.includes(record.data.id)) calls.add(record.data.id)
-  })
-  return [...calls]
-}
-
 /** Journals tombstones, without erasing anything. */
 export function bury(daemon: Daemon, tombstones: Forgotten[]): void {
   const at = new Date().toISOString()
@@ -86,12 +62,20 @@ export function bury(daemon: Daemon, tombstones: Forgotten[]): void {
 
 /** Forgets for good. Resolves, to the number of calls erased, once they are off the disk. */
 export function forget(daemon: Daemon, tombstones: Forgotten[]): Promise<number> {
-  return daemon.maintain(() => {
-    writeFileSync(daemon.paths.erasing, '')
-    // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
-    daemon.memory.dropSnapshot()
-    bury(daemon, tombstones)
-    return erase(daemon)
+  const lessons = tombstones.flatMap((tombstone) => (tombstone.ids && tombstone.lessons?.ids) || [])
+  return daemon.maintain(async () => {
+    let [calls, pending] = [0, tombstones]
+    // Refusals of a warned call count for nothing while its lesson stands, and would bring it back once it is gone.
+    for (let round = 0; pending.length && round < MAX_ROUNDS; round++) {
+      await daemon.memory.settled()
+      writeFileSync(daemon.paths.erasing, '')
+      // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
+      daemon.memory.dropSnapshot()
+      bury(daemon, withFeedback(daemon, pending))
+      calls += await erase(daemon)
+      pending = tombstonesOfLessons(daemon, lessons)
+    }
+    return calls
   })
 }
 

@@ -5,8 +5,10 @@ export const CODE_MINUTES = 5
 const PASS_MS = 7 * 86_400_000
 
 /** What the page asks for. A pass lies in the browser's storage, so it opens nothing else. */
-const PAGE_REQUESTS =
-  /^(GET \/(stats|stats\/lessons|projects|sessions|timeline|observations\/[^/]+)|POST \/(search|feedback|forget))$/
+const PAGE_REQUESTS = [
+  /^GET \/(stats(\/(lessons|prevented|stops|revision))?|projects|sessions|timeline|show|observations\/[^/]+|rules\/list)$/,
+  /^POST \/(search|feedback|forget(\/plan)?|rules\/(try|[^/]+\/(accept|edit|retire)))$/,
+]
 
 /** Codes that sign one browser in, once. They may stand in an address, which the token may not. */
 export class SignInCodes {
@@ -32,5 +34,5 @@ export const newPass = (token: string, now: number): string => passUntil(token, 
 /** The pass that `given` has to be for this request. Nothing if it has expired, or no pass would do. */
 export function passExpected(given: string, token: string, request: string, now: number): string | undefined {
   const expiry = Number.parseInt(given, 10)
-  return expiry > now && PAGE_REQUESTS.test(request) ? passUntil(token, expiry) : undefined
+  return expiry > now && PAGE_REQUESTS.some((route) => route.test(request)) ? passUntil(token, expiry) : undefined
 }

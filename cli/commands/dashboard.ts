@@ -6,6 +6,7 @@ import { portFrom } from '../../settings/port.js'
 import type { Status } from '../../toolcall/status.js'
 import { parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, report } from '../output.js'
+import { projectNames } from '../projects.js'
 
 /** The command that shows an address to the person, where they have a screen. */
 function opener({ BROWSER, DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME }: NodeJS.ProcessEnv): string[] {
@@ -28,13 +29,13 @@ export function register(program: Command): void {
   program
     .command('dashboard')
     .description('see what advisor has learned, and whether it helps, in a browser')
-    .option('--project <project>', 'start at this project, by id or folder (`.` is this one)', parseProject)
+    .option('--project <project>', 'start at this project, by name, id or folder (`.` is this one)', parseProject)
     .option('--port <port>', 'default: ADVISOR_PORT, else 5001; 0 takes a free one')
     .option('--no-open', 'only print the address')
     .addOption(jsonOption())
     .action(async (options: JsonFlag & { project?: string; port?: string; open: boolean }) => {
-      const { project } = options
       const client = await connect()
+      const project = options.project && (await projectNames(client)).idOf(options.project)
       // A port that is open already stays as it is, since others may be using it.
       const running = options.port ? null : (await client.get<Status>('/status')).port
       const wanted = { port: running ?? portFrom(options.port), token: process.env.ADVISOR_TOKEN || undefined }

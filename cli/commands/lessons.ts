@@ -4,11 +4,12 @@ import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { parseCount, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type ProjectNames, projectNames } from '../projects.js'
 
-function describeLesson(lesson: LessonSummary): string[] {
+function describeLesson(lesson: LessonSummary, { nameOf }: ProjectNames): string[] {
   const { id, level, state, muted, description, remedy, remedy_evidence, evidence, cost_ms, retired_by } = lesson
   const facts = [
-    lesson.project ?? 'this machine',
+    lesson.project ? nameOf(lesson.project) : 'this machine',
     `${plural(lesson.occurrences, 'call')} in ${plural(lesson.sessions, 'session')}`,
     cost_ms >= 1000 && `${Math.round(cost_ms / 1000)} s lost`,
     state === 'retired' && `retired by ${retired_by}`,
@@ -27,7 +28,7 @@ export function register(program: Command): void {
     .description('list what was learned, with its evidence')
     .option(
       '--project <project>',
-      "only this project's and the machine's, by id or folder (`.` is this one)",
+      "only this project's and the machine's, by name, id or folder (`.` is this one)",
       parseProject,
     )
     .option('--all', 'add those that are retired, faded or too weak to warn on')
@@ -37,8 +38,10 @@ export function register(program: Command): void {
       const client = await connect()
       // Asking for the status takes in whatever hooks have spooled.
       await client.get('/status')
-      report({ json }, await client.get<LessonList>('/lessons', query), ({ lessons, total }) => [
-        ...lessons.flatMap(describeLesson),
+      const names = await projectNames(client)
+      const list = await client.get<LessonList>('/lessons', { ...query, project: names.idOf(query.project) })
+      report({ json }, list, ({ lessons, total }) => [
+        ...lessons.flatMap((lesson) => describeLesson(lesson, names)),
         ...(total > lessons.length ? [`${plural(total - lessons.length, 'more lesson')}: raise --limit.`] : []),
         ...(total
           ? []

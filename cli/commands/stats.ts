@@ -1,22 +1,27 @@
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
-import type { Era, Scope, Stats } from '../../server/stats/schema.js'
+import type { Era, RankedLesson, RankedLessons, Scope, Stats } from '../../server/stats/schema.js'
 import {
   conclusionOf,
   counted,
   duration,
+  type Headline,
   headlinesOf,
   number,
+  preventedOf,
   rateOf,
+  SAVED_METHOD,
   sampleOf,
+  savedOf,
   sum,
   TOP_LESSONS,
   WARNING_LEVELS,
+  wrongStopsOf,
 } from '../../server/stats/text.js'
-import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import { parseMoment, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, report } from '../output.js'
+import { projectNames } from '../projects.js'
 
 /** The JSON has every period. */
 const PERIODS_SHOWN = 7
@@ -32,16 +37,25 @@ function table(heads: string[], rows: (string | number)[][]): string[] {
   return rows.length ? lines.map((line) => line.map(align).join('  ')) : []
 }
 
-function describeLesson({ id, subject, message, occurrences, sessions, cost_ms, remedy }: LessonSummary): string[] {
+function describeLesson({ id, subject, message, occurrences, sessions, cost_ms, remedy }: RankedLesson): string[] {
   const cost = `${counted(occurrences, 'time')} in ${counted(sessions, 'session')}${cost_ms ? `, ${duration(cost_ms)}` : ''}`
   const details = [message && quoted(message, 100), remedy && `What worked: ${oneLine(remedy, 100)}`]
   return [`${id}  ${oneLine(subject, 100)}: ${cost}`, ...details.flatMap((line) => (line ? `          ${line}` : []))]
 }
 
-const describeEra = (name: string, era: Era): string =>
-  `${name.padEnd(16)}${era.calls ? `${rateOf(era).rate.toFixed(1)} (${sampleOf(era)})` : 'no calls'}`
+const describeHeadline = ({ label, value = '-', basis }: Headline): string => `${label.padEnd(18)}${value} (${basis})`
 
-function describe({ totals, gates, comparison, unit, series, lessons }: Stats & Pick<LessonList, 'lessons'>): string[] {
+const describeEra = (name: string, era: Era): string =>
+  `${name.padEnd(18)}${era.calls ? `${rateOf(era).rate.toFixed(1)} (${sampleOf(era)})` : 'no calls'}`
+
+function describe({
+  totals,
+  gates,
+  comparison,
+  unit,
+  series,
+  lessons,
+}: Stats & Pick<RankedLessons, 'lessons'>): string[] {
   if (!series.length)
     return comparison.before.calls || comparison.since.calls
       ? ['No calls in this period.']
@@ -57,7 +71,10 @@ function describe({ totals, gates, comparison, unit, series, lessons }: Stats & 
   const { accepted, refused, unanswered } = totals.asks
   const asks = `${number(accepted)} accepted, ${number(refused)} refused, ${number(unanswered)} with no answer seen`
   return [
-    ...headlinesOf(totals).map(({ label, value = '-', basis }) => `${label.padEnd(16)}${value} (${basis})`),
+    `${counted(sum(totals.prevented), 'mistake')} prevented`,
+    ...[...preventedOf(totals), savedOf(totals), wrongStopsOf(totals)].map((one) => `  ${describeHeadline(one)}`),
+    ...(totals.saved.timed ? [`  ${SAVED_METHOD}`] : []),
+    ...section('What still went wrong', headlinesOf(totals).map(describeHeadline)),
     ...section('What keeps going wrong', lessons.flatMap(describeLesson)),
     ...section('Repeated mistakes per 1,000 calls, over all time', [
       describeEra('Before advisor', comparison.before),
@@ -77,16 +94,17 @@ function describe({ totals, gates, comparison, unit, series, lessons }: Stats & 
 export function register(program: Command): void {
   program
     .command('stats')
-    .description("print the dashboard's figures")
-    .option('--project <project>', 'only this project, by id or folder (`.` is this one)', parseProject)
+    .description('show what was prevented, and what still goes wrong')
+    .option('--project <project>', 'only this project, by name, id or folder (`.` is this one)', parseProject)
     .option('--since <when>', 'only since an age such as 7d, or a date', parseMoment)
     .addOption(jsonOption())
-    .action(async ({ json, ...scope }: JsonFlag & Scope) => {
+    .action(async ({ json, project, since }: JsonFlag & Scope) => {
       const client = await connect()
       // Asking for the status takes in whatever hooks have spooled.
       await client.get('/status')
+      const scope = { since, project: project && (await projectNames(client)).idOf(project) }
       const stats = await client.get<Stats>('/stats', scope)
-      const { lessons } = await client.get<LessonList>('/stats/lessons', { ...scope, ...TOP_LESSONS })
+      const { lessons } = await client.get<RankedLessons>('/stats/lessons', { ...scope, ...TOP_LESSONS })
       report({ json }, { ...stats, lessons }, describe)
     })
 }

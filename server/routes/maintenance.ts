@@ -1,4 +1,3 @@
-import { isAbsolute } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { stream } from 'hono/streaming'
 import { z } from 'zod'
@@ -6,13 +5,10 @@ import { typeCode } from '../../store/catalog.js'
 import { serialiseRecord } from '../../store/records.js'
 import { rowsByTime } from '../../store/select.js'
 import type { Store } from '../../store/store.js'
-import { nameSchema } from '../../toolcall/call.js'
 import { messageOf } from '../../toolcall/fault.js'
-import { forgottenSchema, importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
+import { importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
 import { socketOnly } from '../access.js'
 import type { Daemon } from '../daemon.js'
-import { callsMeantBy, forget } from '../forget.js'
-import { tombstonesFor } from '../forget-scope.js'
 import { importBatch, importObserved } from '../import.js'
 import { reindex } from '../reindex.js'
 import { type App, gives, givesLines, takes } from '../routing.js'
@@ -35,22 +31,6 @@ async function* exportChunks(store: Store, all: boolean): AsyncGenerator<Buffer>
   }
   yield Buffer.from(chunk)
 }
-
-const forgetSchema = forgottenSchema
-  .pick({ ids: true, project: true, before: true })
-  .extend({ folder: nameSchema.refine(isAbsolute, 'must be an absolute path').optional() })
-  .strict()
-  .refine(
-    ({ ids, project, folder, before }) => ids?.length || project || folder || before,
-    'Name ids, a project or a time.',
-  )
-  .refine(({ project, folder }) => !(project && folder), 'Name a project by its id or its folder, but not both.')
-
-const forgetResultSchema = z.object({
-  forgotten: z.number(),
-  /** Other repositories inside the folder, whose calls stay. */
-  kept: z.array(z.string()).optional(),
-})
 
 export function maintenanceRoutes(app: App, daemon: Daemon): void {
   app.openapi(
@@ -110,26 +90,6 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
         )
         await written
       })
-    },
-  )
-
-  app.openapi(
-    {
-      method: 'post',
-      path: '/forget',
-      summary:
-        "Erases calls from the journal, the index and the disk, for good: by their id or a lesson's, by project, by folder or by age.",
-      request: takes(forgetSchema),
-      responses: gives('They are erased', forgetResultSchema),
-    },
-    async (c) => {
-      const { ids: stated = [], ...scope } = c.req.valid('json')
-      const ids = (await Promise.all(stated.map((id) => callsMeantBy(daemon, id)))).flat()
-      const isScoped = scope.project || scope.folder || scope.before
-      // In turn with reindexing, which gives the rows other numbers.
-      const { tombstones = [], kept = [] } = isScoped ? await daemon.maintain(() => tombstonesFor(daemon, scope)) : {}
-      const forgotten = await forget(daemon, ids.length ? [{ ids }, ...tombstones] : tombstones)
-      return c.json({ forgotten, ...(kept.length > 0 && { kept }) }, 200)
     },
   )
 }

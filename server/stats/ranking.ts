@@ -1,45 +1,53 @@
-import { allLessons, type LearnedState, type Lesson, lastAt, summarise } from '../../advisor/index.js'
+import { findLesson, isMuted, type LearnedState, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
 import { paced } from '../../store/pace.js'
-import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
-import { startOf } from './rows.js'
-import type { Ranking } from './schema.js'
+import type { LessonSummary } from '../../toolcall/lesson.js'
+import { countCalls, inScope, rowsOfLesson } from './lesson-calls.js'
+import type { RankedLessons, Ranking } from './schema.js'
+import type { StatsData } from './table-cache.js'
 
-const WEIGHTS: Record<Ranking['by'], (lesson: Lesson) => number> = {
-  count: ({ occurrences }) => occurrences,
-  time: ({ costMs }) => costMs,
-  recency: lastAt,
-}
+type Counted = ReturnType<typeof countCalls> & { lesson: Lesson; rows: number[] }
+
+const WEIGHTS = { count: 'occurrences', time: 'cost_ms', recency: 'last' } as const
 
 /** A check's findings and calls that the client turned down are kept for their remedies, but are no mistakes. */
 const isSetback = ({ kind }: Lesson) => kind !== 'finding' && kind !== 'invalid-input'
 
 /** Summarising every lesson would take longer than all the rest of the page, so a filter does it only if it must. */
-function filterFor(show: Ranking['show'], learned: LearnedState, summary: (lesson: Lesson) => LessonSummary) {
-  // One call can teach several lessons, of which the first in the order speaks for the others.
-  const told = new Set<string | undefined>()
-  const isNews = ({ evidence }: Lesson) => !told.has(evidence[0]?.id) && told.add(evidence[0]?.id)
-  const filters: Record<Ranking['show'], (lesson: Lesson) => unknown> = {
-    setbacks: isSetback,
-    recurring: (lesson) =>
-      lesson.occurrences > 1 && isSetback(lesson) && lesson.kind !== 'gate' && !lesson.origins && isNews(lesson),
-    warning: (lesson) => summary(lesson).level !== 'LOW',
-    solved: (lesson) => lesson.remedy && summary(lesson).remedy,
-    muted: ({ id }) => learned.muted.has(id),
-    flagged: ({ id }) => learned.flagged.has(id),
+function filterFor(data: StatsData, learned: LearnedState, summary: (lesson: Lesson) => LessonSummary) {
+  const filters: Record<Ranking['show'], (counted: Counted) => unknown> = {
+    setbacks: ({ lesson, rows }) => rows.length && isSetback(lesson),
+    // Mistakes are the user's own, and include no stop by a gate.
+    recurring: ({ lesson, rows }) => isSetback(lesson) && rows.filter((row) => data.table.mistakes.has(row)).length > 1,
+    solved: ({ lesson, rows }) => rows.length && lesson.remedy && summary(lesson).remedy,
+    // These three hold today, whenever their calls were made.
+    warning: ({ lesson }) => summary(lesson).level !== 'LOW',
+    muted: ({ lesson }) => isMuted(learned, lesson),
+    flagged: ({ lesson }) => learned.flagged.size && summary(lesson).flagged,
   }
-  return filters[show]
+  return filters
 }
 
-/** Lessons by what they cost, whether or not they still warn. */
-export async function rankLessons(learned: LearnedState, ranking: Ranking, now: string): Promise<LessonList> {
-  const { project, since, id, by, show, offset, limit } = ranking
+/** Lessons by what they cost in a project and period, whether or not they still warn. */
+export async function rankLessons(
+  data: StatsData,
+  learned: LearnedState,
+  ranking: Ranking,
+  now: string,
+): Promise<RankedLessons> {
+  const { project, id, by, show, offset, limit } = ranking
   const summary = (lesson: Lesson) => summarise(learned, lesson, now, project)
-  const [start, weight] = [startOf(since), WEIGHTS[by]]
-  const inScope = allLessons(learned, project)
-    .filter((lesson) => lastAt(lesson) >= start)
-    .sort((a, b) => weight(b) - weight(a))
-  const wanted = id ? (lesson: Lesson) => lesson.id === id : filterFor(show, learned, summary)
-  const found: Lesson[] = []
-  await paced(inScope, (lesson) => wanted(lesson) && found.push(lesson))
-  return { lessons: found.slice(offset, offset + limit).map(summary), total: found.length }
+  const [isInScope, isShown] = [inScope(data, ranking), filterFor(data, learned, summary)[show]]
+  const found: Counted[] = []
+  await paced(id ? [findLesson(learned, id) ?? []].flat() : lessonsIn(learned, project), (lesson) => {
+    const rows = rowsOfLesson(data, learned, lesson).filter(isInScope)
+    const counted = { lesson, rows, ...countCalls(data, rows) }
+    if (id || isShown(counted)) found.push(counted)
+  })
+  found.sort((a, b) => b[WEIGHTS[by]] - a[WEIGHTS[by]] || b.occurrences - a.occurrences || b.last - a.last)
+  const lessons = found.slice(offset, offset + limit).map(({ lesson, rows, last, ...counts }) => {
+    const whole = summary(lesson)
+    const { occurrences, sessions, cost_ms } = whole
+    return { ...whole, ...counts, all_time: { occurrences, sessions, cost_ms } }
+  })
+  return { lessons, total: found.length }
 }

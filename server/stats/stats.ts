@@ -1,10 +1,20 @@
+import type { LearnedState } from '../../advisor/index.js'
 import { calendarOf } from './calendar.js'
+import { judgeStops } from './prevented.js'
 import { repeatedRows } from './repeats.js'
-import { eachRow, interventionAt, startOf } from './rows.js'
+import { eachRow, interventionAt, isCall, startOf } from './rows.js'
 import type { Era, Scope, Stats, Verdicts } from './schema.js'
 import { SOURCE } from './table.js'
 import type { StatsData } from './table-cache.js'
-import { countDecision, countIntervention, countMistake, emptyTally, figuresOf, type Tally } from './tally.js'
+import {
+  countDecision,
+  countIntervention,
+  countMistake,
+  countStop,
+  emptyTally,
+  figuresOf,
+  type Tally,
+} from './tally.js'
 
 const emptySpan = () => ({ calls: 0, repeats: 0, from: Infinity, to: -Infinity })
 type Span = ReturnType<typeof emptySpan>
@@ -23,7 +33,7 @@ async function survey(data: StatsData, repeats: Set<number>, { project, since }:
   const [imported, watched, inScope] = [emptySpan(), emptySpan(), emptySpan()]
   await eachRow(data, project, (row, time, source) => {
     if (time >= start) widen(inScope, time)
-    if (source === SOURCE.decision) return
+    if (!isCall(data, row, source)) return
     const era = source === SOURCE.imported ? imported : watched
     widen(era, time)
     era.calls++
@@ -32,7 +42,7 @@ async function survey(data: StatsData, repeats: Set<number>, { project, since }:
   return { comparison: { before: eraOf(imported), since: eraOf(watched) }, inScope }
 }
 
-export async function statsOf(data: StatsData, scope: Scope): Promise<Stats> {
+export async function statsOf(data: StatsData, learned: LearnedState, scope: Scope): Promise<Stats> {
   const repeats = await repeatedRows(data)
   const { comparison, inScope } = await survey(data, repeats, scope)
   const { unit, dates, periodOf } = calendarOf(inScope.from, inScope.to)
@@ -40,17 +50,17 @@ export async function statsOf(data: StatsData, scope: Scope): Promise<Stats> {
   const periods = dates.map((start) => ({ start, tally: emptyTally() }))
   const gates = new Map<string, Verdicts>()
   const { columns, mistakes } = data.table
-  const count = (tally: Tally, row: number, source: number) => {
-    const ms = columns.ms[row] ?? Number.NaN
-    if (source === SOURCE.decision) return countDecision(tally, ms)
-    tally.calls++
-    if (mistakes.has(row)) countMistake(tally, ms, repeats.has(row))
+  const count = (tally: Tally, row: number, source: number, counts: boolean) => {
+    if (counts) tally.calls++
+    if (source === SOURCE.decision) countDecision(tally, columns.deciding[row] ?? Number.NaN)
+    else if (mistakes.has(row)) countMistake(tally, columns.lost[row] ?? Number.NaN, repeats.has(row))
   }
   await eachRow(data, scope.project, (row, time, source) => {
     const period = time >= inScope.from ? periods[periodOf(time)] : undefined
     if (!period) return
-    count(totals, row, source)
-    count(period.tally, row, source)
+    const counts = isCall(data, row, source)
+    count(totals, row, source, counts)
+    count(period.tally, row, source, counts)
     const intervention = interventionAt(data, row)
     if (!intervention) return
     countIntervention(totals, intervention)
@@ -61,6 +71,10 @@ export async function statsOf(data: StatsData, scope: Scope): Promise<Stats> {
       gates.set(name, verdicts)
     }
   })
+  for (const stop of await judgeStops(data, learned, scope)) {
+    const period = periods[periodOf(stop.time)]
+    for (const tally of period ? [totals, period.tally] : []) countStop(tally, stop)
+  }
   return {
     totals: figuresOf(totals),
     gates: [...gates]

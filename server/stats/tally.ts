@@ -1,5 +1,6 @@
 import type { Ending, Intervention } from './classify.js'
-import type { Asks, Figures, Warnings } from './schema.js'
+import type { Asks, Figures, StopResult, Warnings } from './schema.js'
+import { isPrevented } from './text.js'
 
 const WARNING_RESULTS: Record<Ending, keyof Warnings> = {
   failed: 'right',
@@ -34,6 +35,9 @@ export const emptyTally = (): Tally => ({
   warnings: { MEDIUM: noWarnings(), HIGH: noWarnings(), CRITICAL: noWarnings() },
   asks: { accepted: 0, refused: 0, unanswered: 0 },
   verdicts: { note: 0, ask: 0, deny: 0 },
+  prevented: { fixed: 0, followed: 0, held: 0, sentBack: 0 },
+  wrongStops: { overridden: 0, approved: 0, failedFix: 0 },
+  saved: { ms: 0, timed: 0 },
   tenths: new Map(),
 })
 
@@ -45,6 +49,12 @@ export function countIntervention(
   if (warning) tally.warnings[warning][WARNING_RESULTS[neverRan ? 'stopped' : ending]]++
   if (decision === 'ask') tally.asks[ANSWERS[ending]]++
   for (const { action } of verdicts) tally.verdicts[action]++
+}
+
+export function countStop(tally: Tally, { result, savedMs }: { result: StopResult; savedMs?: number }): void {
+  if (isPrevented(result)) tally.prevented[result]++
+  else tally.wrongStops[result]++
+  if (savedMs !== undefined) tally.saved = { ms: tally.saved.ms + Math.round(savedMs), timed: tally.saved.timed + 1 }
 }
 
 export function countDecision({ tenths }: Tally, ms: number): void {

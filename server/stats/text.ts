@@ -1,5 +1,5 @@
 // The page and `advisor stats` both take their wording from here, so this file must run in a browser too.
-import type { Era, Figures, Stats, Warnings } from './schema.js'
+import type { Era, Figures, Stats, StopResult, Warnings } from './schema.js'
 
 export const REPEAT_DAYS = 30
 export const WARNING_LEVELS = ['MEDIUM', 'HIGH', 'CRITICAL'] as const
@@ -63,6 +63,59 @@ export interface Headline {
   basis: string
 }
 
+type Prevention = keyof Figures['prevented']
+
+export const PREVENTED: Record<Prevention, { label: string; basis: string }> = {
+  fixed: { label: 'Calls fixed', basis: 'corrected before they ran' },
+  followed: { label: 'Pauses followed', basis: 'the agent took another way' },
+  held: { label: 'Rules that held', basis: 'stopped by a rule, a gate or you' },
+  sentBack: { label: 'Claims sent back', basis: 'contradicted by what ran' },
+}
+
+export const isPrevented = (result: StopResult): result is Prevention => result in PREVENTED
+
+export const SAVED_METHOD =
+  'Time saved is an estimate: each prevented mistake counts for the median time that its earlier failures ran. ' +
+  'Recovering from them, tokens, and damage avoided are not counted.'
+
+type Value = Pick<Figures, 'prevented' | 'wrongStops' | 'saved'>
+
+export const preventedOf = ({ prevented }: Value): (Headline & { result: Prevention })[] =>
+  (Object.keys(PREVENTED) as Prevention[]).map((result) => ({
+    ...PREVENTED[result],
+    result,
+    value: number(prevented[result]),
+  }))
+
+export const savedOf = ({ prevented, saved }: Value): Headline => ({
+  label: 'Time saved',
+  value: saved.timed ? `about ${duration(saved.ms)}` : undefined,
+  basis: saved.timed
+    ? `estimated for ${number(saved.timed)} of the ${number(sum(prevented))} prevented`
+    : 'no prevented mistake had been timed',
+})
+
+export function wrongStopsOf({ wrongStops }: Value): Headline {
+  const { overridden, approved, failedFix } = wrongStops
+  const kinds = [
+    overridden && `${counted(overridden, 'pause')} overridden`,
+    approved && `${counted(approved, 'ask')} approved`,
+    failedFix && `${counted(failedFix, 'correction')} failed`,
+  ]
+  const basis = kinds.filter(Boolean).join(', ') || 'no stopped call proved fine'
+  return { label: 'Wrong stops', value: number(sum(wrongStops)), basis }
+}
+
+/** `3 prevented, about 4 min saved, 1 wrong stop` */
+export function preventedLine({ prevented, wrongStops, saved }: Value): string {
+  const parts = [
+    sum(prevented) && `${number(sum(prevented))} prevented`,
+    saved.ms >= 1000 && `about ${duration(saved.ms)} saved`,
+    sum(wrongStops) && counted(sum(wrongStops), 'wrong stop'),
+  ]
+  return parts.filter(Boolean).join(', ')
+}
+
 export function headlinesOf(figures: Figures): Headline[] {
   const { calls, mistakes, repeats, lost, deciding } = figures
   const { right, wrong } = allWarnings(figures)
@@ -70,7 +123,7 @@ export function headlinesOf(figures: Figures): Headline[] {
     {
       label: 'Mistakes',
       value: number(mistakes),
-      basis: calls ? `${percent(mistakes, calls)} of ${counted(calls, 'call')}` : 'no call has ended',
+      basis: calls ? `${percent(mistakes, calls)} of ${counted(calls, 'call')}` : 'no calls',
     },
     {
       label: 'Repeats',

@@ -67,7 +67,8 @@ test.each(['.', '../wt', '../link'])('forgetting %s erases calls under every id 
     box.git('worktree', 'remove', '../gone')
   })
   await box.observe(bash('ls', { id: 'neighbour', session_id: 's1', cwd: `${box.project}-2` }))
-  expect(await box.json(['forget', '--project', folder])).toEqual({ forgotten: 6 })
+  // Six that ended, and two without a result.
+  expect(await box.json(['forget', '--project', folder])).toEqual({ forgotten: 8 })
   expect(await ids(box)).toEqual(['neighbour'])
   expect(box.filesHolding('private-')).toEqual([])
 })
@@ -83,7 +84,7 @@ test('outside git it erases the folders below, and names the repositories among 
   await box.observe(bash('echo private-web', { cwd: web }))
   await box.observe(bash('ls', { id: 'library', cwd: library }))
   expect((await box.cli(['forget', '--project', '.'])).stdout).toBe(
-    `Erased 1 observation.\nKept the calls of ${library}, which is a repository of its own.\n`,
+    `Erased 2 calls.\nKept the calls of ${library}, which is a repository of its own.\n`,
   )
   expect(await ids(box)).toEqual(['library'])
   expect(box.filesHolding('private-')).toEqual([])

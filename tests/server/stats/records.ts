@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { emptyLearnedState, learn } from '../../../advisor/index.js'
 import { addRow, emptyTable } from '../../../server/stats/table.js'
 import { Store } from '../../../store/store.js'
 
@@ -27,7 +28,7 @@ export function decided(fields = {}) {
 
 export const advice = (level, action = 'note') => ({ level, action, confidence: 0.9, lessons: ['l1'] })
 
-/** A real store with these records, and its table. */
+/** A real store with these records, with its table and its lessons. */
 export async function dataOf(records) {
   const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
   const store = await Store.open(
@@ -41,5 +42,7 @@ export async function dataOf(records) {
   store.append(records)
   const table = emptyTable()
   for (const record of records) addRow(table, record)
-  return { store, table, catalog: store.catalog }
+  const learned = emptyLearnedState()
+  for (const record of records) learn(learned, record)
+  return { learned, store, table, catalog: store.catalog }
 }

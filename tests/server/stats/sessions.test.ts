@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { emptyLearnedState } from '../../../advisor/index.js'
-import { projectsOf, sessionsOf, timelineOf } from '../../../server/stats/sessions.js'
+import { projectsOf, sessionsOf } from '../../../server/stats/sessions.js'
+import { statsOf } from '../../../server/stats/stats.js'
+import { timelineOf } from '../../../server/stats/timeline.js'
 import { dataOf, decided, mistake, observed, onDay } from './records.js'
 
 const page = { offset: 0, limit: 10 }
@@ -18,11 +20,11 @@ const history = () =>
 test("lists the user's own projects and sessions, latest first", async () => {
   const data = await history()
   expect((await projectsOf(data, data.store)).projects).toEqual([
-    { id: 'shop', calls: 3 },
+    { id: 'shop', calls: 4 },
     { id: 'blog', calls: 1 },
   ])
   expect((await sessionsOf(data, data.store, page)).sessions).toMatchObject([
-    { id: 's1', project: 'shop', from: onDay(2), to: onDay(4), calls: 2, mistakes: 1, remarks: 1, imported: false },
+    { id: 's1', project: 'shop', from: onDay(2), to: onDay(4), calls: 3, mistakes: 1, remarks: 1, imported: false },
     { id: 's2', project: 'blog', imported: true },
   ])
   expect(await sessionsOf(data, data.store, { offset: 1, limit: 1 })).toMatchObject({
@@ -31,7 +33,7 @@ test("lists the user's own projects and sessions, latest first", async () => {
   })
   expect(await sessionsOf(data, data.store, { ...page, since: onDay(3) })).toMatchObject({
     total: 1,
-    sessions: [{ calls: 2 }],
+    sessions: [{ calls: 3 }],
   })
 })
 
@@ -49,5 +51,19 @@ test('a timeline joins each call to its decision, and keeps calls that never ran
   ]
   expect(await ids({})).toEqual([fine, slip, denied])
   expect(await ids({ only: 'notable' })).toEqual([slip, denied])
+  expect(await ids({ only: 'failures' })).toEqual([slip])
   expect(await ids({ offset: 1, limit: 1 })).toEqual([slip])
+  expect(await ids({ call: 'denied', limit: 2 })).toEqual([denied])
+  expect(await ids({ last: 'true', limit: 2 })).toEqual([denied])
+})
+
+test('a call without a result counts once in every view, and a session reads the same under any filter', async () => {
+  const data = await history()
+  const daemon = { store: data.store, memory: { learned: data.learned } }
+  const [listed] = (await sessionsOf(data, data.store, page)).sessions
+  const timeline = (query) => timelineOf(data, daemon, { ...page, session_id: 's1', ...query })
+  expect(await timeline({})).toMatchObject({ total: listed.calls })
+  expect(await timeline({ only: 'failures', offset: 5 })).toMatchObject({ total: 1, session: listed })
+  expect((await statsOf(data, data.learned, { project: 'shop' })).totals.calls).toBe(4)
+  expect((await timeline({ session_id: 'unknown' })).session).toBeUndefined()
 })

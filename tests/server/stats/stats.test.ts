@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest'
+import { emptyLearnedState } from '../../../advisor/index.js'
 import { statsSchema } from '../../../server/stats/schema.js'
 import { statsOf } from '../../../server/stats/stats.js'
 import { advice, dataOf, decided, mistake, observed, onDay } from './records.js'
 
-const stats = async (records, scope = {}) => statsSchema.parse(await statsOf(await dataOf(records), scope))
+const stats = async (records, scope = {}) =>
+  statsSchema.parse(await statsOf(await dataOf(records), emptyLearnedState(), scope))
 const totals = async (records, scope) => (await stats(records, scope)).totals
 const failure = (kind, message = '') => ({ outcome: 'FAILURE', cause: { kind, message } })
 

@@ -1,0 +1,128 @@
+import { type Command, Option } from 'commander'
+import { connect } from '../../client/connect.js'
+import type { Shown } from '../../server/show.js'
+import type { StoredCall } from '../../server/stats/schema.js'
+import { END_OF_TURN } from '../../server/stats/stops.js'
+import { duration } from '../../server/stats/text.js'
+import { commandOf, summaryOf } from '../../toolcall/parameters.js'
+import { oneLine } from '../../toolcall/quote.js'
+import { localTime, reasonsOf, TIME_ZONE_NOTE } from '../describe-call.js'
+import { parseCount } from '../options.js'
+import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type ProjectNames, projectNames } from '../projects.js'
+
+type ShownAs<Type> = Extract<Shown, { type: Type }>
+
+const PAGE = 20
+/** Stored text is cut long before this. */
+const WHOLE = 100_000
+
+const field = (name: string, value: string | false | undefined): string[] =>
+  value ? [`${`${name}:`.padEnd(13)}${oneLine(value, WHOLE)}`] : []
+
+const section = (title: string, lines: string[]): string[] =>
+  lines.length ? ['', title, ...lines.map((line) => `  ${line}`)] : []
+
+/** Stored text with its lines and their indentation, but none of its control characters. */
+const linesOf = (text = ''): string[] =>
+  text ? text.split('\n').map((line) => `${/^[ \t]*/.exec(line)?.[0]}${oneLine(line, WHOLE)}`) : []
+
+function outcomeOf({ observation, decision }: StoredCall): string {
+  if (decision?.tool === END_OF_TURN) return decision.decision === 'deny' ? 'SENT BACK' : 'RECORDED'
+  return observation?.outcome ?? (decision?.decision === 'deny' ? 'BLOCKED' : 'NO RESULT')
+}
+
+function callLine(call: StoredCall): string {
+  const { id = '', timestamp = '' } = call.observation ?? call.decision ?? {}
+  const summary = call.observation ? summaryOf(call.observation) : (call.decision?.summary ?? '')
+  return `${localTime(timestamp)}  ${outcomeOf(call)}  ${oneLine(summary, 100)}  (${oneLine(id)})`
+}
+
+function describeLesson({ lesson, worked }: ShownAs<'lesson'>, { nameOf }: ProjectNames): string[] {
+  const { id, subject, description, project, level, state, muted, flagged, occurrences, sessions, cost_ms } = lesson
+  const cost = cost_ms > 0 ? `, ${duration(cost_ms)} lost` : ''
+  return [
+    `Lesson ${id}: ${oneLine(subject, 300)}`,
+    oneLine(description, WHOLE),
+    '',
+    ...field('Project', project ? nameOf(project) : 'every one on this machine'),
+    ...field('State', muted ? 'muted' : flagged ? `flagged, ${level}` : state === 'live' ? level : state),
+    ...field('Note', lesson.note),
+    ...field('Seen', `${plural(occurrences, 'call')} in ${plural(sessions, 'session')}${cost}`),
+    ...field('First', localTime(lesson.first_occurrence)),
+    ...field('Last', localTime(lesson.last_occurrence)),
+    ...field('What worked', lesson.remedy),
+    ...section('Calls that worked', worked.map(callLine)),
+  ]
+}
+
+function describeCall(call: ShownAs<'call'>, { nameOf }: ProjectNames): string[] {
+  const { observation, decision, lessons } = call
+  const { id = '', timestamp = '', project = '', session_id, agent_id } = observation ?? decision ?? {}
+  const isClaim = decision?.tool === END_OF_TURN
+  const input = observation && (commandOf(observation) ?? JSON.stringify(observation.parameters, null, 2))
+  return [
+    `${isClaim ? 'Claim' : 'Call'} ${oneLine(id)}: ${outcomeOf(call)}`,
+    '',
+    ...field('Time', localTime(timestamp)),
+    ...field('Took', observation?.duration_ms !== undefined && duration(observation.duration_ms)),
+    ...field('Project', nameOf(project)),
+    ...field('Folder', observation?.cwd),
+    ...field('Branch', observation?.branch),
+    ...field('Session', session_id),
+    ...field('Subagent', agent_id),
+    ...field('Shared by', observation?.origin),
+    ...field('Cause', observation?.cause?.message),
+    ...section(isClaim ? 'Said' : oneLine((observation ?? decision)?.tool ?? ''), linesOf(input ?? decision?.summary)),
+    ...section('Output', linesOf(observation?.output)),
+    ...section('Decided', decision ? reasonsOf(decision) : []),
+    ...section(
+      'Lessons',
+      lessons.map((lesson) => `${lesson.id}  ${oneLine(lesson.description, 400)}`),
+    ),
+  ]
+}
+
+const describeSession = ({ session }: ShownAs<'session'>, { nameOf }: ProjectNames): string[] => [
+  `Session ${oneLine(session.id)}${session.imported ? ' (imported)' : ''}`,
+  '',
+  ...field('Project', nameOf(session.project)),
+  ...field('Branch', session.branch),
+  ...field('Time', `${localTime(session.from)} to ${localTime(session.to)}`),
+  ...field('Calls', `${plural(session.calls, 'call')}, ${plural(session.mistakes, 'mistake')}`),
+]
+
+const RELATED = { lesson: 'Learned from', call: 'Identical calls', session: 'Calls that did not simply work' }
+
+function describe(shown: Shown, names: ProjectNames, page: number): string[] {
+  const { type, calls, total } = shown
+  const left = total - page * PAGE
+  return [
+    ...(type === 'lesson' ? describeLesson(shown, names) : []),
+    ...(type === 'call' ? describeCall(shown, names) : []),
+    ...(type === 'session' ? describeSession(shown, names) : []),
+    ...section(`${RELATED[type]} (${total})`, [
+      ...calls.map(callLine),
+      ...(left > 0 ? [`${left} more: add --page ${page + 1}.`] : []),
+    ]),
+    '',
+    TIME_ZONE_NOTE,
+  ]
+}
+
+export function register(program: Command): void {
+  program
+    .command('show')
+    .description('show one lesson, call, rule or session, whole')
+    .argument('<id>', 'any id that advisor prints')
+    .addOption(new Option('--page <number>', `of the calls that belong to it, ${PAGE} each`).argParser(parseCount))
+    .addOption(jsonOption())
+    .action(async (id: string, { json, page = 1 }: JsonFlag & { page?: number }) => {
+      const client = await connect()
+      // Asking for the status takes in whatever hooks have spooled.
+      await client.get('/status')
+      const shown = await client.get<Shown>('/show', { id, offset: (page - 1) * PAGE, limit: PAGE })
+      const names = await projectNames(client)
+      report({ json }, shown, () => describe(shown, names, page))
+    })
+}
