@@ -10,7 +10,7 @@ const RETRY_AFTER_FAILURE_MS = 60_000
 
 /** The daemon outlives the agent that started it, so it does not inherit that agent's API keys. */
 const INHERITED =
-  /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|USERPROFILE|LOCALAPPDATA|SYSTEMROOT)$/i
+  /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|USERPROFILE|LOCALAPPDATA|SYSTEMROOT)$/i
 
 /** Starts a daemon that outlives this process. If another is running, the new one leaves again. */
 export function spawnDaemon(paths: Paths, from = process.env): ChildProcess {

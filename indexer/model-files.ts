@@ -1,15 +1,27 @@
-import { createHash, randomUUID } from 'node:crypto'
-import { createWriteStream, existsSync, readFileSync } from 'node:fs'
-import { mkdir, rename, rm } from 'node:fs/promises'
+import { createHash, hash } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
+import { writeAtomically } from '../settings/files.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
+import type { Progress } from './download.js'
 
 const WEIGHTS = 'onnx/model_quantized.onnx'
 const FULL_WEIGHTS = 'onnx/model.onnx'
 const TOKENIZER = 'tokenizer.json'
 const TEXT_FILES = ['config.json', 'tokenizer_config.json', TOKENIZER]
-const STALL_MS = 60_000
+
+/** The commit on Hugging Face that is downloaded, and each file's SHA-256. Any other model comes from `main`, unchecked. */
+export const PINS: Record<string, { revision: string; sha256: Record<string, string> }> = {
+  'Xenova/all-MiniLM-L6-v2': {
+    revision: '751bff37182d3f1213fa05d7196b954e230abad9',
+    sha256: {
+      'config.json': '7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7',
+      'tokenizer_config.json': '9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3',
+      [TOKENIZER]: 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
+      [WEIGHTS]: 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
+    },
+  },
+}
 
 export interface ModelSource {
   /** The model cache, or a folder that the user filled. */
@@ -39,45 +51,33 @@ export function fingerprintOf(folder: string): string {
   return digest.digest('hex').slice(0, 16)
 }
 
-type Progress = (received: number, total: number) => void
-
-async function download(url: string, path: string, onProgress?: Progress): Promise<void> {
-  const stalled = new AbortController()
-  const timer = setTimeout(() => stalled.abort(new Error('no answer for a minute')), STALL_MS)
-  const partial = `${path}.${randomUUID()}.partial`
-  try {
-    const { ok, status, headers, body } = await fetch(url, { signal: stalled.signal })
-    if (!ok || !body) throw new Error(`HTTP ${status}`)
-    await mkdir(dirname(path), { recursive: true })
-    async function* counted(chunks: AsyncIterable<Uint8Array>) {
-      let received = 0
-      for await (const chunk of chunks) {
-        timer.refresh()
-        received += chunk.length
-        onProgress?.(received, Number(headers.get('content-length')) || received)
-        yield chunk
-      }
-    }
-    await pipeline(counted(body), createWriteStream(partial))
-    await rename(partial, path)
-  } finally {
-    clearTimeout(timer)
-    await rm(partial, { force: true })
-  }
-}
-
 /** Fetches the model. A file takes its place only once whole: the library's own cache can keep half of one for good. */
 export async function downloadModel(source: ModelSource, onProgress?: Progress): Promise<void> {
-  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')
   const folder = modelFolder(source)
-  try {
-    for (const file of [...TEXT_FILES, WEIGHTS]) {
-      const url = `${hub}/${source.name}/resolve/main/${file}`
-      await download(url, join(folder, file), file === WEIGHTS ? onProgress : undefined)
+  const failure = (cause: string, remedy: string) =>
+    new Fault(
+      'no_model',
+      `Cannot download the model ${source.name} (${cause}). ${remedy}, or put its files in ${folder}.`,
+      503,
+    )
+  if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) throw failure('HF_HUB_OFFLINE is set', 'Unset it')
+
+  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')
+  const pin = PINS[source.name]
+  const { download } = await import('./download.js')
+  for (const file of [...TEXT_FILES, WEIGHTS]) {
+    const url = `${hub}/${source.name}/resolve/${pin?.revision ?? 'main'}/${file}`
+    const bytes = await download(url, file === WEIGHTS ? onProgress : undefined).catch((error) => {
+      throw failure(messageOf(error), 'Check the network')
+    })
+    if (pin && hash('sha256', bytes) !== pin.sha256[file]) {
+      throw failure(`${file} has the wrong checksum`, 'Check your proxy and HF_ENDPOINT')
     }
-  } catch (error) {
-    const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error)
-    const remedy = `Check the network, or put its files in ${folder}`
-    throw new Fault('no_model', `Cannot download the model ${source.name} (${cause}). ${remedy}.`, 503)
+    try {
+      mkdirSync(dirname(join(folder, file)), { recursive: true })
+      writeAtomically(join(folder, file), bytes)
+    } catch (error) {
+      throw failure(messageOf(error), 'Check the disk')
+    }
   }
 }

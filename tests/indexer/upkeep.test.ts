@@ -46,7 +46,7 @@ async function filled(box, others = 20) {
 async function withHub() {
   const hub = { up: true }
   const server = createServer((request, response) => {
-    if (hub.up) response.end(readFileSync(join(MODELS, request.url.replace('/resolve/main', ''))))
+    if (hub.up) response.end(readFileSync(join(MODELS, request.url.replace(/\/resolve\/\w+/, ''))))
     else request.socket.destroy()
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
