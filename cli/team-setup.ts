@@ -67,7 +67,7 @@ function teamAfterJoining(before: TeamSettings, project: string, stated: string 
   return data
 }
 
-/** Opts this project in, once the store has answered. Shares nothing yet. */
+/** Opts this project in, once the store has answered and taken a write. Shares nothing yet. */
 export async function join(paths: Paths, store: string | undefined, options: JoinOptions) {
   const project = remoteHere()
   const team = teamAfterJoining(teamOf(paths), project, store, options)
@@ -75,11 +75,10 @@ export async function join(paths: Paths, store: string | undefined, options: Joi
   if (team.syncMinutes && isBucket(location.uri) && !team.profile && !team.ambientCredentials) {
     throw new Fault('no_keys', 'Background sync does not see your environment. Name a profile with --profile.')
   }
-  const { listMembers, startOver } = await loadSync()
-  const { listed } = await listMembers(location)
-  await startOver(paths)
+  const { prepareJoin } = await loadSync()
+  const tables = await prepareJoin(paths, location, team.member)
   saveTeam(paths, team)
-  return { project, team, tables: listed.length }
+  return { project, team, tables }
 }
 
 /** Opts a project out. The next sync withdraws what it shared and erases what it received. */

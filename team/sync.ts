@@ -13,6 +13,7 @@ import { planPush, push } from './push.js'
 import { readState, type SyncState, saveState, teamFile } from './state.js'
 import type { SyncContext } from './sync-context.js'
 import { memberTables, openStore } from './tables.js'
+import { explainWriteError, tryWriting } from './trial-write.js'
 
 const LOCK_WAIT_MS = 300_000
 const LOCK_POLL_MS = 100
@@ -42,7 +43,7 @@ async function withSyncLock<Result>(paths: Paths, work: () => Promise<Result>): 
 }
 
 /** Opens a store and lists its members' tables. Writes nothing. */
-export async function listMembers(location: Location) {
+async function listMembers(location: Location) {
   try {
     const store = await openStore(location)
     return { store, listed: await memberTables(store) }
@@ -82,7 +83,7 @@ async function exchange(syncer: Syncer, state: SyncState): Promise<SyncResult> {
   }
   context.save({ store })
   const pushed = await push(context, listed).catch((error) => {
-    context.reportProblem(`write to ${store}`, error)
+    problems.push(`Cannot write to ${store}: ${explainWriteError(error, context.location)}.`)
     return { sent: 0, withdrawn: 0 }
   })
   const pulled = await pull(context, listed)
@@ -109,10 +110,16 @@ export async function preview(syncer: Syncer): Promise<Outgoing> {
   return (await planPush(context, listed)).changes
 }
 
-/** Has the next sync read every table from its start, and accept a store that is empty. */
-export const startOver = (paths: Paths): Promise<void> =>
+/**
+ * Checks that a store can be read, and written if the machine is to share. The next sync then reads every table from
+ * its start, and accepts a store that is empty. Gives the number of members' tables.
+ */
+export const prepareJoin = (paths: Paths, location: Location, member?: string): Promise<number> =>
   withSyncLock(paths, async () => {
     const state = readState(paths)
+    const { store, listed } = await listMembers(location)
+    if (member) await tryWriting(store, location, `${member}.${state.key}`)
     for (const cursor of Object.values(state.cursors)) Object.assign(cursor, { seq: 0, stamp: '' })
     saveState(paths, { ...state, store: undefined })
+    return listed.length
   })
