@@ -8,7 +8,8 @@ import { isStarting, spawnDaemon, startFailure } from './spawn.js'
 import { answers, type Method, request, send, waitUntil } from './transport.js'
 
 const PING_MS = 2000
-const START_MS = 30_000
+/** Replacing a daemon that is stuck in a loop takes a minute. */
+const START_MS = 90_000
 
 type Query = Record<string, string | number | boolean | undefined>
 

@@ -5,7 +5,11 @@ import type { Paths } from '../settings/paths.js'
 /** Written by the holder of the lock. It outlives a crash, so it does not prove that a daemon runs. */
 export interface DaemonInfo {
   pid: number
-  /** Left by a daemon that gave way to a newer one. */
+  /** The loopback port, while it is open. */
+  port?: number
+  /** The SHA-256 of the port's token, which may have come from the `ADVISOR_TOKEN` of one shell. */
+  tokenDigest?: string
+  /** Set when the daemon gives way to a newer one, or is replaced as hung. The next one opens this port. */
   portForSuccessor?: number
 }
 

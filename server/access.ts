@@ -18,6 +18,9 @@ export function storedToken(paths: Paths): string {
   return token
 }
 
+/** All that the daemon keeps of a token, so that it can hand it to its successor through a file. */
+export const digestOf = (token: string): string => hash('sha256', token)
+
 export const sameSecret = (a: string, b: string): boolean =>
   timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'))
 
@@ -35,10 +38,10 @@ export const bearerOf = (request: HonoRequest): string =>
   /^Bearer +(.+)$/i.exec(request.header('authorization') ?? '')?.[1] ?? ''
 
 /** Whether a request carries the token, or a dashboard's pass that is good for it. */
-function isAdmitted(request: HonoRequest, token: string): boolean {
+function isAdmitted(request: HonoRequest, digest: string): boolean {
   const given = bearerOf(request)
-  const pass = passExpected(given, token, `${request.method} ${request.path}`, Date.now())
-  return sameSecret(given, token) || (pass !== undefined && sameSecret(given, pass))
+  const pass = passExpected(given, digest, `${request.method} ${request.path}`, Date.now())
+  return sameSecret(digestOf(given), digest) || (pass !== undefined && sameSecret(given, pass))
 }
 
 /** `expected` gives nothing when the user has turned the token off. */

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, rmSync, watch } from 'node:fs'
 import type { Server } from 'node:http'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
-import { readDaemonInfo, writeDaemonInfo } from '../client/daemon-info.js'
+import { type DaemonInfo, readDaemonInfo, writeDaemonInfo } from '../client/daemon-info.js'
 import { type Build, buildAt, PACKAGE_ROOT } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import { portFrom } from '../settings/port.js'
 import { Fault } from '../toolcall/fault.js'
-import { storedToken } from './access.js'
+import { digestOf, storedToken } from './access.js'
 import { startApp } from './app.js'
 import type { Control } from './control.js'
 import { Daemon } from './daemon.js'
@@ -22,31 +22,33 @@ const BUSY_RECHECK_MS = 1000
 
 /** The life of the daemon's process: its listeners, and when it ends. */
 class DaemonProcess implements Control {
-  readonly #listener: StartupListener
+  readonly #startup: StartupListener
   readonly #opening: Promise<unknown>
   #daemon?: Daemon
   #socket?: Server
   #loopback?: { server: Server; port: number }
-  #token: string
+  #tokenDigest: string
   #stopping = false
 
   constructor(
     private readonly paths: Paths,
     build: Build,
     log: Log,
+    inheritedDigest?: string,
   ) {
-    this.#token = process.env.ADVISOR_TOKEN || storedToken(paths)
+    const stated = process.env.ADVISOR_TOKEN
+    this.#tokenDigest = stated ? digestOf(stated) : (inheritedDigest ?? digestOf(storedToken(paths)))
     const opening = setImmediate().then(async () => {
       this.#daemon = await Daemon.open(paths, build, log)
       return startApp(this.#daemon, this)
     })
     this.#opening = opening
-    this.#listener = new StartupListener(opening, { pid: process.pid, build }, (options) => this.stop(options))
+    this.#startup = new StartupListener(opening, { pid: process.pid, build }, (options) => this.stop(options))
   }
 
   async start(): Promise<void> {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.stop({ successor: false }))
-    this.#socket = await listenOnSocket(this.paths.socket, this.#listener.listener(true))
+    this.#socket = await listenOnSocket(this.paths.socket, this.#startup.listener(true))
     await this.#opening
     this.#exitWhenIdle()
     // After `rm -r $ADVISOR_HOME`, no hook could reach this daemon and `advisor stop` could not end it.
@@ -62,21 +64,28 @@ class DaemonProcess implements Control {
   }
 
   token(): string {
-    return this.#token
+    return this.#tokenDigest
   }
 
   async listen(wanted: { port?: number; token?: string }): Promise<number> {
-    this.#token = wanted.token ?? this.#token
-    if (this.#loopback && (!wanted.port || wanted.port === this.#loopback.port)) return this.#loopback.port
-    const opened = await listenOnPort(wanted.port ?? portFrom(), this.#listener.listener(false))
-    this.#loopback?.server.close()
-    this.#loopback = opened
-    return opened.port
+    if (wanted.token) this.#tokenDigest = digestOf(wanted.token)
+    if (!this.#loopback || (wanted.port && wanted.port !== this.#loopback.port)) {
+      const opened = await listenOnPort(wanted.port ?? portFrom(), this.#startup.listener(false))
+      this.#loopback?.server.close()
+      this.#loopback = opened
+    }
+    // A full disk does not keep the port from opening.
+    this.#daemon?.guarded('Noting the port', () => writeDaemonInfo(this.paths, this.#info()))
+    return this.#loopback.port
+  }
+
+  #info(): DaemonInfo {
+    return { pid: process.pid, port: this.#loopback?.port, tokenDigest: this.#tokenDigest }
   }
 
   #exitWhenIdle(): void {
     if (this.#loopback || !this.#daemon) return
-    const left = this.#listener.lastRequest + this.#daemon.settings().daemon.idleMinutes * 60_000 - Date.now()
+    const left = this.#startup.lastRequest + this.#daemon.settings().daemon.idleMinutes * 60_000 - Date.now()
     if (left <= 0 && !this.#daemon.isBusy) this.stop({ successor: false })
     else setTimeout(() => this.#exitWhenIdle(), left > 0 ? left : BUSY_RECHECK_MS)
   }
@@ -89,7 +98,7 @@ class DaemonProcess implements Control {
     const portForSuccessor = successor ? this.#loopback?.port : undefined
     Promise.race([sleep(LAST_ANSWERS_MS).then(() => this.#daemon?.close()), sleep(CLOSING_MS)])
       .then(() => {
-        if (portForSuccessor) writeDaemonInfo(this.paths, { pid: process.pid, portForSuccessor })
+        if (portForSuccessor) writeDaemonInfo(this.paths, { ...this.#info(), portForSuccessor })
         else rmSync(this.paths.daemonInfo, { force: true })
       })
       .finally(() => process.exit(0))
@@ -109,9 +118,9 @@ export async function runDaemon(paths: Paths): Promise<Control | undefined> {
   process.on('SIGXFSZ', () => {})
   process.on('unhandledRejection', (error) => log(`Unhandled: ${error instanceof Error ? error.stack : error}`))
   process.on('uncaughtExceptionMonitor', (error) => log(`Crashed: ${error.stack}`))
-  const port = readDaemonInfo(paths)?.portForSuccessor
+  const { portForSuccessor: port, tokenDigest } = readDaemonInfo(paths) ?? {}
   writeDaemonInfo(paths, { pid: process.pid })
-  const running = new DaemonProcess(paths, build, log)
+  const running = new DaemonProcess(paths, build, log, port ? tokenDigest : undefined)
   await running.start()
   if (port) await running.listen({ port }).catch((error) => log(String(error)))
   return running
