@@ -2,31 +2,34 @@ import { createReadStream } from 'node:fs'
 import type { Damage } from '../agents/agent.js'
 import type { Client } from '../client/connect.js'
 import type { StatedReport } from '../observer/from-report.js'
+import { JOURNAL_VERSION } from '../store/records.js'
 import { messageOf } from '../toolcall/fault.js'
 import { describeIssues } from '../toolcall/issues.js'
 import { isRecord, parseJson, withoutNulls } from '../toolcall/json.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
-import { linesOf } from '../toolcall/lines.js'
+import { byteLinesOf } from '../toolcall/lines.js'
 import {
   type ExtraRecord,
   extraRecordSchema,
   type ImportResult,
   importedReportSchema,
 } from '../toolcall/maintenance.js'
+import { decodeUtf8 } from '../toolcall/utf8.js'
 import { sendImport } from './send-import.js'
 
 /** Whether a parsed line is of the kind that `advisor export` prints. */
 export const isExportLine = (line: unknown): boolean =>
   isRecord(line) && (('tool' in line && 'outcome' in line) || ('v' in line && 'type' in line && 'data' in line))
 
-function itemOn(text: string): StatedReport | ExtraRecord | undefined {
-  if (text.length > MAX_BODY_BYTES) throw new Error(`the line is over ${MAX_BODY_BYTES >> 20} MB`)
+function itemOn(bytes: Buffer): StatedReport | ExtraRecord | undefined {
+  if (bytes.length > MAX_BODY_BYTES) throw new Error(`the line is over ${MAX_BODY_BYTES >> 20} MB`)
+  const text = decodeUtf8(bytes).trim()
+  if (!text) return undefined
   const line = parseJson(text)
   // A journal's own lines are read too, so that a copy of one can be imported.
-  const { type, data } = isRecord(line) && 'data' in line ? line : { type: 'observation', data: line }
-  if (type === 'decision') return undefined
-  const item =
-    type === 'observation' ? importedReportSchema.safeParse(withoutNulls(data)) : extraRecordSchema.safeParse(line)
+  const isOfJournal = isRecord(line) && 'data' in line
+  if (isOfJournal && Number(line.v) > JOURNAL_VERSION) throw new Error('it is from a newer advisor. Upgrade this one')
+  const item = isOfJournal ? extraRecordSchema.safeParse(line) : importedReportSchema.safeParse(withoutNulls(line))
   if (!item.success) throw new Error(describeIssues(item.error))
   return item.data
 }
@@ -36,12 +39,16 @@ export async function importExportFile(client: Client, file: string): Promise<Im
   const damage: Damage[] = []
   async function* items() {
     let line = 0
-    for await (const lines of linesOf(createReadStream(file))) {
-      for (const text of lines) {
+    let journaledId: string | undefined
+    for await (const lines of byteLinesOf(createReadStream(file))) {
+      for (const bytes of lines) {
         line++
         try {
-          const item = text.trim() && itemOn(text.trim())
-          if (item) yield item
+          const item = itemOn(bytes)
+          // `export --all` follows the journal's line for a call with the plain one.
+          if (!item || ('tool' in item && journaledId && item.id === journaledId)) continue
+          journaledId = 'type' in item && item.type === 'observation' ? item.data.id : undefined
+          yield item
         } catch (error) {
           damage.push({ file, line, reason: messageOf(error) })
         }

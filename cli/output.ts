@@ -1,4 +1,5 @@
 import { Option } from 'commander'
+import { printableJson } from '../toolcall/quote.js'
 
 export interface JsonFlag {
   json?: boolean
@@ -12,7 +13,7 @@ export function report<Result>(
   result: Result,
   describe: (result: Result) => string | string[],
 ): void {
-  const text = json ? JSON.stringify(result, null, 2) : [describe(result)].flat().join('\n')
+  const text = json ? printableJson(JSON.stringify(result, null, 2)) : [describe(result)].flat().join('\n')
   if (text) process.stdout.write(`${text}\n`)
 }
 

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Client } from '../client/connect.js'
 import { observationFrom, type StatedReport } from '../observer/from-report.js'
+import { callRecord, cleanRecord } from '../store/clean-record.js'
 import { addImportResult, type ExtraRecord, emptyImportResult, type ImportResult } from '../toolcall/maintenance.js'
-import type { Observation } from '../toolcall/observation.js'
 
 /** An observation is about 12 KB at most and a tombstone 24 KB, so a batch is always within the limit on bodies. */
 const BATCH_SIZE = 1000
@@ -17,24 +17,24 @@ export async function sendImport(
   onProgress?: (sent: number) => void,
 ): Promise<ImportResult> {
   const total = emptyImportResult()
-  let batch: { observations: Observation[]; records: ExtraRecord[] } = { observations: [], records: [] }
+  let records: ExtraRecord[] = []
   let inFlight = Promise.resolve()
   let count = 0
 
   async function send(): Promise<void> {
     await inFlight
-    inFlight = client.post<ImportResult>('/import/observed', batch).then((result) => {
+    inFlight = client.post<ImportResult>('/import/observed', { observations: [], records }).then((result) => {
       addImportResult(total, result)
       onProgress?.(total.added + total.known + total.skipped)
     })
     // A failure is met at the next `await`, not as an unhandled one before it.
     inFlight.catch(() => {})
-    batch = { observations: [], records: [] }
+    records = []
   }
 
   for await (const item of items) {
-    if ('tool' in item) batch.observations.push(observationFrom(item))
-    else batch.records.push(item)
+    if ('tool' in item) records.push(callRecord(observationFrom(item)))
+    else records.push(item.type === 'observation' ? cleanRecord(item) : item)
     if (++count % BATCH_SIZE === 0) await send()
     // The batch in flight is written only while the event loop turns.
     else if (count % 20 === 0) await setImmediate()

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import type { MiddlewareHandler } from 'hono'
 import { Fault } from '../toolcall/fault.js'
 import { parseJson, withoutNulls } from '../toolcall/json.js'
@@ -22,7 +23,9 @@ export async function readBody(request: Request): Promise<Buffer> {
 /** Reads every body as JSON within the limits, whatever its stated type: `curl -d` states another. */
 export const jsonBodies: MiddlewareHandler = async (c, next) => {
   if (c.req.method === 'POST' && c.req.path !== '/hook') {
-    const text = new TextDecoder().decode(await readBody(c.req.raw))
+    const bytes = await readBody(c.req.raw)
+    if (!isUtf8(bytes)) throw new Fault('invalid_json', 'The request body is not UTF-8 text.')
+    const text = new TextDecoder().decode(bytes)
     const value = text.trim() ? withoutNulls(parseJson(text)) : {}
     c.req.raw.headers.set('content-type', 'application/json')
     c.req.json = async <Value>() => value as Value

@@ -8,7 +8,6 @@ import { type Build, distFile } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import type { Settings } from '../settings/schema.js'
 import type { JournalRecord, RecordOf } from '../store/records.js'
-import { removeUnfinishedSnapshots } from '../store/snapshot.js'
 import { Store } from '../store/store.js'
 import { Tombstones } from '../store/tombstones.js'
 import { messageOf } from '../toolcall/fault.js'
@@ -70,7 +69,6 @@ export class Daemon extends EventEmitter<DaemonEvents> {
 
   static async open(paths: Paths, build: Build, log: Log): Promise<Daemon> {
     const began = performance.now()
-    removeUnfinishedSnapshots(paths.derived)
     const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
     if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
     await daemon.memory.load()
@@ -85,10 +83,16 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     return loadSettings(this.paths, root).settings
   }
 
+  /** A sentence about the journal's unreadable lines, if any have been met. */
+  get damage(): string | undefined {
+    const { length } = this.store.catalog.damaged
+    const lines = `${length} damaged ${length === 1 ? 'line' : 'lines'}`
+    return length ? `${lines} of ${this.paths.journal} cannot be read. Run \`advisor doctor\`.` : undefined
+  }
+
   get problems(): string[] {
-    const damaged = this.store.catalog.damaged.length
-    const damage = `${damaged} damaged ${damaged === 1 ? 'line' : 'lines'} of ${this.paths.journal} cannot be read. Run \`advisor doctor\`.`
-    return [...this.faults.values(), ...new Set(Object.values(this.indexer.problems)), ...(damaged ? [damage] : [])]
+    const { damage } = this
+    return [...this.faults.values(), ...new Set(Object.values(this.indexer.problems)), ...(damage ? [damage] : [])]
   }
 
   get isBusy(): boolean {

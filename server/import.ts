@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util'
 import { observationFrom } from '../observer/from-report.js'
 import { typeCode } from '../store/catalog.js'
+import { callRecord, cleanRecord } from '../store/clean-record.js'
 import { paced } from '../store/pace.js'
-import type { ExtraRecord, ImportRequest, ImportResult } from '../toolcall/maintenance.js'
+import type { JournalRecord, RecordOf } from '../store/records.js'
+import { type ExtraRecord, emptyImportResult, type ImportRequest, type ImportResult } from '../toolcall/maintenance.js'
 import type { Observation } from '../toolcall/observation.js'
-import { redact } from '../toolcall/redact.js'
-import { sanitiseCall } from '../toolcall/sanitise.js'
-import { type Admission, admission } from './admission.js'
+import { admission } from './admission.js'
 import type { Daemon } from './daemon.js'
 import { importTombstones } from './import-tombstones.js'
 import { record } from './record.js'
 
 /** Parallel calls end out of order all the time, and lessons bear that. */
 const DISORDER_MS = 60_000
-/** Observations to a write: few enough that a hook is not kept waiting behind them. */
+/** Records to a write: few enough that a hook is not kept waiting behind them. */
 const WRITE_GROUP = 25
 
 function latestCallTime({ store: { catalog } }: Daemon): number {
@@ -24,78 +24,124 @@ function latestCallTime({ store: { catalog } }: Daemon): number {
   return latest
 }
 
-type KeptRecord = Exclude<ExtraRecord, { type: 'forgotten' }>
+/** A call is known by its id. Any other record is known by its time and content. */
+const isCall = (each: JournalRecord): each is RecordOf<'observation'> => each.type === 'observation' && !each.amends
 
-function cleaned(extra: KeptRecord): KeptRecord {
-  if (extra.type === 'instruction') return { ...extra, data: { ...extra.data, text: redact(extra.data.text) } }
-  const { note, call } = extra.data
-  return {
-    ...extra,
-    data: { ...extra.data, ...(note && { note: redact(note) }), ...(call && { call: sanitiseCall(call) }) },
+/** A test of whether one of these records is in the store already, or has been tested before. */
+function duplicateTest({ store }: Daemon, records: JournalRecord[]): (each: JournalRecord) => boolean {
+  const rowsAt = new Map<number, number[]>(records.map(({ at }) => [Date.parse(at), []]))
+  const { rows, columns } = store.catalog
+  for (let row = 0; row < rows && rowsAt.size; row++) rowsAt.get(columns.at[row] ?? 0)?.push(row)
+  // As the journal would hold it: without undefined fields, and cleaned by this release.
+  const contentOf = (each: JournalRecord) => JSON.parse(JSON.stringify(cleanRecord(each).data))
+  const tested = new Set<string>()
+  return (each) =>
+    tested.size === tested.add(JSON.stringify(each)).size ||
+    (rowsAt.get(Date.parse(each.at)) ?? []).some((row) => {
+      const stored = columns.type[row] === typeCode(each.type) && store.read(row)
+      return stored && isDeepStrictEqual(contentOf(stored), contentOf(each))
+    })
+}
+
+/** A test of whether a record is neither forgotten, expired, nor from a project that has opted out. */
+function storableTest(daemon: Daemon, records: JournalRecord[]): (each: JournalRecord) => boolean {
+  const { tombstones } = daemon
+  const mayStore = admission(daemon)
+  // A decision names no folder, so it follows the opt-out of its session's.
+  const places = new Map(
+    records.flatMap(({ type, data }) =>
+      type === 'observation' && data.session_id ? [[data.session_id, { cwd: data.cwd, root: data.root }]] : [],
+    ),
+  )
+  return (each) => {
+    switch (each.type) {
+      case 'observation':
+        return mayStore(each.data)
+      case 'decision': {
+        const place = places.get(each.data.session_id ?? '') ?? { cwd: each.data.project }
+        return mayStore({ ...each.data, parameters: {}, ...place })
+      }
+      case 'feedback': {
+        // A flag holds a copy of its call, and would bring back a forgotten one.
+        const { target: id, call } = each.data
+        return call
+          ? mayStore({ ...call, id })
+          : !tombstones.hasId(id) && !tombstones.hasLesson(id, Date.parse(each.at))
+      }
+      case 'instruction':
+        return true
+      // `importTombstones` takes these.
+      case 'forgotten':
+        return false
+    }
   }
 }
 
-/** A flag holds a copy of its call, so it would bring back one that may not be stored. */
-function mayRestore({ tombstones }: Daemon, extra: KeptRecord, mayStore: Admission): boolean {
-  if (extra.type !== 'feedback') return true
-  const { target: id, call } = extra.data
-  return call ? mayStore({ ...call, id }) : !tombstones.hasId(id)
-}
-
-/** Adds the feedback and instructions that are not stored yet. */
-function restore(daemon: Daemon, extras: KeptRecord[], mayStore: Admission) {
-  const allowed = extras.filter((extra) => mayRestore(daemon, extra, mayStore))
-  const stored = [...new Set(allowed.map(({ type }) => type))].flatMap((type) => [...daemon.store.select({ type })])
-  const isStored = ({ at, data }: KeptRecord) =>
-    stored.some((known) => known.at === at && isDeepStrictEqual(known.data, data))
-  const fresh = allowed.map(cleaned).filter((extra) => !isStored(extra))
-  daemon.append(fresh)
-  return { restored: fresh.length, known: allowed.length - fresh.length, skipped: extras.length - allowed.length }
-}
-
-function* inGroups<Item>(items: Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += WRITE_GROUP) yield items.slice(start, start + WRITE_GROUP)
-}
-
-/** Adds what is not stored yet. The observations have been through `observationFrom`. */
-export async function importObserved(
-  daemon: Daemon,
-  observations: Observation[],
-  records: ExtraRecord[],
-): Promise<ImportResult> {
+/** Adds the records that are not stored yet, in the order given. They hold no secrets. */
+async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<ImportResult> {
   daemon.indexer.standBack()
-  const mayStore = admission(daemon)
-  const forgotten = records.flatMap((extra) => (extra.type === 'forgotten' ? [extra.data] : []))
-  const extras = records.filter((extra) => extra.type !== 'forgotten')
-  // Tombstones go first, as they may cover a flag in the same batch.
-  const result = { added: 0, ...(await importTombstones(daemon, forgotten)), ...restore(daemon, extras, mayStore) }
+  // Tombstones go first, as they may cover a record of the same batch.
+  const forgotten = given.flatMap((each) => (each.type === 'forgotten' ? [each.data] : []))
+  const result = { ...emptyImportResult(), ...(await importTombstones(daemon, forgotten)) }
+  const records = given.filter(({ type }) => type !== 'forgotten')
+  const isStorable = storableTest(daemon, records)
+  const isDuplicate = duplicateTest(
+    daemon,
+    records.filter((each) => !isCall(each)),
+  )
   let latest = latestCallTime(daemon)
-  let disordered = result.restored > 0
+  let disordered = false
+  const pending: JournalRecord[] = []
+  const flush = () => daemon.append(pending.splice(0))
 
-  await paced(inGroups(observations), (group) => {
-    const fresh = new Map<string, Observation>()
-    for (const observation of group) {
-      const { id, timestamp } = observation
-      if (fresh.has(id)) result.known++
-      else if (daemon.store.observation(id)) {
-        record(daemon, observation, { secondHand: true })
-        result.known++
-      } else if (!mayStore(observation)) result.skipped++
-      else {
-        fresh.set(id, observation)
-        disordered ||= Date.parse(timestamp) < latest - DISORDER_MS
-        latest = Math.max(latest, Date.parse(timestamp))
+  function take(each: JournalRecord): keyof ImportResult | undefined {
+    if (each.type === 'observation') {
+      const { id } = each.data
+      if (pending.some((other) => other.type === 'observation' && other.data.id === id)) flush()
+      // An edit is amended by the call that undid it, which may be pending.
+      if (each.amends) flush()
+      const stored = daemon.store.observation(id)
+      if (stored && !each.amends) {
+        record(daemon, each.data, { secondHand: true })
+        return 'known'
       }
+      if (!isStorable(each)) return each.amends ? undefined : 'skipped'
+      if (stored && (stored.outcome !== each.amends || isDuplicate(each))) return undefined
+      pending.push({ ...each, amends: stored?.outcome })
+      return stored ? undefined : 'added'
     }
-    daemon.append([...fresh.values()].map((data) => ({ type: 'observation', at: data.timestamp, data })))
-    result.added += fresh.size
+    // Counts of known and skipped decisions would only repeat those of their calls.
+    const isDecision = each.type === 'decision'
+    if (!isStorable(each)) return isDecision ? undefined : 'skipped'
+    if (isDuplicate(each)) return isDecision ? undefined : 'known'
+    pending.push(each)
+    return isDecision ? 'decisions' : 'restored'
+  }
+
+  await paced(records, (each) => {
+    const counted = take(each)
+    if (counted) result[counted]++
+    if (counted && counted !== 'known' && counted !== 'skipped') {
+      disordered ||= counted !== 'added' || Date.parse(each.at) < latest - DISORDER_MS
+      latest = Math.max(latest, Date.parse(each.at))
+    }
+    if (pending.length >= WRITE_GROUP) flush()
   })
+  flush()
   if (disordered) daemon.memory.markStale()
   return result
 }
 
+/** For `advisor import`, which has cleaned and observed the calls in its own process. */
+export async function importObserved(daemon: Daemon, observations: Observation[], records: ExtraRecord[]) {
+  const clean: JournalRecord[] = []
+  await paced(records, (each) => clean.push(each.type === 'observation' ? each : cleanRecord(each)))
+  return importRecords(daemon, [...clean, ...observations.map(callRecord)])
+}
+
 export async function importBatch(daemon: Daemon, { reports, records }: ImportRequest): Promise<ImportResult> {
-  const observations: Observation[] = []
-  await paced(reports, (report) => observations.push(observationFrom(report)))
-  return importObserved(daemon, observations, records)
+  const clean: JournalRecord[] = []
+  await paced(records, (each) => clean.push(cleanRecord(each)))
+  await paced(reports, (report) => clean.push(callRecord(observationFrom(report))))
+  return importRecords(daemon, clean)
 }

@@ -23,6 +23,12 @@ export interface CheckedJson {
   where(path: JSONPath): string
 }
 
+/** In each problem that costs more than one key. The person hears these in every session. */
+export const PROTECTIONS_OFF = 'protections are off until it is mended'
+
+export const unreadable = (file: string, cause: string): string =>
+  `${file}: ${cause}. The file is ignored, so its ${PROTECTIONS_OFF}.`
+
 const MAX_PROBLEMS = 10
 /** Dropping a required key invalidates its parent, and so on upwards. */
 const MAX_PRUNINGS = 8
@@ -80,8 +86,12 @@ function check(file: string, text: string, schema: z.ZodType): CheckedJson {
   const [error] = errors
   if (error) {
     const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&')
-    report(lineAt(error.offset), getLocation(text, error.offset).path, `broken JSON (${cause.toLowerCase()}).`)
-  } else if (!isRecord(value)) report(where([]), [], 'expected an object. The file is ignored.')
+    report(
+      lineAt(error.offset),
+      getLocation(text, error.offset).path,
+      `broken JSON (${cause.toLowerCase()}). What can be read holds; its other ${PROTECTIONS_OFF}.`,
+    )
+  } else if (!isRecord(value)) problems.push(unreadable(where([]), 'top level: expected an object'))
 
   // `"command": "rm -rf /tmp/bu` with its line cut off must not be run.
   const cutShort = errors
@@ -98,7 +108,7 @@ function check(file: string, text: string, schema: z.ZodType): CheckedJson {
     const paths = faults.map(({ path }) => statedPart(stated, path))
     stated = withoutKeys(stated, paths) as Stated
   }
-  return { stated: {}, broken: true, problems, where }
+  return { stated: {}, broken: true, problems: [...problems, unreadable(file, 'it has too many faults')], where }
 }
 
 /** Reads JSON with comments against a schema. A fault costs only the key that has it. Never throws. */
@@ -106,7 +116,7 @@ export function checkJson(file: string, { text = '', fault }: FileText, schema: 
   const ignored = (cause: string): CheckedJson => ({
     stated: {},
     broken: true,
-    problems: [`${file}: ${cause}. The file is ignored.`],
+    problems: [unreadable(file, cause)],
     where: () => file,
   })
   try {

@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
-import { valueAt } from './checked-json.js'
+import { unreadable, valueAt } from './checked-json.js'
 import { type FileInstruction, readInstructionFile } from './instruction-file.js'
 import { countValues, harmlessPart, type Layer, merge, projectLayer, userLayer } from './layers.js'
 import type { Paths } from './paths.js'
-import { type FileText, readText } from './read-text.js'
+import { type FileText, readUtf8 } from './read-text.js'
 import { type Settings, settingsSchema } from './schema.js'
 import { type GovernedFile, INSTRUCTION_FILE, PROJECT_SETTINGS_FILE, type Trust, trustFile, trustOf } from './trust.js'
 
@@ -43,7 +43,9 @@ function load(paths: Paths, root: string | undefined, read: Read): LoadedSetting
   const whole = combine([user, project])
   const governanceFile = whole.settings.governance.file
   const history = readInstructionFile(join(root, INSTRUCTION_FILE), inTree(INSTRUCTION_FILE))
-  const problems = [...whole.problems, ...history.problems]
+  const { fault } = whole.settings.governance.enabled ? inTree(governanceFile) : {}
+  const fileProblems = [...history.problems, ...(fault ? [unreadable(resolve(root, governanceFile), fault)] : [])]
+  const problems = [...whole.problems, ...fileProblems]
   const files = [PROJECT_SETTINGS_FILE, governanceFile, INSTRUCTION_FILE].flatMap((path) => {
     const { text } = inTree(path)
     return text === undefined ? [] : [{ path, text }]
@@ -66,7 +68,7 @@ function load(paths: Paths, root: string | undefined, read: Read): LoadedSetting
   const cause = trust === 'lapsed' ? 'changed since you trusted it' : 'not trusted yet'
   const notice = `${root}: ${cause}, so not in force: ${waiting.join(', ')}. Review, then run \`advisor trust\` there.`
   return {
-    ...combine([user, { ...project, stated: harmless }], [...history.problems, ...(waiting.length ? [notice] : [])]),
+    ...combine([user, { ...project, stated: harmless }], [...fileProblems, ...(waiting.length ? [notice] : [])]),
     project: { trust, files, instructions: [] },
   }
 }
@@ -74,7 +76,7 @@ function load(paths: Paths, root: string | undefined, read: Read): LoadedSetting
 const loads = new LRUCache<string, { loaded: LoadedSettings; inputs: Map<string, FileText> }>({ max: 100 })
 
 function isUnchanged([path, before]: [string, FileText]): boolean {
-  const now = readText(path)
+  const now = readUtf8(path)
   return now.text === before.text && now.fault === before.fault
 }
 
@@ -87,7 +89,7 @@ export function loadSettings(paths: Paths, root?: string): LoadedSettings {
   // Each file is read once, so the text that was checked for trust is the text that is used.
   const inputs = new Map<string, FileText>()
   const loaded = load(paths, root, (path) => {
-    const content = inputs.get(path) ?? readText(path)
+    const content = inputs.get(path) ?? readUtf8(path)
     inputs.set(path, content)
     return content
   })

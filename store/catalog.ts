@@ -115,7 +115,11 @@ export function eraseRows(catalog: Catalog, erased: Set<number>): void {
   const { observationById, decisionById, latestInFold, observations } = emptyCatalog()
   Object.assign(catalog, { observationById, decisionById, latestInFold, observations })
   const columns = Object.values(catalog.columns)
-  const damaged = catalog.damaged.splice(0)
+  const erasedOffsets = new Set([...erased].map((row) => catalog.columns.offset[row]))
+  const damaged = catalog.damaged
+    .splice(0)
+    .filter((offset) => !erasedOffsets.has(offset))
+    .sort((a, b) => a - b)
   let removed = 0
   for (let row = 0; row < catalog.rows; row++) {
     const { offset, length } = spanOf(catalog, row)

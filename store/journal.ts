@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { hash } from 'node:crypto'
 import {
   closeSync,
@@ -29,6 +30,8 @@ export interface Mark {
   digest: string
 }
 
+const recordIn = (line: Buffer): JournalRecord | undefined => (isUtf8(line) ? parseRecord(line.toString()) : undefined)
+
 /** The append-only file of records. Writes survive a killed process at once, and a power cut within a moment. */
 export class Journal {
   #fd: number
@@ -50,7 +53,7 @@ export class Journal {
   }
 
   read(span: Span): JournalRecord | undefined {
-    return parseRecord(this.bytes(span).toString())
+    return recordIn(this.bytes(span))
   }
 
   /** Writes all the records or none. */
@@ -79,8 +82,8 @@ export class Journal {
     }, SYNC_DELAY_MS)
   }
 
-  /** Every line from `offset` on, those appended meanwhile too. */
-  *lines(offset: number): Generator<Span & { text: string }> {
+  /** Every line from `offset` on, those appended meanwhile too. A blank one has no record, and is not damaged. */
+  *lines(offset: number): Generator<Span & { record?: JournalRecord; damaged: boolean }> {
     let rest: Buffer = Buffer.alloc(0)
     for (let position = offset; position < this.#size; ) {
       const chunk = this.bytes({ offset: position, length: Math.min(CHUNK_BYTES, this.#size - position) })
@@ -88,19 +91,21 @@ export class Journal {
       rest = Buffer.concat([rest, chunk])
       position += chunk.length
       for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-        yield { offset: position - rest.length, length: end + 1, text: rest.toString('utf8', 0, end) }
+        const record = recordIn(rest.subarray(0, end))
+        const damaged = !record && rest.toString('utf8', 0, end).trim() !== ''
+        yield { offset: position - rest.length, length: end + 1, record, damaged }
         rest = rest.subarray(end + 1)
       }
     }
   }
 
   /** Ends a last line that lacks its newline, or drops it if a crash tore it. Tells whether it was torn. */
-  mendEnd(): boolean {
+  repairEnd(): boolean {
     const length = Math.min(this.#size, CHUNK_BYTES)
     const tail = this.bytes({ offset: this.#size - length, length })
     const last = tail.subarray(tail.lastIndexOf(NEWLINE) + 1)
     if (!last.length) return false
-    const torn = !parseRecord(last.toString())
+    const torn = !recordIn(last)
     if (torn) {
       this.#size -= last.length
       ftruncateSync(this.#fd, this.#size)

@@ -2,7 +2,7 @@ import type { Decision } from '../toolcall/decision.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { isRecord } from '../toolcall/json.js'
-import type { Feedback, Forgotten } from '../toolcall/maintenance.js'
+import type { ExtraRecord, Feedback, Forgotten } from '../toolcall/maintenance.js'
 import type { Observation, Outcome } from '../toolcall/observation.js'
 
 export type { Feedback, Forgotten }
@@ -28,6 +28,9 @@ export type RecordType = JournalRecord['type']
 export type RecordOf<Type extends RecordType> = Extract<JournalRecord, { type: Type }>
 
 export const RECORD_TYPES: readonly RecordType[] = ['observation', 'decision', 'feedback', 'instruction', 'forgotten']
+
+/** Fails to compile for a type of record that `extraRecordSchema` lacks, and that a backup would therefore lose. */
+RECORD_TYPES satisfies readonly ExtraRecord['type'][]
 
 export const serialiseRecord = (record: JournalRecord): string =>
   `${JSON.stringify({ v: JOURNAL_VERSION, ...record })}\n`

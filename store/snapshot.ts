@@ -22,10 +22,8 @@ export function saveSnapshot<State>(path: string, journal: Journal, format: stri
   replaceFile(path, Buffer.concat([body, checksum(body)]))
 }
 
-/** A killed save leaves a file such as `lessons.bin.2837461`, which would keep a call after it is forgotten. */
-export function removeUnfinishedSnapshots(folder: string): void {
-  for (const name of existsSync(folder) ? readdirSync(folder) : [])
-    if (name.includes('.bin.')) rmSync(join(folder, name))
+export function removeSnapshots(folder: string, named = /\.bin$/): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) if (named.test(name)) rmSync(join(folder, name))
 }
 
 /** Nothing if the snapshot is missing, damaged, from other code or from another journal: a replay replaces it. */

@@ -3,15 +3,24 @@ import { join } from 'node:path'
 import type { Paths } from '../settings/paths.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { Observation } from '../toolcall/observation.js'
-import { addRow, CATALOG_FORMAT, type Catalog, emptyCatalog, eraseRows, hideRows, spanOf } from './catalog.js'
+import {
+  addRow,
+  CATALOG_FORMAT,
+  type Catalog,
+  emptyCatalog,
+  eraseRows,
+  hideRows,
+  rowAtOffset,
+  spanOf,
+} from './catalog.js'
 import { Journal } from './journal.js'
 import { keyOf } from './key.js'
 import { findRow } from './key-table.js'
 import { paced } from './pace.js'
-import { type JournalRecord, parseRecord, type RecordOf, type RecordType } from './records.js'
+import type { JournalRecord, RecordOf, RecordType } from './records.js'
 import { rewritePath, rewriteWithout } from './rewrite.js'
 import { type RowFilter, selectRows } from './select.js'
-import { loadSnapshot, saveSnapshot } from './snapshot.js'
+import { loadSnapshot, removeSnapshots, saveSnapshot } from './snapshot.js'
 import { Tombstones } from './tombstones.js'
 
 /** The journal, with the catalog that finds records in it. */
@@ -30,10 +39,16 @@ export class Store {
     const store = new Store(new Journal(paths.journal), join(paths.derived, 'catalog.bin'))
     if (purpose === 'write') {
       rmSync(rewritePath(store.journal), { force: true })
-      store.wasTorn = store.journal.mendEnd()
+      // A killed save leaves a file such as `lessons.bin.2837461`, which would keep a call after it is forgotten.
+      removeSnapshots(paths.derived, /\.bin\./)
+      store.wasTorn = store.journal.repairEnd()
     }
     const snapshot = loadSnapshot<Catalog>(store.snapshotPath, store.journal, CATALOG_FORMAT)
-    await store.#readFrom(snapshot?.mark.offset ?? 0, snapshot?.state ?? emptyCatalog())
+    // Damaged lines may have been mended in place since, so such a journal is read whole.
+    const usable = snapshot?.state.damaged.length ? undefined : snapshot
+    await store.#readFrom(usable?.mark.offset ?? 0, usable?.state ?? emptyCatalog())
+    const isRenumbered = snapshot && rowAtOffset(store.catalog, snapshot.mark.offset) !== snapshot.state.rows
+    if (purpose === 'write' && !usable && isRenumbered) removeSnapshots(paths.derived)
     // An erasure is under way, or was killed: what it has journaled as forgotten is still in the file.
     if (existsSync(paths.erasing)) {
       const tombstones = Tombstones.of([...store.select({ type: 'forgotten' })].map(({ data }) => data))
@@ -46,9 +61,8 @@ export class Store {
     await paced(
       this.journal.lines(start),
       (line) => {
-        const record = parseRecord(line.text)
-        if (record) addRow(catalog, record, line)
-        else if (line.text.trim()) catalog.damaged.push(line.offset)
+        if (line.record) addRow(catalog, line.record, line)
+        else if (line.damaged) catalog.damaged.push(line.offset)
       },
       signal,
     )
@@ -67,9 +81,14 @@ export class Store {
     })
   }
 
-  /** Nothing for a row that does not exist or was erased. */
+  /** Nothing for a row that does not exist, was erased, or has been damaged since it was written, which is noted. */
   read(row: number): JournalRecord | undefined {
-    return this.catalog.columns.type[row] ? this.journal.read(spanOf(this.catalog, row)) : undefined
+    const { columns, damaged } = this.catalog
+    if (!columns.type[row]) return undefined
+    const span = spanOf(this.catalog, row)
+    const record = this.journal.read(span)
+    if (!record && !damaged.includes(span.offset)) damaged.push(span.offset)
+    return record
   }
 
   observationAt(row: number): Observation | undefined {

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { callSchema, nameSchema, timestampSchema } from './call.js'
+import { decisionSchema } from './decision.js'
 import { instructionSchema } from './instruction.js'
-import { reportSchema } from './observation.js'
+import { observationSchema, outcomeSchema, reportSchema } from './observation.js'
 
 export const MAX_IMPORT_BATCH = 5000
 
@@ -36,8 +37,15 @@ export const feedbackSchema = z.object({
 })
 export type Feedback = z.infer<typeof feedbackSchema>
 
-/** The lines that `export --all` adds to the observations. */
+/** The journal's own lines, which `export --all` adds to the observations. */
 export const extraRecordSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('observation'),
+    at: timestampSchema,
+    data: observationSchema,
+    amends: outcomeSchema.optional(),
+  }),
+  z.object({ type: z.literal('decision'), at: timestampSchema, data: decisionSchema }),
   z.object({ type: z.literal('feedback'), at: timestampSchema, data: feedbackSchema }),
   z.object({ type: z.literal('instruction'), at: timestampSchema, data: instructionSchema }),
   z.object({ type: z.literal('forgotten'), at: timestampSchema, data: forgottenSchema }),
@@ -59,8 +67,10 @@ export const importResultSchema = z.object({
   known: z.number(),
   /** Forgotten, expired, or from a project that has opted out. */
   skipped: z.number(),
-  /** Feedback and instructions that were added. */
+  /** Feedback and rules that were added. */
   restored: z.number(),
+  /** What advisor had answered before calls, which `audit` lists. */
+  decisions: z.number(),
   /** Stored calls that the other store had forgotten by id. */
   erased: z.number(),
   /** Stored calls that it had forgotten by project or age. They stay. */
@@ -75,6 +85,7 @@ export const emptyImportResult = (): ImportResult => ({
   known: 0,
   skipped: 0,
   restored: 0,
+  decisions: 0,
   erased: 0,
   spared: 0,
   ignoredCutoffs: 0,

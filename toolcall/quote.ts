@@ -17,3 +17,9 @@ export const quoted = (text: string, limit?: number): string => `"${oneLine(text
 
 /** A past command or path, in backticks that it cannot close. */
 export const code = (text: string, limit?: number): string => `\`${oneLine(text, limit).replaceAll('`', "'")}\``
+
+/** JSON with the same value and nothing that steers a terminal. `JSON.stringify` leaves U+009B and U+202E raw. */
+export const printableJson = (json: string): string =>
+  json.replace(/[\x7f-\x9f\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
+    character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  )

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { Fault } from '../../toolcall/fault.js'
+import { NOT_UTF8 } from '../../toolcall/utf8.js'
 import { jsonOption, report } from '../output.js'
 import { describeImport } from '../setup/describe.js'
 import { filesAt, transcriptsOf } from '../setup/history-files.js'
@@ -23,10 +24,21 @@ export function register(program: Command): void {
       const refused = summary.passedOver.find(({ file }) => named.has(file))
       const passedOver = summary.passedOver.filter(({ file, reason }) => reason !== NOT_A_HISTORY || named.has(file))
       if (!refused || summary.files > 0) report(options, { ...summary, passedOver }, describeImport)
-      if (refused)
-        throw new Fault('not_imported', `${refused.file} was not imported: ${refused.reason}. Check the path.`)
+      if (refused) {
+        const remedy = refused.reason === NOT_UTF8 ? 'Save it as UTF-8' : 'Check the path'
+        throw new Fault('not_imported', `${refused.file} was not imported: ${refused.reason}. ${remedy}.`)
+      }
+      const misencoded = summary.damage.find(({ file, reason }) => named.has(file) && reason === NOT_UTF8)
+      if (misencoded) {
+        const { file, line } = misencoded
+        throw new Fault(
+          'not_imported',
+          `${file}:${line} was left out: ${NOT_UTF8}. Save the file as UTF-8, and import it again.`,
+        )
+      }
       const damaged = summary.damage.find(({ file }) => named.has(file))
-      if (damaged && summary.added + summary.known + summary.skipped + summary.restored + summary.erased === 0) {
+      const { added, known, skipped, restored, decisions, erased } = summary
+      if (damaged && added + known + skipped + restored + decisions + erased === 0) {
         const { file, line, reason } = damaged
         throw new Fault('not_imported', `Nothing could be imported. Correct ${file}:${line}: ${reason}`)
       }

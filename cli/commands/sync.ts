@@ -6,7 +6,7 @@ import { projectsOf, teamOf } from '../../team/membership.js'
 import { readState } from '../../team/state.js'
 import type { SyncResult } from '../../team/sync.js'
 import { Fault } from '../../toolcall/fault.js'
-import { oneLine } from '../../toolcall/quote.js'
+import { oneLine, printableJson } from '../../toolcall/quote.js'
 import { parseCount, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
 import { type JoinOptions, join, leave, loadSync } from '../team-setup.js'
@@ -25,11 +25,8 @@ const describeSync = ({ members, sent, withdrawn, received, erased, rejected }: 
 
 function showPreview(options: JsonFlag, { rows, withdrawn }: Outgoing): void {
   const send = rows.map((row) => ({ ...row, record: JSON.parse(row.record) }))
-  // JSON leaves these as they are, and a terminal would act on them.
-  const escaped = (text: string) =>
-    text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
   report(options, { send, withdraw: withdrawn }, () => [
-    ...send.map((row) => escaped(JSON.stringify(row))),
+    ...send.map((row) => printableJson(JSON.stringify(row))),
     `A sync would send ${plural(send.length, 'record')} and withdraw ${withdrawn.length}. Nothing was sent.`,
   ])
 }

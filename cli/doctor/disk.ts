@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Paths } from '../../settings/paths.js'
+import { Journal } from '../../store/journal.js'
 import { paced } from '../../store/pace.js'
-import { Store } from '../../store/store.js'
 import { messageOf } from '../../toolcall/fault.js'
 import { type Finding, findingsOf } from './finding.js'
 
@@ -33,20 +33,21 @@ function checkSpace({ home, journal }: Paths): Finding {
   return isLow ? warning(message, 'Free some space, or run `advisor forget --older-than 90d`.') : ok(message)
 }
 
+/** Reads every line: a snapshot knows only what the lines held when it was saved. */
 async function checkJournal(paths: Paths): Promise<Finding[]> {
   if (!existsSync(paths.journal)) return []
-  const { journal, catalog } = await Store.open(paths, 'read')
-  const damaged = new Set(catalog.damaged.slice(0, MAX_LISTED_LINES))
+  const journal = new Journal(paths.journal)
   const numbers: number[] = []
   let number = 0
-  await paced(damaged.size ? journal.lines(0) : [], ({ offset }) => {
+  await paced(journal.lines(0), ({ damaged }) => {
     number++
-    if (damaged.has(offset)) numbers.push(number)
-  })
-  journal.close()
-  const more = catalog.damaged.length > numbers.length ? ' and more' : ''
-  const message = `${paths.journal} is damaged at line ${numbers.join(', ')}${more}. The other lines are in use.`
-  return numbers.length ? [fault(message, 'Run `advisor stop`, then mend or delete those lines.')] : []
+    if (damaged) numbers.push(number)
+  }).finally(() => journal.close())
+  const listed = numbers.slice(0, MAX_LISTED_LINES).join(', ') + (numbers.length > MAX_LISTED_LINES ? ' and more' : '')
+  const message = `${paths.journal} is damaged at line ${listed}. The other lines are in use.`
+  return numbers.length
+    ? [fault(message, 'Run `advisor stop`, mend or delete those lines, then run `advisor reindex`.')]
+    : []
 }
 
 function checkOwnership({ journal, token }: Paths): Finding[] {

@@ -1,36 +1,15 @@
-import { setImmediate } from 'node:timers/promises'
 import { stream } from 'hono/streaming'
 import { z } from 'zod'
-import { typeCode } from '../../store/catalog.js'
-import { serialiseRecord } from '../../store/records.js'
-import { rowsByTime } from '../../store/select.js'
-import type { Store } from '../../store/store.js'
 import { messageOf } from '../../toolcall/fault.js'
 import { importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
 import { socketOnly } from '../access.js'
 import type { Daemon } from '../daemon.js'
+import { exportChunks } from '../export.js'
 import { importBatch, importObserved } from '../import.js'
 import { reindex } from '../reindex.js'
 import { type App, gives, givesLines, takes } from '../routing.js'
 
 const JSON_LINES = 'application/x-ndjson'
-const EXPORT_CHUNK = 200_000
-
-/** Observations as they stand after amendments; with `all`, the other records that are worth keeping too. */
-async function* exportChunks(store: Store, all: boolean): AsyncGenerator<Buffer> {
-  let chunk = ''
-  for (const row of rowsByTime(store.catalog)) {
-    const { type, outcome } = store.catalog.columns
-    const isExtra = type[row] !== typeCode('observation') && type[row] !== typeCode('decision')
-    const record = outcome[row] || (all && isExtra) ? store.read(row) : undefined
-    if (record) chunk += record.type === 'observation' ? `${JSON.stringify(record.data)}\n` : serialiseRecord(record)
-    if (chunk.length < EXPORT_CHUNK) continue
-    yield Buffer.from(chunk)
-    chunk = ''
-    await setImmediate()
-  }
-  yield Buffer.from(chunk)
-}
 
 export function maintenanceRoutes(app: App, daemon: Daemon): void {
   app.openapi(
@@ -54,14 +33,14 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
     {
       method: 'get',
       path: '/export',
-      summary: 'Every observation. `all` adds feedback, instructions and what was forgotten.',
+      summary: 'Every observation. `all` adds every other record, which makes it a backup.',
       request: { query: z.object({ all: z.enum(['true', 'false']).optional() }) },
-      responses: givesLines('One record a line, oldest first'),
+      responses: givesLines('One record a line, oldest first, ending with an error if the journal is damaged'),
     },
     (c) => {
       c.header('content-type', JSON_LINES)
       return stream(c, async (response) => {
-        for await (const chunk of exportChunks(daemon.store, c.req.valid('query').all === 'true')) {
+        for await (const chunk of exportChunks(daemon, c.req.valid('query').all === 'true')) {
           if (response.aborted) return
           await response.write(chunk)
         }

@@ -1,0 +1,36 @@
+import { isRecord } from '../toolcall/json.js'
+import type { Observation } from '../toolcall/observation.js'
+import { redact } from '../toolcall/redact.js'
+import { sanitiseCall, sanitiseReport } from '../toolcall/sanitise.js'
+import type { JournalRecord, RecordOf } from './records.js'
+
+/** Fields that hold words or commands, in a record of any type. An id or a rule's pattern has to stay as it is. */
+const FREE_TEXT = /^(text|note|summary|reason|message|subject|name|ran|context)$/
+
+function redactFreeText<Value>(value: Value, isFree = false): Value {
+  if (typeof value === 'string') return (isFree ? redact(value) : value) as Value
+  if (Array.isArray(value)) return value.map((item) => redactFreeText(item, isFree)) as Value
+  if (!isRecord(value)) return value
+  const fields = Object.entries(value).map(([key, inner]) => [
+    key,
+    redactFreeText(inner, isFree || FREE_TEXT.test(key)),
+  ])
+  return Object.fromEntries(fields)
+}
+
+/** A record from another store, without the secrets that its writer may have missed. Its outcome is not judged again. */
+export function cleanRecord(record: JournalRecord): JournalRecord {
+  if (record.type === 'observation') {
+    const { cause, ...call } = record.data
+    return { ...record, data: { ...sanitiseReport(call), cause: redactFreeText(cause) } }
+  }
+  if (record.type !== 'feedback') return redactFreeText(record)
+  const { call, ...feedback } = record.data
+  return { ...record, data: { ...redactFreeText(feedback), call: call && sanitiseCall(call) } }
+}
+
+export const callRecord = (data: Observation): RecordOf<'observation'> => ({
+  type: 'observation',
+  at: data.timestamp,
+  data,
+})
