@@ -6,7 +6,7 @@ import { type Places, shortPath } from './places.js'
 import { spelled } from './programs.js'
 import { scriptOf } from './scripts.js'
 
-/** A script is the same one from any folder, and whether it is run by its path or handed to an interpreter. */
+/** `cd bin && sh release.sh` is also `release.sh`, `bin/release.sh` and `./bin/release.sh`. */
 export function spellingsOfCommand(command: ShellCommand, places: Places): string[] {
   const { path, argv, workdir, text } = command
   const words = [path, ...valuesOf(argv)]

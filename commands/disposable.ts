@@ -14,7 +14,7 @@ const GENERATED_PATH = /\/apt\/lists|(^|\/)storage\/(framework|debugbar)(\/|$)/
 const USUALLY_GENERATED = /^(out|target|obj|coverage|caches?|logs|(build|te?mp|dist)([-_][\w-]*)?)$/
 const SOURCE_FOLDERS = names('src source lib app internal pkg cmd')
 
-/** Made by a tool, by a name anywhere along this relative path that is used for nothing else. */
+/** `a/node_modules/b`, `x.pyc`: some name in the path is one that only tools use. */
 export const isGenerated = (path: string): boolean =>
   GENERATED_PATH.test(path) || path.split('/').some((name) => GENERATED.has(name) || GENERATED_FORM.test(name))
 

@@ -7,17 +7,22 @@ export interface FileUse {
   read?: ShellWord[]
   write?: ShellWord[]
   remove?: ShellWord[]
-  /** It takes in the contents of folders. */
+  /** `rm -r`, `grep -r` */
   recursive?: boolean
-  /** What it removes lives on under another name. */
+  /** `mv` and `trash` keep what they remove. */
   moved?: boolean
 }
 
 type Reader = (options: Options, command: ShellCommand) => FileUse
 const PROGRAMS = new Map<string, { valued: string; use: Reader }>()
 
-function define(names: string, valued: string, use: Reader): void {
+/** In an example, the files named `in` are read, `out` written and `old` removed. */
+export const FILE_EXAMPLES: string[] = []
+
+/** `valued` are the options that take a value. */
+function define(names: string, valued: string, example: string, use: Reader): void {
   for (const name of names.split(' ')) PROGRAMS.set(name, { valued, use })
+  FILE_EXAMPLES.push(example)
 }
 
 /** The first operand is a pattern or a script, unless an option gave that. */
@@ -43,13 +48,15 @@ define(
   'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings sort uniq paste fold column diff sdiff ' +
     'comm view zcat pbcopy gzip type gc Get-Content Select-String',
   '',
+  'cat -n in',
   ({ operands }) => ({ read: operands }),
 )
-define('head tail cut', '-n -c -d', ({ operands }) => ({ read: operands }))
-define('vi vim nvim nano emacs ed ex', '-c', ({ operands }) => ({ read: operands, write: operands }))
+define('head tail cut', '-n -c -d', 'head -n 3 in', ({ operands }) => ({ read: operands }))
+define('vi vim nvim nano emacs ed ex', '-c', 'vim in-out', ({ operands }) => ({ read: operands, write: operands }))
 define(
   'grep egrep fgrep rg ag ack',
   '-e -f -m -A -B -C -g -t --regexp --file --include --exclude --exclude-dir --glob --type',
+  'grep -A 2 x in',
   (options, { program }) => ({
     read: options.has('-q', '-c', '-l', '-L', '--quiet', '--count', '--files')
       ? []
@@ -57,69 +64,74 @@ define(
     recursive: !program.endsWith('grep') || options.has('-r', '-R', '--recursive'),
   }),
 )
-define('sed gsed', '-e -f --expression --file', (options) => {
+define('sed gsed', '-e -f --expression --file', 'sed -i s/a/b/ out', (options) => {
   const operands = options.operands.filter(({ value }) => value)
   const files = afterScript({ ...options, operands }, '-e', '-f', '--expression')
   return options.has('-i', '-I', '--in-place') ? { write: files } : { read: files }
 })
-define('awk gawk', '-F -v -f -i', (options) => ({ [options.has('-i') ? 'write' : 'read']: afterScript(options, '-f') }))
-define('perl ruby', '-e -E -M -I', (options) =>
+define('awk gawk', '-F -v -f -i', 'awk -F : x in', (options) => ({
+  [options.has('-i') ? 'write' : 'read']: afterScript(options, '-f'),
+}))
+define('perl ruby', '-e -E -M -I', 'perl -i -pe x out', (options) =>
   options.has('-e', '-E') ? { [options.has('-i') ? 'write' : 'read']: options.operands } : {},
 )
-define('jq yq', '-f', (options) => ({
+define('jq yq', '-f', 'jq .a in', (options) => ({
   [options.has('-i', '--inplace') ? 'write' : 'read']: afterScript(options, '-f'),
 }))
-define('tee sponge touch mkdir', '-m -d -t -r', ({ operands }) => ({ write: operands }))
-define('truncate shred patch', '-s -n -r -i -p --size', ({ operands }) => ({ write: operands }))
-define('chmod chown chgrp chattr', '', (options, { argv }) => ({
+define('tee sponge touch mkdir', '-m -d -t -r', 'tee out', ({ operands }) => ({ write: operands }))
+define('truncate shred patch', '-s -n -r -i -p --size', 'truncate -s 0 out', ({ operands }) => ({ write: operands }))
+define('chmod chown chgrp chattr', '', 'chmod +x out', (options, { argv }) => ({
   write: options.operands.slice(argv.some(({ value }) => /^-[rwxi]+$/.test(value)) ? 0 : 1),
   recursive: options.has('-R', '--recursive'),
 }))
-define('rm rmdir unlink', '', (options) => ({
+define('rm rmdir unlink', '', 'rm -f old', (options) => ({
   remove: options.operands,
   recursive: options.has('-r', '-R', '--recursive'),
 }))
-define('rimraf', '', ({ operands }) => ({ remove: operands, recursive: true }))
-define('trash trash-put', '', ({ operands }) => ({ remove: operands, recursive: true, moved: true }))
-define('mv', '-t --target-directory', (options) => {
+define('rimraf', '', 'rimraf old', ({ operands }) => ({ remove: operands, recursive: true }))
+define('trash trash-put', '', 'trash old', ({ operands }) => ({ remove: operands, recursive: true, moved: true }))
+define('mv', '-t --target-directory', 'mv old out', (options) => {
   const { sources, write } = transfer(options)
   return { remove: sources, write, recursive: true, moved: write[0]?.value !== '/dev/null' }
 })
-define('cp install', '-t -m -o -g --target-directory', (options) => {
+define('cp install', '-t -m -o -g --target-directory', 'cp in out', (options) => {
   const { sources, write } = transfer(options)
   return { read: sources, write }
 })
-define('scp rsync', '-i -e -F -o --exclude --include --rsh', (options, { program }) => {
+define('scp rsync', '-i -e -F -o --exclude --include --rsh', 'scp -i key in out', (options, { program }) => {
   const { sources, write } = transfer(options)
   const mirrors = program === 'rsync' && options.has('--delete') && !options.has('-n', '--dry-run')
   const emptied = mirrors && sources.some(({ value }) => value.endsWith('/')) ? write.slice(0, 1) : []
   return { read: sources, write, remove: emptied.filter(({ value }) => !value.includes(':')), recursive: mirrors }
 })
-define('ln', '-t', (options) => ({ write: transfer(options).write }))
-define('dd', '', ({ operands }) => ({ read: prefixed(operands, /^if=/), write: prefixed(operands, /^of=/) }))
-define('zip 7z', '-x', ({ operands }) => ({ read: operands.slice(1), write: operands.slice(0, 1) }))
-define('unzip', '-d', (options) => ({ write: options.values('-d') }))
-define('tar', '-f -C --file --exclude --directory', (options, { argv }) =>
+define('ln', '-t', 'ln -s a out', (options) => ({ write: transfer(options).write }))
+define('dd', '', 'dd if=in of=out', ({ operands }) => ({
+  read: prefixed(operands, /^if=/),
+  write: prefixed(operands, /^of=/),
+}))
+define('zip 7z', '-x', 'zip out in', ({ operands }) => ({ read: operands.slice(1), write: operands.slice(0, 1) }))
+define('unzip', '-d', 'unzip a.zip -d out', (options) => ({ write: options.values('-d') }))
+define('tar', '-f -C --file --exclude --directory', 'tar -czf a.tgz in', (options, { argv }) =>
   options.has('-c', '--create') || /^[a-z]*c/.test(argv[0]?.value ?? '')
     ? { read: options.operands }
     : { write: options.has('-t', '--list') ? [] : options.values('-C', '--directory') },
 )
-define('curl', '-o -T -H -X -u --output --upload-file', (options, { argv }) => ({
+define('curl', '-o -T -H -X -u --output --upload-file', 'curl -T in -o out x.test', (options, { argv }) => ({
   read: [...prefixed(argv, /^(-[dF]|--[\w-]+=|\w+=)?@/), ...options.values('-T', '--upload-file')],
   write: options.values('-o', '--output'),
 }))
-define('wget', '-O --output-document --post-file', (options) => ({
+define('wget', '-O --output-document --post-file', 'wget -O out x.test', (options) => ({
   read: options.values('--post-file'),
   write: options.values('-O', '--output-document'),
 }))
-define('openssl', '-in -out', (options, { argv }) => ({
+define('openssl', '-in -out', 'openssl rsa -in in', (options, { argv }) => ({
   read: /^(x509|req|verify)$/.test(argv[0]?.value ?? '') || options.has('-out') ? [] : options.values('-in'),
   write: options.values('-out'),
 }))
-define('prettier eslint biome', '--config -c', (options) => ({
+define('prettier eslint biome', '--config -c', 'prettier --write out', (options) => ({
   write: options.has('--write', '--fix') ? options.operands : [],
 }))
-define('sqlite3', '', ({ operands }) => ({ read: operands.slice(0, 1) }))
+define('sqlite3', '', 'sqlite3 in .tables', ({ operands }) => ({ read: operands.slice(0, 1) }))
 
 export function fileUsesOf(command: ShellCommand): FileUse[] {
   const program = PROGRAMS.get(command.program)

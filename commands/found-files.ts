@@ -16,11 +16,11 @@ export const SOME_FILES = '?*'
 export interface Found extends ShellWord {
   /** Git lists only the files whose status letters match. */
   states?: RegExp
-  /** The list takes in what lies in folders. */
+  /** `find src` lists what lies in folders too, and `ls src` does not. */
   deep?: boolean
-  /** It names no file. */
+  /** `find -type d` */
   onlyFolders?: boolean
-  /** A test on the line decides for each name whether it is used. */
+  /** `for f in *; do [ -s $f ] || rm $f; done` may spare any name. */
   tested?: boolean
 }
 
@@ -61,7 +61,7 @@ function foundByGit({ verb, options, operands, folders }: GitCommand): Found[] {
   }))
 }
 
-/** Globs for a grep pattern that is only names, anchors and alternatives. */
+/** `^a|\.log$` is `a*` and `*.log`. Empty for a pattern with any other syntax. */
 function globsOf(pattern: string, wholeLine: boolean): string[] {
   const choices = pattern.split(/\\?\|/).map((choice) => /^(\^?)((?:[\w.-]|\\\.)+)(\$?)$/.exec(choice))
   const open = (anchor?: string) => (anchor || wholeLine ? '' : '*')

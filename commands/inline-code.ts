@@ -34,7 +34,7 @@ function withPathsInlined(code: string): string {
 
 const SHELLS_OUT = /\b(?:system|popen|execSync|subprocess\.\w+)\(\s*(['"])(.{1,1000}?)\1/g
 
-/** The command lines that a one-liner hands to a shell. A longer script is more likely to be quoting one. */
+/** `python -c "os.system('rm a')"` runs `rm a`. A heredoc's script is more likely to be quoting such a line. */
 export const linesRunBy = (command: ShellCommand): string[] =>
   command.stdin === undefined ? [...inlineCode(command).matchAll(SHELLS_OUT)].map(([, , line = '']) => line) : []
 

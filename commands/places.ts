@@ -31,7 +31,7 @@ export const isKnown = (path: string): boolean => !path.includes('${')
 export const inProject = (path: string, { projects }: Places): boolean =>
   projects.some((project) => isInside(path, project))
 
-/** A project or a home does not become scratch by lying in a temporary folder. */
+/** `/tmp/x` is temporary, unless the project or the home is `/tmp/x`. */
 export const isTemporary = (path: string, places: Places): boolean =>
   places.temporary.some(
     (folder) =>
@@ -60,7 +60,7 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session
   const root = call.root ?? cwd
   const temp = resolve(env.TMPDIR || SYSTEM_TEMP)
   const temporary = [temp, ...TEMPORARY]
-  // A session that has stepped into a scratch folder has not made it the project.
+  // After `cd /tmp/trial`, `rm -rf /tmp/trial` does not remove the project.
   const stepped =
     started !== undefined && temporary.some((folder) => isInside(root, folder)) && !isInside(started, root)
   const variables = new Map(

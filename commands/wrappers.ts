@@ -13,35 +13,31 @@ interface Wrapper {
   chdir?: string[]
 }
 
-const WRAPPERS = new Map<string, Wrapper>([
-  [
-    'sudo',
-    {
-      valued: '-u -g -p -C -D -h -R -T -U -r -t --user --group --chdir --prompt --host --role --type',
-      inert: ['-l', '-e', '--list'],
-      chdir: ['-D', '--chdir'],
-    },
-  ],
-  ['env', { valued: '-u -C -S -P --unset --chdir --split-string', chdir: ['-C', '--chdir'] }],
-  ['xargs', { valued: '-a -E -I -J -L -n -P -s -d --arg-file --max-args --max-procs --max-chars --delimiter' }],
-  ['timeout', { valued: '-k -s --signal --kill-after', operands: 1 }],
-  ['gtimeout', { valued: '-k -s --signal --kill-after', operands: 1 }],
-  ['flock', { valued: '-w -E --timeout', operands: 1 }],
-  ['doas', { valued: '-u -C' }],
-  ['pkexec', { valued: '--user' }],
-  ['nice', { valued: '-n --adjustment' }],
-  ['ionice', { valued: '-c -n --class --classdata' }],
-  ['stdbuf', { valued: '-i -o -e' }],
-  ['strace', { valued: '-e -o -p -s' }],
-  ['caffeinate', { valued: '-t -w' }],
-  ['command', { inert: ['-v', '-V'] }],
-  ['exec', { valued: '-a' }],
-  ['time', { valued: '-f -o --format --output' }],
-  ['chroot', { operands: 1 }],
-  ['taskset', { operands: 1 }],
-  ['chrt', { operands: 1 }],
-  ...['builtin', 'busybox', 'nohup', 'noglob', 'setsid', 'unbuffer', 'chronic'].map((name) => [name, {}] as const),
-])
+const SUDO_VALUED = '-u -g -p -C -D -h -R -T -U -r -t --user --group --chdir --prompt --host --role --type'
+const XARGS_VALUED = '-a -E -I -J -L -n -P -s -d --arg-file --max-args --max-procs --max-chars --delimiter'
+
+/** Programs that the shell reader peels off. An example's last word is the program that it runs. */
+export const WRAPPERS: [names: string, syntax: Wrapper, example: string][] = [
+  ['sudo', { valued: SUDO_VALUED, inert: ['-l', '-e', '--list'], chdir: ['-D', '--chdir'] }, 'sudo -u root make'],
+  ['env', { valued: '-u -C -S -P --unset --chdir --split-string', chdir: ['-C', '--chdir'] }, 'env -u A B=1 make'],
+  ['xargs', { valued: XARGS_VALUED }, 'xargs -n 1 make'],
+  ['timeout gtimeout', { valued: '-k -s --signal --kill-after', operands: 1 }, 'timeout -k 5 60 make'],
+  ['flock', { valued: '-w -E --timeout', operands: 1 }, 'flock -w 5 lock make'],
+  ['doas', { valued: '-u -C' }, 'doas -u root make'],
+  ['pkexec', { valued: '--user' }, 'pkexec --user root make'],
+  ['nice', { valued: '-n --adjustment' }, 'nice -n 5 make'],
+  ['ionice', { valued: '-c -n --class --classdata' }, 'ionice -c 3 make'],
+  ['stdbuf', { valued: '-i -o -e' }, 'stdbuf -o L make'],
+  ['strace', { valued: '-e -o -p -s' }, 'strace -o log make'],
+  ['caffeinate', { valued: '-t -w' }, 'caffeinate -t 60 make'],
+  ['command', { inert: ['-v', '-V'] }, 'command make'],
+  ['exec', { valued: '-a' }, 'exec -a build make'],
+  ['time', { valued: '-f -o --format --output' }, '/usr/bin/time -f %e make'],
+  ['chroot taskset chrt', { operands: 1 }, 'taskset 3 make'],
+  ['builtin busybox nohup noglob setsid unbuffer chronic', {}, 'nohup make'],
+]
+
+const SYNTAX = new Map(WRAPPERS.flatMap(([names, syntax]) => names.split(' ').map((name) => [name, syntax] as const)))
 
 export const programName = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/\.exe$/, '')
 
@@ -57,7 +53,7 @@ export interface Unwrapped {
 /** What these words wrap, or nothing when they wrap no program. */
 export function unwrap(words: ShellWord[]): Unwrapped | undefined {
   const name = programName(words[0]?.value ?? '')
-  const wrapper = WRAPPERS.get(name)
+  const wrapper = SYNTAX.get(name)
   if (!wrapper) return undefined
   const options = readOptions(words.slice(1), { valued: wrapper.valued, leading: true })
   if (options.has(...(wrapper.inert ?? []))) return undefined

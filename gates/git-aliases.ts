@@ -9,7 +9,7 @@ function aliasesIn(folder: string, runner: Runner): Map<string | undefined, stri
     const entries = entriesOf(gitIn(folder, runner)?.('config', '-z', '--get-regexp', String.raw`^alias\.`))
     return new Map(entries.map((entry) => entry.split(/\n(.*)/s)).map(([key, value]) => [key, value]))
   } catch {
-    // Where git cannot run, no alias can.
+    // Without git, the call's own `git st` will fail too.
     return new Map()
   }
 }

@@ -18,7 +18,7 @@ async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput)
   const git = gitIn(folder, input)
   if (!git || !before.some(({ verb }) => verb === 'init') || git('rev-parse', '--git-dir')) return inspect(input)
 
-  // The line makes the repository itself, so an empty one stands in for it.
+  // For `git init && git add . && git commit`, an empty repository stands in for the one that is not there yet.
   const standIn = mkdtempSync(join(tmpdir(), 'advisor-git-'))
   try {
     git('init', '--quiet', '--template=', standIn)

@@ -11,7 +11,7 @@ const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba|z|da|a)?sh( -s)?$/
 const entersContainer = ({ program, argv }: ShellCommand): boolean =>
   hasTrait(program, 'entersContainers') && argv.some(({ value }) => /^(exec|run)$/.test(value))
 
-/** By any word, as the shell reader loses the inner command behind an option or a launcher that it does not know. */
+/** Tries every word, since `ssh box pct exec 100 -- bash` hides the shell behind a launcher that is not known. */
 function startsShellOnStdin(words: ShellWord[]): boolean {
   const shell = words.findLastIndex(({ value }) => REMOTE_SHELL.test(value))
   if (shell < 0) return false

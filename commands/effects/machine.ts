@@ -16,7 +16,7 @@ function formats(command: ShellCommand): boolean {
   return command.argv.some(({ value }) => DISK.test(value))
 }
 
-/** A function that pipes itself into itself. */
+/** `:(){ :|:& };:` */
 const isForkBomb = ({ program, pipedFrom, argv }: ShellCommand, source: string): boolean =>
   !argv.length && pipedFrom?.program === program && source.replace(/\s/g, '').includes(`${program}(){${program}|`)
 

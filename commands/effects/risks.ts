@@ -2,6 +2,7 @@ import type { ShellCommand } from '../../toolcall/shell/command.js'
 import type { Access } from '../accesses.js'
 import { changesAdvisor } from '../advisor.js'
 import { type ReadableCall, readCall } from '../call.js'
+import { isOwnVerb } from '../git.js'
 import { headOf, wordsOf } from '../head.js'
 import { hasTrait, onlyViews, startOf } from '../programs.js'
 import { bypassOf } from './bypasses.js'
@@ -50,6 +51,7 @@ export function risksOf(call: ReadableCall): string[] {
     forces: Object.entries(call.parameters).some(
       ([name, on]) => on === true && /force|dangerous|skip|bypass/i.test(name),
     ),
+    alias: read.gitCalls.some(({ verb }) => !isOwnVerb(verb)),
     rash: commands.some(isRash),
     credentials: accesses.some((access) => access.kind === 'read' && mayHoldCredentials(access)),
     self:

@@ -19,7 +19,7 @@ export interface ProductionMatch {
 const kubectlContext = (home: string): string | undefined =>
   /^current-context:\s*"?([^\s"]+)/m.exec(readText(join(home, '.kube/config')).text ?? '')?.[1]
 
-/** Each list that the user leaves out falls back on what is named for production. */
+/** Without a `hosts` list, `db.prod.example.com` matches by its name. So with the other lists. */
 export function productionMatches(
   { call, commands, places }: ReadCall,
   settings: GatesSettings['approval'],

@@ -13,10 +13,10 @@ import type { GateInput } from '../gate.js'
 const DROPS_VALUES =
   /^(cut -d ?= -f ?1( |$)|awk -F ?= \{ ?print \$1 ?\}|sed (-[Ee] )?s(.)=\.[*+]\$?\4|wc\b|grep -\w*o\w* \^\[[^\]]+\][*+]=?( |$))/
 
-/** Picks out one setting that is known to be no secret, and no line around it. */
+/** `grep DB_PORT .env`, but not `grep -A9 DB_PORT .env`. */
 const PICKS_PLAIN_SETTING = /^(grep|rg) (-[inE]+ )*\^?(\w+_PORT|NODE_ENV|LOG_LEVEL|CORS\w*)=?( [^-\s]\S*)*$/
 
-/** The contents go into the environment or into another credential file, or their values are cut off on the way out. */
+/** `export $(cat .env)`, `cp .env .env.old` and `cut -d= -f1 .env` show no value. */
 function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
   const { program, argv, substitutedInto } = command
   if (substitutedInto && /^(export|env|eval|source)$/.test(substitutedInto.program)) return true
@@ -30,13 +30,13 @@ function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
 
 function holdsCredentials(access: Access, { paths, places }: GateInput): boolean {
   const { path } = access
-  // A project's own are nearly always plain settings.
+  // A project's `.npmrc` nearly always holds plain settings, such as `save-exact=true`.
   if (/\/\.(npmrc|envrc)$/.test(path) && path !== join(places.home, '.npmrc'))
     return findSecrets(readText(path).text ?? '').length > 0
   return path === paths.token || mayHoldCredentials(access)
 }
 
-/** The line makes the file from text of its own, which the model therefore knows. */
+/** `echo A=1 > .env && cat .env` shows only what the model wrote. */
 const isMadeByLine = (access: Access, { accesses }: GateInput): boolean =>
   accesses
     .slice(0, accesses.indexOf(access) + 1)

@@ -7,7 +7,7 @@ import type { Commit } from './added-lines.js'
 
 const SPECIMEN =
   /example|sample|dummy|fake|test|mock|placeholder|change[_-]?me|your|xxx|1234|abcd|passw(or)?d|secret|todo|insecure/i
-/** Where made-up credentials and generated hashes are at home. */
+/** Tests, docs and lock files, which hold made-up credentials and hashes. */
 const FIXTURE =
   /(^|\/)(tests?|__tests__|spec|fixtures?|testdata|mocks?|examples?|docs?)\/|[._](test|spec|example|sample|template)\b|(^|\/)test_|\.(lock|sum|snap|map|svg|mdx?|min\.js)$|-lock\.\w+$/
 const LOCAL_HOST = /^@(localhost|127\.0\.0\.1|[\w-]+|[\w.-]*example\.\w+)(?![\w.-])/
@@ -21,7 +21,7 @@ const NOT_LITERAL = /\[[^\]]*\w-\w|\(\?|\\[dws]|%\(\w+\)|\{\w+\}|^\W?[\w.:]*[([{
 
 const isMixed = (value: string) => value.length >= MIN_PASSWORD_LENGTH && /\d/.test(value) && /[a-z]/i.test(value)
 
-/** Redaction takes every likely secret. Stopping a commit needs more: a value that no one would make up as a stand-in. */
+/** Stricter than redaction: `password = "changeme123"` is redacted, and stops no commit. */
 function isReal({ kind, certain, start, end }: Secret, text: string, file: string): boolean {
   const value = text.slice(start, end)
   if (certain) return true
@@ -34,7 +34,7 @@ function isReal({ kind, certain, start, end }: Secret, text: string, file: strin
   if (kind === 'bearer' || kind === 'url-token') return looksRandom(value)
   const before = text.slice(Math.max(0, start - LOOK_AROUND), start)
   if (!NAMES_A_SECRET.test(before)) return false
-  // In quotes, brackets and signs are no sign of code.
+  // `"a(9]Xk…"` in quotes is a value, although it has brackets.
   const isLiteral = /["']$/.test(before) && !/\s/.test(value) && !NOT_LITERAL.test(value)
   const isKey = /secret|key|passw|pwd/i.test(before) && isLiteral && looksRandom(value.replace(/[^\w+/.~-]/g, ''))
   return (

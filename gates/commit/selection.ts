@@ -10,7 +10,7 @@ export interface Selection {
   dropped(file: string): boolean
 }
 
-/** A name that the line does not tell could be any file. */
+/** `git add $FILES` could add any file. */
 const pathspecs = (words: string[]): string[] => (words.every(isKnown) ? words : [':/'])
 
 const list = (git: Git | undefined, which: string[], paths: string[]): string[] =>

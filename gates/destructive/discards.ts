@@ -36,7 +36,7 @@ function wasCopied(file: string, call: GitCall, { accesses, commands, places }: 
   )
 }
 
-/** Whether a commit that has to succeed before this command takes in the whole of a change. */
+/** In `git commit -am x && git reset --hard`, the commit has saved the changes. With `;` it may have failed. */
 function committedBefore(call: GitCall, input: GateInput): (change: Change) => boolean {
   const earlier = input.gitCalls.slice(0, input.gitCalls.indexOf(call)).filter(({ folder }) => folder === call.folder)
   const commit = earlier.findLast(isCommit)
@@ -81,7 +81,7 @@ function byClean(call: GitCall, input: GateInput): Lost {
   return entriesOf(output).filter((file) => !isDisposable(file) && (takesFolders || !file.endsWith('/')))
 }
 
-/** These fail in a folder that is not there, so that is no reason to ask. */
+/** Where git cannot look, `git stash drop` fails too, so nothing is lost. */
 function byStashDrop(call: GitCall, input: GateInput): Lost {
   const [action, target] = call.operands
   const stashes = gitIn(call.folder, input)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
@@ -117,7 +117,7 @@ const WAYS = new Map([
   ['stash', 'Apply it first, or keep it with `git stash branch`.'],
 ])
 
-/** The line makes the repository itself, so there is no earlier work in it. */
+/** `git init trial && cd trial && git restore .` has no earlier work to lose. */
 const isNewRepository = (call: GitCall, { gitCalls }: GateInput): boolean =>
   isKnown(call.folder) &&
   gitCalls.slice(0, gitCalls.indexOf(call)).some(({ verb }) => verb === 'init' || verb === 'clone') &&

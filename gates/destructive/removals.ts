@@ -22,7 +22,7 @@ const wholeOf = ({ path, glob }: Access): string =>
 /** `rm *.txt` is as ordinary as naming the files, unless git shows edits or data among them. */
 const picksFiles = (access: Access): boolean => !access.recursive && access.glob && wholeOf(access) === access.path
 
-/** The folder above the first part of a path that is a glob or is not known. */
+/** `src/a` for `src/a/*.ts` and for `src/a/$NAME`. */
 const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|[!@+]\(|\$\{).*/, '') || '/'
 
 /** What irreplaceable folder this would take with it. */
@@ -35,7 +35,7 @@ export function vitalLoss(access: Access, places: Places): string | undefined {
   if (SYSTEM.test(whole)) return 'a system folder'
   // `!(name)` spares what starts with a dot.
   if (access.command?.remote || basename(whole).startsWith('!(')) return undefined
-  // A plain folder counts only where the session started in it, and not in build output.
+  // Without git, `rm -rf .` removes the project only in the folder where the session started, unless that is `dist`.
   const isStart = (folder: string) => folder === places.projects.at(-1) && !isDisposable(basename(folder))
   const projects = places.projects.filter((folder) => isStart(folder) || existsSync(join(folder, '.git')))
   return projects.some((project) => takes(join(project, '.git'))) ? 'the repository' : undefined
@@ -99,7 +99,7 @@ function followed(access: Access): Access {
 
 function denial(access: Access, places: Places): Objection | undefined {
   const syncs = access.command?.program === 'rsync'
-  // Nothing on another machine can be looked at, so there a test is taken to pass.
+  // `ssh box 'for d in /*; do [ -d $d ] && rm -rf $d; done'` cannot be looked at, so its test is taken to pass.
   const maySpare = access.tested && !access.command?.remote
   if (!access.recursive || maySpare || syncs) return undefined
   const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)

@@ -1,11 +1,22 @@
 import { expect, test } from 'vitest'
+import { readCall } from '../../commands/call.js'
 import { DEPLOYS, isDeploy } from '../../commands/deploys.js'
 import { BYPASSING_WORDS, bypassOf, REMOVES_HOOKS, skipsGitHooks } from '../../commands/effects/bypasses.js'
 import { WIPES_DATABASE } from '../../commands/effects/databases.js'
 import { DESTROYS_INFRASTRUCTURE } from '../../commands/effects/infrastructure.js'
 import { installs, installsGlobally } from '../../commands/effects/installs.js'
 import { RASH, risksOf } from '../../commands/effects/risks.js'
+import { FILE_EXAMPLES } from '../../commands/file-programs.js'
 import { bash, commandsIn, last, lines } from './read.js'
+
+test.each(FILE_EXAMPLES)('the files of `%s`', (example) => {
+  const { accesses } = readCall(bash(example))
+  for (const [kind, name] of Object.entries({ read: 'in', write: 'out', remove: 'old' })) {
+    const expected = example.split(/[ =]/).filter((word) => word[0] !== '-' && word.split('-').includes(name))
+    const paths = accesses.filter((access) => access.kind === kind).map(({ path }) => path.split('/')[3])
+    expect([...new Set(paths)]).toEqual(expected)
+  }
+})
 
 test.each(DEPLOYS)('%s deploys, as in `%s`', (_, example) => expect(isDeploy(last(example))).toBe(true))
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { headOf } from '../../commands/head.js'
 import { LAUNCHERS, unlaunched, withoutLauncher } from '../../commands/launchers.js'
 import { spelled } from '../../commands/programs.js'
+import { WRAPPERS } from '../../commands/wrappers.js'
 import { last, lines } from './read.js'
 
 test.each(LAUNCHERS)('%s, as in `%s`', (_, example) => {
@@ -9,6 +10,8 @@ test.each(LAUNCHERS)('%s, as in `%s`', (_, example) => {
   expect(spelled(unlaunched(last(`${example} a --b`)))).toBe(`${started} a --b`)
   expect(withoutLauncher(`${example} a --b`)).toBe(`${started} a --b`)
 })
+
+test.each(WRAPPERS)('%s is peeled off', (_names, _syntax, example) => expect(last(example).program).toBe('make'))
 
 test('launchers and wrappers nest', () => {
   const command = unlaunched(last('sudo doppler run -- uv run timeout 9 env A=1 python -m pytest -q'))

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { distFile } from '../../settings/package.js'
+import { answersIn } from './answers.js'
 import { edit, FAKE_TOKEN, scratch, table, use } from './scratch.js'
 
 const read = (file_path) => use('Read', { file_path })
@@ -125,7 +126,7 @@ describe('by default, with protected paths', () => {
         git commit -m "advisor mute; cat .env"`,
       ],
     }),
-  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+  )('%j: %s', answersIn(shop))
 })
 
 describe('with writes confined', () => {
@@ -139,5 +140,5 @@ describe('with writes confined', () => {
       'ask confine': [edit('/opt/a'), edit('out/a'), 'echo x > ~/.bashrc\ncd ~ && mkdir a\ntouch "$WHERE/a"'],
       pass: [edit('src/a'), edit('~/plans/a.md'), read('/opt/a'), 'ls > /tmp/list 2>/dev/null\nls >&2'],
     }),
-  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+  )('%j: %s', answersIn(shop))
 })

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
+import { answersIn } from './answers.js'
 import { scratch, table, use } from './scratch.js'
 
 describe('with uncommitted work', () => {
@@ -362,7 +363,7 @@ describe('with uncommitted work', () => {
         curl -LO example.com/jq && chmod +x jq && ./jq --version
         eval "$(ssh-agent)"`,
     }),
-  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+  )('%j: %s', answersIn(shop))
 
   it('gives the rule, the reason and the way forward', async () => {
     expect(await shop.reason('git reset --hard')).toBe(
@@ -409,7 +410,7 @@ describe('with nothing uncommitted', () => {
         git switch main && git push --force-with-lease origin $(git branch --show-current)
         git push --force-with-lease origin $(git -C ../other branch --show-current)`,
     }),
-  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+  )('%j: %s', answersIn(shop))
 })
 
 describe('with ignored files', () => {
@@ -439,7 +440,7 @@ describe('with ignored files', () => {
         rm lib/*.js
         git ls-files -o --exclude-standard | xargs rm`,
     }),
-  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+  )('%j: %s', answersIn(shop))
 })
 
 describe('with untracked files that commands left behind', () => {
@@ -449,7 +450,7 @@ describe('with untracked files that commands left behind', () => {
 
   it.each(
     table({ pass: "rm -f *.tgz\nrm -f *.out\nrm -f src/*.rej\nfind . -name '*.rej' -delete", 'ask remove': 'rm -f *' }),
-  )('%j: %s', async (call, answer) => expect(await shop.answer(call)).toBe(answer))
+  )('%j: %s', answersIn(shop))
 })
 
 it('runs git no more often for many removals than for one', async () => {

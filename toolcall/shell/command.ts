@@ -46,9 +46,9 @@ export interface ShellCommand {
   substitutedInto?: ShellCommand
   /** The command that finds the names which `xargs` or `find -exec` hand to this one. */
   fedBy?: ShellCommand
-  /** In the body of a loop, or of a script run for each name, it follows a branch, so it may skip some names. */
+  /** Like `rm` in `for f in *; do [ -s $f ] || rm $f; done`, it may skip some of a loop's names. */
   guarded?: boolean
-  /** The command that starts it, such as `npx`. The two are one step of the line. Only gates look that far. */
+  /** The command that starts it, such as `npx`. Set by commands/launchers.ts, not by the parser. */
   launcher?: ShellCommand
 }
 

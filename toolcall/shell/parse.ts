@@ -4,7 +4,17 @@ import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode }
 import { type InnerScript, innerScripts } from '../../commands/inner-scripts.js'
 import { outputOf } from '../../commands/output.js'
 import { type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
-import { assign, changeFolder, define, knowledgeOf, type Scope, spend, subshell, TooLarge, topScope } from './scope.js'
+import {
+  assign,
+  changeFolder,
+  define,
+  knownValuesIn,
+  type Scope,
+  spend,
+  subshell,
+  TooLarge,
+  topScope,
+} from './scope.js'
 import { fillIn, MAX_NESTING, withRedirects } from './simple-command.js'
 import { expandArgument, literal } from './words.js'
 
@@ -81,11 +91,11 @@ function readCommand(node: Command, scope: Scope): void {
       ? substituted && outputOf(substituted)?.value
       : scope.reading.files.get(posix.normalize(value))
   const scripts = innerScripts(command, readFile)
-  // A definition has been read once already. Only arguments can add to that, and recursion cannot.
+  // `f() { rm $1; }; f a` is read again with its argument, but not a third time if it calls itself.
   const definition =
     command.argv.length && !wrappers.includes(command.path) && scope.reading.definitions.get(command.path)
   if (definition) scripts.push({ source: definition, parameters: [literal(command.path), ...command.argv] })
-  // Assignments before a program reach only what that program runs.
+  // In `D=/ sh -c 'rm $D'; rm $D`, only the first `$D` is `/`.
   const assigned = node.name && node.prefix.length ? subshell(scope) : scope
   for (const item of [...node.prefix, ...node.args]) if (item.type === 'Assignment') assign(item, assigned)
   for (const inner of scripts) readInner(command, inner, assigned)
@@ -162,7 +172,7 @@ function readNode(node: SyntaxNode, scope: Scope): void {
       break
     case 'For':
       for (const word of node.wordlist ?? []) readNode(word, scope)
-      scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knowledgeOf(scope)))
+      scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knownValuesIn(scope)))
       readLoopBody(node.body, scope)
       break
     case 'While':

@@ -2,7 +2,7 @@ import type { Assignment, ParsedScript } from 'unbash'
 import { readOptions } from '../../commands/options.js'
 import { inputOf, outputOf } from '../../commands/output.js'
 import { mark, type ShellCommand, type ShellScript, START, UNKNOWN } from './command.js'
-import { expandArgument, expandWord, type LearnedState, marked, plain, type Value } from './words.js'
+import { expandArgument, expandWord, type KnownValues, marked, plain, type Value } from './words.js'
 
 /** Characters read, inner scripts and expansions included, before a line counts as too large. */
 const MAX_WORK = 4_000_000
@@ -63,7 +63,7 @@ export function spend({ reading }: Scope, characters: number): void {
   if (reading.work > MAX_WORK) throw new TooLarge()
 }
 
-export const knowledgeOf = (scope: Scope): LearnedState => ({
+export const knownValuesIn = (scope: Scope): KnownValues => ({
   variable: (name) => (name === 'PWD' ? [marked(scope.workdir)] : scope.variables[name]),
   output(script) {
     const last = scope.reading.substitutions.get(script)
@@ -73,7 +73,7 @@ export const knowledgeOf = (scope: Scope): LearnedState => ({
 })
 
 export function assign({ name, value, append }: Assignment, scope: Scope): void {
-  const known = knowledgeOf(scope)
+  const known = knownValuesIn(scope)
   const values =
     value.type === 'Word' ? expandWord(value, known) : value.elements.flatMap((word) => expandArgument(word, known))
   scope.variables[name] = append ? [marked(UNKNOWN)] : values

@@ -3,7 +3,7 @@ import type { Options } from '../../commands/options.js'
 import { inputOf } from '../../commands/output.js'
 import { programName, unwrap } from '../../commands/wrappers.js'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from './command.js'
-import { knowledgeOf, type Scope, spend, within } from './scope.js'
+import { knownValuesIn, type Scope, spend, within } from './scope.js'
 import { asWritten, expandArgument, expandParts, expandWord, literal, marked, type Value } from './words.js'
 
 export const MAX_NESTING = 32
@@ -12,7 +12,7 @@ const WORD_COST = 80
 
 /** The redirects and stdin that a scope has once these are added to its own. */
 export function withRedirects(added: readonly Redirection[], scope: Scope): Pick<Scope, 'redirects' | 'stdin'> {
-  const known = knowledgeOf(scope)
+  const known = knownValuesIn(scope)
   let { redirects, stdin } = scope
   for (const redirect of added) {
     if (redirect.type === 'HereDoc') {
@@ -63,7 +63,7 @@ function peelWritten(words: ShellWord[], layers: number): ShellWord[] {
 
 /** Completes a command from its words, with its wrappers peeled off. */
 export function fillIn(command: ShellCommand, node: Command, scope: Scope): void {
-  const known = knowledgeOf(scope)
+  const known = knownValuesIn(scope)
   const nodes = node.name ? [node.name, ...node.args] : node.args
   spend(scope, nodes.length * WORD_COST)
   Object.assign(command, withRedirects(node.redirects, scope))

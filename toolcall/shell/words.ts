@@ -8,7 +8,7 @@ const MAX_BRACE_LENGTH = 1000
 export type Value = Omit<ShellWord, 'text'>
 
 /** What the line has told so far. A variable has several values when it is a loop's or an array. */
-export interface LearnedState {
+export interface KnownValues {
   variable(name: string): Value[] | undefined
   output(script: ParsedScript): Value | undefined
   /** Counts work against the line's budget, and throws when that is spent. */
@@ -37,7 +37,7 @@ export function wordsIn(text: string): Word[] {
   return command?.type === 'Command' ? command.args.filter((arg) => arg.type === 'Word') : []
 }
 
-function braceValues(text: string, known: LearnedState): Value[] {
+function braceValues(text: string, known: KnownValues): Value[] {
   if (text.length > MAX_BRACE_LENGTH || !text.includes(',')) return [marked(UNKNOWN)]
   const choices = ['']
   let depth = 0
@@ -52,10 +52,10 @@ function braceValues(text: string, known: LearnedState): Value[] {
   })
 }
 
-const variable = (name: string, known: LearnedState): Value[] =>
+const variable = (name: string, known: KnownValues): Value[] =>
   known.variable(name) ?? [marked(/^\w+$/.test(name) ? mark(name) : UNKNOWN)]
 
-function partValues(part: WordPart, known: LearnedState): Value[] {
+function partValues(part: WordPart, known: KnownValues): Value[] {
   switch (part.type) {
     case 'DoubleQuoted':
     case 'LocaleString':
@@ -85,7 +85,7 @@ function partValues(part: WordPart, known: LearnedState): Value[] {
   return [marked(UNKNOWN)]
 }
 
-export function expandParts(parts: readonly WordPart[], known: LearnedState): Value[] {
+export function expandParts(parts: readonly WordPart[], known: KnownValues): Value[] {
   let values = [plain('')]
   for (const part of parts) {
     const found = partValues(part, known)
@@ -107,7 +107,7 @@ export function expandParts(parts: readonly WordPart[], known: LearnedState): Va
 }
 
 /** The values of a word that is not split, such as the right side of an assignment. */
-export function expandWord(word: Word, known: LearnedState): Value[] {
+export function expandWord(word: Word, known: KnownValues): Value[] {
   const values = word.parts ? expandParts(word.parts, known) : [plain(word.value)]
   const [tilde, user] = /^~([\w.-]*)(?=\/|$)/.exec(word.text) ?? []
   if (tilde === undefined) return values
@@ -116,7 +116,7 @@ export function expandWord(word: Word, known: LearnedState): Value[] {
 }
 
 /** The arguments that a word becomes. */
-export function expandArgument(word: Word, known: LearnedState): ShellWord[] {
+export function expandArgument(word: Word, known: KnownValues): ShellWord[] {
   const { text, parts } = word
   const values = expandWord(word, known)
   const splits =
