@@ -1,6 +1,5 @@
 import { mark, type ShellCommand } from '../toolcall/shell/command.js'
 import { literal } from '../toolcall/shell/words.js'
-import type { FileUse } from './file-programs.js'
 import { readOptions } from './options.js'
 import { isInterpreter } from './programs.js'
 
@@ -39,7 +38,7 @@ export const linesRunBy = (command: ShellCommand): string[] =>
   command.stdin === undefined ? [...inlineCode(command).matchAll(SHELLS_OUT)].map(([, , line = '']) => line) : []
 
 /** Only paths that are written out in the code. */
-export function usedByCode(source: string): FileUse {
+export function usedByCode(source: string) {
   const code = withPathsInlined(source)
   const named = (pattern: RegExp) =>
     [...code.matchAll(pattern)].map(([, ...paths]) => literal(paths.join('').replace(/^~/, mark('HOME'))))

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, describe, expect, it } from 'vitest'
+import { afterAll, describe, it } from 'vitest'
 import { distFile } from '../../settings/package.js'
 import { answersIn } from './answers.js'
 import { edit, FAKE_TOKEN, scratch, table, use } from './scratch.js'
