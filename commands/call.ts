@@ -74,5 +74,3 @@ export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...se
     unreadable: script.problem === 'too-large' || script.problem === 'too-deep' || accesses.length > MAX_ACCESSES,
   }
 }
-
-export { onlyHandlesText, spelled } from './programs.js'

@@ -67,9 +67,6 @@ export interface Objection {
   once?: string
 }
 
-/** @deprecated */
-export type Finding = Objection
-
 export type Judgement = Objection[] | typeof NEEDS_CLIENT
 
 export interface Gate {

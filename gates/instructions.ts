@@ -1,7 +1,7 @@
 import { shortPath } from '../commands/places.js'
 import { breachOf, type Check } from '../instructions/index.js'
 import { code, quoted } from '../toolcall/quote.js'
-import { type Finding, type Gate, shown } from './gate.js'
+import { type Gate, type Objection, shown } from './gate.js'
 
 const ACTIONS = { HIGH: 'deny', MEDIUM: 'ask', LOW: 'note' } as const
 
@@ -16,7 +16,7 @@ export const instructions: Gate = {
   name: 'instructions',
   readsCommands: true,
   judge: (input) =>
-    input.instructions.flatMap((instruction): Finding[] => {
+    input.instructions.flatMap((instruction): Objection[] => {
       const breach = breachOf(instruction, input, input.instructions)
       if (!breach) return []
       const { check, command, path = '' } = breach

@@ -4,6 +4,7 @@ import { changesAdvisor } from '../advisor.js'
 import { type ReadableCall, readCall } from '../call.js'
 import { isOwnVerb } from '../git.js'
 import { headOf, wordsOf } from '../head.js'
+import { isKnown } from '../places.js'
 import { hasTrait, onlyViews, startOf } from '../programs.js'
 import { bypassOf } from './bypasses.js'
 import { mayHoldCredentials } from './credentials.js'
@@ -54,6 +55,10 @@ export function risksOf(call: ReadableCall): string[] {
     alias: read.gitCalls.some(({ verb }) => !isOwnVerb(verb)),
     rash: commands.some(isRash),
     credentials: accesses.some((access) => access.kind === 'read' && mayHoldCredentials(access)),
+    // Only the disk or the environment tells which files `cat .e?v` and `echo x > $DIR/a` reach.
+    unnamed: accesses.some(
+      ({ kind, path, glob }) => (glob && /\/\.[^/]*$/.test(path)) || (kind !== 'read' && !isKnown(path)),
+    ),
     self:
       commands.some((command) => changesAdvisor(command, places)) ||
       accesses.some((access) => mayChangeSettings(access, places.root)),

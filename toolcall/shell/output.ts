@@ -1,1 +1,0 @@
-export { inputOf, outputOf } from '../../commands/output.js'
