@@ -1,8 +1,9 @@
 // The one path from an event to its reply. It records nothing: the caller commits the outcome once the reply is delivered.
 import { carriesContext, contextUse, writeReply } from '../agents/index.js'
 import { governSessionStart } from '../gates/run.js'
-import { agentIn } from '../session/state.js'
+import { agentIn, type Said } from '../session/state.js'
 import { untold } from '../settings/told.js'
+import type { HookEvent } from '../toolcall/hook-event.js'
 import { decideCall } from './before-call.js'
 import { type Commit, commitOf } from './delivery.js'
 import type { Answer, History } from './history.js'
@@ -42,6 +43,12 @@ function withHeld(answer: Answer, { event }: Hook, { session }: History): Answer
   return answer.context && !answer.stop ? merge([answer, { said: { held: [answer.context] } }]) : answer
 }
 
+/** What the event itself changes in the session. A background task that ends begins a turn, as a prompt does. */
+function turningPoint(event: HookEvent, { session }: History): Said {
+  if (event.kind === 'session-start' && event.source === 'compact') return { compacted: true }
+  return (event.kind === 'prompt' || event.kind === 'late-outcome') && session.sentBack.length ? { newTurn: true } : {}
+}
+
 /** `needs-client` where the daemon would have to run a program, or wait long for git. The hook's own process then decides. */
 export async function decide(
   hook: Hook,
@@ -51,8 +58,7 @@ export async function decide(
   const { event } = hook
   const own = await ownAnswer(hook, surroundings, history)
   if (own === 'needs-client') return own
-  const said = event.kind === 'session-start' && event.source === 'compact' ? { compacted: true } : {}
-  const answer = withHeld(merge([own, ...history.remarks, { said }]), hook, history)
+  const answer = withHeld(merge([own, ...history.remarks, { said: turningPoint(event, history) }]), hook, history)
   // A notice is not shown while a prompt is open, and not every event can carry one.
   const canTell = event.kind === 'session-start' || (event.kind === 'before-call' && answer.stop?.action !== 'ask')
   const known = [...new Set([...surroundings.loaded.problems, ...history.problems])]

@@ -27,8 +27,12 @@ const originSchema = z.object({
   transcript: text,
 })
 
-/** A call that is about to run, and what was decided about it. Both are fit to store. */
-const decidedSchema = z.object({ call: callSchema.extend({ id: z.string() }), decision: decisionSchema })
+/** What was decided about a call that is about to run or, with no call, about the end of a turn. All is fit to store. */
+const decidedSchema = z.object({
+  call: callSchema.extend({ id: z.string() }).optional(),
+  decision: decisionSchema,
+  rewritten: callSchema.shape.parameters.optional(),
+})
 export type Decided = z.infer<typeof decidedSchema>
 
 /** What a delivered reply leaves behind. */

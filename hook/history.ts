@@ -1,11 +1,11 @@
-import type { Said, SessionState } from '../session/state.js'
+import type { Remark, SessionState } from '../session/state.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Reply } from '../toolcall/hook-event.js'
+import type { Observation } from '../toolcall/observation.js'
 import type { Decided } from './delivery.js'
 
 /** A reply or a part of one, with what is to be committed once it has been delivered. */
-export interface Answer extends Reply {
-  said?: Said
+export interface Answer extends Reply, Remark {
   decided?: Decided[]
 }
 
@@ -14,8 +14,10 @@ export interface History {
   session: SessionState
   /** Before a call, the gravest among its parts. */
   assessment?: Assessment
+  /** The calls that this event brought to the journal, such as a refusal with the person's words. */
+  finished?: Observation[]
   /** What the daemon would say at this event: a briefing, or the remedy for a failure. */
-  remarks: Answer[]
+  remarks: Remark[]
   /** Lasting faults that the person should hear of. */
   problems: string[]
 }

@@ -1,10 +1,10 @@
 import { briefing, handoff, lessonOf, type Probes, warningText } from '../advisor/index.js'
 import { type Commit, type Delivery, deliveryOf, spool } from '../hook/delivery.js'
-import type { Answer, History } from '../hook/history.js'
+import type { History } from '../hook/history.js'
 import { assessAll, saveProhibitions } from '../hook/prohibitions.js'
 import { joined } from '../hook/reply.js'
 import type { Surroundings } from '../hook/surroundings.js'
-import { agentIn } from '../session/state.js'
+import { agentIn, type Remark } from '../session/state.js'
 import { writeProblems } from '../settings/told.js'
 import type { HookEvent, HookEventOf } from '../toolcall/hook-event.js'
 import { NO_PROJECT, projectOf } from '../toolcall/project.js'
@@ -13,6 +13,7 @@ import { HookObserver } from './hook-observer.js'
 import { probesFor } from './probes.js'
 import { Sessions } from './sessions.js'
 
+const DECIDED_ON_RESULTS = new Set<HookEvent['kind']>(['before-call', 'prompt', 'turn-end'])
 const SAVE_PROHIBITIONS_MS = 1000
 
 /** A success can end a prohibition, but only a person's word makes one, and that must be on disk at once. */
@@ -45,19 +46,23 @@ export class HookBackend {
   /** Records what the event reports, and looks up what bears on it. Asking again does no harm. */
   async consult(event: HookEvent, { loaded: { settings }, env }: Surroundings): Promise<History> {
     const { daemon } = this
+    const logged = (step: string) => (error: unknown) => void daemon.log(`${step} failed: ${error}`)
     const probes = probesFor(daemon, event.cwd, { path: env.PATH })
+    const caughtUp = DECIDED_ON_RESULTS.has(event.kind)
+      ? await this.observer.catchUp(event).catch(logged('Reading a transcript'))
+      : []
     const delivery = deliveryOf(event, settings)
     const recorded = delivery ? this.#take(delivery) : []
     const remarks = settings.advice.actions.MEDIUM === 'silent' ? [] : recorded.map((id) => this.#remedyFor(id, event))
-    if (event.kind === 'session-start' && settings.advice.briefing) remarks.push(this.#brief(event, probes))
+    const isStart = event.kind === 'session-start' || event.kind === 'subagent-start'
+    if (isStart && settings.advice.briefing) remarks.push(this.#brief(event, probes))
     const assessment =
       event.kind === 'before-call'
-        ? await assessAll(daemon.memory.learned, event.calls, probes).catch(
-            (error) => void daemon.log(`Assessing failed: ${error}`),
-          )
+        ? await assessAll(daemon.memory.learned, event.calls, probes).catch(logged('Assessing'))
         : undefined
+    const finished = [...(caughtUp ?? []), ...recorded].flatMap((id) => daemon.store.observation(id) ?? [])
     const problems = [...writeProblems(daemon.paths), ...daemon.problems]
-    return { session: this.sessions.get(event.session_id), assessment, remarks, problems }
+    return { session: this.sessions.get(event.session_id), assessment, finished, remarks, problems }
   }
 
   commit(commit: Commit): void {
@@ -75,17 +80,18 @@ export class HookBackend {
     }
   }
 
-  #brief(event: HookEventOf<'session-start'>, probes: Probes): Answer {
+  #brief(event: HookEventOf<'session-start' | 'subagent-start'>, probes: Probes): Remark {
     const { learned } = this.daemon.memory
     const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
     const { text } = briefing(learned, project, new Date().toISOString(), probes)
+    const isCompacted = event.kind === 'session-start' && event.source === 'compact'
     return {
-      context: joined([text, event.source === 'compact' && event.session_id && handoff(learned, event.session_id)]),
+      context: joined([text, isCompacted && event.session_id && handoff(learned, event.session_id)]),
     }
   }
 
   /** Straight after a failure that was solved before, the model is told how, unless a warning has just said so. */
-  #remedyFor(id: string, { session_id, agent_id }: HookEvent): Answer {
+  #remedyFor(id: string, { session_id, agent_id }: HookEvent): Remark {
     const observation = this.daemon.store.observation(id)
     if (!observation || observation.outcome === 'SUCCESS' || observation.blocked_by) return {}
     const pattern = lessonOf(this.daemon.memory.learned, observation)

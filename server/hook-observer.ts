@@ -3,9 +3,9 @@ import type { Delivery } from '../hook/delivery.js'
 import type { OpenCall } from '../session/state.js'
 import type { Proposal } from '../toolcall/call.js'
 import type { Decision } from '../toolcall/decision.js'
-import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
+import type { FinishedCall, HookEvent, HookOrigin } from '../toolcall/hook-event.js'
 import type { Observation } from '../toolcall/observation.js'
-import { identityOf } from '../toolcall/parameters.js'
+import { commandOf, identityOf } from '../toolcall/parameters.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
 import type { Daemon } from './daemon.js'
 import { definedFields, record } from './record.js'
@@ -47,13 +47,7 @@ export class HookObserver {
         if (said) this.sessions.apply(origin.session_id, { type: 'said', agent_id: origin.agent_id, said })
         const fresh = decided.filter(({ decision }) => this.#isNew(decision))
         this.daemon.append(fresh.map(({ decision }) => ({ type: 'decision', at: decision.timestamp, data: decision })))
-        // Some agents fire no hook after a failed or denied call.
-        const isOverdue = ({ overdue, call }: OpenCall) =>
-          !overdue && Date.now() - Date.parse(call.timestamp) > OVERDUE_MS
-        const overdue = decided.length ? this.#openIn(origin).filter(isOverdue) : []
-        for (const open of overdue) this.#keep({ ...open, overdue: true })
-        if (overdue.length) this.#settleSoon(origin, [0])
-        for (const open of decided) this.#keep({ ...open, origin })
+        for (const { call, ...rest } of decided) if (call) this.#keep({ ...rest, call, origin })
         return []
       }
       case 'permission-request': {
@@ -80,6 +74,21 @@ export class HookObserver {
     }
   }
 
+  /** Some agents fire no hook after a failed or refused call. Takes such calls from the transcript, before the next decision. */
+  async catchUp(event: HookEvent): Promise<string[]> {
+    const isOld = ({ call }: OpenCall) => Date.now() - Date.parse(call.timestamp) > OVERDUE_MS
+    // Several reads and searches run side by side, but an agent's commands mostly run in turn.
+    const isDue = (open: OpenCall) => !open.overdue && (isOld(open) || commandOf(open.call) !== undefined)
+    const own = this.#openIn(event).filter(({ origin }) => origin.agent_id === event.agent_id)
+    const due = event.kind === 'before-call' ? own.filter(isDue) : own
+    for (const open of due.filter(isOld)) this.#keep({ ...open, overdue: true })
+    return due.length ? this.#readTranscript(event) : []
+  }
+
+  async #readTranscript(origin: HookOrigin): Promise<string[]> {
+    return (await recentCalls(origin)).flatMap((call) => this.#finish(origin, call, true))
+  }
+
   #openIn({ session_id }: HookOrigin): OpenCall[] {
     return this.sessions.get(session_id).open
   }
@@ -93,7 +102,9 @@ export class HookObserver {
     const open = this.#openIn(origin)
     const exact = open.find(({ call }) => call.id === stated.id)
     const identity = exact ? '' : identityOf(sanitiseCall(stated))
-    return exact ?? open.findLast((one) => one.origin.agent_id === origin.agent_id && identityOf(one.call) === identity)
+    const isAlike = ({ call, rewritten = call.parameters }: OpenCall) =>
+      identityOf(call) === identity || identityOf({ ...call, parameters: rewritten }) === identity
+    return exact ?? open.findLast((one) => one.origin.agent_id === origin.agent_id && isAlike(one))
   }
 
   /** A client that gave up waiting spools what the daemon may have taken in after all. */
@@ -114,6 +125,10 @@ export class HookObserver {
     const open = byId || !stored ? this.#find(origin, report) : undefined
     const decision = byId ?? open?.decision
     const wasAsked = open?.asked || decision?.decision === 'ask'
+    // A transcript shows the original even where the fix ran.
+    const ranFix =
+      open?.rewritten && (secondHand || identityOf(report) === identityOf({ ...report, parameters: open.rewritten }))
+    const advice = decision?.advice?.level === 'LOW' ? undefined : decision?.advice
     const { recorded } = record(
       this.daemon,
       {
@@ -122,12 +137,14 @@ export class HookObserver {
         ...(open && { cwd: open.call.cwd, root: open.call.root, project: open.call.project, branch: open.call.branch }),
         // Where another hook turned `gh pr diff` into `rtk gh pr diff`, the first is what the agent will propose again.
         ...(open?.call.id === report.id && open.call.tool === report.tool && { parameters: open.call.parameters }),
+        ...(ranFix && { parameters: open.rewritten }),
         ...definedFields({
           agent: origin.agent,
           governance_decision: decision?.decision,
           services_invoked: decision?.ran,
           context: decision?.context && { ...decision.context, ...report.context },
-          advice: decision?.advice?.level === 'LOW' ? undefined : decision?.advice,
+          // Of two hooks that rewrite a call, only the later one has its way.
+          advice: advice && open?.rewritten && !ranFix ? { ...advice, action: 'note' as const } : advice,
           approved: (wasAsked && !secondHand) || undefined,
         }),
         imported: undefined,
@@ -149,9 +166,8 @@ export class HookObserver {
     const settle = async () => {
       const openOrigins = this.#openIn(origin).map((open) => open.origin)
       // Each subagent has a transcript of its own.
-      for (const each of new Map([origin, ...openOrigins].map((one) => [one.agent_id, one])).values()) {
-        for (const call of await recentCalls(each)) this.#finish(each, call, true)
-      }
+      for (const each of new Map([origin, ...openOrigins].map((one) => [one.agent_id, one])).values())
+        await this.#readTranscript(each)
       if (this.#openIn(origin).length) this.#settleSoon(origin, later)
     }
     setTimeout(() => this.daemon.guarded('Reading a transcript', settle), delay)

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache'
 import { initMarks } from '../gates/session-init.js'
 import { readSession, saveSession, sessionFile, sessionsFolder } from '../session/file.js'
 import { reduce, type SessionEvent } from '../session/reduce.js'
-import type { SessionState } from '../session/state.js'
+import type { OpenCall, SessionState } from '../session/state.js'
 import type { RecordOf } from '../store/records.js'
 import type { Daemon } from './daemon.js'
 
@@ -31,6 +31,11 @@ export class Sessions {
 
   get(id = ''): SessionState {
     return this.#states.memo(id)
+  }
+
+  /** The calls of all sessions whose results have not come yet. */
+  openCalls(): OpenCall[] {
+    return [...this.#states.values()].flatMap(({ open }) => open)
   }
 
   apply(id = '', event: SessionEvent): void {
@@ -61,7 +66,7 @@ export class Sessions {
   #dropForgotten(): void {
     this.#save()
     this.#tidy()
-    const open = [...this.#states.values()].flatMap((state) => state.open)
+    const open = this.openCalls()
     this.#states.clear()
     for (const one of open) this.apply(one.origin.session_id, { type: 'opened', open: one })
   }

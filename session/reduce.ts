@@ -4,6 +4,7 @@ import { agentIn, latest, type OpenCall, type Said, type SessionState, type Step
 
 const MAX_OPEN_CALLS = 100
 const MAX_HELD = 5
+const MAX_PAUSES = 50
 const MAX_SUBAGENTS = 100
 
 export type SessionEvent =
@@ -17,11 +18,13 @@ export type SessionEvent =
   | { type: 'forgotten'; isGone(id: string): boolean }
 
 function afterReply(state: SessionState, agent_id = '', said: Said): SessionState {
-  const { told, pausedFor, held } = agentIn(state, agent_id)
+  const { told, pausedFor, pauses, held } = agentIn(state, agent_id)
+  const { pause } = said
   const agent = {
     // After compaction the model has lost its notes. The person still remembers being asked.
     told: latest(said.compacted ? told.filter((key) => key.startsWith('kept:')) : told, said.told),
     pausedFor: latest(pausedFor, said.pausedFor),
+    pauses: pause ? [...pauses.filter(({ call }) => call !== pause.call), pause].slice(-MAX_PAUSES) : pauses,
     held: latest(said.released ? [] : held, said.held, MAX_HELD),
   }
   const others = Object.entries(state.agents).filter(([id]) => id !== agent_id)
@@ -30,6 +33,7 @@ function afterReply(state: SessionState, agent_id = '', said: Said): SessionStat
     ...state,
     agents: Object.fromEntries([...kept, [agent_id, agent]]),
     asked: latest(state.asked, said.asked),
+    sentBack: said.newTurn ? [] : latest(state.sentBack, said.sentBack ? [agent_id] : [], MAX_SUBAGENTS),
     marks: { ...state.marks, ...said.marks },
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Call } from '../toolcall/call.js'
 import type { Decision } from '../toolcall/decision.js'
-import type { HookOrigin } from '../toolcall/hook-event.js'
+import type { HookOrigin, Reply } from '../toolcall/hook-event.js'
 
 /** Something that a finished call did. */
 export interface Step {
@@ -35,12 +35,23 @@ export interface CheckRun extends CommandRun {
   failures?: number
 }
 
+/** A call that was denied once. It and its fix are kept as digests. */
+const pauseSchema = z.object({
+  id: z.string(),
+  call: z.string(),
+  fix: z.string().optional(),
+  /** What the agent did next, and how many calls the session had made by then. */
+  answer: z.object({ as: z.enum(['fix', 'repeat']), calls: z.number() }).optional(),
+})
+export type Pause = z.infer<typeof pauseSchema>
+
 /** What the model of one agent or subagent has been given. */
 export interface AgentState {
   /** Lesson ids, and the keys of what is said only once. Compaction empties it. */
   told: string[]
   /** The lessons that have paused it. */
   pausedFor: string[]
+  pauses: Pause[]
   /** Context that waits for an event that can carry it. */
   held: string[]
 }
@@ -50,6 +61,8 @@ export interface OpenCall {
   call: Call & { id: string }
   decision: Decision
   origin: HookOrigin
+  /** What advisor told the agent to run in its place. */
+  rewritten?: Call['parameters']
   /** The agent itself asked for permission. */
   asked?: boolean
   /** The transcript has been read for it once. */
@@ -81,6 +94,8 @@ export interface SessionState {
   marks: Marks
   /** Lessons that the person need not be asked about again. There is one person, whichever subagent calls. */
   asked: string[]
+  /** The agents, by id, that were sent back since the person's last prompt. */
+  sentBack: string[]
   /** By subagent id. The main agent is `''`. */
   agents: Record<string, AgentState>
   open: OpenCall[]
@@ -96,20 +111,26 @@ export const NEW_SESSION: SessionState = {
   ran: [],
   marks: {},
   asked: [],
+  sentBack: [],
   agents: {},
   open: [],
 }
 
-const NEW_AGENT: AgentState = { told: [], pausedFor: [], held: [] }
+const NEW_AGENT: AgentState = { told: [], pausedFor: [], pauses: [], held: [] }
 
-export const agentIn = ({ agents }: SessionState, agent_id = ''): AgentState =>
-  (Object.hasOwn(agents, agent_id) && agents[agent_id]) || NEW_AGENT
+export const agentIn = ({ agents }: SessionState, agent_id = ''): AgentState => ({
+  ...NEW_AGENT,
+  ...(Object.hasOwn(agents, agent_id) && agents[agent_id]),
+})
 
 /** What one delivered reply changes in its session. The lists are added to those of the same name. */
 export const saidSchema = z.object({
   compacted: z.boolean().optional(),
   told: z.array(z.string()).optional(),
   pausedFor: z.array(z.string()).optional(),
+  pause: pauseSchema.optional(),
+  sentBack: z.boolean().optional(),
+  newTurn: z.boolean().optional(),
   asked: z.array(z.string()).optional(),
   marks: z.record(z.string(), z.string()).optional(),
   held: z.array(z.string()).optional(),
@@ -117,6 +138,11 @@ export const saidSchema = z.object({
   released: z.boolean().optional(),
 })
 export type Said = z.infer<typeof saidSchema>
+
+/** Something to say at an event, and what the session is to keep once it has been delivered. */
+export interface Remark extends Pick<Reply, 'context' | 'notice'> {
+  said?: Said
+}
 
 /** A list with more entries, each once, cut to its latest. */
 export const latest = <Entry>(list: Entry[], more: Entry[] = [], limit = 500): Entry[] =>

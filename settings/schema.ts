@@ -29,6 +29,9 @@ export const settingsSchema = z.strictObject({
       /** A one-line notice to the person whenever the model is warned. */
       notices: z.boolean().default(true),
       briefing: z.boolean().default(true),
+      /** `false` turns them into notes. */
+      rewrites: z.boolean().default(true),
+      pauses: z.boolean().default(true),
     })
     .prefault({}),
   delegates: z.array(delegateSchema).default([]),

@@ -9,7 +9,6 @@ import { PROJECT_SETTINGS_FILE } from '../../settings/trust.js'
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import { projectOf } from '../../toolcall/project.js'
-import type { GateSurroundings } from '../gate.js'
 
 /** The project that a session works on, wherever the agent has moved since. */
 export interface SessionProject {
@@ -36,7 +35,7 @@ export function settingsAround(
   paths: Paths,
   cwd: string | undefined,
   env: HookEnv,
-): Pick<GateSurroundings, 'loaded' | 'sessionProject'> {
+): { loaded: LoadedSettings; sessionProject?: SessionProject } {
   const here = cwd ? projectOf(cwd) : undefined
   const loaded = loadSettings(paths, here?.root)
   const began = startFolder(env)
