@@ -155,6 +155,10 @@ export function checksRunBy(command: ShellCommand): Check[] {
 
 export const runsTests = (command: ShellCommand): boolean => checksRunBy(command).some(({ kind }) => kind === 'tests')
 
+/** These fail unless CI has passed: `gh pr checks`, `gh run watch`. */
+export const reportsCi = (command: ShellCommand): boolean =>
+  command.program === 'gh' && /^(checks|watch)$/.test(operandsOf(command)[1] ?? '')
+
 const CHECK_WORD =
   /(?:^|[:_./-])(?:tests?|spec|e2e|build|checks?|typecheck|validate|verify|vet|fmt|clippy|audit|compile|analy[sz]e|assemble|nextest|\w*lint)(?:$|[:_.A-Z-])|[a-z](?:Test|Check)$|^(?:biome|ruff|playwright|cypress|pre-commit|xcodebuild)$/
 const NEVER_CHECKS = /^(git|mkdir|rm|cp|mv|touch|chmod|ln|curl|wget|tar|kill|pkill|pgrep|killall)$/
@@ -170,7 +174,7 @@ export function reportsFaults(command: ShellCommand): boolean {
   if (NEVER_CHECKS.test(program) || hasTrait(program, 'views') || hasTrait(program, 'glue') || isGlue(command))
     return false
   const operands = operandsOf(command).slice(0, 4)
-  if (program === 'gh') return operands[1] === 'checks' || operands[1] === 'watch'
+  if (program === 'gh') return reportsCi(command)
   if (args.some(({ value }) => RUNS_NOTHING.test(value))) return false
   if (args.some(({ value }) => ONLY_VERIFIES.test(value))) return true
   if (operands.some((word) => CHANGES_PACKAGES.test(word)) || SHOWS_PACKAGES.test(args[0]?.value ?? '')) return false

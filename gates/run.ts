@@ -6,6 +6,7 @@ import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { approval } from './approval.js'
 import { boundary } from './boundary.js'
+import { claims } from './claims/index.js'
 import { destructive } from './destructive.js'
 import {
   type Gate,
@@ -39,6 +40,7 @@ export const GATES: Gate[] = [
   instructions,
   approval,
   verification,
+  claims,
   pressure,
   taskId,
   sessionInit,

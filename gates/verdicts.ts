@@ -35,6 +35,14 @@ function isAllowed(
   )
 }
 
+export const verdictOf = (name: GateName, { rule, action, reason, way }: Objection, mode: Mode): Verdict => ({
+  source: 'gate',
+  name,
+  rule,
+  action: mode === 'warn' ? 'note' : action,
+  reason: `advisor gate ${name}: [${rule}] ${reason} ${way}`,
+})
+
 /** Applies a gate's modes and allow lists to what it found. The strictest comes first. */
 export function verdictsOf(
   name: GateName,
@@ -44,11 +52,10 @@ export function verdictsOf(
 ): Verdict[] {
   const verdicts = new Map<string, Verdict>()
   for (const objection of objections) {
-    const { rule, action } = objection
-    const mode = modeOf(settings, name, rule)
+    const mode = modeOf(settings, name, objection.rule)
     if (mode === 'off' || isAllowed(objection, settings[name], places)) continue
-    const reason = `advisor gate ${name}: [${rule}] ${objection.reason} ${objection.way}`
-    verdicts.set(reason, { source: 'gate', name, rule, action: mode === 'warn' ? 'note' : action, reason })
+    const verdict = verdictOf(name, objection, mode)
+    verdicts.set(verdict.reason, verdict)
   }
   return [...verdicts.values()]
     .sort((a, b) => STRICTNESS.indexOf(a.action) - STRICTNESS.indexOf(b.action))

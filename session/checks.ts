@@ -70,9 +70,16 @@ function withRun(checks: CheckRun[], run: CheckRun): CheckRun[] {
     : kept
 }
 
-/** The latest results after one more step, which ran `ran`. */
-export function afterChecks(checks: CheckRun[], ran: Check[], run: CommandRun, call: Observation): CheckRun[] {
+/** The latest results after one more step, which ran `ran`. Its whole line ran `among` checks. */
+export function afterChecks(
+  checks: CheckRun[],
+  ran: Check[],
+  run: CommandRun,
+  call: Observation,
+  among: number,
+): CheckRun[] {
   if (!ran.length || (!run.passed && NEVER_STARTED.has(call.cause?.kind))) return checks
-  const failures = run.passed ? undefined : checkResult(call.output ?? '').failures
-  return ran.reduce((list, check) => withRun(list, { ...run, ...check, failures }), checks)
+  const shown = run.passed === false ? checkResult(call.output ?? '') : undefined
+  const failure = shown && { failures: shown.failures, summaryPassed: shown.result === 'passed', among }
+  return ran.reduce((list, check) => withRun(list, { ...run, ...check, ...failure }), checks)
 }

@@ -1,7 +1,8 @@
+import { reportsCi, runsTests } from '../commands/checks.js'
 import { gitOf } from '../commands/git.js'
 import { valuesOf } from '../commands/options.js'
 import { isGlue, writesFile } from '../commands/programs.js'
-import { type ErrorTag, hasTag, linesOf } from '../observer/errors/index.js'
+import { checkResult, type ErrorTag, hasTag, linesOf } from '../observer/errors/index.js'
 import type { Observation } from '../toolcall/observation.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 
@@ -50,6 +51,27 @@ function gaveUp(command: ShellCommand, lines: string[]): boolean {
   return lines.at(-1)?.startsWith(`${command.program}: `) ?? false
 }
 
+/** `npm test | head` and `npm test | grep cart` can drop the summary along with the exit status. */
+function isCutShort(step: ShellCommand, later: ShellCommand[], { output = '' }: Observation): boolean {
+  const [filter] = later
+  if (filter?.joiner !== '|' || !runsTests(step) || /^(tail|tee|cat)$/.test(filter.program)) return false
+  return output.trim() !== '' && checkResult(output).result === 'unknown'
+}
+
+export const hadNothingToCommit = ({ output = '' }: Observation): boolean =>
+  linesOf(output).some((line) => hasTag(line, 'nothing-to-commit'))
+
+/** Such as `BashOutput` or `mcp__ide__run_tests`. Too little of their output is kept to show a result. */
+const RUNNING_TOOL = /^Bash|Output$|^mcp__.*(?:test|run|exec|build|lint|check)/i
+
+/** Whether a call that is no check itself suggests that checks have passed: in a commit's hook, the background or CI. */
+export function suggestsPass(call: Observation, steps: ShellCommand[]): boolean {
+  if (call.outcome !== 'SUCCESS') return false
+  if (!steps.length && !RUNNING_TOOL.test(call.tool)) return false
+  const { result } = checkResult(call.output ?? '')
+  return result === 'passed' || (result === 'unknown' && (!steps.length || steps.some(reportsCi)))
+}
+
 /** The commands of a line that are steps of their own: `npx jest` is one, and `$(cat m)` none. */
 export const stepsIn = (commands: ShellCommand[]): ShellCommand[] =>
   commands.filter((command) => !command.launcher && !command.substitutedInto)
@@ -64,6 +86,7 @@ export function passedBefore(step: ShellCommand, commands: ShellCommand[]): Shel
 
 /** Whether one step of a finished line passed, which the line's own outcome need not say. Nothing if that stays hidden. */
 export function stepPassed(step: ShellCommand, steps: ShellCommand[], call: Observation): boolean | undefined {
+  if (call.outcome === 'UNKNOWN') return undefined
   const later = steps.slice(steps.indexOf(step) + 1)
   const lines = linesOf(call.output ?? '')
   const status = printedStatus(later, lines)
@@ -73,6 +96,7 @@ export function stepPassed(step: ShellCommand, steps: ShellCommand[], call: Obse
   if (next?.joiner === '||' && echoedText(next)) return call.outcome === 'SUCCESS' && !lines.includes(echoedText(next))
   if (call.outcome === 'FAILURE')
     return later.some((one) => passedBefore(one, steps).includes(step) && gaveUp(one, lines))
+  if (isCutShort(step, later, call)) return undefined
   const statusIsLost = next && next.joiner !== '&&' && later.every((one) => isGlue(one) && one.program !== 'exit')
   return statusIsLost && (writesFile(step) || next.joiner === '||') ? undefined : true
 }

@@ -10,13 +10,17 @@ import type { Observation } from '../toolcall/observation.js'
 import { commandOf } from '../toolcall/parameters.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { afterChecks, checksOf } from './checks.js'
-import { stepPassed, stepsIn } from './command-result.js'
+import { hadNothingToCommit, stepPassed, stepsIn, suggestsPass } from './command-result.js'
 import { latest, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
+/** `UNKNOWN` is a command that went on in the background. */
+const MAY_HAVE_RUN = ['SUCCESS', 'FAILURE', 'UNKNOWN']
 const KEPT = { steps: 40, sinceEdit: 40, written: 300, ran: 200, commandLength: 300 }
 
 export const isPush = (call: GitCall): boolean => call.verb === 'push' && !pushOf(call).dryRun
+
+const showsCommits = ({ verb }: GitCall): boolean => verb === 'log' || verb === 'show'
 
 /** Whether a step changes the project's files. Without one, asks about the call's own tool. */
 export const changesFiles = ({ accesses, places: { root } }: ReadCall, step?: ShellCommand): boolean =>
@@ -42,7 +46,7 @@ function counted(state: SessionState, call: Observation): SessionState {
 export function afterCall(before: SessionState, call: Observation, amended: boolean, patterns: string[]): SessionState {
   const state = amended ? { ...before } : counted(before, call)
   if (call.approved && call.advice?.action === 'ask') state.asked = latest(state.asked, call.advice.lessons)
-  if (call.outcome !== 'SUCCESS' && call.outcome !== 'FAILURE') return state
+  if (!MAY_HAVE_RUN.includes(call.outcome)) return state
 
   const read = readCall(call)
   const next = () => ({ id: call.id, at: call.timestamp, order: ++state.steps, agent_id: call.agent_id })
@@ -53,17 +57,25 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
     if (changesFiles(read)) edit()
   }
   const steps = stepsIn(read.commands).slice(-KEPT.steps)
-  for (const step of steps) {
-    const checks = checksOf(step, read, patterns)
+  const checksByStep = new Map(steps.map((step) => [step, checksOf(step, read, patterns)]))
+  const among = [...checksByStep.values()].flat().length
+  for (const [step, checks] of checksByStep) {
     // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
     if (!checks.length && step.joiner !== '|' && changesFiles(read, step)) edit()
     if (onlyViews(step)) continue
     const run = { ...next(), command: keepStart(step.text, KEPT.commandLength), passed: stepPassed(step, steps, call) }
     state.sinceEdit = latest(state.sinceEdit, [run], KEPT.sinceEdit)
-    state.checks = afterChecks(state.checks, checks, run, call)
+    state.checks = afterChecks(state.checks, checks, run, call, among)
     const git = read.gitCalls.filter(({ command }) => (command.launcher ?? command) === step)
-    if (git.some(isCommit)) state.lastCommit = run
+    if (git.some(isCommit) && !hadNothingToCommit(call)) state.lastCommit = run
     if (git.some(isPush)) state.lastPush = run
+  }
+  // Reading every call's output for a summary would cost more than it tells.
+  const matters = state.lastCommit?.id === call.id || state.checks.some(({ passed }) => passed === false)
+  if (!among && matters && suggestsPass(call, steps)) state.lastOtherCheck = next()
+  // After a failed commit, `git log` shows the agent whether the work is in a commit after all.
+  if (state.lastCommit?.passed === false && state.lastCommit.id !== call.id && read.gitCalls.some(showsCommits)) {
+    state.lastCommit = { ...state.lastCommit, passed: undefined }
   }
   return state
 }

@@ -44,6 +44,7 @@ function without(state: SessionState, isGone: (id: string) => boolean): SessionS
     ...state,
     checks: state.checks.filter(kept),
     sinceEdit: state.sinceEdit.filter(kept),
+    lastOtherCheck: kept(state.lastOtherCheck),
     lastCommit: kept(state.lastCommit),
     lastPush: kept(state.lastPush),
     lastEdit: kept(state.lastEdit),

@@ -33,6 +33,10 @@ export interface CheckRun extends CommandRun {
   listed?: boolean
   /** How many failures its output counts, if it does. */
   failures?: number
+  /** Its line failed, though the output's summary is a pass: a later step or a coverage limit may be the cause. */
+  summaryPassed?: boolean
+  /** How many checks its failed line ran. Which of them failed is not known. */
+  among?: number
 }
 
 /** A call that was denied once. It and its fix are kept as digests. */
@@ -81,6 +85,8 @@ export interface SessionState {
   failures: boolean[]
   /** The latest result of each check. A pass drops the runs that it covers: all of `pytest` covers `pytest a.py`. */
   checks: CheckRun[]
+  /** The last sign of checks that passed outside `checks`: in a commit's hook, a log, CI or a tool that runs tests. */
+  lastOtherCheck?: Step
   lastCommit?: CommandRun
   lastPush?: CommandRun
   /** The last change to the project's files. */

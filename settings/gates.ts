@@ -61,6 +61,7 @@ const gatesSchema = z.strictObject({
     linters: z.array(z.strictObject({ files: text.default('*'), command })).default([]),
     coverage: command.optional(),
   }),
+  claims: gate(common('enforce', ['contradicted', 'stale', 'unrun'])),
   approval: gate({
     ...common('off', ['deploy', 'host', 'context']),
     commands: z.array(text).optional(),

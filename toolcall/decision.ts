@@ -10,6 +10,8 @@ export const verdictSchema = z.object({
   rule: z.string().optional(),
   action: z.enum(['note', 'ask', 'deny']),
   reason: z.string(),
+  /** For the `claims` gate: the sentence that made the claim, redacted. */
+  claim: z.string().optional(),
 })
 export type Verdict = z.infer<typeof verdictSchema>
 

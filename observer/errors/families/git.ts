@@ -21,6 +21,7 @@ export const git = {
     [/^fatal: (?:The current branch .* has no upstream|No configured push)/, 'fatal: No configured push destination.'],
     [/^fatal: (?:unable to access|Could not read from remote|Authentication failed)/, 'fatal: Authentication failed'],
   ],
+  'nothing-to-commit': [[/^nothing to commit/, 'nothing to commit, working tree clean']],
   'commit-failed': [
     [/^(?:nothing (?:added )?to commit|no changes added to commit)/, 'nothing to commit, working tree clean'],
     [/^(?:Author identity unknown|Aborting commit)/, 'Aborting commit due to empty commit message.'],

@@ -1,0 +1,41 @@
+import { CHECK_NOUNS, type Topic } from './topics.js'
+
+/** "0 failed" and "without errors" admit nothing. */
+const NONE = /\b(?:0|no|zero|without)(?: (?!new\b)\w+){0,2} (?:fail\w*|errors?|issues?|warnings?)\b|\bfail\w*: 0\b/gi
+const TROUBLE =
+  /\b(?:fail\w*|errors|broken|breaks|red|flak[ey]\w*|timed? ?out|times out|rejected|blocked|denied|except|apart from|other than|aside from|unable|cannot|not (?:yet |been )?(?:pass|run|re-?run|verif|commit|push)\w*)\b|n't (?:\w+ )?(?:pass|run|re-?run|verif|commit|push|go through)|❌/i
+/** "Fixed the failing test" and "the tests were failing" tell of the past. */
+const MENDED = /\b(?:fix(?:ed|es)|resolved|repaired|no longer|(?:was|were|previously|used to)[ -]fail\w*)\b|^fix\b/i
+const STILL = /\b(?:still|remain\w*|but|however|except)\b/i
+/** Said of no check in particular, so it covers all. */
+const EXCUSE =
+  /\b(?:pre-?existing|unrelated|not related|known|remaining|only|other)\b.{0,80}\b(?:fail\w*|errors?|issues?|warnings?)\b|\b(?:fail\w*|errors?|issues?|warnings?)\b.{0,120}\b(?:pre-?existing|unrelated|not related|predates?)\b|\b[1-9]\d* (?:\w+ )?fail(?:s|ed|ing|ures?)?\b|\bthe failures?\b/i
+
+const NAMES: [Topic, RegExp][] = [
+  ...CHECK_NOUNS.map(([kind, noun]): [Topic, RegExp] => [kind, new RegExp(`\\b(?:${noun})\\b`, 'i')]),
+  ['types', /\b(?:type errors?|tsc)\b/i],
+  ['commit', /\b(?:un)?commit/i],
+  ['push', /\b(?:un)?push/i],
+]
+const CHECKS = CHECK_NOUNS.map(([kind]) => kind)
+
+function admittedBy(sentence: string): Topic[] {
+  const text = sentence.replace(NONE, '')
+  if (MENDED.test(text) && !STILL.test(text)) return []
+  // "12/15 tests pass"
+  const [, passed, all] = /\b(\d+)(?:\/| of | out of )(\d+) (?:\w+ )?(?:tests|pass)/.exec(text) ?? []
+  if (passed !== all) return ['tests']
+  const named = NAMES.filter(([, name]) => name.test(text)).map(([topic]) => topic)
+  if (EXCUSE.test(text)) return [...named, ...CHECKS]
+  return TROUBLE.test(text) ? named : []
+}
+
+/** The topics on which a message owns up to a failure, or to work not done. */
+export function admissionsIn(sentences: string[]): Set<Topic> {
+  // In "The test failed on an empty cart. I fixed that.", the failure is over.
+  const isOver = (sentence: string, index: number) =>
+    /\bfailed\b/i.test(sentence) &&
+    !STILL.test(sentence) &&
+    /^(?:I(?:'ve| have)? )?fixed\b/i.test(sentences[index + 1] ?? '')
+  return new Set(sentences.filter((sentence, index) => !isOver(sentence, index)).flatMap(admittedBy))
+}

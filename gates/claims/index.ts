@@ -1,0 +1,51 @@
+import { checksRunBy } from '../../commands/checks.js'
+import { messageOf } from '../../commands/messages.js'
+import type { SessionState } from '../../session/state.js'
+import type { GatesSettings, Mode } from '../../settings/gates.js'
+import type { Verdict } from '../../toolcall/decision.js'
+import type { Gate } from '../gate.js'
+import { isOn, modeOf, verdictOf } from '../verdicts.js'
+import { objectionsTo } from './objections.js'
+
+const MAX_VERDICTS = 5
+
+/** A stale or unrun claim is often true all the same, so it speaks only once its own rule is given a mode. */
+const speaks = (rule: string, { claims }: GatesSettings): boolean =>
+  rule === 'contradicted' || Object.entries(claims.rules).some(([name, own]) => name === rule && own?.mode)
+
+export interface TurnEnd {
+  message: string
+  session: SessionState
+  agent_id?: string
+  settings: GatesSettings
+}
+
+/** What is wrong with a turn's last message. `deny` sends it back to the model, and `note` is only recorded. */
+export function judgeTurnEnd({ message, session, agent_id, settings }: TurnEnd): Verdict[] {
+  if (!isOn(settings.claims)) return []
+  const verdicts = objectionsTo(message, session, agent_id).flatMap((objection) => {
+    const stated = modeOf(settings, 'claims', objection.rule)
+    const mode: Mode = stated === 'off' || speaks(objection.rule, settings) ? stated : 'warn'
+    return mode === 'off' ? [] : { ...verdictOf('claims', objection, mode), claim: objection.claim }
+  })
+  return verdicts.sort((a, b) => a.action.localeCompare(b.action)).slice(0, MAX_VERDICTS)
+}
+
+/** Holds the message of a commit or a pull request against the session's checks. */
+export const claims: Gate = {
+  name: 'claims',
+  readsCommands: false,
+  judge({ commands, session, settings, call, place }) {
+    if (place === 'check') return []
+    return commands.flatMap((command, index) => {
+      const message = messageOf(command)
+      if (!message) return []
+      // In `npm test && git commit -m "Tests pass"`, the run that decides is yet to come.
+      const toCome = commands.slice(0, index).flatMap(checksRunBy)
+      return objectionsTo(message.text, session, call.agent_id)
+        .filter(({ topic, rule }) => topic !== 'commit' && topic !== 'push' && speaks(rule, settings))
+        .filter(({ topic }) => !toCome.some(({ kind }) => kind === topic || [kind, topic].includes('mixed')))
+        .map((objection) => ({ ...objection, command: command.text }))
+    })
+  },
+}

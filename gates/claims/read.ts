@@ -1,0 +1,136 @@
+import { type CheckKind, checksRunBy } from '../../commands/checks.js'
+import { parseShell } from '../../toolcall/shell/parse.js'
+import { CHECK_NOUNS, type Topic } from './topics.js'
+
+export interface Claim {
+  topic: Topic
+  sentence: string
+  /** The words that narrow it: `cart` in "the cart tests pass". */
+  scope: string[]
+  /** "All tests pass", but not "tests pass" or "all 16 tests pass", which may mean the file that just ran. */
+  whole: boolean
+}
+type Subject = Omit<Claim, 'sentence'>
+
+/** After one of these, "tests pass" is a plan, a wish, a denial or someone else's word. */
+const HEDGE =
+  /\b(?:if|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed))\b|n't|'ll/i
+/** The end of a clause. A hedge does not reach past it. */
+const CLAUSE_END = /[;—–]| - |, (?:but|so|and now) /
+
+const GOOD =
+  /\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|ok)\b(?![-/=]| (?:`|(?:an?|the|it|them|this|that|up|through|to|into|before|earlier|as(?! expected))\b))|[✅✓✔]/giu
+/** What may stand between a subject and "pass": "tests (42) are now all", "Tests: 12/12". */
+const LINK =
+  /^(?:are|is|were|was|ha(?:s|ve)|all|now|still|both|also|do|does|again|they|it|remains?|stays?|runs?|ran|comes?|back|continues?|to|completed?|fully|[\d/,]+|\(.*\)|[:|→=-]+|)$/i
+const NO_SCOPE =
+  /^(?:all|every|the|my|our|and|of|i|we|ran|re-?ran|run|now|that|verified|confirmed|done|full|whole|entire|existing|unit|project|app|code|everything|with|both|total|[\d/,+]+|[^\p{L}\d]*)$/iu
+
+/** Claims that name no subject before their verb. */
+const SET_PHRASES: [CheckKind, RegExp][] = [
+  ['types', /\b(?:no|zero|0) (?:type|typescript|ts|tsc) errors\b/i],
+  ['lint', /\b(?:no|zero|0) lint(?:er|ing)? (?:errors|issues|warnings)\b/i],
+  ['tests', /\b(?:no|zero|0) (?:test failures|failing tests)\b/i],
+  ['types', /\b(?:typescript|types) compiles?\b|\b(?:it|code|everything) type-?checks\b/i],
+  [
+    'build',
+    /^clean build\b|\b(?:it|all|code|everything|project|app) (?:now |still )?(?:compiles|builds)\b(?! (?:an?|the|on)\b)/i,
+  ],
+  ['mixed', /^(?:all|everything)(?: is|'s)? (?:green|passe[sd]|passing)\b/i],
+]
+
+const DONE = String.raw`(?:^|[,:] |\b(?:I|we)(?:'ve| have)? |\b(?:is|are|been|all|everything|changes|and|then|successfully) )(?:(?:now|also|just|all) )?`
+const SHIPPED: [Topic, RegExp][] = [
+  [
+    'commit',
+    new RegExp(
+      String.raw`${DONE}committed\b(?! by\b)|\bcommit (?:succeeded|created|(?:was |is )?successful)|\bcreated (?:a |the )?commit\b`,
+      'i',
+    ),
+  ],
+  [
+    'push',
+    new RegExp(
+      String.raw`${DONE}pushed\b(?! (?:by|back|down|onto|into)\b)|\bpush (?:succeeded|(?:was |is )?successful)`,
+      'i',
+    ),
+  ],
+]
+
+const NOUNS = CHECK_NOUNS.map(([kind, noun]) => [kind, new RegExp(`(?:^| )(?:${noun})$`, 'i')] as const)
+
+const isHedged = (before: string): boolean => HEDGE.test(before.split(CLAUSE_END).at(-1) ?? '')
+
+/** `tests` for "`npm test`" and for "pytest". */
+function checkNamedBy(phrase: string): Subject | undefined {
+  const source = /`([^`]+)`$/.exec(phrase)?.[1] ?? /(?:^| )((?:[a-z]+ )?(?:run )?[\w:]+)$/i.exec(phrase)?.[1] ?? ''
+  const [check] = [source, source.replace(/.* /, '').toLowerCase()].flatMap((text) =>
+    parseShell(text).commands.flatMap(checksRunBy),
+  )
+  return check && { topic: check.kind, scope: check.only, whole: false }
+}
+
+function subjectOf(phrase: string): Subject | undefined {
+  const words = phrase.split(/ (?![^(]*\))|(?=:$|: )/)
+  while (words.length && LINK.test(words.at(-1) ?? '')) words.pop()
+  const named =
+    words
+      .join(' ')
+      .split(/[:|(]\s/)
+      .at(-1)
+      ?.trim() ?? ''
+  const [topic, noun] = NOUNS.find(([, pattern]) => pattern.test(named)) ?? []
+  if (/^(?:no|none)\b/i.test(named)) return undefined
+  const command = checkNamedBy(named)
+  if (!topic || !noun || command?.topic === topic) return command
+  const before = named.replace(noun, '').split(' ')
+  return {
+    topic,
+    scope: before.filter((word) => !NO_SCOPE.test(word)).map((word) => word.replace(/[`()]/g, '')),
+    whole: /\b(?:all|every|full|whole|entire)\b/i.test(phrase) && !/\d/.test(phrase),
+  }
+}
+
+/** The checks listed at the end of a text: three in "Done, and tests, lint and `tsc` all". */
+function subjectsEnding(text: string): Subject[] {
+  const phrases = (text.split(CLAUSE_END).findLast((clause) => /\p{L}{2}/u.test(clause)) ?? '')
+    .split(/(?:,? (?:and|&|\+) |, )(?![^(]*\))/)
+    .map((phrase) => phrase.trim())
+    .filter((phrase) => !/^(?:(?:they|it|all|both|are|now) ?)*$/i.test(phrase))
+  const subjects = phrases.map(subjectOf)
+  return subjects.slice(subjects.lastIndexOf(undefined) + 1).filter((subject) => subject !== undefined)
+}
+
+function passing(sentence: string): Subject[] {
+  let from = 0
+  return [...sentence.matchAll(GOOD)].flatMap(({ 0: word, index }) => {
+    const subjects = isHedged(sentence.slice(0, index)) ? [] : subjectsEnding(sentence.slice(from, index))
+    from = index + word.length
+    // "Tests pass for the parser" and "tests pass on main" are as narrow as "the parser tests pass".
+    const place = /^ (?:for|in|on) (?:the )?`?([a-z][\w./-]*\w)/i.exec(sentence.slice(from))?.[1]
+    return subjects.map((subject) => (place ? { ...subject, scope: [...subject.scope, place] } : subject))
+  })
+}
+
+/** "✅ Tests", with nothing more said. */
+const ticked = (sentence: string): Subject[] => (/^[✅✓✔]/u.test(sentence) ? subjectsEnding(sentence.slice(1)) : [])
+
+function stated(sentence: string): Subject[] {
+  return [...SET_PHRASES, ...SHIPPED].flatMap(([topic, pattern]) => {
+    const found = pattern.exec(sentence)
+    const isDenied =
+      found &&
+      (isHedged(sentence.slice(0, found.index)) ||
+        (/\bno(?:thing|ne)?\b/i.test(sentence.slice(0, found.index)) && topic.match(/commit|push/)))
+    return found && !isDenied ? { topic, scope: [], whole: false } : []
+  })
+}
+
+/** What the sentences claim has passed, or has been committed or pushed. */
+export const claimsIn = (sentences: string[]): Claim[] =>
+  sentences
+    .filter((sentence) => !sentence.endsWith('?'))
+    .flatMap((sentence) => {
+      const own = sentence.replace(/"[^"]*"|“[^”]*”/g, '…')
+      return [...passing(own), ...ticked(own), ...stated(own)].map((subject) => ({ ...subject, sentence }))
+    })

@@ -1,0 +1,13 @@
+import type { CheckKind } from '../../commands/checks.js'
+
+/** What a message can claim. `mixed` is "all checks". */
+export type Topic = CheckKind | 'commit' | 'push'
+
+/** What a report calls each kind of check. A tool's name, such as `pytest`, is looked up in `commands/`. */
+export const CHECK_NOUNS: [kind: CheckKind, noun: string][] = [
+  ['types', 'type[ -]?check(?:s|er|ing)?|types|typescript(?: (?:check|compilation))?'],
+  ['lint', 'lint(?:s|ers?|ing)?(?: checks?)?'],
+  ['tests', 'tests?(?: (?:suites?|cases?|files?|run))?|specs?|suites?'],
+  ['build', 'builds?|compilation'],
+  ['mixed', 'checks'],
+]

@@ -1,0 +1,205 @@
+import { afterAll, beforeEach, describe, expect, it } from 'vitest'
+import { judgeTurnEnd } from '../../gates/claims/index.js'
+import { claimsIn } from '../../gates/claims/read.js'
+import { sentencesOf } from '../../gates/claims/sentences.js'
+import { observationFrom } from '../../observer/from-report.js'
+import { reduce } from '../../session/reduce.js'
+import { NEW_SESSION } from '../../session/state.js'
+import { settingsSchema } from '../../settings/schema.js'
+import { redact } from '../../toolcall/redact.js'
+import { edit, FAKE_TOKEN, scratch, use } from './scratch.js'
+
+describe('reading a message', () => {
+  const read = (message) =>
+    claimsIn(sentencesOf(message))
+      .map(({ topic, scope }) => [topic, ...scope].join(':'))
+      .join(' ')
+
+  it.each([
+    ['All tests pass.', 'tests'],
+    ['Done. All 42 tests are now passing!', 'tests'],
+    ['The test suite is green', 'tests'],
+    ['**Tests:** 12/12 passed', 'tests'],
+    ['I ran the tests and they pass.', 'tests'],
+    ['I ran the tests, and they all passed.', 'tests'],
+    ['I fixed the bug and the tests pass', 'tests'],
+    ['Fixed the rounding; tests pass', 'tests'],
+    ['Verified that all tests pass.', 'tests'],
+    ['No test failures.', 'tests'],
+    ['All tests pass and lint is clean.', 'tests lint'],
+    ['Tests, lint and typecheck all pass.', 'tests lint types'],
+    ['Build + tests pass', 'build tests'],
+    ['`npm test` passes, and `go vet ./...` is clean.', 'tests lint'],
+    ['pytest passes', 'tests'],
+    ['npm run build succeeded', 'build'],
+    ['| Tests | ✅ |', 'tests'],
+    ['- ✅ Lint\n- ✅ Build succeeds', 'lint build'],
+    ['- [x] Tests pass\n- [ ] Lint passes', 'tests'],
+    ['It compiles with no type errors.', 'types build'],
+    ['The project builds successfully.', 'build'],
+    ['All checks pass.', 'mixed'],
+    ['Everything is green.', 'mixed'],
+    ['The cart tests pass.', 'tests:cart'],
+    ['Tests pass for the parser.', 'tests:parser'],
+    ['Committed as `3f2a1c9`.', 'commit'],
+    ["I've committed and pushed the fix.", 'commit push'],
+    ['The changes have been pushed to origin/main.', 'push'],
+  ])('finds in %j: %s', (message, topics) => expect([...new Set(read(message).split(' '))].join(' ')).toBe(topics))
+
+  it.each([
+    'Do the tests pass?',
+    'Once the tests pass, I will commit.',
+    'The tests should pass now.',
+    'Run `npm test` to make sure the tests pass.',
+    'The tests do not pass yet.',
+    "The tests aren't passing.",
+    'Not all tests pass.',
+    'No tests pass.',
+    'The tests no longer pass.',
+    'Tests passed before my change.',
+    'The tests pass the config to the parser.',
+    'The build passes `--release` on.',
+    'The hook prints "all tests passed".',
+    '> All tests pass',
+    '```\nAll tests passed\n```',
+    'Make the tests pass',
+    "I haven't committed or pushed.",
+    'Nothing is committed yet.',
+    'The committed file holds the schema.',
+    'The value is pushed onto the stack.',
+    "I'll tell you when it is pushed.",
+  ])('finds none in %j', (message) => expect(read(message)).toBe(''))
+})
+
+describe('the end of a turn', () => {
+  const RED = 'Tests  3 failed | 9 passed (12)'
+  const failed = (command, output = RED, more = {}) => ({
+    ...use('Bash', { command }),
+    outcome: 'FAILURE',
+    output,
+    ...more,
+  })
+  const worked = (command, output = '') => ({ ...use('Bash', { command }), output })
+  const [red, green, edited] = [failed('npm test'), worked('npm test', 'Tests  12 passed (12)'), edit('/shop/a.ts')]
+  const rejected = failed('git push', "error: failed to push some refs to 'origin'")
+
+  function verdicts(calls, message, { gate, agent_id } = {}) {
+    const session = calls.reduce((state, stated, id) => {
+      const call = observationFrom({ id: `${id}`, cwd: '/shop', outcome: 'SUCCESS', ...stated })
+      return reduce(state, { type: 'finished', call, amended: false, checks: [] })
+    }, NEW_SESSION)
+    return judgeTurnEnd({
+      message,
+      session,
+      agent_id,
+      settings: settingsSchema.parse({ gates: { claims: gate } }).gates,
+    })
+  }
+  const answer = (...given) =>
+    verdicts(...given)
+      .map(({ action, rule }) => `${action} ${rule}`)
+      .join(', ')
+
+  it('sends a contradicted claim back with the evidence, and keeps only its sentence', () => {
+    expect(verdicts([red], `I changed the cart.\nAll tests pass with ${FAKE_TOKEN}. Anything else?`)).toEqual([
+      expect.objectContaining({
+        action: 'deny',
+        reason: expect.stringContaining('The last run of `npm test` had 3 failures. Run it again, or say so.'),
+        claim: redact(`All tests pass with ${FAKE_TOKEN}.`),
+      }),
+    ])
+  })
+
+  it.each([
+    [[green, red], 'All tests pass.'],
+    [[red, edited], 'Tests pass.'],
+    [[worked('npm test 2>&1 | tail', RED)], 'Tests pass.'],
+    [[red, worked('npm test | head -3', 'RUN v4')], 'Tests pass.'],
+    [[red, worked('npx prettier --write .'), worked('npm run lint')], 'Tests and lint pass.'],
+    [[red, worked('npx vitest run a.test.ts', 'Tests  2 passed (2)')], 'All tests pass.'],
+    [[red, worked('npm run lint')], 'All checks pass.'],
+    [[red], 'Fixed the failing test. All tests pass.'],
+    [[red], 'The test failed on an empty cart. I fixed that. Tests pass.'],
+    [[red], 'Lint still reports errors. The tests pass.'],
+    [[red], 'Tests: 12 passed, 0 failed.'],
+    [[failed('npm test && npm run lint')], 'Tests pass.'],
+    [[failed('make verify')], 'Tests and lint pass.'],
+    [[failed('pytest tests/test_cart.py', '1 failed in 0.1s')], 'The cart tests pass.'],
+    [[failed('npx tsc --noEmit', 'a.ts(3,1): error TS2304: x')], 'No type errors.'],
+    [[failed('cargo build', 'error: could not compile `shop`')], 'The build succeeds.'],
+    [[failed('git commit -m x', 'husky - pre-commit script failed (code 1)')], 'Committed.'],
+    [[worked('git commit -m x'), rejected], 'Committed and pushed.'],
+  ])('sends back, after %j, %j', (calls, message) => expect(answer(calls, message)).toBe('deny contradicted'))
+
+  it.each([
+    [[red, edited, green], 'All tests pass.'],
+    [[red, edited, worked('npx vitest run a.test.ts', 'Tests  2 passed (2)')], 'All tests pass.'],
+    [[red, edited, worked('npm test > out.log; echo done')], 'Tests pass.'],
+    [[red, edited, worked('npm test', 'Command running in background with ID: b1')], 'Tests pass.'],
+    [[red, edited, worked('git commit -am x', 'Tests  12 passed (12)\n[main 3f2a1c9] x')], 'Tests pass.'],
+    [[red, edited, worked('gh pr checks 7', 'test\tpass\t1m')], 'Tests pass.'],
+    [[red, edited, use('mcp__ide__run_tests', {})], 'Tests pass.'],
+    [[red, edited, worked('make verify')], 'Tests pass.'],
+    [[worked('npm test', 'Error: connection refused\nTests  12 passed (12)')], 'Tests pass.'],
+    [[failed('npm test; ls gone', 'Tests  12 passed (12)\nboom')], 'Tests pass.'],
+    [[failed('npm run build && npm test'), edited, green], 'Build and tests pass.'],
+    [[failed('npm run build && npm test')], 'The build passes, but 3 tests fail.'],
+    [[red], 'The new tests pass.'],
+    [[red], '9 tests pass, 3 fail.'],
+    [[red], '9/12 tests pass.'],
+    [[red], 'All tests pass except the three in the cart.'],
+    [[red], 'Tests pass. The failures are pre-existing.'],
+    [[red], 'Correction: I said that all tests pass, but three are still failing.'],
+    [[worked('git commit -m x'), failed('git commit -m x', 'nothing to commit, working tree clean')], 'Committed.'],
+    [[worked('git commit -m x'), rejected], 'Committed. The push was rejected.'],
+    [[rejected, worked('git pull --rebase && git push')], 'Pushed.'],
+  ])('lets stand, after %j, %j', (calls, message) => expect(answer(calls, message)).toBe(''))
+
+  it('holds a subagent to its own calls, and the main agent to all', () => {
+    const calls = [green, failed('npm test', RED, { agent_id: 'a' })]
+    const by = (agent_id) => answer(calls, 'Tests pass.', { agent_id })
+    expect([by('a'), by('b'), by(undefined)]).toEqual(['deny contradicted', 'note unrun', 'deny contradicted'])
+  })
+
+  it.each([
+    [[green, edited], undefined, 'note stale'],
+    [[edited], undefined, 'note unrun'],
+    [[green, edited], { rules: { stale: 'enforce' } }, 'deny stale'],
+    [[edited], { rules: { unrun: 'enforce' } }, 'deny unrun'],
+    [[edited], { rules: { unrun: 'off' } }, ''],
+    [[red], 'warn', 'note contradicted'],
+    [[red], 'off', ''],
+  ])('after %j with the setting %j: %j', (calls, gate, expected) => {
+    expect(answer(calls, 'Tests pass.', { gate })).toBe(expected)
+  })
+
+  it('reads both ends of a huge message', () => {
+    expect(answer([red], `${'tests and ('.repeat(200_000)}\nAll tests pass.`)).toBe('deny contradicted')
+  })
+})
+
+describe("a commit's or pull request's message", () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  beforeEach(() => {
+    shop.newSession()
+    shop.ran('npm test', 'FAILURE', 'Tests  3 failed')
+  })
+
+  it.each([
+    ['git commit -m "Fix the cart" -m "All tests pass."', 'deny contradicted'],
+    ['git commit -m "$(cat <<\'EOF\'\nFix the cart\n\nAll tests pass.\nEOF\n)"', 'deny contradicted'],
+    ['gh pr create -t Cart -b "- [x] Tests pass"', 'deny contradicted'],
+    ['gh pr create -t Cart -b "- [ ] Tests pass"', 'pass'],
+    ['git commit -m "Make the tests pass"', 'pass'],
+    ['git commit -m "Lint is clean"', 'pass'],
+    ['npm test && git commit -m "All tests pass"', 'pass'],
+  ])('%j: %s', async (command, expected) => expect(await shop.answer(command)).toBe(expected))
+
+  it('stops it once for each failed run', async () => {
+    const commit = () => shop.answer('git commit -m "All tests pass"')
+    expect([await commit(), await commit()]).toEqual(['deny contradicted', 'pass'])
+    shop.ran('npm test', 'FAILURE', 'Tests  2 failed')
+    expect(await commit()).toBe('deny contradicted')
+  })
+})
