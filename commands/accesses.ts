@@ -6,7 +6,7 @@ import type { GitCall } from './git.js'
 import type { Places } from './places.js'
 
 /** One thing that a call does to one path. */
-export interface Access extends Pick<FileUse, 'recursive' | 'moved'>, Pick<Found, 'states' | 'tested'> {
+export interface Access extends Pick<FileUse, 'recursive' | 'moved' | 'replaces'>, Pick<Found, 'states' | 'tested'> {
   kind: 'read' | 'write' | 'remove'
   /** Absolute, unless it starts with something that the line does not tell. */
   path: string
@@ -17,19 +17,28 @@ export interface Access extends Pick<FileUse, 'recursive' | 'moved'>, Pick<Found
 
 const STREAMS = /^\/dev\/(null|std(in|out|err)|tty|fd\/\d+)$/
 
-function redirected({ redirects }: ShellCommand): FileUse {
+function redirected({ redirects }: ShellCommand): FileUse[] {
   const files = redirects.filter(
     ({ operator, resolved }) => !(operator.endsWith('&') && /^(\d+|-)$/.test(resolved.value)),
   )
-  const having = (sign: string) =>
-    files.filter(({ operator }) => operator.includes(sign)).map(({ resolved }) => resolved)
-  return { read: having('<'), write: having('>') }
+  const having = (sign: RegExp) => files.filter(({ operator }) => sign.test(operator)).map(({ resolved }) => resolved)
+  return [
+    { read: having(/</), write: having(/>>|<>/) },
+    { write: having(/^&?>[|&]?$/), replaces: true },
+  ]
 }
 
 function usedByGit({ verb, options }: GitCall): FileUse {
   const { operands, dashes } = options
   if (verb === 'rm' && !options.has('--cached')) return { remove: operands, recursive: true, moved: true }
-  if (verb === 'mv') return { remove: operands.slice(0, -1), write: operands.slice(-1), recursive: true, moved: true }
+  if (verb === 'mv')
+    return {
+      remove: operands.slice(0, -1),
+      write: operands.slice(-1),
+      recursive: true,
+      moved: true,
+      replaces: options.has('-f', '--force'),
+    }
   if (verb === 'restore' && !options.has('--staged', '-S')) return { write: operands }
   if (verb === 'checkout' && dashes !== undefined) return { write: operands.slice(dashes) }
   if (verb !== 'show') return {}
@@ -65,13 +74,14 @@ function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places
         command,
         recursive: use.recursive || (deep && !tested),
         moved: use.moved,
+        replaces: use.replaces && kind === 'write',
       })),
   )
 }
 
 export function accessesOfCommand(command: ShellCommand, gitCalls: GitCall[], places: Places): Access[] {
   const deletes = command.program === 'find' && command.argv.some(({ value }) => value === '-delete')
-  const uses = [redirected(command), ...fileUsesOf(command), deletes ? { remove: foundBy(command) } : {}]
+  const uses = [...redirected(command), ...fileUsesOf(command), deletes ? { remove: foundBy(command) } : {}]
   return [
     ...uses.flatMap((use) => accessesBy(command, use, command.workdir, places)),
     ...gitCalls.flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),
@@ -92,6 +102,7 @@ export function accessesOfTool(use: ToolUse, places: Places): Access[] {
     kind,
     path: places.pathOf(path.replace(/^~(?=\/|$)/, mark('HOME'))),
     glob: false,
+    replaces: tool === 'Write',
   })
   // A search's glob is judged by its name alone, as `.env*` is one for credentials and `*` is not.
   const picked = tool === 'Grep' && textOf(parameters.glob)

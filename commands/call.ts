@@ -49,9 +49,9 @@ function gitCallOf(command: ShellCommand, places: Places): GitCall[] {
   return [{ ...git, folder: elsewhere ? UNKNOWN : places.pathOf(git.folders.reduce(within, workdir)), command }]
 }
 
-type Hints = SessionPlaces & { aliased?: Aliased }
+type Hints = SessionPlaces & { aliased?: Aliased; readFile?: (path: string) => string | undefined }
 
-/** Touches no file, unless `aliased` does. */
+/** Touches no file, unless `aliased` or `readFile` does. */
 export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
   const places = placesOf(call, env, session)
   // The Monitor tool runs a shell command in the background.

@@ -11,6 +11,8 @@ export interface FileUse {
   recursive?: boolean
   /** `mv` and `trash` keep what they remove. */
   moved?: boolean
+  /** `cp a b` and `> b` keep nothing of what `b` held. `>> b` and `sed -i` do. */
+  replaces?: boolean
 }
 
 type Reader = (options: Options, command: ShellCommand) => FileUse
@@ -43,6 +45,21 @@ function transfer(options: Options): { sources: ShellWord[]; write: ShellWord[] 
   }))
   return { sources, write: [target, ...landed] }
 }
+
+export const RSYNC_VALUED =
+  '-e -f --rsh --filter --exclude --include --exclude-from --include-from --files-from --rsync-path --port --chmod --chown'
+
+/** The folder that `rsync --delete dist/ there` empties. Without the slash it is only `there/dist`. */
+export function mirroredBy(options: Options): ShellWord | undefined {
+  const deletes = options.has(...['before', 'during', 'delay', 'after', 'excluded'].map((when) => `--delete-${when}`))
+  const sendsContents = options.operands.slice(0, -1).some(({ value }) => /(\/|(^|\/)\.)$/.test(value))
+  return deletes && sendsContents && !options.has('-n', '--dry-run') ? options.operands.at(-1) : undefined
+}
+
+/** `cp -n` skips a file that exists, `cp -i` asks, and `cp -b` keeps a copy. */
+const clobbers = (options: Options): boolean =>
+  !options.has('-n', '-i', '-b', '--no-clobber', '--interactive', '--backup') &&
+  !options.values('--update').some(({ value }) => value.startsWith('none'))
 
 define(
   'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings sort uniq paste fold column diff sdiff ' +
@@ -78,8 +95,15 @@ define('perl ruby', '-e -E -M -I', 'perl -i -pe x out', (options) =>
 define('jq yq', '-f', 'jq .a in', (options) => ({
   [options.has('-i', '--inplace') ? 'write' : 'read']: afterScript(options, '-f'),
 }))
-define('tee sponge touch mkdir', '-m -d -t -r', 'tee out', ({ operands }) => ({ write: operands }))
-define('truncate shred patch', '-s -n -r -i -p --size', 'truncate -s 0 out', ({ operands }) => ({ write: operands }))
+define('touch mkdir patch', '-m -d -t -r -i -p', 'touch out', ({ operands }) => ({ write: operands }))
+define('tee sponge', '', 'tee out', (options) => ({
+  write: options.operands,
+  replaces: !options.has('-a', '--append'),
+}))
+define('truncate shred', '-s -n -r --size', 'truncate -s 0 out', (options) => ({
+  write: options.operands,
+  replaces: !/^[+>%]/.test(options.values('-s', '--size')[0]?.value ?? ''),
+}))
 define('chmod chown chgrp chattr', '', 'chmod +x out', (options, { argv }) => ({
   write: options.operands.slice(argv.some(({ value }) => /^-[rwxi]+$/.test(value)) ? 0 : 1),
   recursive: options.has('-R', '--recursive'),
@@ -92,22 +116,41 @@ define('rimraf', '', 'rimraf old', ({ operands }) => ({ remove: operands, recurs
 define('trash trash-put', '', 'trash old', ({ operands }) => ({ remove: operands, recursive: true, moved: true }))
 define('mv', '-t --target-directory', 'mv old out', (options) => {
   const { sources, write } = transfer(options)
-  return { remove: sources, write, recursive: true, moved: write[0]?.value !== '/dev/null' }
+  return {
+    remove: sources,
+    write,
+    recursive: true,
+    moved: write[0]?.value !== '/dev/null',
+    replaces: clobbers(options),
+  }
 })
 define('cp install', '-t -m -o -g --target-directory', 'cp in out', (options) => {
   const { sources, write } = transfer(options)
-  return { read: sources, write }
+  return { read: sources, write, replaces: clobbers(options) }
 })
-define('scp rsync', '-i -e -F -o --exclude --include --rsh', 'scp -i key in out', (options, { program }) => {
+define('scp', '-i -F -o -P -J', 'scp -i key in out', (options) => {
   const { sources, write } = transfer(options)
-  const mirrors = program === 'rsync' && options.has('--delete') && !options.has('-n', '--dry-run')
-  const emptied = mirrors && sources.some(({ value }) => value.endsWith('/')) ? write.slice(0, 1) : []
-  return { read: sources, write, remove: emptied.filter(({ value }) => !value.includes(':')), recursive: mirrors }
+  return { read: sources, write, replaces: true }
 })
-define('ln', '-t', 'ln -s a out', (options) => ({ write: transfer(options).write }))
+define('rsync', RSYNC_VALUED, 'rsync -e ssh in out', (options) => {
+  const { sources, write } = transfer(options)
+  const mirror = mirroredBy(options)
+  return {
+    read: sources,
+    write,
+    remove: mirror && !mirror.value.includes(':') ? [mirror] : [],
+    recursive: Boolean(mirror),
+    replaces: !options.has('-n', '-b', '-u', '--dry-run', '--backup', '--update', '--ignore-existing'),
+  }
+})
+define('ln', '-t', 'ln -s a out', (options) => ({
+  write: transfer(options).write,
+  replaces: options.has('-f', '--force') && clobbers(options),
+}))
 define('dd', '', 'dd if=in of=out', ({ operands }) => ({
   read: prefixed(operands, /^if=/),
   write: prefixed(operands, /^of=/),
+  replaces: !operands.some(({ value }) => /notrunc|append/.test(value)),
 }))
 define('zip 7z', '-x', 'zip out in', ({ operands }) => ({ read: operands.slice(1), write: operands.slice(0, 1) }))
 define('unzip', '-d', 'unzip a.zip -d out', (options) => ({ write: options.values('-d') }))
@@ -119,14 +162,17 @@ define('tar', '-f -C --file --exclude --directory', 'tar -czf a.tgz in', (option
 define('curl', '-o -T -H -X -u --output --upload-file', 'curl -T in -o out x.test', (options, { argv }) => ({
   read: [...prefixed(argv, /^(-[dF]|--[\w-]+=|\w+=)?@/), ...options.values('-T', '--upload-file')],
   write: options.values('-o', '--output'),
+  replaces: true,
 }))
 define('wget', '-O --output-document --post-file', 'wget -O out x.test', (options) => ({
   read: options.values('--post-file'),
   write: options.values('-O', '--output-document'),
+  replaces: true,
 }))
 define('openssl', '-in -out', 'openssl rsa -in in', (options, { argv }) => ({
   read: /^(x509|req|verify)$/.test(argv[0]?.value ?? '') || options.has('-out') ? [] : options.values('-in'),
   write: options.values('-out'),
+  replaces: true,
 }))
 define('prettier eslint biome', '--config -c', 'prettier --write out', (options) => ({
   write: options.has('--write', '--fix') ? options.operands : [],

@@ -2,6 +2,7 @@ import { pathVariables, startFolder } from '../agents/index.js'
 import { readCall } from '../commands/call.js'
 import { instructionsInForce } from '../instructions/in-force.js'
 import { agentIn, type Marks, NEW_SESSION } from '../session/state.js'
+import { readText } from '../settings/read-text.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { approval } from './approval.js'
@@ -86,7 +87,12 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
   const variables = { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home }
   const input: GateInput = {
     ...runner,
-    ...readCall(call, env, { start, variables, aliased: gitAliases(call, runner) }),
+    ...readCall(call, env, {
+      start,
+      variables,
+      aliased: gitAliases(call, runner),
+      readFile: (path) => readText(path).text,
+    }),
     call,
     settings,
     session,

@@ -1,4 +1,5 @@
 import { relative } from 'node:path'
+import type { Access } from '../commands/accesses.js'
 import { type ReadCall, readCall } from '../commands/call.js'
 import { isDisposable } from '../commands/disposable.js'
 import { type GitCall, isCommit, pushOf } from '../commands/git.js'
@@ -7,7 +8,7 @@ import { onlyViews } from '../commands/programs.js'
 import { digest } from '../settings/state-files.js'
 import { keepStart } from '../toolcall/excerpt.js'
 import type { Observation } from '../toolcall/observation.js'
-import { commandOf } from '../toolcall/parameters.js'
+import { isEdit } from '../toolcall/parameters.js'
 import type { ShellCommand } from '../toolcall/shell/command.js'
 import { afterChecks, checksOf } from './checks.js'
 import { hadNothingToCommit, stepPassed, stepsIn, suggestsPass } from './command-result.js'
@@ -32,28 +33,34 @@ export const changesFiles = ({ accesses, places: { root } }: ReadCall, step?: Sh
       !isDisposable(relative(root, path)),
   )
 
-function counted(state: SessionState, call: Observation): SessionState {
-  const [time, length] = [Date.parse(call.timestamp), call.duration_ms ?? 0]
+function counted(state: SessionState, call: Observation, { commands }: ReadCall): SessionState {
+  const end = Date.parse(call.timestamp)
+  const announced = state.open.find((open) => open.call.id === call.id)?.call.timestamp ?? call.timestamp
+  const start = call.duration_ms === undefined ? Date.parse(announced) : end - call.duration_ms
+  // A browser's MCP tool saves screenshots, which no parameter need name.
+  const mayMakeFiles = !commands.every(onlyViews) || isEdit(call) || call.tool.startsWith('mcp__')
   return {
     ...state,
     calls: state.calls + 1,
     failures: [...state.failures, call.outcome === 'FAILURE'].slice(-RECENT_CALLS),
-    ran: commandOf(call) === undefined ? state.ran : latest(state.ran, [[time - length, time]], KEPT.ran),
+    ran: latest(state.ran, mayMakeFiles ? [[start, end]] : [], KEPT.ran),
   }
 }
 
 /** The state after a call has finished, or after its outcome was amended. `patterns` are the user's own checks. */
 export function afterCall(before: SessionState, call: Observation, amended: boolean, patterns: string[]): SessionState {
-  const state = amended ? { ...before } : counted(before, call)
+  const read = readCall(call)
+  const state = amended ? { ...before } : counted(before, call, read)
   if (call.approved && call.advice?.action === 'ask') state.asked = latest(state.asked, call.advice.lessons)
   if (!MAY_HAVE_RUN.includes(call.outcome)) return state
 
-  const read = readCall(call)
   const next = () => ({ id: call.id, at: call.timestamp, order: ++state.steps, agent_id: call.agent_id })
   const edit = () => Object.assign(state, { lastEdit: next(), sinceEdit: [] })
   if (call.outcome === 'SUCCESS') {
-    const written = read.accesses.filter(({ kind }) => kind === 'write').map(({ path }) => digest(path))
-    state.written = latest(state.written, written, KEPT.written)
+    const writes = read.accesses.filter(({ kind }) => kind === 'write')
+    const digests = (accesses: Access[]) => accesses.map(({ path }) => digest(path))
+    state.written = latest(state.written, digests(writes), KEPT.written)
+    state.made = latest(state.made, digests(writes.filter(({ replaces, moved }) => replaces && !moved)), KEPT.written)
     if (changesFiles(read)) edit()
   }
   const steps = stepsIn(read.commands).slice(-KEPT.steps)

@@ -95,7 +95,9 @@ export interface SessionState {
   sinceEdit: CommandRun[]
   /** Digests of the absolute paths that successful calls wrote. */
   written: string[]
-  /** When its shell calls began and ended, in milliseconds since the epoch. */
+  /** Those that they wrote whole, as Write and `>` do and an Edit does not. */
+  made: string[]
+  /** When its calls that may have made files began and ended, in milliseconds since the epoch. */
   ran: [number, number][]
   marks: Marks
   /** Lessons that the person need not be asked about again. There is one person, whichever subagent calls. */
@@ -114,6 +116,7 @@ export const NEW_SESSION: SessionState = {
   checks: [],
   sinceEdit: [],
   written: [],
+  made: [],
   ran: [],
   marks: {},
   asked: [],

@@ -39,6 +39,8 @@ const gatesSchema = z.strictObject({
       'permissions',
       'fork-bomb',
       'remove',
+      'overwrite',
+      'processes',
       'force-push',
       'delete-ref',
       'reset-hard',
