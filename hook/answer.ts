@@ -10,6 +10,7 @@ import type { Answer, History } from './history.js'
 import type { Hook } from './payload.js'
 import { merge } from './reply.js'
 import type { Surroundings } from './surroundings.js'
+import { decideTurnEnd } from './turn-end.js'
 
 export interface Outcome {
   stdout: string
@@ -30,6 +31,7 @@ async function ownAnswer(hook: Hook, surroundings: Surroundings, history: Histor
   const { event, payload, unread } = hook
   if (unread) return answerUnread(hook)
   if (event.kind === 'before-call') return decideCall(event, payload, surroundings, history)
+  if (event.kind === 'turn-end') return decideTurnEnd(event, surroundings, history)
   if (event.kind === 'session-start')
     return governSessionStart(event, { ...surroundings, contextUse: () => contextUse(event) })
   return {}
