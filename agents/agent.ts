@@ -9,6 +9,8 @@ export interface Agent {
   abilities: Abilities
   /** The variables that are read from its hooks' environment. */
   variables: string[]
+  /** What its shell tool adds to a command's environment: a variable that is always set, and one with the session's id. */
+  shell: { marker: string; session?: string }
   files: AgentFiles
   hooks: HookFormat
   transcripts: TranscriptFormat
@@ -53,6 +55,8 @@ export interface HookFormat {
   write(event: HookEvent, reply: Reply): string
   /** Changed parameters as fields of the agent's input, or nothing if its tool lacks one. By default they are the same. */
   inputFor?(changes: Fields, input: Fields): Fields | undefined
+  /** The field of a payload that holds a call's input, if not `tool_input`. */
+  inputField?: string
   /** The exceptions to `abilities.context`. */
   losesContext?(event: HookEvent): boolean
 }
@@ -62,6 +66,17 @@ export interface TranscriptReader {
   take(record: Fields): void
   /** The calls that have finished, under the ids that their hooks give them. */
   calls(): FinishedCall[]
+  prompts(): TypedPrompt[]
+}
+
+/** What a person typed. Not a notification, a summary, a command's expansion or a subagent's task. */
+export interface TypedPrompt {
+  text: string
+  timestamp?: string
+  session_id?: string
+  cwd?: string
+  /** Set where `cwd` does not show it. */
+  project?: string
 }
 
 /** How an agent records its sessions. */
@@ -81,26 +96,57 @@ export interface TranscriptFormat {
 export const SCOPES = ['user', 'project', 'local'] as const
 export type Scope = (typeof SCOPES)[number]
 
-/** Which hooks advisor needs from an agent, and what can keep them from running. */
-export interface AgentSetup {
-  /** Events at which gates or the user's own commands run, which need the long timeout. */
-  decidingEvents: string[]
-  recordingEvents: string[]
-  timeoutUnitsPerSecond: number
-  /** What the agent accepts in the file beyond plain JSON. With anything else, it ignores all of it. */
-  tolerates: { comments: boolean; byteOrderMark: boolean }
-  /** `settings` are in rising order of precedence. `readToml` gives a file in the agent's folder. */
-  obstacles(settings: Settings[], readToml: (name: string) => { file: string; values: Fields }): Problem[]
-  plugin?: { isEnabled(settings: Settings[]): boolean; uninstall: string }
+export interface HookOptions {
+  /** Gates or the user's own commands run at this event, so it needs the long timeout. */
+  decides?: true
+  async?: true
+  /** The tools that it fires for. */
+  matcher?: string
 }
 
-/** One of advisor's hooks in a settings file: `hooks[event][group].hooks[index]`. */
+/** How a JSON file lists hooks. By default as Claude Code's does: `{"hooks": {"Stop": [{"hooks": [HANDLER]}]}}`. */
+export interface HookLayout {
+  /** `{"hooks": {"stop": [HANDLER]}}` */
+  flat?: true
+  /** The keys that a new file starts with. */
+  header?: Fields
+  /** The fields of a handler that set its timeout. */
+  timeout(seconds: number): Record<string, number>
+  /** What the agent accepts beyond plain JSON. With anything else, it ignores the whole file. */
+  tolerates?: ('comments' | 'a byte order mark')[]
+}
+
+/** Which hooks advisor needs from an agent, and what can keep them from running. */
+export interface AgentSetup {
+  /** Without a version, only the events that are safe to name in any. */
+  events(version?: string): Record<string, HookOptions>
+  /** Set where `events` depends on the version: the version that wrote a line of a transcript. */
+  versionIn?(line: Fields): string | undefined
+  /** For an agent that loads plugins instead, the file in `dist/` that is installed whole. */
+  layout: HookLayout | { script: string }
+  /** The command for its settings, given `/bin/sh '…/advisor-hook.sh' 2>/dev/null`. By default `|| true` is added. */
+  command?(launch: string): string
+  /** Hooks in the user's file and in the project's both run, even if they are the same. */
+  runsEachScope?: true
+  /** `settings` are in rising order of precedence. */
+  obstacles?(settings: Settings[], installed: Installed): Problem[]
+  plugin?: { isEnabled(settings: Settings[]): boolean; uninstall: string }
+  /** The key of the user's settings whose `command` prints a status line. */
+  statusLine?: string
+}
+
+export interface Installed {
+  version?: string
+  /** A file in the agent's folder. */
+  readToml(name: string): { file: string; values: Fields }
+}
+
+/** One of advisor's hooks in a settings file: `hooks[event][group].hooks[index]`, or in a flat one `hooks[event][group]`. */
 export interface Entry {
   event: string
   group: number
-  index: number
+  index?: number
   command: string
-  timeout: unknown
 }
 
 /** A settings file that exists and could be read, with advisor's entries in it. */
@@ -121,10 +167,4 @@ export interface Damage {
   file: string
   line: number
   reason: string
-}
-
-/** @deprecated Call the functions of `hooks.ts`. */
-export interface HookAdapter {
-  write(event: HookEvent, reply: Reply): string
-  carriesContext(event: HookEvent): boolean
 }

@@ -1,13 +1,19 @@
 import type { HookEnv, HookEvent, HookOrigin, Reply } from '../toolcall/hook-event.js'
 import type { Abilities } from './agent.js'
 import { type Fields, text } from './fields.js'
-import { SIGNATURE } from './payload.js'
+import { SIGNATURE, VIA_VARIABLE } from './payload.js'
 import { AGENTS, agentNamed } from './registry.js'
 
 const OUTLINE_LENGTH = 8192
 
 /** The names of the variables that this folder reads from a hook's environment. */
-export const AGENT_VARIABLES = AGENTS.flatMap(({ variables }) => variables)
+export const AGENT_VARIABLES = [VIA_VARIABLE, ...AGENTS.flatMap(({ variables }) => variables)]
+
+/** Whose shell tool this process runs in. Where one agent has started another, the later in the registry is named. */
+export function shellOwner(env: HookEnv): { agent: string; session_id?: string } | undefined {
+  const owner = AGENTS.findLast(({ shell }) => env[shell.marker])
+  return owner && { agent: owner.name, session_id: text(owner.shell.session && env[owner.shell.session]) }
+}
 
 /** Nothing if the payload is from no agent that advisor knows. */
 export const readEvent = (payload: Fields, env: HookEnv): HookEvent | undefined =>
@@ -28,16 +34,25 @@ export const carriesContext = (event: HookEvent): boolean =>
   abilitiesOf(event).context.includes(event.kind) && !agentNamed(event.agent)?.hooks.losesContext?.(event)
 
 /** Agents replace the whole input: a reply with only `command` would lose the call's `timeout`. */
-function rewritten(event: HookEvent, changes: Fields): Fields | undefined {
-  if (event.kind !== 'before-call' || event.calls.length > 1 || !event.native || !abilitiesOf(event).rewrite) return
+function changedInput(event: HookEvent, changes: Fields): Fields | undefined {
+  if (event.kind !== 'before-call' || event.calls.length > 1 || !event.native) return
   const { input } = event.native
   const inputFor = agentNamed(event.agent)?.hooks.inputFor
   const changed = inputFor ? inputFor(changes, input) : changes
   return changed && { ...input, ...changed }
 }
 
+const rewritten = (event: HookEvent, changes: Fields) =>
+  abilitiesOf(event).rewrite ? changedInput(event, changes) : undefined
+
 /** Whether the agent would run the call with these parameters changed. If not, pause the call instead. */
 export const canRewrite = (event: HookEvent, changes: Fields): boolean => rewritten(event, changes) !== undefined
+
+/** The payload that the agent would have sent with these parameters changed, whether or not it can rewrite. */
+export function payloadWith(event: HookEvent, payload: Fields, changes: Fields): Fields | undefined {
+  const input = changedInput(event, changes)
+  return input && { ...payload, [agentNamed(event.agent)?.hooks.inputField ?? 'tool_input']: input }
+}
 
 /** The hook's stdout: as much of the reply as this agent takes at this event. */
 export function writeReply(event: HookEvent, reply: Reply): string {
@@ -54,11 +69,3 @@ export function writeReply(event: HookEvent, reply: Reply): string {
   }
   return agentNamed(event.agent)?.hooks.write(event, taken) ?? ''
 }
-
-/** @deprecated Call the functions above. */
-export const adapterFor = (payload: Fields) =>
-  readEvent(payload, {}) && {
-    read: async (given: Fields, env: HookEnv) => readEvent(given, env) as HookEvent,
-    write: writeReply,
-    carriesContext,
-  }

@@ -26,6 +26,9 @@ export const callIdOf = (payload: Fields): string => text(payload.tool_use_id) ?
 
 export const nativeUse = ({ tool_name, tool_input }: Fields) => ({ tool: String(tool_name), input: fields(tool_input) })
 
+/** Names the agent whose settings hold the hook, since another agent may run it too. */
+export const VIA_VARIABLE = 'ADVISOR_VIA'
+
 export const homeOf = (env: HookEnv): string => env.HOME || homedir()
 
 /** Starts the reason for sending a turn back. Some agents fire their prompt hook with that reason. */

@@ -1,11 +1,29 @@
-import { createReadStream } from 'node:fs'
-import type { FinishedCall } from '../toolcall/hook-event.js'
+import { createReadStream, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { FinishedCall, HookEnv } from '../toolcall/hook-event.js'
 import { linesOf, MAX_LINE_LENGTH } from '../toolcall/lines.js'
-import type { Damage, TranscriptReader } from './agent.js'
+import type { Agent, Damage, TranscriptReader, TypedPrompt } from './agent.js'
 import { type Fields, parseFields } from './fields.js'
 import { AGENTS } from './registry.js'
 
 const CHUNK_BYTES = 1024 * 1024
+
+/** Links to folders are not followed, so a loop of them cannot trap the search. */
+export function filesUnder(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+      entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
+    )
+  } catch {
+    return []
+  }
+}
+
+/** The transcripts that an agent keeps, its subagents' included. */
+export const transcriptsOf = ({ files, transcripts }: Agent, env: HookEnv): string[] =>
+  transcripts.folders
+    .flatMap((name) => filesUnder(join(files.folder(env), name)))
+    .filter((file) => transcripts.pattern.test(file))
 
 function faultOf(line: string): string {
   if (line.length > MAX_LINE_LENGTH) return `longer than ${MAX_LINE_LENGTH / 1024 / 1024} MB`
@@ -15,7 +33,7 @@ function faultOf(line: string): string {
 /** Reads any agent's transcript, keeping all that is whole. Without `agent`, the file is no agent's transcript. */
 export async function readTranscript(
   file: string,
-): Promise<{ agent?: string; calls: FinishedCall[]; damage: Damage[] }> {
+): Promise<{ agent?: string; calls: FinishedCall[]; prompts: TypedPrompt[]; damage: Damage[] }> {
   const damage: Damage[] = []
   let found: { agent: string; reader: TranscriptReader } | undefined
   /** The lines of a file that is one indented document. */
@@ -39,5 +57,5 @@ export async function readTranscript(
     }
   }
   if (document) take(parseFields(document.join('')), 1, () => 'not a whole JSON document')
-  return { agent: found?.agent, calls: found?.reader.calls() ?? [], damage }
+  return { agent: found?.agent, calls: found?.reader.calls() ?? [], prompts: found?.reader.prompts() ?? [], damage }
 }

@@ -1,6 +1,15 @@
 #!/bin/sh
 # Hands a hook's input to advisor's launcher, which lives with the store and outlasts this plugin. Never fails.
+
+# Cursor loads Claude Code's plugins too, and may block a call on an empty reply.
+if [ -n "${CURSOR_VERSION-}" ]; then
+  reply=$(CURSOR_VERSION='' /bin/sh "$0")
+  printf %s "${reply:-"{}"}"
+  exit 0
+fi
+
 [ "${ADVISOR_DISABLE-}" = 1 ] && exit 0
+export ADVISOR_VIA=claude
 config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 project=${CLAUDE_PROJECT_DIR:-.}/.claude
 

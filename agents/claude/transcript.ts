@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { FinishedCall, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
-import type { TranscriptFormat, TranscriptReader } from '../agent.js'
+import type { TranscriptFormat, TranscriptReader, TypedPrompt } from '../agent.js'
 import {
   amount,
   contentText,
@@ -13,11 +13,13 @@ import {
   text,
 } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
+import { isTyped } from '../payload.js'
 import { backgroundEndings } from './background.js'
 import { recordedResult } from './results.js'
 
 const STANDARD_WINDOW = 200_000
 const LARGE_WINDOW = 1_000_000
+const CLIENT_WORDS = /^(\[Request interrupted by user|This session is being continued from|Stop hook feedback:)/
 const USED_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens']
 
 /** Some versions copy a subagent's lines into its parent's transcript, wrapped in progress lines. */
@@ -57,12 +59,27 @@ function promptIn(line: Fields): string {
   return contentText(line.type === 'queue-operation' ? line.content : fields(line.attachment).prompt)
 }
 
+/** The client writes lines of its own as the user's: summaries, expanded commands, a subagent's task. */
+function typedIn(line: Fields): TypedPrompt[] {
+  const isQueued = fields(line.attachment).commandMode === 'prompt'
+  const isOwn = line.isMeta || line.isSidechain || line.agentId || line.isCompactSummary || 'toolUseResult' in line
+  if (isOwn || (line.type !== 'user' && !isQueued)) return []
+  const content = isQueued ? fields(line.attachment).prompt : fields(line.message).content
+  // An editor puts `<ide_selection>` in a block before what was typed.
+  const blocks = typeof content === 'string' ? [content] : list(content).flatMap((block) => text(block.text) ?? [])
+  const typed = blocks.filter((block) => isTyped(block) && !CLIENT_WORDS.test(block)).join('\n')
+  const place = { timestamp: isoTime(line.timestamp), session_id: text(line.sessionId), cwd: text(line.cwd) }
+  return typed ? [{ text: typed, ...place }] : []
+}
+
 function reader(): TranscriptReader {
   const open = new Map<unknown, ProposedCall>()
   const done = new Map<string, FinishedCall>()
+  const prompts: TypedPrompt[] = []
   return {
     take(record) {
       const line = unwrapped(record)
+      prompts.push(...typedIn(line))
       for (const block of list(fields(line.message).content)) {
         const proposed = line.type === 'assistant' && proposedIn(line, block)
         if (proposed) open.set(proposed.id, proposed)
@@ -75,6 +92,7 @@ function reader(): TranscriptReader {
       }
     },
     calls: () => [...done.values()],
+    prompts: () => prompts,
   }
 }
 

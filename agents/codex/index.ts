@@ -26,16 +26,12 @@ function unknownKeys({ file, values }: Settings): Problem[] {
   return key ? [{ message: `The key "${key}" makes Codex ignore all of ${file}.`, remedy: 'Remove that key.' }] : []
 }
 
-const obstacles: AgentSetup['obstacles'] = (settings, readToml) => {
+const obstacles: AgentSetup['obstacles'] = (settings, { readToml }) => {
   const { file: configFile, values: config } = readToml('config.toml')
   const ours = settings.filter(({ entries }) => entries.length > 0)
   const problems = ours.flatMap((found) => [...unknownKeys(found), ...untrusted(found, config)])
   if (fields(config.features).hooks === false) {
     problems.push({ message: `${configFile} turns hooks off.`, remedy: 'Remove `hooks = false` from [features].' })
-  }
-  if (ours.length > 1) {
-    const message = "Codex runs advisor twice: from the user's hooks and from the project's."
-    problems.push({ message, remedy: 'Run `advisor uninstall --agent codex --scope project`.' })
   }
   return problems
 }
@@ -52,6 +48,7 @@ export const codex: Agent = {
     context: ['session-start', 'subagent-start', 'prompt', 'before-call', 'after-call'],
   },
   variables: ['CODEX_HOME'],
+  shell: { marker: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
   files: {
     folder: (env) => env.CODEX_HOME || join(homeOf(env), '.codex'),
     projectFolder: '.codex',
@@ -62,10 +59,18 @@ export const codex: Agent = {
   hooks,
   transcripts,
   setup: {
-    decidingEvents: ['SessionStart', 'PreToolUse'],
-    recordingEvents: ['PostToolUse', 'PermissionRequest', 'UserPromptSubmit', 'Stop', 'SubagentStart', 'SubagentStop'],
-    timeoutUnitsPerSecond: 1,
-    tolerates: { comments: false, byteOrderMark: false },
+    events: () => ({
+      SessionStart: { decides: true },
+      PreToolUse: { decides: true },
+      PostToolUse: {},
+      PermissionRequest: {},
+      UserPromptSubmit: {},
+      Stop: {},
+      SubagentStart: {},
+      SubagentStop: {},
+    }),
+    layout: { timeout: (timeout) => ({ timeout }) },
+    runsEachScope: true,
     obstacles,
   },
 }

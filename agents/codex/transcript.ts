@@ -3,10 +3,10 @@ import type { FinishedCall, HookOrigin, ProposedCall } from '../../toolcall/hook
 import { isRecord } from '../../toolcall/json.js'
 import { isEdit, type ToolUse } from '../../toolcall/parameters.js'
 import { normaliseRemote } from '../../toolcall/project.js'
-import type { TranscriptFormat, TranscriptReader } from '../agent.js'
+import type { TranscriptFormat, TranscriptReader, TypedPrompt } from '../agent.js'
 import { amount, contentText, type Fields, fields, isoTime, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
-import { pathFrom, placeOf } from '../payload.js'
+import { isTyped, pathFrom, placeOf } from '../payload.js'
 import { callsOf, finish, type Place, shellUse, type Told, toldResult } from './calls.js'
 import { type Item, itemIn } from './items.js'
 import { patchUses } from './patch.js'
@@ -46,6 +46,13 @@ function requestedIn(request: Fields, name: string, cwd?: string): { uses: ToolU
   return { uses: [{ tool: server ? `${server}__${name}` : name, parameters: input }], cwd }
 }
 
+/** Only events tell of what was typed. Among the model's messages, `AGENTS.md` is the user's too. */
+function promptIn(event: Fields): string {
+  if (event.type === 'user_message') return text(event.message) ?? ''
+  const item = fields(event.type === 'item_completed' && event.item)
+  return item.type === 'UserMessage' ? contentText(item.content) : ''
+}
+
 function reader(_file: string, live?: HookOrigin): TranscriptReader {
   let place: Place = live ? placeOf(live) : {}
   let hasSession = false
@@ -54,6 +61,7 @@ function reader(_file: string, live?: HookOrigin): TranscriptReader {
   const running = new Map<string, Request>()
   const done = new Map<string, FinishedCall[]>()
   const withItem = new Set<string>()
+  const prompts: TypedPrompt[] = []
 
   function takeRequest(request: Fields, id: string, name: string) {
     if (name === 'write_stdin') {
@@ -98,6 +106,9 @@ function reader(_file: string, live?: HookOrigin): TranscriptReader {
     take(line) {
       const [payload, timestamp] = [fields(line.payload), isoTime(line.timestamp)]
       const [id, name, item] = [text(payload.call_id), text(payload.name), line.type === 'event_msg' && itemIn(payload)]
+      const { session_id, agent_id, cwd, project } = place
+      const prompt = promptIn(payload)
+      if (!agent_id && isTyped(prompt)) prompts.push({ text: prompt, timestamp, session_id, cwd, project })
       // A fork's transcript goes on with a copy of its parent's, header included.
       if (line.type === 'session_meta' && !hasSession) [place, hasSession] = [sessionOf(payload), true]
       else if (line.type === 'turn_context') place = { ...place, cwd: text(payload.cwd) ?? place.cwd }
@@ -107,6 +118,7 @@ function reader(_file: string, live?: HookOrigin): TranscriptReader {
       else if (name) takeRequest(payload, id, name)
     },
     calls: () => [...done.values()].flat(),
+    prompts: () => prompts,
   }
 }
 

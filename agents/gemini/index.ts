@@ -32,6 +32,7 @@ export const gemini: Agent = {
     context: ['session-start', 'prompt', 'after-call'],
   },
   variables: ['GEMINI_CLI_HOME'],
+  shell: { marker: 'GEMINI_CLI' },
   files: {
     folder: (env) => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini'),
     projectFolder: '.gemini',
@@ -41,10 +42,15 @@ export const gemini: Agent = {
   hooks,
   transcripts,
   setup: {
-    decidingEvents: ['SessionStart', 'BeforeTool'],
-    recordingEvents: ['AfterTool', 'Notification', 'BeforeAgent', 'AfterAgent'],
-    timeoutUnitsPerSecond: 1000,
-    tolerates: { comments: true, byteOrderMark: false },
+    events: () => ({
+      SessionStart: { decides: true },
+      BeforeTool: { decides: true },
+      AfterTool: {},
+      Notification: {},
+      BeforeAgent: {},
+      AfterAgent: {},
+    }),
+    layout: { timeout: (seconds) => ({ timeout: seconds * 1000 }), tolerates: ['comments'] },
     obstacles,
   },
 }

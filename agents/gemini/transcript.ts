@@ -3,8 +3,9 @@ import type { FinishedCall, HookOrigin } from '../../toolcall/hook-event.js'
 import type { TranscriptFormat, TranscriptReader } from '../agent.js'
 import { amount, type Fields, fields, isoTime, list, parseFields, text } from '../fields.js'
 import { findFromEnd, tailOf } from '../file-tail.js'
+import { isTyped } from '../payload.js'
 import { callOf, idOf } from './calls.js'
-import { resultOf } from './results.js'
+import { resultOf, withoutHookContext } from './results.js'
 
 /** Every current Gemini model has this window, and the transcript does not state one. */
 const CONTEXT_WINDOW = 1_048_576
@@ -45,9 +46,12 @@ function finished(entry: Fields, root?: string) {
 function reader(file: string, live?: HookOrigin): TranscriptReader {
   let header: Fields = { sessionId: live?.session_id }
   const entries = new Map<string, Fields>()
+  const typed = new Map<unknown, { text: string; timestamp?: string }>()
 
   function take(record: Fields) {
     if (record.sessionId) header = record
+    const prompt = record.type === 'user' ? withoutHookContext(record.displayContent ?? record.content) : ''
+    if (isTyped(prompt)) typed.set(record.id, { text: prompt, timestamp: isoTime(record.timestamp) })
     // Older versions write one document that holds the messages.
     for (const message of list(record.messages)) take(message)
     for (const entry of list(record.toolCalls)) {
@@ -58,12 +62,17 @@ function reader(file: string, live?: HookOrigin): TranscriptReader {
     }
   }
 
-  function calls(): FinishedCall[] {
+  function session() {
     const parent = /[\\/]chats[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(file)?.[1]
     const [session_id, agent_id] = parent ? [parent, text(header.sessionId)] : [text(header.sessionId)]
     const root = live?.cwd ?? rootOf(file, header.projectHash, [...entries.values()])
     // Without its folder, a history still must not mix with those of other projects.
     const project = root ? undefined : `gemini:${text(header.projectHash) ?? session_id}`
+    return { session_id, agent_id, root, project }
+  }
+
+  function calls(): FinishedCall[] {
+    const { session_id, agent_id, root, project } = session()
     return [...entries].map(([id, entry]) => ({
       ...finished(entry, root),
       id: idOf(session_id, id),
@@ -73,7 +82,12 @@ function reader(file: string, live?: HookOrigin): TranscriptReader {
     }))
   }
 
-  return { take, calls }
+  function prompts() {
+    const { session_id, agent_id, root: cwd, project } = session()
+    return agent_id ? [] : [...typed.values()].map((prompt) => ({ ...prompt, session_id, cwd, project }))
+  }
+
+  return { take, calls, prompts }
 }
 
 export const transcripts: TranscriptFormat = {

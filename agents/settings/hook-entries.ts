@@ -1,28 +1,24 @@
 import { getNodeValue } from 'jsonc-parser'
+import { HOOK_TIMEOUT_SECONDS } from '../../settings/schema.js'
 import { isRecord } from '../../toolcall/json.js'
-import type { Agent, Entry } from '../agent.js'
+import type { Entry, HookLayout, HookOptions } from '../agent.js'
 import { type Fields, fields } from '../fields.js'
 import { append, type JsonPath, remove, replace, treeOf } from './json-edit.js'
 
-// All three agents keep hooks as {"hooks": {"<event>": [{"hooks": [<handler>]}]}}.
-
-export interface Handler {
-  type: 'command'
-  command: string
-  timeout: number
-}
+/** A hook's entry, with the `matcher` that goes beside it. */
+export type Handler = Fields & { command: string; matcher?: string }
 
 /** Recording takes milliseconds. This only bounds the wait if something is badly wrong. */
 const RECORDING_TIMEOUT_SECONDS = 10
 
-/** The entry for each event that advisor needs from this agent. */
-export function handlersFor({ setup }: Agent, command: string, decidingSeconds: number): Record<string, Handler> {
-  const entries = (events: string[], seconds: number) =>
-    events.map((event) => [event, { type: 'command', command, timeout: seconds * setup.timeoutUnitsPerSecond }])
-  return Object.fromEntries([
-    ...entries(setup.decidingEvents, decidingSeconds),
-    ...entries(setup.recordingEvents, RECORDING_TIMEOUT_SECONDS),
-  ])
+export function handlersFor(events: Record<string, HookOptions>, layout: HookLayout, command: string) {
+  const handlerFor = ({ decides, ...options }: HookOptions): Handler => ({
+    type: 'command',
+    command,
+    ...layout.timeout(decides ? HOOK_TIMEOUT_SECONDS : RECORDING_TIMEOUT_SECONDS),
+    ...options,
+  })
+  return Object.fromEntries(Object.entries(events).map(([event, options]) => [event, handlerFor(options)]))
 }
 
 export type IsOurs = (command: string) => boolean
@@ -36,17 +32,21 @@ export function settingsIn(json: string): Fields {
 
 const hooksIn = (json: string) => fields(settingsIn(json).hooks)
 const elements = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
-const pathOf = ({ event, group, index }: Entry): JsonPath => ['hooks', event, group, 'hooks', index]
+const pathOf = ({ event, group, index }: Entry): JsonPath =>
+  index === undefined ? ['hooks', event, group] : ['hooks', event, group, 'hooks', index]
 
-export const entriesIn = (json: string, isOurs: IsOurs): Entry[] =>
-  Object.entries(hooksIn(json)).flatMap(([event, groups]) =>
-    elements(groups).flatMap((members, group) =>
-      elements(fields(members).hooks).flatMap((handler, index) => {
-        const { command, timeout } = fields(handler)
-        return typeof command === 'string' && isOurs(command) ? { event, group, index, command, timeout } : []
-      }),
-    ),
+export function entriesIn(json: string, isOurs: IsOurs): (Entry & { handler: Fields })[] {
+  const ours = (handler: Fields, place: Omit<Entry, 'command'>) =>
+    typeof handler.command === 'string' && isOurs(handler.command)
+      ? [{ ...place, command: handler.command, handler }]
+      : []
+  return Object.entries(hooksIn(json)).flatMap(([event, groups]) =>
+    elements(groups).flatMap((members, group) => [
+      ...ours(fields(members), { event, group }),
+      ...elements(fields(members).hooks).flatMap((handler, index) => ours(fields(handler), { event, group, index })),
+    ]),
   )
+}
 
 /** The places for hooks that exist but are empty: `hooks` itself, or events. Removing ours must leave them there. */
 export function emptyPlacesIn(json: string): string[] {
@@ -56,29 +56,31 @@ export function emptyPlacesIn(json: string): string[] {
   return events.flatMap(([event, groups]) => (elements(groups).length === 0 ? event : []))
 }
 
-function withHook(json: string, event: string, handler: Handler, isOurs: IsOurs): string {
-  const present = entriesIn(json, isOurs).filter((entry) => entry.event === event)
-  // An entry is mended where it stands, so that the user's matcher and longer timeout survive.
-  if (present.length > 0) {
-    return present.reduce((text, entry) => {
-      const mended =
-        entry.command === handler.command ? text : replace(text, [...pathOf(entry), 'command'], handler.command)
-      if (entry.timeout === undefined) return mended
-      return Number(entry.timeout) >= handler.timeout
-        ? mended
-        : replace(mended, [...pathOf(entry), 'timeout'], handler.timeout)
-    }, json)
+/** An entry is mended where it stands, so that the user's matcher and longer timeout survive. */
+function mended(json: string, entry: Entry & { handler: Fields }, wanted: Fields): string {
+  const [path, found] = [pathOf(entry), entry.handler]
+  let text = found.command === wanted.command ? json : replace(json, [...path, 'command'], wanted.command)
+  for (const [key, value] of Object.entries(wanted)) {
+    if (typeof value === 'number' && Number(found[key]) < value) text = replace(text, [...path, key], value)
   }
+  if ('async' in found && found.async !== wanted.async) text = remove(text, [...path, 'async'])
+  return wanted.async && found.async !== true ? append(text, path, true, 'async') : text
+}
+
+function withHook(json: string, event: string, wanted: Handler, isOurs: IsOurs, flat?: boolean): string {
+  const { matcher, ...handler } = wanted
+  const present = entriesIn(json, isOurs).filter((entry) => entry.event === event)
+  if (present.length > 0) return present.reduce((text, entry) => mended(text, entry, handler), json)
   // Always last: Codex trusts hooks by their position, so the user's own must not move.
-  const [group, { hooks }] = [{ hooks: [handler] }, settingsIn(json)]
+  const [group, { hooks }] = [flat ? wanted : { matcher, hooks: [handler] }, settingsIn(json)]
   if (!isRecord(hooks)) return append(json, [], { [event]: [group] }, 'hooks')
   if (!(event in hooks)) return append(json, ['hooks'], [group], event)
   if (!Array.isArray(hooks[event])) throw new Error(`its "hooks.${event}" is not a list`)
   return append(json, ['hooks', event], group)
 }
 
-export const withHooks = (json: string, handlers: Record<string, Handler>, isOurs: IsOurs): string =>
-  Object.entries(handlers).reduce((text, [event, handler]) => withHook(text, event, handler, isOurs), json)
+export const withHooks = (json: string, handlers: Record<string, Handler>, isOurs: IsOurs, flat?: boolean): string =>
+  Object.entries(handlers).reduce((text, [event, handler]) => withHook(text, event, handler, isOurs, flat), json)
 
 /** The largest part that holds nothing but this entry, and was not there before it. */
 function partFor(json: string, entry: Entry, emptyBefore: string[]): JsonPath {
@@ -89,7 +91,8 @@ function partFor(json: string, entry: Entry, emptyBefore: string[]): JsonPath {
   return Object.keys(hooks).length > 1 || emptyBefore.includes('hooks') ? ['hooks', entry.event] : ['hooks']
 }
 
-export function withoutHooks(json: string, isOurs: IsOurs, emptyBefore: string[] = []): string {
-  const entry = entriesIn(json, isOurs).at(-1)
-  return entry ? withoutHooks(remove(json, partFor(json, entry, emptyBefore)), isOurs, emptyBefore) : json
+/** Removes advisor's entries, except those for the `kept` events. */
+export function withoutHooks(json: string, isOurs: IsOurs, emptyBefore: string[] = [], kept: string[] = []): string {
+  const entry = entriesIn(json, isOurs).findLast(({ event }) => !kept.includes(event))
+  return entry ? withoutHooks(remove(json, partFor(json, entry, emptyBefore)), isOurs, emptyBefore, kept) : json
 }

@@ -7,7 +7,9 @@ import { messageOf } from '../../toolcall/fault.js'
 import { type Agent, type Problem, SCOPES, type Scope, type Settings } from '../agent.js'
 import { type Location, settingsFileOf } from '../files.js'
 import { readSettings } from './file.js'
-import { entriesIn, type IsOurs, settingsIn } from './hook-entries.js'
+import type { IsOurs } from './hook-entries.js'
+import { eventsFor, hookFileOf } from './hook-file.js'
+import { versionOf } from './version.js'
 
 export interface HookStatus {
   agent: string
@@ -44,7 +46,7 @@ function settingsOf(agent: Agent, where: Location, isOurs: IsOurs) {
     seen.add(file)
     try {
       const text = readSettings(file)
-      if (text?.trim()) settings.push({ file, scope, text, values: settingsIn(text), entries: entriesIn(text, isOurs) })
+      if (text?.trim()) settings.push({ file, scope, text, ...hookFileOf(agent, isOurs).read(text) })
     } catch (error) {
       broken.push({ message: `${file} cannot be read: ${messageOf(error)}.`, remedy: 'Correct the file.' })
     }
@@ -52,13 +54,13 @@ function settingsOf(agent: Agent, where: Location, isOurs: IsOurs) {
   return { settings, broken }
 }
 
-function unreadableBy({ title, setup: { tolerates } }: Agent, { file, text }: Settings): Problem[] {
-  const found = [
-    !tolerates.comments && stripComments(text) !== text && 'comments',
-    !tolerates.byteOrderMark && text.startsWith('\uFEFF') && 'a byte order mark',
-  ]
+function unreadableBy({ title, setup: { layout } }: Agent, { file, text }: Settings): Problem[] {
+  if ('script' in layout) return []
+  const found = [stripComments(text) !== text && 'comments', text.startsWith('\uFEFF') && 'a byte order mark'] as const
   return found.flatMap((what) =>
-    what ? { message: `${title} ignores ${file}, because it has ${what}.`, remedy: 'Save it as plain JSON.' } : [],
+    what && !layout.tolerates?.includes(what)
+      ? { message: `${title} ignores ${file}, because it has ${what}.`, remedy: 'Save it as plain JSON.' }
+      : [],
   )
 }
 
@@ -69,12 +71,21 @@ export function hookStatus(agent: Agent, where: Location, isOurs: IsOurs): HookS
   const { setup, files } = agent
   const plugin = setup.plugin?.isEnabled(settings) ?? false
   const events = new Set(ours.flatMap(({ entries }) => entries.map(({ event }) => event)))
-  const needed = ours.length > 0 ? [...setup.decidingEvents, ...setup.recordingEvents] : []
+  const needed = [...new Set(ours.flatMap(({ scope }) => Object.keys(eventsFor(agent, scope, where.env))))]
   const missingEvents = needed.filter((event) => !events.has(event))
   const gap = {
     message: `${agent.title} has no advisor hook for ${missingEvents.join(', ')}.`,
     remedy: `Run \`advisor init --agent ${agent.name}\`.`,
   }
+  const twice = {
+    message: `${agent.title} runs advisor twice: from the user's hooks and from the project's.`,
+    remedy: `Run \`advisor uninstall --agent ${agent.name} --scope project\`.`,
+  }
+  const obstacles = () =>
+    setup.obstacles?.(settings, {
+      version: versionOf(agent, where.env),
+      readToml: (name) => tomlIn(join(files.folder(where.env), name)),
+    })
   return {
     agent: agent.name,
     title: agent.title,
@@ -90,9 +101,8 @@ export function hookStatus(agent: Agent, where: Location, isOurs: IsOurs): HookS
       ...broken,
       ...(missingEvents.length > 0 ? [gap] : []),
       ...ours.flatMap((found) => unreadableBy(agent, found)),
-      ...(ours.length > 0 || plugin
-        ? setup.obstacles(settings, (name) => tomlIn(join(files.folder(where.env), name)))
-        : []),
+      ...(((ours.length > 0 || plugin) && obstacles()) || []),
+      ...(setup.runsEachScope && ours.length > 1 ? [twice] : []),
     ],
   }
 }

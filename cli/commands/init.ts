@@ -1,19 +1,22 @@
 import { type Command, Option } from 'commander'
 import which from 'which'
+import type { Agent } from '../../agents/agent.js'
 import { hookStatus } from '../../agents/settings/status.js'
+import { transcriptsOf } from '../../agents/transcript-file.js'
 import { installLauncher, isAdvisorCommand } from '../../hook/launcher.js'
 import { PACKAGE_ROOT } from '../../settings/package.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
-import { messageOf } from '../../toolcall/fault.js'
+import { Fault, messageOf } from '../../toolcall/fault.js'
 import { confirmEach } from '../confirm.js'
 import { ensureModel } from '../model-download.js'
 import { jsonOption, remark, report } from '../output.js'
 import { describeImport } from '../setup/describe.js'
-import { transcriptsOf } from '../setup/history-files.js'
-import { addHooks, here } from '../setup/hook-files.js'
+import { gitHooks, repairGitHook } from '../setup/git-hook.js'
+import { addHooks, here, repairOf } from '../setup/hook-files.js'
 import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
 import { type Offer, offersFor } from '../setup/offer.js'
 import { agentOption, dryRunOption, type SetupOptions, scopeOption } from '../setup/options.js'
+import { unsupportedPlatform } from '../setup/platform.js'
 import { MISTAKE, selfTest } from '../setup/self-test.js'
 
 interface InitOptions extends SetupOptions {
@@ -25,20 +28,26 @@ interface InitOptions extends SetupOptions {
 const summaryOf = ({ agent, scope, file, action }: Offer) => ({ agent: agent.name, scope, file, action })
 
 async function accepted(offers: Offer[]): Promise<Offer[]> {
-  const changes = offers.filter(({ action }) => action === 'add')
+  const changes = offers.filter(({ diff }) => diff)
   if (changes.length === 0) return offers
-  const answers = await confirmEach(changes.map(({ agent }) => `Add the hooks to ${agent.title}?`))
+  const answers = await confirmEach(
+    changes.map(({ agent, action, file }) =>
+      action === 'add' ? `Add the hooks to ${agent.title}?` : `Repair ${file}?`,
+    ),
+  )
   return offers.filter((offer) => answers[changes.indexOf(offer)] ?? true)
 }
 
-async function importFor(offers: Offer[]) {
-  const summary = await importHistory(offers.flatMap(({ agent }) => transcriptsOf(agent, process.env)))
+async function importFor(agents: Agent[]) {
+  const summary = await importHistory(agents.flatMap((agent) => transcriptsOf(agent, process.env)))
   return { ...summary, passedOver: summary.passedOver.filter(({ reason }) => reason !== NOT_A_HISTORY) }
 }
 
 async function init(paths: Paths, options: InitOptions): Promise<void> {
   // Each step is told as it happens. With --json that goes to stderr, and stdout has only the result.
   const say = (...lines: string[]) => (options.json ? remark(lines.join('\n')) : report({}, lines, () => lines))
+  const unsupported = unsupportedPlatform()
+  if (unsupported) throw new Fault('unsupported', `${unsupported.message} ${unsupported.remedy}`)
   const offers = offersFor(paths, options)
   if (options.dryRun) {
     const agents = offers.map((offer) => ({ ...summaryOf(offer), diff: offer.diff }))
@@ -55,18 +64,29 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
     addHooks(paths, offer)
     say(`Added the hooks to ${offer.agent.title}.`)
   }
+  for (const offer of chosen.filter(({ action }) => action === 'repair')) {
+    addHooks(paths, offer, repairOf)
+    say(`Repaired ${offer.file}.`)
+  }
+  for (const { file } of gitHooks(paths, here().root).filter(
+    ({ state }) => state === 'outdated' || state === 'stale',
+  )) {
+    repairGitHook(file)
+    say(`Repaired ${file}.`)
+  }
+  const agents = [...new Set(chosen.map(({ agent }) => agent))]
 
   // The hooks work without the model and without a history, so neither is worth failing for.
   const notice = (what: string) => (error: unknown) => void say(`${what}: ${messageOf(error)}`)
   const model = await ensureModel(paths).catch(notice('Warnings will work, but search has only keywords for now'))
-  const imported = options.import ? await importFor(chosen).catch(notice('The import stopped')) : undefined
+  const imported = options.import ? await importFor(agents).catch(notice('The import stopped')) : undefined
   if (imported) say(...describeImport(imported))
 
   const warning = await selfTest(command)
   say('', `Self-test passed. In a scratch store, \`${MISTAKE}\` failed in one session, and the next was told:`)
   say(warning.replace(/^/gm, '  '))
 
-  const problems = chosen.flatMap(({ agent }) => hookStatus(agent, here(), isAdvisorCommand).problems)
+  const problems = agents.flatMap((agent) => hookStatus(agent, here(), isAdvisorCommand).problems)
   const result = { agents: chosen.map(summaryOf), model: model ?? 'missing', imported, selfTest: { warning }, problems }
   report(options, result, () => [
     '',

@@ -1,34 +1,16 @@
-import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { placesOf } from '../../commands/places.js'
 import { inspectCommit } from '../../gates/commit/inspect.js'
 import { gitIn } from '../../gates/git.js'
-import { asWord } from '../../gates/user-command.js'
 import { verdictsOf } from '../../gates/verdicts.js'
-import { distFile } from '../../settings/package.js'
+import { pathsFor } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 import { here } from '../here.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
+import { installGitHook } from '../setup/git-hook.js'
 
 /** Git waits for its hook without a limit. */
 const TIME_LIMIT_MS = 3_600_000
-const HOOK = `#!/bin/sh\n# advisor pre-commit\nexec ${asWord(process.execPath)} ${asWord(distFile('cli.js'))} pre-commit\n`
-
-function install(root: string): string {
-  const file = resolve(
-    root,
-    execFileSync('git', ['rev-parse', '--git-path', 'hooks/pre-commit'], { cwd: root }).toString().trim(),
-  )
-  if (!existsSync(file)) {
-    mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(file, HOOK, { mode: 0o755 })
-  } else if (!readFileSync(file, 'utf8').includes('advisor pre-commit')) {
-    throw new Fault('hook_exists', `${file} exists already. Add the line \`advisor pre-commit || exit 1\` to it.`)
-  }
-  return file
-}
 
 export function register(program: Command): void {
   program
@@ -53,7 +35,8 @@ export function register(program: Command): void {
           'This folder is not in a git repository that git will open. Run it inside one.',
         )
       }
-      if (options.install) return report(options, { hook: install(root) }, ({ hook }) => `Installed ${hook}`)
+      if (options.install)
+        return report(options, { hook: installGitHook(pathsFor(), root) }, ({ hook }) => `Installed ${hook}`)
 
       const findings = await inspectCommit(root, { fromTree: new Set(), dropped: () => false }, inspector)
       const verdicts = verdictsOf('pre-commit', findings, settings, places)

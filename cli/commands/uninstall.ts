@@ -7,6 +7,7 @@ import { isAdvisorCommand } from '../../hook/launcher.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
 import { jsonOption, report } from '../output.js'
 import { diffOf } from '../setup/describe.js'
+import { gitHookRemoval, gitHooks } from '../setup/git-hook.js'
 import { here, holdingHooks, removalFrom, removeHooks } from '../setup/hook-files.js'
 import { agentOption, agentsFor, dryRunOption, type SetupOptions, scopeOption } from '../setup/options.js'
 
@@ -14,7 +15,10 @@ async function uninstall(paths: Paths, options: SetupOptions): Promise<void> {
   const targets = holdingHooks(paths, agentsFor(options)).filter(
     ({ scope }) => !options.scope || scope === options.scope,
   )
-  const changes = targets.map((target) => removalFrom(paths, target)).filter(({ before, after }) => before !== after)
+  const inGit = options.agent || options.scope ? [] : gitHooks(paths, here().root)
+  const changes = [...targets.map((target) => removalFrom(paths, target)), ...inGit.map(gitHookRemoval)].filter(
+    ({ before, after }) => before !== after,
+  )
   const files = changes.map(({ file }) => file)
   if (options.dryRun)
     return report(options, { dryRun: true, files }, () => changes.map(diffOf).join('\n') || 'Found no hooks to remove.')
@@ -25,6 +29,7 @@ async function uninstall(paths: Paths, options: SetupOptions): Promise<void> {
   const stopped = isUnused && (await stopDaemon(paths)) !== undefined
   report(options, { files, plugin: plugin !== undefined, stopped, home: paths.home }, () => [
     ...(files.length > 0 ? files.map((file) => `Removed the hooks from ${file}.`) : ['Found no hooks to remove.']),
+    ...inGit.flatMap(({ file, state }) => (state === 'by-hand' ? `${file} still runs \`advisor pre-commit\`.` : [])),
     ...(plugin ? [`The plugin is still enabled. To remove it, run \`${plugin.uninstall}\`.`] : []),
     ...(stopped ? ['Stopped the daemon.'] : []),
     ...(isUnused && existsSync(paths.journal)

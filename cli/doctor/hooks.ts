@@ -7,7 +7,9 @@ import { hookCommand, isAdvisorCommand, readLauncher, SENDERS } from '../../hook
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { messageOf } from '../../toolcall/fault.js'
-import { here } from '../setup/hook-files.js'
+import { gitHooks } from '../setup/git-hook.js'
+import { here, isForStore } from '../setup/hook-files.js'
+import { unsupportedPlatform } from '../setup/platform.js'
 import { selfTest } from '../setup/self-test.js'
 import { type Finding, findingsOf } from './finding.js'
 
@@ -50,7 +52,21 @@ const runInstalled = (command: string): Promise<Finding> =>
       ),
   )
 
+const checkGitHooks = (paths: Paths): Finding[] =>
+  gitHooks(paths, here().root).map(({ file, state }) => {
+    if (state === 'stale') return fault(`${file} runs a Node or an advisor that has been moved or removed.`, RUN_INIT)
+    return state === 'outdated'
+      ? warning(`${file} was written by another install of advisor.`, RUN_INIT)
+      : ok(`Git runs advisor before a commit, from ${file}.`)
+  })
+
 export async function checkHooks(paths: Paths): Promise<Finding[]> {
+  const unsupported = unsupportedPlatform()
+  if (unsupported) return [fault(unsupported.message, unsupported.remedy)]
+  return [...(await checkAgents(paths)), ...checkGitHooks(paths)]
+}
+
+async function checkAgents(paths: Paths): Promise<Finding[]> {
   const agents = AGENTS.map((agent) => hookStatus(agent, here(), isAdvisorCommand))
   const findings = agents.flatMap(({ agent, title, present, plugin, files, problems }) => {
     const places = [...files.map(({ file }) => file), ...(plugin ? ['its plugin'] : [])]
@@ -64,10 +80,12 @@ export async function checkHooks(paths: Paths): Promise<Finding[]> {
   if (agents.some(({ plugin }) => plugin)) commands.add(hookCommand(paths))
   if (!commands.size) return [...findings, fault('No agent has the hooks installed.', RUN_INIT)]
 
-  if (commands.has(hookCommand(paths))) findings.push(...checkLauncher(paths))
+  const foreign = [...commands].filter((command) => !isForStore(command, paths))
+  const own = foreign.length < commands.size ? [hookCommand(paths)] : []
+  if (own.length > 0) findings.push(...checkLauncher(paths))
   else findings.push(warning(`The hooks were not installed for the store in ${paths.home}.`, RUN_INIT))
   // A hook whose files are gone would only be waited for in vain.
   if (findings.some(({ status }) => status === 'fault')) return findings
-  for (const command of commands) findings.push(await runInstalled(command))
+  for (const command of [...own, ...foreign]) findings.push(await runInstalled(command))
   return findings
 }

@@ -1,6 +1,7 @@
 import { createTwoFilesPatch } from 'diff'
+import type { Agent } from '../../agents/agent.js'
 import type { Change } from '../../agents/settings/change.js'
-import { entriesIn } from '../../agents/settings/hook-entries.js'
+import { hookFileOf } from '../../agents/settings/hook-file.js'
 import { isAdvisorCommand } from '../../hook/launcher.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { redact } from '../../toolcall/redact.js'
@@ -17,11 +18,15 @@ export function diffOf({ file, before = '', after = '' }: Change): string {
 }
 
 /** The same in a few lines: every event gets one entry, and they all run one command. */
-export function describeAddition(title: string, { file, before, after = '{}' }: Change): string[] {
-  const entries = entriesIn(after, isAdvisorCommand)
+export function describeAddition(agent: Agent, { file, before, after }: Change): string[] {
+  const entriesIn = (text?: string) => (text?.trim() ? hookFileOf(agent, isAdvisorCommand).read(text).entries : [])
+  const entries = entriesIn(after)
+  const events = new Set(entries.map(({ event }) => event))
+  const dropped = entriesIn(before).flatMap(({ event }) => (events.has(event) ? [] : event))
   return [
-    `${title}: ${before === undefined ? 'create' : 'change'} ${file}`,
-    `  + hooks for ${[...new Set(entries.map(({ event }) => event))].join(', ')}`,
+    `${agent.title}: ${before === undefined ? 'create' : 'change'} ${file}`,
+    ...(dropped.length > 0 ? [`  - hooks for ${dropped.join(', ')}, which not every client here may know`] : []),
+    `  + hooks for ${[...events].join(', ')}`,
     `  + each runs ${entries[0]?.command}`,
     ...(before === undefined ? [] : ['  The rest of the file stays as it is.']),
   ]

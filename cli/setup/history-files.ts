@@ -1,30 +1,15 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import type { Agent } from '../../agents/agent.js'
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { parseFields } from '../../agents/fields.js'
+import { filesUnder } from '../../agents/transcript-file.js'
 import { Fault } from '../../toolcall/fault.js'
 import { isExportLine } from '../export-file.js'
+
+export { transcriptsOf } from '../../agents/transcript-file.js'
 
 const HEAD_BYTES = 64 * 1024
 const LINES_TO_GLANCE_AT = 10
 const JSON_FILE = /\.(jsonl|ndjson|json)$/i
-
-/** Links to folders are not followed, so a loop of them cannot trap the search. */
-function filesUnder(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-      entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
-    )
-  } catch {
-    return []
-  }
-}
-
-/** The transcripts that an agent keeps, its subagents' included. */
-export const transcriptsOf = ({ files, transcripts }: Agent, env: NodeJS.ProcessEnv): string[] =>
-  transcripts.folders
-    .flatMap((name) => filesUnder(join(files.folder(env), name)))
-    .filter((file) => transcripts.pattern.test(file))
 
 /** The files that these paths name: each file itself, and the JSON files under each folder. */
 export function filesAt(paths: string[]): string[] {
@@ -46,11 +31,12 @@ function headOf(file: string): string {
 }
 
 /** What the start of a file shows. `start` is the first time that it mentions; if none, empty, which sorts first. */
-export function glanceAt(file: string): { kind: 'empty' | 'export' | 'other'; start: string } {
+export function glanceAt(file: string): { kind: 'empty' | 'export' | 'other'; start: string; cwd?: string } {
   // A pipe can be read only once, and is how an export arrives from another machine.
   if (!statSync(file).isFile()) return { kind: 'export', start: '' }
   const head = headOf(file)
   const isExport = head.split('\n', LINES_TO_GLANCE_AT).some((line) => isExportLine(parseFields(line)))
   const start = /"(?:timestamp|startTime)": ?"([^"]+)"/.exec(head)?.[1] ?? ''
-  return { kind: isExport ? 'export' : head.trim() ? 'other' : 'empty', start }
+  const cwd = /"cwd": ?"(\/[^"\\]+)"/.exec(head)?.[1]
+  return { kind: isExport ? 'export' : head.trim() ? 'other' : 'empty', start, cwd }
 }

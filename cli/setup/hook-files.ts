@@ -1,11 +1,12 @@
 import { readFileSync, realpathSync } from 'node:fs'
 import { type Agent, SCOPES, type Scope } from '../../agents/agent.js'
 import { type Location, settingsFileOf } from '../../agents/index.js'
-import { applyInstall, applyRemoval, type Change, planInstall, planRemoval } from '../../agents/settings/change.js'
-import { handlersFor } from '../../agents/settings/hook-entries.js'
+import { applyAddition, applyRemoval, type Change } from '../../agents/settings/change.js'
+import { readSettings } from '../../agents/settings/file.js'
+import { eventsFor, hookFileOf } from '../../agents/settings/hook-file.js'
+import { asWord } from '../../gates/user-command.js'
 import { hookCommand, isAdvisorCommand } from '../../hook/launcher.js'
 import type { Paths } from '../../settings/paths.js'
-import { HOOK_TIMEOUT_SECONDS } from '../../settings/schema.js'
 import { codeOf, Fault, messageOf } from '../../toolcall/fault.js'
 import { projectOf } from '../../toolcall/project.js'
 import { noteInstall, readInstalls } from './installs.js'
@@ -58,23 +59,52 @@ function touching<Value>(file: string, work: () => Value): Value {
   }
 }
 
-export const additionTo = (paths: Paths, { agent, file }: Target): Change =>
-  touching(file, () =>
-    planInstall(file, handlersFor(agent, hookCommand(paths), HOOK_TIMEOUT_SECONDS), isAdvisorCommand),
-  )
+/** What this agent's settings run. */
+export function commandFor(paths: Paths, { setup }: Agent): string {
+  const standard = hookCommand(paths)
+  return setup.command?.(standard.replace(/ \|\| true$/, '')) ?? standard
+}
 
-export const removalFrom = (paths: Paths, { file }: Target): Change =>
-  touching(file, () => planRemoval(file, isAdvisorCommand, readInstalls(paths)[file]?.receipt))
+export const isForStore = (command: string, paths: Paths): boolean => command.includes(asWord(paths.launcher))
+
+const receiptFor = (paths: Paths, file: string) => readInstalls(paths)[file]?.receipt
+
+export const additionTo = (paths: Paths, { agent, scope, file }: Target): Change =>
+  touching(file, () => {
+    const [before, events] = [readSettings(file), eventsFor(agent, scope, process.env)]
+    const { add } = hookFileOf(agent, isAdvisorCommand)
+    return { file, before, after: add(before, commandFor(paths, agent), events, receiptFor(paths, file)) }
+  })
+
+/** Like an addition, but a colleague's entries in a project's file go on naming that colleague's store. */
+export const repairOf = (paths: Paths, target: Target): Change =>
+  touching(target.file, () => {
+    const { agent, scope, file } = target
+    const [before = '', { read, prune }] = [readSettings(file), hookFileOf(agent, isAdvisorCommand)]
+    if (read(before).entries.every(({ command }) => isForStore(command, paths))) return additionTo(paths, target)
+    return { file, before, after: prune(before, eventsFor(agent, scope, process.env), receiptFor(paths, file)) }
+  })
+
+export const removalFrom = (paths: Paths, { agent, file }: Target): Change =>
+  touching(file, () => {
+    const before = readSettings(file)
+    return {
+      file,
+      before,
+      after: before && hookFileOf(agent, isAdvisorCommand).remove(before, receiptFor(paths, file)),
+    }
+  })
 
 /** Reads the file afresh: the agent may have written to it while the person was being asked. */
-export function addHooks(paths: Paths, target: Target): void {
+export function addHooks(paths: Paths, target: Target, plan = additionTo): void {
   const { agent, scope, file } = target
-  const change = additionTo(paths, target)
-  const receipt = touching(file, () => applyInstall(change, isAdvisorCommand, readInstalls(paths)[file]?.receipt))
-  noteInstall(paths, file, { agent: agent.name, scope, receipt })
+  const change = plan(paths, target)
+  const receipt = hookFileOf(agent, isAdvisorCommand).receipt(change.before, receiptFor(paths, file))
+  const createdFolder = touching(file, () => applyAddition(change)) ?? receipt.createdFolder
+  noteInstall(paths, file, { agent: agent.name, scope, receipt: { ...receipt, createdFolder } })
 }
 
 export function removeHooks(paths: Paths, change: Change): void {
-  touching(change.file, () => applyRemoval(change, readInstalls(paths)[change.file]?.receipt))
+  touching(change.file, () => applyRemoval(change, receiptFor(paths, change.file)))
   noteInstall(paths, change.file)
 }

@@ -14,6 +14,7 @@ import { importExportFile } from '../export-file.js'
 import { showProgress } from '../progress.js'
 import { sendImport } from '../send-import.js'
 import { glanceAt } from './history-files.js'
+import { lostFolderPlacer } from './lost-folders.js'
 import { inTimeOrder } from './time-order.js'
 
 /** With fewer files than this, an import is over before a progress bar is of use. */
@@ -98,9 +99,10 @@ export async function importHistory(files: string[]): Promise<ImportSummary> {
   const progress = transcripts.length >= MANY_FILES ? showProgress() : undefined
   let opened = 0
   const isOfRecordedSession = recordedSessionFilter()
+  const placeLost = lostFolderPlacer([process.cwd(), ...transcripts.flatMap(({ cwd }) => cwd ?? [])])
   const calls = inTimeOrder(transcripts, async ({ file }) => {
     progress?.update('Importing transcripts', ++opened, transcripts.length)
-    const found = await callsIn(file, summary)
+    const found = placeLost(await callsIn(file, summary))
     const kept = found.filter(isOfRecordedSession)
     summary.skipped += found.length - kept.length
     return kept

@@ -13,7 +13,7 @@ it.each([
   ['CRLF', clean.replaceAll('\n', '\r\n')],
   ['blank lines', `\n \n${clean.replaceAll('\n', '\n\n')}`],
   ['no last line break', clean.trimEnd()],
-  ['a line of several megabytes', clean.replace('Go.', 'é\u2028'.repeat(1_000_000))],
+  ['a line of several megabytes', clean.replace('{', `{"note":"${'é\u2028'.repeat(1_000_000)}",`)],
 ])('reads a file with %s like a clean one', async (_, text) => {
   expect(await read(text)).toEqual(await read(clean))
 })
@@ -29,5 +29,5 @@ it('names damaged lines and keeps the rest', async () => {
 })
 
 it("does not take other JSON for an agent's", async () => {
-  expect(await read('{"name":"shop"}\n')).toEqual({ agent: undefined, calls: [], damage: [] })
+  expect(await read('{"name":"shop"}\n')).toEqual({ agent: undefined, calls: [], prompts: [], damage: [] })
 })

@@ -28,7 +28,14 @@ describe('init', () => {
     expect(stdout).toContain('Imported 10 calls from 2 files.')
     expect(stdout).toMatch(/Self-test passed.*\n {2}advisor: .*unknown flag: --stat/)
     expect(eventsIn(settingsOf(box))).toEqual(
-      expect.arrayContaining(['PreToolUse', 'PostToolUseFailure', 'PostToolBatch']),
+      expect.arrayContaining([
+        'PreToolUse',
+        'PostToolUseFailure',
+        'UserPromptSubmit',
+        'Stop',
+        'SubagentStart',
+        'SubagentStop',
+      ]),
     )
     expect(await box.exported()).toHaveLength(10)
     expect(readdirSync(TMPDIR).filter((name) => name.startsWith('advisor'))).toEqual([])

@@ -4,7 +4,6 @@ import { expect, it } from 'vitest'
 import { claude } from '../../../agents/claude/index.js'
 import { handlersFor } from '../../../agents/settings/hook-entries.js'
 import { installLauncher } from '../../../hook/launcher.js'
-import { HOOK_TIMEOUT_SECONDS } from '../../../settings/schema.js'
 import { PACKAGE, run, sandbox } from '../../support/sandbox.js'
 import { payload } from '../payloads.js'
 
@@ -23,10 +22,23 @@ function fire(box, root, env = {}) {
   return run('/bin/sh', ['-c', command], { input, env: { ...box.env, ...plugin, ...env } })
 }
 
-it('registers what init does, under the version of the package', () => {
-  const handlers = Object.entries(handlersFor(claude, command, HOOK_TIMEOUT_SECONDS))
-  expect(hooks).toEqual(Object.fromEntries(handlers.map(([event, handler]) => [event, [{ hooks: [handler] }]])))
-  expect(jsonAt(PLUGIN, '.claude-plugin/plugin.json').version).toBe(jsonAt(PACKAGE, 'package.json').version)
+it('registers what init does, with each newer event in a file of its own, under the version of the package', () => {
+  const { events, layout } = claude.setup
+  const groupsFor = (version) =>
+    Object.entries(handlersFor(events(version), layout, command)).map(([event, { matcher, ...handler }]) => [
+      event,
+      [{ matcher, hooks: [handler] }],
+    ])
+  const manifest = jsonAt(PLUGIN, '.claude-plugin/plugin.json')
+  const newer = manifest.hooks.map((file) => jsonAt(PLUGIN, file).hooks)
+  expect(hooks).toEqual(Object.fromEntries(groupsFor()))
+  expect(newer.map((file) => Object.keys(file).length)).toEqual([1, 1])
+  expect(Object.assign({}, hooks, ...newer)).toEqual(Object.fromEntries(groupsFor('2.1.240')))
+  expect(manifest.version).toBe(jsonAt(PACKAGE, 'package.json').version)
+})
+
+it('gives Cursor JSON even when it is turned off', async () => {
+  expect((await fire(sandbox(), PLUGIN, { CURSOR_VERSION: '2.4', ADVISOR_DISABLE: '1' })).stdout).toBe('{}')
 })
 
 it("records from a built checkout, into the user's standard store", async () => {

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { settingsFileOf } from '../../../agents/index.js'
 import { agentNamed } from '../../../agents/registry.js'
-import { handlersFor, withHooks } from '../../../agents/settings/hook-entries.js'
+import { hookFileOf } from '../../../agents/settings/hook-file.js'
 import { hookStatus } from '../../../agents/settings/status.js'
 import { save, scratch } from '../scratch.js'
 
@@ -12,7 +12,8 @@ function machineWith(agent, settings = '{}') {
   const setup = agentNamed(agent)
   const where = { env: { HOME: scratch(), PATH: '/nowhere' }, root: scratch() }
   const fileOf = (scope) => settingsFileOf(setup, scope, where)
-  const install = (scope, text) => save(fileOf(scope), withHooks(text, handlersFor(setup, 'ours', 30), isOurs))
+  const install = (scope, text) =>
+    save(fileOf(scope), hookFileOf(setup, isOurs).add(text, 'ours', setup.setup.events()))
   if (settings) install('user', settings)
   const status = () => hookStatus(setup, where, isOurs)
   return { setup, where, fileOf, install, status, problems: () => status().problems.map(({ message }) => message) }

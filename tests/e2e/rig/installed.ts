@@ -1,17 +1,26 @@
-import { chmodSync } from 'node:fs'
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { summaryOf } from '../../../toolcall/parameters.js'
 import { sandbox } from '../../support/sandbox.js'
+import { clientPath } from './client.js'
 
 export const MISTAKE = './report --stat'
 export const REMEDY = './report --name-only'
+
+/** An environment in which this client is the `claude` on the PATH, which `init` asks for its version. */
+export function withClaude(box, client = 'claude') {
+  const folder = join(box.root, `bin-${client}`)
+  if (mkdirSync(folder, { recursive: true })) symlinkSync(clientPath(client), join(folder, 'claude'))
+  return { env: { PATH: `${folder}:${box.env.PATH}` } }
+}
 
 /** A sandbox with hooks from `advisor init`, and a program in its project that has no `--stat`. */
 export async function installedFor(agents, options = {}) {
   const box = sandbox(options)
   const program = '#!/bin/sh\n[ "$1" != --stat ] || { echo "unknown flag: --stat" >&2; exit 1; }\necho cart.js\n'
   chmodSync(box.write('report', program), 0o755)
-  for (const agent of agents) await box.json(['init', '--yes', '--agent', agent])
+  for (const agent of agents) await box.json(['init', '--yes', '--agent', agent], withClaude(box))
   return box
 }
 

@@ -1,0 +1,104 @@
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { hookCommand } from '../../hook/launcher.js'
+import { CLI, run, sandbox } from '../support/sandbox.js'
+
+const INIT = ['init', '--yes', '--agent', 'claude', '--no-import']
+const read = (file) => readFileSync(file, 'utf8')
+const hooksIn = (file) => JSON.parse(read(file)).hooks
+
+async function hookChecks(box) {
+  const { checks } = JSON.parse((await box.cli(['doctor', '--json'])).stdout)
+  return checks.filter(({ check }) => check === 'hooks').map(({ status, message }) => `${status}: ${message}`)
+}
+
+/** Puts a `claude` on the PATH that only tells its version. */
+function clientOf(box, version) {
+  chmodSync(box.write(join(box.root, 'bin/claude'), `#!/bin/sh\necho "${version} (Claude Code)"\n`), 0o755)
+  box.env.PATH = `${join(box.root, 'bin')}:${box.env.PATH}`
+}
+
+describe("Claude Code's events", () => {
+  it('are those of the oldest client in use, such as the one that an editor brings', async () => {
+    const box = sandbox()
+    const file = join(box.userHome, '.claude/settings.json')
+    clientOf(box, '2.1.358')
+    await box.json(INIT)
+    expect(Object.keys(hooksIn(file))).toEqual(expect.arrayContaining(['PostToolBatch', 'Interrupt']))
+    box.write(join(box.userHome, '.claude/projects/-shop/s.jsonl'), { type: 'user', version: '2.1.90' })
+    await box.json(INIT)
+    expect(Object.keys(hooksIn(file)).join()).not.toMatch(/Batch|Interrupt|Denied/)
+  })
+
+  it("are repaired in a project's file too, where a colleague's entries keep their command", async () => {
+    const box = sandbox()
+    clientOf(box, '2.1.358')
+    const command = hookCommand({ launcher: '/home/kim/advisor/advisor-hook.sh' })
+    const entry = [{ hooks: [{ type: 'command', command }] }]
+    const file = box.write('.claude/settings.json', { hooks: { PreToolUse: entry, Interrupt: entry } })
+    expect(await hookChecks(box)).toContainEqual(expect.stringMatching(/^fault: A colleague's .*Interrupt/))
+    expect((await box.json(INIT)).problems).toEqual([])
+    expect(hooksIn(file)).toEqual({ PreToolUse: entry })
+  })
+})
+
+it("gives Cursor JSON from Claude Code's hook, even where advisor is gone", async () => {
+  const box = sandbox()
+  await box.json(INIT)
+  const { command } = hooksIn(join(box.userHome, '.claude/settings.json')).PreToolUse[0].hooks[0]
+  rmSync(box.paths.launcher)
+  for (const shell of ['/bin/sh', '/bin/bash']) {
+    const under = (env) => run(shell, ['-c', command], { env: { ...box.env, ...env }, input: '{}' })
+    expect(await under({ CURSOR_VERSION: '2.4' })).toEqual({ code: 0, stdout: '{}', stderr: '' })
+    expect(await under({})).toEqual({ code: 0, stdout: '', stderr: '' })
+  }
+})
+
+it('on native Windows, init changes nothing and points to WSL', async () => {
+  const box = sandbox()
+  const windows = box.write('windows.cjs', "Object.defineProperty(process, 'platform', { value: 'win32' })")
+  const { code, stderr } = await box.cli(INIT, { env: { NODE_OPTIONS: `--require ${windows}` } })
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/native Windows.*WSL/)])
+  expect(existsSync(join(box.userHome, '.claude'))).toBe(false)
+})
+
+describe('the pre-commit hook', () => {
+  const RELEASED = `#!/bin/sh\n# advisor pre-commit\nexec '/gone/node' '${CLI}' pre-commit\n`
+  const hookOf = (box) => join(box.project, '.git/hooks/pre-commit')
+  const commit = (box) => box.git('commit', '--allow-empty', '-m', 'Work')
+
+  it('goes on checking when Node has moved, and lets commits through when advisor is gone too', async () => {
+    const box = sandbox()
+    await box.json(['pre-commit', '--install'])
+    writeFileSync(hookOf(box), read(hookOf(box)).replace(process.execPath, '/gone/node'))
+    commit(box)
+    box.write('key.js', `const key = '${['AKIA', 'Q7XK2M9PL4WN8RT3'].join('')}'\n`)
+    box.git('add', '.')
+    expect(() => commit(box)).toThrow(/key\.js/)
+    writeFileSync(hookOf(box), read(hookOf(box)).replaceAll(CLI, '/gone/cli.js'))
+    expect(commit(box)).toContain('key.js')
+  })
+
+  it.each([[['pre-commit', '--install']], [INIT]])(
+    'that blocks every commit is found by doctor and repaired by %j',
+    async (args) => {
+      const box = sandbox()
+      chmodSync(box.write(hookOf(box), RELEASED), 0o755)
+      expect(() => commit(box)).toThrow()
+      expect(await hookChecks(box)).toContainEqual(expect.stringMatching(/^fault: .*pre-commit .*moved/))
+      await box.json(args)
+      expect(commit(box)).toContain('Work')
+    },
+  )
+
+  it("is removed by uninstall from anywhere, which leaves the user's own lines", async () => {
+    const box = sandbox()
+    await box.json(['pre-commit', '--install'])
+    await box.json(['uninstall'], { cwd: box.root })
+    expect(existsSync(hookOf(box))).toBe(false)
+    box.write(hookOf(box), RELEASED.replace('\n', '\nnpm run lint\n'))
+    await box.json(['uninstall'])
+    expect(read(hookOf(box))).toBe('#!/bin/sh\nnpm run lint\n')
+  })
+})
