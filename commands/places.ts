@@ -39,6 +39,10 @@ export const isTemporary = (path: string, places: Places): boolean =>
       ![places.home, ...places.projects].some((kept) => isInside(kept, folder) && isInside(path, kept)),
   )
 
+/** In a system's folder for temporary files, or where an agent keeps a long output for one session. */
+export const isScratch = (path: string): boolean =>
+  TEMPORARY.some((folder) => isInside(path, folder)) || /\/AppData\/Local\/Temp\/|\/tool-results\//.test(path)
+
 /** A path as a person would write it. */
 export function shortPath(path: string, { root, home }: Places): string {
   if (path !== root && isInside(path, root)) return relative(root, path)

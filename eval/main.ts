@@ -1,9 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { Command } from 'commander'
+import { emptyLearnedState } from '../advisor/index.js'
 import { embeddingProbes } from './embeddings.js'
-import { historyFiles, projectOfFile, readHistory } from './history.js'
+import { fit } from './fit.js'
+import { type History, historyFiles, projectOfFile, readHistory } from './history.js'
 import { type Row, replay } from './replay.js'
+import { type Sample, samplesOf } from './samples.js'
 import { agentAgreed, isWarned, score } from './score.js'
+
+const WEIGHTS_FILE = 'advisor/risk/weights.json'
 
 interface Options {
   except?: string
@@ -33,12 +38,39 @@ const command = (name: string, description: string) =>
     .option('--except <projects>', 'leave these out; separate them by commas')
     .option('--no-embeddings', 'without the embedding model')
 
+const probesFor = ({ embeddings }: Options) => (embeddings ? embeddingProbes() : {})
+const DUMP = ['--dump <file>', 'write every warning, fix and repeat there as JSON Lines'] as const
+
 command('score', 'replay each history with the checked-in weights')
-  .option('--dump <file>', 'write every warning, fix and repeat there as JSON Lines')
+  .option(...DUMP)
   .action(async (paths: string[], options: Options) => {
-    const probes = options.embeddings ? await embeddingProbes() : {}
+    const probes = await probesFor(options)
     const byProject = new Map<string, Row[]>()
     for (const history of histories(paths, options)) byProject.set(history.project, await replay(history, { probes }))
+    print(byProject, options)
+  })
+
+command('train', `fit the weights, and write them to ${WEIGHTS_FILE}`).action(
+  async (paths: string[], options: Options) => {
+    const probes = await probesFor(options)
+    const samples: Sample[] = []
+    for (const history of histories(paths, options)) samples.push(...(await samplesOf(history, probes)))
+    writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fit(samples), null, 2)}\n`)
+    console.log(`Fitted ${WEIGHTS_FILE} to ${samples.length} forecasts.`)
+  },
+)
+
+command('cross-validate', 'score each history with weights fitted to all the others')
+  .option(...DUMP)
+  .action(async (paths: string[], options: Options) => {
+    const probes = await probesFor(options)
+    const samples = new Map<History, Sample[]>()
+    for (const history of histories(paths, options)) samples.set(history, await samplesOf(history, probes))
+    const byProject = new Map<string, Row[]>()
+    for (const history of samples.keys()) {
+      const weights = fit([...samples].flatMap(([other, own]) => (other === history ? [] : own)))
+      byProject.set(history.project, await replay(history, { probes, learned: { ...emptyLearnedState(), weights } }))
+    }
     print(byProject, options)
   })
 

@@ -5,7 +5,7 @@ import type { RecordOf } from '../store/records.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
-import { sanitiseCall, sanitiseReport } from '../toolcall/sanitise.js'
+import { sanitiseReport } from '../toolcall/sanitise.js'
 import type { History, LabelledCall } from './history.js'
 
 /** A call, and what advisor said before it ran. */
@@ -26,7 +26,8 @@ export interface ReplayOptions {
   probes?: Probes
   /** What is known at the start. It is changed in place. */
   learned?: LearnedState
-  briefings?: boolean
+  /** Takes the place of the assessment. */
+  onCall?(call: Call, label: LabelledCall['label']): Promise<void>
 }
 
 /** A call is assessed when it starts and learned when it ends, so parallel calls cannot see each other. */
@@ -84,7 +85,7 @@ function learner(learned: LearnedState): (data: Observation) => void {
 
 /** Runs one history through the live code in this process, from an empty store. */
 export async function replay({ project, calls }: History, options: ReplayOptions = {}): Promise<Row[]> {
-  const { probes = {}, learned = emptyLearnedState(), briefings = true } = options
+  const { probes = {}, learned = emptyLearnedState(), onCall } = options
   const take = learner(learned)
   const ended = new Map<string, LabelledCall>()
   const seen = new Map<string | undefined, number>()
@@ -92,12 +93,14 @@ export async function replay({ project, calls }: History, options: ReplayOptions
   const rows: Row[] = []
   for (const { call, starts } of timeline(calls)) {
     if (!starts) {
-      take(observationOf(project, call))
+      call.observation ??= observationOf(project, call)
+      take(call.observation)
       ended.set(call.id, call)
       if (call.signature) seen.set(call.signature, (seen.get(call.signature) ?? 0) + 1)
-    } else if (call.label !== 'unscored') {
+    } else if (onCall) await onCall(proposalOf(project, call), call.label)
+    else if (call.label !== 'unscored') {
       const reader = `${call.session} ${call.agent}`
-      if (briefings && !told.has(reader)) {
+      if (!told.has(reader)) {
         const { lessons } = briefing(learned, project, call.time, {})
         told.set(
           reader,
@@ -105,7 +108,7 @@ export async function replay({ project, calls }: History, options: ReplayOptions
         )
       }
       const began = performance.now()
-      const assessment = await assess(learned, sanitiseCall(proposalOf(project, call)), probes)
+      const assessment = await assess(learned, proposalOf(project, call), probes)
       const ms = performance.now() - began
       const timesSeen = seen.get(call.signature) ?? 0
       const briefed = timesSeen > 0 && told.get(reader)?.includes(call.signature) === true

@@ -1,93 +1,113 @@
-import { contextUse } from '../agents/index.js'
-import { type GateReport, runGates } from '../gates/run.js'
+import { canRewrite, payloadWith } from '../agents/index.js'
+import { answeredBy, pauseOf } from '../session/pauses.js'
 import { isRecorded } from '../settings/recording.js'
-import type { Assessment } from '../toolcall/assessment.js'
-import type { Verdict } from '../toolcall/decision.js'
+import type { Call } from '../toolcall/call.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { summaryOf } from '../toolcall/parameters.js'
 import { placeCall } from '../toolcall/project.js'
-import { oneLine } from '../toolcall/quote.js'
-import { redact } from '../toolcall/redact.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
-import { advise, saidBy } from './advice.js'
-import { matches, runDelegates } from './delegates.js'
+import { type Advice, advise, type Situation, saidBy, withoutRemedies } from './advice.js'
+import { decisionAbout } from './decision.js'
+import { changesOf, correctionText, fixSummary } from './fix.js'
 import type { Answer, History } from './history.js'
 import { merge, mergeReply } from './reply.js'
+import { delegatesFor, isCleared, type Review, review } from './review.js'
 import type { Surroundings } from './surroundings.js'
 
-const SUMMARY_LENGTH = 200
-const REASON_LENGTH = 600
-
-/** What delegates are given when the daemon could not be asked. */
-const UNASSESSED: Assessment = {
-  riskLevel: 'LOW',
-  confidence: 0,
-  recommendation: 'PROCEED',
-  historical_context: 'History was not available.',
-  patterns: [],
+interface Proposed {
+  event: HookEventOf<'before-call'>
+  payload: Record<string, unknown>
+  /** Whole and not redacted. */
+  calls: Call[]
+  own: Review
+  situation: Situation
 }
 
-const storable = (verdict: Verdict): Verdict => ({
-  ...verdict,
-  name: redact(verdict.name),
-  reason: oneLine(redact(verdict.reason), REASON_LENGTH),
-})
+interface Advised {
+  advice?: Advice
+  /** Where the call is rewritten: what changes, and what the gates said of the result. */
+  rewrite?: { changes: Call['parameters']; review: Review }
+}
 
-/** Gates, then the user's own commands, merged with the advice. */
+/** A fix is offered only where gates and delegates clear both it and the call, so that it is never a way around them. */
+async function adviseOn(
+  { event, payload, calls: [call, ...others], own, situation }: Proposed,
+  surroundings: Surroundings,
+  history: History,
+): Promise<Advised | 'needs-client'> {
+  if (!history.assessment) return {}
+  const { fix, ...assessment } = history.assessment
+  if (!fix || !call || others.length || !isCleared(own)) return { advice: advise(assessment, situation) }
+
+  const changes = changesOf(call.parameters, fix.parameters)
+  const offer = {
+    action: fix.action,
+    canRewrite: !Object.values(changes).includes(undefined) && canRewrite(event, changes),
+    text: correctionText(call, fix.parameters),
+    summary: fixSummary(call, fix.parameters),
+  }
+  const advice = advise(assessment, { ...situation, offer })
+  if (advice.action === 'silent') return { advice }
+
+  const fixed = { calls: [{ ...call, parameters: fix.parameters }], payload: payloadWith(event, payload, changes) }
+  const canBeJudged = fixed.payload || !delegatesFor(event, surroundings).length
+  const ofFix = canBeJudged && (await review(event, fixed, surroundings, history))
+  if (ofFix === 'needs-client') return ofFix
+  if (!ofFix || !isCleared(ofFix))
+    return { advice: advise({ ...assessment, patterns: withoutRemedies(assessment.patterns) }, situation) }
+  return { advice, rewrite: advice.action === 'rewrite' ? { changes, review: ofFix } : undefined }
+}
+
+/** Gates, the user's own commands and the advice, merged into one answer. */
 export async function decideCall(
   event: HookEventOf<'before-call'>,
   payload: Record<string, unknown>,
   surroundings: Surroundings,
-  { session, assessment }: History,
+  history: History,
 ): Promise<Answer | 'needs-client'> {
   const began = performance.now()
   const { settings } = surroundings.loaded
+  const { session, assessment } = history
   const { asking, agent_id } = event
-  const tools = [...event.calls, ...(event.native ? [event.native] : [])].map(({ tool }) => tool)
-  const delegates = settings.delegates.filter((delegate) => tools.some((tool) => matches(delegate, tool)))
-  if (delegates.length && surroundings.place === 'daemon') return 'needs-client'
+  const calls = event.calls.map((call) => placeCall(call))
+  const own = await review(event, { calls, payload }, surroundings, history)
+  if (own === 'needs-client') return own
 
-  const whole = event.calls.map((call) => placeCall(call))
-  const calls = whole.map(sanitiseCall)
-  const forGates = {
-    ...surroundings,
-    assessment,
-    session,
+  const first = event.calls[0] as (typeof event.calls)[number]
+  const answered = answeredBy(first, session, agent_id)
+  const situation = {
+    settings: settings.advice,
     asking,
-    contextUse: () => contextUse(event, event.contextWindow),
+    session,
+    agent_id,
+    isRepeat: answered?.answer?.as === 'repeat',
   }
-  const reports: GateReport[] = []
-  for (const call of whole) reports.push(await runGates(call, forGates))
-  if (reports.some(({ needsClient }) => needsClient)) return 'needs-client'
-  const advice = assessment && advise(assessment, { settings: settings.advice, asking, session, agent_id })
-  const place = { cwd: event.cwd, deadline: surroundings.deadline }
-  const delegation = await runDelegates(delegates, { ...payload, advisor: assessment ?? UNASSESSED }, place)
-
-  const verdicts = [...reports.flatMap((report) => report.verdicts), ...delegation.verdicts]
+  const advised = await adviseOn({ event, payload, calls, own, situation }, surroundings, history)
+  if (advised === 'needs-client') return advised
+  const { advice, rewrite } = advised
+  const reviews = rewrite ? [own, rewrite.review] : [own]
+  const verdicts = [...new Map(reviews.flatMap((one) => one.verdicts).map((one) => [one.reason, one])).values()]
   const reply = mergeReply(advice, verdicts, asking)
+
   const shared = {
     decision: reply.stop?.action ?? ('allow' as const),
-    ran: [...new Set([...reports.flatMap(({ ran }) => ran), ...delegation.ran.map((command) => redact(command))])],
-    verdicts: verdicts.map(storable),
-    // Not its text, which quotes other calls and would outlive their being forgotten.
-    advice: advice && {
-      level: advice.level,
-      confidence: advice.confidence,
-      lessons: advice.lessons,
-      action: advice.action,
-    },
+    ran: own.ran,
+    verdicts,
+    advice,
+    after: answered?.answer && { id: answered.id, as: answered.answer.as },
     duration_ms: Number((performance.now() - began).toFixed(1)),
   }
-  const decided = calls.map((call, index) => {
-    const { id, timestamp, session_id, agent_id, project, tool } = call
-    const summary = oneLine(summaryOf(call), SUMMARY_LENGTH)
-    const context = reports[index]?.context
-    return { call, decision: { id, timestamp, session_id, agent_id, project, tool, summary, ...shared, context } }
+  const decided = calls.map((whole, index) => {
+    const call = sanitiseCall(whole)
+    const decision = decisionAbout(call, summaryOf(call), { ...shared, context: own.reports[index]?.context })
+    const fixed = rewrite && sanitiseCall({ ...whole, parameters: { ...whole.parameters, ...rewrite.changes } })
+    return { call, decision, rewritten: fixed?.parameters }
   })
+  const pause = advice?.action === 'pause' ? pauseOf(first, advice.fix && assessment?.fix?.parameters) : answered
   return merge([
-    { ...reply, decided: decided.filter(({ call }) => isRecorded(settings, call)) },
+    { ...reply, rewrite: rewrite?.changes, decided: decided.filter(({ call }) => isRecorded(settings, call)) },
     { said: assessment && advice && saidBy(advice, assessment, reply.stop?.action === 'ask') },
-    ...reports.map(({ told, marks }) => ({ said: { told, marks } })),
-    ...delegation.notices.map((notice) => ({ notice })),
+    { said: pause && { pause } },
+    ...reviews.flatMap(({ remarks }) => remarks),
   ])
 }

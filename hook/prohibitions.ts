@@ -9,7 +9,6 @@ import { stateFolder } from '../settings/state-files.js'
 import { type Assessment, RISK_LEVELS } from '../toolcall/assessment.js'
 import type { Proposal } from '../toolcall/call.js'
 import { placeCall } from '../toolcall/project.js'
-import { sanitiseCall } from '../toolcall/sanitise.js'
 
 const fileOf = (paths: Paths): string => join(stateFolder(paths), 'prohibitions.bin')
 
@@ -21,7 +20,7 @@ export async function assessAll(
   calls: Proposal[],
   probes: Probes,
 ): Promise<Assessment | undefined> {
-  const all = await Promise.all(calls.map((call) => assess(learned, sanitiseCall(placeCall(call)), probes)))
+  const all = await Promise.all(calls.map((call) => assess(learned, placeCall(call), probes)))
   return all.sort((a, b) => gravity(b) - gravity(a))[0]
 }
 

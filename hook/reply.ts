@@ -16,7 +16,7 @@ export function mergeReply(advice: Advice | undefined, verdicts: Verdict[], aski
   const advised = (...actions: Advice['action'][]) =>
     advice?.text && actions.includes(advice.action) ? [advice.text] : []
   // The model reads a denial's reason, but never a question's.
-  const told = { context: joined([...advised('note', 'ask'), ...reasons('note')]), notice: advice?.notice }
+  const told = { context: joined([...advised('note', 'rewrite', 'ask'), ...reasons('note')]), notice: advice?.notice }
   const objections = [...reasons('deny'), ...reasons('ask')]
 
   if (reasons('deny').length || advised('deny', 'pause').length || (asking === 'impossible' && objections.length)) {

@@ -1,4 +1,4 @@
-import { briefing, handoff, lessonOf, type Probes, warningText } from '../advisor/index.js'
+import { adviceAfter, briefing, handoff, type Probes, warningText } from '../advisor/index.js'
 import { type Commit, type Delivery, deliveryOf, spool } from '../hook/delivery.js'
 import type { History } from '../hook/history.js'
 import { assessAll, saveProhibitions } from '../hook/prohibitions.js'
@@ -53,7 +53,8 @@ export class HookBackend {
       : []
     const delivery = deliveryOf(event, settings)
     const recorded = delivery ? this.#take(delivery) : []
-    const remarks = settings.advice.actions.MEDIUM === 'silent' ? [] : recorded.map((id) => this.#remedyFor(id, event))
+    const told = settings.advice.actions.MEDIUM === 'silent' ? [] : recorded
+    const remarks = await Promise.all(told.map((id) => this.#remedyFor(id, event, probes)))
     const isStart = event.kind === 'session-start' || event.kind === 'subagent-start'
     if (isStart && settings.advice.briefing) remarks.push(this.#brief(event, probes))
     const assessment =
@@ -91,10 +92,10 @@ export class HookBackend {
   }
 
   /** Straight after a failure that was solved before, the model is told how, unless a warning has just said so. */
-  #remedyFor(id: string, { session_id, agent_id }: HookEvent): Remark {
+  async #remedyFor(id: string, { session_id, agent_id }: HookEvent, probes: Probes): Promise<Remark> {
     const observation = this.daemon.store.observation(id)
     if (!observation || observation.outcome === 'SUCCESS' || observation.blocked_by) return {}
-    const pattern = lessonOf(this.daemon.memory.learned, observation)
+    const pattern = await adviceAfter(this.daemon.memory.learned, observation, probes)
     if (!pattern?.remedy || agentIn(this.sessions.get(session_id), agent_id).told.includes(pattern.id)) return {}
     return { context: warningText([pattern]), said: { told: [pattern.id] } }
   }

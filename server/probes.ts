@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs'
+import { accessSync, constants, existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Probes } from '../advisor/index.js'
 import type { ModelState } from '../indexer/model.js'
+import { readText } from '../settings/read-text.js'
 import { projectOf } from '../toolcall/project.js'
 import type { Daemon } from './daemon.js'
 
@@ -12,8 +13,17 @@ const HOOK_WAITS_MS: Waits = { ready: 150 }
 /** A caller of `/assess` is no agent in mid-call, and would rather have the whole answer. */
 const ROUTE_WAITS_MS: Waits = { ready: 1000, asleep: 5000 }
 
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return true
+  } catch {
+    return false
+  }
+}
+
 /** For a briefing or a list, which names no folder: each lesson is checked in the tree that it was learned in. */
-export const DISK: Probes = { pathExists: existsSync }
+export const DISK: Probes = { pathExists: existsSync, isExecutable, readText: (path) => readText(path).text }
 
 /** What an assessment may look at. `hook` holds the PATH of a live hook. Where `cwd` does not exist, nothing here is probed. */
 export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: { path?: string }): Probes {

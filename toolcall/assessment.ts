@@ -37,6 +37,8 @@ export const assessmentSchema = z.object({
   recommendation: z.enum(['PROCEED', 'PROCEED_WITH_CAUTION', 'REVIEW_REQUIRED']),
   historical_context: z.string(),
   patterns: z.array(patternSchema),
+  /** What `confidence` is made of, the weightiest first. The weights add up to its log-odds. */
+  features: z.array(z.object({ name: z.string(), weight: z.number() })).optional(),
   fix: fixSchema.optional(),
 })
 export type Assessment = z.infer<typeof assessmentSchema>

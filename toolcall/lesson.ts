@@ -19,6 +19,8 @@ export const partSchema = z.object({
     'syntax',
     'form',
     'setting',
+    'launch',
+    'opening',
     'branch',
     'revision',
     'host',

@@ -1,7 +1,15 @@
 import { reportsFaults } from '../../commands/checks.js'
 import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
-import { hasTag, linesOf, signatureOf, statedErrors, subjectIn, wordCalledWrong } from '../../observer/errors/index.js'
+import {
+  hasTag,
+  linesOf,
+  signatureOf,
+  silentHookIn,
+  statedErrors,
+  subjectIn,
+  wordCalledWrong,
+} from '../../observer/errors/index.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { assignmentTo, BARE_EQUALS } from '../parts/line-parts.js'
@@ -9,7 +17,7 @@ import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
 import { type Step, stepText } from '../parts/steps.js'
-import { prohibits, tokensOf } from '../wording.js'
+import { baseName, defers, prohibits, tokensOf } from '../wording.js'
 import type { LearnedState } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'
@@ -117,6 +125,25 @@ export function rejectionParts({ call, whole }: ParsedCall, message: string): Pa
   ]
 }
 
+/** `gen` for "never edit anything in gen/". `/tmp` for "use ./tmp/" at `/tmp/a.js`, which lies outside the project. */
+function folderRuledOut(parsed: ParsedCall, words: string): FoundPart | undefined {
+  const folders = ofType(parsed, 'folder')
+  const paths = [...words.matchAll(/([\w./~-]+)(?:\/(?![\w.-]*\w)| (?:folder|directory)\b)|(?:^|\s)(\.?\/[\w/-]+)/g)]
+  const named = folders.find(({ value }) => paths.some(([, a, b]) => baseName(a ?? b ?? '') === baseName(value)))
+  if (named && (prohibits(words) || named.value.startsWith('/'))) return named
+  const redirects = paths.length > 0 && /\b(?:use|put|write|save|keep|instead)\b/i.test(words)
+  return redirects && folders[0]?.value.startsWith('/') ? folders[0] : undefined
+}
+
+/** The branch that an error calls protected, or that a hook's command tests for. */
+function branchNamed(branch: FoundPart | undefined, { kind, message }: Cause, output: string): FoundPart | undefined {
+  if (!branch || (kind !== 'other' && kind !== 'blocked')) return undefined
+  const hook = silentHookIn(output) ?? ''
+  const tested = /branch|\bHEAD\b/i.test(hook) && mentions(hook, branch.value)
+  const stated = hasTag(message, 'protected-branch') && mentions(message.replaceAll('refs/heads/', ''), branch.value)
+  return tested || stated ? branch : undefined
+}
+
 /** What to hold responsible for a call that did not work, the most telling first. */
 export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, output: string): Blame[] {
   const { call, whole, steps } = parsed
@@ -134,6 +161,12 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
   }
   if (isEdit(call)) {
     const file = ofType(parsed, 'edit').map((part): Blame => ({ part, basis: 'whole' }))
+    const folder = kind === 'refusal' && !defers(message) ? folderRuledOut(parsed, message) : undefined
+    if (folder)
+      return [
+        { part: folder, basis: 'named' },
+        ...(prohibits(message) ? file : [{ part: whole, basis: 'whole' } as const]),
+      ]
     return kind === 'refusal' && prohibits(message) && file.length ? file : [{ part: whole, basis: 'whole' }, ...file]
   }
   const step = culpritOf(learned, parsed, cause, output)
@@ -144,14 +177,8 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
   if (faulted) return [{ ...faulted, basis: 'named' }]
   const mentioned = /^(?:other|blocked|unknown-)/.test(kind) ? partMentioned(learned, parsed, message, step) : undefined
   if (mentioned) return [{ part: mentioned, basis: 'named' }]
-  const branch = own('branch')
-  if (
-    branch &&
-    (kind === 'other' || kind === 'blocked') &&
-    hasTag(message, 'protected-branch') &&
-    mentions(message.replaceAll('refs/heads/', ''), branch.value)
-  )
-    return [{ part: branch, basis: 'named' }]
+  const branch = branchNamed(own('branch'), cause, output)
+  if (branch) return [{ part: branch, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
   return [
     { part: (scripted ? undefined : own('step')) ?? ofType(parsed, 'read')[0] ?? { ...whole, step }, basis: 'whole' },

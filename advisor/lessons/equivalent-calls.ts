@@ -1,3 +1,4 @@
+import { SAME_CALL, similarities } from '../meaning.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { flagNote, isFlagged, isMuted } from './groups.js'
 import { type LearnedState, type Probes, scopesOf } from './learned-state.js'
@@ -9,8 +10,6 @@ import { workedSince } from './successes.js'
 
 const MAX_WATCHED = 40
 const MAX_EMBEDDED = 3
-/** A cosine of all-MiniLM-L6-v2. tests/advisor/equivalent-calls.test.ts has the pairs on either side of it. */
-const SAME_MEANING = 0.8
 
 export function watchForEquivalents({ forbidden, lessons }: LearnedState, { scope, part }: Lesson): void {
   const others = (forbidden.get(scope) ?? []).filter((key) => key !== part.key && lessons.get(scope)?.has(key))
@@ -42,21 +41,16 @@ export function candidateEquivalents(learned: LearnedState, parsed: ParsedCall):
 }
 
 /** What a person forbade or flagged, where this call is the same thing in other words. */
-export async function equivalentsOf(
-  learned: LearnedState,
-  parsed: ParsedCall,
-  { embed, modelWaking }: Probes,
-): Promise<Match[]> {
+export async function equivalentsOf(learned: LearnedState, parsed: ParsedCall, probes: Probes): Promise<Match[]> {
   const candidates = candidateEquivalents(learned, parsed)
   const sure = candidates.filter((candidate) => candidate.sure)
   if (sure.length || !candidates.length) return sure
   const asked = candidates.slice(-MAX_EMBEDDED)
-  const vectors = await embed?.(asked.flatMap(({ lesson, found }) => [lesson.example, found.value]))
+  const cosines = await similarities(
+    probes,
+    asked.map(({ lesson, found }) => [lesson.example, found.value]),
+  )
   // A question too many is better than a forbidden call that slips through while the model loads.
-  if (!vectors && modelWaking) return asked
-  return asked.filter((_, index) => {
-    const [a, b] = [vectors?.[2 * index], vectors?.[2 * index + 1]]
-    const cosine = a && b ? a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0) : 0
-    return cosine >= SAME_MEANING
-  })
+  if (!cosines) return probes.modelWaking ? asked : []
+  return asked.filter((_, index) => (cosines[index] ?? 0) >= SAME_CALL)
 }

@@ -1,5 +1,6 @@
-import { signatureOf, tokenCounts } from '../../observer/errors/index.js'
+import { hasTag, signatureOf, tokenCounts } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
+import { locate } from '../../toolcall/locate.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
@@ -7,8 +8,8 @@ import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, MAX_LABEL } from '../parts/part.js'
 import { environmentOf, launchedBy, stepText } from '../parts/steps.js'
-import { momentOf } from '../risk/features.js'
 import { forecast } from '../risk/probability.js'
+import { momentOf } from '../risk/reasons.js'
 import { defers, prohibits } from '../wording.js'
 import { type Blame, blame } from './blame.js'
 import { candidateEquivalents, watchForEquivalents } from './equivalent-calls.js'
@@ -18,8 +19,8 @@ import { noteIntermittent } from './intermittent-errors.js'
 import { type LearnedState, MACHINE, teamScope } from './learned-state.js'
 import { lessonAt, openLesson } from './lesson.js'
 import { type Evidence, isForbidden, type LastAttempt, type Lesson, type LessonKind } from './lesson-fields.js'
-import { linesAsked, matchesOf } from './lesson-match.js'
-import { sharedPart } from './shared-cause.js'
+import { linesAsked, type Match, matchesOf } from './lesson-match.js'
+import { sharedOption, sharedPart } from './shared-cause.js'
 import { workedAt } from './successes.js'
 import { addEvidence, evidenceOf, forbid, restart } from './tally.js'
 
@@ -75,6 +76,8 @@ function count(
   evidence: Evidence[],
 ): Lesson {
   const { origin, root } = observation
+  const { step } = part
+  const denied = step && hasTag(message, 'not-executable') && hasTag(message, 'no-permission')
   const scope = scopeOf(observation, machine)
   const known = lessonAt(learned, scope, part.key)
   const refused = kind === 'refusal'
@@ -106,12 +109,44 @@ function count(
     alsoNeeds,
     folder: part.step && parsed.name(placeOf(part.step)),
     root: origin ? undefined : root,
+    notExecutable: denied ? parsed.name(locate(step.command.path, step.folder)) : undefined,
   })
   for (const item of evidence.toReversed()) addEvidence(lesson, item, origin ? [origin] : undefined)
   noteAttempt(learned, lesson, observation, parsed)
   noteFormerId(learned, lesson, part, parsed)
   if (forbids && basis !== 'shared') noteProhibition(learned, lesson, parsed, part)
   return lesson
+}
+
+/** The lessons about a part that this failure shares with earlier ones of other calls. */
+function widerLessons(
+  learned: LearnedState,
+  observation: Observation,
+  parsed: ParsedCall,
+  cause: Cause & { kind: LessonKind },
+  { part, basis }: Blame,
+): Lesson[] {
+  const { kind, message } = cause
+  const evidence = evidenceOf(observation)
+  const vague = basis === 'whole' && kind !== 'finding' && kind !== 'conflict'
+  const comparable =
+    (vague && !(isEdit(observation) && kind === 'refusal')) || (kind === 'missing-path' && !parsed.steps.length)
+  const namesOperand = basis === 'named' && kind === 'other' && part.type === 'argument'
+  if (observation.origin || !(comparable || namesOperand) || !(message || kind === 'refusal')) return []
+  const shared =
+    namesOperand && part.step
+      ? sharedOption(learned, parsed, message, part.step, evidence)
+      : sharedPart(learned, parsed, { ...observation, cause }, part.step, evidence)
+  if (shared) return [count(learned, observation, parsed, cause, { ...shared, basis: 'shared' }, shared.evidence)]
+  // A part that was found to be behind this very error is blamed again at once.
+  const isBehindIt = ({ lesson, found }: Match) =>
+    lesson.basis === 'shared' &&
+    lesson.kind === kind &&
+    found.key === lesson.part.key &&
+    signatureOf(lesson.message) === signatureOf(message)
+  return matchesOf(learned, parsed)
+    .filter(isBehindIt)
+    .map(({ found }) => count(learned, observation, parsed, cause, { part: found, basis: 'shared' }, [evidence]))
 }
 
 /** Learns from a call that failed, or that a person or a rule stopped. Returns its lessons, the most telling first. */
@@ -125,35 +160,15 @@ export function learnFailure(
   const blames = blame(learned, parsed, cause, observation.output ?? '')
   const lessons = blames.map((one) => count(learned, observation, parsed, cause, one, [evidence]))
   const [first] = blames
-  const vague =
-    first?.basis === 'whole' &&
-    cause.kind !== 'finding' &&
-    cause.kind !== 'conflict' &&
-    !(isEdit(observation) && cause.kind === 'refusal')
-  const comparable = !observation.origin && (vague || (cause.kind === 'missing-path' && !parsed.steps.length))
-  const shared =
-    comparable && (cause.message || cause.kind === 'refusal')
-      ? sharedPart(learned, parsed, observation, first?.part.step, evidence)
-      : undefined
-  if (shared) lessons.push(count(learned, observation, parsed, cause, { ...shared, basis: 'shared' }, shared.evidence))
-  // A part that was found to be behind this very error is blamed again at once.
-  for (const { lesson, found } of comparable && !shared ? matchesOf(learned, parsed) : []) {
-    const again =
-      lesson.basis === 'shared' &&
-      lesson.kind === cause.kind &&
-      signatureOf(lesson.message) === signatureOf(cause.message)
-    if (again && !lessons.includes(lesson) && found.key === lesson.part.key)
-      lessons.push(count(learned, observation, parsed, cause, { part: found, basis: 'shared' }, [evidence]))
-  }
-  const intermittent =
-    first && !observation.origin && (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
+  if (!first) return { lessons }
+  lessons.push(...widerLessons(learned, observation, parsed, cause, first))
+  const vague = (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
+  const intermittent = vague && !observation.origin && !lessons.some(isForbidden)
   group(learned, [
     ...lessons,
-    ...(intermittent && !lessons.some(isForbidden)
-      ? noteIntermittent(learned, observation, parsed, cause, first.part)
-      : []),
+    ...(intermittent ? noteIntermittent(learned, observation, parsed, cause, first.part) : []),
   ])
-  return { lessons, blamed: first?.part }
+  return { lessons, blamed: first.part }
 }
 
 export function learnRollback(learned: LearnedState, observation: Observation, parsed: ParsedCall): void {

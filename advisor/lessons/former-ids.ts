@@ -29,8 +29,11 @@ export function noteFormerId(
   learned: LearnedState,
   lesson: Lesson,
   found: FoundPart,
-  { call, steps }: ParsedCall,
+  { call, steps, parts }: ParsedCall,
 ): void {
+  // Release 0.1.0 blamed the step where only a hook's command named the branch.
+  const own = found.type === 'branch' && parts.find(({ type, step }) => type === 'step' && step === found.step)
+  if (own && lesson.kind === 'blocked') learned.aliases.set(lessonId(lesson.scope, own.key), lesson.id)
   if (!steps.some(hasGitGlobals)) return
   const old = parseCall(
     learned,

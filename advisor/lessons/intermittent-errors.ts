@@ -17,8 +17,10 @@ export function noteIntermittent(
   { step }: FoundPart,
 ): Lesson[] {
   const user = parsed.parts.findLast((found) => found.step === step && /^(?:command|tool|edit)$/.test(found.type))
-  if (!user || (!cause.message && cause.kind !== 'refusal')) return []
-  const error = cause.kind === 'refusal' || cause.kind === 'conflict' ? cause.kind : signatureOf(cause.message)
+  if (!user || (!observation.cause?.message && cause.kind !== 'refusal')) return []
+  // The id hashes the stored message, which for a silent hook is "No stderr output".
+  const stored = observation.cause?.message ?? cause.message
+  const error = cause.kind === 'refusal' || cause.kind === 'conflict' ? cause.kind : signatureOf(stored)
   const name = user.type === 'edit' ? `Edit ${user.value}` : user.value
   const blamed = part('error', name, '', undefined, error)
   const known = lessonAt(learned, observation.project, blamed.key)

@@ -1,4 +1,5 @@
 import { onlyViews } from '../../commands/programs.js'
+import { reasonOfHook, silentHookIn } from '../../observer/errors/index.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
 import { remember } from '../../toolcall/bounded.js'
 import type { Decision } from '../../toolcall/decision.js'
@@ -7,7 +8,8 @@ import { isEdit, summaryOf } from '../../toolcall/parameters.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
 import { ANY_EDIT } from '../parts/part.js'
 import { awaitFix, pairFixes } from '../remedies/remedies.js'
-import { calibrate } from '../risk/probability.js'
+import { withdrawFailed } from '../remedies/withdraw.js'
+import { adapt } from '../risk/probability.js'
 import { learnFailure, learnRollback } from './failures.js'
 import { learnFeedback } from './feedback.js'
 import { learnGateBlock, noteGateAsk } from './gate-blocks.js'
@@ -57,15 +59,19 @@ function learnSetback(
   parsed: ParsedCall,
   cause: Cause,
 ): void {
-  const { kind, message } = cause
+  const { kind } = cause
+  const hook = kind === 'blocked' ? silentHookIn(observation.output ?? '') : undefined
+  const message = hook === undefined ? cause.message : reasonOfHook(hook)
   if (!observation.origin) noteSetback(session, observation, { callKey: parsed.whole.key, kind, message })
   const asked = kind === 'refusal' || kind === 'gate' ? learned.gateAsks.get(observation.id) : undefined
   const gate = asked ?? (kind === 'gate' && cause.subject ? { name: cause.subject, reason: message } : undefined)
   if (gate && !observation.origin)
     learnGateBlock(learned, observation.project, gate, summaryOf(observation), evidenceOf(observation))
   if (kind === 'transient' || kind === 'gate' || (asked && !message)) return
-  const { lessons, blamed } = learnFailure(learned, observation, parsed, { ...cause, kind })
-  if (blamed) awaitFix(learned, session, observation, parsed, blamed, lessons)
+  const { lessons, blamed } = learnFailure(learned, observation, parsed, { ...cause, kind, message })
+  if (!blamed || !lessons[0]) return
+  withdrawFailed(learned, observation, parsed, blamed, lessons[0])
+  awaitFix(learned, session, observation, parsed, blamed, lessons)
 }
 
 /** Takes back what was learned from the outcome that a call was first given. */
@@ -99,7 +105,7 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
 
   const matches = matchesOf(learned, parsed)
   if (!record.amends && !origin) {
-    calibrate(learned, observation, parsed, matches)
+    adapt(learned, observation, parsed, matches)
     const approved = observation.approved ?? (observation.governance_decision === 'ask' && outcome === 'SUCCESS')
     const print = approved ? partPrint(project, parsed.whole.key) : undefined
     if (print !== undefined) remember(learned.approvals, print, (learned.approvals.get(print) ?? 0) + 1, MAX_APPROVALS)

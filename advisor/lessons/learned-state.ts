@@ -1,9 +1,6 @@
 import type { OpenFailure } from '../remedies/remedy.js'
 import type { Evidence, Lesson, LessonKind } from './lesson-fields.js'
 
-export type { OpenFailure, Remedy } from '../remedies/remedy.js'
-export type { Lesson } from './lesson-fields.js'
-
 /** One line of a handoff. */
 export interface Setback {
   callKey: string
@@ -49,8 +46,10 @@ export interface LearnedState {
   approvals: Map<number, number>
   /** Calls about which a gate asked, until the answer is known. */
   gateAsks: Map<string, { name: string; reason: string }>
-  /** How predictions of each class turned out, by project and class. */
-  outcomes: Map<string, { right: number; wrong: number }>
+  /** How much likelier than the weights say a reason's forecasts come true, by reason and project. */
+  adjustments: Map<string, { logOdds: number; precision: number }>
+  /** In place of the checked-in weights, while eval/ scores others. */
+  weights?: Record<string, number>
   /** The keys of what people forbade or flagged, by scope, for finding the same call in other words. */
   forbidden: Map<string, string[]>
   /** Programs and tools with a lesson about a word inside an argument. */
@@ -75,7 +74,7 @@ export const emptyLearnedState = (): LearnedState => ({
   teamSessions: new Map(),
   approvals: new Map(),
   gateAsks: new Map(),
-  outcomes: new Map(),
+  adjustments: new Map(),
   forbidden: new Map(),
   termOwners: new Map(),
   disproved: new Map(),
@@ -89,6 +88,9 @@ export interface Probes {
   /** The top of the working tree in hand. Without it, a lesson is checked in the tree that it was learned in. */
   root?: string
   pathExists?(path: string): boolean
+  isExecutable?(path: string): boolean
+  /** A manifest's text, if there is such a file. */
+  readText?(path: string): string | undefined
   /** Whether the hook's PATH has the program. */
   hasProgram?(name: string): boolean
   /** Unit vectors of the texts; nothing when the model is off, still loading or too slow. Repeated texts are cached. */

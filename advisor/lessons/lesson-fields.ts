@@ -47,6 +47,8 @@ export interface LatestFailure {
   /** The folder that the step ran in, from the top of the working tree, and that top if it is on this machine. */
   folder?: string
   root?: string
+  /** The script that the shell was denied permission to run, from the top of the working tree. */
+  notExecutable?: string
 }
 
 /** Changed by tally.ts alone. */

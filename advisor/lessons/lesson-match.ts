@@ -1,3 +1,4 @@
+import { otherSpellingOf } from '../../commands/declared-scripts.js'
 import { installs, setsUp } from '../../commands/effects/installs.js'
 import { createsBranch } from '../../commands/git.js'
 import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
@@ -7,7 +8,7 @@ import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { type FoundPart, pathKey } from '../parts/part.js'
+import { type FoundPart, part, pathKey } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
@@ -44,6 +45,9 @@ export const isAboutName = ({ kind, basis, part }: Lesson): boolean =>
 export const isProgramWide = ({ basis, part }: Lesson): boolean =>
   basis === 'shared' && (part.type === 'setting' || (part.type === 'command' && !part.value.includes(' ')))
 
+const isGivenEmptyValue = ({ type, word = '', step }: FoundPart): boolean =>
+  type === 'option' && step?.words[step.words.indexOf(word) + 1] === ''
+
 /** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
 export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: ParsedCall): boolean {
   if (lesson.alsoNeeds?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
@@ -53,7 +57,9 @@ export function putsToTest({ lesson, found }: Match, { call, steps, parts, name 
     name(placeOf(found.step)) !== lesson.folder
   )
     return false
-  if (isProgramWide(lesson) && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
+  if (lesson.basis === 'shared' && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
+  // BSD `sed -i ''` has the value that `sed -i` lacked.
+  if (lesson.basis === 'shared' && isGivenEmptyValue(found)) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
   if (lesson.tooManyLines !== undefined && lesson.kind === 'too-large')
     return linesAsked(call.parameters) >= lesson.tooManyLines
@@ -99,6 +105,7 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
     return (
       unprepared && !createsBranch(step.command) && (lesson.remedy !== undefined || step.head.join(' ') === lesson.by)
     )
+  if (step && lesson.part.type === 'launch') return unprepared
   if (step && isProgramWide(lesson)) return unprepared && !setsUp(step.command)
   if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
   // Git says the same of a file that is there, but not in its index.
@@ -124,6 +131,9 @@ export function matchesOf(learned: LearnedState, { call, parts }: ParsedCall): M
       // Nothing lies in a folder that is missing.
       const missing = found.type === 'folder' ? lessons.get(pathKey(found.value)) : undefined
       if (missing) matches.push({ lesson: missing, found })
+      const spelling = found.type === 'step' && found.step ? otherSpellingOf(found.step.head) : undefined
+      const script = spelling && lessons.get(part('command', '', spelling).key)
+      if (script && isAboutScript(script)) matches.push({ lesson: script, found })
     }
   }
   return matches

@@ -5,8 +5,6 @@ import type { OpenFailure } from '../remedies/remedy.js'
 import { DAY, type LearnedState, scopesOf } from './learned-state.js'
 import { type LatestFailure, type Lesson, lastAt } from './lesson-fields.js'
 
-export { signatureOf } from '../../observer/errors/index.js'
-
 const MAX_LESSONS = 4000
 
 export const lessonId = (scope: string, key: string): string =>

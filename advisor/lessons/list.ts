@@ -2,10 +2,12 @@ import { keyOf } from '../../store/key.js'
 import { RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { LessonSummary } from '../../toolcall/lesson.js'
 import { describe, isoTime, patternOf, subjectOf } from '../messages/describe.js'
+import { isNarrow } from '../parts/part.js'
 import { judge } from '../risk/levels.js'
-import { hasFaded } from '../risk/probability.js'
+import { hasFaded } from '../risk/reasons.js'
+import { isCured, isOneOff } from './cured.js'
 import { flagNote, type Group, groupOf, groupsIn, isFlagged, isMuted, lessonById } from './groups.js'
-import { type LearnedState, MACHINE, projectOfScope } from './learned-state.js'
+import { type LearnedState, MACHINE, type Probes, projectOfScope } from './learned-state.js'
 import { type Lesson, lastAt } from './lesson-fields.js'
 
 export interface ListOptions {
@@ -14,6 +16,7 @@ export interface ListOptions {
   now: string
   /** Also those that are retired, faded, or too weak to warn on. */
   all?: boolean
+  probes?: Probes
 }
 
 function callKeysIn(learned: LearnedState, members: Group): number[] {
@@ -95,16 +98,24 @@ const teaches = ({ kind, remedy, id, part, relapses }: Lesson, { muted, flagged 
 export const lessonsIn = (learned: LearnedState, project?: string): Lesson[] =>
   groupsIn(learned, project).map(([lesson]) => lesson)
 
-/** Lessons for people to read, the gravest and most frequent first. */
-export function listLessons(learned: LearnedState, { project, now, all }: ListOptions): LessonSummary[] {
+/** Signs that a lesson will be of use again: a remedy, a second session, a cause that is wider than one path or call. */
+const useOf = ({ remedy, sessions, part, kind }: LessonSummary): number =>
+  Number(remedy !== undefined) + Number(sessions > 1) + 2 * Number(!isNarrow(part) && kind !== 'other')
+
+/** Lessons for people to read: the gravest first, and among those the most useful and most frequent. */
+export function listLessons(learned: LearnedState, { project, now, all, probes = {} }: ListOptions): LessonSummary[] {
   const rank = ({ level, state }: LessonSummary) => 2 * RISK_LEVELS.indexOf(level) + Number(state === 'live')
   return groupsIn(learned, project)
     .filter((members) => members.some((lesson) => teaches(lesson, learned)))
+    .filter(([lesson]) => all || isFlagged(learned, lesson) || !(isOneOff(lesson) || isCured(lesson, probes)))
     .map((members) => summariseGroup(learned, members, now, project))
     .filter(({ level, muted, kind, state }) => all || muted || level !== 'LOW' || (kind === 'gate' && state === 'live'))
     .sort(
       (a, b) =>
-        rank(b) - rank(a) || b.occurrences - a.occurrences || b.last_occurrence.localeCompare(a.last_occurrence),
+        rank(b) - rank(a) ||
+        useOf(b) - useOf(a) ||
+        b.occurrences - a.occurrences ||
+        b.last_occurrence.localeCompare(a.last_occurrence),
     )
 }
 

@@ -74,6 +74,8 @@ function* causesRemoved(
     const vague = own().filter(({ kind, basis }) => kind === 'other' && basis !== 'named')
     yield* vague.filter((lesson) => programOf(lesson.by) === step.head[0] && here(lesson))
   }
+  for (const { value } of parts.filter(({ type, step }) => type === 'path' && step?.head[0] === 'chmod'))
+    yield* own().filter(({ notExecutable }) => notExecutable === value)
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   if (file?.type === 'edit' && open.length) {
     const written = identifiersIn([file.value, call.parameters.new_string, call.parameters.content].join(' '))

@@ -1,16 +1,21 @@
 import { runsAScript } from '../../commands/head.js'
-import { hasTag, signatureOf } from '../../observer/errors/index.js'
+import { inlineCode } from '../../commands/inline-code.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
+import { hasTag, SETUP_TAGS, signatureOf } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { interpretsScript } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import type { FoundPart, Part } from '../parts/part.js'
+import { bare, type FoundPart, type Part, part } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { isBypass } from '../remedies/bypass.js'
 import type { OpenFailure } from '../remedies/remedy.js'
+import { baseName } from '../wording.js'
 import { group } from './groups.js'
 import type { LearnedState } from './learned-state.js'
 import { openLesson } from './lesson.js'
 import { type Evidence, type Lesson, runOf } from './lesson-fields.js'
+import { mentions } from './mentions.js'
 import { workedAt } from './successes.js'
 import { addEvidence } from './tally.js'
 
@@ -41,6 +46,7 @@ function sharedIn(
   group: string,
   own: FoundPart[],
   evidence: Evidence,
+  job = whole.key,
 ): Shared | undefined {
   const key = fingerprint(`${call.project}\n${group}`)
   const cluster = learned.clusters.get(key)
@@ -53,14 +59,60 @@ function sharedIn(
   const earlier = shared.length ? (cluster?.evidence ?? []).filter(({ id }) => id !== evidence.id) : []
   const all = [evidence, ...earlier].slice(0, MAX_EVIDENCE)
   const kept = (shared.length ? shared : own).map((found) => fingerprint(found.key))
-  const callKey = fingerprint(whole.key)
+  const callKey = fingerprint(job)
   remember(learned.clusters, key, { callKey, parts: kept, evidence: all }, MAX_CLUSTERS)
   if (!earlier.length || cluster?.callKey === callKey) return undefined
   // When all of them used to work, it is the tool that broke, and not one of its arguments.
   const [first, ...rest] = shared.filter((found) => worked(found) === undefined)
-  const part = first ?? shared.findLast(({ type }) => type === 'tool' || type === 'command')
+  const blamed = first ?? shared.findLast(({ type }) => /^(?:tool|command|launch|opening)$/.test(type))
   const also = rest.filter(({ type }) => !CIRCUMSTANCES.includes(type)).slice(0, MAX_ALSO)
-  return part && { part, alsoNeeds: also.map(({ key }) => fingerprint(key)), evidence: all }
+  return blamed && { part: blamed, alsoNeeds: also.map(({ key }) => fingerprint(key)), evidence: all }
+}
+
+/**
+ * Equal for errors that differ only in what the call was aimed at. BSD sed says `sed: 1: "a.md": invalid command code`
+ * and `sed: 1: "b.md": undefined label`, so what follows the first such word is left out, if enough stands before it.
+ */
+function errorShape(message: string, operands: string[]): string {
+  const named = operands.find((word) => /^[^-].*[./]/.test(word) && message.includes(word))
+  if (!named) return signatureOf(message)
+  const [before = '', ...after] = message.split(named)
+  return signatureOf(/: \d+: ?\W?$/.test(before) ? before : [before, ...after].join('*'))
+}
+
+/**
+ * `npm install` in a pnpm workspace fails whatever it installs. A missing module or variable may be one script's own
+ * fault, so it takes a second script, which may well lack another module.
+ */
+function sharedSetup(learned: LearnedState, parsed: ParsedCall, message: string, step: Step, evidence: Evidence) {
+  const tag = SETUP_TAGS.find((one) => one !== 'no-project' && hasTag(message, one))
+  const launch = parsed.parts.find((found) => found.type === 'launch' && found.step === step)
+  if (!tag || !launch) return undefined
+  const script = interpretsScript(step)
+  if (!script && hasTag(message, 'wrong-installer')) return { part: launch, alsoNeeds: [], evidence: [evidence] }
+  return sharedIn(
+    learned,
+    parsed,
+    `${launch.key}\n${tag}`,
+    [launch],
+    evidence,
+    script ? step.head.join(' ') : undefined,
+  )
+}
+
+/** Two calls whose errors each name another file, as `sed -i` on macOS does: an option that both have may be at fault. */
+export function sharedOption(
+  learned: LearnedState,
+  parsed: ParsedCall,
+  message: string,
+  step: Step,
+  evidence: Evidence,
+) {
+  if (hasTag(message, 'names-nothing-there', 'unknown-revision', 'passing-state')) return undefined
+  const own = ['option', 'form'].flatMap((type) =>
+    parsed.parts.filter((found) => found.type === type && found.step === step && found.value),
+  )
+  return sharedIn(learned, parsed, `${step.head.join(' ')}\n${errorShape(message, step.words)}`, own, evidence)
 }
 
 /**
@@ -75,7 +127,9 @@ export function sharedPart(
   evidence: Evidence,
 ): Shared | undefined {
   const { kind, message = '' } = cause ?? {}
-  const error = kind === 'refusal' ? kind : signatureOf(message)
+  const file = parsed.parts.find(({ type }) => type === 'edit')
+  const operands = step?.words ?? (file ? [file.place ?? '', file.value, baseName(file.value)] : [])
+  const error = kind === 'refusal' ? kind : errorShape(message, operands)
   const partsOf = (types: Part['type'][]) =>
     types.flatMap((type) => parsed.parts.filter((found) => found.type === type && found.step === step))
   const among = (who: string, own: FoundPart[]) =>
@@ -83,9 +137,15 @@ export function sharedPart(
   const head = step?.head.join(' ') ?? parsed.call.tool
   if (kind === 'missing-path' && !step) return among(head, partsOf(['folder']))
   if (!step && hasTag(message, 'not-found')) {
-    const targets = partsOf(['host', 'parameter', 'folder']).filter(({ value }) => !value.startsWith('prompt='))
-    return among(head, targets)
+    // "Task not found" is about an id, and not about the `status=deleted` that came with each.
+    return among(head, partsOf(['host', 'folder']))
   }
+  if (hasTag(message, 'wants-header') && partsOf(['opening']).length) return among(head, partsOf(['opening']))
+  // What a one-liner was fed says nothing of the next one.
+  if (step && hasTag(message, 'bad-input') && (inlineCode(step.command) || hasStepTrait(step.head, 'transforms')))
+    return undefined
+  const setup = step && sharedSetup(learned, parsed, message, step, evidence)
+  if (setup) return setup
 
   // "not removing 'docs' recursively" is about `docs`, and not about `git rm` as such.
   const ofOperand =
@@ -115,25 +175,41 @@ function lackLasts({ words, steps: between }: OpenFailure, { message }: Lesson, 
   return !steps.length || !speaksOf(message, words) || steps.some((step) => step.words.includes(''))
 }
 
+/** `aws s3 list` is called invalid and `aws s3 ls` works. With operands, `yarn install` is wrong only when given some. */
+function swappedSubcommand(learned: LearnedState, failed: OpenFailure, vague: Lesson, { steps, call }: ParsedCall) {
+  const { head, words } = failed
+  const verb = head.at(-1) ?? ''
+  const stem = (some: string[]) => some.slice(0, -1).join(' ')
+  const swapped = steps.some((step) => stem(step.head) === stem(head) && step.head.at(-1) !== verb)
+  const objected = mentions(vague.message, verb) || (hasTag(vague.message, 'calls-it-wrong') && !words.length)
+  if (head.length < 2 || !swapped || !objected || vague.message.startsWith(`${verb}:`)) return undefined
+  const blamed = words.length ? failed.circumstances[0] : bare(part('command', '', head.join(' ')))
+  return blamed && workedAt(learned, call.project, blamed.key) === undefined ? blamed : undefined
+}
+
+/** The one option, or the lack of options, that a failed call had and its fix has not. */
+function droppedPart(failed: OpenFailure, vague: Lesson, { parts, steps }: ParsedCall): Part | undefined {
+  const isGone = ({ key }: Part) => !parts.some((found) => found.key === key)
+  const dropped = failed.suspects.filter(isGone)
+  const blamed = dropped[0] ?? failed.circumstances.find(isGone)
+  if (!blamed || dropped.length > 1 || blamed.owner !== vague.by) return undefined
+  if (blamed.type !== 'form') return blamed.type === 'option' || blamed.type === 'parameter' ? blamed : undefined
+  const reformed = parts.some(({ type, owner }) => type === 'form' && owner === blamed.owner)
+  return reformed && lackLasts(failed, vague, steps) ? blamed : undefined
+}
+
 /**
  * `frob sync a --turbo` fails and `frob sync a` works: `--turbo` is to blame wherever it stands.
  * `gh pr view 1` fails and `gh pr view 1 --json title` works: having no options is.
  */
-export function blameDifference(
-  learned: LearnedState,
-  failed: OpenFailure,
-  vague: Lesson,
-  { parts, steps }: ParsedCall,
-): void {
-  const isGone = ({ key }: Part) => !parts.some((found) => found.key === key)
-  const dropped = failed.suspects.filter(isGone)
-  const part = dropped[0] ?? failed.circumstances.find(isGone)
-  if (!part || dropped.length > 1 || vague.basis !== 'whole' || vague.kind !== 'other') return
-  if (!/^(?:option|parameter|form)$/.test(part.type) || part.owner !== vague.by) return
-  const reformed = parts.some(({ type, owner }) => type === 'form' && owner === part.owner)
-  if (part.type === 'form' && !(reformed && lackLasts(failed, vague, steps))) return
+export function blameDifference(learned: LearnedState, failed: OpenFailure, vague: Lesson, parsed: ParsedCall): void {
+  if (vague.basis !== 'whole' || !/^(?:other|unknown-command)$/.test(vague.kind)) return
+  // After "Task not found", it is the other id that helped.
+  if (hasTag(vague.message, 'not-found')) return
+  const blamed = swappedSubcommand(learned, failed, vague, parsed) ?? droppedPart(failed, vague, parsed)
+  if (!blamed) return
   const { kind, message, example, by, scope, remedy } = vague
-  const lesson = openLesson(learned, scope, part, { kind, message, example, by, basis: 'shared' })
+  const lesson = openLesson(learned, scope, blamed, { kind, message, example, by, basis: 'shared' })
   for (const evidence of runOf(vague).toReversed()) addEvidence(lesson, evidence, vague.origins)
   lesson.remedy = remedy
   group(learned, [lesson, vague])

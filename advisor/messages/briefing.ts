@@ -1,12 +1,13 @@
 import type { Briefing } from '../../toolcall/assessment.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { isCured } from '../lessons/cured.js'
+import { isCured, isOneOff } from '../lessons/cured.js'
 import { isMuted } from '../lessons/groups.js'
 import { DAY, type LearnedState, type Probes } from '../lessons/learned-state.js'
 import { allLessons } from '../lessons/lesson.js'
 import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
+import { isNarrow } from '../parts/part.js'
 import { type Judgement, judge } from '../risk/levels.js'
-import { hasFaded } from '../risk/probability.js'
+import { hasFaded } from '../risk/reasons.js'
 import { describe, patternOf } from './describe.js'
 
 export const BRIEFING_ROOM = { characters: 2000, lessons: 10 }
@@ -26,10 +27,14 @@ function recentSessions({ evidence }: Lesson, now: number): number {
 }
 
 /** How likely a lesson is to come up again, for each recent session that ran into it. */
-function weightOf({ kind, sessions, relapses, retiredBy, part }: Lesson, { level, probability }: Judgement): number {
-  if (kind === 'finding' || kind === 'invalid-input') return 0
+function weightOf(lesson: Lesson, { level, probability }: Judgement): number {
+  const { kind, sessions, relapses, retiredBy, part, occurrences, basis, remedy } = lesson
+  if (kind === 'finding' || kind === 'invalid-input' || kind === 'conflict') return 0
+  // One command line that failed once, for no reason that is known.
+  if (part.type === 'call' && basis === 'whole' && occurrences < 2 && !remedy && level !== 'HIGH' && kind !== 'blocked')
+    return 0
   if (kind === 'gate') return WEIGHTS.recurring
-  const narrow = /^(?:path|read|glob|call|step|edit|argument)$/.test(part.type) && sessions < 2 && kind !== 'blocked'
+  const narrow = isNarrow(part) && sessions < 2 && kind !== 'blocked'
   if (level !== 'LOW') return probability * (narrow ? WEIGHTS.narrow : 1)
   if (part.type === 'error') return relapses ? WEIGHTS.recurring / (sessions > 1 ? 1 : 2) : 0
   if (retiredBy !== undefined || kind === 'rollback' || (kind === 'refusal' && sessions < 2)) return 0
@@ -40,8 +45,8 @@ function weightOf({ kind, sessions, relapses, retiredBy, part }: Lesson, { level
 function worthOf(lesson: Lesson, judgement: Judgement, now: number): number {
   // What a person has said comes before any count.
   if (judgement.level === 'CRITICAL') return 2000
-  if (judgement.feature === 'forbidden' && !lesson.origins) return 1000
-  const weight = hasFaded(lesson, now, judgement.feature ?? 'repeated') ? 0 : weightOf(lesson, judgement)
+  if (judgement.reason === 'forbidden' && !lesson.origins) return 1000
+  const weight = hasFaded(lesson, now, judgement.reason ?? 'repeated') ? 0 : weightOf(lesson, judgement)
   return weight && weight * recentSessions(lesson, now)
 }
 
@@ -76,7 +81,7 @@ export function briefing(
     const line = `\n- ${description}${whatWorked(remedy)}`
     const retold = told.some((other) => other.evidence.includes(evidence[0] ?? ''))
     if (told.length >= limits.lessons) break
-    if (retold || line.length > room || isCured(lesson, probes)) continue
+    if (retold || line.length > room || isOneOff(lesson) || isCured(lesson, probes)) continue
     room -= line.length
     told.push({ id, evidence, line, solved: remedy !== undefined })
   }

@@ -5,6 +5,7 @@ import { type LearnedState, MACHINE } from '../lessons/learned-state.js'
 import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { ANY_STRAY_GLOB } from '../parts/part.js'
 import { remedyOf } from '../remedies/remedies.js'
+import type { Remedy } from '../remedies/remedy.js'
 import type { Judgement } from '../risk/levels.js'
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
@@ -19,6 +20,8 @@ export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit 
   if (type === 'option') return `of ${code(`${owner} ${value}`, limit)}`
   if (type === 'form') return `of ${code(owner)} with ${value ? `just ${shown}` : 'no options'}`
   if (type === 'setting') return `of ${code(owner)} in ${value === '.' ? 'the top folder' : shown}`
+  if (type === 'launch') return `of ${code(owner)}${value === owner ? '' : ' with a script'}`
+  if (type === 'opening') return `to write ${shown} without a header`
   if (type === 'branch') return `of ${code(owner)} on branch ${shown}`
   if (type === 'argument' || type === 'parameter' || type === 'term' || type === 'module' || type === 'revision')
     return `of ${code(owner)} with ${shown}`
@@ -92,25 +95,28 @@ export function describe(learned: LearnedState, lesson: Lesson, style: Style = {
     .join(' ')
 }
 
+export function remedyFields(remedy?: Remedy, remark?: string): Pick<Pattern, 'remedy' | 'remedy_evidence'> {
+  if (!remedy) return {}
+  const remarks = [remark, remedy.first && 'then the same call again'].filter(Boolean).join('; ')
+  return { remedy: remarks ? `${remedy.text} (${remarks})` : remedy.text, remedy_evidence: remedy.evidence }
+}
+
 export function patternOf(
   learned: LearnedState,
   lesson: Lesson,
-  { level, feature, stake }: Judgement,
+  { level, reason, stake }: Judgement,
   project?: string,
 ): Pattern {
   const remedy = remedyOf(learned, lesson, project)
   const live = lesson.retiredBy === undefined && lesson.streak > 0
   return {
     id: lesson.id,
-    description: describe(learned, lesson, { loop: feature === 'loop' }),
+    description: describe(learned, lesson, { loop: reason === 'loop' }),
     occurrences: live ? lesson.streak : lesson.occurrences,
     last_occurrence: isoTime(lastAt(lesson)),
     severity: level,
     ...(stake && { stake }),
-    ...(remedy && {
-      remedy: remedy.first ? `${remedy.text} (then the same call again)` : remedy.text,
-      remedy_evidence: remedy.evidence,
-    }),
+    ...remedyFields(remedy),
     evidence: (live ? runOf(lesson) : lesson.evidence).map(({ id }) => id),
   }
 }

@@ -1,4 +1,7 @@
+import { installs, installsGlobally } from '../../commands/effects/installs.js'
+import { SCRIPT } from '../../commands/head.js'
 import { projectFolderOf } from '../../commands/manifests.js'
+import { hasTrait, isInterpreter } from '../../commands/programs.js'
 import { asksForHelp, hasStepTrait } from '../../commands/step-traits.js'
 import type { Call } from '../../toolcall/call.js'
 import { type FoundPart, part } from './part.js'
@@ -16,6 +19,29 @@ function branchOf({ branch }: Call, steps: Step[], step: Step): string | undefin
   if (refspec && refspec !== 'HEAD') return refspec.replace(/^(?:.*:|\+)?(?:refs\/heads\/)?/, '')
   const switched = steps.slice(0, steps.indexOf(step)).some((one) => hasStepTrait(one.head, 'switchesBranch'))
   return switched || words.includes('--tags') ? undefined : branch
+}
+
+/** `python3 a.py`, unlike `python3 -c …` or `./a.py`. */
+export const interpretsScript = ({ head }: Step): boolean => head.length > 1 && SCRIPT.test(head.at(-1) ?? '')
+
+/**
+ * How a program is started, whatever it is given. `python3 a.py` and `python3 b.py` share it, and so do `npm i` and
+ * `npm install zod`. `.venv/bin/python3 a.py`, `node --env-file=.env a.js` and `source .env && node a.js` have their own.
+ */
+function launchOf(steps: Step[], step: Step, setting: string): FoundPart[] {
+  const { command, head, words } = step
+  if (isInterpreter(command.program) && head.length === 1) return []
+  const script = interpretsScript(step)
+  const owner = [command.path.slice(0, 100), ...head.slice(1, script ? -1 : undefined)].join(' ')
+  const scriptAt = script ? command.args.findIndex(({ value }) => SCRIPT.test(value)) : 0
+  const options = command.args.slice(0, scriptAt).filter(({ value }) => words.includes(value))
+  const prepared = steps
+    .slice(0, steps.indexOf(step))
+    .some(({ head: [program = ''] }) => program === 'export' || hasTrait(program, 'changesPath'))
+  const job =
+    !script && installs(command) ? `${command.path} installs ${installsGlobally(command)}` : `${owner} ${script}`
+  const identity = [job, setting, prepared, ...options.map(({ value }) => value)].join(' ')
+  return [{ ...part('launch', '', script ? `${owner} SCRIPT` : owner, undefined, identity), owner }]
 }
 
 /**
@@ -37,6 +63,7 @@ export function circumstancesOf(call: Call, steps: Step[], step: Step, name: Nam
   const parts = [
     part('form', owner, shown, undefined, `${listed(options)} ${words.length > options.length} ${setup}`),
     part('setting', command.program, place, undefined, `${place} ${setup}`),
+    ...launchOf(steps, step, `${place} ${setup}`),
   ]
   const branch = branchOf(call, steps, step)
   if (branch) parts.push(part('branch', owner, branch, branch))

@@ -48,13 +48,27 @@ function namer({ sessions }: LearnedState, call: Call): Namer {
 
 const asText = (value: unknown): string => textOf(value) ?? JSON.stringify(value) ?? ''
 
+/** Frontmatter, a shebang or a comment, such as a licence. */
+const HEADER = /^(?:---|\+\+\+|#!|\/\/|\/\*|<!--|<\?)/
+
+/** A hook may want every new file in a folder to start with a header: `notes/*.md` written without one. */
+function openingOf({ parameters: { content } }: Call, file: string): FoundPart[] {
+  if (typeof content !== 'string' || HEADER.test(content)) return []
+  return [part('opening', 'Write', file.replace(/[^/]*?(\.\w+)?$/, '*$1'))]
+}
+
 function toolParts(call: Call, name: Namer): FoundPart[] {
   const { tool, parameters, cwd } = call
   const file = fileOf(call) ?? (/^(?:Grep|Glob|LS|Read|Edit|Write)$/.test(tool) ? textOf(parameters.path) : undefined)
   const place = file === undefined ? undefined : locate(file.slice(0, 1000), cwd)
   if (place !== undefined && isEdit(call)) {
     const named = name(place)
-    return [placed('edit', '', named, place), part('rollback', '', named), ...placeParts(place, 'Edit', name, file)]
+    return [
+      placed('edit', '', named, place),
+      part('rollback', '', named),
+      ...placeParts(place, 'Edit', name, file),
+      ...openingOf(call, named),
+    ]
   }
   const parts = place === undefined ? [] : placeParts(place, tool, name, file)
   if (place !== undefined && tool === 'Read') {

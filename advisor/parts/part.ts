@@ -70,3 +70,7 @@ export const addressOf = (word: string): string | undefined =>
   /^(?:[a-z+]{2,12}:\/\/(?:[^/@]*@)?|\w+@(?=[\w.-]+:))([\w.-]+(?::\d+)?)/.exec(word)?.[1]
 
 export const identifiersIn = (text: string): string[] => text.slice(0, 1000).match(/[\w-]{3,60}/g) ?? []
+
+/** About one path, one value or one whole command. */
+export const isNarrow = ({ type, value }: Pick<Part, 'type' | 'value'>): boolean =>
+  /^(?:path|read|glob|call|step|edit|argument)$/.test(type) && value !== ANY_STRAY_GLOB

@@ -3,7 +3,7 @@ import { hasStepTrait, inlineImports, optionMeans } from '../../commands/step-tr
 import { locate } from '../../toolcall/locate.js'
 import { ANY_STRAY_GLOB, addressOf, type FoundPart, part, placed, placeParts } from './part.js'
 import { revisionParts } from './revisions.js'
-import { type Namer, type Step, stepText } from './steps.js'
+import { type Namer, type Step, stepLabel, stepText } from './steps.js'
 
 const MAX_GLOBS = 10
 /** Globs that name no file, and that only some shells pass on: `--include=*.ts`, `api?page=2`, `pkg[extra]`. */
@@ -64,7 +64,7 @@ export function stepParts(step: Step, name: Namer): FoundPart[] {
     const text = where + stepText(step)
     // `.venv/bin/pip` is another program than `pip`.
     const setup = [...prefix, ...(place ? [name(place)] : [])].join(' ')
-    parts.push(part('step', '', text, undefined, `${name(folder)} ${setup} ${text}`))
+    parts.push(part('step', '', where + stepLabel(step), undefined, `${name(folder)} ${setup} ${text}`))
   }
   parts.push(place ? placed('path', '', name(place), place, path) : part('program', where, path, path))
   for (const wrapper of command.remote ? [] : command.wrappers) parts.push(part('program', '', wrapper, wrapper))

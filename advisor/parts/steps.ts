@@ -78,6 +78,12 @@ export { asksForHelp } from '../../commands/step-traits.js'
 
 export const stepText = ({ head, words }: Step): string => [...head, ...words].join(' ')
 
+/** The same for people: `python3 tools/a.py`, where the head and the words both have the script. */
+export const stepLabel = ({ head, words }: Step): string => {
+  const script = words.find((word) => head.length > 1 && word.endsWith(`/${head.at(-1)}`))
+  return [...head.slice(0, script ? -1 : undefined), ...words].join(' ')
+}
+
 /** The head and text of what a step runs behind any launcher: `prisma migrate` for `pnpm dlx prisma migrate reset`. */
 export function launchedBy({ command }: Step): { by: string; example: string } {
   const inner = unlaunched(command)

@@ -2,6 +2,7 @@ import { risksOf } from '../../commands/effects/risks.js'
 import type { Call } from '../../toolcall/call.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import { REDACTED } from '../../toolcall/redact.js'
+import { tokensOf } from '../wording.js'
 
 /** Whether a stored value had a secret taken out or was shortened. toolcall/excerpt.ts ends a shortened one in `#` and a hash. */
 export const isIncomplete = (value: unknown): boolean =>
@@ -17,3 +18,7 @@ export const isBypass = ({ call }: { call: Call }): boolean =>
   (commandOf(call) === undefined
     ? JSON.stringify(call.parameters).includes(REDACTED)
     : isIncomplete(call.parameters.command)) || risksOf(call).length > 0
+
+/** Whether the words of a person or a hook name all that a correction brings in: `pnpm` in "use pnpm here". */
+export const isAskedFor = (message: string, added: string[]): boolean =>
+  added.length > 0 && tokensOf(added.join(' ')).every((word) => tokensOf(message).includes(word))

@@ -5,12 +5,13 @@ import type { Call } from '../../toolcall/call.js'
 import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
+import { mentions } from '../lessons/mentions.js'
 import { BARE_EQUALS } from '../parts/line-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { typed, wholeLine, workOf } from '../parts/steps.js'
 import { likeness, tokensOf } from '../wording.js'
 import { pathRemedy } from './path-remedies.js'
-import type { OpenFailure, Remedy } from './remedy.js'
+import type { Edit, OpenFailure, Recovery } from './remedy.js'
 import { stepRemedy } from './step-remedies.js'
 
 type Parameters = Call['parameters']
@@ -50,7 +51,7 @@ function changesFrom(failed: OpenFailure, parameters: Parameters) {
 const shown = (parameters: Parameters, name: string) =>
   `${name}: ${oneLine(textOf(parameters[name]) ?? JSON.stringify(parameters[name]), 100)}`
 
-function editRemedy(failed: OpenFailure, { part, kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
+function editRemedy(failed: OpenFailure, { part, kind }: Lesson, { call, parts }: ParsedCall): Recovery | undefined {
   const edited = parts.find(({ type }) => type === 'edit')
   if (!edited || edited.place !== failed.place || kind === 'refusal' || kind === 'blocked') return undefined
   const { set } = changesFrom(failed, call.parameters)
@@ -62,14 +63,32 @@ function editRemedy(failed: OpenFailure, { part, kind }: Lesson, { call, parts }
   ].filter(Boolean)
   if (!failed.reread && !changes.length && call.tool === failed.tool) return undefined
   const again = `${call.tool} ${exact ? edited.value : 'the file'}${changes.length ? ` with ${changes.join(', ')}` : ''}`
-  return failed.reread ? `Read the file first, then ${again}` : again
+  return { text: failed.reread ? `Read the file first, then ${again}` : again }
 }
 
-function toolRemedy(
-  failed: OpenFailure,
-  { part, kind, basis }: Lesson,
-  { call, steps }: ParsedCall,
-): string | undefined {
+/** A switch, a count or a word from a list, unlike a query or an id, which belongs to its own call. */
+const isChoice = (value: unknown): value is string | number | boolean =>
+  typeof value === 'string'
+    ? /^[A-Za-z][A-Za-z_:-]{0,40}$/.test(value)
+    : typeof value === 'number' || typeof value === 'boolean'
+
+/** The one parameter that the error names was set to something else, or left out. */
+function parameterCorrection(
+  { part, message }: Lesson,
+  { call }: ParsedCall,
+  changed: string[],
+): Recovery['correction'] {
+  const [name, ...others] = changed
+  if (!name || others.length || !(part.value.startsWith(`${name}=`) || mentions(message, name))) return undefined
+  const value = call.parameters[name]
+  if (/id$/i.test(name) || (value !== undefined && !isChoice(value))) return undefined
+  const edit: Edit = { type: 'parameter', name, value }
+  return { edits: [edit], program: call.tool, added: value === undefined ? [] : [String(value)] }
+}
+
+function toolRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
+  const { part, kind, basis } = lesson
+  const { call, steps } = parsed
   if (kind === 'refusal' || kind === 'blocked') return undefined
   if (part.type === 'tool') {
     // The shell can search when the search tools are out of order.
@@ -81,7 +100,7 @@ function toolRemedy(
         hasTrait(command.program, search) &&
         tokensOf(words.join(' ')).includes(failed.words[0] ?? ''),
     )
-    if (step) return typed(step)
+    if (step) return { text: typed(step) }
   }
   if (call.tool !== failed.tool || steps.length) return undefined
   const { set, kept, dropped } = changesFrom(failed, call.parameters)
@@ -97,30 +116,24 @@ function toolRemedy(
       : '',
     dropped.some(telling) ? `without ${dropped.filter(telling).join(', ')}` : '',
   ].filter(Boolean)
-  return changes.length ? oneLine(`${call.tool} ${changes.join(' and ')}`, 300) : undefined
+  if (!changes.length) return undefined
+  const correction = parameterCorrection(lesson, parsed, [...set, ...dropped].filter(telling))
+  return { text: oneLine(`${call.tool} ${changes.join(' and ')}`, 300), correction }
 }
 
 /** The same work, from a command line that gets there in another way: another `cd`, a quoted word, another variable. */
-function lineRemedy(
-  failed: OpenFailure,
-  { part }: Lesson,
-  parsed: ParsedCall,
-): Pick<Remedy, 'text' | 'portable'> | undefined {
+function lineRemedy(failed: OpenFailure, { part }: Lesson, parsed: ParsedCall): Recovery | undefined {
   const line = wholeLine(parsed.call)
   if (!line) return undefined
   if (failed.head[0] === 'cd') return failed.work === workOf(parsed.steps) ? line : undefined
   if (likeness(failed.words, parameterWords(line)) < ALIKE) return undefined
-  const portable =
-    part.value === BARE_EQUALS ? 'the same with that word in quotes' : 'the same with another name for the variable'
-  return { ...line, portable }
+  if (part.value !== BARE_EQUALS) return { ...line, portable: 'the same with another name for the variable' }
+  const correction = { edits: [{ type: 'quote' } as const], program: '', added: [], portable: true }
+  return { ...line, portable: 'the same with that word in quotes', correction }
 }
 
 /** How a call that worked, and has nothing of the blamed part, got past a failure shortly before it. */
-export function remedyIn(
-  failed: OpenFailure,
-  lesson: Lesson,
-  parsed: ParsedCall,
-): Pick<Remedy, 'text' | 'portable'> | undefined {
+export function remedyIn(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
   const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || hasTag(lesson.message, 'missing-path')
   const editing = isEdit({ tool: failed.tool, parameters: {} })
   const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineRemedy(failed, lesson, parsed) : undefined
@@ -128,6 +141,5 @@ export function remedyIn(
   if (failed.head.length && !(aboutPath && failed.place)) return stepRemedy(failed, lesson, parsed)
   // Which path was meant says nothing about the same error on another path.
   if (aboutPath && lesson.part.type === 'error' && !lesson.part.value) return undefined
-  const text = (editing ? editRemedy : aboutPath && failed.place ? pathRemedy : toolRemedy)(failed, lesson, parsed)
-  return text === undefined ? undefined : { text }
+  return (editing ? editRemedy : aboutPath && failed.place ? pathRemedy : toolRemedy)(failed, lesson, parsed)
 }

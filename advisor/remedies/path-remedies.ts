@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
@@ -6,9 +7,11 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { typed } from '../parts/steps.js'
 import { baseName, likeness, spellingLikeness } from '../wording.js'
-import type { OpenFailure } from './remedy.js'
+import type { OpenFailure, Recovery } from './remedy.js'
+import { differsInNumber } from './word-changes.js'
 
 const SPELT_ALIKE = 0.7
+const MISSPELT = 0.85
 /** Names that many folders have, each for a file of its own. */
 const COMMON_NAME = /^(?:index|main|mod|lib|types|config|README|CLAUDE|AGENTS|SKILL|package|__init__)\./
 
@@ -38,8 +41,38 @@ function wasMeant({ place: missing = '', searched }: OpenFailure, place: string)
   return sameFolder && spelling >= SPELT_ALIKE
 }
 
+/** The correction from the failed call to this one, where both use the file in the same way. */
+function correctionBy(
+  failed: OpenFailure,
+  { kind }: Lesson,
+  { call }: ParsedCall,
+  found: FoundPart,
+): Recovery['correction'] {
+  const { place: missing = '' } = failed
+  const { limit } = call.parameters
+  const program = found.step?.command.program ?? call.tool
+  if (call.tool !== failed.tool || kind === 'directory') return undefined
+  if (kind === 'too-large')
+    return typeof limit === 'number'
+      ? { edits: [{ type: 'parameter', name: 'limit', value: limit }], program, added: [] }
+      : undefined
+  // `notes-2.md` is worth a mention when `notes-1.md` is missing, but it may well be another file.
+  const [old, now] = [baseName(missing), baseName(found.place ?? '')]
+  const isSameFile =
+    stemOf(old) === stemOf(now) || (spellingLikeness(old, now) >= MISSPELT && !differsInNumber(old, now))
+  const route = posix.relative(`/${missing}`, `/${found.place}`)
+  return {
+    edits: [{ type: 'path', route, name: found.value }],
+    program,
+    added: [found.word ?? ''],
+    tentative: !isSameFile,
+  }
+}
+
 /** How a call got at what a missing, too large or unreadable path was wanted for. */
-export function pathRemedy(failed: OpenFailure, { kind }: Lesson, { call, parts }: ParsedCall): string | undefined {
+export function pathRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
+  const { kind } = lesson
+  const { call, parts } = parsed
   const { place = '' } = failed
   const serves = ({ place: found = '', step }: FoundPart) => {
     const program = step?.command.program ?? ''
@@ -55,9 +88,10 @@ export function pathRemedy(failed: OpenFailure, { kind }: Lesson, { call, parts 
     ? undefined
     : parts.find((part) => part.type === 'path' && part.word !== undefined && !part.step?.guarded && serves(part))
   if (!found) return undefined
-  if (found.step) return typed(found.step, failed.folder)
+  const correction = correctionBy(failed, lesson, parsed, found)
+  if (found.step) return { text: typed(found.step, failed.folder), correction }
   const options = ['offset', 'limit', 'pattern'].filter((name) => call.parameters[name] !== undefined)
   const how = options.map((name) => `${name}: ${call.parameters[name]}`).join(', ')
   const partial = how && (kind === 'too-large' || call.tool !== 'Read')
-  return oneLine(`${call.tool} ${found.value}${partial ? ` with ${how}` : ''}`, 300)
+  return { text: oneLine(`${call.tool} ${found.value}${partial ? ` with ${how}` : ''}`, 300), correction }
 }

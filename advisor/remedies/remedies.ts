@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import { reportsFaults } from '../../commands/checks.js'
 import { onlyViews } from '../../commands/programs.js'
-import { signatureOf } from '../../observer/errors/index.js'
+import { signatureOf, suggestedWords } from '../../observer/errors/index.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
@@ -14,13 +15,16 @@ import { revive } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart } from '../parts/part.js'
 import { type Step, typed, wholeLine, workOf } from '../parts/steps.js'
-import { isBypass } from './bypass.js'
+import { isBypass, isIncomplete } from './bypass.js'
 import { parameterPrints, parameterWords, remedyIn } from './call-remedies.js'
+import { checkKinds } from './corrections.js'
 import { looksFor } from './path-remedies.js'
-import type { OpenFailure, Remedy } from './remedy.js'
+import type { Correction, OpenFailure, Recovery, Remedy } from './remedy.js'
+import { typedStep } from './typed-step.js'
 
 const MAX_OPEN = 8
 const MAX_SUSPECTS = 8
+const MAX_EVIDENCE = 3
 /** How many calls after a failure its fix may come. */
 const WINDOW = 12
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
@@ -46,6 +50,10 @@ export function awaitFix(
     words: step ? step.words.slice(0, 20) : parameterWords(parameters),
     folder: step?.folder,
     place: blamed.place ?? parsed.parts.find(({ place, step }) => place && !step)?.place,
+    typed: step && !isIncomplete(step.command.text) ? typedStep(parsed, step) : undefined,
+    blamed: blamed.word,
+    suggested: step ? suggestedWords(observation.output ?? '') : [],
+    checks: step ? checkKinds(step) : [],
     parameters: parsed.steps.length ? {} : parameterPrints(parameters),
     callKey: parsed.whole.key,
     work: workOf(parsed.steps),
@@ -88,7 +96,7 @@ function stepsTaken(id: string, parsed: ParsedCall, kind: string, until?: FoundP
 }
 
 /** The few steps after which the same thing passed. */
-function firstSteps(steps: OpenFailure['steps']): Pick<Remedy, 'text' | 'evidence' | 'first'> | undefined {
+function firstSteps(steps: OpenFailure['steps']): Recovery | undefined {
   const last = steps.at(-1)
   if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
   return { text: steps.map(({ text }) => text).join(' && '), evidence: last.id, first: true }
@@ -101,6 +109,11 @@ function branchRemedy(failed: OpenFailure, { by }: Lesson, id: string, parsed: P
   if (!again || by === 'git push') return undefined
   const fix = firstSteps([...failed.steps, ...stepsTaken(id, parsed, 'other', again)])
   return fix && /^git (?:checkout|switch) /.test(fix.text) ? fix : undefined
+}
+
+function confirmed(known: Correction | undefined, found: Omit<Correction, 'evidence'>, id: string): Correction {
+  const earlier = isDeepStrictEqual(known?.edits, found.edits) ? (known?.evidence ?? []) : []
+  return { ...found, evidence: [id, ...earlier.filter((other) => other !== id)].slice(0, MAX_EVIDENCE) }
 }
 
 /** Whether the failure is settled as far as this lesson goes: fixed, or simply over. */
@@ -128,7 +141,13 @@ function settle(
   if (!fix || isBypass(parsed)) return passed
   // Cut short to fit a line, `UPDATE … WHERE id = 1` may have lost its WHERE.
   if (parsed.steps.length && /…(?: && |$)/.test(fix.text)) return passed
-  lesson.remedy = detached({ evidence: id, ...fix, project, error: signatureOf(lesson.message) })
+  const known = lesson.remedy
+  const correction = fix.correction && confirmed(known?.correction, fix.correction, id)
+  // Going another way once does not undo a correction that has worked.
+  if (correction || !correctionOf(learned, lesson, project)) {
+    const { message, relapses } = lesson
+    lesson.remedy = detached({ evidence: id, ...fix, correction, project, error: signatureOf(message), relapses })
+  }
   // That another name worked shows that a fetch in between was no cure.
   if (!found && lesson.part.type === 'revision') revive(lesson)
   if (!passed) blameDifference(learned, failed, lesson, parsed)
@@ -166,4 +185,13 @@ export function remedyOf(
   if ((basis !== 'named' || kind === 'other') && remedy.error !== signatureOf(message)) return undefined
   if (project === undefined || remedy.project === project) return remedy
   return remedy.portable === undefined ? undefined : { ...remedy, text: remedy.portable }
+}
+
+/** A lesson's correction, unless it has failed, or the call has since worked as it was. A team-mate's is only told. */
+export function correctionOf(learned: LearnedState, lesson: Lesson, project: string): Correction | undefined {
+  const remedy = remedyOf(learned, lesson, project)
+  const correction = remedy?.correction
+  if (!correction || correction.failed || remedy.relapses !== lesson.relapses || lesson.origins) return undefined
+  if (correction.tentative && correction.evidence.length < 2) return undefined
+  return remedy.project === project || correction.portable ? correction : undefined
 }

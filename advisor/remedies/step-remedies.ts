@@ -1,10 +1,15 @@
 import { onlyViews } from '../../commands/programs.js'
+import { hasTag } from '../../observer/errors/index.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
+import { mentions } from '../lessons/mentions.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { revisionParts } from '../parts/revisions.js'
 import { asksForHelp, type Step, typed, wholeLine } from '../parts/steps.js'
 import { baseName, likeness, spellingLikeness, tokensOf } from '../wording.js'
-import type { OpenFailure, Remedy } from './remedy.js'
+import { isAskedFor } from './bypass.js'
+import { isAboutSetup, stepCorrection } from './corrections.js'
+import type { OpenFailure, Recovery } from './remedy.js'
+import { takesSameOptions } from './word-edits.js'
 
 const ALIKE = 0.5
 const MUCH_ALIKE = 0.7
@@ -47,7 +52,8 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
 
   if (kind === 'refusal' || (kind === 'blocked' && !sameHead)) {
     // Only what they asked for in its place. Anything else would be a way round them.
-    return !sameHead && head.every((word) => tokensOf(message).includes(word)) && (!onlyViews(command) || sameTarget)
+    const other = head.filter((word) => !failed.head.includes(word))
+    return isAskedFor(message, other) && (!onlyViews(command) || sameTarget)
   }
   if (kind === 'blocked' || kind === 'finding' || kind === 'conflict') return false
   if (part.type === 'program' || (kind === 'missing-program' && part.type === 'command')) {
@@ -84,21 +90,37 @@ function retries(failed: OpenFailure, { kind, part, message }: Lesson, step: Ste
   )
 }
 
+/** Whether a step is the failed one with only the name put right that the error objects to: `git st`, then `git status`. */
+function corrects(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall, step: Step): boolean {
+  const { kind, message } = lesson
+  const [program = '', verb] = failed.head
+  if (failed.age > AT_ONCE || failed.steps.length || !step.works || kind === 'finding' || kind === 'conflict')
+    return false
+  if (!takesSameOptions(program, step.command.program)) return false
+  const { edits = [], added = [] } = stepCorrection(failed, lesson, parsed, step) ?? {}
+  const [edit, ...others] = edits
+  if (edit?.type !== 'replace' || others.length || (edit.from.length > 1 && added.length > 0)) return false
+  return (
+    (added.length > 0 && added.every((word) => failed.suggested.includes(word))) ||
+    edit.from.some((word) => word === failed.blamed || mentions(message, word)) ||
+    (hasTag(message, 'calls-it-wrong') && edit.from.includes(failed.head.at(-1) ?? '')) ||
+    (isAboutSetup(lesson) && step.head[1] === verb)
+  )
+}
+
 /** The step of a shell call that did what a failed step could not. */
-export function stepRemedy(
-  failed: OpenFailure,
-  lesson: Lesson,
-  { steps, call }: ParsedCall,
-): Pick<Remedy, 'text' | 'portable'> | undefined {
+export function stepRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
   const isAside = (step: Step) => step.guarded || (asksForHelp(step) && failed.head[1] !== 'version')
-  const step = steps.find((one) => one.command.program !== 'echo' && !isAside(one) && retries(failed, lesson, one))
+  const steps = parsed.steps.filter((one) => one.command.program !== 'echo' && !isAside(one))
+  const step =
+    steps.find((one) => retries(failed, lesson, one)) ?? steps.find((one) => corrects(failed, lesson, parsed, one))
   if (!step) return undefined
   // On its own, a step from inside ssh or a container would run on this machine.
-  if (step.command.remote) return wholeLine(call)
-  const text = typed(step, failed.folder)
+  if (step.command.remote) return wholeLine(parsed.call)
+  const found = { text: typed(step, failed.folder), correction: stepCorrection(failed, lesson, parsed, step) }
   if (lesson.part.type === 'glob')
-    return { text, portable: 'the same without the bare glob; put the pattern in quotes' }
+    return { ...found, portable: 'the same without the bare glob; put the pattern in quotes' }
   // Another project hears of the program, and nothing of what it was used on.
   const program = step.head.slice(0, step.head.indexOf(lesson.part.value) + 1 || 1).join(' ')
-  return { text, portable: step.command.path.includes('/') ? undefined : program }
+  return { ...found, portable: step.command.path.includes('/') ? undefined : program }
 }

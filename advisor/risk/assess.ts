@@ -1,24 +1,27 @@
-import { type Assessment, type Pattern, RISK_LEVELS } from '../../toolcall/assessment.js'
+import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
-import type { Observation } from '../../toolcall/observation.js'
-import { rejectionParts } from '../lessons/blame.js'
+import { sanitiseCall } from '../../toolcall/sanitise.js'
 import { isCured } from '../lessons/cured.js'
 import { equivalentsOf } from '../lessons/equivalent-calls.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
-import { lessonAt } from '../lessons/lesson.js'
 import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
 import { type Match, matchesOf, wouldMeet } from '../lessons/lesson-match.js'
+import { type Similar, similarCalls } from '../lessons/similar-calls.js'
 import { partPrint } from '../lessons/successes.js'
+import { borrowedRemedy } from '../messages/after-failure.js'
 import { counted, describe, patternOf } from '../messages/describe.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
-import { remedyOf } from '../remedies/remedies.js'
-import { momentOf } from './features.js'
-import { type Judgement, judge } from './levels.js'
+import { donorsFor } from '../remedies/borrow.js'
+import { type Cure, fixFor } from '../remedies/fix.js'
+import { correctionOf, remedyOf } from '../remedies/remedies.js'
+import { type Judgement, judge, NEAR_CERTAIN } from './levels.js'
+import { momentOf } from './reasons.js'
 
 const MAX_PATTERNS = 3
 
-type Judged = Judgement & { lesson: Lesson }
+type Candidate = Match & Partial<Similar>
+type Judged = Judgement & Match
 
 /** Strongest first, and without a lesson that only retells the failure of a stronger one. */
 function strongest(learned: LearnedState, judged: Judged[]): Judged[] {
@@ -59,51 +62,96 @@ function approvalsOf(learned: LearnedState, { call, whole }: ParsedCall): string
   return count ? ` This needed approval before, and was approved ${counted(count, 'time')}.` : ''
 }
 
-/** Judges a sanitised call by history alone, as of its timestamp, and changes nothing. */
-export async function assess(learned: LearnedState, call: Call, probes: Probes): Promise<Assessment> {
-  const parsed = parseCall(learned, call)
-  const moment = momentOf(parsed)
-  const speaking = (matches: Match[]) =>
-    matches.map(({ lesson }) => ({ lesson, ...judge(learned, lesson, moment) })).filter(({ level }) => level !== 'LOW')
-  const matches = matchesOf(learned, parsed)
-  const flagged = ({ lesson }: Match) => isFlagged(learned, lesson)
-  const direct = speaking(
-    matches.filter(
-      (match) => flagged(match) || (wouldMeet(match, parsed) && !isCured(match.lesson, probes, match.found.place)),
-    ),
+/** The lessons that this call would put to the test: by a part that it has or, failing any, by its meaning. */
+export async function candidatesFor(learned: LearnedState, parsed: ParsedCall, probes: Probes): Promise<Candidate[]> {
+  const direct = matchesOf(learned, parsed).filter(
+    (match) =>
+      isFlagged(learned, match.lesson) ||
+      (wouldMeet(match, parsed) && !isCured(match.lesson, probes, match.found.place)),
   )
+  return direct.some(({ lesson }) => lesson.retiredBy === undefined)
+    ? direct
+    : [...direct, ...(await similarCalls(learned, parsed, probes))]
+}
+
+/** Every lesson that has something to say about a call. `reworded` are those that people forbade in other words. */
+async function judgeCall(learned: LearnedState, parsed: ParsedCall, probes: Probes) {
+  const moment = momentOf(parsed)
+  const speaking = (matches: Candidate[]): Judged[] =>
+    matches
+      .map(({ lesson, found, reason }) => ({ lesson, found, ...judge(learned, lesson, moment, reason) }))
+      .filter(({ level }) => level !== 'LOW')
+  const direct = speaking(await candidatesFor(learned, parsed, probes))
   const settled = direct.some(({ level }) => level === 'CRITICAL')
-  const equivalents = speaking(await equivalentsOf(learned, parsed, settled ? {} : probes))
-  const judged = strongest(learned, [...direct, ...equivalents]).slice(0, MAX_PATTERNS)
+  const reworded = speaking(await equivalentsOf(learned, parsed, settled ? {} : probes))
+  return { all: [...direct, ...reworded], reworded }
+}
+
+/** The corrected call, if failure is near certain and history has nothing against the correction. */
+async function fixOf(
+  learned: LearnedState,
+  parsed: ParsedCall,
+  written: Call['parameters'],
+  judged: Judged[],
+  probes: Probes,
+) {
+  const { call } = parsed
+  const sure = judged.filter(({ probability, reason }) => probability >= NEAR_CERTAIN || reason === 'forbidden')
+  const curesFrom = (owner: (one: Judged) => Lesson) =>
+    sure.flatMap((one) => {
+      const correction = correctionOf(learned, owner(one), call.project)
+      return correction ? [{ correction, found: one.found }] : []
+    })
+  async function cleared(cures: Cure[]) {
+    const fix = cures.length ? fixFor(parsed, written, cures, probes) : undefined
+    const fixed = fix && parseCall(learned, sanitiseCall({ ...call, parameters: fix.parameters }))
+    return fixed && !(await judgeCall(learned, fixed, probes)).all.length ? fix : undefined
+  }
+  const own = curesFrom(({ lesson }) => lesson)
+  const [first] = sure
+  // A lesson whose own correction was withdrawn borrows no other.
+  if (own.length || !first || first.lesson.remedy?.correction) return cleared(own)
+  for (const donor of await donorsFor(learned, first.lesson, call.project, probes)) {
+    const fix = await cleared(curesFrom(() => donor))
+    if (fix) return fix
+  }
+  return undefined
+}
+
+const featuresIn = ({ terms = {} }: Judged): Assessment['features'] =>
+  Object.entries(terms)
+    .map(([name, weight]) => ({ name, weight: Number(weight.toFixed(2)) }))
+    .filter(({ weight }) => weight !== 0)
+    .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
+
+/**
+ * Judges a call by history alone, as of its timestamp, and changes nothing. Secrets are taken out before it is compared
+ * with anything, and stay in its fix.
+ */
+export async function assess(learned: LearnedState, written: Call, probes: Probes): Promise<Assessment> {
+  const call = sanitiseCall(written)
+  const parsed = parseCall(learned, call)
+  const { all, reworded } = await judgeCall(learned, parsed, probes)
+  const judged = strongest(learned, all).slice(0, MAX_PATTERNS)
   const patterns = judged.map((one) => patternOf(learned, one.lesson, one, call.project))
 
   const [top] = judged
+  const [first] = patterns
   const approvals = approvalsOf(learned, parsed)
-  if (!top || top.level === 'LOW') {
-    const historical_context = whySilent(learned, matches, probes) + approvals
+  if (!top || !first || top.level === 'LOW') {
+    const historical_context = whySilent(learned, matchesOf(learned, parsed), probes) + approvals
     return { riskLevel: 'LOW', confidence: 0, recommendation: 'PROCEED', historical_context, patterns }
   }
-  const reworded = equivalents.includes(top) ? ' This call is the same thing in other words.' : ''
+  const fix = await fixOf(learned, parsed, written.parameters, all, probes)
+  if (!first.remedy) Object.assign(first, await borrowedRemedy(learned, top.lesson, call.project, probes))
+  const likeness = reworded.includes(top) ? ' This call is the same thing in other words.' : ''
   return {
     riskLevel: top.level,
     confidence: Number(top.probability.toFixed(2)),
     recommendation: top.level === 'MEDIUM' ? 'PROCEED_WITH_CAUTION' : 'REVIEW_REQUIRED',
-    historical_context: `${patterns[0]?.description}${reworded} ${WHY_SPOKEN[top.level]}${approvals}`,
+    historical_context: `${first.description}${likeness} ${WHY_SPOKEN[top.level]}${approvals}`,
     patterns,
+    features: featuresIn(top),
+    ...(fix && { fix }),
   }
-}
-
-/** The lesson that an observation already learned is evidence for, with its remedy if one is known. */
-export function lessonOf(learned: LearnedState, observation: Observation): Pattern | undefined {
-  const { id, project, cause, outcome } = observation
-  if (outcome === 'SUCCESS' || outcome === 'UNKNOWN' || outcome === 'CANCELLED') return undefined
-  const parsed = parseCall(learned, observation)
-  const rejected = cause?.kind === 'invalid-input' ? rejectionParts(parsed, cause.message) : []
-  const lessons = [
-    ...rejected.flatMap(({ key }) => lessonAt(learned, project, key) ?? []),
-    ...matchesOf(learned, parsed).map(({ lesson }) => lesson),
-  ].filter((lesson) => lesson.evidence.some((evidence) => evidence.id === id))
-  if (lessons.some((lesson) => isMuted(learned, lesson))) return undefined
-  const lesson = lessons.find((one) => remedyOf(learned, one, project)) ?? lessons[0]
-  return lesson && patternOf(learned, lesson, judge(learned, lesson, momentOf(parsed)), project)
 }

@@ -1,138 +1,57 @@
-import { SCRIPT } from '../../commands/head.js'
-import { hasTag } from '../../observer/errors/index.js'
-import { fingerprint } from '../../toolcall/bounded.js'
-import { isEdit } from '../../toolcall/parameters.js'
-import { HOUR, type LearnedState, MACHINE } from '../lessons/learned-state.js'
-import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
-import { isAboutName, isProgramWide } from '../lessons/lesson-match.js'
-import { workedAt, workedSince } from '../lessons/successes.js'
-import type { ParsedCall } from '../parts/parsed-call.js'
-import { ANY_EDIT, part } from '../parts/part.js'
-import { remedyOf } from '../remedies/remedies.js'
+import { hasTag, SETUP_TAGS } from '../../observer/errors/index.js'
+import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
+import { inSameSession, lifeOf, type Moment, type Reason, spansSessions } from './reasons.js'
 
-/** The kinds of reason for expecting a call to go wrong. docs/reference/lessons.md says what each takes. */
-export type Feature =
-  | 'program'
-  | 'usage'
-  | 'file'
-  | 'path'
-  | 'named'
-  | 'shared'
-  | 'outage'
-  | 'loop'
-  | 'retry'
-  | 'repeated'
-  | 'untried'
-  | 'edit'
-  | 'refused'
-  | 'forbidden'
-  | 'rollbacks'
-
-/** Too soon for a person to have put anything right in between. */
-const AT_ONCE_MS = 15_000
-
-/** When and where a lesson is judged. Without a call, the question is what a new session should expect. */
-export interface Moment {
-  project: string
-  now: number
-  call?: { session?: string; print: number }
+export interface Situation {
+  lesson: Lesson
+  reason: Reason
+  moment: Moment
+  hasRemedy: boolean
 }
 
-export const momentOf = ({ call, whole }: ParsedCall): Moment => ({
-  project: call.project,
-  now: Date.parse(call.timestamp),
-  call: { session: call.session_id, print: fingerprint(whole.key) },
-})
+/** 0, 1, 1.6, 2 for one to four. The ninth failure in a row says no more than the eighth. */
+const diminishing = (count: number): number => Math.min(3, Math.log2(Math.max(1, count)))
 
-const inSameSession = ({ evidence }: Lesson, { call }: Moment): boolean =>
-  call !== undefined && evidence[0]?.session === call.session
+/** The same words would fail at any time: an unknown option, a missing program, `npm install` in a pnpm workspace. */
+const isWrongUsage = ({ reason, lesson }: Situation): boolean =>
+  reason === 'usage' ||
+  reason === 'program' ||
+  (reason === 'shared' &&
+    (hasTag(lesson.message, ...SETUP_TAGS) || lesson.remedy?.correction?.edits[0]?.type === 'replace'))
 
-const spansSessions = (lesson: Lesson): boolean => new Set(runOf(lesson).map(({ session }) => session)).size > 1
+/**
+ * What the model weighs. A `prior` other than 0 is a belief, in log-odds, about a feature of which the histories have
+ * few cases, and training moves it less. `advisor check` prints the names.
+ */
+export const FEATURES = {
+  'earlier failure': { prior: 0, of: () => true },
+  'error names the part': { prior: 0, of: ({ lesson }) => lesson.basis === 'named' },
+  'wrong usage': { prior: 0, of: isWrongUsage },
+  'file too large': { prior: 0, of: ({ lesson }) => lesson.kind === 'too-large' },
+  'remedy known': { prior: 0, of: ({ hasRemedy }) => hasRemedy },
+  'same call': { prior: 0, of: ({ lesson, moment }) => (moment.call?.print ?? lesson.callPrint) === lesson.callPrint },
+  'several sessions': { prior: 0, of: ({ lesson }) => spansSessions(lesson) },
+  'failures in a row': { prior: 0.5, of: ({ lesson }) => diminishing(lesson.streak) },
+  'worked before': { prior: -0.5, of: ({ lesson }) => lesson.workedBefore },
+  'comes and goes': { prior: -0.5, of: ({ lesson }) => diminishing(1 + lesson.relapses) },
+  'passing state': {
+    prior: -0.5,
+    of: ({ lesson, moment }) =>
+      !inSameSession(lesson, moment) && hasTag(lesson.message, 'passing-state', 'service-down', 'needs-approval'),
+  },
+  "another's hook": { prior: 0, of: ({ lesson }) => lesson.kind === 'blocked' },
+  age: {
+    prior: -0.5,
+    of: ({ lesson, reason, moment }) => Math.max(0, moment.now - lastAt(lesson)) / lifeOf(lesson, reason),
+  },
+  'only a similar call': { prior: -0.5, of: ({ reason }) => reason === 'similar-call' },
+  'same error in other words': { prior: 0.5, of: ({ reason }) => reason === 'similar-errors' },
+} satisfies Record<string, { prior: number; of(situation: Situation): number | boolean }>
 
-const hasChangedSince = ({ changes }: LearnedState, lesson: Lesson, moment: Moment): boolean =>
-  inSameSession(lesson, moment) && lesson.changeCount !== (changes.get(moment.project) ?? 0)
+export type Feature = keyof typeof FEATURES
+export type Features = Record<Feature, number>
 
-/** Whether a file has been written, since, in the folder that a glob searched. */
-function globMayMatch(learned: LearnedState, lesson: Lesson): boolean {
-  const folder = /^([^*?[]*)\//.exec(lesson.part.value)?.[1] ?? ''
-  return workedSince(learned, lesson.scope, part('folder', 'Edit', folder).key, lesson)
-}
+export const FEATURE_NAMES = Object.keys(FEATURES) as Feature[]
 
-function whenNamed(learned: LearnedState, lesson: Lesson, moment: Moment): Feature | undefined {
-  const { kind, part, streak, relapses, workedBefore, scope } = lesson
-  if (part.type === 'tool') return inSameSession(lesson, moment) ? 'outage' : undefined
-  if (kind === 'ignored-path' || (kind === 'unmatched-glob' && scope === MACHINE && !relapses)) return 'usage'
-  if (kind === 'directory' || kind === 'too-large') return 'file'
-  // What used to work, or keeps coming and going, may have met the wrong folder or a broken PATH just once.
-  if (streak < 2 && (relapses > 1 || (workedBefore && !relapses))) return undefined
-  if (kind === 'missing-program') return 'program'
-  if (kind === 'unmatched-glob' && scope !== MACHINE)
-    return workedBefore || globMayMatch(learned, lesson) ? undefined : 'path'
-  if (part.type === 'path') return 'path'
-  // What was missing may be what the session has gone on to make.
-  if (isAboutName(lesson) && !remedyOf(learned, lesson) && hasChangedSince(learned, lesson, moment)) return undefined
-  return kind === 'other' || kind === 'blocked' ? 'named' : 'usage'
-}
-
-/** People mostly turn a call down to steer, and then let it through. */
-function whenRefused(lesson: Lesson): Feature | undefined {
-  const { forbiddenIn, occasions, basis, part, workedBefore } = lesson
-  if (forbiddenIn.length) return 'forbidden'
-  if (basis === 'shared' || part.type === 'edit')
-    return occasions >= 3 && spansSessions(lesson) && !(basis === 'shared' && workedBefore) ? 'refused' : undefined
-  return occasions >= 3 || (occasions === 2 && spansSessions(lesson) && !workedBefore) ? 'refused' : undefined
-}
-
-/** For a failure with nothing to blame but the call itself. */
-function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Feature | undefined {
-  const { kind, streak, part, by, message } = lesson
-  const sameSession = inSameSession(lesson, moment)
-  const retry = sameSession && moment.call?.session !== undefined
-  if (part.type === 'edit') return streak >= 3 ? 'edit' : undefined
-  // Reading the file again is all that a stale edit needs, and many a hook stops an edit only to have its say.
-  if (isEdit({ tool: by, parameters: {} }))
-    return (kind === 'stale-file' || kind === 'blocked') && retry && streak < 2 ? undefined : 'edit'
-
-  const unchanged = lesson.changeCount === (learned.changes.get(moment.project) ?? 0)
-  const looping = unchanged && lesson.unchangedRepeats >= 2 && moment.now - lastAt(lesson) < HOUR
-  if (looping && (sameSession || kind !== 'finding')) return 'loop'
-  const fixable = remedyOf(learned, lesson) !== undefined
-  if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
-  // Fail, edit, rerun is the normal loop, also of a program that is not known as a check.
-  const edited = workedSince(learned, moment.project, ANY_EDIT.key, lesson)
-  if (kind === 'other' && sameSession && edited && !unchanged && !fixable) return undefined
-  if (streak >= 3 || (streak === 2 && (unchanged || spansSessions(lesson)))) return 'repeated'
-  if (kind === 'blocked') return 'untried'
-  // One failure says little, unless this very call has never worked and nobody is at work on it.
-  const identical = moment.call === undefined || moment.call.print === lesson.callPrint
-  if (!identical || !message) return undefined
-  // The fix has given this branch its upstream, and a later session may be on a new one.
-  if (fixable && retry && hasTag(message, 'no-upstream')) return undefined
-  if (!fixable && hasTag(message, 'service-down')) return undefined
-  if (unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS) return 'retry'
-  return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
-}
-
-/** A script that fails whatever it is given, and then a change: that is the same loop as a red test and an edit. */
-const isBeingMended = (learned: LearnedState, lesson: Lesson, moment: Moment): boolean =>
-  lesson.by.split(' ').some((word) => SCRIPT.test(word)) &&
-  /^(?:command|form|setting)$/.test(lesson.part.type) &&
-  hasChangedSince(learned, lesson, moment)
-
-/** Why a lesson that is not retired is reason to speak, if it is. */
-export function featureOf(learned: LearnedState, lesson: Lesson, moment: Moment): Feature | undefined {
-  const { kind, basis, streak, occasions, editsKept, workedBefore } = lesson
-  if (kind === 'gate' || kind === 'conflict' || kind === 'harmful' || !streak) return undefined
-  if (lesson.part.type === 'error') return undefined
-  if (lesson.origins && (workedAt(learned, moment.project, lesson.part.key) ?? 0) > lastAt(lesson)) return undefined
-  if (kind === 'rollback') return occasions >= 3 && !editsKept ? 'rollbacks' : undefined
-  if (kind === 'refusal') return whenRefused(lesson)
-  if (basis === 'named') return whenNamed(learned, lesson, moment)
-  if (basis === 'whole') return whenWhole(learned, lesson, moment)
-  // A service that was down in one session may well be up in the next.
-  if (isProgramWide(lesson) && hasTag(lesson.message, 'service-down') && !spansSessions(lesson))
-    return inSameSession(lesson, moment) ? 'outage' : undefined
-  if (isBeingMended(learned, lesson, moment)) return undefined
-  if (!workedBefore) return 'shared'
-  return streak >= (lesson.part.type === 'tool' ? 2 : 3) && inSameSession(lesson, moment) ? 'outage' : undefined
-}
+export const featuresOf = (situation: Situation): Features =>
+  Object.fromEntries(FEATURE_NAMES.map((name) => [name, Number(FEATURES[name].of(situation))])) as Features

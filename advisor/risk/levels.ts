@@ -3,11 +3,12 @@ import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { type Lesson, runOf } from '../lessons/lesson-fields.js'
 import { remedyOf } from '../remedies/remedies.js'
-import type { Moment } from './features.js'
 import { type Forecast, forecast } from './probability.js'
+import type { Moment, Reason } from './reasons.js'
 
-/** Below this, forecasts on such feature have been wrong in this project more often than not. */
-const WORTH_SAYING = 0.4
+const WORTH_SAYING = 0.6
+/** For what holds a call up: a pause, a rewrite or a question. */
+export const NEAR_CERTAIN = 0.8
 const KEEPS_FAILING = 3
 /** A failed look at a file costs less than a question does, so it takes more of them. */
 const KEEPS_FAILING_TO_LOOK = 5
@@ -18,7 +19,8 @@ export interface Judgement {
   level: RiskLevel
   probability: number
   stake?: Pattern['stake']
-  feature?: Forecast['feature']
+  reason?: Reason
+  terms?: Forecast['terms']
 }
 
 function wastesMinutes(lesson: Lesson): boolean {
@@ -28,29 +30,35 @@ function wastesMinutes(lesson: Lesson): boolean {
   return quickest >= SLOW_FAILURE_MS && quickest * lesson.streak >= MINUTES_WASTED_MS
 }
 
-function levelOf(learned: LearnedState, lesson: Lesson, { feature }: Forecast, project: string): RiskLevel {
-  if (lesson.origins || lesson.kind === 'finding' || feature === 'outage') return 'MEDIUM'
-  if (feature === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
-  if (feature === 'edit' || feature === 'rollbacks') return 'HIGH'
-  if (feature === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
+/** What people did or said decides these, whatever the model makes of them. */
+export const isPolicy = (reason: Reason): boolean =>
+  reason === 'forbidden' || reason === 'refused' || reason === 'rollbacks'
+
+function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }: Forecast, project: string): RiskLevel {
+  if (probability < WORTH_SAYING && reason !== 'forbidden' && reason !== 'rollbacks') return 'LOW'
+  // Someone else's hook stops its call anyway, and may well answer otherwise this time.
+  const isCheap = lesson.kind === 'finding' || lesson.kind === 'blocked' || /^(?:outage|similar-)/.test(reason)
+  if (lesson.origins || isCheap) return 'MEDIUM'
+  if (reason === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
+  if (reason === 'edit' || reason === 'rollbacks') return 'HIGH'
+  if (reason === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING
-  const stuck = lesson.streak >= enough && !remedyOf(learned, lesson, project)
+  const stuck = lesson.streak >= enough && !remedyOf(learned, lesson, project) && probability >= NEAR_CERTAIN
   return stuck || wastesMinutes(lesson) ? 'HIGH' : 'MEDIUM'
 }
 
-function stakeOf(lesson: Lesson, { feature }: Forecast): Pattern['stake'] {
-  if (feature === 'forbidden') return 'forbidden'
-  if (feature === 'refused' || feature === 'rollbacks') return 'refused'
+function stakeOf(lesson: Lesson, { reason }: Forecast): Pattern['stake'] {
+  if (reason === 'forbidden') return 'forbidden'
+  if (reason === 'refused' || reason === 'rollbacks') return 'refused'
   return wastesMinutes(lesson) ? 'minutes' : undefined
 }
 
 /** Likelihood times cost. A person's own word, a mute or a flag, overrides both. */
-export function judge(learned: LearnedState, lesson: Lesson, moment: Moment): Judgement {
+export function judge(learned: LearnedState, lesson: Lesson, moment: Moment, given?: Reason): Judgement {
   if (isMuted(learned, lesson)) return { level: 'LOW', probability: 0 }
   if (isFlagged(learned, lesson)) return { level: 'CRITICAL', probability: 1, stake: 'forbidden' }
-  const expected = forecast(learned, lesson, moment)
-  if (!expected || (expected.probability < WORTH_SAYING && expected.feature !== 'forbidden'))
-    return { level: 'LOW', probability: 0 }
-  const level = levelOf(learned, lesson, expected, moment.project)
+  const expected = forecast(learned, lesson, moment, given)
+  const level = expected ? levelOf(learned, lesson, expected, moment.project) : 'LOW'
+  if (!expected || level === 'LOW') return { level, probability: 0 }
   return { level, ...expected, stake: level === 'MEDIUM' ? undefined : stakeOf(lesson, expected) }
 }

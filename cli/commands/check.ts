@@ -9,10 +9,10 @@ import type { Assessment, Pattern } from '../../toolcall/assessment.js'
 import type { Verdict } from '../../toolcall/decision.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { isRecord, parseJson } from '../../toolcall/json.js'
+import { textOf } from '../../toolcall/parameters.js'
 import { placeCall } from '../../toolcall/project.js'
 import { code, oneLine } from '../../toolcall/quote.js'
 import { redact } from '../../toolcall/redact.js'
-import { sanitiseCall } from '../../toolcall/sanitise.js'
 import { parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
 
@@ -26,12 +26,17 @@ const describePattern = ({ id, severity, description, remedy, evidence }: Patter
   `    Evidence: ${oneLine(evidence.join(', '), 400)}`,
 ]
 
+const describeFeature = ({ name, weight }: { name: string; weight: number }): string =>
+  `${name} ${weight > 0 ? '+' : ''}${weight}`
+
 function describe({
   riskLevel,
   confidence,
   recommendation,
   historical_context = '',
   patterns = [],
+  features = [],
+  fix,
   gates,
   delegates,
 }: Explanation): string[] {
@@ -41,6 +46,10 @@ function describe({
       : 'History: not available',
     ...(historical_context ? [`  ${oneLine(historical_context, 600)}`] : []),
     ...patterns.flatMap(describePattern),
+    ...(features.length ? [`  Decided by (log-odds): ${features.map(describeFeature).join(', ')}`] : []),
+    ...(fix
+      ? [`  Fix (${fix.action}): ${oneLine(textOf(fix.parameters.command) ?? JSON.stringify(fix.parameters), 600)}`]
+      : []),
     gates.verdicts.length ? 'Gates:' : `Gates: no objection from ${gates.ran.join(', ') || 'any'}`,
     ...gates.verdicts.map(({ name, action, reason }) => `  ${name} ${VERBS[action]}: ${oneLine(reason, 600)}`),
     ...delegates.map((command) => `Delegate, not run by check: ${code(command)}`),
@@ -70,7 +79,7 @@ export function register(program: Command): void {
       const assessment = await connect(paths)
         .then((client) =>
           client.post<Assessment>('/hook/assess', {
-            calls: [sanitiseCall(call)],
+            calls: [call],
             path: process.env.PATH,
           }),
         )

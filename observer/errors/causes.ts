@@ -1,4 +1,5 @@
 import { reportsFaults } from '../../commands/checks.js'
+import { headOf, wordsOf } from '../../commands/head.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { CAUSE_KINDS, type Cause } from '../../toolcall/observation.js'
@@ -100,6 +101,16 @@ const isPackage = ({ kind, subject = '' }: Cause): boolean => kind === 'missing-
 /** Faults that stop a commit or a push are a hook's, and the call had another job. */
 const runsHooks = (command: ShellCommand): boolean => command.program === 'git' && !onlyViews(command)
 
+/** A check that fails is taken to have found faults, unless it prints its usage or objects to an operand in quotes. */
+function unexplained(lines: string[], commands: ShellCommand[]): Cause {
+  const line = errorLine(lines, commands.length > 1 && commands.every(onlyViews))
+  const checks = commands.filter(reportsFaults)
+  const isQuoted = (word: string) => word.length > 2 && [`'${word}'`, `"${word}"`].some((one) => line.includes(one))
+  const objects = /^error: /i.test(line) && checks.some((check) => wordsOf(check, headOf(check)).some(isQuoted))
+  const ran = checks.length > 0 && !objects && !lines.some((one) => /^usage:/i.test(one))
+  return because(ran ? 'finding' : 'other', line)
+}
+
 /** Why a call that is known to have failed did so. `commands` is empty for a tool other than the shell. */
 export function causeOfFailure(output: string, commands: ShellCommand[]): Cause {
   const lines = linesOf(output)
@@ -120,10 +131,7 @@ export function causeOfFailure(output: string, commands: ShellCommand[]): Cause 
     namedIn(lines, MISSING_THINGS, (cause) => !checks || written(cause) || isPackage(cause)) ??
     wrongWord(lines, commands) ??
     faultIn(lines) ??
-    because(
-      checks && !lines.some((line) => /^usage:/i.test(line)) ? 'finding' : 'other',
-      errorLine(lines, commands.length > 1 && commands.every(onlyViews)),
-    )
+    unexplained(lines, commands)
   )
 }
 

@@ -1,3 +1,5 @@
+import { beforeSuggestion } from './suggestions.js'
+
 const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b(?: \[\w+\]|[^:]{0,20}): ?\S/i
 /** npm marks every line of its complaint, and only the first sentence says what it is. */
 const NPM_SAYS = /^npm (?:error|ERR!) (?!code |errno |syscall |path |\s*$)\S/
@@ -13,6 +15,6 @@ export function errorLine(all: string[], onlyShown: boolean): string {
   const stated = lines.some((line) => line.startsWith('Traceback'))
     ? lines.findLast((line) => STATES_ERROR.test(line))
     : lines.find((line) => STATES_ERROR.test(line) || NPM_SAYS.test(line))
-  const last = onlyShown || lines.at(-1) !== all.at(-1) ? undefined : lines.at(-1)
+  const last = onlyShown || lines.at(-1) !== all.at(-1) ? undefined : beforeSuggestion(lines).at(-1)
   return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? last ?? ''
 }

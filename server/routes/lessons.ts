@@ -7,7 +7,6 @@ import { Fault } from '../../toolcall/fault.js'
 import { feedbackRequestSchema, handoffSchema, lessonListSchema } from '../../toolcall/lesson.js'
 import { NO_PROJECT, placeCall } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { sanitiseCall } from '../../toolcall/sanitise.js'
 import type { Daemon } from '../daemon.js'
 import { giveFeedback } from '../feedback.js'
 import { DISK, probesFor } from '../probes.js'
@@ -32,7 +31,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
       responses: gives('The assessment', assessmentSchema),
     },
     async (c) => {
-      const call = sanitiseCall(placeCall(c.req.valid('json')))
+      const call = placeCall(c.req.valid('json'))
       await memory.settled()
       return c.json(await assess(memory.learned, call, probesFor(daemon, call.cwd)), 200)
     },
@@ -64,7 +63,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { project, all, limit, at = new Date().toISOString() } = c.req.valid('query')
       await memory.settled()
-      const lessons = listLessons(memory.learned, { project, now: at, all: all === 'true' })
+      const lessons = listLessons(memory.learned, { project, now: at, all: all === 'true', probes: DISK })
       return c.json({ lessons: lessons.slice(0, limit), total: lessons.length }, 200)
     },
   )

@@ -1,7 +1,7 @@
 import { assess, briefing, emptyLearnedState, learn, lessonOf, listLessons } from '../../advisor/index.js'
 import { observe } from '../../observer/observe.js'
 import { emptyTrail, followEdits, undoneBy } from '../../observer/rollbacks.js'
-import { sanitiseCall, sanitiseReport } from '../../toolcall/sanitise.js'
+import { sanitiseReport } from '../../toolcall/sanitise.js'
 
 export const MINUTE = 60_000
 export const DAY = 24 * 60 * MINUTE
@@ -68,9 +68,10 @@ export function history(defaults = {}) {
         words ? `${REFUSAL} To tell you how to proceed, the user said:\n${words}` : REFUSAL,
         fields,
       ),
-    assess: (call, fields = {}, probes = {}) => assess(learned, sanitiseCall(placed(call, fields)), probes),
+    assess: (call, fields = {}, probes = {}) => assess(learned, placed(call, fields), probes),
     level: async (call, fields = {}, probes = {}) => (await self.assess(call, fields, probes)).riskLevel,
     pattern: async (call, fields = {}) => (await self.assess(call, fields)).patterns[0],
+    fix: async (call, fields = {}, probes = {}) => (await self.assess(call, fields, probes)).fix,
     lessonOf: (id) => lessonOf(learned, stored.get(id)),
     briefing: (project = 'shop', probes = {}) => briefing(learned, project, now(), probes),
     lessons: (options = {}) => listLessons(learned, { now: now(), ...options }),

@@ -69,6 +69,18 @@ const RELEASED = [
     (h) => h.fails('git push -f', 'advisor gate destructive: [force-push] It rewrites shared history.'),
   ],
   ['option', '0bf54ee7', (h) => h.fails('gh pr diff 7 --stat', 'unknown flag: --stat', { origin: 'ana' })],
+  ['launch', 'da35ebcd', (h) => h.fails('pip install a', 'error: externally-managed-environment')],
+  [
+    'opening',
+    '5d5206f0',
+    (h) =>
+      ['a', 'b'].map((name) =>
+        h.fails(
+          { tool: 'Write', parameters: { file_path: `/work/shop/notes/${name}.md`, content: name } },
+          'PreToolUse:Write hook error: It must start with YAML frontmatter',
+        ),
+      ),
+  ],
   ['step', '3d99d4da', (h) => h.fails(`frob sync ${'abc '.repeat(60)}`, VAGUE)],
 ]
 

@@ -18,6 +18,10 @@ export const files = {
   'missing-module': [
     [/(?:No module named|Cannot find (?:module|package|dependency)) <name>/i, "No module named 'yaml'"],
   ],
+  // Of an error that names an operand: the operand is at fault, and not an option beside it.
+  'names-nothing-there': [[/not (?:be )?found|no such|not exist|not (?:match|find)|unknown/i, 'no such service: api']],
+  // Someone else's hook, about a new file.
+  'wants-header': [[/front ?matter|\bheader\b|shebang|must (?:start|begin) with/i, 'must start with YAML frontmatter']],
   // Of a missing path: a tool's own settings, which the call need not name.
   'home-settings': [[/(?:~|\/root|\/(?:home|Users)\/[^/\s]+)\/\.\w/, 'stat /home/dev/.kube/config: no such file']],
 } satisfies Family

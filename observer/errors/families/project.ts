@@ -13,6 +13,8 @@ export const project = {
     [/\berror MSB1\d{3}\b|^error TS5042|No plugin found for prefix/i, 'MSBUILD : error MSB1001: Unknown switch.'],
     [/no Go files in|no library targets found|No workspaces found/i, 'no Go files in /work/shop'],
     [/You have already activated|couldn't find an eslint\.config/i, 'You have already activated rake 13.0.6'],
+    [/migrations? (?:are|is) pending|pending migrations?/i, 'Migrations are pending. To resolve this issue, run:'],
+    [/\b(?:please|you (?:must|need to)|forget to) run\b|\brun \S.{0,60} first\b/i, 'Please run `prisma generate`.'],
     [/Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i, 'Unable to locate a Java Runtime.'],
   ],
   // The project wants another package manager or its virtual environment.

@@ -15,7 +15,10 @@ export const usage = {
   ],
   'unknown-field': [[/^Unknown (?:\w+ )?field:? <name>$/i, 'Unknown JSON field: "merged"']],
   'unknown-command': [
-    [/(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?(?:command|choice|task):? <name>/i, 'unknown command "st"'],
+    [
+      /(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?(?:command|choice|task):? (?!code )<name>/i,
+      'unknown command "st"',
+    ],
     [/(?:Missing script:|Script not found|No rule to make target) <name>/i, 'Missing script: "build"'],
     [/(?:\sCommand|\btask) (?!not )<name> (?:not )?found/i, 'error Command "lint" not found.'],
     [/know how to build task <name>/i, "Don't know how to build task 'test'"],

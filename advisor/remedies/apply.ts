@@ -1,0 +1,100 @@
+import { locate } from '../../toolcall/locate.js'
+import { commandOf } from '../../toolcall/parameters.js'
+import type { Probes } from '../lessons/learned-state.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import type { FoundPart } from '../parts/part.js'
+import type { Step } from '../parts/steps.js'
+import { isLiteral } from './quote.js'
+import type { Correction, Edit } from './remedy.js'
+import { reroute, type Splice, spliced, splicesOf } from './splices.js'
+import { isOption, optionName, placeStep } from './typed-step.js'
+
+type Parameters = ParsedCall['call']['parameters']
+
+/** What one correction changes in a call. A parameter that is `undefined` is left out. */
+export interface Patch {
+  splices: Splice[]
+  parameters: Parameters
+}
+
+/** The steps that a part is about. The whole call, or its syntax, is about those that the correction fits. */
+const stepsAt = ({ steps }: ParsedCall, { step }: FoundPart): Step[] => (step ? [step] : steps)
+
+/** The files that a correction relies on: its program, its script to source, its `.env`, its folder. */
+function pathsNeeded({ edits, added }: Correction, { place = '' }: FoundPart, folder: string): string[] {
+  const named = added.flatMap(
+    (word) =>
+      /^(?:(?:source|\.) |--[\w-]+=)?((?:\.\w|\.{0,2}\/)[\w./-]*|[\w./-]+\/bin\/[\w.-]+)(?: |$)/.exec(word)?.[1] ?? [],
+  )
+  return [
+    ...named
+      .filter((path) => !path.endsWith('...') && !edits.some(({ type }) => type === 'folder'))
+      .map((path) => locate(path, folder)),
+    ...edits.flatMap((edit) => ('route' in edit ? locate(edit.route, edit.type === 'path' ? place : folder) : [])),
+  ]
+}
+
+/** Whether the disk and the PATH, as far as they can be seen, have all that the corrected call needs. */
+function isAvailable(
+  correction: Correction,
+  found: FoundPart,
+  folder: string,
+  { pathExists, hasProgram }: Probes,
+): boolean {
+  const { program, added, edits } = correction
+  const isOnPath =
+    !added.includes(program) || edits.some(({ type }) => type === 'setup') || (hasProgram?.(program) ?? true)
+  return (
+    isOnPath &&
+    pathsNeeded(correction, found, folder).every((path) => !path.startsWith('/') || (pathExists?.(path) ?? true))
+  )
+}
+
+function stepSplices(correction: Correction, parsed: ParsedCall, found: FoundPart, step: Step, source: string) {
+  const { edits, folder, options } = correction
+  const placed = placeStep(parsed, step, source)
+  if (!placed || (folder !== undefined && parsed.name(step.folder) !== folder)) return undefined
+  if (options && placed.words.some(({ value }) => isOption(value) && !options.includes(optionName(value))))
+    return undefined
+  const splices = edits.map((edit) => splicesOf(edit, { source, parsed, step, placed, found }))
+  return splices.every((some) => some !== undefined) ? splices.flat() : undefined
+}
+
+function parameterSet(edit: Edit, { word }: FoundPart, written: Parameters): Parameters | undefined {
+  if (edit.type === 'parameter') return { [edit.name]: edit.value }
+  const name = Object.keys(written).find((key) => written[key] === word)
+  return edit.type === 'path' && name && word ? { [name]: reroute(word, edit.route) } : undefined
+}
+
+/** A correction as it applies to one part of a call. `written` is that call's input with nothing taken out. */
+export function patchOf(
+  correction: Correction,
+  parsed: ParsedCall,
+  found: FoundPart,
+  written: Parameters,
+  probes: Probes,
+): Patch | undefined {
+  const { edits } = correction
+  const leadsElsewhere = (edit: Edit) =>
+    edit.type === 'path' && parsed.name(locate(edit.route, found.place)) !== edit.name
+  if (edits.some(leadsElsewhere) || (edits[0]?.type === 'quote' && !isLiteral(found, probes))) return undefined
+  const source = commandOf({ tool: parsed.call.tool, parameters: written })
+  if (source === undefined) {
+    const sets = edits.map((edit) => parameterSet(edit, found, written))
+    const fits = sets.every(Boolean) && isAvailable(correction, found, '.', probes)
+    return fits ? { splices: [], parameters: Object.assign({}, ...sets) } : undefined
+  }
+  const splices = stepsAt(parsed, found)
+    .filter((step) => found.step || found.type === 'syntax' || step.head[0] === found.owner)
+    .filter((step) => isAvailable(correction, found, step.folder, probes))
+    .flatMap((step) => stepSplices(correction, parsed, found, step, source) ?? [])
+  return splices.length ? { splices, parameters: {} } : undefined
+}
+
+/** The input with its patches made, and all else as it was. */
+export function patched(written: Parameters, patches: Patch[]): Parameters {
+  const splices = patches.flatMap((patch) => patch.splices)
+  const command = splices.length ? { command: spliced(String(written.command), splices) } : {}
+  const all: Parameters = Object.assign({ ...written }, ...patches.map(({ parameters }) => parameters), command)
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
+}
