@@ -19,6 +19,8 @@ export function rehearsal(cwd: string) {
   }
 }
 
-/** What a hook's reply tells the model. */
-export const contextIn = (reply: string): string | undefined =>
-  text(fields(parseFields(reply)?.hookSpecificOutput).additionalContext)
+/** What a hook's reply tells the model, as context or as the reason for a pause. */
+export function toldIn(reply: string): string | undefined {
+  const { additionalContext, permissionDecisionReason } = fields(parseFields(reply)?.hookSpecificOutput)
+  return text(permissionDecisionReason) ?? text(additionalContext)
+}

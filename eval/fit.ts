@@ -8,7 +8,7 @@ const BELIEF_PENALTY = 10
 const ROUNDS = 200
 
 /** Logistic regression with an L2 penalty, by Newton steps on one weight at a time. The same samples give the same weights. */
-export function fit(samples: Sample[]): Features {
+export function fitWeights(samples: Sample[]): Features {
   const weights = Object.fromEntries(FEATURE_NAMES.map((name) => [name, FEATURES[name].prior])) as Features
   for (let round = 0; round < ROUNDS; round++) {
     for (const name of FEATURE_NAMES) {

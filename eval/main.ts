@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { emptyLearnedState } from '../advisor/index.js'
 import { embeddingProbes } from './embeddings.js'
-import { fit } from './fit.js'
+import { fitWeights } from './fit.js'
 import { type History, historyFiles, projectOfFile, readHistory } from './history.js'
 import { type Row, replay } from './replay.js'
 import { type Sample, samplesOf } from './samples.js'
@@ -55,7 +55,7 @@ command('train', `fit the weights, and write them to ${WEIGHTS_FILE}`).action(
     const probes = await probesFor(options)
     const samples: Sample[] = []
     for (const history of histories(paths, options)) samples.push(...(await samplesOf(history, probes)))
-    writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fit(samples), null, 2)}\n`)
+    writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fitWeights(samples), null, 2)}\n`)
     console.log(`Fitted ${WEIGHTS_FILE} to ${samples.length} forecasts.`)
   },
 )
@@ -68,7 +68,7 @@ command('cross-validate', 'score each history with weights fitted to all the oth
     for (const history of histories(paths, options)) samples.set(history, await samplesOf(history, probes))
     const byProject = new Map<string, Row[]>()
     for (const history of samples.keys()) {
-      const weights = fit([...samples].flatMap(([other, own]) => (other === history ? [] : own)))
+      const weights = fitWeights([...samples].flatMap(([other, own]) => (other === history ? [] : own)))
       byProject.set(history.project, await replay(history, { probes, learned: { ...emptyLearnedState(), weights } }))
     }
     print(byProject, options)

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { contextIn, rehearsal } from '../../agents/rehearsal.js'
+import { toldIn, rehearsal } from '../../agents/rehearsal.js'
 import { isStarting } from '../../client/spawn.js'
 import { stopDaemon } from '../../client/stop.js'
 import { waitUntil } from '../../client/transport.js'
@@ -40,7 +40,7 @@ export async function selfTest(command: string): Promise<string> {
     let warning: string | undefined
     // The first hook starts the daemon, and on a busy machine the next may not wait for it.
     await waitUntil(() => {
-      warning = contextIn(send(rehearsal(folder).before(MISTAKE)))
+      warning = toldIn(send(rehearsal(folder).before(MISTAKE)))
       return warning !== undefined
     }, PATIENCE_MS)
     if (warning) return warning

@@ -1,5 +1,4 @@
 import { reportsFaults } from '../../commands/checks.js'
-import { headOf, wordsOf } from '../../commands/head.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { CAUSE_KINDS, type Cause } from '../../toolcall/observation.js'
@@ -106,7 +105,7 @@ function unexplained(lines: string[], commands: ShellCommand[]): Cause {
   const line = errorLine(lines, commands.length > 1 && commands.every(onlyViews))
   const checks = commands.filter(reportsFaults)
   const isQuoted = (word: string) => word.length > 2 && [`'${word}'`, `"${word}"`].some((one) => line.includes(one))
-  const objects = /^error: /i.test(line) && checks.some((check) => wordsOf(check, headOf(check)).some(isQuoted))
+  const objects = /^error: /i.test(line) && checks.some(({ args }) => args.some(({ value }) => isQuoted(value)))
   const ran = checks.length > 0 && !objects && !lines.some((one) => /^usage:/i.test(one))
   return because(ran ? 'finding' : 'other', line)
 }

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSyn
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { MAX_LOG_BYTES, openLog } from '../../server/log.js'
-import { bash, contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, toldOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { CLI, run, sandbox } from '../support/sandbox.js'
 
 const ids = async (box) => (await box.exported()).map(({ id }) => id)
@@ -47,7 +47,7 @@ test('a limit on file size, as on a full disk, is an error that loses nothing st
   })
   expect(statSync(box.paths.journal).size).toBe(size)
   const reply = await box.before(WRONG_FLAG.command)
-  expect([contextOf(reply), reply.systemMessage]).toEqual([
+  expect([toldOf(reply), reply.systemMessage]).toEqual([
     expect.stringContaining(WRONG_FLAG.remedy),
     expect.stringContaining('Cannot write'),
   ])

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
-import { bash, contextOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, toldOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, isAlive, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
 import { finished, ids, onLinux, successorOf } from './daemons.js'
@@ -82,7 +82,7 @@ test('a busy port fails `start` by name, and never stops the hooks', async () =>
     stderr: expect.stringMatching(/^advisor: Port \d+ is in use\. Set ADVISOR_PORT.*\n$/),
   })
   await teachWrongFlag(box)
-  expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.remedy)
+  expect(toldOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.remedy)
 })
 
 test('`serve` takes over from a daemon in the background, and `stop` ends it', async () => {
@@ -103,7 +103,7 @@ test.each([
   await box.json(['init', '--yes', '--agent', 'claude'])
   await box.start()
   await teachWrongFlag(box)
-  expect(contextOf(await box.before(WRONG_FLAG.command, {}, { env: { ADVISOR_HOME: '' } }))).toContain(
+  expect(toldOf(await box.before(WRONG_FLAG.command, {}, { env: { ADVISOR_HOME: '' } }))).toContain(
     WRONG_FLAG.remedy,
   )
 })

@@ -21,16 +21,20 @@ const editUse = (box, file, id) => ({
   tool_use_id: id,
 })
 
-async function withFailedEdits(options = {}) {
+async function withFailedEdits(options = {}, duration_ms = 10) {
   const box = await started(options)
   for (const id of ['a', 'b', 'c'])
     await box.hook('PostToolUseFailure', {
       ...editUse(box, 'server.js', id),
       session_id: 'earlier',
       error: 'EACCES: permission denied',
+      duration_ms,
     })
   return box
 }
+
+/** A person is asked only about what a person can settle, such as minutes lost. */
+const withSlowEdits = (options = {}) => withFailedEdits(options, 60_000)
 
 describe('advice', () => {
   test('with no history the hook prints nothing', async () => {
@@ -38,11 +42,11 @@ describe('advice', () => {
   })
 
   test('a note carries the error and the remedy, once per session and subagent, and only the person hears of muting', async () => {
-    const box = await started()
+    const box = await started({ config: { advice: { pauses: false } } })
     await teachWrongFlag(box)
     const reply = await box.before(WRONG_FLAG.command)
     expect(decisionOf(reply)).toBeUndefined()
-    expect(contextOf(reply)).toMatch(/^advisor: .*unknown flag: --stat.*\nWhat worked: .*--name-only/)
+    expect(contextOf(reply)).toMatch(/^advisor: .*unknown flag: --stat.*\n.*\nCorrected call: .*--name-only/)
     expect(contextOf(reply)).not.toContain('mute')
     expect(reply.systemMessage).toContain('advisor mute')
 
@@ -63,7 +67,7 @@ describe('advice', () => {
   })
 
   test('HIGH asks once, and the approval is recorded', async () => {
-    const box = await withFailedEdits()
+    const box = await withSlowEdits()
     const reply = await box.hook('PreToolUse', editUse(box, 'server.js', 'asked'))
     expect([decisionOf(reply), reasonOf(reply)]).toEqual(['ask', expect.stringContaining('3 previous')])
     expect(await box.hook('PreToolUse', editUse(box, 'server.js', 'again'))).toBeUndefined()
@@ -76,22 +80,22 @@ describe('advice', () => {
     })
   })
 
-  test('with nobody to ask, HIGH pauses once, and the pause is no failure of the call', async () => {
+  test.each([UNATTENDED, {}])('other HIGH advice pauses once, and the pause is no failure of the call', async (who) => {
     const box = await withFailedEdits()
     const use = editUse(box, 'server.js', 'paused')
-    const reply = await box.hook('PreToolUse', use, UNATTENDED)
+    const reply = await box.hook('PreToolUse', use, who)
     expect([decisionOf(reply), reasonOf(reply)]).toEqual(['deny', expect.stringContaining('repeat it')])
     await box.hook('PostToolBatch', {
       tool_calls: [{ ...use, tool_response: `PreToolUse:Edit hook error: ${reasonOf(reply)}` }],
     })
     expect(await box.client.get('/observations/paused')).toMatchObject({ outcome: 'BLOCKED', blocked_by: 'advice' })
-    expect(await box.hook('PreToolUse', editUse(box, 'server.js', 'repeated'), UNATTENDED)).toBeUndefined()
+    expect(await box.hook('PreToolUse', editUse(box, 'server.js', 'repeated'), who)).toBeUndefined()
     const { patterns } = await box.client.post('/assess', edit(`${box.project}/server.js`, { cwd: box.project }))
     expect(patterns[0].occurrences).toBe(3)
   })
 
   test('each subagent is paused once, and the person is asked once for all of them', async () => {
-    const box = await withFailedEdits()
+    const box = await withSlowEdits()
     const decide = async (fields, options) =>
       decisionOf(await box.hook('PreToolUse', { ...editUse(box, 'server.js', randomUUID()), ...fields }, options))
     const answers = []
@@ -101,7 +105,7 @@ describe('advice', () => {
   })
 
   test.each([false, true])('a question that a denial overruled is put the next time (restart: %s)', async (restart) => {
-    const box = await withFailedEdits({ config: { delegates: [{ command: 'test -f cleared || exit 2' }] } })
+    const box = await withSlowEdits({ config: { delegates: [{ command: 'test -f cleared || exit 2' }] } })
     expect(decisionOf(await box.hook('PreToolUse', editUse(box, 'server.js', 'denied')))).toBe('deny')
     writeFileSync(`${box.project}/cleared`, '')
     if (restart) await box.cli(['stop']).then(() => box.start())

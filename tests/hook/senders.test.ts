@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import which from 'which'
 import { SENDERS } from '../../hook/launcher.js'
-import { contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { toldOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
 /** A running daemon, and a hook whose PATH has only these programs. */
@@ -23,7 +23,7 @@ describe.each(SENDERS)('with %s alone', (sender) => {
     const { box, patch, options } = await machineWith(sender)
     await teachWrongFlag(box)
     patch(/^node=.*/m, 'node=/bin/false')
-    expect(contextOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
+    expect(toldOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
 
     const command = `echo "é ☃ $x @y" %s`
     const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: 'large' }
@@ -56,5 +56,5 @@ test('a Perl that cannot start leaves the input to the Node client', async () =>
 test('with no sender, the Node client answers', async () => {
   const { box, options } = await machineWith()
   await teachWrongFlag(box)
-  expect(contextOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
+  expect(toldOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
 })

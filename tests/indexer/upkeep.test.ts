@@ -14,7 +14,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
 import { send } from '../../client/transport.js'
-import { bash, contextOf, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, toldOf, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { MODELS, sandbox } from '../support/sandbox.js'
 
 const MODEL = 'Xenova/all-MiniLM-L6-v2'
@@ -150,7 +150,7 @@ test('without a network, recording, lessons and keywords go on, the user is told
 
   expect((await box.before('ls')).systemMessage).toContain('Cannot download the model')
   expect(await box.before('ls')).toBeUndefined()
-  expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.error)
+  expect(toldOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.error)
   expect(await search(box, 'psql')).toMatchObject({
     mode: 'keywords',
     notice: expect.stringContaining('Cannot download'),

@@ -50,3 +50,5 @@ export async function teachWrongFlag(box) {
 export const decisionOf = (reply) => reply?.hookSpecificOutput?.permissionDecision
 export const reasonOf = (reply) => reply?.hookSpecificOutput?.permissionDecisionReason
 export const contextOf = (reply) => reply?.hookSpecificOutput?.additionalContext
+/** What the model reads, in a pause or in a note. */
+export const toldOf = (reply) => reasonOf(reply) ?? contextOf(reply)
