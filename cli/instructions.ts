@@ -1,22 +1,24 @@
-import { describeCheck } from '../instructions/checks/check.js'
-import { checksOf } from '../instructions/wording/read.js'
-import { type Instruction, isInForce } from '../toolcall/instruction.js'
+import { describeTrial, effectsOf } from '../instructions/describe.js'
+import type { Trial } from '../instructions/schemas.js'
+import { type Instruction, isInForce, isWaiting } from '../toolcall/instruction.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
+import { plural } from './output.js'
 
-const EFFECTS = { HIGH: 'denies', MEDIUM: 'asks before', LOW: 'notes' }
+function stateOf(rule: Instruction): string | undefined {
+  if (rule.proposal) return isWaiting(rule) ? 'proposed' : 'declined'
+  if (!isInForce(rule, new Date().toISOString())) return rule.active ? 'lapsed' : 'retired'
+  return rule.expires && `until ${new Date(rule.expires).toLocaleString()}`
+}
 
-/** An instruction, and exactly what the gate does about it. */
-export function describeInstruction(instruction: Instruction, scope = instruction.project ?? 'all projects'): string[] {
-  const { id, text, persistence, active, expires } = instruction
-  const ended = active ? 'lapsed' : 'retired'
-  const state = isInForce(instruction, new Date().toISOString())
-    ? expires && `until ${new Date(expires).toLocaleString()}`
-    : ended
-  const checks = checksOf(instruction).map((check) => `  It ${EFFECTS[persistence]} ${describeCheck(check)}.`)
+/** A rule, and exactly what the gate does about it. */
+export function describeInstruction(
+  rule: Instruction & { trial?: Trial },
+  scope = rule.project ?? 'all projects',
+): string[] {
+  const { id, text, persistence, repeats, trial } = rule
+  const notes = [oneLine(scope), stateOf(rule), repeats && `said again ${plural(repeats, 'time')}`].filter(Boolean)
   return [
-    `${oneLine(id, 64)}  ${persistence}  ${quoted(text, 300)}  (${[oneLine(scope), state].filter(Boolean).join(', ')})`,
-    ...(checks.length
-      ? checks
-      : ['  Nothing in it can be checked: it can only remind, at session start, if governance is enabled.']),
+    `${oneLine(id, 64)}  ${persistence}  ${quoted(text, 300)}  (${notes.join(', ')})`,
+    ...[...effectsOf(rule), ...(trial ? describeTrial(trial) : [])].map((line) => `  ${line}`),
   ]
 }

@@ -23,12 +23,26 @@ const program = new Command('advisor')
     outputError: (message) => fail(`${message.trim().replace(/ <[\w.]+>'/, "'")} (see \`advisor --help\`)`),
   })
 
+/** The order of `--help`. A command that is not named here comes last. */
+const GROUPS = {
+  'Get started:': ['init', 'status', 'doctor', 'dashboard'],
+  'Every day:': ['rules', 'lessons', 'search', 'show', 'check', 'stats', 'handoff'],
+  'Correct what was learned:': ['mute', 'unmute', 'flag', 'forget'],
+  'Gates:': ['gates', 'audit', 'trust', 'governance', 'instruct', 'instructions', 'pre-commit'],
+  'History:': ['import', 'export', 'sync', 'backtest', 'reindex'],
+  'Daemon and set-up:': ['start', 'stop', 'serve', 'uninstall'],
+}
+const OTHERS = 'For agents and scripts:'
+
 // Only the command that is named is loaded.
 const named = COMMAND_NAMES.filter((name) => name === process.argv[2])
-for (const name of named.length ? named : COMMAND_NAMES) {
+for (const name of named.length ? named : new Set([...Object.values(GROUPS).flat(), ...COMMAND_NAMES])) {
+  program.commandsGroup(Object.entries(GROUPS).find(([, names]) => names.includes(name))?.[0] ?? OTHERS)
   const { register }: { register(program: Command): void } = await import(`./commands/${name}.ts`)
   register(program)
 }
+
+program.helpCommand(true)
 
 await program.parseAsync().catch((error) => {
   // The system's own errors name a path, but no remedy.

@@ -7,7 +7,15 @@ import { startOf } from './programs.js'
 /** Advisor's commands that change its settings, store or hooks, or end its daemon. */
 export const GUARDED_COMMANDS = [
   ...['mute', 'unmute', 'flag', 'forget', 'import', 'trust', 'init', 'uninstall', 'stop', 'serve', 'instruct'],
-  ...['instructions retire', 'rules accept', 'governance init', 'sync join', 'sync leave', 'pre-commit --install'],
+  ...[
+    'instructions retire',
+    'rules retire',
+    'rules accept',
+    'governance init',
+    'sync join',
+    'sync leave',
+    'pre-commit --install',
+  ],
 ]
 const REMOVES_PACKAGE =
   /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^\S+ plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/

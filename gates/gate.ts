@@ -1,4 +1,5 @@
 import type { ReadCall } from '../commands/call.js'
+import type { KnownRules } from '../instructions/index.js'
 import type { Said, SessionState } from '../session/state.js'
 import type { GateName, GatesSettings } from '../settings/gates.js'
 import type { LoadedSettings } from '../settings/load.js'
@@ -30,6 +31,7 @@ export interface GateSurroundings {
   deadline: number
   /** Missing when the daemon is down. */
   assessment?: Assessment
+  rules?: KnownRules
   /** Both are missing outside a session, as in `advisor check`. */
   session?: SessionState
   asking?: Asking

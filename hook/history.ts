@@ -1,3 +1,4 @@
+import type { KnownRules } from '../instructions/index.js'
 import type { Remark, SessionState } from '../session/state.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Reply } from '../toolcall/hook-event.js'
@@ -16,6 +17,8 @@ export interface History {
   assessment?: Assessment
   /** The calls that this event brought to the journal, such as a refusal with the person's words. */
   finished?: Observation[]
+  /** The rules that this call would add or accept. */
+  rules?: KnownRules
   /** What the daemon would say at this event: a briefing, or the remedy for a failure. */
   remarks: Remark[]
   /** Lasting faults that the person should hear of. */

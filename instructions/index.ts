@@ -1,5 +1,11 @@
 // What gates and hooks use. `proposals/` reads lessons, so only the daemon imports it.
+export { ruleBriefing } from './briefing.js'
 export { breachOf } from './checks/breach.js'
-export { type Check, describeCheck } from './checks/check.js'
+export { type Check, describeCheck, isReminder } from './checks/check.js'
+export { messagesIn } from './checks/texts.js'
+export { ruleRemarks, rulesAt } from './remarks.js'
+export { advisorCommand, installCommand } from './requests/command.js'
+export { CONFIRM, type KnownRules, question } from './requests/question.js'
+export { requestsIn } from './requests/read.js'
 export { holdsIn, instructionsInForce, saveInstructions } from './sources/in-force.js'
 export { checksOf } from './wording/read.js'

@@ -1,4 +1,7 @@
 import { z } from 'zod'
+import { givenCheckSchema, instructionSchema, persistenceSchema, ruleSourceSchema } from '../toolcall/instruction.js'
+
+const examples = z.array(z.object({ id: z.string(), summary: z.string() }))
 
 /** What an instruction does to the user's past calls, by the gate's own check. */
 export const trialSchema = z.object({
@@ -8,18 +11,28 @@ export const trialSchema = z.object({
   rightly: z.number(),
   wrongly: z.number(),
   unclear: z.number(),
-  /** The latest few of those that worked. */
-  wrongly_stopped: z.array(z.object({ id: z.string(), summary: z.string() })),
+  /** The latest few of all stopped calls, and of those that worked. */
+  stopped: examples,
+  wrongly_stopped: examples,
 })
 export type Trial = z.infer<typeof trialSchema>
 
-/** A proposed instruction. */
+/** `checks` says in words what the gate will stop. It is empty for a rule that can only remind. */
+export const explainedSchema = instructionSchema.extend({ checks: z.array(z.string()), trial: trialSchema.optional() })
+export type Explained = z.infer<typeof explainedSchema>
+
+/** A proposed instruction. One that is not from a lesson has no `lessons`, `evidence` or `message`. */
 export const draftSchema = z.object({
   id: z.string(),
   text: z.string(),
   /** Missing when it is for every project. */
   project: z.string().optional(),
-  /** What the gate would stop. Empty for a reminder, which only a file such as CLAUDE.md can carry. */
+  source: ruleSourceSchema,
+  /** The file or transcript that it was read from. */
+  file: z.string().optional(),
+  check: givenCheckSchema.optional(),
+  persistence: persistenceSchema.optional(),
+  /** What the gate would stop. Empty for a reminder. */
   checks: z.array(z.string()),
   /** A person flagged it, or forbade it in several sessions. */
   ruled_out: z.boolean(),
@@ -51,5 +64,7 @@ export type ReviewFinding = z.infer<typeof reviewFindingSchema>
 export const consolidationSchema = z.object({
   suggestions: z.array(suggestionSchema),
   findings: z.array(reviewFindingSchema),
+  /** How many suggestions the limit left out. */
+  more: z.number().optional(),
 })
 export type Consolidation = z.infer<typeof consolidationSchema>

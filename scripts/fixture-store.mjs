@@ -41,6 +41,8 @@ try {
   advisor('flag', 'flagged', 'it drops the shared database')
   advisor('forget', 'forgotten')
   advisor('instruct', 'never use npm, use pnpm', '--global')
+  advisor('rules', 'add', 'Leave migrations to CI', '--forbid-command', 'prisma migrate *', '--global')
+  advisor('rules', 'add', 'Never run terraform', '--propose', '--global')
   const call = { tool_name: 'Bash', tool_input: { command: 'npm install' }, tool_use_id: 'denied' }
   run(['hook'], JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 's2', cwd, ...call }))
   while (advisor('status').pending) await sleep(200)
@@ -48,6 +50,6 @@ try {
   advisor('stop')
 }
 
-const OF_THIS_RUN = /(?:token|daemon\.\w+|start-attempt\.txt)$/
+const OF_THIS_RUN = /(?:token|\/bin|daemon\.\w+|start-attempt\.txt)$/
 cpSync(home, target, { recursive: true, errorOnExist: true, force: false, filter: (path) => !OF_THIS_RUN.test(path) })
 rmSync(home, { recursive: true })

@@ -66,7 +66,7 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   maintenanceRoutes(app, daemon)
   forgetRoutes(app, daemon)
   statsRoutes(app, daemon)
-  ruleRoutes(app, daemon)
+  ruleRoutes(app, daemon, () => hooks.sessions.openCalls())
   teamRoutes(app, daemon)
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' })
   app.doc31('/openapi.json', {

@@ -1,29 +1,26 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { draftsOf } from '../instructions/proposals/from-lessons.js'
+import { INSTRUCTION_FILES } from '../agents/index.js'
+import { covers } from '../instructions/checks/overlap.js'
 import { asInstruction, isNew, rank } from '../instructions/proposals/rank.js'
 import { review } from '../instructions/proposals/review.js'
-import { onTrial, type Tried, tryCall } from '../instructions/proposals/trial.js'
-import type { Consolidation, Draft, ReviewFinding } from '../instructions/schemas.js'
+import type { Consolidation, Draft, ReviewFinding, Suggestion } from '../instructions/schemas.js'
 import { rulesIn } from '../instructions/sources/marked-block.js'
-import { checksOf } from '../instructions/wording/read.js'
 import { loadSettings } from '../settings/load.js'
 import { readText } from '../settings/read-text.js'
 import { paced } from '../store/pace.js'
-import { isInForce } from '../toolcall/instruction.js'
+import { type Instruction, isInForce } from '../toolcall/instruction.js'
 import { projectOf } from '../toolcall/project.js'
 import type { Daemon } from './daemon.js'
-import { journaledInstructions } from './governance.js'
-
-const AGENT_FILES = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md']
+import { journaledInstructions } from './instructions.js'
+import { allDrafts } from './rule-proposals.js'
+import { tryRules } from './rule-trial.js'
 
 export interface Scope {
   /** Only what holds in this project. */
   project?: string
-  /** The working tree whose instruction file and marked blocks count too. */
+  /** The working tree whose instruction files and marked blocks count too. */
   root?: string
   at: string
-  limit: number
 }
 
 function statedIn({ paths }: Daemon, root?: string) {
@@ -31,7 +28,7 @@ function statedIn({ paths }: Daemon, root?: string) {
   const project = projectOf(root).id
   return {
     filed: (loadSettings(paths, root).project?.instructions ?? []).map((each) => ({ ...each, project })),
-    written: AGENT_FILES.flatMap((name) => rulesIn(readText(join(root, name)).text ?? '')),
+    written: INSTRUCTION_FILES.flatMap((name) => rulesIn(readText(join(root, name)).text ?? '')),
   }
 }
 
@@ -44,30 +41,50 @@ async function triggeredRules({ store }: Daemon): Promise<Set<string>> {
   return rules
 }
 
-/** Drafts rules from the lessons, and runs them and the instructions in force over the user's whole history. */
-export async function consolidate(daemon: Daemon, { project, root, at, limit }: Scope): Promise<Consolidation> {
+/** The rules in force, and the drafts that say something new: in a person's words, or from lessons. */
+async function candidates(daemon: Daemon, { project, root, at }: Scope) {
   const applies = (rule: { project?: string }) => !project || (rule.project ?? project) === project
   const { filed, written } = statedIn(daemon, root)
-  const inForce = [...journaledInstructions(daemon), ...filed].filter((each) => isInForce(each, at) && applies(each))
-  const drafts = draftsOf(daemon.memory.learned, Date.parse(at)).filter(applies)
-  const proposed: { draft: Draft; tried: Tried }[] = []
-  await paced(drafts, (draft) => {
-    if (isNew(draft, inForce, written)) proposed.push({ draft, tried: onTrial(asInstruction(draft)) })
-  })
-
-  const standing = inForce.map(onTrial)
-  const checkable = [...proposed.map(({ tried }) => tried), ...standing].filter(
-    ({ instruction }) => checksOf(instruction).length,
+  const inForce: Instruction[] = [...journaledInstructions(daemon), ...filed].filter(
+    (each) => isInForce(each, at) && applies(each),
   )
-  const env = { HOME: homedir() }
-  const history = checkable.length ? daemon.store.select({ type: 'observation' }, 'newest-first') : []
-  await paced(history, ({ data }) => tryCall(checkable, data, env))
+  const [worded, learned]: [Draft[], Draft[]] = [[], []]
+  await paced((await allDrafts(daemon, root, Date.parse(at))).filter(applies), (draft) => {
+    // The person may have been told this one's id, so it is always listed.
+    if (draft.source === 'agent' || draft.source === 'person') return worded.push(draft)
+    const isRetold = worded.some((earlier) => covers(asInstruction(earlier), asInstruction(draft)))
+    if (!isRetold && isNew(draft, inForce, written)) (draft.source === 'lesson' ? learned : worded).push(draft)
+  })
+  return { inForce, worded, learned }
+}
 
+async function withTrials(daemon: Daemon, drafts: Draft[], standing: Instruction[] = []) {
+  const tried = await tryRules(daemon, [...drafts.map(asInstruction), ...standing])
+  const suggestions = drafts.map(
+    (draft, at): Suggestion => (draft.checks.length ? { ...draft, trial: tried[at]?.trial } : draft),
+  )
+  return { suggestions, standing: tried.slice(drafts.length) }
+}
+
+/** How many suggestions there are. Only those from lessons have to be tried for that. */
+export async function countWaiting(daemon: Daemon, scope: Scope): Promise<number> {
+  const { worded, learned } = await candidates(daemon, scope)
+  return worded.length + rank((await withTrials(daemon, learned)).suggestions).length
+}
+
+/** Runs the drafts and the instructions in force over the user's whole history. */
+export async function consolidate(daemon: Daemon, scope: Scope, limit: number): Promise<Consolidation> {
+  const { inForce, worded, learned } = await candidates(daemon, scope)
+  const shown = worded.slice(0, limit)
+  const { suggestions, standing } = await withTrials(daemon, [...shown, ...learned], inForce)
   const triggered = standing.length ? await triggeredRules(daemon) : new Set<string>()
   const findings: ReviewFinding[] = []
   await paced(standing, (one) => findings.push(...review(one, inForce, triggered)))
-  const suggestions = proposed.map(({ draft, tried }) =>
-    draft.checks.length ? { ...draft, trial: tried.trial } : draft,
-  )
-  return { suggestions: rank(suggestions).slice(0, limit), findings }
+  const ranked = rank(suggestions.slice(shown.length))
+  const more = worded.length + ranked.length - limit
+  return {
+    suggestions: [...suggestions.slice(0, shown.length), ...ranked].slice(0, limit),
+    findings,
+    ...(more > 0 && { more }),
+  }
 }

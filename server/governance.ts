@@ -2,16 +2,10 @@ import { readCall } from '../commands/call.js'
 import { dropOutcomes, noteOutcome } from '../gates/approval/outcomes.js'
 import { productionMatches } from '../gates/approval/production.js'
 import { isOn } from '../gates/verdicts.js'
-import { saveInstructions } from '../instructions/in-force.js'
+import { saveInstructions } from '../instructions/index.js'
 import type { RecordOf } from '../store/records.js'
-import type { Instruction } from '../toolcall/instruction.js'
 import type { Daemon } from './daemon.js'
-
-/** Each instruction in its latest state, retired ones included, oldest first. */
-export function journaledInstructions({ store }: Daemon): Instruction[] {
-  const records = [...store.select({ type: 'instruction' })].sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
-  return [...new Map(records.map(({ data }) => [data.id, data])).values()]
-}
+import { journaledInstructions } from './instructions.js'
 
 /** Keeps the small files that gates read while the daemon is down. */
 export function startGovernance(daemon: Daemon): void {

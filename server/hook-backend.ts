@@ -1,16 +1,19 @@
-import { adviceAfter, briefing, handoff, type Probes, warningText } from '../advisor/index.js'
+import { adviceAfter, handoff, type Probes, warningText } from '../advisor/index.js'
 import { type Commit, type Delivery, deliveryOf, spool } from '../hook/delivery.js'
 import type { History } from '../hook/history.js'
 import { assessAll, saveProhibitions } from '../hook/prohibitions.js'
 import { joined } from '../hook/reply.js'
 import type { Surroundings } from '../hook/surroundings.js'
+import { rulesAt } from '../instructions/index.js'
 import { agentIn, type Remark } from '../session/state.js'
 import { writeProblems } from '../settings/told.js'
 import type { HookEvent, HookEventOf } from '../toolcall/hook-event.js'
 import { NO_PROJECT, projectOf } from '../toolcall/project.js'
+import { lessonBriefing } from './briefing.js'
 import type { Daemon } from './daemon.js'
 import { HookObserver } from './hook-observer.js'
 import { probesFor } from './probes.js'
+import { RuleHooks } from './rule-hooks.js'
 import { Sessions } from './sessions.js'
 
 const DECIDED_ON_RESULTS = new Set<HookEvent['kind']>(['before-call', 'prompt', 'turn-end'])
@@ -36,16 +39,22 @@ function keepProhibitions(daemon: Daemon): void {
 export class HookBackend {
   readonly observer: HookObserver
   readonly sessions: Sessions
+  readonly #rules: RuleHooks
 
   constructor(private readonly daemon: Daemon) {
     this.sessions = new Sessions(daemon)
     this.observer = new HookObserver(daemon, this.sessions)
+    this.#rules = new RuleHooks(daemon)
     keepProhibitions(daemon)
   }
 
   /** Records what the event reports, and looks up what bears on it. Asking again does no harm. */
-  async consult(event: HookEvent, { loaded: { settings }, env }: Surroundings): Promise<History> {
+  async consult(event: HookEvent, surroundings: Surroundings): Promise<History> {
     const { daemon } = this
+    const {
+      loaded: { settings },
+      env,
+    } = surroundings
     const logged = (step: string) => (error: unknown) => void daemon.log(`${step} failed: ${error}`)
     const probes = probesFor(daemon, event.cwd, { path: env.PATH })
     const caughtUp = DECIDED_ON_RESULTS.has(event.kind)
@@ -56,14 +65,17 @@ export class HookBackend {
     const told = settings.advice.actions.MEDIUM === 'silent' ? [] : recorded
     const remarks = await Promise.all(told.map((id) => this.#remedyFor(id, event, probes)))
     const isStart = event.kind === 'session-start' || event.kind === 'subagent-start'
-    if (isStart && settings.advice.briefing) remarks.push(this.#brief(event, probes))
+    if (isStart && settings.advice.briefing) remarks.push(this.#brief(event, surroundings, probes))
     const assessment =
       event.kind === 'before-call'
         ? await assessAll(daemon.memory.learned, event.calls, probes).catch(logged('Assessing'))
         : undefined
     const finished = [...(caughtUp ?? []), ...recorded].flatMap((id) => daemon.store.observation(id) ?? [])
     const problems = [...writeProblems(daemon.paths), ...daemon.problems]
-    return { session: this.sessions.get(event.session_id), assessment, finished, remarks, problems }
+    const session = this.sessions.get(event.session_id)
+    const ruled = await this.#rules.consult(event, surroundings, { session, finished }).catch(logged('Reading rules'))
+    remarks.unshift(...(ruled?.remarks ?? []))
+    return { session, assessment, finished, rules: ruled?.rules, remarks, problems }
   }
 
   commit(commit: Commit): void {
@@ -81,10 +93,16 @@ export class HookBackend {
     }
   }
 
-  #brief(event: HookEventOf<'session-start' | 'subagent-start'>, probes: Probes): Remark {
+  #brief(event: HookEventOf<'session-start' | 'subagent-start'>, surroundings: Surroundings, probes: Probes): Remark {
     const { learned } = this.daemon.memory
     const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
-    const { text } = briefing(learned, project, new Date().toISOString(), probes)
+    const { text } = lessonBriefing(
+      this.daemon,
+      rulesAt(event.cwd, surroundings),
+      project,
+      new Date().toISOString(),
+      probes,
+    )
     const isCompacted = event.kind === 'session-start' && event.source === 'compact'
     return {
       context: joined([text, isCompacted && event.session_id && handoff(learned, event.session_id)]),

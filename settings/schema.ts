@@ -34,6 +34,8 @@ export const settingsSchema = z.strictObject({
       pauses: z.boolean().default(true),
     })
     .prefault({}),
+  /** How often in a session the model is offered to record a rule. */
+  rules: z.strictObject({ notesPerSession: z.number().int().min(0).default(5) }).prefault({}),
   delegates: z.array(delegateSchema).default([]),
   /** `false` records nothing. In a project's file, it opts that project out. */
   record: z.boolean().default(true),

@@ -7,7 +7,7 @@ import type { Observation, Outcome } from '../toolcall/observation.js'
 
 export type { Feedback, Forgotten }
 
-export const JOURNAL_VERSION = 1
+export const JOURNAL_VERSION = 2
 
 /** One line of the journal. `at` is when it happened, which orders a replay. */
 export type JournalRecord = { at: string } & (

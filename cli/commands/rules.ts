@@ -1,66 +1,31 @@
-import { appendFileSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
 import type { Command } from 'commander'
-import { readSettings, writeSettings } from '../../agents/settings/file.js'
 import { connect } from '../../client/connect.js'
-import type { Consolidation, Draft } from '../../instructions/schemas.js'
-import { withRule } from '../../instructions/sources/marked-block.js'
-import { Fault, messageOf } from '../../toolcall/fault.js'
-import type { Instruction } from '../../toolcall/instruction.js'
+import type { Consolidation } from '../../instructions/schemas.js'
 import { here } from '../here.js'
-import { describeInstruction } from '../instructions.js'
 import { parseCount, parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
-import { describeConsolidation } from '../rules.js'
-
-function writeRules(to: string, drafts: Draft[]): { file: string; added: string[] } {
-  const { project, root } = here()
-  const file = to === basename(to) ? resolve(root, to) : resolve(to)
-  if (!/\.md$/i.test(file))
-    throw new Fault('not_markdown', 'Give --to a Markdown file, such as CLAUDE.md or AGENTS.md.')
-  const stranger = drafts.find((draft) => (draft.project ?? project) !== project)
-  if (stranger) throw new Fault('other_project', `${stranger.id} is for ${stranger.project}. Accept it from there.`)
-  try {
-    let text = readSettings(file) ?? ''
-    const added: string[] = []
-    for (const draft of drafts) {
-      const before = text
-      text = withRule(before, draft.text)
-      if (text !== before) added.push(draft.text)
-    }
-    if (added.length) {
-      // A new file gets the usual mode this way, where a new settings file would be private.
-      appendFileSync(file, '')
-      writeSettings(file, text)
-    }
-    return { file, added }
-  } catch (error) {
-    throw new Fault('not_written', `${file} is unchanged: ${messageOf(error)}.`)
-  }
-}
-
-async function accept(ids: string[], options: JsonFlag & { to?: string }): Promise<void> {
-  const client = await connect()
-  const drafts = await Promise.all(ids.map((id) => client.get<Draft>(`/rules/${encodeURIComponent(id)}`)))
-  if (options.to !== undefined) {
-    return report(options, writeRules(options.to, drafts), ({ file, added }) =>
-      added.length ? `Added ${plural(added.length, 'rule')} to ${file}.` : `${file} says so already.`,
-    )
-  }
-  const reminder = drafts.find(({ checks }) => !checks.length)
-  if (reminder) throw new Fault('no_check', `No gate can check ${reminder.id}. Add --to CLAUDE.md or --to AGENTS.md.`)
-  const instructions: Instruction[] = []
-  for (const { text, project } of drafts) instructions.push(await client.post('/instructions', { text, project }))
-  report(options, { instructions }, () => instructions.flatMap((each) => describeInstruction(each)))
-}
+import { type JsonFlag, jsonOption, report } from '../output.js'
+import { accept } from '../rules/accept.js'
+import { asAdd } from '../rules/add.js'
+import { ALL_HELP, describeRules, listRules } from '../rules/list.js'
+import { retire } from '../rules/retire.js'
+import { describeConsolidation } from '../rules/suggestions.js'
 
 export function register(program: Command): void {
-  const rules = program.command('rules').description('turn recurring lessons into standing instructions')
+  const rules = program.command('rules').description('add, list, suggest, accept and retire standing rules')
+  asAdd(rules.command('add').description('add a rule, and show what it stops and would have stopped'))
+  rules
+    .command('list')
+    .description('list the rules in force here')
+    .option('--all', ALL_HELP)
+    .addOption(jsonOption())
+    .action(async (options: JsonFlag & { all?: boolean }) => {
+      report(options, { rules: await listRules(options.all) }, (found) => describeRules(found.rules))
+    })
   rules
     .command('suggest', { isDefault: true })
-    .description('propose instructions, tried on your history, and review those in force; changes nothing')
+    .description('show the rules that wait for your word, tried on your history; changes nothing')
     .option('--project <project>', 'only what holds in this project, by id or folder', parseProject)
-    .option('--limit <count>', 'at most this many suggestions (default: 10)', parseCount)
+    .option('--limit <count>', 'at most this many suggestions (default: 20)', parseCount)
     .addOption(jsonOption())
     .action(async (options: JsonFlag & { project?: string; limit?: number }) => {
       const query = { project: options.project, limit: options.limit, root: here().root }
@@ -68,9 +33,15 @@ export function register(program: Command): void {
     })
   rules
     .command('accept')
-    .description("make suggestions a gate's instructions, or write them into a file")
+    .description('put suggestions in force, or write them into a file')
     .argument('<id...>')
     .option('--to <file>', 'a marked block of this file, such as CLAUDE.md or AGENTS.md, instead of the gate')
     .addOption(jsonOption())
     .action(accept)
+  rules
+    .command('retire')
+    .description('end a rule, or decline a suggestion')
+    .argument('<id>')
+    .addOption(jsonOption())
+    .action(retire)
 }

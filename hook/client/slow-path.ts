@@ -1,7 +1,9 @@
 // What the hook's own process does when the daemon is down or silent, or when a program has to be run.
+
 import { spawnOnDemand, startFailure } from '../../client/spawn.js'
 import { answers, request, waitUntil } from '../../client/transport.js'
 import { coordinate } from '../../coordination/hook.js'
+import { ruleRemarks } from '../../instructions/index.js'
 import { readSession, saveSession, sessionFile } from '../../session/file.js'
 import { reduce } from '../../session/reduce.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
@@ -32,7 +34,7 @@ async function reachDaemon(paths: Paths, handover: Handover, event: HookEvent): 
 }
 
 /** Leaves what has happened for the next daemon, and reads the files of the last one. */
-async function historyOnDisk({ event, unread }: Hook, { paths, loaded }: Surroundings): Promise<History> {
+async function historyOnDisk({ event, unread }: Hook, { paths, loaded, env }: Surroundings): Promise<History> {
   const problems = [...writeProblems(paths), startFailure(paths) ?? []].flat()
   try {
     const delivery = unread ? undefined : deliveryOf(event, loaded.settings)
@@ -41,7 +43,9 @@ async function historyOnDisk({ event, unread }: Hook, { paths, loaded }: Surroun
     problems.push(notRecording(error))
   }
   const assessment = event.kind === 'before-call' ? await assessProhibited(paths, event.calls) : undefined
-  return { session: readSession(sessionFile(paths, event.session_id)), assessment, remarks: [], problems }
+  const session = readSession(sessionFile(paths, event.session_id))
+  const remarks = await ruleRemarks(event, { paths, loaded, env, session }).catch(() => [])
+  return { session, assessment, remarks, problems }
 }
 
 /** The next hook may come before the next daemon, so the session's file is told too. */

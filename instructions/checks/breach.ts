@@ -2,29 +2,25 @@ import { existsSync, statSync } from 'node:fs'
 import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
+import { skipsGitHooks } from '../../commands/effects/bypasses.js'
 import { branchSwitchedTo, type GitCall, gitOf, pushOf } from '../../commands/git.js'
 import { readOptions, valuesOf } from '../../commands/options.js'
 import { touchesPattern } from '../../commands/patterns.js'
-import { hasTrait, isSameProgram, onlyHandlesText, spellingsOf } from '../../commands/programs.js'
+import { hasTrait, isSameProgram, onlyHandlesText, onlyViews, spellingsOf } from '../../commands/programs.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
-import type { Instruction } from '../../toolcall/instruction.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { checksOf, declaredPorts } from '../wording/read.js'
-import type { Check } from './check.js'
+import { type Checked, declaredPorts, enforcedChecks } from '../wording/read.js'
+import type { Check, CheckOf, Part } from './check.js'
+import { commandsMatching, hasOption } from './command-patterns.js'
 import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
+import { type CallInSession, skipsStep } from './steps.js'
+import { addsText, failsMessage } from './texts.js'
 
 /** The part of a call that fails a check. */
-export interface Breach {
-  check: Check
-  command?: string
-  path?: string
-}
+export type Breach = { check: Check } & NonNullable<Part>
 
-type Checked = Pick<Instruction, 'text' | 'parameters'>
-type Part = Omit<Breach, 'check'> | undefined
-
-function runs(command: ShellCommand, { program, words }: Extract<Check, { kind: 'command' }>): boolean {
+function runs(command: ShellCommand, { program, words }: CheckOf<'command'>): boolean {
   if (program && !words.length && command.wrappers.includes(program)) return true
   if (program ? !isSameProgram(program, command.program) : onlyHandlesText(command) && command.program !== 'rm')
     return false
@@ -33,11 +29,17 @@ function runs(command: ShellCommand, { program, words }: Extract<Check, { kind: 
   const options = git?.options ?? readOptions(command.argv)
   const operands = [...(git ? [git.verb] : []), ...valuesOf(options.operands)]
   return words.every((word, index) => {
-    if (word === '--no-verify' && git?.verb === 'commit' && options.has('-n')) return true
-    if (word.startsWith('--')) return options.has(...spellingsOf(word.replace(/=.*/, '')))
-    if (word.startsWith('-')) return [...word.slice(1)].every((letter) => options.has(...spellingsOf(`-${letter}`)))
+    if (word.startsWith('-')) return hasOption(options, word)
     return git && !index ? git.verb === word : spellingsOf(word).some((spelling) => operands.includes(spelling))
   })
+}
+
+/** `2>/dev/null` discards stream 2, and `>/dev/null 2>&1` and `&>/dev/null` both. */
+function discards({ redirects }: ShellCommand, stream: 1 | 2): boolean {
+  const dropped = redirects.filter(({ resolved }) => resolved.value === '/dev/null').map(({ operator }) => operator)
+  const dropsOutput = dropped.some((operator) => /^[1&]?>/.test(operator))
+  const isMerged = redirects.some(({ operator, resolved }) => operator === '2>&' && resolved.value === '1')
+  return stream === 1 ? dropsOutput : dropped.some((operator) => /^[2&]>/.test(operator)) || (dropsOutput && isMerged)
 }
 
 function byGit(read: ReadCall, verb: string, branches: string[], mustForce: boolean): Part {
@@ -75,18 +77,14 @@ function byHost({ call, commands }: ReadCall, host: string): Part {
   return found && { command: found.text }
 }
 
-function isOfKind(
-  { kind, path, glob }: Access,
-  banned: Extract<Check, { kind: 'path' }>['access'],
-  { call }: ReadCall,
-): boolean {
+function isOfKind({ kind, path, glob }: Access, banned: CheckOf<'path'>['access'], { call }: ReadCall): boolean {
   if (banned === 'any' || kind === 'remove') return true
   if (banned === 'remove' || kind === 'read') return false
   const isEdited = glob || Boolean(call.parameters.old_string)
   return banned === 'change' || isEdited || (existsSync(path) && statSync(path).isFile())
 }
 
-function failingPart(check: Check, read: ReadCall, all: Checked[]): Part {
+function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
   const byCommand = (fails: (command: ShellCommand) => boolean) => {
     const found = read.commands.find(fails)
     return found && { command: found.text }
@@ -94,6 +92,22 @@ function failingPart(check: Check, read: ReadCall, all: Checked[]): Part {
   switch (check.kind) {
     case 'command':
       return byCommand((command) => runs(command, check))
+    case 'pattern': {
+      const [found] = commandsMatching(check.pattern, read)
+      return found && { command: found.text }
+    }
+    case 'text':
+      return addsText(check, read)
+    case 'message':
+      return failsMessage(check, read)
+    case 'step':
+      return skipsStep(check, read)
+    case 'skips-hooks':
+      return byCommand(skipsGitHooks)
+    case 'changes-repository':
+      return byCommand((command) => gitOf(command) !== undefined && !onlyViews(command))
+    case 'discards-output':
+      return byCommand((command) => discards(command, check.stream))
     case 'tool':
       return read.call.tool === check.tool ? { command: check.tool } : undefined
     case 'host':
@@ -134,8 +148,8 @@ function failingPart(check: Check, read: ReadCall, all: Checked[]): Part {
 }
 
 /** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */
-export function breachOf(instruction: Checked, read: ReadCall, all = [instruction]): Breach | undefined {
-  for (const check of checksOf(instruction)) {
+export function breachOf(instruction: Checked, read: CallInSession, all = [instruction]): Breach | undefined {
+  for (const check of enforcedChecks(instruction)) {
     const part = failingPart(check, read, all)
     if (part) return { check, ...part }
   }

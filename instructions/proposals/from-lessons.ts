@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto'
 import {
   allLessons,
   hasFaded,
@@ -10,16 +9,16 @@ import {
   runOf,
 } from '../../advisor/index.js'
 import { describeCheck } from '../checks/check.js'
+import { idOf } from '../rule.js'
 import type { Draft } from '../schemas.js'
+import { REMEDY_LEAD } from '../sources/marked-block.js'
 import { checksOf } from '../wording/read.js'
-import { REMEDY_LEAD } from '../wording/remedy.js'
 import { span, wordingOf } from './lesson-wording.js'
 
 /** Within one session a warning is enough. */
 const MIN_SESSIONS = 2
 export const MIN_OCCURRENCES = 3
 const MAX_EVIDENCE = 8
-const ID_LENGTH = 6
 
 const isRuledOut = ({ flagged }: LearnedState, { id, forbiddenIn }: Lesson): boolean =>
   flagged.has(id) || forbiddenIn.length >= MIN_SESSIONS
@@ -47,8 +46,8 @@ function draftOf(learned: LearnedState, order: string, lessons: [Lesson, ...Less
   const text = remedy && checks.length ? `${order}${REMEDY_LEAD}${remedy}.` : order
   const evidence = lessons.flatMap((lesson) => (lesson.relapses ? lesson.evidence : runOf(lesson)))
   return {
-    // From the whole text, so that what is accepted is what was shown.
-    id: hash('sha256', `${project}\n${text}`).slice(0, ID_LENGTH),
+    id: idOf({ text, project }),
+    source: 'lesson',
     text,
     project,
     checks: checksOf({ text }).map(describeCheck),

@@ -1,14 +1,15 @@
 import type { Instruction } from '../../toolcall/instruction.js'
 import { contradict, covers } from '../checks/overlap.js'
 import type { Draft, Suggestion } from '../schemas.js'
-import { withoutRemedy } from '../wording/remedy.js'
+import { withoutRemedy } from '../sources/marked-block.js'
 import { MIN_OCCURRENCES } from './from-lessons.js'
 
 /** Stopping a good call costs more than letting a bad one fail. */
 const WRONG_STOP_WEIGHT = 3
 
-export const asInstruction = ({ id, text, project }: Draft): Instruction => ({
+export const asInstruction = ({ id, text, project, check }: Draft): Instruction => ({
   id,
+  check,
   text,
   project,
   persistence: 'HIGH',

@@ -1,9 +1,13 @@
 import { Fault } from '../../toolcall/fault.js'
-import { withoutRemedy } from '../wording/remedy.js'
 
 const START = '<!-- advisor rules: start -->'
 const END = '<!-- advisor rules: end -->'
 const HEADING = '## Rules learned from past sessions'
+
+export const REMEDY_LEAD = ' What worked: '
+
+/** "Never run `a`. What worked: `b`." gives "Never run `a`.", which stays the same when a new remedy is learned. */
+export const withoutRemedy = (text: string): string => text.split(REMEDY_LEAD, 1)[0] ?? ''
 
 /** Markers count only on a line of their own, so that prose may mention them. */
 const offsetsOf = (text: string, marker: string): number[] =>
@@ -22,6 +26,12 @@ export function rulesIn(text: string): string[] {
   const block = blockIn(text)
   if (typeof block === 'string') return []
   return [...text.slice(block.start, block.end).matchAll(/^[-*] (.+)$/gm)].map(([, rule = '']) => rule.trim())
+}
+
+/** The rest of the file. The person chose to have the block's rules read, and not enforced. */
+export function withoutBlock(text: string): string {
+  const block = blockIn(text)
+  return typeof block === 'string' ? text : text.slice(0, block.start) + text.slice(block.end)
 }
 
 /** The file with a rule added to its marked block, which is made if need be. It only ever inserts. */

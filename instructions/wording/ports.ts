@@ -1,6 +1,6 @@
 import type { Check } from '../checks/check.js'
 import { serviceIn, serviceNamed } from '../checks/ports.js'
-import { CONDITION } from './prohibitions.js'
+import { CONDITION } from './clauses.js'
 
 /** A number that a noun follows, as in "at 1000 requests", is an amount. */
 const BARE_PORT = String.raw`(?=\d{4,5}(?:$|,| (?:for|or|and|is) ))`

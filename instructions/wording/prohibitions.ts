@@ -1,114 +1,165 @@
+import { isOwnVerb } from '../../commands/git.js'
 import { isKnownProgram } from '../../commands/programs.js'
 import type { Check } from '../checks/check.js'
+import { CONDITION, itemsOf } from './clauses.js'
+import { commandIn, looksLikePath, pathIn, unquoted } from './names.js'
 
-const NOT_PROGRAMS =
-  /^(all|any|it|this|that|them|var|let|const|null|undefined|goto|class|enum|global|print|emoji|jargon|slang|markdown|inheritance|recursion|reflection|force|root|regex|prod|production|staging|main|master|\w+(s|ing))$/
+export const escaped = (literal: string): string => literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
-/** An unknown lower-case word could be a tool. "Never use mocks" or "never use var" must not become a check. */
-const mayBeProgram = (word: string): boolean => /^[a-z][a-z\d_-]*(\.(sh|py))?$/.test(word) && !NOT_PROGRAMS.test(word)
-
-/** Words after which a rule holds only sometimes, which no check can judge. */
-export const CONDITION = /\b(unless|except|without|before|after|when|while|if|until|outside|inside|during)\b/i
-const PROSE =
-  /^(the|an?|in|into|on|onto|against|for|to|with|from|at|as|of|by|that|which|when|unless|except|without|before|after|if|flag|option)$/i
-
-const bare = (text: string): string => text.replace(/^[`"'“‘(]+|[`"'”’),]+$/g, '')
-const itemsOf = (text: string): string[] => text.split(/\s*,\s*(?:or |and |nor )?|\s+(?:or|and|nor)\s+/)
-
-/** The command that a phrase names, such as "`git push -f`", "npm install" or "the --no-verify flag". */
-export function commandIn(phrase: string): Check[] {
-  const text = phrase.replace(/^the\s+|\s+(command|flag|option|cli)s?$/gi, '').replace(/\s+with\s+(?=`?-)/, ' ')
-  const quoted = /^`[^`]+`$/.test(text)
-  const [first = '', ...rest] = text.split(/\s+/).map(bare)
-  if (/^--?\w/.test(first)) return [{ kind: 'command', words: [first] }]
-  const program = isKnownProgram(first.toLowerCase()) ? first.toLowerCase() : first.replace(/.*\//, '')
-  const plausible =
-    isKnownProgram(program) || (quoted ? /^[\w.-]+$/.test(program) : !rest.length && mayBeProgram(program))
-  if (!plausible || (!quoted && rest.some((word) => PROSE.test(word)))) return []
-  return [{ kind: 'command', program, words: rest }]
-}
-
-function pathIn(phrase: string, stated: 'change' | 'remove' | 'any'): Check[] {
-  const access = stated === 'change' && /\b(existing|applied) /i.test(phrase) ? 'rewrite' : stated
-  const lead =
-    /^((the|any|all|our|existing|applied|generated)\s+)*((files?|anything|code|things)\s+)?((in|under|inside|within|to|from|into)\s+)?(the\s+)?/i
-  const [, name = '', noun = ''] =
-    /^(\S+)(?:\s+(folders?|director(?:y|ies)|dirs?|files?))?$/i.exec(phrase.replace(lead, '')) ?? []
-  const pattern = bare(name)
-  if (/^\.\w+$/.test(pattern) && noun === 'files') return [{ kind: 'path', pattern: `*${pattern}`, access }]
-  if (/^lock-?files?$/i.test(pattern + noun))
-    return [{ kind: 'path', pattern: '{*.lock,*-lock.json,*-lock.yaml}', access }]
-  const isPath =
-    /[/.*]/.test(pattern) ||
-    /^(folder|dir)/i.test(noun) ||
-    name.startsWith('`') ||
-    /^(migrations|vendor|node_modules|dist|\w+file|README|LICENSE|CHANGELOG)$/.test(pattern)
-  return pattern && isPath ? [{ kind: 'path', pattern: pattern.replace(/^[A-Z]+$/, '$&{,.*}'), access }] : []
-}
-
-function branchesIn(phrase = ''): string[] | undefined {
+function branchesIn(phrase: string): string[] | undefined {
   const names = itemsOf(
     phrase.replace(/\bthe\s+|\s+branch(es)?\b/gi, '').replace(/^main\/master$/, 'main or master'),
-  ).map(bare)
-  if (names.some((name) => /\s/.test(name))) return undefined
-  return names.flatMap((name) => (name === 'default' ? ['main', 'master'] : name.replace(/^origin\//, '') || []))
+  ).map(unquoted)
+  // "to a shared branch", "to GitHub" and "to the remote" name none.
+  if (
+    names.some((name) =>
+      /\s|^(git(hub|lab)?|remote|origin|upstream|repo\w*|shared|protected|public|other)$/i.test(name),
+    )
+  )
+    return undefined
+  return names.flatMap((name) => (name === 'default' ? ['main', 'master'] : name.replace(/^origin\//, '')))
 }
 
-const FORCE_PUSH = /^(?:(?:use|do|run) (?:an? )?)?(?:git )?force[- ]?push(?:es|ing)?(?: (?:to|on|over) (.+))?$/i
-const ON_BRANCH =
-  /^(?:git )?((?:push|commit)\w*(?: or (?:push|commit)\w*)?)(?: (?:code|changes|anything|straight))* (?:to|on|onto|into) (.+)$/i
-const GIT_VERBS = new Map([
-  ['push', ['push']],
-  ['commit', ['commit']],
-  ['rebase', ['rebase']],
-  ['stash', ['stash']],
-  ['amend', ['commit', '--amend']],
-])
+const git = (...words: string[]): Check => ({ kind: 'command', program: 'git', words })
+
+const HOOKS =
+  "(?:(?:the|any|git's|git|our|pre-commit|pre-push|commit|commit-msg|husky|or) )*(?:hooks?|husky|lefthook|pre-commit(?: checks?)?)"
+const SKIP = '(?:skip|bypass|disabl|circumvent|turn off|work around|ignor|remov)(?:e|ping|ing)?'
+const SKIPS_HOOKS = new RegExp(`^${SKIP}(?:,? (?:or )?${SKIP})* ${HOOKS}(?: (?:with|using|via) .+)?$`, 'i')
+/** "Never use --no-verify to skip the hooks" */
+const TO_SKIP_HOOKS = new RegExp(
+  ` (?:to|or(?: otherwise)?) ${SKIP} ${HOOKS}$|(?<=--no-verify\`?(?: flag)?) (?:on|with|in|for|when) (?:git|commit|push)\\w*(?: (?:or )?(?:commit|push)\\w*)*$`,
+  'i',
+)
 const FILE_VERB =
   '(?:hand-|make (?:any )?)?(?:edit|modif|chang|touch|writ|alter|updat|overwrit|delet|remov|read|open|access)(?:e|y|ing|ying|es|s)?'
-const ON_FILES = new RegExp(`^(${FILE_VERB}(?:(?:,| or| and|, or) ${FILE_VERB})*) (.+)$`, 'i')
+const MESSAGES =
+  '(?:in|to|on) (?:(?:the|any|git|your) )*(?:commit|PR|pull request)(?:s| messages?| descriptions?)(?: or .+)?'
 
-function namedThing(phrase: string): Check | undefined {
-  const [, tool] =
-    /^(?:use|call) (?:the )?`?(mcp__\w+|Web(?:Fetch|Search)|[A-Z]\w+(?=`? tool))`?(?: tool)?$/.exec(phrase) ?? []
-  if (tool) return { kind: 'tool', tool }
-  const [, host] = /^(?:connect to|ssh (?:in)?to|call|contact) `?([\w-]+(?:\.[\w-]+)+)`?$/i.exec(phrase) ?? []
-  if (host) return { kind: 'host', host }
-  const [, file] = /^commit (?:the |any )?`?([\w/-]*\.[\w./-]+)`?(?: files?)?$/i.exec(phrase) ?? []
-  if (file) return { kind: 'command', program: 'git', words: ['add', file] }
-  const deploy = /^deploy(?:s|ing)?( to prod(?:uction)?)?$/i.exec(phrase)
-  return deploy ? { kind: 'deploy', onlyProduction: Boolean(deploy[1]) } : undefined
+type Reader = (groups: string[]) => Check[] | undefined
+
+/** Whole phrases, each with an example. The first reader that answers wins. */
+const PHRASES: [RegExp, Reader][] = [
+  // skip the pre-commit hook
+  [SKIPS_HOOKS, () => [{ kind: 'skips-hooks' }]],
+  // touch git
+  [
+    /^(?:touch(?:ing)?|mess with|do anything (?:with|in)) `?git`?$|^(?:do |perform |run )?(?:any )?git operations$/i,
+    () => [{ kind: 'changes-repository' }],
+  ],
+  // use 2>/dev/null
+  [
+    /^(?:(?:use|using|add|append) )?`?([12&]?)> ?\/dev\/null( 2>&1)?`?(?: to (?:hide|suppress|silence) .+| (?:in|on|to) commands)?$/i,
+    ([stream, merged]) => [{ kind: 'discards-output', stream: stream === '2' || stream === '&' || merged ? 2 : 1 }],
+  ],
+  // send errors to /dev/null
+  [
+    /^(?:redirect|send|pipe|hide|suppress|silence)(?:ing)? (stderr|errors?|error output|stdout|output) (?:to|with|using) `?(?:2> ?)?\/dev\/null`?$/i,
+    ([stream = '']) => [{ kind: 'discards-output', stream: /err/i.test(stream) ? 2 : 1 }],
+  ],
+  // force push to main
+  [
+    /^(?:(?:use|do|run) (?:an? )?)?(?:git )?force[- ]?push(?:es|ing)?(?: (?:to|on|over) (.+))?$/i,
+    ([targets]) => {
+      const branches = targets ? branchesIn(targets) : []
+      return branches && [{ kind: 'force-push', branches }]
+    },
+  ],
+  // commit or push to main
+  [
+    /^(?:git )?((?:push|commit)\w*(?: (?:or|and) (?:push|commit)\w*)?)(?: (?:code|changes|anything|straight))* (?:to|on|onto|into) (.+)$/i,
+    ([verbs = '', targets = '']) => {
+      const branches = branchesIn(targets)
+      const named = (['push', 'commit'] as const).filter((verb) => verbs.toLowerCase().includes(verb))
+      return branches && named.map((verb) => ({ kind: 'branch', verb, branches }))
+    },
+  ],
+  // amend commits
+  [
+    /^(?:(push|commit|rebas|stash|amend|merg|cherry-pick)(?:e|es|s|t?ing)?(?: (?:commits?|changes|anything|code|(?:to )?(?:the )?(?:remote|origin|github)))?|(?:make|create) (?:any |git )?(commit)s)$/i,
+    ([stem = '', made]) => {
+      const verb = (made ?? stem).toLowerCase().replace(/^(rebas|merg)$/, '$1e')
+      return [verb === 'amend' ? git('commit', '--amend') : git(verb)]
+    },
+  ],
+  // add "Co-Authored-By" to commit messages
+  [
+    new RegExp(
+      `^(?:(?:add|put|include|use|write) )?(?:an? |the |any )?(\`[^\`]+\`|"[^"]+"|co-authored-by|signed-off-by)(?: (?:line|trailer|footer)s?)? ${MESSAGES}$`,
+      'i',
+    ),
+    ([literal = '']) => [{ kind: 'message', pattern: `(?i)${escaped(unquoted(literal))}` }],
+  ],
+  // use the WebFetch tool
+  [
+    /^(?:use|call) (?:the )?`?(mcp__\w+|Web(?:Fetch|Search)|[A-Z]\w+(?=`? tool))`?(?: tool)?$/,
+    ([tool = '']) => [{ kind: 'tool', tool }],
+  ],
+  // connect to db.example.com
+  [
+    /^(?:connect to|ssh (?:in)?to|contact|call(?= \S+\.(?:com|net|org|io|internal)`?$)) `?([\w-]+(?:\.[\w-]+)+)`?$/i,
+    ([host = '']) => [{ kind: 'host', host }],
+  ],
+  // commit .env files
+  [
+    /^commit (?:the |any )?`?([\w./-]+)`?(?: files?)?$/i,
+    ([file = '']) => (looksLikePath(file) ? [git('add', file)] : undefined),
+  ],
+  [/^deploy(?:s|ing)?( to prod(?:uction)?)?$/i, ([target]) => [{ kind: 'deploy', onlyProduction: Boolean(target) }]],
+]
+
+function wholePhrase(phrase: string): Check[] | undefined {
+  for (const [pattern, read] of PHRASES) {
+    const checks = pattern.test(phrase) && read(pattern.exec(phrase)?.slice(1) ?? [])
+    if (checks) return checks
+  }
+  return undefined
 }
 
-/** The checks for what follows "never" or "don't". */
-export function prohibited(phrase: string): Check[] {
-  if (CONDITION.test(phrase.replace(/`[^`]*`|\binside\b/g, ''))) return []
-  const force = FORCE_PUSH.exec(phrase)
-  if (force) return [{ kind: 'force-push', branches: branchesIn(force[1]) ?? [] }]
-  const [, verbs = '', targets] = ON_BRANCH.exec(phrase) ?? []
-  const branches = targets ? branchesIn(targets) : undefined
-  if (branches) {
-    return (['push', 'commit'] as const)
-      .filter((verb) => verbs.toLowerCase().includes(verb))
-      .map((verb) => ({ kind: 'branch', verb, branches }))
-  }
-  const words = GIT_VERBS.get(phrase.toLowerCase().replace(/ (commits?|changes|anything)$/, ''))
-  if (words) return [{ kind: 'command', program: 'git', words }]
+const VERB = new RegExp(
+  `^(${FILE_VERB}(?:(?:,| or| and|, or) ${FILE_VERB})*|us(?:e|ing)|run(?:ning)?|call|invoke|execute|pass|set) (.+)$`,
+  'i',
+)
 
-  const named = namedThing(phrase)
-  if (named) return [named]
-  const [, actions, files] = ON_FILES.exec(phrase) ?? []
-  if (actions && files) {
-    const onlyRemoves = itemsOf(actions).every((verb) => /^(delet|remov)/i.test(verb))
-    const access = /read|open|access/i.test(actions) ? 'any' : onlyRemoves ? 'remove' : 'change'
-    return itemsOf(files).flatMap((item) => pathIn(item, access))
+function objectChecks(verb: string, object: string, previous?: Check): Check[] {
+  if (/^`?(HUSKY|LEFTHOOK)=0`?$/.test(object)) return [{ kind: 'skips-hooks' }]
+  if (verb && !/^(us|run|call|invoke|execute|pass|set)/i.test(verb)) {
+    const onlyRemoves = itemsOf(verb).every((one) => /^(delet|remov)/i.test(one))
+    return pathIn(object, /read|open|access/i.test(verb) ? 'any' : onlyRemoves ? 'remove' : 'change')
   }
-  const [, verb = '', objects = ''] =
-    /^(?:(us(?:e|ing)|run(?:ning)?|call|invoke|execute|pass) )?(.+)$/i.exec(phrase) ?? []
   // Without a verb, "never guess" and "never make assumptions" are prose.
-  const isProse = (item: string) =>
-    !verb &&
-    (/^(make|go|find|sleep|kill|bundle)\b/i.test(item) ||
-      !(/^[`-]/.test(item) || isKnownProgram(item.toLowerCase().replace(/ .*/, ''))))
-  return itemsOf(objects).flatMap((item) => (isProse(item) ? [] : commandIn(item)))
+  const isNamed = /^[`-]/.test(object) || isKnownProgram(object.toLowerCase().replace(/ .*/, ''))
+  if (!verb && (/^(make|go|find|sleep|kill|bundle)\b/i.test(object) || !isNamed)) return []
+  // "git stash or reset"
+  const followsGit =
+    previous?.kind === 'command' && previous.program === 'git' && isOwnVerb(unquoted(object).replace(/ .*/, ''))
+  const checks = commandIn(followsGit ? `git ${unquoted(object)}` : object, /^(run|invoke|execute)/i.test(verb))
+  // Whoever rules out `--no-verify` means `HUSKY=0` too.
+  return checks.map((check) => (check.words.includes('--no-verify') ? { kind: 'skips-hooks' } : check))
+}
+
+/** The checks for what follows "never" or "don't". In "edit a/ or b/ or run c", an item without a verb takes the last. */
+export function prohibited(stated: string): Check[] {
+  const phrase = stated.replace(/^(?!(?:skip|bypass|disabl))(.+)$/i, (all) => all.replace(TO_SKIP_HOOKS, ''))
+  if (CONDITION.test(phrase.replace(/`[^`]*`|\binside\b/g, ''))) return []
+  const whole = wholePhrase(phrase)
+  if (whole) return whole
+
+  const [, leading = '', objects = phrase] = VERB.exec(phrase) ?? []
+  const items = itemsOf(objects)
+  const checks: Check[] = []
+  let verb = leading
+  for (const [index, item] of items.entries()) {
+    const [, ownVerb, object = item] = (index > 0 && VERB.exec(item)) || []
+    verb = ownVerb ?? verb
+    const own = (index > 0 || !verb ? wholePhrase(item) : undefined) ?? wholePhrase(`${verb} ${object}`)
+    const found = own ?? objectChecks(verb, object, checks.at(-1))
+    // "Run npm or yarn in CI" and "commit or push secrets": what ends the list limits all of it.
+    const limitsAll = verb
+      ? / (in|on|for|to|with|against|from|as) /i.test(object) && !ownVerb
+      : items.length > 1 && !/ /.test(items[0] ?? '') && / /.test(item)
+    if (index === items.length - 1 && !found.length && limitsAll) return []
+    checks.push(...found)
+  }
+  return checks
 }

@@ -2,76 +2,79 @@ import { LRUCache } from 'lru-cache'
 import { rivalsOf } from '../../commands/programs.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
+import { givenChecks } from '../checks/given.js'
 import { serviceIn } from '../checks/ports.js'
+import { CONDITION, clausesOf, itemsOf, NEGATION } from './clauses.js'
+import { commandIn, unquoted } from './names.js'
 import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
-import { CONDITION, commandIn, prohibited } from './prohibitions.js'
+import { prohibited } from './prohibitions.js'
+import { stepChecks } from './steps.js'
 
-export const MAX_INSTRUCTION_LENGTH = 2000
+export type Checked = Pick<Instruction, 'text' | 'parameters' | 'check'>
 
-/** Words that say how firmly or how long a rule holds, and not what it is about. */
-const FILLER =
-  /\b(please|ever|directly|manually|by hand|again|at all|anymore|here|yourself|(in|for|on) (this|the|our) (project|repo|repository|codebase)|for (now|the moment|a while|today|this \w+)|right now|today|tonight|temporarily|this (session|time)|(if|where|when) possible|(without|unless you) (first )?(ask\w*|permission|approval|confirm\w*|checking with)( me)?( first)?|(for|to manage|to install) (package management|packages?|dependencies|installs))\b/gi
-const NEGATION =
-  "never|do not|don't|dont|must not|mustn't|should not|shouldn't|try not to|avoid|stop|no|not|ask(?: me)?(?: first)? before"
-const PROHIBITION = new RegExp(`(?:^|\\s)(?:${NEGATION})\\s+(.+)`, 'i')
-const CLAUSE_END = new RegExp(
-  `(?:(?<! )\\.+|[!?;:]+)(?:\\s+|$)|\\n|\\s[-–—]+\\s|[—()]|\\s(?:because|since|so)\\s|(?:,\\s*|\\s(?:and|but)\\s+)(?:(?:and|but)\\s+)?(?=(?:${NEGATION}|always|only|use|run|prefer|it|it's|they|we)\\s)`,
+/** An order. "CI does not run `npm test`" and "there is no `make`" only describe. */
+const PROHIBITION = new RegExp(
+  `^(?:(?:you|you're|we|claude|agents?|the|an?|ai|assistant|are|will|and|but|also|so|just|now|ok|okay|no|hey|wait|again|remember|note|important|that|to|i|said|told|want),? )*?(?:${NEGATION})\\s+(.+)`,
   'i',
 )
 
-function clausesOf(text: string): string[] {
-  const spans: string[] = []
-  // What stands in backticks is kept whole.
-  const masked = text
-    .slice(0, MAX_INSTRUCTION_LENGTH)
-    .replace(/[’]/g, "'")
-    .replace(/`[^`]*`/g, (span) => `\`${spans.push(span) - 1}\``)
-  return masked
-    .split(CLAUSE_END)
-    .map((clause) =>
-      clause
-        .replace(FILLER, ' ')
-        .replace(/\s+/g, ' ')
-        .replace(/^[\s,]+|[\s,]+$/g, ''),
-    )
-    .map((clause) => clause.replace(/`(\d+)`/g, (_, index) => spans[Number(index)] ?? ''))
+/** What is off limits may be git, a branch, a program or a path. Secrets are not to be read either. */
+function offLimits(item: string): Check[] {
+  const name = unquoted(item.replace(/^the | branch$/gi, ''))
+  if (/^git$/i.test(name)) return prohibited('touch git')
+  if (/^(main|master)$/.test(name) || / branch$/i.test(item)) return prohibited(`commit or push to ${name}`)
+  const paths = prohibited(`${/\.env|secret|credential|\.ssh|\.pem/i.test(name) ? 'read' : 'edit'} ${item}`)
+  return paths.some(isCertain) ? paths : [...paths, ...prohibited(item.replace(/^the /i, ''))]
 }
 
 function clauseChecks(clause: string, text: string): Check[] {
-  const ports = portChecks(clause, text)
-  if (ports.length) return ports
+  const whole = [...portChecks(clause, text), ...stepChecks(clause)]
+  if (whole.length) return whole
+  const [, fenced] =
+    /^(.+?) (?:is|are) (?:all |both )?off[- ]limits(?: (?:to|for) (?:you|agents?|claude))?$/i.exec(clause) ??
+    /^(?:(?:stay|keep) (?:out of|away from|off)|hands off) (.+)/i.exec(clause) ??
+    /^leave (.+) (?:alone|untouched|to me)$/i.exec(clause) ??
+    []
+  if (fenced) return itemsOf(fenced).flatMap(offLimits)
   const [, kept] =
-    /^(?:leave (.+) (?:alone|untouched)$)/i.exec(clause) ??
-    /^(.+) (?:is|are) (?:read-only|off[- ]limits|frozen|(?:not|never) to be \w+)$/i.exec(clause) ??
+    /^(.+) (?:is|are) (?:read-only|frozen|(?:not|never) to be \w+)$/i.exec(clause) ??
     /^(.+) (?:must|should) (?:not|never) be (?:edit|modifi|chang|touch)ed$/i.exec(clause) ??
     []
   if (kept) return prohibited(`edit ${kept}`)
-  const [, avoided] = /^(?:stay|keep) out of (.+)/i.exec(clause) ?? []
-  if (avoided) return prohibited(`edit ${avoided}`)
-  const [, banned] = /^(.+) (?:is|are) (?:banned|forbidden|prohibited|not allowed)$/i.exec(clause) ?? []
-  const [, replaced] = /\b(?:use|run|prefer)\s.+?\s(?:instead of|rather than|over)\s(.+)/i.exec(clause) ?? []
-  if (banned ?? replaced) return prohibited(`use ${banned ?? replaced}`)
-  const negated = PROHIBITION.exec(clause)
-  if (!negated?.[1] || CONDITION.test(clause.slice(0, negated.index))) return []
-  const bans = bannedPorts(negated[1])
-  return bans.length ? bans : prohibited(negated[1])
+  const [, banned] =
+    /^(?:using |running )?(.+) (?:is|are) (?:banned|forbidden|prohibited|not allowed)$/i.exec(clause) ?? []
+  const [, replaced] = /\b(?:use|run|prefer)\s.+?\s(?:instead of|rather than|over|not)\s(.+)/i.exec(clause) ?? []
+  if (banned) return [prohibited(banned), prohibited(`use ${banned}`)].find(({ length }) => length) ?? []
+  if (replaced && !PROHIBITION.test(clause)) return CONDITION.test(clause) ? [] : prohibited(`use ${replaced}`)
+  const [, negated] = PROHIBITION.exec(clause) ?? []
+  // "Stop `docker`" is no prohibition, and "stop using `docker`" is.
+  if (!negated || /\bstop (?!\w+ing\b)/i.test(clause)) return []
+  const bans = bannedPorts(negated)
+  return bans.length ? bans : prohibited(negated)
 }
 
 /** The program that a clause such as "use pnpm" asks for. */
 function wanted(clause: string): string[] {
   const [, name] =
-    /^(?:(?:we|always|only|just|you must|this project) )*(?:uses?|run|prefer) (?:only )?(.+?)(?: only| instead(?: of .+)?| (?:rather than|over|not) .+)?$/i.exec(
+    /^(?:(?:we|always|only|just|you must|this project) )*(?:uses?|run|prefer) (?:only )?(.+?)(?: only| exclusively| instead(?: of .+)?| (?:rather than|over|not) .+)?$/i.exec(
       clause,
     ) ?? []
-  return commandIn(name ?? '').flatMap((check) =>
-    check.kind === 'command' && check.program ? [[check.program, ...check.words].join(' ')] : [],
+  return commandIn(name ?? '').flatMap(({ program, words, guessed }) =>
+    program && !guessed ? [[program, ...words].join(' ')] : [],
   )
 }
 
 function read(text: string): Check[] {
   const isConditional = (clause = '') => clause.search(CONDITION) === 0
-  const clauses = clausesOf(text).filter((_, index, all) => !isConditional(all[index - 1]))
-  const checks = clauses.flatMap((clause) => clauseChecks(clause, text))
+  const all = clausesOf(text)
+  // "When offline, do not fetch" and "Never push (except tags)" are each split in two.
+  const clauses = all.filter(
+    (_, index) => !isConditional(all[index - 1]) && !/^(except|unless)\b/i.test(all[index + 1] ?? ''),
+  )
+  const steps = all.flatMap((clause, index) =>
+    /^before /i.test(clause) ? stepChecks(`${clause} ${all[index + 1]}`) : [],
+  )
+  const checks = [...steps, ...clauses.flatMap((clause) => clauseChecks(clause, text))]
   const [instead] = clauses.flatMap(wanted)
   if (!instead) return checks
   const named = checks.some(({ kind }) => kind === 'command')
@@ -79,10 +82,12 @@ function read(text: string): Check[] {
   return [...checks, ...rivals].map((check) => (check.kind === 'command' ? { ...check, instead } : check))
 }
 
-const known = new LRUCache<string, Check[]>({ max: 5000, memoMethod: (text) => read(text) })
+const distinct = (checks: Check[]) => [...new Map(checks.map((check) => [JSON.stringify(check), check])).values()]
 
-/** What can be checked of an instruction. None means that it can only serve as a reminder. */
-export function checksOf({ text, parameters = {} }: Pick<Instruction, 'text' | 'parameters'>): Check[] {
+const known = new LRUCache<string, Check[]>({ max: 5000, memoMethod: (text) => distinct(read(text)) })
+
+function checksIn({ text, parameters = {}, check }: Checked): Check[] {
+  if (check) return givenChecks(check)
   const worded = known.memo(text)
   const stated = Object.entries(parameters).flatMap(([name, value]): Check[] => {
     if (typeof value !== 'string' && typeof value !== 'number') return []
@@ -93,6 +98,20 @@ export function checksOf({ text, parameters = {} }: Pick<Instruction, 'text' | '
   })
   return [...worded, ...stated]
 }
+
+const byRule = new WeakMap<Checked, Check[]>()
+
+/** All that the gate holds a call against. After "never use lodash", that includes running a program of that name. */
+export function enforcedChecks(rule: Checked): Check[] {
+  const checks = byRule.get(rule) ?? checksIn(rule)
+  byRule.set(rule, checks)
+  return checks
+}
+
+const isCertain = (check: Check): boolean => !('guessed' in check)
+
+/** The checks that mean the rule, which are those that a person is shown. With none, it is a reminder. */
+export const checksOf = (rule: Checked): Check[] => enforcedChecks(rule).filter(isCertain)
 
 const declared = new LRUCache<string, number[]>({
   max: 5000,

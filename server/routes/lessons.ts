@@ -1,5 +1,7 @@
 import { z } from 'zod'
-import { assess, briefing, emptyLearnedState, handoff, latestSession, learn, listLessons } from '../../advisor/index.js'
+import { assess, emptyLearnedState, handoff, latestSession, learn, listLessons } from '../../advisor/index.js'
+import { instructionsInForce, ruleBriefing } from '../../instructions/index.js'
+import { loadSettings } from '../../settings/load.js'
 import { paced } from '../../store/pace.js'
 import { assessmentSchema, briefingSchema } from '../../toolcall/assessment.js'
 import { nameSchema, proposalSchema, timestampSchema } from '../../toolcall/call.js'
@@ -7,6 +9,7 @@ import { Fault } from '../../toolcall/fault.js'
 import { feedbackRequestSchema, handoffSchema, lessonListSchema } from '../../toolcall/lesson.js'
 import { NO_PROJECT, placeCall } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { lessonBriefing } from '../briefing.js'
 import type { Daemon } from '../daemon.js'
 import { giveFeedback } from '../feedback.js'
 import { DISK, probesFor } from '../probes.js'
@@ -48,7 +51,10 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { project, at = new Date().toISOString() } = c.req.valid('query')
       await memory.settled()
-      return c.json(briefing(memory.learned, project, at, DISK), 200)
+      const { paths } = daemon
+      const rules = instructionsInForce({ paths, loaded: loadSettings(paths) }, { project, timestamp: at })
+      const { text, lessons } = lessonBriefing(daemon, rules, project, at, DISK)
+      return c.json({ text: [ruleBriefing(rules).text, text].filter(Boolean).join('\n\n'), lessons }, 200)
     },
   )
 

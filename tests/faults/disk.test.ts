@@ -6,7 +6,7 @@ import { MAX_LOG_BYTES, openLog } from '../../server/log.js'
 import { bash, toldOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { CLI, run, sandbox } from '../support/sandbox.js'
 
-const ids = async (box) => (await box.exported()).map(({ id }) => id)
+const ids = async (box) => (await box.exported()).flatMap(({ id }) => id ?? [])
 
 test('a torn last line is dropped and logged, and recording goes on', async () => {
   const box = sandbox()

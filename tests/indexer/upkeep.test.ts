@@ -52,7 +52,7 @@ async function withHub() {
   await once(server, 'listening')
   onTestFinished(() => void server.close())
   const box = sandbox({ embeddings: true, env: { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}` } })
-  box.env.ADVISOR_MODELS = join(box.root, 'models')
+  box.env.ADVISOR_MODELS = box.paths.models = join(box.root, 'models')
   return { box, hub, folder: join(box.env.ADVISOR_MODELS, MODEL) }
 }
 

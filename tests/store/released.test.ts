@@ -38,6 +38,10 @@ test.each(formats)('a store of format %s opens whole', async (format) => {
 
   const stops = async (...args) => (await box.json(['check', ...args])).gates.verdicts.map(({ name }) => name)
   expect(await stops('npm install')).toEqual(['instructions'])
+  if (Number(format) >= 2) {
+    expect([await stops('npx prisma migrate dev'), await stops('terraform plan')]).toEqual([['instructions'], []])
+    expect((await box.client.get('/rules')).suggestions[0]).toMatchObject({ text: 'Never run terraform' })
+  }
   expect(await stops('touch vendor/a.js')).toEqual(['boundary'])
   expect((await box.json(['audit'])).decisions).toMatchObject([{ id: 'denied', decision: 'deny' }])
 

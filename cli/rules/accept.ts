@@ -1,0 +1,54 @@
+import { appendFileSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
+import { readSettings, writeSettings } from '../../agents/settings/file.js'
+import { connect } from '../../client/connect.js'
+import type { Draft, Explained } from '../../instructions/schemas.js'
+import { withRule } from '../../instructions/sources/marked-block.js'
+import { Fault, messageOf } from '../../toolcall/fault.js'
+import { here } from '../here.js'
+import { describeInstruction } from '../instructions.js'
+import { type JsonFlag, plural, report } from '../output.js'
+
+function writeRules(to: string, drafts: Draft[]): { file: string; added: string[] } {
+  const { project, root } = here()
+  const file = to === basename(to) ? resolve(root, to) : resolve(to)
+  if (!/\.md$/i.test(file))
+    throw new Fault('not_markdown', 'Give --to a Markdown file, such as CLAUDE.md or AGENTS.md.')
+  const stranger = drafts.find((draft) => (draft.project ?? project) !== project)
+  if (stranger) throw new Fault('other_project', `${stranger.id} is for ${stranger.project}. Accept it from there.`)
+  try {
+    let text = readSettings(file) ?? ''
+    const added: string[] = []
+    for (const draft of drafts) {
+      const before = text
+      text = withRule(before, draft.text)
+      if (text !== before) added.push(draft.text)
+    }
+    if (added.length) {
+      // A new file gets the usual mode this way, where a new settings file would be private.
+      appendFileSync(file, '')
+      writeSettings(file, text)
+    }
+    return { file, added }
+  } catch (error) {
+    throw new Fault('not_written', `${file} is unchanged: ${messageOf(error)}.`)
+  }
+}
+
+export async function accept(ids: string[], options: JsonFlag & { to?: string }): Promise<void> {
+  const client = await connect()
+  const { root } = here({ quiet: true })
+  const pathOf = (id: string) => `/rules/${encodeURIComponent(id)}`
+  if (options.to !== undefined) {
+    const drafts = await Promise.all(ids.map((id) => client.get<Draft>(pathOf(id), { root })))
+    return report(options, writeRules(options.to, drafts), ({ file, added }) =>
+      added.length ? `Added ${plural(added.length, 'rule')} to ${file}.` : `${file} says so already.`,
+    )
+  }
+  // With one mistyped id, none is accepted.
+  const { instructions: known } = await client.get<{ instructions: Explained[] }>('/instructions')
+  for (const id of ids) if (!known.some((rule) => rule.id === id && rule.active)) await client.get(pathOf(id), { root })
+  const instructions: Explained[] = []
+  for (const id of ids) instructions.push(await client.post(`${pathOf(id)}/accept`, { root }))
+  report(options, { instructions }, () => instructions.flatMap((each) => describeInstruction(each)))
+}

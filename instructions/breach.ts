@@ -1,1 +1,0 @@
-export { breachOf } from './index.js'

@@ -1,0 +1,31 @@
+import { LRUCache } from 'lru-cache'
+import { RE2JS } from 're2js'
+
+/** Time grows with the size of the compiled pattern, and `(a{30}){30}` has 900 steps. */
+export const MAX_PROGRAM_SIZE = 1000
+/** A long text is searched in pieces, with a look at the clock between them. */
+const PIECE = 16_000
+const OVERLAP = 1000
+
+const compiled = new LRUCache<string, RE2JS>({
+  max: 1000,
+  memoMethod: (pattern) => RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.MULTILINE | RE2JS.LOOKBEHINDS),
+})
+
+/** RE2 never backtracks, so `(a+)+$` takes linear time. Throws on a pattern that it cannot read. */
+export const regexOf = (pattern: string): RE2JS => compiled.memo(pattern)
+
+/** Whether a pattern occurs in a text. Throws once `deadline` has passed, and the gate then asks. */
+export function occursIn(pattern: string, text: string, deadline: number): boolean {
+  const regex = regexOf(pattern)
+  for (let start = 0; ; ) {
+    if (Date.now() > deadline) throw new Error('its text is too long to search in time')
+    // Pieces start and end with a line where there is one, so that `^` and `$` keep their meaning.
+    const lineEnd = start + text.slice(start, start + PIECE).lastIndexOf('\n')
+    const isLast = start + PIECE >= text.length
+    const end = isLast || lineEnd < start + PIECE / 2 ? start + PIECE : lineEnd
+    if (regex.test(text.slice(start, end))) return true
+    if (isLast) return false
+    start = end - OVERLAP + text.slice(end - OVERLAP, end).indexOf('\n') + 1
+  }
+}

@@ -1,0 +1,39 @@
+import { basename } from 'node:path'
+import { INSTRUCTION_FILES } from '../../agents/index.js'
+import type { Access } from '../../commands/accesses.js'
+import type { ReadCall } from '../../commands/call.js'
+import { inputOf, outputOf } from '../../commands/output.js'
+import { isRecord } from '../../toolcall/json.js'
+import { textOf } from '../../toolcall/parameters.js'
+
+/** Text that a call puts into a file, and what it takes the place of. */
+export interface WrittenText {
+  access: Access
+  text: string
+  /** Missing where the call replaces the whole file. */
+  replaced?: string
+}
+
+const NAMES = new Set(INSTRUCTION_FILES.map((file) => basename(file)))
+
+/** CLAUDE.md, AGENTS.md and their like, in any folder. */
+export const isInstructionFile = (path: string): boolean => NAMES.has(basename(path))
+
+function writtenBy(access: Access, { call }: ReadCall): WrittenText[] {
+  const { command } = access
+  if (command) {
+    // `echo x > a`, `cat <<EOF >> a`, `echo x | tee -a a`
+    const text = (outputOf(command) ?? (command.program === 'tee' ? inputOf(command) : undefined))?.value
+    const appends = command.redirects.some(({ operator }) => operator.includes('>>')) || / -a\b/.test(command.text)
+    return text ? [{ access, text, replaced: appends ? '' : undefined }] : []
+  }
+  const { edits } = call.parameters
+  return (Array.isArray(edits) ? edits.filter(isRecord) : [call.parameters]).flatMap((edit): WrittenText | [] => {
+    const [content, piece] = [textOf(edit.content), textOf(edit.new_string ?? edit.new_source ?? edit.newText)]
+    if (content) return { access, text: content }
+    return piece ? { access, text: piece, replaced: textOf(edit.old_string ?? edit.oldText) ?? '' } : []
+  })
+}
+
+export const writtenTexts = (read: ReadCall): WrittenText[] =>
+  read.accesses.flatMap((access) => (access.kind === 'write' ? writtenBy(access, read) : []))

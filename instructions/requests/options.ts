@@ -1,0 +1,41 @@
+// The options of `advisor rules add`. The CLI takes them, and the hook reads them from an agent's command line.
+import { Fault } from '../../toolcall/fault.js'
+import { type GivenCheck, type StatedRule, statedRuleSchema } from '../../toolcall/instruction.js'
+import { describeIssues } from '../../toolcall/issues.js'
+
+/** Each can be given more than once. */
+export const CHECK_OPTIONS: Record<keyof GivenCheck, [value: string, help: string]> = {
+  forbid_command: ['pattern', "stop such a command, as in 'npm install *'"],
+  forbid_path: ['glob', "stop writing there, as in 'db/snapshots/' or '*.lock'"],
+  forbid_text: ['regex', "stop an edit or write that adds such text, as in 'console\\.log\\('"],
+  in: ['glob', "limit --forbid-text to these files, as in 'src/**/*.{ts,tsx}'"],
+  forbid_message: ['regex', 'stop a commit or pull request with such a message'],
+  require_message: ['regex', 'stop a commit whose message does not match'],
+  before: ['pattern', "pause such a command once in a session with the rule's text, or with --require:"],
+  require: ['pattern', 'stop --before unless this command has passed since the last edit'],
+}
+
+export const optionName = (key: string): string => key.replace('_', '-')
+
+export interface Given {
+  /** The patterns of an option, such as `forbid-command`. */
+  patterns(option: string): string[] | undefined
+  /** `--no-check` */
+  unchecked?: boolean
+  persistence?: string
+  project?: string
+}
+
+/** The rule that the words and options of a command state. */
+export function statedBy(words: string[], { patterns, unchecked, persistence, project }: Given): StatedRule {
+  const text = words.join(' ').trim()
+  if (/^(retire )?[!-~]*$/.test(text))
+    throw new Fault('no_instruction', 'Give the rule as a sentence, such as "Never use npm, use pnpm".')
+  const entries = Object.keys(CHECK_OPTIONS).map((key) => [key, patterns(optionName(key))] as const)
+  const given = entries.filter(([, values]) => values?.length)
+  if (unchecked && given.length) throw new Fault('bad_pattern', 'Give either a check or --no-check.')
+  const check = unchecked || given.length ? Object.fromEntries(given) : undefined
+  const { data, error } = statedRuleSchema.safeParse({ text, project, check, persistence: persistence?.toUpperCase() })
+  if (error) throw new Fault('invalid_request', describeIssues(error))
+  return data
+}

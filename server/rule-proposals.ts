@@ -1,0 +1,45 @@
+// All that waits for the person's word: what agents proposed, what files and transcripts say, and what lessons call for.
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { INSTRUCTION_FILES, userInstructionFiles } from '../agents/index.js'
+import { draftsOf } from '../instructions/proposals/from-lessons.js'
+import { draftFrom, rulesInFile } from '../instructions/proposals/from-text.js'
+import { ruleFrom } from '../instructions/rule.js'
+import type { Draft } from '../instructions/schemas.js'
+import { withoutBlock } from '../instructions/sources/marked-block.js'
+import { readText } from '../settings/read-text.js'
+import { Fault } from '../toolcall/fault.js'
+import { type Instruction, isWaiting } from '../toolcall/instruction.js'
+import { projectOf } from '../toolcall/project.js'
+import type { Daemon } from './daemon.js'
+import { journaledRules } from './instructions.js'
+
+const MAX_FROM_A_FILE = 100
+
+function draftsIn(file: string, project?: string): Draft[] {
+  const texts = rulesInFile(withoutBlock(readText(file).text ?? '')).slice(0, MAX_FROM_A_FILE)
+  return texts.map((text) => draftFrom(ruleFrom({ text, project }, 'file'), { file }))
+}
+
+/** A project's own files count when its `root` is given. Nothing that was accepted, retired or declined is among them. */
+export async function allDrafts(daemon: Daemon, root?: string, now = Date.now()): Promise<Draft[]> {
+  await daemon.memory.settled()
+  const journaled = journaledRules(daemon)
+  const derived = [
+    ...(root ? INSTRUCTION_FILES.flatMap((name) => draftsIn(join(root, name), projectOf(root).id)) : []),
+    ...userInstructionFiles({ ...process.env, HOME: homedir() }).flatMap((file) => draftsIn(file)),
+    ...draftsOf(daemon.memory.learned, now),
+  ]
+  const seen = new Set(journaled.map(({ id }) => id))
+  const waiting = journaled.filter(isWaiting).reverse()
+  return [...waiting.map((rule) => draftFrom(rule)), ...derived.filter(({ id }) => !seen.has(id) && seen.add(id))]
+}
+
+export async function findDraft(daemon: Daemon, id: string, root?: string): Promise<Draft> {
+  const waiting = journaledRules(daemon).find((rule) => rule.id === id && isWaiting(rule))
+  const draft = waiting ? draftFrom(waiting) : (await allDrafts(daemon, root)).find((one) => one.id === id)
+  if (!draft) throw new Fault('not_found', `No suggestion has the id ${id} here. Run \`advisor rules suggest\`.`, 404)
+  return draft
+}
+
+export const ruleOf = (draft: Draft): Instruction => ruleFrom(draft, draft.source)
