@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { build } from 'esbuild'
 
-const SOURCES = ['main.ts', 'styles/index.css', 'index.html', 'icon.svg']
+const SOURCES = ['main.tsx', 'styles/index.css', 'index.html', 'icon.svg']
 
 /** The dashboard's files for dist/, by name, and the source files that were bundled into them. */
 export async function buildDashboard() {

@@ -1,12 +1,25 @@
-import { sum } from '../../stats/text.js'
-import type { Plot } from './chart.js'
+import { PREVENTED, sum } from '../../stats/text.js'
+import type { Plot } from './draw.js'
+
+export const PREVENTED_COLOURS = { fixed: 'green', followed: 'blue', held: 'violet', sentBack: 'amber' } as const
+
+export const PREVENTED_PLOT: Plot = {
+  title: 'Prevented',
+  type: 'bar',
+  series: (['fixed', 'followed', 'held', 'sentBack'] as const).map((kind) => ({
+    name: PREVENTED[kind].label,
+    colour: PREVENTED_COLOURS[kind],
+    value: ({ prevented }) => prevented[kind],
+  })),
+  empty: 'Nothing was prevented in this period.',
+}
 
 export const PLOTS: Plot[] = [
   {
     title: 'Calls',
     type: 'bar',
     series: [{ name: 'Calls', colour: 'blue', value: ({ calls }) => calls }],
-    empty: 'No call has ended in this period.',
+    empty: 'No calls in this period.',
   },
   {
     title: 'Mistakes and repeats',

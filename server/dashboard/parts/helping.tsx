@@ -1,0 +1,83 @@
+import type { Era, Stats } from '../../stats/schema.js'
+import { conclusionOf, number, percent, REPEAT_DAYS, rateOf, sampleOf, sum, WARNING_LEVELS } from '../../stats/text.js'
+import { day, sentenceCase } from '../format.js'
+import { Nothing, Prose, Table } from './widgets.js'
+
+function EraRow({ name, era, tone, scale }: { name: string; era: Era; tone: string; scale: number }) {
+  const { rate, low, high } = rateOf(era)
+  const share = (value: number) => `${(100 * value) / scale}%`
+  return (
+    <div class="era">
+      <div class="era-name">
+        <b>{name}</b>
+        <span class="muted">{era.from && era.to ? `${day(era.from)} to ${day(era.to)}` : 'no calls'}</span>
+      </div>
+      {era.calls > 0 && (
+        <>
+          <div class="gauge">
+            <div class="track">
+              <span class={`rate ${tone}`} style={{ width: share(rate) }} />
+              <span class="interval" style={{ left: share(low), width: share(high - low) }} />
+            </div>
+            <strong>{rate.toFixed(1)}</strong>
+          </div>
+          <span class="muted">{sampleOf(era)}</span>
+        </>
+      )}
+    </div>
+  )
+}
+
+export function ComparisonCard({ stats: { comparison } }: { stats: Stats }) {
+  const { before, since } = comparison
+  const scale = Math.max(...[before, since].map((era) => (era.calls ? rateOf(era).high : 0)))
+  return (
+    <div class="card">
+      <h3>Repeated mistakes per 1,000 calls</h3>
+      <EraRow name="Before advisor" era={before} tone="grey" scale={scale} />
+      <EraRow name="Since" era={since} tone="blue" scale={scale} />
+      <p>
+        <Prose text={conclusionOf(comparison)} />
+      </p>
+      <p class="footnote">
+        A repeat is the same mistake in the same project within {REPEAT_DAYS} days. “Before” is imported history. Both
+        cover all time.
+      </p>
+    </div>
+  )
+}
+
+export function WarningsCard({ stats: { totals } }: { stats: Stats }) {
+  const rows = WARNING_LEVELS.map((level) => {
+    const { right, wrong, stopped, unknown } = totals.warnings[level]
+    const counts = [sum(totals.warnings[level]), right, wrong, stopped, unknown].map(number)
+    return [sentenceCase(level), <b>{right + wrong ? percent(right, right + wrong) : '–'}</b>, ...counts]
+  })
+  const heads = ['Level', 'Right', 'Given', 'Went wrong', 'Worked', 'Stopped', 'Unknown']
+  return (
+    <div class="card">
+      <h3>What became of warned calls</h3>
+      {WARNING_LEVELS.some((level) => sum(totals.warnings[level])) ? (
+        <>
+          <Table label="Warnings by level" heads={heads} rows={rows} />
+          <p class="footnote">
+            A warning proved right if the call ran and went wrong. A stopped or corrected call never ran as it was, so
+            it is neither right nor wrong here.
+          </p>
+        </>
+      ) : (
+        <Nothing text="No warnings were given in this period. Once there are some, this shows how many proved right." />
+      )}
+    </div>
+  )
+}
+
+export function GatesCard({ stats: { gates } }: { stats: Stats }) {
+  const rows = gates.map(({ name, deny, ask, note }) => [<code>{name}</code>, ...[deny, ask, note].map(number)])
+  return rows.length ? (
+    <div class="card">
+      <h3>Decisions by gate</h3>
+      <Table label="Decisions by gate" heads={['Gate', 'Denied', 'Asked', 'Noted']} rows={rows} />
+    </div>
+  ) : null
+}
