@@ -46,10 +46,6 @@ export const INSTRUCTION_FILES = [...new Set(AGENTS.flatMap(({ files }) => files
 export const userInstructionFiles = (env: HookEnv): string[] =>
   AGENTS.flatMap(({ files }) => (files.instructions.user ? join(files.folder(env), files.instructions.user) : []))
 
-/** Where the agent looks for a skill of this name. */
-export const skillFileOf = (agent: Agent, scope: Scope, where: Location, name: string): string =>
-  join(folderOf(agent, scope, where), 'skills', name, 'SKILL.md')
-
 /** The folders that may hold `skills/` and `agents/`. Each agent's folder in the project comes before the user's. */
 export const skillFolders = ({ env, root }: Location): string[] => [
   ...AGENTS.flatMap(({ files }) => [join(root, files.projectFolder), files.folder(env)]),

@@ -6,22 +6,22 @@ export interface Progress {
   stop(): void
 }
 
-/** A bar for each step on a terminal, and elsewhere a line for each tenth of it. Both go to stderr. */
+/** A bar for each step on a terminal, and elsewhere one line. Both go to stderr. */
 export function showProgress(): Progress {
-  let current: { step: string; tenth: number; bar?: SingleBar } | undefined
+  let current: { step: string; bar?: SingleBar } | undefined
   const stop = () => current?.bar?.stop()
   return {
     update(step, done, total) {
-      const share = total ? done / total : 1
       if (current?.step !== step) {
         stop()
-        const bar = process.stderr.isTTY ? new SingleBar({ format: `${step} {bar} {percentage}%` }) : undefined
-        bar?.start(1, 0)
-        current = { step, tenth: -1, bar }
+        current = {
+          step,
+          bar: process.stderr.isTTY ? new SingleBar({ format: `${step} {bar} {percentage}%` }) : undefined,
+        }
+        if (current.bar) current.bar.start(1, 0)
+        else remark(`${step}…`)
       }
-      if (current.bar) current.bar.update(share)
-      else if (Math.floor(share * 10) > current.tenth) remark(`${step}: ${Math.floor(share * 100)}%`)
-      current.tenth = Math.floor(share * 10)
+      current.bar?.update(total ? done / total : 1)
     },
     stop,
   }

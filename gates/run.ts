@@ -1,6 +1,6 @@
 import { pathVariables, startFolder } from '../agents/index.js'
 import { readCall } from '../commands/call.js'
-import { instructionsInForce } from '../instructions/in-force.js'
+import { instructionsInForce } from '../instructions/index.js'
 import { agentIn, type Marks, NEW_SESSION } from '../session/state.js'
 import { readText } from '../settings/read-text.js'
 import type { Call } from '../toolcall/call.js'

@@ -1,4 +1,5 @@
 // All that waits for the person's word: what agents proposed, what files and transcripts say, and what lessons call for.
+
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { INSTRUCTION_FILES, userInstructionFiles } from '../agents/index.js'
@@ -8,26 +9,38 @@ import { ruleFrom } from '../instructions/rule.js'
 import type { Draft } from '../instructions/schemas.js'
 import { withoutBlock } from '../instructions/sources/marked-block.js'
 import { readText } from '../settings/read-text.js'
+import { selectRows } from '../store/select.js'
 import { Fault } from '../toolcall/fault.js'
 import { type Instruction, isWaiting } from '../toolcall/instruction.js'
 import { projectOf } from '../toolcall/project.js'
 import type { Daemon } from './daemon.js'
 import { journaledRules } from './instructions.js'
+import { transcriptDrafts } from './rule-transcripts.js'
 
 const MAX_FROM_A_FILE = 100
+const RECENT_CALLS = 2000
 
 function draftsIn(file: string, project?: string): Draft[] {
   const texts = rulesInFile(withoutBlock(readText(file).text ?? '')).slice(0, MAX_FROM_A_FILE)
   return texts.map((text) => draftFrom(ruleFrom({ text, project }, 'file'), { file }))
 }
 
-/** A project's own files count when its `root` is given. Nothing that was accepted, retired or declined is among them. */
+/** The working trees of the latest calls. */
+function recentRoots({ store }: Daemon): string[] {
+  const rows = selectRows(store.catalog, { type: 'observation' }).slice(0, RECENT_CALLS)
+  return [...new Set(rows.flatMap((row) => store.observationAt(row)?.root ?? []))]
+}
+
+/** The files of `root` count, or else those of the trees lately worked in. Nothing that was accepted, retired or declined is among them. */
 export async function allDrafts(daemon: Daemon, root?: string, now = Date.now()): Promise<Draft[]> {
   await daemon.memory.settled()
   const journaled = journaledRules(daemon)
   const derived = [
-    ...(root ? INSTRUCTION_FILES.flatMap((name) => draftsIn(join(root, name), projectOf(root).id)) : []),
+    ...(root ? [root] : recentRoots(daemon)).flatMap((top) =>
+      INSTRUCTION_FILES.flatMap((name) => draftsIn(join(top, name), projectOf(top).id)),
+    ),
     ...userInstructionFiles({ ...process.env, HOME: homedir() }).flatMap((file) => draftsIn(file)),
+    ...(await transcriptDrafts(daemon)),
     ...draftsOf(daemon.memory.learned, now),
   ]
   const seen = new Set(journaled.map(({ id }) => id))

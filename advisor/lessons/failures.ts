@@ -160,7 +160,8 @@ export function learnFailure(
   const blames = blame(learned, parsed, cause, observation.output ?? '')
   const lessons = blames.map((one) => count(learned, observation, parsed, cause, one, [evidence]))
   const [first] = blames
-  if (!first) return { lessons }
+  // A refusal that only agreed with a lesson teaches nothing of its own.
+  if (!first || !lessons.some((lesson) => lesson.evidence.some(({ id }) => id === evidence.id))) return { lessons }
   lessons.push(...widerLessons(learned, observation, parsed, cause, first))
   const vague = (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
   const intermittent = vague && !observation.origin && !lessons.some(isForbidden)

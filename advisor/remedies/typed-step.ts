@@ -18,7 +18,7 @@ export function placeStep({ call }: ParsedCall, { command }: Step, written?: str
   const source = commandOf(call)
   if (source === undefined || command.remote || call.tool !== 'Bash') return undefined
   const { commands } = parseShell(source)
-  const index = commands.findIndex((one) => one === command)
+  const index = commands.indexOf(command)
   const own = parseShell(written ?? source).commands
   const isSameLine = own.length === commands.length && own[index]?.path === command.path
   return isSameLine ? placeCommand(written ?? source, index) : undefined

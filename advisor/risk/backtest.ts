@@ -27,6 +27,8 @@ export interface Backtest {
   repeats: number
   repeatsCaught: number
   repeatsWarned: number | null
+  /** Of those, the ones that would not have run as they were: corrected, paused or asked about. */
+  repeatsStopped: number
   withRemedy: number | null
   onFindings: number
   falseWarnings: number
@@ -107,7 +109,7 @@ function scoreWarnings(warnings: Warning[], sessions: number) {
 /** Replays a journal through the live code, with no look-ahead, no probes of today's disk and no model. */
 export async function backtest(store: Store, options: BacktestOptions = {}): Promise<Backtest> {
   const learned = emptyLearnedState()
-  const counts = { calls: 0, mistakes: 0, repeats: 0, repeatsCaught: 0, onFindings: 0 }
+  const counts = { calls: 0, mistakes: 0, repeats: 0, repeatsCaught: 0, repeatsStopped: 0, onFindings: 0 }
   const [sessions, made] = [new Set<string>(), new Set<number | undefined>()]
   const warnings: Warning[] = []
   const events = timeline(store, options)
@@ -125,7 +127,7 @@ export async function backtest(store: Store, options: BacktestOptions = {}): Pro
     if (!isScored(call)) continue
     const { tool, parameters, project, timestamp, session_id, agent_id, cwd, root, branch } = call
     const proposal = { tool, parameters, project, timestamp, session_id, agent_id, cwd, root, branch }
-    const { riskLevel, confidence, patterns } = await assess(learned, proposal, {})
+    const { riskLevel, confidence, patterns, fix } = await assess(learned, proposal, {})
     const print = mistakePrint(call)
     const repeat = print !== undefined && made.has(print)
     const session = session_id ?? project
@@ -135,6 +137,7 @@ export async function backtest(store: Store, options: BacktestOptions = {}): Pro
     counts.repeats += Number(repeat)
     if (riskLevel === 'LOW') continue
     counts.repeatsCaught += Number(repeat)
+    counts.repeatsStopped += Number(repeat && (fix !== undefined || riskLevel !== 'MEDIUM'))
     const right = call.outcome !== 'SUCCESS'
     if (call.cause?.kind === 'finding') counts.onFindings++
     else warnings.push({ session, riskLevel, confidence, right, remedy: patterns.some(({ remedy }) => remedy) })

@@ -1,12 +1,8 @@
 import type { Command } from 'commander'
 import type { Backtest } from '../../advisor/index.js'
-import { pathsFor } from '../../settings/paths.js'
 import { parseMoment, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
-import { showProgress } from '../progress.js'
-
-/** Fewer events than this are replayed before a progress bar could be read. */
-const WORTH_A_BAR = 20_000
+import { replayHistory } from '../replay.js'
 
 const percent = (share: number | null) => (share === null ? 'n/a' : `${Math.round(share * 100)}%`)
 
@@ -20,6 +16,7 @@ function describe(result: Backtest): string[] {
       ({ confidence, warnings, right }) => `  confidence from ${confidence}: ${right} of ${warnings}`,
     ),
     `Repeats caught: ${percent(result.repeatsWarned)}, ${result.repeatsCaught} of ${result.repeats}`,
+    `  stopped before they ran: ${result.repeatsStopped}`,
     `False warnings per session: ${result.falsePerSession}, and ${result.worstSessionFalse} in the worst`,
     `Warnings with a remedy: ${percent(result.withRemedy)}`,
     `Warnings on checks that then reported faults: ${result.onFindings}`,
@@ -34,17 +31,6 @@ export function register(program: Command): void {
     .option('--since <when>', 'score only calls since an age such as 30d, or a date', parseMoment)
     .addOption(jsonOption())
     .action(async ({ json, ...scored }: JsonFlag & { project?: string; since?: string }) => {
-      const [{ backtest }, { Store }] = await Promise.all([
-        import('../../advisor/index.js'),
-        import('../../store/store.js'),
-      ])
-      const progress = showProgress()
-      const onProgress = (done: number, total: number) => {
-        if (total >= WORTH_A_BAR) progress.update('Replaying', done, total)
-      }
-      const result = await backtest(await Store.open(pathsFor(), 'read'), { ...scored, onProgress }).finally(
-        progress.stop,
-      )
-      report({ json }, result, describe)
+      report({ json }, await replayHistory(scored), describe)
     })
 }

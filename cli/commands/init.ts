@@ -11,8 +11,9 @@ import { confirmEach } from '../confirm.js'
 import { ensureModel } from '../model-download.js'
 import { jsonOption, remark, report } from '../output.js'
 import { describeImport } from '../setup/describe.js'
+import { describeFirstLook, firstLook } from '../setup/first-look.js'
 import { gitHooks, repairGitHook } from '../setup/git-hook.js'
-import { addHooks, here, repairOf } from '../setup/hook-files.js'
+import { addHooks, addStatusLine, here, lacksStatusLine, repairOf } from '../setup/hook-files.js'
 import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
 import { type Offer, offersFor } from '../setup/offer.js'
 import { agentOption, dryRunOption, type SetupOptions, scopeOption } from '../setup/options.js'
@@ -22,6 +23,7 @@ import { MISTAKE, selfTest } from '../setup/self-test.js'
 interface InitOptions extends SetupOptions {
   yes?: boolean
   import: boolean
+  statusLine?: boolean
   launcherOnly?: boolean
 }
 
@@ -74,6 +76,11 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
     repairGitHook(file)
     say(`Repaired ${file}.`)
   }
+  const withoutLine = chosen.filter((offer) => offer.action !== 'plugin' && lacksStatusLine(offer))
+  for (const offer of options.statusLine ? withoutLine : []) {
+    addStatusLine(paths, offer)
+    say(`Added advisor to the status line of ${offer.agent.title}.`)
+  }
   const agents = [...new Set(chosen.map(({ agent }) => agent))]
 
   // The hooks work without the model and without a history, so neither is worth failing for.
@@ -87,9 +94,21 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
   say(warning.replace(/^/gm, '  '))
 
   const problems = agents.flatMap((agent) => hookStatus(agent, here(), isAdvisorCommand).problems)
-  const result = { agents: chosen.map(summaryOf), model: model ?? 'missing', imported, selfTest: { warning }, problems }
+  const look = imported && (await firstLook(imported.added > 0).catch(notice('The history could not be read')))
+  const result = {
+    agents: chosen.map(summaryOf),
+    model: model ?? 'missing',
+    imported,
+    ...look,
+    selfTest: { warning },
+    problems,
+  }
   report(options, result, () => [
     '',
+    ...(look ? describeFirstLook(look) : []),
+    ...(withoutLine.length && !options.statusLine
+      ? ['`advisor init --status-line` adds what was prevented to your status line, after what it shows now.']
+      : []),
     ...problems.map(({ message, remedy }) => `To do: ${message} ${remedy}`),
     'Advisor is set up. `advisor lessons` shows what it has learned, and `advisor uninstall` removes the hooks.',
     ...(which.sync('advisor', { nothrow: true })
@@ -107,6 +126,7 @@ export function register(program: Command): void {
     .addOption(scopeOption())
     .addOption(dryRunOption())
     .option('--no-import', 'leave the transcripts alone')
+    .option('--status-line', "show what was prevented in the agent's status line, after your own")
     .addOption(new Option('--launcher-only', 'for the plugin, which brings its own hook entries').hideHelp())
     .addOption(jsonOption())
     .action((options: InitOptions) =>

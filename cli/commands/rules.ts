@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
 import type { Consolidation } from '../../instructions/schemas.js'
+import { PACKAGE_ROOT } from '../../settings/package.js'
 import { here } from '../here.js'
 import { parseCount, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, report } from '../output.js'
@@ -9,6 +12,8 @@ import { asAdd } from '../rules/add.js'
 import { ALL_HELP, describeRules, listRules } from '../rules/list.js'
 import { retire } from '../rules/retire.js'
 import { describeConsolidation } from '../rules/suggestions.js'
+
+const SKILL = 'plugin/skills/rules-from-instructions/SKILL.md'
 
 export function register(program: Command): void {
   const rules = program.command('rules').description('add, list, suggest, accept and retire standing rules')
@@ -44,4 +49,8 @@ export function register(program: Command): void {
     .argument('<id>')
     .addOption(jsonOption())
     .action(retire)
+  rules
+    .command('skill')
+    .description('print the skill with which an agent turns CLAUDE.md into checks for you to review')
+    .action(() => void process.stdout.write(readFileSync(join(PACKAGE_ROOT, SKILL))))
 }

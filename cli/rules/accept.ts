@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
+import { shellOwner } from '../../agents/index.js'
 import { readSettings, writeSettings } from '../../agents/settings/file.js'
 import { connect } from '../../client/connect.js'
 import type { Draft, Explained } from '../../instructions/schemas.js'
@@ -49,6 +50,7 @@ export async function accept(ids: string[], options: JsonFlag & { to?: string })
   const { instructions: known } = await client.get<{ instructions: Explained[] }>('/instructions')
   for (const id of ids) if (!known.some((rule) => rule.id === id && rule.active)) await client.get(pathOf(id), { root })
   const instructions: Explained[] = []
-  for (const id of ids) instructions.push(await client.post(`${pathOf(id)}/accept`, { root }))
+  for (const id of ids)
+    instructions.push(await client.post(`${pathOf(id)}/accept`, { root, shell: shellOwner(process.env) }))
   report(options, { instructions }, () => instructions.flatMap((each) => describeInstruction(each)))
 }

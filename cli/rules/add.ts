@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander'
+import { shellOwner } from '../../agents/index.js'
 import { connect } from '../../client/connect.js'
-import { CHECK_OPTIONS, optionName, statedBy } from '../../instructions/requests/options.js'
+import { CHECK_OPTIONS } from '../../instructions/requests/check-options.js'
+import { optionName, statedBy } from '../../instructions/requests/options.js'
 import type { Explained } from '../../instructions/schemas.js'
 import { isWaiting } from '../../toolcall/instruction.js'
 import { describeInstruction } from '../instructions.js'
@@ -58,7 +60,7 @@ export function asAdd(command: Command): Command {
       const { check, persistence, propose, dryRun } = given
       const project = given.global ? undefined : (given.project ?? parseProject('.'))
       const stated = statedBy(words, { patterns, unchecked: !check, persistence, project })
-      const body = { ...stated, propose, dry_run: dryRun }
+      const body = { ...stated, propose, dry_run: dryRun, shell: shellOwner(process.env) }
       const rule = await (await connect()).post<Explained>('/instructions', body)
       report(given, rule, () => [...describeInstruction(rule), ...ending(rule, given)])
     })

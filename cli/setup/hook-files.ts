@@ -4,8 +4,10 @@ import { type Location, settingsFileOf } from '../../agents/index.js'
 import { applyAddition, applyRemoval, type Change } from '../../agents/settings/change.js'
 import { readSettings } from '../../agents/settings/file.js'
 import { eventsFor, hookFileOf } from '../../agents/settings/hook-file.js'
+import { hasStatusLine, withoutStatusLine, withStatusLine } from '../../agents/settings/status-line.js'
 import { asWord } from '../../gates/user-command.js'
 import { hookCommand, isAdvisorCommand } from '../../hook/launcher.js'
+import { advisorCommand, installCommand } from '../../instructions/requests/command.js'
 import type { Paths } from '../../settings/paths.js'
 import { codeOf, Fault, messageOf } from '../../toolcall/fault.js'
 import { projectOf } from '../../toolcall/project.js'
@@ -88,12 +90,22 @@ export const repairOf = (paths: Paths, target: Target): Change =>
 export const removalFrom = (paths: Paths, { agent, file }: Target): Change =>
   touching(file, () => {
     const before = readSettings(file)
-    return {
-      file,
-      before,
-      after: before && hookFileOf(agent, isAdvisorCommand).remove(before, receiptFor(paths, file)),
-    }
+    const key = agent.setup.statusLine
+    const rest = before?.trim() && key ? withoutStatusLine(before, key) : before
+    return { file, before, after: rest && hookFileOf(agent, isAdvisorCommand).remove(rest, receiptFor(paths, file)) }
   })
+
+/** Whether the status line of this file could show advisor's too. A project's file is for colleagues as well. */
+export const lacksStatusLine = ({ agent: { setup }, scope, file }: Target): boolean =>
+  setup.statusLine !== undefined && scope === 'user' && !hasStatusLine(readSettings(file) ?? '{}', setup.statusLine)
+
+export function addStatusLine(paths: Paths, { agent, file }: Target): void {
+  installCommand(paths)
+  touching(file, () => {
+    const before = readSettings(file) ?? '{}'
+    applyAddition({ file, before, after: withStatusLine(before, agent.setup.statusLine ?? '', advisorCommand(paths)) })
+  })
+}
 
 /** Reads the file afresh: the agent may have written to it while the person was being asked. */
 export function addHooks(paths: Paths, target: Target, plan = additionTo): void {

@@ -1,6 +1,7 @@
 import type { Damage } from '../../agents/agent.js'
 import { readTranscript } from '../../agents/transcript-file.js'
 import { connect } from '../../client/connect.js'
+import { rulesInPrompt } from '../../instructions/proposals/from-text.js'
 import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
 import { isRecorded } from '../../settings/recording.js'
@@ -32,7 +33,7 @@ export interface ImportSummary extends ImportResult {
   passedOver: { file: string; reason: string }[]
 }
 
-export const NOT_A_HISTORY = 'not a transcript of Claude Code, Codex or Gemini CLI, nor an export'
+export const NOT_A_HISTORY = 'not a transcript of a known agent, nor an export'
 
 const wentWrong = ({ outcome }: FinishedCall) => outcome === 'FAILURE' || outcome === 'REFUSED' || outcome === 'BLOCKED'
 
@@ -41,12 +42,13 @@ function noteRead(summary: ImportSummary, damage: Damage[]): void {
   summary.damage = summary.damage.concat(damage)
 }
 
-async function callsIn(file: string, summary: ImportSummary): Promise<FinishedCall[]> {
+async function callsIn(file: string, summary: ImportSummary, withRules: string[]): Promise<FinishedCall[]> {
   const passOver = (reason: string) => void summary.passedOver.push({ file, reason })
   const read = await readTranscript(file).catch((error) => passOver(messageOf(error)))
   if (!read) return []
   if (!read.agent) return passOver(NOT_A_HISTORY) ?? []
   noteRead(summary, read.damage)
+  if (read.prompts.some(({ text }) => rulesInPrompt(text).length)) withRules.push(file)
   summary.failures += read.calls.filter(wentWrong).length
   return read.calls.flatMap((call) => {
     const { error } = reportSchema.safeParse(call)
@@ -98,15 +100,17 @@ export async function importHistory(files: string[]): Promise<ImportSummary> {
   const transcripts = glanced.filter(({ kind }) => kind === 'other')
   const progress = transcripts.length >= MANY_FILES ? showProgress() : undefined
   let opened = 0
+  const withRules: string[] = []
   const isOfRecordedSession = recordedSessionFilter()
   const placeLost = lostFolderPlacer([process.cwd(), ...transcripts.flatMap(({ cwd }) => cwd ?? [])])
   const calls = inTimeOrder(transcripts, async ({ file }) => {
     progress?.update('Importing transcripts', ++opened, transcripts.length)
-    const found = placeLost(await callsIn(file, summary))
+    const found = placeLost(await callsIn(file, summary, withRules))
     const kept = found.filter(isOfRecordedSession)
     summary.skipped += found.length - kept.length
     return kept
   })
   addImportResult(summary, await sendImport(client, calls).finally(progress?.stop))
+  if (withRules.length) await client.post('/import/transcripts-with-rules', withRules)
   return summary
 }

@@ -1,5 +1,5 @@
 import { checksRunBy } from '../../commands/checks.js'
-import { messageOf } from '../../commands/messages.js'
+import { messagesIn } from '../../instructions/index.js'
 import type { SessionState } from '../../session/state.js'
 import type { GatesSettings, Mode } from '../../settings/gates.js'
 import type { Verdict } from '../../toolcall/decision.js'
@@ -35,17 +35,21 @@ export function judgeTurnEnd({ message, session, agent_id, settings }: TurnEnd):
 export const claims: Gate = {
   name: 'claims',
   readsCommands: false,
-  judge({ commands, session, settings, call, place }) {
+  judge(input) {
+    const { commands, session, settings, call, place } = input
     if (place === 'check') return []
-    return commands.flatMap((command, index) => {
-      const message = messageOf(command)
-      if (!message) return []
+    return messagesIn(input).flatMap(({ text, command }) => {
       // In `npm test && git commit -m "Tests pass"`, the run that decides is yet to come.
-      const toCome = commands.slice(0, index).flatMap(checksRunBy)
-      return objectionsTo(message.text, session, call.agent_id)
+      const toCome = commands
+        .slice(
+          0,
+          commands.findIndex((one) => one.text === command),
+        )
+        .flatMap(checksRunBy)
+      return objectionsTo(text, session, call.agent_id)
         .filter(({ topic, rule }) => topic !== 'commit' && topic !== 'push' && speaks(rule, settings))
         .filter(({ topic }) => !toCome.some(({ kind }) => kind === topic || [kind, topic].includes('mixed')))
-        .map((objection) => ({ ...objection, command: command.text }))
+        .map((objection) => ({ ...objection, command }))
     })
   },
 }

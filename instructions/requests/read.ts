@@ -8,7 +8,8 @@ import type { Instruction } from '../../toolcall/instruction.js'
 import { projectOf } from '../../toolcall/project.js'
 import type { ShellCommand, ShellWord } from '../../toolcall/shell/command.js'
 import { ruleFrom } from '../rule.js'
-import { CHECK_OPTIONS, optionName, statedBy } from './options.js'
+import { CHECK_OPTIONS } from './check-options.js'
+import { optionName, statedBy } from './options.js'
 
 /** What an agent's call asks for. */
 export interface Requests {

@@ -33,29 +33,42 @@ async function post(path, body) {
 }
 
 /** What a hook does before a call, in steps, since a real one would put the call in the present. */
-async function decide({ output, outcome, duration_ms, ...call }, { ran, verdicts } = { ran: [], verdicts: [] }) {
-  const origin = { agent: 'claude', hook: 'PreToolUse', session_id: call.session_id, cwd }
+async function decide({ output, outcome, duration_ms, ...call }, { ran, verdicts } = { ran: [], verdicts: [] }, after) {
   const began = performance.now()
-  const assessment = await post('/hook/assess', { calls: [call], path: '' })
-  const { text, notice, ...advice } = await post('/hook/advise', { origin, asking: 'possible', assessment })
-  const actions = [advice, ...verdicts].map(({ action }) => action)
+  const { riskLevel: level, confidence, patterns, fix } = await post('/assess', call)
+  const action = fix ? 'pause' : ({ LOW: 'silent', MEDIUM: 'note' }[level] ?? 'ask')
+  const advice = {
+    level,
+    confidence,
+    lessons: patterns.map(({ id }) => id),
+    action,
+    fix: fix && { summary: fix.parameters.command },
+  }
+  const actions = [fix ? 'deny' : action, ...verdicts.map((verdict) => verdict.action)]
   const decision = {
     ...call,
     summary: call.parameters.command ?? call.tool,
-    decision: ['deny', 'ask'].find((action) => actions.includes(action)) ?? 'allow',
+    decision: ['deny', 'ask'].find((one) => actions.includes(one)) ?? 'allow',
     ran,
     verdicts,
     advice,
+    after:
+      after?.advice.fix?.summary === call.parameters.command && after?.advice.fix
+        ? { id: after.id, as: 'fix' }
+        : undefined,
     duration_ms: performance.now() - began,
   }
-  await post('/hook/deliver', { delivery: { ...origin, kind: 'decided', decided: [{ call, decision }] } })
-  return decision.decision
+  const origin = { agent: 'claude', hook: 'PreToolUse', session_id: call.session_id, cwd }
+  await post('/hook/commit', { ...origin, kind: 'decided', decided: [{ call, decision }] })
+  return decision
 }
 
 async function play() {
   const gates = new Map(RISKY.map((command) => [command, advisor('check', command).gates]))
+  let last
   for (const call of story(cwd)) {
-    const decision = call.imported ? 'allow' : await decide(call, gates.get(call.parameters.command))
+    last = call.imported ? undefined : await decide(call, gates.get(call.parameters.command), last)
+    const decision = last?.decision
     const refused = decision === 'ask' && roll() < 0.4
     if (decision !== 'deny') await post('/observations', refused ? { ...call, outcome: 'REFUSED', output: '' } : call)
   }
@@ -66,12 +79,10 @@ const browser = await launchChromium()
 try {
   execFileSync('git', ['init', '-q'], { env, cwd })
   await play()
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, deviceScaleFactor: 1.5 })
+  const page = await browser.newPage({ viewport: { width: 1200, height: 1100 }, deviceScaleFactor: 1.5 })
   await page.goto(advisor('dashboard', '--project', 'shop').url)
-  await page.waitForFunction(
-    () => document.querySelector('canvas') && !document.querySelector('canvas:not([width]), .loading'),
-  )
-  await page.screenshot({ path: inPackage('docs/dashboard.png'), fullPage: true })
+  await page.waitForSelector('main[aria-busy=false] canvas[width]')
+  await page.screenshot({ path: inPackage('docs/dashboard.png') })
 } finally {
   await browser.close()
   advisor('stop')

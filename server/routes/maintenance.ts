@@ -8,6 +8,7 @@ import { exportChunks } from '../export.js'
 import { importBatch, importObserved } from '../import.js'
 import { reindex } from '../reindex.js'
 import { type App, gives, givesLines, takes } from '../routing.js'
+import { noteTranscripts } from '../rule-transcripts.js'
 
 const JSON_LINES = 'application/x-ndjson'
 
@@ -27,6 +28,11 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
   app.post('/import/observed', socketOnly, async (c) => {
     const { observations, records } = await c.req.json()
     return c.json(await importObserved(daemon, observations, records))
+  })
+
+  app.post('/import/transcripts-with-rules', socketOnly, async (c) => {
+    noteTranscripts(daemon, z.array(z.string()).parse(await c.req.json()))
+    return c.json({})
   })
 
   app.openapi(

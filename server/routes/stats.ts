@@ -76,7 +76,10 @@ export function statsRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const query = c.req.valid('query')
-      return c.json(listStops(await judgeStops(await withLessons(), memory.learned, query), store, query), 200)
+      return c.json(
+        listStops(await judgeStops(await withLessons(), memory.learned, query), store, memory.learned, query),
+        200,
+      )
     },
   )
 

@@ -1,5 +1,7 @@
-import { callKeysOf, type LearnedState, type Lesson } from '../../advisor/index.js'
+import { callKeysOf, findLesson, type LearnedState, type Lesson, summarise } from '../../advisor/index.js'
 import { keyOf } from '../../store/key.js'
+import type { AdviceSummary } from '../../toolcall/decision.js'
+import type { LessonSummary } from '../../toolcall/lesson.js'
 import { rowOfKey, startOf } from './rows.js'
 import type { LessonCounts, Scope } from './schema.js'
 import type { StatsData } from './table-cache.js'
@@ -25,4 +27,16 @@ export function countCalls({ table, catalog }: StatsData, rows: number[]): Lesso
     cost_ms: Math.round(rows.reduce((total, row) => total + (lost[row] || 0), 0)),
     last: rows.reduce((latest, row) => Math.max(latest, time[row] ?? 0), -Infinity),
   }
+}
+
+/** The lessons behind some advice, each under the id that the advice named, which may be that of another in its group. */
+export function lessonsNamedBy(
+  learned: LearnedState,
+  calls: ({ advice?: AdviceSummary } | undefined)[],
+): LessonSummary[] {
+  const now = new Date().toISOString()
+  return [...new Set(calls.flatMap((call) => call?.advice?.lessons ?? []))].flatMap((id) => {
+    const lesson = findLesson(learned, id)
+    return lesson ? [{ ...summarise(learned, lesson, now), id }] : []
+  })
 }

@@ -2,7 +2,7 @@ import { findLesson, type LearnedState } from '../../advisor/index.js'
 import { keyOf } from '../../store/key.js'
 import { paced } from '../../store/pace.js'
 import type { Store } from '../../store/store.js'
-import { inScope, rowsOfLesson } from './lesson-calls.js'
+import { inScope, lessonsNamedBy, rowsOfLesson } from './lesson-calls.js'
 import { callAt, decisionAt, endingAt } from './rows.js'
 import type { Prevented, StopList, StopQuery, StopResult, StopScope } from './schema.js'
 import type { Stop } from './stops.js'
@@ -103,14 +103,20 @@ export function preventedBy(stops: JudgedStop[]): Prevented {
   }
 }
 
-export function listStops(stops: JudgedStop[], store: Store, { show, offset, limit }: StopQuery): StopList {
+export function listStops(all: JudgedStop[], store: Store, learned: LearnedState, query: StopQuery): StopList {
+  const { show, offset, limit } = query
   const isShown = ({ result }: JudgedStop) => show === result || show === (isPrevented(result) ? 'prevented' : 'wrong')
-  const found = stops.filter(isShown).reverse()
+  const found = all.filter(isShown).reverse()
+  const stops = found.slice(offset, offset + limit).flatMap(({ row, result, savedMs }) => {
+    const decision = decisionAt(store, row)
+    return decision ? [{ result, savedMs, decision }] : []
+  })
   return {
     total: found.length,
-    stops: found.slice(offset, offset + limit).flatMap(({ row, result, savedMs }) => {
-      const decision = decisionAt(store, row)
-      return decision ? [{ result, savedMs, decision }] : []
-    }),
+    stops,
+    lessons: lessonsNamedBy(
+      learned,
+      stops.map(({ decision }) => decision),
+    ),
   }
 }

@@ -92,6 +92,8 @@ export type StopQuery = z.infer<typeof stopQuerySchema>
 export const stopListSchema = z.object({
   total: count,
   stops: z.array(z.object({ result: stopResultSchema, savedMs: z.number().optional(), decision: decisionSchema })),
+  /** Those that the advice names. */
+  lessons: z.array(lessonSummarySchema),
 })
 export type StopList = z.infer<typeof stopListSchema>
 

@@ -1,7 +1,7 @@
-import { findLesson, summarise } from '../../advisor/index.js'
 import { outcomeCode } from '../../store/catalog.js'
 import { keyOf } from '../../store/key.js'
 import type { Daemon } from '../daemon.js'
+import { lessonsNamedBy } from './lesson-calls.js'
 import { callAt, decisionAt, eachRow, endingAt, interventionAt, isCall } from './rows.js'
 import type { Timeline, TimelineQuery } from './schema.js'
 import { sessionOf } from './sessions.js'
@@ -47,19 +47,15 @@ export async function timelineOf(data: StatsData, { store, memory }: Daemon, que
     observation: store.observationAt(entry.observation),
     decision: decisionAt(store, entry.decision),
   }))
-  const ids = new Set(calls.flatMap(({ observation, decision }) => (decision ?? observation)?.advice?.lessons ?? []))
-  const now = new Date().toISOString()
-  // Under the id that the advice named, which may be a twin's.
-  const lessons = [...ids].flatMap((id) => {
-    const lesson = findLesson(memory.learned, id)
-    return lesson ? [{ ...summarise(memory.learned, lesson, now), id }] : []
-  })
   return {
     session: await sessionOf(data, store, session_id),
     total: entries.length,
     claims: entries.filter(({ row }) => data.table.columns.source[row] === SOURCE.claim).length,
     offset,
     calls,
-    lessons,
+    lessons: lessonsNamedBy(
+      memory.learned,
+      calls.map(({ observation, decision }) => decision ?? observation),
+    ),
   }
 }

@@ -121,3 +121,16 @@ test("a gate's lesson cannot be flagged", () => {
   past.fails('git push -f', 'advisor gate destructive: [force-push] It rewrites shared history.')
   expect(past.lessons()).toMatchObject([{ kind: 'gate', actions: ['mute'] }])
 })
+
+test('a command that times out is one row, also once the person has said no to it', () => {
+  const past = history()
+  for (const _ of [1, 2, 3]) {
+    past.fails('make e2e', 'Command timed out after 2m 0s', { duration_ms: 120_000 })
+    past.nextSession()
+    past.works('make e2e')
+    past.fails('make e2e', 'Command timed out after 2m 0s', { duration_ms: 120_000 })
+    past.fails('make e2e', 'Command timed out after 2m 0s', { duration_ms: 120_000 })
+    past.refused('make e2e')
+  }
+  expect(past.lessons({ all: true })).toMatchObject([{ kind: 'timeout', occurrences: 9 }])
+})

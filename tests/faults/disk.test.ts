@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSyn
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { MAX_LOG_BYTES, openLog } from '../../server/log.js'
-import { bash, toldOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, decisionOf, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { CLI, run, sandbox } from '../support/sandbox.js'
 
 const ids = async (box) => (await box.exported()).flatMap(({ id }) => id ?? [])

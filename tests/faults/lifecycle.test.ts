@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
-import { bash, toldOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, isAlive, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
 import { finished, ids, onLinux, successorOf } from './daemons.js'
@@ -103,7 +103,5 @@ test.each([
   await box.json(['init', '--yes', '--agent', 'claude'])
   await box.start()
   await teachWrongFlag(box)
-  expect(toldOf(await box.before(WRONG_FLAG.command, {}, { env: { ADVISOR_HOME: '' } }))).toContain(
-    WRONG_FLAG.remedy,
-  )
+  expect(toldOf(await box.before(WRONG_FLAG.command, {}, { env: { ADVISOR_HOME: '' } }))).toContain(WRONG_FLAG.remedy)
 })

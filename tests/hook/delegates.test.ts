@@ -79,7 +79,10 @@ test.each([
 describe('through the installed hook', () => {
   test("a delegate gets the payload and the assessment, in the hook's folder and environment", async () => {
     const box = sandbox({
-      config: { advice: { pauses: false }, delegates: [{ matcher: 'Bash', command: `cat > "seen-$FLAVOUR.json"; ${decides('allow')}` }] },
+      config: {
+        advice: { pauses: false },
+        delegates: [{ matcher: 'Bash', command: `cat > "seen-$FLAVOUR.json"; ${decides('allow')}` }],
+      },
     })
     await box.start()
     await teachWrongFlag(box)

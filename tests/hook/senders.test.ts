@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import which from 'which'
 import { SENDERS } from '../../hook/launcher.js'
-import { toldOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { decisionOf, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
 /** A running daemon, and a hook whose PATH has only these programs. */

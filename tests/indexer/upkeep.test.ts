@@ -14,7 +14,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
 import { send } from '../../client/transport.js'
-import { bash, toldOf, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, failedBash, manyCalls, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { MODELS, sandbox } from '../support/sandbox.js'
 
 const MODEL = 'Xenova/all-MiniLM-L6-v2'

@@ -93,7 +93,9 @@ export function CallDetails({ call, home }: { call: StoredCall; home?: Home }) {
           agent_id && `subagent ${agent_id}`,
           observation?.origin && `shared by ${observation.origin}`,
           home === 'show' ? <code>{id}</code> : <a href={linkTo('show', { id })}>{<code>{id}</code>}</a>,
-          hasSession && <a href={linkToCall(basics)}>{home === 'timeline' ? 'Link to this call' : 'Open in its session'}</a>,
+          hasSession && (
+            <a href={linkToCall(basics)}>{home === 'timeline' ? 'Link to this call' : 'Open in its session'}</a>
+          ),
         ]}
       />
     </>

@@ -39,10 +39,18 @@ export function Plotted({ plot, stats }: Props) {
   return (
     <>
       <div class="plot">
-        <canvas ref={canvas} role="img" aria-label={`${plot.title} by ${stats.unit}. The table below has the numbers.`} />
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={`${plot.title} by ${stats.unit}. The table below has the numbers.`}
+        />
       </div>
       <Disclosure id={`table ${plot.title}`} class="numbers" summary={`By ${stats.unit}, as a table`}>
-        <Table label={plot.title} heads={[sentenceCase(stats.unit), ...plot.series.map(({ name }) => name)]} rows={rows} />
+        <Table
+          label={plot.title}
+          heads={[sentenceCase(stats.unit), ...plot.series.map(({ name }) => name)]}
+          rows={rows}
+        />
       </Disclosure>
     </>
   )

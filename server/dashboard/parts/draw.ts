@@ -80,4 +80,3 @@ export function draw(canvas: HTMLCanvasElement, { type, series }: Plot, { series
     },
   })
 }
-

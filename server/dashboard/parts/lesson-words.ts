@@ -20,7 +20,8 @@ export function standingOf({ muted, flagged, state, level, kind }: LessonSummary
   if (muted && kind === 'gate') return ['Muted', 'plain', `New sessions are not told of it. ${gate}`]
   if (muted) return ['Muted', 'plain', 'Advisor says nothing about it, and goes on counting it.']
   if (flagged) return ['Flagged', 'bad', FLAG_EFFECT]
-  if (kind === 'gate') return ['Gate', 'accent', `This counts what a gate stopped, for new sessions to be told. ${gate}`]
+  if (kind === 'gate')
+    return ['Gate', 'accent', `This counts what a gate stopped, for new sessions to be told. ${gate}`]
   if (state === 'retired') return ['Worked since', 'good', 'It has worked since, so advisor does not warn.']
   if (level === 'MEDIUM') return ['Medium risk', 'warn', 'Advisor corrects such a call if it can, or tells the agent.']
   if (level !== 'LOW') return [`${sentenceCase(level)} risk`, 'bad', 'Advisor pauses such a call, or asks you first.']

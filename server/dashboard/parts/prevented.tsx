@@ -37,7 +37,11 @@ export function PreventedCard({ stats }: { stats: Stats }) {
       </div>
       <div class="kinds">
         {preventedOf(totals).map((kind) => (
-          <Figure headline={kind} href={linkTo('stops', { show: kind.result })} colour={PREVENTED_COLOURS[kind.result]} />
+          <Figure
+            headline={kind}
+            href={linkTo('stops', { show: kind.result })}
+            colour={PREVENTED_COLOURS[kind.result]}
+          />
         ))}
       </div>
       <div class="chart">

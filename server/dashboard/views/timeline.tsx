@@ -59,7 +59,8 @@ function Calls({ place, timeline, isCurrent }: { place: Place; timeline: Timelin
   const { calls, lessons, offset, total } = timeline
   const days = calls.map((call) => fullDay(timeOf(call)))
   const isMissing = isCurrent && place.call && !calls.some((call) => basicsOf(call).id === place.call)
-  const empty = place.only === 'failures' ? 'No call of this session failed.' : 'Every call worked, and nothing was said.'
+  const empty =
+    place.only === 'failures' ? 'No call of this session failed.' : 'Every call worked, and nothing was said.'
   useFollowing(timeline, Boolean(place.last))
   return (
     <>
