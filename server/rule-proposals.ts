@@ -27,7 +27,7 @@ function draftsIn(file: string, project?: string): Draft[] {
 
 /** The working trees of the latest calls. */
 function recentRoots({ store }: Daemon): string[] {
-  const rows = selectRows(store.catalog, { type: 'observation' }).slice(0, RECENT_CALLS)
+  const rows = selectRows(store.catalog, { type: 'observation' }).slice(-RECENT_CALLS)
   return [...new Set(rows.flatMap((row) => store.observationAt(row)?.root ?? []))]
 }
 
