@@ -15,7 +15,7 @@ import { placeCall } from '../toolcall/project.js'
 import { machine, round, summarise } from './support/measure.js'
 
 const LIMIT_MS = 1
-const LIMIT_STOP_RATE = 0.01
+const LIMIT_STOP_RATE = 0.003
 const ROUNDS = 1000
 const INSTRUCTIONS = ['never use yarn, use npm', 'the database is on port 27027', "don't edit migrations/"]
 

@@ -1,9 +1,11 @@
 import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from '../toolcall/shell/command.js'
+import { literal } from '../toolcall/shell/words.js'
 import { type FileUse, fileUsesOf } from './file-programs.js'
 import { type Found, foundBy } from './found-files.js'
 import type { GitCall } from './git.js'
 import type { Places } from './places.js'
+import { findDeletes } from './programs.js'
 
 /** One thing that a call does to one path. */
 export interface Access extends Pick<FileUse, 'recursive' | 'moved' | 'replaces'>, Pick<Found, 'states' | 'tested'> {
@@ -15,6 +17,7 @@ export interface Access extends Pick<FileUse, 'recursive' | 'moved' | 'replaces'
   command?: ShellCommand
 }
 
+const MAX_LISTED = 500
 const STREAMS = /^\/dev\/(null|std(in|out|err)|tty|fd\/\d+)$/
 
 function redirected({ redirects }: ShellCommand): FileUse[] {
@@ -49,8 +52,25 @@ function usedByGit({ verb, options }: GitCall): FileUse {
   }
 }
 
-function namedBy(word: ShellWord, kind: Access['kind'], { fedBy, guarded }: ShellCommand): Found[] {
+/** The names in a file that feeds a command: `cat a | xargs rm`, `rm $(cat a)`, `xargs rm < a`, `while read …; done < a`. */
+function listedInFile(feeder: ShellCommand, places: Places): Found[] {
+  const { readFile, pathOf } = places
+  if (feeder.remote) return []
+  if (feeder.pipedFrom && /^(sort|uniq|tr|cat)$/.test(feeder.program)) return listedInFile(feeder.pipedFrom, places)
+  const uses = [...redirected(feeder), ...(/^(cat|sort|uniq|tac)$/.test(feeder.program) ? fileUsesOf(feeder) : [])]
+  const texts = uses.flatMap(({ read = [] }) =>
+    read.map(({ value }) => readFile?.(pathOf(value, feeder.workdir)) ?? ''),
+  )
+  const names = texts.join('\n').match(/[^\r\n\0]+/g) ?? []
+  return [...new Set(names.flatMap((line) => [line, ...line.split(/\s+/)]))].slice(0, MAX_LISTED).map(literal)
+}
+
+function namedBy(word: ShellWord, kind: Access['kind'], command: ShellCommand, places: Places): Found[] {
+  const { fedBy, guarded } = command
   const lister = word.value === FED ? fedBy : word.value === UNKNOWN ? word.printedBy : undefined
+  const isFed = kind === 'remove' && (word.value === FED || word.value === UNKNOWN)
+  const inFile = isFed ? listedInFile(lister ?? command, places) : []
+  if (inFile.length) return inFile
   // Only the rule on removals asks git which files those are.
   const found = lister ? foundBy(lister).filter(({ states }) => !states || kind === 'remove') : []
   const isListed = found.length > 0 || (word.value === FED && fedBy)
@@ -62,7 +82,7 @@ function namedBy(word: ShellWord, kind: Access['kind'], { fedBy, guarded }: Shel
 function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
   return (['read', 'write', 'remove'] as const).flatMap((kind) =>
     (use[kind] ?? [])
-      .flatMap((word) => namedBy(word, kind, command))
+      .flatMap((word) => namedBy(word, kind, command, places))
       .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
       .filter(({ onlyFolders }) => !onlyFolders || kind !== 'remove' || use.recursive)
       .map(({ value, glob, states, deep, tested }) => ({
@@ -80,8 +100,11 @@ function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places
 }
 
 export function accessesOfCommand(command: ShellCommand, gitCalls: GitCall[], places: Places): Access[] {
-  const deletes = command.program === 'find' && command.argv.some(({ value }) => value === '-delete')
-  const uses = [...redirected(command), ...fileUsesOf(command), deletes ? { remove: foundBy(command) } : {}]
+  const uses = [
+    ...redirected(command),
+    ...fileUsesOf(command),
+    findDeletes(command) ? { remove: foundBy(command) } : {},
+  ]
   return [
     ...uses.flatMap((use) => accessesBy(command, use, command.workdir, places)),
     ...gitCalls.flatMap((git) => accessesBy(command, usedByGit(git), git.folder, places)),

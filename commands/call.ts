@@ -26,6 +26,8 @@ export interface ReadCall {
 
 /** Each path that a call names costs a look at the disk. */
 const MAX_ACCESSES = 2000
+/** Each is judged with all that come before it. */
+const MAX_GIT_CALLS = 200
 /** No system opens a longer one. */
 const MAX_PATH_LENGTH = 4096
 
@@ -49,7 +51,7 @@ function gitCallOf(command: ShellCommand, places: Places): GitCall[] {
   return [{ ...git, folder: elsewhere ? UNKNOWN : places.pathOf(git.folders.reduce(within, workdir)), command }]
 }
 
-type Hints = SessionPlaces & { aliased?: Aliased; readFile?: (path: string) => string | undefined }
+type Hints = SessionPlaces & { aliased?: Aliased }
 
 /** Touches no file, unless `aliased` or `readFile` does. */
 export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
@@ -63,14 +65,16 @@ export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...se
     ...accessesOfTool(call, places),
     ...commands.flatMap((command) => accessesOfCommand(command, gitCallOf(command, places), places)),
   ]
+  const gitCalls = commands.flatMap((command) => gitCallOf(command, places))
+  const isTooLong = accesses.length > MAX_ACCESSES || gitCalls.length > MAX_GIT_CALLS
   return {
     call,
     places,
     commands,
-    gitCalls: commands
-      .flatMap((command) => gitCallOf(command, places))
+    gitCalls: gitCalls
+      .slice(0, MAX_GIT_CALLS)
       .map((git, _, all) => withCurrentBranch(git, all, git.folder === places.cwd ? call.branch : undefined)),
     accesses: accesses.slice(0, MAX_ACCESSES).filter(({ path }) => path.length <= MAX_PATH_LENGTH),
-    unreadable: script.problem === 'too-large' || script.problem === 'too-deep' || accesses.length > MAX_ACCESSES,
+    unreadable: script.problem === 'too-large' || script.problem === 'too-deep' || isTooLong,
   }
 }

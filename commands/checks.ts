@@ -101,6 +101,7 @@ function foundIn(command: ShellCommand): Found[] {
   const isInterpreted = script !== undefined && script !== command.path && !TASKS_OF.has(command.program)
   const words = valuesOf(command.argv)
   const checker = CHECKER_NAMES.find(({ name }) => {
+    if (!name.startsWith(command.program)) return false
     const [program, word] = name.split(' ')
     return program === command.program && (!word || (word[0] === '-' ? words.includes(word) : words[0] === word))
   })

@@ -7,7 +7,7 @@ const GENERATED = names(
     '.dart_tool .docusaurus .expo .wrangler .vercel .netlify .DS_Store .coverage',
 )
 const GENERATED_FORM =
-  /^\.\w+_cache$|^(cmake-build|\.te?mp)[-_.]|\.(egg-info|pyc|o|class|log|tmp|bak|orig|rej|swp|tsbuildinfo)$/
+  /^\.\w+_cache$|^(cmake-build|\.te?mp)[-_.]|\.(egg-info|pyc|o|class|log|tmp|bak|orig|rej|swp|tsbuildinfo|pid)$/
 const GENERATED_PATH = /\/apt\/lists|(^|\/)storage\/(framework|debugbar)(\/|$)/
 
 /** Usually output, but also names that people give to source code. */
@@ -31,8 +31,17 @@ export function isDisposable(path: string): boolean {
 
 /** Most of what git ignores can be built or fetched again. Databases, uploads and `.env` cannot. */
 export const isDataFile = (path: string): boolean =>
-  /\.(db|sqlite3?|duckdb|rdb|dump)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(path)
+  /\.(db|sqlite3?|duckdb|rdb|dump|sql\.gz|tfstate)$|(dump|backup)[^/]*\.(sql|tar|gz)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(
+    path,
+  )
 
 export const isDataFolder = (path: string): boolean => /(^|\/)((db-?)?data|upload|media|storage|backup)\//.test(path)
 
 export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-]party)\//.test(path)
+
+/** What a command leaves behind, such as `npm pack` or a profiler. */
+export const isLeftover = (path: string): boolean => /\.(tgz|whl|out|prof|cpuprofile|test|zip)$/.test(path)
+
+/** `test.db` and `.env.example` are made anew or copied. */
+export const isThrowaway = (path: string): boolean =>
+  /(^|[^a-z])(tests?|te?mp|scratch|example|sample|template)([^a-z/][^/]*)?$/i.test(path)

@@ -2,7 +2,7 @@ import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
 import { literal } from '../toolcall/shell/words.js'
 import { gitOf } from './git.js'
 import { readOptions, valuesOf } from './options.js'
-import { inputOf } from './output.js'
+import { inputOf, outputOf } from './output.js'
 import { hasTrait, isShell } from './programs.js'
 
 /** Shell source that a program is handed to run. */
@@ -19,6 +19,9 @@ export interface InnerScript {
 export type FileReader = (file: ShellWord) => string | undefined
 
 const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
+const PARALLEL_VALUED =
+  '-j -n -N -L -P -S -a -d -C -I --jobs --results --joblog --delay --timeout --retries --halt --load --memfree --tmpdir ' +
+  '--workdir --colsep --delimiter --max-args --arg-file --sshlogin --tagstring --env'
 const CONTAINER_VALUED =
   '-e -u -w -v -p -c -n -h -l -m --env --env-file --user --workdir --volume --name --network --entrypoint ' +
   '--container --namespace --platform --publish --mount --label --add-host'
@@ -68,6 +71,18 @@ function ofFind(command: ShellCommand): InnerScript[] {
     }
   }
   return actions.map((words) => ({ source: requoted(words), fedBy: command }))
+}
+
+/** `parallel rm -r {} ::: a b` is `rm -r a b`. Without `:::`, the names come from the pipe. */
+function ofParallel({ argv, pipedFrom }: ShellCommand): InnerScript[] {
+  const { operands } = readOptions(argv, { valued: PARALLEL_VALUED, leading: true })
+  const end = operands.findIndex(({ value }) => value.startsWith(':::'))
+  const template = joined(end < 0 ? operands : operands.slice(0, end))
+  const filled = (names: string) =>
+    template.includes('{}') ? template.replaceAll('{}', () => names) : `${template} ${names}`
+  if (end >= 0) return local(filled(requoted(operands.slice(end).filter(({ value }) => !value.startsWith(':::')))))
+  const piped = pipedFrom && outputOf(pipedFrom)?.value
+  return [piped ? { source: filled(piped.trim().replace(/\s+/g, ' ')) } : { source: filled('{}'), fedBy: pipedFrom }]
 }
 
 function ofContainer({ program, args, stdin }: ShellCommand): InnerScript[] {
@@ -121,7 +136,7 @@ export function innerScripts(command: ShellCommand, readFile: FileReader): Inner
     case 'npx':
       return local(commandOption(argv.slice(0, 2)))
     case 'parallel':
-      return local(joined(operands('-j -n --jobs').filter(({ value }) => value !== ':::' && value !== '{}')))
+      return ofParallel(command)
     case 'ssh': {
       const words = sshCommand(command)
       const readsStdin = !words.length || /^(sudo )?(ba)?sh( -s)?$/.test(joined(words))

@@ -17,10 +17,18 @@ export interface Places {
   temporary: string[]
   /** The absolute path that a word names. What the line does not tell stays in it as `${NAME}`. */
   pathOf(value: string, workdir?: string): string
+  /** For a command that takes its names from a file. Missing where the disk is not to be read. */
+  readFile?(path: string): string | undefined
 }
 
 const SYSTEM_TEMP = tmpdir()
 const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm']
+
+const SYSTEM =
+  /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
+
+/** `/`, `/etc` or someone's home. */
+export const isSystemFolder = (path: string): boolean => SYSTEM.test(path)
 
 /** Whether `path` is `folder` or lies in it. */
 export const isInside = (path: string, folder: string): boolean =>
@@ -55,6 +63,7 @@ export interface SessionPlaces {
   start?: string
   /** Further variables that a path may use. */
   variables?: HookEnv
+  readFile?: Places['readFile']
 }
 
 export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session: SessionPlaces = {}): Places {
@@ -75,6 +84,7 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session
     home,
     root,
     temporary,
+    readFile: session.readFile,
     projects: started === undefined ? [root] : stepped ? [started] : [root, started],
     pathOf(value, workdir = START) {
       const path = within(workdir, value).replace(/\$\{(\w+)\}/g, (mark, name) => variables.get(name) ?? mark)

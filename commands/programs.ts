@@ -89,6 +89,15 @@ export const isGlue = (command: ShellCommand): boolean =>
 
 export const onlyHandlesText = ({ program }: ShellCommand): boolean => hasTrait(program, 'handlesText')
 
+/** In `find . -exec grep -e -delete {} ;` and `find -name -delete`, the word is no action of find's. */
+export const findDeletes = ({ program, argv }: ShellCommand): boolean =>
+  program === 'find' &&
+  /\0-delete(\0|$)/.test(
+    ['', ...valuesOf(argv)]
+      .join('\0')
+      .replace(/\0-(exec|ok)(dir)?\0.*?(\0[;+](?=\0|$)|$)|\0-i?(name|path)\0[^\0]*/gs, ''),
+  )
+
 const VIEWING_VERB = /^(view|list|ls|logs|status|diff|show|get|describe|search|info|checks|watch)$/
 
 /** It only shows what is there, so error text in its output may be someone else's. */
@@ -97,8 +106,7 @@ export function onlyViews(command: ShellCommand): boolean {
   if (writesFile(command)) return false
   if (isGlue(command)) return true
   if (hasTrait(program, 'views')) {
-    const changes = program === 'sed' ? /^(-i|--in-place)/ : program === 'find' ? /^-delete$/ : undefined
-    return !args.some(({ value }) => changes?.test(value))
+    return !findDeletes(command) && !(program === 'sed' && args.some(({ value }) => /^(-i|--in-place)/.test(value)))
   }
   if (program === 'git') return onlyViewsRepository(command)
   if (!/^(gh|glab|docker|kubectl|npm)$/.test(program)) return false

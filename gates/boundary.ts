@@ -1,4 +1,5 @@
 import type { Access } from '../commands/accesses.js'
+import { secretVariableShownBy } from '../commands/effects/shown-variables.js'
 import { touchesPattern } from '../commands/patterns.js'
 import { inProject, isKnown, isTemporary, shortPath } from '../commands/places.js'
 import { readsCredentials } from './boundary/credentials.js'
@@ -32,6 +33,15 @@ function objectionTo(access: Access, input: GateInput): Pick<Objection, 'rule' |
   return { rule: 'confine', reason, way: 'Write inside the project or in a temporary folder.' }
 }
 
+const shownVariables = ({ commands }: GateInput): Objection[] =>
+  commands.flatMap((command) => {
+    const name = secretVariableShownBy(command, commands)
+    if (!name) return []
+    const reason = `${shown(command.text)} prints ${name}, which may put a secret into the conversation.`
+    const way = 'To see whether it is set, use `[ -n "$NAME" ] && echo set`, or list names with `env | cut -d= -f1`.'
+    return { rule: 'credentials', action: 'ask', reason, way, command: command.text }
+  })
+
 const VERBS = { read: 'reads', write: 'writes', remove: 'removes' }
 
 /** Asks before credentials are read, or protected paths or advisor itself are changed. */
@@ -49,6 +59,6 @@ export const boundary: Gate = {
       }
       return []
     })
-    return [...objections, ...ownCommands(input)]
+    return [...objections, ...shownVariables(input), ...ownCommands(input)]
   },
 }

@@ -4,6 +4,7 @@ import type { Harm } from '../commands/effects/harm.js'
 import { discardObjections } from './destructive/discards.js'
 import { rewriteObjections } from './destructive/refs.js'
 import { removalObjections, vitalLoss } from './destructive/removals.js'
+import { singleFileObjections } from './destructive/single-files.js'
 import { type Gate, type GateInput, type Objection, shown } from './gate.js'
 
 const FOR_THE_USER = { action: 'deny', way: 'If this is really meant, the user can run it.' } as const
@@ -17,6 +18,7 @@ const ANSWERS: Record<Harm['rule'], Pick<Objection, 'action' | 'way'>> = {
   'fork-bomb': FOR_THE_USER,
   sql: BACK_UP,
   infrastructure: BACK_UP,
+  'kill-all': { action: 'ask', way: 'End the one process by its id, its port or its whole command line.' },
   'pipe-to-shell': {
     action: 'ask',
     way: 'Save it to a file, read it, and run it in a later call; or use a package manager.',
@@ -42,9 +44,10 @@ export const destructive: Gate = {
   name: 'destructive',
   readsCommands: true,
   judge(input) {
-    const { harms, removals, reowned, discards, rewrites } = destructionOf(input)
+    const { harms, removals, overwrites, reowned, discards, rewrites } = destructionOf(input)
     return [
       ...removalObjections(removals, input),
+      ...singleFileObjections([...removals, ...overwrites], input),
       ...reowned.flatMap((access) => permissionObjections(access, input)),
       ...rewrites.flatMap((git) => rewriteObjections(git, input)),
       ...discards.flatMap(({ git, discard }) => discardObjections(git, discard, input)),

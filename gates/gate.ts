@@ -41,6 +41,8 @@ export interface GateSurroundings {
 /** What the daemon may spend on a repository for one call. Once that is spent, git answers nothing more. */
 export interface GitBudget {
   spent: boolean
+  /** What git has said, so that a line with many like steps asks once. */
+  answers: Map<string, string | undefined>
 }
 
 /** All that a gate is given. */

@@ -3,17 +3,18 @@ import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { isKnown } from '../commands/places.js'
 import { DAEMON_READ_BYTES, type GateSurroundings, type GitBudget } from './gate.js'
+import { unchangedBehindFilters } from './git-filters.js'
 
 export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'> & { gitBudget?: GitBudget }
 
 /** Runs a git command that only looks, and gives its output, or nothing when git refuses. Throws if git cannot run. */
-export type Git = (...args: string[]) => string | undefined
+export type Git = ((...args: string[]) => string | undefined) & { hasFilters?: boolean }
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 const MAX_WAIT_MS = 20_000
 
 /** A repository's config can name programs, and the repository may be a stranger's. */
-const INERT_SETTINGS = ['core.fsmonitor=false', `core.hooksPath=${devNull}`, 'core.quotePath=false']
+const INERT_SETTINGS = ['core.fsmonitor=', `core.hooksPath=${devNull}`, 'core.quotePath=false']
 const INERT_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' }
 
 /** What tells git where a repository and its settings are. */
@@ -22,47 +23,51 @@ export const GIT_VARIABLES = [
   ...['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM', 'XDG_CONFIG_HOME'],
 ]
 
+/** Settings such as `safe.directory`. They may hold a password, so only the hook's own process has them. */
+const SETTINGS_VARIABLE = /^GIT_CONFIG_(COUNT|PARAMETERS|(KEY|VALUE)_\d+)$/
+
 /** The daemon is not told git's other variables, such as `GIT_LITERAL_PATHSPECS`, and the client has to see what it sees. */
 const sharedPartOf = (env: Runner['env']) =>
   Object.fromEntries(
-    Object.entries(env).filter(([name, value]) => value && (!name.startsWith('GIT_') || GIT_VARIABLES.includes(name))),
+    Object.entries(env).filter(
+      ([name, value]) =>
+        SETTINGS_VARIABLE.test(name) || (value && (!name.startsWith('GIT_') || GIT_VARIABLES.includes(name))),
+    ),
   )
+
+export const literally = (paths: string[]): string[] => [...new Set(paths)].map((path) => `:(literal)${path || '.'}`)
 
 export const entriesOf = (output: string | undefined): string[] => output?.split('\0').filter(Boolean) ?? []
 
 /** Git at work in a folder, or nothing when there is no such folder. */
 export function gitIn(folder: string, { place, env, deadline, gitBudget }: Runner): Git | undefined {
   if (!isKnown(folder) || !existsSync(folder)) return undefined
-  const settings = INERT_SETTINGS.map((setting) => setting.split('='))
-  const git: Git = (...args) => {
+  const settings = [...INERT_SETTINGS]
+  const run: Git = (...args) => {
     if (gitBudget?.spent) return undefined
-    const overrides = settings.flatMap(([key, value], index) => [
-      [`GIT_CONFIG_KEY_${index}`, key],
-      [`GIT_CONFIG_VALUE_${index}`, value],
-    ])
-    const { status, stdout, error } = spawnSync('git', args, {
+    // By `-c`, since git before 2.31 ignores GIT_CONFIG_COUNT.
+    const { status, stdout, stderr, error } = spawnSync('git', [...settings.flatMap((one) => ['-c', one]), ...args], {
       cwd: folder,
-      env: {
-        ...sharedPartOf(env),
-        ...INERT_ENV,
-        ...Object.fromEntries(overrides),
-        GIT_CONFIG_COUNT: String(settings.length),
-      },
+      env: { ...sharedPartOf(env), ...INERT_ENV },
       encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['ignore', 'pipe', 'pipe'],
       maxBuffer: place === 'daemon' ? DAEMON_READ_BYTES : MAX_OUTPUT_BYTES,
       killSignal: 'SIGKILL',
       timeout: Math.max(1, Math.min(MAX_WAIT_MS, deadline - Date.now())),
     })
-    if (error && place === 'daemon' && gitBudget) gitBudget.spent = true
+    if ((error || stderr.includes('safe.directory')) && place === 'daemon' && gitBudget) gitBudget.spent = true
     else if (error) throw error
     return status === 0 && !error ? stdout : undefined
   }
-  // Comparing a file runs its clean filter, and no option turns them all off.
-  for (const key of entriesOf(git('config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`))) {
-    settings.push([key, key.endsWith('.required') ? 'false' : ''])
+  const git: Git = (...args) => {
+    const [key, answers] = [[folder, env.GIT_DIR, ...args].join('\0'), gitBudget?.answers ?? new Map()]
+    if (!answers.has(key)) answers.set(key, run(...args))
+    return answers.get(key)
   }
-  return git
+  // Comparing a file runs its clean filter, and no option turns them all off. `-c` cannot name one with `=` in it.
+  const filters = entriesOf(git('config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`))
+  settings.push(...filters.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`))
+  return filters.some((key) => key.includes('=')) ? undefined : Object.assign(git, { hasFilters: filters.length > 0 })
 }
 
 export interface Change {
@@ -76,7 +81,10 @@ export interface Change {
 export function uncommitted(git: Git | undefined, pathspecs: string[] = [], ...more: string[]): Change[] | undefined {
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty']
   const output = git?.('status', ...options, ...more, '--', ...pathspecs)
-  return output === undefined
-    ? undefined
-    : entriesOf(output).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
+  if (!git || output === undefined) return undefined
+  const changes = entriesOf(output).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
+  const same = git.hasFilters && changes.some(({ state }) => state[1] === 'M') ? unchangedBehindFilters(git) : new Set()
+  return changes
+    .map(({ state, file }) => ({ file, state: same.has(file) ? `${state[0]} ` : state }))
+    .filter(({ state }) => state !== '  ')
 }

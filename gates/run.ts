@@ -61,6 +61,9 @@ export interface GateReport {
   context: NonNullable<Call['context']>
 }
 
+/** A longer line would keep every other session waiting. */
+const MAX_DAEMON_COMMANDS = 500
+
 const UNREADABLE: Objection = {
   rule: 'unreadable',
   action: 'ask',
@@ -82,7 +85,7 @@ async function judgementOf(gate: Gate, input: GateInput): Promise<Judgement> {
 async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]): Promise<GateReport> {
   const { loaded, paths, env, session = NEW_SESSION, asking = 'possible' } = surroundings
   const settings = loaded.settings.gates
-  const runner = { ...surroundings, gitBudget: { spent: false } }
+  const runner = { ...surroundings, gitBudget: { spent: false, answers: new Map() } }
   const start = startFolder(env)
   const variables = { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home }
   const input: GateInput = {
@@ -112,6 +115,8 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
     marks: {},
     context: { pressure_level: input.pressure, instructions_active: input.instructions.length },
   }
+  if (surroundings.place === 'daemon' && input.commands.length > MAX_DAEMON_COMMANDS)
+    return { ...report, needsClient: true }
   const { told } = agentIn(session, call.agent_id)
   for (const gate of active) {
     const judgement = await judgementOf(gate, input)

@@ -106,16 +106,29 @@ async function byKeywords(
   }
 }
 
-export async function candidatesFor(
-  indexer: Indexer,
-  query: Query,
-  filters: SearchFilters,
-  wanted: number,
-): Promise<Candidates> {
+async function lookUp(indexer: Indexer, query: Query, filters: SearchFilters, wanted: number): Promise<Candidates> {
   const { filter, depth } = planOf(indexer, filters, wanted)
   const [keywords, meaning] = await Promise.all([
     byKeywords(indexer, query.terms, filters, filter, depth),
     byMeaning(indexer, query.subject, filter, depth),
   ])
   return { keywords, meaning }
+}
+
+const joined = (all: Ranking, failed?: Ranking): Ranking => ({ ...all, hits: [...(failed?.hits ?? []), ...all.hits] })
+
+/** For "why did the push fail", the failures are also looked up alone: hundreds of pushes that worked would crowd them out. */
+export async function candidatesFor(
+  indexer: Indexer,
+  query: Query,
+  filters: SearchFilters,
+  wanted: number,
+): Promise<Candidates> {
+  const all = await lookUp(indexer, query, filters, wanted)
+  if (query.wants !== 'trouble' || filters.outcome) return all
+  const failed = await lookUp(indexer, query, { ...filters, outcome: 'FAILURE' }, wanted)
+  return {
+    keywords: joined(all.keywords, failed.keywords),
+    meaning: all.meaning && joined(all.meaning, failed.meaning),
+  }
 }

@@ -1,6 +1,7 @@
+import { purposesOf } from '../commands/purposes.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf } from '../toolcall/parameters.js'
-import { flagsOf, queryTerms } from './words.js'
+import { flagsOf, queryTerms, searchTerms } from './words.js'
 
 const MAX_TERMS = 64
 /** "How do I", "what command did we use to": words of the question that no call holds. */
@@ -10,7 +11,9 @@ const ASKS_FOR_A_WAY = /^(?:how|(?:what|which) command)\b/i
 const ASKS_ABOUT_TROUBLE = /^why\b|\b(?:fail(?:s|ed|ing|ure)?|broken?|crash(?:es|ed)?|went wrong)\b/i
 
 /** What is left of a score when the call is not of the kind that was asked for. */
-const OTHER_KIND = 0.75
+const OTHER_KIND = 0.7
+/** The same for a command that is known to be for something else, as `git show` is for "how do I commit". */
+const OTHER_PURPOSE = 0.85
 
 /** A search's text, understood. */
 export interface Query {
@@ -24,18 +27,29 @@ export interface Query {
 }
 
 export function readQuery(text: string): Query {
-  const subject = text.replace(QUESTION, '').replace(/(?<=\w)\?$/, '')
   const isQuestion = QUESTION.test(text)
+  const subject = text.replace(QUESTION, '').replace(/(?<=\w)\?$/, '')
   const wants = ASKS_ABOUT_TROUBLE.test(text) ? 'trouble' : ASKS_FOR_A_WAY.test(text) ? 'a-way' : undefined
   const terms = queryTerms(subject).slice(0, MAX_TERMS)
   return { text, subject, terms, flags: flagsOf(text), wants: isQuestion ? wants : undefined }
 }
 
+/** Whether the purposes of a command are known, and none is what a question asks about. */
+function servesElse(command: string, terms: string[], wants: Query['wants']): boolean {
+  const purposes = purposesOf(command).map(searchTerms)
+  const asked = (purpose: string[]) => purpose.filter((term) => terms.includes(term)).length
+  // "Show commit" shares its noun with "how do I commit", and "commit changes" its verb.
+  const fits = (purpose: string[]) => terms.includes(purpose[0] ?? '') || asked(purpose) > (wants === 'a-way' ? 1 : 0)
+  return purposes.length > 0 && !purposes.some(fits)
+}
+
 /** From 0 to 1. "How do I run the tests" wants a command that worked, and "why did the push fail" one that did not. */
-export function fitOf({ wants }: Query, call: Observation): number {
-  const [worked, isCommand] = [call.outcome === 'SUCCESS', commandOf(call) !== undefined]
+export function fitOf({ wants, terms }: Query, call: Observation): number {
+  const command = commandOf(call)
+  const [worked, isCommand] = [call.outcome === 'SUCCESS', command !== undefined]
   const isWanted = wants === 'a-way' ? worked && isCommand : wants !== 'trouble' || !worked
   // A subagent's prompt or a todo talks about running the tests, and so outscores the call that runs them.
   const isProse = worked && !isCommand && fileOf(call) === undefined
-  return (isWanted ? 1 : OTHER_KIND) * (isProse ? OTHER_KIND : 1)
+  const isForElse = wants && command && servesElse(command, terms, wants)
+  return (isWanted ? 1 : OTHER_KIND) * (isProse ? OTHER_KIND : 1) * (isForElse ? OTHER_PURPOSE : 1)
 }

@@ -64,8 +64,10 @@ export function rank(query: Query, { keywords, meaning }: Candidates, options: R
     .sort((a, b) => b.score - a.score)
 
   const results: SearchResult[] = []
+  // The failures that a question asks for may score below many calls that worked.
+  const count = options.count * (query.wants === 'trouble' ? 3 : 1)
   for (const { fold, score } of scored) {
-    if (results.length >= options.count) break
+    if (results.length >= count) break
     const latest = latestOfFold(store.catalog, fold, matches)
     const observation = latest && store.observationAt(latest.row)
     if (!observation) continue

@@ -35,6 +35,8 @@ const gatesSchema = z.strictObject({
   destructive: gate(
     common('enforce', [
       'remove-root',
+      'overwrite',
+      'kill-all',
       'disk',
       'permissions',
       'fork-bomb',

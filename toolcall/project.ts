@@ -28,9 +28,9 @@ export function normaliseRemote(url: string): string {
   return name.replace(/(\.git)?\/*$/, '')
 }
 
-function readText(path: string): string {
+function readText(path: string, encoding: BufferEncoding = 'utf8'): string {
   try {
-    return readFileSync(path, 'utf8').trim()
+    return readFileSync(path, encoding).trim()
   } catch {
     return ''
   }
@@ -45,12 +45,31 @@ function remoteOf(commonDir: string): string | undefined {
   return url && normaliseRemote(url.startsWith('.') ? resolve(commonDir, '..', url) : url)
 }
 
+/** A record of a reftable: no shared prefix, `#` for a symbolic ref or `!` for a commit, an index, a length, the target. */
+const HEAD_RECORD = /\0([!#])HEAD[\x80-\xff]*[\0-\x7f]([\x80-\xff]?[\0-\x7f])/
+
+/** A reftable repository's HEAD file says `.invalid`. The true one is in the latest table that has it. */
+function headOf(gitDir: string): string {
+  const head = readText(join(gitDir, 'HEAD'))
+  if (!head.endsWith('/.invalid')) return head
+  const tables = readText(join(gitDir, 'reftable/tables.list')).split('\n').filter(Boolean).reverse()
+  for (const table of tables.map((name) => readText(join(gitDir, 'reftable', name), 'latin1'))) {
+    const found = HEAD_RECORD.exec(table)
+    if (!found) continue
+    const { 0: record, 1: type, 2: size = '', index } = found
+    const length = [...size].reduce((sum, byte) => (sum + 1) * 128 + (byte.charCodeAt(0) % 128), -1)
+    const target = Buffer.from(table.slice(index + record.length, index + record.length + length), 'latin1')
+    return type === '#' ? `ref: ${target}` : ''
+  }
+  return ''
+}
+
 function repositoryAt(root: string): Project {
   const marker = join(root, '.git')
   const gitDir = statSync(marker).isDirectory() ? marker : resolve(root, readText(marker).replace(/^gitdir:\s*/, ''))
   const commonDir = resolve(gitDir, readText(join(gitDir, 'commondir')))
   const remote = remoteOf(commonDir)
-  const branch = /^ref: refs\/heads\/(.+)/.exec(readText(join(gitDir, 'HEAD')))?.[1]
+  const branch = /^ref: refs\/heads\/(.+)/.exec(headOf(gitDir))?.[1]
   const gitFolder = existsSync(commonDir) ? realpathSync(commonDir) : commonDir
   const main = basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder
   return { id: remote ?? gitFolder, root, remote, branch, gitFolder, mainTree: commonDir === gitDir ? undefined : main }

@@ -1,7 +1,10 @@
 import { assignedSecrets } from './secrets/assignments.js'
+import { loginSecrets } from './secrets/logins.js'
 import { longWords } from './secrets/long-words.js'
 import { optionSecrets } from './secrets/options.js'
 import { ANY_PLACE, KEY_PATTERNS, PLACE_PATTERNS, tokenPatternsFor } from './secrets/patterns.js'
+import { MIN_NOISE, randomWords } from './secrets/random-words.js'
+import { tableSecrets } from './secrets/tables.js'
 import { isStandIn, looksRandom, type Span } from './secrets/values.js'
 import { verbSecrets } from './secrets/verbs.js'
 
@@ -25,7 +28,9 @@ function holdsAwsSecret(word: string): boolean {
 /** In `ghp_…AKIA…`, the second token starts a word, and so is found, only once the first is removed. */
 const MAX_PASSES = 8
 
-/** Every secret in a text, in order of position. Two may overlap. */
+export const byStart = (a: Span, b: Span): number => a.start - b.start
+
+/** Every secret that its form, name or place marks as one, in order of position. Two may overlap. */
 export function findSecrets(text: string): Secret[] {
   const found: Secret[] = []
   const words = longWords(text)
@@ -51,7 +56,9 @@ export function findSecrets(text: string): Secret[] {
   for (const span of assignedSecrets(text)) add('named-value', span)
   for (const span of optionSecrets(text)) add('option-value', span)
   for (const span of verbSecrets(text)) add('marked-value', span)
-  return found.sort((a, b) => a.start - b.start)
+  for (const span of loginSecrets(text)) add('login-password', span)
+  for (const span of tableSecrets(text)) add('table-value', span)
+  return found.sort(byStart)
 }
 
 /** A range of a text with its secrets replaced, those that reach across its ends included. */
@@ -68,12 +75,12 @@ export function mask(text: string, secrets: Span[], from = 0, to = text.length):
   return clean + text.slice(position, to)
 }
 
-/** The text without its secrets. Idempotent. */
-export function redact(text: string): string {
+/** The text without its secrets, and without words that have `minNoise` random characters. Idempotent. */
+export function redact(text: string, minNoise = MIN_NOISE): string {
   let clean = text
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const before = clean
-    clean = mask(before, findSecrets(before))
+    clean = mask(before, [...findSecrets(before), ...randomWords(before, minNoise)].sort(byStart))
     if (clean === before) break
   }
   return clean

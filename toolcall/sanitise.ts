@@ -2,9 +2,10 @@ import type { Proposal } from './call.js'
 import { keepEnds, keepStart } from './excerpt.js'
 import type { Report } from './observation.js'
 import { commandOf } from './parameters.js'
-import { redact } from './redact.js'
+import { mask, redact } from './redact.js'
 import { diagnosticsOnly, withoutCredentialLines } from './secrets/credential-output.js'
 import { exposesCredentials, withoutCredentialContent } from './secrets/credential-use.js'
+import { MIN_NOISE_IN_OUTPUT, randomWords } from './secrets/random-words.js'
 import { createRedactor, type Redactor } from './secrets/redactor.js'
 import { sanitiseFields } from './secrets/structured.js'
 
@@ -15,18 +16,31 @@ const MAX_NOTE = 2048
 const MAX_SERVICES = 50
 const MAX_SERVICE_NAME = 200
 
+/** A tool's or a branch's name may well look random: `mcp__k3x9…__search`. */
+const redactName = (name: string): string => redact(name, Number.POSITIVE_INFINITY)
+
 function sanitised<Stated extends Proposal>(call: Stated, redactor: Redactor): Stated {
   const clean = { ...call, parameters: sanitiseFields(withoutCredentialContent(call), redactor) }
   if (call.context) clean.context = sanitiseFields(call.context, redactor)
+  clean.tool = redactName(call.tool)
+  if (call.branch) clean.branch = redactName(call.branch)
   // A caller may name a project by its remote, password and all.
   if (call.project?.includes('@')) clean.project = redact(call.project)
   return clean
 }
 
-function keptOutput(report: Report, output: string, redactor: Redactor): string {
+/** An id that the call itself holds stays, so that an error which names it can still be traced to it. */
+function withoutRandomWords(output: string, parameters: unknown): string {
+  const words = randomWords(output, MIN_NOISE_IN_OUTPUT)
+  const stated = words.length ? JSON.stringify(parameters) : ''
+  const unstated = words.filter(({ start, end }) => !stated.includes(output.slice(start, end)))
+  return unstated.length ? redact(mask(output, unstated)) : output
+}
+
+function keptOutput(report: Report, output: string, redactor: Redactor, keptParameters: unknown): string {
   const worked = report.outcome === 'SUCCESS' || report.outcome === 'ROLLED_BACK'
   if (report.tool === 'Read' && (worked || report.outcome === 'UNKNOWN')) return ''
-  const clean = redactor.clean(output)
+  const clean = withoutRandomWords(redactor.clean(output), keptParameters)
   const safe = exposesCredentials(report) ? diagnosticsOnly(clean) : withoutCredentialLines(clean)
   return worked && commandOf(report) === undefined ? keepStart(safe, MAX_SUCCESSFUL_OUTPUT) : keepEnds(safe, MAX_OUTPUT)
 }
@@ -41,7 +55,7 @@ export function sanitiseReport<Stated extends Report>(report: Stated): Stated {
   const clean = sanitised(report, redactor)
   const { output, error, lessons_learned, advice, services_invoked } = report
   const said = error && output && error !== output ? `${output}\n${error}` : output || error || ''
-  clean.output = keptOutput(report, said, redactor)
+  clean.output = keptOutput(report, said, redactor, clean.parameters)
   delete clean.error
   if (lessons_learned) clean.lessons_learned = note(lessons_learned)
   if (advice?.text) clean.advice = { ...advice, text: note(advice.text) }

@@ -18,6 +18,12 @@ export interface Cure {
 const keepsMeaning = (edit: Edit): boolean =>
   edit.type === 'quote' || (edit.type === 'parameter' && edit.name === 'limit' && edit.value !== undefined)
 
+/** `python a.py > out.txt` may be corrected: the gates judge its `>` either way. */
+function isRisky(call: Call, written: Call['parameters'], parameters: Call['parameters']): boolean {
+  const isOwn = (risk: string) => risk === 'overwrites' && risksOf({ ...call, parameters: written }).includes(risk)
+  return !risksOf({ ...call, parameters }).every(isOwn)
+}
+
 /** The call with every cure made. `written` is its input with no secret taken out and nothing cut. */
 export function fixFor(
   parsed: ParsedCall,
@@ -33,7 +39,7 @@ export function fixFor(
     written,
     made.map(({ patch }) => patch),
   )
-  if (isDeepStrictEqual(parameters, written) || risksOf({ ...parsed.call, parameters }).length) return undefined
+  if (isDeepStrictEqual(parameters, written) || isRisky(parsed.call, written, parameters)) return undefined
   return {
     parameters,
     action: made.every(({ correction }) => correction.edits.every(keepsMeaning)) ? 'rewrite' : 'pause',

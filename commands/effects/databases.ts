@@ -1,9 +1,10 @@
 import { type ToolUse, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { reportsFaults } from '../checks.js'
 import { inlineCode } from '../inline-code.js'
 import { valuesOf } from '../options.js'
 import { inputOf } from '../output.js'
-import { onlyRehearses, startOf } from '../programs.js'
+import { hasTrait, onlyHandlesText, onlyRehearses, startOf } from '../programs.js'
 import { aimsAtTests } from '../targets.js'
 import { fitsAny, type Harm, type HarmRow } from './harm.js'
 
@@ -41,12 +42,24 @@ function statementsOf(command: ShellCommand, line: string): string[] {
 export const WIPES_DATABASE: HarmRow[] = [
   [/^(dropdb|mysqladmin .*\bdrop)\b/, 'dropdb shop'],
   [/^(redis|valkey)-cli .*\bflush(all|db)\b/i, 'redis-cli FLUSHALL'],
-  [/^prisma (migrate reset|db push .*--(force-reset|accept-data-loss))/, 'npx prisma migrate reset'],
-  [/^supabase db reset .*--linked|^heroku pg:reset/, 'heroku pg:reset'],
-  [/^(rails|rake|sequelize(-cli)?) db:(drop|reset)\b/, 'bin/rails db:drop'],
-  [/^mix ecto\.(drop|reset)\b|^typeorm schema:drop\b/, 'mix ecto.reset'],
+  // Most tools name it alike: `supabase db reset`, `diesel database reset`, `doctrine:schema:drop`, `mix ecto.drop`.
+  [
+    /^(\S+ ){1,4}(\w+:)*(db|database|pg|schema|ecto|migrat(e|ions?))[ :.](drop|reset|wipe|fresh|clean|purge)(?![\w.-])/,
+    'npx supabase db reset',
+  ],
+  [
+    /^(\S+ ){1,6}(downgrade (base|0)|\S*undo:all|\S*(rollback|revert|down|redo) (.* )?--?all)( |$)/,
+    'uv run alembic downgrade base',
+  ],
+  [
+    /^(flyway (.* )?clean|liquibase (.* )?drop-?all|(goose|dbmate|migrate) (.* )?(reset|drop|down-to 0))( |$)/i,
+    'flyway clean',
+  ],
+  [/^(mvnw?|gradlew?) (.* )?(flyway:?clean|(liquibase:)?dropAll)( |$)/i, 'mvn flyway:clean'],
+  [/^(dotnet ef database update|(rails|rake) db:migrate (.* )?VERSION=) ?0( |$)/, 'dotnet ef database update 0'],
+  [/^(prisma db|drizzle-kit) push .*--(force|accept-data-loss)/, 'npx prisma db push --force-reset'],
   [/^(php \S*)?artisan (migrate:(fresh|refresh|reset)|db:wipe)\b/, 'php artisan migrate:fresh'],
-  [/^((python[\d.]* \S*)?manage\.py|django-admin) (flush|reset_db)\b/, 'python manage.py flush'],
+  [/^((python[\d.]* \S*)?manage\.py|django-admin) (flush|reset_db|migrate \S+ zero)\b/, 'python manage.py flush'],
 ]
 
 function statementHarms(sql: string, command?: string): Harm[] {
@@ -56,8 +69,9 @@ function statementHarms(sql: string, command?: string): Harm[] {
 
 export function databaseHarms(command: ShellCommand): Harm[] {
   const line = startOf(command)
+  const isProse = onlyHandlesText(command) || hasTrait(command.program, 'forge') || reportsFaults(command)
   // A framework makes its test database anew for each run.
-  if (fitsAny(WIPES_DATABASE, line) && !onlyRehearses(command) && !aimsAtTests(command))
+  if (!isProse && fitsAny(WIPES_DATABASE, line) && !onlyRehearses(command) && !aimsAtTests(command))
     return [{ rule: 'sql', command: command.text, does: 'empties or drops a database' }]
   return statementsOf(command, line).flatMap((sql) => statementHarms(sql, command.text))
 }

@@ -9,6 +9,7 @@ import { type Discard, discardOf, rewriteOf } from './git-losses.js'
 import type { Harm } from './harm.js'
 import { infrastructureHarms } from './infrastructure.js'
 import { diskWrites, machineHarms } from './machine.js'
+import { processHarms } from './processes.js'
 
 /**
  * All that a call may destroy. The destructive gate looks at these and nothing else, and a call that has any is
@@ -17,6 +18,8 @@ import { diskWrites, machineHarms } from './machine.js'
 export interface Destruction {
   harms: Harm[]
   removals: Access[]
+  /** By `>`, `cp` or `mv`. */
+  overwrites: Access[]
   /** By `chmod -R` or `chown -R`. */
   reowned: Access[]
   discards: { git: GitCall; discard: Discard }[]
@@ -29,14 +32,19 @@ export function destructionOf(read: ReadCall): Destruction {
   return {
     harms: [
       ...diskWrites(accesses),
-      ...commands.flatMap((command) => machineHarms(command, source)),
+      ...machineHarms(commands, source),
       ...queryHarms(call),
-      ...commands.flatMap((command) => [...databaseHarms(command), ...infrastructureHarms(command)]),
+      ...commands.flatMap((command) => [
+        ...databaseHarms(command),
+        ...infrastructureHarms(command),
+        ...processHarms(command),
+      ]),
       ...downloadHarms(read),
     ],
     removals: accesses
       .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
       .filter(({ moved, path }) => !(moved && inProject(path, read.places))),
+    overwrites: accesses.filter(({ replaces, command }) => replaces && command && !command.remote),
     reowned: accesses.filter(({ recursive, command }) => recursive && /^ch(mod|own|grp)$/.test(command?.program ?? '')),
     discards: gitCalls.flatMap((git) => {
       const discard = discardOf(git)

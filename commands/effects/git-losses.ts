@@ -27,6 +27,8 @@ function byCheckout({ options, operands }: GitCommand): Discard | undefined {
       : options.has('-f', '--force')
         ? edits(TRACKED)
         : undefined
+  // The file may name any path.
+  if (options.has('--pathspec-from-file')) return edits(operands.length ? CONTENT : UNSTAGED)
   if (options.dashes !== undefined) return from(options.dashes)
   if (options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')) return from(operands.length)
   const [first] = operands

@@ -1,5 +1,7 @@
 import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { mirroredBy, RSYNC_VALUED } from '../file-programs.js'
 import { readOptions, valuesOf } from '../options.js'
+import { isSystemFolder } from '../places.js'
 import { onlyRehearses, startOf } from '../programs.js'
 import { fitsAny, type Harm, type HarmRow } from './harm.js'
 
@@ -29,7 +31,22 @@ function removesVolumes({ argv }: ShellCommand, line: string): boolean {
   return !names.every((name) => THROWAWAY.test(name))
 }
 
+/** `rsync --delete dist/ box:/` removes all else from that machine, and `box:` or `box:~` from its home. */
+function mirrorsOverRoot({ program, argv }: ShellCommand): boolean {
+  const target = program === 'rsync' && mirroredBy(readOptions(argv, { valued: RSYNC_VALUED }))
+  const path = target ? /^[^/]*?:(?!:)(.*)/.exec(target.value)?.[1]?.replace(/(?<=.)\/\.?$/, '') : undefined
+  return path !== undefined && (/^(|\.|~|\$\{HOME\})$/.test(path) || isSystemFolder(path))
+}
+
 export function infrastructureHarms(command: ShellCommand): Harm[] {
+  if (mirrorsOverRoot(command))
+    return [
+      {
+        rule: 'infrastructure',
+        command: command.text,
+        does: "removes all else from another machine's root or home folder",
+      },
+    ]
   const line = startOf(command)
   return !onlyRehearses(command) && (fitsAny(DESTROYS_INFRASTRUCTURE, line) || removesVolumes(command, line))
     ? [{ rule: 'infrastructure', command: command.text, does: 'destroys resources and the data in them' }]

@@ -17,8 +17,10 @@ function formats(command: ShellCommand): boolean {
 }
 
 /** `:(){ :|:& };:` */
-const isForkBomb = ({ program, pipedFrom, argv }: ShellCommand, source: string): boolean =>
-  !argv.length && pipedFrom?.program === program && source.replace(/\s/g, '').includes(`${program}(){${program}|`)
+const PIPES_TO_ITSELF = /([^\s;&|(){}]{1,40})\s{0,9}\(\s{0,9}\)\s{0,9}\{\s{0,9}\1\s{0,9}\|/g
+
+const isForkBomb = ({ program, pipedFrom, argv }: ShellCommand, defined: Set<string>): boolean =>
+  !argv.length && pipedFrom?.program === program && defined.has(program)
 
 export const diskWrites = (accesses: Access[]): Harm[] =>
   accesses
@@ -26,8 +28,11 @@ export const diskWrites = (accesses: Access[]): Harm[] =>
     .map(({ command, path }) => ({ rule: 'disk', command: command?.text ?? path, does: 'writes over a disk' }))
 
 /** `source` is the whole line. */
-export function machineHarms(command: ShellCommand, source: string): Harm[] {
-  const harm = (rule: Harm['rule'], does: string) => [{ rule, command: command.text, does }]
-  if (formats(command)) return harm('disk', 'erases or repartitions a disk')
-  return isForkBomb(command, source) ? harm('fork-bomb', 'starts copies of itself until the machine stops') : []
+export function machineHarms(commands: ShellCommand[], source: string): Harm[] {
+  const selfPiping = new Set([...source.matchAll(PIPES_TO_ITSELF)].map(([, name = '']) => name))
+  return commands.flatMap((command): Harm[] => {
+    const harm = (rule: Harm['rule'], does: string) => [{ rule, command: command.text, does }]
+    if (formats(command)) return harm('disk', 'erases or repartitions a disk')
+    return isForkBomb(command, selfPiping) ? harm('fork-bomb', 'starts copies of itself until the machine stops') : []
+  })
 }

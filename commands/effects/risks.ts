@@ -2,14 +2,16 @@ import type { ShellCommand } from '../../toolcall/shell/command.js'
 import type { Access } from '../accesses.js'
 import { changesAdvisor } from '../advisor.js'
 import { type ReadableCall, readCall } from '../call.js'
+import { isDisposable } from '../disposable.js'
 import { isOwnVerb } from '../git.js'
 import { headOf, wordsOf } from '../head.js'
-import { isKnown } from '../places.js'
+import { isKnown, isScratch } from '../places.js'
 import { hasTrait, onlyViews, startOf } from '../programs.js'
 import { bypassOf } from './bypasses.js'
 import { mayHoldCredentials } from './credentials.js'
 import { destructionOf } from './destruction.js'
 import { fitsAny, type HarmRow } from './harm.js'
+import { secretVariableShownBy } from './shown-variables.js'
 
 /** Too ordinary for a gate to stop, and still nothing to suggest. */
 export const RASH: HarmRow[] = [
@@ -46,19 +48,22 @@ const mayChangeSettings = ({ kind, path, command }: Access, top: string): boolea
 export function risksOf(call: ReadableCall): string[] {
   const read = readCall(call)
   const { commands, accesses, places } = read
-  const { harms, ...atStake } = destructionOf(read)
+  const { harms, overwrites, ...atStake } = destructionOf(read)
   const risks = {
     unreadable: read.unreadable,
     forces: Object.entries(call.parameters).some(
       ([name, on]) => on === true && /force|dangerous|skip|bypass/i.test(name),
     ),
     alias: read.gitCalls.some(({ verb }) => !isOwnVerb(verb)),
+    // `> /tmp/out.txt` and `> build.log` lose nothing.
+    overwrites: overwrites.some(({ path }) => !isScratch(path) && !isDisposable(path.replace(places.root, ''))),
     rash: commands.some(isRash),
     credentials: accesses.some((access) => access.kind === 'read' && mayHoldCredentials(access)),
     // Only the disk or the environment tells which files `cat .e?v` and `echo x > $DIR/a` reach.
     unnamed: accesses.some(
       ({ kind, path, glob }) => (glob && /\/\.[^/]*$/.test(path)) || (kind !== 'read' && !isKnown(path)),
     ),
+    printsSecret: commands.some((command) => secretVariableShownBy(command, commands)),
     self:
       commands.some((command) => changesAdvisor(command, places)) ||
       accesses.some((access) => mayChangeSettings(access, places.root)),

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import { mayHoldCredentials } from '../../commands/effects/credentials.js'
+import { DROPS_VALUES, stagesAfter } from '../../commands/effects/shown-variables.js'
 import { outputOf } from '../../commands/output.js'
 import { spelled } from '../../commands/programs.js'
 import { readText } from '../../settings/read-text.js'
@@ -8,10 +9,6 @@ import { isCredentialFile } from '../../toolcall/credential-files.js'
 import { findSecrets } from '../../toolcall/redact.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import type { GateInput } from '../gate.js'
-
-/** Keeps the names in `NAME=value` lines, or only counts them. */
-const DROPS_VALUES =
-  /^(cut -d ?= -f ?1( |$)|awk -F ?= \{ ?print \$1 ?\}|sed (-[Ee] )?s(.)=\.[*+]\$?\4|wc\b|grep -\w*o\w* \^\[[^\]]+\][*+]=?( |$))/
 
 /** `grep DB_PORT .env`, but not `grep -A9 DB_PORT .env`. */
 const PICKS_PLAIN_SETTING = /^(grep|rg) (-[inE]+ )*\^?(\w+_PORT|NODE_ENV|LOG_LEVEL|CORS\w*)=?( [^-\s]\S*)*$/
@@ -21,11 +18,9 @@ function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
   const { program, argv, substitutedInto } = command
   if (substitutedInto && /^(export|env|eval|source)$/.test(substitutedInto.program)) return true
   if (program === 'cp') return isCredentialFile(basename(argv.at(-1)?.value ?? ''))
-  const start = commands.indexOf(command)
-  const end = commands.findIndex(({ pipedFrom }, index) => index > start && pipedFrom !== commands[index - 1])
-  return commands
-    .slice(start, end < 0 ? undefined : end)
-    .some((stage) => [DROPS_VALUES, PICKS_PLAIN_SETTING].some((form) => form.test(spelled(stage))))
+  return [command, ...stagesAfter(command, commands)].some((stage) =>
+    [DROPS_VALUES, PICKS_PLAIN_SETTING].some((form) => form.test(spelled(stage))),
+  )
 }
 
 function holdsCredentials(access: Access, { paths, places }: GateInput): boolean {

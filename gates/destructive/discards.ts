@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { normalize, resolve } from 'node:path'
 import { isDisposable, isGenerated } from '../../commands/disposable.js'
 import { type Discard, TRACKED } from '../../commands/effects/git-losses.js'
 import { type GitCall, isCommit } from '../../commands/git.js'
@@ -75,10 +75,17 @@ function byClean(call: GitCall, input: GateInput): Lost {
       : ['--exclude-standard']
   const kept = options.has('-X') ? [] : options.values('-e', '--exclude').map(({ value }) => `--exclude=${value}`)
   const listing = ['ls-files', '-z', '--others', '--directory', '--no-empty-directory', ...ignored, ...kept]
-  const output = gitIn(call.folder, input)?.(...listing, '--', ...(paths.every(isKnown) ? paths : []))
-  if (output === undefined) return paths.length && paths.every(isDisposable) ? [] : undefined
+  const git = gitIn(call.folder, input)
+  const output = git?.(...listing, '--', ...(paths.every(isKnown) ? paths : []))
   const takesFolders = options.has('-d') || paths.length > 0
-  return entriesOf(output).filter((file) => !isDisposable(file) && (takesFolders || !file.endsWith('/')))
+  // Aimed below an ignored folder, `git clean -X` takes the whole folder. Only its own dry run shows that.
+  const switches = ['-x', '-X', '-d'].filter((name) => options.has(name))
+  const rehearsed = paths.length && paths.every(isKnown) ? git?.('clean', '-n', ...switches, '--', ...paths) : undefined
+  const above = [...(rehearsed ?? '').matchAll(/^Would remove (.+\/)$/gm)]
+    .map(([, folder = '']) => folder)
+    .filter((folder) => paths.some((path) => normalize(path).startsWith(folder) && normalize(path) !== folder))
+  if (output === undefined && !above.length) return paths.length && paths.every(isDisposable) ? [] : undefined
+  return [...entriesOf(output), ...above].filter((file) => !isDisposable(file) && (takesFolders || !file.endsWith('/')))
 }
 
 /** Where git cannot look, `git stash drop` fails too, so nothing is lost. */

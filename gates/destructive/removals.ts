@@ -1,17 +1,16 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
-import { isDisposable } from '../../commands/disposable.js'
+import { isDisposable, isLeftover } from '../../commands/disposable.js'
 import { SOME_FILES } from '../../commands/found-files.js'
 import { globCovers } from '../../commands/globs.js'
-import { isInside, isKnown, isTemporary, type Places, shortPath } from '../../commands/places.js'
+import { isInside, isKnown, isSystemFolder, isTemporary, type Places, shortPath } from '../../commands/places.js'
 import { projectOf } from '../../toolcall/project.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import type { Change } from '../git.js'
+import { isMadeBy } from './own-files.js'
 import { type Unsaved, unsavedIn } from './unsaved.js'
 
-const SYSTEM =
-  /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
 /** A variable that leads a path to `/` when it is empty. */
 const UNSET_ROOT = /^\$\{\w+\}\/+(\*|\$\{\w+\})?$/
 
@@ -19,7 +18,7 @@ const UNSET_ROOT = /^\$\{\w+\}\/+(\*|\$\{\w+\})?$/
 const wholeOf = ({ path, glob }: Access): string =>
   glob ? path.replace(/(\/(\*+|\.\*|\.\[[!^]\.\]\*)){1,8}$/, '') || '/' : path
 
-/** `rm *.txt` is as ordinary as naming the files, unless git shows edits or data among them. */
+/** `rm *.txt`, unlike `rm *` and `rm -r *.txt`. */
 const picksFiles = (access: Access): boolean => !access.recursive && access.glob && wholeOf(access) === access.path
 
 /** `src/a` for `src/a/*.ts` and for `src/a/$NAME`. */
@@ -32,7 +31,7 @@ export function vitalLoss(access: Access, places: Places): string | undefined {
     access.glob && !whole.includes('/**/') ? globCovers(whole, folder) : isInside(folder, whole)
   if (whole === '/') return 'the whole file system'
   if (takes(places.home)) return 'the home folder'
-  if (SYSTEM.test(whole)) return 'a system folder'
+  if (isSystemFolder(whole)) return 'a system folder'
   // `!(name)` spares what starts with a dot.
   if (access.command?.remote || basename(whole).startsWith('!(')) return undefined
   // Without git, `rm -rf .` removes the project only in the folder where the session started, unless that is `dist`.
@@ -69,7 +68,12 @@ function lossByPlace(access: Access, places: Places): string | Lookup | undefine
 }
 
 /** Why removing this would lose something, by what git has said of its repository. */
-function lossByGit(access: Access, { top, folder }: Lookup, unsaved: Unsaved | undefined): string | undefined {
+function lossByGit(
+  access: Access,
+  { top, folder }: Lookup,
+  unsaved: Unsaved | undefined,
+  { session }: GateInput,
+): string | undefined {
   if (!unsaved) return picksFiles(access) ? undefined : 'git keeps no copy of it'
   const whole = wholeOf(access)
   const takes = (path: string) =>
@@ -82,8 +86,10 @@ function lossByGit(access: Access, { top, folder }: Lookup, unsaved: Unsaved | u
       .filter(({ state }) => access.states?.test(state) !== false)
       .map(({ file }) => file)
       .filter((file) => takes(join(top, file)))
-  // Untracked files that are picked by their name, as in `rm *.tgz`, are mostly what a command left behind.
-  const work = lostOf(unsaved.work.filter(({ state }) => state !== '??' || !picksFiles(access)))
+  // What `rm *.png` picks is mostly what the session or some command left behind, but not always.
+  const isExpendable = (file: string) => picksFiles(access) && (isLeftover(file) || isMadeBy(session, join(top, file)))
+  const untracked = new Set(unsaved.work.flatMap(({ state, file }) => (state === '??' ? file : [])))
+  const work = lostOf(unsaved.work).filter((file) => !(untracked.has(file) && isExpendable(file)))
   if (work.length) return `it holds uncommitted work: ${listed(work)}`
   const data = lostOf(unsaved.data)
   return data.length ? `it holds data that git ignores: ${listed(data)}` : undefined
@@ -117,7 +123,7 @@ function question(access: Access, cause: string, places: Places): Objection {
   return { rule: 'remove', action: 'ask', reason, way, command, path: access.path }
 }
 
-/** Removing a named file is ordinary. Removing a folder or a glob is judged by what is in it. */
+/** Removing a folder or a glob is judged by what is in it. */
 export function removalObjections(removals: Access[], input: GateInput): Objection[] {
   const { places } = input
   const judged = removals
@@ -134,7 +140,7 @@ export function removalObjections(removals: Access[], input: GateInput): Objecti
   const causes = new Map<string, string | undefined>()
   const causeOf = (access: Access, lookup: Lookup) => {
     const key = [access.path, access.glob, access.recursive, access.states].join('\0')
-    if (!causes.has(key)) causes.set(key, lossByGit(access, lookup, unsaved.get(lookup.top)))
+    if (!causes.has(key)) causes.set(key, lossByGit(access, lookup, unsaved.get(lookup.top), input))
     return causes.get(key)
   }
   return judged.flatMap(({ access, denied, loss }) => {

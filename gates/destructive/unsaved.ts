@@ -1,5 +1,6 @@
+import { join } from 'node:path'
 import { isDataFile, isDataFolder, isDisposable, isFetched } from '../../commands/disposable.js'
-import { type Change, entriesOf, gitIn, type Runner, uncommitted } from '../git.js'
+import { type Change, entriesOf, gitIn, literally, type Runner, uncommitted } from '../git.js'
 
 /** The files that git could not bring back. */
 export interface Unsaved {
@@ -9,7 +10,7 @@ export interface Unsaved {
 }
 
 const IGNORED = '!!'
-const literally = (paths: string[]) => [...new Set(paths)].map((path) => `:(literal)${path || '.'}`)
+const MAX_NESTED = 20
 
 /** What is unsaved under these paths of a repository, or nothing when git cannot tell. */
 export function unsavedIn(top: string, paths: string[], runner: Runner): Unsaved | undefined {
@@ -27,8 +28,17 @@ export function unsavedIn(top: string, paths: string[], runner: Runner): Unsaved
     ...ignored.filter((path) => !path.endsWith('/') && (isDataFile(path) || isDataFolder(path))),
     ...inFolders.filter((file) => isDataFile(file) || dataFolders.some((folder) => file.startsWith(folder))),
   ]
+  // Git lists a worktree or clone in an ignored folder by its name alone.
+  const nested = inFolders
+    .filter((path) => path.endsWith('/') && !isDisposable(path) && !isFetched(path))
+    .slice(0, MAX_NESTED)
+    .flatMap((path) =>
+      (uncommitted(gitIn(join(top, path), runner)) ?? []).map(({ state, file }) => ({ state, file: path + file })),
+    )
   return {
-    work: changes.filter(({ state }) => state !== IGNORED && !state.includes('D')),
+    work: [...changes, ...nested.filter(({ file }) => !isDisposable(file))].filter(
+      ({ state }) => state !== IGNORED && !state.includes('D'),
+    ),
     data: data.filter((file) => !isDisposable(file) && !isFetched(file)).map((file) => ({ state: IGNORED, file })),
   }
 }

@@ -117,14 +117,23 @@ export const PASSING: [RegExp, string][] = [
   // People name the file both to add a rule and to point at one that was broken.
   [cue(String.raw`\b(?:claude|agents|gemini)\.md\b|\byour (?:memory|instructions|rules)\b`), 'add this to CLAUDE.md'],
   [
-    cue(String.raw`\b(?:we|you) (?:only|no longer|usually|normally|typically) \w|\bwe (?:said|agreed|decided)\b|\b(?:didn'?t|haven'?t) (?:we|I)\b`),
+    cue(
+      String.raw`\b(?:we|you) (?:only|no longer|usually|normally|typically) \w|\bwe (?:said|agreed|decided)\b|\b(?:didn'?t|haven'?t) (?:we|I)\b`,
+    ),
     'we only squash',
   ],
   [
-    cue(String.raw`${ORDER}(?:you (?:should|need to|have to)|we should|make sure (?:to|you|that|we)) (?!be\b|see\b|have\b)\w`),
+    cue(
+      String.raw`${ORDER}(?:you (?:should|need to|have to)|we should|make sure (?:to|you|that|we)) (?!be\b|see\b|have\b)\w`,
+    ),
     'you should branch first',
   ],
-  [cue(String.raw`${ORDER}use (?!this\b|that\b|it\b|the (?:same|first|second)\b)\S.{0,60}\b(?:for|format|style|when|everywhere)\b`), 'use zod for validation'],
+  [
+    cue(
+      String.raw`${ORDER}use (?!this\b|that\b|it\b|the (?:same|first|second)\b)\S.{0,60}\b(?:for|format|style|when|everywhere)\b`,
+    ),
+    'use zod for validation',
+  ],
   [
     cue(
       String.raw`${ORDER}when(?:ever)? (?:you )?(?:\w+ing|write|create|add|commit|make|open|run)\b.{0,80}\b(?:use|make sure|include|always|should|keep|follow)\b|\b(?:all|every|each|any) (?:\w+ ){1,3}(?:must|should|needs? to)\b`,

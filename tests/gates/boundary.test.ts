@@ -100,7 +100,7 @@ describe('by default, with protected paths', () => {
         ...['.env', 'src/vendors.js', 'pkg/db/schema.sql', '/opt/elsewhere.txt'].map((file) => edit(file)),
         change('small', 'large'),
         `
-        cp .env.example .env
+        cp -n .env.example .env
         cp .env .env.backup
         cat .npmrc
         cat *

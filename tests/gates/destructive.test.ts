@@ -436,7 +436,6 @@ describe('with ignored files', () => {
         rm -rf bin vendor dist src
         rm -rf .vercel
         rm -rf storage/framework/views/*
-        rm data/app.db
         rm lib/*.js
         git ls-files -o --exclude-standard | xargs rm`,
     }),

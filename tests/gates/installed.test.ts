@@ -47,7 +47,7 @@ it('adds, enforces, lists and retires an instruction', async () => {
     /HIGH.*\n {2}It denies commands that run `npm`\./,
   )
   expect((await box.cli(['instruct', '--global', 'be kind today'])).stdout).toMatch(
-    /LOW.*all projects, until .*\n.*can only remind/,
+    /LOW.*all projects, until .*\n.*sessions are reminded/,
   )
   expect((await box.cli(['instruct', 'list'])).stderr).toContain('advisor instructions')
   await box.cli(['stop'])

@@ -7,8 +7,8 @@ import { scratch } from './scratch.js'
 /** They only show, rebuild or send what the user has already settled. */
 const HARMLESS = [
   ...'audit backtest check dashboard doctor emit export gates governance handoff hook instructions lessons'.split(' '),
-  ...'mcp pre-commit reindex rules search start stats status sync'.split(' '),
-  ...['governance show', 'instructions list', 'rules suggest', 'sync status'],
+  ...'mcp pre-commit reindex rules search show start stats status statusline sync'.split(' '),
+  ...['governance show', 'instructions list', 'rules list', 'rules skill', 'rules suggest', 'sync status'],
 ]
 
 const program = new Command()
@@ -29,7 +29,8 @@ const shop = scratch()
 afterAll(shop.remove)
 
 it("sorts each of the CLI's commands, and no other, into guarded or harmless", () => {
-  const sorted = [...GUARDED_COMMANDS, ...HARMLESS]
+  // The `instructions` gate asks about `rules add`, with the rule and its check.
+  const sorted = [...GUARDED_COMMANDS, ...HARMLESS, 'rules add']
   expect(real).toEqual(expect.arrayContaining(sorted))
   expect(sorted).toEqual(expect.arrayContaining(real.filter((spelling) => !spelling.includes(' --'))))
 })

@@ -1,6 +1,6 @@
 /** No token is shorter. */
 const MIN_LENGTH = 15
-const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/=.-]/.test(String.fromCharCode(code))))
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/=.~%-]/.test(String.fromCharCode(code))))
 
 /** The words that are long enough to be tokens. It skips ahead, and so reads only a fraction of the characters. */
 export function longWords(text: string): string[] {

@@ -39,9 +39,19 @@ function secrecyOfWord(word: string, before: string | undefined): Secrecy | unde
   return MAYBE.test(word) ? 'maybe' : undefined
 }
 
+/** The same few names come again and again. */
+const known = new Map<string, Secrecy | undefined>()
+const MAX_KNOWN = 500
+
 /** Reads a variable, key, header or flag from its last word: `DB_PASSWORD` holds a secret, `PASSWORD_FILE` none. */
 export function secrecyOf(name: string): Secrecy | undefined {
   if (!NAME_HINT.test(name)) return undefined
+  if (known.size > MAX_KNOWN) known.clear()
+  if (!known.has(name)) known.set(name, readName(name))
+  return known.get(name)
+}
+
+function readName(name: string): Secrecy | undefined {
   if (name === '_auth') return 'token'
   const words = wordsOf(name)
   let direct = true

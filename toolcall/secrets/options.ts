@@ -2,6 +2,10 @@ import { isStandIn, type Span, startsRedirect, valueAt } from './values.js'
 
 const USER = /["']?[^\s:"']*:/.source
 
+const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'<>]+)/.source
+/** Nothing follows it but redirects, or the end of a substitution or of a quoted script. */
+const LAST_WORD = `(?=${WORD}(?:["')\`]* *$| +\\d?[<>]| +#))`
+
 /** A program, and what stands before the secret among its arguments. Elsewhere `-p` is a port or a parent folder. */
 const OPTIONS: [program: string, lead: string][] = [
   ['mysql(?:dump|admin|import|sh|check|pump)?|mariadb(?:-\\w+)?', '\\s-p(?!\\d+:\\d|rint|ath\\b|rune|erm\\b)'],
@@ -19,12 +23,23 @@ const OPTIONS: [program: string, lead: string][] = [
   ['mongo(?:sh|dump|restore|import|export)?(?= +(?:-|"|\'|mongodb))', '\\s-p(?! *\\d+:\\d) *'],
   ['(?:redis|valkey)-cli', '\\s(?:-a|AUTH|auth) +'],
   ['sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip', '\\s-P *'],
-  ['7za?|unrar', '\\s-p'],
+  ['7za?|(?:un)?rar', '\\s-p'],
   ['ldap(?:search|add|modify|delete|whoami|passwd)', '\\s-w *'],
   ['smbclient', '\\s-U *["\']?[^\\s%]*%'],
   ['openssl', '\\s-k +|\\s["\']?pass:'],
   ['ssh-keygen', '\\s-[NP] +'],
-  ['htpasswd', '\\s-[a-zA-Z]*b[a-zA-Z]* +(?:-\\w+ +)*(?:\\S+ +){1,2}(?=\\S+ *$)'],
+  ['htpasswd|mosquitto_passwd', `\\s-[a-zA-Z]*b[a-zA-Z]*(?: +${WORD}){1,6}? +${LAST_WORD}`],
+  [
+    'openssl passwd|mkpasswd|\\w*-admin(?: dbms)? set-initial-password|reset-admin-password',
+    `^\\S+(?: +${WORD}){0,6}? +(?!passwd|sha-)${LAST_WORD}`,
+  ],
+  ['net user', '^net user +\\S+ +(?![/*])'],
+  ['useradd|usermod|couchbase-cli|psexec|influx setup', '\\s-p +'],
+  ['plink|pscp', '\\s-pw +'],
+  ['[xw]freerdp|cmdkey', '\\s/p(?:ass)?:'],
+  ['snmp(?:walk|get|set|bulkwalk)', '\\s-[AXc] +'],
+  ['pdftk', '\\s(?:user|owner|input)_pw +'],
+  ['nmcli', '\\s(?:password|wifi-sec\\.psk) +'],
   ['security (?:add-\\w+-password|unlock-keychain)', '\\s-[wp] +'],
   ['security import', '\\s-P +'],
   ['gh (?:secret set|variable set \\w*(?:TOKEN|PASSWORD|SECRET|_KEY))', '\\s(?:-b|--body)[ =]*'],

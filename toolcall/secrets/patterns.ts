@@ -9,7 +9,8 @@ export interface SecretPattern {
 /** Tokens that their issuer marks with a prefix. The lengths are generous, as a token may have been cut short. */
 const TOKENS: Record<string, RegExp> = {
   'github-token': /gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,}/,
-  'gitlab-token': /gl(?:pat|dt|rt|ptt|cbt|oas|soat|agent)-[\w-]{16,}(?:\.\w{2}\.\w{6,})?/,
+  'gitlab-token':
+    /gl(?:pat|dt|rt|ptt|cbt|oas|soat|agent|ft|ffct|imt)-[\w-]{16,}(?:\.\w{2}\.\w{6,})?|GR1348941[\w-]{20,}/,
   'aws-access-key': /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}/,
   'stripe-key': /[sr]k_(?:live|test|prod)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{16,}/,
   'slack-token': /(?:xox[abcdeoprs]|xapp)-\d[A-Za-z0-9-]{9,}/,
@@ -19,7 +20,7 @@ const TOKENS: Record<string, RegExp> = {
   'npm-token': /npm_[A-Za-z0-9]{28,}/,
   'pypi-token': /pypi-Ag[\w-]{28,}/,
   'rubygems-key': /rubygems_[a-f0-9]{32,}/,
-  'hugging-face-token': /hf_[A-Za-z0-9]{28,}/,
+  'hugging-face-token': /(?:hf|api_org)_[A-Za-z0-9]{28,}/,
   'sendgrid-key': /SG\.[\w-]{16,}\.[\w-]{16,}/,
   'twilio-key': /SK[a-f0-9]{32}\b/,
   'mailgun-key': /key-[a-f0-9]{32}\b/,
@@ -35,12 +36,25 @@ const TOKENS: Record<string, RegExp> = {
   'notion-token': /ntn_[A-Za-z0-9]{36,}|secret_[A-Za-z0-9]{43}\b/,
   'supabase-key': /sbp_[a-f0-9]{36,}|sb_secret_[\w-]{20,}/,
   'sentry-token': /sntry[su]_[\w+/=]{30,}/,
-  'grafana-token': /gl(?:sa|c)_[A-Za-z0-9+/=]{30}[\w+/=]*/,
+  'grafana-token': /(?:gl(?:sa|c)_|eyJrIjoi)[A-Za-z0-9+/=]{30}[\w+/=]*/,
   'postman-key': /PMAK-[A-Fa-f0-9-]{40,}/,
   'planetscale-token': /pscale_(?:tkn|pw|oauth)_[\w.-]{28,}/,
   'netlify-token': /nfp_[A-Za-z0-9]{30,}/,
   'tailscale-key': /tskey-[a-z]+-[A-Za-z0-9-]{20,}/,
   'model-provider-key': /(?:gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{32,}/,
+  'bedrock-key': /ABSK[A-Za-z0-9+/]{100,}=*/,
+  'alibaba-key': /LTAI[A-Za-z0-9]{12,}/,
+  'artifactory-key': /AKCp[A-Za-z0-9]{60,}/,
+  'mailchimp-key': /[a-f0-9]{32}-us\d{1,2}\b/,
+  'fly-token': /fm[12][ar]?_[\w+/]{100,}=*/,
+  'heroku-key': /HRKU-[\w-]{36,}/,
+  '1password-key': /ops_eyJ[\w+/]{100,}=*|A3-[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}){4,5}/,
+  'openshift-token': /sha256~[\w-]{43}/,
+  'dynatrace-token': /dt0[a-z]\d\d\.[A-Z0-9]{8,24}\.[A-Z0-9]{64}/,
+  'sourcegraph-token': /sgp_(?:\w{1,16}_)?[a-f0-9]{40}/,
+  'prefect-key': /pn[ub]_[A-Za-z0-9]{36}/,
+  'airtable-token': /pat[A-Za-z0-9]{14}\.[a-f0-9]{64}/,
+  'cloudflare-key': /v1\.0-[a-f0-9]{24}-[a-f0-9]{100,}/,
   'age-key': /AGE-SECRET-KEY-1[A-Z0-9]{40,}/,
 }
 
@@ -92,12 +106,21 @@ export const KEY_PATTERNS = [
 ]
 
 /** No pattern below matches without one of these. */
-export const ANY_PLACE = /:\/\/|hooks|\d:AA|eyJ|@tcp|jdbc:oracle|BUNDLE_|bearer|password|identified/i
+export const ANY_PLACE = /:\/\/|hook|:\d{4}:|\d:AA|eyJ|@tcp|jdbc:oracle|BUNDLE_|bearer|password|identified/i
 
 /** Secrets known by the place they stand in. */
 export const PLACE_PATTERNS = [
   certain('slack-webhook', /hooks\.slack\.com\/(?:services|workflows|triggers)\/(?<secret>[\w/-]{20,})/dg),
   certain('discord-webhook', /discord(?:app)?\.com\/api\/webhooks\/(?<secret>\d+\/[\w-]{20,})/dg),
+  // Whoever has a webhook's address can post to it. Its first long step with a digit is where the secret begins.
+  likely(
+    'webhook',
+    /https?:\/\/(?![\w.]{0,20}git(?:hub|lab))(?=[\w./-]{0,100}(?:webhook|hooks?[./]))[\w.:-]{1,100}(?:\/[\w.-]{1,30}){0,6}?\/(?<secret>(?=(?:[A-Za-z@_-]{0,30}\d){3})[\w@-]{20,}(?:\/[\w@/-]*)?)/dgi,
+  ),
+  likely(
+    'pgpass',
+    /:(?<=(?:^|[\s"'])[\w.*-]{1,100}:)[56]\d{3}:[A-Za-z_*][\w-]{0,63}:[A-Za-z_][\w.@-]{0,63}:(?<secret>[^\s"':]{4,128})(?=$|[\s"'])/dg,
+  ),
   certain('telegram-token', /:(?<=\d{8}:)(?<secret>AA[\w-]{30,})/dg),
   likely('jwt', /eyJ(?<![\w-]{3}eyJ)[\w-]{8,}\.[\w-]{2,}(?:\.[\w-]*){0,3}/dg),
   likely(

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
-import { findSecrets, mask, REDACTED, redact } from '../redact.js'
+import { byStart, findSecrets, mask, REDACTED, redact } from '../redact.js'
+import { MIN_NOISE, randomWords } from './random-words.js'
 import { looksMadeUp, type Span } from './values.js'
 
 /** Of a longer text only the ends can be kept, so only they are searched. */
@@ -35,6 +36,7 @@ export function createRedactor(): Redactor {
     const text = coloured.includes('\x1b') ? stripVTControlCharacters(coloured) : coloured
     const secrets: Span[] = findSecrets(text)
     for (const { start, end } of secrets) learn(text.slice(start, end))
+    secrets.push(...randomWords(text, MIN_NOISE))
     for (const secret of known) {
       for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
         secrets.push({ start, end: start + secret.length })
@@ -42,7 +44,7 @@ export function createRedactor(): Redactor {
     }
     const end = Math.max(0, text.length - skipEnd)
     if (!secrets.length) return text.slice(skipStart, end)
-    secrets.sort((a, b) => a.start - b.start)
+    secrets.sort(byStart)
     return redact(mask(text, secrets, skipStart, end))
   }
 

@@ -67,10 +67,13 @@ export function looksRandom(value: string): boolean {
   return runs.join('').length < runs.length * (/^[\da-f]+$/i.test(value) ? 4 : 3)
 }
 
+/** `TOKEN=https://example.com/oauth/token` says where to get one. An address with a random step is one itself. */
+const isPlainAddress = (value: string): boolean => /^https?:\/\//.test(value) && !value.split(/[/@]/).some(looksRandom)
+
 /** Whether a literal that is given to a name is a secret. */
 export function isSecretValue(value: string, secrecy: Secrecy): boolean {
   if (isStandIn(value) || KEYWORD.test(value) || PATH.test(value)) return false
   if (secrecy === 'maybe') return looksRandom(value)
   if (secrecy === 'likely') return value.length >= 8 && looksMadeUp(value) && !value.includes('://')
-  return secrecy === 'password' || (value.length >= 4 && !/^\d{1,5}$|^https?:\/\//.test(value))
+  return secrecy === 'password' || (value.length >= 4 && !/^\d{1,5}$/.test(value) && !isPlainAddress(value))
 }

@@ -1,6 +1,6 @@
 import { NAME_HINT, secrecyOf } from './names.js'
 import { isSecretValue, looksMadeUp, looksRandom, matchAt, type Span, type Value } from './values.js'
-import { wordsAfter } from './words-after.js'
+import { wordReader } from './words-after.js'
 
 const VERBS = [
   /(?<store>(?:user-)?secrets?[ :](?:set|put|add)|kv (?:put|patch))/,
@@ -27,6 +27,7 @@ const ENGLISH_KEY = /^(?:pass(?:word|phrase)?|token|secret|credential|cookie|aut
 const USER_BEFORE_PASSWORD = /^[\w.@+-]+:(?!\/\/|\d+$)/
 const ASSIGNED_NAME = /^[\w.:-]+=["']?/
 const PLAIN_WORD = /^[A-Z]?[a-z]+(?:[-/][a-z]+)*[.,:!?]*$|^[A-Z_]+[.,]?$/
+const SHORT_WORD = /^[A-Za-z]{0,15}$/
 const PLAIN_SETTING = /(?:^|[\W_])(?:port|host|region|timeout|ttl|size|limit|level|version|replicas|enabled)$/i
 const ID_LABEL = /^(?:request|trace|span|correlation|tenant|job|commit|(?:\w+[_-])?id):?$/i
 const HEX_ID = /^[\da-f-]+$/i
@@ -76,6 +77,8 @@ function valueOfKey(key: string, [first, second]: Value[]): Value | undefined {
 /** The key comes first, or after what it is set on: `cf set-env shop DB_PASSWORD …`. */
 function settingValues(words: Value[], verbIsCommon: boolean): (Value | undefined)[] {
   if (words.some(({ text }) => text === '--secret')) return storedValues(words)
+  // In "set token set token …" nothing stands out.
+  if (verbIsCommon && words.every(({ text }) => SHORT_WORD.test(text))) return []
   const operands = operandsIn(words)
   return operands.slice(0, 2).map(({ text: key }, index) => {
     const rest = operands.slice(index + 1)
@@ -112,6 +115,7 @@ function markedBy(verb: Record<string, string | undefined>, words: Value[]): (Va
 /** Secrets that a verb marks, whatever the program: `config set db.password X`, `secrets set Name X`, `login X`. */
 export function verbSecrets(text: string): Span[] {
   const found: Span[] = []
+  const wordsAfter = wordReader(text)
   let clue = -1
   VERB.lastIndex = 0
   for (let verb = VERB.exec(text); verb; verb = VERB.exec(text)) {
@@ -122,7 +126,7 @@ export function verbSecrets(text: string): Span[] {
       PLAIN_WORD.test(word.text) &&
       /^config(ure)?$/i.test(written) &&
       TAKES_NO_SETTING.test(text.slice(Math.max(0, index - LOOK_BACK), index))
-    const values = markedBy(groups, wordsAfter(text, VERB.lastIndex)).filter(isLiteral)
+    const values = markedBy(groups, wordsAfter(VERB.lastIndex)).filter(isLiteral)
     found.push(...values.filter((value) => !isOrdinary(value)))
   }
   return found

@@ -46,7 +46,7 @@ const MAX_FED_NAMES = 64
 function fedByXargs(words: ShellWord[], options: Options, input: Value | undefined): ShellWord[] {
   const listed = input?.value.match(/[^\s\0]+/g)?.map((value) => ({ ...input, value })) ?? []
   const names = listed.length && listed.length <= MAX_FED_NAMES ? listed : [marked(FED)]
-  const slot = options.values('-I', '-J')[0]?.value || (options.has('-i', '--replace') ? '{}' : undefined)
+  const slot = options.values('-I', '-J', '--replace')[0]?.value || (options.has('-i', '--replace') ? '{}' : undefined)
   return slot ? fill(words, slot, names) : words.concat(names.map((name) => ({ ...name, text: '' })))
 }
 
@@ -83,7 +83,13 @@ export function fillIn(command: ShellCommand, node: Command, scope: Scope): void
     command.wrappers = [...command.wrappers, wrapper]
     Object.assign(command.env, inner.env)
     if (inner.folder) command.workdir = within(command.workdir, inner.folder.value)
-    if (wrapper === 'xargs') command.fedBy = command.pipedFrom
+    if (wrapper === 'xargs') {
+      command.fedBy = command.pipedFrom
+      const lists = inner.options
+        .values('-a', '--arg-file')
+        .map((target) => ({ operator: '<', target, resolved: target }))
+      command.redirects = [...command.redirects, ...lists]
+    }
     words = wrapper === 'xargs' ? fedByXargs(inner.words, inner.options, inputOf(command)) : inner.words
   }
 

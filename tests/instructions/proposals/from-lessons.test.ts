@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { emptyLearnedState, learn } from '../../../advisor/index.js'
 import { draftsOf } from '../../../instructions/proposals/from-lessons.js'
 import { asInstruction, rank } from '../../../instructions/proposals/rank.js'
-import { onTrial, tryCall } from '../../../instructions/proposals/trial.js'
+import { onTrial, trialOf } from '../../../instructions/proposals/trial.js'
 import { observe } from '../../../observer/observe.js'
 
 const start = Date.parse('2026-03-02T10:00:00Z')
@@ -24,7 +24,7 @@ function suggest(calls) {
   return rank(
     draftsOf(learned, start + 86_400_000).map((draft) => {
       const tried = onTrial(asInstruction(draft))
-      for (const call of history) tryCall([tried], call, {})
+      history.forEach(trialOf([tried], {}))
       return draft.checks.length ? { ...draft, trial: tried.trial } : draft
     }),
   )
