@@ -13,7 +13,8 @@ export interface Agent {
   shell: { marker: string; session?: string }
   files: AgentFiles
   hooks: HookFormat
-  transcripts: TranscriptFormat
+  /** Left out where they hold no results. */
+  transcripts?: TranscriptFormat
   setup: AgentSetup
 }
 
@@ -25,6 +26,8 @@ export interface Abilities {
   rewrite: boolean
   /** Make the model go on when it has ended its turn. */
   sendBack: boolean
+  /** Show the person a line without stopping anything. */
+  notice: boolean
   /** Run a hook without waiting for it. */
   async: boolean
   /** The events at which a reply's context reaches the model. */
@@ -57,6 +60,8 @@ export interface HookFormat {
   inputFor?(changes: Fields, input: Fields): Fields | undefined
   /** The field of a payload that holds a call's input, if not `tool_input`. */
   inputField?: string
+  /** The message that ended a turn, where the payload lacks it. */
+  lastMessage?(origin: HookOrigin): Promise<string>
   /** The exceptions to `abilities.context`. */
   losesContext?(event: HookEvent): boolean
 }
@@ -81,9 +86,12 @@ export interface TypedPrompt {
 
 /** How an agent records its sessions. */
 export interface TranscriptFormat {
-  /** Where they are within the agent's folder, and what their paths look like. */
+  /** Where they are within the agent's folder, or within `root`, and what their paths look like. */
+  root?(env: HookEnv): string
   folders: string[]
   pattern: RegExp
+  /** The records of a file that is a database, and not lines of JSON. */
+  rows?(file: string): AsyncIterable<Fields>
   /** Whether this record shows a file to be one of this agent's. */
   recognises(record: Fields): boolean
   /** `live` is given when only the end of a running session's transcript is read. */

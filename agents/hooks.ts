@@ -1,13 +1,13 @@
-import type { HookEnv, HookEvent, HookOrigin, Reply } from '../toolcall/hook-event.js'
+import type { HookEnv, HookEvent, HookEventOf, HookOrigin, Reply } from '../toolcall/hook-event.js'
 import type { Abilities } from './agent.js'
 import { type Fields, text } from './fields.js'
-import { SIGNATURE, VIA_VARIABLE } from './payload.js'
+import { ASYNC_VARIABLE, SIGNATURE, VIA_VARIABLE } from './payload.js'
 import { AGENTS, agentNamed } from './registry.js'
 
 const OUTLINE_LENGTH = 8192
 
 /** The names of the variables that this folder reads from a hook's environment. */
-export const AGENT_VARIABLES = [VIA_VARIABLE, ...AGENTS.flatMap(({ variables }) => variables)]
+export const AGENT_VARIABLES = [VIA_VARIABLE, ASYNC_VARIABLE, ...AGENTS.flatMap(({ variables }) => variables)]
 
 /** Whose shell tool this process runs in. Where one agent has started another, the later in the registry is named. */
 export function shellOwner(env: HookEnv): { agent: string; session_id?: string } | undefined {
@@ -15,9 +15,17 @@ export function shellOwner(env: HookEnv): { agent: string; session_id?: string }
   return owner && { agent: owner.name, session_id: text(owner.shell.session && env[owner.shell.session]) }
 }
 
-/** Nothing if the payload is from no agent that advisor knows. */
-export const readEvent = (payload: Fields, env: HookEnv): HookEvent | undefined =>
-  AGENTS.findLast(({ hooks }) => hooks.recognises(payload))?.hooks.read(payload, env)
+/** Nothing if the payload is from no agent that advisor knows, or from one that has borrowed another's hooks. */
+export function readEvent(payload: Fields, env: HookEnv): HookEvent | undefined {
+  const agent = AGENTS.findLast(({ hooks }) => hooks.recognises(payload))
+  const isBorrowed = env[VIA_VARIABLE] && env[VIA_VARIABLE] !== agent?.name
+  const event = isBorrowed ? undefined : agent?.hooks.read(payload, env)
+  return event && env[ASYNC_VARIABLE] ? { ...event, async: true } : event
+}
+
+/** What the model said last, at the end of a turn. */
+export const lastMessage = async (event: HookEventOf<'turn-end'>): Promise<string> =>
+  event.message || (event.agent_id ? '' : ((await agentNamed(event.agent)?.hooks.lastMessage?.(event)) ?? ''))
 
 /** Of a payload that is too large to parse, the short fields at either end, which name its agent and event. */
 export function outlineOf(json: string): Fields {
@@ -27,11 +35,20 @@ export function outlineOf(json: string): Fields {
 }
 
 export const abilitiesOf = ({ agent }: Pick<HookOrigin, 'agent'>): Abilities =>
-  agentNamed(agent)?.abilities ?? { ask: false, rewrite: false, sendBack: false, async: false, context: [] }
+  agentNamed(agent)?.abilities ?? {
+    ask: false,
+    rewrite: false,
+    sendBack: false,
+    notice: false,
+    async: false,
+    context: [],
+  }
 
 /** Whether context in a reply to this event reaches the model. If not, hold it for the next event that carries it. */
 export const carriesContext = (event: HookEvent): boolean =>
-  abilitiesOf(event).context.includes(event.kind) && !agentNamed(event.agent)?.hooks.losesContext?.(event)
+  !event.async &&
+  abilitiesOf(event).context.includes(event.kind) &&
+  !agentNamed(event.agent)?.hooks.losesContext?.(event)
 
 /** Agents replace the whole input: a reply with only `command` would lose the call's `timeout`. */
 function changedInput(event: HookEvent, changes: Fields): Fields | undefined {

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
 import { posix, win32 } from 'node:path'
-import type { Happening, HookEnv, HookOrigin, Reply } from '../toolcall/hook-event.js'
+import type { Happening, HookEnv, HookOrigin, ProposedCall, Reply } from '../toolcall/hook-event.js'
 import type { Report } from '../toolcall/observation.js'
-import { isEdit } from '../toolcall/parameters.js'
-import { type Fields, fields, text } from './fields.js'
+import { isEdit, type ToolUse } from '../toolcall/parameters.js'
+import { contentText, type Fields, fields, text } from './fields.js'
 
 // What the agents' hook formats have in common: all of them began as copies of Claude Code's.
 
@@ -22,12 +22,31 @@ export const originOf = (agent: string, payload: Fields): HookOrigin => ({
 /** The part of a call that its hook's origin supplies. */
 export const placeOf = ({ session_id, agent_id, cwd }: HookOrigin) => ({ session_id, agent_id, cwd })
 
+export type Place = Omit<ProposedCall, 'id' | 'tool' | 'parameters'>
+
+/** The calls that one tool use stands for, as a patch does for each file. The first has its id, the others a number after it. */
+export const callsOf = (id: string, uses: ToolUse[], place: Place): ProposedCall[] =>
+  uses.map((use, index) => ({ ...place, ...use, id: index === 0 ? id : `${id}#${index + 1}` }))
+
+/** Without the parameters that were not given. */
+export const toolUse = (tool: string, parameters: Fields): ToolUse => ({
+  tool,
+  parameters: Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined)),
+})
+
+/** Some agents put what hooks added, advisor's own notes included, into the text of a result or a prompt. */
+export const withoutHookContext = (content: unknown): string =>
+  contentText(content).replace(/^<hook_context>.*?<\/hook_context>\s*|\n\n<hook_context>.*/gs, '')
+
 export const callIdOf = (payload: Fields): string => text(payload.tool_use_id) ?? randomUUID()
 
 export const nativeUse = ({ tool_name, tool_input }: Fields) => ({ tool: String(tool_name), input: fields(tool_input) })
 
 /** Names the agent whose settings hold the hook, since another agent may run it too. */
 export const VIA_VARIABLE = 'ADVISOR_VIA'
+
+/** Set for a hook that the agent does not wait for, whose reply would reach the model late or never. */
+export const ASYNC_VARIABLE = 'ADVISOR_ASYNC'
 
 export const homeOf = (env: HookEnv): string => env.HOME || homedir()
 

@@ -1,9 +1,12 @@
 import type { Agent } from './agent.js'
 import { claude } from './claude/index.js'
 import { codex } from './codex/index.js'
+import { copilot } from './copilot/index.js'
+import { cursor } from './cursor/index.js'
 import { gemini } from './gemini/index.js'
+import { opencode } from './opencode/index.js'
 
 /** Payloads and transcripts are offered from the last to the first, since the others copy Claude Code's formats. */
-export const AGENTS: Agent[] = [claude, codex, gemini]
+export const AGENTS: Agent[] = [claude, codex, gemini, copilot, opencode, cursor]
 
 export const agentNamed = (name: string): Agent | undefined => AGENTS.find((agent) => agent.name === name)

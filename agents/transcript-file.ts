@@ -21,9 +21,9 @@ export function filesUnder(folder: string): string[] {
 
 /** The transcripts that an agent keeps, its subagents' included. */
 export const transcriptsOf = ({ files, transcripts }: Agent, env: HookEnv): string[] =>
-  transcripts.folders
-    .flatMap((name) => filesUnder(join(files.folder(env), name)))
-    .filter((file) => transcripts.pattern.test(file))
+  transcripts?.folders
+    .flatMap((name) => filesUnder(join((transcripts.root ?? files.folder)(env), name)))
+    .filter((file) => transcripts.pattern.test(file)) ?? []
 
 function faultOf(line: string): string {
   if (line.length > MAX_LINE_LENGTH) return `longer than ${MAX_LINE_LENGTH / 1024 / 1024} MB`
@@ -35,6 +35,13 @@ export async function readTranscript(
   file: string,
 ): Promise<{ agent?: string; calls: FinishedCall[]; prompts: TypedPrompt[]; damage: Damage[] }> {
   const damage: Damage[] = []
+  const { name, transcripts } =
+    AGENTS.find(({ transcripts }) => transcripts?.rows && transcripts.pattern.test(file)) ?? {}
+  if (transcripts?.rows) {
+    const reader = transcripts.reader(file)
+    for await (const row of transcripts.rows(file)) reader.take(row)
+    return { agent: name, calls: reader.calls(), prompts: reader.prompts(), damage }
+  }
   let found: { agent: string; reader: TranscriptReader } | undefined
   /** The lines of a file that is one indented document. */
   let document: string[] | undefined
@@ -42,8 +49,8 @@ export async function readTranscript(
 
   function take(record: Fields | undefined, line: number, reason: () => string) {
     if (!record) return damage.push({ file, line, reason: reason() })
-    const agent = !found && AGENTS.findLast(({ transcripts }) => transcripts.recognises(record))
-    if (agent) found = { agent: agent.name, reader: agent.transcripts.reader(file) }
+    const agent = found ? undefined : AGENTS.findLast(({ transcripts }) => transcripts?.recognises(record))
+    if (agent?.transcripts) found = { agent: agent.name, reader: agent.transcripts.reader(file) }
     return found?.reader.take(record)
   }
 

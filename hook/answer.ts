@@ -1,5 +1,5 @@
 // The one path from an event to its reply. It records nothing: the caller commits the outcome once the reply is delivered.
-import { carriesContext, contextUse, writeReply } from '../agents/index.js'
+import { abilitiesOf, carriesContext, contextUse, writeReply } from '../agents/index.js'
 import { governSessionStart } from '../gates/run.js'
 import { agentIn, type Said } from '../session/state.js'
 import { untold } from '../settings/told.js'
@@ -62,11 +62,13 @@ export async function decide(
   if (own === 'needs-client') return own
   const answer = withHeld(merge([own, ...history.remarks, { said: turningPoint(event, history) }]), hook, history)
   // A notice is not shown while a prompt is open, and not every event can carry one.
-  const canTell = event.kind === 'session-start' || (event.kind === 'before-call' && answer.stop?.action !== 'ask')
+  const canTell = abilitiesOf(event).notice
+    ? event.kind === 'session-start' || (event.kind === 'before-call' && answer.stop?.action !== 'ask')
+    : carriesContext(event)
   const known = [...new Set([...surroundings.loaded.problems, ...history.problems])]
   const problems = canTell ? untold(surroundings.paths, known, event.session_id) : []
-  const notices = problems.map((problem) => ({
-    notice: problem.startsWith('advisor') ? problem : `advisor: ${problem}`,
-  }))
+  const notices = problems
+    .map((problem) => (problem.startsWith('advisor') ? problem : `advisor: ${problem}`))
+    .map((notice) => (abilitiesOf(event).notice ? { notice } : { context: `Tell the user: ${notice}` }))
   return { stdout: writeReply(event, merge([answer, ...notices])), commit: commitOf(event, answer), problems }
 }

@@ -1,4 +1,4 @@
-import { abilitiesOf } from '../agents/index.js'
+import { abilitiesOf, lastMessage } from '../agents/index.js'
 import { judgeTurnEnd } from '../gates/claims/index.js'
 import { isRecorded } from '../settings/recording.js'
 import { digest } from '../settings/state-files.js'
@@ -10,10 +10,15 @@ import { joined } from './reply.js'
 import type { Surroundings } from './surroundings.js'
 
 /** Holds a turn's last message against its session, and sends the model back at most once in a turn. */
-export function decideTurnEnd(event: HookEventOf<'turn-end'>, { loaded }: Surroundings, { session }: History): Answer {
-  const { message, session_id, agent_id, cwd } = event
+export async function decideTurnEnd(
+  event: HookEventOf<'turn-end'>,
+  { loaded }: Surroundings,
+  { session }: History,
+): Promise<Answer> {
+  const { session_id, agent_id, cwd } = event
   // Gemini CLI gives all of the turn's text again, with the claim that was already answered.
   if (session.sentBack.includes(agent_id ?? '')) return {}
+  const message = await lastMessage(event)
   const maySendBack = !event.sentBack && abilitiesOf(event).sendBack
   const verdicts = judgeTurnEnd({ message, session, agent_id, settings: loaded.settings.gates }).map((verdict) =>
     maySendBack ? verdict : { ...verdict, action: 'note' as const },

@@ -53,6 +53,7 @@ const files = new Map(
   results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [basename(path), contents])),
 )
 for (const name of ['advisor-hook.sh', 'send.pl']) files.set(name, readFileSync(join('hook/client', name)))
+files.set('opencode-plugin.txt', readFileSync('agents/opencode/plugin.js'))
 const dashboard = await buildDashboard()
 for (const [name, contents] of dashboard.files) files.set(name, contents)
 const id = [...files.values()].reduce((digest, contents) => digest.update(contents), createHash('sha1')).digest('hex')

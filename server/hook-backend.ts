@@ -62,7 +62,9 @@ export class HookBackend {
       : []
     const delivery = deliveryOf(event, settings)
     const recorded = delivery ? this.#take(delivery) : []
-    const told = settings.advice.actions.MEDIUM === 'silent' ? [] : recorded
+    // What an asynchronous hook has recorded is answered by the next one that the agent waits for.
+    const repeated = event.kind === 'after-call' && event.repeats ? event.calls.map(({ id }) => id) : undefined
+    const told = settings.advice.actions.MEDIUM === 'silent' || event.async ? [] : (repeated ?? recorded)
     const remarks = await Promise.all(told.map((id) => this.#remedyFor(id, event, probes)))
     const isStart = event.kind === 'session-start' || event.kind === 'subagent-start'
     if (isStart && settings.advice.briefing) remarks.push(this.#brief(event, surroundings, probes))

@@ -1,4 +1,7 @@
-import { recentCalls } from '../agents/index.js'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { LRUCache } from 'lru-cache'
+import { abilitiesOf, recentCalls } from '../agents/index.js'
+import { checksRunBy } from '../commands/checks.js'
 import type { Delivery } from '../hook/delivery.js'
 import type { OpenCall } from '../session/state.js'
 import type { Proposal } from '../toolcall/call.js'
@@ -7,6 +10,7 @@ import type { FinishedCall, HookEvent, HookOrigin } from '../toolcall/hook-event
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, identityOf } from '../toolcall/parameters.js'
 import { sanitiseCall } from '../toolcall/sanitise.js'
+import { parseShell } from '../toolcall/shell/parse.js'
 import type { Daemon } from './daemon.js'
 import { definedFields, record } from './record.js'
 import type { Sessions } from './sessions.js'
@@ -15,6 +19,17 @@ import type { Sessions } from './sessions.js'
 const TRANSCRIPT_LAG_MS = [150, 500, 3000]
 /** Calls of one reply are announced closer together than this. */
 const OVERDUE_MS = 1000
+
+const ASYNC_LAG_MS = 100
+const POLL_MS = 4
+
+/** A check that was let run, by an agent that may not wait for the hook that reports its result. */
+const mayReportLate = ({ call, origin, decision, overdue, awaited }: OpenCall): boolean =>
+  !overdue &&
+  !awaited &&
+  decision.decision === 'allow' &&
+  abilitiesOf(origin).async &&
+  parseShell(commandOf(call) ?? '').commands.some((command) => checksRunBy(command).length)
 
 /** A call that never ran after an `ask` or `deny` was stopped by whoever gave it, unless a person has had their say. */
 function markStopped(observation: Observation, decision: Decision): Observation {
@@ -34,6 +49,9 @@ function markStopped(observation: Observation, decision: Decision): Observation 
 
 /** Joins what several hooks and the transcript say about a call into one observation. */
 export class HookObserver {
+  /** Made-up ids and those that they stand for, as a result can be reported twice. */
+  readonly #identified = new LRUCache<string, string>({ max: 1000 })
+
   constructor(
     private readonly daemon: Daemon,
     private readonly sessions: Sessions,
@@ -56,7 +74,8 @@ export class HookObserver {
         return []
       }
       case 'after-call': {
-        const ids = delivery.calls.flatMap((call) => this.#finish(delivery, call, delivery.repeats ?? false))
+        const calls = delivery.madeUpIds ? delivery.calls.map((call) => this.#identify(delivery, call)) : delivery.calls
+        const ids = calls.flatMap((call) => this.#finish(delivery, call, delivery.repeats ?? false))
         if (delivery.repeats && ids.some((id) => this.daemon.store.observation(id)?.outcome === 'UNKNOWN'))
           this.#settleSoon(delivery)
         return ids
@@ -79,7 +98,12 @@ export class HookObserver {
     const isOld = ({ call }: OpenCall) => Date.now() - Date.parse(call.timestamp) > OVERDUE_MS
     // Several reads and searches run side by side, but an agent's commands mostly run in turn.
     const isDue = (open: OpenCall) => !open.overdue && (isOld(open) || commandOf(open.call) !== undefined)
-    const own = this.#openIn(event).filter(({ origin }) => origin.agent_id === event.agent_id)
+    const ownCalls = () => this.#openIn(event).filter(({ origin }) => origin.agent_id === event.agent_id)
+    // In one reply, `git commit` can be announced while the asynchronous hook after `npm test | tail` is still starting.
+    const isOnItsWay = (open: OpenCall) => mayReportLate(open) && !this.daemon.store.observation(open.call.id)
+    for (let waited = 0; waited < ASYNC_LAG_MS && ownCalls().some(isOnItsWay); waited += POLL_MS) await sleep(POLL_MS)
+    for (const open of ownCalls().filter(isOnItsWay)) this.#keep({ ...open, awaited: true })
+    const own = ownCalls()
     const due = event.kind === 'before-call' ? own.filter(isDue) : own
     for (const open of due.filter(isOld)) this.#keep({ ...open, overdue: true })
     return due.length ? this.#readTranscript(event) : []
@@ -105,6 +129,17 @@ export class HookObserver {
     const isAlike = ({ call, rewritten = call.parameters }: OpenCall) =>
       identityOf(call) === identity || identityOf({ ...call, parameters: rewritten }) === identity
     return exact ?? open.findLast((one) => one.origin.agent_id === origin.agent_id && isAlike(one))
+  }
+
+  /** Gives a result the id of the like call that is open or, if another hook rewrote it, of the only one that can be it. */
+  #identify(origin: HookOrigin, report: FinishedCall): FinishedCall {
+    const [only, other] = this.#openIn(origin).filter(
+      (open) =>
+        open.call.tool === report.tool && open.origin.agent_id === origin.agent_id && open.decision.decision !== 'deny',
+    )
+    const id = this.#identified.get(report.id) ?? (this.#find(origin, report) ?? (other ? undefined : only))?.call.id
+    this.#identified.set(report.id, id)
+    return { ...report, id: id ?? report.id }
   }
 
   /** A client that gave up waiting spools what the daemon may have taken in after all. */

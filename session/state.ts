@@ -71,6 +71,8 @@ export interface OpenCall {
   asked?: boolean
   /** The transcript has been read for it once. */
   overdue?: boolean
+  /** Its result has been waited for once. */
+  awaited?: true
 }
 
 /** Values that gates keep for the session, by name. They hold no text of a call or a prompt. */

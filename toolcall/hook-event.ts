@@ -15,6 +15,8 @@ export interface HookOrigin {
   transcript?: string
   /** Set where the agent says that no person is watching, as under `claude -p`. */
   unattended?: true
+  /** Set where the agent does not wait for the reply. */
+  async?: true
 }
 
 /** A tool use in the agent's own words, such as Gemini's `run_shell_command`. Not redacted, so never stored. */
@@ -26,8 +28,11 @@ export interface NativeUse {
 export type Happening =
   /** One tool use. It holds several calls when it changes several files, as a patch does. */
   | { kind: 'before-call'; calls: ProposedCall[]; asking: Asking; contextWindow?: number; native?: NativeUse }
-  /** With `repeats`, calls that another hook may have reported better: only unknown ids count. */
-  | { kind: 'after-call'; calls: FinishedCall[]; repeats?: boolean }
+  /**
+   * With `repeats`, calls that another hook may have reported better: only unknown ids count.
+   * With `madeUpIds`, the agent gave none, and each call takes the id that it had before it ran.
+   */
+  | { kind: 'after-call'; calls: FinishedCall[]; repeats?: boolean; madeUpIds?: true }
   /** The agent is about to ask a person for permission. */
   | { kind: 'permission-request'; call: Proposal }
   /** The end of a call that was recorded earlier, such as a background command. */

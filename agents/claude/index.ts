@@ -23,6 +23,7 @@ export const claude: Agent = {
     ask: true,
     rewrite: true,
     sendBack: true,
+    notice: true,
     async: true,
     context: ['session-start', 'subagent-start', 'prompt', 'before-call', 'after-call', 'late-outcome'],
   },

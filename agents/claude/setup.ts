@@ -28,10 +28,12 @@ const EVENTS: [string, string, HookOptions?][] = [
 
 const isAtLeast = (version: string, other: string) => version.localeCompare(other, 'en', { numeric: true }) >= 0
 
-const events = (version = OLDEST_ASSUMED) =>
-  Object.fromEntries(
-    EVENTS.filter(([, since]) => isAtLeast(version, since)).map(([event, , options = {}]) => [event, options]),
-  )
+function events(version = OLDEST_ASSUMED): Record<string, HookOptions> {
+  const known = EVENTS.filter(([, since]) => isAtLeast(version, since))
+  const all = Object.fromEntries(known.map(([event, , options = {}]) => [event, options]))
+  // PostToolBatch follows every call and can say what needs saying, so the agent waits for one hook and not two.
+  return 'PostToolBatch' in all ? { ...all, PostToolUse: { async: true } } : all
+}
 
 function unknownEvents({ file, scope, entries }: Settings, installed?: string): Problem[] {
   const namesUnknownTo = (version?: string) =>

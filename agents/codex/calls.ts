@@ -2,7 +2,7 @@ import type { FinishedCall, ProposedCall } from '../../toolcall/hook-event.js'
 import type { Outcome } from '../../toolcall/observation.js'
 import { fileOf, isEdit, type ToolUse } from '../../toolcall/parameters.js'
 import { contentText, type Fields, fields, list, parseFields, text } from '../fields.js'
-import { exited, type Result } from '../payload.js'
+import { callsOf, exited, type Place, type Result } from '../payload.js'
 
 /** Some model providers number their calls from 1 in every session. */
 const SHORTEST_UNIQUE_ID = 20
@@ -14,8 +14,6 @@ const NOT_RUN: [RegExp, Outcome][] = [
   [/^(apply_patch verification failed|unsupported call|failed to parse function arguments|\w+ failed\b)/, 'FAILURE'],
 ]
 
-export type Place = Omit<ProposedCall, 'id' | 'tool' | 'parameters'>
-
 function inCommonTerms(use: ToolUse): ToolUse {
   if (use.tool !== 'update_plan') return use
   const todos = list(use.parameters.plan)
@@ -24,10 +22,9 @@ function inCommonTerms(use: ToolUse): ToolUse {
   return { tool: 'TodoWrite', parameters: { todos } }
 }
 
-/** The calls that one tool use stands for. The first has its id, and the others a number after it. */
-export function callsOf(useId: string, uses: ToolUse[], place: Place): ProposedCall[] {
+export function proposedCalls(useId: string, uses: ToolUse[], place: Place): ProposedCall[] {
   const id = useId.length < SHORTEST_UNIQUE_ID && place.session_id ? `${place.session_id}:${useId}` : useId
-  return uses.map((use, index) => ({ ...place, ...inCommonTerms(use), id: index === 0 ? id : `${id}#${index + 1}` }))
+  return callsOf(id, uses.map(inCommonTerms), place)
 }
 
 /** A patch fails at one file. The error names it, and the other files are not to blame. */

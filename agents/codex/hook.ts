@@ -4,10 +4,10 @@ import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
 import type { HookFormat } from '../agent.js'
 import { contentText, type Fields, fields, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
+import { patchUses } from '../patch.js'
 import { callIdOf, lifecycle, nativeUse, originOf, placeOf, standardReply } from '../payload.js'
-import { callsOf, finish, mcpResult, toldResult } from './calls.js'
+import { finish, mcpResult, proposedCalls, toldResult } from './calls.js'
 import { itemIn } from './items.js'
-import { patchUses } from './patch.js'
 import { soleCallOf } from './script.js'
 
 function usesOf({ tool_name, tool_input }: Fields, cwd?: string): ToolUse[] {
@@ -36,14 +36,14 @@ function finishedCommand(id: string, use: ToolUse, output: string, origin: HookO
     const found = line.includes(id) ? itemIn(fields(parseFields(line)?.payload)) : undefined
     return found?.id === id ? found : undefined
   })
-  const calls = callsOf(item ? id : (scriptIdOf(use, origin.transcript) ?? id), [use], placeOf(origin))
+  const calls = proposedCalls(item ? id : (scriptIdOf(use, origin.transcript) ?? id), [use], placeOf(origin))
   const result = item?.result ?? { outcome: 'UNKNOWN', output }
   return finish(calls, result).map((call) => ({ ...call, duration_ms: item?.duration_ms }))
 }
 
 function happeningOf(payload: Fields, origin: HookOrigin): Happening {
   const [id, uses, response] = [useIdOf(payload), usesOf(payload, origin.cwd), payload.tool_response]
-  const calls = callsOf(id, uses, placeOf(origin))
+  const calls = proposedCalls(id, uses, placeOf(origin))
   const [call] = calls
   switch (origin.hook) {
     case 'PreToolUse':

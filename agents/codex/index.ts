@@ -44,6 +44,7 @@ export const codex: Agent = {
     ask: false,
     rewrite: false,
     sendBack: true,
+    notice: true,
     async: true,
     context: ['session-start', 'subagent-start', 'prompt', 'before-call', 'after-call'],
   },

@@ -2,9 +2,9 @@ import { fileURLToPath } from 'node:url'
 import { isRecord } from '../../toolcall/json.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, fields, text } from '../fields.js'
+import { recordedUses } from '../patch.js'
 import { exited, type Result } from '../payload.js'
 import { mcpResult, shellUse } from './calls.js'
-import { recordedUses } from './patch.js'
 
 /** Codex's own record of a call that ended. It is the only place that holds a command's exit code. */
 export interface Item {

@@ -1,8 +1,8 @@
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { list, text } from '../fields.js'
+import { patchUses } from '../patch.js'
 import { pathFrom, type Result } from '../payload.js'
 import { shellUse, toldResult } from './calls.js'
-import { patchUses } from './patch.js'
 
 // Most of Codex's models call tools from JavaScript. A call that ran gets a transcript item of its own. One that was
 // blocked, failed in the sandbox, or was a patch that did not fit, is known only from the script and what it printed.

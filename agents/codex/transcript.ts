@@ -6,10 +6,11 @@ import { normaliseRemote } from '../../toolcall/project.js'
 import type { TranscriptFormat, TranscriptReader, TypedPrompt } from '../agent.js'
 import { amount, contentText, type Fields, fields, isoTime, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
+import { patchUses } from '../patch.js'
+import type { Place } from '../payload.js'
 import { isTyped, pathFrom, placeOf } from '../payload.js'
-import { callsOf, finish, type Place, shellUse, type Told, toldResult } from './calls.js'
+import { finish, proposedCalls, shellUse, type Told, toldResult } from './calls.js'
 import { type Item, itemIn } from './items.js'
-import { patchUses } from './patch.js'
 import { faultIn, soleCallOf } from './script.js'
 
 const LINE_TYPES = new Set<unknown>(['session_meta', 'turn_context', 'response_item', 'event_msg'])
@@ -71,13 +72,13 @@ function reader(_file: string, live?: HookOrigin): TranscriptReader {
     }
     const found = requestedIn(request, name, place.cwd)
     if (!found) return
-    const calls = callsOf(id, found.uses, { ...place, cwd: found.cwd })
+    const calls = proposedCalls(id, found.uses, { ...place, cwd: found.cwd })
     requested.set(id, { id, calls, isScript: name === 'exec', printed: '' })
   }
 
   function takeItem({ id, uses, result, cwd, duration_ms }: Item, timestamp?: string) {
     const asked = requested.get(id)?.calls ?? []
-    const calls = asked.some(isEdit) ? asked : callsOf(id, uses, { ...place, cwd: cwd ?? place.cwd })
+    const calls = asked.some(isEdit) ? asked : proposedCalls(id, uses, { ...place, cwd: cwd ?? place.cwd })
     done.set(
       id,
       finish(calls, result).map((call) => ({ ...call, timestamp, duration_ms })),

@@ -1,7 +1,7 @@
 import type { Proposal } from '../../toolcall/call.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, fields, list, text } from '../fields.js'
-import { pathFrom } from '../payload.js'
+import { pathFrom, toolUse } from '../payload.js'
 
 function lineRange({ start_line, end_line, offset, limit }: Fields) {
   const [start, end] = [amount(start_line), amount(end_line)]
@@ -56,11 +56,7 @@ function useOf(name: string, args: Fields, root?: string): ToolUse {
 export function callOf(name: string, args: Fields, root?: string): Proposal {
   const { tool, parameters } = useOf(name, args, root)
   const folder = tool === 'Bash' ? text(args.dir_path ?? args.directory) : undefined
-  return {
-    tool,
-    parameters: Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined)),
-    cwd: folder && root ? pathFrom(root, folder) : root,
-  }
+  return { ...toolUse(tool, parameters), cwd: folder && root ? pathFrom(root, folder) : root }
 }
 
 /** The way back: `{ limit: 100 }` for a read from line 21 is `{ start_line: 21, end_line: 120 }`. */

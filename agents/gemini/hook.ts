@@ -2,10 +2,19 @@ import { randomUUID } from 'node:crypto'
 import type { Happening, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
 import type { HookFormat } from '../agent.js'
 import { type Fields, fields, text } from '../fields.js'
-import { lifecycle, nativeUse, originOf, prompted, reasonWith, replyJson, turnEnd } from '../payload.js'
+import {
+  lifecycle,
+  nativeUse,
+  originOf,
+  prompted,
+  reasonWith,
+  replyJson,
+  turnEnd,
+  withoutHookContext,
+} from '../payload.js'
 import { recordOf } from './call-id.js'
 import { callOf, idOf, inputFor } from './calls.js'
-import { resultOf, withoutHookContext } from './results.js'
+import { resultOf } from './results.js'
 
 const OWN_EVENTS = /^(Before|After)(Tool|Agent|Model|ToolSelection)$|^PreCompress$/
 const SHARED_EVENTS = /^(SessionStart|SessionEnd|Notification)$/

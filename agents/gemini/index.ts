@@ -28,6 +28,7 @@ export const gemini: Agent = {
     ask: false,
     rewrite: true,
     sendBack: true,
+    notice: true,
     async: false,
     context: ['session-start', 'prompt', 'after-call'],
   },

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../toolcall/observation.js'
-import { contentText, list, text } from '../fields.js'
-import { exited, type Result, showsFiles } from '../payload.js'
+import { list, text } from '../fields.js'
+import { exited, type Result, showsFiles, withoutHookContext } from '../payload.js'
 
 const NOT_RUN: [RegExp, Outcome][] = [
   [/^\[Operation Cancelled\] Reason: User (denied|did not allow)/, 'REFUSED'],
@@ -17,10 +17,6 @@ const OUTPUT_LABEL = /^Output: /m
 const SIGNAL_EXIT_BASE = 128
 
 const notRun = (output: string) => NOT_RUN.find(([wording]) => wording.test(output))?.[1]
-
-/** Gemini puts what hooks added, advisor's own notes included, into the text of a result or a prompt. */
-export const withoutHookContext = (content: unknown): string =>
-  contentText(content).replace(/^<hook_context>.*?<\/hook_context>\s*|\n\n<hook_context>.*/gs, '')
 
 /** What the person saw: text, or in a terminal, rows of styled pieces. */
 const displayed = (display: unknown) =>

@@ -3,9 +3,9 @@ import type { FinishedCall, HookOrigin } from '../../toolcall/hook-event.js'
 import type { TranscriptFormat, TranscriptReader } from '../agent.js'
 import { amount, type Fields, fields, isoTime, list, parseFields, text } from '../fields.js'
 import { findFromEnd, tailOf } from '../file-tail.js'
-import { isTyped } from '../payload.js'
+import { isTyped, withoutHookContext } from '../payload.js'
 import { callOf, idOf } from './calls.js'
-import { resultOf, withoutHookContext } from './results.js'
+import { resultOf } from './results.js'
 
 /** Every current Gemini model has this window, and the transcript does not state one. */
 const CONTEXT_WINDOW = 1_048_576

@@ -3,6 +3,7 @@ import { HOOK_TIMEOUT_SECONDS } from '../../settings/schema.js'
 import { isRecord } from '../../toolcall/json.js'
 import type { Entry, HookLayout, HookOptions } from '../agent.js'
 import { type Fields, fields } from '../fields.js'
+import { ASYNC_VARIABLE } from '../payload.js'
 import { append, type JsonPath, remove, replace, treeOf } from './json-edit.js'
 
 /** A hook's entry, with the `matcher` that goes beside it. */
@@ -14,7 +15,7 @@ const RECORDING_TIMEOUT_SECONDS = 10
 export function handlersFor(events: Record<string, HookOptions>, layout: HookLayout, command: string) {
   const handlerFor = ({ decides, ...options }: HookOptions): Handler => ({
     type: 'command',
-    command,
+    command: options.async ? `export ${ASYNC_VARIABLE}=1; ${command}` : command,
     ...layout.timeout(decides ? HOOK_TIMEOUT_SECONDS : RECORDING_TIMEOUT_SECONDS),
     ...options,
   })

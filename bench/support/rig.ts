@@ -20,7 +20,7 @@ import { distFile } from '../../settings/package.js'
 import { pathsFor } from '../../settings/paths.js'
 
 /** The built product on a store of its own. A `folder` is kept for the next run; without one, all is removed at exit. */
-export function rig({ folder = undefined, embeddings = true } = {}) {
+export function rig({ folder = undefined, embeddings = true, program = distFile('cli.js') } = {}) {
   const root = folder ?? mkdtempSync(join(tmpdir(), 'advisor-bench-'))
   const env = {
     PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
@@ -35,7 +35,7 @@ export function rig({ folder = undefined, embeddings = true } = {}) {
   const agent = new Agent({ keepAlive: true })
   const cli = (...args) =>
     JSON.parse(
-      execFileSync(process.execPath, [distFile('cli.js'), ...args, '--json'], {
+      execFileSync(process.execPath, [program, ...args, '--json'], {
         env,
         stdio: ['ignore', 'pipe', 'inherit'],
       }).toString(),

@@ -6,6 +6,7 @@ import { connect } from '../../client/connect.js'
 import type { Draft, Explained } from '../../instructions/schemas.js'
 import { withRule } from '../../instructions/sources/marked-block.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
+import { projectName } from '../../toolcall/project-name.js'
 import { here } from '../here.js'
 import { describeInstruction } from '../instructions.js'
 import { type JsonFlag, plural, report } from '../output.js'
@@ -16,7 +17,11 @@ function writeRules(to: string, drafts: Draft[]): { file: string; added: string[
   if (!/\.md$/i.test(file))
     throw new Fault('not_markdown', 'Give --to a Markdown file, such as CLAUDE.md or AGENTS.md.')
   const stranger = drafts.find((draft) => (draft.project ?? project) !== project)
-  if (stranger) throw new Fault('other_project', `${stranger.id} is for ${stranger.project}. Accept it from there.`)
+  if (stranger)
+    throw new Fault(
+      'other_project',
+      `${stranger.id} is for ${projectName(stranger.project ?? '')}. Accept it from there.`,
+    )
   try {
     let text = readSettings(file) ?? ''
     const added: string[] = []

@@ -1,6 +1,7 @@
 import { describeTrial, effectsOf } from '../../instructions/describe.js'
 import type { Consolidation, ReviewFinding, Suggestion } from '../../instructions/schemas.js'
 import { MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
+import { projectName } from '../../toolcall/project-name.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
 import { plural } from '../output.js'
 
@@ -32,7 +33,7 @@ function originOf({ source, file = '', lessons, sessions, last_occurrence }: Sug
 function describeSuggestion(suggestion: Suggestion): string[] {
   const { id, text, project, source, persistence = 'HIGH', trial } = suggestion
   const details = [
-    `For ${project === undefined ? 'all projects' : oneLine(project)}, ${originOf(suggestion)}.`,
+    `For ${project === undefined ? 'all projects' : oneLine(projectName(project))}, ${originOf(suggestion)}.`,
     ...(source === 'lesson'
       ? describeLessons(suggestion)
       : [...effectsOf({ ...suggestion, persistence }), ...(trial ? describeTrial(trial) : [])]),

@@ -3,7 +3,7 @@ import { isKnownProgram } from '../../commands/programs.js'
 import type { Check, CheckOf } from '../checks/check.js'
 
 const PROSE =
-  /^(the|an?|in|into|on|onto|against|for|to|with|from|at|as|of|by|that|which|when|unless|except|without|before|after|if|flag|option|is|are|alone|too|\w+ly)$/i
+  /^(the|an?|in|into|on|onto|against|for|to|with|from|at|as|of|by|that|which|when|unless|except|without|before|after|if|flag|option|is|are|alone|too|(?!apply)\w+ly)$/i
 /** Words of code and prose that a shell knows too: "never use `null`" and "never use `export`" name no program. */
 const NOT_PROGRAMS =
   /^(all|any|it|this|that|them|var|let|const|null|nil|undefined|goto|class|enum|global|print|printf|export|import|type|test|time|set|true|false|env|exec|read|return|local|source|alias|declare|wait|date|open|sort|join|split|emoji|jargon|slang|markdown|inheritance|recursion|reflection|force|root|regex|prod|production|staging|main|master|\w+(s|ing))$/

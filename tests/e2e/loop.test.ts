@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { sandbox } from '../support/sandbox.js'
-import { bash, runClaude } from './rig/claude.js'
-import { installedFor, MISTAKE, REMEDY } from './rig/installed.js'
+import { bash, runClaude, subagent } from './rig/claude.js'
+import { installedFor, MISTAKE, REMEDY, runsOf } from './rig/installed.js'
+import { stringsIn } from './rig/stand-in.js'
 
 it('warns one session of Claude Code about a failure in the one before, and finds it by meaning', async () => {
   const box = await installedFor(['claude'], { embeddings: true })
@@ -11,8 +14,8 @@ it('warns one session of Claude Code about a failure in the one before, and find
 
   const second = await runClaude(box, [bash(MISTAKE), bash(REMEDY)])
   expect(second.sessionId).not.toBe(first.sessionId)
-  expect(second.calls[0].context).toMatch(/advisor: .*previous.*unknown flag: --stat/)
-  expect(second.calls[0].context).toContain(`What worked: ${REMEDY}`)
+  expect(second.calls[0].result).toMatch(/advisor: .*previous.*unknown flag: --stat/)
+  expect(second.calls[0].result).toContain(REMEDY)
   expect(second.calls[1].seen).not.toContain('advisor:')
 
   // No word of this query is in the call or in its output.
@@ -26,7 +29,7 @@ it('knows from the first session what happened before it was installed', async (
   await runClaude(box, [bash('git log --nonsense')])
   expect((await box.json(['init', '--yes', '--agent', 'claude'])).imported).toMatchObject({ added: 1, failures: 1 })
   const { calls } = await runClaude(box, [bash('git log --nonsense')])
-  expect(calls[0].context).toMatch(/advisor: .*--nonsense/)
+  expect(calls[0].seen).toMatch(/advisor: .*--nonsense/)
 })
 
 it('never approves a call, and leaves no trace once uninstalled', async () => {
@@ -38,4 +41,46 @@ it('never approves a call, and leaves no trace once uninstalled', async () => {
   await box.json(['uninstall'])
   expect((await runClaude(box, [bash(MISTAKE)])).calls[0].seen).not.toContain('advisor:')
   expect(await box.json(['status'])).toMatchObject({ running: false, observations: 2 })
+})
+
+it("a user's deny rule holds against a fix", async () => {
+  const box = await installedFor(['claude'])
+  await runClaude(box, [bash(MISTAKE), bash(REMEDY)])
+  const { calls } = await runClaude(box, [bash(MISTAKE), bash(REMEDY)], {
+    flags: ['--disallowedTools', `Bash(${REMEDY})`],
+  })
+  expect(calls[1].result).toMatch(/denied/)
+  expect(runsOf(box)).toEqual(['--stat', '--name-only'])
+})
+
+it('a subagent is briefed as it starts', async () => {
+  const box = await installedFor(['claude'])
+  await box.json(['rules', 'add', 'Write prices in cents'])
+  const { requests } = await runClaude(box, [subagent('Look around', [])])
+  const own = requests.map(({ messages }) => stringsIn(messages)).filter((told) => !told.includes('Go.'))
+  expect(own.find((told) => told.includes('Look around'))).toContain('Write prices in cents')
+})
+
+it('though the hook after a call is asynchronous, remedies and the results of checks come in time', async () => {
+  const box = await installedFor(['claude'], {
+    config: { gates: { verification: { mode: 'enforce' } }, advice: { pauses: false } },
+  })
+  const { hooks } = JSON.parse(readFileSync(join(box.userHome, '.claude/settings.json'), 'utf8'))
+  expect(hooks.PostToolUse[0].hooks[0].async).toBe(true)
+  box.write('package.json', { scripts: { test: 'echo "Tests: 3 failed, 1 passed"; exit 1' } })
+  box.write('sum', 'echo "bash: python: command not found"')
+  await box.start()
+  await box.observe({
+    parameters: { command: 'python a.py' },
+    session_id: 'a',
+    outcome: 'FAILURE',
+    output: 'bash: python: command not found',
+  })
+  await box.observe({ parameters: { command: 'python3 a.py' }, session_id: 'a' })
+  const { calls } = await runClaude(box, [
+    bash('sh sum | tail'),
+    [bash('npm test 2>&1 | tail'), bash('git commit --allow-empty -m Done')],
+  ])
+  expect(calls[0].seen).toContain('python3')
+  expect(calls[2].result).toMatch(/advisor gate verification.*npm test/s)
 })

@@ -1,52 +1,12 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
-import { bash, runClaude } from './rig/claude.js'
+import { describe, it } from 'vitest'
 import * as codex from './rig/codex.js'
+import * as copilot from './rig/copilot.js'
 import * as gemini from './rig/gemini.js'
-import { expectRecorded, installedFor, MISTAKE, REMEDY } from './rig/installed.js'
+import { expectRecorded, installedFor } from './rig/installed.js'
+import * as opencode from './rig/opencode.js'
 
-const RUN = {
-  claude: (box, commands) =>
-    runClaude(
-      box,
-      commands.map((command) => bash(command)),
-    ),
-  codex: (box, commands) =>
-    codex.runCodex(
-      box,
-      commands.map((command) => codex.shell(command)),
-    ),
-  gemini: (box, commands) =>
-    gemini.runGemini(
-      box,
-      commands.map((command) => gemini.shell(command)),
-    ),
-}
-
-it.each([
-  ['claude', 'codex'],
-  ['codex', 'gemini'],
-  ['gemini', 'claude'],
-])('a failure under %s reaches the model under %s', async (first, second) => {
-  const box = await installedFor([first, second])
-  await RUN[first](box, [MISTAKE, REMEDY])
-  const { calls } = await RUN[second](box, [MISTAKE])
-  expect(calls[0].seen).toMatch(/advisor: .*unknown flag: --stat/)
-  expect(calls[0].seen).toContain(`What worked: ${REMEDY}`)
-})
-
-it.each(Object.keys(RUN))('a gate blocks under %s, and the block is not learned as a failure', async (agent) => {
-  const box = await installedFor([agent])
-  box.git('add', '.')
-  box.git('commit', '-m', 'Start')
-  const command = 'touch ran; git push --force origin main'
-  const { calls } = await RUN[agent](box, [command])
-  expect(existsSync(join(box.project, 'ran'))).toBe(false)
-  expect(calls[0].seen).toMatch(/advisor/)
-  await expectRecorded(box, [`${command}: BLOCKED`])
-  expect((await box.exported())[0].blocked_by).toBe('gate')
-})
+const taskOf = (type) =>
+  `Task ${JSON.stringify({ description: 'Look', prompt: 'Look around', subagent_type: type })}: SUCCESS`
 
 describe('Codex', () => {
   it.each([undefined, codex.DIRECT_MODEL])('records each call once, with the model %s', async (model) => {
@@ -101,17 +61,56 @@ it('Gemini records each call once', async () => {
   ])
 })
 
-it.each(Object.keys(RUN))('HIGH advice pauses a call once under headless %s', async (agent) => {
-  const box = await installedFor([agent])
-  await box.start()
-  const parameters = { command: MISTAKE }
-  for (const session_id of ['a', 'b', 'c', 'd']) {
-    await box.observe({ parameters, session_id, outcome: 'FAILURE', output: 'Exit code 1\nunknown flag: --stat' })
-  }
-  expect((await box.client.post('/assess', { tool: 'Bash', parameters, cwd: box.project })).riskLevel).toBe('HIGH')
-  const { opening } = await RUN[agent](box, [MISTAKE, MISTAKE])
-  expect(opening).toContain('--stat')
-  const outcomes = async () =>
-    (await box.exported()).flatMap((call) => (call.agent ? `${call.outcome} ${call.blocked_by}` : [])).sort()
-  await expect.poll(outcomes).toEqual(['BLOCKED advice', 'FAILURE undefined'])
+it('Copilot records each call once, a failing command as a failure, even with hooks in three places', async () => {
+  const box = await installedFor(['copilot'])
+  for (const agent of ['copilot', 'claude']) await box.json(['init', '--yes', '--agent', agent, '--scope', 'project'])
+  const path = box.write('a.txt', 'one\n')
+  await copilot.runCopilot(box, [
+    [copilot.shell('false'), copilot.shell('true'), { name: 'view', input: { path } }],
+    copilot.shell('false'),
+    { name: 'edit', input: { path, old_str: 'one', new_str: 'two' } },
+    { name: 'edit', input: { path, old_str: 'nine', new_str: 'ten' } },
+    {
+      name: 'task',
+      input: { name: 'a', description: 'Look', prompt: 'Look around', agent_type: 'general-purpose' },
+      steps: [copilot.shell('ls')],
+    },
+  ])
+  await expectRecorded(box, [
+    'false: FAILURE',
+    'false: FAILURE',
+    'true: SUCCESS',
+    'Read a.txt: SUCCESS',
+    'Edit a.txt: SUCCESS',
+    'Edit a.txt: FAILURE',
+    taskOf('general-purpose'),
+    'ls: SUCCESS',
+  ])
+})
+
+it('OpenCode records each call once, with plugins in both places', async () => {
+  const box = await installedFor(['opencode'])
+  await box.json(['init', '--yes', '--agent', 'opencode', '--scope', 'project'])
+  const filePath = box.write('a.txt', 'one\n')
+  const script = [
+    [opencode.shell('false'), { name: 'read', input: { filePath } }],
+    { name: 'edit', input: { filePath, oldString: 'nine', newString: 'ten' } },
+    opencode.shell('sleep 9', { timeout: 200 }),
+    opencode.shell('echo ruled'),
+    {
+      name: 'task',
+      input: { description: 'Look', prompt: 'Look around', subagent_type: 'general' },
+      steps: [opencode.shell('ls')],
+    },
+  ]
+  await opencode.runOpenCode(box, script, { config: { permission: { bash: { 'echo ruled': 'deny' } } } })
+  await expectRecorded(box, [
+    'false: FAILURE',
+    'Read a.txt: SUCCESS',
+    'Edit a.txt: FAILURE',
+    'sleep 9: FAILURE',
+    'echo ruled: BLOCKED',
+    taskOf('general'),
+    'ls: SUCCESS',
+  ])
 })

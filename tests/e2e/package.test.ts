@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
-import { contextOf, WRONG_FLAG } from '../support/calls.js'
+import { toldOf, WRONG_FLAG } from '../support/calls.js'
 import { PACKAGE, run, sandbox } from '../support/sandbox.js'
 
 /** npm keeps the real environment, for its cache and its registry. Installing runs none of advisor. */
@@ -31,12 +31,15 @@ async function runsTheLoop(box, bin, installedAt) {
   expect(readFileSync(box.paths.launcher, 'utf8')).toContain(`package='${installedAt}'`)
   const use = { tool_name: 'Bash', tool_input: { command: WRONG_FLAG.command }, tool_use_id: 'first' }
   await box.hook('PostToolUseFailure', { ...use, session_id: 'earlier', error: `Exit code 1\n${WRONG_FLAG.error}` })
-  expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.error)
+  expect(toldOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.error)
   await box.indexed()
   expect(JSON.parse((await advisor('search', 'pull request changes', '--json')).stdout)).toMatchObject({
     mode: 'hybrid',
     results: [{ id: 'first' }],
   })
+  // OpenCode's import needs a library that is not bundled.
+  const database = join(PACKAGE, 'tests/fixtures/payloads/opencode/opencode.db')
+  expect(JSON.parse((await advisor('import', database, '--json')).stdout).added).toBeGreaterThan(5)
 }
 
 const CONSUMER = `import { type Assessment, SessionObserver } from 'advisor'

@@ -81,7 +81,7 @@ describe('through the installed hook', () => {
     const box = sandbox({
       config: {
         advice: { pauses: false },
-        delegates: [{ matcher: 'Bash', command: `cat > "seen-$FLAVOUR.json"; ${decides('allow')}` }],
+        delegates: [{ matcher: 'Bash', command: `{ cat; echo; } >> "seen-$FLAVOUR.json"; ${decides('allow')}` }],
       },
     })
     await box.start()
@@ -89,7 +89,9 @@ describe('through the installed hook', () => {
     const reply = await box.before(WRONG_FLAG.command, {}, { env: { FLAVOUR: 'mint' } })
     expect(decisionOf(reply)).toBeUndefined()
     expect(contextOf(reply)).toContain(WRONG_FLAG.remedy)
-    expect(JSON.parse(readFileSync(join(box.project, 'seen-mint.json'), 'utf8'))).toMatchObject({
+    const [call, fix] = readFileSync(join(box.project, 'seen-mint.json'), 'utf8').split(/\n+/)
+    expect(JSON.parse(fix).tool_input.command).toBe(WRONG_FLAG.remedy)
+    expect(JSON.parse(call)).toMatchObject({
       hook_event_name: 'PreToolUse',
       tool_input: { command: WRONG_FLAG.command },
       advisor: { riskLevel: 'MEDIUM', patterns: [{ remedy: WRONG_FLAG.remedy }] },

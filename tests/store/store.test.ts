@@ -160,9 +160,9 @@ test.each([
 
 test('a journal from a newer version is refused and left alone', async () => {
   const paths = scratch()
-  writeFileSync(paths.journal, '{"v":2,"shape":"unknown"}\n')
+  writeFileSync(paths.journal, '{"v":99,"shape":"unknown"}\n')
   await expect(Store.open(paths, 'write')).rejects.toThrow(/newer advisor/)
-  expect(readFileSync(paths.journal, 'utf8')).toBe('{"v":2,"shape":"unknown"}\n')
+  expect(readFileSync(paths.journal, 'utf8')).toBe('{"v":99,"shape":"unknown"}\n')
 })
 
 test('a fold counts identical calls, and an amended one leaves it', async () => {

@@ -33,7 +33,11 @@ it('registers what init does, with each newer event in a file of its own, under 
   const newer = manifest.hooks.map((file) => jsonAt(PLUGIN, file).hooks)
   expect(hooks).toEqual(Object.fromEntries(groupsFor()))
   expect(newer.map((file) => Object.keys(file).length)).toEqual([1, 1])
-  expect(Object.assign({}, hooks, ...newer)).toEqual(Object.fromEntries(groupsFor('2.1.240')))
+  // One plugin serves every version, so its PostToolUse cannot rely on PostToolBatch and is waited for.
+  expect(Object.assign({}, hooks, ...newer)).toEqual({
+    ...Object.fromEntries(groupsFor('2.1.240')),
+    PostToolUse: hooks.PostToolUse,
+  })
   expect(manifest.version).toBe(jsonAt(PACKAGE, 'package.json').version)
 })
 

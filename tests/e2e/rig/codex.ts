@@ -41,16 +41,22 @@ export const codexSettings = (url, model) =>
  * One `codex exec` session in a sandbox, with a scripted model that makes one call a reply.
  * Each of the returned `calls` has `seen`: all that the model was sent after it.
  */
-export async function runCodex(box, script, { model = 'gpt-6.3-astra', trust = true, flags = [] } = {}) {
+export async function runCodex(
+  box,
+  script,
+  { model = 'gpt-6.3-astra', trust = true, flags = [], prompt = 'Go.' } = {},
+) {
   const played = { calls: [], opening: '' }
+  const steps = [...script]
   const api = await startStandIn(({ input }, url) => {
     if (url !== '/v1/responses') return undefined
     const last = played.calls.at(-1)
     if (last) last.seen = stringsIn(input.slice(input.findIndex(({ call_id }) => call_id === last.id) + 1))
-    else played.opening = stringsIn(input)
-    const [step, id] = [script[played.calls.length], `call_${randomUUID()}`]
+    else played.opening ||= stringsIn(input)
+    const [next = 'done', id] = [steps.shift(), `call_${randomUUID()}`]
+    const step = next.name && next
     if (step) played.calls.push({ id, ...step })
-    const done = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'done' }] }
+    const done = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: next }] }
     return [
       { type: 'response.created', response: { id } },
       { type: 'response.output_item.done', item: step ? itemFor(step, id, model) : done },
@@ -62,10 +68,10 @@ export async function runCodex(box, script, { model = 'gpt-6.3-astra', trust = t
   })
   try {
     const hooks = trust ? ['--dangerously-bypass-hook-trust'] : []
-    const args = ['exec', ...codexSettings(api.url, model), ...hooks, '-s', 'workspace-write', ...flags, 'Go.']
+    const args = ['exec', ...codexSettings(api.url, model), ...hooks, '-s', 'workspace-write', ...flags, prompt]
     const { exitCode, stderr } = await runClient('codex', args, box, { MOCK_KEY: 'dummy' })
     if (exitCode !== 0) throw new Error(`codex exited with ${exitCode}: ${stderr}`)
-    return { ...played, stderr }
+    return { ...played, stderr, requests: api.requests }
   } finally {
     api.close()
   }

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, symlinkSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { summaryOf } from '../../../toolcall/parameters.js'
@@ -15,14 +15,18 @@ export function withClaude(box, client = 'claude') {
   return { env: { PATH: `${folder}:${box.env.PATH}` } }
 }
 
-/** A sandbox with hooks from `advisor init`, and a program in its project that has no `--stat`. */
+/** A sandbox with hooks from `advisor init`, and a program in its project that has no `--stat` and logs its runs. */
 export async function installedFor(agents, options = {}) {
   const box = sandbox(options)
-  const program = '#!/bin/sh\n[ "$1" != --stat ] || { echo "unknown flag: --stat" >&2; exit 1; }\necho cart.js\n'
+  const program =
+    '#!/bin/sh\necho "$1" >> ran.log\n[ "$1" != --stat ] || { echo "unknown flag: --stat" >&2; exit 1; }\necho cart.js\n'
   chmodSync(box.write('report', program), 0o755)
   for (const agent of agents) await box.json(['init', '--yes', '--agent', agent], withClaude(box))
   return box
 }
+
+/** The options that `./report` really ran with. */
+export const runsOf = (box) => readFileSync(join(box.project, 'ran.log'), 'utf8').trim().split('\n')
 
 /** Waits until the store holds exactly these calls, as `summary: OUTCOME`, and checks that an import adds none to them. */
 export async function expectRecorded(box, expected) {

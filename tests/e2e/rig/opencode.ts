@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect } from 'vitest'
 import { startChatApi } from './chat-api.js'
-import { runClient } from './client.js'
+import { clientPath, runClient } from './client.js'
 
 export const shell = (command, more = {}) => ({ name: 'bash', input: { command, description: 'Run it', ...more } })
 
@@ -24,6 +27,29 @@ export async function runOpenCode(box, script, { prompt = 'Go.', config = {} } =
     if (exitCode !== 0) throw new Error(`opencode exited with ${exitCode}: ${stderr}`)
     return { ...api.played, stdout, stderr, requests: api.requests }
   } finally {
+    api.close()
+  }
+}
+
+/** The same against `opencode serve`, which outlives the turn as the terminal interface does. Ends when the script has one step left. */
+export async function serveOpenCode(box, script) {
+  const api = await startChatApi(script)
+  const options = { cwd: box.project, env: { ...box.env, SHELL: '/bin/bash', ...opencodeEnv(api.url) } }
+  const server = spawn(clientPath('opencode'), ['serve', '--port', '0'], options)
+  try {
+    let said = ''
+    server.stdout.on('data', (chunk) => {
+      said += chunk
+    })
+    await expect.poll(() => said).toMatch(/http:\S+\n/)
+    await runClient('opencode', ['run', '--attach', /http:\S+/.exec(said)[0], 'Go.'], box, options.env)
+    await expect
+      .poll(() => api.requests.filter(({ tools }) => tools?.length).length)
+      .toBeGreaterThanOrEqual(script.length - 1)
+    await sleep(2000)
+    return { ...api.played, requests: api.requests }
+  } finally {
+    server.kill()
     api.close()
   }
 }

@@ -83,7 +83,7 @@ test('time saved is the median of the earlier failures, for prevented mistakes a
   })
   expect(preventedBy(await stops({ session_id: 's2' })).line).toBe('2 prevented')
   expect(preventedBy(await stops({ since: onDay(6) })).line).toBe('')
-  const wrong = listStops(await stops({}), data.store, stopQuerySchema.parse({ show: 'wrong' }))
+  const wrong = listStops(await stops({}), data.store, data.learned, stopQuerySchema.parse({ show: 'wrong' }))
   expect(wrong.stops).toMatchObject([{ result: 'failedFix', decision: { id: 'e' } }])
 
   const { totals, series } = await statsOf(data, data.learned, {})

@@ -1,6 +1,6 @@
-import type { ToolUse } from '../../toolcall/parameters.js'
-import { type Fields, fields, text } from '../fields.js'
-import { pathFrom } from '../payload.js'
+import type { ToolUse } from '../toolcall/parameters.js'
+import { type Fields, fields, text } from './fields.js'
+import { pathFrom } from './payload.js'
 
 interface Change {
   kind: string
@@ -9,7 +9,7 @@ interface Change {
   movedTo?: string
 }
 
-/** Codex accepts spaces around a header, so a gate has to see those files too. */
+/** Agents accept spaces around a header, so a gate has to see those files too. */
 const HEADER = /^\s*\*\*\* (Add|Update|Delete) File: (.+)/
 const MOVE = /^\s*\*\*\* Move to: (.+)/
 
