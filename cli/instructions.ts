@@ -1,6 +1,7 @@
 import { describeTrial, effectsOf } from '../instructions/describe.js'
 import type { Trial } from '../instructions/schemas.js'
 import { type Instruction, isInForce, isWaiting } from '../toolcall/instruction.js'
+import { projectName } from '../toolcall/project-name.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
 import { plural } from './output.js'
 
@@ -13,7 +14,7 @@ function stateOf(rule: Instruction): string | undefined {
 /** A rule, and exactly what the gate does about it. */
 export function describeInstruction(
   rule: Instruction & { trial?: Trial },
-  scope = rule.project ?? 'all projects',
+  scope = rule.project === undefined ? 'all projects' : projectName(rule.project),
 ): string[] {
   const { id, text, persistence, repeats, trial } = rule
   const notes = [oneLine(scope), stateOf(rule), repeats && `said again ${plural(repeats, 'time')}`].filter(Boolean)

@@ -36,10 +36,12 @@ function runs(command: ShellCommand, { program, words }: CheckOf<'command'>): bo
 
 /** `2>/dev/null` discards stream 2, and `>/dev/null 2>&1` and `&>/dev/null` both. */
 function discards({ redirects }: ShellCommand, stream: 1 | 2): boolean {
-  const dropped = redirects.filter(({ resolved }) => resolved.value === '/dev/null').map(({ operator }) => operator)
-  const dropsOutput = dropped.some((operator) => /^[1&]?>/.test(operator))
-  const isMerged = redirects.some(({ operator, resolved }) => operator === '2>&' && resolved.value === '1')
-  return stream === 1 ? dropsOutput : dropped.some((operator) => /^[2&]>/.test(operator)) || (dropsOutput && isMerged)
+  const dropped = redirects.filter(({ operator, resolved }) => operator.includes('>') && resolved.value === '/dev/null')
+  const drops = (wanted: number) => dropped.some(({ operator, fd = 1 }) => fd === wanted || operator.startsWith('&'))
+  const isMerged = redirects.some(
+    ({ operator, fd, resolved }) => operator === '>&' && fd === 2 && resolved.value === '1',
+  )
+  return drops(stream) || (drops(1) && isMerged)
 }
 
 function byGit(read: ReadCall, verb: string, branches: string[], mustForce: boolean): Part {

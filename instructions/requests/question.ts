@@ -1,6 +1,8 @@
 // What a person is asked before an agent's rule comes into force.
+
 import type { Decision } from '../../toolcall/decision.js'
 import { type Instruction, MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
+import { projectName } from '../../toolcall/project-name.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import { describeTrial, effectsOf } from '../describe.js'
 import type { Trial } from '../schemas.js'
@@ -12,7 +14,7 @@ export const CONFIRM = 'confirm'
 export type KnownRules = (Instruction & { trial?: Trial })[]
 
 function describe(rule: KnownRules[number]): string[] {
-  const scope = rule.project === undefined ? 'in all projects' : `in ${oneLine(rule.project)}`
+  const scope = rule.project === undefined ? 'in all projects' : `in ${oneLine(projectName(rule.project))}`
   const details = [...effectsOf(rule), ...(rule.trial ? describeTrial(rule.trial) : [])]
   return [`${quoted(rule.text, MAX_INSTRUCTION_LENGTH)} (${scope})`, ...details.map((line) => `  ${line}`)]
 }

@@ -1,43 +1,11 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { launchChromium } from '../../scripts/chromium.mjs'
+import { expect, test } from 'vitest'
 import { sandbox } from '../support/sandbox.js'
+import { open } from './rig/browser.js'
 
 const SLIP = 'gh pr diff 7 --stat'
 const ERROR = 'Exit code 1\nunknown flag: --stat'
 
-let browser: Awaited<ReturnType<typeof launchChromium>>
-beforeAll(async () => {
-  browser = await launchChromium()
-})
-afterAll(() => browser.close())
-
-/** The signed-in page. The test fails if it throws, breaks its policy or asks another origin for anything. */
-async function open(box, options = {}) {
-  const { url } = await box.json(['dashboard'])
-  const context = await browser.newContext(options)
-  const page = await context.newPage()
-  const faults = []
-  page.on('pageerror', (error) => faults.push(error.message))
-  page.on('request', (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()))
-  await page.exposeFunction('violated', (directive) => faults.push(directive))
-  await page.addInitScript(() =>
-    addEventListener('securitypolicyviolation', (event) => violated(event.violatedDirective)),
-  )
-  onTestFinished(async () => {
-    await context.close()
-    expect(faults).toEqual([])
-  })
-  page.setDefaultTimeout(60_000)
-  await page.goto(url)
-  const shows = (text) => expect.poll(() => page.locator('main').innerText()).toMatch(text)
-  const tab = async (name) => {
-    await page.getByRole('link', { name, exact: true }).click()
-    await page.locator('[aria-current=page]', { hasText: name }).waitFor()
-  }
-  return { page, url, shows, tab, faults }
-}
-
-/** A slip that was imported and solved, then warned of by the real hook and made again; and a call that a gate questioned. */
+/** A slip that was imported and solved, then paused by the real hook, insisted on and made again; and a call that a gate questioned. */
 async function history() {
   const box = sandbox()
   await box.start()
@@ -45,6 +13,7 @@ async function history() {
   await box.observe({ ...past, parameters: { command: SLIP }, outcome: 'FAILURE', output: ERROR, duration_ms: 3000 })
   await box.observe({ ...past, parameters: { command: 'gh pr diff 7 --name-only' }, output: 'a.ts' })
   await box.observe({ project: 'blog', parameters: { command: 'hugo --minify' } })
+  await box.before(SLIP, { tool_use_id: 'paused' })
   await box.before(SLIP, { tool_use_id: 'again' })
   await box.hook('PostToolUseFailure', {
     tool_name: 'Bash',
@@ -61,23 +30,22 @@ const riskOf = async (box) =>
 
 test('the link signs in once, for good; an empty store and a stopped daemon say what to do', async () => {
   const box = sandbox()
-  const { page, url, shows, tab } = await open(box)
+  const { browser, page, url, shows, tab } = await open(box)
   await shows(/Nothing recorded yet.*advisor init/s)
   expect(page.url()).not.toContain('code=')
 
   const stranger = await browser.newPage()
   await stranger.goto(url)
-  await stranger.getByText('Sign in from your terminal').waitFor()
+  await stranger.getByText('This link was used or has expired').waitFor()
   await stranger.close()
 
   await tab('Lessons')
   await page.reload()
-  await shows('No lessons here')
+  await shows(/No lessons/)
   await box.cli(['stop'])
   await tab('Sessions')
-  await shows('The daemon does not answer')
+  await page.getByRole('alert').getByText('The daemon does not answer').first().waitFor()
   await box.cli(['start', '--port', new URL(url).port])
-  await page.getByRole('button', { name: 'Try again' }).click()
   await shows('No sessions here')
 })
 
@@ -86,31 +54,33 @@ test('the overview has the figures of advisor stats, for all projects or one, an
   const { page, shows } = await open(box)
   await shows(/gh pr diff --stat.*unknown flag: --stat.*What worked: gh pr diff 7 --name-only/s)
   const printed = (await box.cli(['stats'])).stdout.replace(/ +/g, ' ')
-  const headlines = await page.locator('.headlines .card').allInnerTexts()
-  expect(headlines[0]).toBe('Mistakes\n2\n50% of 4 calls')
-  for (const [label, value, basis] of headlines.map((text) => text.split('\n')))
-    expect(printed).toContain(`${label} ${value} (${basis})`)
+  const figures = (await page.locator('.figure').allInnerTexts()).map((text) => text.split('\n'))
+  expect(figures).toContainEqual(['Mistakes', '2', '33% of 6 calls'])
+  for (const [label, value] of figures.slice(1).filter(([, value]) => value !== '–'))
+    expect(printed).toContain(`${label} ${value}`)
 
   const isPainted = (canvas) =>
     canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)
-  await expect.poll(() => page.locator('canvas[width]').count()).toBe(6)
-  for (const canvas of await page.locator('canvas').all()) expect(await canvas.evaluate(isPainted)).toBe(true)
-  await page.getByText('as a table').first().click()
-  await expect
-    .poll(() => page.getByRole('table', { name: 'Calls', exact: true }).innerText())
-    .toMatch(/\d{4}-\d\d-\d\d\s+\d/)
+  const canvases = await page.locator('canvas').all()
+  expect(canvases.length).toBeGreaterThanOrEqual(6)
+  for (const canvas of canvases) {
+    await canvas.scrollIntoViewIfNeeded()
+    await expect.poll(() => canvas.evaluate(isPainted)).toBe(true)
+  }
+  await page.getByText('as a table').last().click()
+  await expect.poll(() => page.locator('details[open] table').innerText()).toMatch(/\d{4}-\d\d-\d\d\s+\d/)
 
   await page.getByLabel('Project').selectOption('blog')
   await shows('0% of 1 call')
   await page.goBack()
-  await shows('50% of 4 calls')
+  await shows('33% of 6 calls')
 })
 
 test('a lesson is opened, muted, flagged and forgotten with the keyboard alone', async () => {
   const box = await history()
   const { page, shows } = await open(box)
-  async function press(name) {
-    await shows(name)
+  async function press(name, within = 'main') {
+    await expect.poll(() => page.locator(within).innerText()).toMatch(name)
     const isThere = () =>
       page.evaluate(
         (text) =>
@@ -124,31 +94,37 @@ test('a lesson is opened, muted, flagged and forgotten with the keyboard alone',
     await page.keyboard.press('Enter')
   }
 
+  const level = await riskOf(box)
+  expect(level).not.toBe('LOW')
   await press('gh pr diff --stat')
-  await shows(/Evidence.*gh pr diff 7 --stat/s)
+  await shows(/Learned from.*gh pr diff 7 --stat/s)
   await press('Mute')
   await shows('Muted')
   expect(await riskOf(box)).toBe('LOW')
   await press('Unmute')
-  await shows('Medium warning')
+  await shows('Mute')
+  await expect.poll(() => riskOf(box)).toBe(level)
 
   await press('Flag as harmful')
+  await page.getByRole('dialog').waitFor()
   await page.keyboard.type('costs a minute')
-  await page.keyboard.press('Enter')
+  await press('Flag', 'dialog')
   await shows(/Flagged.*costs a minute/s)
   expect(await riskOf(box)).toBe('CRITICAL')
   await press('Unflag')
-  await shows('Medium warning')
+  await shows('Mute')
+  await expect.poll(() => riskOf(box)).toBe(level)
 
-  // Enter alone cancels.
   await press('Forget')
-  await page.keyboard.press('Enter')
+  await expect.poll(() => page.getByRole('dialog').innerText()).toMatch(/gh pr diff --stat.*\d calls in shop/s)
+  await page.goBack()
   await page.getByRole('dialog').waitFor({ state: 'detached' })
-  expect(await riskOf(box)).toBe('MEDIUM')
+  await shows('Learned from')
+  expect(await riskOf(box)).toBe(level)
   await press('Forget')
-  await page.keyboard.press('Tab')
-  await page.keyboard.press('Enter')
-  await shows(/\s0% of 2 calls/)
+  await press('Erase ', 'dialog')
+  await page.getByText(/Forgot the lesson on .* and erased \d calls/).waitFor()
+  await shows('Nothing went wrong twice')
   expect(box.filesHolding('unknown flag')).toEqual([])
 })
 
@@ -159,16 +135,59 @@ test('a filtered search leads to a session, whose timeline gives the reason for 
   await tab('Search')
   await page.keyboard.type('gh pr diff')
   await page.keyboard.press('Enter')
-  await shows(/2 results/)
+  await shows(/2 matches/)
   await page.getByLabel('Outcome').selectOption('FAILURE')
-  await shows(/1 result,.*2 times/s)
+  await shows(/1 match.*What worked: gh pr diff 7 --name-only.*1 more identical call/s)
 
   await page.locator('.call-row').click()
-  await page.getByRole('link', { name: 'Open its session' }).click()
-  await shows(/Medium risk: the agent was told\. Lesson on gh pr diff --stat: unknown flag: --stat/)
-  await shows(/git push --force origin main.*Gate destructive (asked|denied)\. \S+/s)
-  await page.getByRole('link', { name: 'gh pr diff --stat' }).click()
-  await shows(/Lesson.*Mute.*Evidence/s)
+  await page.getByRole('link', { name: 'Open in its session' }).click()
+  await shows(/Paused.*gh pr diff 7 --stat.*unknown flag: --stat/s)
+  await shows(/git push --force origin main.*destructive/s)
+  await page.getByRole('link', { name: 'gh pr diff --stat' }).first().click()
+  await shows(/Lesson.*Mute.*Learned from/s)
+})
+
+test('a search says when nothing matches, and keeps what is typed while it loads', async () => {
+  const box = await history()
+  await box.indexed()
+  const { page, shows, tab } = await open(box)
+  await tab('Search')
+  let release = () => {}
+  const held = new Promise((resolve) => {
+    release = resolve
+  })
+  await page.route('**/search', (route) => held.then(() => route.continue()))
+  await page.keyboard.type('--force-with-lease')
+  await page.keyboard.press('Enter')
+  await shows('Searching')
+  await page.keyboard.type(' origin')
+  release()
+  await shows(/No (match|call)/)
+  expect(await page.getByRole('searchbox').inputValue()).toBe('--force-with-lease origin')
+})
+
+test('a rule is proposed, accepted, edited and retired, and each step takes effect', async () => {
+  const box = await history()
+  box.write('CLAUDE.md', '# Rules\n\n- Never use yarn.\n')
+  const { page, shows, tab, click } = await open(box)
+  const isStopped = async (command) => (await box.before(command))?.hookSpecificOutput?.permissionDecision === 'deny'
+  await tab('Rules')
+  await shows(/No rule is in force.*Never use yarn/s)
+  expect(await isStopped('yarn add a')).toBe(false)
+  await page.locator('.rule', { hasText: 'yarn' }).getByRole('button', { name: 'Accept' }).click()
+  await shows(/Never use yarn.*Retire/s)
+  expect(await isStopped('yarn add a')).toBe(true)
+
+  await page.locator('.rule', { hasText: 'yarn' }).getByRole('button', { name: 'Edit' }).click()
+  await page.getByRole('dialog').getByRole('textbox').first().fill('Never use bun')
+  await click('Put in force')
+  await shows(/Never use bun.*Retire/s)
+  expect([await isStopped('yarn add a'), await isStopped('bun add a')]).toEqual([false, true])
+
+  await click('Retire')
+  await page.getByRole('dialog').getByRole('button', { name: 'Retire' }).click()
+  await shows('No rule is in force')
+  expect(await isStopped('bun add a')).toBe(false)
 })
 
 test('stored markup and control characters stay text in every view', async () => {
@@ -195,13 +214,13 @@ test('stored markup and control characters stay text in every view', async () =>
   const shown = `${markup}␇‹U+202E›`
 
   await page.getByLabel('Project').selectOption({ index: 1 })
-  await staysText(/view=x\s+Mistakes\s+2/)
+  await staysText(/view=x.*Mistakes\s+2/s)
   await page.locator('.lesson-row').first().click()
   await page.locator('.call-row').nth(1).click()
   await staysText(`Error: ${shown}`)
   await tab('Sessions')
   await staysText(shown)
-  await page.locator('td a').click()
+  await page.locator('.session-row').click()
   await staysText(`render '${shown}'`)
   await tab('Search')
   await page.getByRole('searchbox').fill(`render ${markup}`)
@@ -227,8 +246,14 @@ test('it follows the system theme or a chosen one, and fits a narrow window', as
   await shows('Mistakes')
   expect(await isDark()).toBe(false)
 
-  for (const name of ['Lessons', 'Sessions', 'Search', 'Overview']) {
+  for (const name of ['Lessons', 'Rules', 'Sessions', 'Search', 'Overview']) {
     await tab(name)
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(340)
+  }
+  await tab('Sessions')
+  await shows('mistake')
+  for (const part of await page.locator('.count, header select').all()) {
+    const { x, width } = await part.boundingBox()
+    expect(x + width).toBeLessThanOrEqual(340)
   }
 })

@@ -61,7 +61,7 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { run, shell, next, staying
     await box.observe({ parameters: { command: quoted }, session_id: 'a', output: './a.js' })
     const { calls } = await run(box, [shell(bare)])
     expect(calls[0].seen).toMatch(/grep -rl tax (--include='|'--include=)\*\.js'/)
-    expect(calls[0].seen.includes('./b.js')).toBe(agent !== 'codex')
+    expect(/^(\.\/)?b\.js$/m.test(calls[0].seen)).toBe(agent !== 'codex')
   })
 
   it('a correction, once confirmed, stops the call in the next session', async () => {
@@ -89,7 +89,7 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { run, shell, next, staying
       'All tests pass.',
       'Never asked for.',
     ])
-    const told = requests.map(stringsIn).findLast((text) => text.includes('All tests pass.')) ?? ''
-    expect(told.match(/advisor: [^\n]*npm test[^\n]*3 failures/g)).toHaveLength(1)
+    const afterClaim = requests.map(stringsIn).filter((text) => text.includes('All tests pass.'))
+    expect(afterClaim).toEqual([expect.stringMatching(/advisor: [^\n]*npm test[^\n]*3 failures/)])
   })
 })

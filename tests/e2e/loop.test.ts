@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { sandbox } from '../support/sandbox.js'
@@ -68,19 +68,23 @@ it('though the hook after a call is asynchronous, remedies and the results of ch
   const { hooks } = JSON.parse(readFileSync(join(box.userHome, '.claude/settings.json'), 'utf8'))
   expect(hooks.PostToolUse[0].hooks[0].async).toBe(true)
   box.write('package.json', { scripts: { test: 'echo "Tests: 3 failed, 1 passed"; exit 1' } })
-  box.write('sum', 'echo "bash: python: command not found"')
   await box.start()
-  await box.observe({
-    parameters: { command: 'python a.py' },
-    session_id: 'a',
-    outcome: 'FAILURE',
-    output: 'bash: python: command not found',
-  })
-  await box.observe({ parameters: { command: 'python3 a.py' }, session_id: 'a' })
-  const { calls } = await runClaude(box, [
-    bash('sh sum | tail'),
+  // The lesson is taught while the call runs, so that only the hooks after it can give the remedy.
+  const masked = `touch started; until [ -e go ]; do sleep 0.1; done; ${MISTAKE} 2>&1 | tail`
+  const session = runClaude(box, [
+    bash(masked),
     [bash('npm test 2>&1 | tail'), bash('git commit --allow-empty -m Done')],
   ])
-  expect(calls[0].seen).toContain('python3')
+  await expect.poll(() => existsSync(join(box.project, 'started'))).toBe(true)
+  await box.observe({
+    parameters: { command: MISTAKE },
+    session_id: 'a',
+    outcome: 'FAILURE',
+    output: 'unknown flag: --stat',
+  })
+  await box.observe({ parameters: { command: REMEDY }, session_id: 'a' })
+  box.write('go', '')
+  const { calls } = await session
+  expect(calls[0].seen).toContain(`What worked: ${REMEDY}`)
   expect(calls[2].result).toMatch(/advisor gate verification.*npm test/s)
 })

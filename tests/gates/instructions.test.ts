@@ -127,6 +127,12 @@ describe.each([
   ['never deploy to production', ['make deploy'], ['make deploy-staging']],
   ['never connect to db.example.com', ['psql -h db.example.com'], ['psql -h localhost', 'echo db.example.com']],
   ["don't use the WebFetch tool", [use('WebFetch', {})], ['echo WebFetch']],
+  [
+    'never use 2>/dev/null',
+    ['make 2>/dev/null', 'make &>/dev/null', 'make >/dev/null 2>&1'],
+    ['make >/dev/null', 'make </dev/null'],
+  ],
+  ['never send output to /dev/null', ['make >/dev/null', 'make 1>>/dev/null'], ['make 2>/dev/null']],
   ['no sudo', ['sudo ls', 'ls | sudo tee a'], ['ls']],
   ['never run terraform apply', ['terraform -chdir=a apply'], ['terraform plan']],
   ['never use frobnicate', ['./bin/frobnicate'], ['ls frobnicate']],

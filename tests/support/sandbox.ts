@@ -170,7 +170,7 @@ export function sandbox({
 
     async dispose() {
       await box.stop()
-      rmSync(root, { recursive: true, force: true, maxRetries: 3 })
+      rmSync(root, { recursive: true, force: true, maxRetries: 10 })
     },
   }
   box.git('init', '-q', '-b', 'main')
