@@ -14,10 +14,19 @@ import { pathsFor } from '../settings/paths.js'
 import { placeCall } from '../toolcall/project.js'
 import { machine, round, summarise } from './support/measure.js'
 
-const LIMIT_MS = 1
+const LIMIT_MS = 2
 const LIMIT_STOP_RATE = 0.003
 const ROUNDS = 1000
-const INSTRUCTIONS = ['never use yarn, use npm', 'the database is on port 27027', "don't edit migrations/"]
+const RULES = Array.from({ length: 25 }, (_, n) => [
+  { text: `never run make target${n}` },
+  { text: `don't edit migrations${n}/` },
+  { text: `the service${n} is on port ${27_000 + n}` },
+  { text: 'A command', check: { forbid_command: [`npm install pkg${n} *`] } },
+  { text: 'A path', check: { forbid_path: [`src/**/legacy${n}*.ts`] } },
+  { text: 'Some text', check: { forbid_text: [`\\bold${n}\\(`], in: ['*.ts'] } },
+  { text: 'A message', check: { forbid_message: [`(?i)wip${n}`] } },
+  { text: 'A step', check: { before: [`make release${n}`], require: ['make test'] } },
+]).flat()
 
 const { values, positionals } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true })
 const scratch = mkdtempSync(join(tmpdir(), 'advisor-bench-'))
@@ -37,7 +46,7 @@ async function timeOrdinaryCalls() {
   mkdirSync(join(cwd, '.git'), { recursive: true })
   saveInstructions(
     paths,
-    INSTRUCTIONS.map((text, id) => ({ id: `${id}`, text, persistence: 'HIGH', active: true })),
+    RULES.map((rule, id) => ({ id: `${id}`, ...rule, persistence: 'HIGH', active: true })),
   )
   const times = []
   const cpuBefore = process.cpuUsage()
@@ -55,7 +64,7 @@ async function timeOrdinaryCalls() {
   }
   const { user, system } = process.cpuUsage(cpuBefore)
   const cpu = round((user + system) / 1000 / times.length)
-  console.log(`Ordinary calls, ${INSTRUCTIONS.length} instructions: ms ${JSON.stringify({ ...summarise(times), cpu })}`)
+  console.log(`Ordinary calls, ${RULES.length} rules: ms ${JSON.stringify({ ...summarise(times), cpu })}`)
   return summarise(times).p50 < LIMIT_MS
 }
 

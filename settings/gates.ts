@@ -41,8 +41,6 @@ const gatesSchema = z.strictObject({
       'permissions',
       'fork-bomb',
       'remove',
-      'overwrite',
-      'processes',
       'force-push',
       'delete-ref',
       'reset-hard',

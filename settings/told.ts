@@ -1,14 +1,18 @@
 // Lasting problems, of which the person is told once.
+
 import { hash } from 'node:crypto'
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '../toolcall/fault.js'
+import { PROTECTIONS_OFF } from './checked-json.js'
 import type { Paths } from './paths.js'
 
 const TELL_AGAIN_AFTER_MS = 7 * 86_400_000
 
-const markerOf = (paths: Paths, problem: string) => join(paths.told, hash('sha1', problem))
+/** That protections are off is said again in every session. */
+const markerOf = (paths: Paths, problem: string, session = '') =>
+  join(paths.told, hash('sha1', problem.includes(PROTECTIONS_OFF) ? `${session}\0${problem}` : problem))
 
 /** Where the data folder takes no marker, one in the temporary folder lasts for the session. */
 const standInOf = (paths: Paths, problem: string, session = '') =>
@@ -20,13 +24,15 @@ function isFresh(marker: string): boolean {
 
 /** The problems that the person has not been told of this week, by any process. */
 export const untold = (paths: Paths, problems: string[], session?: string): string[] =>
-  problems.filter((problem) => !isFresh(markerOf(paths, problem)) && !isFresh(standInOf(paths, problem, session)))
+  problems.filter(
+    (problem) => !isFresh(markerOf(paths, problem, session)) && !isFresh(standInOf(paths, problem, session)),
+  )
 
 export function markTold(paths: Paths, problems: string[], session?: string): void {
   for (const problem of problems) {
     try {
       mkdirSync(paths.told, { recursive: true, mode: 0o700 })
-      writeFileSync(markerOf(paths, problem), '', { mode: 0o600 })
+      writeFileSync(markerOf(paths, problem, session), '', { mode: 0o600 })
     } catch {
       try {
         writeFileSync(standInOf(paths, problem, session), '', { flag: 'wx', mode: 0o600 })

@@ -1,4 +1,5 @@
 // For a call that shares no blamed part with any lesson, and whose command has never worked here.
+import { hasTag } from '../../observer/errors/index.js'
 import { SAME_CALL, SAME_ERROR, similarities } from '../meaning.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part } from '../parts/part.js'
@@ -17,7 +18,12 @@ function vagueFailures(learned: LearnedState, { call }: ParsedCall, { step, key,
   const worked = workedAt(learned, call.project, step ? part('command', '', by).key : key)
   if (worked !== undefined || (step && asksForHelp(step))) return []
   const isVague = ({ kind, basis, part, message, retiredBy }: Lesson) =>
-    kind === 'other' && basis === 'whole' && part.type !== 'error' && message !== '' && retiredBy === undefined
+    kind === 'other' &&
+    basis === 'whole' &&
+    part.type !== 'error' &&
+    message !== '' &&
+    retiredBy === undefined &&
+    !hasTag(message, 'operand-missing')
   return [...(learned.lessons.get(call.project)?.values() ?? [])]
     .filter((one) => one.by === by && isVague(one))
     .slice(-2)
@@ -25,7 +31,7 @@ function vagueFailures(learned: LearnedState, { call }: ParsedCall, { step, key,
 
 /**
  * `frob push a` said "not logged in" and `frob push b` "you must log in first", so `frob push c` will fail too.
- * After one such failure, a call that is much like it may.
+ * So may a call that is much like one that failed twice, or that a correction mended.
  */
 export async function similarCalls(learned: LearnedState, parsed: ParsedCall, probes: Probes): Promise<Similar[]> {
   for (const found of parsed.parts.filter(({ type }) => type === 'step' || type === 'tool')) {
@@ -35,7 +41,8 @@ export async function similarCalls(learned: LearnedState, parsed: ParsedCall, pr
     if (earlier) pairs.push([lesson.message, earlier.message])
     const [ofCalls = 0, ofErrors = 0] = (await similarities(probes, pairs)) ?? []
     if (ofErrors >= SAME_ERROR) return [{ lesson, found, reason: 'similar-errors' }]
-    if (ofCalls >= SAME_CALL) return [{ lesson, found, reason: 'similar-call' }]
+    if (ofCalls >= SAME_CALL && (lesson.streak > 1 || lesson.remedy?.correction))
+      return [{ lesson, found, reason: 'similar-call' }]
   }
   return []
 }

@@ -129,6 +129,9 @@ export function wordEdits(retry: Retry): WordEdits | undefined {
   const changes = needed(all, retry)
   const added = changes.flatMap((change) => change.added.filter((word) => !change.gone.includes(word)))
   if (changes.length > MAX_CHANGES || added.length > MAX_ADDED) return undefined
+  // `git diff --check -- a.ts` passed by looking at less, and the next call is not about that file.
+  if (changes.some(({ at, gone, added }) => at === before.words.length && !gone.length && added[0] === '--'))
+    return undefined
   if (!changes.every((change) => keepsJob(change, retry))) return undefined
   const options = changes.some(isTakenOver) ? before.words.filter(isOption).map(optionName) : undefined
   return { edits: changes.map((change) => editOf(change, retry)), added, options }

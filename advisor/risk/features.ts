@@ -29,6 +29,10 @@ export const FEATURES = {
   'wrong usage': { prior: 0, of: isWrongUsage },
   'file too large': { prior: 0, of: ({ lesson }) => lesson.kind === 'too-large' },
   'remedy known': { prior: 0, of: ({ hasRemedy }) => hasRemedy },
+  'usage was corrected before': {
+    prior: 0.6,
+    of: (situation) => situation.hasRemedy && situation.lesson.basis !== 'named' && isWrongUsage(situation),
+  },
   'same call': { prior: 0, of: ({ lesson, moment }) => (moment.call?.print ?? lesson.callPrint) === lesson.callPrint },
   'several sessions': { prior: 0, of: ({ lesson }) => spansSessions(lesson) },
   'failures in a row': { prior: 0.5, of: ({ lesson }) => diminishing(lesson.streak) },

@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { parseFields } from '../../agents/fields.js'
 import { filesUnder } from '../../agents/transcript-file.js'
 import { Fault } from '../../toolcall/fault.js'
+import { NOT_UTF8 } from '../../toolcall/utf8.js'
 import { isExportLine } from '../export-file.js'
 
 export { transcriptsOf } from '../../agents/transcript-file.js'
@@ -35,6 +36,8 @@ export function glanceAt(file: string): { kind: 'empty' | 'export' | 'other'; st
   // A pipe can be read only once, and is how an export arrives from another machine.
   if (!statSync(file).isFile()) return { kind: 'export', start: '' }
   const head = headOf(file)
+  // As PowerShell's `>` saves it: a zero beside each letter.
+  if (/^\W{0,2}(?:[^\0]\0){8}|^\W{0,2}(?:\0[^\0]){8}/.test(head)) throw new Fault('not_utf8', NOT_UTF8)
   const isExport = head.split('\n', LINES_TO_GLANCE_AT).some((line) => isExportLine(parseFields(line)))
   const start = /"(?:timestamp|startTime)": ?"([^"]+)"/.exec(head)?.[1] ?? ''
   const cwd = /"cwd": ?"(\/[^"\\]+)"/.exec(head)?.[1]

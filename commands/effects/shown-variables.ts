@@ -15,6 +15,9 @@ const SECRET_WORD = /token|secret|passw|credential|(?<![a-z])key|apikey/i
 /** `$A` and `${A:-unset}`, but not `${A:+set}`, `${#A}` or `${A:0:4}`. */
 const VALUE = /(?<!\\)\$(?:(\w+)|\{(\w+)(?:\}|:?[-=?]))/g
 
+/** Single quotes, and the test in `$([ -n "$KEY" ] && echo set)`. */
+const NOT_PRINTED = /^'[^']*'|\$\( ?(?:if )?(?:\[\[?|test) [^&|;)]*/g
+
 /** The later stages of a command's pipeline. */
 export function stagesAfter(command: ShellCommand, commands: ShellCommand[]): ShellCommand[] {
   const start = commands.indexOf(command)
@@ -29,7 +32,7 @@ const listsAll = ({ program, argv }: ShellCommand): boolean =>
 function namedBy({ program, args, argv }: ShellCommand): string | undefined {
   if (program === 'printenv') return valuesOf(args).find(namesSecret)
   if (program !== 'echo' && program !== 'printf') return undefined
-  const written = args.filter(({ dynamic }) => dynamic).map(({ text }) => text.replace(/^'[^']*'/, ''))
+  const written = args.filter(({ dynamic }) => dynamic).map(({ text }) => text.replace(NOT_PRINTED, ''))
   // After `TOKEN=test; echo $TOKEN`, the model knows it already.
   const isOwn = argv.every(({ dynamic }) => !dynamic) && !written.some((text) => /\$\{\w+:?[-=]/.test(text))
   const names = [...written.join(' ').matchAll(VALUE)].map(([, bare, braced]) => bare ?? braced ?? '')

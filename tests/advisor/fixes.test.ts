@@ -247,6 +247,11 @@ test.each([
   ['a way around a hook', ['npm i a', 'PreToolUse:Bash hook error: No installs here', 'pnpm i a'], 'npm i a'],
   ['a call that destroys something', ['python a.py', NO_PYTHON, 'python3 a.py'], 'python a.py && git reset --hard'],
   ['a command on another machine', STAT, 'ssh box gh pr diff 80 --stat'],
+  [
+    'a check that was narrowed',
+    ['git diff --check', 'Exit code 2\na.yml:3: leftover conflict marker', 'git diff --check -- b.rs'],
+    'git diff --check',
+  ],
 ])('no fix: %s', async (_, step, command) => expect(await taught(step, step).fix(command)).toBeUndefined())
 
 test('the way that a hook itself names is offered', async () => {

@@ -20,6 +20,14 @@ test.each([
   expect([await past.level(third), await past.level(third, {}, model)]).toEqual(['LOW', level])
 })
 
+test('two errors about missing operands say nothing of a third', async () => {
+  const past = history()
+  past.fails('frob show alpha', 'release not found')
+  past.fails('frob show --tag x beta', "can't find that release")
+  past.nextSession()
+  expect(await past.level('frob show gamma --json', {}, model)).toBe('LOW')
+})
+
 test('a sibling of a call whose remedy is known is warned about', async () => {
   const past = history()
   past.fails('frob export reports/sales-march.csv', 'error: the exporter crashed')

@@ -119,7 +119,8 @@ test('on a read-only disk, gates hold, a session is told, and `doctor` names the
   await box.stop()
   await expect.poll(() => spawnSync('mount', ['-o', 'remount,ro', box.paths.home]).status).toBe(0)
   expect(decisionOf(await box.before('git push --force origin main'))).toBe('ask')
-  expect((await box.hook('SessionStart', { source: 'startup' })).systemMessage).toContain('EROFS')
+  expect((await box.before('ls')).systemMessage).toContain('EROFS')
+  expect((await box.hook('SessionStart', { source: 'startup', session_id: 's2' })).systemMessage).toContain('EROFS')
   expect(await box.cli(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('EROFS') })
 })
 

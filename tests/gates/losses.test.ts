@@ -114,6 +114,7 @@ describe('what would be lost', () => {
         git commit -m "db reset"
         cargo clean
         echo "\${GITHUB_TOKEN:+set} \${#API_KEY}"
+        printf "set=%s" "$([[ -n \${OPENAI_API_KEY:-} ]] && echo yes)"
         echo $NPM_TOKEN | docker login --password-stdin
         echo '$API_KEY'
         printenv PATH

@@ -26,6 +26,8 @@ export const temporary = {
   ],
   // The tool is in order, and was asked for the wrong thing.
   'not-found': [[/\b404\b|^(?:Error: )?\w+ not found\.?$/i, 'Task not found', 'gh: Not Found (HTTP 404)']],
+  // It is about what this call named, whatever other calls name.
+  'operand-missing': [[/\b(?:not found|(?:can't|cannot|could not) find|no such)\b/i, "can't find session: build"]],
   forbidden: [[/\b(?:401|403|Forbidden)\b/, 'Request failed with status code 403']],
   // Someone else's hook, which answers by a phase of work or leaves it to a person.
   'needs-approval': [
