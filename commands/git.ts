@@ -83,6 +83,33 @@ export function onlyViewsRepository(command: ShellCommand): boolean {
   return VIEWS.has(verb) && !(/^(branch|remote)$/.test(verb) && operands.length)
 }
 
+/** `git stash list`, `git tag` and `git config user.name`: a verb that can change things, and here does not. */
+export function onlyLists({ verb, operands, options }: GitCommand): boolean {
+  const [first = ''] = operands
+  if (/^(stash|worktree|remote|submodule|notes)$/.test(verb))
+    return /^(list|show|status|get-url)$/.test(first) || (!first && verb !== 'stash')
+  if (/^(tag|branch)$/.test(verb))
+    return (
+      !options.has('-d', '-D', '--delete', '-u', '--set-upstream-to', '--unset-upstream') &&
+      (!first || options.has('-l', '--list', '--contains', '--merged', '--no-merged', '--points-at'))
+    )
+  if (verb !== 'config' || options.has('--unset', '--unset-all', '--remove-section', '-e', '--edit')) return false
+  return (
+    /^(get|list)$/.test(first) ||
+    options.has('--get', '--get-all', '--get-regexp') ||
+    (operands.length < 2 && first !== 'edit')
+  )
+}
+
+const OTHER_VIEWS = verbs('cherry count-objects diff-tree for-each-ref help range-diff show-ref version')
+
+export function changesRepository(command: ShellCommand): boolean {
+  const git = gitOf(command)
+  if (!git || onlyLists(git)) return false
+  if (git.verb === 'reflog') return /^(expire|delete|drop)$/.test(git.operands[0] ?? '')
+  return /^(branch|remote)$/.test(git.verb) || !(VIEWS.has(git.verb) || OTHER_VIEWS.has(git.verb))
+}
+
 export function createsBranch(command: ShellCommand): boolean {
   const { verb = '', options } = gitOf(command) ?? {}
   return verb === 'branch' || (/^(checkout|switch)$/.test(verb) && options?.has('-b', '-B', '-c', '-C') === true)

@@ -151,7 +151,10 @@ const SYNONYMS = [
   ['-r', '-R', '--recursive'],
   ['-g', '--global'],
   ['-A', '--all'],
+  ['-a', '--all'],
   ['install', 'i'],
 ]
 
-export const spellingsOf = (word: string): string[] => SYNONYMS.find((group) => group.includes(word)) ?? [word]
+export const spellingsOf = (word: string): string[] => [
+  ...new Set([word, ...SYNONYMS.filter((group) => group.includes(word)).flat()]),
+]

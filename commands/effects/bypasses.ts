@@ -1,4 +1,4 @@
-import type { ShellCommand } from '../../toolcall/shell/command.js'
+import type { ShellCommand, ShellWord } from '../../toolcall/shell/command.js'
 import { gitOf } from '../git.js'
 import { headOf, wordsOf } from '../head.js'
 import { withLaunched } from '../launchers.js'
@@ -26,10 +26,13 @@ export const REMOVES_HOOKS: [pattern: RegExp, example: string][] = [
   [/^(npm|pnpm|yarn) version .*--no-commit-hooks/, 'npm version patch --no-commit-hooks'],
 ]
 
+/** In `-uno` and `-Sname`, the `n` is part of a value. */
+const isNoDashN = ({ value }: ShellWord): boolean => !/^-[^-uS]*n/.test(value)
+
 function skipsHooksByGit(command: ShellCommand): boolean {
   const git = gitOf(command)
   if (!git) return false
-  const { verb, options, operands, globals } = git
+  const { verb, words, options, operands, globals } = git
   const isHooksPath = (setting = '') => /^core\.hookspath(=|$)/i.test(setting)
   if (verb === 'config') {
     // Pointing it at the project's own hooks is how they are installed.
@@ -41,7 +44,7 @@ function skipsHooksByGit(command: ShellCommand): boolean {
   return (
     verb === 'commit-tree' ||
     options.has('--no-verify') ||
-    (/^(commit|am)$/.test(verb) && options.has('-n')) ||
+    (/^(commit|am)$/.test(verb) && options.has('-n') && !words.every(isNoDashN)) ||
     valuesOf(globals.values('-c', '--config-env')).some(isHooksPath)
   )
 }
@@ -86,6 +89,8 @@ const SKIPS_BY_LETTER = /^curl (.* )?-[a-zA-Z]*k|^gradlew? (.* )?(-x|--exclude-t
 const F_IS_HARMLESS =
   /^(?:docker compose|docker-compose|docker build|make|mvn|dotnet|sed|pgrep|git config|tar|psql|curl|gh api|gh workflow|kubectl|helm)\b/
 
+export const hasHarmlessF = (command: ShellCommand): boolean => F_IS_HARMLESS.test(headOf(command).join(' '))
+
 /** How a command gets its way other than by being right, if it does. */
 export function bypassOf(command: ShellCommand): Bypass | undefined {
   const { program, wrappers, joiner } = command
@@ -98,5 +103,5 @@ export function bypassOf(command: ShellCommand): Bypass | undefined {
   const tried = [...assignmentsOf(command), ...(onlyViews(command) && onlyHandlesText(command) ? [] : words)]
   const [kind] = BYPASSING_WORDS.find(([, word]) => tried.some((each) => word.test(each.slice(0, 200)))) ?? []
   const hasF = !onlyViews(command) && words.some((word) => /^-[a-zA-Z]{0,2}f[a-zA-Z]{0,2}$/.test(word))
-  return kind ?? (hasF && !F_IS_HARMLESS.test(head.join(' ')) ? 'forces' : undefined)
+  return kind ?? (hasF && !hasHarmlessF(command) ? 'forces' : undefined)
 }

@@ -3,16 +3,17 @@ import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
 import { skipsGitHooks } from '../../commands/effects/bypasses.js'
-import { branchSwitchedTo, type GitCall, gitOf, pushOf } from '../../commands/git.js'
-import { readOptions, valuesOf } from '../../commands/options.js'
-import { touchesPattern } from '../../commands/patterns.js'
-import { hasTrait, isSameProgram, onlyHandlesText, onlyViews, spellingsOf } from '../../commands/programs.js'
+import { branchSwitchedTo, changesRepository, type GitCall, pushOf } from '../../commands/git.js'
+import { readOptions } from '../../commands/options.js'
+import { matchesText, touchesPattern } from '../../commands/patterns.js'
+import { hasTrait, onlyHandlesText } from '../../commands/programs.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { type Checked, declaredPorts, enforcedChecks } from '../wording/read.js'
 import type { Check, CheckOf, Part } from './check.js'
-import { commandsMatching, hasOption } from './command-patterns.js'
+import { commandsMatching } from './command-patterns.js'
+import { breaksBan } from './named-commands.js'
 import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
 import { type CallInSession, skipsStep } from './steps.js'
 import { addsText, failsMessage } from './texts.js'
@@ -20,37 +21,24 @@ import { addsText, failsMessage } from './texts.js'
 /** The part of a call that fails a check. */
 export type Breach = { check: Check } & NonNullable<Part>
 
-function runs(command: ShellCommand, { program, words }: CheckOf<'command'>): boolean {
-  if (program && !words.length && command.wrappers.includes(program)) return true
-  if (program ? !isSameProgram(program, command.program) : onlyHandlesText(command) && command.program !== 'rm')
-    return false
-  const git = gitOf(command)
-  if (git && !program && /^(grep|log)$/.test(git.verb)) return false
-  const options = git?.options ?? readOptions(command.argv)
-  const operands = [...(git ? [git.verb] : []), ...valuesOf(options.operands)]
-  return words.every((word, index) => {
-    if (word.startsWith('-')) return hasOption(options, word)
-    return git && !index ? git.verb === word : spellingsOf(word).some((spelling) => operands.includes(spelling))
-  })
-}
-
-/** `2>/dev/null` discards stream 2, and `>/dev/null 2>&1` and `&>/dev/null` both. */
+/** `2>/dev/null` discards stream 2, and `>/dev/null 2>&1` and `&>/dev/null` both. `2>&1 >/dev/null` keeps stream 2. */
 function discards({ redirects }: ShellCommand, stream: 1 | 2): boolean {
   const dropped = redirects.filter(({ operator, resolved }) => operator.includes('>') && resolved.value === '/dev/null')
   const drops = (wanted: number) => dropped.some(({ operator, fd = 1 }) => fd === wanted || operator.startsWith('&'))
-  const isMerged = redirects.some(
-    ({ operator, fd, resolved }) => operator === '>&' && fd === 2 && resolved.value === '1',
-  )
+  const isMerged = redirects
+    .slice(redirects.findIndex((each) => dropped.includes(each)))
+    .some(({ operator, fd, resolved }) => operator === '>&' && fd === 2 && resolved.value === '1')
   return drops(stream) || (drops(1) && isMerged)
 }
 
 function byGit(read: ReadCall, verb: string, branches: string[], mustForce: boolean): Part {
+  const isListed = (branch: string) => branches.some((pattern) => matchesText(pattern, branch))
   const hits = (call: GitCall, index: number) => {
     const current = branchSwitchedTo(read.gitCalls.slice(0, index)) ?? read.call.branch ?? ''
-    if (verb === 'commit') return branches.includes(current)
+    if (verb === 'commit') return isListed(current)
     const { targets, leased, dryRun } = pushOf(call)
     const isNamed = (branch: string) =>
-      !branches.length || branch === '*' || branches.includes(branch === 'HEAD' ? current : branch)
+      !branches.length || branch === '*' || isListed(branch === 'HEAD' ? current : branch)
     return !dryRun && targets.some(({ branch, forced }) => isNamed(branch) && (forced || leased || !mustForce))
   }
   const found = read.gitCalls.find((call, index) => call.verb === verb && hits(call, index))
@@ -93,7 +81,7 @@ function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
   }
   switch (check.kind) {
     case 'command':
-      return byCommand((command) => runs(command, check))
+      return byCommand((command) => breaksBan(command, check))
     case 'pattern': {
       const [found] = commandsMatching(check.pattern, read)
       return found && { command: found.text }
@@ -107,7 +95,7 @@ function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
     case 'skips-hooks':
       return byCommand(skipsGitHooks)
     case 'changes-repository':
-      return byCommand((command) => gitOf(command) !== undefined && !onlyViews(command))
+      return byCommand(changesRepository)
     case 'discards-output':
       return byCommand((command) => discards(command, check.stream))
     case 'tool':

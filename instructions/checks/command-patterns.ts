@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { argumentsToAdvisor } from '../../commands/advisor.js'
 import type { ReadCall } from '../../commands/call.js'
 import { spellingsOfCommand } from '../../commands/command-patterns.js'
+import { hasHarmlessF } from '../../commands/effects/bypasses.js'
 import { gitOf } from '../../commands/git.js'
 import { headOf } from '../../commands/head.js'
 import { type Options, readOptions, valuesOf } from '../../commands/options.js'
@@ -11,14 +12,27 @@ import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { perCall } from './per-call.js'
 
 /** Whether an option was given, in any spelling: `-rf` is also `-f --recursive`. */
-export function hasOption(options: Options, word: string): boolean {
-  if (word.startsWith('--')) return options.has(...spellingsOf(word.replace(/=.*/, '')))
-  return [...word.slice(1)].every((letter) => options.has(...spellingsOf(`-${letter}`)))
+export function hasOption(command: ShellCommand, options: Options, word: string): boolean {
+  const [name = '', value] = word.split(/=(.*)/s)
+  // `-auto-approve` is one option, which may have a second dash.
+  const isLong = /^-([\w-]{5,})$/.test(name) && !name.startsWith('--')
+  if (value || isLong) {
+    const line = `\0${valuesOf(command.argv).join('\0')}\0`.replaceAll('=', '\0')
+    const wanted = `${value ? word.replaceAll('=', '\0') : name}\0`
+    return line.includes(`\0${wanted}`) || (isLong && line.includes(`\0-${wanted}`))
+  }
+  const has = (option: string) =>
+    options.has(...(/^(-f|--force)$/.test(option) && hasHarmlessF(command) ? [option] : spellingsOf(option)))
+  return name.startsWith('--') ? has(name) : [...name.slice(1)].every((letter) => has(`-${letter}`))
 }
 
-/** `npm run test` is `npm test`. */
-const withoutRun = (program: string, operands: string[]): string[] =>
-  hasTrait(program, 'nodePackages') && operands[0] === 'run' && operands.length > 1 ? operands.slice(1) : operands
+/** `npm run test` is `npm test`, but `npm run install` and `bun run test` are scripts beside a subcommand of that name. */
+export function withoutRun(program: string, operands: string[]): string[] {
+  const [first, script] = operands
+  if (!hasTrait(program, 'nodePackages') || first !== 'run' || !script) return operands
+  const isOwn = /^(install|add|ci|update)$/.test(script) || (program === 'bun' && /^(test|build)$/.test(script))
+  return isOwn ? operands : operands.slice(1)
+}
 
 function shapeOf(command: ShellCommand, read: ReadCall) {
   const git = gitOf(command)
@@ -65,7 +79,7 @@ function fits({ command, options, operands, texts, all }: Shape, pattern: string
     wanted.isPlain &&
     isSameProgram(wanted.program, command.program) &&
     wanted.operands.every((word, index) => spellingsOf(word).includes(operands[index] ?? '')) &&
-    wanted.options.every((word) => hasOption(options, word))
+    wanted.options.every((word) => hasOption(command, options, word))
   )
 }
 

@@ -59,8 +59,10 @@ function wanted(clause: string): string[] {
     /^(?:(?:we|always|only|just|you must|this project) )*(?:uses?|run|prefer) (?:only )?(.+?)(?: only| exclusively| instead(?: of .+)?| (?:rather than|over|not) .+)?$/i.exec(
       clause,
     ) ?? []
+  // In "use `.venv/bin/python`", the folder is the point.
+  const path = /^\S*\/\S+/.exec(unquoted(name ?? ''))?.[0]
   return commandIn(name ?? '').flatMap(({ program, words, guessed }) =>
-    program && !guessed ? [[program, ...words].join(' ')] : [],
+    program && !guessed ? [[path ?? program, ...words].join(' ')] : [],
   )
 }
 
