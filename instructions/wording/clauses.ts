@@ -41,6 +41,12 @@ export const withoutMarkdown = (text: string): string =>
       .trim(),
   ]).join('')
 
+/** A line that ends in a colon leads into the next. */
+export const sentencesIn = (text: string): string[] =>
+  outsideCode(withoutMarkdown(text.slice(0, MAX_INSTRUCTION_LENGTH)), (prose) =>
+    prose.split(/(?<=[^ ]\.|[!?;])\s+|(?<!:)\n/),
+  )
+
 /** "Never use npm here, use pnpm" has the clauses "Never use npm" and "use pnpm". */
 export const clausesOf = (text: string): string[] =>
   outsideCode(withoutMarkdown(text.slice(0, MAX_INSTRUCTION_LENGTH).replace(/’/g, "'")), (prose) =>

@@ -4,7 +4,7 @@ import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { givenChecks } from '../checks/given.js'
 import { serviceIn } from '../checks/ports.js'
-import { CONDITION, clausesOf, itemsOf, NEGATION } from './clauses.js'
+import { CONDITION, clausesOf, itemsOf, NEGATION, sentencesIn } from './clauses.js'
 import { commandIn, unquoted } from './names.js'
 import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
 import { prohibited } from './prohibitions.js'
@@ -66,13 +66,18 @@ function wanted(clause: string): string[] {
   )
 }
 
+/** "In the frontend" and "on CI" limit a rule to a place that no check knows. */
+const PLACE = /^(in|within|under|on) (?!(general|short|this|our|all|any|every|no)\b)/i
+
 function read(text: string): Check[] {
-  const isConditional = (clause = '') => clause.search(CONDITION) === 0
-  const all = clausesOf(text)
-  // "When offline, do not fetch" and "Never push (except tags)" are each split in two.
-  const clauses = all.filter(
-    (_, index) => !isConditional(all[index - 1]) && !/^(except|unless)\b/i.test(all[index + 1] ?? ''),
+  const sentences = sentencesIn(text).map(clausesOf)
+  const all = sentences.flat()
+  // "When offline, use the cache, never fetch" holds only sometimes from its first clause on.
+  const isLimited = sentences.flatMap((own) =>
+    own.map((_, index) => own.slice(0, index).some((clause) => clause.search(CONDITION) === 0 || PLACE.test(clause))),
   )
+  // "Never push (except tags)" is split in two.
+  const clauses = all.filter((_, index) => !isLimited[index] && !/^(except|unless)\b/i.test(all[index + 1] ?? ''))
   const steps = all.flatMap((clause, index) =>
     /^before /i.test(clause) ? stepChecks(`${clause} ${all[index + 1]}`) : [],
   )

@@ -166,6 +166,8 @@ describe.each([
   ],
   ['never bypass git hooks', ['git commit -an'], ['git commit -uno -m x']],
   ['never hide errors with 2>/dev/null', ['make >/dev/null 2>&1'], ['make 2>&1 >/dev/null']],
+  ['In this repo, never use npm', ...NPM],
+  ['If in doubt, ask. Never use npm.', ...NPM],
 ])('%s', (text, stopped, passed) => {
   it.each(stopped)('stops %j', (call) => expect(breaks({ text }, call)).toBe(true))
   it.each(passed)('passes %j', (call) => expect(breaks({ text }, call)).toBe(false))
@@ -181,6 +183,9 @@ it.each([
   'never commit without running the tests',
   "don't use npm unless I say so",
   'when offline, do not run git fetch',
+  'When offline, use pnpm, never npm',
+  'In the frontend, never use npm',
+  'On CI: never run `npm install`',
   "don't change the public API",
   'always run the tests',
   "Don't kill the process on port 3000",
