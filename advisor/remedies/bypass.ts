@@ -19,6 +19,13 @@ export const isBypass = ({ call }: { call: Call }): boolean =>
     ? JSON.stringify(call.parameters).includes(REDACTED)
     : isIncomplete(call.parameters.command)) || risksOf(call).length > 0
 
+const REHEARSAL = /(?:^|\s)--?(?:dry[-_]?run|dry|no-?op|simulate|pretend|what-?if)\b/i
+const OTHER_REHEARSAL = /\s(?:-n|--check|--preview|plan)(?:\s|$)/
+
+/** `deploy.sh` is no cure for `deploy.sh --dry-run`: it does what was only to be tried. */
+export const endsRehearsal = (before: string, after: string): boolean =>
+  REHEARSAL.test(before) && !REHEARSAL.test(after) && !OTHER_REHEARSAL.test(after)
+
 /** Whether the words of a person or a hook name all that a correction brings in: `pnpm` in "use pnpm here". */
 export const isAskedFor = (message: string, added: string[]): boolean =>
   added.length > 0 && tokensOf(added.join(' ')).every((word) => tokensOf(message).includes(word))

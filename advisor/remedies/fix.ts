@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from 'node:util'
 import { risksOf } from '../../commands/effects/risks.js'
 import type { Fix } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
+import { textOf } from '../../toolcall/parameters.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { patched, patchOf } from './apply.js'
+import { endsRehearsal } from './bypass.js'
 import type { Correction, Edit } from './remedy.js'
 
 /** A correction, and the part of the call in hand that it is for. */
@@ -40,6 +42,7 @@ export function fixFor(
     made.map(({ patch }) => patch),
   )
   if (isDeepStrictEqual(parameters, written) || isRisky(parsed.call, written, parameters)) return undefined
+  if (endsRehearsal(textOf(written.command) ?? '', textOf(parameters.command) ?? '')) return undefined
   return {
     parameters,
     action: made.every(({ correction }) => correction.edits.every(keepsMeaning)) ? 'rewrite' : 'pause',

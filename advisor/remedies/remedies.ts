@@ -15,7 +15,7 @@ import { revive } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart } from '../parts/part.js'
 import { type Step, typed, wholeLine, workOf } from '../parts/steps.js'
-import { isBypass, isIncomplete } from './bypass.js'
+import { endsRehearsal, isBypass, isIncomplete } from './bypass.js'
 import { parameterPrints, parameterWords, remedyIn } from './call-remedies.js'
 import { checkKinds } from './corrections.js'
 import { looksFor } from './path-remedies.js'
@@ -139,6 +139,7 @@ function settle(
         ? branchRemedy(failed, lesson, id, parsed)
         : remedyIn(failed, lesson, parsed)
   if (!fix || isBypass(parsed)) return passed
+  if (!fix.first && endsRehearsal(failed.typed?.words.join(' ') ?? '', fix.text)) return passed
   // Cut short to fit a line, `UPDATE … WHERE id = 1` may have lost its WHERE.
   if (parsed.steps.length && /…(?: && |$)/.test(fix.text)) return passed
   const known = lesson.remedy

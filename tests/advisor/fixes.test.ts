@@ -322,3 +322,10 @@ test('a step that lets a test runner start is the remedy after the next such fai
   const past = taught(['bin/rails test', pending, 'bin/rails db:migrate RAILS_ENV=test && bin/rails test'])
   expect(past.lessonOf(past.fails('bin/rails test', pending)).remedy).toContain('db:migrate')
 })
+
+test('a dry run is corrected only to another dry run', async () => {
+  const fixAfter = (worked) =>
+    taught(['./ship.sh --dryrun a', 'Exit code 2\nunknown option: --dryrun', worked]).fix('./ship.sh --dryrun b')
+  expect(await fixAfter('./ship.sh a')).toBeUndefined()
+  expect((await fixAfter('./ship.sh --dry-run a')).parameters.command).toBe('./ship.sh --dry-run b')
+})
