@@ -329,3 +329,8 @@ test('a dry run is corrected only to another dry run', async () => {
   expect(await fixAfter('./ship.sh a')).toBeUndefined()
   expect((await fixAfter('./ship.sh --dry-run a')).parameters.command).toBe('./ship.sh --dry-run b')
 })
+
+test('a connection that was cut teaches no fix', async () => {
+  const cut = ['gh api user', 'Exit code 1\nGet "https://api.example.com/user": EOF', 'gh api user --paginate']
+  expect(await taught(cut, cut).fix('gh api user')).toBeUndefined()
+})

@@ -6,6 +6,7 @@ export const temporary = {
     [/\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)\b/i, 'Error: read ECONNRESET'],
     [/could not resolve host|network is unreachable|no route to host|fetch failed/i, 'Could not resolve host: a.dev'],
     [/unable to access 'http|early EOF|remote end hung up|socket hang up|error connecting to/i, 'fatal: early EOF'],
+    [/https?:\/\/\S{1,500}: (?:unexpected )?EOF\b/, 'Get "https://api.example.com/user": EOF'],
     [/(?:request|read|connect) timed? ?out|(?:connection|operation) timed out/i, 'Operation timed out'],
     [/network (?:error|timeout)|connection reset|handshake timeout|i\/o timeout/i, 'net/http: TLS handshake timeout'],
     [
