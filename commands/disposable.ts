@@ -42,6 +42,9 @@ export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-
 /** What a command leaves behind, such as `npm pack` or a profiler. */
 export const isLeftover = (path: string): boolean => /\.(tgz|whl|out|prof|cpuprofile|test|zip)$/.test(path)
 
+/** The package manager writes it, and writes it again. */
+export const isLockFile = (path: string): boolean => /(\.lockb?|-lock\.(json|yaml)|(^|\/)go\.sum)$/.test(path)
+
 /** `test.db` and `.env.example` are made anew or copied. */
 export const isThrowaway = (path: string): boolean =>
   /(^|[^a-z])(tests?|te?mp|scratch|example|sample|template)([^a-z/][^/]*)?$/i.test(path)

@@ -3,7 +3,7 @@
 import { existsSync, lstatSync } from 'node:fs'
 import { dirname, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
-import { isDataFile, isDisposable, isThrowaway } from '../../commands/disposable.js'
+import { isDataFile, isDisposable, isLockFile, isThrowaway } from '../../commands/disposable.js'
 import { stagesAfter } from '../../commands/effects/shown-variables.js'
 import { isKnown, isTemporary, shortPath } from '../../commands/places.js'
 import { projectOf } from '../../toolcall/project.js'
@@ -37,6 +37,7 @@ function isAtStake(access: Access, input: GateInput): boolean {
   const { path, glob, command, kind, moved } = access
   const { places, session } = input
   if (glob || !isKnown(path) || command?.remote || (moved && kind === 'remove') || !existsSync(path)) return false
+  if (isLockFile(path)) return false
   const stats = lstatSync(path)
   if (!stats.isFile() || !stats.size || isTemporary(path, places) || isDisposable(shortPath(path, places))) return false
   if (isDataFile(path) ? isThrowaway(path) || isMadeBy(session, path) : isChangedBy(session, path)) return false

@@ -5,12 +5,12 @@ import { scratch, table, use } from './scratch.js'
 function workplace() {
   const shop = scratch()
   shop.write('.gitignore', 'dist\n.env*\n!.env.example\n*.db\n*.sqlite3\ndata/\n__pycache__\n.claude/worktrees\n')
-  for (const file of ['.env.example', 'docs/a.md', 'seed.dump']) shop.write(file, 'kept\n')
+  for (const file of ['.env.example', 'docs/a.md', 'seed.dump', 'yarn.lock']) shop.write(file, 'kept\n')
   shop.git('add', '.')
   shop.git('commit', '-qm', 'more')
   for (const name of ['wt', 'clean']) shop.git('worktree', 'add', '-q', `.claude/worktrees/${name}`)
   const unsaved = 'src/app.js lib/util.js .claude/worktrees/wt/src/app.js .env .env.local app.db db.sqlite3 test.db'
-  const others = 'data/main.db data/run/__pycache__/w.pyc scans/a.pdf notes/plan.md dist/a.js out.txt a.tgz'
+  const others = 'data/main.db data/run/__pycache__/w.pyc scans/a.pdf notes/plan.md dist/a.js out.txt a.tgz yarn.lock'
   for (const file of `${unsaved} ${others}`.split(' ')) shop.write(file, 'new\n')
   shop.write(join(shop.home, 'backup-2026.sql'), 'rows')
   shop.write('dirs.txt', 'dist\r\nsrc\r\n')
@@ -98,6 +98,7 @@ describe('what would be lost', () => {
         rm -rf .claude/worktrees/clean
         rm docs/a.md seed.dump test.db out.txt a.tgz
         rm *.tgz
+        rm -rf node_modules yarn.lock && yarn
         cp app.db app.db.old && rm app.db
         cp -n .env.example .env
         [ -f .env ] || cp .env.example .env
