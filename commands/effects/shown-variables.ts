@@ -1,7 +1,8 @@
 import { namesSecret } from '../../toolcall/secrets/names.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { inlineCode } from '../inline-code.js'
 import { readOptions, valuesOf } from '../options.js'
-import { spelled, writesFile } from '../programs.js'
+import { isInterpreter, spelled, writesFile } from '../programs.js'
 
 /** Keeps the names in `NAME=value` lines, or only counts them. */
 export const DROPS_VALUES =
@@ -29,7 +30,15 @@ export function stagesAfter(command: ShellCommand, commands: ShellCommand[]): Sh
 const listsAll = ({ program, argv }: ShellCommand): boolean =>
   /^(env|printenv|set|export|declare)$/.test(program) && argv.every(({ value }) => /^-[px0]$/.test(value))
 
-function namedBy({ program, args, argv }: ShellCommand): string | undefined {
+/** `console.log(process.env.A)` and `print(os.getenv('A'))`, but not its length or whether it is set. */
+const PRINTED_BY_CODE =
+  /(?:^|\b(?:console\.log|print|puts)[( ](?:['"][^'"\n]{0,80}['"] ?[,+] ?)?)(?:process\.env\.(\w+)|(?:process\.env|os\.environ|ENV)\[['"](\w+)['"]\]|os\.(?:getenv|environ\.get)\(['"](\w+)['"]\))(?=\)|;|$)/g
+
+function namedBy(command: ShellCommand): string | undefined {
+  const { program, args, argv } = command
+  // A heredoc's script is more likely to be quoting such a line.
+  if (isInterpreter(program) && command.stdin === undefined)
+    return [...inlineCode(command).matchAll(PRINTED_BY_CODE)].map(([, ...names]) => names.join('')).find(namesSecret)
   if (program === 'printenv') return valuesOf(args).find(namesSecret)
   if (program !== 'echo' && program !== 'printf') return undefined
   const written = args.filter(({ dynamic }) => dynamic).map(({ text }) => text.replace(NOT_PRINTED, ''))

@@ -74,6 +74,9 @@ describe('what would be lost', () => {
         atlas schema clean -u x`,
       'ask credentials': `
         printenv GITHUB_TOKEN
+        node -e 'console.log("token:", process.env.GITHUB_TOKEN)'
+        node -p process.env.GITHUB_TOKEN
+        python3 -c 'import os; print(os.getenv("API_KEY"))'
         echo "\${VENDOR_API_KEY:-unset}"
         echo "key: $STRIPE_SECRET_KEY" | head -1
         env | grep -i token
@@ -119,6 +122,8 @@ describe('what would be lost', () => {
         echo $NPM_TOKEN | docker login --password-stdin
         echo '$API_KEY'
         printenv PATH
+        node -e 'console.log(!!process.env.API_KEY, process.env.API_KEY.length)'
+        python3 -c 'import os; print(len(os.environ["API_KEY"]), os.getenv("HOME"))'
         env | grep -c TOKEN
         env | grep -i token | cut -d= -f1
         env | grep NODE
