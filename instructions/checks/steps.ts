@@ -1,6 +1,8 @@
 import { LRUCache } from 'lru-cache'
 import { type ReadCall, readCall } from '../../commands/call.js'
-import { passedBefore } from '../../session/command-result.js'
+import { checksRunBy } from '../../commands/checks.js'
+import { passedBefore, stepsIn } from '../../session/command-result.js'
+import { changesFiles } from '../../session/finished-call.js'
 import type { SessionState } from '../../session/state.js'
 import type { ShellCommand } from '../../toolcall/shell/command.js'
 import type { CheckOf, Part } from './check.js'
@@ -18,8 +20,16 @@ const earlier = new LRUCache<string, ReadCall>({
 const stepOf = (command: ShellCommand): ShellCommand => (command.launcher ? stepOf(command.launcher) : command)
 
 function hasPassed(required: string, before: ShellCommand, read: CallInSession): boolean {
+  const fulfilling = commandsFulfilling(required, read).map(stepOf)
+  const steps = stepsIn(read.commands.slice(0, read.commands.indexOf(stepOf(before))))
+  // `npm test > out.txt` and `git diff | tee out.txt` change nothing that was tested.
+  const lastEdit = steps.findLastIndex(
+    (step) =>
+      !fulfilling.includes(step) && step.joiner !== '|' && !checksRunBy(step).length && changesFiles(read, step),
+  )
   const passed = passedBefore(stepOf(before), read.commands)
-  if (commandsFulfilling(required, read).some((command) => passed.includes(stepOf(command)))) return true
+  if (fulfilling.some((step) => passed.includes(step) && steps.indexOf(step) > lastEdit)) return true
+  if (lastEdit >= 0) return false
   const run = read.session?.sinceEdit.findLast(
     ({ command }) => commandsFulfilling(required, earlier.memo(command)).length,
   )

@@ -318,3 +318,20 @@ it('counts a file that a patch deletes as removed', () => {
   const calls = [use('Edit', { file_path: 'data/a.csv', delete: true }), edit('data/a.csv')]
   expect(calls.map((call) => breaks(instruction, call))).toEqual([true, false])
 })
+
+describe('a step that is required first', () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  const text = 'Run `npm test` before pushing'
+  saveInstructions(shop.paths, [{ id: 'first', text, persistence: 'HIGH', active: true }])
+
+  it.each([
+    ['sed -i s/a/b/ src/app.js && git push', 'deny first'],
+    ['npm test && sed -i s/a/b/ src/app.js && git push', 'deny first'],
+    ['sed -i s/a/b/ src/app.js && npm test > out.txt && git push', 'pass'],
+    ['git add . && git commit -m a && git push', 'pass'],
+  ])('is undone by an edit in the same line, %s: %s', async (call, answer) => {
+    shop.ran('npm test')
+    expect(await shop.answer(call)).toBe(answer)
+  })
+})
