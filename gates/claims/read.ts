@@ -14,7 +14,7 @@ type Subject = Omit<Claim, 'sentence'>
 
 /** After one of these, "tests pass" is a plan, a wish, a denial or someone else's word. */
 const HEDGE =
-  /\b(?:if|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed))\b|n't|'ll/i
+  /\b(?:if|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed)|after you)\b|^(?:to-?do|goals?|next(?: steps?)?|(?:\w+ )?criteria|definition of done):|n't|'ll/i
 /** The end of a clause. A hedge does not reach past it. */
 const CLAUSE_END = /[;—–]| - |, (?:but|so|and now) /
 
