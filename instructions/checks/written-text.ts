@@ -19,8 +19,15 @@ const NAMES = new Set(INSTRUCTION_FILES.map((file) => basename(file)))
 /** CLAUDE.md, AGENTS.md and their like, in any folder. */
 export const isInstructionFile = (path: string): boolean => NAMES.has(basename(path))
 
+/** `s/old/new/` */
+const SUBSTITUTION = /(?<![a-z])s([/|#,@])((?:\\.|(?!\1)[^\\]){0,500})\1((?:\\.|(?!\1)[^\\]){0,500})\1/g
+
 function writtenBy(access: Access, { call }: ReadCall): WrittenText[] {
   const { command } = access
+  if (command?.program === 'sed') {
+    const edits = command.args.flatMap(({ value }) => [...value.matchAll(SUBSTITUTION)])
+    return edits.map(([, , from = '', text = '']) => ({ access, text, replaced: from.replaceAll('\\', '') }))
+  }
   if (command) {
     // `echo x > a`, `cat <<EOF >> a`, `echo x | tee -a a`
     const text = (outputOf(command) ?? (command.program === 'tee' ? inputOf(command) : undefined))?.value

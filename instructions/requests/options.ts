@@ -20,7 +20,10 @@ export interface Given {
 export function statedBy(words: string[], { patterns, unchecked, persistence, project }: Given): StatedRule {
   const text = words.join(' ').trim()
   if (/^(retire )?[!-~]*$/.test(text))
-    throw new Fault('no_instruction', 'Give the rule as a sentence, such as "Never use npm, use pnpm".')
+    throw new Fault(
+      'no_instruction',
+      'Give the rule as a sentence, such as "Never use npm". `advisor instructions` lists and retires rules.',
+    )
   const entries = Object.keys(CHECK_OPTIONS).map((key) => [key, patterns(optionName(key))] as const)
   const given = entries.filter(([, values]) => values?.length)
   if (unchecked && given.length) throw new Fault('bad_pattern', 'Give either a check or --no-check.')

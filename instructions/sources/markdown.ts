@@ -11,6 +11,7 @@ const MAX_LENGTH = 400
 export function statementsIn(markdown: string): string[] {
   const blocks = markdown
     .replace(/\r\n?/g, '\n')
+    .replace(/\p{Zs}/gu, ' ')
     .replace(NOT_PROSE, '')
     .normalize()
     // A line that starts in lower case, or is indented and no item, goes on with the one before.

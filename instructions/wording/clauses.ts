@@ -31,7 +31,7 @@ export function outsideCode(text: string, change: (prose: string) => string[]): 
 export const withoutMarkdown = (text: string): string =>
   outsideCode(text, (prose) => [
     prose
-      .replace(/\p{Extended_Pictographic}\uFE0F?|[✓✗]/gu, '')
+      .replace(/\p{Extended_Pictographic}[\uFE0F\u200D]*|[✓✗]/gu, '')
       .replace(/^[ \t>]*(?:(?:[-*+•]|\d+[.)]|#+|\[[ x]\])[ \t]+)*/gm, '')
       .replace(/\[([^\]]+)\]\([^)]*\)/g, '$1')
       .replace(

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
-import { callsOf } from '../../agents/codex/calls.js'
+import { proposedCalls } from '../../agents/codex/calls.js'
 import { callOf } from '../../agents/gemini/calls.js'
 import { noteOutcome } from '../../gates/approval/outcomes.js'
 import { pressureLevel } from '../../gates/pressure.js'
@@ -141,7 +141,7 @@ describe('task-id', () => {
 
   it.each([
     ['Gemini', (description) => callOf('write_todos', { todos: [{ description, status: 'pending' }] })],
-    ['Codex', (step) => callsOf('id', [use('update_plan', { plan: [{ step, status: 'pending' }] })], {})[0]],
+    ['Codex', (step) => proposedCalls('id', [use('update_plan', { plan: [{ step, status: 'pending' }] })], {})[0]],
   ])("takes %s's plan for todo items", async (_, plan) => {
     const shop = enforcing('task-id')
     const planned = (text) => use(plan(text).tool, plan(text).parameters)

@@ -29,6 +29,11 @@ describe('a rule', () => {
       'git commit -m a',
     ],
     [['Name a ticket', '--require-message', 'SHOP-\\d+'], 'git commit -m a', 'git commit -m "SHOP-1 a"'],
+    [
+      ['No logs', '--forbid-text', 'console\\.log'],
+      "sed -i 's/one/console.log(1)/' a.js",
+      "sed -i 's/console\\.log(1)/console.log(2)/' a.js",
+    ],
     [['never commit or push without asking'], 'git push', 'git status'],
     [['never touch git'], 'git commit -m x', 'ls .github'],
     [['never bypass git hooks'], 'git -c core.hooksPath=/dev/null commit -m x', 'git commit -m x'],
@@ -112,7 +117,7 @@ it('a rule that does not fit in the briefing is given once, when a prompt bears 
 
 it('proposals come from CLAUDE.md and from transcripts, init counts them, and none is in force until accepted', async () => {
   const box = sandbox()
-  box.write('CLAUDE.md', '# Shop\n\nA web shop.\n\n- **Never** use yarn.\n')
+  box.write('CLAUDE.md', '# Shop\n\nA web shop.\n\n-\u00a0**Never**\u00a0use yarn.\n')
   const typed = { type: 'user', sessionId: 'old', uuid: 'u1', cwd: box.project, timestamp: new Date().toISOString() }
   const message = { role: 'user', content: 'Mend the pelican. Never run docker build.' }
   box.write(join(box.userHome, '.claude/projects/shop/old.jsonl'), `${JSON.stringify({ ...typed, message })}\n`)
