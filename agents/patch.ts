@@ -46,7 +46,11 @@ export function patchUses(patch: string, cwd?: string): ToolUse[] {
   return inOrder(changes, cwd)
 }
 
-/** The same, from the `changes` that a transcript records. */
+/** A patch whose text is missing, as from a payload too large to parse, is still a call. */
+export const patchToolUses = (patch: unknown, cwd?: string): ToolUse[] =>
+  typeof patch === 'string' ? patchUses(patch, cwd) : [{ tool: 'Edit', parameters: {} }]
+
+/** A patch's Edits and Writes, from the `changes` that a transcript records. */
 export const recordedUses = (changes: Fields): ToolUse[] =>
   inOrder(
     Object.entries(changes).map(([path, value]) => {

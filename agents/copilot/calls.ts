@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import type { Outcome } from '../../toolcall/observation.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, parseFields, text } from '../fields.js'
-import { patchUses } from '../patch.js'
+import { patchToolUses } from '../patch.js'
 import { exited, pathFrom, type Result, showsFiles, toolUse } from '../payload.js'
 
 /** Older versions send the arguments as a string of JSON, and a patch is a plain string. */
@@ -26,7 +26,7 @@ export function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
     case 'edit':
       return [toolUse('Edit', { file_path, old_string: args.old_str, new_string: args.new_str, replace_all: false })]
     case 'apply_patch':
-      return patchUses(text(args.input ?? args.patch) ?? '', cwd)
+      return patchToolUses(args.input ?? args.patch, cwd)
     case 'grep':
     case 'rg':
       return [toolUse('Grep', { pattern, path, glob, output_mode })]

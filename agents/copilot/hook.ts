@@ -7,11 +7,12 @@ import { argsOf, failedResult, idOf, inputFor, returnedResult, usesOf } from './
 
 export const folder = (env: HookEnv): string => env.COPILOT_HOME || join(homeOf(env), '.copilot')
 
-/** A payload does not name its event. The first of these fields that it has does. */
+/** A payload does not name its event. The first of these fields that it has does. Of one too large to parse, only short strings are known. */
 const EVENT_BY_FIELD = {
   toolResult: 'postToolUse',
+  resultType: 'postToolUse',
   error: 'postToolUseFailure',
-  toolArgs: 'preToolUse',
+  toolName: 'preToolUse',
   response: 'subagentStop',
   stopReason: 'agentStop',
   agentName: 'subagentStart',
@@ -54,7 +55,8 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
 }
 
 export const hooks: HookFormat = {
-  recognises: (payload) => 'sessionId' in payload && 'timestamp' in payload && !('hook_event_name' in payload),
+  recognises: (payload) =>
+    'sessionId' in payload && ('timestamp' in payload || 'toolName' in payload) && !('hook_event_name' in payload),
   read(payload, env) {
     const session_id = text(payload.parentAgentId) ?? text(payload.sessionId)
     const origin = {

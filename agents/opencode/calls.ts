@@ -2,7 +2,7 @@ import type { FinishedCall, ProposedCall } from '../../toolcall/hook-event.js'
 import type { Outcome } from '../../toolcall/observation.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, contentText, type Fields, fields, text } from '../fields.js'
-import { patchUses } from '../patch.js'
+import { patchToolUses } from '../patch.js'
 import {
   callsOf,
   exited,
@@ -46,7 +46,7 @@ function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
       return [toolUse('Edit', { file_path, old_string, new_string, replace_all: replaceAll === true })]
     }
     case 'apply_patch':
-      return patchUses(text(args.patchText) ?? '', cwd)
+      return patchToolUses(args.patchText, cwd)
     case 'grep':
       return [toolUse('Grep', { pattern, path, glob: args.include, output_mode: 'content' })]
     case 'glob':
