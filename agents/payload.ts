@@ -127,3 +127,9 @@ export function pathFrom(folder: string | undefined, path: string): string {
   if (!folder || win32.isAbsolute(path)) return path
   return (folder.startsWith('/') ? posix : win32).resolve(folder, path)
 }
+
+/** A file tool's path. `~/.ssh/config` stays as it is, for the gates to expand. */
+export function toolPath(folder: string | undefined, path: unknown): string | undefined {
+  const given = text(path)
+  return given && (given.startsWith('~/') ? given : pathFrom(folder, given))
+}

@@ -3,16 +3,16 @@ import type { Outcome } from '../../toolcall/observation.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, parseFields, text } from '../fields.js'
 import { patchToolUses } from '../patch.js'
-import { exited, pathFrom, type Result, showsFiles, toolUse } from '../payload.js'
+import { exited, type Result, showsFiles, toolPath, toolUse } from '../payload.js'
 
 /** Older versions send the arguments as a string of JSON, and a patch is a plain string. */
 export const argsOf = (given: unknown): Fields =>
   typeof given === 'string' ? (parseFields(given) ?? { input: given }) : { ...(given as Fields) }
 
-/** One of Copilot's tool uses in the common vocabulary. A patch gives one for each file. */
+/** One of Copilot's tool uses in the common vocabulary. A patch gives one for each file, and a search for each path. */
 export function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
-  const absolute = (path: unknown) => (typeof path === 'string' && path ? pathFrom(cwd, path) : undefined)
-  const [file_path, path] = [absolute(args.path), absolute([args.paths ?? args.path].flat()[0])]
+  const file_path = toolPath(cwd, args.path)
+  const [path, ...otherPaths] = [args.paths ?? args.path].flat().map((one) => toolPath(cwd, one))
   const { command, description, pattern, glob, output_mode } = args
   switch (name) {
     case 'bash':
@@ -25,11 +25,14 @@ export function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
       return [toolUse('Write', { file_path, content: args.file_text })]
     case 'edit':
       return [toolUse('Edit', { file_path, old_string: args.old_str, new_string: args.new_str, replace_all: false })]
+    // Older versions have one tool for those three, and say which in `command`.
+    case 'str_replace_editor':
+      return usesOf(command === 'view' || command === 'create' ? command : 'edit', args, cwd)
     case 'apply_patch':
       return patchToolUses(args.input ?? args.patch, cwd)
     case 'grep':
     case 'rg':
-      return [toolUse('Grep', { pattern, path, glob, output_mode })]
+      return [path, ...otherPaths].map((one) => toolUse('Grep', { pattern, path: one, glob, output_mode }))
     case 'glob':
       return [toolUse('Glob', { pattern, path })]
     case 'web_fetch':

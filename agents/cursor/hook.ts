@@ -13,13 +13,13 @@ import {
   type Result,
   reasonWith,
   showsFiles,
+  toolPath,
   toolUse,
 } from '../payload.js'
 
 function useOf(name: string, input: Fields, cwd?: string): ToolUse {
   const { path, contents, working_directory, cwd: _, ...rest } = input
-  const file = text(input.file_path ?? path)
-  const file_path = file && pathFrom(cwd, file)
+  const file_path = toolPath(cwd, input.file_path ?? path)
   switch (name) {
     case 'Shell':
       return toolUse('Bash', rest)
@@ -29,6 +29,16 @@ function useOf(name: string, input: Fields, cwd?: string): ToolUse {
     case 'StrReplace':
     case 'Edit':
       return toolUse('Edit', { ...rest, file_path })
+    case 'EditNotebook':
+      return toolUse('NotebookEdit', {
+        notebook_path: toolPath(cwd, input.target_notebook),
+        new_source: input.new_string,
+      })
+    case 'Grep':
+      // It shows the matching lines unless told otherwise.
+      return toolUse(name, { output_mode: 'content', ...input })
+    case 'SemanticSearch':
+      return toolUse('Grep', { pattern: input.query })
     case 'Delete':
       return toolUse('Edit', { file_path, delete: true })
     default:

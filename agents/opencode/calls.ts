@@ -1,7 +1,7 @@
 import type { FinishedCall, ProposedCall } from '../../toolcall/hook-event.js'
 import type { Outcome } from '../../toolcall/observation.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
-import { amount, contentText, type Fields, fields, text } from '../fields.js'
+import { amount, contentText, type Fields, fields, list, text } from '../fields.js'
 import { patchToolUses } from '../patch.js'
 import {
   callsOf,
@@ -10,6 +10,7 @@ import {
   pathFrom,
   type Result,
   showsFiles,
+  toolPath,
   toolUse,
   withoutHookContext,
 } from '../payload.js'
@@ -30,9 +31,14 @@ const RENAMED: Record<string, string> = {
   task: 'Task',
 }
 
+const editOf = ({ oldString, newString, replaceAll }: Fields): Fields => ({
+  old_string: oldString,
+  new_string: newString,
+  replace_all: replaceAll === true,
+})
+
 function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
-  const absolute = (path: unknown) => (typeof path === 'string' && path ? pathFrom(cwd, path) : undefined)
-  const [file_path, path] = [absolute(args.filePath), absolute(args.path)]
+  const [file_path, path] = [toolPath(cwd, args.filePath), toolPath(cwd, args.path)]
   const { command, description, timeout, offset, limit, content, pattern } = args
   switch (name) {
     case 'bash':
@@ -41,10 +47,11 @@ function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
       return [toolUse('Read', { file_path, offset, limit })]
     case 'write':
       return [toolUse('Write', { file_path, content })]
-    case 'edit': {
-      const { oldString: old_string, newString: new_string, replaceAll } = args
-      return [toolUse('Edit', { file_path, old_string, new_string, replace_all: replaceAll === true })]
-    }
+    case 'edit':
+      return [toolUse('Edit', { file_path, ...editOf(args) })]
+    case 'multiedit':
+      return [toolUse('MultiEdit', { file_path, edits: list(args.edits).map(editOf) })]
+    case 'patch':
     case 'apply_patch':
       return patchToolUses(args.patchText, cwd)
     case 'grep':
