@@ -19,6 +19,7 @@ export const copilot: Agent = {
     folder,
     projectFolder: '.github',
     hooks: { user: 'hooks/advisor.json', project: 'hooks/advisor.json' },
+    switches: ['config.json', 'settings.json', 'copilot/settings.json', 'copilot/settings.local.json'],
     instructions: { user: 'copilot-instructions.md', project: ['.github/copilot-instructions.md', 'AGENTS.md'] },
   },
   hooks: { ...hooks, lastMessage },

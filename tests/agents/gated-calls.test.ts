@@ -56,3 +56,13 @@ it.each([
 ])('%s: what %j shows of a file is not kept', (agent, call) => {
   expect(eventOf({ ...payload(agent, 'shell-ok.post'), ...call }).calls).toMatchObject([{ output: '' }])
 })
+
+it.each(['home/.copilot/config.json', 'home/.copilot/settings.json', 'shop/.github/copilot/settings.local.json'])(
+  "switching Copilot's hooks off in %s is asked about, and another setting is not",
+  async (file) => {
+    const create = (settings) =>
+      replyTo('copilot', 'create', { path: join(box.root, file), file_text: JSON.stringify(settings) })
+    expect(await create({ disableAllHooks: true })).toContain('[self]')
+    expect(await create({ theme: 'dark' })).not.toContain('[self]')
+  },
+)
