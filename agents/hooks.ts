@@ -80,7 +80,7 @@ export function writeReply(event: HookEvent, reply: Reply): string {
   const taken: Reply = {
     stop: stop && { action, reason: stop.reason || 'Stopped by advisor.' },
     rewrite: reply.rewrite && !(stop && action === 'deny') ? rewritten(event, reply.rewrite) : undefined,
-    sendBack: reason && (reason.startsWith(SIGNATURE) ? reason : SIGNATURE + reason),
+    sendBack: reason && SIGNATURE + reason.replace(/^advisor:? /, ''),
     context: carriesContext(event) || stop ? text(reply.context) : undefined,
     notice: text(reply.notice),
   }

@@ -44,5 +44,9 @@ export function noteFormerId(
     ({ type, word, step }) =>
       type === found.type && word === found.word && (type === 'call' || step?.command === found.step?.command),
   )
-  if (former && former.key !== found.key) learned.aliases.set(lessonId(lesson.scope, former.key), lesson.id)
+  // With the wrong subcommand in view, it may have blamed a part of another type, which no longer exists.
+  const isGone = ({ key, step }: FoundPart) =>
+    step?.command === found.step?.command && !parts.some((now) => now.key === key)
+  for (const { key } of former ? [former] : old.parts.filter(isGone))
+    if (key !== found.key) learned.aliases.set(lessonId(lesson.scope, key), lesson.id)
 }

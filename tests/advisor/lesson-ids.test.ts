@@ -96,6 +96,7 @@ test('every kind of part has its id pinned', () => {
 
 test.each([
   ['87a13b48', 'git --no-pager -C sub log --fast', 'error: unknown option `fast`'],
+  ['7ccddbea', 'git --no-pager -C sub lgo', "git: 'lgo' is not a git command."],
   ['9fcdf1ec', 'git --no-pager -C sub push origin main'],
   ['f3af7e0e', 'git -C a -C b push'],
   ['5f9caa93', 'git -c a=b -C b push'],

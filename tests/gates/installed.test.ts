@@ -61,7 +61,7 @@ it('adds, enforces, lists and retires an instruction', async () => {
   expect((await box.json(['instructions', '--all'])).instructions).toHaveLength(2)
   expect(await box.cli(['instructions', 'retire', 'nope'])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('No instruction'),
+    stderr: expect.stringContaining('No rule'),
   })
 })
 
