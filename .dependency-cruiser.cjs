@@ -47,6 +47,6 @@ module.exports = {
       to: { path: SOURCE, pathNot: anyOf([folder, ...allowed]) },
     })),
   ].map((rule) => ({ ...rule, severity: 'error' })),
-  // TypeScript 7 has no JavaScript API to parse with.
-  options: { parser: 'swc', exclude: 'node_modules|^(tests|bench|scripts|dist|coverage)/' },
+  // TypeScript 7 has no JavaScript API to parse with, and swc is not given the dashboard's JSX.
+  options: { parser: 'swc', exclude: 'node_modules|\\.tsx$|^(tests|bench|scripts|dist|coverage)/' },
 }

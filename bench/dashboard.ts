@@ -33,7 +33,7 @@ function stocked(size, folder) {
   return product
 }
 
-/** From the start of navigation until every chart is drawn, in a browser that has never seen the page. */
+/** From the start of navigation until the figures and the lessons are shown, in a browser that has never seen the page. */
 async function load(browser, product) {
   product.start()
   const { url } = product.cli('dashboard')
@@ -43,7 +43,7 @@ async function load(browser, product) {
   const before = product.usage().cpuMs
   await page.goto(url, { waitUntil: 'commit' })
   const isDrawn = () =>
-    document.querySelector('canvas') && !document.querySelector('canvas:not([width]), .loading') && performance.now()
+    document.querySelector('.headlines') && !document.querySelector('main [role=status]') && performance.now()
   const wall = await (await page.waitForFunction(isDrawn, undefined, { timeout: 120_000 })).jsonValue()
   const daemon = product.usage().cpuMs - before
   const { metrics } = await profiler.send('Performance.getMetrics')
