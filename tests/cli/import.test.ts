@@ -12,9 +12,11 @@ const read = (file) => readFileSync(file, 'utf8')
 it("reads every agent's transcripts from a folder, and adds nothing the second time", async () => {
   const box = sandbox()
   const first = await box.json(['import', captured()])
-  expect(first).toMatchObject({ files: 6, added: 37, known: 0, damage: [], passedOver: [] })
-  expect(await box.json(['import', captured()])).toMatchObject({ added: 0, known: 37 })
-  expect(new Set((await box.exported()).map(({ agent }) => agent))).toEqual(new Set(['claude', 'codex', 'gemini']))
+  expect(first).toMatchObject({ files: 7, added: 52, known: 0, damage: [], passedOver: [] })
+  expect(await box.json(['import', captured()])).toMatchObject({ added: 0, known: 52 })
+  expect(new Set((await box.exported()).map(({ agent }) => agent))).toEqual(
+    new Set(['claude', 'codex', 'gemini', 'copilot']),
+  )
 })
 
 it('finds the transcripts that the agents keep', async () => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { bash, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, isAlive, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
@@ -68,7 +68,8 @@ test('a daemon whose home is deleted leaves', async () => {
   const box = sandbox()
   const { pid } = await box.start()
   await box.indexed()
-  rmSync(box.paths.home, { recursive: true, force: true, maxRetries: 5 })
+  // The daemon may be writing a file just then.
+  await vi.waitFor(() => rmSync(box.paths.home, { recursive: true, force: true }), 10_000)
   await ended(pid)
 })
 

@@ -73,7 +73,7 @@ test('reindex rebuilds the tables, with progress, while hooks and search answer'
   expect(result).toMatchObject({
     code: 0,
     stdout: 'Reindexed 303 observations.\n',
-    stderr: expect.stringContaining('Rebuilding vectors: 100%'),
+    stderr: expect.stringContaining('Rebuilding vectors…'),
   })
   expect(tables(box).filter((name) => !before.includes(name))).toHaveLength(2)
   expect(tables(box)).toHaveLength(2)
@@ -178,5 +178,5 @@ test("a folder of the user's that holds the model's files needs no network", asy
 
 test('the first search downloads the model, with progress', async () => {
   const { box } = await withHub()
-  expect((await box.cli(['search', 'anything'])).stderr).toContain(`Downloading ${MODEL}: 100%`)
+  expect((await box.cli(['search', 'anything'])).stderr).toContain(`Downloading ${MODEL}…`)
 })
