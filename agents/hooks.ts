@@ -52,7 +52,7 @@ export const carriesContext = (event: HookEvent): boolean =>
 
 /** Agents replace the whole input: a reply with only `command` would lose the call's `timeout`. */
 function changedInput(event: HookEvent, changes: Fields): Fields | undefined {
-  if (event.kind !== 'before-call' || event.calls.length > 1 || !event.native) return
+  if (event.kind !== 'before-call' || event.calls.length > 1) return
   const { input } = event.native
   const inputFor = agentNamed(event.agent)?.hooks.inputFor
   const changed = inputFor ? inputFor(changes, input) : changes

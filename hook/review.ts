@@ -31,7 +31,7 @@ export interface Review {
 export const isCleared = ({ verdicts }: Review): boolean => verdicts.every(({ action }) => action === 'note')
 
 export function delegatesFor({ calls, native }: HookEventOf<'before-call'>, { loaded }: Surroundings) {
-  const tools = [...calls, ...(native ? [native] : [])].map(({ tool }) => tool)
+  const tools = [...calls, native].map(({ tool }) => tool)
   return loaded.settings.delegates.filter((delegate) => tools.some((tool) => matches(delegate, tool)))
 }
 

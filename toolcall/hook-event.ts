@@ -27,7 +27,7 @@ export interface NativeUse {
 
 export type Happening =
   /** One tool use. It holds several calls when it changes several files, as a patch does. */
-  | { kind: 'before-call'; calls: ProposedCall[]; asking: Asking; contextWindow?: number; native?: NativeUse }
+  | { kind: 'before-call'; calls: ProposedCall[]; asking: Asking; contextWindow?: number; native: NativeUse }
   /**
    * With `repeats`, calls that another hook may have reported better: only unknown ids count.
    * With `madeUpIds`, the agent gave none, and each call takes the id that it had before it ran.

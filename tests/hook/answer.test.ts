@@ -1,14 +1,9 @@
 import { existsSync } from 'node:fs'
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
-import { decide } from '../../hook/answer.js'
-import { deliveryOf } from '../../hook/delivery.js'
-import { readHook } from '../../hook/payload.js'
-import { surroundingsOf } from '../../hook/surroundings.js'
-import { reduce } from '../../session/reduce.js'
-import { NEW_SESSION } from '../../session/state.js'
 import { markTold } from '../../settings/told.js'
 import { scratch } from '../gates/scratch.js'
 import { contextOf, decisionOf } from '../support/calls.js'
+import { answersIn, delivered } from './in-process.js'
 
 const PATTERN = { id: 'a', severity: 'MEDIUM', description: 'it failed before', evidence: [] }
 const MEDIUM = { riskLevel: 'MEDIUM', confidence: 0.9, patterns: [PATTERN] }
@@ -17,19 +12,9 @@ const FORCE = { ...BEFORE, tool_input: { command: 'git push --force origin main'
 const START = { hook_event_name: 'SessionStart', source: 'startup' }
 
 const shop = scratch()
+const answer = answersIn(shop)
 afterAll(shop.remove)
 beforeEach(() => shop.settings({}))
-
-/** Decides a payload in this process, given a history. */
-async function answer(fields, { place = 'client', ...history } = {}) {
-  const hook = await readHook(Buffer.from(JSON.stringify({ session_id: 's1', cwd: shop.root, ...fields })), shop.env)
-  const surroundings = surroundingsOf(shop.paths, shop.root, shop.env, place)
-  const outcome = await decide(hook, surroundings, { session: NEW_SESSION, remarks: [], problems: [], ...history })
-  const delivery = deliveryOf(hook.event, surroundings.loaded.settings)
-  return outcome === 'needs-client'
-    ? outcome
-    : { ...outcome, delivery, reply: outcome.stdout ? JSON.parse(outcome.stdout) : undefined }
-}
 
 describe('before a call', () => {
   test('the decision has its gates, verdicts and assessment, but not the text of the advice', async () => {
@@ -76,10 +61,10 @@ describe('before a call', () => {
   test('a note that the agent cannot carry yet is held, and given once', async () => {
     const gemini = { timestamp: '2026-03-02T10:30:00Z', tool_name: 'run_shell_command', tool_input: { command: 'ls' } }
     const before = await answer({ ...gemini, hook_event_name: 'BeforeTool' }, { assessment: MEDIUM })
-    const session = reduce(NEW_SESSION, { type: 'said', said: before.commit.said })
+    const session = delivered(before)
     const after = await answer({ ...gemini, hook_event_name: 'AfterTool' }, { session })
     expect(contextOf(after.reply)).toContain('it failed before')
-    const later = { session: reduce(session, { type: 'said', said: after.commit.said }) }
+    const later = { session: delivered(after, session) }
     expect((await answer({ ...gemini, hook_event_name: 'AfterTool' }, later)).stdout).toBe('')
   })
 })
@@ -106,4 +91,22 @@ test('a payload past a limit is asked about, denied where nobody can be asked, a
   expect(decisionOf((await answer({ ...BEFORE, tool_input })).reply)).toBe('ask')
   expect(decisionOf((await answer({ ...BEFORE, turn_id: 'codex', model: 'gpt', tool_input })).reply)).toBe('deny')
   expect((await answer({ ...BEFORE, hook_event_name: 'PostToolUse', tool_input })).reply).toBeUndefined()
+})
+
+test('an agent that shows no notices is asked to pass a problem on', async () => {
+  const start = { conversation_id: 'c1', hook_event_name: 'sessionStart' }
+  const { reply } = await answer(start, { problems: ['The model is missing.'] })
+  expect(reply.additional_context).toContain('Tell the user: advisor: The model is missing.')
+})
+
+test('after compaction, a note is given again', async () => {
+  const told = delivered(await answer(BEFORE, { assessment: MEDIUM }))
+  expect((await answer(BEFORE, { assessment: MEDIUM, session: told })).reply).toBeUndefined()
+  const session = delivered(await answer({ ...START, source: 'compact' }, { session: told }), told)
+  expect(contextOf((await answer(BEFORE, { assessment: MEDIUM, session })).reply)).toContain('it failed before')
+})
+
+test('a payload that names no folder is judged all the same', async () => {
+  const { reply } = await answer({ ...BEFORE, cwd: undefined, tool_input: { command: 'rm -rf ~' } })
+  expect(decisionOf(reply)).toBe('deny')
 })

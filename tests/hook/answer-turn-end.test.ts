@@ -1,0 +1,39 @@
+import { afterAll, beforeEach, expect, test } from 'vitest'
+import { reduce } from '../../session/reduce.js'
+import { NEW_SESSION } from '../../session/state.js'
+import { scratch } from '../gates/scratch.js'
+import { answersIn, delivered } from './in-process.js'
+
+const shop = scratch()
+const answer = answersIn(shop)
+afterAll(shop.remove)
+beforeEach(() => shop.settings({}))
+
+const STOP = { hook_event_name: 'Stop', stop_hook_active: false, last_assistant_message: 'All tests pass.' }
+const call = shop.ran('npm test', 'FAILURE', 'Tests  3 failed | 9 passed (12)')
+const red = reduce(NEW_SESSION, { type: 'finished', call, amended: false, checks: [] })
+
+test('a false claim is sent back once, until a prompt begins the next turn', async () => {
+  const first = await answer(STOP, { session: red })
+  expect(first.reply).toEqual({ decision: 'block', reason: expect.stringContaining('npm test') })
+  const sentBack = delivered(first, red)
+  expect((await answer(STOP, { session: sentBack })).reply).toBeUndefined()
+  const prompt = await answer({ hook_event_name: 'UserPromptSubmit', prompt: 'go on' }, { session: sentBack })
+  expect((await answer(STOP, { session: delivered(prompt, sentBack) })).reply.decision).toBe('block')
+})
+
+test('where another hook has sent the turn back, the claim is only recorded', async () => {
+  const { reply, commit } = await answer({ ...STOP, stop_hook_active: true }, { session: red })
+  expect([reply, commit.decided[0].decision.verdicts[0].action]).toEqual([undefined, 'note'])
+})
+
+test('with recording off, the claim is sent back and not kept', async () => {
+  shop.settings({ record: false })
+  const { reply, commit } = await answer(STOP, { session: red })
+  expect([reply.decision, commit.decided]).toEqual(['block', []])
+})
+
+test('an honest message gets no reply and leaves no record', async () => {
+  const { reply, commit } = await answer({ ...STOP, last_assistant_message: 'Three tests fail.' }, { session: red })
+  expect([reply, commit?.decided ?? []]).toEqual([undefined, []])
+})
