@@ -109,7 +109,10 @@ function offerOnEdit(call: FinishedCall, moment: Moment): Promise<RuleRemark> | 
 /** A call in words: its own description, its command or file, and the start of what it writes. */
 function topicOf(call: ToolUse): string {
   const { description, new_string, content } = call.parameters
-  const summary = summaryOf(call).replace(/\S*\/(?=[^\s/]+\/[^\s/]+\/[^\s/]+)/g, '')
+  // Paths keep their last three names. The pattern is quadratic, so the text is cut first.
+  const summary = summaryOf(call)
+    .slice(0, 2 * COMPARED_LENGTH)
+    .replace(/\S*\/(?=[^\s/]+\/[^\s/]+\/[^\s/]+)/g, '')
   return [textOf(description), summary.slice(0, COMPARED_LENGTH), textOf(new_string ?? content)]
     .filter(Boolean)
     .join('\n')

@@ -4,7 +4,7 @@ import { withoutMarkdown } from '../wording/clauses.js'
 const FORBIDS =
   /^(?:you (?:must|should) )?(?:never|do not|don'?t|don'?ts|must not|(?:things|what) (?:not to do|to avoid))(?: do(?: this)?)?:?$/i
 const ITEM = /^\s*(?:[-*+]|\d+[.)])\s/
-const NOT_PROSE = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))|<!--[\s\S]*?-->|^[ \t]*\|.*$/gm
+const NOT_PROSE = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))|<!--(?:(?!<!--)[\s\S])*?-->|^[ \t]*\|.*$/gm
 const MAX_LENGTH = 400
 
 /** The list items and paragraphs of a file such as CLAUDE.md, each as one line of plain text. */
@@ -15,7 +15,7 @@ export function statementsIn(markdown: string): string[] {
     .replace(NOT_PROSE, '')
     .normalize()
     // A line that starts in lower case, or is indented and no item, goes on with the one before.
-    .split(/\n(?![a-z]|[ \t]+(?![-*+]\s|\d+[.)]\s)\S)|(?<=[.!:]|^#.*)\n|\n\n/m)
+    .split(/\n(?![a-z]|[ \t]+(?![-*+]\s|\d+[.)]\s)\S)|\n(?<=[.!:]\n|^#.*\n)|\n\n/m)
   let isForbidden = false
   return blocks
     .flatMap((block) => {
