@@ -61,7 +61,7 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { run, shell, next, staying
     await box.observe({ parameters: { command: quoted }, session_id: 'a', output: './a.js' })
     const { calls } = await run(box, [shell(bare)])
     expect(calls[0].seen).toMatch(/grep -rl tax (--include='|'--include=)\*\.js'/)
-    expect(/^(\.\/)?b\.js$/m.test(calls[0].seen)).toBe(agent !== 'codex')
+    expect(/^(Output: )?(\.\/)?b\.js$/m.test(calls[0].seen)).toBe(agent !== 'codex')
   })
 
   it('a correction, once confirmed, stops the call in the next session', async () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { stopDaemon } from '../../client/stop.js'
-import { contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { decisionOf, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
 import { finished, ids, onLinux, successorOf } from './daemons.js'
@@ -62,7 +62,7 @@ test.each([
     await expect.poll(async () => (await box.client.get('/status')).indexing.vectors).toContain(told)
     expect((await box.before('ls')).systemMessage).toContain(told)
     expect(await box.before('ls')).toBeUndefined()
-    expect(contextOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.remedy)
+    expect(toldOf(await box.before(WRONG_FLAG.command))).toContain(WRONG_FLAG.remedy)
     expect(await box.client.post('/search', { query: '--stat' })).toMatchObject({
       mode: 'keywords',
       notice: expect.stringContaining(told),
