@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
+import { waitUntil } from '../../../client/transport.js'
 
 const KEY_GAP_MS = 1000
+const EXIT_WAIT_MS = 20_000
 
 /** Runs a program in the sandbox's project under a tmux server of its own, as a person would at a terminal. */
 export function openTerminal(box, command, env = {}) {
@@ -16,7 +18,16 @@ export function openTerminal(box, command, env = {}) {
   // The pane stays after its program ends, so that its last words can be read.
   const keep = ['set-option', '-g', 'remain-on-exit', 'on', ';']
   tmux('start-server', ';', ...keep, 'new-session', '-d', '-x', '200', '-y', '300', '-c', box.project, ...command)
-  onTestFinished(() => void tmux('kill-server'))
+  const pane = (field) => tmux('display-message', '-p', `#{pane_${field}}`).trim()
+  // An agent runs hooks as it exits, and one that outlived the sandbox would start a daemon again.
+  onTestFinished(async () => {
+    try {
+      if (pane('dead') === '0') process.kill(Number(pane('pid')), 'SIGHUP')
+      await waitUntil(() => pane('dead') === '1', EXIT_WAIT_MS)
+    } finally {
+      tmux('kill-server')
+    }
+  })
   const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-')
   const waitFor = (pattern) => expect.poll(screen).toMatch(pattern)
   // A prompt ignores keys that arrive just as it opens.
