@@ -11,7 +11,8 @@ it('init asks about each agent at a terminal', async () => {
   const box = sandbox()
   const [claude, gemini] = ['.claude', '.gemini'].map((name) => join(box.userHome, name))
   for (const folder of [claude, gemini]) box.write(join(folder, 'notes'), '')
-  const terminal = openTerminal(box, [process.execPath, CLI, 'init'])
+  // tmux 3.3 often misses a program's exit status, so a shell prints it.
+  const terminal = openTerminal(box, ['sh', '-c', '"$@"; echo "status $?"', 'sh', process.execPath, CLI, 'init'])
   await terminal.waitFor('Add the hooks to Claude Code? [Y/n]')
   await terminal.press('Enter')
   await terminal.waitFor('Add the hooks to Gemini CLI? [Y/n]')
