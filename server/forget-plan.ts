@@ -51,9 +51,9 @@ export function tombstonesOfIds(daemon: Daemon, ids: string[]): Forgotten[] {
 /** The lessons all of whose calls are among these rows. */
 function lessonsLosingAll({ store, memory }: Daemon, rows: number[]): Lesson[] {
   const erased = new Set(rows.map((row) => store.catalog.columns.id[row]))
-  return lessonsIn(memory.learned).filter((lesson) =>
-    callKeysOf(memory.learned, lesson).every((key) => erased.has(key)),
-  )
+  return [...lessonsIn(memory.learned)]
+    .filter(({ keys }) => keys.every((key) => erased.has(key)))
+    .map(({ lesson }) => lesson)
 }
 
 /** Adds a tombstone for the feedback on lessons that go. A flag left behind would make the next failure CRITICAL. */

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { callKeysOf, findLesson, type Lesson, lessonsIn, summarise } from '../advisor/index.js'
+import { findLesson, type Lesson, lessonsIn, summarise } from '../advisor/index.js'
 import { keyOf } from '../store/key.js'
 import { findRow } from '../store/key-table.js'
 import type { Store } from '../store/store.js'
@@ -61,9 +61,9 @@ function identicalRows({ catalog }: StatsData, row: number): number[] {
 
 function showCall(data: StatsData, { store, memory: { learned } }: Daemon, row: number, page: Page): Shown {
   const key = data.catalog.columns.id[row] ?? 0
-  const lessons = lessonsIn(learned)
-    .filter((lesson) => callKeysOf(learned, lesson).includes(key))
-    .map((lesson) => summarise(learned, lesson, new Date().toISOString()))
+  const lessons = [...lessonsIn(learned)]
+    .filter(({ keys }) => keys.includes(key))
+    .map(({ lesson }) => summarise(learned, lesson, new Date().toISOString()))
   return {
     type: 'call',
     ...storedCall(data, store, row),

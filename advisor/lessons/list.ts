@@ -94,9 +94,10 @@ const teaches = ({ kind, remedy, id, part, relapses }: Lesson, { muted, flagged 
   muted.has(id) ||
   flagged.has(id)
 
-/** One lesson for each mistake, retired ones too. */
-export const lessonsIn = (learned: LearnedState, project?: string): Lesson[] =>
-  groupsIn(learned, project).map(([lesson]) => lesson)
+/** One lesson for each mistake, retired ones too, with the keys of its group's calls. */
+export function* lessonsIn(learned: LearnedState, project?: string): Generator<{ lesson: Lesson; keys: number[] }> {
+  for (const members of groupsIn(learned, project)) yield { lesson: members[0], keys: callKeysIn(learned, members) }
+}
 
 /** Signs that a lesson will be of use again: a remedy, a second session, a cause that is wider than one path or call. */
 const useOf = ({ remedy, sessions, part, kind }: LessonSummary): number =>

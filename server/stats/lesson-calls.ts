@@ -6,11 +6,12 @@ import { rowOfKey, startOf } from './rows.js'
 import type { LessonCounts, Scope } from './schema.js'
 import type { StatsData } from './table-cache.js'
 
+export const rowsOfKeys = ({ catalog, table }: StatsData, keys: number[]): number[] =>
+  keys.map((key) => rowOfKey(catalog, key)).filter((row) => row >= 0 && row < table.rows)
+
 /** The rows of every call that a lesson was learned from. */
 export const rowsOfLesson = (data: StatsData, learned: LearnedState, lesson: Lesson): number[] =>
-  callKeysOf(learned, lesson)
-    .map((key) => rowOfKey(data.catalog, key))
-    .filter((row) => row >= 0 && row < data.table.rows)
+  rowsOfKeys(data, callKeysOf(learned, lesson))
 
 /** A test of whether a call's row lies in a project and a period. */
 export function inScope({ table, catalog }: StatsData, { project, since }: Scope): (row: number) => boolean {

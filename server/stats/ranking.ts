@@ -1,7 +1,15 @@
-import { findLesson, isMuted, type LearnedState, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
+import {
+  callKeysOf,
+  findLesson,
+  isMuted,
+  type LearnedState,
+  type Lesson,
+  lessonsIn,
+  summarise,
+} from '../../advisor/index.js'
 import { paced } from '../../store/pace.js'
 import type { LessonSummary } from '../../toolcall/lesson.js'
-import { countCalls, inScope, rowsOfLesson } from './lesson-calls.js'
+import { countCalls, inScope, rowsOfKeys } from './lesson-calls.js'
 import type { RankedLessons, Ranking } from './schema.js'
 import type { StatsData } from './table-cache.js'
 
@@ -38,8 +46,10 @@ export async function rankLessons(
   const summary = (lesson: Lesson) => summarise(learned, lesson, now, project)
   const [isInScope, isShown] = [inScope(data, ranking), filterFor(data, learned, summary)[show]]
   const found: Counted[] = []
-  await paced(id ? [findLesson(learned, id) ?? []].flat() : lessonsIn(learned, project), (lesson) => {
-    const rows = rowsOfLesson(data, learned, lesson).filter(isInScope)
+  const asked = id ? findLesson(learned, id) : undefined
+  const named = asked ? [{ lesson: asked, keys: callKeysOf(learned, asked) }] : []
+  await paced(id ? named : lessonsIn(learned, project), ({ lesson, keys }) => {
+    const rows = rowsOfKeys(data, keys).filter(isInScope)
     const counted = { lesson, rows, ...countCalls(data, rows) }
     if (id || isShown(counted)) found.push(counted)
   })

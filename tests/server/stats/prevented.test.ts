@@ -29,7 +29,8 @@ const failed = { outcome: 'FAILURE', cause: { kind: 'other', message: 'no' } }
 
 /** These records after three timed failures, with all advice coming from their lesson. */
 async function history(records) {
-  const [{ id }] = lessonsIn((await dataOf(EARLIER)).learned)
+  const [{ lesson }] = lessonsIn((await dataOf(EARLIER)).learned)
+  const { id } = lesson
   for (const { data } of records) if (data.advice) data.advice.lessons = [id]
   return dataOf([...EARLIER, ...records])
 }
