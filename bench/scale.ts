@@ -25,7 +25,7 @@ const { values } = parseArgs({
   },
 })
 if (!values.stores)
-  throw new Error('Name a folder for the stores with --stores. They take a quarter of an hour to build, and are kept.')
+  throw new Error('Name a folder for the stores with --stores. They take 20 minutes to build, and are kept.')
 const sizes = values.sizes.split(',').map(Number)
 const history = readHistories(values.histories)
 const proposals = sample(history, 3000).map(proposalOf)
