@@ -45,8 +45,8 @@ function remoteOf(commonDir: string): string | undefined {
   return url && normaliseRemote(url.startsWith('.') ? resolve(commonDir, '..', url) : url)
 }
 
-/** A record of a reftable: no shared prefix, `#` for a symbolic ref or `!` for a commit, an index, a length, the target. */
-const HEAD_RECORD = /\0([!#])HEAD[\x80-\xff]*[\0-\x7f]([\x80-\xff]?[\0-\x7f])/
+/** A record of a reftable: no shared prefix, `#` (symbolic ref) or `!` (commit), an index, a ref's length, the target. */
+const HEAD_RECORD = /\0([!#])HEAD[\x80-\xff]*[\0-\x7f]([\x80-\xff]?[\0-\x7f])?/
 
 /** A reftable repository's HEAD file says `.invalid`. The true one is in the latest table that has it. */
 function headOf(gitDir: string): string {

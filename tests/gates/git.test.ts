@@ -33,6 +33,9 @@ test.skipIf(!NEW_GIT)(
     expect(await branchAfter('switch', '-c', long)).toBe(long)
     expect(await branchAfter('worktree', 'add', 'other', 'main')).toBe(long)
     expect(projectOf(join(home, 'other')).branch).toBe('main')
+    // A hash that starts with two high bytes cannot be read as a length.
+    for (let n = 0; !/^[89a-f].[89a-f]/.test(git('rev-parse', 'HEAD').toString()); n++)
+      git('commit', '--allow-empty', '-m', `${n}`)
     expect(await branchAfter('switch', '--detach')).toBeUndefined()
   },
 )
