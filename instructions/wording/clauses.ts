@@ -33,7 +33,7 @@ export const withoutMarkdown = (text: string): string =>
     prose
       .replace(/\p{Extended_Pictographic}[\uFE0F\u200D]*|[✓✗]/gu, '')
       .replace(/^[ \t>]*(?:(?:[-*+•]|\d+[.)]|#+|\[[ x]\])[ \t]+)*/gm, '')
-      .replace(/\[([^[\]]+)\]\([^)[]*\)/g, '$1')
+      .replace(/\[([^[\]]+)\]\((?:(?!\]\()[^)])*\)/g, '$1')
       .replace(
         /(?<![\w/*])(\*{1,3}|_{1,3})(?=[\w`"'-])(?!init__|tests__|mocks__|\w+__\/)([^\n]{0,400}?[^\s*_])\1(?![\w*/])/g,
         '$2',

@@ -9,3 +9,6 @@ test.each(['x', '*a ', '_a ', '[a](', '[', '<!--'])('the rules around a huge lin
     'Read the guide.',
   ])
 })
+
+test("a link's target may hold brackets", () =>
+  expect(statementsIn('- Never edit [the page](app/[id]/page.tsx).')).toEqual(['Never edit the page.']))
