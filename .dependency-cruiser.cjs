@@ -1,11 +1,12 @@
 // Which folder may import which. `npm run lint` checks it, type imports included.
-const EVERYWHERE = ['toolcall', 'commands', 'settings']
-const DOMAIN = ['store', 'observer', 'advisor', 'agents', 'session', 'instructions', 'gates']
-const SERVICES = [...DOMAIN, 'indexer', 'hook', 'team', 'coordination', 'client']
+const EVERYWHERE = ['toolcall', 'commands', 'secrets', 'settings']
+const DOMAIN = ['store', 'observer', 'advisor', 'agents', 'session', 'rules', 'gates']
+const SERVICES = [...DOMAIN, 'indexer', 'hook', 'team', 'coordination', 'client', 'stats']
 
 const MAY_IMPORT = {
+  toolcall: [],
   commands: ['toolcall'],
-  toolcall: ['commands'],
+  secrets: ['toolcall', 'commands'],
   settings: EVERYWHERE,
   store: EVERYWHERE,
   agents: EVERYWHERE,
@@ -16,12 +17,14 @@ const MAY_IMPORT = {
   advisor: [...EVERYWHERE, 'store', 'observer'],
   session: [...EVERYWHERE, 'store', 'observer'],
   team: [...EVERYWHERE, 'store', 'observer', 'advisor'],
-  instructions: [...EVERYWHERE, 'store', 'observer', 'advisor', 'agents', 'session'],
-  gates: [...EVERYWHERE, 'observer', 'agents', 'session', 'instructions'],
+  rules: [...EVERYWHERE, 'store', 'observer', 'advisor', 'agents', 'session'],
+  gates: [...EVERYWHERE, 'observer', 'agents', 'session', 'rules'],
   hook: [...EVERYWHERE, ...DOMAIN, 'coordination', 'client'],
   eval: [...EVERYWHERE, ...DOMAIN, 'indexer'],
-  server: [...EVERYWHERE, ...SERVICES],
-  cli: [...EVERYWHERE, ...SERVICES, 'server'],
+  stats: [...EVERYWHERE, 'store', 'observer', 'advisor'],
+  daemon: [...EVERYWHERE, ...SERVICES],
+  dashboard: ['toolcall', 'rules', 'stats', 'daemon'],
+  cli: [...EVERYWHERE, ...SERVICES, 'daemon'],
 }
 
 const anyOf = (folders) => `^(${folders.join('|')})/`

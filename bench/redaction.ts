@@ -1,9 +1,9 @@
 // What cleaning a call costs, and how much of real histories it changes. `--list` prints each removal, to be read.
 // npm run bench -- redaction [--histories DIR] [--list]
 import { parseArgs } from 'node:util'
-import { REDACTED } from '../toolcall/redact.js'
-import { sanitiseReport } from '../toolcall/sanitise.js'
-import { parseShell } from '../toolcall/shell/parse.js'
+import { parseShell } from '../commands/shell/parse.js'
+import { REDACTED } from '../secrets/redact.js'
+import { sanitiseReport } from '../secrets/sanitise.js'
 import { DEFAULT_HISTORIES, readHistories } from './support/histories.js'
 import { machine, round } from './support/measure.js'
 

@@ -1,5 +1,5 @@
-import { describeTrial, effectsOf } from '../instructions/describe.js'
-import type { Trial } from '../instructions/schemas.js'
+import { describeTrial, effectsOf } from '../rules/describe.js'
+import type { Trial } from '../rules/schemas.js'
 import { type Instruction, isInForce, isWaiting } from '../toolcall/instruction.js'
 import { projectName } from '../toolcall/project-name.js'
 import { oneLine, quoted } from '../toolcall/quote.js'

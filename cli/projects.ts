@@ -1,5 +1,5 @@
 import type { Client } from '../client/connect.js'
-import type { Projects } from '../server/stats/schema.js'
+import type { Projects } from '../stats/schema.js'
 import { Fault } from '../toolcall/fault.js'
 import { projectName } from '../toolcall/project-name.js'
 import { oneLine } from '../toolcall/quote.js'

@@ -1,11 +1,11 @@
 import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
-import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from '../toolcall/shell/command.js'
-import { literal } from '../toolcall/shell/words.js'
 import { type FileUse, fileUsesOf } from './file-programs.js'
 import { type Found, foundBy } from './found-files.js'
 import type { GitCall } from './git.js'
 import type { Places } from './places.js'
 import { findDeletes } from './programs.js'
+import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from './shell/command.js'
+import { literal } from './shell/words.js'
 
 /** One thing that a call does to one path. */
 export interface Access extends Pick<FileUse, 'recursive' | 'moved' | 'replaces'>, Pick<Found, 'states' | 'tested'> {

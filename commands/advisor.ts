@@ -1,8 +1,8 @@
-import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
 import { unlaunched } from './launchers.js'
 import { readOptions, valuesOf } from './options.js'
 import type { Places } from './places.js'
 import { startOf } from './programs.js'
+import type { ShellCommand, ShellWord } from './shell/command.js'
 
 /** Advisor's commands that change its settings, store or hooks, or end its daemon. */
 export const GUARDED_COMMANDS = [

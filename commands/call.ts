@@ -1,15 +1,15 @@
 import type { Call } from '../toolcall/call.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { commandOf, type ToolUse, textOf } from '../toolcall/parameters.js'
-import { type ShellCommand, UNKNOWN } from '../toolcall/shell/command.js'
-import { parseShell } from '../toolcall/shell/parse.js'
-import { within } from '../toolcall/shell/scope.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
 import { type GitCall, gitOf, withCurrentBranch } from './git.js'
 import { linesRunBy } from './inline-code.js'
 import { type InnerScript, innerScripts } from './inner-scripts.js'
 import { type Aliased, withLaunched } from './launchers.js'
 import { type Places, placesOf, type SessionPlaces } from './places.js'
+import { type ShellCommand, UNKNOWN } from './shell/command.js'
+import { parseShell } from './shell/parse.js'
+import { within } from './shell/scope.js'
 
 export type ReadableCall = ToolUse & Pick<Call, 'cwd' | 'root' | 'branch'>
 

@@ -1,8 +1,8 @@
-import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
 import { withLaunched } from './launchers.js'
 import { readOptions, valuesOf } from './options.js'
 import { hasTrait, isGlue, operandsOf } from './programs.js'
 import { scriptOf } from './scripts.js'
+import type { ShellCommand, ShellWord } from './shell/command.js'
 
 /** `mixed` is a task that does not say what it checks, such as `make verify`. */
 export type CheckKind = 'tests' | 'build' | 'types' | 'lint' | 'mixed'

@@ -1,10 +1,10 @@
 import { basename } from 'node:path'
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { valuesOf } from './options.js'
 import { matchesText } from './patterns.js'
 import { type Places, shortPath } from './places.js'
 import { spelled } from './programs.js'
 import { scriptOf } from './scripts.js'
+import type { ShellCommand } from './shell/command.js'
 
 /** `cd bin && sh release.sh` is also `release.sh`, `bin/release.sh` and `./bin/release.sh`. */
 export function spellingsOfCommand(command: ShellCommand, places: Places): string[] {

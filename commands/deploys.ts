@@ -1,6 +1,6 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { readOptions, valuesOf } from './options.js'
 import { onlyHandlesText, onlyRehearses, spelled, startOf } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 import { namesOtherEnvironment, namesProduction } from './targets.js'
 
 const DEPLOY_WORD = /(^|[:_./-])deploy($|[:_.-])/

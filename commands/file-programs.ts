@@ -1,6 +1,6 @@
-import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
 import { inlineCode, usedByCode } from './inline-code.js'
 import { type Options, readOptions } from './options.js'
+import type { ShellCommand, ShellWord } from './shell/command.js'
 
 /** The files that one command names, by what it does to them. */
 export interface FileUse {

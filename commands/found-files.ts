@@ -1,7 +1,7 @@
-import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
-import { literal } from '../toolcall/shell/words.js'
 import { type GitCommand, gitOf } from './git.js'
 import { readOptions, valuesOf } from './options.js'
+import type { ShellCommand, ShellWord } from './shell/command.js'
+import { literal } from './shell/words.js'
 
 /** Tests of `find` that leave most files alone. `-type f` does not. */
 const NARROWING = /^-(i?name|i?path|i?regex|i?wholename|[acm](time|min)|newer\w*|empty|size|user|perm|inum|x?type)$/

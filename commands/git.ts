@@ -1,5 +1,5 @@
-import { type ShellCommand, type ShellWord, UNKNOWN } from '../toolcall/shell/command.js'
 import { type Options, readOptions, valuesOf } from './options.js'
+import { type ShellCommand, type ShellWord, UNKNOWN } from './shell/command.js'
 
 /** A git command, read from its verb on: `git --no-pager -C sub checkout -- a.ts` is a `checkout`. */
 export interface GitCommand {

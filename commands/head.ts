@@ -1,7 +1,8 @@
 // Released lesson ids hash what these functions return. A change of spelling needs an alias in advisor/parts/.
-import type { ShellCommand } from '../toolcall/shell/command.js'
+
 import { gitOf } from './git.js'
 import { hasTrait } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 const MAX_WORDS = 40
 const MAX_WORD_LENGTH = 200

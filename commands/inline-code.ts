@@ -1,7 +1,7 @@
-import { mark, type ShellCommand } from '../toolcall/shell/command.js'
-import { literal } from '../toolcall/shell/words.js'
 import { readOptions } from './options.js'
 import { isInterpreter } from './programs.js'
+import { mark, type ShellCommand } from './shell/command.js'
+import { literal } from './shell/words.js'
 
 const LITERAL_ARGUMENT = String.raw`\(\s*(?:[\w.]+\(\s*)?[rf]?['"]([^'"\n]{1,512})['"]\)?`
 const CODE_USES = {

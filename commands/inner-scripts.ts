@@ -1,9 +1,9 @@
-import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
-import { literal } from '../toolcall/shell/words.js'
 import { gitOf } from './git.js'
 import { readOptions, valuesOf } from './options.js'
 import { inputOf, outputOf } from './output.js'
 import { hasTrait, isShell } from './programs.js'
+import type { ShellCommand, ShellWord } from './shell/command.js'
+import { literal } from './shell/words.js'
 
 /** Shell source that a program is handed to run. */
 export interface InnerScript {

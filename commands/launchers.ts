@@ -1,7 +1,7 @@
-import type { ShellCommand, ShellWord } from '../toolcall/shell/command.js'
-import { literal } from '../toolcall/shell/words.js'
 import { readOptions, valuesOf } from './options.js'
 import { isInterpreter, isShell } from './programs.js'
+import type { ShellCommand, ShellWord } from './shell/command.js'
+import { literal } from './shell/words.js'
 import { programName, unwrap } from './wrappers.js'
 
 /**

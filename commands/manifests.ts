@@ -1,6 +1,6 @@
 import { locate } from '../toolcall/locate.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { hasTrait } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 /** `make -C web`, `npm --prefix web`, `cargo --manifest-path web/Cargo.toml`. */
 const POINTS_ELSEWHERE =

@@ -1,8 +1,8 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { gitOf } from './git.js'
 import { unlaunched } from './launchers.js'
 import { type Options, readOptions, valuesOf } from './options.js'
 import { inputOf } from './output.js'
+import type { ShellCommand } from './shell/command.js'
 
 export interface Message {
   kind: 'commit' | 'pull-request'

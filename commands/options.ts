@@ -1,4 +1,4 @@
-import type { ShellWord } from '../toolcall/shell/command.js'
+import type { ShellWord } from './shell/command.js'
 
 export interface Options {
   /** Whether any of these was given. A long option may be cut short, as getopt and git allow. */

@@ -1,6 +1,6 @@
-import { mark, type ShellCommand, TOPLEVEL } from '../toolcall/shell/command.js'
-import { marked, plain, type Value } from '../toolcall/shell/words.js'
 import { readOptions, valuesOf } from './options.js'
+import { mark, type ShellCommand, TOPLEVEL } from './shell/command.js'
+import { marked, plain, type Value } from './shell/words.js'
 
 const withLineBreaks = (text: string): string => text.replace(/\\[n0]/g, '\n').replaceAll('\\t', '\t')
 

@@ -3,9 +3,9 @@ import { isAbsolute, relative, resolve, sep } from 'node:path'
 import type { Call } from '../toolcall/call.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { locate } from '../toolcall/locate.js'
-import { type ShellCommand, START } from '../toolcall/shell/command.js'
-import { within } from '../toolcall/shell/scope.js'
 import { gitOf } from './git.js'
+import { type ShellCommand, START } from './shell/command.js'
+import { within } from './shell/scope.js'
 
 export interface Places {
   cwd: string

@@ -1,6 +1,6 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { gitOf, onlyViewsRepository } from './git.js'
 import { valuesOf } from './options.js'
+import type { ShellCommand } from './shell/command.js'
 
 const GREP = 'grep egrep rg'
 

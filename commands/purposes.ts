@@ -1,9 +1,9 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
-import { parseShell } from '../toolcall/shell/parse.js'
 import { type CheckKind, checksRunBy } from './checks.js'
 import { installs } from './effects/installs.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
+import type { ShellCommand } from './shell/command.js'
+import { parseShell } from './shell/parse.js'
 
 /** Search asks "show recent commits" of a call that says `git log -5`. The first row that fits decides. */
 export const PURPOSES: [commands: string, purpose: string][] = [

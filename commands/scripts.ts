@@ -1,8 +1,8 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { inlineCode } from './inline-code.js'
 import { shellInput } from './inner-scripts.js'
 import { readOptions } from './options.js'
 import { isInterpreter, isShell } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 export const isSourcing = (program: string): boolean => isShell(program) || program === 'source' || program === '.'
 

@@ -1,11 +1,11 @@
 import { isCredentialFile } from '../toolcall/credential-files.js'
-import { namesSecret } from '../toolcall/secrets/names.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
+import { namesSecret } from '../toolcall/secret-names.js'
 import { checksRunBy } from './checks.js'
 import { fileUsesOf } from './file-programs.js'
 import { unlaunched } from './launchers.js'
 import { valuesOf } from './options.js'
 import { hasTrait, isInterpreter, operandsOf } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 /** No command below is written without one of these. */
 export const MAY_PRINT_SECRET =

@@ -1,5 +1,5 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { hasTrait, isInterpreter, isShell } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 /** What programs and their subcommands have in common, for telling which part of a failed command line is at fault. */
 const TRAITS = {

@@ -1,6 +1,6 @@
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import { readOptions, valuesOf } from './options.js'
 import { hasTrait, spelled } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 const URL_HOST = /^(?:[\w-]+=)?[a-z+]+:\/\/(?:[^/@\s]*@)?([\w.-]+)/i
 

@@ -1,6 +1,6 @@
-import type { ShellWord } from '../toolcall/shell/command.js'
-import { asWritten, wordsIn } from '../toolcall/shell/words.js'
 import { type Options, readOptions } from './options.js'
+import type { ShellWord } from './shell/command.js'
+import { asWritten, wordsIn } from './shell/words.js'
 
 interface Wrapper {
   /** Options that take a value. */

@@ -1,4 +1,4 @@
-import { findSecrets } from '../toolcall/redact.js'
+import { findSecrets } from '../secrets/redact.js'
 import type { RequestedAction } from './event.js'
 
 const TOOL_NAME = /^[A-Za-z][\w-]{0,127}$/

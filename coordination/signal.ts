@@ -1,7 +1,7 @@
 import { runsTests } from '../commands/checks.js'
+import { parseShell } from '../commands/shell/parse.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { isRecord } from '../toolcall/json.js'
-import { parseShell } from '../toolcall/shell/parse.js'
 import { evidenceRefsOf, isShellTool, requestedActionFor, toolNameOf } from './allowed-data.js'
 import { type DispatchResult, refusal, type Signal } from './event.js'
 import { launchContextOf } from './launch-context.js'

@@ -1,11 +1,11 @@
 import { assess, briefing, emptyLearnedState, type LearnedState, learn, type Probes } from '../advisor/index.js'
 import { observe } from '../observer/observe.js'
 import { emptyTrail, followEdits, undoneBy } from '../observer/rollbacks.js'
+import { sanitiseReport } from '../secrets/sanitise.js'
 import type { RecordOf } from '../store/records.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation } from '../toolcall/observation.js'
-import { sanitiseReport } from '../toolcall/sanitise.js'
 import type { History, LabelledCall } from './history.js'
 
 /** A call, and what advisor said before it ran. */

@@ -5,7 +5,7 @@ import type { Features } from '../advisor/risk/features.js'
 import { isPolicy } from '../advisor/risk/levels.js'
 import { forecast } from '../advisor/risk/probability.js'
 import { momentOf } from '../advisor/risk/reasons.js'
-import { sanitiseCall } from '../toolcall/sanitise.js'
+import { sanitiseCall } from '../secrets/sanitise.js'
 import type { History } from './history.js'
 import { replay } from './replay.js'
 

@@ -1,4 +1,4 @@
-import { breachOf } from '../instructions/index.js'
+import { breachOf } from '../rules/index.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
 import { pastOutcomes } from './approval/outcomes.js'
 import { productionMatches } from './approval/production.js'

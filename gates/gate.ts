@@ -1,5 +1,6 @@
 import type { ReadCall } from '../commands/call.js'
-import type { KnownRules } from '../instructions/index.js'
+import type { KnownRules } from '../rules/index.js'
+import { redact } from '../secrets/redact.js'
 import type { Said, SessionState } from '../session/state.js'
 import type { GateName, GatesSettings } from '../settings/gates.js'
 import type { LoadedSettings } from '../settings/load.js'
@@ -10,7 +11,6 @@ import type { Verdict } from '../toolcall/decision.js'
 import type { Asking, HookEnv } from '../toolcall/hook-event.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
-import { redact } from '../toolcall/redact.js'
 import type { SessionProject } from './session/project.js'
 
 /** A gate's answer in the daemon where it has more to do than a quick look with git. The hook's own process then runs the gates. */

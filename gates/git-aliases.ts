@@ -1,7 +1,7 @@
 import { gitOf, isOwnVerb } from '../commands/git.js'
 import type { Aliased } from '../commands/launchers.js'
+import { asWritten, literal, wordsIn } from '../commands/shell/words.js'
 import type { Call } from '../toolcall/call.js'
-import { asWritten, literal, wordsIn } from '../toolcall/shell/words.js'
 import { entriesOf, gitIn, type Runner } from './git.js'
 
 function aliasesIn(folder: string, runner: Runner): Map<string | undefined, string | undefined> {

@@ -1,5 +1,5 @@
+import { redact } from '../secrets/redact.js'
 import { oneLine } from '../toolcall/quote.js'
-import { redact } from '../toolcall/redact.js'
 import { runCommand } from '../toolcall/run-command.js'
 
 export interface Ending {

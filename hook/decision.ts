@@ -1,7 +1,7 @@
+import { redact } from '../secrets/redact.js'
 import type { Call } from '../toolcall/call.js'
 import type { Decision, Verdict } from '../toolcall/decision.js'
 import { oneLine } from '../toolcall/quote.js'
-import { redact } from '../toolcall/redact.js'
 import type { Advice } from './advice.js'
 
 const SUMMARY_LENGTH = 200

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { parseFields } from '../agents/fields.js'
+import { createRedactor } from '../secrets/redactor.js'
 import type { Delegate } from '../settings/schema.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { code, oneLine } from '../toolcall/quote.js'
 import { type Finished, runCommand } from '../toolcall/run-command.js'
-import { createRedactor } from '../toolcall/secrets/redactor.js'
 
 const BLOCKING_EXIT = 2
 const MAX_TEXT = 4000

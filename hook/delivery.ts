@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
 import { saidSchema } from '../session/state.js'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
@@ -12,7 +13,6 @@ import { decisionSchema } from '../toolcall/decision.js'
 import { Fault } from '../toolcall/fault.js'
 import type { HookEvent, HookEventOf, HookOrigin } from '../toolcall/hook-event.js'
 import { placeCall } from '../toolcall/project.js'
-import { sanitiseCall, sanitiseReport } from '../toolcall/sanitise.js'
 
 /** If no daemon ever starts, the spool must not fill the disk. */
 const MAX_SPOOLED = 20_000

@@ -1,9 +1,9 @@
 // A fix as it is put to the model, to the person and in the journal.
 import { isDeepStrictEqual } from 'node:util'
+import { sanitiseCall } from '../secrets/sanitise.js'
 import type { Call } from '../toolcall/call.js'
 import { commandOf, summaryOf, type ToolUse } from '../toolcall/parameters.js'
 import { oneLine } from '../toolcall/quote.js'
-import { sanitiseCall } from '../toolcall/sanitise.js'
 
 type Parameters = ToolUse['parameters']
 

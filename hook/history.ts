@@ -1,4 +1,4 @@
-import type { KnownRules } from '../instructions/index.js'
+import type { KnownRules } from '../rules/index.js'
 import type { Remark, SessionState } from '../session/state.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Reply } from '../toolcall/hook-event.js'

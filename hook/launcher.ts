@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
+import { parseShell } from '../commands/shell/parse.js'
 import { replaceFile } from '../settings/files.js'
 import { SOCKET_NAME } from '../settings/home.js'
 import { distFile, PACKAGE_ROOT } from '../settings/package.js'
 import { type Paths, pathsFor } from '../settings/paths.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
-import { parseShell } from '../toolcall/shell/parse.js'
 import { DEFAULT_WAIT_SECONDS, PACKAGE_VARIABLE } from './protocol.js'
 import { FORWARDED_VARIABLES } from './variables.js'
 

@@ -1,11 +1,11 @@
 // The gates, then the user's own commands, on one tool use: the one proposed, or its fix.
 import { contextUse } from '../agents/index.js'
 import { type GateReport, runGates } from '../gates/run.js'
+import { redact } from '../secrets/redact.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
-import { redact } from '../toolcall/redact.js'
 import { matches, runDelegates } from './delegates.js'
 import type { Answer, History } from './history.js'
 import type { Surroundings } from './surroundings.js'

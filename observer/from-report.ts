@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
+import { sanitiseReport } from '../secrets/sanitise.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
 import { placeCall } from '../toolcall/project.js'
-import { sanitiseReport } from '../toolcall/sanitise.js'
 import { observe } from './observe.js'
 
 export type StatedReport = Report & Pick<Call, 'root'>

@@ -1,11 +1,11 @@
 import { gitOf } from '../commands/git.js'
 import { unlaunched } from '../commands/launchers.js'
 import { folderOf } from '../commands/places.js'
+import type { ShellCommand } from '../commands/shell/command.js'
+import { parseShell } from '../commands/shell/parse.js'
 import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf } from '../toolcall/parameters.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
-import { parseShell } from '../toolcall/shell/parse.js'
 
 /** What one git command did to the edits in a working tree. */
 export type GitMove = { covers(file: string): boolean } & (

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util'
+import { parseShell } from '../commands/shell/parse.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
-import { parseShell } from '../toolcall/shell/parse.js'
 import { causeOfFailure, hiddenFailure, isAnAnswer } from './errors/causes.js'
 import { looksStopped, type Reading, readStop } from './errors/stops.js'
 

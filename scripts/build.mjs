@@ -37,7 +37,11 @@ const results = await Promise.all([
   build({
     ...modules,
     minifyWhitespace: true,
-    entryPoints: { daemon: 'server/main.ts', worker: 'indexer/worker.ts', 'slow-path': 'hook/client/slow-path.ts' },
+    entryPoints: {
+      daemon: 'daemon/process/main.ts',
+      worker: 'indexer/worker.ts',
+      'slow-path': 'hook/client/slow-path.ts',
+    },
   }),
   build({
     ...bundleOptions,

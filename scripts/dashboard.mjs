@@ -6,7 +6,7 @@ const SOURCES = ['main.tsx', 'styles/index.css', 'index.html', 'icon.svg']
 /** The dashboard's files for dist/, by name, and the source files that were bundled into them. */
 export async function buildDashboard() {
   const { outputFiles, metafile } = await build({
-    entryPoints: SOURCES.map((file) => ({ in: `server/dashboard/${file}`, out: 'dashboard' })),
+    entryPoints: SOURCES.map((file) => ({ in: `dashboard/${file}`, out: 'dashboard' })),
     loader: { '.html': 'copy', '.svg': 'copy' },
     bundle: true,
     minify: true,

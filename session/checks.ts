@@ -3,9 +3,9 @@ import { checksRunBy } from '../commands/checks.js'
 import { isListed } from '../commands/command-patterns.js'
 import { isInside } from '../commands/places.js'
 import { hasTrait, spelled } from '../commands/programs.js'
+import type { ShellCommand } from '../commands/shell/command.js'
 import { checkResult } from '../observer/errors/index.js'
 import type { Observation } from '../toolcall/observation.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
 import type { CheckRun, CommandRun } from './state.js'
 
 const MAX_CHECKS = 30

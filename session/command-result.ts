@@ -2,9 +2,9 @@ import { reportsCi, runsTests } from '../commands/checks.js'
 import { gitOf } from '../commands/git.js'
 import { valuesOf } from '../commands/options.js'
 import { isGlue, writesFile } from '../commands/programs.js'
+import type { ShellCommand } from '../commands/shell/command.js'
 import { checkResult, type ErrorTag, hasTag, linesOf } from '../observer/errors/index.js'
 import type { Observation } from '../toolcall/observation.js'
-import type { ShellCommand } from '../toolcall/shell/command.js'
 
 const STATUS = /\$\?|\$\{?(?:\?|PIPESTATUS(?:\[0\])?|pipestatus\[1\])\}?/
 const GIT_FAILURES = new Map<string | undefined, ErrorTag>([

@@ -1,7 +1,7 @@
+import { redact } from '../secrets/redact.js'
+import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
 import { isRecord } from '../toolcall/json.js'
 import type { Observation } from '../toolcall/observation.js'
-import { redact } from '../toolcall/redact.js'
-import { sanitiseCall, sanitiseReport } from '../toolcall/sanitise.js'
 import type { JournalRecord, RecordOf } from './records.js'
 
 /** Fields that hold words or commands, in a record of any type. An id or a rule's pattern has to stay as it is. */

@@ -1,8 +1,8 @@
 import { isMistake } from '../advisor/index.js'
 import { observe } from '../observer/observe.js'
+import { sanitiseReport } from '../secrets/sanitise.js'
 import { parseJson } from '../toolcall/json.js'
 import type { Observation } from '../toolcall/observation.js'
-import { sanitiseReport } from '../toolcall/sanitise.js'
 import { type IncomingRow, MAX_RECORD_LENGTH, sharedCallSchema, TABLE_NAME } from './exchange-format.js'
 
 const PREFIX = 'team:'

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
+import { REDACTED, redact } from '../secrets/redact.js'
 import { isBucket, type TeamSettings } from '../settings/team.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
 import { oneLine } from '../toolcall/quote.js'
-import { REDACTED, redact } from '../toolcall/redact.js'
 import { type Keys, keysFor } from './credentials.js'
 
 /** All that LanceDB is told about a store, so that it has nothing to look up. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { folderOf } from '../commands/places.js'
+import { parseShell } from '../commands/shell/parse.js'
 import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
-import { parseShell } from '../toolcall/shell/parse.js'
 import type { SharedCall } from './exchange-format.js'
 
 export interface Person {

@@ -1,5 +1,5 @@
 import { isShell } from '../../commands/programs.js'
-import { parseShell } from '../../toolcall/shell/parse.js'
+import { parseShell } from '../../commands/shell/parse.js'
 import { type FoundPart, part } from './part.js'
 
 export const BARE_EQUALS = 'an unquoted word that starts with ='

@@ -2,14 +2,14 @@ import { headOf, wordsOf } from '../../commands/head.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { folderOf } from '../../commands/places.js'
 import { isGlue, onlyViews } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
+import { parseShell } from '../../commands/shell/parse.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { environmentIn } from '../../commands/targets.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
-import { parseShell } from '../../toolcall/shell/parse.js'
 
 const MAX_STEPS = 40
 const MAX_WORD_LENGTH = 200

@@ -1,7 +1,7 @@
 import { risksOf } from '../../commands/effects/risks.js'
+import { REDACTED } from '../../secrets/redact.js'
 import type { Call } from '../../toolcall/call.js'
 import { commandOf } from '../../toolcall/parameters.js'
-import { REDACTED } from '../../toolcall/redact.js'
 import { tokensOf } from '../wording.js'
 
 /** Whether a stored value had a secret taken out or was shortened. toolcall/excerpt.ts ends a shortened one in `#` and a hash. */

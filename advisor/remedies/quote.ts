@@ -1,8 +1,8 @@
 import { installs } from '../../commands/effects/installs.js'
 import { hasTrait } from '../../commands/programs.js'
+import type { PlacedWord } from '../../commands/shell/spans.js'
 import { optionMeans } from '../../commands/step-traits.js'
 import { locate } from '../../toolcall/locate.js'
-import type { PlacedWord } from '../../toolcall/shell/spans.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { FoundPart } from '../parts/part.js'
 

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path'
 import { rivalsOf, writesFile } from '../../commands/programs.js'
-import type { PlacedCommand, PlacedWord, Span } from '../../toolcall/shell/spans.js'
+import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'

@@ -1,6 +1,6 @@
+import { sanitiseCall } from '../../secrets/sanitise.js'
 import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
-import { sanitiseCall } from '../../toolcall/sanitise.js'
 import { isCured } from '../lessons/cured.js'
 import { equivalentsOf } from '../lessons/equivalent-calls.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'

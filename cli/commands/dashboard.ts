@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
-import { CODE_MINUTES } from '../../server/sign-in.js'
+import { CODE_MINUTES } from '../../daemon/routes/sign-in.js'
 import { portFrom } from '../../settings/port.js'
 import type { Status } from '../../toolcall/status.js'
 import { parseProject } from '../options.js'

@@ -7,12 +7,12 @@ import { launchVariableIn } from '../../coordination/launch-context.js'
 import { outboxIn, sendOrEnqueue, waitingFor } from '../../coordination/outbox.js'
 import { destinationOf, postOrMerge } from '../../coordination/post.js'
 import { isKnownHook, readSignal } from '../../coordination/signal.js'
+import { redact } from '../../secrets/redact.js'
 import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { isRecord, parseJson } from '../../toolcall/json.js'
 import { code } from '../../toolcall/quote.js'
-import { redact } from '../../toolcall/redact.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
 
 const MAX_PAYLOAD_BYTES = 1 << 20

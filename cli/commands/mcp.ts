@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .description('offer search, assess and lessons to an agent, as a read-only MCP server on stdio')
     .action(async () => {
       // The SDK is slow to load, and `advisor --help` loads every command.
-      const { serveMcp } = await import('../../server/mcp.js')
+      const { serveMcp } = await import('../../client/mcp/server.js')
       await serveMcp(() => connect(), process.cwd())
     })
 }

@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .action(async (options: JsonFlag & { port?: string }) => {
       const wanted = portFrom(options.port)
       const paths = pathsFor()
-      const { runDaemon } = await import('../../server/process.js')
+      const { runDaemon } = await import('../../daemon/process/process.js')
       const daemon = (await runDaemon(paths)) ?? (await stopDaemon(paths).then(() => runDaemon(paths)))
       if (!daemon) throw new Fault('running', 'Another daemon took over meanwhile. Try again.')
       const port = await daemon.listen({ port: wanted })

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
-import type { Era, RankedLesson, RankedLessons, Scope, Stats } from '../../server/stats/schema.js'
+import type { Era, RankedLesson, RankedLessons, Scope, Stats } from '../../stats/schema.js'
 import {
   conclusionOf,
   counted,
@@ -17,7 +17,7 @@ import {
   TOP_LESSONS,
   WARNING_LEVELS,
   wrongStopsOf,
-} from '../../server/stats/text.js'
+} from '../../stats/text.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import { parseMoment, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, report } from '../output.js'

@@ -4,8 +4,8 @@ import { parseFields } from '../../agents/fields.js'
 import { originOf } from '../../agents/payload.js'
 import { clientOf } from '../../client/connect.js'
 import { answers } from '../../client/transport.js'
-import type { Prevented } from '../../server/stats/schema.js'
 import { pathsFor } from '../../settings/paths.js'
+import type { Prevented } from '../../stats/schema.js'
 
 const WAIT_MS = 300
 

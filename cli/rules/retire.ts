@@ -1,5 +1,5 @@
 import { connect } from '../../client/connect.js'
-import type { Explained } from '../../instructions/schemas.js'
+import type { Explained } from '../../rules/schemas.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
 import { Fault } from '../../toolcall/fault.js'
 import { here } from '../here.js'

@@ -1,5 +1,5 @@
-import { describeTrial, effectsOf } from '../../instructions/describe.js'
-import type { Consolidation, ReviewFinding, Suggestion } from '../../instructions/schemas.js'
+import { describeTrial, effectsOf } from '../../rules/describe.js'
+import type { Consolidation, ReviewFinding, Suggestion } from '../../rules/schemas.js'
 import { MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'

@@ -1,6 +1,6 @@
 // What `init` ends with: the repeats in the history that it has imported, and the rules that wait.
 import { connect } from '../../client/connect.js'
-import type { RankedLessons } from '../../server/stats/schema.js'
+import type { RankedLessons } from '../../stats/schema.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import { plural } from '../output.js'
 import { replayHistory } from '../replay.js'

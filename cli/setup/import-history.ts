@@ -1,7 +1,7 @@
 import type { Damage } from '../../agents/agent.js'
 import { readTranscript } from '../../agents/transcript-file.js'
 import { connect } from '../../client/connect.js'
-import { rulesInPrompt } from '../../instructions/proposals/from-text.js'
+import { rulesInPrompt } from '../../rules/proposals/from-text.js'
 import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
 import { isRecorded } from '../../settings/recording.js'

@@ -1,9 +1,9 @@
-import type { ShellCommand, ShellWord } from '../../toolcall/shell/command.js'
 import { gitOf } from '../git.js'
 import { headOf, wordsOf } from '../head.js'
 import { withLaunched } from '../launchers.js'
 import { valuesOf } from '../options.js'
 import { hasTrait, onlyHandlesText, onlyViews, startOf } from '../programs.js'
+import type { ShellCommand, ShellWord } from '../shell/command.js'
 
 export type Bypass = 'skips-check' | 'forces' | 'escalates' | 'hides-failure'
 

@@ -1,10 +1,10 @@
 import { type ToolUse, textOf } from '../../toolcall/parameters.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { reportsFaults } from '../checks.js'
 import { inlineCode } from '../inline-code.js'
 import { valuesOf } from '../options.js'
 import { inputOf } from '../output.js'
 import { hasTrait, onlyHandlesText, onlyRehearses, startOf } from '../programs.js'
+import type { ShellCommand } from '../shell/command.js'
 import { aimsAtTests } from '../targets.js'
 import { fitsAny, type Harm, type HarmRow } from './harm.js'
 

@@ -1,9 +1,9 @@
-import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../../toolcall/shell/command.js'
 import type { ReadCall } from '../call.js'
 import { shellInput, sshCommand } from '../inner-scripts.js'
 import { readOptions, valuesOf } from '../options.js'
 import { hasTrait, isInterpreter } from '../programs.js'
 import { isSourcing, scriptOf } from '../scripts.js'
+import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../shell/command.js'
 import type { Harm } from './harm.js'
 
 const REMOTE_SHELL = /^(sudo )?(\/\S*\/)?(ba|z|da|a)?sh( -s)?$/

@@ -1,8 +1,8 @@
-import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { mirroredBy, RSYNC_VALUED } from '../file-programs.js'
 import { readOptions, valuesOf } from '../options.js'
 import { isSystemFolder } from '../places.js'
 import { onlyRehearses, startOf } from '../programs.js'
+import type { ShellCommand } from '../shell/command.js'
 import { fitsAny, type Harm, type HarmRow } from './harm.js'
 
 export const DESTROYS_INFRASTRUCTURE: HarmRow[] = [

@@ -1,6 +1,6 @@
-import type { ShellCommand } from '../../toolcall/shell/command.js'
 import { headOf, wordsOf } from '../head.js'
 import { hasTrait } from '../programs.js'
+import type { ShellCommand } from '../shell/command.js'
 
 function leadingWords(command: ShellCommand): string[] {
   const head = headOf(command)

@@ -1,6 +1,6 @@
-import type { ShellCommand } from '../../toolcall/shell/command.js'
 import type { Access } from '../accesses.js'
 import { startOf } from '../programs.js'
+import type { ShellCommand } from '../shell/command.js'
 import type { Harm } from './harm.js'
 
 const DISK = /^\/dev\/((s|h|v|xv)d[a-z*?]|nvme[\d*]|mmcblk|r?disk[\d/]|mapper\/|md\d|dm-\d|root$|k?mem$)/

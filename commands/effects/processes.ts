@@ -1,5 +1,5 @@
-import { FED, type ShellCommand } from '../../toolcall/shell/command.js'
 import { readOptions, valuesOf } from '../options.js'
+import { FED, type ShellCommand } from '../shell/command.js'
 import type { Harm } from './harm.js'
 
 /** Many programs run under each of these names, the agent and the user's editor among them. */

@@ -1,8 +1,8 @@
-import { namesSecret } from '../../toolcall/secrets/names.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
+import { namesSecret } from '../../toolcall/secret-names.js'
 import { inlineCode } from '../inline-code.js'
 import { readOptions, valuesOf } from '../options.js'
 import { isInterpreter, spelled, writesFile } from '../programs.js'
+import type { ShellCommand } from '../shell/command.js'
 
 /** Keeps the names in `NAME=value` lines, or only counts them. */
 export const DROPS_VALUES =

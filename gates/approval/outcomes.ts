@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { redact } from '../../secrets/redact.js'
 import { replaceFile } from '../../settings/files.js'
 import type { Paths } from '../../settings/paths.js'
 import type { Observation } from '../../toolcall/observation.js'
-import { redact } from '../../toolcall/redact.js'
 import { digest, readState, stateFolder } from '../state-files.js'
 
 /** Holds no text of a call, so that forgetting one leaves nothing of it here. */

@@ -4,10 +4,10 @@ import { mayHoldCredentials } from '../../commands/effects/credentials.js'
 import { DROPS_VALUES, stagesAfter } from '../../commands/effects/shown-variables.js'
 import { outputOf } from '../../commands/output.js'
 import { spelled } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
+import { findSecrets } from '../../secrets/redact.js'
 import { readText } from '../../settings/read-text.js'
 import { isCredentialFile } from '../../toolcall/credential-files.js'
-import { findSecrets } from '../../toolcall/redact.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
 import type { GateInput } from '../gate.js'
 
 /** `grep DB_PORT .env`, but not `grep -A9 DB_PORT .env`. */

@@ -1,5 +1,5 @@
 import { checksRunBy } from '../../commands/checks.js'
-import { messagesIn } from '../../instructions/index.js'
+import { messagesIn } from '../../rules/index.js'
 import type { SessionState } from '../../session/state.js'
 import type { GatesSettings, Mode } from '../../settings/gates.js'
 import type { Verdict } from '../../toolcall/decision.js'

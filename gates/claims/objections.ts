@@ -1,7 +1,7 @@
+import { redact } from '../../secrets/redact.js'
 import type { SessionState } from '../../session/state.js'
 import { digest } from '../../settings/state-files.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
-import { redact } from '../../toolcall/redact.js'
 import { type Objection, shown } from '../gate.js'
 import { admissionsIn } from './admissions.js'
 import { type Doubt, doubtAbout } from './evidence.js'

@@ -1,5 +1,5 @@
 import { type CheckKind, checksRunBy } from '../../commands/checks.js'
-import { parseShell } from '../../toolcall/shell/parse.js'
+import { parseShell } from '../../commands/shell/parse.js'
 import { CHECK_NOUNS, type Topic } from './topics.js'
 
 export interface Claim {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { findSecrets, type Secret } from '../../toolcall/redact.js'
-import { looksRandom } from '../../toolcall/secrets/values.js'
+import { findSecrets, type Secret } from '../../secrets/redact.js'
+import { looksRandom } from '../../secrets/values.js'
 import { type Objection, shown } from '../gate.js'
 import { digest } from '../state-files.js'
 import type { Commit } from './added-lines.js'

@@ -1,5 +1,5 @@
 import { type Places, placesOf } from '../../commands/places.js'
-import { instructionsInForce } from '../../instructions/index.js'
+import { instructionsInForce } from '../../rules/index.js'
 import type { Said } from '../../session/state.js'
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv, HookEventOf, Reply } from '../../toolcall/hook-event.js'

@@ -3,7 +3,7 @@
 import { spawnOnDemand, startFailure } from '../../client/spawn.js'
 import { answers, request, waitUntil } from '../../client/transport.js'
 import { coordinate } from '../../coordination/hook.js'
-import { ruleRemarks } from '../../instructions/index.js'
+import { ruleRemarks } from '../../rules/index.js'
 import { readSession, saveSession, sessionFile } from '../../session/file.js'
 import { reduce } from '../../session/reduce.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'

@@ -1,5 +1,5 @@
+import type { ShellCommand } from '../../commands/shell/command.js'
 import type { Cause } from '../../toolcall/observation.js'
-import type { ShellCommand } from '../../toolcall/shell/command.js'
 
 const MAX_WORDS = 40
 

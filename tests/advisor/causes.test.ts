@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { DISK } from '../../server/probes.js'
+import { DISK } from '../../daemon/hooks/probes.js'
 import { DAY, edit, history, read } from './history.js'
 
 const write = (file_path, content = '# Notes') => ({ tool: 'Write', parameters: { file_path, content } })

@@ -1,7 +1,7 @@
 import { assess, briefing, emptyLearnedState, learn, lessonOf, listLessons } from '../../advisor/index.js'
 import { observe } from '../../observer/observe.js'
 import { emptyTrail, followEdits, undoneBy } from '../../observer/rollbacks.js'
-import { sanitiseReport } from '../../toolcall/sanitise.js'
+import { sanitiseReport } from '../../secrets/sanitise.js'
 
 export const MINUTE = 60_000
 export const DAY = 24 * 60 * MINUTE

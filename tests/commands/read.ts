@@ -1,4 +1,4 @@
-import { parseShell } from '../../toolcall/shell/parse.js'
+import { parseShell } from '../../commands/shell/parse.js'
 
 export const commandsIn = (line) => parseShell(line).commands
 export const last = (line) => commandsIn(line).at(-1)

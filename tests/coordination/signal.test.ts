@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { readSignal } from '../../coordination/signal.js'
-import { SAMPLES } from '../toolcall/fake-secrets.js'
+import { SAMPLES } from '../secrets/fake-secrets.js'
 import { launch } from './receiver.js'
 
 const read = (hook, payload, env = launch()) => readSignal(hook, payload, env)

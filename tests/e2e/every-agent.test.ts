@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { advisorCommand } from '../../instructions/requests/command.js'
+import { advisorCommand } from '../../rules/requests/command.js'
 import * as claude from './rig/claude.js'
 import * as codex from './rig/codex.js'
 import * as copilot from './rig/copilot.js'

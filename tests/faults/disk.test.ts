@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { MAX_LOG_BYTES, openLog } from '../../server/log.js'
+import { MAX_LOG_BYTES, openLog } from '../../daemon/process/log.js'
 import { bash, decisionOf, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { CLI, run, sandbox } from '../support/sandbox.js'
 

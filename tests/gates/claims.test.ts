@@ -3,10 +3,10 @@ import { judgeTurnEnd } from '../../gates/claims/index.js'
 import { claimsIn } from '../../gates/claims/read.js'
 import { sentencesOf } from '../../gates/claims/sentences.js'
 import { observationFrom } from '../../observer/from-report.js'
+import { redact } from '../../secrets/redact.js'
 import { reduce } from '../../session/reduce.js'
 import { NEW_SESSION } from '../../session/state.js'
 import { settingsSchema } from '../../settings/schema.js'
-import { redact } from '../../toolcall/redact.js'
 import { edit, FAKE_TOKEN, scratch, use } from './scratch.js'
 
 describe('reading a message', () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { BUILT_IN_GOVERNANCE } from '../../gates/session/governance-text.js'
-import { saveInstructions } from '../../instructions/index.js'
+import { saveInstructions } from '../../rules/index.js'
 import { scratch } from './scratch.js'
 
 function governed(enabled = true) {

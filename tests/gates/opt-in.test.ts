@@ -5,7 +5,7 @@ import { proposedCalls } from '../../agents/codex/calls.js'
 import { callOf } from '../../agents/gemini/calls.js'
 import { noteOutcome } from '../../gates/approval/outcomes.js'
 import { pressureLevel } from '../../gates/pressure.js'
-import { saveInstructions } from '../../instructions/index.js'
+import { saveInstructions } from '../../rules/index.js'
 import { edit, scratch, table, use } from './scratch.js'
 
 function enforcing(name, options = {}, cleanUp = onTestFinished) {

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { surroundingsOf } from '../../hook/surroundings.js'
-import { saveInstructions } from '../../instructions/index.js'
+import { saveInstructions } from '../../rules/index.js'
 import { edit, scratch, use } from './scratch.js'
 
 /** A trusted project with rules of its own, and the gates' answer to a call that its session makes from another folder. */

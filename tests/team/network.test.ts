@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
-import { SAMPLES } from '../toolcall/fake-secrets.js'
+import { SAMPLES } from '../secrets/fake-secrets.js'
 import { member, PROJECT, sharedFolder } from './members.js'
 
 const KEYS = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'test' }

@@ -1,0 +1,209 @@
+import { posix } from 'node:path'
+import { LRUCache } from 'lru-cache'
+import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash'
+import { type InnerScript, innerScripts } from '../inner-scripts.js'
+import { outputOf } from '../output.js'
+import { type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
+import {
+  assign,
+  changeFolder,
+  define,
+  knownValuesIn,
+  type Scope,
+  spend,
+  subshell,
+  TooLarge,
+  topScope,
+} from './scope.js'
+import { fillIn, MAX_NESTING, withRedirects } from './simple-command.js'
+import { expandArgument, literal } from './words.js'
+
+export { MAX_NESTING }
+export const MAX_COMMAND_LENGTH = 1_000_000
+export const MAX_COMMANDS = 10_000
+
+/** Remembers a file that is written from the line's own text, in case the line goes on to run it. */
+function noteWrittenFile(command: ShellCommand, { reading }: Scope): void {
+  const output = outputOf(command)?.value
+  const file = command.redirects.findLast(({ operator }) => operator === '>')?.resolved.value
+  if (file) reading.files.set(posix.normalize(file), output)
+}
+
+function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): void {
+  const { source, remote, parameters = [], fedBy = command.fedBy } = inner
+  if (source === UNKNOWN) return
+  const wrappers = [...command.wrappers, command.program]
+  const { workdir, redirects } = command
+  const inside = subshell(scope, {
+    source,
+    wrappers,
+    workdir,
+    redirects,
+    fedBy,
+    round: scope.round ?? (fedBy && { branched: false }),
+    remote: scope.remote || Boolean(remote),
+  })
+  // A program such as `docker exec -i` hands its stdin on. A shell that reads its script there has used it up.
+  Object.assign(inside, remote && source !== command.stdin ? { stdin: command.stdin } : { stdin: undefined })
+  if (outputOf(command.pipedFrom ?? command)?.value === source) inside.pipedFrom = undefined
+  Object.assign(
+    inside.variables,
+    parameters.map((word) => [word]),
+  )
+  if (parameters.length > 1) inside.variables['@'] = parameters.slice(1)
+  spend(scope, source.length)
+  readScript(parse(source), inside)
+}
+
+function readCommand(node: Command, scope: Scope): void {
+  const { commands } = scope.reading.script
+  if (commands.length >= MAX_COMMANDS) throw new TooLarge()
+  const { wrappers, remote, directories, workdir, joiner, pipedFrom, substitutedInto, fedBy } = scope
+  // Its substitutions run first and point back at it, so its words are filled in after them.
+  const command: ShellCommand = {
+    program: '',
+    path: '',
+    args: [],
+    argv: [],
+    env: {},
+    redirects: [],
+    wrappers,
+    remote,
+    directories,
+    workdir,
+    joiner,
+    pipedFrom,
+    substitutedInto,
+    fedBy,
+    guarded: scope.round?.branched,
+    text: scope.source.slice(node.pos, node.end),
+  }
+  const first = commands.length
+  const substituting = { ...scope, substitutedInto: command, pipedFrom: undefined, redirects: [], stdin: undefined }
+  forEachChild(node, (child) => readNode(child, substituting))
+  const substituted = commands.length > first ? commands.at(-1) : undefined
+  fillIn(command, node, scope)
+  commands.push(command)
+  noteWrittenFile(command, scope)
+
+  const readFile = ({ text, value }: ShellWord) =>
+    text.startsWith('<(')
+      ? substituted && outputOf(substituted)?.value
+      : scope.reading.files.get(posix.normalize(value))
+  const scripts = innerScripts(command, readFile)
+  // `f() { rm $1; }; f a` is read again with its argument, but not a third time if it calls itself.
+  const definition =
+    command.argv.length && !wrappers.includes(command.path) && scope.reading.definitions.get(command.path)
+  if (definition) scripts.push({ source: definition, parameters: [literal(command.path), ...command.argv] })
+  // In `D=/ sh -c 'rm $D'; rm $D`, only the first `$D` is `/`.
+  const assigned = node.name && node.prefix.length ? subshell(scope) : scope
+  for (const item of [...node.prefix, ...node.args]) if (item.type === 'Assignment') assign(item, assigned)
+  for (const inner of scripts) readInner(command, inner, assigned)
+  changeFolder(command, scope)
+  define(command, scope)
+}
+
+function readScript(parsed: ParsedScript, outer: Scope): void {
+  const { script, substitutions } = outer.reading
+  if (outer.depth > MAX_NESTING) {
+    script.problem = 'too-deep'
+    return
+  }
+  if (parsed.errors?.some(({ message }) => /nesting|depth/i.test(message))) script.problem = 'too-deep'
+  if (parsed.errors?.length) script.problem ??= 'syntax'
+  const first = script.commands.length
+  const scope = subshell(outer, { source: parsed.source ?? outer.source, depth: outer.depth + 1 })
+  for (const statement of parsed.commands) readNode(statement, scope)
+  substitutions.set(parsed, script.commands.length > first ? script.commands.at(-1) : undefined)
+}
+
+function readLoopBody(body: SyntaxNode, scope: Scope): void {
+  const { round } = scope
+  scope.round = { branched: false, ...round }
+  readNode(body, scope)
+  scope.round = round
+}
+
+function noteBranch({ round }: Scope): void {
+  if (round) round.branched = true
+}
+
+function readNode(node: SyntaxNode, scope: Scope): void {
+  const { script } = scope.reading
+  if (script.problem === 'too-deep') return
+  switch (node.type) {
+    case 'Script':
+      spend(scope, node.end - node.pos)
+      readScript(node, scope)
+      break
+    case 'Command':
+      readCommand(node, scope)
+      break
+    case 'Statement':
+      readNode(node.command, scope)
+      scope.joiner = ';'
+      break
+    case 'AndOr':
+      node.commands.forEach((command, index) => {
+        scope.joiner = node.operators[index - 1] ?? scope.joiner
+        if (index) noteBranch(scope)
+        readNode(command, scope)
+      })
+      break
+    case 'Pipeline':
+      node.commands.forEach((command, index) => {
+        const pipedFrom = script.commands.at(-1)
+        readNode(command, index ? subshell(scope, { joiner: '|', pipedFrom, stdin: undefined }) : scope)
+      })
+      break
+    case 'Subshell':
+      readNode(node.body, subshell(scope))
+      break
+    case 'Redirected': {
+      const { redirects, stdin } = scope
+      for (const redirect of node.redirects) readNode(redirect, scope)
+      readNode(node.command, Object.assign(scope, withRedirects(node.redirects, scope)))
+      Object.assign(scope, { redirects, stdin })
+      break
+    }
+    case 'Function':
+      readNode(node.body, scope)
+      scope.reading.definitions.set(node.name.value, scope.source.slice(node.body.pos, node.body.end))
+      break
+    case 'For':
+      for (const word of node.wordlist ?? []) readNode(word, scope)
+      scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knownValuesIn(scope)))
+      readLoopBody(node.body, scope)
+      break
+    case 'While':
+      readNode(node.clause, scope)
+      readLoopBody(node.body, scope)
+      break
+    default:
+      if (node.type === 'If' || node.type === 'Case') noteBranch(scope)
+      forEachChild(node, (child) => readNode(child, scope))
+  }
+}
+
+function read(source: string): ShellScript {
+  const scope = topScope(source)
+  try {
+    readScript(parse(source), scope)
+  } catch (error) {
+    // The only other fault is a stack overflow, from nesting that is not a script's, such as an expression's.
+    scope.reading.script.problem = error instanceof TooLarge ? 'too-large' : 'too-deep'
+  }
+  return scope.reading.script
+}
+
+// One call is read by the gates, the advisor and the observer in turn.
+const recent = new LRUCache<string, ShellScript>({
+  max: 256,
+  maxSize: MAX_COMMAND_LENGTH,
+  sizeCalculation: (_, source) => source.length + 1,
+  memoMethod: (source) => read(source),
+})
+
+/** The programs that a command line would run. Never throws; the result is shared, so leave it unchanged. */
+export const parseShell = (source: string): ShellScript =>
+  source.length > MAX_COMMAND_LENGTH ? { commands: [], problem: 'too-large' } : recent.memo(source)

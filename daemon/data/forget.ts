@@ -1,0 +1,104 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { purgeTables } from '../../indexer/rebuild.js'
+import { DAY_MS, retentionCutoff } from '../../settings/retention.js'
+import { type Catalog, hideRows, isCallRow } from '../../store/catalog.js'
+import type { Forgotten } from '../../store/records.js'
+import { Tombstones } from '../../store/tombstones.js'
+import type { Daemon } from '../state/daemon.js'
+import { tombstonesOfLessons, withFeedback } from './forget-plan.js'
+
+const MAX_ROUNDS = 3
+
+/** How many calls these rows are of. A call that was denied has only a decision. */
+const callsIn = (catalog: Catalog, rows: number[]): number =>
+  new Set(rows.filter((row) => isCallRow(catalog, row)).map((row) => catalog.columns.id[row])).size
+
+async function takeOffDisk({ store, indexer }: Daemon, rows: number[]): Promise<void> {
+  const folds = rows.flatMap((row) => store.catalog.columns.fold[row] || [])
+  if (rows.length) await purgeTables(indexer, folds, () => store.erase(rows))
+}
+
+function relearn({ memory }: Daemon): Promise<void> {
+  memory.dropSnapshot()
+  return memory.relearn()
+}
+
+function announce(daemon: Daemon): void {
+  daemon.saveSnapshots()
+  daemon.guarded('A listener', () => daemon.emit('rebuilt'))
+}
+
+/** Takes rows, given in order, out of the index, the journal and the lessons. Call it inside `daemon.maintain`. */
+export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
+  const calls = callsIn(daemon.store.catalog, rows)
+  await takeOffDisk(daemon, rows)
+  await relearn(daemon)
+  announce(daemon)
+  return calls
+}
+
+/**
+ * Erases all that the tombstones cover. The rows are hidden first, since the rewrite can take minutes or fail.
+ * Each step can be repeated, so a daemon that is killed leaves it to the next.
+ */
+async function erase(daemon: Daemon): Promise<number> {
+  const { catalog } = daemon.store
+  const rows = daemon.tombstones.rowsToErase(catalog)
+  const calls = callsIn(catalog, rows)
+  hideRows(catalog, rows)
+  await relearn(daemon)
+  await takeOffDisk(daemon, rows)
+  announce(daemon)
+  rmSync(daemon.paths.erasing, { force: true })
+  return calls
+}
+
+/** Journals tombstones, without erasing anything. */
+export function bury(daemon: Daemon, tombstones: Forgotten[]): void {
+  const at = new Date().toISOString()
+  daemon.append(tombstones.map((data) => ({ type: 'forgotten', at, data })))
+  daemon.store.journal.sync()
+}
+
+/** Forgets for good. Resolves, to the number of calls erased, once they are off the disk. */
+export function forget(daemon: Daemon, tombstones: Forgotten[]): Promise<number> {
+  const lessons = tombstones.flatMap((tombstone) => (tombstone.ids && tombstone.lessons?.ids) || [])
+  return daemon.maintain(async () => {
+    let [calls, pending] = [0, tombstones]
+    // Refusals of a warned call count for nothing while its lesson stands, and would bring it back once it is gone.
+    for (let round = 0; pending.length && round < MAX_ROUNDS; round++) {
+      await daemon.memory.settled()
+      writeFileSync(daemon.paths.erasing, '')
+      // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
+      daemon.memory.dropSnapshot()
+      bury(daemon, withFeedback(daemon, pending))
+      calls += await erase(daemon)
+      pending = tombstonesOfLessons(daemon, lessons)
+    }
+    return calls
+  })
+}
+
+/** Leaves no cutoff behind, since that would outlast the setting. */
+async function applyRetention(daemon: Daemon): Promise<void> {
+  const cutoff = retentionCutoff(daemon.settings())
+  // Erasing rewrites the store, so it is done once a day at most.
+  if (cutoff === -Infinity || cutoff - daemon.tombstones.expired < DAY_MS) return
+  const expired = new Date(cutoff).toISOString()
+  await daemon.maintain(async () => {
+    const rows = Tombstones.of([{ before: expired }]).rowsToErase(daemon.store.catalog)
+    if (!rows.length) return
+    writeFileSync(daemon.paths.erasing, '')
+    await eraseRows(daemon, rows)
+    rmSync(daemon.paths.erasing, { force: true })
+    bury(daemon, [{ expired }])
+  })
+}
+
+/** Finishes an erasure that was interrupted, and applies the retention setting now and daily. */
+export function startForgetting(daemon: Daemon): void {
+  if (existsSync(daemon.paths.erasing)) daemon.guarded('Erasing', () => daemon.maintain(() => erase(daemon)))
+  const retain = () => daemon.guarded('Applying retention', () => applyRetention(daemon))
+  retain()
+  setInterval(retain, DAY_MS / 4)
+}

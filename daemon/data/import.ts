@@ -1,0 +1,152 @@
+import { isDeepStrictEqual } from 'node:util'
+import { observationFrom } from '../../observer/from-report.js'
+import { typeCode } from '../../store/catalog.js'
+import { callRecord, cleanRecord } from '../../store/clean-record.js'
+import { paced } from '../../store/pace.js'
+import type { JournalRecord, RecordOf } from '../../store/records.js'
+import {
+  type ExtraRecord,
+  emptyImportResult,
+  type ImportRequest,
+  type ImportResult,
+} from '../../toolcall/maintenance.js'
+import type { Observation } from '../../toolcall/observation.js'
+import type { Daemon } from '../state/daemon.js'
+import { admission } from './admission.js'
+import { importTombstones } from './import-tombstones.js'
+import { record } from './record.js'
+
+/** Parallel calls end out of order all the time, and lessons bear that. */
+const DISORDER_MS = 60_000
+/** Records to a write: few enough that a hook is not kept waiting behind them. */
+const WRITE_GROUP = 25
+
+function latestCallTime({ store: { catalog } }: Daemon): number {
+  const { type, at } = catalog.columns
+  const observation = typeCode('observation')
+  let latest = -Infinity
+  for (let row = 0; row < catalog.rows; row++) if (type[row] === observation) latest = Math.max(latest, at[row] ?? 0)
+  return latest
+}
+
+/** A call is known by its id. Any other record is known by its time and content. */
+const isCall = (each: JournalRecord): each is RecordOf<'observation'> => each.type === 'observation' && !each.amends
+
+/** A test of whether one of these records is in the store already, or has been tested before. */
+function duplicateTest({ store }: Daemon, records: JournalRecord[]): (each: JournalRecord) => boolean {
+  const rowsAt = new Map<number, number[]>(records.map(({ at }) => [Date.parse(at), []]))
+  const { rows, columns } = store.catalog
+  for (let row = 0; row < rows && rowsAt.size; row++) rowsAt.get(columns.at[row] ?? 0)?.push(row)
+  // As the journal would hold it: without undefined fields, and cleaned by this release.
+  const contentOf = (each: JournalRecord) => JSON.parse(JSON.stringify(cleanRecord(each).data))
+  const tested = new Set<string>()
+  return (each) =>
+    tested.size === tested.add(JSON.stringify(each)).size ||
+    (rowsAt.get(Date.parse(each.at)) ?? []).some((row) => {
+      const stored = columns.type[row] === typeCode(each.type) && store.read(row)
+      return stored && isDeepStrictEqual(contentOf(stored), contentOf(each))
+    })
+}
+
+/** A test of whether a record is neither forgotten, expired, nor from a project that has opted out. */
+function storableTest(daemon: Daemon, records: JournalRecord[]): (each: JournalRecord) => boolean {
+  const { tombstones } = daemon
+  const mayStore = admission(daemon)
+  // A decision names no folder, so it follows the opt-out of its session's.
+  const places = new Map(
+    records.flatMap(({ type, data }) =>
+      type === 'observation' && data.session_id ? [[data.session_id, { cwd: data.cwd, root: data.root }]] : [],
+    ),
+  )
+  return (each) => {
+    switch (each.type) {
+      case 'observation':
+        return mayStore(each.data)
+      case 'decision': {
+        const place = places.get(each.data.session_id ?? '') ?? { cwd: each.data.project }
+        return mayStore({ ...each.data, parameters: {}, ...place })
+      }
+      case 'feedback': {
+        // A flag holds a copy of its call, and would bring back a forgotten one.
+        const { target: id, call } = each.data
+        return call
+          ? mayStore({ ...call, id })
+          : !tombstones.hasId(id) && !tombstones.hasLesson(id, Date.parse(each.at))
+      }
+      case 'instruction':
+        return true
+      // `importTombstones` takes these.
+      case 'forgotten':
+        return false
+    }
+  }
+}
+
+/** Adds the records that are not stored yet, in the order given. They hold no secrets. */
+async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<ImportResult> {
+  daemon.indexer.standBack()
+  // Tombstones go first, as they may cover a record of the same batch.
+  const forgotten = given.flatMap((each) => (each.type === 'forgotten' ? [each.data] : []))
+  const result = { ...emptyImportResult(), ...(await importTombstones(daemon, forgotten)) }
+  const records = given.filter(({ type }) => type !== 'forgotten')
+  const isStorable = storableTest(daemon, records)
+  const isDuplicate = duplicateTest(
+    daemon,
+    records.filter((each) => !isCall(each)),
+  )
+  let latest = latestCallTime(daemon)
+  let disordered = false
+  const pending: JournalRecord[] = []
+  const flush = () => daemon.append(pending.splice(0))
+
+  function take(each: JournalRecord): keyof ImportResult | undefined {
+    if (each.type === 'observation') {
+      const { id } = each.data
+      if (pending.some((other) => other.type === 'observation' && other.data.id === id)) flush()
+      // An edit is amended by the call that undid it, which may be pending.
+      if (each.amends) flush()
+      const stored = daemon.store.observation(id)
+      if (stored && !each.amends) {
+        record(daemon, each.data, { secondHand: true })
+        return 'known'
+      }
+      if (!isStorable(each)) return each.amends ? undefined : 'skipped'
+      if (stored && (stored.outcome !== each.amends || isDuplicate(each))) return undefined
+      pending.push({ ...each, amends: stored?.outcome })
+      return stored ? undefined : 'added'
+    }
+    // Counts of known and skipped decisions would only repeat those of their calls.
+    const isDecision = each.type === 'decision'
+    if (!isStorable(each)) return isDecision ? undefined : 'skipped'
+    if (isDuplicate(each)) return isDecision ? undefined : 'known'
+    pending.push(each)
+    return isDecision ? 'decisions' : 'restored'
+  }
+
+  await paced(records, (each) => {
+    const counted = take(each)
+    if (counted) result[counted]++
+    if (counted && counted !== 'known' && counted !== 'skipped') {
+      disordered ||= counted !== 'added' || Date.parse(each.at) < latest - DISORDER_MS
+      latest = Math.max(latest, Date.parse(each.at))
+    }
+    if (pending.length >= WRITE_GROUP) flush()
+  })
+  flush()
+  if (disordered) daemon.memory.markStale()
+  return result
+}
+
+/** For `advisor import`, which has cleaned and observed the calls in its own process. */
+export async function importObserved(daemon: Daemon, observations: Observation[], records: ExtraRecord[]) {
+  const clean: JournalRecord[] = []
+  await paced(records, (each) => clean.push(each.type === 'observation' ? each : cleanRecord(each)))
+  return importRecords(daemon, [...clean, ...observations.map(callRecord)])
+}
+
+export async function importBatch(daemon: Daemon, { reports, records }: ImportRequest): Promise<ImportResult> {
+  const clean: JournalRecord[] = []
+  await paced(records, (each) => clean.push(cleanRecord(each)))
+  await paced(reports, (report) => clean.push(callRecord(observationFrom(report))))
+  return importRecords(daemon, clean)
+}

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto'
+import { observationFrom, type StatedReport } from '../../observer/from-report.js'
+import type { Observation, Outcome } from '../../toolcall/observation.js'
+import type { Daemon } from '../state/daemon.js'
+import { admission } from './admission.js'
+
+/** `skipped`: forgotten, or from a project that has opted out. */
+export type Recorded = 'added' | 'amended' | 'known' | 'skipped'
+
+export interface RecordOptions {
+  /** A second account of a call, such as a transcript's: it replaces only an outcome that was not known. */
+  secondHand?: boolean
+  /** Has the last word on the observation, after the observer. */
+  adjust?(observation: Observation): Observation
+}
+
+export const definedFields = <Fields extends object>(fields: Fields): Partial<Fields> =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>
+
+/** An agent says SUCCESS of an edit however often it is asked, also after the edit was undone. */
+const changes = (stored: Outcome, stated: Outcome): boolean =>
+  stated !== stored && stated !== 'UNKNOWN' && !(stored === 'ROLLED_BACK' && stated === 'SUCCESS')
+
+/** An amendment may leave out what was said the first time, but its result is its own. */
+function amended(stored: Observation, report: StatedReport): StatedReport {
+  const { output, cause, blocked_by, rolled_back_by, ...kept } = stored
+  return { ...kept, ...report, ...definedFields(kept), ...definedFields(report), timestamp: stored.timestamp }
+}
+
+/** Takes a finished call through redaction and the observer into the journal, once. */
+export function record(
+  daemon: Daemon,
+  report: StatedReport,
+  options: RecordOptions = {},
+): { id: string; recorded: Recorded } {
+  const id = report.id ?? randomUUID()
+  const stored = report.id === undefined ? undefined : daemon.store.observation(id)
+  if (stored && options.secondHand && stored.outcome !== 'UNKNOWN') return { id, recorded: 'known' }
+
+  const observed = observationFrom({ ...(stored ? amended(stored, report) : report), id })
+  const mayStore = admission(daemon)
+  if (!mayStore(observed)) return { id, recorded: 'skipped' }
+  const data = options.adjust?.(observed) ?? observed
+  if (stored && !changes(stored.outcome, data.outcome)) return { id, recorded: 'known' }
+
+  const at = stored ? (report.timestamp ?? new Date().toISOString()) : data.timestamp
+  daemon.append([{ type: 'observation', at, data, amends: stored?.outcome }])
+  return { id, recorded: stored ? 'amended' : 'added' }
+}

@@ -1,0 +1,72 @@
+import { keyOf } from '../../store/key.js'
+import { findRow } from '../../store/key-table.js'
+import { paced } from '../../store/pace.js'
+import type { JournalRecord } from '../../store/records.js'
+import { selectRows } from '../../store/select.js'
+import type { Withdrawal } from '../../team/exchange-format.js'
+import { isReceived, receivedId } from '../../team/incoming.js'
+import type { Observation } from '../../toolcall/observation.js'
+import type { Daemon } from '../state/daemon.js'
+import { admission } from './admission.js'
+import { eraseRows } from './forget.js'
+
+const APPEND_AT_ONCE = 20
+
+function latestCallTime({ store }: Daemon, projects: Set<string>): number {
+  const { rows, columns } = store.catalog
+  const keys = new Set([...projects].map(keyOf))
+  let latest = -Infinity
+  for (let row = 0; row < rows; row++) {
+    if (columns.outcome[row] && keys.has(columns.project[row] ?? 0)) latest = Math.max(latest, columns.at[row] ?? 0)
+  }
+  return latest
+}
+
+/** Stores other members' calls that are new, not forgotten here, and of a project that takes part. Tells how many. */
+export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>): Promise<number> {
+  daemon.indexer.standBack()
+  const latest = latestCallTime(daemon, projects)
+  const mayStore = admission(daemon)
+  const batch = new Map<string, JournalRecord>()
+  let stored = 0
+  const flush = () => {
+    daemon.append([...batch.values()])
+    stored += batch.size
+    batch.clear()
+  }
+  let disordered = false
+  await paced(observations, (data) => {
+    if (!projects.has(data.project) || daemon.store.observation(data.id) || !mayStore(data)) return
+    disordered ||= Date.parse(data.timestamp) < latest
+    if (batch.set(data.id, { type: 'observation', at: data.timestamp, data }).size >= APPEND_AT_ONCE) flush()
+  })
+  flush()
+  daemon.store.journal.sync()
+  if (disordered) daemon.memory.markStale()
+  return stored
+}
+
+/** Erases other members' records from the disk. It leaves no tombstone here, since they may be shared again. */
+export async function withdraw(daemon: Daemon, { rows, tables, projects }: Withdrawal): Promise<number> {
+  if (!rows.length && !tables.length && !projects.length) return 0
+  return daemon.maintain(async () => {
+    const { store } = daemon
+    const found = new Set<number>()
+    await paced(rows, ({ table, id }) => {
+      found.add(findRow(store.catalog.observationById, store.catalog.columns.id, keyOf(receivedId(table, id))))
+    })
+    found.delete(-1)
+    const prefixes = tables.map((table) => receivedId(table, ''))
+    await paced(tables.length || projects.length ? selectRows(store.catalog, { type: 'observation' }) : [], (row) => {
+      const { id = '', project = '' } = store.observationAt(row) ?? {}
+      if (isReceived(id) && (projects.includes(project) || prefixes.some((prefix) => id.startsWith(prefix))))
+        found.add(row)
+    })
+    return found.size
+      ? eraseRows(
+          daemon,
+          [...found].sort((a, b) => a - b),
+        )
+      : 0
+  })
+}

@@ -1,0 +1,122 @@
+import { readCall } from '../../commands/call.js'
+import type { History } from '../../hook/history.js'
+import type { Surroundings } from '../../hook/surroundings.js'
+import {
+  advisorCommand,
+  holdsIn,
+  installCommand,
+  type KnownRules,
+  requestsIn,
+  ruleRemarks,
+  rulesAt,
+} from '../../rules/index.js'
+import { idsAskedIn } from '../../rules/requests/question.js'
+import { ruleFrom } from '../../rules/rule.js'
+import type { Remark } from '../../session/state.js'
+import { isRecorded } from '../../settings/recording.js'
+import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
+import { type Instruction, isWaiting } from '../../toolcall/instruction.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { commandOf } from '../../toolcall/parameters.js'
+import { placeCall } from '../../toolcall/project.js'
+import { quoted } from '../../toolcall/quote.js'
+import { addRule, endRule, journaledRules, proposeRule, saveRules } from '../data/rules/journal.js'
+import { findDraft, ruleOf } from '../data/rules/proposals.js'
+import { tryRules } from '../data/rules/trial.js'
+import type { Daemon } from '../state/daemon.js'
+import { RuleVectors } from '../state/rule-vectors.js'
+
+/** The hook is waiting, so the question carries a short trial or none. `rules add` itself prints the whole one. */
+const QUICK_TRIAL = { calls: 1000, ms: 200 }
+
+/** The daemon's part in what rules do at a hook: it keeps proposals, counts repeats, and lends the model. */
+export class RuleHooks {
+  readonly #vectors: RuleVectors
+
+  constructor(private readonly daemon: Daemon) {
+    this.#vectors = new RuleVectors(daemon.indexer.model)
+    daemon.guarded('Writing the command for agents', () => installCommand(daemon.paths))
+    daemon.on('record', ({ type, data }) => type === 'observation' && this.#takeAnswer(data))
+  }
+
+  async consult(
+    event: HookEvent,
+    surroundings: Surroundings,
+    known: Pick<History, 'session' | 'finished'>,
+  ): Promise<Pick<History, 'remarks' | 'rules'>> {
+    const { daemon } = this
+    const remarks = await ruleRemarks(event, { ...surroundings, ...known, compare: this.#vectors.compare })
+    for (const { repeated } of remarks) if (repeated) daemon.guarded('Counting a repeat', () => this.#count(repeated))
+    if (event.kind === 'session-start') {
+      daemon.guarded('Embedding rules', () => this.#vectors.prepare(rulesAt(event.cwd, surroundings)))
+      const place = placeCall({ tool: '', parameters: {}, cwd: event.cwd })
+      return {
+        remarks: [
+          ...remarks,
+          this.#announce(
+            event,
+            journaledRules(daemon).filter((rule) => holdsIn(rule, place)),
+          ),
+        ],
+      }
+    }
+    if (event.kind !== 'before-call') return { remarks }
+    const rules = await this.#requested(event, surroundings).catch(
+      (error) => void daemon.log(`Keeping a proposal failed: ${error}`),
+    )
+    return { remarks: [...remarks, event.asking === 'impossible' ? this.#announce(event, rules ?? []) : {}], rules }
+  }
+
+  #count(id: string): void {
+    const rule = journaledRules(this.daemon).find((one) => one.id === id)
+    if (rule) saveRules(this.daemon, [{ ...rule, repeats: (rule.repeats ?? 0) + 1 }])
+  }
+
+  /** Tells the person of each proposal once. Under `claude -p` nobody would see it, so it waits for the next session. */
+  #announce({ unattended }: HookEvent, rules: Instruction[]): Remark {
+    const fresh = rules.filter(({ proposal }) => proposal === 'new')
+    const [first] = fresh
+    if (!first || unattended) return {}
+    const announced = fresh.map((rule) => ({ ...rule, proposal: 'announced' as const }))
+    this.daemon.guarded('Noting an announcement', () => saveRules(this.daemon, announced))
+    const command = advisorCommand(this.daemon.paths)
+    return {
+      notice:
+        fresh.length === 1
+          ? `advisor: a proposed rule waits for you: ${quoted(first.text, 200)}. To put it in force: ${command} rules accept ${first.id}`
+          : `advisor: ${fresh.length} proposed rules wait for you. To see them: ${command} rules suggest`,
+    }
+  }
+
+  /** A rule that a call would add is kept as a proposal first, so that it is not lost if nobody answers. */
+  async #requested(event: HookEventOf<'before-call'>, { env, loaded }: Surroundings): Promise<KnownRules | undefined> {
+    const found = event.calls.find((call) => /\b(rules|instruct)\b/.test(commandOf(call) ?? ''))
+    if (!found) return undefined
+    const call = placeCall(found)
+    const { added, proposed, accepted, faults } = requestsIn(readCall(call, env))
+    const stated =
+      faults.length || !isRecorded(loaded.settings, call)
+        ? []
+        : [...added, ...(event.asking === 'impossible' ? proposed : [])]
+    const drafts = await Promise.allSettled(accepted.map((id) => findDraft(this.daemon, id, call.root ?? call.cwd)))
+    const rules = [
+      ...stated.map((rule) => proposeRule(this.daemon, rule)),
+      ...drafts.flatMap((draft) => (draft.status === 'fulfilled' ? ruleOf(draft.value) : [])),
+    ]
+    const limits = { latest: QUICK_TRIAL.calls, signal: AbortSignal.timeout(QUICK_TRIAL.ms) }
+    const tried = await tryRules(this.daemon, rules, limits).catch(() => [])
+    return rules.map((rule, at) => ({ ...rule, trial: tried[at]?.trial }))
+  }
+
+  /** The person's answer settles a proposal, even where a sandbox then keeps the command from reaching the daemon. */
+  #takeAnswer({ id, outcome, approved, governance_decision }: Observation): void {
+    const isAnswered = outcome === 'REFUSED' || (approved && (outcome === 'SUCCESS' || outcome === 'FAILURE'))
+    const decision = isAnswered && governance_decision === 'ask' ? this.daemon.store.decision(id) : undefined
+    const asked = decision ? idsAskedIn(decision) : []
+    for (const rule of asked.length ? journaledRules(this.daemon) : []) {
+      if (!asked.includes(rule.id) || !isWaiting(rule)) continue
+      if (outcome === 'REFUSED') endRule(this.daemon, rule)
+      else addRule(this.daemon, ruleFrom(rule, rule.source))
+    }
+  }
+}

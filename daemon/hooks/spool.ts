@@ -1,0 +1,38 @@
+import { mkdirSync, readFileSync, rmSync, watch } from 'node:fs'
+import { spooledFiles } from '../../hook/delivery.js'
+import { paced } from '../../store/pace.js'
+import { Fault } from '../../toolcall/fault.js'
+import type { Daemon } from '../state/daemon.js'
+import type { HookObserver } from './observer.js'
+
+/** Takes in what hooks left while no daemon answered, now and whenever more appears. Gives the way to wait for that. */
+export function followSpool(daemon: Daemon, observer: HookObserver): () => Promise<void> {
+  function take(file: string): void {
+    try {
+      observer.take(JSON.parse(readFileSync(file, 'utf8')))
+    } catch (error) {
+      // What the journal could not take stays for the next try.
+      if (error instanceof Fault && error.code === 'not_stored') throw error
+      daemon.log(`Dropped the unreadable spool file ${file}.`)
+    }
+    rmSync(file, { force: true })
+  }
+
+  let running = Promise.resolve()
+  let queued = false
+  function drain(): Promise<void> {
+    if (queued) return running
+    queued = true
+    running = running.then(() => {
+      queued = false
+      return paced(spooledFiles(daemon.paths), take).catch((error) => daemon.log(`The spool waits: ${error}`))
+    })
+    return running
+  }
+
+  daemon.guarded('Watching the spool', () => {
+    mkdirSync(daemon.paths.spool, { recursive: true, mode: 0o700 })
+    watch(daemon.paths.spool, drain).on('error', () => {})
+  })
+  return drain
+}

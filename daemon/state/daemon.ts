@@ -1,0 +1,177 @@
+import { EventEmitter } from 'node:events'
+import { existsSync } from 'node:fs'
+import { Indexer } from '../../indexer/indexer.js'
+import { undoneBy } from '../../observer/rollbacks.js'
+import { loadSettings } from '../../settings/load.js'
+import { modelSource } from '../../settings/model.js'
+import { type Build, distFile } from '../../settings/package.js'
+import type { Paths } from '../../settings/paths.js'
+import type { Settings } from '../../settings/schema.js'
+import type { JournalRecord, RecordOf } from '../../store/records.js'
+import { Store } from '../../store/store.js'
+import { Tombstones } from '../../store/tombstones.js'
+import { messageOf } from '../../toolcall/fault.js'
+import type { HookEnv } from '../../toolcall/hook-event.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { freeMemory } from '../process/free-memory.js'
+import type { Log } from '../process/log.js'
+import { Memory } from './memory.js'
+
+/** After a crash, the records since the last snapshot are replayed before the first advice. */
+const SNAPSHOT_AFTER_RECORDS = { whenQuiet: 500, always: 50_000 }
+const QUIET_MS = 3000
+
+interface DaemonEvents {
+  /** A record has been journaled and learned. Replays do not fire it. */
+  record: [JournalRecord]
+  /** The daemon has answered a hook. The payload is raw. */
+  hook: [payload: Record<string, unknown>, env: HookEnv]
+  /** Records were erased, or all derived data was rebuilt: whatever is kept beside the journal should follow. */
+  rebuilt: []
+  stop: []
+}
+
+/** The open store and all that is derived from it. Routes and background jobs work through this. */
+export class Daemon extends EventEmitter<DaemonEvents> {
+  readonly memory: Memory
+  readonly indexer: Indexer
+  readonly tombstones = new Tombstones()
+  /** Lasting faults by subject, each a sentence with its remedy. */
+  readonly faults = new Map<string, string>()
+  #unsaved = 0
+  #snapshotTimer?: NodeJS.Timeout
+  #maintenance: Promise<unknown> = Promise.resolve()
+  #maintaining = 0
+
+  private constructor(
+    readonly paths: Paths,
+    readonly store: Store,
+    readonly build: Build,
+    readonly log: Log,
+  ) {
+    super()
+    this.setMaxListeners(0)
+    this.memory = new Memory(store, paths.derived, build.id, log)
+    this.memory.onRelearned = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
+    for (const { data } of store.select({ type: 'forgotten' })) this.tombstones.add(data)
+    const settings = this.settings()
+    this.indexer = new Indexer({
+      store,
+      folder: paths.tables,
+      workerScript: distFile('worker.js'),
+      model: modelSource(paths, settings),
+      sleepMs: settings.daemon.sleepMinutes * 60_000,
+      onSleep: freeMemory,
+      log,
+    })
+    this.on('hook', () => this.indexer.stayAwake())
+  }
+
+  static async open(paths: Paths, build: Build, log: Log): Promise<Daemon> {
+    const began = performance.now()
+    const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
+    if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
+    await daemon.memory.load()
+    // A slow start replayed many records: a snapshot saves the next start that time.
+    if (performance.now() - began > 200) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
+    daemon.indexer.hurry()
+    return daemon
+  }
+
+  /** The user's settings, with those of the working tree at `root`. */
+  settings(root?: string): Settings {
+    return loadSettings(this.paths, root).settings
+  }
+
+  /** A sentence about the journal's unreadable lines, if any have been met. */
+  get damage(): string | undefined {
+    const { length } = this.store.catalog.damaged
+    const lines = `${length} damaged ${length === 1 ? 'line' : 'lines'}`
+    return length ? `${lines} of ${this.paths.journal} cannot be read. Run \`advisor doctor\`.` : undefined
+  }
+
+  get problems(): string[] {
+    const { damage } = this
+    return [...this.faults.values(), ...new Set(Object.values(this.indexer.problems)), ...(damage ? [damage] : [])]
+  }
+
+  get isBusy(): boolean {
+    return this.#maintaining > 0 || this.indexer.isBusy
+  }
+
+  /** The one way into the journal. Throws, having stored nothing, if the disk refuses. */
+  append(records: JournalRecord[]): void {
+    if (!records.length) return
+    try {
+      this.store.append(records)
+      this.faults.delete('journal')
+    } catch (error) {
+      this.faults.set('journal', messageOf(error))
+      throw error
+    }
+    const rollbacks: RecordOf<'observation'>[] = []
+    for (const record of records) {
+      if (record.type === 'forgotten') this.tombstones.add(record.data)
+      if (record.type === 'observation') rollbacks.push(...this.#rollbacksBy(record.data, record.at))
+      this.memory.take(record)
+      this.guarded('A listener', () => this.emit('record', record))
+    }
+    this.indexer.wake()
+    this.#changed(records.length)
+    // Two calls of one batch may undo the same edit, and the first of them did.
+    this.append([...new Map(rollbacks.reverse().map((record) => [record.data.id, record])).values()].reverse())
+  }
+
+  /** Amendments to the edits that a call undid. */
+  #rollbacksBy(call: Observation, at: string): RecordOf<'observation'>[] {
+    return undoneBy(this.memory.trail, call).flatMap((amendment) => {
+      const edit = this.store.observation(amendment.id)
+      const isNews = edit && edit.outcome !== amendment.outcome
+      return isNews ? [{ type: 'observation', at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
+    })
+  }
+
+  /** Runs side work whose failure is worth a line in the log and no more. */
+  guarded(name: string, work: () => unknown): void {
+    const fail = (error: unknown) => this.log(`${name} failed: ${messageOf(error)}`)
+    try {
+      Promise.resolve(work()).catch(fail)
+    } catch (error) {
+      fail(error)
+    }
+  }
+
+  /** Runs one reindex or erasure at a time. */
+  maintain<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#maintaining++
+    const run = this.#maintenance.then(work).finally(() => this.#maintaining--)
+    this.#maintenance = run.catch(() => {})
+    return run
+  }
+
+  #changed(records: number): void {
+    this.#unsaved += records
+    if (this.#unsaved >= SNAPSHOT_AFTER_RECORDS.always) this.saveSnapshots()
+    else if (this.#unsaved >= SNAPSHOT_AFTER_RECORDS.whenQuiet) {
+      this.#snapshotTimer = this.#snapshotTimer?.refresh() ?? setTimeout(() => this.saveSnapshots(), QUIET_MS)
+    }
+  }
+
+  saveSnapshots(): void {
+    clearTimeout(this.#snapshotTimer)
+    this.#snapshotTimer = undefined
+    this.#unsaved = 0
+    if (!existsSync(this.paths.journal)) return
+    this.guarded('Saving snapshots', () => {
+      this.store.saveSnapshot()
+      this.memory.saveSnapshot()
+    })
+  }
+
+  async close(): Promise<void> {
+    this.guarded('A listener', () => this.emit('stop'))
+    await this.indexer.stop()
+    if (this.#unsaved) this.saveSnapshots()
+    this.store.journal.sync()
+  }
+}

@@ -1,0 +1,147 @@
+import { existsSync, statSync } from 'node:fs'
+import type { Access } from '../../commands/accesses.js'
+import type { ReadCall } from '../../commands/call.js'
+import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
+import { skipsGitHooks } from '../../commands/effects/bypasses.js'
+import { branchSwitchedTo, changesRepository, type GitCall, pushOf } from '../../commands/git.js'
+import { readOptions } from '../../commands/options.js'
+import { matchesText, touchesPattern } from '../../commands/patterns.js'
+import { hasTrait, onlyHandlesText } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
+import { hostOf, hostsOf } from '../../commands/targets.js'
+import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
+import { type Checked, declaredPorts, enforcedChecks } from '../wording/read.js'
+import type { Check, CheckOf, Part } from './check.js'
+import { commandsMatching } from './command-patterns.js'
+import { breaksBan } from './named-commands.js'
+import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
+import { type CallInSession, skipsStep } from './steps.js'
+import { addsText, failsMessage } from './texts.js'
+
+/** The part of a call that fails a check. */
+export type Breach = { check: Check } & NonNullable<Part>
+
+/** `2>/dev/null` discards stream 2, and `>/dev/null 2>&1` and `&>/dev/null` both. `2>&1 >/dev/null` keeps stream 2. */
+function discards({ redirects }: ShellCommand, stream: 1 | 2): boolean {
+  const dropped = redirects.filter(({ operator, resolved }) => operator.includes('>') && resolved.value === '/dev/null')
+  const drops = (wanted: number) => dropped.some(({ operator, fd = 1 }) => fd === wanted || operator.startsWith('&'))
+  const isMerged = redirects
+    .slice(redirects.findIndex((each) => dropped.includes(each)))
+    .some(({ operator, fd, resolved }) => operator === '>&' && fd === 2 && resolved.value === '1')
+  return drops(stream) || (drops(1) && isMerged)
+}
+
+function byGit(read: ReadCall, verb: string, branches: string[], mustForce: boolean): Part {
+  const isListed = (branch: string) => branches.some((pattern) => matchesText(pattern, branch))
+  const hits = (call: GitCall, index: number) => {
+    const current = branchSwitchedTo(read.gitCalls.slice(0, index)) ?? read.call.branch ?? ''
+    if (verb === 'commit') return isListed(current)
+    const { targets, leased, dryRun } = pushOf(call)
+    const isNamed = (branch: string) =>
+      !branches.length || branch === '*' || isListed(branch === 'HEAD' ? current : branch)
+    return !dryRun && targets.some(({ branch, forced }) => isNamed(branch) && (forced || leased || !mustForce))
+  }
+  const found = read.gitCalls.find((call, index) => call.verb === verb && hits(call, index))
+  return found && { command: found.command.text }
+}
+
+function byPort({ call, commands, accesses }: ReadCall, isWrong: (use: PortUse) => boolean): Part {
+  const found = commands.find(
+    (command) => !onlyHandlesText(command) && !hasTrait(command.program, 'forge') && portsOf(command).some(isWrong),
+  )
+  if (found) return { command: found.text }
+  if (!isEdit(call) || /\.(mdx?|txt|rst)$/.test(fileOf(call) ?? '')) return undefined
+  const { content, new_string, old_string, edits } = call.parameters
+  // A port that is in `old_string` too was there before the edit.
+  const before = portsIn(textOf(old_string) ?? '').map(({ port }) => port)
+  const added = Array.isArray(edits) ? edits.map((edit) => edit?.new_string).join('\n') : textOf(content ?? new_string)
+  return portsIn(added ?? '').some((use) => !before.includes(use.port) && isWrong(use))
+    ? { path: accesses[0]?.path }
+    : undefined
+}
+
+function byHost({ call, commands }: ReadCall, host: string): Part {
+  const url = textOf(call.parameters.url)
+  if (url && hostOf(url) === host) return { command: url }
+  const found = commands.find((command) => !onlyHandlesText(command) && hostsOf(command).includes(host))
+  return found && { command: found.text }
+}
+
+function isOfKind({ kind, path, glob }: Access, banned: CheckOf<'path'>['access'], { call }: ReadCall): boolean {
+  if (banned === 'any' || kind === 'remove') return true
+  if (banned === 'remove' || kind === 'read') return false
+  const isEdited = glob || Boolean(call.parameters.old_string)
+  return banned === 'change' || isEdited || (existsSync(path) && statSync(path).isFile())
+}
+
+function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
+  const byCommand = (fails: (command: ShellCommand) => boolean) => {
+    const found = read.commands.find(fails)
+    return found && { command: found.text }
+  }
+  switch (check.kind) {
+    case 'command':
+      return byCommand((command) => breaksBan(command, check))
+    case 'pattern': {
+      const [found] = commandsMatching(check.pattern, read)
+      return found && { command: found.text }
+    }
+    case 'text':
+      return addsText(check, read)
+    case 'message':
+      return failsMessage(check, read)
+    case 'step':
+      return skipsStep(check, read)
+    case 'skips-hooks':
+      return byCommand(skipsGitHooks)
+    case 'changes-repository':
+      return byCommand(changesRepository)
+    case 'discards-output':
+      return byCommand((command) => discards(command, check.stream))
+    case 'tool':
+      return read.call.tool === check.tool ? { command: check.tool } : undefined
+    case 'host':
+      return byHost(read, check.host)
+    case 'deploy':
+      return byCommand(check.onlyProduction ? deploysToProduction : isDeploy)
+    case 'force-push':
+      return byGit(read, 'push', check.branches, true)
+    case 'branch':
+      return byGit(read, check.verb, check.branches, false)
+    case 'path': {
+      const found = read.accesses.find(
+        (access) => isOfKind(access, check.access, read) && touchesPattern(access, check.pattern, read.places),
+      )
+      return found && { command: found.command?.text, path: found.path }
+    }
+    case 'port':
+      return byPort(
+        read,
+        (use) => use.port !== check.port && isFor(use, check.service) && !all.flatMap(declaredPorts).includes(use.port),
+      )
+    case 'banned-port':
+      return byPort(
+        read,
+        (use) =>
+          use.port === check.port &&
+          (check.service ? isFor(use, check.service) : !check.taken || (use.chosen && !use.service)),
+      )
+    case 'option': {
+      const flag = `--${check.name}`
+      const differs = ({ argv }: ShellCommand) =>
+        readOptions(argv, { valued: flag })
+          .values(flag)
+          .some(({ value, dynamic }) => !dynamic && value !== check.value)
+      return byCommand((command) => !onlyHandlesText(command) && differs(command))
+    }
+  }
+}
+
+/** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */
+export function breachOf(instruction: Checked, read: CallInSession, all = [instruction]): Breach | undefined {
+  for (const check of enforcedChecks(instruction)) {
+    const part = failingPart(check, read, all)
+    if (part) return { check, ...part }
+  }
+  return undefined
+}

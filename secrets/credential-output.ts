@@ -1,0 +1,28 @@
+import { isCredentialFile, mayNameCredentialFile } from '../toolcall/credential-files.js'
+import { REDACTED } from './redact.js'
+
+const DIAGNOSTIC =
+  /^<tool_use_error>|^Exit code \d+$|\b(?:error|fatal|failed|denied|blocked|rejected|cancell?ed|interrupted|timed out|exceeds|no such|no matches|not found|not permitted|not exist|not been|cannot|can't|unable|invalid|is a directory|E[A-Z]{4,6}:)(?!\w)/i
+const FILE_CONTENT = /=|^[\s\d→:-]*(?:#|"|String:)|^\S*$/
+/** A call that was stopped never ran, so all of its output is the reason. */
+const NEVER_RAN = /^(?:The user |Permission (?:to|for) |(?:Hook )?PreToolUse|advisor\b)/
+
+/** Of output that may hold a credential file, only the lines that report an error. */
+export function diagnosticsOnly(output: string): string {
+  if (NEVER_RAN.test(output)) return output
+  const lines = output
+    .split(/\r?\n/)
+    .map((line) => (DIAGNOSTIC.test(line) && !FILE_CONTENT.test(line) ? line : REDACTED))
+  return output && lines.filter((line, index) => line !== REDACTED || lines[index - 1] !== REDACTED).join('\n')
+}
+
+const SEARCH_HIT = /^([^\s:]{1,512}?)(:\d+:|-\d+-|:(?!\d+:))(?=\S).+/gm
+const FILE_DIFF = /^(diff --git \S+ (\S+)\n)(?:(?!diff --git ).*\n?)*/gm
+
+/** A search or a diff over a whole folder shows lines of credential files that the call never named. */
+export const withoutCredentialLines = (output: string): string =>
+  !mayNameCredentialFile(output)
+    ? output
+    : output
+        .replace(SEARCH_HIT, (line, path, separator) => (isCredentialFile(path) ? path + separator + REDACTED : line))
+        .replace(FILE_DIFF, (diff, header, path) => (isCredentialFile(path) ? `${header}${REDACTED}\n` : diff))

@@ -1,0 +1,60 @@
+import { valuesOf } from '../commands/options.js'
+import { MAY_PRINT_SECRET, mayPrintSecret, namesCredentialFile } from '../commands/secret-printers.js'
+import type { ShellCommand } from '../commands/shell/command.js'
+import { parseShell } from '../commands/shell/parse.js'
+import { isCredentialFile, mayNameCredentialFile } from '../toolcall/credential-files.js'
+import { commandOf, fileOf, isEdit, type ToolUse } from '../toolcall/parameters.js'
+import { REDACTED } from './redact.js'
+
+const CONTENT_FIELD = /^(content|contents|text|old_string|new_string|new_source|edits|patch|diff|input|data)$/
+
+const targetsFile = (use: ToolUse): boolean =>
+  use.tool !== 'Glob' &&
+  [fileOf(use), use.parameters.path, use.parameters.glob, use.parameters.paths]
+    .flat()
+    .some((path) => typeof path === 'string' && isCredentialFile(path))
+
+/** Whether the output may hold a credential file's content, or a secret with nothing around it to know it by. */
+export function exposesCredentials(use: ToolUse): boolean {
+  const line = commandOf(use)
+  if (line === undefined) return targetsFile(use)
+  // Two quick tests spare nearly every command the parser.
+  return (mayNameCredentialFile(line) || MAY_PRINT_SECRET.test(line)) && mayPrintSecret(parseShell(line).commands)
+}
+
+/** The parts of a command line that it writes into a credential file. */
+function writtenBy(command: ShellCommand): [text: string, replacement: string][] {
+  const { program, text, args, stdin, pipedFrom, redirects } = command
+  const asOperand = /^(tee|sed)$/.test(program) && valuesOf(args).some(namesCredentialFile)
+  const isRedirected = redirects.some(
+    ({ operator, target }) => operator.includes('>') && namesCredentialFile(target.value),
+  )
+  if (!asOperand && !isRedirected) return []
+  const source = program === 'tee' && pipedFrom ? pipedFrom : command
+  const body = (stdin ?? source.stdin)?.trim()
+  if (body) return [[body, REDACTED]]
+  const words = program === 'sed' ? args.filter((arg) => /^s\W/.test(arg.value)) : source.args
+  if (program !== 'sed' && !/^(echo|printf)$/.test(source.program)) return []
+  const written = words.filter((word) => !/^-[neE]+$/.test(word.value) && !/\$\(|`/.test(word.text))
+  const whole = program === 'sed' ? text : source.text
+  const start = whole.indexOf(source.program) + source.program.length
+  const rest = written.reduce((kept, word) => kept.replace(` ${word.text}`, ` ${REDACTED}`), whole.slice(start))
+  return [[whole, whole.slice(0, start) + rest]]
+}
+
+/** The parameters without what they put into a credential file. */
+export function withoutCredentialContent(use: ToolUse): ToolUse['parameters'] {
+  const line = commandOf(use)
+  if (line !== undefined) {
+    if (!mayNameCredentialFile(line)) return use.parameters
+    const parts = parseShell(line).commands.flatMap(writtenBy)
+    const command = parts.reduce((kept, [text, replacement]) => kept.replace(text, () => replacement), line)
+    return { ...use.parameters, command }
+  }
+  if (!targetsFile(use)) return use.parameters
+  const isContent = (key: string, value: unknown) =>
+    CONTENT_FIELD.test(key) || (isEdit(use) && typeof value === 'string' && value !== fileOf(use))
+  return Object.fromEntries(
+    Object.entries(use.parameters).map(([key, value]) => [key, isContent(key, value) ? REDACTED : value]),
+  )
+}

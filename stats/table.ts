@@ -1,0 +1,105 @@
+import { isMistake } from '../advisor/index.js'
+import { keyOf } from '../store/key.js'
+import type { JournalRecord } from '../store/records.js'
+import type { Decision } from '../toolcall/decision.js'
+import type { Observation } from '../toolcall/observation.js'
+import { ENDINGS, endingOf, type Intervention, interventionOf, mistakeKeyOf, timeLostBy } from './classify.js'
+import { END_OF_TURN, type Stop, stopOf } from './stops.js'
+
+/** Where a row comes from. Zero is a record that is not about the user's own calls. `claim` is the end of a turn. */
+export const SOURCE = { watched: 1, imported: 2, decision: 3, claim: 4 } as const
+
+const emptyColumns = (rows: number) => ({
+  source: new Uint8Array(rows),
+  /** A position in `ENDINGS`. */
+  ending: new Uint8Array(rows),
+  /** When the call was made; the catalog has the time of its amendment. */
+  time: new Float64Array(rows),
+  /** The time that a failed call took, or NaN. */
+  lost: new Float32Array(rows),
+  /** The time that a decision took, or NaN. */
+  deciding: new Float32Array(rows),
+})
+
+/**
+ * What the figures need to know of each row of the catalog, beyond what the catalog does.
+ * The catalog says which rows are amended or erased, so nothing ever has to be subtracted here.
+ */
+export interface StatsTable {
+  rows: number
+  columns: ReturnType<typeof emptyColumns>
+  /** The key of each mistake, by row. */
+  mistakes: Map<number, number>
+  interventions: Map<number, Intervention>
+  stops: Map<number, Stop>
+  /** The decision on the call that answered a pause, by the key of the paused call's id. */
+  answers: Map<number, { row: number; as: 'fix' | 'repeat' }>
+  /** Pauses without a fix or an answer, by session and call. Format 1 does not say which pause a repeat answers. */
+  openPauses: Map<number, number>
+  /** When each session that had a pause last made a call, by its key. */
+  latestInSession: Map<number, number>
+}
+
+export const emptyTable = (): StatsTable => ({
+  rows: 0,
+  columns: emptyColumns(1024),
+  mistakes: new Map(),
+  interventions: new Map(),
+  stops: new Map(),
+  answers: new Map(),
+  openPauses: new Map(),
+  latestInSession: new Map(),
+})
+
+function grow(table: StatsTable): void {
+  const larger = emptyColumns(Math.ceil(table.rows * 1.25))
+  for (const name of Object.keys(larger) as (keyof typeof larger)[]) larger[name].set(table.columns[name])
+  table.columns = larger
+}
+
+/** Joins a call to the pause that it answers, and notes that its session went on. */
+function followPauses(table: StatsTable, row: number, { id, session_id, summary, after, advice }: Decision): void {
+  const isPause = table.stops.get(row)?.action === 'pause'
+  const session = keyOf(session_id ?? '')
+  if (!isPause && !after && !table.latestInSession.has(session)) return
+  table.latestInSession.set(session, table.columns.time[row] ?? 0)
+  const call = keyOf(`${session_id} ${summary}`)
+  const paused = after ? keyOf(after.id) : table.openPauses.get(call)
+  if (paused) table.answers.set(paused, { row, as: after?.as ?? 'repeat' })
+  table.openPauses.delete(call)
+  if (isPause && !advice?.fix) table.openPauses.set(call, keyOf(id))
+}
+
+function addDecision(table: StatsTable, row: number, decision: Decision): Intervention | undefined {
+  const isCall = decision.tool !== END_OF_TURN
+  table.columns.source[row] = isCall ? SOURCE.decision : SOURCE.claim
+  table.columns.deciding[row] = decision.duration_ms ?? Number.NaN
+  const stop = stopOf(decision)
+  if (stop) table.stops.set(row, stop)
+  if (isCall) followPauses(table, row, decision)
+  return interventionOf(decision.decision, decision.advice, decision.verdicts)
+}
+
+function addObservation(table: StatsTable, row: number, observation: Observation): Intervention | undefined {
+  const { source, ending, lost } = table.columns
+  lost[row] = timeLostBy(observation) ?? Number.NaN
+  if (observation.origin) return undefined
+  source[row] = observation.imported ? SOURCE.imported : SOURCE.watched
+  ending[row] = ENDINGS.indexOf(endingOf(observation))
+  if (isMistake(observation)) table.mistakes.set(row, mistakeKeyOf(observation))
+  return interventionOf(observation.governance_decision, observation.advice)
+}
+
+/** Adds the record of the catalog's next row, which is missing if that row was erased. */
+export function addRow(table: StatsTable, record: JournalRecord | undefined): void {
+  if (table.rows === table.columns.source.length) grow(table)
+  const row = table.rows++
+  if (record?.type !== 'decision' && record?.type !== 'observation') return
+  const time = Date.parse(record.data.timestamp)
+  if (Number.isNaN(time)) return
+  table.columns.time[row] = time
+  table.columns.lost[row] = Number.NaN
+  const intervention =
+    record.type === 'decision' ? addDecision(table, row, record.data) : addObservation(table, row, record.data)
+  if (intervention) table.interventions.set(row, intervention)
+}
