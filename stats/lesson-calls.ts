@@ -1,10 +1,10 @@
 import { callKeysOf, findLesson, type LearnedState, type Lesson, summarise } from '../advisor/index.js'
-import type { StatsData } from '../daemon/state/stats-table.js'
 import { keyOf } from '../store/key.js'
 import type { AdviceSummary } from '../toolcall/decision.js'
 import type { LessonSummary } from '../toolcall/lesson.js'
 import { rowOfKey, startOf } from './rows.js'
 import type { LessonCounts, Scope } from './schema.js'
+import type { StatsData } from './table.js'
 
 export const rowsOfKeys = ({ catalog, table }: StatsData, keys: number[]): number[] =>
   keys.map((key) => rowOfKey(catalog, key)).filter((row) => row >= 0 && row < table.rows)

@@ -1,5 +1,4 @@
 import { findLesson, type LearnedState } from '../advisor/index.js'
-import type { StatsData } from '../daemon/state/stats-table.js'
 import { keyOf } from '../store/key.js'
 import { paced } from '../store/pace.js'
 import type { Store } from '../store/store.js'
@@ -7,6 +6,7 @@ import { inScope, lessonsNamedBy, rowsOfLesson } from './lesson-calls.js'
 import { callAt, decisionAt, endingAt } from './rows.js'
 import type { Prevented, StopList, StopQuery, StopResult, StopScope } from './schema.js'
 import type { Stop } from './stops.js'
+import type { StatsData } from './table.js'
 import { countStop, emptyTally } from './tally.js'
 import { isPrevented, preventedLine, sum } from './text.js'
 

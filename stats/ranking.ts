@@ -7,11 +7,11 @@ import {
   lessonsIn,
   summarise,
 } from '../advisor/index.js'
-import type { StatsData } from '../daemon/state/stats-table.js'
 import { paced } from '../store/pace.js'
 import type { LessonSummary } from '../toolcall/lesson.js'
 import { countCalls, inScope, rowsOfKeys } from './lesson-calls.js'
 import type { RankedLessons, Ranking } from './schema.js'
+import type { StatsData } from './table.js'
 
 type Counted = ReturnType<typeof countCalls> & { lesson: Lesson; rows: number[] }
 

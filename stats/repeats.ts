@@ -1,5 +1,5 @@
-import type { StatsData } from '../daemon/state/stats-table.js'
 import { paced } from '../store/pace.js'
+import type { StatsData } from './table.js'
 import { REPEAT_DAYS } from './text.js'
 
 const WINDOW_MS = REPEAT_DAYS * 86_400_000

@@ -1,4 +1,3 @@
-import type { StatsData } from '../daemon/state/stats-table.js'
 import type { Catalog } from '../store/catalog.js'
 import { keyOf } from '../store/key.js'
 import { findRow } from '../store/key-table.js'
@@ -6,6 +5,7 @@ import { paced } from '../store/pace.js'
 import type { Store } from '../store/store.js'
 import type { Decision } from '../toolcall/decision.js'
 import { ENDINGS, type Ending, type Intervention } from './classify.js'
+import type { StatsData } from './table.js'
 import { SOURCE } from './table.js'
 
 /** `paced` reads the clock after each item, which costs more than visiting a row. */

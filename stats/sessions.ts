@@ -1,8 +1,8 @@
-import type { StatsData } from '../daemon/state/stats-table.js'
 import { keyOf } from '../store/key.js'
 import type { Store } from '../store/store.js'
 import { decisionAt, eachRow, interventionAt, isCall, startOf } from './rows.js'
 import type { Page, Projects, Scope, Session, Sessions } from './schema.js'
+import type { StatsData } from './table.js'
 import { SOURCE } from './table.js'
 
 const emptyGroup = () => ({ calls: 0, mistakes: 0, remarks: 0, from: Infinity, to: -Infinity, row: 0, imported: true })

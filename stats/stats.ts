@@ -1,10 +1,10 @@
 import type { LearnedState } from '../advisor/index.js'
-import type { StatsData } from '../daemon/state/stats-table.js'
 import { calendarOf } from './calendar.js'
 import { judgeStops } from './prevented.js'
 import { repeatedRows } from './repeats.js'
 import { eachRow, interventionAt, isCall, startOf } from './rows.js'
 import type { Era, Scope, Stats, Verdicts } from './schema.js'
+import type { StatsData } from './table.js'
 import { SOURCE } from './table.js'
 import {
   countDecision,

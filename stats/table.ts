@@ -1,4 +1,5 @@
 import { isMistake } from '../advisor/index.js'
+import type { Catalog } from '../store/catalog.js'
 import { keyOf } from '../store/key.js'
 import type { JournalRecord } from '../store/records.js'
 import type { Decision } from '../toolcall/decision.js'
@@ -102,4 +103,10 @@ export function addRow(table: StatsTable, record: JournalRecord | undefined): vo
   const intervention =
     record.type === 'decision' ? addDecision(table, row, record.data) : addObservation(table, row, record.data)
   if (intervention) table.interventions.set(row, intervention)
+}
+
+/** A table with the catalog whose rows it describes. */
+export interface StatsData {
+  table: StatsTable
+  catalog: Catalog
 }

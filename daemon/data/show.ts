@@ -3,6 +3,7 @@ import { findLesson, type Lesson, lessonsIn, summarise } from '../../advisor/ind
 import { rowsOfLesson } from '../../stats/lesson-calls.js'
 import { callAt, decisionAt, rowOfKey } from '../../stats/rows.js'
 import { type Page, pageSchema, type StoredCall, sessionSchema, storedCallSchema } from '../../stats/schema.js'
+import type { StatsData } from '../../stats/table.js'
 import { keyOf } from '../../store/key.js'
 import { findRow } from '../../store/key-table.js'
 import type { Store } from '../../store/store.js'
@@ -11,7 +12,6 @@ import { Fault } from '../../toolcall/fault.js'
 import { lessonSummarySchema } from '../../toolcall/lesson.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Daemon } from '../state/daemon.js'
-import type { StatsData } from '../state/stats-table.js'
 import { timelineOf } from './timeline.js'
 
 export const showQuerySchema = pageSchema.extend({ id: nameSchema })

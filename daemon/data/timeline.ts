@@ -2,11 +2,11 @@ import { lessonsNamedBy } from '../../stats/lesson-calls.js'
 import { callAt, decisionAt, eachRow, endingAt, interventionAt, isCall } from '../../stats/rows.js'
 import type { Timeline, TimelineQuery } from '../../stats/schema.js'
 import { sessionOf } from '../../stats/sessions.js'
+import type { StatsData } from '../../stats/table.js'
 import { SOURCE } from '../../stats/table.js'
 import { outcomeCode } from '../../store/catalog.js'
 import { keyOf } from '../../store/key.js'
 import type { Daemon } from '../state/daemon.js'
-import type { StatsData } from '../state/stats-table.js'
 
 interface Entry {
   row: number

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { addRow, emptyTable, type StatsTable } from '../../stats/table.js'
-import { type Catalog, rowAtOffset } from '../../store/catalog.js'
+import { addRow, emptyTable, type StatsData, type StatsTable } from '../../stats/table.js'
+import { rowAtOffset } from '../../store/catalog.js'
 import { paced } from '../../store/pace.js'
 import { loadSnapshot, saveSnapshot } from '../../store/snapshot.js'
 import type { Daemon } from './daemon.js'
@@ -11,12 +11,6 @@ import type { Daemon } from './daemon.js'
 const DELAY_MS = 500
 /** Below this many new rows, reading them again at the next start is cheaper than a snapshot. */
 const WORTH_SAVING_ROWS = 5000
-
-/** A table with the catalog whose rows it describes. */
-export interface StatsData {
-  table: StatsTable
-  catalog: Catalog
-}
 
 /** Keeps the table in step with the journal. */
 export class StatsTableCache {
