@@ -6,13 +6,15 @@ import { emptyKeyTable, type KeyTable, putRow } from './key-table.js'
 import { type JournalRecord, RECORD_TYPES, type RecordType } from './records.js'
 
 /** Raise it when the columns or their keys change: old snapshots are then rebuilt. */
-export const CATALOG_FORMAT = 'catalog-2'
+export const CATALOG_FORMAT = 'catalog-3'
 
 /** Names are kept as keys, and members of a list as their position plus one. Zero is "none". */
 const emptyColumns = (rows: number) => ({
   offset: new Float64Array(rows),
   length: new Uint32Array(rows),
   at: new Float64Array(rows),
+  /** Where the record comes in a replay: its `seen`, or else its `at`. */
+  order: new Float64Array(rows),
   /** Zero once the record is hidden or erased. */
   type: new Uint8Array(rows),
   /** Zero once a later record amends the observation. */
@@ -29,6 +31,8 @@ const emptyColumns = (rows: number) => ({
 /** A row for each record in the journal: where it lies, and enough to filter on without reading it. */
 export interface Catalog {
   rows: number
+  /** The greatest `order`. */
+  latest: number
   /** Observations that no later record amends. */
   observations: number
   /** Offsets of lines that are not records. */
@@ -41,6 +45,7 @@ export interface Catalog {
 
 export const emptyCatalog = (): Catalog => ({
   rows: 0,
+  latest: 0,
   observations: 0,
   damaged: [],
   columns: emptyColumns(1024),
@@ -79,6 +84,8 @@ export function addRow(catalog: Catalog, record: JournalRecord, { offset, length
   columns.offset[row] = offset
   columns.length[row] = length
   columns.at[row] = Date.parse(record.at)
+  columns.order[row] = Date.parse(record.seen ?? record.at) || 0
+  catalog.latest = Math.max(catalog.latest, columns.order[row])
   columns.type[row] = typeCode(record.type)
   if (record.type === 'feedback') columns.id[row] = keyOf(String(record.data.target))
   if (record.type !== 'observation' && record.type !== 'decision') return

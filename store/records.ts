@@ -9,8 +9,13 @@ export type { Feedback, Forgotten }
 
 export const JOURNAL_VERSION = 2
 
-/** One line of the journal. `at` is when it happened, which orders a replay. */
-export type JournalRecord = { at: string } & (
+/** One line of the journal. */
+export type JournalRecord = {
+  /** When it happened, which orders a replay. */
+  at: string
+  /** Orders the replay instead, for a record that arrived after later ones, as those of parallel calls do. */
+  seen?: string
+} & (
   | {
       type: 'observation'
       data: Observation

@@ -60,7 +60,11 @@ export function latestOfFold(catalog: Catalog, fold: number, matches: (row: numb
   return latest === undefined ? undefined : { row: latest, count }
 }
 
+const rowsBy = (rows: number, times: Float64Array): number[] =>
+  Array.from({ length: rows }, (_, row) => row).sort((a, b) => (times[a] ?? 0) - (times[b] ?? 0))
+
 /** Every row, in the order things happened. */
-export function rowsByTime({ rows, columns: { at } }: Catalog): number[] {
-  return Array.from({ length: rows }, (_, row) => row).sort((a, b) => (at[a] ?? 0) - (at[b] ?? 0))
-}
+export const rowsByTime = ({ rows, columns }: Catalog): number[] => rowsBy(rows, columns.at)
+
+/** Every row, in the order of a replay. */
+export const rowsInOrder = ({ rows, columns }: Catalog): number[] => rowsBy(rows, columns.order)

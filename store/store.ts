@@ -23,6 +23,8 @@ import { type RowFilter, selectRows } from './select.js'
 import { loadSnapshot, removeSnapshots, saveSnapshot } from './snapshot.js'
 import { Tombstones } from './tombstones.js'
 
+export type Arrival = 'live' | 'past'
+
 /** The journal, with the catalog that finds records in it. */
 export class Store {
   catalog: Catalog = emptyCatalog()
@@ -39,7 +41,7 @@ export class Store {
     const store = new Store(new Journal(paths.journal), join(paths.derived, 'catalog.bin'))
     if (purpose === 'write') {
       rmSync(rewritePath(store.journal), { force: true })
-      // A killed save leaves a file such as `lessons.bin.2837461`, which would keep a call after it is forgotten.
+      // A killed save leaves a file such as `projections.bin.2837461`, which would keep a call after it is forgotten.
       removeSnapshots(paths.derived, /\.bin\./)
       store.wasTorn = store.journal.repairEnd()
     }
@@ -74,7 +76,17 @@ export class Store {
     return this.#readFrom(0, emptyCatalog(), signal)
   }
 
-  append(records: JournalRecord[]): void {
+  /**
+   * A `live` record is replayed after all that are stored, as it is taken now, even if it happened before some of them.
+   * A `past` one, from an import or the team, is replayed at its own time.
+   */
+  append(given: JournalRecord[], arrival: Arrival = 'live'): void {
+    let { latest } = this.catalog
+    const records = given.map((record) => {
+      const time = Date.parse(record.at)
+      latest = Math.max(latest, time || 0)
+      return { ...record, seen: arrival === 'live' && time < latest ? new Date(latest).toISOString() : undefined }
+    })
     this.journal.append(records).forEach((span, index) => {
       const record = records[index]
       if (record) addRow(this.catalog, record, span)

@@ -18,9 +18,9 @@ async function takeOffDisk({ store, indexer }: Daemon, rows: number[]): Promise<
   if (rows.length) await purgeTables(indexer, folds, () => store.erase(rows))
 }
 
-function relearn({ memory }: Daemon): Promise<void> {
-  memory.dropSnapshot()
-  return memory.relearn()
+function relearn({ projections }: Daemon): Promise<void> {
+  projections.dropSnapshot()
+  return projections.rebuild()
 }
 
 function announce(daemon: Daemon): void {
@@ -70,7 +70,7 @@ export function forget(daemon: Daemon, tombstones: Forgotten[]): Promise<number>
       await daemon.memory.settled()
       writeFileSync(daemon.paths.erasing, '')
       // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
-      daemon.memory.dropSnapshot()
+      daemon.projections.dropSnapshot()
       bury(daemon, withFeedback(daemon, pending))
       calls += await erase(daemon)
       pending = tombstonesOfLessons(daemon, lessons)

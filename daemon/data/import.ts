@@ -16,18 +16,8 @@ import { admission } from './admission.js'
 import { importTombstones } from './import-tombstones.js'
 import { record } from './record.js'
 
-/** Parallel calls end out of order all the time, and lessons bear that. */
-const DISORDER_MS = 60_000
 /** Records to a write: few enough that a hook is not kept waiting behind them. */
 const WRITE_GROUP = 25
-
-function latestCallTime({ store: { catalog } }: Daemon): number {
-  const { type, at } = catalog.columns
-  const observation = typeCode('observation')
-  let latest = -Infinity
-  for (let row = 0; row < catalog.rows; row++) if (type[row] === observation) latest = Math.max(latest, at[row] ?? 0)
-  return latest
-}
 
 /** A call is known by its id. Any other record is known by its time and content. */
 const isCall = (each: JournalRecord): each is RecordOf<'observation'> => each.type === 'observation' && !each.amends
@@ -94,10 +84,8 @@ async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<Im
     daemon,
     records.filter((each) => !isCall(each)),
   )
-  let latest = latestCallTime(daemon)
-  let disordered = false
   const pending: JournalRecord[] = []
-  const flush = () => daemon.append(pending.splice(0))
+  const flush = () => daemon.append(pending.splice(0), 'past')
 
   function take(each: JournalRecord): keyof ImportResult | undefined {
     if (each.type === 'observation') {
@@ -126,14 +114,9 @@ async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<Im
   await paced(records, (each) => {
     const counted = take(each)
     if (counted) result[counted]++
-    if (counted && counted !== 'known' && counted !== 'skipped') {
-      disordered ||= counted !== 'added' || Date.parse(each.at) < latest - DISORDER_MS
-      latest = Math.max(latest, Date.parse(each.at))
-    }
     if (pending.length >= WRITE_GROUP) flush()
   })
   flush()
-  if (disordered) daemon.memory.markStale()
   return result
 }
 

@@ -13,7 +13,7 @@ export function reindex(
     const total = () => store.catalog.observations
     report({ step: 'lessons', done: 0, total: total() })
     await store.rebuildCatalog(signal)
-    await daemon.memory.relearn()
+    await daemon.projections.rebuild()
     daemon.saveSnapshots()
     report({ step: 'lessons', done: total(), total: total() })
     const skipped = await rebuildTables(daemon.indexer, (step, done) => report({ step, done, total: total() }), signal)

@@ -12,37 +12,23 @@ import { eraseRows } from './forget.js'
 
 const APPEND_AT_ONCE = 20
 
-function latestCallTime({ store }: Daemon, projects: Set<string>): number {
-  const { rows, columns } = store.catalog
-  const keys = new Set([...projects].map(keyOf))
-  let latest = -Infinity
-  for (let row = 0; row < rows; row++) {
-    if (columns.outcome[row] && keys.has(columns.project[row] ?? 0)) latest = Math.max(latest, columns.at[row] ?? 0)
-  }
-  return latest
-}
-
 /** Stores other members' calls that are new, not forgotten here, and of a project that takes part. Tells how many. */
 export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>): Promise<number> {
   daemon.indexer.standBack()
-  const latest = latestCallTime(daemon, projects)
   const mayStore = admission(daemon)
   const batch = new Map<string, JournalRecord>()
   let stored = 0
   const flush = () => {
-    daemon.append([...batch.values()])
+    daemon.append([...batch.values()], 'past')
     stored += batch.size
     batch.clear()
   }
-  let disordered = false
   await paced(observations, (data) => {
     if (!projects.has(data.project) || daemon.store.observation(data.id) || !mayStore(data)) return
-    disordered ||= Date.parse(data.timestamp) < latest
     if (batch.set(data.id, { type: 'observation', at: data.timestamp, data }).size >= APPEND_AT_ONCE) flush()
   })
   flush()
   daemon.store.journal.sync()
-  if (disordered) daemon.memory.markStale()
   return stored
 }
 

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
+import type { LearnedState } from '../../advisor/index.js'
 import { Indexer } from '../../indexer/indexer.js'
 import { undoneBy } from '../../observer/rollbacks.js'
 import { loadSettings } from '../../settings/load.js'
@@ -7,15 +8,16 @@ import { modelSource } from '../../settings/model.js'
 import { type Build, distFile } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import type { Settings } from '../../settings/schema.js'
+import { Projections } from '../../store/projections.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
-import { Store } from '../../store/store.js'
+import { type Arrival, Store } from '../../store/store.js'
 import { Tombstones } from '../../store/tombstones.js'
 import { messageOf } from '../../toolcall/fault.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { freeMemory } from '../process/free-memory.js'
 import type { Log } from '../process/log.js'
-import { Memory } from './memory.js'
+import { edits, lessons, PROJECTIONS } from './projections.js'
 
 /** After a crash, the records since the last snapshot are replayed before the first advice. */
 const SNAPSHOT_AFTER_RECORDS = { whenQuiet: 500, always: 50_000 }
@@ -33,7 +35,7 @@ interface DaemonEvents {
 
 /** The open store and all that is derived from it. Routes and background jobs work through this. */
 export class Daemon extends EventEmitter<DaemonEvents> {
-  readonly memory: Memory
+  readonly projections: Projections
   readonly indexer: Indexer
   readonly tombstones = new Tombstones()
   /** Lasting faults by subject, each a sentence with its remedy. */
@@ -51,8 +53,8 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   ) {
     super()
     this.setMaxListeners(0)
-    this.memory = new Memory(store, paths.derived, build.id, log)
-    this.memory.onRelearned = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
+    const onRebuilt = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
+    this.projections = new Projections(store, PROJECTIONS, { folder: paths.derived, buildId: build.id, log, onRebuilt })
     for (const { data } of store.select({ type: 'forgotten' })) this.tombstones.add(data)
     const settings = this.settings()
     this.indexer = new Indexer({
@@ -71,11 +73,22 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     const began = performance.now()
     const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
     if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
-    await daemon.memory.load()
+    await daemon.projections.load()
     // A slow start replayed many records: a snapshot saves the next start that time.
     if (performance.now() - began > 200) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
     daemon.indexer.hurry()
     return daemon
+  }
+
+  /** The lessons. A rebuild replaces them, so read `learned` again after each `await`. */
+  get memory(): { readonly learned: LearnedState; settled(): Promise<void> } {
+    const { projections } = this
+    return {
+      get learned() {
+        return projections.get(lessons)
+      },
+      settled: () => projections.settled(),
+    }
   }
 
   /** The user's settings, with those of the working tree at `root`. */
@@ -100,10 +113,11 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   }
 
   /** The one way into the journal. Throws, having stored nothing, if the disk refuses. */
-  append(records: JournalRecord[]): void {
+  append(records: JournalRecord[], arrival: Arrival = 'live'): void {
     if (!records.length) return
+    let row = this.store.catalog.rows
     try {
-      this.store.append(records)
+      this.store.append(records, arrival)
       this.faults.delete('journal')
     } catch (error) {
       this.faults.set('journal', messageOf(error))
@@ -113,18 +127,18 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     for (const record of records) {
       if (record.type === 'forgotten') this.tombstones.add(record.data)
       if (record.type === 'observation') rollbacks.push(...this.#rollbacksBy(record.data, record.at))
-      this.memory.take(record)
+      this.projections.take(record, row++)
       this.guarded('A listener', () => this.emit('record', record))
     }
     this.indexer.wake()
     this.#changed(records.length)
     // Two calls of one batch may undo the same edit, and the first of them did.
-    this.append([...new Map(rollbacks.reverse().map((record) => [record.data.id, record])).values()].reverse())
+    this.append([...new Map(rollbacks.reverse().map((record) => [record.data.id, record])).values()].reverse(), arrival)
   }
 
   /** Amendments to the edits that a call undid. */
   #rollbacksBy(call: Observation, at: string): RecordOf<'observation'>[] {
-    return undoneBy(this.memory.trail, call).flatMap((amendment) => {
+    return undoneBy(this.projections.get(edits), call).flatMap((amendment) => {
       const edit = this.store.observation(amendment.id)
       const isNews = edit && edit.outcome !== amendment.outcome
       return isNews ? [{ type: 'observation', at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
@@ -164,7 +178,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     if (!existsSync(this.paths.journal)) return
     this.guarded('Saving snapshots', () => {
       this.store.saveSnapshot()
-      this.memory.saveSnapshot()
+      this.projections.saveSnapshot()
     })
   }
 

@@ -1,0 +1,21 @@
+import type { JournalRecord, RecordType } from './records.js'
+
+/**
+ * State that is derived from the journal. `Projections` loads, feeds, saves and rebuilds it, and always in the same
+ * order of records, so the state is the same live, after an import, after a restart and after `reindex`. Forgetting
+ * rebuilds it from the records that are left.
+ *
+ * To add one, write it and list it in `daemon/state/projections.ts`.
+ */
+export interface Projection<State = unknown> {
+  name: string
+  /** The types of record that `take` is given. */
+  reads: readonly RecordType[]
+  /** Plain data that `v8.serialize` can keep: objects, arrays, Maps, Sets, typed arrays. Give each a limit. */
+  empty(): State
+  /**
+   * Changes the state in place. It must depend on the state and the record alone, not on the clock or the disk.
+   * A call whose outcome changes comes a second time, with `amends`. `row` is the record's row in the catalog.
+   */
+  take(state: State, record: JournalRecord, row: number): void
+}
