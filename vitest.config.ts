@@ -19,7 +19,7 @@ export default defineConfig({
     globalSetup: 'tests/support/global-setup.ts',
     // The code that decides a reply.
     coverage: {
-      include: ['hook/{advice,answer,before-call,delegates,reply,review,turn-end}.ts', 'gates/{run,verdicts}.ts'],
+      include: ['hook/{advice,before-call,decide,delegates,reply,review,turn-end}.ts', 'gates/{run,verdicts}.ts'],
       reporter: ['text'],
       thresholds: { branches: 100 },
     },

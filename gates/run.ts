@@ -1,8 +1,4 @@
-import { pathVariables, startFolder } from '../agents/index.js'
-import { readCall } from '../commands/call.js'
-import { instructionsInForce } from '../rules/index.js'
-import { agentIn, type Marks, NEW_SESSION } from '../session/state.js'
-import { readText } from '../settings/read-text.js'
+import { agentIn, type Marks } from '../session/state.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { approval } from './approval.js'
@@ -19,11 +15,10 @@ import {
   shown,
 } from './gate.js'
 import { GIT_VARIABLES } from './git.js'
-import { gitAliases } from './git-aliases.js'
+import { gateInput } from './input.js'
 import { preCommit } from './pre-commit.js'
-import { pressure, pressureLevel } from './pressure.js'
+import { pressure } from './pressure.js'
 import { instructions } from './rules.js'
-import { isPlainFolderIn } from './session/project.js'
 import { sessionInit } from './session-init.js'
 import { taskId } from './task-id.js'
 import { isOn, verdictsOf } from './verdicts.js'
@@ -82,28 +77,8 @@ async function judgementOf(gate: Gate, input: GateInput): Promise<Judgement> {
   }
 }
 
-async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]): Promise<GateReport> {
-  const { loaded, paths, env, session = NEW_SESSION, asking = 'possible' } = surroundings
-  const settings = loaded.settings.gates
-  const runner = { ...surroundings, gitBudget: { spent: false, answers: new Map() } }
-  const start = startFolder(env)
-  const variables = { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home }
-  const input: GateInput = {
-    ...runner,
-    ...readCall(call, env, {
-      start,
-      variables,
-      aliased: gitAliases(call, runner),
-      readFile: (path) => readText(path).text,
-    }),
-    call,
-    settings,
-    session,
-    asking,
-    instructions: instructionsInForce(surroundings, call),
-    pressure: pressureLevel(surroundings.contextUse(), session),
-  }
-
+async function judge(input: GateInput, gates: Gate[]): Promise<GateReport> {
+  const { call, settings, session } = input
   const active = gates.filter(({ name }) => isOn(settings[name]))
   const readers = active.filter((gate) => gate.readsCommands && input.unreadable)
   const objector = readers.find(({ name }) => settings[name].mode === 'enforce') ?? readers[0]
@@ -115,8 +90,7 @@ async function judge(call: Call, surroundings: GateSurroundings, gates: Gate[]):
     marks: {},
     context: { pressure_level: input.pressure, instructions_active: input.instructions.length },
   }
-  if (surroundings.place === 'daemon' && input.commands.length > MAX_DAEMON_COMMANDS)
-    return { ...report, needsClient: true }
+  if (input.place === 'daemon' && input.commands.length > MAX_DAEMON_COMMANDS) return { ...report, needsClient: true }
   const { told } = agentIn(session, call.agent_id)
   for (const gate of active) {
     const judgement = await judgementOf(gate, input)
@@ -139,16 +113,15 @@ const FOLLOW_SESSION = [boundary, instructions, approval]
 /** The same in every project, so the settings of the call's own folder have the last word on them. */
 const LOCAL_RULES = ['credentials', 'self']
 
-/** Judges one call, whole and not redacted, by every gate that is on in its folder or follows its session. */
-export async function runGates(call: Call, surroundings: GateSurroundings, gates = GATES): Promise<GateReport> {
-  const { loaded, sessionProject: project } = surroundings
-  if (!project || project.root === call.root) return judge(call, surroundings, gates)
-  const atHome = { ...call, project: project.id, root: project.root }
-  if (project.loaded === loaded && isPlainFolderIn(call, project.root)) return judge(atHome, surroundings, gates)
+/** Judges one call by every gate that is on in its folder or follows its session. */
+export async function judgeCall(input: GateInput, gates = GATES): Promise<GateReport> {
+  const { call, sessionProject: project } = input
+  const here = await judge(input, gates)
+  if (!project || project.root === call.root) return here
 
-  const here = await judge(call, surroundings, gates)
+  const atHome = gateInput({ ...call, project: project.id, root: project.root }, { ...input, loaded: project.loaded })
   const following = gates.filter((gate) => FOLLOW_SESSION.includes(gate))
-  const there = await judge(atHome, { ...surroundings, loaded: project.loaded }, following)
+  const there = await judge(atHome, following)
   // Another working tree of the same repository is not outside the project.
   const settled = call.project === project.id ? [...LOCAL_RULES, 'confine'] : LOCAL_RULES
   const isNew = ({ name, rule, action }: Verdict) =>
@@ -162,3 +135,7 @@ export async function runGates(call: Call, surroundings: GateSurroundings, gates
     verdicts: [...here.verdicts, ...there.verdicts.filter(isNew)],
   }
 }
+
+/** For a call outside a hook, as in `advisor check`. */
+export const runGates = (call: Call, surroundings: GateSurroundings, gates = GATES): Promise<GateReport> =>
+  judgeCall(gateInput(call, surroundings), gates)

@@ -1,27 +1,17 @@
 import { canRewrite, payloadWith } from '../agents/index.js'
+import { gateInput } from '../gates/input.js'
 import { sanitiseCall } from '../secrets/sanitise.js'
 import { answeredBy, pauseOf } from '../session/pauses.js'
-import { isRecorded } from '../settings/recording.js'
 import type { Call } from '../toolcall/call.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { summaryOf } from '../toolcall/parameters.js'
 import { placeCall } from '../toolcall/project.js'
 import { type Advice, advise, type Situation, saidBy, withoutRemedies } from './advice.js'
 import { decisionAbout } from './decision.js'
+import type { Facts } from './facts.js'
 import { changesOf, correctionText, fixSummary } from './fix.js'
-import type { Answer, History } from './history.js'
-import { merge, mergeReply } from './reply.js'
+import { type Answer, merge, mergeReply } from './reply.js'
 import { delegatesFor, isCleared, type Review, review } from './review.js'
-import type { Surroundings } from './surroundings.js'
-
-interface Proposed {
-  event: HookEventOf<'before-call'>
-  payload: Record<string, unknown>
-  /** Whole and not redacted. */
-  calls: Call[]
-  own: Review
-  situation: Situation
-}
 
 interface Advised {
   advice?: Advice
@@ -31,12 +21,14 @@ interface Advised {
 
 /** A fix is offered only where gates and delegates clear both it and the call, so that it is never a way around them. */
 async function adviseOn(
-  { event, payload, calls: [call, ...others], own, situation }: Proposed,
-  surroundings: Surroundings,
-  history: History,
+  event: HookEventOf<'before-call'>,
+  facts: Facts,
+  own: Review,
+  situation: Situation,
 ): Promise<Advised | 'needs-client'> {
-  if (!history.assessment) return {}
-  const { fix, ...assessment } = history.assessment
+  if (!facts.assessment) return {}
+  const { fix, ...assessment } = facts.assessment
+  const [call, ...others] = facts.calls.map((input) => input.call)
   if (!fix || !call || others.length || !isCleared(own)) return { advice: advise(assessment, situation) }
 
   const changes = changesOf(call.parameters, fix.parameters)
@@ -49,9 +41,10 @@ async function adviseOn(
   const advice = advise(assessment, { ...situation, offer })
   if (advice.action === 'silent') return { advice }
 
-  const fixed = { calls: [{ ...call, parameters: fix.parameters }], payload: payloadWith(event, payload, changes) }
-  const canBeJudged = fixed.payload || !delegatesFor(event, surroundings).length
-  const ofFix = canBeJudged && (await review(event, fixed, surroundings, history))
+  const payload = payloadWith(event, facts.payload, changes)
+  const calls = [gateInput({ ...call, parameters: fix.parameters }, facts)]
+  const canBeJudged = payload || !delegatesFor(event, facts).length
+  const ofFix = canBeJudged && (await review(event, { calls, payload }, facts))
   if (ofFix === 'needs-client') return ofFix
   if (!ofFix || !isCleared(ofFix))
     return { advice: advise({ ...assessment, patterns: withoutRemedies(assessment.patterns) }, situation) }
@@ -59,18 +52,12 @@ async function adviseOn(
 }
 
 /** Gates, the user's own commands and the advice, merged into one answer. */
-export async function decideCall(
-  event: HookEventOf<'before-call'>,
-  payload: Record<string, unknown>,
-  surroundings: Surroundings,
-  history: History,
-): Promise<Answer | 'needs-client'> {
+export async function decideCall(event: HookEventOf<'before-call'>, facts: Facts): Promise<Answer | 'needs-client'> {
   const began = performance.now()
-  const { settings } = surroundings.loaded
-  const { session, assessment } = history
+  const { settings } = facts.loaded
+  const { session, assessment } = facts
   const { asking, agent_id } = event
-  const calls = event.calls.map((call) => placeCall(call))
-  const own = await review(event, { calls, payload }, surroundings, history)
+  const own = await review(event, facts, facts)
   if (own === 'needs-client') return own
 
   const first = event.calls[0] as (typeof event.calls)[number]
@@ -82,7 +69,7 @@ export async function decideCall(
     agent_id,
     isRepeat: answered?.answer?.as === 'repeat',
   }
-  const advised = await adviseOn({ event, payload, calls, own, situation }, surroundings, history)
+  const advised = await adviseOn(event, facts, own, situation)
   if (advised === 'needs-client') return advised
   const { advice, rewrite } = advised
   const reviews = rewrite ? [own, rewrite.review] : [own]
@@ -97,7 +84,8 @@ export async function decideCall(
     after: answered?.answer && { id: answered.id, as: answered.answer.as },
     duration_ms: Number((performance.now() - began).toFixed(1)),
   }
-  const decided = calls.map((whole, index) => {
+  const decided = event.calls.map((stated, index) => {
+    const whole = placeCall(stated)
     const call = sanitiseCall(whole)
     const decision = decisionAbout(call, summaryOf(call), { ...shared, context: own.reports[index]?.context })
     const fixed = rewrite && sanitiseCall({ ...whole, parameters: { ...whole.parameters, ...rewrite.changes } })
@@ -105,7 +93,7 @@ export async function decideCall(
   })
   const pause = advice?.action === 'pause' ? pauseOf(first, advice.fix && assessment?.fix?.parameters) : answered
   return merge([
-    { ...reply, rewrite: rewrite?.changes, decided: decided.filter(({ call }) => isRecorded(settings, call)) },
+    { ...reply, rewrite: rewrite?.changes, decided: decided.filter(({ call }) => facts.isRecorded(call)) },
     { said: assessment && advice && saidBy(advice, assessment, reply.stop?.action === 'ask') },
     { said: pause && { pause } },
     ...reviews.flatMap(({ remarks }) => remarks),

@@ -1,8 +1,13 @@
-import type { Said } from '../session/state.js'
+import type { Remark, Said } from '../session/state.js'
 import type { Verdict } from '../toolcall/decision.js'
 import type { Asking, Reply } from '../toolcall/hook-event.js'
 import type { Advice } from './advice.js'
-import type { Answer } from './history.js'
+import type { Decided } from './delivery.js'
+
+/** A reply or a part of one, with what is to be committed once it has been delivered. */
+export interface Answer extends Reply, Remark {
+  decided?: Decided[]
+}
 
 const PAUSE_HINT = 'advisor paused this call once. If it is still right, repeat it and it will go through.'
 
@@ -32,8 +37,10 @@ export function mergeReply(advice: Advice | undefined, verdicts: Verdict[], aski
 }
 
 function mergeSaid(a: Said = {}, b: Said = {}): Said {
-  const both = (list: 'told' | 'held') => a[list] && b[list] && { [list]: [...a[list], ...b[list]] }
-  return { ...a, ...b, ...both('told'), ...both('held'), ...(a.marks && { marks: { ...a.marks, ...b.marks } }) }
+  const lists = (['told', 'held', 'repeated'] as const).map(
+    (list) => a[list] && b[list] && { [list]: [...a[list], ...b[list]] },
+  )
+  return Object.assign({}, a, b, ...lists, a.marks && { marks: { ...a.marks, ...b.marks } })
 }
 
 /** One answer from several, of which at most one decides. Texts stand in this order, each once. */

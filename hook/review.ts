@@ -1,14 +1,13 @@
 // The gates, then the user's own commands, on one tool use: the one proposed, or its fix.
-import { contextUse } from '../agents/index.js'
-import { type GateReport, runGates } from '../gates/run.js'
+import type { GateInput } from '../gates/gate.js'
+import { type GateReport, judgeCall } from '../gates/run.js'
 import { redact } from '../secrets/redact.js'
 import type { Assessment } from '../toolcall/assessment.js'
-import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { matches, runDelegates } from './delegates.js'
-import type { Answer, History } from './history.js'
-import type { Surroundings } from './surroundings.js'
+import type { Facts } from './facts.js'
+import type { Answer } from './reply.js'
 
 /** What delegates are given when the daemon could not be asked. */
 const UNASSESSED: Assessment = {
@@ -30,32 +29,24 @@ export interface Review {
 
 export const isCleared = ({ verdicts }: Review): boolean => verdicts.every(({ action }) => action === 'note')
 
-export function delegatesFor({ calls, native }: HookEventOf<'before-call'>, { loaded }: Surroundings) {
+export function delegatesFor({ calls, native }: HookEventOf<'before-call'>, { loaded }: Facts) {
   const tools = [...calls, native].map(({ tool }) => tool)
   return loaded.settings.delegates.filter((delegate) => tools.some((tool) => matches(delegate, tool)))
 }
 
-/** `calls` are whole and not redacted, and `payload` is the agent's own wording of them. */
+/** `payload` is the agent's own wording of `calls`. */
 export async function review(
   event: HookEventOf<'before-call'>,
-  { calls, payload }: { calls: Call[]; payload?: Record<string, unknown> },
-  surroundings: Surroundings,
-  { session, assessment }: History,
+  { calls, payload }: { calls: GateInput[]; payload?: Record<string, unknown> },
+  facts: Facts,
 ): Promise<Review | 'needs-client'> {
-  const delegates = delegatesFor(event, surroundings)
-  if (delegates.length && surroundings.place === 'daemon') return 'needs-client'
-  const forGates = {
-    ...surroundings,
-    assessment,
-    session,
-    asking: event.asking,
-    contextUse: () => contextUse(event, event.contextWindow),
-  }
+  const delegates = delegatesFor(event, facts)
+  if (delegates.length && facts.place === 'daemon') return 'needs-client'
   const reports: GateReport[] = []
-  for (const call of calls) reports.push(await runGates(call, forGates))
+  for (const call of calls) reports.push(await judgeCall(call))
   if (reports.some(({ needsClient }) => needsClient)) return 'needs-client'
-  const place = { cwd: event.cwd, deadline: surroundings.deadline }
-  const delegation = await runDelegates(delegates, { ...payload, advisor: assessment ?? UNASSESSED }, place)
+  const place = { cwd: event.cwd, deadline: facts.deadline }
+  const delegation = await runDelegates(delegates, { ...payload, advisor: facts.assessment ?? UNASSESSED }, place)
   return {
     reports,
     ran: [...new Set([...reports.flatMap(({ ran }) => ran), ...delegation.ran.map((command) => redact(command))])],

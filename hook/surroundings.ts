@@ -9,7 +9,7 @@ const MARGIN_MS = 5000
 /** The daemon answers nobody else while git runs, so it leaves a slow repository to the hook's own process. */
 const DAEMON_MS = 150
 
-export type Surroundings = Omit<GateSurroundings, 'assessment' | 'session' | 'asking' | 'contextUse'>
+export type Surroundings = Omit<GateSurroundings, 'assessment' | 'rules' | 'session' | 'asking' | 'contextUse'>
 
 export const surroundingsOf = (
   paths: Paths,

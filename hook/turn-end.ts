@@ -1,24 +1,20 @@
-import { abilitiesOf, lastMessage } from '../agents/index.js'
+import { abilitiesOf } from '../agents/index.js'
 import { judgeTurnEnd } from '../gates/claims/index.js'
-import { isRecorded } from '../settings/recording.js'
 import { digest } from '../settings/state-files.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { placeCall } from '../toolcall/project.js'
 import { decisionAbout } from './decision.js'
-import type { Answer, History } from './history.js'
-import { joined } from './reply.js'
-import type { Surroundings } from './surroundings.js'
+import type { Facts } from './facts.js'
+import { type Answer, joined } from './reply.js'
 
 /** Holds a turn's last message against its session, and sends the model back at most once in a turn. */
 export async function decideTurnEnd(
   event: HookEventOf<'turn-end'>,
-  { loaded }: Surroundings,
-  { session }: History,
+  { loaded, session, message, isRecorded }: Facts,
 ): Promise<Answer> {
   const { session_id, agent_id, cwd } = event
   // Gemini CLI gives all of the turn's text again, with the claim that was already answered.
   if (session.sentBack.includes(agent_id ?? '')) return {}
-  const message = await lastMessage(event)
   const maySendBack = !event.sentBack && abilitiesOf(event).sendBack
   const verdicts = judgeTurnEnd({ message, session, agent_id, settings: loaded.settings.gates }).map((verdict) =>
     maySendBack ? verdict : { ...verdict, action: 'note' as const },
@@ -33,7 +29,7 @@ export async function decideTurnEnd(
   const decision = decisionAbout(stop, sentence, { decision: sendBack ? 'deny' : 'allow', ran: ['claims'], verdicts })
   return {
     sendBack,
-    decided: isRecorded(loaded.settings, stop) ? [{ decision }] : [],
+    decided: isRecorded(stop) ? [{ decision }] : [],
     said: { sentBack: Boolean(sendBack) },
   }
 }

@@ -147,6 +147,9 @@ export const saidSchema = z.object({
   held: z.array(z.string()).optional(),
   /** The reply carried what had been held. */
   released: z.boolean().optional(),
+  /** The ids of proposed rules that the person was told of, and of rules that the person said again. */
+  announced: z.array(z.string()).optional(),
+  repeated: z.array(z.string()).optional(),
 })
 export type Said = z.infer<typeof saidSchema>
 

@@ -1,5 +1,5 @@
 import { readCall } from '../../commands/call.js'
-import type { History } from '../../hook/history.js'
+import type { History } from '../../hook/facts.js'
 import type { Surroundings } from '../../hook/surroundings.js'
 import {
   advisorCommand,
@@ -12,7 +12,7 @@ import {
 } from '../../rules/index.js'
 import { idsAskedIn } from '../../rules/requests/question.js'
 import { ruleFrom } from '../../rules/rule.js'
-import type { Remark } from '../../session/state.js'
+import type { Remark, Said, SessionState } from '../../session/state.js'
 import { isRecorded } from '../../settings/recording.js'
 import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
 import { type Instruction, isWaiting } from '../../toolcall/instruction.js'
@@ -29,6 +29,15 @@ import { RuleVectors } from '../state/rule-vectors.js'
 /** The hook is waiting, so the question carries a short trial or none. `rules add` itself prints the whole one. */
 const QUICK_TRIAL = { calls: 1000, ms: 200 }
 
+/** The call that runs advisor's `rules` command, if there is one, and what it asks for. */
+function requestAt(event: HookEventOf<'before-call'>, { env }: Surroundings) {
+  const found = event.calls.find((call) => /\b(rules|instruct)\b/.test(commandOf(call) ?? ''))
+  if (!found) return undefined
+  const call = placeCall(found)
+  const { added, proposed, accepted, faults } = requestsIn(readCall(call, env))
+  return { call, accepted, stated: faults.length ? [] : [...added, ...(event.asking === 'impossible' ? proposed : [])] }
+}
+
 /** The daemon's part in what rules do at a hook: it keeps proposals, counts repeats, and lends the model. */
 export class RuleHooks {
   readonly #vectors: RuleVectors
@@ -39,68 +48,69 @@ export class RuleHooks {
     daemon.on('record', ({ type, data }) => type === 'observation' && this.#takeAnswer(data))
   }
 
-  async consult(
+  /** A rule that a call would add is kept as a proposal first, so that it is not lost if nobody answers. */
+  keepProposals(event: HookEventOf<'before-call'>, surroundings: Surroundings): void {
+    const request = requestAt(event, surroundings)
+    if (request && isRecorded(surroundings.loaded.settings, request.call))
+      for (const rule of request.stated) proposeRule(this.daemon, rule)
+  }
+
+  async recall(
     event: HookEvent,
     surroundings: Surroundings,
-    known: Pick<History, 'session' | 'finished'>,
+    known: { session: SessionState; finished: Observation[] },
   ): Promise<Pick<History, 'remarks' | 'rules'>> {
     const { daemon } = this
-    const remarks = await ruleRemarks(event, { ...surroundings, ...known, compare: this.#vectors.compare })
-    for (const { repeated } of remarks) if (repeated) daemon.guarded('Counting a repeat', () => this.#count(repeated))
+    const found = await ruleRemarks(event, { ...surroundings, ...known, compare: this.#vectors.compare })
+    const remarks = found.map(({ repeated, ...remark }) =>
+      repeated ? { ...remark, said: { ...remark.said, repeated: [repeated] } } : remark,
+    )
     if (event.kind === 'session-start') {
       daemon.guarded('Embedding rules', () => this.#vectors.prepare(rulesAt(event.cwd, surroundings)))
       const place = placeCall({ tool: '', parameters: {}, cwd: event.cwd })
-      return {
-        remarks: [
-          ...remarks,
-          this.#announce(
-            event,
-            journaledRules(daemon).filter((rule) => holdsIn(rule, place)),
-          ),
-        ],
-      }
+      const here = journaledRules(daemon).filter((rule) => holdsIn(rule, place))
+      return { remarks: [...remarks, this.#announcement(event, here)] }
     }
     if (event.kind !== 'before-call') return { remarks }
-    const rules = await this.#requested(event, surroundings).catch(
-      (error) => void daemon.log(`Keeping a proposal failed: ${error}`),
-    )
-    return { remarks: [...remarks, event.asking === 'impossible' ? this.#announce(event, rules ?? []) : {}], rules }
+    const rules = await this.#requested(event, surroundings)
+    return { remarks: [...remarks, event.asking === 'impossible' ? this.#announcement(event, rules ?? []) : {}], rules }
   }
 
-  #count(id: string): void {
-    const rule = journaledRules(this.daemon).find((one) => one.id === id)
-    if (rule) saveRules(this.daemon, [{ ...rule, repeats: (rule.repeats ?? 0) + 1 }])
+  /** Notes which proposals the person has now heard of, and which rules they said again. */
+  commit({ announced = [], repeated = [] }: Said): void {
+    if (!announced.length && !repeated.length) return
+    const changed = journaledRules(this.daemon).flatMap((rule): Instruction[] => {
+      if (announced.includes(rule.id) && rule.proposal === 'new') return [{ ...rule, proposal: 'announced' }]
+      return repeated.includes(rule.id) ? [{ ...rule, repeats: (rule.repeats ?? 0) + 1 }] : []
+    })
+    saveRules(this.daemon, changed)
   }
 
   /** Tells the person of each proposal once. Under `claude -p` nobody would see it, so it waits for the next session. */
-  #announce({ unattended }: HookEvent, rules: Instruction[]): Remark {
+  #announcement({ unattended }: HookEvent, rules: Instruction[]): Remark {
     const fresh = rules.filter(({ proposal }) => proposal === 'new')
     const [first] = fresh
     if (!first || unattended) return {}
-    const announced = fresh.map((rule) => ({ ...rule, proposal: 'announced' as const }))
-    this.daemon.guarded('Noting an announcement', () => saveRules(this.daemon, announced))
     const command = advisorCommand(this.daemon.paths)
     return {
       notice:
         fresh.length === 1
           ? `advisor: a proposed rule waits for you: ${quoted(first.text, 200)}. To put it in force: ${command} rules accept ${first.id}`
           : `advisor: ${fresh.length} proposed rules wait for you. To see them: ${command} rules suggest`,
+      said: { announced: fresh.map(({ id }) => id) },
     }
   }
 
-  /** A rule that a call would add is kept as a proposal first, so that it is not lost if nobody answers. */
-  async #requested(event: HookEventOf<'before-call'>, { env, loaded }: Surroundings): Promise<KnownRules | undefined> {
-    const found = event.calls.find((call) => /\b(rules|instruct)\b/.test(commandOf(call) ?? ''))
-    if (!found) return undefined
-    const call = placeCall(found)
-    const { added, proposed, accepted, faults } = requestsIn(readCall(call, env))
-    const stated =
-      faults.length || !isRecorded(loaded.settings, call)
-        ? []
-        : [...added, ...(event.asking === 'impossible' ? proposed : [])]
+  /** The rules that a call would add or accept, each with its trial on history. */
+  async #requested(event: HookEventOf<'before-call'>, surroundings: Surroundings): Promise<KnownRules | undefined> {
+    const request = requestAt(event, surroundings)
+    if (!request) return undefined
+    const { call, stated, accepted } = request
     const drafts = await Promise.allSettled(accepted.map((id) => findDraft(this.daemon, id, call.root ?? call.cwd)))
     const rules = [
-      ...stated.map((rule) => proposeRule(this.daemon, rule)),
+      ...journaledRules(this.daemon).filter(
+        (rule) => (rule.active || isWaiting(rule)) && stated.some(({ id }) => id === rule.id),
+      ),
       ...drafts.flatMap((draft) => (draft.status === 'fulfilled' ? ruleOf(draft.value) : [])),
     ]
     const limits = { latest: QUICK_TRIAL.calls, signal: AbortSignal.timeout(QUICK_TRIAL.ms) }

@@ -3,13 +3,13 @@ import { spooledFiles } from '../../hook/delivery.js'
 import { paced } from '../../store/pace.js'
 import { Fault } from '../../toolcall/fault.js'
 import type { Daemon } from '../state/daemon.js'
-import type { HookObserver } from './observer.js'
+import type { HookBackend } from './backend.js'
 
 /** Takes in what hooks left while no daemon answered, now and whenever more appears. Gives the way to wait for that. */
-export function followSpool(daemon: Daemon, observer: HookObserver): () => Promise<void> {
+export function followSpool(daemon: Daemon, backend: HookBackend): () => Promise<void> {
   function take(file: string): void {
     try {
-      observer.take(JSON.parse(readFileSync(file, 'utf8')))
+      backend.take(JSON.parse(readFileSync(file, 'utf8')))
     } catch (error) {
       // What the journal could not take stays for the next try.
       if (error instanceof Fault && error.code === 'not_stored') throw error

@@ -23,6 +23,7 @@ import { statsRoutes } from '../routes/stats.js'
 import { teamRoutes } from '../routes/team.js'
 import type { Daemon } from '../state/daemon.js'
 import { startGovernance } from '../state/governance.js'
+import { keepProhibitions } from '../state/prohibitions.js'
 import type { Control } from './control.js'
 
 function asFault(error: unknown, daemon: Daemon): Fault {
@@ -48,10 +49,11 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   )
 
   const hooks = new HookBackend(daemon)
+  keepProhibitions(daemon)
   startGovernance(daemon)
   startCoordination(daemon)
   startForgetting(daemon)
-  const drainSpool = followSpool(daemon, hooks.observer)
+  const drainSpool = followSpool(daemon, hooks)
 
   app.use(loopbackOnly)
   healthRoute(app, daemon)

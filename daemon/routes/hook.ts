@@ -1,14 +1,13 @@
 import type { ServerResponse } from 'node:http'
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { z } from 'zod'
-import { decide } from '../../hook/answer.js'
 import { commitSchema } from '../../hook/delivery.js'
 import { readHook } from '../../hook/payload.js'
+import { answerHook } from '../../hook/pipeline.js'
 import { assessAll } from '../../hook/prohibitions.js'
 import { NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE, unframe } from '../../hook/protocol.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
-import { NEW_SESSION } from '../../session/state.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
-import { markTold } from '../../settings/told.js'
 import { callSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { describeIssues } from '../../toolcall/issues.js'
@@ -20,7 +19,9 @@ import { socketOnly } from './access.js'
 import { readBody } from './body.js'
 import type { App } from './routing.js'
 
-const consultSchema = z.object({ input: z.string(), env: z.record(z.string(), z.string()) })
+const hookSchema = z.object({ input: z.string(), env: z.record(z.string(), z.string()) })
+const ids = z.array(z.string())
+const recallSchema = hookSchema.extend({ recorded: z.object({ reported: ids, caughtUp: ids }) })
 const assessSchema = z.object({ calls: z.array(callSchema).min(1), path: z.string().optional() })
 
 function valid<Body>(schema: z.ZodType<Body>, body: unknown): Body {
@@ -29,10 +30,13 @@ function valid<Body>(schema: z.ZodType<Body>, body: unknown): Body {
   return data
 }
 
-/** A client that has given up has closed its socket, and writing to that fails. */
-function onceDelivered(response: ServerResponse, then: () => void): void {
+/** Whether the client got the reply. One that has given up has closed its socket, and writing to that fails. */
+function send(response: ServerResponse, reply: string): Promise<boolean> {
   const { socket } = response
-  response.once('finish', () => socket?.errored || then())
+  return new Promise((resolve) => {
+    response.once('finish', () => resolve(!socket?.errored)).once('close', () => resolve(false))
+    response.writeHead(200, { 'content-length': Buffer.byteLength(reply) }).end(reply)
+  })
 }
 
 /** The hook clients' own routes. They are no part of the public interface. */
@@ -50,25 +54,24 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
     const hook = await readHook(payload, env)
     if (!hook) return c.body('')
     const surroundings = surroundingsOf(paths, hook.event.cwd, env, 'daemon')
-    const history = hook.unread
-      ? { session: NEW_SESSION, remarks: [], problems: [] }
-      : await hooks.consult(hook.event, surroundings)
-    const outcome = await decide(hook, surroundings, history)
-    if (outcome === 'needs-client') return c.body('', NEEDS_CLIENT_STATUS)
-    onceDelivered(c.env.outgoing, () => {
-      markTold(paths, outcome.problems, hook.event.session_id)
-      if (outcome.commit) hooks.commit(outcome.commit)
-      daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env))
-    })
-    return c.body(outcome.stdout)
+    const answered = await answerHook(hook, surroundings, hooks, (reply) => send(c.env.outgoing, reply))
+    if (answered === 'needs-client') return c.body('', NEEDS_CLIENT_STATUS)
+    if (answered === 'delivered') daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env))
+    return RESPONSE_ALREADY_SENT
   })
 
-  // The same two steps, for a hook that decides in its own process.
-  app.post('/hook/consult', async (c) => {
-    const { input, env } = valid(consultSchema, await c.req.json())
+  // The backend's three steps, for a hook that decides in its own process.
+  async function sent({ input, env }: z.infer<typeof hookSchema>) {
     const event = (await readHook(Buffer.from(input), env))?.event
     if (!event) throw new Fault('invalid_request', 'input: it is no hook event of a known agent.')
-    return c.json(await hooks.consult(event, surroundingsOf(paths, event.cwd, env, 'daemon')))
+    return [event, surroundingsOf(paths, event.cwd, env, 'daemon')] as const
+  }
+  app.post('/hook/record', async (c) =>
+    c.json(await hooks.record(...(await sent(valid(hookSchema, await c.req.json()))))),
+  )
+  app.post('/hook/recall', async (c) => {
+    const { recorded, ...hook } = valid(recallSchema, await c.req.json())
+    return c.json(await hooks.recall(...(await sent(hook)), recorded))
   })
   app.post('/hook/commit', async (c) => {
     hooks.commit(valid(commitSchema, await c.req.json()))

@@ -43,7 +43,7 @@ export function settingsAround(
   const { id, root } = start ? projectOf(start) : { id: '', root: undefined }
   if (!root) return { loaded }
 
-  const sessionProject = { id, root, loaded: loadSettings(paths, root) }
+  const sessionProject = { id, root, loaded: root === here?.root ? loaded : loadSettings(paths, root) }
   const isSubfolder = here && isPlainFolderIn({ project: here.id, root: here.root }, root) && !loaded.project
   if (isSubfolder && sessionProject.loaded.project) return { loaded: sessionProject.loaded, sessionProject }
   // A session that began in a project that has opted out carries that project's text wherever it goes.

@@ -1,5 +1,6 @@
-import { decide } from '../../hook/answer.js'
+import { decide } from '../../hook/decide.js'
 import { deliveryOf } from '../../hook/delivery.js'
+import { gather, NO_HISTORY } from '../../hook/facts.js'
 import { readHook } from '../../hook/payload.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
 import { reduce } from '../../session/reduce.js'
@@ -11,7 +12,7 @@ export const answersIn =
   async (fields, { place = 'client', ...history } = {}) => {
     const hook = await readHook(Buffer.from(JSON.stringify({ session_id: 's1', cwd: shop.root, ...fields })), shop.env)
     const surroundings = surroundingsOf(shop.paths, shop.root, shop.env, place)
-    const outcome = await decide(hook, surroundings, { session: NEW_SESSION, remarks: [], problems: [], ...history })
+    const outcome = await decide(await gather(hook, surroundings, { ...NO_HISTORY, ...history }))
     const delivery = deliveryOf(hook.event, surroundings.loaded.settings)
     return outcome === 'needs-client'
       ? outcome

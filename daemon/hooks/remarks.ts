@@ -1,0 +1,44 @@
+// What the lessons have to say at an event, apart from the advice before a call.
+import { adviceAfter, handoff, type Probes, warningText } from '../../advisor/index.js'
+import { joined } from '../../hook/reply.js'
+import type { Surroundings } from '../../hook/surroundings.js'
+import { rulesAt } from '../../rules/index.js'
+import { agentIn, type Remark, type SessionState } from '../../session/state.js'
+import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { NO_PROJECT, projectOf } from '../../toolcall/project.js'
+import type { Daemon } from '../state/daemon.js'
+import { lessonBriefing } from './briefing.js'
+
+export interface Moment extends Surroundings {
+  daemon: Daemon
+  session: SessionState
+  probes: Probes
+  /** The calls whose results the model is about to read. */
+  results: Observation[]
+}
+
+function brief(event: HookEventOf<'session-start' | 'subagent-start'>, moment: Moment): Remark {
+  const { daemon, probes } = moment
+  const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
+  const { text } = lessonBriefing(daemon, rulesAt(event.cwd, moment), project, new Date().toISOString(), probes)
+  const isCompacted = event.kind === 'session-start' && event.source === 'compact'
+  const { session_id } = event
+  return { context: joined([text, isCompacted && session_id && handoff(daemon.memory.learned, session_id)]) }
+}
+
+/** Straight after a failure that was solved before, the model is told how, unless a warning has just said so. */
+async function remedyFor(result: Observation, event: HookEvent, { daemon, session, probes }: Moment): Promise<Remark> {
+  if (result.outcome === 'SUCCESS' || result.blocked_by) return {}
+  const pattern = await adviceAfter(daemon.memory.learned, result, probes)
+  if (!pattern?.remedy || agentIn(session, event.agent_id).told.includes(pattern.id)) return {}
+  return { context: warningText([pattern]), said: { told: [pattern.id] } }
+}
+
+export async function lessonRemarks(event: HookEvent, moment: Moment): Promise<Remark[]> {
+  const { advice } = moment.loaded.settings
+  if (event.kind === 'session-start' || event.kind === 'subagent-start')
+    return advice.briefing ? [brief(event, moment)] : []
+  if (advice.actions.MEDIUM === 'silent') return []
+  return Promise.all(moment.results.map((result) => remedyFor(result, event, moment)))
+}

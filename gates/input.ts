@@ -1,0 +1,38 @@
+import { pathVariables, startFolder } from '../agents/index.js'
+import { readCall } from '../commands/call.js'
+import { instructionsInForce } from '../rules/index.js'
+import { NEW_SESSION } from '../session/state.js'
+import { readText } from '../settings/read-text.js'
+import type { Call } from '../toolcall/call.js'
+import type { GateInput, GateSurroundings } from './gate.js'
+import { gitAliases } from './git-aliases.js'
+import { pressureLevel } from './pressure.js'
+import { isPlainFolderIn } from './session/project.js'
+
+/** Outside git, a call in `shop/src` belongs to `shop` if the session began there. */
+function inSessionProject(call: Call, { loaded, sessionProject: project }: GateSurroundings): Call {
+  const belongs = project?.loaded === loaded && project.root !== call.root && isPlainFolderIn(call, project.root)
+  return belongs ? { ...call, project: project.id, root: project.root } : call
+}
+
+/** Parses a call, whole and not redacted, and adds what the gates need to know. Git is asked only when a gate asks. */
+export function gateInput(stated: Call, surroundings: GateSurroundings): GateInput {
+  const { loaded, paths, env, session = NEW_SESSION, asking = 'possible' } = surroundings
+  const call = inSessionProject(stated, surroundings)
+  const runner = { ...surroundings, gitBudget: { spent: false, answers: new Map() } }
+  return {
+    ...runner,
+    ...readCall(call, env, {
+      start: startFolder(env),
+      variables: { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home },
+      aliased: gitAliases(call, runner),
+      readFile: (path) => readText(path).text,
+    }),
+    call,
+    settings: loaded.settings.gates,
+    session,
+    asking,
+    instructions: instructionsInForce(surroundings, call),
+    pressure: pressureLevel(surroundings.contextUse(), session),
+  }
+}

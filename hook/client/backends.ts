@@ -1,0 +1,72 @@
+// The Node client's backends: the daemon over its socket, and the disk when no daemon answers.
+import { startFailure } from '../../client/spawn.js'
+import { request } from '../../client/transport.js'
+import { ruleRemarks } from '../../rules/index.js'
+import { readSession, saveSession, sessionFile } from '../../session/file.js'
+import { reduce } from '../../session/reduce.js'
+import type { Paths } from '../../settings/paths.js'
+import { notRecording, writeProblems } from '../../settings/told.js'
+import type { HookEnv } from '../../toolcall/hook-event.js'
+import { deliveryOf, spool } from '../delivery.js'
+import type { History, Recorded } from '../facts.js'
+import type { Backend } from '../pipeline.js'
+import { assessProhibited } from '../prohibitions.js'
+import { daemonWaitMs } from '../protocol.js'
+import { FORWARDED_VARIABLES } from '../variables.js'
+
+/** Leaves what has happened for the next daemon, and reads the files of the last one. */
+export function diskBackend(paths: Paths): Backend {
+  const faults: string[] = []
+  return {
+    async record(event, { loaded }) {
+      try {
+        const delivery = deliveryOf(event, loaded.settings)
+        if (delivery) spool(paths, delivery)
+      } catch (error) {
+        faults.push(notRecording(error))
+      }
+      return { reported: [], caughtUp: [] }
+    },
+
+    async recall(event, surroundings) {
+      const session = readSession(sessionFile(paths, event.session_id))
+      return {
+        session,
+        assessment: event.kind === 'before-call' ? await assessProhibited(paths, event.calls) : undefined,
+        remarks: await ruleRemarks(event, { ...surroundings, session }).catch(() => []),
+        problems: [...writeProblems(paths), startFailure(paths) ?? [], ...faults].flat(),
+      }
+    },
+
+    commit(commit) {
+      // The next hook may come before the next daemon, so the session's file is told too.
+      const { session_id, agent_id, said } = commit
+      const file = sessionFile(paths, session_id)
+      if (said) saveSession(file, reduce(readSession(file), { type: 'said', agent_id, said }))
+      spool(paths, commit)
+    },
+  }
+}
+
+/** Has the daemon do each step for the hook with this `input`. Once it fails to answer, the disk takes over. */
+export function socketBackend(paths: Paths, input: Buffer, env: HookEnv): Backend {
+  const disk = diskBackend(paths)
+  const forwarded = Object.fromEntries(FORWARDED_VARIABLES.map((name) => [name, env[name] || undefined]))
+  const hook = { input: input.toString(), env: forwarded }
+  let isDown = false
+  async function post<Answer>(step: keyof Backend, body: object): Promise<Answer | undefined> {
+    if (isDown) return undefined
+    return request<Answer>(paths, 'POST', `/hook/${step}`, { body, timeoutMs: daemonWaitMs() }).catch(() => {
+      isDown = true
+      return undefined
+    })
+  }
+  return {
+    record: async (event, surroundings) => (await post<Recorded>('record', hook)) ?? disk.record(event, surroundings),
+    recall: async (event, surroundings, recorded) =>
+      (await post<History>('recall', { ...hook, recorded })) ?? disk.recall(event, surroundings, recorded),
+    async commit(commit) {
+      if (!(await post('commit', commit))) await disk.commit(commit)
+    },
+  }
+}

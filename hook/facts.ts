@@ -1,0 +1,67 @@
+// All that a decision rests on. It is gathered once, so that deciding needs no store, transcript or settings file.
+import { contextUse, lastMessage } from '../agents/index.js'
+import type { GateInput, GateSurroundings } from '../gates/gate.js'
+import { gateInput } from '../gates/input.js'
+import type { KnownRules } from '../rules/index.js'
+import { NEW_SESSION, type Remark, type SessionState } from '../session/state.js'
+import { isRecorded } from '../settings/recording.js'
+import { untold } from '../settings/told.js'
+import type { Assessment } from '../toolcall/assessment.js'
+import type { Call } from '../toolcall/call.js'
+import { placeCall } from '../toolcall/project.js'
+import type { Hook } from './payload.js'
+import type { Surroundings } from './surroundings.js'
+
+/** The ids of the observations that an event added or amended. */
+export interface Recorded {
+  /** Those that it reported itself. */
+  reported: string[]
+  /** Earlier calls that no hook reported, such as a refusal that only the transcript has. */
+  caughtUp: string[]
+}
+
+/** What a backend knows of the past. It is plain data, since the daemon may send it to the Node client. */
+export interface History {
+  session: SessionState
+  /** Before a call, the gravest among its parts. */
+  assessment?: Assessment
+  /** The rules that this call would add or accept. */
+  rules?: KnownRules
+  /** What history has to say at this event: a briefing, or the remedy for a failure. */
+  remarks: Remark[]
+  /** Lasting faults that the person should hear of. */
+  problems: string[]
+}
+
+export const NO_HISTORY: History = { session: NEW_SESSION, remarks: [], problems: [] }
+
+export interface Facts extends Hook, GateSurroundings, History {
+  session: SessionState
+  /** Before a call: each of its parts, whole and not redacted, parsed, with the rules in force and a lazy view of git. */
+  calls: GateInput[]
+  /** At the end of a turn, the model's last message. */
+  message: string
+  /** Whether calls made there may be stored. It looks at the disk when asked. */
+  isRecorded(call: Pick<Call, 'project' | 'cwd'>): boolean
+}
+
+export async function gather(hook: Hook, surroundings: Surroundings, history: History): Promise<Facts> {
+  const { event, unread } = hook
+  const { paths, loaded } = surroundings
+  const before = event.kind === 'before-call' && !unread ? event : undefined
+  const contextUsed = before && contextUse(before, before.contextWindow)
+  const known = {
+    ...surroundings,
+    ...history,
+    asking: before?.asking,
+    contextUse: () => contextUsed,
+  }
+  return {
+    ...known,
+    ...hook,
+    calls: before?.calls.map((call) => gateInput(placeCall(call), known)) ?? [],
+    message: event.kind === 'turn-end' && !unread ? await lastMessage(event) : '',
+    problems: untold(paths, [...new Set([...loaded.problems, ...history.problems])], event.session_id),
+    isRecorded: (call) => isRecorded(loaded.settings, call),
+  }
+}

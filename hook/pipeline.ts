@@ -1,0 +1,44 @@
+// From a hook's event to its reply: record, gather, decide, commit. The daemon and the Node client both run this.
+import { markTold } from '../settings/told.js'
+import type { HookEvent } from '../toolcall/hook-event.js'
+import { decide } from './decide.js'
+import type { Commit } from './delivery.js'
+import { gather, type History, NO_HISTORY, type Recorded } from './facts.js'
+import type { Hook } from './payload.js'
+import type { Surroundings } from './surroundings.js'
+
+/** Where the past is kept: the daemon's memory, a socket to the daemon, or the small files that it leaves. */
+export interface Backend {
+  /** Stores what the event says has happened. Doing it twice does no harm. */
+  record(event: HookEvent, surroundings: Surroundings): Promise<Recorded>
+  /** Looks up what bears on the event, and writes nothing. */
+  recall(event: HookEvent, surroundings: Surroundings, recorded: Recorded): Promise<History>
+  /** Stores what was decided and said. */
+  commit(commit: Commit): void | Promise<void>
+}
+
+/**
+ * `send` tells whether the agent got the reply. One that it did not get leaves no trace, and is given again.
+ * With `needs-client` nothing was sent: the hook's own process has to run a program, or wait long for git.
+ */
+export async function answerHook(
+  hook: Hook,
+  surroundings: Surroundings,
+  backend: Backend,
+  send: (reply: string) => Promise<boolean>,
+): Promise<'delivered' | 'lost' | 'needs-client'> {
+  const { event, unread } = hook
+
+  const recorded = unread ? undefined : await backend.record(event, surroundings)
+
+  const history = recorded ? await backend.recall(event, surroundings, recorded) : NO_HISTORY
+  const facts = await gather(hook, surroundings, history)
+
+  const outcome = await decide(facts)
+  if (outcome === 'needs-client') return outcome
+  if (!(await send(outcome.stdout))) return 'lost'
+
+  markTold(surroundings.paths, outcome.problems, event.session_id)
+  if (outcome.commit) await backend.commit(outcome.commit)
+  return 'delivered'
+}
