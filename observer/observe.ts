@@ -16,7 +16,8 @@ function read(report: Report): Reading {
   const claimsSuccess = outcome === 'SUCCESS' || outcome === 'UNKNOWN'
   const source = commandOf(report)
 
-  const stop = !claimsSuccess || report.blocked_by || looksStopped(output) ? readStop(report, output) : undefined
+  const stop =
+    !claimsSuccess || report.blocked_by || looksStopped(report, output) ? readStop(report, output) : undefined
   if (stop) return stop
   if (!claimsSuccess) {
     const commands = source === undefined ? [] : parseShell(source).commands

@@ -5,7 +5,7 @@ import { type Result, showsFiles } from '../payload.js'
 /** How the client words a call that it never ran. These appear only at the start of a result. */
 const NOT_RUN: [RegExp, Outcome][] = [
   [/^The user doesn't want to[\s\S]*stopped while running|^\[Request interrupted by user/, 'CANCELLED'],
-  [/^The user doesn't want to (proceed|take this action)/, 'REFUSED'],
+  [/^The user doesn't want to (proceed|take this action)|^Permission for this tool use was denied/, 'REFUSED'],
   [/^<tool_use_error>(Cancelled|Sibling tool call errored)/, 'CANCELLED'],
   [/^<tool_use_error>[^\n]*denied by your permission settings/, 'BLOCKED'],
   [/^<tool_use_error>/, 'FAILURE'],
@@ -40,7 +40,7 @@ export function returnedResult(tool: string, response: unknown, shown = ''): Res
   if (details.backgroundTaskId || details.status === 'async_launched') return backgroundResult(details)
   if (tool === 'Bash' && IN_BACKGROUND.test(shown)) return { outcome: 'UNKNOWN', output: shown }
   if (details.success === false || details.isError === true) {
-    return errorResult(text(details.error) ?? (contentText(details.content) || shown))
+    return { outcome: 'FAILURE', output: text(details.error) ?? (contentText(details.content) || shown) }
   }
   if (showsFiles(tool)) return { outcome: 'SUCCESS', output: '' }
   const output =
@@ -63,6 +63,14 @@ export function batchResult(tool: string, response: unknown): Result {
   return { outcome: 'UNKNOWN', output: showsFiles(tool) ? '' : output }
 }
 
+/**
+ * Whether an error that the client does not mark as a denial may be the tool's own text. Newer clients note that they
+ * let the call run. In older ones an MCP server's error looks like a refusal in words.
+ */
+const mayHaveRun = (tool: string, line: Fields): boolean =>
+  fields(line.permissionDecision).decision === 'accept' ||
+  (tool.startsWith('mcp__') && line.toolUseResult !== 'User rejected tool use')
+
 /** A `tool_result` block of a transcript, with the line that holds it, whose fields say who stopped a call. */
 export function recordedResult(tool: string, block: Fields, line: Fields): Result {
   const output = contentText(block.content)
@@ -71,5 +79,6 @@ export function recordedResult(tool: string, block: Fields, line: Fields): Resul
   if (line.toolCallEnded === 'stopped_during_run') return { outcome: 'CANCELLED', output: INTERRUPTED }
   if (line.toolDenialByPerson === true || line.userFeedback) return { outcome: 'REFUSED', output }
   // `user-rejected` is also what the client calls a prompt that nobody was there to answer.
-  return line.toolDenialKind ? { outcome: notRun(output) ?? 'BLOCKED', output } : errorResult(output)
+  if (line.toolDenialKind) return { outcome: notRun(output) ?? 'BLOCKED', output }
+  return notRun(output) === 'REFUSED' && mayHaveRun(tool, line) ? { outcome: 'FAILURE', output } : errorResult(output)
 }

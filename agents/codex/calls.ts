@@ -7,9 +7,15 @@ import { callsOf, exited, type Place, type Result } from '../payload.js'
 /** Some model providers number their calls from 1 in every session. */
 const SHORTEST_UNIQUE_ID = 20
 
+/** Codex asks the person for no reason, so nothing else in such a result is theirs. */
+export const REFUSAL: Result = { outcome: 'REFUSED', output: 'rejected by user' }
+
 const NOT_RUN: [RegExp, Outcome][] = [
   [/^[^\n]*blocked by PreToolUse hook|^patch rejected: /, 'BLOCKED'],
-  [/^[^\n]*rejected by user/, 'REFUSED'],
+  [
+    /^(?:exec command |patch )?rejected by user\s*$|^\w+ failed\b[^\n]*Rejected\([^\n]{0,40}rejected by user/,
+    'REFUSED',
+  ],
   [/^[^\n]*aborted( by user|$)/, 'CANCELLED'],
   [/^(apply_patch verification failed|unsupported call|failed to parse function arguments|\w+ failed\b)/, 'FAILURE'],
 ]
@@ -64,7 +70,14 @@ export function toldResult(told: string, earlier = ''): Told {
   if (code !== undefined && code !== null) return exited(Number(code), output)
   const process = json?.session_id ?? /^Process running with session ID (\d+)$/m.exec(header)?.[1]
   if (process) return { outcome: 'UNKNOWN', output, process: String(process) }
-  return { outcome: (!json && NOT_RUN.find(([wording]) => wording.test(told))?.[1]) || 'UNKNOWN', output }
+  const outcome = (!json && NOT_RUN.find(([wording]) => wording.test(told))?.[1]) || 'UNKNOWN'
+  return outcome === 'REFUSED' ? REFUSAL : { outcome, output }
+}
+
+/** The same for a tool that ran, or that is not refused in those words: there they are the tool's own answer. */
+export function answeredResult(told: string, earlier?: string): Told {
+  const result = toldResult(told, earlier)
+  return result.outcome === 'REFUSED' ? { outcome: 'UNKNOWN', output: told } : result
 }
 
 export const mcpResult = (result: Fields): Result => ({

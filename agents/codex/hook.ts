@@ -6,7 +6,7 @@ import { contentText, type Fields, fields, parseFields, text } from '../fields.j
 import { findFromEnd } from '../file-tail.js'
 import { patchUses } from '../patch.js'
 import { callIdOf, lifecycle, nativeUse, originOf, placeOf, standardReply } from '../payload.js'
-import { finish, mcpResult, proposedCalls, toldResult } from './calls.js'
+import { answeredResult, finish, mcpResult, proposedCalls } from './calls.js'
 import { itemIn } from './items.js'
 import { soleCallOf } from './script.js'
 
@@ -58,7 +58,7 @@ function happeningOf(payload: Fields, origin: HookOrigin): Happening {
       const isMcp = isRecord(response) && 'content' in response
       return {
         kind: 'after-call',
-        calls: finish(calls, isMcp ? mcpResult(response) : toldResult(contentText(response))),
+        calls: finish(calls, isMcp ? mcpResult(response) : answeredResult(contentText(response))),
       }
     }
     case 'UserPromptSubmit':

@@ -4,7 +4,7 @@ import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, fields, text } from '../fields.js'
 import { recordedUses } from '../patch.js'
 import { exited, type Result } from '../payload.js'
-import { mcpResult, shellUse } from './calls.js'
+import { mcpResult, REFUSAL, shellUse } from './calls.js'
 
 /** Codex's own record of a call that ended. It is the only place that holds a command's exit code. */
 export interface Item {
@@ -25,22 +25,24 @@ function folderOf(cwd: string | undefined): string | undefined {
 
 function commandResult({ status, exit_code, aggregated_output }: Fields): Result {
   const output = text(aggregated_output) ?? ''
-  if (status === 'declined') return { outcome: 'REFUSED', output }
+  if (status === 'declined') return REFUSAL
   // Codex notes -1 for a process that it stopped itself, as it does when a session ends.
   return typeof exit_code === 'number' && exit_code >= 0 ? exited(exit_code, output) : { outcome: 'UNKNOWN', output }
 }
 
 function patchResult({ status, success, stderr }: Fields): Result {
   if (status === 'completed' || success === true) return { outcome: 'SUCCESS', output: '' }
-  return { outcome: status === 'declined' ? 'REFUSED' : 'FAILURE', output: text(stderr) ?? '' }
+  return status === 'declined' ? REFUSAL : { outcome: 'FAILURE', output: text(stderr) ?? '' }
 }
 
 function mcpCall(item: Fields): Pick<Item, 'uses' | 'result'> {
   const { server, tool, arguments: input } = fields(item.invocation ?? item)
   const answer = fields(item.result).Ok ?? item.result
   const error = text(fields(item.result).Err) ?? text(fields(item.error).message)
+  const uses = [{ tool: `mcp__${server}__${tool}`, parameters: fields(input) }]
+  if (error === 'user rejected MCP tool call') return { uses, result: REFUSAL }
   return {
-    uses: [{ tool: `mcp__${server}__${tool}`, parameters: fields(input) }],
+    uses,
     result: error || !isRecord(answer) ? { outcome: error ? 'FAILURE' : 'UNKNOWN', output: error } : mcpResult(answer),
   }
 }

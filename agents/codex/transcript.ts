@@ -9,7 +9,7 @@ import { findFromEnd } from '../file-tail.js'
 import { patchUses } from '../patch.js'
 import type { Place } from '../payload.js'
 import { isTyped, pathFrom, placeOf } from '../payload.js'
-import { finish, proposedCalls, shellUse, type Told, toldResult } from './calls.js'
+import { answeredResult, finish, proposedCalls, shellUse, type Told, toldResult } from './calls.js'
 import { type Item, itemIn } from './items.js'
 import { faultIn, soleCallOf } from './script.js'
 
@@ -92,9 +92,9 @@ function reader(_file: string, live?: HookOrigin): TranscriptReader {
     const request = requested.get(call_id)
     requested.delete(call_id)
     if (!request || withItem.has(request.id)) return
-    const result: Told | undefined = request.isScript
-      ? faultIn(output)
-      : toldResult(contentText(output), request.printed)
+    const isOwnTool = request.calls.some((call) => call.tool === 'Bash' || isEdit(call))
+    const read = isOwnTool ? toldResult : answeredResult
+    const result: Told | undefined = request.isScript ? faultIn(output) : read(contentText(output), request.printed)
     if (!result) return
     if (result.process) running.set(result.process, { ...request, printed: result.output ?? '' })
     done.set(

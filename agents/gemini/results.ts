@@ -3,7 +3,6 @@ import { list, text } from '../fields.js'
 import { exited, type Result, showsFiles, withoutHookContext } from '../payload.js'
 
 const NOT_RUN: [RegExp, Outcome][] = [
-  [/^\[Operation Cancelled\] Reason: User (denied|did not allow)/, 'REFUSED'],
   [/^\[Operation Cancelled\]|^Command was cancelled by user/, 'CANCELLED'],
   [/^Tool execution (blocked|denied by policy|for .* denied by policy)|^Agent execution stopped by hook/, 'BLOCKED'],
   [/^Command was automatically cancelled/, 'FAILURE'],
@@ -42,6 +41,12 @@ function commandResult(told: string, display: unknown): Result {
   }
   return exited(Number(code) || 0, output)
 }
+
+/** Only a transcript tells of a refusal: the call's status is `cancelled`, and its error says by whom. */
+export const refusalIn = (status: unknown, error = ''): Result | undefined =>
+  status === 'cancelled' && /^\[Operation Cancelled\] Reason: User (denied|did not allow)/.test(error)
+    ? { outcome: 'REFUSED', output: error }
+    : undefined
 
 /** A tool's result: what the model was `told`, its `error` if it has one, and what the person saw. */
 export function resultOf(tool: string, told: unknown, error: string | undefined, display: unknown): Result {

@@ -5,7 +5,7 @@ import { amount, type Fields, fields, isoTime, list, parseFields, text } from '.
 import { findFromEnd, tailOf } from '../file-tail.js'
 import { isTyped, withoutHookContext } from '../payload.js'
 import { callOf, idOf } from './calls.js'
-import { resultOf } from './results.js'
+import { refusalIn, resultOf } from './results.js'
 
 /** Every current Gemini model has this window, and the transcript does not state one. */
 const CONTEXT_WINDOW = 1_048_576
@@ -34,12 +34,9 @@ function finished(entry: Fields, root?: string) {
   const call = callOf(server ? `mcp__${server}__${tool}` : String(entry.name), fields(entry.args), root)
   const { output, error } = fields(fields(list(entry.result)[0]?.functionResponse).response)
   const fault = text(error) ?? (entry.status === 'cancelled' ? '[Operation Cancelled]' : undefined)
-  const result = resultOf(
-    call.tool,
-    output,
-    entry.status === 'error' ? (fault ?? 'Failed') : fault,
-    entry.resultDisplay,
-  )
+  const result =
+    refusalIn(entry.status, fault) ??
+    resultOf(call.tool, output, entry.status === 'error' ? (fault ?? 'Failed') : fault, entry.resultDisplay)
   return { ...call, ...result, agent: 'gemini', timestamp: isoTime(entry.timestamp) }
 }
 

@@ -20,7 +20,6 @@ export const STOPPED = 'Stopped by a hook: '
 
 const NOT_RUN: [RegExp, Outcome][] = [
   [new RegExp(`^${STOPPED}|^The user has specified a rule which prevents`), 'BLOCKED'],
-  [/^The user rejected permission/, 'REFUSED'],
   [/^Tool execution aborted|User aborted the command/, 'CANCELLED'],
 ]
 
@@ -74,10 +73,20 @@ export function proposed({ tool, callID }: Fields, args: Fields, place: Place): 
   return name ? callsOf(id, usesOf(name, args, place.cwd), { ...place, cwd }) : []
 }
 
+const REFUSAL = /^(?:Error: )?The user rejected permission to use this specific tool call(\.$)?/
+const OWN_TOOL = /^(?:Bash|Read|Write|Edit|MultiEdit|Grep|Glob|Skill|TodoWrite|WebFetch|WebSearch|Task)$/
+
+/** An MCP server's error is stored in the same field as OpenCode's, so words after the sentence may be the server's. */
+function isRefusal(tool: string, error: unknown): boolean {
+  const sentence = REFUSAL.exec(text(error) ?? '')
+  return Boolean(sentence && (sentence[1] || OWN_TOOL.test(tool)))
+}
+
 function resultOf(tool: string, { output, error, metadata }: Fields): Result {
   const told = withoutHookContext(error ?? output)
   const code = amount(fields(metadata).exit)
   const notRun = (error || code === undefined) && NOT_RUN.find(([wording]) => wording.test(told))?.[1]
+  if (isRefusal(tool, error)) return { outcome: 'REFUSED', output: told }
   if (error) return { outcome: notRun || 'FAILURE', output: told }
   if (tool !== 'Bash') return { outcome: 'SUCCESS', output: showsFiles(tool) ? '' : contentText(told) }
   const printed = told.replace(/^\(no output\)/, '')

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import { abilitiesOf, recentCalls } from '../../agents/index.js'
@@ -8,7 +9,7 @@ import { sanitiseCall } from '../../secrets/sanitise.js'
 import type { OpenCall } from '../../session/state.js'
 import type { Proposal } from '../../toolcall/call.js'
 import type { Decision } from '../../toolcall/decision.js'
-import type { FinishedCall, HookEvent, HookOrigin } from '../../toolcall/hook-event.js'
+import type { FinishedCall, HookEvent, HookEventOf, HookOrigin } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { commandOf, identityOf } from '../../toolcall/parameters.js'
 import { definedFields, record } from '../data/record.js'
@@ -74,7 +75,9 @@ export class HookObserver {
         return []
       }
       case 'after-call': {
-        const calls = delivery.madeUpIds ? delivery.calls.map((call) => this.#identify(delivery, call)) : delivery.calls
+        const calls = delivery.calls.map((call) =>
+          delivery.madeUpIds ? this.#identify(delivery, call) : this.#unlessOnlyPrinted(delivery, call),
+        )
         const ids = calls.flatMap((call) => this.#finish(delivery, call, delivery.repeats ?? false))
         if (delivery.repeats && ids.some((id) => this.daemon.store.observation(id)?.outcome === 'UNKNOWN'))
           this.#settleSoon(delivery)
@@ -140,6 +143,16 @@ export class HookObserver {
     const id = this.#identified.get(report.id) ?? (this.#find(origin, report) ?? (other ? undefined : only))?.call.id
     this.#identified.set(report.id, id)
     return { ...report, id: id ?? report.id }
+  }
+
+  /**
+   * A second-hand report has no error flag, so a refusal in it may be a command's output. If nobody was asked, the
+   * call's own hook or the transcript decides.
+   */
+  #unlessOnlyPrinted(event: HookEventOf<'after-call'>, report: FinishedCall): FinishedCall {
+    if (report.outcome !== 'REFUSED' || !event.repeats || !existsSync(event.transcript ?? '')) return report
+    const open = this.#find(event, report)
+    return open?.asked || open?.decision.decision === 'ask' ? report : { ...report, outcome: 'UNKNOWN', output: '' }
   }
 
   /** A client that gave up waiting spools what the daemon may have taken in after all. */

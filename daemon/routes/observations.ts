@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { lessonOf } from '../../advisor/index.js'
 import { search } from '../../indexer/search.js'
+import { statedOutcome } from '../../observer/errors/stops.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type Observation, observationSchema, reportSchema } from '../../toolcall/observation.js'
 import { fileOf } from '../../toolcall/parameters.js'
@@ -34,7 +35,10 @@ export function observationRoutes(app: App, daemon: Daemon): void {
       request: takes(reportSchema),
       responses: gives('It is in the journal, and the lessons have taken it in', recordedSchema),
     },
-    (c) => c.json({ id: record(daemon, c.req.valid('json')).id }, 200),
+    (c) => {
+      const report = c.req.valid('json')
+      return c.json({ id: record(daemon, { ...report, outcome: statedOutcome(report) }).id }, 200)
+    },
   )
 
   app.openapi(

@@ -1,14 +1,15 @@
-import type { Observation, Report } from '../../toolcall/observation.js'
+import type { Observation, Outcome, Report } from '../../toolcall/observation.js'
 import { oneLine } from '../../toolcall/quote.js'
 
 export type Reading = Pick<Observation, 'outcome' | 'cause' | 'blocked_by'>
 
 const MESSAGE_LENGTH = 240
 
+/** Each client's sentence for a refusal. A wallet's "User rejected the request" is none. */
 const REFUSED =
-  /^(?:Error: )?(?:The user doesn['’]t want to|Permission for this tool use was denied|User (?:rejected|denied|refused)|(?:\w+ command |patch )?rejected by (?:the )?user)/i
+  /^(?:Error: )?(?:The user (?:doesn['’]t want to|rejected (?:permission|this tool))|Permission for this tool use was denied|(?:\[Operation Cancelled\] Reason: )?User (?:rejected|denied|refused|did not allow)(?:(?: the| this| MCP)? (?:tool|execution|command|call|edit|permission)\b|\.?\s*$)|(?:\w+ command |patch )?rejected by (?:the )?user)/i
 const STOPPED_RUNNING = /^The user doesn[\s\S]{0,600}this call was stopped while running/
-const WORDS = /(?:the user said|reason for the rejection):\s*([\s\S]*)/i
+const WORDS = /(?:the user said|reason for the rejection|(?:following|user) feedback):\s*([\s\S]*)/i
 const CANCELLED =
   /^(?:Exit code \d+\s+)?\[Request interrupted|^<tool_use_error>(?:Sibling tool call|Cancelled)|^(?:Sibling tool call errored|Cancelled: parallel|Interrupted by user|aborted by user|Tool execution (?:was )?cancel)/i
 const HOOK =
@@ -39,14 +40,26 @@ function readBlock(report: Report, output: string): Reading | undefined {
   return undefined
 }
 
+/** A caller of the API may pass on a client's error as it is. If that is the sentence for a refusal, it reports one. */
+export const statedOutcome = ({ outcome, output, error }: Report): Outcome =>
+  outcome === 'FAILURE' && REFUSED.test((output || error || '').trimStart()) ? 'REFUSED' : outcome
+
+/** An agent's adapter, or a team member's observer, has seen more than the text, which any program can print. */
+const isJudged = ({ agent, origin }: Report): boolean => Boolean(agent || origin)
+
+function isRefused(report: Report, output: string): boolean {
+  if (report.outcome === 'REFUSED') return true
+  // A blocked call never ran, so its output is the client's.
+  return (report.outcome === 'BLOCKED' || (report.outcome === 'FAILURE' && !isJudged(report))) && REFUSED.test(output)
+}
+
 /** Who stopped a call before it could end by itself: a person, a hook, a rule or the client. */
 export function readStop(report: Report, output: string): Reading | undefined {
   // Stopping a call as it runs is worded like a refusal.
   if (report.outcome === 'CANCELLED' || STOPPED_RUNNING.test(output)) return { outcome: 'CANCELLED' }
-  const worded = REFUSED.test(output)
-  if (worded || report.outcome === 'REFUSED') {
+  if (isRefused(report, output)) {
     // A caller that says REFUSED itself may give the person's words as the whole output.
-    const bare = worded || CANCELLED.test(output) || OWN.test(output) ? '' : output
+    const bare = REFUSED.test(output) || CANCELLED.test(output) || OWN.test(output) ? '' : output
     return { outcome: 'REFUSED', cause: { kind: 'refusal', message: wordsIn(WORDS.exec(output)?.[1] ?? bare) } }
   }
   if (CANCELLED.test(output)) return { outcome: 'CANCELLED' }
@@ -56,8 +69,6 @@ export function readStop(report: Report, output: string): Reading | undefined {
   return { outcome: 'FAILURE', cause: { kind: 'invalid-input', message: oneLine(lines, MESSAGE_LENGTH) } }
 }
 
-/** Whether output that came with a reported success is really the client's word that the call was stopped. */
-export const looksStopped = (output: string): boolean =>
-  /^(?:<tool_use_error>|The user doesn['’]t want to proceed with this tool use|PreToolUse:\S+ hook error: )/.test(
-    output,
-  )
+/** Whether what a caller reports as a success is really the client's word that a hook or bad input stopped the call. */
+export const looksStopped = (report: Report, output: string): boolean =>
+  !isJudged(report) && /^(?:<tool_use_error>|PreToolUse:\S+ hook error: )/.test(output)
