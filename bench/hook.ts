@@ -43,7 +43,7 @@ async function install(program) {
   const { hooks } = JSON.parse(readFileSync(join(advisor.env.HOME, '.claude/settings.json'), 'utf8'))
   advisor.start()
   advisor.import([...stretched(history, size)].map((report) => ({ ...report, project: join(cwd, '.git') })))
-  for (let rule = 0; rule < RULES; rule++) advisor.cli('instruct', `Never edit files in legacy${rule}/`, '--global')
+  for (let rule = 0; rule < RULES; rule++) advisor.cli('rules', 'add', `Never edit files in legacy${rule}/`, '--global')
   await advisor.indexed()
 
   const common = { session_id: 'bench', transcript_path: join(cwd, 'none.jsonl'), cwd, permission_mode: 'default' }

@@ -28,7 +28,7 @@ const GROUPS = {
   'Get started:': ['init', 'status', 'doctor', 'dashboard'],
   'Every day:': ['rules', 'lessons', 'search', 'show', 'check', 'stats', 'handoff'],
   'Correct what was learned:': ['mute', 'unmute', 'flag', 'forget'],
-  'Gates:': ['gates', 'audit', 'trust', 'governance', 'instruct', 'instructions', 'pre-commit'],
+  'Gates:': ['gates', 'audit', 'trust', 'governance', 'pre-commit'],
   'History:': ['import', 'export', 'sync', 'backtest', 'reindex'],
   'Daemon and set-up:': ['start', 'stop', 'serve', 'uninstall'],
 }

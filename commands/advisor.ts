@@ -6,16 +6,8 @@ import type { ShellCommand, ShellWord } from './shell/command.js'
 
 /** Advisor's commands that change its settings, store or hooks, or end its daemon. */
 export const GUARDED_COMMANDS = [
-  ...['mute', 'unmute', 'flag', 'forget', 'import', 'trust', 'init', 'uninstall', 'stop', 'serve', 'instruct'],
-  ...[
-    'instructions retire',
-    'rules retire',
-    'rules accept',
-    'governance init',
-    'sync join',
-    'sync leave',
-    'pre-commit --install',
-  ],
+  ...['mute', 'unmute', 'flag', 'forget', 'import', 'trust', 'init', 'uninstall', 'stop', 'serve'],
+  ...['rules retire', 'rules accept', 'governance init', 'sync join', 'sync leave', 'pre-commit --install'],
 ]
 const REMOVES_PACKAGE =
   /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^\S+ plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/

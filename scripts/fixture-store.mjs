@@ -40,7 +40,7 @@ try {
   advisor('mute', 'muted')
   advisor('flag', 'flagged', 'it drops the shared database')
   advisor('forget', 'forgotten')
-  advisor('instruct', 'never use npm, use pnpm', '--global')
+  advisor('rules', 'add', 'never use npm, use pnpm', '--global')
   advisor('rules', 'add', 'Leave migrations to CI', '--forbid-command', 'prisma migrate *', '--global')
   advisor('rules', 'add', 'Never run terraform', '--propose', '--global')
   const call = { tool_name: 'Bash', tool_input: { command: 'npm install' }, tool_use_id: 'denied' }

@@ -38,7 +38,6 @@ function ending(rule: Explained, { dryRun }: Options): string[] {
   return isWaiting(rule) ? [`It is not in force until the user confirms it: advisor rules accept ${rule.id}`] : []
 }
 
-/** Makes a command `rules add`, which `instruct` also is. */
 export function asAdd(command: Command): Command {
   const options = Object.entries(CHECK_OPTIONS).map(([key, [value, help]]) =>
     new Option(`--${optionName(key)} <${value}>`, help).argParser((one, earlier: string[] = []) => [...earlier, one]),

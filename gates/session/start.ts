@@ -24,7 +24,7 @@ function fitted(lines: string[], budget: number, whereTheRestIs: string): string
 function reminders(instructions: Instruction[]): string {
   const lines = instructions.map(({ persistence, text }) => `- (${persistence}) ${oneLine(text, 300)}`)
   return lines.length
-    ? fitted(['Standing instructions from the user:', ...lines], BUDGET.instructions, 'in `advisor instructions`')
+    ? fitted(['Standing instructions from the user:', ...lines], BUDGET.instructions, 'in `advisor rules list`')
     : ''
 }
 

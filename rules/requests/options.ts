@@ -19,10 +19,10 @@ export interface Given {
 /** The rule that the words and options of a command state. */
 export function statedBy(words: string[], { patterns, unchecked, persistence, project }: Given): StatedRule {
   const text = words.join(' ').trim()
-  if (/^(retire )?[!-~]*$/.test(text))
+  if (/^[!-~]*$/.test(text))
     throw new Fault(
       'no_instruction',
-      'Give the rule as a sentence, such as "Never use npm". `advisor instructions` lists and retires rules.',
+      'Give the rule as a sentence, such as "Never use npm". `advisor rules list` lists the rules.',
     )
   const entries = Object.keys(CHECK_OPTIONS).map((key) => [key, patterns(optionName(key))] as const)
   const given = entries.filter(([, values]) => values?.length)

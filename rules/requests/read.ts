@@ -30,7 +30,7 @@ function readInto(requests: Requests, words: ShellWord[], command: ShellCommand,
   const { values, positionals } = parseArgs({ args: words.map(({ value }) => value), options: OPTIONS, strict: false })
   const given = (name: string) =>
     values[name] && [values[name]].flat().map((value) => (value === true ? '' : String(value)))
-  const [verb, ...operands] = positionals[0] === 'instruct' ? ['add', ...positionals.slice(1)] : positionals.slice(1)
+  const [verb, ...operands] = positionals.slice(1)
   if (values.help || values.h || values['dry-run']) return
   if (verb === 'accept' && !values.to) requests.accepted.push(...operands)
   if (verb !== 'add') return
@@ -57,10 +57,10 @@ export function requestsIn(read: ReadCall): Requests {
   const requests: Requests = { added: [], proposed: [], accepted: [], faults: [] }
   for (const command of read.commands) {
     // `npx advisor` is read twice: as `npx`, and as what that starts.
-    if (command.remote || command.launcher || !/\b(rules|instruct)\b/.test(command.text)) continue
+    if (command.remote || command.launcher || !command.text.includes('rules')) continue
     const words = argumentsToAdvisor(command, read.places, { entry: distFile('cli.js') })
     try {
-      if (words && /^(rules|instruct)$/.test(words[0]?.value ?? '')) readInto(requests, words, command, read)
+      if (words?.[0]?.value === 'rules') readInto(requests, words, command, read)
     } catch (error) {
       if (!(error instanceof Fault)) throw error
       requests.faults.push(error.message)

@@ -69,7 +69,7 @@ it('boundary', async () => {
 
 it('instructions', async () => {
   const box = await installed()
-  const { id } = await box.json(['instruct', 'never use npm, use pnpm'])
+  const { id } = await box.json(['rules', 'add', 'never use npm, use pnpm'])
   expect(await endings(box, [bash('npm --version'), bash('echo npm --version')])).toEqual([`instructions ${id}`, 'ran'])
 })
 

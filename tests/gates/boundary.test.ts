@@ -87,7 +87,7 @@ describe('by default, with protected paths', () => {
         npx advisor forget --project shop
         bash -c "/usr/local/bin/advisor uninstall"
         node node_modules/advisor/dist/cli.js stop
-        advisor instructions retire 12ab
+        advisor rules retire 12ab
         advisor rules accept 1
         claude plugin disable advisor@advisor
         npm uninstall -g advisor`,
@@ -121,7 +121,7 @@ describe('by default, with protected paths', () => {
         cat $ADVISOR_HOME/config.json
         advisor search "advisor mute"
         advisor check "advisor trust"
-        advisor instructions
+        advisor rules list
         advisor mute --help
         git commit -m "advisor mute; cat .env"`,
       ],

@@ -43,23 +43,23 @@ it('stops calls with the daemon down, and journals what it decided', async () =>
 
 it('adds, enforces, lists and retires an instruction', async () => {
   const box = sandbox()
-  expect((await box.cli(['instruct', 'never use npm, use pnpm'])).stdout).toMatch(
+  expect((await box.cli(['rules', 'add', 'never use npm, use pnpm'])).stdout).toMatch(
     /HIGH.*\n {2}It denies commands that run `npm`\./,
   )
-  expect((await box.cli(['instruct', '--global', 'be kind today'])).stdout).toMatch(
+  expect((await box.cli(['rules', 'add', '--global', 'be kind today'])).stdout).toMatch(
     /LOW.*all projects, until .*\n.*sessions are reminded/,
   )
-  expect((await box.cli(['instruct', 'list'])).stderr).toContain('advisor instructions')
+  expect((await box.cli(['rules', 'add', 'list'])).stderr).toContain('advisor rules list')
   await box.cli(['stop'])
   expect(reasonOf(await box.before('npm test'))).toContain('Use `pnpm` instead.')
   expect(decisionOf(await box.before('npm test', { cwd: box.userHome }))).toBe('pass')
 
-  const [{ id }] = (await box.json(['instructions'])).instructions
-  expect(await box.json(['instructions', 'retire', id])).toMatchObject({ id, active: false })
+  const [{ id }] = (await box.json(['rules', 'list'])).rules
+  expect(await box.json(['rules', 'retire', id])).toMatchObject({ id, active: false })
   expect(decisionOf(await box.before('npm test'))).toBe('pass')
-  expect((await box.json(['instructions'])).instructions).toMatchObject([{ text: 'be kind today', checks: [] }])
-  expect((await box.json(['instructions', '--all'])).instructions).toHaveLength(2)
-  expect(await box.cli(['instructions', 'retire', 'nope'])).toMatchObject({
+  expect((await box.json(['rules', 'list'])).rules).toMatchObject([{ text: 'be kind today', checks: [] }])
+  expect((await box.json(['rules', 'list', '--all'])).rules).toHaveLength(2)
+  expect(await box.cli(['rules', 'retire', 'nope'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('No rule'),
   })
@@ -67,7 +67,7 @@ it('adds, enforces, lists and retires an instruction', async () => {
 
 it("writes the gates' instructions anew from the journal", async () => {
   const box = sandbox()
-  await box.json(['instruct', 'never use npm'])
+  await box.json(['rules', 'add', 'never use npm'])
   await box.cli(['stop'])
   rmSync(join(box.paths.home, 'gates'), { recursive: true })
   await box.start()

@@ -6,9 +6,9 @@ import { scratch } from './scratch.js'
 
 /** They only show, rebuild or send what the user has already settled. */
 const HARMLESS = [
-  ...'audit backtest check dashboard doctor emit export gates governance handoff hook instructions lessons'.split(' '),
+  ...'audit backtest check dashboard doctor emit export gates governance handoff hook lessons'.split(' '),
   ...'mcp pre-commit reindex rules search show start stats status statusline sync'.split(' '),
-  ...['governance show', 'instructions list', 'rules list', 'rules skill', 'rules suggest', 'sync status'],
+  ...['governance show', 'rules list', 'rules skill', 'rules suggest', 'sync status'],
 ]
 
 const program = new Command()

@@ -1,1 +1,0 @@
-export { instructionsInForce, saveInstructions } from './index.js'
