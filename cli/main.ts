@@ -1,4 +1,5 @@
 import { Command } from 'commander'
+import { WEAKENING_COMMANDS } from '../commands/advisor.js'
 import { buildAt, PACKAGE_ROOT } from '../settings/package.js'
 import { codeOf, messageOf } from '../toolcall/fault.js'
 import { oneLine } from '../toolcall/quote.js'
@@ -43,6 +44,14 @@ for (const name of named.length ? named : new Set([...Object.values(GROUPS).flat
 }
 
 program.helpCommand(true)
+
+program.hook('preAction', async (_, action) => {
+  const options = action.opts()
+  const words = [action.parent !== program && action.parent?.name(), action.name(), options.remove && '--remove']
+  const command = words.filter(Boolean).join(' ')
+  const effect = WEAKENING_COMMANDS[command]
+  if (effect && !options.dryRun && !options.status) (await import('./consent.js')).requireConsent(command, effect)
+})
 
 await program.parseAsync().catch((error) => {
   // The system's own errors name a path, but no remedy.

@@ -3,6 +3,7 @@ import type { Client } from '../client/connect.js'
 import { observationFrom, type StatedReport } from '../observer/from-report.js'
 import { callRecord, cleanRecord } from '../store/clean-record.js'
 import { addImportResult, type ExtraRecord, emptyImportResult, type ImportResult } from '../toolcall/maintenance.js'
+import { requireConsent } from './consent.js'
 
 /** An observation is about 12 KB at most and a tombstone 24 KB, so a batch is always within the limit on bodies. */
 const BATCH_SIZE = 1000
@@ -20,6 +21,7 @@ export async function sendImport(
   let records: ExtraRecord[] = []
   let inFlight = Promise.resolve()
   let count = 0
+  let isAllowed = false
 
   async function send(): Promise<void> {
     await inFlight
@@ -33,6 +35,10 @@ export async function sendImport(
   }
 
   for await (const item of items) {
+    if (!isAllowed && !('tool' in item) && item.type !== 'observation' && item.type !== 'decision') {
+      requireConsent('import', 'would take mutes, rules or erasures from this export')
+      isAllowed = true
+    }
     if ('tool' in item) records.push(callRecord(observationFrom(item)))
     else records.push(item.type === 'observation' ? cleanRecord(item) : item)
     if (++count % BATCH_SIZE === 0) await send()

@@ -2,9 +2,10 @@ import type { Access } from '../commands/accesses.js'
 import { secretVariableShownBy } from '../commands/effects/shown-variables.js'
 import { touchesPattern } from '../commands/patterns.js'
 import { inProject, isKnown, isTemporary, shortPath } from '../commands/places.js'
+import { consentMarks } from '../session/consent.js'
 import { readsCredentials } from './boundary/credentials.js'
 import { withRealPaths } from './boundary/real-paths.js'
-import { changesOwnFiles, ownCommands } from './boundary/self.js'
+import { changesOwnFiles, ownCommands, ownCommandsAsked } from './boundary/self.js'
 import { type Gate, type GateInput, type Objection, shown } from './gate.js'
 
 function objectionTo(access: Access, input: GateInput): Pick<Objection, 'rule' | 'reason' | 'way'> | undefined {
@@ -61,4 +62,5 @@ export const boundary: Gate = {
     })
     return [...objections, ...shownVariables(input), ...ownCommands(input)]
   },
+  remember: (input) => ({ marks: consentMarks('boundary', ownCommandsAsked(input), input.call, input.session) }),
 }

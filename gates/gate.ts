@@ -35,6 +35,8 @@ export interface GateSurroundings {
   /** Both are missing outside a session, as in `advisor check`. */
   session?: SessionState
   asking?: Asking
+  /** With no daemon and a disk that takes no writes, nothing that is said now is known at the next call. */
+  cannotRemember?: boolean
   contextUse(): number | undefined
 }
 
@@ -81,6 +83,9 @@ export interface Gate {
   /** What the session is to keep of this call. Gates write nothing themselves. */
   remember?(input: GateInput): Pick<Said, 'told' | 'marks'>
 }
+
+/** Whether a question would open a prompt that a person answers. */
+export const canAsk = ({ asking }: GateInput): boolean => asking === 'possible' || asking === 'unwanted'
 
 const MAX_SHOWN_SOURCE = 4000
 

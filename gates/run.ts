@@ -66,6 +66,8 @@ const UNREADABLE: Objection = {
   way: 'Split it up, or write long text with the Write tool.',
 }
 
+const ONLY_NOTED = { action: 'note', way: 'The call was not stopped.' } as const
+
 async function judgementOf(gate: Gate, input: GateInput): Promise<Judgement> {
   try {
     return await gate.judge(input)
@@ -95,9 +97,10 @@ async function judge(input: GateInput, gates: Gate[]): Promise<GateReport> {
   for (const gate of active) {
     const judgement = await judgementOf(gate, input)
     if (judgement === NEEDS_CLIENT || input.gitBudget.spent) return { ...report, needsClient: true }
-    const objections = [...(gate === objector ? [UNREADABLE] : []), ...judgement].filter(
-      ({ once }) => !once || !told.includes(once),
-    )
+    const objections = [...(gate === objector ? [UNREADABLE] : []), ...judgement]
+      .filter(({ once }) => !once || !told.includes(once))
+      // What should stop a call once would stop it for ever.
+      .map((one) => (one.once && one.action === 'deny' && input.cannotRemember ? { ...one, ...ONLY_NOTED } : one))
     const verdicts = verdictsOf(gate.name, objections, settings, input.places)
     const made = objections.filter(({ reason }) => verdicts.some((verdict) => verdict.reason.includes(reason)))
     const kept = gate.remember?.(input)

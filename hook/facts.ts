@@ -31,6 +31,8 @@ export interface History {
   remarks: Remark[]
   /** Lasting faults that the person should hear of. */
   problems: string[]
+  /** The session's state cannot be kept, as on a read-only disk. */
+  cannotRemember?: boolean
 }
 
 export const NO_HISTORY: History = { session: NEW_SESSION, remarks: [], problems: [] }

@@ -1,4 +1,5 @@
 import type { Observation } from '../toolcall/observation.js'
+import { withoutConsent } from './consent.js'
 import { afterCall } from './finished-call.js'
 import { agentIn, latest, type OpenCall, type Said, type SessionState, type Step } from './state.js'
 
@@ -62,7 +63,12 @@ export function reduce(state: SessionState, event: SessionEvent): SessionState {
     case 'closed':
       return { ...state, open: openBut(event.id) }
     case 'finished':
-      return afterCall(state, event.call, event.amended, event.checks)
+      return afterCall(
+        { ...state, marks: withoutConsent(state.marks, event.call.id) },
+        event.call,
+        event.amended,
+        event.checks,
+      )
     case 'forgotten':
       return without(state, event.isGone)
   }

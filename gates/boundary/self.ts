@@ -2,14 +2,25 @@ import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { hookSettingsFiles } from '../../agents/index.js'
 import type { Access } from '../../commands/accesses.js'
-import { changesAdvisor } from '../../commands/advisor.js'
+import {
+  argumentsToAdvisor,
+  changesAdvisor,
+  commandAmong,
+  GUARDED_COMMANDS,
+  WEAKENING_COMMANDS,
+} from '../../commands/advisor.js'
 import { globCovers } from '../../commands/globs.js'
+import { valuesOf } from '../../commands/options.js'
 import { isInside } from '../../commands/places.js'
+import type { ShellWord } from '../../commands/shell/command.js'
 import { distFile } from '../../settings/package.js'
 import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
-import { type GateInput, type Objection, shown } from '../gate.js'
+import { quoted } from '../../toolcall/quote.js'
+import { canAsk, type GateInput, type Objection, shown } from '../gate.js'
+import { verdictsOf } from '../verdicts.js'
 import { keepsHooks } from './agent-settings.js'
+import { anyUseOf, exactUseOf } from './consent-keys.js'
 
 /** What of advisor's own an access would change, if anything. */
 export function changesOwnFiles(access: Access, input: GateInput): string | undefined {
@@ -37,15 +48,38 @@ export function changesOwnFiles(access: Access, input: GateInput): string | unde
     : undefined
 }
 
+function ownCommandsIn({ commands, places, paths }: GateInput) {
+  const own = { socket: paths.socket, entry: distFile('cli.js') }
+  return commands
+    .filter((command) => changesAdvisor(command, places, own))
+    .map((command) => ({ text: command.text, words: argumentsToAdvisor(command, places, own) ?? [] }))
+}
+
+function objectionTo({ text, words }: { text: string; words: ShellWord[] }, input: GateInput): Objection {
+  const effect = WEAKENING_COMMANDS[commandAmong(Object.keys(WEAKENING_COMMANDS), words) ?? '']
+  const named = input.instructions.filter(({ id }) => words.some(({ value }) => value === id))
+  const what = effect ? [effect, ...named.map((rule) => quoted(rule.text, 300))].join(': ') : undefined
+  return {
+    rule: 'self',
+    action: 'ask',
+    reason: `${shown(text)} ${what ?? 'changes what advisor knows or enforces'}, which is for the user to decide.`,
+    way: 'Tell the user why, and let them run it.',
+    command: text,
+  }
+}
+
 export const ownCommands = (input: GateInput): Objection[] =>
-  input.commands
-    .filter((command) =>
-      changesAdvisor(command, input.places, { socket: input.paths.socket, entry: distFile('cli.js') }),
+  ownCommandsIn(input).map((command) => objectionTo(command, input))
+
+/** The commands of a call that the CLI may carry out if the call runs: the person is asked, or has chosen not to be. */
+export function ownCommandsAsked(input: GateInput): string[] {
+  const isExempt = (objection: Objection) =>
+    verdictsOf('boundary', [objection], input.settings, input.places).every(({ action }) => action === 'note')
+  return ownCommandsIn(input)
+    .filter((command) => canAsk(input) || isExempt(objectionTo(command, input)))
+    .map(({ words }) =>
+      words.some(({ dynamic, glob }) => dynamic || glob)
+        ? anyUseOf(commandAmong([...Object.keys(WEAKENING_COMMANDS), ...GUARDED_COMMANDS], words) ?? '')
+        : exactUseOf(valuesOf(words)),
     )
-    .map(({ text }) => ({
-      rule: 'self',
-      action: 'ask',
-      reason: `${shown(text)} changes what advisor knows or enforces, which is for the user to decide.`,
-      way: 'Tell the user why, and let them run it.',
-      command: text,
-    }))
+}

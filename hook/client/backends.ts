@@ -1,9 +1,11 @@
 // The Node client's backends: the daemon over its socket, and the disk when no daemon answers.
+import { rmSync } from 'node:fs'
 import { startFailure } from '../../client/spawn.js'
 import { request } from '../../client/transport.js'
 import { ruleRemarks } from '../../rules/index.js'
 import { readSession, saveSession, sessionFile } from '../../session/file.js'
 import { reduce } from '../../session/reduce.js'
+import type { SessionState } from '../../session/state.js'
 import type { Paths } from '../../settings/paths.js'
 import { notRecording, writeProblems } from '../../settings/told.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
@@ -13,6 +15,18 @@ import type { Backend } from '../pipeline.js'
 import { assessProhibited } from '../prohibitions.js'
 import { daemonWaitMs } from '../protocol.js'
 import { FORWARDED_VARIABLES } from '../variables.js'
+
+/** Only a write shows that a disk is full. */
+function canSave(paths: Paths, session: SessionState): boolean {
+  const probe = sessionFile(paths, `probe-${process.pid}`)
+  try {
+    saveSession(probe, session)
+    rmSync(probe, { force: true })
+    return true
+  } catch {
+    return false
+  }
+}
 
 /** Leaves what has happened for the next daemon, and reads the files of the last one. */
 export function diskBackend(paths: Paths): Backend {
@@ -32,6 +46,7 @@ export function diskBackend(paths: Paths): Backend {
       const session = readSession(sessionFile(paths, event.session_id))
       return {
         session,
+        cannotRemember: event.kind === 'before-call' && !canSave(paths, session),
         assessment: event.kind === 'before-call' ? await assessProhibited(paths, event.calls) : undefined,
         remarks: await ruleRemarks(event, { ...surroundings, session }).catch(() => []),
         problems: [...writeProblems(paths), startFailure(paths) ?? [], ...faults].flat(),

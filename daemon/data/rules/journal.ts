@@ -1,5 +1,6 @@
 // The journal's rules and proposals, and each change to them.
-import { Fault } from '../../../toolcall/fault.js'
+import { saveInstructions } from '../../../rules/index.js'
+import { Fault, messageOf } from '../../../toolcall/fault.js'
 import { type Instruction, isInForce, isWaiting } from '../../../toolcall/instruction.js'
 import type { Daemon } from '../../state/daemon.js'
 
@@ -17,9 +18,18 @@ export function journaledRules({ store }: Daemon): Instruction[] {
 export const journaledInstructions = (daemon: Daemon): Instruction[] =>
   journaledRules(daemon).filter(({ proposal }) => !proposal)
 
+/** Gates read a file, not the journal. It is written first, so that a rule is never confirmed and then not enforced. */
 export function saveRules(daemon: Daemon, rules: Instruction[]): void {
   const at = new Date().toISOString()
-  daemon.append(rules.map((data) => ({ type: 'instruction', at, data })))
+  const before = journaledRules(daemon)
+  try {
+    saveInstructions(daemon.paths, [...new Map([...before, ...rules].map((rule) => [rule.id, rule])).values()])
+    daemon.append(rules.map((data) => ({ type: 'instruction', at, data })))
+  } catch (error) {
+    daemon.guarded('Restoring the rules', () => saveInstructions(daemon.paths, before))
+    const remedy = `Free some space, and check that ${daemon.paths.home} is writable.`
+    throw new Fault('not_saved', `No rule was changed: ${messageOf(error)}. ${remedy}`, 507)
+  }
 }
 
 export function findRule(daemon: Daemon, id: string): Instruction {
