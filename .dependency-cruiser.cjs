@@ -1,12 +1,13 @@
 // Which folder may import which. `npm run lint` checks it, type imports included.
-const EVERYWHERE = ['toolcall', 'commands', 'secrets', 'settings']
+const EVERYWHERE = ['platform', 'toolcall', 'commands', 'secrets', 'settings']
 const DOMAIN = ['store', 'observer', 'advisor', 'agents', 'session', 'rules', 'gates']
 const SERVICES = [...DOMAIN, 'indexer', 'hook', 'team', 'coordination', 'client', 'stats']
 
 const MAY_IMPORT = {
-  toolcall: [],
-  commands: ['toolcall'],
-  secrets: ['toolcall', 'commands'],
+  platform: [],
+  toolcall: ['platform'],
+  commands: ['platform', 'toolcall'],
+  secrets: ['platform', 'toolcall', 'commands'],
   settings: EVERYWHERE,
   store: EVERYWHERE,
   agents: EVERYWHERE,

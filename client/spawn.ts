@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { SYSTEM_VARIABLES } from '../platform/system.js'
 import { distFile } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import { codeOf } from '../toolcall/fault.js'
@@ -10,12 +11,14 @@ const RETRY_AFTER_FAILURE_MS = 60_000
 
 /** The daemon outlives the agent that started it, so it does not inherit that agent's API keys. */
 const INHERITED =
-  /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|USERPROFILE|LOCALAPPDATA|SYSTEMROOT)$/i
+  /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+)$/i
 
 /** Starts a daemon that outlives this process. If another is running, the new one leaves again. */
 export function spawnDaemon(paths: Paths, from = process.env): ChildProcess {
   mkdirSync(paths.home, { recursive: true, mode: 0o700 })
-  const inherited = Object.fromEntries(Object.entries(from).filter(([name]) => INHERITED.test(name)))
+  const inherited = Object.fromEntries(
+    Object.entries(from).filter(([name]) => INHERITED.test(name) || SYSTEM_VARIABLES.test(name)),
+  )
   const env = { ...inherited, ADVISOR_HOME: paths.home, ADVISOR_MODELS: paths.models }
   const child = spawn(process.execPath, [distFile('daemon.js')], {
     cwd: '/',

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { request as httpRequest, type IncomingMessage } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { connectToDaemon } from '../platform/channel.js'
 import type { Paths } from '../settings/paths.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
 
@@ -23,15 +24,15 @@ export async function send(
 ): Promise<IncomingMessage> {
   const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs))
   const headers = { 'content-type': 'application/json' }
-  const outgoing = httpRequest({ socketPath: socket, method, path, headers, signal, agent: false }).on(
-    'error',
-    () => {},
-  )
-  const [response] = (await once(outgoing.end(body === undefined ? undefined : JSON.stringify(body)), 'response').catch(
-    (error) => {
+  const text = body === undefined ? undefined : JSON.stringify(body)
+  const [response] = (await connectToDaemon(socket, signal)
+    .then((connection) => {
+      const outgoing = httpRequest({ createConnection: () => connection, method, path, headers, signal })
+      return once(outgoing.on('error', () => {}).end(text), 'response')
+    })
+    .catch((error) => {
       throw new Fault('unreachable', `The daemon did not answer (${messageOf(error)}). Run \`advisor doctor\`.`, 503)
-    },
-  )) as [IncomingMessage]
+    })) as [IncomingMessage]
   if ((response.statusCode ?? 500) < 400) return response
   const { error } = (await json(response)) as { error: { code: string; message: string } }
   throw new Fault(error.code, error.message, response.statusCode)

@@ -33,6 +33,8 @@ export class Worker {
     const child = fork(this.script, [this.folder], {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      // The daemon has no console on Windows, so its child would open one. Node's types lack this option.
+      ...{ windowsHide: true },
       execArgv: ['--max-semi-space-size=4'],
       // glibc otherwise keeps an arena for each of LanceDB's threads, and returns none of them.
       env: { ...process.env, MALLOC_ARENA_MAX: '2', LANCEDB_LOG: 'error', LANCE_LOG: 'error' },

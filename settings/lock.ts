@@ -14,7 +14,8 @@ function nativeLocks(): typeof import('fs-native-extensions') {
 /** Takes a kernel lock, which ends with its process, and returns how to release it. Nothing if another holds it. */
 export function tryLock(file: string): (() => void) | undefined {
   const native = nativeLocks()
-  const descriptor = openSync(file, 'a', 0o600)
+  // Windows locks no file that is open for appending alone.
+  const descriptor = openSync(file, 'a+', 0o600)
   if (native.tryLock(descriptor)) return () => closeSync(descriptor)
   closeSync(descriptor)
   return undefined

@@ -1,5 +1,7 @@
-import { join, resolve } from 'node:path'
-import { homeFor, socketFor, standardFolder } from './home.js'
+import { socketFor } from '../platform/channel.js'
+import { join, resolve } from '../platform/path.js'
+import { standardFolder } from '../platform/system.js'
+import { homeFor } from './home.js'
 
 /** Where everything lives. */
 export function pathsFor(env: NodeJS.ProcessEnv = process.env) {

@@ -5,11 +5,13 @@ import {
   fdatasync,
   fdatasyncSync,
   fstatSync,
-  ftruncateSync,
   openSync,
   readSync,
+  renameSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs'
+import { whenReplaceable } from '../platform/files.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
 import { type JournalRecord, parseRecord, serialiseRecord } from './records.js'
 
@@ -72,7 +74,7 @@ export class Journal {
     try {
       writeFileSync(this.#fd, text)
     } catch (error) {
-      ftruncateSync(this.#fd, this.#size)
+      this.#cutBack()
       throw new Fault('not_stored', `Cannot write ${this.path} (${messageOf(error)}). Check the disk.`, 507)
     }
     this.#size += Buffer.byteLength(text)
@@ -80,6 +82,22 @@ export class Journal {
       this.#syncTimer = undefined
       fdatasync(this.#fd, () => {})
     }, SYNC_DELAY_MS)
+  }
+
+  /** By its path, since Windows truncates no file that is open for appending. */
+  #cutBack(): void {
+    truncateSync(this.path, this.#size)
+  }
+
+  /** Puts another file in the journal's place. Windows allows that only while the journal is closed. */
+  replaceWith(file: string): void {
+    closeSync(this.#fd)
+    try {
+      whenReplaceable(() => renameSync(file, this.path))
+    } finally {
+      this.#fd = openSync(this.path, 'a+', 0o600)
+      this.#size = fstatSync(this.#fd).size
+    }
   }
 
   /** Every line from `offset` on, those appended meanwhile too. A blank one has no record, and is not damaged. */
@@ -108,7 +126,7 @@ export class Journal {
     const torn = !recordIn(last)
     if (torn) {
       this.#size -= last.length
-      ftruncateSync(this.#fd, this.#size)
+      this.#cutBack()
     } else this.#write('\n')
     return torn
   }

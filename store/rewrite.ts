@@ -1,4 +1,4 @@
-import { closeSync, fdatasync, fdatasyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { closeSync, fdatasync, fdatasyncSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Journal, Span } from './journal.js'
 import { paced } from './pace.js'
@@ -29,7 +29,7 @@ export async function rewriteWithout(journal: Journal, gaps: Span[], replaced: (
     await promisify(fdatasync)(copy)
     for (const span of spansBetween([], copied, journal.size)) keep(span)
     fdatasyncSync(copy)
-    renameSync(rewritePath(journal), journal.path)
+    journal.replaceWith(rewritePath(journal))
     replaced()
   } finally {
     closeSync(copy)

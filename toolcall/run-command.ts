@@ -1,5 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { endTree, spawnShell } from '../platform/processes.js'
 import { codeOf } from './fault.js'
 
 const MAX_OUTPUT = 1_000_000
@@ -22,10 +23,9 @@ export function runCommand(
   const output = { stdout: '', stderr: '' }
   if (options.timeoutMs <= 0) return Promise.resolve({ ...output, failure: 'had no time left to run' })
   const cwd = options.cwd && existsSync(options.cwd) ? options.cwd : undefined
-  const ownGroup = process.platform !== 'win32'
   let child: ChildProcessWithoutNullStreams
   try {
-    child = spawn(command, { shell: true, cwd, detached: ownGroup })
+    child = spawnShell(command, cwd)
   } catch (error) {
     // Some failures are thrown, not emitted, and would take the gates' answers down with the hook.
     return Promise.resolve({ ...output, failure: `could not start (${codeOf(error)})` })
@@ -41,7 +41,7 @@ export function runCommand(
   return new Promise((resolve) => {
     const timer = setTimeout(() => {
       resolve({ ...output, failure: `timed out after ${Number((options.timeoutMs / 1000).toFixed(1))} s` })
-      if (child.pid) process.kill(ownGroup ? -child.pid : child.pid, 'SIGKILL')
+      endTree(child)
     }, options.timeoutMs)
     child.on('error', (error) => {
       clearTimeout(timer)

@@ -1,29 +1,12 @@
-import { spawn } from 'node:child_process'
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
 import { CODE_MINUTES } from '../../daemon/routes/sign-in.js'
+import { openBrowser } from '../../platform/processes.js'
 import { portFrom } from '../../settings/port.js'
 import type { Status } from '../../toolcall/status.js'
 import { parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, report } from '../output.js'
 import { projectNames } from '../projects.js'
-
-/** The command that shows an address to the person, where they have a screen. */
-function opener({ BROWSER, DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME }: NodeJS.ProcessEnv): string[] {
-  if (BROWSER) return [BROWSER]
-  if (process.platform === 'darwin') return ['open']
-  if (process.platform === 'win32' || WSL_DISTRO_NAME) return ['rundll32.exe', 'url.dll,FileProtocolHandler']
-  return DISPLAY || WAYLAND_DISPLAY ? ['xdg-open'] : []
-}
-
-function openBrowser(url: string): void {
-  const [program, ...args] = opener(process.env)
-  if (!program) return
-  // If it fails, the address has been printed.
-  spawn(program, [...args, url], { detached: true, stdio: 'ignore' })
-    .on('error', () => {})
-    .unref()
-}
 
 export function register(program: Command): void {
   program

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { isShared } from '../../platform/files.js'
 import type { Paths } from '../../settings/paths.js'
 import { Journal } from '../../store/journal.js'
 import { paced } from '../../store/pace.js'
@@ -51,8 +52,6 @@ async function checkJournal(paths: Paths): Promise<Finding[]> {
 }
 
 function checkOwnership({ journal, token }: Paths): Finding[] {
-  const isShared = (file: string) =>
-    process.platform !== 'win32' && (statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077
   return [journal, token]
     .filter(isShared)
     .map((file) => fault(`Other users can read ${file}.`, 'Run `chmod 600` on it.'))

@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readDaemonInfo, writeDaemonInfo } from '../../client/daemon-info.js'
 import { answers } from '../../client/transport.js'
+import { isWorking } from '../../platform/processes.js'
 import { tryLock } from '../../settings/lock.js'
 import type { Paths } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
@@ -15,19 +14,6 @@ const SILENT_PINGS = 3
 const UNREACHABLE_MS = 15_000
 /** One that is working gets this long, after which it is taken to be in an endless loop. */
 const BUSY_MS = 60_000
-
-/** Whether a process is running, or waits for a core or the disk, rather than being stopped or asleep. */
-function isWorking(pid: number): boolean {
-  try {
-    const state =
-      process.platform === 'linux'
-        ? readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '')
-        : execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
-    return /^\s*[RDU]/.test(state)
-  } catch {
-    return false
-  }
-}
 
 /** Pings the lock's holder until it answers, leaves, or has been silent for too long. */
 async function watchHolder(paths: Paths, pid: number | undefined): Promise<'healthy' | 'gone' | 'hung'> {

@@ -1,7 +1,10 @@
 import { existsSync, mkdirSync, rmSync, watch } from 'node:fs'
-import type { Server } from 'node:http'
+import { createServer } from 'node:http'
+import type { Server } from 'node:net'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { type DaemonInfo, readDaemonInfo, writeDaemonInfo } from '../../client/daemon-info.js'
+import { keepPrivate } from '../../platform/files.js'
+import { listenPrivately } from '../../platform/listen.js'
 import { type Build, buildAt, PACKAGE_ROOT } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { portFrom } from '../../settings/port.js'
@@ -10,7 +13,7 @@ import { digestOf, storedToken } from '../routes/access.js'
 import { Daemon } from '../state/daemon.js'
 import { startApp } from './app.js'
 import type { Control } from './control.js'
-import { listenOnPort, listenOnSocket } from './listeners.js'
+import { listenOnPort } from './listeners.js'
 import { takeLock } from './lock.js'
 import { type Log, openLog } from './log.js'
 import { StartupListener } from './startup-listener.js'
@@ -48,12 +51,11 @@ class DaemonProcess implements Control {
 
   async start(): Promise<void> {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.stop({ successor: false }))
-    this.#socket = await listenOnSocket(this.paths.socket, this.#startup.listener(true))
+    this.#socket = await listenPrivately(this.paths.socket, createServer(this.#startup.listener(true)))
     await this.#opening
     this.#exitWhenIdle()
     // After `rm -r $ADVISOR_HOME`, no hook could reach this daemon and `advisor stop` could not end it.
-    const isOrphaned = () =>
-      !existsSync(this.paths.lock) || (process.platform !== 'win32' && !existsSync(this.paths.socket))
+    const isOrphaned = () => !existsSync(this.paths.lock) || !existsSync(this.paths.socket)
     this.#daemon?.guarded('Watching the home folder', () =>
       watch(this.paths.home, () => isOrphaned() && this.stop({ successor: false })).on('error', () => {}),
     )
@@ -107,9 +109,9 @@ class DaemonProcess implements Control {
 
 /** Runs the daemon in this process, on its private socket. Gives nothing if a healthy one is running already. */
 export async function runDaemon(paths: Paths): Promise<Control | undefined> {
-  process.umask(0o077)
-  mkdirSync(paths.home, { recursive: true })
+  mkdirSync(paths.home, { recursive: true, mode: 0o700 })
   const log = openLog(paths.log)
+  if (!keepPrivate(paths.home)) log(`Other users may be able to read ${paths.home}: its permissions cannot be set.`)
   const build = buildAt(PACKAGE_ROOT)
   if (!build) throw new Fault('broken_install', `${PACKAGE_ROOT} is incomplete. Reinstall advisor`)
   if (!(await takeLock(paths, log))) return undefined

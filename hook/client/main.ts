@@ -1,9 +1,11 @@
 // The Node hook client. It is built as one small CommonJS file, because start-up is nearly all of its cost.
 import { writeSync } from 'node:fs'
-import { connect } from 'node:net'
+import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { homeFor, socketFor } from '../../settings/home.js'
+import { connectToDaemon, socketFor } from '../../platform/channel.js'
+import { printableJson } from '../../platform/system.js'
+import { homeFor } from '../../settings/home.js'
 import { MAX_BODY_BYTES } from '../../toolcall/limits.js'
 import { daemonWaitMs, frame, type Handover, NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE } from '../protocol.js'
 
@@ -28,29 +30,50 @@ function readStdin(): Promise<Buffer> {
   }).then(() => Buffer.concat(chunks))
 }
 
+type Outcome = { reply: string } | Handover
+
 /** HTTP/1.0 by hand: loading `node:http` would take as long again as all the rest. */
-function askDaemon(payload: Buffer): Promise<{ reply: string } | Handover> {
-  const body = frame(FORWARDED_VARIABLES, { ...process.env, [PACKAGE_VARIABLE]: join(__dirname, '..') }, payload)
+function post(socket: Socket, body: Buffer, settle: (outcome: Outcome) => void): void {
   const chunks: Buffer[] = []
-  return new Promise((resolve) => {
-    const socket = connect(socketFor(homeFor(process.env)))
-    // Closed, so that a daemon that wakes up finds that its answer was not delivered.
-    setTimeout(() => resolve(socket.destroy() && 'silent-daemon'), daemonWaitMs())
-    socket.write(`POST /hook HTTP/1.0\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n`)
-    socket.write(body)
-    socket.on('data', (chunk) => chunks.push(chunk))
-    socket.on('error', () => resolve('no-daemon'))
-    socket.on('end', () => {
-      const response = Buffer.concat(chunks).toString()
-      const status = Number(response.slice(9, 12))
-      if (status === 200) resolve({ reply: response.slice(response.indexOf('\r\n\r\n') + 4) })
-      else resolve(status === NEEDS_CLIENT_STATUS ? 'needs-client' : 'no-daemon')
-    })
+  socket.write(`POST /hook HTTP/1.0\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n`)
+  socket.write(body)
+  socket.on('data', (chunk) => chunks.push(chunk))
+  socket.on('error', () => settle('no-daemon'))
+  socket.on('end', () => {
+    const response = Buffer.concat(chunks).toString()
+    const status = Number(response.slice(9, 12))
+    if (status === 200) settle({ reply: response.slice(response.indexOf('\r\n\r\n') + 4) })
+    else settle(status === NEEDS_CLIENT_STATUS ? 'needs-client' : 'no-daemon')
   })
 }
 
-const print = (reply: string) =>
-  new Promise<boolean>((resolve) => process.stdout.on('error', () => {}).write(reply, (error) => resolve(!error)))
+function askDaemon(payload: Buffer): Promise<Outcome> {
+  process.env[PACKAGE_VARIABLE] = join(__dirname, '..')
+  const body = frame(FORWARDED_VARIABLES, process.env, payload)
+  const connecting = connectToDaemon(socketFor(homeFor(process.env)))
+  return new Promise((resolve) => {
+    let isLate = false
+    connecting.then(
+      (socket) => isLate || post(socket, body, resolve),
+      () => resolve('no-daemon'),
+    )
+    setTimeout(() => {
+      isLate = true
+      // Closed, so that a daemon that wakes up finds that its answer was not delivered.
+      connecting.then((socket) => socket.destroy()).catch(() => {})
+      resolve('silent-daemon')
+    }, daemonWaitMs())
+  })
+}
+
+/** What is printed if there is no reply. The Windows launcher sets it for an agent that needs one. */
+let lastWord = process.env.ADVISOR_EMPTY_REPLY ?? ''
+
+function print(reply: string): Promise<boolean> {
+  lastWord = ''
+  process.stdout.on('error', () => {})
+  return new Promise((resolve) => process.stdout.write(printableJson(reply), (error) => resolve(!error)))
+}
 
 async function answer(): Promise<unknown> {
   const payload = await readStdin()
@@ -65,4 +88,5 @@ async function answer(): Promise<unknown> {
 
 answer()
   .catch((error) => writeSync(2, `advisor: the hook failed (${error?.message}). Run \`advisor doctor\`.\n`))
+  .then(() => lastWord !== '' && print(lastWord))
   .finally(() => process.exit(0))

@@ -1,0 +1,56 @@
+import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { IS_WINDOWS } from './system.js'
+
+// Windows would otherwise look for `git` in the current folder first, where a repository can put its own.
+if (IS_WINDOWS) process.env.NoDefaultCurrentDirectoryInExePath = '1'
+
+/** The path of a program that is part of Windows. */
+export const systemProgram = (name: string): string => `${process.env.SystemRoot}\\System32\\${name}.exe`
+
+/** Runs a line in `sh`, or on Windows in `cmd`, so that `endTree` can end it. */
+export const spawnShell = (line: string, cwd?: string) =>
+  spawn(line, { shell: true, cwd, detached: !IS_WINDOWS, windowsHide: true })
+
+/** Text as one word of such a line. `cmd` expands `%NAME%` even within quotes. */
+export const shellWord = (text: string): string =>
+  IS_WINDOWS ? `"${text.replaceAll('"', '""').replaceAll('%', '"^%"')}"` : `'${text.replaceAll("'", "'\\''")}'`
+
+/** Kills what `spawnShell` started, with all that it started in turn. */
+export function endTree(child: ChildProcess): void {
+  if (!child.pid) return
+  if (!IS_WINDOWS) return void process.kill(-child.pid, 'SIGKILL')
+  spawnSync(systemProgram('taskkill'), ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true })
+  child.kill()
+}
+
+/** Whether a process is running, or waits for a core or the disk, rather than being stopped or asleep. */
+export function isWorking(pid: number): boolean {
+  // Windows has no quick way to ask, so a silent process gets the benefit of the doubt.
+  if (IS_WINDOWS) return true
+  try {
+    const state =
+      process.platform === 'linux'
+        ? readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '')
+        : execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
+    return /^\s*[RDU]/.test(state)
+  } catch {
+    return false
+  }
+}
+
+function browserCommand({ BROWSER, DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME }: NodeJS.ProcessEnv): string[] {
+  if (BROWSER) return [BROWSER]
+  if (process.platform === 'darwin') return ['open']
+  if (IS_WINDOWS || WSL_DISTRO_NAME) return ['rundll32.exe', 'url.dll,FileProtocolHandler']
+  return DISPLAY || WAYLAND_DISPLAY ? ['xdg-open'] : []
+}
+
+/** Shows an address to the person, where they have a screen. A failure is silent, so print the address too. */
+export function openBrowser(url: string): void {
+  const [program, ...args] = browserCommand(process.env)
+  if (!program) return
+  spawn(program, [...args, url], { detached: true, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref()
+}
