@@ -13,6 +13,8 @@ const TRAITS = {
   findsPrograms: 'which, command, type',
   // `git add a && frob` with a vague error failed in frob: these name themselves or their path.
   namesItsFailure: 'git add, git fetch, mkdir, touch, chmod, source, .',
+  // These write nothing but files, and sign their errors: "cp: cannot stat".
+  tidiesFiles: 'echo, printf, tee, cp, mv, rm, ln, rmdir',
   canConflict: 'git merge, git rebase, git pull, git cherry-pick, git stash',
   // `git log -- gone.ts` works, and the file is still missing.
   provesNoPath: 'rm, test, [, git log, git check-ignore, git ls-files, git status',

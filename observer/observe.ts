@@ -1,35 +1,33 @@
 import { stripVTControlCharacters } from 'node:util'
-import { parseShell } from '../commands/shell/parse.js'
+import { commandsOf } from '../commands/parse.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
-import { causeOfFailure, hiddenFailure, isAnAnswer } from './errors/causes.js'
+import { causeOfFailure, isAnAnswer } from './errors/causes.js'
 import { looksStopped, type Reading, readStop } from './errors/stops.js'
+import { failureOf, isUnfinished } from './steps/index.js'
 
-const UNFINISHED = /^Command (?:running in background|was manually backgrounded|.{0,80}moved to the background)/
-
-function read(report: Report): Reading {
+function read(report: Report): Reading & Pick<Observation, 'exit_code'> {
   const { outcome } = report
   if (outcome === 'ROLLED_BACK') return { outcome }
   const raw = report.output ?? ''
   const output = (raw.includes('\u001b') ? stripVTControlCharacters(raw) : raw).trimStart()
   const claimsSuccess = outcome === 'SUCCESS' || outcome === 'UNKNOWN'
-  const source = commandOf(report)
 
   const stop =
     !claimsSuccess || report.blocked_by || looksStopped(report, output) ? readStop(report, output) : undefined
   if (stop) return stop
   if (!claimsSuccess) {
-    const commands = source === undefined ? [] : parseShell(source).commands
+    const commands = commandsOf(report)
     if (isAnAnswer(output, commands)) return { outcome: 'SUCCESS' }
-    const cause = causeOfFailure(output, commands)
+    const cause = failureOf(report)?.cause ?? causeOfFailure(output, commands)
     // No network lies between an edit and its file.
     return { outcome, cause: isEdit(report) && cause.kind === 'transient' ? { ...cause, kind: 'other' } : cause }
   }
-  if (source === undefined) return { outcome }
-  if (UNFINISHED.test(output)) return { outcome: 'UNKNOWN' }
-  const cause = hiddenFailure(output, source)
-  return cause ? { outcome: 'FAILURE', cause } : { outcome }
+  if (commandOf(report) === undefined) return { outcome }
+  if (isUnfinished(output)) return { outcome: 'UNKNOWN' }
+  const cause = failureOf(report)?.cause
+  return cause ? { outcome: 'FAILURE', cause, ...(outcome === 'SUCCESS' && { exit_code: 0 }) } : { outcome }
 }
 
 /** From a sanitised report to what is stored. Observing an exported observation again gives the same one. */

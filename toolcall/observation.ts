@@ -43,6 +43,8 @@ export type Cause = z.infer<typeof causeSchema>
 const result = {
   outcome: outcomeSchema,
   output: z.string().optional(),
+  /** 0 on a FAILURE that only the output tells of, as behind `| tail`. */
+  exit_code: z.number().int().optional(),
   duration_ms: z.number().nonnegative().optional(),
   governance_decision: governanceDecisionSchema.optional(),
   services_invoked: z.array(z.string()).optional(),

@@ -52,9 +52,22 @@ export interface ShellCommand {
   launcher?: ShellCommand
 }
 
+/** Which commands run after which, and on what condition. */
+export type Flow =
+  /** `substitutions` run before it. `scripts` are what it runs itself, as `bash -c` does. */
+  | { kind: 'command'; command: ShellCommand; substitutions: Flow[]; scripts: Flow[] }
+  | { kind: 'list'; items: Flow[]; subshell?: boolean }
+  | { kind: 'chain'; items: Flow[]; operators: readonly ('&&' | '||')[] }
+  | { kind: 'pipe'; items: Flow[]; negated: boolean }
+  | { kind: 'if'; test: Flow; yes: Flow; no: Flow }
+  /** It runs any number of times, or later: a loop's body, a `case`, a function, a job in the background. */
+  | { kind: 'maybe'; items: Flow[]; background?: boolean }
+
 export interface ShellScript {
   /** In the order they would start. Text that is only quoted holds none. */
   commands: ShellCommand[]
+  /** Missing where the line could not be read to its end. */
+  flow?: Flow
   /** Why `commands` may be incomplete. */
   problem?: 'too-large' | 'too-deep' | 'syntax'
 }

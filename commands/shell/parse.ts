@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { LRUCache } from 'lru-cache'
-import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash'
+import { type Command, forEachChild, type If, type ParsedScript, parse, type SyntaxNode } from 'unbash'
 import { type InnerScript, innerScripts } from '../inner-scripts.js'
 import { outputOf } from '../output.js'
-import { type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
+import { type Flow, type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
 import {
   assign,
   changeFolder,
@@ -22,6 +22,11 @@ export { MAX_NESTING }
 export const MAX_COMMAND_LENGTH = 1_000_000
 export const MAX_COMMANDS = 10_000
 
+const list = (items: Flow[]): Flow => ({ kind: 'list', items })
+const maybe = (...items: Flow[]): Flow => ({ kind: 'maybe', items })
+const NOTHING = list([])
+const BRANCHING = new Set(['Case', 'Select', 'ArithmeticFor', 'Coproc', 'TestCommand', 'ArithmeticCommand'])
+
 /** Remembers a file that is written from the line's own text, in case the line goes on to run it. */
 function noteWrittenFile(command: ShellCommand, { reading }: Scope): void {
   const output = outputOf(command)?.value
@@ -29,9 +34,9 @@ function noteWrittenFile(command: ShellCommand, { reading }: Scope): void {
   if (file) reading.files.set(posix.normalize(file), output)
 }
 
-function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): void {
+function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): Flow {
   const { source, remote, parameters = [], fedBy = command.fedBy } = inner
-  if (source === UNKNOWN) return
+  if (source === UNKNOWN) return maybe()
   const wrappers = [...command.wrappers, command.program]
   const { workdir, redirects } = command
   const inside = subshell(scope, {
@@ -52,10 +57,10 @@ function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): voi
   )
   if (parameters.length > 1) inside.variables['@'] = parameters.slice(1)
   spend(scope, source.length)
-  readScript(parse(source), inside)
+  return readScript(parse(source), inside)
 }
 
-function readCommand(node: Command, scope: Scope): void {
+function readCommand(node: Command, scope: Scope): Flow {
   const { commands } = scope.reading.script
   if (commands.length >= MAX_COMMANDS) throw new TooLarge()
   const { wrappers, remote, directories, workdir, joiner, pipedFrom, substitutedInto, fedBy } = scope
@@ -80,7 +85,7 @@ function readCommand(node: Command, scope: Scope): void {
   }
   const first = commands.length
   const substituting = { ...scope, substitutedInto: command, pipedFrom: undefined, redirects: [], stdin: undefined }
-  forEachChild(node, (child) => readNode(child, substituting))
+  const substitutions = readChildren(node, substituting)
   const substituted = commands.length > first ? commands.at(-1) : undefined
   fillIn(command, node, scope)
   commands.push(command)
@@ -98,97 +103,124 @@ function readCommand(node: Command, scope: Scope): void {
   // In `D=/ sh -c 'rm $D'; rm $D`, only the first `$D` is `/`.
   const assigned = node.name && node.prefix.length ? subshell(scope) : scope
   for (const item of [...node.prefix, ...node.args]) if (item.type === 'Assignment') assign(item, assigned)
-  for (const inner of scripts) readInner(command, inner, assigned)
+  const inside = scripts.map((inner) => readInner(command, inner, assigned))
   changeFolder(command, scope)
   define(command, scope)
+  return { kind: 'command', command, substitutions, scripts: inside }
 }
 
-function readScript(parsed: ParsedScript, outer: Scope): void {
+function readScript(parsed: ParsedScript, outer: Scope): Flow {
   const { script, substitutions } = outer.reading
   if (outer.depth > MAX_NESTING) {
     script.problem = 'too-deep'
-    return
+    return NOTHING
   }
   if (parsed.errors?.some(({ message }) => /nesting|depth/i.test(message))) script.problem = 'too-deep'
   if (parsed.errors?.length) script.problem ??= 'syntax'
   const first = script.commands.length
   const scope = subshell(outer, { source: parsed.source ?? outer.source, depth: outer.depth + 1 })
-  for (const statement of parsed.commands) readNode(statement, scope)
+  const items = parsed.commands.map((statement) => readNode(statement, scope))
   substitutions.set(parsed, script.commands.length > first ? script.commands.at(-1) : undefined)
+  return { kind: 'list', items, subshell: true }
 }
 
-function readLoopBody(body: SyntaxNode, scope: Scope): void {
+function readLoopBody(body: SyntaxNode, scope: Scope): Flow {
   const { round } = scope
   scope.round = { branched: false, ...round }
-  readNode(body, scope)
+  const flow = readNode(body, scope)
   scope.round = round
+  return flow
 }
 
 function noteBranch({ round }: Scope): void {
   if (round) round.branched = true
 }
 
-function readNode(node: SyntaxNode, scope: Scope): void {
+function readChildren(node: SyntaxNode, scope: Scope): Flow[] {
+  const flows: Flow[] = []
+  forEachChild(node, (child) => {
+    const flow = readNode(child, scope)
+    if (flow !== NOTHING) flows.push(flow)
+  })
+  return flows
+}
+
+function readIf(node: If, scope: Scope): Flow {
+  noteBranch(scope)
+  const branches = [node, ...node.elif].map(({ clause, then }) => ({
+    test: readNode(clause, scope),
+    yes: readNode(then, scope),
+  }))
+  const last = node.else ? readNode(node.else, scope) : NOTHING
+  return branches.reduceRight<Flow>((no, branch) => ({ kind: 'if', ...branch, no }), last)
+}
+
+function readNode(node: SyntaxNode, scope: Scope): Flow {
   const { script } = scope.reading
-  if (script.problem === 'too-deep') return
+  if (script.problem === 'too-deep') return NOTHING
   switch (node.type) {
     case 'Script':
       spend(scope, node.end - node.pos)
-      readScript(node, scope)
-      break
+      return readScript(node, scope)
     case 'Command':
-      readCommand(node, scope)
-      break
-    case 'Statement':
-      readNode(node.command, scope)
+      return readCommand(node, scope)
+    case 'Statement': {
+      const flow = readNode(node.command, scope)
       scope.joiner = ';'
-      break
-    case 'AndOr':
-      node.commands.forEach((command, index) => {
+      return node.background ? { kind: 'maybe', items: [flow], background: true } : flow
+    }
+    case 'AndOr': {
+      const items = node.commands.map((command, index) => {
         scope.joiner = node.operators[index - 1] ?? scope.joiner
         if (index) noteBranch(scope)
-        readNode(command, scope)
+        return readNode(command, scope)
       })
-      break
-    case 'Pipeline':
-      node.commands.forEach((command, index) => {
+      return { kind: 'chain', items, operators: node.operators }
+    }
+    case 'Pipeline': {
+      const items = node.commands.map((command, index) => {
         const pipedFrom = script.commands.at(-1)
-        readNode(command, index ? subshell(scope, { joiner: '|', pipedFrom, stdin: undefined }) : scope)
+        return readNode(command, index ? subshell(scope, { joiner: '|', pipedFrom, stdin: undefined }) : scope)
       })
-      break
+      return { kind: 'pipe', items, negated: node.prefixes.some(({ type }) => type === 'Negation') }
+    }
     case 'Subshell':
-      readNode(node.body, subshell(scope))
-      break
+      return { kind: 'list', items: [readNode(node.body, subshell(scope))], subshell: true }
     case 'Redirected': {
       const { redirects, stdin } = scope
-      for (const redirect of node.redirects) readNode(redirect, scope)
-      readNode(node.command, Object.assign(scope, withRedirects(node.redirects, scope)))
+      const substitutions = node.redirects.map((redirect) => readNode(redirect, scope))
+      const body = readNode(node.command, Object.assign(scope, withRedirects(node.redirects, scope)))
       Object.assign(scope, { redirects, stdin })
-      break
+      return list([...substitutions, body])
     }
-    case 'Function':
-      readNode(node.body, scope)
+    case 'Function': {
+      const body = readNode(node.body, scope)
       scope.reading.definitions.set(node.name.value, scope.source.slice(node.body.pos, node.body.end))
-      break
-    case 'For':
-      for (const word of node.wordlist ?? []) readNode(word, scope)
+      return maybe({ kind: 'list', items: [body], subshell: true })
+    }
+    case 'For': {
+      const substitutions = node.wordlist?.map((word) => readNode(word, scope)) ?? []
       scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knownValuesIn(scope)))
-      readLoopBody(node.body, scope)
-      break
+      return list([...substitutions, maybe(readLoopBody(node.body, scope))])
+    }
     case 'While':
-      readNode(node.clause, scope)
-      readLoopBody(node.body, scope)
-      break
-    default:
-      if (node.type === 'If' || node.type === 'Case') noteBranch(scope)
-      forEachChild(node, (child) => readNode(child, scope))
+      return maybe(readNode(node.clause, scope), readLoopBody(node.body, scope))
+    case 'If':
+      return readIf(node, scope)
+    default: {
+      if (node.type === 'Case') noteBranch(scope)
+      const items = readChildren(node, scope)
+      // `[[ … ]]` and `(( … ))` are no commands, and have a status all the same.
+      if (BRANCHING.has(node.type)) return maybe(...items)
+      return items.length ? list(items) : NOTHING
+    }
   }
 }
 
 function read(source: string): ShellScript {
   const scope = topScope(source)
   try {
-    readScript(parse(source), scope)
+    scope.reading.script.flow = readScript(parse(source), scope)
   } catch (error) {
     // The only other fault is a stack overflow, from nesting that is not a script's, such as an expression's.
     scope.reading.script.problem = error instanceof TooLarge ? 'too-large' : 'too-deep'

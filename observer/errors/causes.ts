@@ -2,7 +2,6 @@ import { reportsFaults } from '../../commands/checks.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
-import { parseShell } from '../../commands/shell/parse.js'
 import { CAUSE_KINDS, type Cause } from '../../toolcall/observation.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { linesOf, statedErrors } from './details.js'
@@ -14,12 +13,11 @@ const MESSAGE_LENGTH = 200
 const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
-const SUSPICIOUS =
-  /not found|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation/i
-const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
+export const SUSPICIOUS =
+  /not found|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation|-commit|-push|commit-msg|husky/i
 
 /** Errors that say what is wrong with the call, the more telling first. */
-const WRONG_CALLS: ErrorTag[] = [
+export const WRONG_CALLS: ErrorTag[] = [
   'missing-program',
   'unmatched-glob',
   'unknown-option',
@@ -30,8 +28,8 @@ const WRONG_CALLS: ErrorTag[] = [
   'unknown-command',
   'ignored-path',
 ]
-const MISSING_THINGS: ErrorTag[] = ['too-large', 'stale-file', 'directory', 'missing-path', 'missing-module']
-const CANNOT_START: ErrorTag[] = ['no-project', 'cannot-start']
+export const MISSING_THINGS: ErrorTag[] = ['too-large', 'stale-file', 'directory', 'missing-path', 'missing-module']
+export const CANNOT_START: ErrorTag[] = ['no-project', 'cannot-start']
 
 const because = (kind: Cause['kind'], line: string, subject?: string): Cause => ({
   kind,
@@ -44,7 +42,7 @@ function saidIn(lines: string[], kind: Cause['kind'], tags = [kind as ErrorTag])
   return line === undefined ? undefined : because(kind, line)
 }
 
-function namedIn(lines: string[], tags: ErrorTag[], fits = (_: Cause) => true): Cause | undefined {
+export function namedIn(lines: string[], tags: ErrorTag[], fits = (_: Cause) => true): Cause | undefined {
   for (const [index, line] of lines.entries()) {
     if (!SUSPICIOUS.test(line) && !/exceeds|large|^EISDIR|ENOENT|^File |not exist|can't open|cannot find/i.test(line))
       continue
@@ -63,7 +61,7 @@ function namedIn(lines: string[], tags: ErrorTag[], fits = (_: Cause) => true): 
 }
 
 /** Whether the thing that an error names is a word of the command line, and not of what a program went on to do. */
-function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean {
+export function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean {
   if (kind === 'ignored-path') return commands.some(({ program }) => program === 'git')
   if (!subject) return kind === 'other'
   if (kind === 'missing-program') {
@@ -86,7 +84,7 @@ function isWritten({ kind, subject }: Cause, commands: ShellCommand[]): boolean 
 const complaintsIn = (lines: string[]): string[] => [...lines.slice(0, FIRST_LINES), ...statedErrors(lines).slice(0, 1)]
 
 /** A complaint about one of the arguments. */
-function wrongWord(lines: string[], commands: ShellCommand[]): Cause | undefined {
+export function wrongWord(lines: string[], commands: ShellCommand[]): Cause | undefined {
   const workers = commands.filter((command) => commands.length === 1 || !onlyViews(command))
   for (const line of complaintsIn(lines)) {
     const found = wrongWordIn(line, workers)
@@ -141,42 +139,4 @@ export function isAnAnswer(output: string, commands: ShellCommand[]): boolean {
   const complains = (line: string) =>
     /^(?:\S*sh|\(eval\)|fatal|error):/.test(line) || commands.some(({ program }) => line.startsWith(`${program}: `))
   return !linesOf(output).some(complains)
-}
-
-/** The failure in the output of a shell call that exited 0, as behind `| tail` or before `; echo`. */
-export function hiddenFailure(output: string, source: string): Cause | undefined {
-  if (!SUSPICIOUS.test(output)) return undefined
-  const { commands } = parseShell(source)
-  const echoed = commands.flatMap(({ program, args }) => (/^(?:echo|printf)$/.test(program) ? args : []))
-  const said = echoed.map(({ value }) => value).join(' ')
-  const lines = linesOf(output).filter((line) => !said.includes(line))
-  const workers = commands.filter((command) => !onlyViews(command))
-  const masked = commands.length > 1
-  const fromShell = ({ kind, message }: Cause) =>
-    /^(?:missing-program|unmatched-glob|other)$/.test(kind) && /^(?:\S*sh|\(eval\)):/.test(message)
-  const fromProgram = ({ message }: Cause) =>
-    commands.some(({ program }) => message.replace(/^\S*\/(?=[^\s/]+: )/, '').startsWith(`${program}: `))
-  const fromTool = commands.some(
-    ({ program, args }) => program === 'git' || (program === 'gh' && args[0]?.value !== 'run'),
-  )
-
-  const wrong = namedIn(lines, WRONG_CALLS, (cause) => {
-    if (!isWritten(cause, commands)) return workers.length > 0 && masked && fromShell(cause)
-    const terse = fromTool && lines.length <= 40 && /^(?:unknown|error|fatal)/i.test(cause.message)
-    return fromShell(cause) || fromProgram(cause) || workers.length > 0 || (masked && terse)
-  })
-  if (wrong) return wrong
-  const checks = workers.some(reportsFaults)
-  // Before `;` or `||`, something that is missing has often been reckoned with.
-  const piped = workers.filter((worker) => commands.some(({ pipedFrom }) => pipedFrom === worker))
-  const failed =
-    (checks && lines.some((line) => hasTag(line, 'finding'))) ||
-    (masked && workers.length > 0 && hasTag(lines[0] ?? '', ...CANNOT_START)) ||
-    (masked && workers.length > 0 && lines.some((line) => hasTag(line, 'crash', 'conflict'))) ||
-    statedErrors([wrongWord(lines, piped)?.message ?? '']).length > 0 ||
-    (masked && fromTool && TOOL_GAVE_UP.test(output))
-  if (failed) return causeOfFailure(output, commands)
-  return masked
-    ? namedIn(lines, MISSING_THINGS, (cause) => isWritten(cause, commands) && fromProgram(cause))
-    : undefined
 }

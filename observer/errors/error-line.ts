@@ -18,3 +18,6 @@ export function errorLine(all: string[], onlyShown: boolean): string {
   const last = onlyShown || lines.at(-1) !== all.at(-1) ? undefined : beforeSuggestion(lines).at(-1)
   return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? last ?? ''
 }
+
+/** Whether a line may tell of an error. Many that do not are taken in. */
+export const hintsAtError = (line: string): boolean => HINTS_ERROR.test(line) && !PASSED.test(line)

@@ -26,5 +26,12 @@ export const git = {
     [/^(?:nothing (?:added )?to commit|no changes added to commit)/, 'nothing to commit, working tree clean'],
     [/^(?:Author identity unknown|Aborting commit)/, 'Aborting commit due to empty commit message.'],
   ],
+  committed: [[/^\[(?:detached HEAD|\S+)(?: \(root-commit\))? [0-9a-f]{7,}\] /, '[main 1a2b3c4] Add a cart']],
+  // A hook's own words. Git adds none when one of its hooks says no.
+  'git-hook': [
+    [/^\W{0,2}(?:pre-commit|commit-msg|pre-push)(?: hook)?(?:\]|:| failed)/i, 'commit-msg: the subject is too long'],
+    [/^husky - \S+ (?:script failed|hook exited)/, 'husky - pre-commit script failed (code 1)'],
+    [/\.{3}Failed$/, 'black....................Failed'],
+  ],
   'add-failed': [[/^(?:fatal: pathspec |The following paths are ignored)/, "fatal: pathspec 'a' did not match"]],
 } satisfies Family

@@ -1,0 +1,40 @@
+import { type Reading, readSteps } from './outcomes.js'
+import { planOf } from './plan.js'
+import type { FinishedCall, FinishedStep, PlannedCall, Step } from './step.js'
+
+export { isUnfinished } from './outcomes.js'
+export type { FinishedCall, FinishedStep, PlannedCall, Step, StepOutcome } from './step.js'
+
+/** The steps of a call that is about to run. None for a tool other than the shell. Shared, so leave them unchanged. */
+export const plannedSteps = (call: PlannedCall): Step[] => planOf(call).steps
+
+// Copies of a record share its parameters, so each of its readers finds the same reading.
+const readings = new WeakMap<object, { call: FinishedCall; reading: Reading }>()
+
+const exitedWell = ({ outcome, exit_code }: FinishedCall): boolean => outcome === 'SUCCESS' || exit_code === 0
+
+const readAlike = (a: FinishedCall, b: FinishedCall): boolean =>
+  a.output === b.output &&
+  a.cwd === b.cwd &&
+  a.root === b.root &&
+  exitedWell(a) === exitedWell(b) &&
+  (a.outcome === b.outcome || exitedWell(a))
+
+function readingOf(call: FinishedCall): Reading {
+  const known = readings.get(call.parameters)
+  if (known && readAlike(known.call, call)) return known.reading
+  const plan = planOf(call)
+  if (!plan.steps.length) return { steps: [] }
+  const reading = readSteps(plan, call)
+  readings.set(call.parameters, { call: { ...call }, reading })
+  return reading
+}
+
+/** The steps of a finished call, each with what became of it. Shared, so leave them unchanged. */
+export const finishedSteps = (call: FinishedCall): FinishedStep[] => readingOf(call).steps
+
+/** The failure that says most about a call, also about one that exited 0, as behind `| tail` or before `; echo`. */
+export const failureOf = (call: FinishedCall): Reading['failure'] => readingOf(call).failure
+
+/** The step of that failure, where it is clear. */
+export const failedStep = (call: FinishedCall): FinishedStep | undefined => failureOf(call)?.step
