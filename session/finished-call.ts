@@ -17,21 +17,23 @@ import { latest, type SessionState } from './state.js'
 const RECENT_CALLS = 10
 /** `UNKNOWN` is a command that went on in the background. */
 const MAY_HAVE_RUN = ['SUCCESS', 'FAILURE', 'UNKNOWN']
-const KEPT = { steps: 40, sinceEdit: 40, written: 300, ran: 200, commandLength: 300 }
+const KEPT = { steps: 40, runs: 60, changed: 200, written: 300, ran: 200, commandLength: 300 }
 
 export const isPush = (call: GitCall): boolean => call.verb === 'push' && !pushOf(call).dryRun
 
 const showsCommits = ({ verb }: GitCall): boolean => verb === 'log' || verb === 'show'
 
-/** Whether a step changes the project's files. Without one, asks about the call's own tool. */
-export const changesFiles = ({ accesses, places: { root } }: ReadCall, step?: ShellCommand): boolean =>
-  accesses.some(
+/** What a step changes among the project's files. Without one, what the call's own tool does. */
+export const changesBy = ({ accesses, places: { root } }: ReadCall, step?: ShellCommand): Access[] =>
+  accesses.filter(
     ({ kind, path, command }) =>
       (command?.launcher ?? command) === step &&
       kind !== 'read' &&
       isInside(path, root) &&
       !isDisposable(relative(root, path)),
   )
+
+export const changesFiles = (read: ReadCall, step?: ShellCommand): boolean => changesBy(read, step).length > 0
 
 function counted(state: SessionState, call: Observation, { commands }: ReadCall): SessionState {
   const end = Date.parse(call.timestamp)
@@ -52,26 +54,33 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
   const read = readCall(call)
   const state = amended ? { ...before } : counted(before, call, read)
   if (call.approved && call.advice?.action === 'ask') state.asked = latest(state.asked, call.advice.lessons)
+  state.stopped = call.outcome === 'REFUSED' || call.outcome === 'CANCELLED' ? call.id : undefined
   if (!MAY_HAVE_RUN.includes(call.outcome)) return state
 
   const next = () => ({ id: call.id, at: call.timestamp, order: ++state.steps, agent_id: call.agent_id })
-  const edit = () => Object.assign(state, { lastEdit: next(), sinceEdit: [] })
+  function noteChanges(step?: ShellCommand): void {
+    const paths = new Set(changesBy(read, step).map(({ path }) => path))
+    if (!paths.size) return
+    state.lastEdit = next()
+    const changes = [...paths].map((path) => ({ id: call.id, order: state.steps, path }))
+    state.changed = [...state.changed.filter(({ path }) => !paths.has(path)), ...changes].slice(-KEPT.changed)
+  }
   if (call.outcome === 'SUCCESS') {
     const writes = read.accesses.filter(({ kind }) => kind === 'write')
     const digests = (accesses: Access[]) => accesses.map(({ path }) => digest(path))
     state.written = latest(state.written, digests(writes), KEPT.written)
     state.made = latest(state.made, digests(writes.filter(({ replaces, moved }) => replaces && !moved)), KEPT.written)
-    if (changesFiles(read)) edit()
+    noteChanges()
   }
   const steps = stepsIn(read.commands).slice(-KEPT.steps)
   const checksByStep = new Map(steps.map((step) => [step, checksOf(step, read, patterns)]))
   const among = [...checksByStep.values()].flat().length
   for (const [step, checks] of checksByStep) {
     // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
-    if (!checks.length && step.joiner !== '|' && changesFiles(read, step)) edit()
+    if (!checks.length && step.joiner !== '|') noteChanges(step)
     if (onlyViews(step)) continue
     const run = { ...next(), command: keepStart(step.text, KEPT.commandLength), passed: stepPassed(step, steps, call) }
-    state.sinceEdit = latest(state.sinceEdit, [run], KEPT.sinceEdit)
+    state.runs = [...state.runs.filter(({ command }) => command !== run.command), run].slice(-KEPT.runs)
     state.checks = afterChecks(state.checks, checks, run, call, among)
     const git = read.gitCalls.filter(({ command }) => (command.launcher ?? command) === step)
     if (git.some(isCommit) && !hadNothingToCommit(call)) state.lastCommit = run

@@ -44,7 +44,9 @@ function without(state: SessionState, isGone: (id: string) => boolean): SessionS
   return {
     ...state,
     checks: state.checks.filter(kept),
-    sinceEdit: state.sinceEdit.filter(kept),
+    changed: state.changed.filter(({ id }) => !isGone(id)),
+    runs: state.runs.filter(kept),
+    stopped: state.stopped && !isGone(state.stopped) ? state.stopped : undefined,
     lastOtherCheck: kept(state.lastOtherCheck),
     lastCommit: kept(state.lastCommit),
     lastPush: kept(state.lastPush),

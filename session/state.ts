@@ -13,6 +13,11 @@ export interface Step {
   agent_id?: string
 }
 
+export interface Change extends Pick<Step, 'id' | 'order'> {
+  /** Absolute. */
+  path: string
+}
+
 export interface CommandRun extends Step {
   /** One command of the line, as written and redacted. */
   command: string
@@ -93,8 +98,12 @@ export interface SessionState {
   lastPush?: CommandRun
   /** The last change to the project's files. */
   lastEdit?: Step
-  /** The commands since then that do more than look. */
-  sinceEdit: CommandRun[]
+  /** The last change to each of them. */
+  changed: Change[]
+  /** The last run of each command that does more than look. */
+  runs: CommandRun[]
+  /** The id of the latest call, if the person refused or interrupted it. */
+  stopped?: string
   /** Digests of the absolute paths that successful calls wrote. */
   written: string[]
   /** Those that they wrote whole, as Write and `>` do and an Edit does not. */
@@ -116,7 +125,8 @@ export const NEW_SESSION: SessionState = {
   steps: 0,
   failures: [],
   checks: [],
-  sinceEdit: [],
+  changed: [],
+  runs: [],
   written: [],
   made: [],
   ran: [],

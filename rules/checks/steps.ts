@@ -9,7 +9,7 @@ import type { CheckOf, Part } from './check.js'
 import { commandsFulfilling, commandsMatching } from './command-patterns.js'
 
 /** For a call that `isPast`, today's files say nothing about what it changed. */
-export type CallInSession = ReadCall & { session?: Pick<SessionState, 'sinceEdit'>; isPast?: boolean }
+export type CallInSession = ReadCall & { session?: Pick<SessionState, 'runs' | 'lastEdit'>; isPast?: boolean }
 
 const earlier = new LRUCache<string, ReadCall>({
   max: 500,
@@ -30,10 +30,8 @@ function hasPassed(required: string, before: ShellCommand, read: CallInSession):
   const passed = passedBefore(stepOf(before), read.commands)
   if (fulfilling.some((step) => passed.includes(step) && steps.indexOf(step) > lastEdit)) return true
   if (lastEdit >= 0) return false
-  const run = read.session?.sinceEdit.findLast(
-    ({ command }) => commandsFulfilling(required, earlier.memo(command)).length,
-  )
-  return run?.passed === true
+  const run = read.session?.runs.findLast(({ command }) => commandsFulfilling(required, earlier.memo(command)).length)
+  return run?.passed === true && run.order > (read.session?.lastEdit?.order ?? 0)
 }
 
 /** The command that comes too early. For a reminder, that is each one that matches. */
