@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { reportsFaults } from '../../commands/checks.js'
 import { gitOf } from '../../commands/git.js'
-import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { hasTrait, isGlue, onlyViews } from '../../commands/programs.js'
 import { fixedStatus } from '../../commands/shell/builtins.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import type { Cause } from '../../toolcall/observation.js'
@@ -50,6 +50,16 @@ function pathsFitting(plan: Plan, printed: Printed, exit: Status | undefined, er
   for (const step of printed.ran) paths.assume(step, RAN)
   for (const step of printed.skipped) paths.assume(step, SKIPPED)
   return paths
+}
+
+function statusesOf({ steps }: Plan, paths: Paths, exit: Status | undefined): FinishedStep['status'][] {
+  const enders = exit === 'failed' ? paths.enders() : []
+  const isAlone = (step: number) => enders.every((other) => other === step || isGlue((steps[other] as Step).command))
+  return paths.possible().map((bits, step) => {
+    if (bits === OK) return 'ok'
+    if (enders.includes(step)) return isAlone(step) ? 'failed' : 'maybe-failed'
+    return bits & FAILED && !(bits & OK) ? 'failed' : undefined
+  })
 }
 
 /** Whether all that a step has to say about a failure would reach the output. */
@@ -109,6 +119,7 @@ function readOutcomes(plan: Plan, call: FinishedCall, output: string, errexit: b
   const paths = pathsFitting(plan, printed, exit, errexit)
   const bitsOf = ({ index }: Step) => paths.possible()[index] ?? 0
   const sectionOf = new Map(printed.sections.flatMap((section) => section.steps.map((step) => [step, section])))
+  const statuses = statusesOf(plan, paths, exit)
   const verdicts = new Map<Step, Verdict>()
   const failures: Failure[] = []
   const doubted = new Set<Step>()
@@ -198,7 +209,7 @@ function readOutcomes(plan: Plan, call: FinishedCall, output: string, errexit: b
     const verdict = verdicts.get(step) ?? verdictOf(step)
     if (verdict.outcome === 'worked' && !asks(step) && bitsOf(step) === RAN && leadsOn(step, plan))
       paths.assume(step.index, OK)
-    return { ...step, ...verdict, output: sectionOf.get(step)?.output ?? output }
+    return { ...step, ...verdict, status: statuses[step.index], output: sectionOf.get(step)?.output ?? output }
   })
   stayPut(steps, call)
   return { steps, doubts, failure: mainFailure(steps, failures, plan) }
@@ -235,7 +246,7 @@ export function readSteps(plan: Plan, call: FinishedCall): Reading {
   const { outcome, cause } = call
   if (outcome === 'REFUSED' || outcome === 'BLOCKED' || cause?.kind === 'invalid-input')
     return allOf(plan, 'not-reached', output)
-  if (outcome === 'CANCELLED' || isUnfinished(output) || !plan.script.flow || plan.steps.length > MAX_STEPS)
+  if (outcome === 'CANCELLED' || isUnfinished(output) || !plan.flow || plan.steps.length > MAX_STEPS)
     return allOf(plan, 'unknown', output)
   const strict = readOutcomes(plan, call, output, true)
   if (!strict.doubts || !plan.placings.some(({ errexit }) => errexit)) return strict

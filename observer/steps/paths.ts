@@ -162,7 +162,7 @@ function graphOf(root: Flow, plan: Plan, order: number[], { exit, statusBefore, 
 }
 
 export function pathsOf(plan: Plan, evidence: Evidence): Paths {
-  const root = plan.script.flow ?? { kind: 'list', items: [] }
+  const root = plan.flow ?? { kind: 'list', items: [] }
   const order = inOrder(root, plan)
   const { nodes, start, gaveUp } = graphOf(root, plan, order, evidence)
   const allowed = plan.steps.map(() => ANY)

@@ -39,6 +39,7 @@ export interface Placing {
 
 export interface Plan {
   script: ShellScript
+  flow?: Flow
   steps: Step[]
   placings: Placing[]
   stepOf: Map<ShellCommand, Step>
@@ -108,6 +109,24 @@ function follow(step: Step, shell: Shell): void {
   }
 }
 
+/** PowerShell's reader gives no more than how each command follows the one before it. */
+function flowOfJoiners(commands: ShellCommand[]): Flow {
+  const chains: { kind: 'chain'; items: (Flow & { kind: 'pipe' })[]; operators: ('&&' | '||')[] }[] = []
+  for (const command of commands) {
+    const { joiner } = command
+    const item: Flow = { kind: 'command', command, substitutions: [], scripts: [] }
+    const pipe = { kind: 'pipe' as const, items: [item], negated: false }
+    const chain = chains.at(-1)
+    if (!chain || joiner === ';') chains.push({ kind: 'chain', items: [pipe], operators: [] })
+    else if (joiner === '|') chain.items.at(-1)?.items.push(item)
+    else {
+      chain.items.push(pipe)
+      chain.operators.push(joiner)
+    }
+  }
+  return { kind: 'list', items: chains }
+}
+
 function makePlan(script: ShellScript, call: PlannedCall): Plan {
   const steps = script.commands.map(
     (command, index): Step => ({
@@ -162,13 +181,14 @@ function makePlan(script: ShellScript, call: PlannedCall): Plan {
   }
 
   const shell = { exported: {}, local: {}, activations: [], errexit: false, pipefail: false, allexport: false }
-  if (script.flow) walk(script.flow, shell, { nested: false, tolerated: false, unordered: false, background: false })
+  const flow = script.flow ?? (script.problem ? undefined : flowOfJoiners(script.commands))
+  if (flow) walk(flow, shell, { nested: false, tolerated: false, unordered: false, background: false })
   for (const step of steps) {
     const source = step.command.pipedFrom && stepOf.get(step.command.pipedFrom)
     const placing = source && placings[source.index]
     if (placing) placing.pipedTo ??= step
   }
-  return { script, steps, placings, stepOf }
+  return { script, flow, steps, placings, stepOf }
 }
 
 // The parser keeps its recent scripts, and a plan lives as long as its script does.

@@ -34,6 +34,11 @@ export interface FinishedStep extends Step {
    */
   basis?: 'status' | 'output' | 'silence'
   cause?: Cause
+  /**
+   * Its exit status, as far as the line's own status, banners and printed statuses tell. No error text is read for this.
+   * `maybe-failed`: the line's status is that of this step or of another in its `&&` chain.
+   */
+  status?: 'ok' | 'failed' | 'maybe-failed'
   /** The output between the line's own `echo`s around it. Steps with no `echo` between them share it. */
   output: string
 }
