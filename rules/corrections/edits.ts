@@ -6,11 +6,13 @@ import { digest } from '../../settings/state-files.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import { commandOf, fileOf } from '../../toolcall/parameters.js'
 import { isInstructionFile, writtenTexts } from '../checks/written-text.js'
-import { statementsIn } from '../sources/markdown.js'
+import { proseIn } from '../sources/statements.js'
 import { checksOf } from '../wording/read.js'
 import { nominatedIn } from './cues.js'
 
 const MAX_LENGTH = 100_000
+
+const linesOf = (markdown: string) => proseIn(markdown.slice(0, MAX_LENGTH)).map(({ text }) => text)
 
 /** One piece of text that a call writes to CLAUDE.md, AGENTS.md or their like. */
 export interface InstructionEdit {
@@ -27,8 +29,8 @@ export function instructionEdits(call: ReadableCall, env: HookEnv, when: 'before
   return writtenTexts(readCall(call, env))
     .filter(({ access }) => isInstructionFile(access.path))
     .map(({ access: { path }, text, replaced = when === 'before' ? readText(path).text : '' }) => {
-      const old = new Set(statementsIn(replaced?.slice(0, MAX_LENGTH) ?? ''))
-      const added = statementsIn(text.slice(0, MAX_LENGTH)).filter((line) => !old.has(line))
+      const old = new Set(linesOf(replaced ?? ''))
+      const added = linesOf(text).filter((line) => !old.has(line))
       const rules = added.filter((line) => nominatedIn(line).length || checksOf({ text: line }).length)
       return { key: `edit:${digest(path + text)}`, rules }
     })

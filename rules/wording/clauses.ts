@@ -1,4 +1,5 @@
 import { MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
+import { withoutMarkdown } from './markdown.js'
 
 /** Words after which a rule holds only sometimes, which no check can judge. */
 export const CONDITION =
@@ -26,20 +27,6 @@ export function outsideCode(text: string, change: (prose: string) => string[]): 
   const masked = text.replace(/`[^`]*`/g, (span) => `\`${spans.push(span) - 1}\``)
   return change(masked).map((piece) => piece.replace(/`(\d+)`/g, (_, index) => spans[Number(index)] ?? ''))
 }
-
-/** "- ⚠️ **Never** read [it](a.md)" is "Never read it". The stars of `src/**` and `*.log or *.csv` stay. */
-export const withoutMarkdown = (text: string): string =>
-  outsideCode(text, (prose) => [
-    prose
-      .replace(/\p{Extended_Pictographic}[\uFE0F\u200D]*|[✓✗]/gu, '')
-      .replace(/^[ \t>]*(?:(?:[-*+•]|\d+[.)]|#+|\[[ x]\])[ \t]+)*/gm, '')
-      .replace(/\[([^[\]]+)\]\((?:(?!\]\()[^)])*\)/g, '$1')
-      .replace(
-        /(?<![\w/*])(\*{1,3}|_{1,3})(?=[\w`"'-])(?!init__|tests__|mocks__|\w+__\/)([^\n]{0,400}?[^\s*_])\1(?![\w*/])/g,
-        '$2',
-      )
-      .trim(),
-  ]).join('')
 
 /** A line that ends in a colon leads into the next. */
 export const sentencesIn = (text: string): string[] =>
