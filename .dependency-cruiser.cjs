@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   session: [...EVERYWHERE, 'store', 'observer'],
   team: [...EVERYWHERE, 'store', 'observer', 'advisor'],
   rules: [...EVERYWHERE, 'store', 'observer', 'advisor', 'agents', 'session'],
-  gates: [...EVERYWHERE, 'observer', 'agents', 'session', 'rules'],
+  gates: [...EVERYWHERE, 'store', 'observer', 'agents', 'session', 'rules'],
   hook: [...EVERYWHERE, ...DOMAIN, 'coordination', 'client'],
   eval: [...EVERYWHERE, ...DOMAIN, 'indexer'],
   stats: [...EVERYWHERE, 'store', 'observer', 'advisor'],

@@ -2,17 +2,33 @@ import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { type FileUse, fileUsesOf } from './file-programs.js'
 import { type Found, foundBy } from './found-files.js'
 import type { GitCall } from './git.js'
+import { outputOf } from './output.js'
 import type { Places } from './places.js'
 import { findDeletes } from './programs.js'
 import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from './shell/command.js'
 import { literal } from './shell/words.js'
 
+/** What is copied or moved to a path. */
+export interface Source {
+  path: string
+  glob: boolean
+  contents?: boolean
+  /** A loop or `find -exec` hands over its names one at a time. */
+  inTurn: boolean
+}
+
+type Manner = Omit<FileUse, 'read' | 'write' | 'remove' | 'transfers'>
+
 /** One thing that a call does to one path. */
-export interface Access extends Pick<FileUse, 'recursive' | 'moved' | 'replaces'>, Pick<Found, 'states' | 'tested'> {
+export interface Access extends Manner, Pick<Found, 'states' | 'tested'> {
   kind: 'read' | 'write' | 'remove'
   /** Absolute, unless it starts with something that the line does not tell. */
   path: string
   glob: boolean
+  /** For a copy or move. Empty where the path is only where one of them may land. */
+  sources?: Source[]
+  /** Written with a slash at its end. */
+  intoFolder?: boolean
   /** Missing for a tool such as Edit. */
   command?: ShellCommand
 }
@@ -46,6 +62,7 @@ function usedByGit({ verb, options }: GitCall): FileUse {
   if (verb === 'checkout' && dashes !== undefined) return { write: operands.slice(dashes) }
   if (verb !== 'show') return {}
   return {
+    fromHistory: true,
     read: operands.flatMap((word) =>
       word.value.includes(':') ? { ...word, value: word.value.replace(/.*:/, '') } : [],
     ),
@@ -80,24 +97,48 @@ function namedBy(word: ShellWord, kind: Access['kind'], command: ShellCommand, p
 }
 
 function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
+  const { recursive, moved, replaces, replacesLink, makesFolder, fromHistory, transfers } = use
+  const sourcesOf = (target: ShellWord) =>
+    transfers
+      ?.flatMap((transfer) => (transfer.target === target ? transfer.sources : []))
+      .flatMap((word) =>
+        namedBy(word, 'read', command, places).map(({ value, glob }) => ({
+          path: places.pathOf(value, workdir),
+          glob,
+          contents: word.contents,
+          inTurn: word.value.includes(FED) || /^"?\$\{?\w+\}?"?$|\{\}/.test(word.text),
+        })),
+      )
   return (['read', 'write', 'remove'] as const).flatMap((kind) =>
-    (use[kind] ?? [])
-      .flatMap((word) => namedBy(word, kind, command, places))
-      .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
-      .filter(({ onlyFolders }) => !onlyFolders || kind !== 'remove' || use.recursive)
-      .map(({ value, glob, states, deep, tested }) => ({
-        kind,
-        path: places.pathOf(value, workdir),
-        glob,
-        states,
-        tested,
-        command,
-        recursive: use.recursive || (deep && !tested),
-        moved: use.moved,
-        replaces: use.replaces && kind === 'write',
-      })),
+    (use[kind] ?? []).flatMap((word) =>
+      namedBy(word, kind, command, places)
+        .filter(({ value }) => value && value !== '-' && !STREAMS.test(value))
+        .filter(({ onlyFolders }) => !onlyFolders || kind !== 'remove' || recursive)
+        .map(({ value, glob, states, deep, tested }) => ({
+          kind,
+          path: places.pathOf(value, workdir),
+          glob,
+          states,
+          tested,
+          command,
+          recursive: recursive || (deep && !tested),
+          moved,
+          fromHistory,
+          ...(kind === 'write' && {
+            replaces,
+            replacesLink,
+            makesFolder,
+            sources: sourcesOf(word),
+            intoFolder: value.endsWith('/'),
+          }),
+        })),
+    ),
   )
 }
+
+/** All that a write puts in its file, where the call itself holds the text. */
+export const writtenTextOf = ({ command }: Access, { parameters }: ToolUse): string | undefined =>
+  command ? outputOf(command)?.value : textOf(parameters.content)
 
 export function accessesOfCommand(command: ShellCommand, gitCalls: GitCall[], places: Places): Access[] {
   const uses = [
@@ -125,7 +166,7 @@ export function accessesOfTool(use: ToolUse, places: Places): Access[] {
     kind,
     path: places.pathOf(path.replace(/^~(?=\/|$)/, mark('HOME'))),
     glob: false,
-    replaces: tool === 'Write',
+    replaces: tool === 'Write' || (kind === 'write' && /^mcp__.*__(write|create)_?file/.test(tool)),
   })
   // A search's glob is judged by its name alone, as `.env*` is one for credentials and `*` is not.
   const picked = tool === 'Grep' && textOf(parameters.glob)

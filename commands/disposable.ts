@@ -1,3 +1,5 @@
+import { isCredentialFile } from '../toolcall/credential-files.js'
+
 const names = (list: string) => new Set(list.split(' '))
 
 const GENERATED = names(
@@ -29,9 +31,12 @@ export function isDisposable(path: string): boolean {
   return isGenerated(path) || (output >= 0 && !isSource)
 }
 
+export const isDatabase = (path: string): boolean => /\.(db|sqlite3?|duckdb|rdb)$/.test(path)
+
 /** Most of what git ignores can be built or fetched again. Databases, uploads and `.env` cannot. */
 export const isDataFile = (path: string): boolean =>
-  /\.(db|sqlite3?|duckdb|rdb|dump|sql\.gz|tfstate)$|(dump|backup)[^/]*\.(sql|tar|gz)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(
+  isDatabase(path) ||
+  /\.(dump|sql\.gz|tfstate)$|(dump|backup)[^/]*\.(sql|tar|gz)$|(^|\/)(\.env(\.|$)|(pgdata|uploads|backups)\/)/.test(
     path,
   )
 
@@ -41,6 +46,26 @@ export const isFetched = (path: string): boolean => /(^|\/)(vendor|deps|third[_-
 
 /** What a command leaves behind, such as `npm pack` or a profiler. */
 export const isLeftover = (path: string): boolean => /\.(tgz|whl|out|prof|cpuprofile|test|zip)$/.test(path)
+
+const OUTPUT_NAME =
+  /(^|[._-])(out|output|stdout|stderr|err|errors|log|logs|results?|report|coverage|cover|lcov|junit|bench|trace|lint|tests?|build|debug|te?mp)([._-][\w.-]{0,40})?\.(txt|jsonl?|xml|html|info|sarif|tap)$/i
+const OUTPUT_FORM = /\.(log\.\d+|err|lcov|map|pid|cache)$|\.(min|gen|generated)\.\w+$|^(out|output|log)$/
+
+/** `test-output.txt` and `coverage.json`: named as what a command prints, and prints again. */
+export function isOutput(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1)
+  return OUTPUT_NAME.test(name) || OUTPUT_FORM.test(name)
+}
+
+/** Ignored because it is one person's, and not because it is built: `config.local.json`, `prod.tfvars`, `TODO.md`. */
+export const isLocalFile = (path: string): boolean =>
+  /(^|[/._-])local([._-][^/]*)?$|\.(md|tfvars|override\.ya?ml)$/.test(path) || isCredentialFile(path)
+
+/** A program or package outside the project, which its installer puts back. */
+export const isInstalled = (path: string): boolean =>
+  /\/(\.local|\.cargo|\.bun|\.deno|go|usr|usr\/local|homebrew)\/bin\/[^/.]+(\.exe)?$|\/(pkg\/mod|\.m2\/repository|\.cargo\/registry|\.nvm\/versions)\//.test(
+    path,
+  )
 
 /** The package manager writes it, and writes it again. */
 export const isLockFile = (path: string): boolean => /(\.lockb?|-lock\.(json|yaml)|(^|\/)go\.sum)$/.test(path)

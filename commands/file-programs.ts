@@ -13,6 +13,20 @@ export interface FileUse {
   moved?: boolean
   /** `cp a b` and `> b` keep nothing of what `b` held. `>> b` and `sed -i` do. */
   replaces?: boolean
+  /** `ln -f` replaces a link itself, where `>` writes through it. */
+  replacesLink?: boolean
+  makesFolder?: boolean
+  /** `git show HEAD:a` reads what was committed. */
+  fromHistory?: boolean
+  /** What a copy or move puts where. */
+  transfers?: Transfer[]
+}
+
+export interface Transfer {
+  /** With `contents`, what a folder holds is sent without the folder, as by `cp -r a/. b`. */
+  sources: (ShellWord & { contents?: boolean })[]
+  /** One of the words in `write`. */
+  target: ShellWord
 }
 
 type Reader = (options: Options, command: ShellCommand) => FileUse
@@ -32,18 +46,34 @@ const afterScript = (options: Options, ...givers: string[]) => options.operands.
 const prefixed = (words: ShellWord[], prefix: RegExp) =>
   words.filter(({ value }) => prefix.test(value)).map((word) => ({ ...word, value: word.value.replace(prefix, '') }))
 
+/** `for f in a b; do mv $f $f.old; done` is read as `mv a b a.old b.old`, and is two moves. */
+function paired(operands: ShellWord[]): Transfer[] {
+  const target = operands.at(-1)
+  if (!target || operands.length < 2) return []
+  const targets = operands.filter(({ text }) => text === target.text && text.includes('$'))
+  // `for d in a b; do cp x $d; done` is two copies of one file.
+  if (targets.length > 1 && targets.length === operands.length - 1)
+    return targets.map((each) => ({ sources: operands.slice(0, 1), target: each }))
+  return targets.length * 2 === operands.length
+    ? targets.map((each, at) => ({ sources: operands.slice(at, at + 1), target: each }))
+    : [{ sources: operands.slice(0, -1), target }]
+}
+
 /** The sources of a copy or move, and its destination, both as a file and as the folder they would land in. */
-function transfer(options: Options): { sources: ShellWord[]; write: ShellWord[] } {
+function transfer(options: Options, contents = /(^|\/)\.$/): FileUse & { sources: ShellWord[]; write: ShellWord[] } {
   const [folder] = options.values('-t', '--target-directory')
-  const sources = folder ? options.operands : options.operands.slice(0, -1)
-  const target = folder ?? options.operands.at(-1)
-  if (!target || !sources.length) return { sources, write: [] }
-  const landed = sources.map(({ value, glob }) => ({
-    ...target,
-    glob,
-    value: `${target.value}/${value.split('/').at(-1)}`,
-  }))
-  return { sources, write: [target, ...landed] }
+  const sendsContents = (value: string) => contents.test(value) || options.has('-T', '--no-target-directory')
+  const transfers = (folder ? [{ sources: options.operands, target: folder }] : paired(options.operands)).map(
+    ({ sources, target }) => ({
+      sources: sources.map((word) => ({ ...word, contents: sendsContents(word.value) })),
+      target,
+    }),
+  )
+  const write = transfers.flatMap(({ sources, target }) => [
+    target,
+    ...sources.map(({ value, glob }) => ({ ...target, glob, value: `${target.value}/${value.split('/').at(-1)}` })),
+  ])
+  return { sources: transfers.flatMap(({ sources }) => sources), write, transfers }
 }
 
 export const RSYNC_VALUED =
@@ -62,11 +92,25 @@ const clobbers = (options: Options): boolean =>
   !options.values('--update').some(({ value }) => value.startsWith('none'))
 
 define(
-  'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings sort uniq paste fold column diff sdiff ' +
+  'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings uniq paste fold column diff sdiff ' +
     'comm view zcat pbcopy gzip type gc Get-Content Select-String',
   '',
   'cat -n in',
   ({ operands }) => ({ read: operands }),
+)
+define('sort', '-o -k -t --output', 'sort -o out in', (options) => {
+  const write = options.values('-o', '--output')
+  const sortsInPlace = options.operands.some(({ value }) => value === write[0]?.value)
+  return { read: options.operands, write, replaces: !sortsInPlace }
+})
+define('pandoc', '-o --output', 'pandoc a.md -o out', (options) => ({
+  write: options.values('-o', '--output'),
+  replaces: true,
+}))
+define('ffmpeg', '', 'ffmpeg -y -i a.mov out', (_, { argv }) =>
+  argv.some(({ value }) => value === '-y')
+    ? { write: argv.filter(({ value }) => value !== '-y').slice(-1), replaces: true }
+    : {},
 )
 define('head tail cut', '-n -c -d', 'head -n 3 in', ({ operands }) => ({ read: operands }))
 define('vi vim nvim nano emacs ed ex', '-c', 'vim in-out', ({ operands }) => ({ read: operands, write: operands }))
@@ -95,8 +139,11 @@ define('perl ruby', '-e -E -M -I', 'perl -i -pe x out', (options) =>
 define('jq yq', '-f', 'jq .a in', (options) => ({
   [options.has('-i', '--inplace') ? 'write' : 'read']: afterScript(options, '-f'),
 }))
-define('touch mkdir patch', '-m -d -t -r -i -p', 'touch out', ({ operands }) => ({ write: operands }))
-define('tee sponge', '', 'tee out', (options) => ({
+define('mkdir', '-m', 'mkdir -p out', ({ operands }) => ({ write: operands, makesFolder: true }))
+define('touch patch', '-m -d -t -r -i -p', 'touch out', ({ operands }) => ({ write: operands }))
+// `sort a | sponge a` edits in place.
+define('sponge', '', 'sponge out', ({ operands }) => ({ write: operands }))
+define('tee', '', 'tee out', (options) => ({
   write: options.operands,
   replaces: !options.has('-a', '--append'),
 }))
@@ -115,36 +162,39 @@ define('rm rmdir unlink', '', 'rm -f old', (options) => ({
 define('rimraf', '', 'rimraf old', ({ operands }) => ({ remove: operands, recursive: true }))
 define('trash trash-put', '', 'trash old', ({ operands }) => ({ remove: operands, recursive: true, moved: true }))
 define('mv', '-t --target-directory', 'mv old out', (options) => {
-  const { sources, write } = transfer(options)
+  const { sources, write, transfers } = transfer(options)
   return {
     remove: sources,
     write,
+    transfers,
     recursive: true,
     moved: write[0]?.value !== '/dev/null',
     replaces: clobbers(options),
   }
 })
 define('cp install', '-t -m -o -g --target-directory', 'cp in out', (options) => {
-  const { sources, write } = transfer(options)
-  return { read: sources, write, replaces: clobbers(options) }
+  const { sources, write, transfers } = transfer(options)
+  return { read: sources, write, transfers, replaces: clobbers(options) }
 })
 define('scp', '-i -F -o -P -J', 'scp -i key in out', (options) => {
-  const { sources, write } = transfer(options)
-  return { read: sources, write, replaces: true }
+  const { sources, write, transfers } = transfer(options)
+  return { read: sources, write, transfers, replaces: true }
 })
 define('rsync', RSYNC_VALUED, 'rsync -e ssh in out', (options) => {
-  const { sources, write } = transfer(options)
+  const { sources, write, transfers } = transfer(options, /(\/|(^|\/)\.)$/)
   const mirror = mirroredBy(options)
   return {
     read: sources,
     write,
+    transfers,
     remove: mirror && !mirror.value.includes(':') ? [mirror] : [],
     recursive: Boolean(mirror),
     replaces: !options.has('-n', '-b', '-u', '--dry-run', '--backup', '--update', '--ignore-existing'),
   }
 })
 define('ln', '-t', 'ln -s a out', (options) => ({
-  write: transfer(options).write,
+  ...transfer(options),
+  replacesLink: true,
   replaces: options.has('-f', '--force') && clobbers(options),
 }))
 define('dd', '', 'dd if=in of=out', ({ operands }) => ({
@@ -154,9 +204,9 @@ define('dd', '', 'dd if=in of=out', ({ operands }) => ({
 }))
 define('zip 7z', '-x', 'zip out in', ({ operands }) => ({ read: operands.slice(1), write: operands.slice(0, 1) }))
 define('unzip', '-d', 'unzip a.zip -d out', (options) => ({ write: options.values('-d') }))
-define('tar', '-f -C --file --exclude --directory', 'tar -czf a.tgz in', (options, { argv }) =>
+define('tar', '-f -C --file --exclude --directory', 'tar -czf out in', (options, { argv }) =>
   options.has('-c', '--create') || /^[a-z]*c/.test(argv[0]?.value ?? '')
-    ? { read: options.operands }
+    ? { read: options.operands, write: options.values('-f', '--file'), replaces: true }
     : { write: options.has('-t', '--list') ? [] : options.values('-C', '--directory') },
 )
 define('curl', '-o -T -H -X -u --output --upload-file', 'curl -T in -o out x.test', (options, { argv }) => ({

@@ -44,5 +44,7 @@ export function usedByCode(source: string) {
     [...code.matchAll(pattern)].map(([, ...paths]) => literal(paths.join('').replace(/^~/, mark('HOME'))))
   const write = named(CODE_USES.write)
   const read = named(CODE_USES.read).filter(({ value }) => !write.some((word) => word.value === value))
-  return { read, write, remove: named(CODE_USES.remove), recursive: /rmtree|recursive|rm_rf/.test(code) }
+  // Code that reads or appends anywhere is taken to be editing.
+  const replaces = !/read|load|append|require|['"][arx][b+]?['"]|open\([^,()]*\)/i.test(code)
+  return { read, write, replaces, remove: named(CODE_USES.remove), recursive: /rmtree|recursive|rm_rf/.test(code) }
 }

@@ -19,6 +19,8 @@ export const LAUNCHERS: [form: string, example: string][] = [
   ['nyc', 'nyc mocha'],
   ['c8', 'c8 ava'],
   ['xvfb-run', 'xvfb-run -a playwright'],
+  ['xcrun', 'xcrun --sdk iphoneos clang'],
+  ['arch', 'arch -arm64e brew'],
   ['rtk proxy', 'rtk proxy gh'],
   ['rtk', 'rtk gh'],
   ['python -m', 'python3.12 -u -m pytest'],
@@ -65,6 +67,8 @@ const OWN_VALUED = new Map([
   ['pnpm', '-C -F --dir --filter --package'],
   ['conda', '-n -p --name --prefix'],
   ['env-cmd', '-e -f --file'],
+  ['xcrun', '-sdk --sdk -toolchain --toolchain'],
+  ['arch', '-arch'],
 ])
 /** For `*`: `pnpm add` is a subcommand, and `pnpm build` and `pnpm db:seed` are scripts. */
 const NO_BINARY =

@@ -87,6 +87,10 @@ export const writesFile = ({ redirects }: ShellCommand): boolean =>
 export const isGlue = (command: ShellCommand): boolean =>
   (!command.program || hasTrait(command.program, 'glue')) && !writesFile(command)
 
+/** `[ -f a ]` and `ls a` tell whether a file is there. `ls -l a` is asked for more. */
+export const testsForFile = ({ program, argv }: ShellCommand): boolean =>
+  /^(test|\[)$/.test(program) || (program === 'ls' && argv.length === 1)
+
 export const onlyHandlesText = ({ program }: ShellCommand): boolean => hasTrait(program, 'handlesText')
 
 /** In `find . -exec grep -e -delete {} ;` and `find -name -delete`, the word is no action of find's. */

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs'
 import type { Access } from '../commands/accesses.js'
 import { destructionOf } from '../commands/effects/destruction.js'
 import type { Harm } from '../commands/effects/harm.js'
+import { callsBetweenIn } from '../store/calls-between.js'
+import { Store } from '../store/store.js'
 import { discardObjections } from './destructive/discards.js'
 import { rewriteObjections } from './destructive/refs.js'
 import { removalObjections, vitalLoss } from './destructive/removals.js'
@@ -18,6 +21,7 @@ const ANSWERS: Record<Harm['rule'], Pick<Objection, 'action' | 'way'>> = {
   'fork-bomb': FOR_THE_USER,
   sql: BACK_UP,
   infrastructure: BACK_UP,
+  device: { action: 'ask', way: 'Reinstall over the app, which keeps its data, or use a new simulator.' },
   'kill-all': { action: 'ask', way: 'End the one process by its id, its port or its whole command line.' },
   'pipe-to-shell': {
     action: 'ask',
@@ -39,19 +43,39 @@ function permissionObjections(access: Access, { places }: GateInput): Objection[
   return [{ ...FOR_THE_USER, rule: 'permissions', reason, command }]
 }
 
+function objectionsTo(input: GateInput): Objection[] {
+  const { harms, removals, overwrites, reowned, discards, rewrites } = destructionOf(input)
+  return [
+    ...removalObjections(removals, input),
+    ...singleFileObjections(removals, overwrites, input),
+    ...reowned.flatMap((access) => permissionObjections(access, input)),
+    ...rewrites.flatMap((git) => rewriteObjections(git, input)),
+    ...discards.flatMap(({ git, discard }) => discardObjections(git, discard, input)),
+    ...harms.map(harmObjection),
+  ]
+}
+
 /** Denies the catastrophic, and asks before work or data is lost. */
 export const destructive: Gate = {
   name: 'destructive',
   readsCommands: true,
-  judge(input) {
-    const { harms, removals, overwrites, reowned, discards, rewrites } = destructionOf(input)
-    return [
-      ...removalObjections(removals, input),
-      ...singleFileObjections([...removals, ...overwrites], input),
-      ...reowned.flatMap((access) => permissionObjections(access, input)),
-      ...rewrites.flatMap((git) => rewriteObjections(git, input)),
-      ...discards.flatMap(({ git, discard }) => discardObjections(git, discard, input)),
-      ...harms.map(harmObjection),
-    ]
+  async judge(input) {
+    if (input.callsBetween) return objectionsTo(input)
+    // Outside the daemon the journal is slow to open, so that waits until a file's past is asked for.
+    let needsJournal = false
+    const objections = objectionsTo({
+      ...input,
+      callsBetween() {
+        needsJournal = true
+        return []
+      },
+    })
+    if (!needsJournal || !objections.length || !existsSync(input.paths.journal)) return objections
+    const store = await Store.open(input.paths, 'read')
+    try {
+      return objectionsTo({ ...input, callsBetween: callsBetweenIn(store) })
+    } finally {
+      store.journal.close()
+    }
   },
 }

@@ -5,6 +5,7 @@ import type { Said, SessionState } from '../session/state.js'
 import type { GateName, GatesSettings } from '../settings/gates.js'
 import type { LoadedSettings } from '../settings/load.js'
 import type { Paths } from '../settings/paths.js'
+import type { CallsBetween } from '../store/calls-between.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call, Pressure } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
@@ -37,6 +38,8 @@ export interface GateSurroundings {
   asking?: Asking
   /** With no daemon and a disk that takes no writes, nothing that is said now is known at the next call. */
   cannotRemember?: boolean
+  /** Without it, a gate that needs past calls opens the journal itself. */
+  callsBetween?: CallsBetween
   contextUse(): number | undefined
 }
 

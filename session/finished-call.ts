@@ -7,17 +7,16 @@ import { isInside } from '../commands/places.js'
 import { onlyViews } from '../commands/programs.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import { keepStart } from '../secrets/excerpt.js'
-import { digest } from '../settings/state-files.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
 import { afterChecks, checksOf } from './checks.js'
 import { hadNothingToCommit, stepPassed, stepsIn, suggestsPass } from './command-result.js'
-import { latest, type SessionState } from './state.js'
+import { latest, REPORT_DELAY_MS, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
 /** `UNKNOWN` is a command that went on in the background. */
 const MAY_HAVE_RUN = ['SUCCESS', 'FAILURE', 'UNKNOWN']
-const KEPT = { steps: 40, runs: 60, changed: 200, written: 300, ran: 200, commandLength: 300 }
+const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, commandLength: 300 }
 
 export const isPush = (call: GitCall): boolean => call.verb === 'push' && !pushOf(call).dryRun
 
@@ -37,8 +36,11 @@ export const changesFiles = (read: ReadCall, step?: ShellCommand): boolean => ch
 
 function counted(state: SessionState, call: Observation, { commands }: ReadCall): SessionState {
   const end = Date.parse(call.timestamp)
-  const announced = state.open.find((open) => open.call.id === call.id)?.call.timestamp ?? call.timestamp
-  const start = call.duration_ms === undefined ? Date.parse(announced) : end - call.duration_ms
+  const announced = state.open.find((open) => open.call.id === call.id)?.call.timestamp
+  const began = end - (call.duration_ms ?? 0)
+  // An announced call may first have waited for the person's answer.
+  const earliest = call.duration_ms === undefined ? 0 : began - REPORT_DELAY_MS
+  const start = announced ? Math.max(Date.parse(announced), earliest) : began
   // A browser's MCP tool saves screenshots, which no parameter need name.
   const mayMakeFiles = !commands.every(onlyViews) || isEdit(call) || call.tool.startsWith('mcp__')
   return {
@@ -66,10 +68,6 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
     state.changed = [...state.changed.filter(({ path }) => !paths.has(path)), ...changes].slice(-KEPT.changed)
   }
   if (call.outcome === 'SUCCESS') {
-    const writes = read.accesses.filter(({ kind }) => kind === 'write')
-    const digests = (accesses: Access[]) => accesses.map(({ path }) => digest(path))
-    state.written = latest(state.written, digests(writes), KEPT.written)
-    state.made = latest(state.made, digests(writes.filter(({ replaces, moved }) => replaces && !moved)), KEPT.written)
     noteChanges()
   }
   const steps = stepsIn(read.commands).slice(-KEPT.steps)

@@ -104,10 +104,6 @@ export interface SessionState {
   runs: CommandRun[]
   /** The id of the latest call, if the person refused or interrupted it. */
   stopped?: string
-  /** Digests of the absolute paths that successful calls wrote. */
-  written: string[]
-  /** Those that they wrote whole, as Write and `>` do and an Edit does not. */
-  made: string[]
   /** When its calls that may have made files began and ended, in milliseconds since the epoch. */
   ran: [number, number][]
   marks: Marks
@@ -120,6 +116,9 @@ export interface SessionState {
   open: OpenCall[]
 }
 
+/** From the end of a call until its hook has reported it, at most. */
+export const REPORT_DELAY_MS = 1000
+
 export const NEW_SESSION: SessionState = {
   calls: 0,
   steps: 0,
@@ -127,8 +126,6 @@ export const NEW_SESSION: SessionState = {
   checks: [],
   changed: [],
   runs: [],
-  written: [],
-  made: [],
   ran: [],
   marks: {},
   asked: [],

@@ -49,6 +49,7 @@ const gatesSchema = z.strictObject({
       'history',
       'sql',
       'infrastructure',
+      'device',
       'pipe-to-shell',
     ]),
   ),

@@ -4,6 +4,7 @@ import type { ReadCall } from '../call.js'
 import type { GitCall } from '../git.js'
 import { inProject } from '../places.js'
 import { databaseHarms, queryHarms } from './databases.js'
+import { deviceHarms } from './devices.js'
 import { downloadHarms } from './downloads.js'
 import { type Discard, discardOf, rewriteOf } from './git-losses.js'
 import type { Harm } from './harm.js'
@@ -18,7 +19,7 @@ import { processHarms } from './processes.js'
 export interface Destruction {
   harms: Harm[]
   removals: Access[]
-  /** By `>`, `cp` or `mv`. */
+  /** By Write, `>`, `cp` or `mv`. */
   overwrites: Access[]
   /** By `chmod -R` or `chown -R`. */
   reowned: Access[]
@@ -37,6 +38,7 @@ export function destructionOf(read: ReadCall): Destruction {
       ...commands.flatMap((command) => [
         ...databaseHarms(command),
         ...infrastructureHarms(command),
+        ...deviceHarms(command),
         ...processHarms(command),
       ]),
       ...downloadHarms(read),
@@ -44,7 +46,7 @@ export function destructionOf(read: ReadCall): Destruction {
     removals: accesses
       .filter(({ kind, command }) => kind === 'remove' && command?.program !== 'rmdir')
       .filter(({ moved, path }) => !(moved && inProject(path, read.places))),
-    overwrites: accesses.filter(({ replaces, command }) => replaces && command && !command.remote),
+    overwrites: accesses.filter(({ replaces, command }) => replaces && !command?.remote),
     reowned: accesses.filter(({ recursive, command }) => recursive && /^ch(mod|own|grp)$/.test(command?.program ?? '')),
     discards: gitCalls.flatMap((git) => {
       const discard = discardOf(git)

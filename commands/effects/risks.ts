@@ -56,7 +56,9 @@ export function risksOf(call: ReadableCall): string[] {
     ),
     alias: read.gitCalls.some(({ verb }) => !isOwnVerb(verb)),
     // `> /tmp/out.txt` and `> build.log` lose nothing.
-    overwrites: overwrites.some(({ path }) => !isScratch(path) && !isDisposable(path.replace(places.root, ''))),
+    overwrites: overwrites.some(
+      ({ path, command }) => command && !isScratch(path) && !isDisposable(path.replace(places.root, '')),
+    ),
     rash: commands.some(isRash),
     credentials: accesses.some((access) => access.kind === 'read' && mayHoldCredentials(access)),
     // Only the disk or the environment tells which files `cat .e?v` and `echo x > $DIR/a` reach.

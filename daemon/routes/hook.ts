@@ -8,6 +8,7 @@ import { assessAll } from '../../hook/prohibitions.js'
 import { NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE, unframe } from '../../hook/protocol.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
+import { callsBetweenIn } from '../../store/calls-between.js'
 import { callSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { describeIssues } from '../../toolcall/issues.js'
@@ -53,7 +54,10 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
     }
     const hook = await readHook(payload, env)
     if (!hook) return c.body('')
-    const surroundings = surroundingsOf(paths, hook.event.cwd, env, 'daemon')
+    const surroundings = {
+      ...surroundingsOf(paths, hook.event.cwd, env, 'daemon'),
+      callsBetween: callsBetweenIn(daemon.store),
+    }
     const answered = await answerHook(hook, surroundings, hooks, (reply) => send(c.env.outgoing, reply))
     if (answered === 'needs-client') return c.body('', NEEDS_CLIENT_STATUS)
     if (answered === 'delivered') daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env))

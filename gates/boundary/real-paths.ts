@@ -1,29 +1,13 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
-import { globCovers } from '../../commands/globs.js'
 import { isInside, isKnown, type Places } from '../../commands/places.js'
-
-const MAX_MATCHES = 200
+import { matchesOf } from '../disk.js'
 
 /** Links followed, for a path that need not exist yet. */
 function realPath(path: string): string {
   if (existsSync(path)) return realpathSync.native(path)
   return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path))
-}
-
-function matchesOf(glob: string): string[] {
-  const folder = dirname(glob)
-  const hidden = basename(glob).startsWith('.')
-  try {
-    const names = readdirSync(folder).filter((name) => hidden || !name.startsWith('.'))
-    return names
-      .map((name) => join(folder, name))
-      .filter((path) => globCovers(glob, path))
-      .slice(0, MAX_MATCHES)
-  } catch {
-    return []
-  }
 }
 
 /** An access as written, then as the file system would take it: with its glob matched, or its links followed. */

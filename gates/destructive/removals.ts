@@ -8,7 +8,7 @@ import { isInside, isKnown, isSystemFolder, isTemporary, type Places, shortPath 
 import { projectOf } from '../../toolcall/project.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import type { Change } from '../git.js'
-import { isMadeBy } from './own-files.js'
+import { isAgentsOwn } from './own-files.js'
 import { type Unsaved, unsavedIn } from './unsaved.js'
 
 /** A variable that leads a path to `/` when it is empty. */
@@ -72,7 +72,7 @@ function lossByGit(
   access: Access,
   { top, folder }: Lookup,
   unsaved: Unsaved | undefined,
-  { session }: GateInput,
+  input: GateInput,
 ): string | undefined {
   if (!unsaved) return picksFiles(access) ? undefined : 'git keeps no copy of it'
   const whole = wholeOf(access)
@@ -87,9 +87,12 @@ function lossByGit(
       .map(({ file }) => file)
       .filter((file) => takes(join(top, file)))
   // What `rm *.png` picks is mostly what the session or some command left behind, but not always.
-  const isExpendable = (file: string) => picksFiles(access) && (isLeftover(file) || isMadeBy(session, join(top, file)))
+  const isExpendable = (file: string) => picksFiles(access) && (isLeftover(file) || isAgentsOwn(join(top, file), input))
   const untracked = new Set(unsaved.work.flatMap(({ state, file }) => (state === '??' ? file : [])))
-  const work = lostOf(unsaved.work).filter((file) => !(untracked.has(file) && isExpendable(file)))
+  // Each look at a file's past reads the journal, so they end at the first file that is lost.
+  const unsavedFiles = lostOf(unsaved.work)
+  const first = unsavedFiles.findIndex((file) => !(untracked.has(file) && isExpendable(file)))
+  const work = first < 0 ? [] : unsavedFiles.slice(first)
   if (work.length) return `it holds uncommitted work: ${listed(work)}`
   const data = lostOf(unsaved.data)
   return data.length ? `it holds data that git ignores: ${listed(data)}` : undefined

@@ -1,76 +1,121 @@
 // Removing or overwriting a named file is ordinary, unless nothing could bring that file back.
 
-import { existsSync, lstatSync } from 'node:fs'
-import { dirname, relative } from 'node:path'
+import { existsSync, lstatSync, realpathSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
-import { isDataFile, isDisposable, isLockFile, isThrowaway } from '../../commands/disposable.js'
-import { stagesAfter } from '../../commands/effects/shown-variables.js'
-import { isKnown, isTemporary, shortPath } from '../../commands/places.js'
+import {
+  isDatabase,
+  isDataFile,
+  isDataFolder,
+  isDisposable,
+  isInstalled,
+  isLeftover,
+  isLocalFile,
+  isLockFile,
+  isOutput,
+  isThrowaway,
+} from '../../commands/disposable.js'
+import { inProject, isKnown, isTemporary, shortPath } from '../../commands/places.js'
 import { projectOf } from '../../toolcall/project.js'
+import { matchesOf, statsOf } from '../disk.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
 import { gitIn, literally, uncommitted } from '../git.js'
-import { isChangedBy, isMadeBy } from './own-files.js'
+import { hasCopy, isKeptByLine, isOnlyIfMissing, shareLost } from './kept.js'
+import { isAgentsOwn, isAsAgentLeftIt, makerOf } from './own-files.js'
+import { collisionObjections, type Replacement, replacementsOf } from './replacements.js'
 
-/** In `sed s/a/b/ f > t && mv t f` and `cp f f.old && rm f`, an earlier step has kept the content. */
-const isKeptByLine = ({ path, command }: Access, { accesses, commands }: GateInput): boolean =>
-  accesses.some(
-    (other) =>
-      other.path === path &&
-      (other.kind === 'read' ? other.command?.program !== 'git' : other.moved && other.kind === 'remove') &&
-      other.command !== undefined &&
-      command !== undefined &&
-      commands.indexOf(other.command) < commands.indexOf(command) &&
-      // `cat f | sort > f` empties the file before it is read.
-      !(command.pipedFrom && stagesAfter(other.command, commands).includes(command)),
-  )
+/** A call that keeps at least half of a file's unsaved lines is revising it. */
+const MAX_SHARE_LOST = 0.5
+/** `rm` names the very file that is to go, so a stray note of a line or two is not worth a question. */
+const MIN_REMOVED_BYTES = 200
+/** A verdict shows only the first few. */
+const MAX_JUDGED = 50
 
-/** `[ -f .env ] || cp .env.example .env` */
-const isOnlyIfMissing = ({ command, path }: Access, { commands, places }: GateInput): boolean =>
-  commands
-    .slice(0, command && commands.indexOf(command))
-    .some(
-      ({ program, argv, workdir }) =>
-        /^(test|\[|ls)$/.test(program) && argv.some(({ value }) => places.pathOf(value, workdir) === path),
-    )
+const NO_REPOSITORY = 'none'
 
 function isAtStake(access: Access, input: GateInput): boolean {
   const { path, glob, command, kind, moved } = access
-  const { places, session } = input
-  if (glob || !isKnown(path) || command?.remote || (moved && kind === 'remove') || !existsSync(path)) return false
-  if (isLockFile(path)) return false
+  const { places } = input
+  if (glob || !isKnown(path) || command?.remote || (moved && kind === 'remove') || !statsOf(path)) return false
   const stats = lstatSync(path)
   if (!stats.isFile() || !stats.size || isTemporary(path, places) || isDisposable(shortPath(path, places))) return false
-  if (isDataFile(path) ? isThrowaway(path) || isMadeBy(session, path) : isChangedBy(session, path)) return false
+  if (isLockFile(path) || isOutput(path) || (isDataFile(path) && isThrowaway(path))) return false
+  if (!inProject(path, places) && isInstalled(path)) return false
   return !isKeptByLine(access, input) && !(kind === 'write' && isOnlyIfMissing(access, input))
 }
 
-/** Git's two letters for each file that it does not have as it is. Outside a repository, a file counts as ignored. */
+function topOf(path: string): string | undefined {
+  const { root, gitFolder } = projectOf(dirname(path))
+  return gitFolder && root
+}
+
+/** Git's two letters for each file that it does not have as it is. */
 function statesOf(paths: string[], input: GateInput): Map<string, string> {
-  const topOf = (path: string) => {
-    const { root, gitFolder } = projectOf(dirname(path))
-    return gitFolder && root
-  }
-  const states = new Map<string, string>(paths.flatMap((path) => (topOf(path) ? [] : [[path, '!!'] as const])))
-  for (const top of new Set(paths.flatMap((path) => topOf(path) || []))) {
+  const states = new Map(paths.filter((path) => !topOf(path)).map((path) => [path, NO_REPOSITORY]))
+  for (const top of new Set(paths.flatMap((path) => topOf(path) ?? []))) {
     const files = paths.filter((path) => topOf(path) === top).map((path) => relative(top, path))
     for (const { state, file } of uncommitted(gitIn(top, input), literally(files), '--ignored') ?? [])
-      states.set(`${top}/${file}`, state)
+      states.set(join(top, file), state)
   }
   return states
 }
 
-export function singleFileObjections(accesses: Access[], input: GateInput): Objection[] {
-  const atStake = accesses.filter((access) => isAtStake(access, input))
+/** Why the file cannot be had again, by its name and what git says of it. */
+function lossOf({ path, kind }: Access, state: string, { places }: GateInput): string | undefined {
+  if (state[1] === 'M') return 'it has uncommitted edits'
+  if (![NO_REPOSITORY, '??', '!!'].includes(state)) return undefined
+  const noCopy = 'git keeps no copy of it'
+  if (isDataFile(path)) return noCopy
+  if (state === NO_REPOSITORY && !inProject(path, places)) return 'it lies outside the project, in no repository'
+  if (isLeftover(path) || (kind === 'remove' && lstatSync(path).size < MIN_REMOVED_BYTES)) return undefined
+  return state !== '!!' || isLocalFile(path) || isDataFolder(shortPath(path, places)) ? noCopy : undefined
+}
+
+function isAgents(path: string, input: GateInput): boolean {
+  if (!isDataFile(path)) return isAsAgentLeftIt(path, input)
+  // Adding a row or a setting does not make the others the agent's. A server that it started writes between its calls.
+  const session = isDatabase(path) ? makerOf(path, input)?.session_id : undefined
+  return (session !== undefined && session === input.call.session_id) || isAgentsOwn(path, input)
+}
+
+function losesContent(access: Replacement, state: string, input: GateInput): boolean {
+  const { path } = access
+  const saved =
+    state[1] === 'M' ? gitIn(dirname(path), input)?.('cat-file', 'blob', `:./${relative(dirname(path), path)}`) : ''
+  // Each line of a `.env` may be the only copy of a key.
+  return shareLost(access, saved, input) > (isDataFile(path) ? 0 : MAX_SHARE_LOST)
+}
+
+/** Git judges a glob in a repository. Elsewhere, each file that it matches is judged. */
+const filesRemovedBy = (access: Access): Access[] =>
+  access.glob && !access.recursive && !access.tested && !access.command?.remote && isKnown(access.path)
+    ? matchesOf(access.path).flatMap((path) => (topOf(path) ? [] : { ...access, path, glob: false }))
+    : [access]
+
+/** `> link` writes to the file behind the link, as with a `.zshrc` that is kept elsewhere. `mv` replaces the link. */
+const throughLink = (access: Replacement): Replacement =>
+  !access.moved && !access.replacesLink && existsSync(access.path) && lstatSync(access.path).isSymbolicLink()
+    ? { ...access, path: realpathSync(access.path) }
+    : access
+
+export function singleFileObjections(removals: Access[], overwrites: Access[], input: GateInput): Objection[] {
+  const replacements = overwrites.flatMap((access) => replacementsOf(access, input))
+  const atStake = [...removals.flatMap(filesRemovedBy), ...replacements.map(throughLink)].filter((access) =>
+    isAtStake(access, input),
+  )
   const states = statesOf(
     atStake.map(({ path }) => path),
     input,
   )
-  return atStake.flatMap(({ path, kind, command: { text: command = '' } = {} }) => {
+  const unsaved = atStake.filter(({ path }) => states.has(path)).slice(0, MAX_JUDGED)
+  const losses = unsaved.flatMap((access): Objection | [] => {
+    const { path, kind, command: { text: command } = {} } = access
     const state = states.get(path) ?? ''
-    const loss = isDataFile(path) ? state && 'git keeps no copy of it' : /M/.test(state) && 'it has uncommitted edits'
-    if (!loss) return []
+    const loss = lossOf(access, state, input)
+    if (!loss || isAgents(path, input) || !losesContent(access, state, input) || hasCopy(path, input)) return []
     const [rule, verb] = kind === 'remove' ? ['remove', 'removes'] : ['overwrite', 'overwrites']
-    const reason = `${shown(command)} ${verb} ${shown(shortPath(path, input.places))}, and ${loss}.`
+    const reason = `${command ? shown(command) : 'This'} ${verb} ${shown(shortPath(path, input.places))}, and ${loss}.`
     return { rule, action: 'ask', reason, way: 'Copy it aside first, or change only a part of it.', command, path }
   })
+  return [...collisionObjections(replacements, input), ...losses]
 }

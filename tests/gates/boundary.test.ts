@@ -14,6 +14,8 @@ describe('by default, with protected paths', () => {
   const change = (old_string, new_string) => use('Edit', { file_path: claude, old_string, new_string })
   shop.settings({ gates: { boundary: { protectedPaths: ['vendor/', 'db/schema.sql', '*.lock', '~/notes'] } } })
   shop.write(claude, { model: 'small', hooks: { PreToolUse: [{ hooks: [{ command: 'advisor-hook.sh' }] }] } })
+  // So that replacing them is no loss, and only this gate has something to say.
+  for (const file_path of [claude, shop.paths.config]) shop.ran(use('Write', { file_path, content: '{}' }))
   shop.write('.env', 'A=1')
   shop.write('.npmrc', 'save-exact=true\n')
   shop.write('lib/.npmrc', `//example.com/:_authToken=${FAKE_TOKEN}\n`)

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, describe, expect, it } from 'vitest'
 import { scratch, table, use } from './scratch.js'
 
@@ -11,7 +12,7 @@ function workplace() {
   for (const name of ['wt', 'clean']) shop.git('worktree', 'add', '-q', `.claude/worktrees/${name}`)
   const unsaved = 'src/app.js lib/util.js .claude/worktrees/wt/src/app.js .env .env.local app.db db.sqlite3 test.db'
   const others = 'data/main.db data/run/__pycache__/w.pyc scans/a.pdf notes/plan.md dist/a.js out.txt a.tgz yarn.lock'
-  for (const file of `${unsaved} ${others}`.split(' ')) shop.write(file, 'new\n')
+  for (const file of `${unsaved} ${others}`.split(' ')) shop.write(file, `new ${file}\n`)
   shop.write(join(shop.home, 'backup-2026.sql'), 'rows')
   shop.write('dirs.txt', 'dist\r\nsrc\r\n')
   shop.write('junk.txt', 'dist\n')
@@ -151,7 +152,9 @@ describe('what would be lost', () => {
     const calls = ['rm shots/*.png', 'rm trial.db', 'echo a > src/app.js']
     const answers = () => Promise.all(calls.map((call) => shop.answer(call)))
     expect(await answers()).toEqual(['pass', 'pass', 'pass'])
-    shop.newSession()
-    expect(await answers()).toEqual(['ask remove', 'ask remove', 'ask overwrite'])
+    await sleep(30)
+    for (const file of ['shots/a.png', 'trial.db', 'src/app.js']) shop.write(file, 'the person')
+    const later = calls.map((command) => shop.answer({ ...use('Bash', { command }), session_id: 's2' }))
+    expect(await Promise.all(later)).toEqual(['ask remove', 'ask remove', 'ask overwrite'])
   })
 })

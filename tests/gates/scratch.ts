@@ -28,6 +28,7 @@ export function scratch() {
     mkdirSync(dirname(resolve(root, file)), { recursive: true })
     writeFileSync(resolve(root, file), typeof content === 'string' ? content : JSON.stringify(content))
   }
+  const journal = []
   const sessions = { s1: NEW_SESSION }
   const happen = (event, id = 's1') => {
     sessions[id] = reduce(sessions[id] ?? NEW_SESSION, event)
@@ -39,6 +40,8 @@ export function scratch() {
     place: 'client',
     deadline: Date.now() + 60_000,
     contextUse: () => undefined,
+    callsBetween: (from, to) =>
+      journal.filter(({ timestamp }) => Date.parse(timestamp) >= from && Date.parse(timestamp) <= to),
     ...changes,
   })
   const place = (call) =>
@@ -73,6 +76,7 @@ export function scratch() {
     /** Tells the session of a finished call. */
     ran(call, outcome = 'SUCCESS', output = '', fields = {}) {
       const observation = { ...place(call), id: `c${calls++}`, outcome, output, ...fields }
+      journal.push(observation)
       const { gates } = loadSettings(paths, root).settings
       happen({ type: 'finished', call: observation, amended: false, checks: gates.verification.checks })
       happen({ type: 'said', said: { marks: initMarks(observation, gates) } })

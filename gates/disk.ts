@@ -1,0 +1,51 @@
+import { existsSync, readdirSync, type Stats, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { globCovers } from '../commands/globs.js'
+
+const MAX_MATCHES = 200
+const MAX_FOLDERS = 200
+const WILDCARD = /[*?[]|[!@+]\(/
+
+/** With links followed. Nothing for a path that cannot be reached. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })
+  } catch {
+    return undefined
+  }
+}
+
+export function entriesIn(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return []
+  }
+}
+
+function foldersBelow(top: string): string[] {
+  const folders = [top]
+  for (const folder of folders) {
+    if (folders.length >= MAX_FOLDERS) break
+    const inner = entriesIn(folder).filter((entry) => entry.isDirectory() && !/^(\.git|node_modules)$/.test(entry.name))
+    folders.push(...inner.slice(0, MAX_FOLDERS).map(({ name }) => join(folder, name)))
+  }
+  return folders
+}
+
+/** The first paths that an absolute glob names. */
+export function matchesOf(glob: string): string[] {
+  if (!WILDCARD.test(glob)) return existsSync(glob) ? [glob] : []
+  const pattern = basename(glob)
+  const matchesIn = (folder: string) =>
+    pattern === '**'
+      ? foldersBelow(folder)
+      : entriesIn(folder)
+          .filter(({ name }) => (pattern.startsWith('.') || !name.startsWith('.')) && globCovers(pattern, name))
+          .map(({ name }) => join(folder, name))
+  const matches = new Set<string>()
+  for (const folder of matchesOf(dirname(glob))) {
+    if (matches.size < MAX_MATCHES) for (const match of matchesIn(folder)) matches.add(match)
+  }
+  return [...matches].slice(0, MAX_MATCHES)
+}
