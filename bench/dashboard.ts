@@ -65,7 +65,7 @@ async function longestWait(product) {
 }
 
 const products = { small: stocked(100), large: stocked(Number(values.size), values.keep) }
-const snapshotOf = ({ paths }) => join(paths.derived, 'ledger.bin')
+const snapshotOf = ({ paths }) => join(paths.derived, 'projections.bin')
 const times = {}
 const note = (name, figures) => {
   times[name] = [...(times[name] ?? []), figures]

@@ -1,3 +1,4 @@
+import type { Projection } from '../store/projection.js'
 import { messageOf } from '../toolcall/fault.js'
 import type { Indexer } from './indexer.js'
 import { advance, compactLane, createLane, type Lane, type LaneKind, pendingIn } from './lane.js'
@@ -39,15 +40,20 @@ async function copyWithout(tables: Tables, lane: Lane, folds: number[]): Promise
   return copy
 }
 
-/** Erases these folds from the tables, then lets `eraseJournal` run. Their other calls are indexed again afterwards. */
-export function purgeTables(indexer: Indexer, folds: number[], eraseJournal: () => Promise<void>): Promise<void> {
-  const { tables } = indexer
-  return indexer.exclusively(async () => {
-    for (const kind of KINDS) {
+/** The search tables. They read the journal in the background, from a mark of their own. */
+export const searchIndex = (indexer: Indexer): Projection<void> => ({
+  name: 'search index',
+  reads: ['observation'],
+  empty() {},
+  take: () => indexer.wake(),
+  // Call it inside `indexer.exclusively`. The other calls of these rows' folds are indexed again afterwards.
+  async forget(_, rows) {
+    const { store, tables } = indexer
+    const folds = rows.flatMap((row) => store.catalog.columns.fold[row] || [])
+    for (const kind of rows.length ? KINDS : []) {
       const lane = tables.lanes[kind]
       // A table that cannot be copied is dropped whole.
       tables.use(kind, lane && (await copyWithout(tables, lane, folds).catch(() => undefined)))
     }
-    await eraseJournal()
-  })
-}
+  },
+})

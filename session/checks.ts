@@ -31,8 +31,6 @@ export function checksOf(step: ShellCommand, { commands, places }: ReadCall, pat
 
 /** Whether `pass` ran all that `earlier` did. `pytest api` covers `pytest api/test_a.py`, and `pytest -k a` does not cover `pytest`. */
 export function covers(pass: Check, earlier: Check): boolean {
-  // Version 0.1 kept no more of a check than its name, and let any pass clear it.
-  if (!earlier.folder) return true
   if (pass.kind !== earlier.kind || !isInside(earlier.folder, pass.folder)) return false
   const within = (narrow: string, wide: string) => isInside(narrow.replaceAll('::', '/'), wide.replaceAll('::', '/'))
   if (pass.name === earlier.name) {

@@ -3,23 +3,14 @@ import { join } from 'node:path'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
 import { digest, readState, stateFolder } from '../settings/state-files.js'
-import { type CheckRun, NEW_SESSION, type SessionState } from './state.js'
-
-/** Version 0.1 kept one check, and a file for each mark. */
-type Saved = Partial<SessionState> & { check?: Pick<CheckRun, 'id' | 'at' | 'name' | 'passed'> }
+import { NEW_SESSION, type SessionState } from './state.js'
 
 export const sessionsFolder = (paths: Paths): string => join(stateFolder(paths), 'sessions')
 
 export const sessionFile = (paths: Paths, session = ''): string =>
   join(sessionsFolder(paths), `${digest(session)}.json`)
 
-export function readSession(file: string): SessionState {
-  const { check, ...saved } = readState<Saved>(file) ?? {}
-  const mark = (name: string) => readState<string>(file.replace(/json$/, name)) ?? ''
-  const unknown = { order: 0, kind: 'mixed' as const, only: [], folder: '', program: '', listed: true }
-  const checks = check ? [{ ...unknown, ...check, command: check.name }] : []
-  return { ...NEW_SESSION, checks, marks: saved.marks ?? { task: mark('task'), init: mark('init') }, ...saved }
-}
+export const readSession = (file: string): SessionState => ({ ...NEW_SESSION, ...readState<SessionState>(file) })
 
 /** Open calls and held context quote calls that may yet be forgotten, so they stay in the daemon's memory. */
 export function saveSession(file: string, state: SessionState): void {

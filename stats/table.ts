@@ -1,6 +1,7 @@
 import { isMistake } from '../advisor/index.js'
 import type { Catalog } from '../store/catalog.js'
 import { keyOf } from '../store/key.js'
+import type { Projection } from '../store/projection.js'
 import type { JournalRecord } from '../store/records.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { Observation } from '../toolcall/observation.js'
@@ -41,7 +42,7 @@ export interface StatsTable {
   latestInSession: Map<number, number>
 }
 
-export const emptyTable = (): StatsTable => ({
+const emptyTable = (): StatsTable => ({
   rows: 0,
   columns: emptyColumns(1024),
   mistakes: new Map(),
@@ -91,11 +92,10 @@ function addObservation(table: StatsTable, row: number, observation: Observation
   return interventionOf(observation.governance_decision, observation.advice)
 }
 
-/** Adds the record of the catalog's next row, which is missing if that row was erased. */
-export function addRow(table: StatsTable, record: JournalRecord | undefined): void {
-  if (table.rows === table.columns.source.length) grow(table)
-  const row = table.rows++
-  if (record?.type !== 'decision' && record?.type !== 'observation') return
+function addRow(table: StatsTable, record: JournalRecord, row: number): void {
+  if (record.type !== 'decision' && record.type !== 'observation') return
+  table.rows = Math.max(table.rows, row + 1)
+  if (table.rows > table.columns.source.length) grow(table)
   const time = Date.parse(record.data.timestamp)
   if (Number.isNaN(time)) return
   table.columns.time[row] = time
@@ -103,6 +103,13 @@ export function addRow(table: StatsTable, record: JournalRecord | undefined): vo
   const intervention =
     record.type === 'decision' ? addDecision(table, row, record.data) : addObservation(table, row, record.data)
   if (intervention) table.interventions.set(row, intervention)
+}
+
+export const statsTable: Projection<StatsTable> = {
+  name: 'stats',
+  reads: ['observation', 'decision'],
+  empty: emptyTable,
+  take: addRow,
 }
 
 /** A table with the catalog whose rows it describes. */

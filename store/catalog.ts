@@ -6,7 +6,7 @@ import { emptyKeyTable, type KeyTable, putRow } from './key-table.js'
 import { type JournalRecord, RECORD_TYPES, type RecordType } from './records.js'
 
 /** Raise it when the columns or their keys change: old snapshots are then rebuilt. */
-export const CATALOG_FORMAT = 'catalog-3'
+export const CATALOG_FORMAT = 'catalog-2'
 
 /** Names are kept as keys, and members of a list as their position plus one. Zero is "none". */
 const emptyColumns = (rows: number) => ({
@@ -53,6 +53,13 @@ export const emptyCatalog = (): Catalog => ({
   decisionById: emptyKeyTable(),
   latestInFold: emptyKeyTable(),
 })
+
+/** A snapshot from beside a journal of format 2 has no `order`. Reading a large journal again for it would delay the first advice by seconds. */
+export function withOrder(catalog: Catalog): Catalog {
+  catalog.columns.order ??= catalog.columns.at.slice()
+  catalog.latest ??= catalog.columns.order.reduce((latest, order) => Math.max(latest, order || 0), 0)
+  return catalog
+}
 
 export const typeCode = (type: RecordType): number => RECORD_TYPES.indexOf(type) + 1
 export const outcomeCode = (outcome: string): number => (OUTCOMES as readonly string[]).indexOf(outcome) + 1

@@ -1,3 +1,4 @@
+import type { Paths } from '../settings/paths.js'
 import type { JournalRecord, RecordType } from './records.js'
 
 /**
@@ -11,11 +12,20 @@ export interface Projection<State = unknown> {
   name: string
   /** The types of record that `take` is given. */
   reads: readonly RecordType[]
-  /** Plain data that `v8.serialize` can keep: objects, arrays, Maps, Sets, typed arrays. Give each a limit. */
+  /** Where it reads calls, plain data that `v8.serialize` can keep: objects, arrays, Maps, Sets. Give each a limit. */
   empty(): State
   /**
    * Changes the state in place. It must depend on the state and the record alone, not on the clock or the disk.
    * A call whose outcome changes comes a second time, with `amends`. `row` is the record's row in the catalog.
    */
   take(state: State, record: JournalRecord, row: number): void
+  /** Writes the file that hooks read while the daemon is down: within a second of a record, and after a rebuild. */
+  publish?(state: State, paths: Paths): void
+  /** Whether `publish` cannot wait after this record. */
+  isUrgent?(record: JournalRecord): boolean
+  /**
+   * Only for state that keeps files of its own and cannot be replayed, such as a session's. It takes each record once,
+   * as it is appended, and here drops what it has of these rows, which the store no longer answers with.
+   */
+  forget?(state: State, rows: number[]): void | Promise<void>
 }

@@ -1,12 +1,13 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Paths } from '../settings/paths.js'
 import { messageOf } from '../toolcall/fault.js'
 import { rowAtOffset } from './catalog.js'
-import { paced } from './pace.js'
 import type { Projection } from './projection.js'
 import type { JournalRecord } from './records.js'
-import { rowsInOrder } from './select.js'
+import { type Progress, Replay } from './replay.js'
+import { inOrder, selectRows } from './select.js'
 import { loadSnapshot, removeSnapshots, saveSnapshot } from './snapshot.js'
 import type { Store } from './store.js'
 
@@ -14,91 +15,147 @@ import type { Store } from './store.js'
 const IMPORT_OVER_MS = 1000
 const FIRST_BUILD_WAIT_MS = 500
 const REBUILD_WAIT_MS = 2000
-
-/** Every projection's state, by its name, after the same records. */
-interface States {
-  byName: Map<string, unknown>
-  /** How many rows of the catalog they have taken. */
-  rows: number
-  /** The greatest `order` among those rows. */
-  latest: number
-  /** A record came after a later one, as when an old failure is imported after its fix. */
-  disordered: boolean
-}
+const PUBLISH_WITHIN_MS = 1000
 
 export interface ProjectionsOptions {
-  /** Where the snapshot is kept. */
-  folder: string
+  paths: Paths
   /** A snapshot is valid only for the build that made it. */
   buildId: string
   log(line: string): void
-  onRebuilt?(): void
+  onRebuilt(): void
+  /** Runs before the rebuild that records out of order have made necessary. */
+  onDisorder(): Promise<void>
 }
 
-/** Keeps projections in step with the journal. */
+const readsCalls = ({ reads }: Projection) => reads.includes('observation') || reads.includes('decision')
+
+/**
+ * Keeps projections in step with the journal. Those that read calls are replayed together, in the background, and saved
+ * in a snapshot. Those that read none, such as rules, have few records: each is replayed on the spot when it is asked for.
+ */
 export class Projections {
-  #states: States
+  readonly #large: Projection[]
+  #replayed: Replay
+  readonly #small = new Map<Projection, Replay>()
+  readonly #selfStored: Replay
   #rebuilding?: Promise<void>
+  /** Set until the large ones have their first whole state. */
   #firstBuild?: Promise<void>
   #rebuildTimer?: NodeJS.Timeout
+  readonly #unpublished = new Set<Projection>()
+  #publishTimer?: NodeJS.Timeout
   readonly #snapshotPath: string
 
   constructor(
     private readonly store: Store,
-    private readonly all: readonly Projection[],
+    readonly all: readonly Projection[],
     private readonly options: ProjectionsOptions,
   ) {
-    this.#snapshotPath = join(options.folder, 'projections.bin')
-    this.#states = this.#empty()
+    this.#snapshotPath = join(options.paths.derived, 'projections.bin')
+    this.#large = all.filter((projection) => !projection.forget && readsCalls(projection))
+    this.#replayed = this.#replay(this.#large)
+    this.#selfStored = this.#replay(all.filter(({ forget }) => forget))
   }
 
   /** A rebuild replaces the state, so ask again after each `await`. */
-  get<State>({ name }: Projection<State>): State {
-    if (!this.#states.byName.has(name)) throw new Error(`The projection ${name} is not listed.`)
-    return this.#states.byName.get(name) as State
+  get<State>(projection: Projection<State>): State {
+    if (!this.all.includes(projection)) throw new Error(`The projection ${projection.name} is not listed.`)
+    const replay = projection.forget
+      ? this.#selfStored
+      : readsCalls(projection)
+        ? this.#replayed
+        : this.#replaySmall(projection)
+    return replay.progress.states.get(projection.name) as State
   }
 
   async load(): Promise<void> {
     const { store, options } = this
-    const snapshot = loadSnapshot<States>(this.#snapshotPath, store.journal, options.buildId)
+    const snapshot = loadSnapshot<Progress>(this.#snapshotPath, store.journal, options.buildId)
     // A catalog that was read anew after an erasure numbers its rows differently.
     if (snapshot && rowAtOffset(store.catalog, snapshot.mark.offset) === snapshot.state.rows) {
-      await this.#catchUp(snapshot.state)
-      return this.#adopt(snapshot.state)
+      const replay = this.#replay(this.#large, snapshot.state)
+      await replay.catchUp()
+      return this.#adopt(replay)
     }
     // Another build's snapshots would keep a call after it is forgotten.
-    removeSnapshots(options.folder, /(?<!catalog)\.bin$/)
+    removeSnapshots(options.paths.derived, /(?<!catalog)\.bin$/)
     // Recording and gates need not wait while a large journal is replayed, as after an upgrade.
     this.#firstBuild = this.rebuild()
+    this.#publishAll()
     await Promise.race([this.#firstBuild, sleep(FIRST_BUILD_WAIT_MS)])
+  }
+
+  /** Whether the states are in order, and would stay so with this row. */
+  isNext(row: number): boolean {
+    const { disordered, latest } = this.#replayed.progress
+    return !disordered && (this.store.catalog.columns.order[row] ?? 0) >= latest
   }
 
   /** Takes the record that was just appended at this row. */
   take(record: JournalRecord, row: number): void {
-    this.#take(this.#states, row, record)
-    if (this.#states.disordered) this.#rebuildSoon()
+    for (const projection of this.all) {
+      if (!projection.reads.includes(record.type)) continue
+      this.#small.delete(projection)
+      if (projection.publish) this.#unpublished.add(projection)
+    }
+    this.#replayed.take(row, record)
+    this.#selfStored.take(row, record)
+    if (this.#replayed.progress.disordered) this.#rebuildSoon()
+    if (this.all.some(({ isUrgent }) => isUrgent?.(record))) this.publish()
+    else if (this.#unpublished.size) this.#publishTimer ??= setTimeout(() => this.publish(), PUBLISH_WITHIN_MS)
   }
 
   /** Replays the whole journal. The old states stay in use until that is done. */
   rebuild(): Promise<void> {
-    this.#cancelTimer()
+    this.#cancelRebuildTimer()
+    this.#small.clear()
     const run = (this.#rebuilding ?? Promise.resolve()).then(async () => {
-      const states = this.#empty()
-      await paced(rowsInOrder(this.store.catalog), (row) => this.#take(states, row))
-      await this.#catchUp(states)
+      if (this.#replayed.progress.disordered)
+        await this.options.onDisorder().catch((error) => this.options.log(`Reordering failed: ${messageOf(error)}`))
+      const replay = this.#replay(this.#large)
+      await replay.catchUp()
+      // An import may have gone on meanwhile.
+      await replay.catchUp()
       if (this.#rebuilding === run) this.#rebuilding = undefined
-      this.#adopt(states)
-      this.options.onRebuilt?.()
+      this.#adopt(replay)
+      this.options.onRebuilt()
     })
     this.#rebuilding = run
     return run
   }
 
+  /** Leaves nothing of these rows, which the store no longer answers with, in any projection. */
+  async forget(rows: number[]): Promise<void> {
+    this.dropSnapshot()
+    await this.rebuild()
+    for (const projection of this.all) await projection.forget?.(this.get(projection), rows)
+  }
+
+  /** Resolves when no rebuild is due. */
+  async current(): Promise<void> {
+    await (this.#rebuildTimer ? this.rebuild() : this.#rebuilding)
+  }
+
   /** Gives a rebuild that is due a moment to finish. Hooks do not wait for it. */
   async settled(): Promise<void> {
     await this.#firstBuild
-    const rebuilding = this.#rebuildTimer ? this.rebuild() : this.#rebuilding
-    if (rebuilding) await Promise.race([rebuilding, sleep(REBUILD_WAIT_MS)])
+    if (this.#rebuildTimer || this.#rebuilding) await Promise.race([this.current(), sleep(REBUILD_WAIT_MS)])
+  }
+
+  /** Writes the hooks' files that are behind. */
+  publish(): void {
+    clearTimeout(this.#publishTimer)
+    this.#publishTimer = undefined
+    for (const projection of this.#unpublished) {
+      // The file from before the upgrade says more than a state that is half built.
+      if (this.#firstBuild && readsCalls(projection)) continue
+      this.#unpublished.delete(projection)
+      try {
+        projection.publish?.(this.get(projection), this.options.paths)
+      } catch (error) {
+        this.options.log(`Saving ${projection.name} failed: ${messageOf(error)}`)
+      }
+    }
   }
 
   dropSnapshot(): void {
@@ -106,45 +163,36 @@ export class Projections {
   }
 
   saveSnapshot(): void {
-    if (!this.#rebuilding) saveSnapshot(this.#snapshotPath, this.store.journal, this.options.buildId, this.#states)
+    if (this.#rebuilding) return
+    saveSnapshot(this.#snapshotPath, this.store.journal, this.options.buildId, this.#replayed.progress)
   }
 
-  #empty(): States {
-    const byName = new Map(this.all.map((projection) => [projection.name, projection.empty()]))
-    return { byName, rows: 0, latest: -Infinity, disordered: false }
+  #replay(projections: Projection[], progress?: Progress): Replay {
+    return new Replay(this.store, projections, this.options.log, progress)
   }
 
-  #take(states: States, row: number, record = this.store.read(row)): void {
-    states.rows = Math.max(states.rows, row + 1)
-    if (!record) return
-    const order = this.store.catalog.columns.order[row] ?? 0
-    if (order < states.latest) states.disordered = true
-    else states.latest = order
-    for (const projection of this.all) {
-      if (!projection.reads.includes(record.type)) continue
-      try {
-        projection.take(states.byName.get(projection.name), record, row)
-      } catch (error) {
-        // The record is safe in the journal, and must not make every later start fail.
-        this.options.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
-      }
-    }
+  #replaySmall(projection: Projection): Replay {
+    const known = this.#small.get(projection)
+    if (known) return known
+    const { catalog } = this.store
+    const replay = this.#replay([projection])
+    const rows = projection.reads.flatMap((type) => selectRows(catalog, { type }))
+    for (const row of inOrder(catalog, rows)) replay.take(row)
+    this.#small.set(projection, replay)
+    return replay
   }
 
-  /** Takes the rows that the states lack, also those appended meanwhile. */
-  async #catchUp(states: States): Promise<void> {
-    const { store } = this
-    function* missing() {
-      while (states.rows < store.catalog.rows) yield states.rows
-    }
-    await paced(missing(), (row) => this.#take(states, row))
+  #adopt(replay: Replay): void {
+    this.#replayed = replay.finish()
+    this.#firstBuild = undefined
+    this.#cancelRebuildTimer()
+    if (replay.progress.disordered) this.#rebuildSoon()
+    this.#publishAll()
   }
 
-  #adopt(states: States): void {
-    while (states.rows < this.store.catalog.rows) this.#take(states, states.rows)
-    this.#states = states
-    this.#cancelTimer()
-    if (states.disordered) this.#rebuildSoon()
+  #publishAll(): void {
+    for (const projection of this.all) if (projection.publish) this.#unpublished.add(projection)
+    this.publish()
   }
 
   #rebuildSoon(): void {
@@ -152,7 +200,7 @@ export class Projections {
     this.#rebuildTimer = this.#rebuildTimer?.refresh() ?? setTimeout(() => this.rebuild(), IMPORT_OVER_MS)
   }
 
-  #cancelTimer(): void {
+  #cancelRebuildTimer(): void {
     clearTimeout(this.#rebuildTimer)
     this.#rebuildTimer = undefined
   }

@@ -60,11 +60,17 @@ export function latestOfFold(catalog: Catalog, fold: number, matches: (row: numb
   return latest === undefined ? undefined : { row: latest, count }
 }
 
-const rowsBy = (rows: number, times: Float64Array): number[] =>
-  Array.from({ length: rows }, (_, row) => row).sort((a, b) => (times[a] ?? 0) - (times[b] ?? 0))
+const rowsFrom = ({ rows }: Catalog, first: number): number[] =>
+  Array.from({ length: rows - first }, (_, index) => first + index)
+
+const sortedBy = (times: Float64Array, rows: number[]): number[] =>
+  rows.sort((a, b) => (times[a] ?? 0) - (times[b] ?? 0) || a - b)
 
 /** Every row, in the order things happened. */
-export const rowsByTime = ({ rows, columns }: Catalog): number[] => rowsBy(rows, columns.at)
+export const rowsByTime = (catalog: Catalog): number[] => sortedBy(catalog.columns.at, rowsFrom(catalog, 0))
 
-/** Every row, in the order of a replay. */
-export const rowsInOrder = ({ rows, columns }: Catalog): number[] => rowsBy(rows, columns.order)
+/** Sorts rows into the order of a replay. */
+export const inOrder = ({ columns }: Catalog, rows: number[]): number[] => sortedBy(columns.order, rows)
+
+/** The rows from `first` on, in the order of a replay. */
+export const rowsInOrder = (catalog: Catalog, first = 0): number[] => inOrder(catalog, rowsFrom(catalog, first))

@@ -12,6 +12,7 @@ import {
   hideRows,
   rowAtOffset,
   spanOf,
+  withOrder,
 } from './catalog.js'
 import { Journal } from './journal.js'
 import { keyOf } from './key.js'
@@ -48,7 +49,7 @@ export class Store {
     const snapshot = loadSnapshot<Catalog>(store.snapshotPath, store.journal, CATALOG_FORMAT)
     // Damaged lines may have been mended in place since, so such a journal is read whole.
     const usable = snapshot?.state.damaged.length ? undefined : snapshot
-    await store.#readFrom(usable?.mark.offset ?? 0, usable?.state ?? emptyCatalog())
+    await store.#readFrom(usable?.mark.offset ?? 0, usable ? withOrder(usable.state) : emptyCatalog())
     const isRenumbered = snapshot && rowAtOffset(store.catalog, snapshot.mark.offset) !== snapshot.state.rows
     if (purpose === 'write' && !usable && isRenumbered) removeSnapshots(paths.derived)
     // An erasure is under way, or was killed: what it has journaled as forgotten is still in the file.

@@ -4,6 +4,7 @@ import type { Observation } from '../toolcall/observation.js'
 import { type Catalog, isCallRow } from './catalog.js'
 import { keyOf } from './key.js'
 import { unpackKeys } from './packed-keys.js'
+import type { Projection } from './projection.js'
 import type { Forgotten } from './records.js'
 
 /** A folder's keys hold for a moment only, since it may become a repository or a link. */
@@ -102,4 +103,11 @@ export class Tombstones {
     for (const record of records) tombstones.add(record)
     return tombstones
   }
+}
+
+export const tombstones: Projection<Tombstones> = {
+  name: 'tombstones',
+  reads: ['forgotten'],
+  empty: () => new Tombstones(),
+  take: (state, record) => record.type === 'forgotten' && state.add(record.data),
 }

@@ -1,5 +1,4 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
-import { purgeTables } from '../../indexer/rebuild.js'
 import { DAY_MS, retentionCutoff } from '../../settings/retention.js'
 import { type Catalog, hideRows, isCallRow } from '../../store/catalog.js'
 import type { Forgotten } from '../../store/records.js'
@@ -13,42 +12,26 @@ const MAX_ROUNDS = 3
 const callsIn = (catalog: Catalog, rows: number[]): number =>
   new Set(rows.filter((row) => isCallRow(catalog, row)).map((row) => catalog.columns.id[row])).size
 
-async function takeOffDisk({ store, indexer }: Daemon, rows: number[]): Promise<void> {
-  const folds = rows.flatMap((row) => store.catalog.columns.fold[row] || [])
-  if (rows.length) await purgeTables(indexer, folds, () => store.erase(rows))
-}
-
-function relearn({ projections }: Daemon): Promise<void> {
-  projections.dropSnapshot()
-  return projections.rebuild()
-}
-
-function announce(daemon: Daemon): void {
+/**
+ * Takes rows, given in order, out of every projection and the journal. Call it inside `daemon.maintain`. They are hidden
+ * first, since the rewrite can take minutes or fail. Each step can be repeated, so a killed daemon leaves it to the next.
+ */
+export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
+  const { store, indexer, projections } = daemon
+  const calls = callsIn(store.catalog, rows)
+  hideRows(store.catalog, rows)
+  await indexer.exclusively(async () => {
+    await projections.forget(rows)
+    if (rows.length) await store.erase(rows)
+  })
   daemon.saveSnapshots()
   daemon.guarded('A listener', () => daemon.emit('rebuilt'))
-}
-
-/** Takes rows, given in order, out of the index, the journal and the lessons. Call it inside `daemon.maintain`. */
-export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
-  const calls = callsIn(daemon.store.catalog, rows)
-  await takeOffDisk(daemon, rows)
-  await relearn(daemon)
-  announce(daemon)
   return calls
 }
 
-/**
- * Erases all that the tombstones cover. The rows are hidden first, since the rewrite can take minutes or fail.
- * Each step can be repeated, so a daemon that is killed leaves it to the next.
- */
+/** Erases all that the tombstones cover. */
 async function erase(daemon: Daemon): Promise<number> {
-  const { catalog } = daemon.store
-  const rows = daemon.tombstones.rowsToErase(catalog)
-  const calls = callsIn(catalog, rows)
-  hideRows(catalog, rows)
-  await relearn(daemon)
-  await takeOffDisk(daemon, rows)
-  announce(daemon)
+  const calls = await eraseRows(daemon, daemon.tombstones.rowsToErase(daemon.store.catalog))
   rmSync(daemon.paths.erasing, { force: true })
   return calls
 }

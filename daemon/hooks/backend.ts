@@ -6,7 +6,7 @@ import type { Surroundings } from '../../hook/surroundings.js'
 import { writeProblems } from '../../settings/told.js'
 import type { HookEvent } from '../../toolcall/hook-event.js'
 import type { Daemon } from '../state/daemon.js'
-import { Sessions } from '../state/sessions.js'
+import type { Sessions } from '../state/sessions.js'
 import { HookObserver } from './observer.js'
 import { probesFor } from './probes.js'
 import { lessonRemarks } from './remarks.js'
@@ -28,7 +28,7 @@ export class HookBackend implements Backend {
   readonly #rules: RuleHooks
 
   constructor(private readonly daemon: Daemon) {
-    this.sessions = new Sessions(daemon)
+    this.sessions = daemon.sessions
     this.#observer = new HookObserver(daemon, this.sessions)
     this.#rules = new RuleHooks(daemon)
   }

@@ -22,8 +22,6 @@ import { ruleRoutes } from '../routes/rules.js'
 import { statsRoutes } from '../routes/stats.js'
 import { teamRoutes } from '../routes/team.js'
 import type { Daemon } from '../state/daemon.js'
-import { startGovernance } from '../state/governance.js'
-import { keepProhibitions } from '../state/prohibitions.js'
 import type { Control } from './control.js'
 
 function asFault(error: unknown, daemon: Daemon): Fault {
@@ -49,8 +47,6 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   )
 
   const hooks = new HookBackend(daemon)
-  keepProhibitions(daemon)
-  startGovernance(daemon)
   startCoordination(daemon)
   startForgetting(daemon)
   const drainSpool = followSpool(daemon, hooks)

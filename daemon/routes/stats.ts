@@ -18,18 +18,20 @@ import {
 } from '../../stats/schema.js'
 import { projectsOf, sessionsOf } from '../../stats/sessions.js'
 import { statsOf } from '../../stats/stats.js'
+import { statsTable } from '../../stats/table.js'
 import { show, shownSchema, showQuerySchema } from '../data/show.js'
 import { timelineOf } from '../data/timeline.js'
 import type { Daemon } from '../state/daemon.js'
-import { StatsTableCache } from '../state/stats-table.js'
 import { type App, gives } from './routing.js'
 
 /** What the dashboard, `advisor stats` and `advisor show` read. */
 export function statsRoutes(app: App, daemon: Daemon): void {
   const { store, memory } = daemon
-  const cache = new StatsTableCache(daemon)
-  /** The table, once the lessons are up to date too. Read `memory.learned` only after this. */
-  const withLessons = () => memory.settled().then(() => cache.current())
+  /** The table, after any rebuild that is due. Read `memory.learned` only after this. */
+  async function table() {
+    await daemon.projections.current()
+    return { table: daemon.projections.get(statsTable), catalog: store.catalog }
+  }
 
   let revision = Date.now()
   for (const event of ['record', 'rebuilt'] as const) daemon.on(event, () => revision++)
@@ -52,7 +54,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       request: { query: scopeSchema },
       responses: gives('The figures', statsSchema),
     },
-    async (c) => c.json(await statsOf(await withLessons(), memory.learned, c.req.valid('query')), 200),
+    async (c) => c.json(await statsOf(await table(), memory.learned, c.req.valid('query')), 200),
   )
 
   app.openapi(
@@ -63,7 +65,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       request: { query: stopScopeSchema },
       responses: gives('The counts', preventedSchema),
     },
-    async (c) => c.json(preventedBy(await judgeStops(await withLessons(), memory.learned, c.req.valid('query'))), 200),
+    async (c) => c.json(preventedBy(await judgeStops(await table(), memory.learned, c.req.valid('query'))), 200),
   )
 
   app.openapi(
@@ -77,7 +79,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const query = c.req.valid('query')
       return c.json(
-        listStops(await judgeStops(await withLessons(), memory.learned, query), store, memory.learned, query),
+        listStops(await judgeStops(await table(), memory.learned, query), store, memory.learned, query),
         200,
       )
     },
@@ -93,7 +95,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const now = new Date().toISOString()
-      return c.json(await rankLessons(await withLessons(), memory.learned, c.req.valid('query'), now), 200)
+      return c.json(await rankLessons(await table(), memory.learned, c.req.valid('query'), now), 200)
     },
   )
 
@@ -104,7 +106,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       summary: 'The projects that have calls.',
       responses: gives('Latest first', projectsSchema),
     },
-    async (c) => c.json(await projectsOf(await cache.current(), store), 200),
+    async (c) => c.json(await projectsOf(await table(), store), 200),
   )
 
   app.openapi(
@@ -115,7 +117,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       request: { query: scopeSchema.extend(pageSchema.shape) },
       responses: gives('Latest first', sessionsSchema),
     },
-    async (c) => c.json(await sessionsOf(await cache.current(), store, c.req.valid('query')), 200),
+    async (c) => c.json(await sessionsOf(await table(), store, c.req.valid('query')), 200),
   )
 
   app.openapi(
@@ -126,7 +128,7 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       request: { query: timelineQuerySchema },
       responses: gives('Oldest first', timelineSchema),
     },
-    async (c) => c.json(await timelineOf(await cache.current(), daemon, c.req.valid('query')), 200),
+    async (c) => c.json(await timelineOf(await table(), daemon, c.req.valid('query')), 200),
   )
 
   app.openapi(
@@ -137,6 +139,6 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       request: { query: showQuerySchema },
       responses: gives('`type` says which it is', shownSchema),
     },
-    async (c) => c.json(await show(await withLessons(), daemon, c.req.valid('query')), 200),
+    async (c) => c.json(await show(await table(), daemon, c.req.valid('query')), 200),
   )
 }

@@ -2,22 +2,24 @@ import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import type { LearnedState } from '../../advisor/index.js'
 import { Indexer } from '../../indexer/indexer.js'
-import { undoneBy } from '../../observer/rollbacks.js'
+import { searchIndex } from '../../indexer/rebuild.js'
 import { loadSettings } from '../../settings/load.js'
 import { modelSource } from '../../settings/model.js'
 import { type Build, distFile } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import type { Settings } from '../../settings/schema.js'
 import { Projections } from '../../store/projections.js'
-import type { JournalRecord, RecordOf } from '../../store/records.js'
+import type { JournalRecord } from '../../store/records.js'
 import { type Arrival, Store } from '../../store/store.js'
-import { Tombstones } from '../../store/tombstones.js'
+import { type Tombstones, tombstones } from '../../store/tombstones.js'
 import { messageOf } from '../../toolcall/fault.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
-import type { Observation } from '../../toolcall/observation.js'
 import { freeMemory } from '../process/free-memory.js'
 import type { Log } from '../process/log.js'
+import { productionOutcomes } from './production-outcomes.js'
 import { edits, lessons, PROJECTIONS } from './projections.js'
+import { firstOfEach, missedRollbacks, type Rollback, rollbacksBy } from './rollbacks.js'
+import { Sessions } from './sessions.js'
 
 /** After a crash, the records since the last snapshot are replayed before the first advice. */
 const SNAPSHOT_AFTER_RECORDS = { whenQuiet: 500, always: 50_000 }
@@ -28,7 +30,7 @@ interface DaemonEvents {
   record: [JournalRecord]
   /** The daemon has answered a hook. The payload is raw. */
   hook: [payload: Record<string, unknown>, env: HookEnv]
-  /** Records were erased, or all derived data was rebuilt: whatever is kept beside the journal should follow. */
+  /** Records were erased, or all derived data was rebuilt. */
   rebuilt: []
   stop: []
 }
@@ -37,7 +39,7 @@ interface DaemonEvents {
 export class Daemon extends EventEmitter<DaemonEvents> {
   readonly projections: Projections
   readonly indexer: Indexer
-  readonly tombstones = new Tombstones()
+  readonly sessions: Sessions
   /** Lasting faults by subject, each a sentence with its remedy. */
   readonly faults = new Map<string, string>()
   #unsaved = 0
@@ -53,9 +55,6 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   ) {
     super()
     this.setMaxListeners(0)
-    const onRebuilt = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
-    this.projections = new Projections(store, PROJECTIONS, { folder: paths.derived, buildId: build.id, log, onRebuilt })
-    for (const { data } of store.select({ type: 'forgotten' })) this.tombstones.add(data)
     const settings = this.settings()
     this.indexer = new Indexer({
       store,
@@ -66,6 +65,11 @@ export class Daemon extends EventEmitter<DaemonEvents> {
       onSleep: freeMemory,
       log,
     })
+    this.sessions = new Sessions(this)
+    const all = [...PROJECTIONS, this.sessions, productionOutcomes(this), searchIndex(this.indexer)]
+    const onRebuilt = () => this.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
+    const onDisorder = async () => this.append(await missedRollbacks(store), 'past')
+    this.projections = new Projections(store, all, { paths, buildId: build.id, log, onRebuilt, onDisorder })
     this.on('hook', () => this.indexer.stayAwake())
   }
 
@@ -89,6 +93,10 @@ export class Daemon extends EventEmitter<DaemonEvents> {
       },
       settled: () => projections.settled(),
     }
+  }
+
+  get tombstones(): Tombstones {
+    return this.projections.get(tombstones)
   }
 
   /** The user's settings, with those of the working tree at `root`. */
@@ -115,7 +123,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   /** The one way into the journal. Throws, having stored nothing, if the disk refuses. */
   append(records: JournalRecord[], arrival: Arrival = 'live'): void {
     if (!records.length) return
-    let row = this.store.catalog.rows
+    const first = this.store.catalog.rows
     try {
       this.store.append(records, arrival)
       this.faults.delete('journal')
@@ -123,26 +131,17 @@ export class Daemon extends EventEmitter<DaemonEvents> {
       this.faults.set('journal', messageOf(error))
       throw error
     }
-    const rollbacks: RecordOf<'observation'>[] = []
-    for (const record of records) {
-      if (record.type === 'forgotten') this.tombstones.add(record.data)
-      if (record.type === 'observation') rollbacks.push(...this.#rollbacksBy(record.data, record.at))
-      this.projections.take(record, row++)
+    const { store, projections } = this
+    const rollbacks: Rollback[] = []
+    for (const [index, record] of records.entries()) {
+      if (arrival === 'live' || projections.isNext(first + index))
+        rollbacks.push(...rollbacksBy(store, projections.get(edits), record))
+      projections.take(record, first + index)
       this.guarded('A listener', () => this.emit('record', record))
+      // A replay will meet them here: after the records of their own time, and before the later ones of this batch.
+      if (records[index + 1]?.at !== record.at) this.append(firstOfEach(rollbacks.splice(0)), arrival)
     }
-    this.indexer.wake()
     this.#changed(records.length)
-    // Two calls of one batch may undo the same edit, and the first of them did.
-    this.append([...new Map(rollbacks.reverse().map((record) => [record.data.id, record])).values()].reverse(), arrival)
-  }
-
-  /** Amendments to the edits that a call undid. */
-  #rollbacksBy(call: Observation, at: string): RecordOf<'observation'>[] {
-    return undoneBy(this.projections.get(edits), call).flatMap((amendment) => {
-      const edit = this.store.observation(amendment.id)
-      const isNews = edit && edit.outcome !== amendment.outcome
-      return isNews ? [{ type: 'observation', at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
-    })
   }
 
   /** Runs side work whose failure is worth a line in the log and no more. */
@@ -167,7 +166,9 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     this.#unsaved += records
     if (this.#unsaved >= SNAPSHOT_AFTER_RECORDS.always) this.saveSnapshots()
     else if (this.#unsaved >= SNAPSHOT_AFTER_RECORDS.whenQuiet) {
-      this.#snapshotTimer = this.#snapshotTimer?.refresh() ?? setTimeout(() => this.saveSnapshots(), QUIET_MS)
+      // An erasure hides rows that are still in the journal, and saves when it is done.
+      const save = () => this.#maintaining || this.saveSnapshots()
+      this.#snapshotTimer = this.#snapshotTimer?.refresh() ?? setTimeout(save, QUIET_MS)
     }
   }
 
@@ -184,6 +185,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
 
   async close(): Promise<void> {
     this.guarded('A listener', () => this.emit('stop'))
+    this.projections.publish()
     await this.indexer.stop()
     if (this.#unsaved) this.saveSnapshots()
     this.store.journal.sync()

@@ -1,12 +1,21 @@
 import { emptyLearnedState, type LearnedState, learn } from '../../advisor/index.js'
+import { saveProhibitions } from '../../hook/prohibitions.js'
 import { type EditTrail, emptyTrail, followEdits } from '../../observer/rollbacks.js'
+import { saveInstructions } from '../../rules/index.js'
+import { statsTable } from '../../stats/table.js'
 import type { Projection } from '../../store/projection.js'
+import { tombstones } from '../../store/tombstones.js'
+import type { Instruction } from '../../toolcall/instruction.js'
 
 export const lessons: Projection<LearnedState> = {
   name: 'lessons',
   reads: ['observation', 'decision', 'feedback'],
   empty: emptyLearnedState,
   take: learn,
+  publish: (learned, paths) => saveProhibitions(paths, learned),
+  // A success can end a prohibition, but only a person's word makes one.
+  isUrgent: ({ type, data }) =>
+    type === 'feedback' || (type === 'observation' && data.outcome === 'REFUSED' && !data.imported && !data.origin),
 }
 
 export const edits: Projection<EditTrail> = {
@@ -16,9 +25,22 @@ export const edits: Projection<EditTrail> = {
   take: followEdits,
 }
 
+/** Each rule and proposal in its latest state, by id, oldest first. */
+export const rules: Projection<Map<string, Instruction>> = {
+  name: 'rules',
+  reads: ['instruction'],
+  empty: () => new Map(),
+  take: (byId, { type, data }) => type === 'instruction' && byId.set(data.id, data),
+  publish: (byId, paths) => saveInstructions(paths, [...byId.values()]),
+  isUrgent: ({ type }) => type === 'instruction',
+}
+
 /** All that the daemon derives from the journal. `daemon.projections.get(one)` gives its state. */
 export const PROJECTIONS: Projection[] = [
   // Each takes a record in this order.
   lessons,
   edits,
+  rules,
+  tombstones,
+  statsTable,
 ]

@@ -5,7 +5,8 @@ import { initMarks } from '../../gates/session-init.js'
 import { readSession, saveSession, sessionFile, sessionsFolder } from '../../session/file.js'
 import { reduce, type SessionEvent } from '../../session/reduce.js'
 import type { OpenCall, SessionState } from '../../session/state.js'
-import type { RecordOf } from '../../store/records.js'
+import type { Projection } from '../../store/projection.js'
+import type { JournalRecord } from '../../store/records.js'
 import type { Daemon } from './daemon.js'
 
 const MAX_SESSIONS = 500
@@ -15,15 +16,16 @@ const SESSION_LIFE_MS = 7 * 86_400_000
 const SAVE_AFTER_MS = 2000
 
 /** Holds the state of each session, and keeps its file. */
-export class Sessions {
+export class Sessions implements Projection<void> {
+  readonly name = 'sessions'
+  readonly reads = ['observation'] as const
   readonly #states: LRUCache<string, SessionState>
   readonly #unsaved = new Map<string, SessionState>()
 
   constructor(private readonly daemon: Daemon) {
     const memoMethod = (id: string) => this.#unsaved.get(id) ?? readSession(sessionFile(daemon.paths, id))
     this.#states = new LRUCache({ max: MAX_SESSIONS, memoMethod })
-    daemon.on('record', (record) => record.type === 'observation' && this.#follow(record))
-    daemon.on('rebuilt', () => this.#dropForgotten()).on('stop', () => this.#save())
+    daemon.on('stop', () => this.#save())
     // Not at once: the hook that started the daemon is waiting.
     setTimeout(() => this.#tidy(), 5000)
     setInterval(() => this.#tidy(), SESSION_LIFE_MS / 7)
@@ -48,7 +50,11 @@ export class Sessions {
     this.#unsaved.set(id, state)
   }
 
-  #follow({ data: call, amends }: RecordOf<'observation'>): void {
+  empty(): void {}
+
+  take(_: unknown, record: JournalRecord): void {
+    if (record.type !== 'observation') return
+    const { data: call, amends } = record
     const { session_id, imported, origin, timestamp } = call
     if (!session_id || imported || origin || Date.now() - Date.parse(timestamp) > SESSION_LIFE_MS) return
     const { gates } = this.daemon.settings(call.root)
@@ -63,7 +69,7 @@ export class Sessions {
     this.#unsaved.clear()
   }
 
-  #dropForgotten(): void {
+  forget(): void {
     this.#save()
     this.#tidy()
     const open = this.openCalls()

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { redact } from '../../secrets/redact.js'
 import { replaceFile } from '../../settings/files.js'
 import type { Paths } from '../../settings/paths.js'
+import { digest, readState, stateFolder } from '../../settings/state-files.js'
 import type { Observation } from '../../toolcall/observation.js'
-import { digest, readState, stateFolder } from '../state-files.js'
 
 /** Holds no text of a call, so that forgetting one leaves nothing of it here. */
 type Past = Pick<Observation, 'id' | 'outcome' | 'timestamp'>[]

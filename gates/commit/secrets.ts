@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { findSecrets, type Secret } from '../../secrets/redact.js'
 import { looksRandom } from '../../secrets/values.js'
+import { digest } from '../../settings/state-files.js'
 import { type Objection, shown } from '../gate.js'
-import { digest } from '../state-files.js'
 import type { Commit } from './added-lines.js'
 
 const SPECIMEN =

@@ -20,7 +20,7 @@ async function stocked() {
     const { calls, mistakes, repeats } = (await box.json(['stats'])).totals
     return [calls, mistakes, repeats]
   }
-  return { box, counts, snapshot: join(box.paths.derived, 'ledger.bin') }
+  return { box, counts, snapshot: join(box.paths.derived, 'projections.bin') }
 }
 
 test('the figures follow new calls and amendments, and outlast a restart, a damaged snapshot and a reindex', async () => {
@@ -38,11 +38,11 @@ test('the figures follow new calls and amendments, and outlast a restart, a dama
   expect(await counts()).toEqual([4, 2, 1])
 })
 
-test('forgetting takes a call out of the figures and the snapshot, also once the rows are renumbered', async () => {
-  const { box, counts, snapshot } = await stocked()
+test('forgetting takes a call out of the figures, also once the rows are renumbered', async () => {
+  const { box, counts } = await stocked()
   await box.cli(['stop'])
   await box.json(['forget', 'a'])
-  expect(existsSync(snapshot)).toBe(false)
+  expect(box.filesHolding('"id":"a"')).toEqual([])
   expect(await counts()).toEqual([3, 2, 1])
   await box.cli(['stop'])
   rmSync(join(box.paths.derived, 'catalog.bin'))

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
-import { sessionFile } from '../../session/file.js'
 import { contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { PACKAGE, run, sandbox } from '../support/sandbox.js'
 
@@ -94,19 +93,6 @@ test("another hook's rewrite is learned under the call that the agent made", asy
     expect((await box.client.get(`/observations/${call.tool_use_id}`)).parameters).toEqual(call.tool_input)
   }
   expect(contextOf(await box.before('gh issue view 3 --brief'))).toContain('unknown flag: --brief')
-})
-
-test('a session that version 0.1 began keeps its failed check and its named task', async () => {
-  const file = sessionFile(box.paths, session_id)
-  const check = { id: 'old', name: 'npm test', passed: false, at: new Date().toISOString() }
-  await box.observe({ id: 'old', parameters: { command: 'npm test' }, outcome: 'FAILURE' })
-  box.write(file, { calls: 3, failures: [true], changed: false, check })
-  box.write(file.replace(/json$/, 'task'), '"named"')
-  box.configure({ gates: { verification: 'enforce', 'task-id': 'enforce' } })
-  expect(decisionOf(await box.hook('PreToolUse', use('git push')))).toBe('deny')
-  await box.observe({ session_id, parameters: { command: 'npm test' } })
-  expect(await box.hook('PreToolUse', use('git push'))).toBeUndefined()
-  box.configure({})
 })
 
 test('the briefing is a setting', async () => {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { emptyLearnedState, learn } from '../../advisor/index.js'
-import { addRow, emptyTable } from '../../stats/table.js'
+import { statsTable } from '../../stats/table.js'
 import { Store } from '../../store/store.js'
 
 let calls = 0
@@ -40,8 +40,8 @@ export async function dataOf(records) {
     rmSync(folder, { recursive: true })
   })
   store.append(records)
-  const table = emptyTable()
-  for (const record of records) addRow(table, record)
+  const table = statsTable.empty()
+  for (const [row, record] of records.entries()) statsTable.take(table, record, row)
   const learned = emptyLearnedState()
   for (const record of records) learn(learned, record)
   return { learned, store, table, catalog: store.catalog }

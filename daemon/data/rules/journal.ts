@@ -3,16 +3,14 @@ import { saveInstructions } from '../../../rules/index.js'
 import { Fault, messageOf } from '../../../toolcall/fault.js'
 import { type Instruction, isInForce, isWaiting } from '../../../toolcall/instruction.js'
 import type { Daemon } from '../../state/daemon.js'
+import { rules } from '../../state/projections.js'
 
 /** Every call is held against each of them. */
 const MAX_IN_FORCE = 200
 const MAX_WAITING = 200
 
 /** Each rule and proposal in its latest state, retired and declined ones included, oldest first. */
-export function journaledRules({ store }: Daemon): Instruction[] {
-  const records = [...store.select({ type: 'instruction' })].sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
-  return [...new Map(records.map(({ data }) => [data.id, data])).values()]
-}
+export const journaledRules = ({ projections }: Daemon): Instruction[] => [...projections.get(rules).values()]
 
 /** Those that are or were in force. */
 export const journaledInstructions = (daemon: Daemon): Instruction[] =>

@@ -1,0 +1,66 @@
+import { messageOf } from '../toolcall/fault.js'
+import { paced } from './pace.js'
+import type { Projection } from './projection.js'
+import type { JournalRecord } from './records.js'
+import { rowsInOrder } from './select.js'
+import type { Store } from './store.js'
+
+/** What a snapshot keeps of a replay. */
+export interface Progress {
+  /** By the projection's name. */
+  states: Map<string, unknown>
+  /** The rows of the catalog before this one have been taken. */
+  rows: number
+  /** The greatest `order` among them. */
+  latest: number
+  /** A record came after a later one, as when an old failure is imported after its fix. */
+  disordered: boolean
+}
+
+/** Some projections' states, which take the same records. Each record is read once for all of them. */
+export class Replay {
+  constructor(
+    private readonly store: Store,
+    private readonly projections: readonly Projection[],
+    private readonly log: (line: string) => void,
+    readonly progress: Progress = {
+      states: new Map(projections.map((projection) => [projection.name, projection.empty()])),
+      rows: 0,
+      latest: 0,
+      disordered: false,
+    },
+  ) {}
+
+  take(row: number, record: JournalRecord | undefined = this.store.read(row)): void {
+    const { progress } = this
+    progress.rows = Math.max(progress.rows, row + 1)
+    if (!record) return
+    const order = this.store.catalog.columns.order[row] ?? 0
+    for (const projection of this.projections) {
+      if (!projection.reads.includes(record.type)) continue
+      progress.disordered ||= order < progress.latest
+      progress.latest = Math.max(progress.latest, order)
+      try {
+        projection.take(progress.states.get(projection.name), record, row)
+      } catch (error) {
+        // The record is safe in the journal, and must not make every later start fail.
+        this.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
+      }
+    }
+  }
+
+  /** Takes the rows that it lacks. Those appended meanwhile are left for `finish`. */
+  catchUp(): Promise<void> {
+    return paced(this.#missing(), (row) => this.take(row))
+  }
+
+  /** The same without a pause, so that no record can slip in before the caller goes on. */
+  finish(): this {
+    for (const row of this.#missing()) this.take(row)
+    return this
+  }
+
+  #missing(): number[] {
+    return rowsInOrder(this.store.catalog, this.progress.rows)
+  }
+}

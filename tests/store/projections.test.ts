@@ -1,0 +1,161 @@
+// The contract of `Projection`, held against every one that the daemon lists.
+import { rmSync } from 'node:fs'
+import { serialize } from 'node:v8'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { forget } from '../../daemon/data/forget.js'
+import { tombstonesFor } from '../../daemon/data/forget-scope.js'
+import { importObserved } from '../../daemon/data/import.js'
+import { reindex } from '../../daemon/data/reindex.js'
+import { PROJECTIONS } from '../../daemon/state/projections.js'
+import { observationFrom } from '../../observer/from-report.js'
+import { statsOf } from '../../stats/stats.js'
+import { statsTable } from '../../stats/table.js'
+import { callRecord } from '../../store/clean-record.js'
+import { bash, edit, failedBash } from '../support/calls.js'
+import { openDaemon } from '../support/daemon.js'
+import { sandbox } from '../support/sandbox.js'
+
+const START = Date.now() - 3_600_000
+
+/** Two sessions' work in a project, a second apart: something for each projection. Every text holds the project's name. */
+function historyOf(project, offsetMs) {
+  const cwd = `/work/${project}`
+  const calls = [
+    failedBash(`gh pr diff ${project} --stat`, 'unknown flag: --stat'),
+    bash(`gh pr diff ${project} --name-only`, { output: 'cart.js' }),
+    failedBash(`pytest ${project}`, 'bash: pytest: command not found'),
+    bash(`.venv/bin/python -m pytest ${project}`, { output: '=== 3 passed in 0.1s ===' }),
+    edit(`${cwd}/cart.py`),
+    failedBash(
+      `.venv/bin/python -m pytest ${project}`,
+      `FAILED tests/test_cart.py::test_${project} - assert 1 == 2\n=== 1 failed, 2 passed in 0.1s ===`,
+    ),
+    bash(`git checkout -- ${cwd}/cart.py`),
+    bash(`git commit -am "Mend ${project}"`, { output: '[main 1a2b3c4] Mend' }),
+    bash(`kubectl --context prod delete pod ${project}`),
+    bash(`psql -h prod-db ${project}`, { outcome: 'REFUSED', output: `Never touch ${project} in production` }),
+    edit(`${cwd}/stock.py`),
+  ]
+  const records = [...calls, ...calls].flatMap((call, index) => {
+    const timestamp = new Date(START + offsetMs + index * 1000).toISOString()
+    const place = { id: `${project}-${index}`, project, session_id: `s${offsetMs}-${Number(index >= calls.length)}` }
+    const decision = {
+      ...place,
+      timestamp,
+      tool: call.tool,
+      summary: project,
+      decision: 'allow',
+      ran: [],
+      verdicts: [],
+    }
+    return [
+      { type: 'decision', at: new Date(Date.parse(timestamp) - 100).toISOString(), data: decision },
+      callRecord(observationFrom({ outcome: 'SUCCESS', ...call, ...place, cwd, timestamp })),
+    ]
+  })
+  const flagged = records.at(-5).data
+  const flag = { action: 'flag', target: flagged.id, note: `harms ${project}`, call: flagged }
+  return [...records, { type: 'feedback', at: new Date(START + offsetMs + 30_000).toISOString(), data: flag }]
+}
+
+const rule = (seconds, active) => ({
+  type: 'instruction',
+  at: new Date(START + seconds * 1000 + 1).toISOString(),
+  data: { id: 'r1', text: 'Never use npm', persistence: 'HIGH', active },
+})
+
+const byTime = (a, b) => a.at.localeCompare(b.at)
+const kept = [...historyOf('shop', 0), rule(3, true), rule(9, false)].sort(byTime)
+const history = [...kept, ...historyOf('skunkworks', 300)].sort(byTime)
+
+const machine = () => sandbox({ config: { gates: { approval: 'enforce' } } })
+
+async function live(records, box = machine()) {
+  const daemon = await openDaemon(box)
+  for (const record of records) daemon.append([record])
+  return daemon
+}
+
+/** Every projection's state. The stats table is by row, which differs between journals, so its figures stand for it. */
+async function statesOf(daemon) {
+  const { projections, store, memory } = daemon
+  await projections.current()
+  expect(daemon.logged).toEqual([])
+  const figures = await statsOf({ table: projections.get(statsTable), catalog: store.catalog }, memory.learned, {})
+  const stateOf = (one) => (one === statsTable ? figures : structuredClone(projections.get(one)))
+  return Object.fromEntries(PROJECTIONS.map((one) => [one.name, stateOf(one)]))
+}
+
+test('the history gives every projection something to hold', async () => {
+  const [empty, full] = [await statesOf(await live([])), await statesOf(await live(history))]
+  // Tombstones come with forgetting, below.
+  for (const { name } of PROJECTIONS.filter(({ reads }) => !reads.includes('forgotten')))
+    expect(full[name], name).not.toEqual(empty[name])
+})
+
+test('records that arrive out of order give the same state live, after a restart, an upgrade and a reindex', async () => {
+  const box = machine()
+  // As with parallel calls: each success is recorded before the failure that it followed.
+  const daemon = await live(
+    history.map((_, index) => history[index ^ 4] ?? history[index]),
+    box,
+  )
+  const states = await statesOf(daemon)
+  await reindex(daemon, () => {}, new AbortController().signal)
+  expect(await statesOf(daemon)).toEqual(states)
+  await daemon.close()
+  for (const build of ['test', 'next']) {
+    const restarted = await openDaemon(box, build)
+    expect(await statesOf(restarted), build).toEqual(states)
+    await restarted.close()
+  }
+})
+
+test('a restart goes on from a snapshot of a part of the journal', async () => {
+  const box = machine()
+  const daemon = await live(history.slice(0, 30), box)
+  daemon.saveSnapshots()
+  daemon.saveSnapshots = () => {}
+  await importObserved(daemon, [], history.slice(30))
+  const states = await statesOf(daemon)
+  await daemon.close()
+  expect(await statesOf(await openDaemon(box))).toEqual(states)
+})
+
+test('an import in any order, and in batches of any size, gives the state of the live daemon', async () => {
+  const states = await statesOf(await live(history))
+  const shuffles = fc.sample(fc.shuffledSubarray(history, { minLength: history.length }), { seed: 7, numRuns: 3 })
+  for (const records of [history, history.toReversed(), ...shuffles]) {
+    for (const size of [7, records.length]) {
+      const daemon = await openDaemon(machine())
+      for (let at = 0; at < records.length; at += size) await importObserved(daemon, [], records.slice(at, at + size))
+      expect(await statesOf(daemon)).toEqual(states)
+      await daemon.close()
+    }
+  }
+})
+
+test('a forgotten project leaves the state of a store that never had it, and nothing on the disk', async () => {
+  const box = machine()
+  const daemon = await live(history, box)
+  await expect.poll(() => daemon.indexer.hurryIfBehind()).toBe(0)
+  await daemon.close()
+  const files = box.filesHolding('skunkworks').join()
+  for (const place of ['journal', 'projections.bin', 'tables', 'prohibitions', 'sessions'])
+    expect(files).toContain(place)
+  expect(box.filesHolding('skunkworks-8').join()).toContain('production')
+
+  const next = await openDaemon(box)
+  await forget(next, (await tombstonesFor(next, { project: 'skunkworks' })).tombstones)
+  expect(await statesOf(next)).toEqual(await statesOf(await live(kept)))
+  for (const one of PROJECTIONS) expect(serialize(next.projections.get(one)).includes('skunkworks')).toBe(false)
+  await next.close()
+  // The tombstone names the project, so that no import brings it back.
+  expect(box.filesHolding('skunkworks')).toEqual([box.paths.journal])
+  expect(box.filesHolding('skunkworks-')).toEqual([])
+
+  rmSync(box.paths.derived, { recursive: true })
+  const rebuilt = await openDaemon(box)
+  expect(await importObserved(rebuilt, [], history)).toMatchObject({ added: 0 })
+})
