@@ -42,6 +42,9 @@ const ONLY_VIEWS =
   /^\s*(cd \S+ *(&&|;|\n) *)?(sleep \d+ *(&&|;) *)?(cat|grep|rg|sed|head|tail|awk|gh (run|api|pr view|issue)|git (diff|show|log))\b/
 const WRONG_CALL =
   /command not found|is not recognized as|unknown (flag|option|command)\b|unrecognized (subcommand|option|argument)|Missing script|no matches found: |paths are ignored by|^fatal: |^PreToolUse:|^Hook PreToolUse|^Permission (for|to) /m
+/** What a shell or an option parser says of one step, in a line that may still exit 0. */
+const STEP_FAILED =
+  /^(\(eval\)|zsh)(:\w+)?:\d+: (no matches found|command not found|parse error|unmatched|bad |no such file|\S+ not found)|^(\/\S+\/)?bash: line \d+: .*(command not found|No such file)|^(error|ERROR): (unexpected argument|unrecognized arguments|invalid value|no such command)/m
 const CHECK_FOUND_FAULTS =
   /^--- FAIL|^FAIL\b|^\(fail\) |^\s*[1-9]\d* fail(ed)?$|test result: FAILED|^FAILED \S+::|(Tests?|Test Files):?\s+[1-9]\d* failed|=+ [1-9]\d* failed|error TS\d+|^error\[E\d+\]|could not compile|\[build failed\]|^\S+\.go:\d+:\d+: |^Found [1-9]\d* errors?|✖ \d+ problems? \([1-9]|Failed to compile|Build failed/m
 const CRASHED =
@@ -55,6 +58,7 @@ function labelOf({ tool, input, is_error }: RecordedCall, output: string): Label
   if (DIALOGUE_TOOLS.has(tool) || (is_error && NEVER_RAN.test(output))) return 'unscored'
   if (typeof input.command !== 'string') return is_error ? 'mistake' : 'ok'
   const command = input.command.replace(/<<[\s\S]*/, '')
+  if (STEP_FAILED.test(output)) return 'mistake'
   if (!is_error && ONLY_VIEWS.test(command)) return 'ok'
   if (REFUSED.test(output) || WRONG_CALL.test(output)) return 'mistake'
   if (CHECK_FOUND_FAULTS.test(output)) return 'finding'
@@ -64,7 +68,7 @@ function labelOf({ tool, input, is_error }: RecordedCall, output: string): Label
 
 function signatureOf({ tool, input }: RecordedCall, output: string): string | undefined {
   const lines = output.split('\n').filter((line) => line.trim() && !/^Exit code \d+$/.test(line))
-  const line = lines.find((one) => WRONG_CALL.test(one)) ?? lines.find((one) => ERROR_LINE.test(one))
+  const line = lines.find((one) => STEP_FAILED.test(one) || WRONG_CALL.test(one)) ?? lines.find((one) => ERROR_LINE.test(one))
   if (!line && !REFUSED.test(output)) return undefined
   const error = (line ?? 'refused')
     .replace(/ Note: your current.*/, '')
