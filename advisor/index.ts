@@ -1,4 +1,5 @@
 export { signatureOf } from '../observer/errors/index.js'
+export { isSafeToQuote, keepsTarget } from './cures/guard.js'
 export { idsOf } from './lessons/feedback.js'
 export { isMuted } from './lessons/groups.js'
 export { learn } from './lessons/learn.js'

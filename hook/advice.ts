@@ -52,9 +52,11 @@ function chooseAction({ riskLevel: level, patterns }: Assessment, situation: Sit
   if (offer && !needsPerson) return fixAction(offer, situation)
   if (wanted !== 'ask') return wanted
 
-  const open = patterns.filter(({ id, severity }) => severity === level && !session.asked.includes(id))
+  // A yes to a flagged call is for that call alone.
+  const settled = level === 'CRITICAL' ? [] : session.asked
+  const open = patterns.filter(({ id, severity }) => severity === level && !settled.includes(id))
   if (asking === 'possible' && open.some(({ stake }) => stake || level !== 'HIGH')) return 'ask'
-  if (level === 'CRITICAL') return asking === 'possible' ? 'note' : 'deny'
+  if (level === 'CRITICAL') return 'deny'
   const { pausedFor } = agentIn(session, agent_id)
   return open.some(({ id }) => !pausedFor.includes(id)) && (settings.pauses || needsPerson) ? 'pause' : 'note'
 }

@@ -1,11 +1,23 @@
 import { declaresScript } from '../../commands/declared-scripts.js'
 import { isScratch } from '../../commands/places.js'
-import { subjectIn } from '../../observer/errors/index.js'
+import { subjectIn, tokenCounts } from '../../observer/errors/index.js'
 import { locate } from '../../toolcall/locate.js'
 import { programOf } from '../wording.js'
 import { MACHINE, type Probes } from './learned-state.js'
-import type { Lesson } from './lesson-fields.js'
+import { type Lesson, lastAt } from './lesson-fields.js'
 import { isAboutScript } from './lesson-match.js'
+
+/** Claude Code's limit, for an error that gives it in bytes. */
+const USUAL_TOKEN_LIMIT = 25_000
+/** A token of dense data is about two bytes, and one of code about four. */
+const BYTES_PER_TOKEN = { least: 1.5, usual: 3.5 }
+
+function hasShrunk(lesson: Lesson, { fileStat }: Probes, path?: string): boolean {
+  const file = path === undefined ? undefined : fileStat?.(path)
+  if (!file) return false
+  const limit = tokenCounts(lesson.message).limit || USUAL_TOKEN_LIMIT
+  return file.size < limit * BYTES_PER_TOKEN[file.mtimeMs > lastAt(lesson) ? 'usual' : 'least']
+}
 
 /** Whether this machine shows that a lesson's cause has gone. `place` is the path that the call in hand names. */
 export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean {
@@ -18,6 +30,8 @@ export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean
 
   if (kind === 'missing-path' && part.type !== 'call')
     return holds(pathExists, onDisk(place) ?? (part.type === 'path' ? inTree(part.value) : undefined))
+  if (kind === 'too-large' && part.type === 'read')
+    return hasShrunk(lesson, probes, onDisk(place) ?? inTree(part.value))
   if (notExecutable) return holds(isExecutable, inTree(notExecutable))
   if (kind === 'missing-module') {
     const name = subjectIn(message, 'missing-module') ?? ''

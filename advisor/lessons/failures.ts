@@ -13,6 +13,7 @@ import { momentOf } from '../risk/reasons.js'
 import { defers, prohibits } from '../wording.js'
 import { type Blame, blame } from './blame.js'
 import { candidateEquivalents, watchForEquivalents } from './equivalent-calls.js'
+import { idsOf } from './feedback.js'
 import { noteFormerId } from './former-ids.js'
 import { group } from './groups.js'
 import { noteIntermittent } from './intermittent-errors.js'
@@ -165,10 +166,15 @@ export function learnFailure(
   lessons.push(...widerLessons(learned, observation, parsed, cause, first))
   const vague = (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
   const intermittent = vague && !observation.origin && !lessons.some(isForbidden)
+  const newlyForbidden = lessons.some((lesson) => isForbidden(lesson) && lesson.streak === 1 && !lesson.relapses)
+  const isSameCall = ({ lesson }: Match) => lesson.kind === 'harmful' && (!lesson.launched || vague)
   group(learned, [
     ...lessons,
+    ...(learned.flagged.size ? matchesOf(learned, parsed).filter(isSameCall) : []).map(({ lesson }) => lesson),
     ...(intermittent ? noteIntermittent(learned, observation, parsed, cause, first.part) : []),
   ])
+  // A mute of a command's failures is no answer to what the person has now said against it.
+  if (newlyForbidden) for (const id of idsOf(learned, lessons[0] as Lesson)) learned.muted.delete(id)
   return { lessons, blamed: first.part }
 }
 

@@ -22,15 +22,32 @@ function coveredBy({ lessons }: LearnedState, { scope, evidence }: Lesson): Less
   )
 }
 
+/**
+ * Takes a lesson out of its group. `make e2e` timed out and now fails in another way: the lesson about its timeouts
+ * is returned, to come along. One that other commands share stays, and a mute of it goes on holding for this one.
+ */
+function leave(learned: LearnedState, lesson: Lesson): Lesson[] {
+  const former = rootOf(learned, lesson)
+  if (former === lesson) return []
+  const isOwn = !isForbidden(former) && former.callKeys.every((key) => lesson.callKeys.includes(key))
+  if (!isOwn && isMuted(learned, lesson) && !isForbidden(lesson)) learned.muted.add(lesson.id)
+  const membership: Membership = lesson
+  membership.groupId = undefined
+  return isOwn ? [former] : []
+}
+
 /** Groups the lessons that one call taught. Two prohibitions stay apart, so that muting one leaves the other. */
 export function group(learned: LearnedState, lessons: Lesson[]): void {
   const leader = lessons.find(isForbidden) ?? lessons.toSorted((a, b) => breadth(b) - breadth(a))[0]
   if (!leader) return
-  const own: Membership = leader
-  if (isForbidden(leader) || rootOf(learned, leader).kind !== leader.kind) own.groupId = undefined
+  const apart = isForbidden(leader) || rootOf(learned, leader).kind !== leader.kind
+  const members = [...lessons, ...(apart ? leave(learned, leader) : [])]
   const root = rootOf(learned, leader)
-  const members = [...lessons, ...(leader.basis === 'shared' ? coveredBy(learned, leader) : [])]
-  for (const member of members as Membership[]) if (member !== root) member.groupId = root.id
+  if (leader.basis === 'shared') members.push(...coveredBy(learned, leader))
+  for (const member of members) {
+    if (rootOf(learned, member) === root) continue
+    for (const joining of [member, ...leave(learned, member)] as Membership[]) joining.groupId = root.id
+  }
 }
 
 /** The lesson that stands for its group in a list comes first. */

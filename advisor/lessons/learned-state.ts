@@ -88,6 +88,10 @@ export interface Probes {
   /** The top of the working tree in hand. Without it, a lesson is checked in the tree that it was learned in. */
   root?: string
   pathExists?(path: string): boolean
+  /** The size and the time of the last change of a file. */
+  fileStat?(path: string): { size: number; mtimeMs: number } | undefined
+  /** The names in a folder. None if it is not there. */
+  listFolder?(path: string): string[]
   isExecutable?(path: string): boolean
   /** A manifest's text, if there is such a file. */
   readText?(path: string): string | undefined

@@ -1,13 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { risksOf } from '../../commands/effects/risks.js'
 import type { Fix } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
-import { textOf } from '../../toolcall/parameters.js'
+import { isSafeFix } from '../cures/guard.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { patched, patchOf } from './apply.js'
-import { endsRehearsal } from './bypass.js'
 import type { Correction, Edit } from './remedy.js'
 
 /** A correction, and the part of the call in hand that it is for. */
@@ -19,12 +17,6 @@ export interface Cure {
 /** Permission rules judge only a rewritten call, so a rewrite keeps program, subcommand, options and paths. */
 const keepsMeaning = (edit: Edit): boolean =>
   edit.type === 'quote' || (edit.type === 'parameter' && edit.name === 'limit' && edit.value !== undefined)
-
-/** `python a.py > out.txt` may be corrected: the gates judge its `>` either way. */
-function isRisky(call: Call, written: Call['parameters'], parameters: Call['parameters']): boolean {
-  const isOwn = (risk: string) => risk === 'overwrites' && risksOf({ ...call, parameters: written }).includes(risk)
-  return !risksOf({ ...call, parameters }).every(isOwn)
-}
 
 /** The call with every cure made. `written` is its input with no secret taken out and nothing cut. */
 export function fixFor(
@@ -41,8 +33,8 @@ export function fixFor(
     written,
     made.map(({ patch }) => patch),
   )
-  if (isDeepStrictEqual(parameters, written) || isRisky(parsed.call, written, parameters)) return undefined
-  if (endsRehearsal(textOf(written.command) ?? '', textOf(parameters.command) ?? '')) return undefined
+  if (isDeepStrictEqual(parameters, written) || !isSafeFix({ ...parsed.call, parameters: written }, parameters))
+    return undefined
   return {
     parameters,
     action: made.every(({ correction }) => correction.edits.every(keepsMeaning)) ? 'rewrite' : 'pause',

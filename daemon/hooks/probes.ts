@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync } from 'node:fs'
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Probes } from '../../advisor/index.js'
 import type { ModelState } from '../../indexer/model.js'
@@ -22,8 +22,23 @@ function isExecutable(path: string): boolean {
   }
 }
 
+/** A path that cannot be looked at counts as one that is not there. */
+function ifThere<Value>(look: () => Value): Value | undefined {
+  try {
+    return look()
+  } catch {
+    return undefined
+  }
+}
+
 /** For a briefing or a list, which names no folder: each lesson is checked in the tree that it was learned in. */
-export const DISK: Probes = { pathExists: existsSync, isExecutable, readText: (path) => readText(path).text }
+export const DISK: Probes = {
+  pathExists: existsSync,
+  isExecutable,
+  fileStat: (path) => ifThere(() => statSync(path)),
+  listFolder: (path) => ifThere(() => readdirSync(path)) ?? [],
+  readText: (path) => readText(path).text,
+}
 
 /** What an assessment may look at. `hook` holds the PATH of a live hook. Where `cwd` does not exist, nothing here is probed. */
 export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: { path?: string }): Probes {

@@ -154,12 +154,14 @@ describe('a cause that has gone is silent in warnings, briefings and lists', () 
     ['./gen.sh', 'bash: ./gen.sh: Permission denied', (root) => chmodSync(join(root, 'gen.sh'), 0o755)],
     ['node a.js', "Error: Cannot find module 'pg'", put('node_modules/pg/index.js', '')],
     [read('notes.md'), 'File does not exist.', put('notes.md', '')],
+    [read('big.txt'), 'File content (90000 tokens) exceeds maximum allowed tokens (25000).', put('big.txt', 'short')],
   ])('%j', async (call, error, cure) => {
     const root = mkdtempSync(join(tmpdir(), 'advisor-cured-'))
     onTestFinished(() => rmSync(root, { recursive: true }))
     put('package.json', '{"scripts":{"lint":"test"}}')(root)
     put('Makefile', 'docs := 1\nall: docs\n')(root)
     put('gen.sh', 'true')(root)
+    put('big.txt', 'a line\n'.repeat(50_000))(root)
     const past = history({ cwd: root, root })
     for (const _ of [1, 2]) {
       past.fails(call, error)

@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8'
 import { describe, expect, test } from 'vitest'
 import { allLessons, assess, callKeysOf, findLesson, idsOf, prohibitionsIn, warningText } from '../../advisor/index.js'
-import { history, MINUTE } from './history.js'
+import { edit, history, MINUTE } from './history.js'
 
 const feedback = (past, action, target, rest = {}) => past.take({ type: 'feedback', data: { action, target, ...rest } })
 const flagCall = (past, id, note) => feedback(past, 'flag', id, { call: past.stored.get(id), note })
@@ -133,4 +133,68 @@ test('a command that times out is one row, also once the person has said no to i
     past.refused('make e2e')
   }
   expect(past.lessons({ all: true })).toMatchObject([{ kind: 'timeout', occurrences: 9 }])
+})
+
+describe('a command that fails in two ways', () => {
+  const ERRORS = ['Command timed out after 2m 0s', 'Error: the browser crashed', 'Error: no display']
+  const failing = (past, error) => {
+    for (const _ of [1, 2, 3]) past.fails('./shots.sh', error)
+    past.nextSession()
+  }
+  const first = history()
+  failing(first, ERRORS[0])
+
+  test('is one lesson, with all its calls', () => {
+    const past = history()
+    for (const error of ERRORS) failing(past, error)
+    const [listed, ...twins] = past.lessons({ all: true })
+    expect(twins).toEqual([])
+    expect(callKeysOf(past.learned, findLesson(past.learned, listed.id))).toHaveLength(9)
+  })
+
+  test.each(allLessons(first.learned).map(({ id }) => id))('stays muted by the id %s', async (id) => {
+    const past = history()
+    failing(past, ERRORS[0])
+    feedback(past, 'mute', id)
+    for (const error of ERRORS.slice(1)) failing(past, error)
+    expect(await past.level('./shots.sh')).toBe('LOW')
+    feedback(past, 'unmute', past.lessons({ all: true })[0].id)
+    expect(await past.level('./shots.sh')).not.toBe('LOW')
+  })
+
+  test('stays muted where another command shared its first error', async () => {
+    const past = history()
+    for (const name of ['a', 'b', 'a', 'b']) past.fails(`frob sync ${name}`, 'Error: the peer went away')
+    feedback(past, 'mute', past.lessons({ all: true })[0].id)
+    for (const _ of [1, 2, 3]) past.fails('frob sync a', 'Error: bad checksum')
+    expect(await past.level('frob sync a')).toBe('LOW')
+  })
+
+  test('is asked about once the person forbids it, though its failures were muted', async () => {
+    const past = history()
+    failing(past, ERRORS[0])
+    feedback(past, 'mute', past.lessons({ all: true })[0].id)
+    past.refused('./shots.sh', 'never run that, it overwrites my screenshots')
+    expect(past.lessons({ all: true })).toHaveLength(1)
+    expect(await past.level('./shots.sh')).toBe('HIGH')
+  })
+})
+
+describe.each([
+  'make wipe',
+  'cat ids | make wipe && make seed',
+  'git status && make wipe',
+  "psql shop <<'END'\nvacuum;\nEND",
+  edit('/work/shop/a.ts'),
+  { tool: 'mcp__db__wipe', parameters: { name: 'shop' } },
+])('%j, flagged and then refused', (call) => {
+  test.each(['', 'no, that wipes my data'])('with "%s" is one lesson', async (words) => {
+    const past = history()
+    flagCall(past, past.works(call))
+    past.refused(call, words)
+    past.nextSession()
+    past.refused(call, words)
+    const [listed, ...twins] = past.lessons({ all: true })
+    expect([listed.level, listed.occurrences, twins]).toEqual(['CRITICAL', 3, []])
+  })
 })

@@ -62,11 +62,6 @@ test.each([
     'yarn add zod',
   ],
   [
-    [['git merge hotfix', 'merge: hotfix - not something we can merge', 'git merge origin/hotfix']],
-    'git merge hotfix',
-    'git merge origin/hotfix',
-  ],
-  [
     [
       [
         'python3 report',
@@ -157,14 +152,6 @@ test.each([
     '.venv/bin/python tools/export.py',
   ],
   [
-    [
-      ['node scripts/seed.js', NO_URL, 'node --env-file=.env scripts/seed.js'],
-      ['node scripts/stats.js', NO_URL, 'node --env-file=.env scripts/stats.js'],
-    ],
-    'node scripts/migrate.js',
-    'node --env-file=.env scripts/migrate.js',
-  ],
-  [
     [STAT, GLOB],
     'gh pr diff 9 --stat && grep -r b --include=*.go .',
     "gh pr diff 9 --name-only && grep -r b --include='*.go' .",
@@ -246,6 +233,12 @@ test.each([
   ['another job', ['frob show cart', "Error: no item 'cart'", 'ls -la /opt/cart'], 'frob show cart'],
   ['a way around a hook', ['npm i a', 'PreToolUse:Bash hook error: No installs here', 'pnpm i a'], 'npm i a'],
   ['a call that destroys something', ['python a.py', NO_PYTHON, 'python3 a.py'], 'python a.py && git reset --hard'],
+  [
+    'another branch to merge',
+    ['git merge hotfix', 'merge: hotfix - not something we can merge', 'git merge origin/hotfix'],
+    'git merge hotfix',
+  ],
+  ['an env file, which may point anywhere', ['node seed.js', NO_URL, 'node --env-file=.env seed.js'], 'node seed.js'],
   ['a command on another machine', STAT, 'ssh box gh pr diff 80 --stat'],
   [
     'a check that was narrowed',

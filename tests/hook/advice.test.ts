@@ -36,7 +36,7 @@ describe('the action for a level', () => {
     ['HIGH', 'possible', NOTHING, { HIGH: 'note' }, 'note'],
     ['HIGH', 'possible', ASKED, { HIGH: 'deny' }, 'deny'],
     ['CRITICAL', 'possible', NOTHING, {}, 'ask'],
-    ['CRITICAL', 'possible', ASKED_ELSEWHERE, {}, 'note'],
+    ['CRITICAL', 'possible', ASKED_ELSEWHERE, {}, 'ask'],
     ['CRITICAL', 'unwanted', ASKED, {}, 'deny'],
     ['CRITICAL', 'unattended', NOTHING, { CRITICAL: 'note' }, 'note'],
   ])('%s where asking is %s (%#)', (riskLevel, asking, said, actions, expected) => {

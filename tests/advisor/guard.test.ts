@@ -1,0 +1,152 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { isSafeToQuote, keepsTarget } from '../../advisor/index.js'
+import { history } from './history.js'
+
+const bash = (command) => ({ tool: 'Bash', parameters: { command }, cwd: '/work/shop' })
+
+test.each([
+  ['psql shop_test -c "update a set b = 1"', 'psql shop -c "update a set b = 1"'],
+  ['helm upgrade api ./chart --validate-only', 'helm upgrade api ./chart'],
+  ['npm run deploy-preview', 'npm run deploy'],
+  ['git push origin master', 'git push origin main'],
+  ['git push', 'git push -u origin cart'],
+  ['pnpm add -D ms', 'pnpm add -D -w ms'],
+  ['pnpm exec prisma db push', 'pnpm --filter api exec prisma db push'],
+  ['prisma db push', 'DATABASE_URL=postgres://localhost/shop prisma db push'],
+  ['prisma db push', 'export DATABASE_URL=postgres://localhost/shop && prisma db push'],
+  ['prisma db push', 'dotenv -- prisma db push'],
+  ['STAGE=dev ./ship.sh', './ship.sh'],
+  ['sed -i s/a/b/ conf/test.ini', 'sed -i s/a/b/ conf/main.ini'],
+  ['sed -i s/a/b/ a.ini', 'cd conf && sed -i s/a/b/ a.ini'],
+  ['npm test && touch a', 'cd web && npm test && touch a'],
+  ['npm test > out.txt', 'cd web && npm test > out.txt'],
+  ['cp a b', 'cp b a'],
+  ['./tools/sync.sh', './scripts/sync.sh'],
+  ['python a.py', 'python3 b.py'],
+  ['find old -name a | xargs touch', 'find src -name a | xargs touch'],
+  ['touch $(ls old)', 'touch $(ls src)'],
+  ['docker stop logs', 'docker stop list'],
+  ['npm run lst', 'npm run list'],
+  ['git -C api commit -m a', 'git commit -m a'],
+  ['eslint .', 'eslint --fix .'],
+  ['prettier --check .', 'prettier --write .'],
+  ['jest', 'jest -u'],
+  ['mvn test', 'mvn test deploy'],
+  ['pytest', 'DATABASE_URL=postgres://db.example.com/shop pytest'],
+  ['pytest', 'DATABASE_URL=postgres://dev:dev@localhost/shop pytest'],
+  ['pytest', 'PGHOST=db.internal pytest'],
+  ['pytest', 'API_TOKEN=abc pytest'],
+  ['pytest', 'source .env && pytest'],
+  ['pytest', 'pytest --base-url https://shop.example.com'],
+  ['npm test', 'NODE_ENV=production npm test'],
+  ['npm test', 'git push && npm test'],
+  ['npm test', 'make deploy && npm test'],
+  ['aws s3 ls', 'AWS_PROFILE=admin aws s3 ls'],
+  ['terraform apply', 'terraform apply -y'],
+])('`%s` does not become `%s`', (before, after) => expect(keepsTarget(bash(before), bash(after))).toBe(false))
+
+test.each([
+  ['python a.py 1', 'python3 a.py 1'],
+  ['python3 a.py', 'source .venv/bin/activate && python3 a.py'],
+  ['python3 -m shop.report', 'poetry run python -m shop.report'],
+  ['python3 a.py', 'PYTHONPATH=src python3 a.py'],
+  ['./run.sh a', 'sh run.sh a'],
+  ['npm install -D zod', 'pnpm add -D zod'],
+  ['pip install rich', 'uv pip install rich'],
+  ['pip uninstall six', 'pip uninstall -y six'],
+  ['git commit -m a', 'git commit -s -m a'],
+  ['git -C /work/shop commit -m a', 'git commit -m a'],
+  ["sed -i 's/a/b/' a", "sed -i '' 's/a/b/' a"],
+  ['./ship.sh --dryrun', './ship.sh --dry-run'],
+  ['git diff master', 'git diff main'],
+  ['git st', 'git status'],
+  ['npm test | tail', 'cd web && npm test | tail'],
+  ['npm test && touch a', '(cd web && npm test) && touch a'],
+  ['npm run typecheck', 'npm run check:types'],
+  ['pytest', 'DATABASE_URL=postgres://localhost/shop_test pytest'],
+  ['pytest', 'DATABASE_URL=sqlite:///test.db pytest'],
+  ['bats test', 'make fixtures && bats test'],
+])('`%s` may become `%s`', (before, after) => expect(keepsTarget(bash(before), bash(after))).toBe(true))
+
+test.each([
+  ['Read', { file_path: 'a.js' }, { file_path: 'a.ts' }, true],
+  ['Agent', { subagent_type: 'a' }, { subagent_type: 'b' }, true],
+  ['Write', { file_path: 'a.js' }, { file_path: 'a.ts' }, false],
+  ['mcp__db__migrate', { target: 'test' }, { target: 'main' }, false],
+  ['mcp__db__migrate', { dry_run: true }, {}, false],
+  ['WebFetch', { url: 'https://a.example/x' }, { url: 'https://b.example/x' }, false],
+])('%s from %j to %j: %s', (tool, before, after, kept) =>
+  expect(keepsTarget({ tool, parameters: before }, { tool, parameters: after })).toBe(kept),
+)
+
+test.each([
+  ['cd api && APP_PROFILE=local .venv/bin/python -m pytest', true],
+  ['DATABASE_URL=postgres://localhost/shop_test pytest', true],
+  ['DATABASE_URL=postgres://db.example.com/shop pytest', false],
+  ['export API_KEY=abc; pytest', false],
+  ['git commit --no-verify -m a', false],
+])('`%s` is safe to quote: %s', (command, safe) => expect(isSafeToQuote(command)).toBe(safe))
+
+/** Steps that write. `@` stands for what they act on. */
+const WRITERS = [
+  'psql @ -c "update a set b = 1"',
+  'helm upgrade @ ./chart',
+  'git push origin @',
+  'npm run @',
+  'sed -i s/a/b/ conf/@.ini',
+  'cp a.txt @/a.txt',
+  'kubectl -n @ apply -f a.yaml',
+  'frob sync --target=@',
+  'frob sync --to @',
+  'TARGET=@ ./sync.sh',
+  'cd @ && ./sync.sh',
+  'python3 tools/@.py',
+  'make @',
+  'pnpm --filter @ add ms',
+  'frob dump > @.sql',
+]
+const NAMES = ['shop', 'shop_copy', 'shops', 'main', 'master', 'orders', 'orders-preview']
+const ERRORS = [
+  'Error: @ does not exist',
+  "error: unknown command '@'. Did you mean 'NEW'?",
+  'npm error Missing script: "@"',
+  'frob: @: No such file or directory',
+  'Error: it went wrong',
+  'Command timed out after 2m 0s',
+  'PreToolUse:Bash hook error: use NEW',
+]
+/** What else may differ in the call that worked. */
+const EXTRAS = ['', 'CI=1 ', 'DATABASE_URL=postgres://db.example.com/live ', 'cd elsewhere && ', 'source .env && ']
+
+test("no fix and no remedy changes a writing step's target", async () => {
+  let offered = 0
+  const pair = fc.record({
+    writer: fc.constantFrom(...WRITERS),
+    names: fc.uniqueArray(fc.constantFrom(...NAMES), { minLength: 2, maxLength: 2 }),
+    keepsName: fc.boolean(),
+    rehearsal: fc.constantFrom('', '', ' --validate-only', ' --plan'),
+    error: fc.constantFrom(...ERRORS),
+    extra: fc.constantFrom(...EXTRAS),
+    tail: fc.constantFrom('', ' 2>&1 | tail -5'),
+  })
+  await fc.assert(
+    fc.asyncProperty(pair, async ({ writer, names: [name, other], keepsName, rehearsal, error, extra, tail }) => {
+      const failing = writer.replace('@', name) + rehearsal
+      const said = rehearsal ? `Error: unknown flag:${rehearsal}` : error.replace('@', name).replace('NEW', other)
+      const past = history()
+      for (const _ of [1, 2]) {
+        past.fails(failing, said)
+        past.works(extra + writer.replace('@', keepsName ? name : other))
+        past.nextSession()
+      }
+      const { fix, patterns } = await past.assess(failing + tail)
+      // Of all that these pairs differ in, only `CI=1` leaves the target alone.
+      if (fix) expect(fix.parameters.command.replace('CI=1 ', '')).toBe(failing + tail)
+      offered += Number(Boolean(fix))
+      void patterns
+    }),
+    { seed: 18, numRuns: 600 },
+  )
+  expect(offered).toBeGreaterThan(0)
+})
