@@ -204,7 +204,7 @@ describe('what is shared', () => {
   test("a team-mate's lesson is named, MEDIUM at most, and says nothing of this machine", async () => {
     const h = history()
     for (let times = 0; times < 4; times++) h.fails('python a.py', NO_PYTHON, { origin: 'ana' })
-    h.refused('git push', 'never push', { origin: 'ana' })
+    h.report('git push', 'REFUSED', 'never push', { origin: 'ana' })
     for (const command of ['python b.py', 'git push']) {
       expect(await h.pattern(command)).toMatchObject({
         severity: 'MEDIUM',
