@@ -68,7 +68,8 @@ function labelOf({ tool, input, is_error }: RecordedCall, output: string): Label
 
 function signatureOf({ tool, input }: RecordedCall, output: string): string | undefined {
   const lines = output.split('\n').filter((line) => line.trim() && !/^Exit code \d+$/.test(line))
-  const line = lines.find((one) => STEP_FAILED.test(one) || WRONG_CALL.test(one)) ?? lines.find((one) => ERROR_LINE.test(one))
+  const line =
+    lines.find((one) => STEP_FAILED.test(one) || WRONG_CALL.test(one)) ?? lines.find((one) => ERROR_LINE.test(one))
   if (!line && !REFUSED.test(output)) return undefined
   const error = (line ?? 'refused')
     .replace(/ Note: your current.*/, '')
