@@ -17,26 +17,40 @@ export interface Check {
 
 /** Programs that are one kind of check. A `format` is one, of kind `lint`, only when it is told not to write. */
 export const CHECKERS: [kind: CheckKind | 'format', names: string, example: string][] = [
-  ['tests', 'vitest|jest|mocha|ava|tap|jasmine|karma|cucumber|cypress run', 'npx vitest run'],
-  ['tests', 'node --test|tsx --test', 'node --import tsx --test'],
-  ['tests', 'pytest|py.test|unittest|nose2|tox|nox', 'python3 -m pytest -q'],
-  ['tests', 'rspec|phpunit|pest|bats|ctest', 'bundle exec rspec'],
-  ['tests', 'gotestsum|ginkgo|cargo nextest', 'cargo nextest run'],
-  ['types', 'tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|dialyzer|cargo check|deno check', 'npx tsc --noEmit'],
-  ['lint', 'eslint|oxlint|stylelint|biome check|biome lint|biome ci|knip', 'biome check .'],
-  ['lint', 'ruff check|flake8|pylint|rubocop|phpstan|phpcs|psalm|credo|detekt', 'uv run ruff check .'],
-  ['lint', 'golangci-lint run|staticcheck|cppcheck|clang-tidy|shellcheck|actionlint|yamllint|vale', 'shellcheck a.sh'],
-  ['format', 'prettier|biome format|black|isort|ruff format|gofmt|rustfmt|shfmt|dprint', 'npx prettier --check .'],
-  ['build', 'gcc|g++|clang|javac|rustc|ninja|webpack|cmake --build', 'cmake --build out'],
+  ['tests', 'vitest|jest|mocha|ava|tap|tape|uvu|qunit|jasmine|karma|cucumber|cucumber-js|cypress run', 'npx vitest run'],
+  ['tests', 'node --test|tsx --test|react-scripts test|wdio|elm-test', 'node --import tsx --test'],
+  ['tests', 'pytest|py.test|unittest|doctest|nose2|nosetests|behave|tox|nox|django-admin test', 'python3 -m pytest -q'],
+  ['tests', 'rspec|phpunit|paratest|pest|behat|codecept run|bats|shellspec|shunit2', 'bundle exec rspec'],
+  ['tests', 'ctest|prove|yath|pg_prove|busted|kaocha|Invoke-Pester|helm unittest', 'prove -l t'],
+  ['tests', 'gotestsum|ginkgo|cargo nextest|cargo llvm-cov|cargo tarpaulin', 'cargo nextest run'],
+  ['types', 'tsc|tsgo|vue-tsc|svelte-check|flow check|astro check|cargo check|deno check', 'npx tsc --noEmit'],
+  ['types', 'mypy|dmypy|pyright|basedpyright|pytype|pyre check|pyrefly check|ty check', 'mypy src'],
+  ['types', 'dialyzer|mix dialyzer|rebar3 dialyzer|srb tc|steep check|gleam check', 'bundle exec srb tc'],
+  ['lint', 'eslint|oxlint|xo|jshint|stylelint|biome check|biome lint|biome ci|knip|depcruise', 'biome check .'],
+  ['lint', 'ruff check|flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|semgrep', 'uv run ruff check .'],
+  ['lint', 'rubocop|standardrb|brakeman|phpstan|phpcs|phpmd|psalm|credo|perlcritic|luacheck|selene', 'rubocop app'],
+  ['lint', 'golangci-lint run|staticcheck|golint|revive|cppcheck|cpplint|clang-tidy|hlint', 'staticcheck ./...'],
+  ['lint', 'detekt|ktlint|checkstyle|pmd check|clj-kondo|swiftlint', 'swiftlint --strict'],
+  ['lint', 'shellcheck|actionlint|yamllint|hadolint|ansible-lint|sqlfluff lint|buf lint', 'shellcheck a.sh'],
+  ['lint', 'tflint|terraform validate|tofu validate|helm lint|cfn-lint', 'terraform validate'],
+  ['lint', 'vale|markdownlint|markdownlint-cli2|codespell|cspell|typos', 'markdownlint docs'],
+  ['lint', 'bash -n|sh -n|php -l|ruby -c|perl -c|node --check', 'php -l index.php'],
+  ['format', 'prettier|biome format|black|isort|ruff format|gofmt|gofumpt|rustfmt|shfmt|dprint', 'npx prettier --check .'],
+  ['format', 'terraform fmt|tofu fmt|stylua|pint|swiftformat|ormolu|fourmolu|scalafmt', 'terraform fmt -check'],
+  ['build', 'gcc|g++|cc|c++|clang|clang++|gfortran|ninja|cmake --build|msbuild', 'cmake --build out'],
+  ['build', 'javac|kotlinc|scalac|rustc|swiftc|ghc|erlc|elixirc|ocamlopt|py_compile|compileall', 'javac Cart.java'],
+  ['build', 'webpack|rollup|esbuild|tsup|sphinx-build|mkdocs build|elm make', 'npx rollup -c'],
   ['mixed', 'pre-commit run|prek run|lefthook run', 'pre-commit run --all-files'],
 ]
 
 /** Programs that run the task which their first operand names, or which each of them does. */
 export const TASK_RUNNERS: [tasks: 'first' | 'each', names: string, example: string][] = [
   ['first', 'npm pnpm yarn bun deno nx lerna ng playwright vite next astro', 'pnpm --filter api test'],
-  ['first', 'go cargo dotnet swift mix flutter dart zig bazel', 'cargo +nightly test'],
-  ['first', 'composer rails manage.py artisan hatch pdm mise just task', 'python manage.py test'],
-  ['each', 'make gmake rake turbo mvn mvnw gradle gradlew sbt xcodebuild', 'mvn -q clean test'],
+  ['first', 'go cargo dotnet swift mix flutter dart zig bazel bazelisk buck2', 'cargo +nightly test'],
+  ['first', 'rebar3 gleam cabal stack dune lein meson crystal shards nimble dub forge', 'cabal test all'],
+  ['first', 'terraform tofu dbt', 'terraform test'],
+  ['first', 'composer rails manage.py artisan hatch pdm poe invoke mise just task', 'python manage.py test'],
+  ['each', 'make gmake rake turbo mvn mvnw gradle gradlew sbt mill ant xcodebuild', 'mvn -q clean test'],
 ]
 
 /** A word in the name of a task or script. The first row that fits decides. */
@@ -45,7 +59,7 @@ export const TASK_WORDS: [kind: CheckKind | 'format', words: RegExp, example: st
   ['format', /\b(fmt|format|prettier|spotless)\b/, './gradlew spotlessCheck'],
   ['lint', /lint\b|\b(vet|clippy|credo|analy[sz]e)\b/, 'go vet ./...'],
   ['build', /^(run )?(build|compile|assemble)\b/, 'npm run build:test'],
-  ['tests', /^t$|\b((run)?tests?|spec|e2e)\b/, 'sh scripts/run-tests.sh'],
+  ['tests', /^(t|ct)$|\b((run)?tests?|specs?|e2e|eunit|pytest|coverage)\b/, 'sh scripts/run-tests.sh'],
   ['mixed', /^(check|checks|verify|validate|ci)\b/, 'make verify'],
 ]
 
@@ -56,19 +70,26 @@ const FILTERS =
 const OWN_FILTERS = new Map([
   ['npm', '-w --workspace'],
   ['cargo', '-p'],
+  ['ctest', '-R -L -E'],
+  ['bats', '-f'],
+  ['rspec', '-e --tag'],
+  ['mocha', '-f'],
+  ['mix', '--only'],
   ['vitest', '--project'],
   ['playwright', '--project'],
 ])
 const VALUED =
   '-C -D -W -c -f -j -n -o -p -r --project --prefix --cwd --dir --config --reporter --import --require --timeout -timeout ' +
-  '-tags -count --workers --maxWorkers --maxfail --tb --features --manifest-path --target --max-warnings --format'
+  '-tags -count --workers --maxWorkers --maxfail --tb --features --manifest-path --target --max-warnings --format --test-dir'
 const NARROWING_SWITCH = /^--(lf|last-failed|changed|onlyChanged|only-failures|lib|doc)$/
 /** Operands that narrow nothing. */
 const EVERYTHING = /^(run|analy[sz]e|discover|\.|(\.\/)?(\.\.\.|(tests?|spec|src)\/?)|\d+)$/
 /** `test:ci` is all of the tests, and `test:unit` is not. */
 const WHOLE_TASK = /^[^:]*(:(ci|all|run|cov|coverage|check|fix|once))?$/
 const RUNS_NOTHING = /^(--(version|help|init|collect-only|no-run|dry-run|list(Tests)?|showConfig)|-list)$/
-const ONLY_VERIFIES = /^--(check|test|verify-no-changes|list-different)$/
+/** For these `run` starts the project's program, and names no task. */
+const RUNS_PROGRAMS = /^(go|cargo|dotnet|swift|dart|zig|cabal|stack|gleam|bazel)$/
+const ONLY_VERIFIES = /^(-check|--(check(-only|-formatted)?|test|lint|verify-no-changes|list-different|set-exit-if-changed))$/
 
 const CHECKER_NAMES = CHECKERS.flatMap(([kind, names]) => names.split('|').map((name) => ({ kind, name })))
 const TASKS_OF = new Map(TASK_RUNNERS.flatMap(([tasks, names]) => names.split(' ').map((name) => [name, tasks])))
@@ -123,8 +144,12 @@ function foundIn(command: ShellCommand): Found[] {
   // `npm ci` installs, and `npm run ci` checks.
   if (program === 'npm' && operands[0] === 'ci') return []
   const named =
-    /^(run|run-script)$/.test(operands[0] ?? '') && !/^(go|cargo)$/.test(program) ? operands.slice(1) : operands
-  if (program === 'make' && !named.length) return [{ kind: 'build', name: program, only: [] }]
+    /^(run|run-script|task)$/.test(operands[0] ?? '') && !RUNS_PROGRAMS.test(program) ? operands.slice(1) : operands
+  // `zig build test` runs tests, and `mvn package` builds.
+  if (program === 'zig' && named[0] === 'build' && named[1]) named.shift()
+  if (/^mvnw?$/.test(program) && named.some((goal) => /^(package|install)$/.test(goal)))
+    return [{ kind: 'build', name: `${program} package`, only: narrowed([]) }]
+  if (/^(make|xcodebuild)$/.test(program) && !named.length) return [{ kind: 'build', name: program, only: [] }]
   return (tasks === 'each' ? named : named.slice(0, 1)).map((task) => ({
     kind: /[./]/.test(task) && !/\.(test|spec)\./.test(task) ? undefined : kindOfTask(task),
     name: `${program} ${task === 't' ? 'test' : task}`,
@@ -153,6 +178,12 @@ export function checksRunBy(command: ShellCommand): Check[] {
   }
   return []
 }
+
+/** Whether a check's name is a tool's, which prints what that tool always does, and no script of the project's own. */
+export const isTool = (name: string): boolean =>
+  CHECKER_NAMES.some((checker) => checker.name === name) ||
+  RUNS_PROGRAMS.test(name.replace(/ .*/, '')) ||
+  /^(deno|bun|mix|playwright|mvnw?) test$/.test(name)
 
 export const runsTests = (command: ShellCommand): boolean => checksRunBy(command).some(({ kind }) => kind === 'tests')
 

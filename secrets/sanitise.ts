@@ -49,8 +49,7 @@ function keptOutput(report: Report, output: string, redactor: Redactor, keptPara
 export const sanitiseCall = <Stated extends Proposal>(call: Stated): Stated => sanitised(call, createRedactor())
 
 /** The same for a finished call. `error` becomes `output`, which keeps its start and its end. Idempotent. */
-export function sanitiseReport<Stated extends Report>(report: Stated): Stated {
-  const redactor = createRedactor()
+export function sanitiseReport<Stated extends Report>(report: Stated, redactor = createRedactor()): Stated {
   const note = (text: string, limit = MAX_NOTE) => keepStart(redactor.clean(text), limit)
   const clean = sanitised(report, redactor)
   const { output, error, lessons_learned, advice, services_invoked } = report

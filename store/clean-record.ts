@@ -1,3 +1,5 @@
+import { redactChecks } from '../secrets/checks.js'
+import { createRedactor } from '../secrets/redactor.js'
 import { redact } from '../secrets/redact.js'
 import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
 import { isRecord } from '../toolcall/json.js'
@@ -22,7 +24,11 @@ function redactFreeText<Value>(value: Value, isFree = false): Value {
 export function cleanRecord(record: JournalRecord): JournalRecord {
   if (record.type === 'observation') {
     const { cause, ...call } = record.data
-    return { ...record, data: { ...sanitiseReport(call), cause: redactFreeText(cause) } }
+    const redactor = createRedactor()
+    const data = { ...sanitiseReport(call, redactor), cause: redactFreeText(cause) }
+    if (data.check) [data.check] = redactChecks([data.check], redactor)
+    if (data.checks) data.checks = redactChecks(data.checks, redactor)
+    return { ...record, data }
   }
   if (record.type !== 'feedback') return redactFreeText(record)
   const { call, ...feedback } = record.data

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { withChecks } from '../../observer/checks/index.js'
 import { serialiseRecord } from '../../store/records.js'
 import { rowsByTime } from '../../store/select.js'
 import type { Store } from '../../store/store.js'
@@ -15,7 +16,7 @@ function linesFor(store: Store, row: number, all: boolean): string {
   if (record.type !== 'observation' || !isCurrent) return serialiseRecord(record)
   // Neither when a call was amended nor who blocked it can be read from its output again.
   const saysMore = all && (record.amends || record.data.outcome === 'BLOCKED')
-  return `${saysMore ? serialiseRecord(record) : ''}${JSON.stringify(record.data)}\n`
+  return `${saysMore ? serialiseRecord(record) : ''}${JSON.stringify(withChecks(record.data))}\n`
 }
 
 /** JSON Lines, oldest first. If the journal has lines that cannot be read, the last line is an error that says so. */

@@ -1,0 +1,162 @@
+// Shares the output of a call out among the checks that it ran, and reads each.
+import { type Check, checksRunBy, isTool } from '../../commands/checks.js'
+import { onlyViews } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
+import type { StepCheck } from '../../toolcall/check.js'
+import { brokenRules, failingTests } from './names.js'
+import type { Sign } from './shape.js'
+import { shownOf } from './shown.js'
+import { checkLines, signsIn } from './signs.js'
+import { type Evidence, stateOf } from './state.js'
+import { echoedText, statusOf } from './status.js'
+
+/** A finished command line. `ended` is missing for one that timed out or went on in the background. */
+export interface Ran {
+  commands: ShellCommand[]
+  output: string
+  ended?: 'passed' | 'failed'
+}
+
+interface Run extends Pick<Evidence, 'status' | 'shown'> {
+  check: Check
+  step: ShellCommand
+  /** The lines between the `echo` before it and the one after it. */
+  from: number
+  to: number
+}
+
+const MAX_CHECKS = 20
+const MAY_HOLD_SUMMARY = /\d (?:passed|passing|failed|failing|failures?)\b|^Ran \d+ tests?|^[#ℹ] pass \d|^(?:not )?ok \d/m
+
+const isOfTests = ({ means }: Sign) => /test|limit|cannot-load/.test(means)
+const isSummary = ({ means }: Sign) => /^tests-|^no-tests/.test(means)
+const isFault = ({ means }: Sign) => means === 'fault' || means === 'faults'
+
+/** Where in the output each `echo` of the line stands, by its step. */
+function landmarks(steps: ShellCommand[], lines: string[]): Map<number, number> {
+  const found = new Map<number, number>()
+  let next = 0
+  for (const [index, step] of steps.entries()) {
+    const [text = '', ...variable] = checkLines(echoedText(step))[0]?.split('$') ?? []
+    if (text.length < 3 || steps[index + 1]?.joiner === '|') continue
+    const line = lines.findIndex((one, at) => at >= next && (variable.length ? one.startsWith(text) : one === text))
+    if (line < 0) continue
+    found.set(index, line)
+    next = line + 1
+  }
+  return found
+}
+
+/** Test runs that follow each other, as before and after a fix, end with a summary each. */
+function splitAtSummaries(runs: Run[], signs: Sign[]): void {
+  const summaries = signs.filter(isSummary).map(({ line }) => line)
+  const ends = summaries.filter((line, index) => (summaries[index + 1] ?? Number.POSITIVE_INFINITY) - line > 2)
+  const cuts = summaries.length === runs.length ? summaries : ends
+  if (runs.length < 2 || cuts.length !== runs.length) return
+  for (const [index, run] of runs.entries()) {
+    if (index > 0) run.from = (cuts[index - 1] ?? 0) + 1
+    if (index < runs.length - 1) run.to = (cuts[index] ?? 0) + 1
+  }
+}
+
+/** Which of the runs that share some lines may have printed this sign. */
+function ownersOf(sign: Sign, runs: Run[]): Run[] {
+  if (runs.length < 2) return runs
+  const ofKind = (among: Run[], ...kinds: unknown[]) => among.filter(({ check }) => kinds.includes(check.kind))
+  const first = (...lists: Run[][]) => lists.find((list) => list.length) ?? []
+  const isGood = /passed|skipped|ended|clean|warning|no-tests/.test(sign.means)
+  const open = isGood ? runs : runs.filter(({ status }) => status !== 'passed')
+  if (isOfTests(sign)) return ofKind(first(ofKind(open, 'tests', 'mixed'), runs), 'tests', 'mixed')
+  if (!isFault(sign) && !/clean|warning|code|checked/.test(sign.means)) return open
+  const alike = sign.kind === 'types' ? ['build', 'mixed'] : sign.kind ? ['mixed'] : ['lint', 'types', 'build', 'mixed']
+  return first(ofKind(open, sign.kind), ofKind(open, ...alike), isGood ? [] : open)
+}
+
+function kindOf({ kind }: Check, signs: Sign[]): StepCheck['kind'] {
+  if (kind !== 'mixed') return kind === 'tests' ? 'test' : kind
+  // `make check` that stopped at its linter is a red lint.
+  const fault = signs.findLast((sign) => isFault(sign) && sign.kind) ?? signs.findLast(isFault)
+  const tests = signs.findLast((sign) => isSummary(sign) || /^test-failed|cannot-load/.test(sign.means))
+  if (tests && !(fault?.kind && fault.line > tests.line)) return 'test'
+  const told = fault ?? signs.find(({ means }) => /clean|warning|all-skipped/.test(means))
+  return told ? (told.kind ?? 'lint') : 'test'
+}
+
+function resultOf(run: Run, signs: Sign[], lines: string[]): Omit<StepCheck, 'step'> {
+  const { check, status, shown } = run
+  // A build that runs the tests, as `mvn package` does, fails with them.
+  const kind = check.kind === 'build' && signs.some(({ means }) => means === 'tests-failed') ? 'test' : kindOf(check, signs)
+  const state = stateOf({ kind, signs, lines, status, shown, isRunner: isTool(check.name) })
+  if (state !== 'red') return { kind, state, failing: [], name: check.name }
+  const failures = Math.max(0, ...signs.filter((sign) => isOfTests(sign) === (kind === 'test')).map(({ count }) => count ?? 0))
+  const found = kind === 'test' ? { failing: failingTests(signs) } : brokenRules(signs)
+  return { kind, state, ...found, name: check.name, ...(failures > 0 && { failures }) }
+}
+
+/** A program that nothing marks as a check is one if it prints a test run's summary: `./go.sh`, `docker compose run app`. */
+function unnamedRunner(steps: ShellCommand[], output: string): [ShellCommand, Check][] {
+  const workers = steps.filter((step) => !onlyViews(step) && step.joiner !== '|')
+  const [step] = workers
+  const showsFiles = steps.some((one) => one.joiner !== '|' && /^(cat|tail|head|grep|rg|sed|git|gh|curl)$/.test(one.program))
+  if (!step || workers.length > 1 || showsFiles || valuesShowLogs(step) || !MAY_HOLD_SUMMARY.test(output)) return []
+  return [[step, { kind: 'tests', name: step.program, only: [] }]]
+}
+
+const valuesShowLogs = ({ args }: ShellCommand) => args.some(({ value }) => /^logs?$|\.(log|txt|jsonl?)$/.test(value))
+
+/** The checks that a command line reached, in order. */
+export function readChecks({ commands, output, ended }: Ran): StepCheck[] {
+  const steps = commands.filter((step) => !step.substitutedInto)
+  const named = steps.flatMap((step) => checksRunBy(step).map((check): [ShellCommand, Check] => [step, check]))
+  const found = named.length ? named.slice(-MAX_CHECKS) : unnamedRunner(steps, output)
+  if (!found.length) return []
+
+  const lines = checkLines(output)
+  const marks = landmarks(steps, lines)
+  const echoed = new Set(marks.values())
+  const signs = signsIn(lines).filter(({ line }) => !echoed.has(line))
+  if (!named.length && !signs.some(isSummary)) return []
+  const runs = found.map(([step, check]): Run => {
+    const at = steps.indexOf(step)
+    // A log that is printed later stands anywhere.
+    const isLogged = step.redirects.some(({ operator }) => /^&?>[>|]?$/.test(operator))
+    return {
+      check,
+      step,
+      status: ended ? statusOf(step, steps, ended === 'failed', lines) : 'hidden',
+      shown: ended ? shownOf(step, steps) : 'start',
+      from: ([...marks].findLast(([index]) => index < at)?.[1] ?? -1) + 1,
+      to: (isLogged ? undefined : [...marks].find(([index]) => index > at)?.[1]) ?? lines.length,
+    }
+  })
+  const within = (run: Run, line: number) => line >= run.from && line < run.to
+  const tests = runs.filter(({ check, shown }) => check.kind === 'tests' && shown !== 'none')
+  const groups = tests.map((run) => tests.filter(({ from, to }) => from === run.from && to === run.to))
+  for (const [index, group] of groups.entries()) {
+    const [first] = group
+    if (first && first === tests[index]) splitAtSummaries(group, signs.filter(({ line }) => within(first, line)))
+  }
+  const owners = signs.map((sign) => ownersOf(sign, runs.filter((run) => within(run, sign.line) && run.shown !== 'none')))
+
+  const results: StepCheck[] = []
+  let stopped: Run | undefined
+  for (const run of runs) {
+    const own = signs.filter((_, index) => owners[index]?.includes(run))
+    const isOnlyIts = (sign: Sign) => owners[signs.indexOf(sign)]?.length === 1
+    const chained = stopped && steps.slice(steps.indexOf(stopped.step) + 1, steps.indexOf(run.step) + 1)
+    if (chained?.every(({ joiner }) => joiner === '&&' || joiner === '|') && !own.some(isOnlyIts)) {
+      const last = results.at(-1)
+      const shared = own.some((sign) => isFault(sign) || sign.means === 'tests-failed')
+      if (!last || !shared || stopped?.status === 'failed') continue
+    }
+    const text = lines.filter((_, line) => within(run, line) && !echoed.has(line))
+    const result = resultOf(run, own, run.shown === 'none' ? [] : text)
+    const bad = own.filter((sign) => isFault(sign) || /failed|gave-up|cannot/.test(sign.means))
+    const sharing = bad.length ? Math.min(...bad.map((sign) => owners[signs.indexOf(sign)]?.length ?? 1)) : 1
+    const isBad = result.state === 'red' || result.state === 'broken'
+    if (!ended && !isBad) result.state = 'unknown'
+    results.push({ ...result, step: commands.indexOf(run.step), ...(isBad && sharing > 1 && { among: sharing }) })
+    if (isBad && run.status !== 'hidden' && run.status !== 'passed') stopped = run
+  }
+  return results
+}

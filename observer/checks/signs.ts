@@ -1,0 +1,91 @@
+import { linesOf } from '../errors/index.js'
+import type { Shape, Sign } from './shape.js'
+import { countedSign } from './shapes/counts.js'
+import { diagnostics, TRAILING_CODE } from './shapes/diagnostics.js'
+import { notRun } from './shapes/not-run.js'
+import { FAILURE_LIST, OTHER_LIST, testResults } from './shapes/test-results.js'
+import { verdicts } from './shapes/verdicts.js'
+
+/** Of a longer output, so many characters are read at each end. */
+const READ_END = 100_000
+
+const isPass = ({ means }: Shape) => means === 'test-passed' || means === 'test-skipped'
+/** In the order in which they are tried. A line that has none of the first may be a summary's counts. */
+const BEFORE_COUNTS = [...testResults.filter(isPass), ...notRun, ...verdicts]
+const AFTER_COUNTS = [...diagnostics, ...testResults.filter((shape) => !isPass(shape))]
+export const SHAPES = [...BEFORE_COUNTS, ...AFTER_COUNTS]
+
+/** What task runners and build tools put before a line: "web:test: ", "packages/web test: ", "[INFO] ", "api-1  | ". */
+const PREFIX = /^(?:[\w@/.-]+(?::[a-z][\w-]*)+:|[\w@/.-]+ [a-z][\w:-]*:|\[(?!FAIL|OK\])[\w@/:.-]+\]|[\w-]+ +\||#\d+ [\d.]+)\s+/
+/** "==== 2 failed ====", "⎯⎯⎯ Failed Suites 1 ⎯⎯⎯" */
+const RULE_START = /^[=⎯─━!│]+ +/
+
+function withoutRule(line: string): string {
+  const start = RULE_START.exec(line)?.[0].length ?? 0
+  if (!start || line.startsWith('= ')) return line
+  let end = line.length
+  while (end > start && '=⎯─━!│ '.includes(line[end - 1] ?? '')) end--
+  return line.slice(start, end)
+}
+
+/** `go test -json` wraps each line of the usual output. */
+const unwrapped = (line: string): string =>
+  line.startsWith('{"Time"')
+    ? (/"Output":"(.*?)(?:\\n)?"}$/.exec(line)?.[1]?.replaceAll('\\t', '\t').trim() ?? '')
+    : line
+
+export function checkLines(output: string): string[] {
+  const ends = output.length > 2 * READ_END ? `${output.slice(0, READ_END)}\n…\n${output.slice(-READ_END)}` : output
+  return linesOf(ends).map((line) => withoutRule(unwrapped(line)))
+}
+
+function matched(shapes: Shape[], text: string): Omit<Sign, 'line'> | undefined {
+  for (const { means, kind, wordings } of shapes) {
+    for (const [pattern] of wordings) {
+      const match = pattern.exec(text)
+      if (!match) continue
+      const { name, message, count } = match.groups ?? {}
+      const code = !name && message ? TRAILING_CODE.exec(message) : undefined
+      return {
+        means,
+        kind,
+        name: name ?? code?.groups?.name,
+        message: code ? message?.slice(0, code.index) : message,
+        count: count ? Number(count) : undefined,
+      }
+    }
+  }
+  return undefined
+}
+
+const signOfText = (text: string) => matched(BEFORE_COUNTS, text) ?? countedSign(text) ?? matched(AFTER_COUNTS, text)
+
+export function signOf(text: string): Omit<Sign, 'line'> | undefined {
+  const own = text.replace(PREFIX, '')
+  return (own === text ? undefined : signOfText(withoutRule(own))) ?? signOfText(text)
+}
+
+/** What each line of a check's output says, leaving out those that say nothing. */
+export function signsIn(lines: string[]): Sign[] {
+  const signs: Sign[] = []
+  let listsOthers = false
+  let ran: number | undefined
+  for (const [line, text] of lines.entries()) {
+    listsOthers = listsOthers ? !FAILURE_LIST.test(text) : OTHER_LIST.test(text)
+    // Python's unittest spreads its counts over two lines: "Ran 3 tests in 0.1s", "OK (skipped=3)".
+    const sign = signOf(ran !== undefined && /^(?:OK|FAILED) \(/.test(text) ? `${ran} tests, ${text}` : text)
+    const isEmptyOk = ran === 0 && text === 'OK'
+    const total = /^Ran (\d+) tests? in /.exec(text)?.[1]
+    ran = total ? Number(total) : undefined
+    if (!sign || isEmptyOk || (listsOthers && sign.means === 'test-listed')) continue
+    // Mocha puts the suite after the number, and the test below it: "1) Cart", "adds prices:".
+    const title = /^\d+\) /.test(text) && lines.slice(line + 1, line + 5).findIndex((next) => /^[^:]+:$/.test(next))
+    if (sign.name && title !== false && title >= 0) {
+      const below = lines.slice(line + 1, line + 2 + title)
+      if (below.every((next) => !/Error|^(?:Message|Stack|Failures):|: /.test(next) && !signOf(next)))
+        sign.name = [sign.name, ...below].join(' ').slice(0, -1)
+    }
+    signs.push({ ...sign, line })
+  }
+  return signs
+}

@@ -1,0 +1,97 @@
+import type { CheckResult, CheckState } from '../../toolcall/check.js'
+import { type ErrorTag, hasTag } from '../errors/index.js'
+import type { Meaning, Sign } from './shape.js'
+import type { Status } from './status.js'
+
+/** All that a call shows of one check. */
+export interface Evidence {
+  kind: CheckResult['kind']
+  signs: Sign[]
+  /** The lines that may be its own, without what the call itself echoes. */
+  lines: string[]
+  status: Status
+  /** How much of its output came through: `tail` keeps the `end`, `head` the `start`, `grep` a `part`. */
+  shown: 'all' | 'end' | 'start' | 'part' | 'none'
+  /** It is a runner that ends with a summary whenever it has run, and no script of the project's own. */
+  isRunner: boolean
+}
+
+const WRONG_CALL: ErrorTag[] = [
+  'missing-program',
+  'unknown-option',
+  'unknown-command',
+  'unmatched-glob',
+  'not-executable',
+  'no-project',
+  'cannot-start',
+  'missing-module',
+]
+const MISSING = /no such file or directory|does not exist|(?:file|directory|path).{0,30} not found|could not open input/i
+const ERROR = /^(?:[\w./-]+: )?\W{0,3}(?:error|fatal|Traceback \(most recent|(?:PHP )?Fatal error)\b|^[\w.]*(?:Error|Exception)\b/i
+/** A program says at once, or last of all, why it cannot start. */
+const COMPLAINING_LINES = 12
+
+const ends = (lines: string[]) =>
+  lines.length > 2 * COMPLAINING_LINES ? [...lines.slice(0, COMPLAINING_LINES), ...lines.slice(-COMPLAINING_LINES)] : lines
+const complains = (lines: string[]) => ends(lines).some((line) => MISSING.test(line) || hasTag(line, ...WRONG_CALL))
+
+function reader(signs: Sign[]) {
+  const last = (...meanings: Meaning[]) => signs.findLast(({ means }) => meanings.includes(means))?.line ?? -1
+  return { last, has: (...meanings: Meaning[]) => last(...meanings) >= 0 }
+}
+
+function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): CheckState {
+  const { has, last } = reader(signs)
+  const somePassed = has('tests-passed', 'test-passed', 'tests-ended') || signs.some(({ passed }) => passed)
+  const summary = last('tests-passed', 'tests-skipped', 'tests-ended', 'no-tests')
+  const failed = status === 'failed' || last('gave-up') > summary
+
+  if (has('cannot-load') && !somePassed) return 'broken'
+  // Some runners count a file that they cannot load as a test that failed.
+  const nonePassed = !somePassed && signs.some(({ passed }) => passed === 0)
+  if (has('missing-import') && nonePassed) return 'broken'
+  // A failure that a green summary follows was retried, expected, or only logged.
+  if (has('tests-failed', 'limit-missed') || last('test-failed', 'cannot-load') > last('tests-passed')) return 'red'
+  if (has('tests-passed')) return failed ? 'red' : 'green'
+
+  const isAllSkipped = has('tests-skipped', 'test-skipped') && !has('test-passed')
+  const isWhole = status === 'passed' || shown === 'all' || shown === 'end'
+  if (has('tests-ended') && !has('tests-skipped') && !isAllSkipped && !has('no-tests')) return failed ? 'red' : 'green'
+  // Go says `ok` of each package that ran tests, beside those that have none.
+  if (lines.some((line) => /^ok\s/.test(line) && !line.endsWith(']')) && has('tests-ended') && !isAllSkipped)
+    return failed ? 'red' : 'green'
+  if (isAllSkipped && (summary >= 0 || isWhole) && !has('faults')) return 'skipped'
+  if (has('no-tests') && !has('test-passed')) return has('missing-import', 'fault', 'faults') ? 'broken' : 'empty'
+  if (has('test-passed')) return failed || has('test-listed') ? 'red' : isWhole ? 'green' : 'unknown'
+
+  if (status === 'passed' && !has('gave-up', 'cannot-start')) return 'green'
+  if (has('cannot-start', 'missing-import', 'fault') || complains(lines)) return 'broken'
+  // "1 error in 0.2s" is a test runner's, "Found 1 error." a compiler's.
+  if (has('faults')) return has('test-listed') ? 'red' : 'broken'
+  if (has('clean') && !failed) return 'green'
+  const hasError = lines.some((line) => ERROR.test(line))
+  if (lines.some((line) => /\bAssertion(?:Error| failed)/i.test(line)) || (has('test-listed') && hasError)) return 'red'
+  if (failed) return isRunner && shown === 'all' && lines.length ? 'broken' : 'red'
+  return hasError && isRunner && shown !== 'part' ? 'broken' : 'unknown'
+}
+
+function stateOfAnalysis({ kind, signs, lines, status, shown }: Evidence): CheckState {
+  const { has, last } = reader(signs)
+  if (has('cannot-start') && status !== 'passed') return 'broken'
+  if (has('fault', 'faults')) return 'red'
+  if (has('nothing-checked') && !has('warning') && !(kind === 'build' && has('clean'))) return 'empty'
+  if (has('all-skipped') && !has('clean', 'gave-up')) return 'skipped'
+  const failed = status === 'failed' || last('gave-up') > last('clean')
+  if (!failed && (status === 'passed' || has('clean'))) return 'green'
+  if (has('missing-import') || complains(lines)) return 'broken'
+  const hasError = lines.some((line) => ERROR.test(line))
+  if (hasError) return kind === 'build' || has('code', 'warning') ? 'red' : 'broken'
+  if (failed || (has('code') && !has('warning'))) return 'red'
+  // These tools say nothing when all is well. A filter other than `head` or `tail` may have dropped their errors.
+  const isQuiet = lines.every((line) => /^[>$] /.test(line))
+  if (status === 'maybe-failed' || shown === 'none' || shown === 'part') return 'unknown'
+  return isQuiet || (shown !== 'start' && has('warning')) ? 'green' : 'unknown'
+}
+
+export const stateOf = (evidence: Evidence): CheckState =>
+  evidence.kind === 'test' ? stateOfTests(evidence) : stateOfAnalysis(evidence)
