@@ -59,7 +59,7 @@ export const TASK_WORDS: [kind: CheckKind | 'format', words: RegExp, example: st
   ['format', /\b(fmt|format|prettier|spotless)\b/, './gradlew spotlessCheck'],
   ['lint', /lint\b|\b(vet|clippy|credo|analy[sz]e)\b/, 'go vet ./...'],
   ['build', /^(run )?(build|compile|assemble)\b/, 'npm run build:test'],
-  ['tests', /^(t|ct)$|\b((run)?tests?|specs?|e2e|eunit|pytest|coverage)\b/, 'sh scripts/run-tests.sh'],
+  ['tests', /^(t|ct)$|\b((run)?tests?|specs?|e2e|eunit|pytest)\b/, 'sh scripts/run-tests.sh'],
   ['mixed', /^(check|checks|verify|validate|ci)\b/, 'make verify'],
 ]
 
@@ -80,7 +80,7 @@ const OWN_FILTERS = new Map([
 ])
 const VALUED =
   '-C -D -W -c -f -j -n -o -p -r --project --prefix --cwd --dir --config --reporter --import --require --timeout -timeout ' +
-  '-tags -count --workers --maxWorkers --maxfail --tb --features --manifest-path --target --max-warnings --format --test-dir'
+  '-tags -count --workers --maxWorkers --maxfail --tb --features --manifest-path --target --max-warnings --format --test-dir --cd'
 const NARROWING_SWITCH = /^--(lf|last-failed|changed|onlyChanged|only-failures|lib|doc)$/
 /** Operands that narrow nothing. */
 const EVERYTHING = /^(run|analy[sz]e|discover|\.|(\.\/)?(\.\.\.|(tests?|spec|src)\/?)|\d+)$/

@@ -20,10 +20,12 @@ export const stepCheckSchema = checkSchema.extend({
   name: z.string(),
   /** The position of its step among the commands of the line. */
   step: z.number().int().nonnegative(),
-  /** How many failures the output counts, which may be more than it names. */
+  /** How many failures the output counts, which may be more than it names. 0 where all tests of a red run passed. */
   failures: z.number().optional(),
   /** The linter's own words for each code in `failing`. */
   messages: z.record(z.string(), z.string()).optional(),
+  /** Its state is unknown because its end was never shown: it went to a file, or on in the background. */
+  unseen: z.boolean().optional(),
   /** One of so many checks failed, and the output does not tell which. */
   among: z.number().optional(),
 })

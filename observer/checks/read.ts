@@ -1,6 +1,6 @@
 // Shares the output of a call out among the checks that it ran, and reads each.
 import { type Check, checksRunBy, isTool } from '../../commands/checks.js'
-import { onlyViews } from '../../commands/programs.js'
+import { hasTrait, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { StepCheck } from '../../toolcall/check.js'
 import { brokenRules, failingTests } from './names.js'
@@ -32,14 +32,20 @@ const isOfTests = ({ means }: Sign) => /test|limit|cannot-load/.test(means)
 const isSummary = ({ means }: Sign) => /^tests-|^no-tests/.test(means)
 const isFault = ({ means }: Sign) => means === 'fault' || means === 'faults'
 
-/** Where in the output each `echo` of the line stands, by its step. */
+/** npm announces a script: "> shop@1.0.0 lint". */
+const BANNER = /^> \S+@\S* (\S+)/
+
+/** Where in the output each `echo` or script of the line starts, by its step. */
 function landmarks(steps: ShellCommand[], lines: string[]): Map<number, number> {
   const found = new Map<number, number>()
   let next = 0
   for (const [index, step] of steps.entries()) {
     const [text = '', ...variable] = checkLines(echoedText(step))[0]?.split('$') ?? []
-    if (text.length < 3 || steps[index + 1]?.joiner === '|') continue
-    const line = lines.findIndex((one, at) => at >= next && (variable.length ? one.startsWith(text) : one === text))
+    const isEcho = (line: string) => (variable.length ? line.startsWith(text) : line === text)
+    const isBanner = (line: string) => step.args.some(({ value }) => value === BANNER.exec(line)?.[1])
+    const isEchoed = text.length >= 3 && steps[index + 1]?.joiner !== '|'
+    if (!isEchoed && !hasTrait(step.program, 'nodePackages')) continue
+    const line = lines.findIndex((one, at) => at >= next && (isEchoed ? isEcho(one) : isBanner(one)))
     if (line < 0) continue
     found.set(index, line)
     next = line + 1
@@ -47,15 +53,24 @@ function landmarks(steps: ShellCommand[], lines: string[]): Map<number, number> 
   return found
 }
 
-/** Test runs that follow each other, as before and after a fix, end with a summary each. */
+/** Checks that follow each other, as before and after a fix, end with a summary each. */
 function splitAtSummaries(runs: Run[], signs: Sign[]): void {
-  const summaries = signs.filter(isSummary).map(({ line }) => line)
-  const ends = summaries.filter((line, index) => (summaries[index + 1] ?? Number.POSITIVE_INFINITY) - line > 2)
-  const cuts = summaries.length === runs.length ? summaries : ends
-  if (runs.length < 2 || cuts.length !== runs.length) return
+  const summaries = signs.filter((sign) => isSummary(sign) || sign.means === 'clean' || sign.means === 'faults')
+  // "Test Files 1 passed" and "Tests 3 passed" are one summary.
+  const ends = summaries.filter((sign, index) => {
+    const next = summaries[index + 1]
+    return !next || next.line - sign.line > 2 || !isSummary(sign) || !isSummary(next)
+  })
+  const fits = (cuts: Sign[]) =>
+    cuts.length === runs.length &&
+    cuts.every((cut, index) => [isSummary(cut) ? 'tests' : cut.kind, 'mixed'].some((kind) => kind ? kind === runs[index]?.check.kind : runs[index]?.check.kind !== 'tests'))
+  const cuts = [summaries, ends].find(fits)
   for (const [index, run] of runs.entries()) {
-    if (index > 0) run.from = (cuts[index - 1] ?? 0) + 1
-    if (index < runs.length - 1) run.to = (cuts[index] ?? 0) + 1
+    const [before, own] = [cuts?.[index - 1], cuts?.[index]]
+    // A task runner reports the failure after the summary.
+    const after = ({ line }: Sign) => (signs.find((sign) => sign.line === line + 1 && sign.means === 'gave-up')?.line ?? line) + 1
+    if (before) run.from = after(before)
+    if (own && index < runs.length - 1) run.to = after(own)
   }
 }
 
@@ -87,10 +102,12 @@ function resultOf(run: Run, signs: Sign[], lines: string[]): Omit<StepCheck, 'st
   // A build that runs the tests, as `mvn package` does, fails with them.
   const kind = check.kind === 'build' && signs.some(({ means }) => means === 'tests-failed') ? 'test' : kindOf(check, signs)
   const state = stateOf({ kind, signs, lines, status, shown, isRunner: isTool(check.name) })
-  if (state !== 'red') return { kind, state, failing: [], name: check.name }
+  const isUnseen = state === 'unknown' && (run.shown === 'none' || (kind === 'test' && run.shown === 'start'))
+  if (state !== 'red') return { kind, state, failing: [], name: check.name, ...(isUnseen && { unseen: true }) }
   const failures = Math.max(0, ...signs.filter((sign) => isOfTests(sign) === (kind === 'test')).map(({ count }) => count ?? 0))
   const found = kind === 'test' ? { failing: failingTests(signs) } : brokenRules(signs)
-  return { kind, state, ...found, name: check.name, ...(failures > 0 && { failures }) }
+  const testsPassed = kind === 'test' && signs.some(({ means }) => means === 'tests-passed') && !signs.some(({ means }) => /failed|cannot-load/.test(means))
+  return { kind, state, ...found, name: check.name, ...(failures > 0 && { failures }), ...(testsPassed && { failures: 0, failing: [] }) }
 }
 
 /** A program that nothing marks as a check is one if it prints a test run's summary: `./go.sh`, `docker compose run app`. */
@@ -124,17 +141,17 @@ export function readChecks({ commands, output, ended }: Ran): StepCheck[] {
       check,
       step,
       status: ended ? statusOf(step, steps, ended === 'failed', lines) : 'hidden',
-      shown: ended ? shownOf(step, steps) : 'start',
-      from: ([...marks].findLast(([index]) => index < at)?.[1] ?? -1) + 1,
+      shown: ended ? shownOf(step, steps, output) : 'start',
+      from: ([...marks].findLast(([index]) => index <= at)?.[1] ?? -1) + 1,
       to: (isLogged ? undefined : [...marks].find(([index]) => index > at)?.[1]) ?? lines.length,
     }
   })
   const within = (run: Run, line: number) => line >= run.from && line < run.to
-  const tests = runs.filter(({ check, shown }) => check.kind === 'tests' && shown !== 'none')
-  const groups = tests.map((run) => tests.filter(({ from, to }) => from === run.from && to === run.to))
+  const visible = runs.filter(({ shown }) => shown !== 'none')
+  const groups = visible.map((run) => visible.filter(({ from, to }) => from === run.from && to === run.to))
   for (const [index, group] of groups.entries()) {
-    const [first] = group
-    if (first && first === tests[index]) splitAtSummaries(group, signs.filter(({ line }) => within(first, line)))
+    const [first, second] = group
+    if (first && second && first === visible[index]) splitAtSummaries(group, signs.filter(({ line }) => within(first, line)))
   }
   const owners = signs.map((sign) => ownersOf(sign, runs.filter((run) => within(run, sign.line) && run.shown !== 'none')))
 
@@ -154,7 +171,7 @@ export function readChecks({ commands, output, ended }: Ran): StepCheck[] {
     const bad = own.filter((sign) => isFault(sign) || /failed|gave-up|cannot/.test(sign.means))
     const sharing = bad.length ? Math.min(...bad.map((sign) => owners[signs.indexOf(sign)]?.length ?? 1)) : 1
     const isBad = result.state === 'red' || result.state === 'broken'
-    if (!ended && !isBad) result.state = 'unknown'
+    if (!ended && !isBad) Object.assign(result, { state: 'unknown', unseen: true })
     results.push({ ...result, step: commands.indexOf(run.step), ...(isBad && sharing > 1 && { among: sharing }) })
     if (isBad && run.status !== 'hidden' && run.status !== 'passed') stopped = run
   }

@@ -4,34 +4,39 @@ import type { Evidence } from './state.js'
 
 type Shown = Evidence['shown']
 
-function through(filter: ShellCommand): Shown {
+const DEFAULT_LINES = 10
+
+function through(filter: ShellCommand, length: number): Shown {
   const { program, args } = filter
   if (filter.redirects.some(({ operator, fd }) => /^&?>/.test(operator) && operator !== '>&' && fd !== 2)) return 'none'
   if (/^(cat|tee|less|more|cut|tr|sort|uniq)$/.test(program)) return 'all'
-  if (program === 'grep' && valuesOf(args).some((word) => /^-\w*v/.test(word))) return 'all'
-  if (program === 'wc' || (program === 'grep' && valuesOf(args).some((word) => /^-[a-zE]*[cq]/.test(word)))) return 'none'
-  return program === 'tail' ? 'end' : program === 'head' ? 'start' : 'part'
+  
+  if (program !== 'tail' && program !== 'head') return 'part'
+  const kept = /(?:^| )(?:-n ?|-|--lines=)(\d+)/.exec(valuesOf(args).join(' '))?.[1] ?? DEFAULT_LINES
+  // Clients drop blank lines at either end.
+  return length + 2 < Number(kept) ? 'all' : program === 'tail' ? 'end' : 'start'
 }
 
 const LEAST_FIRST: Shown[] = ['none', 'part', 'start', 'end', 'all']
 
-function afterPipes(first: Shown, later: ShellCommand[]): Shown {
+function afterPipes(first: Shown, later: ShellCommand[], length: number): Shown {
   const end = later.findIndex(({ joiner }) => joiner !== '|')
-  const passed = [first, ...later.slice(0, end < 0 ? undefined : end).map(through)]
+  const passed = [first, ...later.slice(0, end < 0 ? undefined : end).map((filter) => through(filter, length))]
   return LEAST_FIRST.find((shown) => passed.includes(shown)) ?? first
 }
 
 /** The file that takes a step's output, as in `npm test > out.log 2>&1`. */
-export const logOf = ({ redirects }: ShellCommand): string | undefined =>
+const logOf = ({ redirects }: ShellCommand): string | undefined =>
   redirects.find(({ operator, fd }) => /^&?>[>|]?$/.test(operator) && fd !== 2)?.target.value
 
 /** How much of a step's output reaches the call's, also by way of a file that a later step prints. */
-export function shownOf(step: ShellCommand, steps: ShellCommand[]): Shown {
+export function shownOf(step: ShellCommand, steps: ShellCommand[], output: string): Shown {
+  const length = output.includes('\n…\n') ? Number.POSITIVE_INFINITY : output.split('\n').length
   const later = steps.slice(steps.indexOf(step) + 1)
   const log = logOf(step)
   const dropsErrors = step.redirects.some(({ operator, fd }) => fd === 2 && operator !== '>&')
-  if (log === undefined) return afterPipes(dropsErrors ? 'part' : 'all', later)
+  if (log === undefined) return afterPipes(dropsErrors ? 'part' : 'all', later, length)
   const at = later.findIndex(({ args }) => valuesOf(args).includes(log))
   const viewer = later[at]
-  return viewer ? afterPipes(through(viewer), later.slice(at + 1)) : 'none'
+  return viewer ? afterPipes(through(viewer, length), later.slice(at + 1), length) : 'none'
 }

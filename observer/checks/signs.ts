@@ -12,7 +12,11 @@ const READ_END = 100_000
 const isPass = ({ means }: Shape) => means === 'test-passed' || means === 'test-skipped'
 /** In the order in which they are tried. A line that has none of the first may be a summary's counts. */
 const BEFORE_COUNTS = [...testResults.filter(isPass), ...notRun, ...verdicts]
-const AFTER_COUNTS = [...diagnostics, ...testResults.filter((shape) => !isPass(shape))]
+const AFTER_COUNTS = [
+  ...testResults.filter(({ means }) => means === 'test-failed'),
+  ...diagnostics,
+  ...testResults.filter(({ means }) => means === 'test-listed'),
+]
 export const SHAPES = [...BEFORE_COUNTS, ...AFTER_COUNTS]
 
 /** What task runners and build tools put before a line: "web:test: ", "packages/web test: ", "[INFO] ", "api-1  | ". */

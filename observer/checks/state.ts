@@ -40,6 +40,13 @@ function reader(signs: Sign[]) {
   return { last, has: (...meanings: Meaning[]) => last(...meanings) >= 0 }
 }
 
+/** Go and Cargo sum up each package by itself, so a filter may have dropped those that ran tests. */
+function mayHideOthers(signs: Sign[], lines: string[], shown: Evidence['shown']): boolean {
+  const packages = lines.filter((line) => /\[no test|^test result:/.test(line))
+  if (!packages.length || (shown === 'all' && !lines.includes('…'))) return false
+  return packages.length > 1 || signs.length > 3 || !/ [1-9]\d* filtered out|no tests to run/.test(packages[0] ?? '')
+}
+
 function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): CheckState {
   const { has, last } = reader(signs)
   const somePassed = has('tests-passed', 'test-passed', 'tests-ended') || signs.some(({ passed }) => passed)
@@ -61,7 +68,10 @@ function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): Chec
   if (lines.some((line) => /^ok\s/.test(line) && !line.endsWith(']')) && has('tests-ended') && !isAllSkipped)
     return failed ? 'red' : 'green'
   if (isAllSkipped && (summary >= 0 || isWhole) && !has('faults')) return 'skipped'
-  if (has('no-tests') && !has('test-passed')) return has('missing-import', 'fault', 'faults') ? 'broken' : 'empty'
+  if (has('no-tests') && !has('test-passed')) {
+    if (has('missing-import', 'fault', 'faults') || lines.some((line) => ERROR.test(line) && MISSING.test(line))) return 'broken'
+    return mayHideOthers(signs, lines, shown) ? 'unknown' : 'empty'
+  }
   if (has('test-passed')) return failed || has('test-listed') ? 'red' : isWhole ? 'green' : 'unknown'
 
   if (status === 'passed' && !has('gave-up', 'cannot-start')) return 'green'
@@ -78,7 +88,8 @@ function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): Chec
 function stateOfAnalysis({ kind, signs, lines, status, shown }: Evidence): CheckState {
   const { has, last } = reader(signs)
   if (has('cannot-start') && status !== 'passed') return 'broken'
-  if (has('fault', 'faults')) return 'red'
+  // A script may count findings that it does not fail on.
+  if (has('fault') || (has('faults') && (status !== 'passed' || kind !== 'lint'))) return 'red'
   if (has('nothing-checked') && !has('warning') && !(kind === 'build' && has('clean'))) return 'empty'
   if (has('all-skipped') && !has('clean', 'gave-up')) return 'skipped'
   const failed = status === 'failed' || last('gave-up') > last('clean')

@@ -5,15 +5,16 @@ import type { Sign } from '../shape.js'
 type Counted = 'passed' | 'failed' | 'errors' | 'skipped' | 'total' | 'problems' | 'warnings' | 'other'
 type Counts = Partial<Record<Counted, number>>
 
+/** `dotnet` speaks the language of its user. */
 const WORDS: Record<Counted, string> = {
-  passed: 'passed pass passes passing succeeded success successes successful ok flaky xfailed xpassed',
-  failed: 'failed fail fails failing failure failures cancelled canceled aborted timedout crashed broken invalid',
-  errors: 'error errors errored exception exceptions',
-  skipped: 'skipped skip skips pending ignored todo disabled excluded incomplete omissions pendings',
+  passed: 'passed pass passes passing succeeded success successes successful ok flaky xfailed xpassed aprovado superado erfolgreich',
+  failed: 'failed fail fails failing failure failures cancelled canceled aborted timedout crashed broken invalid falha fehlgeschlagen',
+  errors: 'error errors errored exception exceptions erro errores erreur fehler',
+  skipped: 'skipped skip skips pending ignored todo disabled excluded incomplete omissions pendings ignorado omitido',
   total:
     'total test tests example examples spec specs run runs ran case cases scenario scenarios doctest doctests ' +
     'property properties executed completed tried',
-  problems: 'problem problems issue issues offense offenses violation violations finding findings diagnostic diagnostics',
+  problems: 'problem problems issue issues offense offenses violation violations diagnostic diagnostics',
   warnings: 'warning warnings warn',
   other:
     'assertion assertions asserts expectations deselected filtered measured suite suites file files steps checks ' +
@@ -71,7 +72,7 @@ function countsIn(line: string): { counts: Counts; pairs: number; rest: string[]
 }
 
 const MAY_COUNT =
-  /pass|fail|error|skip|test|example|spec|pending|problem|issue|offense|violation|warn|succe|ignored|deselected|scenario|todo|\bok\b|finding/i
+  /pass|fail|error|skip|test|example|spec|pending|problem|issue|offense|violation|warn|succe|ignored|deselected|scenario|todo|\bok\b|erro|erreur|fehler|total/i
 /** These count something other than tests or faults: "Snapshots: 0 total", "Tasks: 4 successful", "Start 2: a". */
 const OTHER_TALLY = /^(?:Snapshots|Tasks|Cached|Start|assertions|Error|Exit|ok \d|not ok \d|(?:Test|Run|Case|Example|Issue|Step) #?\d+\W*$)\b/
 const MAX_LENGTH = 200

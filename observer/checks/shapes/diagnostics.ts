@@ -62,11 +62,13 @@ export const diagnostics: Shape[] = [
     means: 'code',
     kind: 'lint',
     wordings: [
-      [/^\S+ (?<name>(?:lint|assist)\/[\w/]+|format|organizeImports)(?: +FIXABLE)? +━/, 'src/a.ts:1:7 lint/correctness/noUnusedVariables  FIXABLE  ━━━━━━━━━━'],
+      [/^(?:at )?\S+ (?<name>(?:lint|assist)\/[\w/]+|format|organizeImports)(?: +FIXABLE)? +━/, 'src/a.ts:1:7 lint/correctness/noUnusedVariables  FIXABLE  ━━━━━━━━━━'],
       [/^= help: for further information visit \S+clippy\S+#(?<name>\w+)$/, '= help: for further information visit https://rust-lang.github.io/rust-clippy/master/index.html#needless_return'],
       [/^= note: `(?:-D |#\[deny\()(?:clippy::)?(?<name>[\w-]+)/, '= note: `-D unused-variables` implied by `-D warnings`'],
       [/^(?<name>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>\S.*)/, 'F401 [*] `os` imported but unused'],
-      [/^🪪 +(?<name>[\w.]+)|^ERROR: (?=[A-Z]\w+ - \S+:\d+)/, '🪪  variable.undefined'],
+      [/^- hook id: (?<name>\S+)/, '- hook id: trailing-whitespace'],
+      [/^🪪 +(?<name>[\w.]+)/, '🪪  variable.undefined'],
+      [/^ERROR: (?<name>[A-Z]\w+) - \S+:\d+:\d+ - (?<message>.*)/, 'ERROR: UndefinedVariable - src/Cart.php:3:9 - Cannot find $tax'],
     ],
   },
 ]

@@ -32,6 +32,8 @@ export const testResults: Shape[] = [
       [/^(?:Failure|Error) (?:->|→) \S+ @ \d+|^(?:FAIL|ERROR) in \((?<name>[^)]+)\)/, 'FAIL in (adds-prices) (cart_test.clj:5)'],
       [/^(?:Failure|Error) \('?[\w.-]+\.[Rr]:\d+(?::\d+)?'?\): (?<name>.+)/, "Failure ('test-cart.R:3:3'): adds prices"],
       [/^(?:✘ Test|Test [Cc]ase) ["'](?<name>.+)["'] failed\b/, "Test Case 'CartTests.testTotal' failed (0.003 seconds)"],
+      [/^\S+:\d+: error: (?:-\[(?<name>.+?)\]|\w+\.test\w+) : /, 'CartTests.swift:9: error: -[Shop.CartTests testTotal] : XCTAssertEqual failed'],
+      [/^❯ (?<name>\S+) \(\d+ tests? \| \d+ failed/, '❯ test/cart.test.ts (4 tests | 1 failed) 98ms'],
       [/^error: '(?<name>.+)' failed/, "error: 'cart.test.adds prices' failed: expected 3, found 4"],
       // The name, then the verdict.
       [/^(?:test |\d+\/\d+ )?(?<name>\S.*?)(?: \([\w.]+\))? ?\.\.\. ?(?:FAIL(?:ED)?|ERROR|\*failed\*)(?: \(.*\))?$/, 'test cart::sums ... FAILED', 'adds prices ... FAILED (48ms)'],
@@ -58,6 +60,7 @@ export const testResults: Shape[] = [
       [/^(?<name>\S.*) => \S+:\d+:\d+$/, 'adds prices => ./test/cart.test.js:2:6'],
       [/^(?<name>[A-Z]\w*(?:Tests?|IT|Spec)\.\w+)(?::\d+| »|->)/, 'CartTest.addsPrices:3 expected: <3> but was: <-1>'],
       [/^(?:Failure|Error): (?<name>test[_:].*?)\([A-Z][\w:]*\)/, 'Failure: test_total(CartTest)'],
+      [/^(?<name>[a-z_]\w*(?:::\w+)+)$/, 'cart::tests::sums'],
       [/^TEST CASE: +(?<name>.+)/, 'TEST CASE:  adds prices'],
       [/error: in "(?<name>[^"]+)": /, 'cart.cpp(9): error: in "adds_prices": check total == 3 has failed'],
     ],

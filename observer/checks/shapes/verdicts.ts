@@ -73,6 +73,7 @@ export const verdicts: Shape[] = [
     means: 'faults',
     kind: 'lint',
     wordings: [
+      [/^[^.]+\.{3,}Failed$/, 'ruff.........Failed'],
       [/Code style issues found|found too many warnings|^Max warnings exceeded|would be reformatted|^[Ww]ould reformat|^Diff in \S+|Imports are incorrectly sorted|Some (?:errors|warnings) were emitted|^Your code has been rated at -?\d\.|--check-formatted\.$/, '[warn] Code style issues found in 2 files.', 'ESLint found too many warnings (maximum: 0).', 'Would reformat: cart.py'],
     ],
   },
@@ -86,7 +87,7 @@ export const verdicts: Shape[] = [
     means: 'gave-up',
     wordings: [
       [/^g?make(?:\[\d+\])?: \*\*\* .*Error \d+$|^error: (?:script ".*" exited|[Rr]ecipe `.*` failed|Command failed with exit code)|^error Command failed|^npm (?:ERR!|error) (?:code (?:\d|ELIFE)|Lifecycle|Test failed)|ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FIRST_FAIL|ERROR task failed|^task: Failed to run task|^ERROR +run failed|^rake aborted|returned with error code \d/, 'make: *** [Makefile:3: test] Error 1', 'npm error code 1', 'error: recipe `build` failed on line 2 with exit code 1'],
-      [/^(?:\*\* )?BUILD FAIL|^(?:FAILURE: |ninja: )?[Bb]uild (?:failed|FAILED|stopped)|^> Task \S+ FAILED$|^FAILED: Build did NOT|evaluation failed :\(|\.{3}Failed$/, 'BUILD FAILURE', 'ninja: build stopped: subcommand failed.', 'ruff.........Failed'],
+      [/^(?:\*\* )?BUILD FAIL|^(?:FAILURE: |ninja: )?[Bb]uild (?:failed|FAILED|stopped)|^> Task \S+ FAILED$|^FAILED: Build did NOT|evaluation failed :\(|^ERROR conda.*` failed\./, 'BUILD FAILURE', 'ninja: build stopped: subcommand failed.'],
       [/^(?:panic: |Segmentation fault|Fatal Python error|FATAL ERROR: .*heap|Killed$|Bail out!)/, 'panic: runtime error: index out of range'],
     ],
   },
