@@ -17,7 +17,11 @@ export interface Check {
 
 /** Programs that are one kind of check. A `format` is one, of kind `lint`, only when it is told not to write. */
 export const CHECKERS: [kind: CheckKind | 'format', names: string, example: string][] = [
-  ['tests', 'vitest|jest|mocha|ava|tap|tape|uvu|qunit|jasmine|karma|cucumber|cucumber-js|cypress run', 'npx vitest run'],
+  [
+    'tests',
+    'vitest|jest|mocha|ava|tap|tape|uvu|qunit|jasmine|karma|cucumber|cucumber-js|cypress run',
+    'npx vitest run',
+  ],
   ['tests', 'node --test|tsx --test|react-scripts test|wdio|elm-test', 'node --import tsx --test'],
   ['tests', 'pytest|py.test|unittest|doctest|nose2|nosetests|behave|tox|nox|django-admin test', 'python3 -m pytest -q'],
   ['tests', 'rspec|phpunit|paratest|pest|behat|codecept run|bats|shellspec|shunit2', 'bundle exec rspec'],
@@ -35,7 +39,11 @@ export const CHECKERS: [kind: CheckKind | 'format', names: string, example: stri
   ['lint', 'tflint|terraform validate|tofu validate|helm lint|cfn-lint', 'terraform validate'],
   ['lint', 'vale|markdownlint|markdownlint-cli2|codespell|cspell|typos', 'markdownlint docs'],
   ['lint', 'bash -n|sh -n|php -l|ruby -c|perl -c|node --check', 'php -l index.php'],
-  ['format', 'prettier|biome format|black|isort|ruff format|gofmt|gofumpt|rustfmt|shfmt|dprint', 'npx prettier --check .'],
+  [
+    'format',
+    'prettier|biome format|black|isort|ruff format|gofmt|gofumpt|rustfmt|shfmt|dprint',
+    'npx prettier --check .',
+  ],
   ['format', 'terraform fmt|tofu fmt|stylua|pint|swiftformat|ormolu|fourmolu|scalafmt', 'terraform fmt -check'],
   ['build', 'gcc|g++|cc|c++|clang|clang++|gfortran|ninja|cmake --build|msbuild', 'cmake --build out'],
   ['build', 'javac|kotlinc|scalac|rustc|swiftc|ghc|erlc|elixirc|ocamlopt|py_compile|compileall', 'javac Cart.java'],
@@ -89,7 +97,8 @@ const WHOLE_TASK = /^[^:]*(:(ci|all|run|cov|coverage|check|fix|once))?$/
 const RUNS_NOTHING = /^(--(version|help|init|collect-only|no-run|dry-run|list(Tests)?|showConfig)|-list)$/
 /** For these `run` starts the project's program, and names no task. */
 const RUNS_PROGRAMS = /^(go|cargo|dotnet|swift|dart|zig|cabal|stack|gleam|bazel)$/
-const ONLY_VERIFIES = /^(-check|--(check(-only|-formatted)?|test|lint|verify-no-changes|list-different|set-exit-if-changed))$/
+const ONLY_VERIFIES =
+  /^(-check|--(check(-only|-formatted)?|test|lint|verify-no-changes|list-different|set-exit-if-changed))$/
 
 const CHECKER_NAMES = CHECKERS.flatMap(([kind, names]) => names.split('|').map((name) => ({ kind, name })))
 const TASKS_OF = new Map(TASK_RUNNERS.flatMap(([tasks, names]) => names.split(' ').map((name) => [name, tasks])))

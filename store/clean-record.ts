@@ -1,6 +1,6 @@
 import { redactChecks } from '../secrets/checks.js'
-import { createRedactor } from '../secrets/redactor.js'
 import { redact } from '../secrets/redact.js'
+import { createRedactor } from '../secrets/redactor.js'
 import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
 import { isRecord } from '../toolcall/json.js'
 import type { Observation } from '../toolcall/observation.js'

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { callSchema, nameSchema, proposalSchema } from './call.js'
+import { checkSchema, stepCheckSchema } from './check.js'
 import { adviceSummarySchema, governanceDecisionSchema } from './decision.js'
 
 export const OUTCOMES = ['SUCCESS', 'FAILURE', 'REFUSED', 'BLOCKED', 'CANCELLED', 'ROLLED_BACK', 'UNKNOWN'] as const
@@ -45,6 +46,8 @@ const result = {
   output: z.string().optional(),
   /** 0 on a FAILURE that only the output tells of, as behind `| tail`. */
   exit_code: z.number().int().optional(),
+  /** Each check that the call reached. Read it with `checksIn`, which also knows records that lack it. */
+  checks: z.array(stepCheckSchema).optional(),
   duration_ms: z.number().nonnegative().optional(),
   governance_decision: governanceDecisionSchema.optional(),
   services_invoked: z.array(z.string()).optional(),
@@ -74,5 +77,11 @@ export const reportSchema = proposalSchema.extend({
 export type Report = z.infer<typeof reportSchema>
 
 /** A finished call as it is stored: redacted, shortened, with its true outcome. */
-export const observationSchema = callSchema.extend({ ...result, id: nameSchema, cause: causeSchema.optional() })
+export const observationSchema = callSchema.extend({
+  ...result,
+  id: nameSchema,
+  cause: causeSchema.optional(),
+  /** The worst of its `checks`. */
+  check: checkSchema.optional(),
+})
 export type Observation = z.infer<typeof observationSchema>

@@ -23,7 +23,7 @@ const changes = (stored: Outcome, stated: Outcome): boolean =>
 
 /** An amendment may leave out what was said the first time, but its result is its own. */
 function amended(stored: Observation, report: StatedReport): StatedReport {
-  const { output, exit_code, cause, blocked_by, rolled_back_by, ...kept } = stored
+  const { output, exit_code, cause, check, checks, blocked_by, rolled_back_by, ...kept } = stored
   return { ...kept, ...report, ...definedFields(kept), ...definedFields(report), timestamp: stored.timestamp }
 }
 

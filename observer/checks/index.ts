@@ -11,7 +11,11 @@ type Observed = Pick<Observation, 'tool' | 'parameters' | 'outcome' | 'output' |
 export function checksFrom(call: Observed, output: string, reported = call.outcome): StepCheck[] {
   if (!/^(SUCCESS|FAILURE|UNKNOWN)$/.test(call.outcome)) return []
   const isUnfinished = call.outcome === 'UNKNOWN' || call.cause?.kind === 'timeout'
-  return readChecks({ commands: commandsOf(call), output, ended: isUnfinished ? undefined : reported === 'FAILURE' ? 'failed' : 'passed' })
+  return readChecks({
+    commands: commandsOf(call),
+    output,
+    ended: isUnfinished ? undefined : reported === 'FAILURE' ? 'failed' : 'passed',
+  })
 }
 
 const readAgain = new WeakMap<Observed, StepCheck[]>()

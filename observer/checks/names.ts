@@ -19,7 +19,13 @@ const isFile = (name: string): boolean => /^\S+\.[a-z]{1,4}$/.test(name) && /[/]
 /** Each failing test once, by its longest name. A file stands for its tests only where none is named. */
 export function failingTests(signs: Sign[]): string[] {
   const named = signs.filter(({ means, name }) => name && (means === 'test-failed' || means === 'test-listed'))
-  const names = [...new Set(named.map(({ name = '' }) => name.replace(DURATION, '').trim().slice(0, MAX_NAME_LENGTH)))]
+  const names = [
+    ...new Set(
+      named.map(({ name = '' }) =>
+        name.replaceAll('─', '').replace(/\s+/g, ' ').trim().replace(DURATION, '').slice(0, MAX_NAME_LENGTH),
+      ),
+    ),
+  ]
   const tests = (names.every(isFile) ? names : names.filter((name) => !isFile(name))).slice(0, 4 * MAX_NAMES)
   const forms = tests.map(spaced)
   const isShortForm = (form: string, index: number) =>
@@ -33,12 +39,10 @@ export function brokenRules(signs: Sign[]): Pick<StepCheck, 'failing' | 'message
   const found = faults.length ? faults : signs.filter(({ means }) => means === 'warning')
   const messages = new Map<string, string | undefined>()
   for (const { name, message } of found) {
-    // Clippy writes a rule with dashes in one line and with underscores in the next.
-    const code = name && ([...messages.keys()].find((known) => known === name.replaceAll('_', '-')) ?? name)
-    if (!code || (messages.size >= MAX_NAMES && !messages.has(code))) continue
-    const known = messages.get(code)
-    if (code !== name) messages.delete(code)
-    messages.set(name, known ?? message?.trim().slice(0, MAX_MESSAGE_LENGTH))
+    // Clippy writes a rule with underscores in one line and with dashes in the next.
+    if (!name || (name.includes('-') && messages.has(name.replaceAll('-', '_')))) continue
+    if (messages.size < MAX_NAMES && !messages.get(name))
+      messages.set(name, message?.trim().slice(0, MAX_MESSAGE_LENGTH))
   }
   const worded = [...messages].filter((entry): entry is [string, string] => Boolean(entry[1]))
   return { failing: [...messages.keys()], ...(worded.length > 0 && { messages: Object.fromEntries(worded) }) }

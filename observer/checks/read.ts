@@ -26,7 +26,9 @@ interface Run extends Pick<Evidence, 'status' | 'shown'> {
 }
 
 const MAX_CHECKS = 20
-const MAY_HOLD_SUMMARY = /\d (?:passed|passing|failed|failing|failures?)\b|^Ran \d+ tests?|^[#ℹ] pass \d|^(?:not )?ok \d/m
+const ANNOUNCES_FAILURE = /^(?:g?make|just|task|mise|turbo|rake)\b/
+const MAY_HOLD_SUMMARY =
+  /\d (?:passed|passing|failed|failing|failures?)\b|^Ran \d+ tests?|^[#ℹ] pass \d|^(?:not )?ok \d|\[ (?:FAIL \d| PASSED )|Tests run: \d|^OK \(\d|All tests passed/m
 
 const isOfTests = ({ means }: Sign) => /test|limit|cannot-load/.test(means)
 const isSummary = ({ means }: Sign) => /^tests-|^no-tests/.test(means)
@@ -63,12 +65,17 @@ function splitAtSummaries(runs: Run[], signs: Sign[]): void {
   })
   const fits = (cuts: Sign[]) =>
     cuts.length === runs.length &&
-    cuts.every((cut, index) => [isSummary(cut) ? 'tests' : cut.kind, 'mixed'].some((kind) => kind ? kind === runs[index]?.check.kind : runs[index]?.check.kind !== 'tests'))
+    cuts.every((cut, index) =>
+      [isSummary(cut) ? 'tests' : cut.kind, 'mixed'].some((kind) =>
+        kind ? kind === runs[index]?.check.kind : runs[index]?.check.kind !== 'tests',
+      ),
+    )
   const cuts = [summaries, ends].find(fits)
   for (const [index, run] of runs.entries()) {
     const [before, own] = [cuts?.[index - 1], cuts?.[index]]
     // A task runner reports the failure after the summary.
-    const after = ({ line }: Sign) => (signs.find((sign) => sign.line === line + 1 && sign.means === 'gave-up')?.line ?? line) + 1
+    const after = ({ line }: Sign) =>
+      (signs.find((sign) => sign.line === line + 1 && sign.means === 'gave-up')?.line ?? line) + 1
     if (before) run.from = after(before)
     if (own && index < runs.length - 1) run.to = after(own)
   }
@@ -100,21 +107,46 @@ function kindOf({ kind }: Check, signs: Sign[]): StepCheck['kind'] {
 function resultOf(run: Run, signs: Sign[], lines: string[]): Omit<StepCheck, 'step'> {
   const { check, status, shown } = run
   // A build that runs the tests, as `mvn package` does, fails with them.
-  const kind = check.kind === 'build' && signs.some(({ means }) => means === 'tests-failed') ? 'test' : kindOf(check, signs)
-  const state = stateOf({ kind, signs, lines, status, shown, isRunner: isTool(check.name) })
+  const kind =
+    check.kind === 'build' && signs.some(({ means }) => means === 'tests-failed') ? 'test' : kindOf(check, signs)
+  const state = stateOf({
+    kind,
+    signs,
+    lines,
+    status,
+    shown,
+    isRunner: isTool(check.name),
+    announcesFailure: ANNOUNCES_FAILURE.test(check.name),
+    picksByName: run.step.text.includes('--test-name-pattern'),
+  })
   const isUnseen = state === 'unknown' && (run.shown === 'none' || (kind === 'test' && run.shown === 'start'))
   if (state !== 'red') return { kind, state, failing: [], name: check.name, ...(isUnseen && { unseen: true }) }
-  const failures = Math.max(0, ...signs.filter((sign) => isOfTests(sign) === (kind === 'test')).map(({ count }) => count ?? 0))
+  const failures = Math.max(
+    0,
+    ...signs.filter((sign) => isOfTests(sign) === (kind === 'test')).map(({ count }) => count ?? 0),
+  )
   const found = kind === 'test' ? { failing: failingTests(signs) } : brokenRules(signs)
-  const testsPassed = kind === 'test' && signs.some(({ means }) => means === 'tests-passed') && !signs.some(({ means }) => /failed|cannot-load/.test(means))
-  return { kind, state, ...found, name: check.name, ...(failures > 0 && { failures }), ...(testsPassed && { failures: 0, failing: [] }) }
+  const testsPassed =
+    kind === 'test' &&
+    signs.some(({ means }) => means === 'tests-passed') &&
+    !signs.some(({ means }) => /failed|cannot-load/.test(means))
+  return {
+    kind,
+    state,
+    ...found,
+    name: check.name,
+    ...(failures > 0 && { failures }),
+    ...(testsPassed && { failures: 0, failing: [] }),
+  }
 }
 
 /** A program that nothing marks as a check is one if it prints a test run's summary: `./go.sh`, `docker compose run app`. */
 function unnamedRunner(steps: ShellCommand[], output: string): [ShellCommand, Check][] {
   const workers = steps.filter((step) => !onlyViews(step) && step.joiner !== '|')
   const [step] = workers
-  const showsFiles = steps.some((one) => one.joiner !== '|' && /^(cat|tail|head|grep|rg|sed|git|gh|curl)$/.test(one.program))
+  const showsFiles = steps.some(
+    (one) => one.joiner !== '|' && /^(cat|tail|head|grep|rg|sed|git|gh|curl)$/.test(one.program),
+  )
   if (!step || workers.length > 1 || showsFiles || valuesShowLogs(step) || !MAY_HOLD_SUMMARY.test(output)) return []
   return [[step, { kind: 'tests', name: step.program, only: [] }]]
 }
@@ -151,9 +183,18 @@ export function readChecks({ commands, output, ended }: Ran): StepCheck[] {
   const groups = visible.map((run) => visible.filter(({ from, to }) => from === run.from && to === run.to))
   for (const [index, group] of groups.entries()) {
     const [first, second] = group
-    if (first && second && first === visible[index]) splitAtSummaries(group, signs.filter(({ line }) => within(first, line)))
+    if (first && second && first === visible[index])
+      splitAtSummaries(
+        group,
+        signs.filter(({ line }) => within(first, line)),
+      )
   }
-  const owners = signs.map((sign) => ownersOf(sign, runs.filter((run) => within(run, sign.line) && run.shown !== 'none')))
+  const owners = signs.map((sign) =>
+    ownersOf(
+      sign,
+      runs.filter((run) => within(run, sign.line) && run.shown !== 'none'),
+    ),
+  )
 
   const results: StepCheck[] = []
   let stopped: Run | undefined

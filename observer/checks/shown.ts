@@ -10,7 +10,7 @@ function through(filter: ShellCommand, length: number): Shown {
   const { program, args } = filter
   if (filter.redirects.some(({ operator, fd }) => /^&?>/.test(operator) && operator !== '>&' && fd !== 2)) return 'none'
   if (/^(cat|tee|less|more|cut|tr|sort|uniq)$/.test(program)) return 'all'
-  
+
   if (program !== 'tail' && program !== 'head') return 'part'
   const kept = /(?:^| )(?:-n ?|-|--lines=)(\d+)/.exec(valuesOf(args).join(' '))?.[1] ?? DEFAULT_LINES
   // Clients drop blank lines at either end.

@@ -20,7 +20,8 @@ const AFTER_COUNTS = [
 export const SHAPES = [...BEFORE_COUNTS, ...AFTER_COUNTS]
 
 /** What task runners and build tools put before a line: "web:test: ", "packages/web test: ", "[INFO] ", "api-1  | ". */
-const PREFIX = /^(?:[\w@/.-]+(?::[a-z][\w-]*)+:|[\w@/.-]+ [a-z][\w:-]*:|\[(?!FAIL|OK\])[\w@/:.-]+\]|[\w-]+ +\||#\d+ [\d.]+)\s+/
+const PREFIX =
+  /^(?:[\w@/.-]+(?::[a-z][\w-]*)+:|[\w@/.-]+ [a-z][\w:-]*:|\[(?!FAIL|OK\])[\w@/:.-]+\]|[\w-]+ +\||#\d+ [\d.]+)\s+/
 /** "==== 2 failed ====", "⎯⎯⎯ Failed Suites 1 ⎯⎯⎯" */
 const RULE_START = /^[=⎯─━!│]+ +/
 
@@ -89,6 +90,7 @@ export function signsIn(lines: string[]): Sign[] {
       if (below.every((next) => !/Error|^(?:Message|Stack|Failures):|: /.test(next) && !signOf(next)))
         sign.name = [sign.name, ...below].join(' ').slice(0, -1)
     }
+    if (/^(?:Failure|Error) (?:->|→) /.test(text)) sign.name = lines[line + 1]
     signs.push({ ...sign, line })
   }
   return signs

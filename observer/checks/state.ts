@@ -14,6 +14,10 @@ export interface Evidence {
   shown: 'all' | 'end' | 'start' | 'part' | 'none'
   /** It is a runner that ends with a summary whenever it has run, and no script of the project's own. */
   isRunner: boolean
+  /** Whatever ran it would have said that it failed, as `make` does. */
+  announcesFailure: boolean
+  /** A pattern picks the tests by name. */
+  picksByName: boolean
 }
 
 const WRONG_CALL: ErrorTag[] = [
@@ -26,13 +30,20 @@ const WRONG_CALL: ErrorTag[] = [
   'cannot-start',
   'missing-module',
 ]
-const MISSING = /no such file or directory|does not exist|(?:file|directory|path).{0,30} not found|could not open input/i
-const ERROR = /^(?:[\w./-]+: )?\W{0,3}(?:error|fatal|Traceback \(most recent|(?:PHP )?Fatal error)\b|^[\w.]*(?:Error|Exception)\b/i
+const MISSING =
+  /no such file or directory|does not exist|(?:file|directory|path).{0,30} not found|could not open input/i
+const ERROR =
+  /^(?:[\w./-]+: )?\W{0,3}(?:error|fatal|Traceback \(most recent|(?:PHP )?Fatal error|cannot|could not|unable to|failed to)(?![\w./-])|^[\w.]*(?:Error|Exception)(?![\w./-])/i
+const FILE_PASSED = /^(?:✔|ok \d+ -) \S+\.[cm]?[jt]s\b/
+/** What `gofmt -l` prints, with the status 0. */
+const UNFORMATTED_FILE = /^[\w./-]+\.(?:go|tf|sh)$/
 /** A program says at once, or last of all, why it cannot start. */
 const COMPLAINING_LINES = 12
 
 const ends = (lines: string[]) =>
-  lines.length > 2 * COMPLAINING_LINES ? [...lines.slice(0, COMPLAINING_LINES), ...lines.slice(-COMPLAINING_LINES)] : lines
+  lines.length > 2 * COMPLAINING_LINES
+    ? [...lines.slice(0, COMPLAINING_LINES), ...lines.slice(-COMPLAINING_LINES)]
+    : lines
 const complains = (lines: string[]) => ends(lines).some((line) => MISSING.test(line) || hasTag(line, ...WRONG_CALL))
 
 function reader(signs: Sign[]) {
@@ -41,13 +52,14 @@ function reader(signs: Sign[]) {
 }
 
 /** Go and Cargo sum up each package by itself, so a filter may have dropped those that ran tests. */
-function mayHideOthers(signs: Sign[], lines: string[], shown: Evidence['shown']): boolean {
+function mayHideOthers(lines: string[], shown: Evidence['shown']): boolean {
   const packages = lines.filter((line) => /\[no test|^test result:/.test(line))
   if (!packages.length || (shown === 'all' && !lines.includes('…'))) return false
-  return packages.length > 1 || signs.length > 3 || !/ [1-9]\d* filtered out|no tests to run/.test(packages[0] ?? '')
+  const [first = ''] = packages
+  return !(/ [1-9]\d* filtered out/.test(first) || (packages.length === 1 && /no tests to run/.test(first)))
 }
 
-function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): CheckState {
+function stateOfTests({ signs, lines, status, shown, isRunner, announcesFailure, picksByName }: Evidence): CheckState {
   const { has, last } = reader(signs)
   const somePassed = has('tests-passed', 'test-passed', 'tests-ended') || signs.some(({ passed }) => passed)
   const summary = last('tests-passed', 'tests-skipped', 'tests-ended', 'no-tests')
@@ -57,8 +69,21 @@ function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): Chec
   // Some runners count a file that they cannot load as a test that failed.
   const nonePassed = !somePassed && signs.some(({ passed }) => passed === 0)
   if (has('missing-import') && nonePassed) return 'broken'
+  // "Test Suites: 1 failed", "Tests: 0 total"
+  const ranNone = signs.some(({ means, passed }) => means === 'no-tests' && passed === undefined)
+  if (
+    ranNone &&
+    has('tests-failed') &&
+    !somePassed &&
+    !has('test-listed') &&
+    !lines.some((line) => /\[no test/.test(line))
+  )
+    return 'broken'
   // A failure that a green summary follows was retried, expected, or only logged.
   if (has('tests-failed', 'limit-missed') || last('test-failed', 'cannot-load') > last('tests-passed')) return 'red'
+  // Node counts a file in which no test matched as one that passed.
+  const passes = lines.filter((line) => /^(?:✔|ok \d)/.test(line))
+  if (picksByName && passes.length && passes.every((line) => FILE_PASSED.test(line))) return 'empty'
   if (has('tests-passed')) return failed ? 'red' : 'green'
 
   const isAllSkipped = has('tests-skipped', 'test-skipped') && !has('test-passed')
@@ -69,8 +94,9 @@ function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): Chec
     return failed ? 'red' : 'green'
   if (isAllSkipped && (summary >= 0 || isWhole) && !has('faults')) return 'skipped'
   if (has('no-tests') && !has('test-passed')) {
-    if (has('missing-import', 'fault', 'faults') || lines.some((line) => ERROR.test(line) && MISSING.test(line))) return 'broken'
-    return mayHideOthers(signs, lines, shown) ? 'unknown' : 'empty'
+    if (has('missing-import', 'fault', 'faults') || lines.some((line) => ERROR.test(line) && MISSING.test(line)))
+      return 'broken'
+    return mayHideOthers(lines, shown) ? 'unknown' : 'empty'
   }
   if (has('test-passed')) return failed || has('test-listed') ? 'red' : isWhole ? 'green' : 'unknown'
 
@@ -82,11 +108,13 @@ function stateOfTests({ signs, lines, status, shown, isRunner }: Evidence): Chec
   const hasError = lines.some((line) => ERROR.test(line))
   if (lines.some((line) => /\bAssertion(?:Error| failed)/i.test(line)) || (has('test-listed') && hasError)) return 'red'
   if (failed) return isRunner && shown === 'all' && lines.length ? 'broken' : 'red'
-  return hasError && isRunner && shown !== 'part' ? 'broken' : 'unknown'
+  if (hasError) return isRunner && shown !== 'part' ? 'broken' : 'unknown'
+  return announcesFailure && isWhole && status === 'hidden' ? 'green' : 'unknown'
 }
 
-function stateOfAnalysis({ kind, signs, lines, status, shown }: Evidence): CheckState {
+function stateOfAnalysis({ kind, signs, lines, status, shown, isRunner, announcesFailure }: Evidence): CheckState {
   const { has, last } = reader(signs)
+  if (kind === 'lint' && isRunner && lines.length && lines.every((line) => UNFORMATTED_FILE.test(line))) return 'red'
   if (has('cannot-start') && status !== 'passed') return 'broken'
   // A script may count findings that it does not fail on.
   if (has('fault') || (has('faults') && (status !== 'passed' || kind !== 'lint'))) return 'red'
@@ -101,7 +129,9 @@ function stateOfAnalysis({ kind, signs, lines, status, shown }: Evidence): Check
   // These tools say nothing when all is well. A filter other than `head` or `tail` may have dropped their errors.
   const isQuiet = lines.every((line) => /^[>$] /.test(line))
   if (status === 'maybe-failed' || shown === 'none' || shown === 'part') return 'unknown'
-  return isQuiet || (shown !== 'start' && has('warning')) ? 'green' : 'unknown'
+  return isQuiet || (shown !== 'start' && (has('warning') || announcesFailure || kind === 'build'))
+    ? 'green'
+    : 'unknown'
 }
 
 export const stateOf = (evidence: Evidence): CheckState =>

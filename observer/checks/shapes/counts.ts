@@ -2,24 +2,29 @@
 // "2 failed, 1 passed in 0.2s", "Tests run: 3, Failures: 1", "[ FAIL 0 | WARN 0 | SKIP 1 | PASS 3 ]", "Found 3 errors."
 import type { Sign } from '../shape.js'
 
-type Counted = 'passed' | 'failed' | 'errors' | 'skipped' | 'total' | 'problems' | 'warnings' | 'other'
+type Counted =
+  'passed' | 'failed' | 'errors' | 'skipped' | 'total' | 'problems' | 'serious' | 'fixed' | 'warnings' | 'other'
 type Counts = Partial<Record<Counted, number>>
 
 /** `dotnet` speaks the language of its user. */
 const WORDS: Record<Counted, string> = {
-  passed: 'passed pass passes passing succeeded success successes successful ok flaky xfailed xpassed aprovado superado erfolgreich',
-  failed: 'failed fail fails failing failure failures cancelled canceled aborted timedout crashed broken invalid falha fehlgeschlagen',
+  passed:
+    'passed pass passes passing succeeded success successes successful ok flaky xfailed xpassed aprovado superado erfolgreich',
+  failed:
+    'failed fail fails failing failure failures cancelled canceled aborted timedout crashed broken invalid falha fehlgeschlagen',
   errors: 'error errors errored exception exceptions erro errores erreur fehler',
   skipped: 'skipped skip skips pending ignored todo disabled excluded incomplete omissions pendings ignorado omitido',
   total:
     'total test tests example examples spec specs run runs ran case cases scenario scenarios doctest doctests ' +
     'property properties executed completed tried',
   problems: 'problem problems issue issues offense offenses violation violations diagnostic diagnostics',
+  serious: 'serious',
+  fixed: 'corrected fixed',
   warnings: 'warning warnings warn',
   other:
     'assertion assertions asserts expectations deselected filtered measured suite suites file files steps checks ' +
     'risky deprecations notices notifications rerun reruns informations infos notes hints leaky slow subtests ' +
-    'discarded benchmarks packages modules targets selected inconclusive serious fixable snapshots',
+    'discarded benchmarks packages modules targets selected inconclusive fixable snapshots',
 }
 const COUNTED = new Map(
   Object.entries(WORDS).flatMap(([what, words]) => words.split(' ').map((word) => [word, what as Counted] as const)),
@@ -33,10 +38,12 @@ const FILLER = new Set(
   ).split(' '),
 )
 
-const MEASURES = /\b\d+(?:[.,:]\d+)*\s?(?:[mµμn]?s|m|h|min|minutes?|secs?|seconds?|milliseconds?|%|[KMG]i?B)(?![a-z])|\b\d+[.:]\d[\d.:]*|\(e?s\)/gi
+const MEASURES =
+  /\b\d+(?:[.,:]\d+)*\s?(?:[mµμn]?s|m|h|min|minutes?|secs?|seconds?|milliseconds?|%|[KMG]i?B)(?![a-z])|\b\d+[.:]\d[\d.:]*|\(e?s\)/gi
 /** A word before a colon labels the next number, unless that has a word of its own: "Tests: 2 failed". */
 const LABELLED = /\b([a-z]+) ?([:=]) ?(\d+)\b(?: ([a-z]+)\b(?! ?[:=]))?/g
-const NUMBER_FIRST = /\b(\d+)(?:\/(\d+)| (?:out )?of (\d+))? (?:(?:tests?|specs?|test cases?|examples?) (?:has |have |was |were )?(?=[a-z]))?([a-z]+)\b(?! ?[:=] ?\d)/g
+const NUMBER_FIRST =
+  /\b(\d+)(?:\/(\d+)| (?:out )?of (\d+))? (?:(?:tests?|specs?|test cases?|examples?) (?:has |have |was |were )?(?=[a-z]))?([a-z]+)\b(?! ?[:=] ?\d)/g
 const WORD_FIRST = /\b([a-z]+) +(\d+)\b/g
 
 function countsIn(line: string): { counts: Counts; pairs: number; rest: string[] } {
@@ -57,6 +64,7 @@ function countsIn(line: string): { counts: Counts; pairs: number; rest: string[]
       text.slice(0, at).endsWith('un') ? all : 'xfailed',
     )
     .replace(/\btimed out\b/g, 'timedout')
+    .replace(/offenses? (?=corrected|autocorrectable)/g, '')
     .replace(LABELLED, (all, word, sign, number, next) =>
       (sign === '=' || !COUNTED.has(next)) && add(word, number) ? ` , ${next ?? ''}` : all,
     )
@@ -74,7 +82,8 @@ function countsIn(line: string): { counts: Counts; pairs: number; rest: string[]
 const MAY_COUNT =
   /pass|fail|error|skip|test|example|spec|pending|problem|issue|offense|violation|warn|succe|ignored|deselected|scenario|todo|\bok\b|erro|erreur|fehler|total/i
 /** These count something other than tests or faults: "Snapshots: 0 total", "Tasks: 4 successful", "Start 2: a". */
-const OTHER_TALLY = /^(?:Snapshots|Tasks|Cached|Start|assertions|Error|Exit|ok \d|not ok \d|(?:Test|Run|Case|Example|Issue|Step) #?\d+\W*$)\b/
+const OTHER_TALLY =
+  /^(?:Snapshots|Tasks|Cached|Start|assertions|Error|Exit|ok \d|not ok \d|(?:Test|Run|Case|Example|Issue|Step) #?\d+\W*$)\b/
 const MAX_LENGTH = 200
 
 /** The sign of a line that is nothing but a summary's counts. */
@@ -87,7 +96,7 @@ export function countedSign(text: string): Omit<Sign, 'line'> | undefined {
   const { passed, failed, errors, skipped, total, problems, warnings } = counts
   const isOfTests = [passed, failed, skipped, total].some((count) => count !== undefined) || /deselected/.test(text)
   if (!isOfTests || (problems !== undefined && passed === undefined)) {
-    const count = errors ?? problems
+    const count = errors ?? counts.serious ?? (problems && problems - (counts.fixed ?? 0))
     if (count === undefined) return warnings ? { means: 'warning' } : undefined
     return count ? { means: 'faults', count } : { means: 'clean' }
   }
@@ -98,7 +107,7 @@ export function countedSign(text: string): Omit<Sign, 'line'> | undefined {
   if (bad) return { means: 'tests-failed', count: bad, passed: good }
   if (good) return { means: 'tests-passed', passed: good }
   if (skipped) return { means: 'tests-skipped' }
-  if (total === 0 || passed === 0 || /deselected/.test(text)) return { means: 'no-tests' }
+  if (total === 0 || passed === 0 || /deselected/.test(text)) return { means: 'no-tests', passed }
   if (total && rest.some((word) => COUNTED.get(word) === 'passed')) return { means: 'tests-passed', passed: total }
   return failed === 0 ? { means: 'tests-ended' } : undefined
 }

@@ -38,16 +38,24 @@ describe('a line with several checks', () => {
     expect(states('npx tsc && npx vitest run', 'a.ts(1,1): error TS2304: no', 2)).toEqual(['tsc red']))
 
   test('gives each its own output, and the call the worst', () => {
-    const run = ['ruff check . | tail -1; mypy . | tail -1; pytest | tail -1', 'Found 1 error.\nSuccess: no issues found in 2 source files\n3 passed in 1s']
+    const run = [
+      'ruff check . | tail -1; mypy . | tail -1; pytest | tail -1',
+      'Found 1 error.\nSuccess: no issues found in 2 source files\n3 passed in 1s',
+    ]
     expect(states(...run)).toEqual(['ruff check red', 'mypy green', 'pytest green'])
     expect(ran(...run).check).toEqual({ kind: 'lint', state: 'red', failing: [] })
   })
 
   test('tells a run before a fix from the one after it', () =>
-    expect(states('pytest | tail -1; sed -i s/a/b/ a.py; pytest | tail -1', '1 failed in 1s\n1 passed in 1s')).toEqual(['pytest red', 'pytest green']))
+    expect(states('pytest | tail -1; sed -i s/a/b/ a.py; pytest | tail -1', '1 failed in 1s\n1 passed in 1s')).toEqual([
+      'pytest red',
+      'pytest green',
+    ]))
 
   test('follows its own markers', () =>
-    expect(states('echo LINT; npm run lint | tail; echo TYPES; npm run typecheck | tail', 'LINT\nTYPES\nFound 2 errors.')).toEqual(['npm lint green', 'npm typecheck red']))
+    expect(
+      states('echo LINT; npm run lint | tail; echo TYPES; npm run typecheck | tail', 'LINT\nTYPES\nFound 2 errors.'),
+    ).toEqual(['npm lint green', 'npm typecheck red']))
 
   test('says when it cannot tell which failed', () =>
     expect(states('make lint && make build', 'Found 2 errors.', 2)).toEqual(['make lint red?', 'make build red?']))
@@ -77,5 +85,7 @@ describe('storage', () => {
   })
 
   test('a call that was refused ran no check', () =>
-    expect(observationFrom({ tool: 'Bash', parameters: { command: 'pytest' }, outcome: 'REFUSED' }).check).toBeUndefined())
+    expect(
+      observationFrom({ tool: 'Bash', parameters: { command: 'pytest' }, outcome: 'REFUSED' }).check,
+    ).toBeUndefined())
 })
