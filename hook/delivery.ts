@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { cleanReport } from '../observer/from-report.js'
 import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
 import { saidSchema } from '../session/state.js'
 import { replaceFile } from '../settings/files.js'
@@ -69,7 +70,7 @@ export function deliveryOf(event: HookEvent, settings: Settings): Delivery | und
     return undefined
   switch (event.kind) {
     case 'after-call': {
-      const calls = event.calls.map((call) => sanitiseReport(placeCall(call)))
+      const calls = event.calls.map((call) => cleanReport(placeCall(call)))
       return { ...event, calls: calls.filter((call) => call.cwd === event.cwd || isRecorded(settings, call)) }
     }
     case 'permission-request':

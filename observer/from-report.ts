@@ -10,14 +10,21 @@ import { observe } from './observe.js'
 
 export type StatedReport = Report & Pick<Call, 'root'>
 
+/**
+ * A report without secrets and with its output cut, once its checks have been read from the whole of it.
+ * An export, or a hook's delivery, brings the checks that were read then.
+ */
+export function cleanReport<Stated extends Report>(report: Stated): Stated {
+  const redactor = createRedactor()
+  const clean = sanitiseReport(report, redactor)
+  const { output = '', error = output } = report
+  const whole = error === output ? output : `${output}\n${error}`
+  const checks = report.checks ?? checksFrom(whole === clean.output ? clean : { ...clean, output: whole })
+  return checks.length ? { ...clean, checks: redactChecks(checks, redactor) } : clean
+}
+
 /** A report as it is stored: placed, redacted, and with its true outcome. Without an id, it is known by its content. */
 export function observationFrom(report: StatedReport): Observation {
   const id = report.id ?? hash('sha1', JSON.stringify(report))
-  const { check: _worst, checks: stated, ...call }: StatedReport & Pick<Observation, 'check'> = report
-  const redactor = createRedactor()
-  const observation = observe(sanitiseReport({ ...placeCall(call), id }, redactor))
-  // An export brings what was read from the whole output, of which it holds only the ends.
-  const { output = '', error = output } = report
-  const whole = error === output ? output : `${output}\n${error}`
-  return withChecks(observation, redactChecks(stated ?? checksFrom(observation, whole, report.outcome), redactor))
+  return withChecks(observe(cleanReport({ ...placeCall(report), id })))
 }

@@ -1,28 +1,32 @@
-import { commandsOf } from '../../commands/parse.js'
 import { CHECK_STATES, type CheckResult, type StepCheck } from '../../toolcall/check.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { commandOf } from '../../toolcall/parameters.js'
+import { hasTag } from '../errors/index.js'
+import { type FinishedCall, isUnfinished } from '../steps/index.js'
 import { readChecks } from './read.js'
 
 export { isSameTest } from './names.js'
 
-type Observed = Pick<Observation, 'tool' | 'parameters' | 'outcome' | 'output' | 'cause' | 'checks'>
+type Observed = FinishedCall & Pick<Observation, 'checks'>
 
-/** Reads the checks of a call from `output`. `reported` is how the agent said that the line ended. */
-export function checksFrom(call: Observed, output: string, reported = call.outcome): StepCheck[] {
-  if (!/^(SUCCESS|FAILURE|UNKNOWN)$/.test(call.outcome)) return []
-  const isUnfinished = call.outcome === 'UNKNOWN' || call.cause?.kind === 'timeout'
-  return readChecks({
-    commands: commandsOf(call),
-    output,
-    ended: isUnfinished ? undefined : reported === 'FAILURE' ? 'failed' : 'passed',
-  })
+/** `UNKNOWN` is a command that went on in the background. */
+export const mayHaveRun = ({ outcome }: Pick<Observation, 'outcome'>): boolean =>
+  outcome === 'SUCCESS' || outcome === 'FAILURE' || outcome === 'UNKNOWN'
+
+/** Reads the checks of a call from its output. */
+export function checksFrom(call: FinishedCall): StepCheck[] {
+  if (!mayHaveRun(call) || commandOf(call) === undefined) return []
+  const start = call.output?.slice(0, 200).trimStart() ?? ''
+  const timedOut = call.outcome === 'FAILURE' && hasTag(start, 'timeout')
+  return readChecks(call, call.outcome !== 'UNKNOWN' && !isUnfinished(start) && !timedOut)
 }
 
 const readAgain = new WeakMap<Observed, StepCheck[]>()
 
 /** The checks that a call ran. A record from before checks were stored is read from what is left of its output. */
 export function checksIn(call: Observed): StepCheck[] {
-  const checks = call.checks ?? readAgain.get(call) ?? checksFrom(call, call.output ?? '')
+  if (!mayHaveRun(call)) return []
+  const checks = call.checks ?? readAgain.get(call) ?? checksFrom(call)
   if (!call.checks) readAgain.set(call, checks)
   return checks
 }
@@ -39,6 +43,8 @@ export function worstOf(checks: StepCheck[]): CheckResult | undefined {
 export const checkOf = (call: Observed): CheckResult | undefined => worstOf(checksIn(call))
 
 /** An observation with its `check` and `checks`, whichever version stored it. */
-export function withChecks(call: Observation, checks = checksIn(call)): Observation {
-  return checks.length ? { ...call, check: worstOf(checks), checks } : call
+export function withChecks(call: Observation): Observation {
+  const checks = checksIn(call)
+  const { check: _worst, checks: _stated, ...rest } = call
+  return checks.length ? { ...rest, check: worstOf(checks), checks } : rest
 }

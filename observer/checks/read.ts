@@ -1,21 +1,16 @@
 // Shares the output of a call out among the checks that it ran, and reads each.
 import { type Check, checksRunBy, isTool } from '../../commands/checks.js'
+import { commandsOf } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { StepCheck } from '../../toolcall/check.js'
+import { type FinishedCall, type FinishedStep, finishedSteps } from '../steps/index.js'
+import { echoedText } from '../steps/printed.js'
 import { brokenRules, failingTests } from './names.js'
 import type { Sign } from './shape.js'
 import { shownOf } from './shown.js'
 import { checkLines, signsIn } from './signs.js'
 import { type Evidence, stateOf } from './state.js'
-import { echoedText, statusOf } from './status.js'
-
-/** A finished command line. `ended` is missing for one that timed out or went on in the background. */
-export interface Ran {
-  commands: ShellCommand[]
-  output: string
-  ended?: 'passed' | 'failed'
-}
 
 interface Run extends Pick<Evidence, 'status' | 'shown'> {
   check: Check
@@ -42,7 +37,8 @@ function landmarks(steps: ShellCommand[], lines: string[]): Map<number, number> 
   const found = new Map<number, number>()
   let next = 0
   for (const [index, step] of steps.entries()) {
-    const [text = '', ...variable] = checkLines(echoedText(step))[0]?.split('$') ?? []
+    const [text = '', ...variable] =
+      checkLines(/^(echo|printf)$/.test(step.program) ? echoedText(step) : '')[0]?.split('$') ?? []
     const isEcho = (line: string) => (variable.length ? line.startsWith(text) : line === text)
     const isBanner = (line: string) => step.args.some(({ value }) => value === BANNER.exec(line)?.[1])
     const isEchoed = text.length >= 3 && steps[index + 1]?.joiner !== '|'
@@ -153,8 +149,12 @@ function unnamedRunner(steps: ShellCommand[], output: string): [ShellCommand, Ch
 
 const valuesShowLogs = ({ args }: ShellCommand) => args.some(({ value }) => /^logs?$|\.(log|txt|jsonl?)$/.test(value))
 
-/** The checks that a command line reached, in order. */
-export function readChecks({ commands, output, ended }: Ran): StepCheck[] {
+const statusOf = (step?: FinishedStep): Run['status'] => (step?.status === 'ok' ? 'passed' : (step?.status ?? 'hidden'))
+
+/** The checks that a command line reached, in order. It has not `ended` if it timed out or went on in the background. */
+export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
+  const { output = '' } = call
+  const commands = commandsOf(call)
   const steps = commands.filter((step) => !step.substitutedInto)
   const named = steps.flatMap((step) => checksRunBy(step).map((check): [ShellCommand, Check] => [step, check]))
   const found = named.length ? named.slice(-MAX_CHECKS) : unnamedRunner(steps, output)
@@ -165,14 +165,16 @@ export function readChecks({ commands, output, ended }: Ran): StepCheck[] {
   const echoed = new Set(marks.values())
   const signs = signsIn(lines).filter(({ line }) => !echoed.has(line))
   if (!named.length && !signs.some(isSummary)) return []
-  const runs = found.map(([step, check]): Run => {
+  const finished = (step: ShellCommand) => finishedSteps(call)[commands.indexOf(step)]
+  const reached = found.filter(([step]) => finished(step)?.outcome !== 'not-reached')
+  const runs = reached.map(([step, check]): Run => {
     const at = steps.indexOf(step)
     // A log that is printed later stands anywhere.
     const isLogged = step.redirects.some(({ operator }) => /^&?>[>|]?$/.test(operator))
     return {
       check,
       step,
-      status: ended ? statusOf(step, steps, ended === 'failed', lines) : 'hidden',
+      status: ended ? statusOf(finished(step)) : 'hidden',
       shown: ended ? shownOf(step, steps, output) : 'start',
       from: ([...marks].findLast(([index]) => index <= at)?.[1] ?? -1) + 1,
       to: (isLogged ? undefined : [...marks].find(([index]) => index > at)?.[1]) ?? lines.length,

@@ -1,7 +1,6 @@
 import type { CheckResult, CheckState } from '../../toolcall/check.js'
 import { type ErrorTag, hasTag } from '../errors/index.js'
 import type { Meaning, Sign } from './shape.js'
-import type { Status } from './status.js'
 
 /** All that a call shows of one check. */
 export interface Evidence {
@@ -9,7 +8,8 @@ export interface Evidence {
   signs: Sign[]
   /** The lines that may be its own, without what the call itself echoes. */
   lines: string[]
-  status: Status
+  /** `maybe-failed`: it or another step of its `&&` chain failed. */
+  status: 'passed' | 'failed' | 'maybe-failed' | 'hidden'
   /** How much of its output came through: `tail` keeps the `end`, `head` the `start`, `grep` a `part`. */
   shown: 'all' | 'end' | 'start' | 'part' | 'none'
   /** It is a runner that ends with a summary whenever it has run, and no script of the project's own. */

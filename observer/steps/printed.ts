@@ -33,7 +33,7 @@ export interface Printed {
 }
 
 /** What an `echo` or `printf` prints, as written. */
-function echoedText({ program, args }: ShellCommand): string {
+export function echoedText({ program, args }: ShellCommand): string {
   const words = valuesOf(args).filter((word) => !/^-[neE]+$/.test(word))
   const text = program === 'printf' ? words[0]?.replace(/%[sd]/, () => words[1] ?? '') : words.join(' ')
   return (text ?? '').replaceAll('\\n', '').trim()
