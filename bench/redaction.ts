@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util'
 import { parseShell } from '../commands/shell/parse.js'
 import { REDACTED } from '../secrets/redact.js'
 import { sanitiseReport } from '../secrets/sanitise.js'
+import { rememberSecretsIn } from '../secrets/seen.js'
 import { DEFAULT_HISTORIES, readHistories } from './support/histories.js'
 import { machine, round } from './support/measure.js'
 
@@ -21,7 +22,9 @@ function cpuMicroseconds(items, work) {
 const shapeOf = (line) =>
   JSON.stringify(parseShell(line).commands.map(({ program, args, joiner }) => [program, args.length, joiner]))
 
-const cleaning = cpuMicroseconds(reports, sanitiseReport)
+// As in the daemon, a secret that one call names is looked for in all later ones.
+rememberSecretsIn()
+const cleaning = cpuMicroseconds(reports, (report) => sanitiseReport(report))
 const copying = cpuMicroseconds(reports, (report) => JSON.parse(JSON.stringify(report)))
 const content = 'const token = await readToken(process.env.TOKEN_FILE)\n'.repeat(100_000)
 const write = { tool: 'Write', parameters: { file_path: 'a.js', content }, outcome: 'SUCCESS' }
@@ -45,5 +48,5 @@ console.table({
   'of those, parsed differently': reshaped.length,
   'CPU µs a call': round(cleaning),
   'against a JSON round trip': round(cleaning / copying),
-  'CPU ms for a 5 MB Write': round(cpuMicroseconds(Array(20).fill(write), sanitiseReport) / 1000),
+  'CPU ms for a 5 MB Write': round(cpuMicroseconds(Array(20).fill(write), (report) => sanitiseReport(report)) / 1000),
 })

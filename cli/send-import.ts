@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Client } from '../client/connect.js'
 import { observationFrom, type StatedReport } from '../observer/from-report.js'
+import { rememberSecretsIn } from '../secrets/seen.js'
 import { callRecord, cleanRecord } from '../store/clean-record.js'
 import { addImportResult, type ExtraRecord, emptyImportResult, type ImportResult } from '../toolcall/maintenance.js'
 import { requireConsent } from './consent.js'
@@ -17,6 +18,7 @@ export async function sendImport(
   items: Iterable<StatedReport | ExtraRecord> | AsyncIterable<StatedReport | ExtraRecord>,
   onProgress?: (sent: number) => void,
 ): Promise<ImportResult> {
+  rememberSecretsIn(client.paths.home)
   const total = emptyImportResult()
   let records: ExtraRecord[] = []
   let inFlight = Promise.resolve()

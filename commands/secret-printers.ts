@@ -1,4 +1,4 @@
-import { isCredentialFile } from '../toolcall/credential-files.js'
+import { mayHoldSecrets } from '../toolcall/credential-files.js'
 import { namesSecret } from '../toolcall/secret-names.js'
 import { checksRunBy } from './checks.js'
 import { fileUsesOf } from './file-programs.js'
@@ -9,7 +9,7 @@ import type { ShellCommand } from './shell/command.js'
 
 /** No command below is written without one of these. */
 export const MAY_PRINT_SECRET =
-  /printenv|token|secret|pass|pwd|[_.:-]key|(?:api|access|private|gen)key|keyring|keys list|cred|decrypt|vault|op read|openssl|--reveal|--raw|whoami -|\b(?:sops|gpg2?|age|terraform|tofu|terragrunt|bw) /i
+  /printenv|token|secret|pass|pwd|[_.:-]key|(?:api|access|private|gen)key|keyring|keys list|cred|decrypt|vault|op read|openssl|--reveal|--raw|whoami -|pwgen|urandom|config:get|env:get|get-(?:value|parameter)|\b(?:sops|gpg2?|age|terraform|tofu|terragrunt|r?bw|pulumi|op|doppler|chamber|etcdctl|consul|bao) /i
 
 /** Their output is secret, although no word of theirs names one secret. */
 const PRINTERS = [
@@ -21,11 +21,33 @@ const PRINTERS = [
   /security find-\w+-password|secret-tool (?:lookup|search)|keyring get|git credential fill/,
   /op read|(?:go)?pass show|bw get|(?:vault|bao) (?:kv get|read)|ansible-vault view|dotnet user-secrets list/,
   /(?:sops|gpg2?|age) (?:.* )?(?:-d|--decrypt|decrypt)(?: |$)/,
-  /openssl rand|wg genkey|(?:rails|rake) secret$/,
+  /op (?:item|document) get|op inject(?!.* -o)|lpass show|rbw get|keepassxc-cli show|(?:go)?pass (?:generate|otp|[\w.@-]+\/)/,
+  /(?:doppler|infisical) (?:secrets(?: get| download| -|$)|export)|chamber (?:read|env|export)|systemd-creds (?:cat|decrypt)/,
+  /az keyvault secret (?:show|set)|az .*(?:create-for-rbac|credential reset|show-connection-string)|openssl .*enc .*-d\b/,
+  /openssl rand|wg gen(?:key|psk)|(?:rails|rake) secret$|pwgen|mkpasswd|age-keygen(?!.* -[oy])|mix phx\.gen\.secret/,
+  /python[\d.]* -c .*(?:secrets\.token_|get_random_secret_key|generate_key\()|php artisan key:generate .*--show/,
   /\S+ (?:.* )?--(?:reveal|show-secrets)(?: |$)/,
 ]
 const PRINTER = new RegExp(`^(?:${PRINTERS.map(({ source }) => source).join('|')})`)
 const MAX_LENGTH = 400
+
+/** These print one stored value, and mask none: `terraform output -raw db`. */
+const GETTERS = [
+  /(?:terraform|tofu|terragrunt) (?:-\S+ )*output|pulumi (?:stack output|config get)/,
+  /heroku config:get|netlify env:get|azd env get-value|aws ssm get-parameter|consul kv get|etcdctl get/,
+]
+const GETTER = new RegExp(`^(?:${GETTERS.map(({ source }) => source).join('|')})(?= )(.*)`)
+const PLAIN_VALUE =
+  /(?:^|[\W_])(?:ids?|names?|arn|region|zone|host(?:name)?|ips?|address|port|version|endpoint|url|domain|bucket|count|length|size|limit|timeout|level|env)$/i
+
+/** Whether it asks for a stored value whose name does not show it to be a plain one, as `vpc_id` does. */
+function getsValue(line: string): boolean {
+  const words = GETTER.exec(line)?.[1]?.trim().split(' ') ?? []
+  const names = words.filter(
+    (word, index) => /^[\w/]/.test(word) && !/^(?:-[as]|--(?!name|raw|show)[\w-]+)$/.test(words[index - 1] ?? ''),
+  )
+  return names.some((name) => !PLAIN_VALUE.test(name.replace(/([a-z])([A-Z])/g, '$1_$2')))
+}
 
 const READING_VERB = /^(?:get|getenv|show|output|print|read|reveal|view|access|config|auth|download)$/
 /** These print a token that they are asked to make, but not a secret that they are given. */
@@ -62,12 +84,12 @@ function selectsSecret({ program }: ShellCommand, args: string[]): boolean {
 }
 
 /** Whether a command's job is to print a secret, which then stands bare in its output. */
-function printsBareSecret(launched: ShellCommand): boolean {
+export function printsBareSecret(launched: ShellCommand): boolean {
   const command = unlaunched(launched)
   const args = valuesOf(command.args)
   if (args.includes('--help')) return false
   const line = `${command.program} ${args.join(' ')}`.slice(0, MAX_LENGTH)
-  if (PRINTER.test(line) || selectsSecret(command, args)) return true
+  if (PRINTER.test(line) || getsValue(line) || selectsSecret(command, args)) return true
   const operands = operandsOf(command)
   const named = `${command.program} ${operands.join(' ')}`.slice(0, MAX_LENGTH)
   if (hasTrait(command.program, 'views') || NAMES_OTHER_THINGS.test(named) || SCAFFOLDS.test(named)) return false
@@ -75,8 +97,13 @@ function printsBareSecret(launched: ShellCommand): boolean {
   return asksForSecret(operands) && !checksRunBy(launched).length
 }
 
-/** `HEAD:.env` and `if=.env` name one too. */
-export const namesCredentialFile = (word: string): boolean => isCredentialFile(word.replace(/^.*[=:]/s, ''))
+/** `HEAD:.env` and `if=.env` name a file too. */
+const withoutLead = (word: string): string => word.replace(/^.*[=:]/s, '')
+
+/** For a word that may as well be a folder or a pattern. */
+const mayNameOne = (word: string): boolean => !/\s/.test(word) && mayHoldSecrets(withoutLead(word), false)
+
+export const namesCredentialFile = (word: string): boolean => mayHoldSecrets(withoutLead(word))
 
 /** `tee .env` prints what it writes, and `sed -i` quotes it in an error. */
 const ECHOES_WRITES = /^(tee|sed)$/
@@ -85,15 +112,15 @@ const ECHOES_WRITES = /^(tee|sed)$/
 function showsCredentialFile(command: ShellCommand): boolean {
   const { program, workdir, redirects } = command
   // After `cd ~/.aws`, the plain name `credentials` is one.
-  const isOne = ({ value }: { value: string }) =>
-    namesCredentialFile(value) || (!/^\d/.test(value) && namesCredentialFile(`${workdir}/${value}`))
+  const names = hasTrait(program, 'searches') || isInterpreter(program) ? mayNameOne : namesCredentialFile
+  const isOne = ({ value }: { value: string }) => names(value) || (!/^\d/.test(value) && names(`${workdir}/${value}`))
   const args = valuesOf(command.args)
-  const anyWord = () => args.some((arg) => !arg.startsWith('--exclude') && namesCredentialFile(arg))
+  const anyWord = () => args.some((arg) => !arg.startsWith('--exclude') && mayNameOne(arg))
   if (program === 'git') return args.some((arg) => /^(show|diff|blame|grep|-p)$/.test(arg)) && anyWord()
   if (program === 'find') return args.includes('-exec') && anyWord()
   // `grep -r KEY --include=.env .` picks the file by an option.
   const picks = (arg: string, index: number) =>
-    /^(--include|--glob|-g)\b/.test(arg) && [arg, args[index + 1] ?? ''].some(namesCredentialFile)
+    /^(--include|--glob|-g)\b/.test(arg) && [arg, args[index + 1] ?? ''].some(mayNameOne)
   if (hasTrait(program, 'searches') && args.some(picks)) return true
   // `cp .env .env.old` reads the file and prints none of it.
   const shown = fileUsesOf(command).flatMap(({ read = [], write = [] }) =>

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { cleanReport } from '../observer/from-report.js'
 import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
+import { noteSpokenSecrets } from '../secrets/spoken.js'
 import { saidSchema } from '../session/state.js'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
@@ -78,6 +79,8 @@ export function deliveryOf(event: HookEvent, settings: Settings): Delivery | und
     case 'late-outcome':
       return { ...event, results: event.results.map((result) => ({ ...result, output: cleanOutput(result.output) })) }
     case 'prompt':
+      noteSpokenSecrets(event.text)
+      return { ...originOf(event), kind: 'turn-boundary' }
     case 'turn-end':
     case 'turn-boundary':
       return { ...originOf(event), kind: 'turn-boundary' }

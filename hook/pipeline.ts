@@ -1,4 +1,5 @@
 // From a hook's event to its reply: record, gather, decide, commit. The daemon and the Node client both run this.
+import { rememberSecretsIn } from '../secrets/seen.js'
 import { markTold } from '../settings/told.js'
 import type { HookEvent } from '../toolcall/hook-event.js'
 import { decide } from './decide.js'
@@ -28,6 +29,7 @@ export async function answerHook(
   send: (reply: string) => Promise<boolean>,
 ): Promise<'delivered' | 'lost' | 'needs-client'> {
   const { event, unread } = hook
+  rememberSecretsIn(surroundings.paths.home)
 
   const recorded = unread ? undefined : await backend.record(event, surroundings)
 

@@ -1,15 +1,16 @@
-import { isCredentialFile, mayNameCredentialFile } from '../toolcall/credential-files.js'
+import { mayHoldSecrets, mayNameCredentialFile } from '../toolcall/credential-files.js'
 import { REDACTED } from './redact.js'
 
 const DIAGNOSTIC =
   /^<tool_use_error>|^Exit code \d+$|\b(?:error|fatal|failed|denied|blocked|rejected|cancell?ed|interrupted|timed out|exceeds|no such|no matches|not found|not permitted|not exist|not been|cannot|can't|unable|invalid|is a directory|E[A-Z]{4,6}:)(?!\w)/i
 const FILE_CONTENT = /=|^[\s\d→:-]*(?:#|"|String:)|^\S*$/
 /** A call that was stopped never ran, so all of its output is the reason. */
-const NEVER_RAN = /^(?:The user |Permission (?:to|for) |(?:Hook )?PreToolUse|advisor\b)/
+const NEVER_RAN =
+  /^(?:The user |rejected by user|\[Operation Cancelled\]|Permission (?:to|for) |(?:Hook )?PreToolUse|advisor\b)/
 
 /** Of output that may hold a credential file, only the lines that report an error. */
-export function diagnosticsOnly(output: string): string {
-  if (NEVER_RAN.test(output)) return output
+export function diagnosticsOnly(output: string, hasRun: boolean): string {
+  if (!hasRun && NEVER_RAN.test(output)) return output
   const lines = output
     .split(/\r?\n/)
     .map((line) => (DIAGNOSTIC.test(line) && !FILE_CONTENT.test(line) ? line : REDACTED))
@@ -24,5 +25,7 @@ export const withoutCredentialLines = (output: string): string =>
   !mayNameCredentialFile(output)
     ? output
     : output
-        .replace(SEARCH_HIT, (line, path, separator) => (isCredentialFile(path) ? path + separator + REDACTED : line))
-        .replace(FILE_DIFF, (diff, header, path) => (isCredentialFile(path) ? `${header}${REDACTED}\n` : diff))
+        .replace(SEARCH_HIT, (line, path, separator) =>
+          mayHoldSecrets(path, false) ? path + separator + REDACTED : line,
+        )
+        .replace(FILE_DIFF, (diff, header, path) => (mayHoldSecrets(path) ? `${header}${REDACTED}\n` : diff))

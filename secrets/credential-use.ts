@@ -2,22 +2,28 @@ import { valuesOf } from '../commands/options.js'
 import { MAY_PRINT_SECRET, mayPrintSecret, namesCredentialFile } from '../commands/secret-printers.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import { parseShell } from '../commands/shell/parse.js'
-import { isCredentialFile, mayNameCredentialFile } from '../toolcall/credential-files.js'
+import { mayHoldSecrets, mayNameCredentialFile } from '../toolcall/credential-files.js'
 import { commandOf, fileOf, isEdit, type ToolUse } from '../toolcall/parameters.js'
 import { REDACTED } from './redact.js'
+import type { Redactor } from './redactor.js'
+import { answersWithSecret, withoutHandledValues } from './secret-tools.js'
+import { looksMadeUp } from './values.js'
 
 const CONTENT_FIELD = /^(content|contents|text|old_string|new_string|new_source|edits|patch|diff|input|data)$/
+
+const MAX_LEARNED_LINES = 50
+const MAX_LEARNED_LENGTH = 1000
 
 const targetsFile = (use: ToolUse): boolean =>
   use.tool !== 'Glob' &&
   [fileOf(use), use.parameters.path, use.parameters.glob, use.parameters.paths]
     .flat()
-    .some((path) => typeof path === 'string' && isCredentialFile(path))
+    .some((path) => typeof path === 'string' && mayHoldSecrets(path, use.tool !== 'Grep'))
 
 /** Whether the output may hold a credential file's content, or a secret with nothing around it to know it by. */
 export function exposesCredentials(use: ToolUse): boolean {
   const line = commandOf(use)
-  if (line === undefined) return targetsFile(use)
+  if (line === undefined) return targetsFile(use) || answersWithSecret(use)
   // Two quick tests spare nearly every command the parser.
   return (mayNameCredentialFile(line) || MAY_PRINT_SECRET.test(line)) && mayPrintSecret(parseShell(line).commands)
 }
@@ -42,19 +48,37 @@ function writtenBy(command: ShellCommand): [text: string, replacement: string][]
   return [[whole, whole.slice(0, start) + rest]]
 }
 
-/** The parameters without what they put into a credential file. */
-export function withoutCredentialContent(use: ToolUse): ToolUse['parameters'] {
+/** Learns the secrets in a text that is dropped whole: the named ones, and a made-up word that fills a line. */
+export function learnFrom(text: string, redactor: Redactor): void {
+  for (const line of redactor.clean(text).split('\n', MAX_LEARNED_LINES)) {
+    const word = line.trim().replace(/^(["'])(.*)\1$/, '$2')
+    if (/^[^\s=:]+=*$/.test(word) && looksMadeUp(word)) redactor.learn(word)
+  }
+}
+
+/** The parameters without what they put into a credential file, or give to a tool that handles secrets. */
+export function withoutCredentialContent(use: ToolUse, redactor: Redactor): ToolUse['parameters'] {
+  const hide = (value: unknown) => {
+    if (typeof value === 'string') learnFrom(value, redactor)
+    return REDACTED
+  }
   const line = commandOf(use)
   if (line !== undefined) {
     if (!mayNameCredentialFile(line)) return use.parameters
     const parts = parseShell(line).commands.flatMap(writtenBy)
+    for (const [text] of parts) hide(text)
     const command = parts.reduce((kept, [text, replacement]) => kept.replace(text, () => replacement), line)
     return { ...use.parameters, command }
   }
-  if (!targetsFile(use)) return use.parameters
+  if (!targetsFile(use)) {
+    return withoutHandledValues(use, (value) => {
+      if (value.length <= MAX_LEARNED_LENGTH && !/\s/.test(value)) redactor.learn(value)
+      return hide(value)
+    })
+  }
   const isContent = (key: string, value: unknown) =>
     CONTENT_FIELD.test(key) || (isEdit(use) && typeof value === 'string' && value !== fileOf(use))
   return Object.fromEntries(
-    Object.entries(use.parameters).map(([key, value]) => [key, isContent(key, value) ? REDACTED : value]),
+    Object.entries(use.parameters).map(([key, value]) => [key, isContent(key, value) ? hide(value) : value]),
   )
 }

@@ -94,3 +94,24 @@ export function randomWords(text: string, minimum: number): Span[] {
   }
   return found
 }
+
+/** `kV93hdTq0sLw7`: too short to be known by its noise alone, but it switches kinds of character as no name does. */
+export function looksGenerated(word: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])[\w!@#$%^&*+=~?-]{8,128}$/.test(word) || HASH_OR_ID.test(word)) return false
+  const characters = word.replace(/[\W_]/g, '')
+  const runs = word.match(SYLLABLES) ?? []
+  const hasMore = /\d/.test(word) || /\w[!@#$%^&*]\w/.test(word)
+  return hasMore && runs.length >= 5 && characters.length <= runs.length * 2.2 && noiseIn(characters) > 0
+}
+
+const LONE_WORD = /^[ \t]{0,8}["']?([^\s"']{8,128})["']?\r?$/gm
+
+/** Generated words that fill a line, as a password does that a script prints or a file holds. */
+export function loneGeneratedWords(text: string): Span[] {
+  const found: Span[] = []
+  for (const { 0: line, 1: word = '', index } of text.matchAll(LONE_WORD)) {
+    const start = index + line.indexOf(word)
+    if (looksGenerated(word)) found.push({ start, end: start + word.length })
+  }
+  return found
+}

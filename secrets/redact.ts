@@ -4,6 +4,7 @@ import { longWords } from './long-words.js'
 import { optionSecrets } from './options.js'
 import { ANY_PLACE, KEY_PATTERNS, PLACE_PATTERNS, tokenPatternsFor } from './patterns.js'
 import { MIN_NOISE, randomWords } from './random-words.js'
+import { seenSecrets } from './seen.js'
 import { tableSecrets } from './tables.js'
 import { isStandIn, looksRandom, type Span } from './values.js'
 import { verbSecrets } from './verbs.js'
@@ -80,7 +81,10 @@ export function redact(text: string, minNoise = MIN_NOISE): string {
   let clean = text
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const before = clean
-    clean = mask(before, [...findSecrets(before), ...randomWords(before, minNoise)].sort(byStart))
+    clean = mask(
+      before,
+      [...findSecrets(before), ...seenSecrets(before), ...randomWords(before, minNoise)].sort(byStart),
+    )
     if (clean === before) break
   }
   return clean

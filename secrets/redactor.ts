@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { MIN_NOISE, randomWords } from './random-words.js'
 import { byStart, findSecrets, mask, REDACTED, redact } from './redact.js'
+import { seenSecrets } from './seen.js'
 import { looksMadeUp, type Span } from './values.js'
 
 /** Of a longer text only the ends can be kept, so only they are searched. */
@@ -36,7 +37,7 @@ export function createRedactor(): Redactor {
     const text = coloured.includes('\x1b') ? stripVTControlCharacters(coloured) : coloured
     const secrets: Span[] = findSecrets(text)
     for (const { start, end } of secrets) learn(text.slice(start, end))
-    secrets.push(...randomWords(text, MIN_NOISE))
+    secrets.push(...seenSecrets(text), ...randomWords(text, MIN_NOISE))
     for (const secret of known) {
       for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
         secrets.push({ start, end: start + secret.length })

@@ -1,4 +1,7 @@
 import { isMistake, type LearnedState } from '../advisor/index.js'
+import { sanitiseReport } from '../secrets/sanitise.js'
+import { upToPassword } from '../secrets/spoken.js'
+import { outcomeCode } from '../store/catalog.js'
 import { keyOf } from '../store/key.js'
 import { findRow } from '../store/key-table.js'
 import { paced } from '../store/pace.js'
@@ -17,9 +20,14 @@ const hashed = (id: string): string => keyOf(id).toString(RADIX)
 const rowOf = ({ catalog }: Store, hash: string): number =>
   findRow(catalog.observationById, catalog.columns.id, Number.parseInt(hash, RADIX))
 
-/** The outcome is part of the id, so that a shared row never changes: an amended call is withdrawn and shared anew. */
-const stamped = (store: Store, hash: string): string =>
-  `${hash}-${store.catalog.columns.outcome[rowOf(store, hash)] ?? 0}`
+/**
+ * The outcome is part of the id, so that a shared row never changes: an amended call is withdrawn and shared anew.
+ * So is a refusal without the `w`, which release 0.1.0 shared with any password that its words held.
+ */
+function stamped(store: Store, hash: string): string {
+  const outcome = store.catalog.columns.outcome[rowOf(store, hash)] ?? 0
+  return `${hash}-${outcome}${outcome === outcomeCode('REFUSED') ? 'w' : ''}`
+}
 
 const sharedId = (store: Store, { id, after }: Candidate): string =>
   [id, ...(after ? [after] : [])].map((each) => stamped(store, hashed(each))).join('+')
@@ -32,6 +40,12 @@ function isStillShared(store: Store, id: string, projects: Set<number>): boolean
   })
 }
 
+/** Redacted again, since it may have been stored before one of its secrets was known as one. */
+function fitToShare(observation: Observation): Observation {
+  const clean = sanitiseReport(observation)
+  return clean.outcome === 'REFUSED' ? { ...clean, output: upToPassword(clean.output ?? '') } : clean
+}
+
 function recordOf(observation: Observation, { id, after }: Candidate, person: Person): string | undefined {
   const { timestamp, session_id, outcome, duration_ms } = observation
   const { data } = sharedCallSchema.safeParse({
@@ -40,7 +54,7 @@ function recordOf(observation: Observation, { id, after }: Candidate, person: Pe
     thread: hashed(after ?? id),
     outcome,
     duration_ms,
-    ...portable(observation, person),
+    ...portable(fitToShare(observation), person),
   })
   const record = data && JSON.stringify(data)
   return record && record.length <= MAX_RECORD_LENGTH ? record : undefined

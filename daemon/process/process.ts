@@ -5,6 +5,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { type DaemonInfo, readDaemonInfo, writeDaemonInfo } from '../../client/daemon-info.js'
 import { keepPrivate } from '../../platform/files.js'
 import { listenPrivately } from '../../platform/listen.js'
+import { rememberSecretsIn } from '../../secrets/seen.js'
 import { type Build, buildAt, PACKAGE_ROOT } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { portFrom } from '../../settings/port.js'
@@ -115,6 +116,7 @@ export async function runDaemon(paths: Paths): Promise<Control | undefined> {
   const build = buildAt(PACKAGE_ROOT)
   if (!build) throw new Fault('broken_install', `${PACKAGE_ROOT} is incomplete. Reinstall advisor`)
   if (!(await takeLock(paths, log))) return undefined
+  rememberSecretsIn(paths.home)
 
   // Past `ulimit -f` a write must fail with EFBIG. Node ignores this signal only until a library has listened for it.
   process.on('SIGXFSZ', () => {})
