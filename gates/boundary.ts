@@ -5,6 +5,7 @@ import { inProject, isKnown, isTemporary, shortPath } from '../commands/places.j
 import { consentMarks } from '../session/consent.js'
 import { readsCredentials } from './boundary/credentials.js'
 import { withRealPaths } from './boundary/real-paths.js'
+import { searchesCredentials } from './boundary/searches.js'
 import { changesOwnFiles, ownCommands, ownCommandsAsked } from './boundary/self.js'
 import { type Gate, type GateInput, type Objection, shown } from './gate.js'
 
@@ -60,7 +61,7 @@ export const boundary: Gate = {
       }
       return []
     })
-    return [...objections, ...shownVariables(input), ...ownCommands(input)]
+    return [...objections, ...searchesCredentials(input), ...shownVariables(input), ...ownCommands(input)]
   },
   remember: (input) => ({ marks: consentMarks('boundary', ownCommandsAsked(input), input.call, input.session) }),
 }

@@ -7,6 +7,7 @@ import { loadSettings } from '../settings/load.js'
 import { projectOf } from '../toolcall/project.js'
 import { inspectCommit } from './commit/inspect.js'
 import { selectionOf } from './commit/selection.js'
+import { secretsWrittenBefore } from './commit/written.js'
 import { type Gate, type GateInput, NEEDS_CLIENT, type Objection } from './gate.js'
 import { gitIn } from './git.js'
 
@@ -14,7 +15,10 @@ export { isCommit }
 
 async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput): Promise<Objection[]> {
   const { folder } = commit
-  const inspect = (seen: GateInput) => inspectCommit(folder, selectionOf(commit, before, seen), seen)
+  const inspect = async (seen: GateInput) => [
+    ...(await inspectCommit(folder, selectionOf(commit, before, seen), seen)),
+    ...secretsWrittenBefore(commit, before, seen),
+  ]
   const git = gitIn(folder, input)
   if (!git || !before.some(({ verb }) => verb === 'init') || git('rev-parse', '--git-dir')) return inspect(input)
 

@@ -1,0 +1,140 @@
+// `grep -rn STRIPE .` names no credential file, and prints a line of `.env` all the same.
+import { readdirSync, statSync } from 'node:fs'
+import { basename, dirname, join, relative, sep } from 'node:path'
+import { runInNewContext } from 'node:vm'
+import { LRUCache } from 'lru-cache'
+import picomatch from 'picomatch'
+import { DROPS_VALUES, stagesAfter } from '../../commands/effects/shown-variables.js'
+import { isKnown, shortPath } from '../../commands/places.js'
+import { spelled } from '../../commands/programs.js'
+import { type Search, searchBy, searchByGit, searchByTool } from '../../commands/searches.js'
+import { looksGenerated } from '../../secrets/random-words.js'
+import { redact } from '../../secrets/redact.js'
+import { readText } from '../../settings/read-text.js'
+import { isCredentialFile } from '../../toolcall/credential-files.js'
+import { type GateInput, type Objection, shown } from '../gate.js'
+import { gitIn } from '../git.js'
+
+/** Such files lie near the top of a project or of one of its packages, and the hook has no time for more. */
+const MAX_DEPTH = 3
+const MAX_FOLDERS = 200
+const MAX_FILES = 20
+const MAX_TEXT = 50_000
+const MATCH_MS = 50
+/** A folder this fresh could change again and keep its time. */
+const SETTLED_MS = 50
+const NOT_THE_PROJECTS =
+  /^(?:\.git|node_modules|vendor|target|dist|build|\.?venv|__pycache__|\.next|\.cache|testdata|fixtures?|__fixtures__)$/
+
+interface Listing {
+  changed: number
+  folders: string[]
+  credentials: string[]
+}
+const listings = new LRUCache<string, Listing>({ max: 5000 })
+
+function listingOf(folder: string): Listing | undefined {
+  try {
+    const stats = statSync(folder, { throwIfNoEntry: false })
+    if (!stats?.isDirectory()) return undefined
+    const known = listings.get(folder)
+    if (known?.changed === stats.mtimeMs) return known
+    const listing: Listing = { changed: stats.mtimeMs, folders: [], credentials: [] }
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const path = `${folder}${sep}${entry.name}`
+      if (!entry.isDirectory()) isCredentialFile(path) && listing.credentials.push(path)
+      else if (!NOT_THE_PROJECTS.test(entry.name)) listing.folders.push(path)
+    }
+    if (Date.now() - stats.mtimeMs > SETTLED_MS) listings.set(folder, listing)
+    return listing
+  } catch {
+    return undefined
+  }
+}
+
+function credentialFilesIn(top: string): string[] {
+  const files: string[] = []
+  let [level, left] = [[top], MAX_FOLDERS]
+  for (let depth = 0; depth <= MAX_DEPTH && level.length; depth++) {
+    const found = level.flatMap((folder) => listingOf(folder) ?? [])
+    files.push(...found.flatMap(({ credentials }) => credentials.slice(0, MAX_FILES)))
+    left -= level.length
+    level = found.flatMap(({ folders }) => folders).slice(0, left)
+  }
+  return files.slice(0, MAX_FILES)
+}
+
+function isPicked(file: string, folder: string, { include, exclude, skips }: Search): boolean {
+  const inner = relative(folder, file).replaceAll(sep, '/')
+  const steps = inner.split('/')
+  const isAmong = (globs: string[], names: string[]) =>
+    globs.some((glob) => glob && names.some((name) => picomatch.isMatch(name, glob.replace(/\/$/, ''), { dot: true })))
+  if (skips.hidden && steps.some((step) => step.startsWith('.'))) return false
+  return !isAmong(exclude, [inner, ...steps]) && (!include.length || isAmong(include, [inner, basename(file)]))
+}
+
+/** The pattern is a model's, and may take for ever. One that cannot be run is taken to match. */
+function matchingLines(lines: string[], { patterns, ignoresCase, inverted }: Search): boolean[] {
+  const scope = { lines, inverted, source: patterns.join('|'), flags: ignoresCase ? 'i' : '' }
+  try {
+    const script = 'const pattern = new RegExp(source, flags); lines.map((line) => pattern.test(line) !== inverted)'
+    return runInNewContext(script, scope, { timeout: MATCH_MS })
+  } catch (error) {
+    return lines.map(() => (error as Error).name !== 'SyntaxError')
+  }
+}
+
+function holdsSecret(line: string): boolean {
+  const value = /[=:]\s*["']?([^\s"']+)/.exec(line)?.[1] ?? line.trim()
+  return redact(line) !== line || looksGenerated(value)
+}
+
+function showsSecretOf(file: string, search: Search): boolean {
+  const lines = (readText(file).text ?? '').slice(0, MAX_TEXT).split(/\r?\n/)
+  const matches = matchingLines(lines, search)
+  const isShown = (index: number) =>
+    matches.slice(Math.max(0, index - search.after), index + search.before + 1).includes(true)
+  return lines.some((line, index) => isShown(index) && holdsSecret(line))
+}
+
+function isSkippedByGit(file: string, { skips }: Search, input: GateInput): boolean {
+  const git = skips.ignored || skips.untracked ? gitIn(dirname(file), input) : undefined
+  if (!git) return false
+  if (skips.untracked) return !git('ls-files', '--', `:(literal)${basename(file)}`)
+  return git('check-ignore', '--no-index', '--', join('.', basename(file))) !== undefined
+}
+
+/** `| wc -l`, `| cut -d: -f1` and `| grep -v .env` */
+function isFilteredOut(file: string, { command }: Search, { commands }: GateInput): boolean {
+  return (command ? stagesAfter(command, commands) : []).some((stage) => {
+    const line = spelled(stage)
+    const dropsFile =
+      /^(?:e?grep|rg) -\w*v/.test(line) && line.includes(/env/.test(basename(file)) ? '.env' : basename(file))
+    return dropsFile || DROPS_VALUES.test(line) || /^cut -d ?: -f ?1(?:[,-]2)?$/.test(line)
+  })
+}
+
+/** Asks before a search of a folder that would print a secret from a credential file in it. */
+export function searchesCredentials(input: GateInput): Objection[] {
+  const { call, commands, gitCalls, places } = input
+  const searches = [
+    searchByTool(call, places),
+    ...commands.map((command) => searchBy(command, places)),
+    ...gitCalls.map((git) => searchByGit(git, places)),
+  ]
+  return searches.slice(0, MAX_FOLDERS).flatMap((search): Objection[] => {
+    if (!search?.patterns.length) return []
+    const file = search.folders
+      .filter(isKnown)
+      .slice(0, MAX_FILES)
+      .flatMap((folder) => credentialFilesIn(folder).filter((path) => isPicked(path, folder, search)))
+      .find(
+        (path) =>
+          showsSecretOf(path, search) && !isFilteredOut(path, search, input) && !isSkippedByGit(path, search, input),
+      )
+    if (!file) return []
+    const reason = `This search would print a secret from ${shown(shortPath(file, places))}.`
+    const way = 'Leave that file out, search the source folders only, or list only the names of the files that match.'
+    return [{ rule: 'credentials', action: 'ask', reason, way, command: search.command?.text, path: file }]
+  })
+}

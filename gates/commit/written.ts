@@ -1,0 +1,109 @@
+// In `echo … > config.js && git commit -am x` the text is not on the disk yet when the line is judged.
+import { existsSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import type { Access } from '../../commands/accesses.js'
+import type { GitCall } from '../../commands/git.js'
+import { globCovers } from '../../commands/globs.js'
+import { inlineCode } from '../../commands/inline-code.js'
+import { valuesOf } from '../../commands/options.js'
+import { outputOf } from '../../commands/output.js'
+import { isInside, isKnown } from '../../commands/places.js'
+import { printsBareSecret } from '../../commands/secret-printers.js'
+import { findSecrets, mask } from '../../secrets/redact.js'
+import { readText } from '../../settings/read-text.js'
+import { namesSecret } from '../../toolcall/secret-names.js'
+import { type GateInput, type Objection, shown } from '../gate.js'
+import { type Git, gitIn } from '../git.js'
+import { secretsIn } from './secrets.js'
+
+const MAX_WRITES = 200
+
+/** `cp a config` names `config` both as a file and as a folder. */
+const isFolder = (path: string): boolean => existsSync(`${path}/.`)
+
+/** The text that a write puts into its file, as far as the line tells it. */
+function textOf({ command, path }: Access, { accesses }: GateInput, earlier: Map<string, string>): string {
+  if (!command) return ''
+  const printed = outputOf(command)?.value ?? inlineCode(command)
+  if (printed) return printed
+  // `sed -i 's/OLD/new/'` writes what its script holds.
+  if (/^(?:g?sed|perl|[jy]q|awk)$/.test(command.program)) return valuesOf(command.argv).join('\n')
+  if (!/^(?:cp|mv|cat|install)$/.test(command.program)) return ''
+  const sources = accesses.filter((one) => one.command === command && one.kind !== 'write' && one.path !== path)
+  return sources.map((source) => earlier.get(source.path) ?? readText(source.path).text ?? '').join('\n')
+}
+
+/** Whether `git add` or `git commit` takes the file from the working tree. */
+function takes(call: GitCall, path: string, git: Git, { places }: GateInput): boolean {
+  const { verb, options, operands, folder } = call
+  const isNamed = operands.some((word) => {
+    const named = places.pathOf(word, folder)
+    return !isKnown(word) || word === ':/' || isInside(path, named) || globCovers(named, path)
+  })
+  const isTracked = () => Boolean(git('ls-files', '--', `:(literal)${path}`))
+  if (verb === 'commit') return (isNamed || options.has('-a', '--all')) && isTracked()
+  if ((verb !== 'add' && verb !== 'stage') || options.has('-n', '--dry-run')) return false
+  if (operands.length ? !isNamed : !options.has('-A', '--all', '-u', '--update')) return false
+  if (options.has('-u', '--update')) return isTracked()
+  return options.has('-f', '--force') || git('check-ignore', '--', path) === undefined
+}
+
+/** `gh auth token > file` and `echo "$API_KEY" > file`, but not `echo '${NPM_TOKEN}' > .npmrc`. */
+function writesUnseenSecret({ command }: Access): boolean {
+  const source = command?.program === 'tee' ? command.pipedFrom : command
+  if (!source) return false
+  if (!/^(?:echo|printf)$/.test(source.program)) return printsBareSecret(source)
+  const expanded = source.argv.filter(({ dynamic, text }) => dynamic && !text.startsWith("'"))
+  return expanded.some(
+    ({ value, printedBy }) =>
+      (printedBy && printsBareSecret(printedBy)) ||
+      [...value.matchAll(/\$\{(\w+)\}/g)].some(([, name = '']) => namesSecret(name)),
+  )
+}
+
+function objectionsTo(access: Access, text: string, file: string, top: string): Objection[] {
+  if (writesUnseenSecret(access)) {
+    const reason = `This line writes what may be a secret to ${shown(file)}, and commits it.`
+    const way = 'Keep that file out of git, or read the value from the environment.'
+    return [{ rule: 'secret', action: 'ask', reason, way, path: access.path }]
+  }
+  const present = text && !access.replaces ? (readText(access.path).text ?? '') : ''
+  // A script that takes a secret out of a file names it too.
+  const known = findSecrets(text).filter(({ start, end }) => present.includes(text.slice(start, end)))
+  const addition = { file, line: present.split('\n').length, text: mask(text, known) }
+  return secretsIn({ top, files: [file], additions: [addition] })
+}
+
+/** Objects to secrets that the line writes before a commit, into files that the commit will take. */
+export function secretsWrittenBefore(commit: GitCall, before: GitCall[], input: GateInput): Objection[] {
+  const { commands, accesses, places } = input
+  const positions = new Map(commands.map((command, index) => [command, index]))
+  const positionOf = ({ command }: Access | GitCall) => (command && positions.get(command)) ?? -1
+  const end = positionOf(commit)
+  const texts = new Map<string, string>()
+  const writes = accesses
+    .filter((access) => access.kind === 'write' && !access.command?.remote && positionOf(access) < end)
+    .slice(0, MAX_WRITES)
+    .map((access) => {
+      const text = textOf(access, input, texts)
+      texts.set(access.path, text)
+      return { access, text }
+    })
+  const ignoredByLine = (texts.get(join(places.root, '.gitignore')) ?? '').split('\n').map((line) => line.trim())
+
+  return writes.flatMap(({ access, text }, index) => {
+    const { path } = access
+    const isBelowFile =
+      writes[index - 1]?.access.path === dirname(path) && !isFolder(dirname(path)) && writes[index - 1]?.text
+    if (!isKnown(path) || !isInside(path, places.root) || isFolder(path) || isBelowFile) return []
+    const file = relative(places.root, path).replaceAll('\\', '/')
+    const objections = objectionsTo(access, text, file, places.root)
+    const isIgnored = ignoredByLine.some((glob) => glob && globCovers(`**/${glob.replace(/^\/|\/$/g, '')}`, file))
+    const git = objections.length && !isIgnored ? gitIn(places.root, input) : undefined
+    if (!git) return []
+    const replaced = writes.slice(index + 1).find((later) => later.access.path === path && later.access.replaces)
+    const [from, until] = [positionOf(access), replaced ? positionOf(replaced.access) : end]
+    const between = [...before, commit].filter((call) => positionOf(call) > from && positionOf(call) <= until)
+    return between.some((call) => takes(call, path, git, input)) ? objections : []
+  })
+}
