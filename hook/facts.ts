@@ -4,7 +4,7 @@ import type { GateInput, GateSurroundings } from '../gates/gate.js'
 import { gateInput } from '../gates/input.js'
 import type { KnownRules } from '../rules/index.js'
 import { NEW_SESSION, type Remark, type SessionState } from '../session/state.js'
-import { isRecorded } from '../settings/recording.js'
+import { isRecorded, recordingFaults } from '../settings/recording.js'
 import { untold } from '../settings/told.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
@@ -63,7 +63,11 @@ export async function gather(hook: Hook, surroundings: Surroundings, history: Hi
     ...hook,
     calls: before?.calls.map((call) => gateInput(placeCall(call), known)) ?? [],
     message: event.kind === 'turn-end' && !unread ? await lastMessage(event) : '',
-    problems: untold(paths, [...new Set([...loaded.problems, ...history.problems])], event.session_id),
+    problems: untold(
+      paths,
+      [...new Set([...loaded.problems, ...recordingFaults(event.cwd), ...history.problems])],
+      event.session_id,
+    ),
     isRecorded: (call) => isRecorded(loaded.settings, call),
   }
 }

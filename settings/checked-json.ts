@@ -18,6 +18,8 @@ export interface CheckedJson {
   stated: Stated
   /** The syntax is broken, so `stated` is a guess at what was meant. */
   broken: boolean
+  /** The top-level keys of which the schema rejected all or a part. */
+  rejected?: string[]
   problems: string[]
   /** `file:line` of a key, or of its nearest parent. */
   where(path: JSONPath): string
@@ -25,6 +27,10 @@ export interface CheckedJson {
 
 /** In each problem that costs more than one key. The person hears these in every session. */
 export const PROTECTIONS_OFF = 'protections are off until it is mended'
+
+/** After a fault that may hide `"record": false`. It too is heard in every session. */
+export const NOT_RECORDING =
+  'The file may opt out of recording, so no call that it covers is recorded until it is mended.'
 
 export const unreadable = (file: string, cause: string): string =>
   `${file}: ${cause}. The file is ignored, so its ${PROTECTIONS_OFF}.`
@@ -99,9 +105,11 @@ function check(file: string, text: string, schema: z.ZodType): CheckedJson {
     .slice(0, MAX_PROBLEMS)
     .map(({ offset }) => getLocation(text, offset + 1).path)
   let stated = isRecord(value) ? (withoutKeys(value, cutShort) as Stated) : {}
+  const rejected: string[] = []
   for (let pass = 0; pass < MAX_PRUNINGS; pass++) {
     const faults = faultsOf(schema, stated)
-    if (!faults.length) return { stated, broken: Boolean(error), problems, where }
+    if (!faults.length) return { stated, broken: Boolean(error) || !isRecord(value), rejected, problems, where }
+    for (const { path } of faults) rejected.push(String(path[0]))
     for (const { path, message } of problems.length ? [] : faults.slice(0, MAX_PROBLEMS)) {
       report(where(path), path, `${printable(message)}. It is ignored.`)
     }

@@ -1,10 +1,10 @@
 import { isRecord } from '../toolcall/json.js'
-import { type CheckedJson, checkJson, type Stated, valueAt } from './checked-json.js'
+import { type CheckedJson, checkJson, NOT_RECORDING, type Stated, valueAt } from './checked-json.js'
 import type { FileText } from './read-text.js'
 import { settingsSchema, USER_ONLY_KEYS } from './schema.js'
 
 /** One settings file, cut down to what it may set. */
-export type Layer = Omit<CheckedJson, 'broken'>
+export type Layer = Omit<CheckedJson, 'broken' | 'rejected'>
 
 const mapValues = (stated: unknown, change: (value: unknown) => unknown): Stated =>
   Object.fromEntries(Object.entries(isRecord(stated) ? stated : {}).map(([key, value]) => [key, change(value)]))
@@ -21,8 +21,10 @@ function withoutLoosening({ http: _http, retentionDays: _retention, team: _team,
 }
 
 export function userLayer(file: string, content: FileText): Layer {
-  const { stated, broken, problems, where } = checkJson(file, content, settingsSchema)
-  const kept = broken ? withoutLoosening(stated) : stated
+  const { stated, broken, rejected = [], problems: faults, where } = checkJson(file, content, settingsSchema)
+  const mayOptOut = broken || rejected.some((key) => key === 'record' || key === 'ignoreProjects')
+  const kept: Stated = { ...(broken ? withoutLoosening(stated) : stated), ...(mayOptOut && { record: false }) }
+  const problems = mayOptOut ? [...faults.slice(0, -1), `${faults.at(-1)} ${NOT_RECORDING}`] : faults
   return { stated: kept.gates ? { ...kept, gates: mapValues(kept.gates, inFull) } : kept, problems, where }
 }
 

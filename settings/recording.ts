@@ -2,17 +2,30 @@ import { homedir } from 'node:os'
 import { join, resolve, sep } from 'node:path'
 import { foldersHolding, realFolder } from '../toolcall/folders.js'
 import { projectOf } from '../toolcall/project.js'
-import { projectLayer } from './layers.js'
-import { readText } from './read-text.js'
+import { NOT_RECORDING } from './checked-json.js'
+import { type Layer, projectLayer } from './layers.js'
+import { type FileText, readUtf8 } from './read-text.js'
 import type { Settings } from './schema.js'
 import { PROJECT_SETTINGS_FILE } from './trust.js'
 
-function optsOut(folder: string): boolean {
+/** Every hook comes by here, and the reader gives the same object for a file that has not changed. */
+const layers = new WeakMap<FileText, Layer>()
+
+function layerIn(folder: string): Layer | undefined {
   const file = join(folder, PROJECT_SETTINGS_FILE)
-  const content = readText(file)
-  // Every hook comes by here, so a file is parsed only if it can matter.
-  return Boolean(content.text?.includes('record')) && projectLayer(file, content).stated.record === false
+  const content = readUtf8(file)
+  if (content.text === undefined && !content.fault) return undefined
+  if (!layers.has(content)) layers.set(content, projectLayer(file, content))
+  return layers.get(content)
 }
+
+const optsOut = (folder: string): boolean => layerIn(folder)?.stated.record === false
+
+/** The faults in settings files at or above a folder that keep its calls from being recorded. */
+export const recordingFaults = (cwd: string | undefined): string[] =>
+  (cwd ? foldersHolding(cwd, 'disk') : [])
+    .flatMap((folder) => layerIn(folder)?.problems ?? [])
+    .filter((problem) => problem.endsWith(NOT_RECORDING))
 
 /** Whether an entry of `ignoreProjects` names the project, by its id or its top folder, or a folder around the call. */
 function covers(entry: string, project: string, folders: string[]): boolean {

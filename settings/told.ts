@@ -5,14 +5,20 @@ import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync }
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '../toolcall/fault.js'
-import { PROTECTIONS_OFF } from './checked-json.js'
+import { NOT_RECORDING, PROTECTIONS_OFF } from './checked-json.js'
 import type { Paths } from './paths.js'
 
 const TELL_AGAIN_AFTER_MS = 7 * 86_400_000
 
-/** That protections are off is said again in every session. */
+/** That protections or recording are off is said again in every session. */
 const markerOf = (paths: Paths, problem: string, session = '') =>
-  join(paths.told, hash('sha1', problem.includes(PROTECTIONS_OFF) ? `${session}\0${problem}` : problem))
+  join(
+    paths.told,
+    hash(
+      'sha1',
+      [PROTECTIONS_OFF, NOT_RECORDING].some((words) => problem.includes(words)) ? `${session}\0${problem}` : problem,
+    ),
+  )
 
 /** Where the data folder takes no marker, one in the temporary folder lasts for the session. */
 const standInOf = (paths: Paths, problem: string, session = '') =>
