@@ -95,9 +95,13 @@ export function randomWords(text: string, minimum: number): Span[] {
   return found
 }
 
+/** `Utf8ToUtf16` and `git%20status` switch as often. */
+const ENCODING = /(?:[Uu]tf|UTF|[Ii]nt|[Ss]ha|SHA|[Bb]ase|[Ff]loat)(?:8|16|32|64|256)|%2[0-9A-F]/
+
 /** `kV93hdTq0sLw7`: too short to be known by its noise alone, but it switches kinds of character as no name does. */
 export function looksGenerated(word: string): boolean {
   if (!/^(?=.*[a-z])(?=.*[A-Z])[\w!@#$%^&*+=~?-]{8,128}$/.test(word) || HASH_OR_ID.test(word)) return false
+  if (ENCODING.test(word)) return false
   const characters = word.replace(/[\W_]/g, '')
   const runs = word.match(SYLLABLES) ?? []
   const hasMore = /\d/.test(word) || /\w[!@#$%^&*]\w/.test(word)

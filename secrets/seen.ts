@@ -173,6 +173,8 @@ const SPECIMEN = /test|example|sample|dummy|fake|mock|placeholder|invalid|^[a-z_
 /** A path, an address, a version or a piece of code that a secret's name stood before. */
 const OTHER_THING = /^[./~-]|:\/\/|^v?\d+\.\d|\.[a-z]{2,4}$|[\s\\`]|\w\(|\$\{/
 
+/** `**before**`, `AUTH_*_KEY`, `done!`, `rate=0.2`, `{name}`, `nginx:1.27` and `sha256sum`. */
+const PROSE_OR_CODE = /\*\*|^[*{(]|_\*|^[a-z]+(?:!$|=[^=])|:\d+\.\d|^[a-z]+\d+sum$/
 const PASSPHRASE = /^[a-z]{3,}(?:-[a-z]{3,}){2,}$/
 
 /** A word, such as `Settings` after `Secrets:`, would be lost from all later text. */
@@ -182,6 +184,6 @@ const isNoWord = (secret: string): boolean => looksMadeUp(secret) || looksRandom
 export function noteSecrets(secrets: Iterable<string>): void {
   for (const secret of secrets) {
     const fits = secret.length >= 8 && secret.length <= MAX_LENGTH && isNoWord(secret)
-    if (fits && !SPECIMEN.test(secret) && !OTHER_THING.test(secret)) current?.add(secret)
+    if (fits && !SPECIMEN.test(secret) && !OTHER_THING.test(secret) && !PROSE_OR_CODE.test(secret)) current?.add(secret)
   }
 }

@@ -160,7 +160,7 @@ describe('a secret that one call names', () => {
     expect(stored(`./deploy build42x ${PLAIN}`).parameters.command).toBe('./deploy build42x «REDACTED»')
   })
 
-  test.each(['postgres', 'Settings', 'invariant', 'password123', 'test-token-1'])(
+  test.each(['postgres', 'Settings', 'invariant', 'committed**', 'sha256sum', 'password123', 'test-token-1'])(
     'is not remembered if it is as common as %s',
     (word) => {
       stored(`export DB_PASSWORD=${word}`)
