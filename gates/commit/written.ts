@@ -1,6 +1,6 @@
 // In `echo … > config.js && git commit -am x` the text is not on the disk yet when the line is judged.
 import { existsSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import type { GitCall } from '../../commands/git.js'
 import { globCovers } from '../../commands/globs.js'
@@ -21,16 +21,24 @@ const MAX_WRITES = 200
 /** `cp a config` names `config` both as a file and as a folder. */
 const isFolder = (path: string): boolean => existsSync(`${path}/.`)
 
+/** Moving a file that is committed as it is adds nothing to the repository. */
+function uncommittedText(path: string, input: GateInput): string {
+  const text = readText(path).text ?? ''
+  const committed = text && gitIn(dirname(path), input)?.('show', `HEAD:./${basename(path)}`)
+  return committed?.trim() === text.trim() ? '' : text
+}
+
 /** The text that a write puts into its file, as far as the line tells it. */
-function textOf({ command, path }: Access, { accesses }: GateInput, earlier: Map<string, string>): string {
+function textOf({ command, path }: Access, input: GateInput, earlier: Map<string, string>): string {
   if (!command) return ''
   const printed = outputOf(command)?.value ?? inlineCode(command)
   if (printed) return printed
   // `sed -i 's/OLD/new/'` writes what its script holds.
   if (/^(?:g?sed|perl|[jy]q|awk)$/.test(command.program)) return valuesOf(command.argv).join('\n')
   if (!/^(?:cp|mv|cat|install)$/.test(command.program)) return ''
-  const sources = accesses.filter((one) => one.command === command && one.kind !== 'write' && one.path !== path)
-  return sources.map((source) => earlier.get(source.path) ?? readText(source.path).text ?? '').join('\n')
+  const sources = input.accesses.filter((one) => one.command === command && one.kind !== 'write' && one.path !== path)
+  const read = (file: string) => (command.program === 'mv' ? uncommittedText(file, input) : (readText(file).text ?? ''))
+  return sources.map((source) => earlier.get(source.path) ?? read(source.path)).join('\n')
 }
 
 /** Whether `git add` or `git commit` takes the file from the working tree. */
