@@ -66,6 +66,7 @@ export interface Objection {
   rule: string
   action: Verdict['action']
   reason: string
+  consent?: Verdict['consent']
   /** The way forward. */
   way: string
   /** What an allow list may name: the one command, the absolute path, or a fingerprint. */

@@ -1,16 +1,32 @@
 import { shortPath } from '../commands/places.js'
-import { advisorCommand, breachOf, type Check, CONFIRM, isReminder, question, requestsIn } from '../rules/index.js'
+import {
+  advisorCommand,
+  asksFirst,
+  breachOf,
+  type Check,
+  CONFIRM,
+  checksOf,
+  endedBy,
+  isReminder,
+  question,
+  requestsIn,
+} from '../rules/index.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code, quoted } from '../toolcall/quote.js'
-import { type Gate, type GateInput, type Objection, shown } from './gate.js'
+import { canAsk, type Gate, type GateInput, type Objection, shown } from './gate.js'
 
 const ACTIONS = { HIGH: 'deny', MEDIUM: 'ask', LOW: 'note' } as const
+
+const FOR_ONE = '\nYes puts it in force. `advisor rules retire ID` ends it.'
+const FOR_ALL = '\nYes puts them all in force. For only some, say no and tell the agent which.'
 
 function wayOf(check: Check): string {
   if (check.kind === 'command' && check.instead) return `Use ${code(check.instead)} instead.`
   if (check.kind === 'port') return `Use port ${check.port}.`
   if (check.kind === 'step')
     return `Run ${check.required.map((step) => code(step)).join(' and ')} first: it has to pass after the last edit.`
+  if (check.unless?.length) return `What matches ${check.unless.map((one) => code(one)).join(' or ')} is let through.`
+  if ('required' in check && 'pattern' in check && check.required) return `It has to match ${code(check.pattern, 300)}.`
   return 'Find a way that keeps to it, or ask the user to retire it.'
 }
 
@@ -19,12 +35,30 @@ function breach(instruction: Instruction, input: GateInput): Objection[] {
   if (!found) return []
   const { check, command, path } = found
   const { id: rule, text, persistence } = instruction
+  if (check.kind === 'touch') {
+    const reason = `The user has a standing instruction for ${shown(shortPath(path ?? '', input.places))}:`
+    return [
+      {
+        rule,
+        action: 'note',
+        reason: `${reason} ${quoted(text, 600)}.`,
+        way: 'Keep to it.',
+        path,
+        once: `touch:${rule}`,
+      },
+    ]
+  }
   if (isReminder(check)) {
     const reason = `Before ${shown(command ?? '')}, mind the user's standing instruction: ${quoted(text, 600)}.`
     const way = 'Once that is seen to, repeat the call: it is stopped only once.'
     return [{ rule, action: persistence === 'LOW' ? 'note' : 'deny', reason, way, command, once: `reminder:${rule}` }]
   }
   const what = command ? shown(command) : `This call on ${shown(shortPath(path ?? '', input.places))}`
+  if (persistence === 'MEDIUM' && asksFirst(instruction)) {
+    const reason = `${what} needs the user's word, by their standing instruction: ${quoted(text, 300)}.`
+    const way = canAsk(input) ? '' : 'They cannot be asked from here, so give them the step to do themselves.'
+    return [{ rule, action: 'ask', consent: true, reason, way, command, path }]
+  }
   const reason = `${what} goes against a standing instruction: ${quoted(text, 300)}.`
   return [{ rule, action: ACTIONS[persistence], reason, way: wayOf(check), command, path }]
 }
@@ -43,9 +77,7 @@ function confirmation(input: GateInput): Objection[] {
     ...accepted,
   ]
   if (asking === 'possible' || asking === 'unwanted')
-    return asked.length
-      ? object('ask', question(asked), '\nYes puts it in force. `advisor rules retire ID` ends it.')
-      : []
+    return asked.length ? object('ask', question(asked, input.instructions), asked.length > 1 ? FOR_ALL : FOR_ONE) : []
 
   // A proposal is answered here too, as an agent's sandbox may keep the command from reaching the daemon.
   const all = [...asked, ...(asking === 'impossible' ? proposed : [])]
@@ -61,9 +93,22 @@ function confirmation(input: GateInput): Objection[] {
     : object('deny', 'Nobody can be asked to confirm a rule here.', 'Give the user this command to run themselves.')
 }
 
+function sourceEdit(input: GateInput): Objection[] {
+  const ended = endedBy(input, input.instructions).filter((rule) => checksOf(rule).length)
+  if (!ended.length) return []
+  const texts = ended.slice(0, 5).map(({ text }) => quoted(text, 200))
+  const more = ended.length > texts.length ? ` and ${ended.length - texts.length} more` : ''
+  const reason = `This call may change lines of ${shown(ended[0]?.origin?.file ?? '')}, which ends the protection of the rules made from them: ${texts.join(', ')}${more}.`
+  return [{ rule: 'source', action: 'ask', consent: true, reason, way: 'That is for the user to decide.' }]
+}
+
 /** Holds calls to the user's standing instructions. Each instruction's id is a rule. */
 export const instructions: Gate = {
   name: 'instructions',
   readsCommands: true,
-  judge: (input) => [...confirmation(input), ...input.instructions.flatMap((each) => breach(each, input))],
+  judge: (input) => [
+    ...confirmation(input),
+    ...sourceEdit(input),
+    ...input.instructions.flatMap((each) => breach(each, input)),
+  ],
 }

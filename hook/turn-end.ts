@@ -1,5 +1,6 @@
 import { abilitiesOf } from '../agents/index.js'
 import { judgeTurnEnd } from '../gates/claims/index.js'
+import { judgeFinish } from '../gates/rules-at-finish.js'
 import { digest } from '../settings/state-files.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { placeCall } from '../toolcall/project.js'
@@ -7,29 +8,29 @@ import { decisionAbout } from './decision.js'
 import type { Facts } from './facts.js'
 import { type Answer, joined } from './reply.js'
 
-/** Holds a turn's last message against its session, and sends the model back at most once in a turn. */
-export async function decideTurnEnd(
-  event: HookEventOf<'turn-end'>,
-  { loaded, session, message, isRecorded }: Facts,
-): Promise<Answer> {
+/** Holds a turn and its last message against its session, and sends the model back at most once in a turn. */
+export async function decideTurnEnd(event: HookEventOf<'turn-end'>, facts: Facts): Promise<Answer> {
+  const { loaded, session, message, isRecorded } = facts
   const { session_id, agent_id, cwd } = event
+  const place = placeCall({ tool: 'Stop', parameters: {}, session_id, agent_id, cwd })
+  const { verdicts: ruled, marks } = judgeFinish(place, facts)
   // Gemini CLI gives all of the turn's text again, with the claim that was already answered.
-  if (session.sentBack.includes(agent_id ?? '')) return {}
+  if (session.sentBack.includes(agent_id ?? '')) return { said: { marks } }
   const maySendBack = !event.sentBack && abilitiesOf(event).sendBack
-  const verdicts = judgeTurnEnd({ message, session, agent_id, settings: loaded.settings.gates }).map((verdict) =>
-    maySendBack ? verdict : { ...verdict, action: 'note' as const },
-  )
-  const sentence = verdicts[0]?.claim
-  if (!sentence) return {}
+  const claimed = judgeTurnEnd({ message, session, agent_id, settings: loaded.settings.gates })
+  const verdicts = [...claimed, ...ruled].map((one) => (maySendBack ? one : { ...one, action: 'note' as const }))
+  if (!verdicts.length) return { said: { marks } }
+  const sentence = claimed[0]?.claim ?? 'The end of a turn'
 
   // The same claim, with no call in between, is recorded once.
   const id = `stop-${digest(JSON.stringify([session_id, agent_id, session.calls, sentence]))}`
-  const stop = placeCall({ id, tool: 'Stop', parameters: {}, session_id, agent_id, cwd })
+  const stop = { ...place, id }
   const sendBack = joined(verdicts.map(({ action, reason }) => action === 'deny' && reason))
-  const decision = decisionAbout(stop, sentence, { decision: sendBack ? 'deny' : 'allow', ran: ['claims'], verdicts })
+  const ran = [...new Set(verdicts.map(({ name }) => name))]
+  const decision = decisionAbout(stop, sentence, { decision: sendBack ? 'deny' : 'allow', ran, verdicts })
   return {
     sendBack,
     decided: isRecorded(stop) ? [{ decision }] : [],
-    said: { sentBack: Boolean(sendBack) },
+    said: { sentBack: Boolean(sendBack), marks },
   }
 }

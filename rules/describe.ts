@@ -1,19 +1,36 @@
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
-import { describeCheck, isReminder } from './checks/check.js'
+import { type Check, describeCheck, isReminder } from './checks/check.js'
 import type { Explained, Trial } from './schemas.js'
 import { type Checked, checksOf } from './wording/read.js'
 
 const EFFECTS = { HIGH: 'denies', MEDIUM: 'asks before', LOW: 'notes' }
 
+type Described = Checked & Pick<Instruction, 'persistence' | 'examples'>
+
 export const explained = (rule: Instruction): Explained => ({ ...rule, checks: checksOf(rule).map(describeCheck) })
 
-/** What the gate does about a rule, a sentence for each check. */
-export function effectsOf(rule: Checked & Pick<Instruction, 'persistence'>): string[] {
-  const effects = checksOf(rule).map(
-    (check) => `It ${isReminder(check) ? 'pauses' : EFFECTS[rule.persistence]} ${describeCheck(check)}.`,
-  )
-  return effects.length ? effects : ['Nothing in it can be checked, so sessions are reminded of it.']
+function effectOf(check: Check, { persistence }: Described): string {
+  if (check.kind === 'touch') return 'is said at'
+  if (check.kind === 'finish') return 'sends back'
+  return isReminder(check) ? 'pauses' : EFFECTS[persistence]
+}
+
+/** What the gate does about a rule: a sentence for each check, then its examples. */
+export function effectsOf(rule: Described): string[] {
+  const { folder, check, examples } = rule
+  const effects = checksOf(rule).map((one) => `It ${effectOf(one, rule)} ${describeCheck(one)}.`)
+  const unchecked = check
+    ? 'It has no check, so sessions are reminded of it.'
+    : 'No check was read from it, as advisor does not understand all of it. Sessions are reminded of it.'
+  const shown = (label: string, list: string[] = []) =>
+    list.length ? [`${label}: ${list.map((example) => code(example, 120)).join(', ')}`] : []
+  return [
+    ...(effects.length ? effects : [unchecked]),
+    ...(folder ? [`It holds in ${code(`${folder}/`)}.`] : []),
+    ...shown('Stops', examples?.stops),
+    ...shown('Allows', examples?.allows),
+  ]
 }
 
 export function describeTrial({ calls, rightly, wrongly, unclear, stopped }: Trial): string[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { givenCheckSchema, instructionSchema, persistenceSchema, ruleSourceSchema } from '../toolcall/instruction.js'
+import { instructionSchema, persistenceSchema, ruleDetails, ruleSourceSchema } from '../toolcall/instruction.js'
 
 const examples = z.array(z.object({ id: z.string(), summary: z.string() }))
 
@@ -18,7 +18,14 @@ export const trialSchema = z.object({
 export type Trial = z.infer<typeof trialSchema>
 
 /** `checks` says in words what the gate will stop. It is empty for a rule that can only remind. */
-export const explainedSchema = instructionSchema.extend({ checks: z.array(z.string()), trial: trialSchema.optional() })
+export const explainedSchema = instructionSchema.extend({
+  checks: z.array(z.string()),
+  trial: trialSchema.optional(),
+  /** For a rule of a project's own file: that file. It is changed there. */
+  file: z.string().optional(),
+  /** Why it does not stop all that it says, or stops more: a sentence each. */
+  problems: z.array(z.string()).optional(),
+})
 export type Explained = z.infer<typeof explainedSchema>
 
 /** A proposed instruction. One that is not from a lesson has no `lessons`, `evidence` or `message`. */
@@ -30,7 +37,7 @@ export const draftSchema = z.object({
   source: ruleSourceSchema,
   /** The file or transcript that it was read from. */
   file: z.string().optional(),
-  check: givenCheckSchema.optional(),
+  ...ruleDetails,
   persistence: persistenceSchema.optional(),
   /** What the gate would stop. Empty for a reminder. */
   checks: z.array(z.string()),

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ruleDetails } from '../toolcall/instruction.js'
 import { checkJson } from './checked-json.js'
 import type { FileText } from './read-text.js'
 
@@ -11,6 +12,7 @@ const entrySchema = z.object({
     .toUpperCase()
     .pipe(z.enum(['HIGH', 'MEDIUM', 'LOW'])),
   active: z.boolean().default(true),
+  ...ruleDetails,
   parameters: z
     .record(z.string(), z.unknown())
     .nullish()

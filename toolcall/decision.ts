@@ -10,6 +10,8 @@ export const verdictSchema = z.object({
   rule: z.string().optional(),
   action: z.enum(['note', 'ask', 'deny']),
   reason: z.string(),
+  /** The person's rule says to ask first, so a yes is what it is there for. */
+  consent: z.boolean().optional(),
   /** For the `claims` gate: the sentence that made the claim, redacted. */
   claim: z.string().optional(),
 })

@@ -4,6 +4,7 @@ import { nameSchema } from './call.js'
 export const MAX_INSTRUCTION_LENGTH = 2000
 const MAX_PATTERN_LENGTH = 500
 const MAX_PATTERNS = 20
+const MAX_EXAMPLE_LENGTH = 1000
 
 export const persistenceSchema = z.enum(['HIGH', 'MEDIUM', 'LOW'])
 export type Persistence = z.infer<typeof persistenceSchema>
@@ -13,19 +14,57 @@ const patterns = z
   .max(MAX_PATTERNS, `give at most ${MAX_PATTERNS} patterns`)
   .optional()
 
+export const PATH_ACTIONS = ['create', 'edit', 'delete', 'read'] as const
+export const MESSAGE_KINDS = ['commit', 'pr'] as const
+
 /** A check as the options of `advisor rules add` give it. An empty one makes the rule a reminder. */
 export const givenCheckSchema = z.strictObject({
   forbid_command: patterns,
   forbid_path: patterns,
   forbid_text: patterns,
-  /** The files that `forbid_text` is limited to. */
+  require_text: patterns,
+  /** The files that a check on text or on a step is limited to. Alone, those at which the rule is said. */
   in: patterns,
   forbid_message: patterns,
   require_message: patterns,
   before: patterns,
   require: patterns,
+  unless: patterns,
+  /** Some of `PATH_ACTIONS` or `MESSAGE_KINDS`. */
+  on: patterns,
+  before_finish: z.boolean().optional(),
+  ask: z.boolean().optional(),
 })
 export type GivenCheck = z.infer<typeof givenCheckSchema>
+
+const examples = z
+  .array(z.string().max(MAX_EXAMPLE_LENGTH, `an example has at most ${MAX_EXAMPLE_LENGTH} characters`))
+  .max(MAX_PATTERNS, `give at most ${MAX_PATTERNS} examples`)
+
+/** Each is a command, or `PATH: TEXT` for a write. */
+export const examplesSchema = z.object({ stops: examples, allows: examples })
+export type Examples = z.infer<typeof examplesSchema>
+
+/** The lines of CLAUDE.md or its like that a rule stands for. It holds only while the file still has them. */
+export const originSchema = z.object({
+  /** From the top of the project, or else absolute. */
+  file: z.string().max(4096),
+  /** First and last, from 1, when the rule was made. */
+  lines: z.array(z.number()).length(2),
+  /** One for each paragraph or item on those lines. */
+  digests: z.array(z.string()).max(200),
+})
+export type Origin = z.infer<typeof originSchema>
+
+/** What a rule may have beside its text, wherever it is kept. */
+export const ruleDetails = {
+  /** Missing when it is read from the text. */
+  check: givenCheckSchema.optional(),
+  examples: examplesSchema.optional(),
+  origin: originSchema.optional(),
+  /** From the top of the project. Missing when it holds in all of it. */
+  folder: z.string().max(4096).optional(),
+}
 
 /** Who worded a rule. */
 export const ruleSourceSchema = z.enum(['person', 'agent', 'file', 'transcript', 'lesson'])
@@ -36,8 +75,8 @@ export const statedRuleSchema = z.object({
   text: z.string().trim().min(1).max(MAX_INSTRUCTION_LENGTH),
   /** Missing when it is for every project. */
   project: nameSchema.optional(),
-  /** Missing when it is read from the text, as `persistence` is. */
-  check: givenCheckSchema.optional(),
+  ...ruleDetails,
+  /** Missing when it is read from the text. */
   persistence: persistenceSchema.optional(),
 })
 export type StatedRule = z.infer<typeof statedRuleSchema>
@@ -52,14 +91,15 @@ export const instructionSchema = z.object({
   proposal: z.enum(['new', 'announced', 'declined']).optional(),
   /** Missing when it holds in every project. */
   project: z.string().optional(),
-  /** Missing when it is read from the text. */
-  check: givenCheckSchema.optional(),
+  ...ruleDetails,
   /** Values that calls must not contradict, such as `{ "port": 27027 }`. */
   parameters: z.record(z.string(), z.unknown()).optional(),
   /** Missing when the person worded it. */
   source: ruleSourceSchema.optional(),
   /** How often the person has said it again. */
   repeats: z.number().optional(),
+  /** The ids that it had before it was edited, oldest first. */
+  earlier: z.array(z.string()).optional(),
   created: z.string().optional(),
   /** When a LOW instruction lapses. */
   expires: z.string().optional(),

@@ -1,22 +1,18 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
 import type { Consolidation } from '../../rules/schemas.js'
-import { PACKAGE_ROOT } from '../../settings/package.js'
 import { here } from '../here.js'
 import { parseCount, parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, report } from '../output.js'
 import { accept } from '../rules/accept.js'
 import { asAdd } from '../rules/add.js'
+import { importRules } from '../rules/import.js'
 import { ALL_HELP, describeRules, listRules } from '../rules/list.js'
 import { retire } from '../rules/retire.js'
 import { describeConsolidation } from '../rules/suggestions.js'
 
-const SKILL = 'plugin/skills/rules-from-instructions/SKILL.md'
-
 export function register(program: Command): void {
-  const rules = program.command('rules').description('add, list, suggest, accept and retire standing rules')
+  const rules = program.command('rules').description('add, import, list, suggest, accept and retire standing rules')
   asAdd(rules.command('add').description('add a rule, and show what it stops and would have stopped'))
   rules
     .command('list')
@@ -50,7 +46,10 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(retire)
   rules
-    .command('skill')
-    .description('print the skill with which an agent turns CLAUDE.md into checks for you to review')
-    .action(() => void process.stdout.write(readFileSync(join(PACKAGE_ROOT, SKILL))))
+    .command('import')
+    .description('for your agent: turn CLAUDE.md, AGENTS.md and nested ones into checks for you to review')
+    .argument('[file]', 'only this file')
+    .option('--batch', 'take the rules back from standard input, as proposals')
+    .addOption(jsonOption())
+    .action(importRules)
 }

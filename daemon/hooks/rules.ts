@@ -31,7 +31,7 @@ const QUICK_TRIAL = { calls: 1000, ms: 200 }
 
 /** The call that runs advisor's `rules` command, if there is one, and what it asks for. */
 function requestAt(event: HookEventOf<'before-call'>, { env }: Surroundings) {
-  const found = event.calls.find((call) => /\b(rules|instruct)\b/.test(commandOf(call) ?? ''))
+  const found = event.calls.find((call) => /\brules\b/.test(commandOf(call) ?? ''))
   if (!found) return undefined
   const call = placeCall(found)
   const { added, proposed, accepted, faults } = requestsIn(readCall(call, env))

@@ -1,8 +1,10 @@
 import { z } from 'zod'
+import { stopsCalls } from '../../rules/checks/check.js'
 import { explained } from '../../rules/describe.js'
 import { idsAskedIn } from '../../rules/requests/question.js'
 import { ruleFrom } from '../../rules/rule.js'
 import { consolidationSchema, draftSchema, type Explained, explainedSchema } from '../../rules/schemas.js'
+import { checksOf } from '../../rules/wording/read.js'
 import type { OpenCall } from '../../session/state.js'
 import { nameSchema, timestampSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
@@ -54,11 +56,14 @@ export function ruleRoutes(app: App, daemon: Daemon, openCalls: () => OpenCall[]
     return running.length > 0 && !running.some(({ decision }) => idsAskedIn(decision).includes(id))
   }
 
-  async function withTrial(rule: Instruction): Promise<Explained> {
-    const [tried] = await tryRules(daemon, [rule], { latest: MAX_TRIED_CALLS })
-    const answer = explained(rule)
-    return answer.checks.length ? { ...answer, trial: tried?.trial } : answer
+  async function withTrials(rules: Instruction[]): Promise<Explained[]> {
+    const tried = await tryRules(daemon, rules, { latest: MAX_TRIED_CALLS })
+    return tried.map(({ instruction, trial }) => ({
+      ...explained(instruction),
+      trial: checksOf(instruction).some(stopsCalls) ? trial : undefined,
+    }))
   }
+  const withTrial = async (rule: Instruction) => (await withTrials([rule]))[0] as Explained
 
   app.openapi(
     {
@@ -74,6 +79,20 @@ export function ruleRoutes(app: App, daemon: Daemon, openCalls: () => OpenCall[]
       const rule = ruleFrom(stated, shell || propose ? 'agent' : 'person')
       const keep = propose || isUnconfirmed(rule, shell) ? proposeRule : addRule
       return c.json(await withTrial(dry_run ? rule : keep(daemon, rule)), 200)
+    },
+  )
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/rules/batch',
+      summary: 'Keeps several rules as proposals, each tried on the history.',
+      request: takes(z.object({ rules: z.array(statedRuleSchema) })),
+      responses: gives('The proposals', z.object({ instructions: z.array(explainedSchema) })),
+    },
+    async (c) => {
+      const rules = c.req.valid('json').rules.map((stated) => ruleFrom(stated, 'agent'))
+      return c.json({ instructions: await withTrials(rules.map((rule) => proposeRule(daemon, rule))) }, 200)
     },
   )
 

@@ -20,11 +20,14 @@ const NAMES: Record<keyof typeof CHECK_OPTIONS, string> = {
   forbid_command: 'Forbid command',
   forbid_path: 'Forbid path',
   forbid_text: 'Forbid text',
+  require_text: 'Require text',
   in: 'Only in files',
   forbid_message: 'Forbid message',
   require_message: 'Require message',
   before: 'Before command',
   require: 'Require command',
+  unless: 'Unless',
+  on: 'Only on',
 }
 
 type Fields = Record<string, string | undefined>
@@ -34,12 +37,13 @@ function statedBy({ text = '', project, persistence, ...patterns }: Fields, { ch
   const given = Object.entries(patterns)
     .map(([name, lines = '']) => [name, lines.split('\n').filter((line) => line.trim())] as const)
     .filter(([, lines]) => lines.length)
+  const { ask, before_finish } = check ?? {}
   const wasReminder = check && !Object.keys(check).length
   return {
     text,
     project: project || undefined,
     persistence: persistence || undefined,
-    check: given.length || wasReminder ? Object.fromEntries(given) : undefined,
+    check: given.length || wasReminder ? { ...Object.fromEntries(given), ask, before_finish } : undefined,
   }
 }
 
@@ -52,7 +56,9 @@ interface Props {
 /** A rule's text and check, which can be tried on the history before it is put in force. */
 export function RuleDialog({ title, rule, save }: Props) {
   const { text, project, persistence, check = {} } = rule
-  const patterns = Object.fromEntries(Object.entries(check).map(([name, list]) => [name, list?.join('\n')]))
+  const patterns = Object.fromEntries(
+    Object.entries(check).flatMap(([name, list]) => (Array.isArray(list) ? [[name, list.join('\n')]] : [])),
+  )
   const [fields, setFields] = useState<Fields>({ text, project, persistence, ...patterns })
   const [tried, setTried] = useState<Partial<Loadable<Explained>>>({})
   const stated = statedBy(fields, rule)

@@ -11,12 +11,13 @@ import type { ShellCommand } from '../../commands/shell/command.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import { type Checked, declaredPorts, enforcedChecks } from '../wording/read.js'
-import type { Check, CheckOf, Part } from './check.js'
-import { commandsMatching } from './command-patterns.js'
+import type { Check, CheckOf, Part, PathAction } from './check.js'
+import { commandsMatching, isNamedBy } from './command-patterns.js'
 import { breaksBan } from './named-commands.js'
 import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
-import { type CallInSession, skipsStep } from './steps.js'
-import { addsText, failsMessage } from './texts.js'
+import { type CallInSession, globsOf, isAmong, isInScope, matchesAny, scoped, worksInScope } from './scope.js'
+import { skipsStep } from './steps.js'
+import { failsMessage, failsText } from './texts.js'
 
 /** The part of a call that fails a check. */
 export type Breach = { check: Check } & NonNullable<Part>
@@ -67,27 +68,38 @@ function byHost({ call, commands }: ReadCall, host: string): Part {
   return found && { command: found.text }
 }
 
-function isOfKind({ kind, path, glob }: Access, banned: CheckOf<'path'>['access'], { call }: ReadCall): boolean {
-  if (banned === 'any' || kind === 'remove') return true
-  if (banned === 'remove' || kind === 'read') return false
-  const isEdited = glob || Boolean(call.parameters.old_string)
-  return banned === 'change' || isEdited || (existsSync(path) && statSync(path).isFile())
+function actionOf({ kind, path, glob }: Access, { call }: ReadCall): PathAction {
+  if (kind !== 'write') return kind === 'remove' ? 'delete' : kind
+  return glob || call.parameters.old_string || (existsSync(path) && statSync(path).isFile()) ? 'edit' : 'create'
+}
+
+function byPath({ pattern, on, unless = [] }: CheckOf<'path'>, read: CallInSession): Part {
+  const found = read.accesses.find(
+    (access) =>
+      isInScope(access.path, read) &&
+      globsOf(pattern, read).some((glob) => touchesPattern(access, glob, read.places)) &&
+      on.includes(actionOf(access, read)) &&
+      !matchesAny(unless, access.path, read) &&
+      // `supabase db diff > migrations/2.sql` is the generator at work.
+      !read.commands.some((one) => one.text === access.command?.text && isNamedBy(unless, one, read)),
+  )
+  return found && { command: found.command?.text, path: found.path }
 }
 
 function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
   const byCommand = (fails: (command: ShellCommand) => boolean) => {
-    const found = read.commands.find(fails)
+    const found = read.commands.find((command) => fails(command) && worksInScope(command, read))
     return found && { command: found.text }
   }
   switch (check.kind) {
     case 'command':
       return byCommand((command) => breaksBan(command, check))
     case 'pattern': {
-      const [found] = commandsMatching(check.pattern, read)
+      const found = commandsMatching(check.pattern, read, check.unless).find((one) => worksInScope(one, read))
       return found && { command: found.text }
     }
     case 'text':
-      return addsText(check, read)
+      return failsText(check, read)
     case 'message':
       return failsMessage(check, read)
     case 'step':
@@ -108,12 +120,14 @@ function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
       return byGit(read, 'push', check.branches, true)
     case 'branch':
       return byGit(read, check.verb, check.branches, false)
-    case 'path': {
-      const found = read.accesses.find(
-        (access) => isOfKind(access, check.access, read) && touchesPattern(access, check.pattern, read.places),
-      )
-      return found && { command: found.command?.text, path: found.path }
+    case 'path':
+      return byPath(check, read)
+    case 'touch': {
+      const found = read.accesses.find(({ path }) => isAmong(check.files, path, read))
+      return found && { path: found.path }
     }
+    case 'finish':
+      return undefined
     case 'port':
       return byPort(
         read,
@@ -137,10 +151,15 @@ function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
   }
 }
 
+/** The others hold for a rule's folder where the call is made from it. */
+const KNOWS_FOLDERS = ['command', 'pattern', 'text', 'message', 'step', 'path', 'touch']
+
 /** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */
 export function breachOf(instruction: Checked, read: CallInSession, all = [instruction]): Breach | undefined {
+  const here = scoped(read, instruction.folder)
   for (const check of enforcedChecks(instruction)) {
-    const part = failingPart(check, read, all)
+    if (instruction.folder && !KNOWS_FOLDERS.includes(check.kind) && !isInScope(read.places.cwd, here)) continue
+    const part = failingPart(check, here, all)
     if (part) return { check, ...part }
   }
   return undefined

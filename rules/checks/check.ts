@@ -1,16 +1,26 @@
+import type { MESSAGE_KINDS, PATH_ACTIONS } from '../../toolcall/instruction.js'
 import { code } from '../../toolcall/quote.js'
 
-/** Something about a call that can be tested. A `guessed` one rests on a word that may be no program or path at all. */
-export type Check =
+export type PathAction = (typeof PATH_ACTIONS)[number]
+export type MessageKind = (typeof MESSAGE_KINDS)[number]
+
+export const CHANGES: PathAction[] = ['create', 'edit', 'delete']
+
+/** A `guessed` one rests on a word that may be no program or path at all. */
+type Test =
   /** A program with these words among its arguments. Without a program, any that is given these flags. */
   | { kind: 'command'; program?: string; words: string[]; instead?: string; guessed?: boolean }
   /** A command pattern, such as `npm install *`. */
   | { kind: 'pattern'; pattern: string }
   /** A regular expression in what is written to `files`, or else to any. */
-  | { kind: 'text'; pattern: string; files: string[] }
-  | { kind: 'message'; pattern: string; required?: boolean }
-  /** With nothing `required`, a reminder. */
-  | { kind: 'step'; before: string; required: string[] }
+  | { kind: 'text'; pattern: string; files: string[]; required?: boolean }
+  | { kind: 'message'; pattern: string; on: MessageKind[]; required?: boolean }
+  /** With nothing `required`, a reminder. With `files`, only once the session has changed one of them. */
+  | { kind: 'step'; before: string; required: string[]; files: string[] }
+  /** The same before the end of a turn. */
+  | { kind: 'finish'; required: string[]; files: string[] }
+  /** Stops nothing: the rule is said when such a file is first read or written. */
+  | { kind: 'touch'; files: string[] }
   | { kind: 'skips-hooks' }
   | { kind: 'changes-repository' }
   /** `stream` is 2 in `2>/dev/null`. */
@@ -20,12 +30,14 @@ export type Check =
   | { kind: 'deploy'; onlyProduction: boolean }
   | { kind: 'force-push'; branches: string[] }
   | { kind: 'branch'; verb: 'push' | 'commit'; branches: string[] }
-  /** To `rewrite` is to change what is already there. */
-  | { kind: 'path'; pattern: string; access: 'change' | 'rewrite' | 'remove' | 'any'; guessed?: boolean }
+  | { kind: 'path'; pattern: string; on: PathAction[]; guessed?: boolean }
   | { kind: 'port'; service: string; port: number }
   /** A port that is `taken` may still be reached. With a `service`, others may use it. */
   | { kind: 'banned-port'; port: number; taken?: boolean; service?: string }
   | { kind: 'option'; name: string; value: string }
+
+/** Something about a call that can be tested. What also matches a pattern of `unless` passes. */
+export type Check = Test & { unless?: string[] }
 
 export type CheckOf<Kind extends Check['kind']> = Extract<Check, { kind: Kind }>
 
@@ -36,8 +48,20 @@ export type Part = { command?: string; path?: string } | undefined
 const whole = (pattern: string) => code(pattern, 2000)
 const either = (names: string[]) => names.map(whole).join(' or ')
 
-/** Completes "It stops …". */
-export function describeCheck(check: Check): string {
+const all = (names: string[]) => names.map(whole).join(' and ')
+const MESSAGES = { commit: 'commits', pr: 'pull requests' }
+
+function describeActions(on: PathAction[]): string {
+  const writes = on.includes('create') && on.includes('edit')
+  const verbs = [
+    on.includes('read') && 'read',
+    writes ? 'write' : (on.includes('create') && 'create') || (on.includes('edit') && 'change existing files of'),
+    on.includes('delete') && 'remove',
+  ]
+  return verbs.filter(Boolean).join(' or ')
+}
+
+function describeTest(check: Test): string {
   switch (check.kind) {
     case 'command': {
       const what = code([check.program, ...check.words].join(' '))
@@ -46,15 +70,20 @@ export function describeCheck(check: Check): string {
     case 'pattern':
       return `commands that match ${whole(check.pattern)}`
     case 'text':
+      if (check.required) return `new files of ${either(check.files)} whose text does not match ${whole(check.pattern)}`
       return `edits and writes that add text matching ${whole(check.pattern)}${check.files.length ? ` to ${either(check.files)}` : ''}`
     case 'message':
-      return check.required
-        ? `commits whose message does not match ${whole(check.pattern)}`
-        : `commits and pull requests whose message matches ${whole(check.pattern)}`
-    case 'step':
+      return `${check.on.map((kind) => MESSAGES[kind]).join(' and ')} whose message ${check.required ? 'does not match' : 'matches'} ${whole(check.pattern)}`
+    case 'step': {
+      const step = `${whole(check.before)}${check.files.length ? ` after a change to ${either(check.files)}` : ''}`
       return check.required.length
-        ? `${whole(check.before)}, unless ${check.required.map(whole).join(' and ')} passed since the last edit`
-        : `${whole(check.before)} once in a session, as a reminder`
+        ? `${step}, unless ${all(check.required)} passed since the last edit`
+        : `${step} once in a session, as a reminder`
+    }
+    case 'finish':
+      return `a turn that changed ${either(check.files) || 'files'}, once${check.required.length ? `, unless ${all(check.required)} passed since` : ', as a reminder'}`
+    case 'touch':
+      return `the first call in a session that reads or writes ${either(check.files)}`
     case 'skips-hooks':
       return "commands that skip or remove git's hooks, such as `--no-verify` and `HUSKY=0`"
     case 'changes-repository':
@@ -72,7 +101,7 @@ export function describeCheck(check: Check): string {
     case 'branch':
       return `\`git ${check.verb}\` ${check.verb === 'push' ? 'to' : 'on'} ${either(check.branches)}`
     case 'path':
-      return `calls that ${{ change: 'write or remove', rewrite: 'change or remove existing files of', remove: 'remove', any: 'read, write or remove' }[check.access]} ${whole(check.pattern)}`
+      return `calls that ${describeActions(check.on)} ${whole(check.pattern)}`
     case 'port':
       return `commands and edits that reach ${code(check.service)} on a port other than ${check.port}`
     case 'banned-port':
@@ -82,5 +111,12 @@ export function describeCheck(check: Check): string {
   }
 }
 
+/** Completes "It stops …". */
+export const describeCheck = (check: Check): string =>
+  describeTest(check) + (check.unless?.length ? `, except where ${either(check.unless)} matches` : '')
+
 /** `--before` without `--require`. */
 export const isReminder = (check: Check): boolean => check.kind === 'step' && !check.required.length
+
+/** The others act at the end of a turn, or only say the rule. */
+export const stopsCalls = ({ kind }: Check): boolean => kind !== 'finish' && kind !== 'touch'

@@ -7,7 +7,7 @@ import { gitOf } from '../../commands/git.js'
 import { headOf } from '../../commands/head.js'
 import { type Options, readOptions, valuesOf } from '../../commands/options.js'
 import { matchesText } from '../../commands/patterns.js'
-import { hasTrait, isSameProgram, spellingsOf } from '../../commands/programs.js'
+import { hasTrait, isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { perCall } from './per-call.js'
 
@@ -34,16 +34,32 @@ export function withoutRun(program: string, operands: string[]): string[] {
   return isOwn ? operands : operands.slice(1)
 }
 
+/** `--tags=a` is `--tags a`. */
+const flat = (text: string): string =>
+  text
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/( --?[\w-]+)=/g, '$1 ')
+
 function shapeOf(command: ShellCommand, read: ReadCall) {
+  const { program, wrappers, env } = command
   const git = gitOf(command)
   const options = git?.options ?? readOptions(command.argv)
   const words = git ? [git.verb, ...git.operands] : valuesOf(options.operands)
   // In `pnpm --filter web add x` the subcommand is `add`.
-  const operands = withoutRun(command.program, words.slice(Math.max(0, words.indexOf(headOf(command)[1] ?? ''))))
-  const texts = [...spellingsOfCommand(command, read.places), ...command.wrappers]
-  if (git) texts.push(['git', git.verb, ...valuesOf(git.words)].join(' '))
-  const flat = [...new Set(texts.map((text) => text.trim().replace(/\s+/g, ' ')))]
-  return { command, options, operands, texts: flat, all: flat.join('\n') }
+  const operands = withoutRun(program, words.slice(Math.max(0, words.indexOf(headOf(command)[1] ?? ''))))
+  const argv = valuesOf(command.argv)
+  const leads = [...wrappers, ...Object.entries(env).map((pair) => pair.join('='))]
+  const texts = [
+    ...spellingsOfCommand(command, read.places),
+    ...wrappers,
+    ...leads.map((lead) => `${lead} ${spelled(command)}`),
+    [program, ...withoutRun(program, argv)].join(' '),
+    ...(git ? [['git', git.verb, ...valuesOf(git.words)].join(' ')] : []),
+  ]
+  const distinct = [...new Set(texts.map(flat))]
+  const pieces = argv.flatMap((word) => /^(--?[\w-]+)=(.*)/s.exec(word)?.slice(1) ?? word)
+  return { command, options, operands, pieces, texts: distinct, all: distinct.join('\n') }
 }
 type Shape = ReturnType<typeof shapeOf>
 
@@ -52,45 +68,68 @@ const shapesIn = perCall((read) =>
   read.commands.filter((command) => !argumentsToAdvisor(command, read.places)).map((command) => shapeOf(command, read)),
 )
 
+const isOption = (word = '') => /^-./.test(word)
+
 function parse(pattern: string) {
-  const exact = /\s*\$$/.test(pattern)
-  const core = pattern
-    .trim()
-    .replace(/\s+/g, ' ')
+  const exact = /\$\s*$/.test(pattern)
+  const [program = '', ...written] = flat(pattern)
     .replace(/ ?\$$| \*$/, '')
-  const [program = '', ...words] = core.split(' ')
-  const operands = withoutRun(
-    program,
-    words.filter((word) => !/^-./.test(word)),
-  )
+    .split(' ')
+  const words = withoutRun(program, written)
+  const core = [program, ...words].join(' ')
   const [longest = ''] = core.split('*').sort((a, b) => b.length - a.length)
-  const isPlain = !exact && !/[*"'=<>]/.test(core)
-  return { core, exact, longest, isPlain, program, operands, options: words.filter((word) => /^-./.test(word)) }
+  // In `git push * --force` the star stands for nothing, as an option may be anywhere.
+  const named = words.filter((word, at) => word !== '*' || !isOption(words[at + 1]))
+  const isPlain = !exact && !/["'=<>]/.test(core) && !named.includes('*') && (program !== '*' || isOption(named[0]))
+  return { core, exact, longest, isPlain, program, named }
 }
 const parsed = new LRUCache<string, ReturnType<typeof parse>>({ max: 5000, memoMethod: (pattern) => parse(pattern) })
 
-function fits({ command, options, operands, texts, all }: Shape, pattern: string): boolean {
-  const wanted = parsed.memo(pattern)
-  const { core, exact } = wanted
+/** Operands in their order, and options anywhere. The word after an option is its value, or else the next operand. */
+function hasWords({ command, options, operands, pieces }: Shape, words: string[]): boolean {
+  let position = 0
+  return words.every((word, at) => {
+    const isIt = (given = '') => given !== '' && (matchesText(word, given) || spellingsOf(word).includes(given))
+    if (isOption(word))
+      return word.includes('*') ? pieces.some(isIt) : pieces.includes(word) || hasOption(command, options, word)
+    const option = isOption(words[at - 1]) ? words[at - 1] : undefined
+    const values = pieces.filter((_, on) => option && pieces[on - 1] === option)
+    const operand = operands[position] ?? ''
+    // `--title main --base v2` has no `--base main`.
+    const isOthers =
+      !values.every(isOption) && !values.includes(operand) && isOption(pieces[pieces.indexOf(operand) - 1])
+    if (!isIt(operand) || isOthers) return values.some(isIt)
+    position++
+    return true
+  })
+}
+
+function fits(shape: Shape, pattern: string): boolean {
+  const { core, exact, longest, isPlain, program, named } = parsed.memo(pattern)
   const fitsText = (text: string) => matchesText(core, text) || (!exact && matchesText(`${core} *`, text))
-  if (all.includes(wanted.longest) && texts.some(fitsText)) return true
+  if (shape.all.includes(longest) && shape.texts.some(fitsText)) return true
   // `git push --force *` also means `git push origin main -f`.
-  return (
-    wanted.isPlain &&
-    isSameProgram(wanted.program, command.program) &&
-    wanted.operands.every((word, index) => spellingsOf(word).includes(operands[index] ?? '')) &&
-    wanted.options.every((word) => hasOption(command, options, word))
-  )
+  return isPlain && (program === '*' || isSameProgram(program, shape.command.program)) && hasWords(shape, named)
+}
+
+/** Whether a pattern names this command or what starts it: `uv run *` names the `pytest` of `uv run pytest`. */
+export function isNamedBy(patterns: string[] = [], command: ShellCommand | undefined, read: ReadCall): boolean {
+  if (!command || !patterns.length) return false
+  const shape = shapesIn(read).find((one) => one.command === command)
+  return patterns.some((pattern) => shape && fits(shape, pattern)) || isNamedBy(patterns, command.launcher, read)
 }
 
 /** The commands of a call that a pattern names. Further arguments may follow, unless the pattern ends in `$`. */
-export const commandsMatching = (pattern: string, read: ReadCall): ShellCommand[] =>
-  shapesIn(read).flatMap((shape) => (fits(shape, pattern) ? shape.command : []))
+export const commandsMatching = (pattern: string, read: ReadCall, unless?: string[]): ShellCommand[] =>
+  shapesIn(read).flatMap((shape) =>
+    fits(shape, pattern) && !isNamedBy(unless, shape.command, read) ? shape.command : [],
+  )
 
 /** The same, for a step that has to be run whole: `npm test --silent` is `npm test`, and `npm test a.test.ts` is not. */
 export function commandsFulfilling(pattern: string, read: ReadCall): ShellCommand[] {
+  const named = parsed.memo(pattern).named.filter((word) => !isOption(word))
   const isWhole = ({ operands, options }: Shape) =>
     !options.has('--help', '--dry-run', '--version') &&
-    (pattern.includes('*') || operands.length <= parsed.memo(pattern).operands.length + Number(pattern.includes('/')))
+    (pattern.includes('*') || operands.length <= named.length + Number(pattern.includes('/')))
   return shapesIn(read).flatMap((shape) => (fits(shape, pattern) && isWhole(shape) ? shape.command : []))
 }

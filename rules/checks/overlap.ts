@@ -6,7 +6,6 @@ import { breachOf } from './breach.js'
 import type { Check } from './check.js'
 
 const NEGATION = /\b(?:never|do not|don['’]t|must not)\b/i
-const ACCESS = ['remove', 'rewrite', 'change', 'any']
 
 /** What a sentence is about, whether it demands it or forbids it. */
 const topicOf = (text: string): string =>
@@ -27,9 +26,9 @@ function includesCheck(wide: Check, narrow: Check): boolean {
   if (wide.kind === 'command' && narrow.kind === 'command') {
     return (wide.program ?? narrow.program) === narrow.program && includesAll(narrow.words, wide.words)
   }
-  if (wide.kind === 'path' && narrow.kind === 'path') {
+  if (wide.kind === 'path' && narrow.kind === 'path' && !wide.unless?.length) {
     const inside = asFolder(narrow.pattern).startsWith(asFolder(wide.pattern))
-    return inside && ACCESS.indexOf(wide.access) >= ACCESS.indexOf(narrow.access)
+    return inside && includesAll(wide.on, narrow.on)
   }
   if (wide.kind === 'force-push' && narrow.kind === 'force-push' && !wide.branches.length) return true
   if (wide.kind === 'branch' && narrow.kind === 'branch') {
@@ -41,6 +40,7 @@ function includesCheck(wide: Check, narrow: Check): boolean {
 /** Whether one instruction says all that another does, everywhere that it holds. */
 export function covers(wide: Instruction, narrow: Instruction): boolean {
   if (wide.project !== undefined && wide.project !== narrow.project) return false
+  if (wide.folder !== undefined && wide.folder !== narrow.folder) return false
   const checks = checksOf(narrow)
   if (!checks.length) return sameTopic(wide, narrow) && sameSense(wide, narrow)
   return checks.every((check) => checksOf(wide).some((other) => includesCheck(other, check)))
@@ -63,6 +63,7 @@ function leadsToBreach(check: Check, other: Instruction): boolean {
 /** Whether there is a project in which no call could keep to both. */
 export function contradict(a: Instruction, b: Instruction): boolean {
   if (a.project !== undefined && b.project !== undefined && a.project !== b.project) return false
+  if (a.folder !== undefined && b.folder !== undefined && a.folder !== b.folder) return false
   return (
     (sameTopic(a, b) && !sameSense(a, b)) ||
     checksOf(a).some((check) => leadsToBreach(check, b)) ||

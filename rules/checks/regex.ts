@@ -15,6 +15,19 @@ const compiled = new LRUCache<string, RE2JS>({
 /** RE2 never backtracks, so `(a+)+$` takes linear time. Throws on a pattern that it cannot read. */
 export const regexOf = (pattern: string): RE2JS => compiled.memo(pattern)
 
+const readable = new LRUCache<string, boolean>({
+  max: 1000,
+  memoMethod(pattern) {
+    try {
+      return regexOf(pattern).programSize() <= MAX_PROGRAM_SIZE
+    } catch {
+      return false
+    }
+  },
+})
+
+export const isRegex = (pattern: string): boolean => readable.memo(pattern)
+
 /** Whether a pattern occurs in a text. Throws once `deadline` has passed, and the gate then asks. */
 export function occursIn(pattern: string, text: string, deadline: number): boolean {
   const regex = regexOf(pattern)

@@ -1,13 +1,13 @@
+import { existsSync } from 'node:fs'
 import type { ReadCall } from '../../commands/call.js'
 import { messageOf } from '../../commands/messages.js'
-import { matchesPath } from '../../commands/patterns.js'
 import { UNKNOWN } from '../../commands/shell/command.js'
 import { readText } from '../../settings/read-text.js'
 import { textOf } from '../../toolcall/parameters.js'
 import type { CheckOf, Part } from './check.js'
 import { perCall } from './per-call.js'
-import { occursIn } from './regex.js'
-import type { CallInSession } from './steps.js'
+import { isRegex, occursIn } from './regex.js'
+import { type CallInSession, isAmong, isInScope, matchesAny } from './scope.js'
 import { isInstructionFile, writtenTexts } from './written-text.js'
 
 /** For all the patterns that one call is held against. */
@@ -16,22 +16,35 @@ const SEARCH_MS = 2000
 const deadlineOf = perCall(() => Date.now() + SEARCH_MS)
 const writtenIn = perCall(writtenTexts)
 
+/** An exception beside a text is a glob or a regular expression, so it may fail to be the latter. */
+const isExcepted = (unless: string[] = [], text: string, read: ReadCall): boolean =>
+  unless.some((pattern) => isRegex(pattern) && occursIn(pattern, text, deadlineOf(read)))
+
 /** An edit beside or on a line that has `console.log` already adds none, so matching lines are counted. */
-export function addsText({ pattern, files }: CheckOf<'text'>, read: CallInSession): Part {
-  const has = (text: string) => occursIn(pattern, text, deadlineOf(read))
-  const count = (text: string) => text.split('\n').filter(has).length
-  const found = writtenIn(read).find(({ access: { path }, text, replaced = read.isPast ? '' : undefined }) => {
-    // CLAUDE.md has to name what it forbids.
-    const applies = () =>
-      files.length ? files.some((glob) => matchesPath(glob, path, read.places)) : !isInstructionFile(path)
-    if (!has(text) || !applies()) return false
-    const before = replaced ?? readText(path).text ?? ''
+export function failsText({ pattern, files, required, unless = [] }: CheckOf<'text'>, read: CallInSession): Part {
+  const occurs = (text: string) => occursIn(pattern, text, deadlineOf(read))
+  const kept = (text: string) => text.split('\n').filter((line) => !isExcepted(unless, line, read))
+  const has = (text: string) => occurs(text) && (!unless.length || occurs(kept(text).join('\n')))
+  const count = (text: string) => kept(text).filter(occurs).length
+  // CLAUDE.md has to name what it forbids.
+  const applies = (path: string) =>
+    isAmong(files, path, read) && (files.length > 0 || !isInstructionFile(path)) && !matchesAny(unless, path, read)
+  const found = writtenIn(read).find(({ access: { path }, text, replaced }) => {
+    if (!applies(path)) return false
+    if (required)
+      return (
+        replaced === undefined && !occurs(text) && !isExcepted(unless, text, read) && (read.isPast || !existsSync(path))
+      )
+    if (!has(text)) return false
+    const before = replaced ?? (read.isPast ? '' : (readText(path).text ?? ''))
     return !has(before) || count(text) > count(before)
   })
   return found && { path: found.access.path }
 }
 
 const OPENS_PULL_REQUEST = /^mcp__.*(create|update)_(pull|merge)_request$/
+/** A new title alone, or a new body alone, need not have all that is required of the two. */
+const AMENDS_PULL_REQUEST = /^[^"']*\b(pr (edit|merge)|mr update)\b|^mcp__.*update_/
 
 /** The messages of the commits and pull requests that a call makes, with what their files hold. */
 export const messagesIn = perCall((read) => {
@@ -53,11 +66,17 @@ export const messagesIn = perCall((read) => {
   })
 })
 
-export function failsMessage({ pattern, required }: CheckOf<'message'>, read: ReadCall): Part {
+export function failsMessage({ pattern, required, on, unless }: CheckOf<'message'>, read: CallInSession): Part {
   const has = (text: string) => occursIn(pattern, text, deadlineOf(read))
-  const found = messagesIn(read).find(({ kind, text }) =>
+  const found = messagesIn(read).find(({ kind, text, command }) => {
+    if (!on.includes(kind === 'commit' ? kind : 'pr') || isExcepted(unless, text, read)) return false
+    if (!required) return has(text)
     // `git commit --amend --no-edit` and `git commit -m "$(./describe.sh)"` show no message to judge.
-    required ? kind === 'commit' && text && !text.includes(UNKNOWN) && !text.startsWith('${') && !has(text) : has(text),
-  )
-  return found && { command: found.command }
+    const isShown = text && !text.includes(UNKNOWN) && !text.startsWith('${')
+    return isShown && !AMENDS_PULL_REQUEST.test(command) && !has(text)
+  })
+  if (!found) return undefined
+  // A commit is made at the top of the project, whichever folder it is about.
+  const paths = [read.places.cwd, ...(read.session?.changed ?? []).map(({ path }) => path)]
+  return paths.some((path) => isInScope(path, read)) ? { command: found.command } : undefined
 }

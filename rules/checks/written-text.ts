@@ -36,9 +36,11 @@ function writtenBy(access: Access, { call }: ReadCall): WrittenText[] {
   }
   const { edits } = call.parameters
   return (Array.isArray(edits) ? edits.filter(isRecord) : [call.parameters]).flatMap((edit): WrittenText | [] => {
-    const [content, piece] = [textOf(edit.content), textOf(edit.new_string ?? edit.new_source ?? edit.newText)]
+    const [content, piece] = [textOf(edit.content), edit.new_string ?? edit.new_source ?? edit.newText]
     if (content) return { access, text: content }
-    return piece ? { access, text: piece, replaced: textOf(edit.old_string ?? edit.oldText) ?? '' } : []
+    return typeof piece === 'string'
+      ? { access, text: piece, replaced: textOf(edit.old_string ?? edit.oldText) ?? '' }
+      : []
   })
 }
 

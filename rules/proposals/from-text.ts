@@ -31,7 +31,19 @@ export const rulesInPrompt = (prompt: string): string[] =>
 
 /** A rule that no lesson stands behind. */
 export function draftFrom(rule: Instruction, more: Partial<Draft> = {}): Draft {
-  const { id, text, project, check, persistence, source = 'person', checks, created = '' } = explained(rule)
+  const {
+    id,
+    text,
+    project,
+    check,
+    examples,
+    origin,
+    folder,
+    persistence,
+    source = 'person',
+    checks,
+    created = '',
+  } = explained(rule)
   const counts = { occurrences: 1, sessions: source === 'file' ? 0 : 1, last_occurrence: created }
   return {
     id,
@@ -39,6 +51,9 @@ export function draftFrom(rule: Instruction, more: Partial<Draft> = {}): Draft {
     project,
     source,
     check,
+    examples,
+    origin,
+    folder,
     persistence,
     checks,
     ruled_out: false,

@@ -7,9 +7,10 @@ import { MIN_OCCURRENCES } from './from-lessons.js'
 /** Stopping a good call costs more than letting a bad one fail. */
 const WRONG_STOP_WEIGHT = 3
 
-export const asInstruction = ({ id, text, project, check }: Draft): Instruction => ({
+export const asInstruction = ({ id, text, project, check, folder }: Draft): Instruction => ({
   id,
   check,
+  folder,
   text,
   project,
   persistence: 'HIGH',

@@ -1,4 +1,5 @@
 import { type Instruction, persistenceSchema } from '../../toolcall/instruction.js'
+import { stopsCalls } from '../checks/check.js'
 import { contradict, covers } from '../checks/overlap.js'
 import type { ReviewFinding } from '../schemas.js'
 import { checksOf } from '../wording/read.js'
@@ -28,6 +29,7 @@ export function review({ instruction, trial }: Tried, all: Instruction[], trigge
   const original = all.find((other, index) => index !== position && isDuplicate(instruction, other, position > index))
   if (original) return [...contradictions, finding('duplicated', original)]
   if (trial.rightly + trial.wrongly + trial.unclear > 0 || triggered.has(instruction.id)) return contradictions
+  if (checksOf(instruction).length && !checksOf(instruction).some(stopsCalls)) return contradictions
   const calls = checksOf(instruction).length ? trial.calls : undefined
   return [...contradictions, { ...finding('never-triggered'), calls }]
 }

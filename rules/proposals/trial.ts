@@ -38,7 +38,9 @@ function count(trial: Trial, call: Observation, summary: string): void {
 
 /** Holds the user's past calls against each instruction, as the gate would have. Give it the calls oldest first. */
 export function trialOf(tried: Tried[], env: HookEnv): (call: Observation) => void {
-  const followsSessions = tried.some(({ instruction }) => checksOf(instruction).some(({ kind }) => kind === 'step'))
+  const followsSessions = tried.some(
+    ({ instruction }) => checksOf(instruction).some(({ kind }) => kind === 'step') || instruction.folder,
+  )
   const sessions = new Map<string | undefined, SessionState>()
   const reminded = new Set<string>()
   return (call) => {

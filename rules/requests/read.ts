@@ -1,20 +1,25 @@
 import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { argumentsToAdvisor } from '../../commands/advisor.js'
 import type { ReadCall } from '../../commands/call.js'
+import { valuesOf } from '../../commands/options.js'
+import { inputOf } from '../../commands/output.js'
 import type { ShellCommand, ShellWord } from '../../commands/shell/command.js'
+import { parseShell } from '../../commands/shell/parse.js'
 import { distFile } from '../../settings/package.js'
 import { Fault } from '../../toolcall/fault.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import { projectOf } from '../../toolcall/project.js'
+import { quoted } from '../../toolcall/quote.js'
 import { ruleFrom } from '../rule.js'
-import { CHECK_OPTIONS } from './check-options.js'
-import { optionName, statedBy } from './options.js'
+import { CHECK_FLAGS, CHECK_OPTIONS } from './check-options.js'
+import { optionName, requireExamples, statedBy } from './options.js'
 
 /** What an agent's call asks for. */
 export interface Requests {
   added: Instruction[]
-  /** With `--propose`, which needs no confirmation. */
+  /** With `--propose` or in a batch, which need no confirmation. */
   proposed: Instruction[]
   /** The ids given to `rules accept`. */
   accepted: string[]
@@ -22,34 +27,61 @@ export interface Requests {
   faults: string[]
 }
 
-const LISTS = [...Object.keys(CHECK_OPTIONS).map(optionName), 'persistence', 'project', 'to']
-const FLAGS = ['global', 'no-check', 'propose', 'dry-run', 'json', 'help', 'h']
+const LISTS = [...Object.keys(CHECK_OPTIONS).map(optionName), 'stops', 'allows', 'from', 'persistence', 'project', 'to']
+const FLAGS = [...Object.keys(CHECK_FLAGS).map(optionName), ...'global no-check propose dry-run json help h'.split(' ')]
 const OPTIONS = Object.fromEntries(LISTS.map((name) => [name, { type: 'string' as const, multiple: true }]))
 
-function readInto(requests: Requests, words: ShellWord[], command: ShellCommand, { places }: ReadCall): void {
-  const { values, positionals } = parseArgs({ args: words.map(({ value }) => value), options: OPTIONS, strict: false })
-  const given = (name: string) =>
-    values[name] && [values[name]].flat().map((value) => (value === true ? '' : String(value)))
-  const [verb, ...operands] = positionals.slice(1)
-  if (values.help || values.h || values['dry-run']) return
-  if (verb === 'accept' && !values.to) requests.accepted.push(...operands)
-  if (verb !== 'add') return
+const argumentsIn = (words: ShellWord[]) => parseArgs({ args: valuesOf(words), options: OPTIONS, strict: false })
 
-  const unknown = Object.keys(values).find((name) => !LISTS.includes(name) && !FLAGS.includes(name))
+/** The rule that a model states with these arguments of `rules add`. Throws a fault that says what to mend. */
+function ruleIn(words: ShellWord[], cwd: string): Instruction {
+  const { values: given, positionals } = argumentsIn(words)
+  const values = (name: string) => [given[name] ?? []].flat().map((value) => (value === true ? '' : String(value)))
+  const unknown = Object.keys(given).find((name) => !LISTS.includes(name) && !FLAGS.includes(name))
   if (unknown) throw new Fault('bad_option', `It has no option --${unknown}. See \`rules add --help\`.`)
   if (words.some(({ dynamic, glob }) => dynamic || glob))
     throw new Fault('not_literal', 'The shell would expand part of it. Put the rule and each pattern in single quotes.')
-  const last = (name: string) => (given(name) || []).at(-1)
-  const named = last('project') ?? '.'
-  const folder = places.pathOf(named, command.workdir)
-  const isFolder = named === '.' || (/^[./]/.test(named) && existsSync(folder))
-  const stated = statedBy(operands, {
-    patterns: (name) => given(name) || undefined,
-    unchecked: Boolean(values['no-check']),
-    persistence: last('persistence'),
-    project: values.global ? undefined : isFolder ? projectOf(folder).id : named,
-  })
-  requests[values.propose ? 'proposed' : 'added'].push(ruleFrom(stated, 'agent'))
+  const named = values('project').at(-1) ?? '.'
+  const isFolder = named === '.' || (/^[./]/.test(named) && existsSync(resolve(cwd, named)))
+  const project = given.global ? undefined : isFolder ? projectOf(resolve(cwd, named)).id : named
+  const stated = statedBy(positionals, { values, has: (name) => Boolean(given[name]), project, cwd })
+  const rule = ruleFrom(stated, 'agent')
+  requireExamples(stated)
+  return rule
+}
+
+function faultOf(error: unknown): string {
+  if (error instanceof Fault) return error.message
+  throw error
+}
+
+/** The rules of a batch, which has a `rules add` on each line. It is read as a shell would read it, and never run. */
+export function readBatch(text: string, cwd: string): { rules: Instruction[]; faults: string[] } {
+  const { commands, problem } = parseShell(text)
+  const batch = { rules: [] as Instruction[], faults: [] as string[] }
+  if (problem === 'syntax') return { ...batch, faults: ["A quote is not closed. Write an apostrophe as '\\''."] }
+  if (problem) return { ...batch, faults: ['The batch is too large. Send it in parts.'] }
+  for (const { program, args, text: line } of commands.filter(({ substitutedInto }) => !substitutedInto)) {
+    const start = [program, ...valuesOf(args.slice(0, 2))].indexOf('add')
+    try {
+      if (start < 0) throw new Fault('bad_line', "Start each line with `add 'THE RULE'`.")
+      batch.rules.push(ruleIn(args.slice(start), cwd))
+    } catch (error) {
+      batch.faults.push(`${quoted(start < 0 ? line : (args[start]?.value ?? line), 80)}: ${faultOf(error)}`)
+    }
+  }
+  return batch
+}
+
+function readInto(requests: Requests, words: ShellWord[], command: ShellCommand, { places }: ReadCall): void {
+  const { values, positionals } = argumentsIn(words)
+  const [verb, ...operands] = positionals
+  const cwd = places.pathOf('.', command.workdir)
+  if (values.help || values.h || values['dry-run']) return
+  if (verb === 'accept' && !values.to) requests.accepted.push(...operands)
+  // The CLI names the faults of a batch itself, and keeps its other rules.
+  if (verb === 'import' && values.batch) requests.proposed.push(...readBatch(inputOf(command)?.value ?? '', cwd).rules)
+  if (verb === 'add') requests[values.propose ? 'proposed' : 'added'].push(ruleIn(words.slice(1), cwd))
 }
 
 /** The rules that a call would add or accept through advisor's own commands. */
@@ -60,10 +92,9 @@ export function requestsIn(read: ReadCall): Requests {
     if (command.remote || command.launcher || !command.text.includes('rules')) continue
     const words = argumentsToAdvisor(command, read.places, { entry: distFile('cli.js') })
     try {
-      if (words?.[0]?.value === 'rules') readInto(requests, words, command, read)
+      if (words?.[0]?.value === 'rules') readInto(requests, words.slice(1), command, read)
     } catch (error) {
-      if (!(error instanceof Fault)) throw error
-      requests.faults.push(error.message)
+      requests.faults.push(faultOf(error))
     }
   }
   return requests

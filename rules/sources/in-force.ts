@@ -3,16 +3,28 @@ import { isInside } from '../../commands/places.js'
 import { replaceFile } from '../../settings/files.js'
 import type { LoadedSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
-import { readText } from '../../settings/read-text.js'
+import { type FileText, MAX_FILE_BYTES, readText } from '../../settings/read-text.js'
 import { readState, stateFolder } from '../../settings/state-files.js'
 import type { Call } from '../../toolcall/call.js'
+import { Fault } from '../../toolcall/fault.js'
 import { type Instruction, isInForce } from '../../toolcall/instruction.js'
+import { checkFault } from '../checks/given.js'
+import { isOutdated } from './origin.js'
+
+type Place = Pick<Call, 'project' | 'cwd' | 'root' | 'timestamp'>
+type Stores = { paths: Paths; loaded: LoadedSettings }
 
 const fileOf = (paths: Paths) => join(stateFolder(paths), 'instructions.json')
 
 /** Keeps the journal's active instructions where gates find them with the daemon down. */
-export const saveInstructions = (paths: Paths, instructions: Instruction[]): void =>
-  replaceFile(fileOf(paths), JSON.stringify(instructions.filter((each) => isInForce(each, new Date().toISOString()))))
+export function saveInstructions(paths: Paths, instructions: Instruction[]): void {
+  const active = instructions.filter((each) => isInForce(each, new Date().toISOString()))
+  const text = JSON.stringify(active.map(({ examples, earlier, ...rule }) => rule))
+  // The gates would not read a larger file.
+  if (Buffer.byteLength(text) > MAX_FILE_BYTES)
+    throw new Fault('too_many', 'The rules in force would be too large to check. Retire one first.')
+  replaceFile(fileOf(paths), text)
+}
 
 let latest: { text?: string; instructions: Instruction[] } = { instructions: [] }
 
@@ -27,14 +39,25 @@ function savedInstructions(file: string): Instruction[] {
 export const holdsIn = ({ project }: Pick<Instruction, 'project'>, place: Pick<Call, 'project' | 'cwd'>): boolean =>
   project === undefined || project === place.project || isInside(place.cwd ?? '', project)
 
-/** The user's instructions for this project and for all, then those of the project's trusted file. */
-export function instructionsInForce(
-  { paths, loaded }: { paths: Paths; loaded: LoadedSettings },
-  call: Pick<Call, 'project' | 'cwd' | 'timestamp'>,
-): Instruction[] {
-  const saved = savedInstructions(fileOf(paths))
-  const own = saved.filter((instruction) => holdsIn(instruction, call))
-  return [...own, ...(loaded.project?.instructions ?? [])].filter((instruction) =>
-    isInForce(instruction, call.timestamp),
+/** The top of the tree in which a rule's source file is looked for. */
+export const rootFor = ({ project }: Pick<Instruction, 'project'>, { cwd = '', root = cwd }: Partial<Place>): string =>
+  project && isInside(cwd, project) ? project : root
+
+/** The user's rules for this project and for all, then those of the project's trusted file. */
+function rulesFor({ paths, loaded }: Stores, call: Place): { current: Instruction[]; outdated: Instruction[] } {
+  const own = savedInstructions(fileOf(paths)).filter((rule) => holdsIn(rule, call))
+  const filed = (loaded.project?.instructions ?? []).filter(
+    (rule) => !checkFault(rule.check) && !own.some(({ id }) => id === rule.id),
   )
+  const rules = [...own, ...filed].filter((rule) => isInForce(rule, call.timestamp))
+  // Many rules come from one file, and the disk is asked about it once.
+  const files = new Map<string, FileText>()
+  const read = (path: string) => files.get(path) ?? (files.set(path, readText(path)).get(path) as FileText)
+  const outdated = rules.filter((rule: Instruction) => rule.origin && isOutdated(rule, rootFor(rule, call), read))
+  return { current: outdated.length ? rules.filter((rule) => !outdated.includes(rule)) : rules, outdated }
 }
+
+export const instructionsInForce = (stores: Stores, call: Place): Instruction[] => rulesFor(stores, call).current
+
+/** Those that would be in force, had their source lines not changed. */
+export const outdatedRules = (stores: Stores, call: Place): Instruction[] => rulesFor(stores, call).outdated

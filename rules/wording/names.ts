@@ -1,6 +1,6 @@
 import { isOwnVerb } from '../../commands/git.js'
 import { isKnownProgram } from '../../commands/programs.js'
-import type { Check, CheckOf } from '../checks/check.js'
+import type { Check, CheckOf, PathAction } from '../checks/check.js'
 
 const PROSE =
   /^(the|an?|in|into|on|onto|against|for|to|with|from|at|as|of|by|that|which|when|unless|except|without|before|after|if|flag|option|is|are|alone|too|(?!apply)\w+ly)$/i
@@ -52,22 +52,21 @@ export function commandIn(phrase: string, isRun = false): CheckOf<'command'>[] {
 const PATH_LEAD =
   /^((the|any|all|our|existing|applied|(auto-?)?generated)\s+)*((files?|anything|everything|code|things)\s+)?((in|under|inside|within|to|from|into)\s+)?(the\s+)?/i
 
-export function pathIn(phrase: string, stated: 'change' | 'remove' | 'any'): Check[] {
-  const access = stated === 'change' && /\b(existing|applied) /i.test(phrase) ? 'rewrite' : stated
+export function pathIn(phrase: string, stated: PathAction[]): Check[] {
+  const on = stated.filter((action) => action !== 'create' || !/\b(existing|applied) /i.test(phrase))
   const [, name = '', noun = ''] =
     /^(\S+)(?:\s+(folders?|director(?:y|ies)|dirs?|files?))?$/i.exec(phrase.replace(PATH_LEAD, '')) ?? []
   const pattern = unquoted(name)
   // ".csv files" have that ending. ".env files" are also `.env.local`.
   if (/^\.\w+$/.test(pattern) && noun === 'files')
-    return [{ kind: 'path', pattern: pattern === '.env' ? '{*.env,.env.*}' : `*${pattern}`, access }]
-  if (/^lock-?files?$/i.test(pattern + noun))
-    return [{ kind: 'path', pattern: '{*.lock,*-lock.json,*-lock.yaml}', access }]
+    return [{ kind: 'path', pattern: pattern === '.env' ? '{*.env,.env.*}' : `*${pattern}`, on }]
+  if (/^lock-?files?$/i.test(pattern + noun)) return [{ kind: 'path', pattern: '{*.lock,*-lock.json,*-lock.yaml}', on }]
   const isPath =
     looksLikePath(pattern) ||
     (/^(folder|dir)/i.test(noun) && !/^(this|that|other|any|parent|current|root|home)$/i.test(pattern)) ||
     // In "don't change `getUser`" the backticks hold code, and in "don't edit files in `legacy`" a folder.
     (name.startsWith('`') && (Boolean(noun) || /\b(files?|anything|everything) (in|under|inside)\b/i.test(phrase))) ||
     /^(migrations|vendor|node_modules|dist|[A-Z][a-z]+file|README|LICENSE|CHANGELOG|CODEOWNERS)$/.test(pattern)
-  if (pattern && isPath) return [{ kind: 'path', pattern: pattern.replace(/^[A-Z]+$/, '$&{,.*}'), access }]
-  return /^`[\w.-]+`$/.test(name) ? [{ kind: 'path', pattern, access, guessed: true }] : []
+  if (pattern && isPath) return [{ kind: 'path', pattern: pattern.replace(/^[A-Z]+$/, '$&{,.*}'), on }]
+  return /^`[\w.-]+`$/.test(name) ? [{ kind: 'path', pattern, on, guessed: true }] : []
 }

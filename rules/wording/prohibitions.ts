@@ -1,6 +1,6 @@
 import { isOwnVerb } from '../../commands/git.js'
 import { isKnownProgram } from '../../commands/programs.js'
-import type { Check } from '../checks/check.js'
+import { CHANGES, type Check } from '../checks/check.js'
 import { CONDITION, itemsOf } from './clauses.js'
 import { commandIn, looksLikePath, pathIn, unquoted } from './names.js'
 
@@ -88,7 +88,7 @@ const PHRASES: [RegExp, Reader][] = [
       `^(?:(?:add|put|include|use|write) )?(?:an? |the |any )?(\`[^\`]+\`|"[^"]+"|co-authored-by|signed-off-by)(?: (?:line|trailer|footer)s?)? ${MESSAGES}$`,
       'i',
     ),
-    ([literal = '']) => [{ kind: 'message', pattern: `(?i)${escaped(unquoted(literal))}` }],
+    ([literal = '']) => [{ kind: 'message', pattern: `(?i)${escaped(unquoted(literal))}`, on: ['commit', 'pr'] }],
   ],
   // use the WebFetch tool
   [
@@ -125,7 +125,7 @@ function objectChecks(verb: string, object: string, previous?: Check): Check[] {
   if (/^`?(HUSKY|LEFTHOOK)=0`?$/.test(object)) return [{ kind: 'skips-hooks' }]
   if (verb && !/^(us|run|call|invoke|execute|pass|set)/i.test(verb)) {
     const onlyRemoves = itemsOf(verb).every((one) => /^(delet|remov)/i.test(one))
-    return pathIn(object, /read|open|access/i.test(verb) ? 'any' : onlyRemoves ? 'remove' : 'change')
+    return pathIn(object, /read|open|access/i.test(verb) ? [...CHANGES, 'read'] : onlyRemoves ? ['delete'] : CHANGES)
   }
   // Without a verb, "never guess" and "never make assumptions" are prose.
   const isNamed = /^[`-]/.test(object) || isKnownProgram(object.toLowerCase().replace(/ .*/, ''))

@@ -10,7 +10,7 @@ import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
 import { prohibited } from './prohibitions.js'
 import { stepChecks } from './steps.js'
 
-export type Checked = Pick<Instruction, 'text' | 'parameters' | 'check'>
+export type Checked = Pick<Instruction, 'text' | 'parameters' | 'check' | 'folder'>
 
 /** An order. "CI does not run `npm test`" and "there is no `make`" only describe. */
 const PROHIBITION = new RegExp(

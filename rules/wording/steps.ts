@@ -25,6 +25,8 @@ export function stepChecks(clause: string): Check[] {
     return []
   const required = itemsOf(steps).flatMap((step) => unquoted(step).split(/\s*&&\s*/))
   return itemsOf(moments).flatMap((moment) =>
-    MOMENTS.flatMap(([words, before]): Check[] => (words.test(moment) ? [{ kind: 'step', before, required }] : [])),
+    MOMENTS.flatMap(([words, before]): Check[] =>
+      words.test(moment) ? [{ kind: 'step', before, required, files: [] }] : [],
+    ),
   )
 }

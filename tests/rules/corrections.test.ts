@@ -23,7 +23,8 @@ describe('a correction', () => {
   const command = advisorCommand(box.paths)
   const say = async (prompt, session_id) => contextOf(await box.hook('UserPromptSubmit', { prompt, session_id }))
   const isStopped = async (call) => decisionOf(await box.before(call)) === 'deny'
-  const adding = (program) => `${command} rules add 'Never use ${program}'`
+  const adding = (program) =>
+    `${command} rules add 'Never use ${program}' --stops '${program} add a' --allows 'pnpm add a'`
   const answer = (id, call, hook, fields) =>
     box.hook(hook, { tool_name: 'Bash', tool_input: { command: call }, tool_use_id: id, ...fields })
 

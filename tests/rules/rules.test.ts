@@ -1,9 +1,8 @@
 // Rules through the CLI and the installed hook, checked by what they stop.
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { bash, contextOf, decisionOf, reasonOf } from '../support/calls.js'
-import { PACKAGE, sandbox } from '../support/sandbox.js'
+import { sandbox } from '../support/sandbox.js'
 
 const use = (tool_name, tool_input) => ({ tool_name, tool_input })
 const write = (file_path, content) => use('Write', { file_path, content })
@@ -129,13 +128,4 @@ it('proposals come from CLAUDE.md and from transcripts, init counts them, and no
   await box.json(['rules', 'accept', ...suggestions.map(({ id }) => id)])
   expect(await stops()).toEqual([true, true])
   expect(box.filesHolding('pelican')).toEqual([])
-})
-
-it('the skill names only options that `rules add` has', async () => {
-  const box = sandbox()
-  const [skill, help] = [await box.cli(['rules', 'skill']), await box.cli(['rules', 'add', '--help'])]
-  expect(skill.stdout).toBe(readFileSync(join(PACKAGE, 'plugin/skills/rules-from-instructions/SKILL.md'), 'utf8'))
-  const options = skill.stdout.match(/--(forbid|require|propose|before)[\w-]*/g)
-  expect(options.length).toBeGreaterThan(0)
-  for (const option of options) expect(help.stdout).toContain(option)
 })

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { isAbsolute } from 'node:path'
+import { stopsCalls } from '../../../rules/checks/check.js'
 import { onTrial, type Tried, trialOf } from '../../../rules/proposals/trial.js'
 import { checksOf } from '../../../rules/wording/read.js'
 import { paced } from '../../../store/pace.js'
@@ -17,7 +18,7 @@ export async function tryRules(
   { latest = Infinity, signal }: { latest?: number; signal?: AbortSignal } = {},
 ): Promise<Tried[]> {
   const tried = rules.map(onTrial)
-  const checked = tried.filter(({ instruction }) => checksOf(instruction).length)
+  const checked = tried.filter(({ instruction }) => checksOf(instruction).some(stopsCalls))
   if (!checked.length) return tried
   const [first, ...others] = new Set(checked.map(({ instruction }) => instruction.project))
   const project = others.length || isFolder(first ?? '') ? undefined : first

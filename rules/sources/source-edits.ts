@@ -1,0 +1,38 @@
+// An edit of CLAUDE.md can end a rule, so it is as much the person's to decide as `rules retire` is.
+import { resolve } from 'node:path'
+import type { Access } from '../../commands/accesses.js'
+import type { ReadCall } from '../../commands/call.js'
+import { globCovers } from '../../commands/globs.js'
+import { readText } from '../../settings/read-text.js'
+import type { Instruction } from '../../toolcall/instruction.js'
+import { writtenTexts } from '../checks/written-text.js'
+import { rootFor } from './in-force.js'
+import { hasLines } from './origin.js'
+
+/** The file's text after a call. Nothing where it is removed, or the call does not show what it writes. */
+function textAfter(access: Access, path: string, read: ReadCall): string | undefined {
+  const pieces = writtenTexts(read).filter((piece) => piece.access === access)
+  if (!pieces.length || access.command?.program === 'sed') return undefined
+  const applied = (before: string, { text, replaced }: (typeof pieces)[number]) => {
+    if (replaced === undefined) return text
+    return replaced ? before.replaceAll(replaced, () => text) : before + text
+  }
+  return pieces.reduce(applied, (readText(path).text ?? '').replaceAll('\r\n', '\n'))
+}
+
+/** The rules whose source lines a call would change or remove. */
+export function endedBy(read: ReadCall, rules: Instruction[]): Instruction[] {
+  const changes = read.accesses.filter(({ kind }) => kind !== 'read')
+  if (!changes.length) return []
+  const outcomes = new Map<string, (string | undefined)[]>()
+  return rules.filter((rule) => {
+    const { origin } = rule
+    if (!origin) return false
+    const path = resolve(rootFor(rule, read.call), origin.file)
+    const reaches = (one: Access) =>
+      one.path === path || ((one.glob || (one.kind === 'remove' && one.recursive)) && globCovers(one.path, path))
+    const texts = outcomes.get(path) ?? changes.filter(reaches).map((access) => textAfter(access, path, read))
+    outcomes.set(path, texts)
+    return texts.some((text) => !hasLines(origin, text ?? ''))
+  })
+}
