@@ -66,7 +66,7 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { run, shell, next, staying
 
   it('a correction, once confirmed, stops the call in the next session', async () => {
     const box = await installedFor([agent])
-    const adding = `${advisorCommand(box.paths)} rules add 'Never run the report' --forbid-command './report *'`
+    const adding = `${advisorCommand(box.paths)} rules add 'Never run the report' --forbid-command './report *' --stops ./report --allows ls`
     const prompt = 'No, never run the report here. From now on read the log instead.'
     const { opening } = await run(box, [shell(adding), shell(REMEDY)], { prompt })
     expect(opening).toContain(`${advisorCommand(box.paths)} rules add`)
