@@ -112,6 +112,9 @@ export interface HookOptions {
   matcher?: string
 }
 
+/** What a hook's entry runs: `command`, and perhaps the agent's field for Windows. */
+export type HookCommands = Record<string, string> & { command: string }
+
 /** How a JSON file lists hooks. By default as Claude Code's does: `{"hooks": {"Stop": [{"hooks": [HANDLER]}]}}`. */
 export interface HookLayout {
   /** `{"hooks": {"stop": [HANDLER]}}` */
@@ -132,8 +135,12 @@ export interface AgentSetup {
   versionIn?(line: Fields): string | undefined
   /** For an agent that loads plugins instead, the file in `dist/` that is installed whole. */
   layout: HookLayout | { script: string }
-  /** The command for its settings, given `/bin/sh '…/advisor-hook.sh' 2>/dev/null`. By default `|| true` is added. */
-  command?(launch: string): string
+  /** Where a hook has to print `{}` in place of nothing. */
+  emptyReply?: 'always' | 'under Cursor'
+  /** The field of a hook's entry that Windows runs in place of `command`. `cmd` is for `cmd` or PowerShell. */
+  windowsCommand?: { field: string; shell: 'powershell' | 'cmd' }
+  /** The first version with each thing that advisor needs, oldest first, and what goes wrong before it. */
+  floors?: [version: string, lack: string][]
   /** Hooks in the user's file and in the project's both run, even if they are the same. */
   runsEachScope?: true
   /** `settings` are in rising order of precedence. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
 import { posix, win32 } from 'node:path'
+import { userFolder } from '../platform/system.js'
 import type { Happening, HookEnv, HookOrigin, ProposedCall, Reply } from '../toolcall/hook-event.js'
 import type { Report } from '../toolcall/observation.js'
 import { isEdit, type ToolUse } from '../toolcall/parameters.js'
@@ -48,7 +49,13 @@ export const VIA_VARIABLE = 'ADVISOR_VIA'
 /** Set for a hook that the agent does not wait for, whose reply would reach the model late or never. */
 export const ASYNC_VARIABLE = 'ADVISOR_ASYNC'
 
-export const homeOf = (env: HookEnv): string => env.HOME || homedir()
+/** Set by the hooks in a project's committed file. */
+export const SHARED = 'ADVISOR_SCOPE=project'
+
+export const homeOf = (env: HookEnv): string => userFolder(env) ?? homedir()
+
+export const isAtLeast = (version: string, other: string): boolean =>
+  version.localeCompare(other, 'en', { numeric: true }) >= 0
 
 /** Starts the reason for sending a turn back. Some agents fire their prompt hook with that reason. */
 export const SIGNATURE = 'advisor: '

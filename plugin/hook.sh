@@ -3,8 +3,9 @@
 
 # Cursor loads Claude Code's plugins too, and may block a call on an empty reply.
 if [ -n "${CURSOR_VERSION-}" ]; then
-  reply=$(CURSOR_VERSION='' /bin/sh "$0")
-  printf %s "${reply:-"{}"}"
+  reply=$(CURSOR_VERSION='' /bin/sh "$CLAUDE_PLUGIN_ROOT/hook.sh")
+  [ "$reply" ] || reply={}
+  printf %s "$reply"
   exit 0
 fi
 
@@ -13,16 +14,24 @@ export ADVISOR_VIA=claude
 config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 project=${CLAUDE_PROJECT_DIR:-.}/.claude
 
-# Hooks from `advisor init` are already doing the work.
-grep -qsF -e "advisor-hook.sh'" -e '"advisor hook' \
-  "$config/settings.json" "$project/settings.json" "$project/settings.local.json" && exit 0
+if [ -n "${LOCALAPPDATA-}" ]; then
+  data=$LOCALAPPDATA/advisor/data
+elif [ -d /System/Library ]; then
+  data="$HOME/Library/Application Support/advisor"
+else
+  data=${XDG_DATA_HOME:-$HOME/.local/share}/advisor
+fi
+launcher=${ADVISOR_HOME:-$data}/advisor-hook.sh
 
-if [ -d /System/Library ]; then data="$HOME/Library/Application Support"; else data=${XDG_DATA_HOME:-$HOME/.local/share}; fi
-launcher=${ADVISOR_HOME:-$data/advisor}/advisor-hook.sh
+# Hooks from `advisor init` are already doing the work. A project's do so only for someone who has a launcher.
+set -- -e "advisor-hook.sh'" -e '"advisor hook'
+[ -f "$launcher" ] && set -- "$@" -e advisor-hook.cmd
+grep -qsF "$@" "$config/settings.json" "$project/settings.json" "$project/settings.local.json" && exit 0
+
 told=${CLAUDE_PLUGIN_DATA:-$config}/told-to-build-advisor
 
 # A marketplace in a local folder runs in place. One from git is cloned, and only this folder is copied out of it.
-checkout=${0%/*/*}
+checkout=${CLAUDE_PLUGIN_ROOT%/*}
 [ -f "$checkout/.claude-plugin/marketplace.json" ] || checkout=$config/plugins/marketplaces/advisor
 
 hand_over() {

@@ -56,7 +56,9 @@ const results = await Promise.all([
 const files = new Map(
   results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [basename(path), contents])),
 )
-for (const name of ['advisor-hook.sh', 'send.pl']) files.set(name, readFileSync(join('hook/client', name)))
+for (const name of ['advisor-hook.sh', 'advisor-hook.cmd', 'send.pl'])
+  files.set(name, readFileSync(join('hook/client', name)))
+files.set('advisor-hook.txt', readFileSync('hook/client/advisor-hook.cjs'))
 files.set('opencode-plugin.txt', readFileSync('agents/opencode/plugin.js'))
 const dashboard = await buildDashboard()
 for (const [name, contents] of dashboard.files) files.set(name, contents)

@@ -1,7 +1,7 @@
 import { isRecord } from '../../toolcall/json.js'
 import type { AgentSetup, HookOptions, Problem, Settings } from '../agent.js'
 import { fields, text } from '../fields.js'
-import { VIA_VARIABLE } from '../payload.js'
+import { isAtLeast } from '../payload.js'
 
 /** Up to this version, one unknown event makes Claude Code ignore the whole file, deny rules included. */
 const LAST_STRICT = '2.1.100'
@@ -25,8 +25,6 @@ const EVENTS: [string, string, HookOptions?][] = [
   ['SubagentStop', '1.0.41'],
   ['SessionEnd', '1.0.85'],
 ]
-
-const isAtLeast = (version: string, other: string) => version.localeCompare(other, 'en', { numeric: true }) >= 0
 
 function events(version = OLDEST_ASSUMED): Record<string, HookOptions> {
   const known = EVENTS.filter(([, since]) => isAtLeast(version, since))
@@ -71,8 +69,8 @@ export const setup: AgentSetup = {
   events,
   versionIn: (line) => text(line.version),
   layout: { timeout: (timeout) => ({ timeout }), tolerates: ['a byte order mark'] },
-  // Cursor runs these hooks too, and may block a call on an empty reply: there it is `{}`, even if advisor is gone.
-  command: (launch) => `r=$(${VIA_VARIABLE}=claude ${launch}); printf %s "\${r:-\${CURSOR_VERSION:+"{}"}}"`,
+  emptyReply: 'under Cursor',
+  floors: [['1.0.38', 'it runs no hooks']],
   obstacles: (settings, { version }) => [
     ...settings.flatMap((found) => unknownEvents(found, version)),
     ...switchedOff(settings),

@@ -71,6 +71,12 @@ export const codex: Agent = {
       SubagentStop: {},
     }),
     layout: { timeout: (timeout) => ({ timeout }) },
+    windowsCommand: { field: 'commandWindows', shell: 'cmd' },
+    floors: [
+      ['0.117.0', 'it runs no hook before a call'],
+      ['0.123.0', 'its hooks are off by default, and never see an edit'],
+      ['0.124.0', 'its hooks are off by default'],
+    ],
     runsEachScope: true,
     obstacles,
   },

@@ -36,6 +36,13 @@ export const copilot: Agent = {
       subagentStop: {},
     }),
     layout: { flat: true, header: { version: 1 }, timeout: (timeoutSec) => ({ timeoutSec }) },
+    windowsCommand: { field: 'powershell', shell: 'powershell' },
+    floors: [
+      ['1.0.2', "it does not run advisor's hooks"],
+      ['1.0.15', "it reports no failed tool, drops fixes and warnings, and hides subagents' calls from the gates"],
+      ['1.0.24', "it drops fixes and warnings, and hides subagents' calls from the gates"],
+      ['1.0.49', "it hides subagents' calls from the gates"],
+    ],
     runsEachScope: true,
   },
 }

@@ -44,8 +44,7 @@ export const cursor: Agent = {
       stop: {},
     }),
     layout: { flat: true, header: { version: 1 }, timeout: (timeout) => ({ timeout }) },
-    // The reply is `{}` even if advisor is gone.
-    command: (launch) => `r=$(${launch}); printf %s "\${r:-"{}"}"`,
+    emptyReply: 'always',
     runsEachScope: true,
   },
 }

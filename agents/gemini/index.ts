@@ -52,6 +52,7 @@ export const gemini: Agent = {
       AfterAgent: {},
     }),
     layout: { timeout: (seconds) => ({ timeout: seconds * 1000 }), tolerates: ['comments'] },
+    floors: [['0.26.0', 'its hooks are missing or off by default']],
     obstacles,
   },
 }

@@ -25,5 +25,9 @@ export const opencode: Agent = {
   },
   hooks,
   transcripts,
-  setup: { events: () => ({ plugin: { decides: true } }), layout: { script: 'opencode-plugin.txt' } },
+  setup: {
+    events: () => ({ plugin: { decides: true } }),
+    layout: { script: 'opencode-plugin.txt' },
+    windowsCommand: { field: 'windows', shell: 'cmd' },
+  },
 }

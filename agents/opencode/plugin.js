@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process'
 
 const COMMAND = 'advisor hook'
+const WINDOWS_COMMAND = 'advisor hook'
 
 const PATIENCE_MS = 120_000
 /** `opencode run` exits when its turn ends. */
@@ -10,7 +11,8 @@ const unattended = process.argv.includes('run')
 /** Whatever goes wrong, the reply is empty and OpenCode carries on. */
 function ask(payload) {
   return new Promise((resolve) => {
-    const child = spawn('/bin/sh', ['-c', COMMAND], { stdio: ['pipe', 'pipe', 'ignore'], timeout: PATIENCE_MS })
+    const options = { shell: true, stdio: ['pipe', 'pipe', 'ignore'], timeout: PATIENCE_MS, windowsHide: true }
+    const child = spawn(process.platform === 'win32' ? WINDOWS_COMMAND : COMMAND, options)
     const chunks = []
     child.on('error', () => resolve('{}')).on('close', () => resolve(Buffer.concat(chunks).toString()))
     child.stdout.on('data', (chunk) => chunks.push(chunk))

@@ -1,9 +1,8 @@
 import { getNodeValue } from 'jsonc-parser'
 import { HOOK_TIMEOUT_SECONDS } from '../../settings/schema.js'
 import { isRecord } from '../../toolcall/json.js'
-import type { Entry, HookLayout, HookOptions } from '../agent.js'
+import type { Entry, HookCommands, HookLayout, HookOptions } from '../agent.js'
 import { type Fields, fields } from '../fields.js'
-import { ASYNC_VARIABLE } from '../payload.js'
 import { append, type JsonPath, remove, replace, treeOf } from './json-edit.js'
 
 /** A hook's entry, with the `matcher` that goes beside it. */
@@ -12,10 +11,12 @@ export type Handler = Fields & { command: string; matcher?: string }
 /** Recording takes milliseconds. This only bounds the wait if something is badly wrong. */
 const RECORDING_TIMEOUT_SECONDS = 10
 
-export function handlersFor(events: Record<string, HookOptions>, layout: HookLayout, command: string) {
+export type CommandsAt = (options: HookOptions) => HookCommands
+
+export function handlersFor(events: Record<string, HookOptions>, layout: HookLayout, commandsAt: CommandsAt) {
   const handlerFor = ({ decides, ...options }: HookOptions): Handler => ({
     type: 'command',
-    command: options.async ? `export ${ASYNC_VARIABLE}=1; ${command}` : command,
+    ...commandsAt(options),
     ...layout.timeout(decides ? HOOK_TIMEOUT_SECONDS : RECORDING_TIMEOUT_SECONDS),
     ...options,
   })
@@ -60,9 +61,11 @@ export function emptyPlacesIn(json: string): string[] {
 /** An entry is mended where it stands, so that the user's matcher and longer timeout survive. */
 function mended(json: string, entry: Entry & { handler: Fields }, wanted: Fields): string {
   const [path, found] = [pathOf(entry), entry.handler]
-  let text = found.command === wanted.command ? json : replace(json, [...path, 'command'], wanted.command)
+  let text = json
   for (const [key, value] of Object.entries(wanted)) {
-    if (typeof value === 'number' && Number(found[key]) < value) text = replace(text, [...path, key], value)
+    const isOutdated = typeof value === 'number' ? Number(found[key]) < value : found[key] !== value
+    if (key === 'type' || key === 'async' || !isOutdated) continue
+    text = key in found ? replace(text, [...path, key], value) : append(text, path, value, key)
   }
   if ('async' in found && found.async !== wanted.async) text = remove(text, [...path, 'async'])
   return wanted.async && found.async !== true ? append(text, path, true, 'async') : text

@@ -6,6 +6,7 @@ import type { Agent, HookLayout, HookOptions, Scope, Settings } from '../agent.j
 import { parseFields } from '../fields.js'
 import type { Receipt } from './change.js'
 import {
+  type CommandsAt,
   emptyPlacesIn,
   entriesIn,
   handlersFor,
@@ -22,7 +23,7 @@ type Events = Record<string, HookOptions>
 export interface HookFile {
   read(text: string): Pick<Settings, 'values' | 'entries'>
   /** Leaves the file with advisor's hooks for exactly these events. */
-  add(text: string | undefined, command: string, events: Events, receipt?: Receipt): string
+  add(text: string | undefined, commands: CommandsAt, events: Events, receipt?: Receipt): string
   /** Removes those for any other event. */
   prune(text: string, events: Events, receipt?: Receipt): string
   remove(text: string, receipt?: Receipt): string | undefined
@@ -32,7 +33,7 @@ export interface HookFile {
 
 /** A project's file is shared with colleagues, whose versions are unknown. */
 export const eventsFor = (agent: Agent, scope: Scope, env: HookEnv): Events =>
-  agent.setup.events(scope === 'project' ? undefined : versionOf(agent, env))
+  agent.setup.events(scope === 'project' || !agent.setup.versionIn ? undefined : versionOf(agent, env))
 
 function jsonFile(layout: HookLayout, isOurs: IsOurs): HookFile {
   const header = layout.header ?? {}
@@ -40,9 +41,9 @@ function jsonFile(layout: HookLayout, isOurs: IsOurs): HookFile {
     withoutHooks(text, isOurs, receipt?.emptyPlaces, Object.keys(events))
   return {
     read: (text) => ({ values: settingsIn(text), entries: entriesIn(text, isOurs) }),
-    add(text, command, events, receipt) {
+    add(text, commands, events, receipt) {
       const start = text?.trim() ? text : `${JSON.stringify(header, null, 2)}\n`
-      return prune(withHooks(start, handlersFor(events, layout, command), isOurs, layout.flat), events, receipt)
+      return prune(withHooks(start, handlersFor(events, layout, commands), isOurs, layout.flat), events, receipt)
     },
     prune,
     remove(text, receipt) {
@@ -58,6 +59,7 @@ function jsonFile(layout: HookLayout, isOurs: IsOurs): HookFile {
 }
 
 const COMMAND_LINE = /^const COMMAND = (.*)$/m
+const WINDOWS_LINE = /^const WINDOWS_COMMAND = .*$/m
 
 /** A plugin of advisor's own, with the hook's command filled in. */
 function scriptFile(script: string, events: Events, isOurs: IsOurs): HookFile {
@@ -68,12 +70,12 @@ function scriptFile(script: string, events: Events, isOurs: IsOurs): HookFile {
   }
   return {
     read,
-    add(text, command) {
+    add(text, commands) {
       if (text?.trim() && read(text).entries.length === 0) throw new Error("it is not advisor's plugin")
-      return readFileSync(distFile(script), 'utf8').replace(
-        COMMAND_LINE,
-        () => `const COMMAND = ${JSON.stringify(command)}`,
-      )
+      const { command, windows } = commands({})
+      return readFileSync(distFile(script), 'utf8')
+        .replace(COMMAND_LINE, () => `const COMMAND = ${JSON.stringify(command)}`)
+        .replace(WINDOWS_LINE, () => `const WINDOWS_COMMAND = ${JSON.stringify(windows ?? command)}`)
     },
     prune: (text) => text,
     remove: (text) => (read(text).entries.length > 0 ? undefined : text),

@@ -6,6 +6,7 @@ import which from 'which'
 import { messageOf } from '../../toolcall/fault.js'
 import { type Agent, type Problem, SCOPES, type Scope, type Settings } from '../agent.js'
 import { type Location, settingsFileOf } from '../files.js'
+import { isAtLeast, SHARED } from '../payload.js'
 import { readSettings } from './file.js'
 import type { IsOurs } from './hook-entries.js'
 import { eventsFor, hookFileOf } from './hook-file.js'
@@ -64,6 +65,21 @@ function unreadableBy({ title, setup: { layout } }: Agent, { file, text }: Setti
   )
 }
 
+function tooOld(agent: Agent, env: Location['env']): Problem[] {
+  const [version, floors = []] = [versionOf(agent, env), agent.setup.floors]
+  const [, lack] = floors.find(([floor]) => version && !isAtLeast(version, floor)) ?? []
+  const message = `${agent.title} ${version} is too old for advisor's hooks: ${lack}.`
+  return lack ? [{ message, remedy: `Update it to ${floors.at(-1)?.[0]} or later.` }] : []
+}
+
+/** A project's hooks stand aside for the user's, unless an earlier release wrote them. */
+function runsTwice({ setup }: Agent, ours: Settings[]): boolean {
+  const isShared = ours.some(({ scope, text }) => scope === 'project' && text.includes(SHARED))
+  const others = ours.filter(({ scope }) => scope !== 'project')
+  if (isShared) return others.length > 0 && others.every(({ scope }) => scope === 'local')
+  return setup.runsEachScope === true && ours.length > 1
+}
+
 /** Whether, and from where, an agent would run advisor's hooks in this project. */
 export function hookStatus(agent: Agent, where: Location, isOurs: IsOurs): HookStatus {
   const { settings, broken } = settingsOf(agent, where, isOurs)
@@ -101,8 +117,8 @@ export function hookStatus(agent: Agent, where: Location, isOurs: IsOurs): HookS
       ...broken,
       ...(missingEvents.length > 0 ? [gap] : []),
       ...ours.flatMap((found) => unreadableBy(agent, found)),
-      ...(((ours.length > 0 || plugin) && obstacles()) || []),
-      ...(setup.runsEachScope && ours.length > 1 ? [twice] : []),
+      ...(ours.length > 0 || plugin ? [...tooOld(agent, where.env), ...(obstacles() ?? [])] : []),
+      ...(runsTwice(agent, ours) ? [twice] : []),
     ],
   }
 }

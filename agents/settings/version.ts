@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { statSync } from 'node:fs'
 import which from 'which'
+import { shellWord } from '../../platform/processes.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import type { Agent } from '../agent.js'
 import { parseFields } from '../fields.js'
@@ -13,11 +14,11 @@ const versionIn = (text?: string | null) => /\b\d+\.\d+\.\d+/.exec(text ?? '')?.
 
 function findVersion(agent: Agent, env: HookEnv): string | undefined {
   const programs = new Set(which.sync(agent.name, { nothrow: true, all: true, path: env.PATH }))
-  const stated = [...programs].map((program) =>
-    versionIn(spawnSync(program, ['--version'], { env, input: '', encoding: 'utf8', timeout: PATIENCE_MS }).stdout),
-  )
+  // In a shell, since on Windows a client from npm is a batch file.
+  const options = { shell: true, env, input: '', encoding: 'utf8', timeout: PATIENCE_MS } as const
+  const stated = [...programs].map((program) => versionIn(spawnSync(`${shellWord(program)} --version`, options).stdout))
   // An editor's extension brings its own client, which is not on the PATH and can be older.
-  const [latest] = transcriptsOf(agent, env)
+  const [latest] = (agent.setup.versionIn ? transcriptsOf(agent, env) : [])
     .map((file) => ({ file, changed: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.changed - a.changed)
   const used = findFromEnd(latest?.file, (line) => versionIn(agent.setup.versionIn?.(parseFields(line) ?? {})))
@@ -31,7 +32,7 @@ const found = new WeakMap<HookEnv, Record<string, string | undefined>>()
 /** The oldest of the clients on the PATH and the one that ran last. Only looked up where the hooks depend on it. */
 export function versionOf(agent: Agent, env: HookEnv): string | undefined {
   const versions = found.get(env) ?? {}
-  if (agent.setup.versionIn && !(agent.name in versions)) versions[agent.name] = findVersion(agent, env)
+  if (agent.setup.floors && !(agent.name in versions)) versions[agent.name] = findVersion(agent, env)
   found.set(env, versions)
   return versions[agent.name]
 }

@@ -3,10 +3,11 @@ import which from 'which'
 import type { Agent } from '../../agents/agent.js'
 import { hookStatus } from '../../agents/settings/status.js'
 import { transcriptsOf } from '../../agents/transcript-file.js'
-import { installLauncher, isAdvisorCommand } from '../../hook/launcher.js'
+import { hookCommand, isAdvisorCommand } from '../../hook/command.js'
+import { installLauncher } from '../../hook/launcher.js'
 import { PACKAGE_ROOT } from '../../settings/package.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
-import { Fault, messageOf } from '../../toolcall/fault.js'
+import { messageOf } from '../../toolcall/fault.js'
 import { confirmEach } from '../confirm.js'
 import { ensureModel } from '../model-download.js'
 import { jsonOption, remark, report } from '../output.js'
@@ -17,7 +18,6 @@ import { addHooks, addStatusLine, here, lacksStatusLine, repairOf } from '../set
 import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
 import { type Offer, offersFor } from '../setup/offer.js'
 import { agentOption, dryRunOption, type SetupOptions, scopeOption } from '../setup/options.js'
-import { unsupportedPlatform } from '../setup/platform.js'
 import { MISTAKE, selfTest } from '../setup/self-test.js'
 
 interface InitOptions extends SetupOptions {
@@ -48,8 +48,6 @@ async function importFor(agents: Agent[]) {
 async function init(paths: Paths, options: InitOptions): Promise<void> {
   // Each step is told as it happens. With --json that goes to stderr, and stdout has only the result.
   const say = (...lines: string[]) => (options.json ? remark(lines.join('\n')) : report({}, lines, () => lines))
-  const unsupported = unsupportedPlatform()
-  if (unsupported) throw new Fault('unsupported', `${unsupported.message} ${unsupported.remedy}`)
   const offers = offersFor(paths, options)
   if (options.dryRun) {
     const agents = offers.map((offer) => ({ ...summaryOf(offer), diff: offer.diff }))
@@ -61,7 +59,7 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
   say(...offers.flatMap(({ description }) => description))
   const chosen = options.yes ? offers : await accepted(offers)
   if (chosen.length === 0) return report(options, { agents: [] }, () => 'Nothing was changed.')
-  const command = installLauncher(paths)
+  installLauncher(paths, { portable: chosen.some(({ scope }) => scope === 'project') })
   for (const offer of chosen.filter(({ action }) => action === 'add')) {
     addHooks(paths, offer)
     say(`Added the hooks to ${offer.agent.title}.`)
@@ -70,6 +68,8 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
     addHooks(paths, offer, repairOf)
     say(`Repaired ${offer.file}.`)
   }
+  // Once more, since it notes which of the user's own files have hooks.
+  installLauncher(paths)
   for (const { file } of gitHooks(paths, here().root).filter(
     ({ state }) => state === 'outdated' || state === 'stale',
   )) {
@@ -89,7 +89,7 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
   const imported = options.import ? await importFor(agents).catch(notice('The import stopped')) : undefined
   if (imported) say(...describeImport(imported))
 
-  const warning = await selfTest(command)
+  const warning = await selfTest(hookCommand(paths))
   say('', `Self-test passed. In a scratch store, \`${MISTAKE}\` failed in one session, and the next was told:`)
   say(warning.replace(/^/gm, '  '))
 
@@ -110,7 +110,9 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
       ? ['`advisor init --status-line` adds what was prevented to your status line, after what it shows now.']
       : []),
     ...problems.map(({ message, remedy }) => `To do: ${message} ${remedy}`),
-    'Advisor is set up. `advisor lessons` shows what it has learned, and `advisor uninstall` removes the hooks.',
+    problems.length > 0
+      ? 'Until that is done, advisor does not fully work. `advisor doctor` checks again.'
+      : 'Advisor is set up. `advisor lessons` shows what it has learned, and `advisor uninstall` removes the hooks.',
     ...(which.sync('advisor', { nothrow: true })
       ? []
       : [`To put \`advisor\` on your PATH, run \`npm link\` in ${PACKAGE_ROOT}.`]),
@@ -129,7 +131,5 @@ export function register(program: Command): void {
     .option('--status-line', "show what was prevented in the agent's status line, after your own")
     .addOption(new Option('--launcher-only', 'for the plugin, which brings its own hook entries').hideHelp())
     .addOption(jsonOption())
-    .action((options: InitOptions) =>
-      options.launcherOnly ? void installLauncher(pathsFor()) : init(pathsFor(), options),
-    )
+    .action((options: InitOptions) => (options.launcherOnly ? installLauncher(pathsFor()) : init(pathsFor(), options)))
 }

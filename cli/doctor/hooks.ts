@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs'
-import { join, sep } from 'node:path'
+import { join } from 'node:path'
 import which from 'which'
 import { AGENTS } from '../../agents/registry.js'
-import { hookStatus } from '../../agents/settings/status.js'
-import { hookCommand, isAdvisorCommand, readLauncher, SENDERS } from '../../hook/launcher.js'
+import { type HookStatus, hookStatus } from '../../agents/settings/status.js'
+import { hookCommand, isAdvisorCommand, isForStore, isPortable } from '../../hook/command.js'
+import { readLauncher, SENDERS } from '../../hook/launcher.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { messageOf } from '../../toolcall/fault.js'
 import { gitHooks } from '../setup/git-hook.js'
-import { here, isForStore } from '../setup/hook-files.js'
-import { unsupportedPlatform } from '../setup/platform.js'
+import { here } from '../setup/hook-files.js'
 import { selfTest } from '../setup/self-test.js'
 import { type Finding, findingsOf } from './finding.js'
 
@@ -24,7 +24,7 @@ function checkLauncher(paths: Paths): Finding[] {
   const findings: Finding[] = []
   if (!installed || !existsSync(join(folder, 'dist', 'hook.cjs'))) {
     findings.push(fault(`The hooks run advisor from ${folder}, which has been moved or removed.`, RUN_INIT))
-  } else if (folder.includes(`${sep}_npx${sep}`)) {
+  } else if (folder.includes('/_npx/')) {
     findings.push(
       warning(
         "The hooks run advisor from npx's cache, which npm may empty.",
@@ -35,7 +35,7 @@ function checkLauncher(paths: Paths): Finding[] {
     findings.push(warning(`The hooks run an older advisor, from ${folder}.`, RUN_INIT))
   if (!existsSync(node))
     findings.push(fault(`The hooks run Node from ${node}, which has been moved or removed.`, RUN_INIT))
-  if (!SENDERS.some((program) => which.sync(program, { nothrow: true })))
+  if (SENDERS.length > 0 && !SENDERS.some((program) => which.sync(program, { nothrow: true })))
     findings.push(warning('Without curl, each hook starts Node and takes three times as long.', 'Install curl.'))
   if (process.env.ADVISOR_DISABLE === '1')
     findings.push(warning('ADVISOR_DISABLE=1 turns the hooks off in this shell.', 'Unset it.'))
@@ -61,10 +61,19 @@ const checkGitHooks = (paths: Paths): Finding[] =>
   })
 
 export async function checkHooks(paths: Paths): Promise<Finding[]> {
-  const unsupported = unsupportedPlatform()
-  if (unsupported) return [fault(unsupported.message, unsupported.remedy)]
   return [...(await checkAgents(paths)), ...checkGitHooks(paths)]
 }
+
+/** Earlier releases named the installer's own folder in a project's file, with a command that fails on Windows. */
+const checkShared = ({ agent, files }: HookStatus): Finding[] =>
+  files
+    .filter(({ scope, commands }) => scope === 'project' && !commands.every(isPortable))
+    .map(({ file }) =>
+      warning(
+        `The hooks in ${file} work for one person only, and can block a colleague's calls on Windows.`,
+        `Run \`advisor init --agent ${agent} --scope project\`, and commit the file.`,
+      ),
+    )
 
 async function checkAgents(paths: Paths): Promise<Finding[]> {
   const agents = AGENTS.map((agent) => hookStatus(agent, here(), isAdvisorCommand))
@@ -76,6 +85,7 @@ async function checkAgents(paths: Paths): Promise<Finding[]> {
       ? [warning(`${title} is installed, but has no advisor hooks.`, `Run \`advisor init --agent ${agent}\`.`)]
       : []
   })
+  findings.push(...agents.flatMap(checkShared))
   const commands = new Set(agents.flatMap(({ files }) => files.flatMap((found) => found.commands)))
   if (agents.some(({ plugin }) => plugin)) commands.add(hookCommand(paths))
   if (!commands.size) return [...findings, fault('No agent has the hooks installed.', RUN_INIT)]

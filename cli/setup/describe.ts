@@ -2,7 +2,7 @@ import { createTwoFilesPatch } from 'diff'
 import type { Agent } from '../../agents/agent.js'
 import type { Change } from '../../agents/settings/change.js'
 import { hookFileOf } from '../../agents/settings/hook-file.js'
-import { isAdvisorCommand } from '../../hook/launcher.js'
+import { isAdvisorCommand, isPortable } from '../../hook/command.js'
 import { redact } from '../../secrets/redact.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { plural } from '../output.js'
@@ -21,13 +21,14 @@ export function diffOf({ file, before = '', after = '' }: Change): string {
 export function describeAddition(agent: Agent, { file, before, after }: Change): string[] {
   const entriesIn = (text?: string) => (text?.trim() ? hookFileOf(agent, isAdvisorCommand).read(text).entries : [])
   const entries = entriesIn(after)
+  const command = entries[0]?.command ?? ''
   const events = new Set(entries.map(({ event }) => event))
   const dropped = entriesIn(before).flatMap(({ event }) => (events.has(event) ? [] : event))
   return [
     `${agent.title}: ${before === undefined ? 'create' : 'change'} ${file}`,
     ...(dropped.length > 0 ? [`  - hooks for ${dropped.join(', ')}, which not every client here may know`] : []),
     `  + hooks for ${[...events].join(', ')}`,
-    `  + each runs ${entries[0]?.command}`,
+    `  + each runs ${isPortable(command) ? 'the launcher that `advisor init` wrote for the user, on any system' : command}`,
     ...(before === undefined ? [] : ['  The rest of the file stays as it is.']),
   ]
 }

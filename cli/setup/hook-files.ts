@@ -1,12 +1,11 @@
 import { readFileSync, realpathSync } from 'node:fs'
-import { type Agent, SCOPES, type Scope } from '../../agents/agent.js'
+import { type Agent, type HookOptions, SCOPES, type Scope } from '../../agents/agent.js'
 import { type Location, settingsFileOf } from '../../agents/index.js'
 import { applyAddition, applyRemoval, type Change } from '../../agents/settings/change.js'
 import { readSettings } from '../../agents/settings/file.js'
 import { eventsFor, hookFileOf } from '../../agents/settings/hook-file.js'
 import { hasStatusLine, withoutStatusLine, withStatusLine } from '../../agents/settings/status-line.js'
-import { asWord } from '../../gates/user-command.js'
-import { hookCommand, isAdvisorCommand } from '../../hook/launcher.js'
+import { commandsFor, isAdvisorCommand, isForStore } from '../../hook/command.js'
 import { advisorCommand, installCommand } from '../../rules/requests/command.js'
 import type { Paths } from '../../settings/paths.js'
 import { codeOf, Fault, messageOf } from '../../toolcall/fault.js'
@@ -24,7 +23,8 @@ export const here = (): Location => ({ env: process.env, root: projectOf(process
 
 export function targetFor(agent: Agent, scope: Scope): Target | undefined {
   const file = settingsFileOf(agent, scope, here())
-  return file ? { agent, scope, file } : undefined
+  // In the home folder, the project's file is the user's.
+  return file ? { agent, scope: file === settingsFileOf(agent, 'user', here()) ? 'user' : scope, file } : undefined
 }
 
 /** By its text alone, so that a broken file with none of our hooks is no obstacle. */
@@ -61,21 +61,14 @@ function touching<Value>(file: string, work: () => Value): Value {
   }
 }
 
-/** What this agent's settings run. */
-export function commandFor(paths: Paths, { setup }: Agent): string {
-  const standard = hookCommand(paths)
-  return setup.command?.(standard.replace(/ \|\| true$/, '')) ?? standard
-}
-
-export const isForStore = (command: string, paths: Paths): boolean => command.includes(asWord(paths.launcher))
-
 const receiptFor = (paths: Paths, file: string) => readInstalls(paths)[file]?.receipt
 
 export const additionTo = (paths: Paths, { agent, scope, file }: Target): Change =>
   touching(file, () => {
     const [before, events] = [readSettings(file), eventsFor(agent, scope, process.env)]
     const { add } = hookFileOf(agent, isAdvisorCommand)
-    return { file, before, after: add(before, commandFor(paths, agent), events, receiptFor(paths, file)) }
+    const commands = (options: HookOptions) => commandsFor(paths, agent, scope, options)
+    return { file, before, after: add(before, commands, events, receiptFor(paths, file)) }
   })
 
 /** Like an addition, but a colleague's entries in a project's file go on naming that colleague's store. */

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { hookStatus, isPresent } from '../../agents/settings/status.js'
-import { isAdvisorCommand } from '../../hook/launcher.js'
+import { isAdvisorCommand } from '../../hook/command.js'
 import type { Paths } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 import { describeAddition, diffOf } from './describe.js'

@@ -6,6 +6,7 @@ import { rehearsal, toldIn } from '../../agents/rehearsal.js'
 import { isStarting } from '../../client/spawn.js'
 import { stopDaemon } from '../../client/stop.js'
 import { waitUntil } from '../../client/transport.js'
+import { SYSTEM_VARIABLES } from '../../platform/system.js'
 import { pathsFor } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 
@@ -21,7 +22,8 @@ const PATIENCE_MS = 20_000
 export async function selfTest(command: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
   const { PATH, HOME } = process.env
-  const env = { PATH, HOME, ADVISOR_HOME: join(folder, 'store'), ADVISOR_EMBEDDINGS: 'off' }
+  const system = Object.fromEntries(Object.entries(process.env).filter(([name]) => SYSTEM_VARIABLES.test(name)))
+  const env = { ...system, PATH, HOME, ADVISOR_HOME: join(folder, 'store'), ADVISOR_EMBEDDINGS: 'off' }
   const paths = pathsFor(env)
   const send = (payload: object) =>
     spawnSync(command, {
@@ -48,6 +50,6 @@ export async function selfTest(command: string): Promise<string> {
   } finally {
     await waitUntil(() => !isStarting(paths), PATIENCE_MS)
     await stopDaemon(paths)
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+    rmSync(folder, { recursive: true, force: true, maxRetries: 10 })
   }
 }

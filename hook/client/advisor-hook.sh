@@ -1,6 +1,12 @@
 #!/bin/sh
 # Written by `advisor init`. Passes a hook's input to the daemon, or to the Node client when that cannot answer.
 [ "${ADVISOR_DISABLE-}" = 1 ] && exit 0
+# A project's hook stands aside where the agent runs the user's own as well.
+case ${ADVISOR_SCOPE-}:${ADVISOR_VIA-} in
+  :*) ;;
+  @standAside@
+esac
+unset ADVISOR_SCOPE
 home=@home@
 socket=@socket@
 package=@package@

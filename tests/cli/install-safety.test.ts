@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { hookCommand } from '../../hook/launcher.js'
+import { hookCommand } from '../../hook/command.js'
 import { CLI, run, sandbox } from '../support/sandbox.js'
 
 const INIT = ['init', '--yes', '--agent', 'claude', '--no-import']
@@ -13,9 +13,9 @@ async function hookChecks(box) {
   return checks.filter(({ check }) => check === 'hooks').map(({ status, message }) => `${status}: ${message}`)
 }
 
-/** Puts a `claude` on the PATH that only tells its version. */
-function clientOf(box, version) {
-  chmodSync(box.write(join(box.root, 'bin/claude'), `#!/bin/sh\necho "${version} (Claude Code)"\n`), 0o755)
+/** Puts a client on the PATH that only tells its version. */
+function clientOf(box, version, name = 'claude') {
+  chmodSync(box.write(join(box.root, 'bin', name), `#!/bin/sh\necho "${version}"\n`), 0o755)
   box.env.PATH = `${join(box.root, 'bin')}:${box.env.PATH}`
 }
 
@@ -55,12 +55,18 @@ it("gives Cursor JSON from Claude Code's hook, even where advisor is gone", asyn
   }
 })
 
-it('on native Windows, init changes nothing and points to WSL', async () => {
+it.each([
+  ['codex', 'codex-cli 0.116.2', /Codex CLI 0\.116\.2 is too old.*no hook before a call.*0\.124\.0/],
+  ['copilot', 'GitHub Copilot CLI 1.0.48.', /Copilot CLI 1\.0\.48 is too old.*subagents.*1\.0\.49/],
+])('init and doctor name a %s that is too old', async (agent, version, problem) => {
   const box = sandbox()
-  const windows = box.write('windows.cjs', "Object.defineProperty(process, 'platform', { value: 'win32' })")
-  const { code, stderr } = await box.cli(INIT, { env: { NODE_OPTIONS: `--require ${windows}` } })
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/native Windows.*WSL/)])
-  expect(existsSync(join(box.userHome, '.claude'))).toBe(false)
+  clientOf(box, version, agent)
+  const { stdout } = await box.cli(['init', '--yes', '--agent', agent, '--no-import'])
+  expect(stdout).toMatch(problem)
+  expect(stdout).not.toContain('Advisor is set up')
+  expect(await hookChecks(box)).toContainEqual(expect.stringMatching(/^fault: .* too old/))
+  clientOf(box, '2.0.0', agent)
+  expect((await hookChecks(box)).join()).not.toContain('too old')
 })
 
 describe('the pre-commit hook', () => {

@@ -19,7 +19,8 @@ import { clientOf, settledPing } from '../../client/connect.js'
 import { spawnDaemon } from '../../client/spawn.js'
 import { stopDaemon } from '../../client/stop.js'
 import { answers, waitUntil } from '../../client/transport.js'
-import { hookCommand, installLauncher } from '../../hook/launcher.js'
+import { hookCommand } from '../../hook/command.js'
+import { installLauncher } from '../../hook/launcher.js'
 import { pathsFor } from '../../settings/paths.js'
 
 export const PACKAGE = resolve(import.meta.dirname, '../..')

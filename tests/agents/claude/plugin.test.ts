@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { claude } from '../../../agents/claude/index.js'
 import { handlersFor } from '../../../agents/settings/hook-entries.js'
+import { pluginCommand } from '../../../hook/command.js'
 import { installLauncher } from '../../../hook/launcher.js'
 import { PACKAGE, run, sandbox } from '../../support/sandbox.js'
 import { payload } from '../payloads.js'
@@ -25,10 +26,9 @@ function fire(box, root, env = {}) {
 it('registers what init does, with each newer event in a file of its own, under the version of the package', () => {
   const { events, layout } = claude.setup
   const groupsFor = (version) =>
-    Object.entries(handlersFor(events(version), layout, command)).map(([event, { matcher, ...handler }]) => [
-      event,
-      [{ matcher, hooks: [handler] }],
-    ])
+    Object.entries(handlersFor(events(version), layout, () => ({ command: pluginCommand(claude) }))).map(
+      ([event, { matcher, ...handler }]) => [event, [{ matcher, hooks: [handler] }]],
+    )
   const manifest = jsonAt(PLUGIN, '.claude-plugin/plugin.json')
   const newer = manifest.hooks.map((file) => jsonAt(PLUGIN, file).hooks)
   expect(hooks).toEqual(Object.fromEntries(groupsFor()))

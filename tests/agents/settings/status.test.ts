@@ -13,7 +13,10 @@ function machineWith(agent, settings = '{}') {
   const where = { env: { HOME: scratch(), PATH: '/nowhere' }, root: scratch() }
   const fileOf = (scope) => settingsFileOf(setup, scope, where)
   const install = (scope, text) =>
-    save(fileOf(scope), hookFileOf(setup, isOurs).add(text, 'ours', setup.setup.events()))
+    save(
+      fileOf(scope),
+      hookFileOf(setup, isOurs).add(text, () => ({ command: 'ours' }), setup.setup.events()),
+    )
   if (settings) install('user', settings)
   const status = () => hookStatus(setup, where, isOurs)
   return { setup, where, fileOf, install, status, problems: () => status().problems.map(({ message }) => message) }
