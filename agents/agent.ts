@@ -10,7 +10,14 @@ export interface Agent {
   /** The variables that are read from its hooks' environment. */
   variables: string[]
   /** What its shell tool adds to a command's environment: a variable that is always set, and one with the session's id. */
-  shell: { marker: string; session?: string }
+  shell: {
+    marker: string
+    session?: string
+    /** On Windows, the same tool runs PowerShell. */
+    isPowerShellOnWindows?: true
+    /** The model can type into a running command, and no hook is told what. */
+    hidesTyping?: true
+  }
   files: AgentFiles
   hooks: HookFormat
   /** Left out where they hold no results. */

@@ -2,7 +2,7 @@ import type { HookEnv, HookEvent, HookEventOf, HookOrigin, Reply } from '../tool
 import type { Abilities } from './agent.js'
 import { type Fields, text } from './fields.js'
 import { ASYNC_VARIABLE, SIGNATURE, VIA_VARIABLE } from './payload.js'
-import { AGENTS, agentNamed } from './registry.js'
+import { AGENTS, agentNamed, withRealShell } from './registry.js'
 
 const OUTLINE_LENGTH = 8192
 
@@ -20,6 +20,9 @@ export function readEvent(payload: Fields, env: HookEnv): HookEvent | undefined 
   const agent = AGENTS.findLast(({ hooks }) => hooks.recognises(payload))
   const isBorrowed = env[VIA_VARIABLE] && env[VIA_VARIABLE] !== agent?.name
   const event = isBorrowed ? undefined : agent?.hooks.read(payload, env)
+  if (event?.kind === 'before-call') event.calls = withRealShell(event.agent, event.calls)
+  if (event?.kind === 'after-call') event.calls = withRealShell(event.agent, event.calls)
+  if (event?.kind === 'permission-request') event.call = withRealShell(event.agent, [event.call])[0] ?? event.call
   return event && env[ASYNC_VARIABLE] ? { ...event, async: true } : event
 }
 
@@ -43,6 +46,9 @@ export const abilitiesOf = ({ agent }: Pick<HookOrigin, 'agent'>): Abilities =>
     async: false,
     context: [],
   }
+
+/** Whether this agent can type into a running command without a hook being told what. */
+export const hidesTyping = ({ agent }: HookOrigin): boolean => agentNamed(agent)?.shell.hidesTyping === true
 
 /** Whether context in a reply to this event reaches the model. If not, hold it for the next event that carries it. */
 export const carriesContext = (event: HookEvent): boolean =>

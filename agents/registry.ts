@@ -1,3 +1,4 @@
+import type { Proposal } from '../toolcall/call.js'
 import type { Agent } from './agent.js'
 import { claude } from './claude/index.js'
 import { codex } from './codex/index.js'
@@ -10,3 +11,11 @@ import { opencode } from './opencode/index.js'
 export const AGENTS: Agent[] = [claude, codex, gemini, copilot, opencode, cursor]
 
 export const agentNamed = (name: string): Agent | undefined => AGENTS.find((agent) => agent.name === name)
+
+/** Names the shell that really runs each command. The call's folder tells the system, in a copied transcript too. */
+export const withRealShell = <Call extends Proposal>(agent: string | undefined, calls: Call[]): Call[] =>
+  agent && agentNamed(agent)?.shell.isPowerShellOnWindows
+    ? calls.map((call) =>
+        call.tool === 'Bash' && /^(\/?[a-z]:|\\\\)/i.test(call.cwd ?? '') ? { ...call, tool: 'PowerShell' } : call,
+      )
+    : calls

@@ -4,7 +4,7 @@ import type { FinishedCall, HookEnv } from '../toolcall/hook-event.js'
 import { linesOf, MAX_LINE_LENGTH } from '../toolcall/lines.js'
 import type { Agent, Damage, TranscriptReader, TypedPrompt } from './agent.js'
 import { type Fields, parseFields } from './fields.js'
-import { AGENTS } from './registry.js'
+import { AGENTS, withRealShell } from './registry.js'
 
 const CHUNK_BYTES = 1024 * 1024
 
@@ -64,5 +64,6 @@ export async function readTranscript(
     }
   }
   if (document) take(parseFields(document.join('')), 1, () => 'not a whole JSON document')
-  return { agent: found?.agent, calls: found?.reader.calls() ?? [], prompts: found?.reader.prompts() ?? [], damage }
+  const calls = withRealShell(found?.agent, found?.reader.calls() ?? [])
+  return { agent: found?.agent, calls, prompts: found?.reader.prompts() ?? [], damage }
 }

@@ -1,7 +1,7 @@
 import type { FinishedCall, HookOrigin } from '../toolcall/hook-event.js'
 import { parseFields } from './fields.js'
 import { tailOf } from './file-tail.js'
-import { agentNamed } from './registry.js'
+import { agentNamed, withRealShell } from './registry.js'
 
 const RECENT_BYTES = 1024 * 1024
 
@@ -14,7 +14,7 @@ export async function recentCalls(origin: HookOrigin): Promise<FinishedCall[]> {
   if (!format || !file) return []
   const reader = format.reader(file, origin)
   for (const line of tailOf(file, RECENT_BYTES).split('\n')) reader.take(parseFields(line) ?? {})
-  return reader.calls()
+  return withRealShell(origin.agent, reader.calls())
 }
 
 /** How full the model's context is, from 0 to 1, by the end of the transcript. */

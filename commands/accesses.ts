@@ -1,4 +1,4 @@
-import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
+import { type ToolUse, textOf } from '../toolcall/parameters.js'
 import { type FileUse, fileUsesOf } from './file-programs.js'
 import { type Found, foundBy } from './found-files.js'
 import type { GitCall } from './git.js'
@@ -7,6 +7,7 @@ import type { Places } from './places.js'
 import { findDeletes } from './programs.js'
 import { FED, mark, type ShellCommand, type ShellWord, UNKNOWN } from './shell/command.js'
 import { literal } from './shell/words.js'
+import { filesOfTool } from './tools.js'
 
 /** What is copied or moved to a path. */
 export interface Source {
@@ -152,23 +153,9 @@ export function accessesOfCommand(command: ShellCommand, gitCalls: GitCall[], pl
   ]
 }
 
-const MCP_WRITES = /^mcp__.*__(write|edit|create|move|delete|remove|append)_?(file|directory|text)/
-const MCP_READS = /^mcp__.*__read_?\w*file/
-
-export function accessesOfTool(use: ToolUse, places: Places): Access[] {
-  const { tool, parameters } = use
-  const shows = tool === 'Read' || MCP_READS.test(tool) || (tool === 'Grep' && parameters.output_mode === 'content')
-  const change = parameters.delete === true ? 'remove' : 'write'
-  const kind = isEdit(use) || MCP_WRITES.test(tool) ? change : shows ? 'read' : undefined
-  const file = fileOf(use) ?? textOf(parameters.path)
-  if (!kind) return []
-  const at = (path: string): Access => ({
-    kind,
-    path: places.pathOf(path.replace(/^~(?=\/|$)/, mark('HOME'))),
+export const accessesOfTool = (use: ToolUse, places: Places): Access[] =>
+  filesOfTool(use).map((file) => ({
+    ...file,
+    path: places.pathOf(file.path.replace(/^~(?=[/\\]|$)/, mark('HOME'))),
     glob: false,
-    replaces: tool === 'Write' || (kind === 'write' && /^mcp__.*__(write|create)_?file/.test(tool)),
-  })
-  // A search's glob is judged by its name alone, as `.env*` is one for credentials and `*` is not.
-  const picked = tool === 'Grep' && textOf(parameters.glob)
-  return [...(file ? [at(file)] : []), ...(picked && !picked.startsWith('!') ? [at(`${file ?? '.'}/${picked}`)] : [])]
-}
+  }))

@@ -1,6 +1,6 @@
 import type { Call } from '../toolcall/call.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
-import { commandOf, type ToolUse, textOf } from '../toolcall/parameters.js'
+import { commandOf, type ToolUse } from '../toolcall/parameters.js'
 import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
 import { type GitCall, gitOf, withCurrentBranch } from './git.js'
 import { linesRunBy } from './inline-code.js'
@@ -10,6 +10,7 @@ import { type Places, placesOf, type SessionPlaces } from './places.js'
 import { type ShellCommand, UNKNOWN } from './shell/command.js'
 import { parseShell } from './shell/parse.js'
 import { within } from './shell/scope.js'
+import { lineRunBy } from './tools.js'
 
 export type ReadableCall = ToolUse & Pick<Call, 'cwd' | 'root' | 'branch'>
 
@@ -56,8 +57,7 @@ type Hints = SessionPlaces & { aliased?: Aliased }
 /** Touches no file, unless `aliased` or `readFile` does. */
 export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
   const places = placesOf(call, env, session)
-  // The Monitor tool runs a shell command in the background.
-  const source = commandOf(call) ?? (call.tool === 'Monitor' ? textOf(call.parameters.command) : undefined)
+  const source = commandOf(call) ?? lineRunBy(call)
   const script = parseShell(source ?? '')
   const launched = (commands: ShellCommand[]) => commands.flatMap((command) => withLaunched(command, aliased))
   const commands = launched(script.commands).flatMap((command) => [command, ...launched(runInside(command))])

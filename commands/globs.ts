@@ -7,7 +7,7 @@ const MAX_NAME_LENGTH = 255
 const OPTIONS = { dot: true, nonegate: true }
 
 /** `{src,lib/a}/*` is `src/*` and `lib/a/*`. */
-function withoutBraces(glob: string): string[] {
+export function withoutBraces(glob: string): string[] {
   const globs = [glob]
   for (let index = 0; index < globs.length && globs.length < MAX_CHOICES; ) {
     const [, before, choices, after] = /^(.*?)\{([^{},]*,[^{}]*)\}(.*)$/s.exec(globs[index] ?? '') ?? []

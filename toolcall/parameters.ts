@@ -11,9 +11,11 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 
 export const isEdit = ({ tool }: ToolUse): boolean => EDITING_TOOLS.has(tool)
 
+export const isShellTool = (tool: string): boolean => tool === 'Bash' || tool === 'PowerShell'
+
 /** The command line of a shell call. */
 export const commandOf = ({ tool, parameters }: ToolUse): string | undefined =>
-  tool === 'Bash' || tool === 'PowerShell' ? textOf(parameters.command) : undefined
+  isShellTool(tool) ? textOf(parameters.command) : undefined
 
 /** The file that a call reads or changes. */
 export const fileOf = ({ parameters }: ToolUse): string | undefined =>

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../toolcall/observation.js'
+import { isShellTool } from '../../toolcall/parameters.js'
 import { amount, contentText, type Fields, fields, text } from '../fields.js'
 import { type Result, showsFiles } from '../payload.js'
 
@@ -38,7 +39,7 @@ function backgroundResult(response: Fields): Result {
 export function returnedResult(tool: string, response: unknown, shown = ''): Result {
   const details = fields(response)
   if (details.backgroundTaskId || details.status === 'async_launched') return backgroundResult(details)
-  if (tool === 'Bash' && IN_BACKGROUND.test(shown)) return { outcome: 'UNKNOWN', output: shown }
+  if (isShellTool(tool) && IN_BACKGROUND.test(shown)) return { outcome: 'UNKNOWN', output: shown }
   if (details.success === false || details.isError === true) {
     return { outcome: 'FAILURE', output: text(details.error) ?? (contentText(details.content) || shown) }
   }

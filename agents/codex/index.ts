@@ -49,7 +49,7 @@ export const codex: Agent = {
     context: ['session-start', 'subagent-start', 'prompt', 'before-call', 'after-call'],
   },
   variables: ['CODEX_HOME'],
-  shell: { marker: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
+  shell: { marker: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID', isPowerShellOnWindows: true, hidesTyping: true },
   files: {
     folder: (env) => env.CODEX_HOME || join(homeOf(env), '.codex'),
     projectFolder: '.codex',

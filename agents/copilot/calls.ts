@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Outcome } from '../../toolcall/observation.js'
-import type { ToolUse } from '../../toolcall/parameters.js'
+import { isShellTool, type ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, parseFields, text } from '../fields.js'
 import { patchToolUses } from '../patch.js'
 import { exited, type Result, showsFiles, toolPath, toolUse } from '../payload.js'
@@ -16,7 +16,10 @@ export function usesOf(name: string, args: Fields, cwd?: string): ToolUse[] {
   const { command, description, pattern, glob, output_mode } = args
   switch (name) {
     case 'bash':
-      return [toolUse('Bash', { command, description, run_in_background: args.mode === 'async' || undefined })]
+    case 'powershell': {
+      const run_in_background = args.mode === 'async' || undefined
+      return [toolUse(name === 'bash' ? 'Bash' : 'PowerShell', { command, description, run_in_background })]
+    }
     case 'view': {
       const [first, last] = [args.view_range].flat().map(amount)
       return [toolUse('Read', { file_path, offset: first, limit: first && last && last - first + 1 })]
@@ -62,7 +65,7 @@ const EXIT_LINE = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>
 
 /** Copilot calls a command a success whatever its exit code, which stands on the result's last line. */
 export function returnedResult(tool: string, told: string): Result {
-  if (tool !== 'Bash') return { outcome: 'SUCCESS', output: showsFiles(tool) ? '' : told }
+  if (!isShellTool(tool)) return { outcome: 'SUCCESS', output: showsFiles(tool) ? '' : told }
   const [line, code] = EXIT_LINE.exec(told.slice(-200)) ?? []
   return line ? exited(Number(code), told.slice(0, -line.length)) : { outcome: 'UNKNOWN', output: told }
 }

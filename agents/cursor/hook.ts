@@ -1,10 +1,12 @@
-// Written from Cursor's documentation. It has not been run against the client.
+// Written from Cursor's documentation and the source of its SDK. It has not been run against the client.
 import type { Happening, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import type { HookFormat } from '../agent.js'
 import { amount, type Fields, fields, parseFields, text } from '../fields.js'
+import { patchToolUses } from '../patch.js'
 import {
   callIdOf,
+  callsOf,
   exited,
   nativeUse,
   pathFrom,
@@ -16,6 +18,9 @@ import {
   toolPath,
   toolUse,
 } from '../payload.js'
+
+/** Cursor drops a longer context whole. */
+const MAX_CONTEXT = 10_000
 
 function useOf(name: string, input: Fields, cwd?: string): ToolUse {
   const { path, contents, working_directory, cwd: _, ...rest } = input
@@ -39,6 +44,8 @@ function useOf(name: string, input: Fields, cwd?: string): ToolUse {
       return toolUse(name, { output_mode: 'content', ...input })
     case 'SemanticSearch':
       return toolUse('Grep', { pattern: input.query })
+    case 'Fetch':
+      return toolUse('WebFetch', input)
     case 'Delete':
       return toolUse('Edit', { file_path, delete: true })
     default:
@@ -46,11 +53,17 @@ function useOf(name: string, input: Fields, cwd?: string): ToolUse {
   }
 }
 
-function proposed(payload: Fields, origin: HookOrigin): ProposedCall | undefined {
+function proposed(payload: Fields, origin: HookOrigin): ProposedCall[] {
   const [name, input] = [text(payload.tool_name), parseFields(payload.tool_input) ?? fields(payload.tool_input)]
   const folder = name === 'Shell' ? text(input.working_directory ?? input.cwd) : undefined
   const cwd = folder ? pathFrom(origin.cwd, folder) : origin.cwd
-  return name ? { ...placeOf(origin), ...useOf(name, input, origin.cwd), cwd, id: callIdOf(payload) } : undefined
+  // No payload of ApplyPatch has been seen, so the patch is looked for wherever it is.
+  const patch = [payload.tool_input, ...Object.values(input)].find((value) =>
+    text(value)?.trimStart().startsWith('*** '),
+  )
+  const edits = name === 'ApplyPatch' && patch ? patchToolUses(patch, cwd) : []
+  const uses = edits.length > 0 || !name ? edits : [useOf(name, input, origin.cwd)]
+  return callsOf(callIdOf(payload), uses, { ...placeOf(origin), cwd })
 }
 
 function returnedResult(tool: string, told: unknown): Result {
@@ -61,18 +74,17 @@ function returnedResult(tool: string, told: unknown): Result {
 }
 
 function happeningOf(payload: Fields, origin: HookOrigin): Happening {
-  const call = proposed(payload, origin)
+  const calls = proposed(payload, origin)
+  const [call] = calls
   const isDenied = payload.failure_type === 'permission_denied'
   const after = (result: Result): Happening => ({
     kind: 'after-call',
-    calls: call ? [{ ...call, ...result, agent: origin.agent, duration_ms: amount(payload.duration) }] : [],
+    calls: calls.map((one) => ({ ...one, ...result, agent: origin.agent, duration_ms: amount(payload.duration) })),
     repeats: isDenied,
   })
   switch (origin.hook) {
     case 'preToolUse':
-      return call
-        ? { kind: 'before-call', calls: [call], asking: 'impossible', native: nativeUse(payload) }
-        : { kind: 'other' }
+      return call ? { kind: 'before-call', calls, asking: 'impossible', native: nativeUse(payload) } : { kind: 'other' }
     case 'postToolUse':
       return after(returnedResult(call?.tool ?? '', payload.tool_output))
     case 'postToolUseFailure': {
@@ -105,10 +117,16 @@ export const hooks: HookFormat = {
     return { ...origin, ...happeningOf(payload, origin) }
   },
   // Never empty: Cursor is reported to block a call on an empty reply.
-  write: (_, { stop, sendBack, context }) =>
-    JSON.stringify(
-      stop
-        ? { permission: 'deny', user_message: stop.reason, agent_message: reasonWith(stop.reason, context) }
-        : { followup_message: sendBack, additional_context: context },
-    ),
+  write(_, { stop, rewrite, sendBack, context }) {
+    const additional_context = context?.slice(0, MAX_CONTEXT)
+    // Of a denial, a local tool gives the model `user_message` and the context, and never `agent_message`.
+    const denial = stop && {
+      permission: 'deny',
+      user_message: stop.reason,
+      agent_message: reasonWith(stop.reason, context),
+    }
+    return JSON.stringify({ ...denial, updated_input: rewrite, followup_message: sendBack, additional_context })
+  },
+  // It would ignore any other field, such as a Read's `limit`, and run the call as it was.
+  inputFor: (changes) => (Object.keys(changes).every((name) => name === 'command') ? changes : undefined),
 }

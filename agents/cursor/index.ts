@@ -17,16 +17,16 @@ export const cursor: Agent = {
   name: 'cursor',
   title: 'Cursor',
   abilities: {
-    // `ask` is accepted but not enforced, and no example shows `updated_input` without `allow`.
+    // `ask` is accepted but not enforced.
     ask: false,
-    rewrite: false,
+    rewrite: true,
     sendBack: true,
     notice: false,
     async: false,
-    context: ['session-start', 'after-call'],
+    context: ['session-start', 'prompt', 'before-call', 'after-call'],
   },
   variables: [],
-  shell: { marker: 'CURSOR_AGENT' },
+  shell: { marker: 'CURSOR_AGENT', isPowerShellOnWindows: true, hidesTyping: true },
   files: {
     folder: (env) => join(homeOf(env), '.cursor'),
     projectFolder: '.cursor',

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Happening, HookOrigin, ProposedCall } from '../../toolcall/hook-event.js'
+import { isShellTool } from '../../toolcall/parameters.js'
 import type { HookFormat } from '../agent.js'
 import { type Fields, fields, text } from '../fields.js'
 import {
@@ -73,5 +74,5 @@ export const hooks: HookFormat = {
   inputFor,
   // Context is dropped from a result that has an `error`, as every failure has but a command's.
   losesContext: (event) =>
-    event.kind === 'after-call' && event.calls.some(({ tool, outcome }) => tool !== 'Bash' && outcome !== 'SUCCESS'),
+    event.kind === 'after-call' && event.calls.some(({ tool, outcome }) => !isShellTool(tool) && outcome !== 'SUCCESS'),
 }

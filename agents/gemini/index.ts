@@ -33,7 +33,7 @@ export const gemini: Agent = {
     context: ['session-start', 'prompt', 'after-call'],
   },
   variables: ['GEMINI_CLI_HOME'],
-  shell: { marker: 'GEMINI_CLI' },
+  shell: { marker: 'GEMINI_CLI', isPowerShellOnWindows: true },
   files: {
     folder: (env) => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini'),
     projectFolder: '.gemini',

@@ -66,7 +66,8 @@ const FORMATS = {
     transcript: 'opencode.db',
   },
   cursor: {
-    denial: (reply) => reply.permission === 'deny' && reply.agent_message,
+    denial: (reply) => reply.permission === 'deny' && reply.user_message,
+    rewrite: (reply) => reply.updated_input,
     context: (additional_context) => ({ additional_context }),
     sendBack: (followup_message) => ({ followup_message }),
     sentBack: { loop_count: 1 },

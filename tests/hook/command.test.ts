@@ -20,7 +20,7 @@ const echoing = (box, file) =>
 
 describe.each(['dash', 'bash', 'zsh', 'fish'])('under %s', (name) => {
   const shell = found(name)
-  const under = (box, line, input = '') => run(shell, ['-c', line], { env: box.env, input })
+  const under = (box, line, input = '') => run(shell, ['-c', line], { env: { ...box.env, LANG: 'C.UTF-8' }, input })
 
   it.runIf(shell).each([
     ['cursor', 'user'],
