@@ -1,5 +1,6 @@
 import { getProxyForUrl } from 'proxy-from-env'
-import { Agent, fetch, Pool, ProxyAgent } from 'undici'
+import { SocksClient } from 'socks'
+import { Agent, buildConnector, fetch, Pool, ProxyAgent } from 'undici'
 import { messageOf } from '../toolcall/fault.js'
 
 const TIMEOUTS = { headersTimeout: 60_000, bodyTimeout: 60_000 }
@@ -12,6 +13,26 @@ function proxyFor(url: string): string {
   return Object.values(process.env).includes(proxy) ? proxy : proxy.replace(/^https:/, 'http:')
 }
 
+/** Connects through `socks5://user:password@host:1080`. The proxy looks the name up, as it may be the only one that can. */
+function throughSocks(address: string): buildConnector.connector {
+  const { protocol, hostname, port, username, password } = new URL(address)
+  const proxy = {
+    type: protocol.startsWith('socks4') ? 4 : 5,
+    host: hostname.replace(/^\[|\]$/g, ''),
+    port: Number(port) || 1080,
+    userId: decodeURIComponent(username),
+    password: decodeURIComponent(password),
+  } as const
+  return (options, done) => {
+    const isSecure = options.protocol === 'https:'
+    const destination = { host: options.hostname, port: Number(options.port) || (isSecure ? 443 : 80) }
+    SocksClient.createConnection({ proxy, command: 'connect', destination }).then(
+      ({ socket }) => (isSecure ? buildConnector({})({ ...options, httpSocket: socket }, done) : done(null, socket)),
+      (error) => done(error, null),
+    )
+  }
+}
+
 const rootCause = (error: unknown): string =>
   error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error)
 
@@ -21,6 +42,7 @@ export async function download(url: string, onProgress?: Progress): Promise<Buff
   const dispatcher = new Agent({
     factory(origin) {
       const uri = proxyFor(String(origin))
+      if (uri.startsWith('socks')) return new Pool(origin, { ...TIMEOUTS, connect: throughSocks(uri) })
       return uri ? new ProxyAgent({ uri, proxyTunnel: false, ...TIMEOUTS }) : new Pool(origin, TIMEOUTS)
     },
   })

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { connect, createServer as createTcpServer } from 'node:net'
 import { join } from 'node:path'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { downloadModel } from '../../indexer/model-files.js'
@@ -34,6 +35,29 @@ test('the model comes from a pinned revision, through the proxy', async () => {
   await downloadModel(hub.source)
   expect(hub.urls).toEqual([])
   expect(proxy.urls).toContainEqual(expect.stringMatching(/^http:.*\/resolve\/[\da-f]{40}\/onnx\//))
+})
+
+test('it comes through a SOCKS proxy too, which looks the name up', async () => {
+  const hub = await serving()
+  const names = []
+  const proxy = createTcpServer(async (client) => {
+    await once(client, 'data')
+    client.write(Buffer.from([5, 0]))
+    const [request] = await once(client, 'data')
+    names.push(request.subarray(5, -2).toString())
+    client.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]))
+    const server = connect(Number(new URL(hub.address).port), '127.0.0.1').on('error', () => {})
+    client
+      .on('error', () => {})
+      .pipe(server)
+      .pipe(client)
+  }).listen(0, '127.0.0.1')
+  await once(proxy, 'listening')
+  onTestFinished(() => void proxy.close())
+  vi.stubEnv('HF_ENDPOINT', hub.address.replace('127.0.0.1', 'localhost'))
+  vi.stubEnv('ALL_PROXY', `socks5://127.0.0.1:${proxy.address().port}`)
+  await downloadModel(hub.source)
+  expect(new Set(names)).toEqual(new Set(['localhost']))
 })
 
 test('a file with the wrong checksum is not kept', async () => {
