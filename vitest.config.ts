@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config'
 import { alias } from './scripts/shims/alias.mjs'
+import { ownPathsInTests } from './scripts/shims/own-paths.mjs'
 
 // Faults and load that take long by their nature.
 const SLOW = 'tests/**/*.slow.test.ts'
@@ -11,6 +12,8 @@ const shared = {
   expect: { poll: { timeout: 60_000, interval: 100 } },
   server: { deps: { inline: ['@xenova/transformers'] } },
 }
+
+const plugins = [ownPathsInTests]
 
 export default defineConfig({
   resolve: { alias },
@@ -25,10 +28,11 @@ export default defineConfig({
     },
     projects: [
       {
+        plugins,
         resolve: { alias },
         test: { ...shared, name: 'default', include: ['tests/**/*.test.ts'], exclude: ['tests/e2e/**', SLOW] },
       },
-      { resolve: { alias }, test: { ...shared, name: 'slow', include: [SLOW] } },
+      { plugins, resolve: { alias }, test: { ...shared, name: 'slow', include: [SLOW] } },
       { test: { ...shared, name: 'e2e', include: ['tests/e2e/**/*.test.ts'], testTimeout: 600_000 } },
     ],
   },

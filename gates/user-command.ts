@@ -1,3 +1,4 @@
+import { shellWord } from '../platform/processes.js'
 import { redact } from '../secrets/redact.js'
 import { oneLine } from '../toolcall/quote.js'
 import { runCommand } from '../toolcall/run-command.js'
@@ -20,7 +21,7 @@ function lastLines(output: string): string[] {
 }
 
 /** A file's name as one word to a shell, and no option to a program. */
-export const asWord = (file: string): string => `'${file.replace(/^-/, './-').replaceAll("'", "'\\''")}'`
+const asWord = (file: string): string => shellWord(file.replace(/^-/, './-'))
 
 /** Runs one of the user's own commands. `files` follow it as arguments, never as shell text. */
 export async function runUserCommand(command: string, files: string[], cwd: string, deadline: number): Promise<Ending> {

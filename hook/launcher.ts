@@ -4,7 +4,8 @@ import { AGENTS } from '../agents/registry.js'
 import { parseShell } from '../commands/shell/parse.js'
 import { SOCKET_NAME } from '../platform/channel.js'
 import { basename, join, spell } from '../platform/path.js'
-import { IS_WINDOWS, standardFolder, userFolder } from '../platform/system.js'
+import { batchPath } from '../platform/processes.js'
+import { IS_WINDOWS, standardFolder } from '../platform/system.js'
 import { replaceFile } from '../settings/files.js'
 import { distFile, PACKAGE_ROOT } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
@@ -67,12 +68,6 @@ function shellLauncher(paths: Paths, env: NodeJS.ProcessEnv): string {
 /** Where portable commands look for a launcher, wherever the store is. */
 const defaultFolder = (env: NodeJS.ProcessEnv) =>
   standardFolder('data', { HOME: env.HOME, USERPROFILE: env.USERPROFILE, LOCALAPPDATA: env.LOCALAPPDATA })
-
-/** A batch file is read in the console's code page, so a user's name, which may have any letters, stays out of it. */
-function batchPath(path: string, env: NodeJS.ProcessEnv): string {
-  const [user, whole] = [`${userFolder(env)}\\`, path.replaceAll('%', '%%')]
-  return whole.startsWith(user) ? `%USERPROFILE%\\${whole.slice(user.length)}` : whole
-}
 
 function installForWindows(paths: Paths, env: NodeJS.ProcessEnv): void {
   const settings = {

@@ -1,5 +1,6 @@
 // `node:path` with one spelling on every system. On Windows that is `C:/shop/src`, which the system accepts as it is,
 // so that code can compare paths and split them at `/`. Elsewhere these are Node's own functions.
+// The build and the tests put this file in the place of `node:path` (scripts/shims/own-paths.mjs).
 import native, { win32 } from 'node:path'
 
 /** `c:\shop`, Git Bash's `/c/shop`, an editor's `/c:/shop` and `\\?\C:\shop` are all `C:/shop`. */
@@ -24,4 +25,6 @@ export const windowsPaths = {
 export const { spell, join, resolve, relative, normalize, dirname }: typeof windowsPaths =
   process.platform === 'win32' ? windowsPaths : { ...native, spell: (path) => path }
 
-export const { basename, extname, isAbsolute } = native
+export const { basename, delimiter, extname, isAbsolute, parse, posix } = native
+export const sep = '/'
+export { win32 }

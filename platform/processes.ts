@@ -1,6 +1,7 @@
 import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
-import { IS_WINDOWS } from './system.js'
+import { windowsSpelling } from './path.js'
+import { IS_WINDOWS, userFolder } from './system.js'
 
 // Windows would otherwise look for `git` in the current folder first, where a repository can put its own.
 if (IS_WINDOWS) process.env.NoDefaultCurrentDirectoryInExePath = '1'
@@ -15,6 +16,13 @@ export const spawnShell = (line: string, cwd?: string) =>
 /** Text as one word of such a line. `cmd` expands `%NAME%` even within quotes. */
 export const shellWord = (text: string): string =>
   IS_WINDOWS ? `"${text.replaceAll('"', '""').replaceAll('%', '"^%"')}"` : `'${text.replaceAll("'", "'\\''")}'`
+
+/** A batch file is read in the console's code page, so a user's name, which may have any letters, stays out of it. */
+export function batchPath(path: string, env = process.env): string {
+  const [user, whole] = [`${windowsSpelling(userFolder(env) ?? '?')}/`, windowsSpelling(path)]
+  const [start, rest] = whole.startsWith(user) ? ['%USERPROFILE%/', whole.slice(user.length)] : ['', whole]
+  return (start + rest.replaceAll('%', '%%')).replaceAll('/', '\\')
+}
 
 /** Kills what `spawnShell` started, with all that it started in turn. */
 export function endTree(child: ChildProcess): void {

@@ -1,4 +1,5 @@
 import { alias } from './shims/alias.mjs'
+import { ownPathsInBundle } from './shims/own-paths.mjs'
 
 // zod's messages in other languages would be a quarter of what a starting daemon has to compile.
 const englishOnly = {
@@ -22,7 +23,7 @@ export const moduleOptions = {
   ...bundleOptions,
   format: 'esm',
   alias,
-  plugins: [englishOnly],
+  plugins: [ownPathsInBundle, englishOnly],
   external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers', 'fs-native-extensions'],
   // Bundled CommonJS packages still use `require` and `__filename`.
   banner: {

@@ -1,12 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
+import { spell } from '../platform/path.js'
 import { projectOf } from './project.js'
 
 function resolveLinks(path: string): string {
   try {
     // Asking first is many times cheaper than the error.
-    if (existsSync(path)) return realpathSync.native(path)
+    if (existsSync(path)) return spell(realpathSync.native(path))
   } catch {
     // It was removed just now.
   }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
+import { spell } from '../platform/path.js'
 import type { Call, Proposal } from './call.js'
 
 export interface Project {
@@ -70,7 +71,7 @@ function repositoryAt(root: string): Project {
   const commonDir = resolve(gitDir, readText(join(gitDir, 'commondir')))
   const remote = remoteOf(commonDir)
   const branch = /^ref: refs\/heads\/(.+)/.exec(headOf(gitDir))?.[1]
-  const gitFolder = existsSync(commonDir) ? realpathSync(commonDir) : commonDir
+  const gitFolder = existsSync(commonDir) ? spell(realpathSync(commonDir)) : commonDir
   const main = basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder
   return { id: remote ?? gitFolder, root, remote, branch, gitFolder, mainTree: commonDir === gitDir ? undefined : main }
 }

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { Change } from '../../agents/settings/change.js'
-import { asWord } from '../../gates/user-command.js'
+import { quote } from '../../hook/command.js'
+import { spell } from '../../platform/path.js'
 import { distFile } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
@@ -15,9 +16,9 @@ const OUR_LINES = /^# advisor pre-commit\r?\n(?:exec |for ).*\n?/m
 
 /** Tries the Node and the advisor that installed it, then those on the PATH. With neither, the commit goes through. */
 function ourLines(): string {
-  const cli = asWord(distFile('cli.js'))
+  const cli = quote(distFile('cli.js'))
   const steps = [
-    `for node in ${asWord(process.execPath)} node; do [ -f ${cli} ] && command -v "$node" >/dev/null && exec "$node" ${cli} pre-commit; done`,
+    `for node in ${quote(spell(process.execPath))} node; do [ -f ${cli} ] && command -v "$node" >/dev/null && exec "$node" ${cli} pre-commit; done`,
     'advisor --version >/dev/null 2>&1 && exec advisor pre-commit',
     `echo 'advisor has moved, so it did not check this commit. To repair this hook, run: advisor init' >&2`,
   ]
@@ -38,7 +39,7 @@ function textOf(file: string): string {
 }
 
 const filesNamedIn = (lines: string) =>
-  [...lines.matchAll(/ '(\/(?:[^']|'\\'')*)'(?!\\)/g)].map(([, path = '']) => path.replaceAll(`'\\''`, "'"))
+  [...lines.matchAll(/ '((?:\w:)?\/(?:[^']|'\\'')*)'(?!\\)/g)].map(([, path = '']) => path.replaceAll(`'\\''`, "'"))
 
 export interface GitHook {
   file: string

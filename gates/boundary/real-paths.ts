@@ -2,11 +2,12 @@ import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import { isInside, isKnown, type Places } from '../../commands/places.js'
+import { spell } from '../../platform/path.js'
 import { matchesOf } from '../disk.js'
 
 /** Links followed, for a path that need not exist yet. */
 function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path)
+  if (existsSync(path)) return spell(realpathSync.native(path))
   return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path))
 }
 

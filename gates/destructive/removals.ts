@@ -5,6 +5,7 @@ import { isDisposable, isLeftover } from '../../commands/disposable.js'
 import { SOME_FILES } from '../../commands/found-files.js'
 import { globCovers } from '../../commands/globs.js'
 import { isInside, isKnown, isSystemFolder, isTemporary, type Places, shortPath } from '../../commands/places.js'
+import { spell } from '../../platform/path.js'
 import { projectOf } from '../../toolcall/project.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
 import type { Change } from '../git.js'
@@ -103,7 +104,7 @@ function followed(access: Access): Access {
   const whole = wholeOf(access)
   if (access.command?.remote || !existsSync(whole)) return access
   const reachesIn = whole !== access.path || access.command?.text.includes(`${basename(whole)}/`)
-  return reachesIn ? { ...access, path: realpathSync(whole), glob: false } : access
+  return reachesIn ? { ...access, path: spell(realpathSync(whole)), glob: false } : access
 }
 
 function denial(access: Access, places: Places): Objection | undefined {

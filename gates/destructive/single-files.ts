@@ -16,6 +16,7 @@ import {
   isThrowaway,
 } from '../../commands/disposable.js'
 import { inProject, isKnown, isTemporary, shortPath } from '../../commands/places.js'
+import { spell } from '../../platform/path.js'
 import { projectOf } from '../../toolcall/project.js'
 import { matchesOf, statsOf } from '../disk.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
@@ -95,7 +96,7 @@ const filesRemovedBy = (access: Access): Access[] =>
 /** `> link` writes to the file behind the link, as with a `.zshrc` that is kept elsewhere. `mv` replaces the link. */
 const throughLink = (access: Replacement): Replacement =>
   !access.moved && !access.replacesLink && existsSync(access.path) && lstatSync(access.path).isSymbolicLink()
-    ? { ...access, path: realpathSync(access.path) }
+    ? { ...access, path: spell(realpathSync(access.path)) }
     : access
 
 export function singleFileObjections(removals: Access[], overwrites: Access[], input: GateInput): Objection[] {

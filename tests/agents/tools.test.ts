@@ -34,6 +34,9 @@ async function ruleFor(...call) {
 
 const RESET = 'git reset --hard'
 const HOOKS = '.cursor/hooks.json'
+shop.write(HOOKS, { version: 1, hooks: { preToolUse: [{ command: 'advisor hook' }] } })
+shop.git('add', HOOKS)
+shop.git('commit', '-qm', 'Add the hooks')
 const PATCH = `*** Begin Patch\n*** Update File: src/app.js\n-a\n+b\n*** Delete File: ${HOOKS}\n*** End Patch`
 const grep = (glob) => ({ pattern: 'KEY', glob, output_mode: 'content' })
 
