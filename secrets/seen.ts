@@ -175,7 +175,8 @@ const OTHER_THING = /^[./~-]|:\/\/|^v?\d+\.\d|\.[a-z]{2,4}$|[\s\\`]|\w\(|\$\{/
 
 /** `**before**`, `AUTH_*_KEY`, `done!`, `rate=0.2`, `{name}`, `nginx:1.27` and `sha256sum`. */
 const PROSE_OR_CODE = /\*\*|^[*{(]|_\*|^[a-z]+(?:!$|=[^=])|:\d+\.\d|^[a-z]+\d+sum$/
-const PASSPHRASE = /^[a-z]{3,}(?:-[a-z]{3,}){2,}$/
+/** `client-secret-shop` is a secret's name. */
+const PASSPHRASE = /^(?!.*(?:secret|token|key|password|cred))[a-z]{3,}(?:-[a-z]{3,}){2,}$/
 
 /** A word, such as `Settings` after `Secrets:`, would be lost from all later text. */
 const isNoWord = (secret: string): boolean => looksMadeUp(secret) || looksRandom(secret) || PASSPHRASE.test(secret)

@@ -160,13 +160,19 @@ describe('a secret that one call names', () => {
     expect(stored(`./deploy build42x ${PLAIN}`).parameters.command).toBe('./deploy build42x «REDACTED»')
   })
 
-  test.each(['postgres', 'Settings', 'invariant', 'committed**', 'sha256sum', 'password123', 'test-token-1'])(
-    'is not remembered if it is as common as %s',
-    (word) => {
-      stored(`export DB_PASSWORD=${word}`)
-      expect(stored('./show', `using ${word}`).output).toBe(`using ${word}`)
-    },
-  )
+  test.each([
+    'postgres',
+    'Settings',
+    'invariant',
+    'committed**',
+    'sha256sum',
+    'client-secret-shop',
+    'password123',
+    'test-token-1',
+  ])('is not remembered if it is as common as %s', (word) => {
+    stored(`export DB_PASSWORD=${word}`)
+    expect(stored('./show', `using ${word}`).output).toBe(`using ${word}`)
+  })
 
   test('outlasts the process, as a private hash that differs between stores', () => {
     const [one, other] = [scratch(), scratch()]
