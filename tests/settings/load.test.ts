@@ -83,9 +83,11 @@ describe("the user's file", () => {
     ['deep nesting', '['.repeat(200_000)],
     ['too much', ' '.repeat(2_000_000)],
     ['a prototype', '{"__proto__": {"record": false}}'],
-  ])('survives %s', (_, text) => {
+  ])('survives %s', (kind, text) => {
     user(text)
-    expect(load().settings).toMatchObject({ record: true, gates: { destructive: { mode: 'enforce' } } })
+    // A file that cannot be read may hold an opt-out.
+    const record = kind === 'a prototype'
+    expect(load().settings).toMatchObject({ record, gates: { destructive: { mode: 'enforce' } } })
     expect(load().problems.join()).toMatch(/^$|config\.json/)
   })
 
