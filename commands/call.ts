@@ -5,10 +5,11 @@ import { type Access, accessesOfCommand, accessesOfTool } from './accesses.js'
 import { type GitCall, gitOf, withCurrentBranch } from './git.js'
 import { linesRunBy } from './inline-code.js'
 import { type InnerScript, innerScripts } from './inner-scripts.js'
-import { type Aliased, withLaunched } from './launchers.js'
+import { type Aliased, respelled, withLaunched } from './launchers.js'
+import { parseLine } from './parse.js'
 import { type Places, placesOf, type SessionPlaces } from './places.js'
 import { type ShellCommand, UNKNOWN } from './shell/command.js'
-import { parseShell } from './shell/parse.js'
+import { parsePowerShell, parseShell } from './shell/parse.js'
 import { within } from './shell/scope.js'
 import { lineRunBy } from './tools.js'
 
@@ -38,8 +39,9 @@ function runInside(command: ShellCommand): ShellCommand[] {
     ...linesRunBy(command).map((source) => ({ source })),
     ...(command.launcher ? innerScripts(command, () => undefined) : []),
   ]
-  return scripts.flatMap(({ source, remote }) => {
-    const { commands } = parseShell(`cd "${command.workdir}"; ${source}`)
+  return scripts.flatMap(({ source, remote, shell }) => {
+    const parse = shell === 'powershell' ? parsePowerShell : parseShell
+    const { commands } = parse(`cd "${command.workdir}"; ${source}`)
     return remote || command.remote ? commands.map((inner) => ({ ...inner, remote: true })) : commands
   })
 }
@@ -58,8 +60,9 @@ type Hints = SessionPlaces & { aliased?: Aliased }
 export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
   const places = placesOf(call, env, session)
   const source = commandOf(call) ?? lineRunBy(call)
-  const script = parseShell(source ?? '')
-  const launched = (commands: ShellCommand[]) => commands.flatMap((command) => withLaunched(command, aliased))
+  const script = parseLine(source ?? '', call.tool)
+  const launched = (commands: ShellCommand[]) =>
+    commands.flatMap((command) => withLaunched(command, (each) => respelled(each) ?? aliased?.(each)))
   const commands = launched(script.commands).flatMap((command) => [command, ...launched(runInside(command))])
   const accesses = [
     ...accessesOfTool(call, places),

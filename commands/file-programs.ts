@@ -93,7 +93,7 @@ const clobbers = (options: Options): boolean =>
 
 define(
   'cat bat batcat less more nl tac rev base64 base32 xxd od hexdump strings uniq paste fold column diff sdiff ' +
-    'comm view zcat pbcopy gzip type gc Get-Content Select-String',
+    'comm view zcat pbcopy gzip',
   '',
   'cat -n in',
   ({ operands }) => ({ read: operands }),
@@ -191,6 +191,11 @@ define('rsync', RSYNC_VALUED, 'rsync -e ssh in out', (options) => {
     recursive: Boolean(mirror),
     replaces: !options.has('-n', '-b', '-u', '--dry-run', '--backup', '--update', '--ignore-existing'),
   }
+})
+define('robocopy', '', 'robocopy in out /E', ({ operands }) => {
+  const [read, write] = [operands.slice(0, 1), operands.slice(1, 2)]
+  const has = (pattern: RegExp) => operands.some(({ value }) => pattern.test(value))
+  return has(/^\/+(mir|purge)$/i) && !has(/^\/+l$/i) ? { read, remove: write, recursive: true } : { read, write }
 })
 define('ln', '-t', 'ln -s a out', (options) => ({
   ...transfer(options),

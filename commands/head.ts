@@ -33,6 +33,7 @@ const PROSE = /^(?:-[a-z]?m|--message|--body|--title|--description|--notes)$/
 /** The program with its subcommands or script: `gh pr diff`, `uv run pytest`, `python manage.py`. */
 export function headOf(command: ShellCommand): string[] {
   const { program, args } = command
+  if (command.cmdlet) return [command.cmdlet]
   const head = [program]
   if (PLAIN.test(program)) return head
   let wanted = /^(?:gh|glab|aws|az|gcloud)$/.test(program) ? 2 : 1

@@ -8,6 +8,8 @@ import { literal } from './shell/words.js'
 /** Shell source that a program is handed to run. */
 export interface InnerScript {
   source: string
+  /** Bash, unless this says otherwise. */
+  shell?: 'powershell' | 'cmd'
   remote?: boolean
   /** Its `$0`, `$1` and so on. */
   parameters?: ShellWord[]
@@ -58,6 +60,32 @@ function ofShell(command: ShellCommand, readFile: FileReader): InnerScript[] {
   if (inline?.[0]) return [{ source: inline[0].value, parameters: inline.slice(1) }]
   return local(stdin ? inputOf(command)?.value : file && readFile(file))
 }
+
+/** Several words make one line again, as Windows passes them on. */
+const windowsLine = (words: ShellWord[]): string =>
+  words.length === 1 ? joined(words) : words.map(({ value }) => (/\s/.test(value) ? `"${value}"` : value)).join(' ')
+
+const POWERSHELL_VALUED = /^-(ex\w*|ep|wd|wo\w*|w|wi\w*|o|of|ou\w*|if|inp\w*|config\w*|settings\w*)$/i
+
+/** How PowerShell is told what to run. Its options may be cut short: `-c`, `-enc`. */
+export function powerShellInput({ program, argv }: ShellCommand): { inline?: string; stdin?: boolean } {
+  for (const [index, { value }] of argv.entries()) {
+    const rest = argv.slice(index + 1)
+    if (/^[-/]c(o|om\w*)?$/i.test(value)) return joined(rest) === '-' ? { stdin: true } : { inline: joined(rest) }
+    if (/^-e(c|n\w*)?$/i.test(value)) return { inline: Buffer.from(rest[0]?.value ?? '', 'base64').toString('utf16le') }
+    if (/^-(f|file|v|version)$/i.test(value)) return {}
+    if (value.startsWith('-') || POWERSHELL_VALUED.test(argv[index - 1]?.value ?? '')) continue
+    // A bare word is a script's name to pwsh, and a command to Windows PowerShell.
+    return program === 'pwsh' ? {} : { inline: joined(argv.slice(index)) }
+  }
+  return { stdin: true }
+}
+
+/** `osascript -e 'do shell script "rm a"'`, and Terminal's `do script`. */
+const ofAppleScript = (script: string): InnerScript[] =>
+  [...script.matchAll(/\bdo ?(?:shell ?)?script[ (]+"((?:[^"\\]|\\.)*)"/gi)].flatMap(([, line = '']) =>
+    local(line.replace(/\\(["\\])/g, '$1')),
+  )
 
 function ofFind(command: ShellCommand): InnerScript[] {
   const actions: ShellWord[][] = []
@@ -130,7 +158,23 @@ export function innerScripts(command: ShellCommand, readFile: FileReader): Inner
     case 'su':
     case 'runuser':
       return local(commandOption(argv) ?? inputOf(command)?.value)
-    case 'script':
+    case 'script': {
+      // On macOS the command follows the log's name: `script -q /dev/null make`.
+      const [, ...words] = operands('-c --command -t -T')
+      return local(words[0] && !words[0].value.startsWith('-') ? requoted(words) : commandOption(argv))
+    }
+    case 'osascript':
+      return ofAppleScript(joined(argv) + (inputOf(command)?.value ?? ''))
+    case 'pwsh':
+    case 'powershell': {
+      const { inline, stdin } = powerShellInput(command)
+      return local(stdin ? inputOf(command)?.value : inline).map((inner) => ({ ...inner, shell: 'powershell' }))
+    }
+    case 'cmd': {
+      // Git Bash needs the slash doubled.
+      const start = argv.findIndex(({ value }) => /^\/\/?[ck]$/i.test(value))
+      return start < 0 ? [] : [{ source: windowsLine(argv.slice(start + 1)), shell: 'cmd' }]
+    }
     case 'flock':
       return local(commandOption(argv))
     case 'npx':

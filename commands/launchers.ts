@@ -1,5 +1,5 @@
 import { readOptions, valuesOf } from './options.js'
-import { isInterpreter, isShell } from './programs.js'
+import { isInterpreter, isKnownProgram, isShell } from './programs.js'
 import type { ShellCommand, ShellWord } from './shell/command.js'
 import { literal } from './shell/words.js'
 import { programName, unwrap } from './wrappers.js'
@@ -111,6 +111,17 @@ function launchedWords(program: string, argv: ShellWord[]): ShellWord[] | undefi
 
 /** The words that a command stands for, if it uses an alias. */
 export type Aliased = (command: ShellCommand) => ShellWord[] | undefined
+
+/** Homebrew's names for the GNU tools. */
+const GNU =
+  /^g(rm|rmdir|mv|cp|ln|cat|tac|head|tail|tee|dd|shred|truncate|chmod|chown|install|find|grep|tar|sort|base64|printenv)$/
+
+/** `grm` is `rm`, and so is `RM` on the disks of macOS and Windows. */
+export const respelled: Aliased = ({ program, argv }) => {
+  const lower = program.toLowerCase().replace(/\.exe$/, '')
+  const name = GNU.exec(lower)?.[1] ?? (lower !== program && isKnownProgram(lower) ? lower : undefined)
+  return name ? [literal(name), ...argv] : undefined
+}
 
 function launchedBy(launcher: ShellCommand, aliased?: Aliased): ShellCommand | undefined {
   const { program, argv } = launcher

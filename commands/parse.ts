@@ -1,9 +1,16 @@
 import { commandOf, type ToolUse } from '../toolcall/parameters.js'
 import type { ShellCommand, ShellScript } from './shell/command.js'
-import { parseShell } from './shell/parse.js'
+import { parsePowerShell, parseShell } from './shell/parse.js'
 
 /** A command line, read as the shell of this tool would read it. The result is shared, so leave it unchanged. */
-export const parseLine = (source: string, _tool: string): ShellScript => parseShell(source)
+export const parseLine = (source: string, tool: string): ShellScript =>
+  tool === 'PowerShell' && source ? parsePowerShell(source) : parseShell(source)
 
 /** The commands of a call, whatever its shell. A call that is not a shell's has none. */
 export const commandsOf = (use: ToolUse): ShellCommand[] => parseLine(commandOf(use) ?? '', use.tool).commands
+
+/** What goes before a step to give it a variable. `value` is a Bash word, as written. */
+export const withVariable = (name: string, value: string, tool: string): string =>
+  tool === 'PowerShell'
+    ? `$env:${name} = ${/^['"]/.test(value) ? value : `"${value}"`}; `.replace(/\$\{?([A-Z_]\w*)\}?/g, '$${env:$1}')
+    : `${name}=${value} `

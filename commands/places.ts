@@ -25,10 +25,13 @@ const SYSTEM_TEMP = tmpdir()
 const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm']
 
 const SYSTEM =
-  /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
+  /^\/((bin|boot|dev|etc|home|lib\d*|opt|proc|root|sbin|srv|sys|usr|var|Users|System|Library|Applications|Volumes|private)|usr\/(s?bin|lib|local|share)|var\/lib|(home|Users)\/[^/]+)?$/
 
-/** `/`, `/etc` or someone's home. */
-export const isSystemFolder = (path: string): boolean => SYSTEM.test(path)
+const WINDOWS_SYSTEM =
+  /^(?:[a-z]:|\/[a-z])(\/(Windows(\/System32)?|Program Files( \(x86\))?|ProgramData|Users(\/[^/]+)?)?)?$/i
+
+/** `/`, `/etc`, `C:/Windows` or someone's home. */
+export const isSystemFolder = (path: string): boolean => SYSTEM.test(path) || WINDOWS_SYSTEM.test(path)
 
 /** Whether `path` is `folder` or lies in it. */
 export const isInside = (path: string, folder: string): boolean =>
@@ -88,7 +91,7 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session
     projects: started === undefined ? [root] : stepped ? [started] : [root, started],
     pathOf(value, workdir = START) {
       const path = within(workdir, value).replace(/\$\{(\w+)\}/g, (mark, name) => variables.get(name) ?? mark)
-      return isAbsolute(path) ? resolve(path) : path
+      return isAbsolute(path) ? resolve(path) : /^[a-z]:[\\/]/i.test(path) ? locate(path) : path
     },
   }
 }

@@ -7,12 +7,12 @@ const GREP = 'grep egrep rg'
 /** What programs have in common. Each row's comment is why that matters. */
 const TRAITS = {
   // `cd app && npm test` is about `npm test`.
-  glue: 'cd pushd popd echo printf true false : sleep wait export set unset exit pwd date Set-Location',
+  glue: 'cd pushd popd echo printf true false : sleep wait export set unset exit pwd date',
   // An error in the output of `cat build.log` is not cat's.
   views:
     `${GREP} ag cat bat ls tree find fd head tail less wc sort uniq cut tr awk sed jq yq diff cmp file stat du df which ` +
     'type command whereis test [ ps lsof env printenv basename dirname realpath readlink xxd od nl column strings ' +
-    'whoami uname journalctl Get-Content Get-ChildItem Select-Object Select-String',
+    'whoami uname journalctl Get-Date Get-Member Group-Object Get-Service',
   // `echo deploy to prod.example.com` deploys nothing and reaches no host.
   handlesText:
     `${GREP} fgrep ag echo printf cat tee sed awk jq head tail less wc sort diff ls find man which type test [ cd ` +
@@ -40,7 +40,7 @@ const TRAITS = {
   fNamesManifest: 'make mvn docker docker-compose',
   // `cargo nextest` is unknown until it is installed.
   takesPlugins: 'cargo git gh docker kubectl helm dotnet brew poetry gem conda az heroku vagrant',
-  downloads: 'curl wget fetch http https xh aria2c iwr irm',
+  downloads: 'curl wget fetch http https xh aria2c',
   // A URL in `gh pr create --body …` is prose.
   forge: 'git gh glab',
   containers: 'docker docker-compose podman',
@@ -58,6 +58,8 @@ const PROGRAMS = new Map(Object.entries(TRAITS).map(([trait, names]) => [trait, 
 export const hasTrait = (program: string, trait: Trait): boolean => PROGRAMS.get(trait)?.has(program) === true
 
 export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh|fish|\$\{SHELL\})$/.test(program)
+
+export const isPowerShell = (program: string): boolean => program === 'pwsh' || program === 'powershell'
 
 export const isInterpreter = (program: string): boolean => /^(python[\d.]*|node|bun|deno|ruby|perl|php)$/.test(program)
 

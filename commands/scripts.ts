@@ -18,5 +18,5 @@ export function scriptOf(command: ShellCommand): string | undefined {
     const options = readOptions(argv, { valued: '-m', leading: true })
     return options.has('-m', '--check') ? undefined : options.operands[0]?.value
   }
-  return /\/.*\.((ba|z)?sh|py|pl|rb)$/.test(path) ? path : undefined
+  return /\/.*\.((ba|z)?sh|py|pl|rb|ps1)$/.test(path) ? path : undefined
 }

@@ -19,22 +19,31 @@ const XARGS_VALUED = '-a -E -I -J -L -n -P -s -d --arg-file --max-args --max-pro
 /** Programs that the shell reader peels off. An example's last word is the program that it runs. */
 export const WRAPPERS: [names: string, syntax: Wrapper, example: string][] = [
   ['sudo', { valued: SUDO_VALUED, inert: ['-l', '-e', '--list'], chdir: ['-D', '--chdir'] }, 'sudo -u root make'],
-  ['env', { valued: '-u -C -S -P --unset --chdir --split-string', chdir: ['-C', '--chdir'] }, 'env -u A B=1 make'],
-  ['xargs', { valued: XARGS_VALUED }, 'xargs -n 1 make'],
+  ['env genv', { valued: '-u -C -S -P --unset --chdir --split-string', chdir: ['-C', '--chdir'] }, 'env -u A B=1 make'],
+  ['xargs gxargs', { valued: XARGS_VALUED }, 'xargs -n 1 make'],
   ['timeout gtimeout', { valued: '-k -s --signal --kill-after', operands: 1 }, 'timeout -k 5 60 make'],
   ['flock', { valued: '-w -E --timeout', operands: 1 }, 'flock -w 5 lock make'],
   ['doas', { valued: '-u -C' }, 'doas -u root make'],
   ['pkexec', { valued: '--user' }, 'pkexec --user root make'],
-  ['nice', { valued: '-n --adjustment' }, 'nice -n 5 make'],
+  ['nice gnice', { valued: '-n --adjustment' }, 'nice -n 5 make'],
   ['ionice', { valued: '-c -n --class --classdata' }, 'ionice -c 3 make'],
-  ['stdbuf', { valued: '-i -o -e' }, 'stdbuf -o L make'],
+  ['stdbuf gstdbuf', { valued: '-i -o -e' }, 'stdbuf -o L make'],
   ['strace', { valued: '-e -o -p -s' }, 'strace -o log make'],
   ['caffeinate', { valued: '-t -w' }, 'caffeinate -t 60 make'],
+  [
+    'wsl',
+    {
+      valued: '-d -u --distribution --user --cd',
+      inert: ['-l', '-t', '--list', '--unregister', '--install', '--export', '--import', '--terminate'],
+    },
+    'wsl -d Ubuntu make',
+  ],
   ['command', { inert: ['-v', '-V'] }, 'command make'],
   ['exec', { valued: '-a' }, 'exec -a build make'],
-  ['time', { valued: '-f -o --format --output' }, '/usr/bin/time -f %e make'],
+  ['time gtime', { valued: '-f -o --format --output' }, '/usr/bin/time -f %e make'],
+  ['sandbox-exec', { valued: '-f -n -p -D' }, 'sandbox-exec -f a.sb make'],
   ['chroot taskset chrt', { operands: 1 }, 'taskset 3 make'],
-  ['builtin busybox nohup noglob setsid unbuffer chronic', {}, 'nohup make'],
+  ['builtin busybox nohup gnohup noglob setsid unbuffer chronic', {}, 'nohup make'],
 ]
 
 const SYNTAX = new Map(WRAPPERS.flatMap(([names, syntax]) => names.split(' ').map((name) => [name, syntax] as const)))

@@ -1,7 +1,8 @@
 // Bundles all JavaScript into dist/, so that an install needs nothing else but the native binaries.
 import { createHash } from 'node:crypto'
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { createRequire } from 'node:module'
+import { basename, join, relative } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
 import { bundleOptions, moduleOptions } from './bundling.mjs'
@@ -59,13 +60,23 @@ const files = new Map(
 for (const name of ['advisor-hook.sh', 'advisor-hook.cmd', 'send.pl'])
   files.set(name, readFileSync(join('hook/client', name)))
 files.set('advisor-hook.txt', readFileSync('hook/client/advisor-hook.cjs'))
+const { GRAMMAR_FILES } = await evaluate('commands/powershell/grammar.ts')
+const grammarFiles = Object.entries(GRAMMAR_FILES).map(([name, id]) => [
+  name,
+  createRequire(import.meta.url).resolve(id),
+])
+for (const [name, path] of grammarFiles) files.set(name, readFileSync(path))
 files.set('opencode-plugin.txt', readFileSync('agents/opencode/plugin.js'))
 const dashboard = await buildDashboard()
 for (const [name, contents] of dashboard.files) files.set(name, contents)
 const id = [...files.values()].reduce((digest, contents) => digest.update(contents), createHash('sha1')).digest('hex')
 files.set(
   'NOTICES.txt',
-  noticesFor([...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...dashboard.inputs]),
+  noticesFor([
+    ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    ...dashboard.inputs,
+    ...grammarFiles.map(([, path]) => relative('.', path).replaceAll('\\', '/')),
+  ]),
 )
 // Last, because a running daemon takes it as the sign of an upgrade.
 files.set('build.json', JSON.stringify({ id, time: Date.now() }))

@@ -1,7 +1,7 @@
 import type { ReadCall } from '../call.js'
-import { shellInput, sshCommand } from '../inner-scripts.js'
+import { powerShellInput, shellInput, sshCommand } from '../inner-scripts.js'
 import { readOptions, valuesOf } from '../options.js'
-import { hasTrait, isInterpreter } from '../programs.js'
+import { hasTrait, isInterpreter, isPowerShell } from '../programs.js'
 import { isSourcing, scriptOf } from '../scripts.js'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../shell/command.js'
 import type { Harm } from './harm.js'
@@ -24,6 +24,7 @@ function runsStdin(command: ShellCommand): boolean {
   // A lone `.` sources nothing. After a container's image it is an argument, as for jq.
   if (stdin !== undefined || (program === '.' && !argv.length)) return false
   if (program === 'ssh') return !sshCommand(command).length || startsShellOnStdin(argv)
+  if (isPowerShell(program)) return powerShellInput(command).stdin === true
   if (entersContainer(command)) return startsShellOnStdin(argv)
   if (isSourcing(program)) {
     const input = shellInput(command)
@@ -33,13 +34,14 @@ function runsStdin(command: ShellCommand): boolean {
   const code = argv.find(({ value }) => !/^-[uIBE]$/.test(value))?.value
   // What follows PHP's `--` is for the script.
   if (program === 'php' && code === '--') return true
-  return (isInterpreter(program) || /^(iex|pwsh)$/.test(program)) && (code === undefined || code === '-')
+  return isInterpreter(program) && (code === undefined || code === '-')
 }
 
 /** `bash <(…)`, `sh -c "$(…)"`, `eval "$(…)"`, `bash < <(…)`, or a bare `$(…)`. */
 function runsSubstitution(command: ShellCommand): boolean {
   const { program, argv, stdin, redirects } = command
   if (program === 'eval') return argv[0]?.value === UNKNOWN
+  if (isPowerShell(program)) return powerShellInput(command).inline === UNKNOWN
   if (isInterpreter(program)) return argv.find(({ value }) => !/^-[ce]$/.test(value))?.value === UNKNOWN
   if (!isSourcing(program)) return /^(\$\(|`)/.test(command.path)
   const input = shellInput(command)

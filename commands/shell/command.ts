@@ -11,6 +11,21 @@ export interface ShellWord {
   printedBy?: ShellCommand
 }
 
+export interface Span {
+  pos: number
+  end: number
+}
+
+/** A command of PowerShell or cmd, as its line has it. */
+export interface Original extends Partial<Span> {
+  text: string
+  cmdlet?: string
+  /** With its name. */
+  words?: (ShellWord & Span)[]
+}
+
+export const MAX_NESTING = 32
+
 /** One program that a command line would run. */
 export interface ShellCommand {
   /** The program's name without its folder, after wrappers such as `sudo` are peeled off. Empty for a bare assignment. */
@@ -50,6 +65,9 @@ export interface ShellCommand {
   guarded?: boolean
   /** The command that starts it, such as `npx`. Set by commands/launchers.ts, not by the parser. */
   launcher?: ShellCommand
+  /** `ri a -r` is the cmdlet `Remove-Item`. `program` and `argv` are then those of its POSIX twin, `rm -r a`. */
+  cmdlet?: string
+  original?: Original
 }
 
 /** Which commands run after which, and on what condition. */
@@ -68,6 +86,8 @@ export interface ShellScript {
   commands: ShellCommand[]
   /** Missing where the line could not be read to its end. */
   flow?: Flow
+  /** A pipeline fails when any stage does, as in PowerShell. */
+  pipefail?: boolean
   /** Why `commands` may be incomplete. */
   problem?: 'too-large' | 'too-deep' | 'syntax'
 }

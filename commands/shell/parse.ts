@@ -3,7 +3,9 @@ import { LRUCache } from 'lru-cache'
 import { type Command, forEachChild, type If, type ParsedScript, parse, type SyntaxNode } from 'unbash'
 import { type InnerScript, innerScripts } from '../inner-scripts.js'
 import { outputOf } from '../output.js'
-import { type Flow, type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
+import { fromCmd } from '../powershell/cmd.js'
+import { fromPowerShell } from '../powershell/translate.js'
+import { type Flow, MAX_NESTING, type ShellCommand, type ShellScript, type ShellWord, UNKNOWN } from './command.js'
 import {
   assign,
   changeFolder,
@@ -15,7 +17,8 @@ import {
   TooLarge,
   topScope,
 } from './scope.js'
-import { fillIn, MAX_NESTING, withRedirects } from './simple-command.js'
+import { fillIn, withRedirects } from './simple-command.js'
+import { restore, untagged } from './translation.js'
 import { expandArgument, literal } from './words.js'
 
 export { MAX_NESTING }
@@ -57,10 +60,19 @@ function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): Flo
   )
   if (parameters.length > 1) inside.variables['@'] = parameters.slice(1)
   spend(scope, source.length)
-  return readScript(parse(source), inside)
+  return readSource(inner, inside)
 }
 
-function readCommand(node: Command, scope: Scope): Flow {
+const TRANSLATORS = { powershell: fromPowerShell, cmd: fromCmd }
+
+function readSource({ source, shell }: InnerScript, scope: Scope): Flow {
+  if (!shell) return readScript(parse(source), scope)
+  const { bash, originals } = TRANSLATORS[shell](source)
+  return readScript(parse(bash), { ...scope, source: bash, originals })
+}
+
+function readCommand(stated: Command, scope: Scope): Flow {
+  const [node, original] = untagged(stated, scope.originals)
   const { commands } = scope.reading.script
   if (commands.length >= MAX_COMMANDS) throw new TooLarge()
   const { wrappers, remote, directories, workdir, joiner, pipedFrom, substitutedInto, fedBy } = scope
@@ -85,7 +97,7 @@ function readCommand(node: Command, scope: Scope): Flow {
   }
   const first = commands.length
   const substituting = { ...scope, substitutedInto: command, pipedFrom: undefined, redirects: [], stdin: undefined }
-  const substitutions = readChildren(node, substituting)
+  const substitutions = readChildren(stated, substituting)
   const substituted = commands.length > first ? commands.at(-1) : undefined
   fillIn(command, node, scope)
   commands.push(command)
@@ -106,6 +118,7 @@ function readCommand(node: Command, scope: Scope): Flow {
   const inside = scripts.map((inner) => readInner(command, inner, assigned))
   changeFolder(command, scope)
   define(command, scope)
+  if (original) restore(command, original)
   return { kind: 'command', command, substitutions, scripts: inside }
 }
 
@@ -217,25 +230,29 @@ function readNode(node: SyntaxNode, scope: Scope): Flow {
   }
 }
 
-function read(source: string): ShellScript {
+function read(source: string, shell: InnerScript['shell']): ShellScript {
   const scope = topScope(source)
   try {
-    scope.reading.script.flow = readScript(parse(source), scope)
+    if (shell) scope.reading.script.pipefail = true
+    scope.reading.script.flow = readSource({ source, shell }, scope)
   } catch (error) {
-    // The only other fault is a stack overflow, from nesting that is not a script's, such as an expression's.
+    // The other faults are a stack overflow, from nesting such as an expression's, and a grammar that does not answer.
     scope.reading.script.problem = error instanceof TooLarge ? 'too-large' : 'too-deep'
   }
   return scope.reading.script
 }
 
 // One call is read by the gates, the advisor and the observer in turn.
-const recent = new LRUCache<string, ShellScript>({
-  max: 256,
-  maxSize: MAX_COMMAND_LENGTH,
-  sizeCalculation: (_, source) => source.length + 1,
-  memoMethod: (source) => read(source),
-})
+function parserFor(shell?: InnerScript['shell']): (source: string) => ShellScript {
+  const recent = new LRUCache<string, ShellScript>({
+    max: 256,
+    maxSize: MAX_COMMAND_LENGTH,
+    sizeCalculation: (_, source) => source.length + 1,
+    memoMethod: (source) => read(source, shell),
+  })
+  return (source) => (source.length > MAX_COMMAND_LENGTH ? { commands: [], problem: 'too-large' } : recent.memo(source))
+}
 
 /** The programs that a command line would run. Never throws; the result is shared, so leave it unchanged. */
-export const parseShell = (source: string): ShellScript =>
-  source.length > MAX_COMMAND_LENGTH ? { commands: [], problem: 'too-large' } : recent.memo(source)
+export const parseShell = parserFor()
+export const parsePowerShell = parserFor('powershell')

@@ -1,7 +1,7 @@
 import type { Assignment, ParsedScript } from 'unbash'
 import { readOptions } from '../options.js'
 import { inputOf, outputOf } from '../output.js'
-import { mark, type ShellCommand, type ShellScript, START, UNKNOWN } from './command.js'
+import { mark, type Original, type ShellCommand, type ShellScript, START, UNKNOWN } from './command.js'
 import { expandArgument, expandWord, type KnownValues, marked, plain, type Value } from './words.js'
 
 /** Characters read, inner scripts and expansions included, before a line counts as too large. */
@@ -28,6 +28,8 @@ type Inherited = 'wrappers' | 'remote' | 'directories' | 'workdir' | 'joiner' | 
 export interface Scope extends Pick<ShellCommand, Inherited | 'pipedFrom' | 'substitutedInto' | 'fedBy'> {
   source: string
   depth: number
+  /** Where `source` was translated from another shell's line. */
+  originals?: Original[]
   /** A subshell's variables have its parent's as their prototype. */
   variables: Record<string, Value[] | undefined>
   /** Where `cd -` and `popd` go back to. */

@@ -1,12 +1,12 @@
-import type { Assignment, Command, Redirection } from 'unbash'
+import type { Assignment, Redirection } from 'unbash'
 import type { Options } from '../options.js'
 import { inputOf } from '../output.js'
 import { programName, unwrap } from '../wrappers.js'
-import { FED, type ShellCommand, type ShellWord, UNKNOWN } from './command.js'
+import { FED, MAX_NESTING, type ShellCommand, type ShellWord, UNKNOWN } from './command.js'
 import { knownValuesIn, type Scope, spend, within } from './scope.js'
+import type { SimpleCommand } from './translation.js'
 import { asWritten, expandArgument, expandParts, expandWord, literal, marked, type Value } from './words.js'
 
-export const MAX_NESTING = 32
 /** A word costs as much to read as this many characters of plain text. */
 const WORD_COST = 80
 
@@ -62,7 +62,7 @@ function peelWritten(words: ShellWord[], layers: number): ShellWord[] {
 }
 
 /** Completes a command from its words, with its wrappers peeled off. */
-export function fillIn(command: ShellCommand, node: Command, scope: Scope): void {
+export function fillIn(command: ShellCommand, node: SimpleCommand, scope: Scope): void {
   const known = knownValuesIn(scope)
   const nodes = node.name ? [node.name, ...node.args] : node.args
   spend(scope, nodes.length * WORD_COST)
@@ -83,14 +83,14 @@ export function fillIn(command: ShellCommand, node: Command, scope: Scope): void
     command.wrappers = [...command.wrappers, wrapper]
     Object.assign(command.env, inner.env)
     if (inner.folder) command.workdir = within(command.workdir, inner.folder.value)
-    if (wrapper === 'xargs') {
+    if (wrapper.endsWith('xargs')) {
       command.fedBy = command.pipedFrom
       const lists = inner.options
         .values('-a', '--arg-file')
         .map((target) => ({ operator: '<', target, resolved: target }))
       command.redirects = [...command.redirects, ...lists]
     }
-    words = wrapper === 'xargs' ? fedByXargs(inner.words, inner.options, inputOf(command)) : inner.words
+    words = wrapper.endsWith('xargs') ? fedByXargs(inner.words, inner.options, inputOf(command)) : inner.words
   }
 
   const written = nodes.map((word) => (word.type === 'Word' ? asWritten(word) : literal(word.text)))

@@ -1,12 +1,9 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash'
-import type { ShellCommand, ShellWord } from './command.js'
-import { parseShell } from './parse.js'
+import { parseLine } from '../parse.js'
+import type { ShellCommand, ShellWord, Span } from './command.js'
 import { asWritten, literal } from './words.js'
 
-export interface Span {
-  pos: number
-  end: number
-}
+export type { Span }
 
 export type PlacedWord = ShellWord & Span & { globs: Span[] }
 
@@ -30,10 +27,15 @@ function placed(word: Command['args'][number]): PlacedWord {
 }
 
 /** Nothing for a command that stands inside a string, as in `bash -c 'make'`, or in a line with a syntax error. */
-export function placeCommand(source: string, index: number): PlacedCommand | undefined {
-  const { commands, problem } = parseShell(source)
+export function placeCommand(source: string, index: number, tool = 'Bash'): PlacedCommand | undefined {
+  const { commands, problem } = parseLine(source, tool)
   const text = commands[index]?.text
   if (problem || text === undefined) return undefined
+  if (tool === 'PowerShell') {
+    const { pos = 0, end = 0, words } = commands[index]?.original ?? {}
+    if (!words || source.slice(pos, end) !== text) return undefined
+    return { pos, end, assignments: [], words: words.map((word) => ({ ...word, globs: [] })) }
+  }
   const isSame = (command: ShellCommand) => command.text === text
   const nodes = commandsIn(parse(source)).filter(({ pos, end }) => source.slice(pos, end) === text)
   const node = nodes[commands.slice(0, index).filter(isSame).length]

@@ -109,24 +109,6 @@ function follow(step: Step, shell: Shell): void {
   }
 }
 
-/** PowerShell's reader gives no more than how each command follows the one before it. */
-function flowOfJoiners(commands: ShellCommand[]): Flow {
-  const chains: { kind: 'chain'; items: (Flow & { kind: 'pipe' })[]; operators: ('&&' | '||')[] }[] = []
-  for (const command of commands) {
-    const { joiner } = command
-    const item: Flow = { kind: 'command', command, substitutions: [], scripts: [] }
-    const pipe = { kind: 'pipe' as const, items: [item], negated: false }
-    const chain = chains.at(-1)
-    if (!chain || joiner === ';') chains.push({ kind: 'chain', items: [pipe], operators: [] })
-    else if (joiner === '|') chain.items.at(-1)?.items.push(item)
-    else {
-      chain.items.push(pipe)
-      chain.operators.push(joiner)
-    }
-  }
-  return { kind: 'list', items: chains }
-}
-
 function makePlan(script: ShellScript, call: PlannedCall): Plan {
   const steps = script.commands.map(
     (command, index): Step => ({
@@ -180,8 +162,15 @@ function makePlan(script: ShellScript, call: PlannedCall): Plan {
     }
   }
 
-  const shell = { exported: {}, local: {}, activations: [], errexit: false, pipefail: false, allexport: false }
-  const flow = script.flow ?? (script.problem ? undefined : flowOfJoiners(script.commands))
+  const shell = {
+    exported: {},
+    local: {},
+    activations: [],
+    errexit: false,
+    pipefail: script.pipefail === true,
+    allexport: false,
+  }
+  const { flow } = script
   if (flow) walk(flow, shell, { nested: false, tolerated: false, unordered: false, background: false })
   for (const step of steps) {
     const source = step.command.pipedFrom && stepOf.get(step.command.pipedFrom)

@@ -1,0 +1,356 @@
+// PowerShell is put into Bash, command for command, and the one shell reader then follows its variables, folders and flow.
+import { MAX_NESTING, type Original, type Span } from '../shell/command.js'
+import { type Translation, tagged } from '../shell/translation.js'
+import { filterOf, twinOf, twinOfMethod } from './cmdlets.js'
+import { type Node, syntaxOf } from './grammar.js'
+import type { Argument } from './parameters.js'
+import { endOfPiece, type ScannedCommand, scan } from './scan.js'
+import {
+  asArgument,
+  asPath,
+  globbed,
+  quoted,
+  textOf,
+  UNTOLD,
+  variable,
+  variableName,
+  type Word,
+  wordIn,
+} from './words.js'
+
+interface Reading extends Omit<Translation, 'bash'> {
+  source: string
+  /** Those that are not translated yet, by where they start. */
+  commands: Map<number, ScannedCommand>
+  /** So that a part is translated once, however often its value is asked for. */
+  parts: Map<number, Word[]>
+  depth: number
+}
+
+/** Each costs a round trip to the grammar. */
+const MAX_PARTS = 2000
+
+const textAt = ({ pos, end }: Span, { source }: Reading): string => source.slice(pos, end)
+const lines = (statements: string[]): string => statements.filter(Boolean).join('\n')
+/** `[[ … ]]` is no command, and its status is not known. */
+const NOTHING = '[[ x ]]'
+const maybe = (body: string): string => body && `case x in x) ${body}\n;; esac`
+const output = (body: string): Word => (body ? [{ expansion: `$( ${body}\n)` }] : UNTOLD)
+/** Runs `body`, and has a value that is not known. */
+const after = (body: string): Word => (body ? [{ expansion: `\${?:+$( ${body}\n)}` }] : UNTOLD)
+
+const step = (bash: string, span: Span, reading: Reading, more?: Partial<Original>): string =>
+  tagged(bash, { text: textAt(span, reading), pos: span.pos, end: span.end, ...more }, reading.originals)
+
+/** Hands `use` the syntax of a part of the source. Commands that the grammar has lost are added as `rest`. */
+function withSyntax<T>(
+  span: Span,
+  outer: Reading,
+  use: (root: Node, reading: Reading) => T,
+): { made: T; rest: string } {
+  if (outer.depth > MAX_NESTING || outer.parts.size > MAX_PARTS) throw new RangeError('too deep')
+  const { masked, commands } = scan(textAt(span, outer))
+  const moved = <Moved extends Span>(each: Moved): Moved => ({
+    ...each,
+    pos: each.pos + span.pos,
+    end: each.end + span.pos,
+  })
+  const placed = (node: Node): Node => ({ ...moved(node), children: node.children.map(placed) })
+  const reading = { ...outer, depth: outer.depth + 1, commands: new Map<number, ScannedCommand>() }
+  for (const [at, command] of commands) {
+    const redirects = command.redirects.map((each) => ({ ...each, target: each.target && moved(each.target) }))
+    reading.commands.set(at + span.pos, { ...moved(command), words: command.words.map(moved), redirects })
+  }
+  const made = use(masked.trim() ? placed(syntaxOf(masked)) : { type: 'program', ...span, children: [] }, reading)
+  return { made, rest: lines([...reading.commands.keys()].map((pos) => commandAt(pos, reading))) }
+}
+
+function script(span: Span, reading: Reading): string {
+  const { made, rest } = withSyntax(span, reading, statement)
+  return lines([made, rest])
+}
+
+function valuesAt(span: Span, reading: Reading): Word[] {
+  const known = reading.parts.get(span.pos)
+  if (known) return known
+  const { made, rest } = withSyntax(span, reading, values)
+  const words = rest ? [...made, after(rest)] : made
+  reading.parts.set(span.pos, words)
+  return words
+}
+
+const wordAt = ({ pos, end }: Span, reading: Reading): Word =>
+  wordIn(reading.source, pos, end, (pos, end) => valuesAt({ pos, end }, reading)[0] ?? UNTOLD)
+
+/** `(…)`, `@(…)`, `{…}` and `$file.Name` are expressions. `$dir\a` and `$dir.old\a` are text. */
+const EXPRESSION = /^(?:@?[({]|\$[\w:]+(?:\.[a-z]\w*|\[[^\]]*\])+(?:\(.*\))?$)/is
+
+const argumentAt = (span: Span, reading: Reading): Word[] =>
+  EXPRESSION.test(textAt(span, reading)) ? valuesAt(span, reading) : [wordAt(span, reading)]
+
+function argumentsOf(words: Span[], reading: Reading): Argument[] {
+  const { source } = reading
+  const args: Argument[] = []
+  let continues = false
+  for (const { pos, end } of words) {
+    const [option = '', name] = /^-([a-z]+)(?::|$)/i.exec(source.slice(pos, end)) ?? []
+    if (name || !(continues || source[pos] === ',') || !args.length) args.push({ name, values: [] })
+    for (
+      let start = pos + option.length, at = start;
+      at <= end;
+      at = at < end ? Math.min(end, endOfPiece(source, at)) : end + 1
+    ) {
+      if (at < end && source[at] !== ',') continue
+      if (at > start) args.at(-1)?.values.push(...argumentAt({ pos: start, end: at }, reading))
+      start = at + 1
+    }
+    continues = /[,:]/.test(source[end - 1] ?? '') && (source[end - 1] === ',' || option.length === end - pos)
+  }
+  return args
+}
+
+const blockIn = (span: Span, reading: Reading): Span | undefined =>
+  reading.source[span.pos] === '{' ? { pos: span.pos + 1, end: span.end - 1 } : undefined
+
+function redirectsOf({ redirects }: ScannedCommand, reading: Reading): string {
+  return redirects
+    .map(({ stream, operator, target }) => {
+      const from = stream === '*' ? (target ? '&' : '2') : stream
+      const isNull = target && /^(\$null|nul)$/i.test(textAt(target, reading))
+      return ` ${from}${operator}${isNull ? '/dev/null' : target ? quoted(asPath(argumentAt(target, reading)[0] ?? [])) : ''}`
+    })
+    .join('')
+}
+
+const RUNS_BLOCK = /^(\.|measure-command|invoke-command|icm)$/i
+
+/** The command that starts at `pos`. `input` is what a pipe brings it. */
+function commandAt(pos: number, reading: Reading, input?: Word[] | 'unknown'): string {
+  const command = reading.commands.get(pos)
+  if (!command) return ''
+  reading.commands.delete(pos)
+  const bash = commandOf(command, reading, input)
+  return command.background ? `{ ${bash} & }` : bash
+}
+
+function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | 'unknown'): string {
+  const [first, ...rest] = command.words
+  const redirects = redirectsOf(command, reading)
+  if (!first) return step(`cat${redirects}`, command, reading)
+  const name = textAt(first, reading)
+  const blocks = () =>
+    lines(command.words.flatMap((word) => blockIn(word, reading) ?? []).map((block) => script(block, reading))) ||
+    NOTHING
+  if (name[0] === '{' || (RUNS_BLOCK.test(name) && rest.some((word) => blockIn(word, reading))))
+    return `{ ${blocks()}\n}${redirects}`
+  if (/^(%|foreach(-object)?)$/i.test(name))
+    return `while ${step('read psitem', first, reading, { cmdlet: 'ForEach-Object' })}; do ${blocks()}\ndone${redirects}`
+
+  const words = command.words.map((span) => {
+    const text = textAt(span, reading)
+    const isCode = EXPRESSION.test(text) || text.includes('$(')
+    const value = isCode ? text : textOf(wordAt(span, reading))
+    return { ...span, text, value, glob: /^[^'"]*[*?]/.test(text) && !isCode, dynamic: isCode || /^[^']*\$/.test(text) }
+  })
+  if (/^(\?|where(-object)?)$/i.test(name))
+    return step(filterOf(textAt(command, reading).slice(0, 500)) + redirects, command, reading, {
+      cmdlet: 'Where-Object',
+      words,
+    })
+  const { cmdlet, twin } = twinOf(name, argumentsOf(rest, reading), input) ?? {}
+  if (twin) return step(twin + redirects, command, reading, { cmdlet, words })
+
+  const [program = [], ...args] = words.flatMap((word) =>
+    word.text === '--%'
+      ? []
+      : argumentAt(word, reading).map((value, index) =>
+          (word.glob ? globbed : quoted)(word === words[0] && !index ? asPath(value) : asArgument(value)),
+        ),
+  )
+  // `npm.cmd` is `npm`.
+  const own = cmdlet ?? String(program).replace(/\.(cmd|bat|exe)('?)$/i, '$2')
+  return step(`${[own, ...args].join(' ')}${redirects}`, command, reading, { words })
+}
+
+const isCommand = ({ pos, type }: Node, reading: Reading): boolean =>
+  /^command(_name)?$/.test(type) && reading.commands.has(pos)
+const isStatement = (node: Node, reading: Reading): boolean =>
+  isCommand(node, reading) ||
+  /^(pipeline(_chain)?|assignment_expression|statement_(list|block))$|_statement$/.test(node.type)
+
+/** Members that give the path or text of the object itself. */
+const SAME_VALUE = /^(fullname|name|path|content|id|trim|trimend|tostring)$/i
+
+function methodCall(node: Node, reading: Reading): string | undefined {
+  const [object, member, list] = node.children
+  if (node.type !== 'invokation_expression' || !object || !member) return undefined
+  const method = reading.source.slice(object.pos, member.end)
+  if (!twinOfMethod(method, [[]])) return undefined
+  const given = list?.children[0]
+  const args = given?.type === 'argument_expression_list' ? given.children : (list?.children ?? [])
+  const twin = twinOfMethod(
+    method,
+    args.map((arg) => values(arg, reading)[0] ?? UNTOLD),
+  )
+  return twin && step(twin, node, reading, { cmdlet: textAt(member, reading) })
+}
+
+/** The commands that working out an expression runs. */
+const runBy = (node: Node, reading: Reading): string =>
+  isStatement(node, reading)
+    ? statement(node, reading)
+    : node.type === 'verbatim_string_characters'
+      ? lines(
+          wordAt(node, reading).map((part) =>
+            typeof part !== 'string' && part.expansion.includes('$(') ? `[[ ${quoted([part])} ]]` : '',
+          ),
+        )
+      : (methodCall(node, reading) ?? lines(node.children.map((child) => runBy(child, reading))))
+
+function values(node: Node, reading: Reading): Word[] {
+  const { type, children } = node
+  const [first, second] = children
+  if (
+    (isStatement(node, reading) && children.length + Number(type !== 'statement_list') > 1) ||
+    isCommand(node, reading)
+  )
+    return [output(statement(node, reading))]
+  if (type === 'verbatim_string_characters') return [wordAt(node, reading)]
+  if (/^(braced_)?variable$/.test(type)) return [variable(textAt(node, reading))]
+  if (/(integer|real)_literal$/.test(type)) return [[textAt(node, reading)]]
+  if (/^(program|statement_list|(parenthesized|sub|array|array_literal)_expression)$/.test(type))
+    return children.flatMap((child) => values(child, reading))
+  if (type === 'cast_expression' && second) return values(second, reading)
+  if (
+    /^(member_access|invokation_expression)$/.test(type) &&
+    first &&
+    second &&
+    SAME_VALUE.test(textAt(second, reading))
+  )
+    return values(first, reading)
+  if (/^additive/.test(type) && first && second && reading.source.slice(first.end, second.pos).includes('+'))
+    return [[first, second].flatMap((side) => values(side, reading)[0] ?? UNTOLD)]
+  const call = methodCall(node, reading)
+  return [
+    call
+      ? output(call)
+      : after(type === 'script_block_expression' ? maybe(runBy(node, reading)) : runBy(node, reading)),
+  ]
+}
+
+function pipeline([first, ...rest]: Node[], reading: Reading): string {
+  if (!first) return ''
+  const given = isCommand(first, reading) ? undefined : values(first, reading)
+  const stages = rest
+    .map((stage, index) => commandAt(stage.pos, reading, (!index && given) || 'unknown'))
+    .filter(Boolean)
+  const source = given ? step(`echo ${given.map(quoted).join(' ')}`, first, reading) : commandAt(first.pos, reading)
+  return [source, ...stages].join(' | ')
+}
+
+function assignment(node: Node, reading: Reading): string {
+  const [left, operator, right] = node.children
+  if (!left || !operator || !right) return lines(node.children.map((child) => runBy(child, reading)))
+  const target = textAt(left.type === 'cast_expression' ? (left.children[1] ?? left) : left, reading)
+  if (!/^\$(\{[^}]+\}|[\w:]+)$/.test(target) || /^\$null$/i.test(target)) return runBy(right, reading)
+  const words = values(right, reading)
+  const name = variableName(target)
+  if (name === 'erroractionpreference') return ''
+  const [value = []] = textAt(operator, reading) === '=' ? words : [[...variable(target), ...(words[0] ?? [])]]
+  if (/^\$\{?env:/i.test(target))
+    return step(textOf(value) ? `export ${name}=${quoted(value)}` : `unset ${name}`, node, reading)
+  return step(
+    `${name}=${words.length > 1 ? `(${words.map(asArgument).map(quoted).join(' ')})` : quoted(asArgument(value))}`,
+    node,
+    reading,
+  )
+}
+
+const condition = (node: Node, reading: Reading): string => `[[ ${quoted(after(runBy(node, reading)))} ]]`
+
+function branches({ type, children }: Node, reading: Reading): string {
+  const [test, body, ...rest] = children
+  if (!test) return ''
+  if (type === 'elseif_clauses') return lines(children.map((clause) => branches(clause, reading)))
+  if (!body) return `else ${statement(test, reading) || NOTHING}`
+  const head = `${type === 'if_statement' ? 'if' : 'elif'} ${condition(test, reading)}; then ${statement(body, reading) || NOTHING}`
+  return lines([head, ...rest.map((clause) => branches(clause, reading))])
+}
+
+const descendants = (node: Node): Node[] => [node, ...node.children.flatMap(descendants)]
+
+function definition(node: Node, reading: Reading): string {
+  const [name, ...parts] = node.children
+  const declared = parts
+    .flatMap(descendants)
+    .find(({ type }) => /^(function_parameter_declaration|param_block)$/.test(type))
+  const names = (declared ? textAt(declared, reading) : '').match(/(?<=[(,\]]\s{0,20})\$\w+/g) ?? []
+  const binding = names
+    .slice(0, 9)
+    .map((each, index) => `${variableName(each)}="$${index + 1}"`)
+    .join(' ')
+  const body = lines([
+    declared && binding ? step(binding, declared, reading) : '',
+    ...parts.map((part) => statement(part, reading)),
+  ])
+  return `function ${name ? textAt(name, reading).replace(/[^\w-]/g, '_') : '_'} { ${body || NOTHING}\n}`
+}
+
+function statement(node: Node, reading: Reading): string {
+  const { type, children } = node
+  const each = (read = statement) => children.map((child) => read(child, reading))
+  if (isCommand(node, reading)) return commandAt(node.pos, reading)
+  switch (type) {
+    case 'pipeline':
+      return children
+        .map((child) =>
+          child.type === 'pipeline_chain_tail'
+            ? textAt(child, reading) || ';'
+            : `{ ${statement(child, reading) || NOTHING}\n}`,
+        )
+        .join(' ')
+    case 'pipeline_chain':
+      return pipeline(children, reading)
+    case 'assignment_expression':
+      return assignment(node, reading)
+    case 'if_statement':
+      return children.length > 1 ? `${branches(node, reading)}\nfi` : lines(each(runBy))
+    case 'foreach_statement': {
+      const [name, list, body] = children.slice(-3)
+      if (!name || !list || !body) return lines(each(runBy))
+      const words = values(list, reading).map(asArgument).map(quoted).join(' ')
+      return `for ${variableName(textAt(name, reading)) || '_'} in ${words}; do ${statement(body, reading) || NOTHING}\ndone`
+    }
+    case 'function_statement':
+      return definition(node, reading)
+    case 'flow_control_statement': {
+      const [, keyword = '', status = ''] = /^(\w+) *(\d*)/.exec(textAt(node, reading).toLowerCase()) ?? []
+      const ends = keyword === 'throw' ? 'exit 1' : keyword === 'exit' ? `exit ${status}` : ''
+      return ends ? lines([...each(runBy), step(ends, node, reading)]) : lines(each())
+    }
+    case 'try_statement':
+      return lines(
+        children.map((child) =>
+          child.type.startsWith('catch') ? maybe(runBy(child, reading)) : runBy(child, reading),
+        ),
+      )
+    case 'program':
+    case 'statement_list':
+    case 'statement_block':
+    case 'script_block':
+    case 'parenthesized_expression':
+    case 'sub_expression':
+      return lines(each())
+  }
+  if (type.endsWith('_statement')) return maybe(lines(each(runBy)))
+  // What is left is an expression, whose value is printed.
+  return /variable$|string_characters$|^additive/.test(type)
+    ? step(`echo ${values(node, reading).map(quoted).join(' ')}`, node, reading)
+    : runBy(node, reading)
+}
+
+/** Throws for a line that is nested too deeply. */
+export function fromPowerShell(source: string): Translation {
+  const reading: Reading = { source, originals: [], commands: new Map(), parts: new Map(), depth: 0 }
+  return { bash: script({ pos: 0, end: source.length }, reading), originals: reading.originals }
+}
