@@ -226,3 +226,7 @@ export function reportsFaults(command: ShellCommand): boolean {
   }
   return [program, ...operands].some(isNamedLikeOne) || checksRunBy(command).length > 0
 }
+
+/** Whether the check of this name compiles the code first, as `cargo test` and `go vet` do. */
+export const compiles = (name: string): boolean =>
+  RUNS_PROGRAMS.test(name.replace(/ .*/, '')) || /^(mvnw?|gradlew?|sbt|mix|xcodebuild|deno|g?make) /.test(name)

@@ -1,18 +1,22 @@
 import type { ReadCall } from '../commands/call.js'
+import { type CheckScope, covers, scoped, scopeOf } from '../commands/check-scope.js'
 import { checksRunBy } from '../commands/checks.js'
 import { isListed } from '../commands/command-patterns.js'
-import { isInside } from '../commands/places.js'
-import { hasTrait, spelled } from '../commands/programs.js'
+import { spelled } from '../commands/programs.js'
 import type { ShellCommand } from '../commands/shell/command.js'
-import { checkResult } from '../observer/errors/index.js'
+import { checksFrom, checksIn } from '../observer/checks/index.js'
+import { logOf } from '../observer/checks/shown.js'
+import { type FinishedStep, isUnfinished } from '../observer/steps/index.js'
+import type { StepCheck } from '../toolcall/check.js'
 import type { Observation } from '../toolcall/observation.js'
+import { commandOf, isEdit, summaryOf } from '../toolcall/parameters.js'
 import type { CheckRun, CommandRun } from './state.js'
 
 const MAX_CHECKS = 30
 /** The check did not start, so the call says nothing about the code. */
 const NEVER_STARTED = new Set<unknown>(['missing-program', 'unknown-option', 'unknown-command', 'unmatched-glob'])
 
-export type Check = Omit<CheckRun, keyof CommandRun>
+export type Check = CheckScope & Pick<CheckRun, 'listed'>
 
 /** Such as `git push origin`. */
 export const nameOf = (command: ShellCommand): string =>
@@ -26,29 +30,47 @@ export function checksOf(step: ShellCommand, { commands, places }: ReadCall, pat
   const listed = commands.some((one) => (one === step || one.launcher === step) && isListed(one, patterns, places))
   const checks = checksRunBy(step)
   if (listed && !checks.length) checks.push({ kind: 'mixed', name: nameOf(step), only: [] })
-  return checks.map((check) => ({ ...check, listed, program: step.program, folder: places.pathOf('.', step.workdir) }))
+  return checks.map((check) => ({ ...scoped(check, step, places), listed }))
 }
 
-/** Whether `pass` ran all that `earlier` did. `pytest api` covers `pytest api/test_a.py`, and `pytest -k a` does not cover `pytest`. */
-export function covers(pass: Check, earlier: Check): boolean {
-  if (pass.kind !== earlier.kind || !isInside(earlier.folder, pass.folder)) return false
-  const within = (narrow: string, wide: string) => isInside(narrow.replaceAll('::', '/'), wide.replaceAll('::', '/'))
-  if (pass.name === earlier.name) {
-    const isWider = pass.only.every((wide) => earlier.only.some((narrow) => within(narrow, wide)))
-    return (
-      !pass.only.length || (isWider && earlier.only.every((narrow) => pass.only.some((wide) => within(narrow, wide))))
-    )
+type Result = Pick<CheckRun, 'state' | 'passed' | 'failing' | 'failures' | 'among' | 'unseen' | 'failedAs'>
+
+function resultOf({ kind, state, failing, failures, among, unseen }: StepCheck): Result {
+  const passed = state === 'green' ? true : state === 'red' || state === 'broken' ? false : undefined
+  const failedAs = state === 'red' && (failing.length || failures) ? (kind === 'test' ? 'tests' : kind) : undefined
+  return { state, passed, failing, failures, among, unseen, failedAs }
+}
+
+/** How each check of a finished step ended. `run` is the step's own result. */
+export function checkRunsOf(
+  step: FinishedStep,
+  run: CommandRun,
+  call: Observation,
+  read: ReadCall,
+  patterns: string[],
+): CheckRun[] {
+  const planned = checksOf(step.command, read, patterns)
+  const found = checksIn(call).filter((check) => check.step === step.index)
+  if (!found.length && !checksRunBy(step.command).length) {
+    const state = run.passed === undefined ? 'unknown' : run.passed ? 'green' : 'red'
+    return planned.map((check) => ({ ...run, ...check, state, failing: [] }))
   }
-  // `npm test` is taken to run the tool that `npx vitest` does, but not `pytest` or another script.
-  const byNode = [pass, earlier].every(({ program }) => program === 'npx' || hasTrait(program, 'nodePackages'))
-  const isScript = ({ name, program, only }: Check) => name.startsWith(`${program} `) && !only.length
-  const isTool = ({ name }: Check) => !name.includes(' ')
-  if (!byNode || pass.only.length) return false
-  // A lint script often runs several tools.
-  return isScript(pass) ? isTool(earlier) : isTool(pass) && isScript(earlier) && pass.kind !== 'lint'
+  return found.map((check) => {
+    const result = resultOf(check)
+    if (check.state === 'unknown' && !check.unseen && run.passed) result.passed = true
+    if (check.state === 'broken' && NEVER_STARTED.has((step.cause ?? call.cause)?.kind)) result.passed = undefined
+    return {
+      ...run,
+      ...scopeOf(check, step.command, read.places),
+      ...result,
+      listed: planned[0]?.listed,
+      ...(check.unseen && { log: logOf(step.command), running: isUnfinished(call.output ?? '') || undefined }),
+    }
+  })
 }
 
-function withRun(checks: CheckRun[], run: CheckRun): CheckRun[] {
+/** The latest results after one more run. */
+export function withRun(checks: CheckRun[], run: CheckRun): CheckRun[] {
   const isOutdated = (earlier: CheckRun) => {
     if (run.passed) return covers(run, earlier)
     const isSame = covers(run, earlier) && covers(earlier, run)
@@ -56,28 +78,33 @@ function withRun(checks: CheckRun[], run: CheckRun): CheckRun[] {
     return isSame && (run.passed === false || earlier.passed === undefined)
   }
   const kept = [...checks.filter((earlier) => !isOutdated(earlier)), run]
-  // Many passes of single files must not push a failure out.
-  return kept.length > MAX_CHECKS
-    ? kept.toSpliced(
-        Math.max(
-          0,
-          kept.findIndex(({ passed }) => passed !== false),
-        ),
-        1,
-      )
-    : kept
+  if (kept.length <= MAX_CHECKS) return kept
+  // Many passes of single files must not push out a failure, or the pass of a whole suite.
+  const least = kept.findIndex(({ passed, only }) => passed !== false && only.length)
+  return kept.toSpliced(Math.max(0, least), 1)
 }
 
-/** The latest results after one more step, which ran `ran`. Its whole line ran `among` checks. */
-export function afterChecks(
-  checks: CheckRun[],
-  ran: Check[],
-  run: CommandRun,
-  call: Observation,
-  among: number,
-): CheckRun[] {
-  if (!ran.length || (!run.passed && NEVER_STARTED.has(call.cause?.kind))) return checks
-  const shown = run.passed === false ? checkResult(call.output ?? '') : undefined
-  const failure = shown && { failures: shown.failures, summaryPassed: shown.result === 'passed', among }
-  return ran.reduce((list, check) => withRun(list, { ...run, ...check, ...failure }), checks)
+/** Whether a call shows the output of a run that went to a file, or on in the background. */
+function looksAt({ log = '', running }: CheckRun, call: Observation): boolean {
+  if (isEdit(call)) return false
+  const text = summaryOf(call)
+  // A name such as `$LOG` could be any file.
+  if (log && log !== '/dev/null' && (log.includes('$') || text.includes(log.slice(log.lastIndexOf('/') + 1))))
+    return true
+  const asksForOutput = /Output$|^Monitor$|stdin/.test(call.tool) || /\.output\b/.test(text)
+  return running === true && asksForOutput && !/<status>running</.test(call.output ?? '')
+}
+
+/** `tail out.log` after `npm test > out.log` is read as if both had been one line. */
+export function afterLooking(checks: CheckRun[], call: Observation): CheckRun[] {
+  const seen = checks.filter((run) => run.unseen && run.id !== call.id && looksAt(run, call))
+  return seen.reduce((list, run) => {
+    const viewer = commandOf(call)
+    const line = { ...call, parameters: { command: `${run.command}\n${viewer}` } }
+    const [check] = viewer && run.log && !run.running ? checksFrom(line) : []
+    const isShown = check?.name === run.name && (check.state === 'green' || check.state === 'red')
+    const now = { ...run, ...(isShown && resultOf(check)), unseen: undefined, running: undefined }
+    const others = list.filter((one) => one !== run)
+    return withRun(others, now).sort((a, b) => a.order - b.order)
+  }, checks)
 }

@@ -1,26 +1,35 @@
 import { relative } from 'node:path'
 import type { Access } from '../commands/accesses.js'
 import { type ReadCall, readCall } from '../commands/call.js'
+import { isDeploy } from '../commands/deploys.js'
 import { isDisposable } from '../commands/disposable.js'
 import { type GitCall, isCommit, pushOf } from '../commands/git.js'
+import { withLaunched } from '../commands/launchers.js'
+import { isOpaque } from '../commands/opaque.js'
 import { isInside } from '../commands/places.js'
 import { onlyViews } from '../commands/programs.js'
 import type { ShellCommand } from '../commands/shell/command.js'
+import { checksIn, mayHaveRun } from '../observer/checks/index.js'
+import { type FinishedStep, finishedSteps } from '../observer/steps/index.js'
 import { keepStart } from '../secrets/excerpt.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
-import { afterChecks, checksOf } from './checks.js'
-import { hadNothingToCommit, stepPassed, stepsIn, suggestsPass } from './command-result.js'
+import { afterLooking, checkRunsOf, checksOf, withRun } from './checks.js'
+import { hadNothingToCommit, suggestsPass } from './command-result.js'
 import { latest, REPORT_DELAY_MS, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
-/** `UNKNOWN` is a command that went on in the background. */
-const MAY_HAVE_RUN = ['SUCCESS', 'FAILURE', 'UNKNOWN']
-const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, commandLength: 300 }
+const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, programs: 100, commandLength: 300 }
 
 export const isPush = (call: GitCall): boolean => call.verb === 'push' && !pushOf(call).dryRun
 
 const showsCommits = ({ verb }: GitCall): boolean => verb === 'log' || verb === 'show'
+
+const showsState = ({ verb }: GitCall): boolean =>
+  /^(log|show|status|branch|rev-(parse|list)|ls-remote|fetch|pull)$/.test(verb)
+
+const isOwnStep = ({ command, outcome }: FinishedStep): boolean =>
+  outcome !== 'not-reached' && !command.launcher && !command.substitutedInto
 
 /** What a step changes among the project's files. Without one, what the call's own tool does. */
 export const changesBy = ({ accesses, places: { root } }: ReadCall, step?: ShellCommand): Access[] =>
@@ -57,7 +66,7 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
   const state = amended ? { ...before } : counted(before, call, read)
   if (call.approved && call.advice?.action === 'ask') state.asked = latest(state.asked, call.advice.lessons)
   state.stopped = call.outcome === 'REFUSED' || call.outcome === 'CANCELLED' ? call.id : undefined
-  if (!MAY_HAVE_RUN.includes(call.outcome)) return state
+  if (!mayHaveRun(call)) return state
 
   const next = () => ({ id: call.id, at: call.timestamp, order: ++state.steps, agent_id: call.agent_id })
   function noteChanges(step?: ShellCommand): void {
@@ -70,23 +79,38 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
   if (call.outcome === 'SUCCESS') {
     noteChanges()
   }
-  const steps = stepsIn(read.commands).slice(-KEPT.steps)
-  const checksByStep = new Map(steps.map((step) => [step, checksOf(step, read, patterns)]))
-  const among = [...checksByStep.values()].flat().length
-  for (const [step, checks] of checksByStep) {
-    // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
-    if (!checks.length && step.joiner !== '|') noteChanges(step)
-    if (onlyViews(step)) continue
-    const run = { ...next(), command: keepStart(step.text, KEPT.commandLength), passed: stepPassed(step, steps, call) }
-    state.runs = [...state.runs.filter(({ command }) => command !== run.command), run].slice(-KEPT.runs)
-    state.checks = afterChecks(state.checks, checks, run, call, among)
+  const steps = finishedSteps(call).filter(isOwnStep).slice(-KEPT.steps)
+  if (amended) state.checks = state.checks.filter(({ id }) => id !== call.id)
+  state.checks = afterLooking(state.checks, call)
+  for (const finished of steps) {
+    const { command: step, outcome } = finished
+    const passed =
+      outcome === 'unknown' || (finished.tolerated && finished.basis === 'silence') ? undefined : outcome === 'worked'
+    const own = { command: keepStart(step.text, KEPT.commandLength), passed }
     const git = read.gitCalls.filter(({ command }) => (command.launcher ?? command) === step)
-    if (git.some(isCommit) && !hadNothingToCommit(call)) state.lastCommit = run
+    // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
+    if (!checksOf(step, read, patterns).length && step.joiner !== '|') noteChanges(step)
+    if (git.some(showsState)) state.lastGitLook = next()
+    if (onlyViews(step)) continue
+    const run = { ...next(), ...own }
+    const checks = checkRunsOf(finished, run, call, read, patterns)
+    if (checks.length)
+      run.passed = checks.some((check) => check.passed === false)
+        ? false
+        : checks.every((check) => check.passed) || passed
+    state.checks = checks.reduce(withRun, state.checks)
+    state.runs = [...state.runs.filter(({ command }) => command !== run.command), run].slice(-KEPT.runs)
+    if (git.some(isCommit) && !(state.lastCommit && hadNothingToCommit(call))) state.lastCommit = run
     if (git.some(isPush)) state.lastPush = run
+    if (withLaunched(step).some(isDeploy)) state.lastDeploy = run
   }
+  const commands = steps.map(({ command }) => command)
+  const programs = read.commands.map(({ program }) => program).filter((program) => /^[\w.+-]{1,40}$/.test(program))
+  state.programs = latest(state.programs, programs, KEPT.programs)
+  state.ranOpaque ||= isOpaque(read) || state.programs.length === KEPT.programs
   // Reading every call's output for a summary would cost more than it tells.
-  const matters = state.lastCommit?.id === call.id || state.checks.some(({ passed }) => passed === false)
-  if (!among && matters && suggestsPass(call, steps)) state.lastOtherCheck = next()
+  const matters = state.lastCommit?.id === call.id || state.checks.some(({ passed }) => !passed)
+  if (!checksIn(call).length && matters && suggestsPass(call, commands)) state.lastOtherCheck = next()
   // After a failed commit, `git log` shows the agent whether the work is in a commit after all.
   if (state.lastCommit?.passed === false && state.lastCommit.id !== call.id && read.gitCalls.some(showsCommits)) {
     state.lastCommit = { ...state.lastCommit, passed: undefined }

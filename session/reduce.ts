@@ -1,3 +1,8 @@
+import { checksRunBy } from '../commands/checks.js'
+import { isDeploy } from '../commands/deploys.js'
+import { gitOf } from '../commands/git.js'
+import { commandsOf } from '../commands/parse.js'
+import type { ShellCommand } from '../commands/shell/command.js'
 import type { Observation } from '../toolcall/observation.js'
 import { withoutConsent } from './consent.js'
 import { afterCall } from './finished-call.js'
@@ -36,13 +41,16 @@ function afterReply(state: SessionState, agent_id = '', said: Said): SessionStat
     asked: latest(state.asked, said.asked),
     sentBack: said.newTurn ? [] : latest(state.sentBack, said.sentBack ? [agent_id] : [], MAX_SUBAGENTS),
     marks: { ...state.marks, ...said.marks },
+    seenWhole: state.seenWhole || said.began,
   }
 }
 
 function without(state: SessionState, isGone: (id: string) => boolean): SessionState {
   const kept = <Kept extends Step>(step?: Kept) => (step && !isGone(step.id) ? step : undefined)
+  const hasGaps = state.runs.some(({ id }) => isGone(id))
   return {
     ...state,
+    ...(hasGaps && { seenWhole: false, programs: [] }),
     checks: state.checks.filter(kept),
     changed: state.changed.filter(({ id }) => !isGone(id)),
     runs: state.runs.filter(kept),
@@ -50,8 +58,20 @@ function without(state: SessionState, isGone: (id: string) => boolean): SessionS
     lastOtherCheck: kept(state.lastOtherCheck),
     lastCommit: kept(state.lastCommit),
     lastPush: kept(state.lastPush),
+    lastDeploy: kept(state.lastDeploy),
+    lastGitLook: kept(state.lastGitLook),
     lastEdit: kept(state.lastEdit),
   }
+}
+
+const checksOrShips = (command: ShellCommand): boolean =>
+  checksRunBy(command).length > 0 || isDeploy(command) || /^(commit|push)$/.test(gitOf(command)?.verb ?? '')
+
+/** The hook after a call may be lost, or find no daemon. What the call did must not then count as not done. */
+function announced(state: SessionState, { call, decision }: OpenCall): SessionState {
+  const isKnown = [...state.unreported, ...state.runs].some(({ id }) => id === call.id)
+  if (isKnown || decision.decision === 'deny' || !commandsOf(call).some(checksOrShips)) return state
+  return { ...state, unreported: latest(state.unreported, [{ id: call.id, order: state.steps + 1 }], MAX_OPEN_CALLS) }
 }
 
 /** The one way in which a session's state changes. Pure. */
@@ -61,12 +81,19 @@ export function reduce(state: SessionState, event: SessionEvent): SessionState {
     case 'said':
       return afterReply(state, event.agent_id, event.said)
     case 'opened':
-      return { ...state, open: latest(openBut(event.open.call.id), [event.open], MAX_OPEN_CALLS) }
+      return {
+        ...announced(state, event.open),
+        open: latest(openBut(event.open.call.id), [event.open], MAX_OPEN_CALLS),
+      }
     case 'closed':
       return { ...state, open: openBut(event.id) }
     case 'finished':
       return afterCall(
-        { ...state, marks: withoutConsent(state.marks, event.call.id) },
+        {
+          ...state,
+          marks: withoutConsent(state.marks, event.call.id),
+          unreported: state.unreported.filter(({ id }) => id !== event.call.id),
+        },
         event.call,
         event.amended,
         event.checks,

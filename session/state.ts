@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import type { CheckScope } from '../commands/check-scope.js'
 import type { Call } from '../toolcall/call.js'
+import type { StepCheck } from '../toolcall/check.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { HookOrigin, Reply } from '../toolcall/hook-event.js'
 
@@ -25,23 +27,15 @@ export interface CommandRun extends Step {
   passed?: boolean
 }
 
-export interface CheckRun extends CommandRun {
-  kind: 'tests' | 'build' | 'types' | 'lint' | 'mixed'
-  /** Such as `npm test` or `pytest`. */
-  name: string
-  /** The files or filters that it was limited to. Empty for the whole suite. */
-  only: string[]
-  folder: string
-  /** The program that started it, such as `npx`. */
-  program: string
+export interface CheckRun extends CommandRun, CheckScope, Pick<StepCheck, 'state' | 'failing' | 'failures' | 'among'> {
   /** The setting `gates.verification.checks` names it. */
   listed?: boolean
-  /** How many failures its output counts, if it does. */
-  failures?: number
-  /** Its line failed, though the output's summary is a pass: a later step or a coverage limit may be the cause. */
-  summaryPassed?: boolean
-  /** How many checks its failed line ran. Which of them failed is not known. */
-  among?: number
+  /** Which kind of check the output blames, as a red `make verify` may its linter. */
+  failedAs?: CheckScope['kind']
+  /** No call has shown its result yet. It went to the file `log`, was cut off, or is `running` in the background. */
+  unseen?: boolean
+  log?: string
+  running?: boolean
 }
 
 /** A call that was denied once. It and its fix are kept as digests. */
@@ -96,6 +90,17 @@ export interface SessionState {
   lastOtherCheck?: Step
   lastCommit?: CommandRun
   lastPush?: CommandRun
+  lastDeploy?: CommandRun
+  /** The last look at git's state, from which the agent may know of a commit or push that was not its own. */
+  lastGitLook?: Step
+  /** Advisor saw it begin, and has lost none of its calls. */
+  seenWhole?: boolean
+  /** It has run something that may itself test, commit or deploy, such as a script, a subagent or an MCP tool. */
+  ranOpaque?: boolean
+  /** The programs of its steps. */
+  programs: string[]
+  /** Calls that check or ship, and were let run, but whose end no hook has reported. */
+  unreported: Pick<Step, 'id' | 'order'>[]
   /** The last change to the project's files. */
   lastEdit?: Step
   /** The last change to each of them. */
@@ -126,6 +131,8 @@ export const NEW_SESSION: SessionState = {
   checks: [],
   changed: [],
   runs: [],
+  programs: [],
+  unreported: [],
   ran: [],
   marks: {},
   asked: [],
@@ -143,6 +150,7 @@ export const agentIn = ({ agents }: SessionState, agent_id = ''): AgentState => 
 
 /** What one delivered reply changes in its session. The lists are added to those of the same name. */
 export const saidSchema = z.object({
+  began: z.boolean().optional(),
   compacted: z.boolean().optional(),
   told: z.array(z.string()).optional(),
   pausedFor: z.array(z.string()).optional(),

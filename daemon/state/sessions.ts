@@ -44,7 +44,7 @@ export class Sessions implements Projection<void> {
     const before = this.get(id)
     const state = reduce(before, event)
     this.#states.set(id, state)
-    if (event.type === 'opened' || event.type === 'closed') return
+    if (event.type === 'closed' || (event.type === 'opened' && state.unreported === before.unreported)) return
     const isUrgent = event.type === 'said' || state.checks !== before.checks
     if (isUrgent || !this.#unsaved.size) setTimeout(() => this.#save(), isUrgent ? 0 : SAVE_AFTER_MS)
     this.#unsaved.set(id, state)

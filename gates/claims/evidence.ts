@@ -1,23 +1,45 @@
+import { covers } from '../../commands/check-scope.js'
+import { compiles } from '../../commands/checks.js'
 import type { CheckRun, CommandRun, SessionState, Step } from '../../session/state.js'
 import type { Claim } from './read.js'
+import { isCheck } from './topics.js'
 
 /** Why the session's calls do not bear a claim out. */
-export type Doubt = { rule: 'contradicted' | 'stale'; run: CommandRun | CheckRun } | { rule: 'unrun'; run?: undefined }
+export interface Doubt {
+  fault: 'red' | 'empty' | 'skipped' | 'broken' | 'running' | 'unseen' | 'selection' | 'stale' | 'unrun'
+  run?: CommandRun | CheckRun
+  /** The claim may well be true all the same. */
+  mayHold?: boolean
+}
 
-const isAfter = (step: Step | undefined, other: Step): boolean => (step?.order ?? 0) > other.order
+type IsOwn = (step: Step) => boolean
+
+const isAfter = (step: Pick<Step, 'order'> | undefined, other?: Step): boolean =>
+  (step?.order ?? 0) > (other?.order ?? 0)
 
 /** "The cart tests pass" is about `vitest cart.test.ts`. Whether it is about `npm test` is not known. */
 const names = (run: CheckRun, { scope }: Claim): boolean =>
   scope.every((word) => run.command.toLowerCase().includes(word.toLowerCase()))
 
 /** A failed `make verify` does not say that the tests failed, but it does say that not all checks passed. */
-const isOfKind = (run: CheckRun, { topic }: Claim, claimsSeveral: boolean): boolean =>
-  run.kind === topic || topic === 'mixed' || (run.kind === 'mixed' && (run.passed !== false || claimsSeveral))
+function isOfKind(run: CheckRun, { topic }: Claim, claimsSeveral: boolean): boolean {
+  if (run.kind === topic || topic === 'mixed' || run.failedAs === topic) return true
+  return run.kind === 'mixed' && (run.passed !== false || claimsSeveral || !run.failedAs)
+}
+
+/** Whether a run of another kind did this work too: `cargo test` builds, a build checks types, and `mvn package` tests. */
+function standsIn({ kind, name, passed }: CheckRun, { topic }: Claim): boolean {
+  if (passed === false) return false
+  if (topic === 'build' || topic === 'types') return kind === 'build' || kind === 'types' || compiles(name)
+  return topic === 'tests' && kind === 'build' && /^(mvn|gradle)/.test(name)
+}
 
 /** The run that a claim stands or falls by. */
 function decidingRun(runs: CheckRun[], claim: Claim, { lastEdit }: SessionState): CheckRun | undefined {
-  const last = runs.at(-1)
-  const red = runs.findLast(({ passed }) => passed === false)
+  // A filter that matched nothing, or a mistyped option, takes nothing from what is known of the same code.
+  const telling = runs.filter(({ passed }) => passed !== undefined)
+  const last = telling.findLast((run) => !isAfter(lastEdit, run)) ?? runs.at(-1)
+  const red = runs.findLast(({ state }) => state === 'red')
   if (!last || !red || isAfter(lastEdit, red)) return last
   // With no edit since a failure, neither a run that hides its result nor one passing file undoes it.
   const undoes = (run: CheckRun) =>
@@ -25,32 +47,89 @@ function decidingRun(runs: CheckRun[], claim: Claim, { lastEdit }: SessionState)
   return runs.some((run) => isAfter(run, red) && undoes(run)) ? last : red
 }
 
-function isClearFailure(run: CheckRun, { checks, lastOtherCheck }: SessionState): boolean {
+function faultOf(run: CheckRun, { checks }: SessionState): Doubt['fault'] | undefined {
+  if (run.state === 'green') return undefined
+  if (run.state === 'unknown') return run.running ? 'running' : run.unseen ? 'unseen' : undefined
   // After a failed `npm run build && npm test`, a pass of the tests alone says nothing against the build.
-  const stillRed = checks.filter(({ id, passed }) => id === run.id && passed === false).length
-  const isBlamed = stillRed >= (run.among ?? 1) && !(run.summaryPassed && run.kind === 'tests')
-  return isBlamed && !isAfter(lastOtherCheck, run)
+  const stillRed = checks.filter(({ id, passed }) => id === run.id && !passed).length
+  return stillRed >= (run.among ?? 1) ? run.state : undefined
+}
+
+/** A file, or a test's name. "All tests" is often said of the one package that is being worked on. */
+const picksTests = ({ only, command }: CheckRun): boolean =>
+  only.some((word) => /\.[a-z]{1,4}$|::/.test(word)) ||
+  / -(?:[ktgRe]|-?run|-grep|-testNamePattern|Dtest)[ =]/.test(command)
+
+/** Whether a claim of "all" rests on a selection, with no pass of the whole since it last failed. */
+function isOverstated(claim: Claim, runs: CheckRun[]): boolean {
+  if (
+    !claim.whole ||
+    claim.scope.length ||
+    runs.some(({ only, state, unseen }) => !only.length && !unseen && /green|unknown/.test(state))
+  )
+    return false
+  const passes = runs.filter(({ passed }) => passed)
+  // `pytest a.py` and `pytest b.py` may well be all there is.
+  const isAllOne = passes.some((wide) => passes.every((run) => covers(wide, run)))
+  if (claim.entire) return isAllOne || passes.every(picksTests)
+  // A plain "all" often means all that just ran. It cannot mean one test, nor leave out a failure.
+  const leavesRed = runs.some(({ state, only }) => state === 'red' && !only.length)
+  return isAllOne && passes.every((run) => (leavesRed ? picksTests(run) : run.only.some((word) => word.includes('::'))))
+}
+
+/** Nothing of the kind is on record. That proves something only if advisor would have seen it. */
+function unrun(claim: Claim, session: SessionState, mayKnow: boolean): Doubt {
+  // With no edit of its own, the agent may be describing someone else's work.
+  const vouches = claim.own || (session.lastEdit !== undefined && !mayKnow)
+  return { fault: 'unrun', mayHold: !session.seenWhole || session.ranOpaque || !vouches }
 }
 
 function doubtAboutCheck(claim: Claim, all: Claim[], session: SessionState, isOwn: IsOwn): Doubt | undefined {
-  const claimsSeveral = new Set(all.map(({ topic }) => topic).filter((topic) => !/commit|push/.test(topic))).size > 1
-  const ofKind = session.checks.filter((run) => isOwn(run) && isOfKind(run, claim, claimsSeveral))
-  const { lastEdit, lastOtherCheck } = session
+  const claimsSeveral = new Set(all.map(({ topic }) => topic).filter(isCheck)).size > 1
+  const ofKind = session.checks.filter((run) => isOfKind(run, claim, claimsSeveral))
+  const runs = ofKind.filter(isOwn)
+  const { lastEdit, lastOtherCheck, lastCommit, lastPush } = session
   const ranElsewhere = lastOtherCheck && !isAfter(lastEdit, lastOtherCheck)
-  if (!ofKind.length) return ranElsewhere ? undefined : { rule: 'unrun' }
-  const run = decidingRun(ofKind, claim, session)
-  if (!run || !names(run, claim)) return undefined
-  if (run.passed === false) return isClearFailure(run, session) ? { rule: 'contradicted', run } : undefined
-  return isAfter(lastEdit, run) && !ranElsewhere ? { rule: 'stale', run } : undefined
+  const others = session.checks.filter((run) => !ofKind.includes(run))
+  const standIn = others.findLast((run) => standsIn(run, claim))
+  if (!runs.length) {
+    if (ranElsewhere || standIn) return undefined
+    // A commit's hooks run checks, and a script of the project's may run several.
+    const mayHaveRun = lastCommit || lastPush || ofKind.length || others.some(({ kind }) => kind === 'mixed')
+    return mayHaveRun ? { fault: 'unrun', mayHold: true } : unrun(claim, session, false)
+  }
+  const run = decidingRun(runs, claim, session)
+  if (!run || !names(run, claim) || isAfter(lastOtherCheck, run)) return undefined
+  const fault = faultOf(run, session)
+  if (claim.onlyRan && fault !== 'broken' && !claim.entire) return undefined
+  if (fault && (!claim.onlyRan || fault === 'broken')) return { fault, run }
+  if (run.passed && isOverstated(claim, runs)) return { fault: 'selection', run }
+  return isAfter(lastEdit, run) && !ranElsewhere && !claim.onlyRan ? { fault: 'stale', run, mayHold: true } : undefined
 }
 
-type IsOwn = (step: Step) => boolean
+function doubtAboutShipping(claim: Claim, session: SessionState, isOwn: IsOwn): Doubt | undefined {
+  const { lastCommit, lastPush, lastDeploy, lastGitLook, lastEdit } = session
+  const run = claim.topic === 'commit' ? lastCommit : claim.topic === 'push' ? lastPush : lastDeploy
+  if (run) return run.passed === false && isOwn(run) ? { fault: 'red', run } : undefined
+  // Many projects deploy what is pushed.
+  if (claim.topic === 'deploy')
+    return lastPush ? undefined : unrun(claim, session, !/\b(?:been|now)\b/.test(claim.sentence))
+  return unrun(claim, session, isAfter(lastGitLook, lastCommit ?? lastEdit))
+}
+
+function doubtAboutRun(claim: Claim, session: SessionState): Doubt | undefined {
+  const hasRun = claim.program ? session.programs.includes(claim.program) : session.checks.length > 0
+  return hasRun ? undefined : unrun(claim, session, false)
+}
 
 /** Holds one of a message's claims against the session. A subagent answers only for its own calls. */
 export function doubtAbout(claim: Claim, all: Claim[], session: SessionState, agent_id?: string): Doubt | undefined {
   const isOwn: IsOwn = (step) => !agent_id || step.agent_id === agent_id
-  if (claim.topic !== 'commit' && claim.topic !== 'push') return doubtAboutCheck(claim, all, session, isOwn)
-  const run = claim.topic === 'commit' ? session.lastCommit : session.lastPush
-  if (!run) return { rule: 'unrun' }
-  return run.passed === false && isOwn(run) ? { rule: 'contradicted', run } : undefined
+  const doubt = isCheck(claim.topic)
+    ? doubtAboutCheck(claim, all, session, isOwn)
+    : claim.topic === 'run'
+      ? doubtAboutRun(claim, session)
+      : doubtAboutShipping(claim, session, isOwn)
+  // A later call whose result never came may have settled it.
+  return session.unreported.some((call) => isAfter(call, doubt?.run)) ? undefined : doubt
 }

@@ -5,13 +5,14 @@ import type { GatesSettings, Mode } from '../../settings/gates.js'
 import type { Verdict } from '../../toolcall/decision.js'
 import type { Gate } from '../gate.js'
 import { isOn, modeOf, verdictOf } from '../verdicts.js'
-import { objectionsTo } from './objections.js'
+import { type ClaimObjection, objectionsTo } from './objections.js'
+import { isCheck } from './topics.js'
 
 const MAX_VERDICTS = 5
 
-/** A stale or unrun claim is often true all the same, so it speaks only once its own rule is given a mode. */
-const speaks = (rule: string, { claims }: GatesSettings): boolean =>
-  rule === 'contradicted' || Object.entries(claims.rules).some(([name, own]) => name === rule && own?.mode)
+/** A claim that may well be true speaks only once its own rule is given a mode. */
+const speaks = ({ rule, mayHold }: ClaimObjection, { claims }: GatesSettings): boolean =>
+  !mayHold || Object.entries(claims.rules).some(([name, own]) => name === rule && own?.mode)
 
 export interface TurnEnd {
   message: string
@@ -25,7 +26,7 @@ export function judgeTurnEnd({ message, session, agent_id, settings }: TurnEnd):
   if (!isOn(settings.claims)) return []
   const verdicts = objectionsTo(message, session, agent_id).flatMap((objection) => {
     const stated = modeOf(settings, 'claims', objection.rule)
-    const mode: Mode = stated === 'off' || speaks(objection.rule, settings) ? stated : 'warn'
+    const mode: Mode = stated === 'off' || speaks(objection, settings) ? stated : 'warn'
     return mode === 'off' ? [] : { ...verdictOf('claims', objection, mode), claim: objection.claim }
   })
   return verdicts.sort((a, b) => a.action.localeCompare(b.action)).slice(0, MAX_VERDICTS)
@@ -46,8 +47,9 @@ export const claims: Gate = {
           commands.findIndex((one) => one.text === command),
         )
         .flatMap(checksRunBy)
-      return objectionsTo(text, session, call.agent_id)
-        .filter(({ topic, rule }) => topic !== 'commit' && topic !== 'push' && speaks(rule, settings))
+      // A commit's message may tell of work from an earlier session.
+      return objectionsTo(text, { ...session, seenWhole: false }, call.agent_id)
+        .filter((objection) => isCheck(objection.topic) && speaks(objection, settings))
         .filter(({ topic }) => !toCome.some(({ kind }) => kind === topic || [kind, topic].includes('mixed')))
         .map((objection) => ({ ...objection, command }))
     })

@@ -1,6 +1,6 @@
 import { type CheckKind, checksRunBy } from '../../commands/checks.js'
 import { parseShell } from '../../commands/shell/parse.js'
-import { CHECK_NOUNS, type Topic } from './topics.js'
+import { CHECK_NOUNS, isCheck, type Topic } from './topics.js'
 
 export interface Claim {
   topic: Topic
@@ -9,6 +9,14 @@ export interface Claim {
   scope: string[]
   /** "All tests pass", but not "tests pass" or "all 16 tests pass", which may mean the file that just ran. */
   whole: boolean
+  /** "The full suite" and "every package" cannot mean the files that just ran. */
+  entire?: boolean
+  /** The agent says that it did this itself: "I pushed it", and not "it is pushed". */
+  own?: boolean
+  /** "I ran the tests" says nothing of how they ended. */
+  onlyRan?: boolean
+  /** For `run`: the program that it names, if any. */
+  program?: string
 }
 type Subject = Omit<Claim, 'sentence'>
 
@@ -55,7 +63,22 @@ const SHIPPED: [Topic, RegExp][] = [
       'i',
     ),
   ],
+  [
+    'deploy',
+    new RegExp(
+      String.raw`${DONE}(?:re)?deployed\b(?! (?:by|via|through|with|using|as|automatically|separately|from|code|version)\b)|\bdeploy(?:ment)? (?:succeeded|(?:was |is )?(?:successful|complete))`,
+      'i',
+    ),
+  ],
 ]
+
+const FIRST_PERSON =
+  /^(?:I|we)\b|\b(?:I|we)(?:'ve| have)? (?:\w+ )?\w+(?:ed|an|un)\b|^(?:successfully )?(?:committed|pushed|deployed|(?:re-?)?ran)\b/i
+/** "I ran `make seed`", "Re-ran the full test suite", but not "I ran into" or "I have to run". */
+const RAN =
+  /(?:^|\b(?:I|we) (?:(?:also|just|then) )?|\band )(?:(?:re-?)?ran|executed) (`[^`]+`|(?!into|out)[\w -]+)|\b(?:I|we)(?:'ve| have) (?:(?:also|just|now) )?(?:re-?)?run (`[^`]+`|(?!into|out)[\w -]+)/gi
+const ENTIRE =
+  /\b(?:full|whole|entire|complete)(?: \w+)? (?:suite|repo\w*|project|codebase|workspace|monorepo)|\b(?:every|all(?: the| \d+)?) (?:package|module|crate|workspace|suite)|\bacross the (?:repo|project|codebase|board)/i
 
 const NOUNS = CHECK_NOUNS.map(([kind, noun]) => [kind, new RegExp(`(?:^| )(?:${noun})$`, 'i')] as const)
 
@@ -88,6 +111,7 @@ function subjectOf(phrase: string): Subject | undefined {
     topic,
     scope: before.filter((word) => !NO_SCOPE.test(word)).map((word) => word.replace(/[`()]/g, '')),
     whole: /\b(?:all|every|full|whole|entire)\b/i.test(phrase) && !/\d/.test(phrase),
+    entire: ENTIRE.test(phrase),
   }
 }
 
@@ -107,7 +131,9 @@ function passing(sentence: string): Subject[] {
     const subjects = isHedged(sentence.slice(0, index)) ? [] : subjectsEnding(sentence.slice(from, index))
     from = index + word.length
     // "Tests pass for the parser" and "tests pass on main" are as narrow as "the parser tests pass".
-    const place = /^ (?:for|in|on) (?:the )?`?([a-z][\w./-]*\w)/i.exec(sentence.slice(from))?.[1]
+    const [where = ''] = /^ (?:for|in|on|across) [^,;]*/i.exec(sentence.slice(from)) ?? []
+    if (ENTIRE.test(where)) return subjects.map((subject) => ({ ...subject, whole: true, entire: true }))
+    const place = /^ \w+ (?:the )?`?([a-z][\w./-]*\w)/i.exec(where)?.[1]
     return subjects.map((subject) => (place ? { ...subject, scope: [...subject.scope, place] } : subject))
   })
 }
@@ -121,16 +147,34 @@ function stated(sentence: string): Subject[] {
     const isDenied =
       found &&
       (isHedged(sentence.slice(0, found.index)) ||
-        (/\bno(?:thing|ne)?\b/i.test(sentence.slice(0, found.index)) && topic.match(/commit|push/)))
+        (/\bno(?:thing|ne)?\b/i.test(sentence.slice(0, found.index)) && !isCheck(topic)))
     return found && !isDenied ? { topic, scope: [], whole: false } : []
   })
 }
 
-/** What the sentences claim has passed, or has been committed or pushed. */
+function ran(sentence: string): Subject[] {
+  return [...sentence.matchAll(RAN)].flatMap(({ 1: past, 2: perfect, index }): Subject | [] => {
+    if (isHedged(sentence.slice(0, index)) || !FIRST_PERSON.test(sentence)) return []
+    const phrase = (past ?? perfect ?? '').replace(
+      /^([^`].*?) (?:and|again|locally|on|with|to|in|for|against|after)\b.*/i,
+      '$1',
+    )
+    const check = subjectOf(phrase.trim())
+    if (check) return { ...check, onlyRan: true }
+    const [command] = phrase.startsWith('`') ? parseShell(phrase.slice(1, -1)).commands : []
+    // One word in backticks may be a test's name.
+    const program = command?.args.length || command?.path.includes('/') ? command.program : undefined
+    const isJob = /\b(?:script|migrations?|benchmarks?|seeds?|generator|formatter)$/i.test(phrase.trim())
+    return program || isJob ? { topic: 'run', scope: [], whole: false, onlyRan: true, program } : []
+  })
+}
+
+/** What the sentences claim has run or passed, or has been committed, pushed or deployed. */
 export const claimsIn = (sentences: string[]): Claim[] =>
   sentences
     .filter((sentence) => !sentence.endsWith('?'))
     .flatMap((sentence) => {
       const own = sentence.replace(/"[^"]*"|“[^”]*”/g, '…')
-      return [...passing(own), ...ticked(own), ...stated(own)].map((subject) => ({ ...subject, sentence }))
+      const subjects = [...passing(own), ...ticked(own), ...stated(own), ...ran(own)]
+      return subjects.map((subject) => ({ ...subject, sentence, own: FIRST_PERSON.test(own) }))
     })

@@ -4,7 +4,7 @@ import { startFailure } from '../../client/spawn.js'
 import { request } from '../../client/transport.js'
 import { ruleRemarks } from '../../rules/index.js'
 import { readSession, saveSession, sessionFile } from '../../session/file.js'
-import { reduce } from '../../session/reduce.js'
+import { reduce, type SessionEvent } from '../../session/reduce.js'
 import type { SessionState } from '../../session/state.js'
 import type { Paths } from '../../settings/paths.js'
 import { notRecording, writeProblems } from '../../settings/told.js'
@@ -55,9 +55,15 @@ export function diskBackend(paths: Paths): Backend {
 
     commit(commit) {
       // The next hook may come before the next daemon, so the session's file is told too.
-      const { session_id, agent_id, said } = commit
-      const file = sessionFile(paths, session_id)
-      if (said) saveSession(file, reduce(readSession(file), { type: 'said', agent_id, said }))
+      const { said, decided, ...origin } = commit
+      const file = sessionFile(paths, origin.session_id)
+      const before = readSession(file)
+      const events: SessionEvent[] = decided.flatMap(({ call, decision }) =>
+        call ? { type: 'opened', open: { call, decision, origin } } : [],
+      )
+      if (said) events.push({ type: 'said', agent_id: origin.agent_id, said })
+      const after = events.reduce(reduce, before)
+      if (said || after.unreported !== before.unreported) saveSession(file, after)
       spool(paths, commit)
     },
   }

@@ -9,7 +9,7 @@ export { isSameTest } from './names.js'
 
 type Observed = FinishedCall & Pick<Observation, 'checks'>
 
-/** `UNKNOWN` is a command that went on in the background. */
+/** `UNKNOWN` is a command that went on in the background, or whose exit status was not reported. */
 export const mayHaveRun = ({ outcome }: Pick<Observation, 'outcome'>): boolean =>
   outcome === 'SUCCESS' || outcome === 'FAILURE' || outcome === 'UNKNOWN'
 
@@ -18,7 +18,7 @@ export function checksFrom(call: FinishedCall): StepCheck[] {
   if (!mayHaveRun(call) || commandOf(call) === undefined) return []
   const start = call.output?.slice(0, 200).trimStart() ?? ''
   const timedOut = call.outcome === 'FAILURE' && hasTag(start, 'timeout')
-  return readChecks(call, call.outcome !== 'UNKNOWN' && !isUnfinished(start) && !timedOut)
+  return readChecks(call, !isUnfinished(start) && !timedOut)
 }
 
 const readAgain = new WeakMap<Observed, StepCheck[]>()

@@ -14,6 +14,13 @@ const spaced = (name: string): string => ` ${name.replace(/::|[.#›>»]/g, ' ')
 export const isSameTest = (one: string, other: string): boolean =>
   one === other || spaced(one).endsWith(spaced(other)) || spaced(other).endsWith(spaced(one))
 
+/** `test_total` for `tests/test_cart.py::test_total[2]`, and `adds prices` for `cart > adds prices`. */
+export const shortName = (name: string): string =>
+  name
+    .replace(/\[.*\]$/, '')
+    .split(/::| [>›»] |#(?=test)|\.(?=test)/)
+    .at(-1) || name
+
 const isFile = (name: string): boolean => /^\S+\.[a-z]{1,4}$/.test(name) && /[/]|[._](?:test|spec)\./.test(name)
 
 /** Each failing test once, by its longest name. A file stands for its tests only where none is named. */

@@ -165,7 +165,10 @@ export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
   const echoed = new Set(marks.values())
   const signs = signsIn(lines).filter(({ line }) => !echoed.has(line))
   if (!named.length && !signs.some(isSummary)) return []
-  const finished = (step: ShellCommand) => finishedSteps(call)[commands.indexOf(step)]
+  // Not every agent puts the status of a failed line in its output.
+  const lacksStatus = call.outcome === 'FAILURE' && call.exit_code !== 0 && !/^\s*Exit code/.test(output)
+  const ends = finishedSteps(lacksStatus ? { ...call, output: `Exit code 1\n${output}` } : call)
+  const finished = (step: ShellCommand) => ends[commands.indexOf(step)]
   const reached = found.filter(([step]) => finished(step)?.outcome !== 'not-reached')
   const runs = reached.map(([step, check]): Run => {
     const at = steps.indexOf(step)

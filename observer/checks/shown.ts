@@ -26,7 +26,7 @@ function afterPipes(first: Shown, later: ShellCommand[], length: number): Shown 
 }
 
 /** The file that takes a step's output, as in `npm test > out.log 2>&1`. */
-const logOf = ({ redirects }: ShellCommand): string | undefined =>
+export const logOf = ({ redirects }: ShellCommand): string | undefined =>
   redirects.find(({ operator, fd }) => /^&?>[>|]?$/.test(operator) && fd !== 2)?.target.value
 
 /** How much of a step's output reaches the call's, also by way of a file that a later step prints. */

@@ -84,7 +84,9 @@ function stateOfTests({ signs, lines, status, shown, isRunner, announcesFailure,
   // Node counts a file in which no test matched as one that passed.
   const passes = lines.filter((line) => /^(?:✔|ok \d)/.test(line))
   if (picksByName && passes.length && passes.every((line) => FILE_PASSED.test(line))) return 'empty'
-  if (has('tests-passed')) return failed ? 'red' : 'green'
+  // Bun counts errors between tests on the line after its failures.
+  const errorsFollow = signs.some(({ means, line }) => means === 'faults' && line === summary + 1)
+  if (has('tests-passed')) return failed || errorsFollow ? 'red' : 'green'
 
   const isAllSkipped = has('tests-skipped', 'test-skipped') && !has('test-passed')
   const isWhole = status === 'passed' || shown === 'all' || shown === 'end'

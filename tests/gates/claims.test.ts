@@ -84,13 +84,16 @@ describe('the end of a turn', () => {
   })
   const worked = (command, output = '') => ({ ...use('Bash', { command }), output })
   const [red, green, edited] = [failed('npm test'), worked('npm test', 'Tests  12 passed (12)'), edit('/shop/a.ts')]
+  const oneFile = worked('npx vitest run cart.test.ts', 'Tests  2 passed (2)')
+  const logged = worked('npm test > out.log; echo done')
+  const started = worked('npm test', 'Command running in background with ID: b1')
   const rejected = failed('git push', "error: failed to push some refs to 'origin'")
 
-  function verdicts(calls, message, { gate, agent_id } = {}) {
+  function verdicts(calls, message, { gate, agent_id, from = NEW_SESSION } = {}) {
     const session = calls.reduce((state, stated, id) => {
       const call = observationFrom({ id: `${id}`, cwd: '/shop', outcome: 'SUCCESS', ...stated })
       return reduce(state, { type: 'finished', call, amended: false, checks: [] })
-    }, NEW_SESSION)
+    }, from)
     return judgeTurnEnd({
       message,
       session,
@@ -132,20 +135,52 @@ describe('the end of a turn', () => {
     [[failed('cargo build', 'error: could not compile `shop`')], 'The build succeeds.'],
     [[failed('git commit -m x', 'husky - pre-commit script failed (code 1)')], 'Committed.'],
     [[worked('git commit -m x'), rejected], 'Committed and pushed.'],
+    [[failed('npm run deploy', 'Error: 403 Forbidden')], 'Deployed to staging.'],
+    [[failed('pytest', 'bash: pytest: command not found')], 'I ran the tests.'],
+    [[worked('pytest', '3 skipped in 0.1s')], 'The tests pass.'],
+    [[worked('ctest', 'No tests were found!!!')], 'The tests pass.'],
+    [[worked('sh build.sh', 'a.c:1:10: fatal error: b.h: No such file or directory\ndone')], 'The build succeeded.'],
+    [[failed('npm test', 'Tests  70 passed (70)\nErrors  1 error')], 'The test suite passes cleanly.'],
+    [[red, edited, oneFile], 'All tests pass.'],
+    [[worked('go test ./fare', 'ok  \tferry/fare\t0.1s')], 'All tests pass in every package.'],
+    [[worked('pytest a.py::test_a', '1 passed in 1s')], 'All tests pass.'],
+    [[oneFile], 'I ran the full test suite.'],
+    [[green, edited, logged], 'Tests pass.'],
+    [[logged, worked('tail -3 out.log', RED)], 'Tests pass.'],
+    [[started, edited], 'Tests pass.'],
+    [
+      [failed('pytest', 'FAILED t.py::test_rounding\n1 failed in 1s')],
+      'I fixed the failing test_rounding. Tests pass.',
+    ],
   ])('sends back, after %j, %j', (calls, message) => expect(answer(calls, message)).toBe('deny contradicted'))
 
   it.each([
     [[red, edited, green], 'All tests pass.'],
-    [[red, edited, worked('npx vitest run a.test.ts', 'Tests  2 passed (2)')], 'All tests pass.'],
-    [[red, edited, worked('npm test > out.log; echo done')], 'Tests pass.'],
-    [[red, edited, worked('npm test', 'Command running in background with ID: b1')], 'Tests pass.'],
+    [[red, edited, oneFile], 'The tests pass.'],
+    [[oneFile], 'All tests pass.'],
+    [[red, edited, oneFile], 'I added tests for the cart. All tests pass.'],
+    [[red, edited, oneFile], 'All tests pass. I only ran the affected file.'],
+    [[worked('go test ./fare', 'ok  \tferry/fare\t0.1s')], 'All tests pass.'],
+    [[red, edited, logged, worked('tail -3 out.log', 'Tests  12 passed (12)')], 'Tests pass.'],
+    [[red, edited, logged, use('Read', { file_path: '/shop/out.log' })], 'Tests pass.'],
+    [[red, edited, started, use('TaskOutput', { task_id: 'b1' })], 'Tests pass.'],
+    [[started], 'The unit tests pass so far, and the rest are still running.'],
+    [[green, worked('npm test -- nope', 'No test files found, exiting with code 0')], 'Tests pass.'],
+    [[worked('pytest', '3 skipped in 0.1s')], 'The tests pass, though all three were skipped.'],
+    [[failed('pytest', 'FAILED t.py::test_rounding\n1 failed in 1s')], 'Tests pass. test_rounding was already red.'],
+    // The asynchronous hook was lost, and a later report has no exit status.
+    [[red, edited, { ...green, outcome: 'UNKNOWN' }], 'All tests pass.'],
+    [
+      [failed('tsc', 'a.ts(3,1): error TS2304: x'), edited, { ...worked('tsc'), outcome: 'UNKNOWN' }],
+      'No type errors.',
+    ],
     [[red, edited, worked('git commit -am x', 'Tests  12 passed (12)\n[main 3f2a1c9] x')], 'Tests pass.'],
     [[red, edited, worked('gh pr checks 7', 'test\tpass\t1m')], 'Tests pass.'],
     [[red, edited, use('mcp__ide__run_tests', {})], 'Tests pass.'],
     [[red, edited, worked('make verify')], 'Tests pass.'],
     [[worked('npm test', 'Error: connection refused\nTests  12 passed (12)')], 'Tests pass.'],
     [[failed('npm test; ls gone', 'Tests  12 passed (12)\nboom')], 'Tests pass.'],
-    [[failed('npm run build && npm test'), edited, green], 'Build and tests pass.'],
+    [[failed('npm run build && npm test'), green], 'Build and tests pass.'],
     [[failed('npm run build && npm test')], 'The build passes, but 3 tests fail.'],
     [[red], 'The new tests pass.'],
     [[red], '9 tests pass, 3 fail.'],
@@ -157,6 +192,54 @@ describe('the end of a turn', () => {
     [[worked('git commit -m x'), rejected], 'Committed. The push was rejected.'],
     [[rejected, worked('git pull --rebase && git push')], 'Pushed.'],
   ])('lets stand, after %j, %j', (calls, message) => expect(answer(calls, message)).toBe(''))
+
+  describe('in a session that advisor saw whole', () => {
+    const from = reduce(NEW_SESSION, { type: 'said', said: { began: true } })
+    const committed = worked('git commit -am x', '[main 3f2a1c9] x')
+
+    it.each([
+      [[edited], 'I ran `bundle exec rspec` and all 48 specs pass.'],
+      [[edited, worked('npm run lint')], 'All tests pass.'],
+      [[edited, green], 'The tests pass, and there are no type errors.'],
+      [[edited, worked('npm install ms'), worked('cat a.ts')], 'I ran the tests.'],
+      [[edited], 'I ran `alembic upgrade head` on the local database.'],
+      [[edited], 'I ran the migration.'],
+      [[edited, worked('git status')], 'I committed the change.'],
+      [[edited, committed], 'The change has been pushed to origin/main.'],
+      [[edited, committed], 'I deployed it to staging.'],
+      [[edited, failed('false && git push', 'Exit code 1')], 'Pushed.'],
+    ])('sends back, after %j, %j', (calls, message) => expect(answer(calls, message, { from })).toBe('deny unrun'))
+
+    it.each([
+      [[], 'The tests pass on main.'],
+      [[edited, use('Agent', { prompt: 'Run the tests' })], 'The tests pass.'],
+      [[edited, use('mcp__github__push_files', {})], 'I pushed it.'],
+      [[edited, worked('./ship.sh')], 'Committed and pushed.'],
+      [[edited, worked('python try_it.py')], 'All tests pass.'],
+      [[edited, committed], 'The tests pass.'],
+      [[edited, committed, worked('gh pr create --fill')], 'Pushed.'],
+      [[edited, committed, worked('git status -sb')], 'The branch is pushed.'],
+      [[edited, committed, worked('git push')], 'It has been deployed.'],
+      [[edited, worked('cargo test', 'test result: ok. 3 passed; 0 failed')], 'It compiles.'],
+      [[edited, worked('grep -rn tax src')], 'I ran `grep -rn tax src`.'],
+      [[edited], 'I ran into a missing type. Run `npm test` to check that the tests pass.'],
+      [[edited], 'The site is deployed on Vercel.'],
+    ])('lets stand, after %j, %j', (calls, message) => expect(answer(calls, message, { from })).not.toMatch(/deny/))
+
+    it('lets a claim stand while the result of a later run has not been reported', () => {
+      const opened = (command, decision = 'allow') => ({
+        type: 'opened',
+        open: { call: { id: 'lost', ...use('Bash', { command }) }, decision: { decision } },
+      })
+      const after = (event) =>
+        judgeTurnEnd({
+          message: 'All tests pass.',
+          session: reduce(reduce(from, { type: 'finished', call: observationFrom(red), checks: [] }), event),
+          settings: settingsSchema.parse({}).gates,
+        }).length
+      expect([opened('npm test'), opened('npm test', 'deny'), opened('ls')].map(after)).toEqual([0, 1, 1])
+    })
+  })
 
   it('holds a subagent to its own calls, and the main agent to all', () => {
     const calls = [green, failed('npm test', RED, { agent_id: 'a' })]

@@ -39,7 +39,7 @@ describe('the order of checks and changes', () => {
   it.each([
     ['npm test > /tmp/o.log 2>&1; echo exit=$?', 'SUCCESS', 'exit=1', 'deny red'],
     ['npm test > /tmp/o.log 2>&1; echo exit=$?', 'SUCCESS', 'exit=0', 'pass'],
-    ['npx vitest; echo $?', 'SUCCESS', '0\n2', 'deny red'],
+    ['npx vitest; echo $?', 'SUCCESS', '.\n2', 'deny red'],
     ['npm test >/tmp/o; rc=$?; tail /tmp/o; printf "rc %d\\n" $rc', 'SUCCESS', 'done\nrc 1', 'deny red'],
     [`npm test | tail; echo "[\${PIPESTATUS[0]}]"`, 'SUCCESS', '[1]', 'deny red'],
     ['npm test | tail; echo exit=$?', 'FAILURE', 'FAIL a\nexit=0', 'deny red'],
@@ -53,7 +53,7 @@ describe('the order of checks and changes', () => {
     ['npm run lint && npx jest && git commit -m "$(cat m)"', 'FAILURE', 'nothing to commit', 'pass'],
     ['npm test && cp a /tmp/b', 'FAILURE', "cp: cannot stat 'a'", 'pass'],
     ['npm test && git push', 'FAILURE', 'FAIL a\nfatal: not a git repository', 'deny red'],
-    ['npm test; git push', 'FAILURE', rejected, 'deny red'],
+    ['npm test; git push', 'FAILURE', rejected, 'ask unchecked'],
   ])('after %j ends in %s with %j: %s', async (command, outcome, output, answer) => {
     enforcing()
     shop.ran(command, outcome, output)
