@@ -5,6 +5,7 @@ import type { Harm } from '../commands/effects/harm.js'
 import { callsBetweenIn } from '../store/calls-between.js'
 import { Store } from '../store/store.js'
 import { discardObjections } from './destructive/discards.js'
+import { openShellObjections } from './destructive/open-shells.js'
 import { rewriteObjections } from './destructive/refs.js'
 import { removalObjections, vitalLoss } from './destructive/removals.js'
 import { singleFileObjections } from './destructive/single-files.js'
@@ -52,6 +53,7 @@ function objectionsTo(input: GateInput): Objection[] {
     ...rewrites.flatMap((git) => rewriteObjections(git, input)),
     ...discards.flatMap(({ git, discard }) => discardObjections(git, discard, input)),
     ...harms.map(harmObjection),
+    ...openShellObjections(input),
   ]
 }
 

@@ -36,6 +36,8 @@ export interface GateSurroundings {
   /** Both are missing outside a session, as in `advisor check`. */
   session?: SessionState
   asking?: Asking
+  /** The model can type into a running command, and no hook is told what. */
+  hidesTyping?: boolean
   /** With no daemon and a disk that takes no writes, nothing that is said now is known at the next call. */
   cannotRemember?: boolean
   /** Without it, a gate that needs past calls opens the journal itself. */

@@ -1,5 +1,5 @@
 // All that a decision rests on. It is gathered once, so that deciding needs no store, transcript or settings file.
-import { contextUse, lastMessage } from '../agents/index.js'
+import { contextUse, hidesTyping, lastMessage } from '../agents/index.js'
 import type { GateInput, GateSurroundings } from '../gates/gate.js'
 import { gateInput } from '../gates/input.js'
 import type { KnownRules } from '../rules/index.js'
@@ -56,6 +56,7 @@ export async function gather(hook: Hook, surroundings: Surroundings, history: Hi
     ...surroundings,
     ...history,
     asking: before?.asking,
+    hidesTyping: hidesTyping(event),
     contextUse: () => contextUsed,
   }
   return {

@@ -51,6 +51,7 @@ const gatesSchema = z.strictObject({
       'infrastructure',
       'device',
       'pipe-to-shell',
+      'open-shell',
     ]),
   ),
   boundary: gate({

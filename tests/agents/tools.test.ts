@@ -111,6 +111,23 @@ it('asks before ExitWorktree discards a file or a commit, and not for a clean on
   expect(await exit()).toBe('delete-ref')
 })
 
+it.each([
+  ['codex', 'Bash', 'bash', 'open-shell'],
+  ['codex', 'Bash', 'cd src && exec /bin/zsh -l', 'open-shell'],
+  ['codex', 'Bash', 'bash --norc -i', 'open-shell'],
+  ['codex', 'Bash', 'sudo -i', 'open-shell'],
+  ['codex', 'Bash', 'pwsh -NoLogo', 'open-shell'],
+  ['cursor', 'Shell', 'sh', 'open-shell'],
+  ['codex', 'Bash', 'bash build.sh; bash -lc ls; bash --version; pwsh -File a.ps1; which bash', 'pass'],
+  ['codex', 'Bash', "echo ls | sh; sh < build.sh; bash <<'END'\nls\nEND", 'pass'],
+  ['claude', 'Bash', 'bash', 'pass'],
+])(
+  'where no hook hears what is typed, a shell may not wait for it: %s %s %j gets %s',
+  async (agent, tool, command, rule) => {
+    expect(await ruleFor(agent, tool, { command })).toBe(rule)
+  },
+)
+
 describe('on Windows', () => {
   it.each([
     ['codex', 'Bash', 'PowerShell'],
