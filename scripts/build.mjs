@@ -17,7 +17,7 @@ const modules = { ...moduleOptions, ...inMemory }
 /** What a source file exports, for the values that the hook client has no time to work out. */
 async function evaluate(file) {
   const { outputFiles } = await build({ ...modules, entryPoints: [file], splitting: false })
-  const scratch = join(process.cwd(), 'dist', `evaluate-${process.pid}.mjs`)
+  const scratch = join(process.cwd(), 'dist', `evaluate-${process.pid}-${basename(file)}.mjs`)
   mkdirSync('dist', { recursive: true })
   writeFileSync(scratch, outputFiles[0].contents)
   return import(pathToFileURL(scratch)).finally(() => rmSync(scratch))
