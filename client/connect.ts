@@ -27,12 +27,12 @@ function withQuery(path: string, query: Query = {}): string {
   return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path
 }
 
-export const clientOf = (paths: Paths): Client => ({
+export const clientOf = (paths: Paths, folder?: string): Client => ({
   paths,
-  get: (path, query) => request(paths, 'GET', withQuery(path, query)),
-  post: (path, body = {}) => request(paths, 'POST', path, { body }),
+  get: (path, query) => request(paths, 'GET', withQuery(path, query), { folder }),
+  post: (path, body = {}) => request(paths, 'POST', path, { body, folder }),
   async *lines(method, path, query) {
-    const response = await send(paths, method, withQuery(path, query))
+    const response = await send(paths, method, withQuery(path, query), { folder })
     try {
       for await (const lines of linesOf(response)) yield* lines
     } catch {}
@@ -63,6 +63,15 @@ async function start(paths: Paths): Promise<void> {
   )
 }
 
+function currentFolder(): string | undefined {
+  try {
+    return process.cwd()
+  } catch {
+    // It has been removed.
+    return undefined
+  }
+}
+
 /** A client of the daemon, which is started first if none runs or if it is older than this package. */
 export async function connect(paths: Paths = pathsFor()): Promise<Client> {
   const running = await settledPing(paths)
@@ -73,5 +82,5 @@ export async function connect(paths: Paths = pathsFor()): Promise<Client> {
     await waitUntil(async () => (await ping(paths))?.pid !== running.pid, START_MS)
   }
   if (!running || outdated) await start(paths)
-  return clientOf(paths)
+  return clientOf(paths, currentFolder())
 }

@@ -7,12 +7,15 @@ import type { Paths } from '../settings/paths.js'
 import { Fault, messageOf } from '../toolcall/fault.js'
 
 const POLL_MS = 15
+export const FOLDER_HEADER = 'advisor-folder'
 
 export type Method = 'GET' | 'POST' | 'DELETE'
 
 export interface RequestOptions {
   body?: unknown
   timeoutMs?: number
+  /** Where the command was run. The daemon looks whether that repository's remote has changed. */
+  folder?: string
 }
 
 /** The daemon's response, over its private socket. Its errors arrive as faults. */
@@ -20,10 +23,10 @@ export async function send(
   { socket }: Paths,
   method: Method,
   path: string,
-  { body, timeoutMs }: RequestOptions = {},
+  { body, timeoutMs, folder }: RequestOptions = {},
 ): Promise<IncomingMessage> {
   const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs))
-  const headers = { 'content-type': 'application/json' }
+  const headers = { 'content-type': 'application/json', ...(folder && { [FOLDER_HEADER]: encodeURIComponent(folder) }) }
   const text = body === undefined ? undefined : JSON.stringify(body)
   const [response] = (await connectToDaemon(socket, signal)
     .then((connection) => {

@@ -1,8 +1,10 @@
 // Advice fails open, but not about what a person forbade: the daemon keeps those lessons in a small file.
+
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import { assess, type LearnedState, type Probes, prohibitionsIn } from '../advisor/index.js'
+import { savedFormerIds } from '../settings/checkouts.js'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
 import { stateFolder } from '../settings/state-files.js'
@@ -14,13 +16,15 @@ const fileOf = (paths: Paths): string => join(stateFolder(paths), 'prohibitions.
 
 const gravity = ({ riskLevel }: Assessment) => RISK_LEVELS.indexOf(riskLevel)
 
-/** The gravest assessment among the calls of one tool use. */
+/** The gravest assessment among the calls of one tool use, also under ids that their project has had. */
 export async function assessAll(
   learned: LearnedState,
   calls: Proposal[],
   probes: Probes,
+  formerIds: string[] = [],
 ): Promise<Assessment | undefined> {
-  const all = await Promise.all(calls.map((call) => assess(learned, placeCall(call), probes)))
+  const asBefore = formerIds.flatMap((project) => calls.map((call) => ({ ...call, project })))
+  const all = await Promise.all([...calls, ...asBefore].map((call) => assess(learned, placeCall(call), probes)))
   return all.sort((a, b) => gravity(b) - gravity(a))[0]
 }
 
@@ -34,7 +38,12 @@ export function saveProhibitions(paths: Paths, learned: LearnedState): void {
 /** Nothing unless a person has ruled one of these calls out. */
 export async function assessProhibited(paths: Paths, calls: Proposal[]): Promise<Assessment | undefined> {
   try {
-    const assessment = await assessAll(deserialize(readFileSync(fileOf(paths))), calls, {})
+    const assessment = await assessAll(
+      deserialize(readFileSync(fileOf(paths))),
+      calls,
+      {},
+      savedFormerIds(paths, calls[0]?.cwd),
+    )
     return assessment?.riskLevel === 'LOW' ? undefined : assessment
   } catch {
     // There is no file, or it is from another build, whose successor writes it anew.

@@ -32,9 +32,12 @@ function planOf(
   filters: SearchFilters,
   depth: number,
 ): { filter: TableFilter; depth: number } {
-  const { project, outcome, session_id, pressure_level, since } = filters
+  const { outcome, session_id, pressure_level, since } = filters
+  // Calls from before a change of remote are indexed under the old id.
+  const hasMoved = catalog.moves.some(({ to }) => to === filters.project)
+  const project = hasMoved ? undefined : filters.project
   const tool = filters.tool?.toLowerCase()
-  if (!session_id && !pressure_level && !since) return { filter: { project, tool, outcome }, depth }
+  if (!session_id && !pressure_level && !since && !hasMoved) return { filter: { project, tool, outcome }, depth }
   const rows = selectRows(catalog, { type: 'observation', ...filters })
   if (rows.length > MAX_LISTED_FOLDS) {
     return {

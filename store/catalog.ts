@@ -3,6 +3,7 @@ import { OUTCOMES } from '../toolcall/observation.js'
 import type { Span } from './journal.js'
 import { foldOf, keyOf } from './key.js'
 import { emptyKeyTable, type KeyTable, putRow } from './key-table.js'
+import { idsToday, type TimedMove } from './moves.js'
 import { type JournalRecord, RECORD_TYPES, type RecordType } from './records.js'
 
 /** Raise it when the columns or their keys change: old snapshots are then rebuilt. */
@@ -13,7 +14,7 @@ const emptyColumns = (rows: number) => ({
   offset: new Float64Array(rows),
   length: new Uint32Array(rows),
   at: new Float64Array(rows),
-  /** Where the record comes in a replay: its `seen`, or else its `at`. */
+  /** Where the record comes in a replay: its `seen`, or else its `at`. Moves come first, as they bear on all before them. */
   order: new Float64Array(rows),
   /** Zero once the record is hidden or erased. */
   type: new Uint8Array(rows),
@@ -37,6 +38,7 @@ export interface Catalog {
   observations: number
   /** Offsets of lines that are not records. */
   damaged: number[]
+  moves: TimedMove[]
   columns: ReturnType<typeof emptyColumns>
   observationById: KeyTable
   decisionById: KeyTable
@@ -48,14 +50,16 @@ export const emptyCatalog = (): Catalog => ({
   latest: 0,
   observations: 0,
   damaged: [],
+  moves: [],
   columns: emptyColumns(1024),
   observationById: emptyKeyTable(),
   decisionById: emptyKeyTable(),
   latestInFold: emptyKeyTable(),
 })
 
-/** A snapshot from beside a journal of format 2 has no `order`. Reading a large journal again for it would delay the first advice by seconds. */
-export function withOrder(catalog: Catalog): Catalog {
+/** A snapshot from beside a journal of format 2 lacks these. Reading a large journal again for them would delay the first advice by seconds. */
+export function upgraded(catalog: Catalog): Catalog {
+  catalog.moves ??= []
   catalog.columns.order ??= catalog.columns.at.slice()
   catalog.latest ??= catalog.columns.order.reduce((latest, order) => Math.max(latest, order || 0), 0)
   return catalog
@@ -84,6 +88,13 @@ function link(catalog: Catalog, row: number): void {
   columns.earlierInFold[row] = putRow(catalog.latestInFold, columns.fold, row)
 }
 
+function addMove({ moves, columns, rows }: Catalog, move: TimedMove): void {
+  moves.push(move)
+  const [from, to] = [keyOf(move.from), keyOf(move.to)]
+  for (let row = 0; row < rows && !move.shared; row++)
+    if (columns.project[row] === from && (columns.at[row] ?? 0) <= move.at) columns.project[row] = to
+}
+
 export function addRow(catalog: Catalog, record: JournalRecord, { offset, length }: Span): void {
   if (catalog.rows === catalog.columns.offset.length) grow(catalog)
   const { columns } = catalog
@@ -91,14 +102,15 @@ export function addRow(catalog: Catalog, record: JournalRecord, { offset, length
   columns.offset[row] = offset
   columns.length[row] = length
   columns.at[row] = Date.parse(record.at)
-  columns.order[row] = Date.parse(record.seen ?? record.at) || 0
+  columns.order[row] = record.type === 'moved' ? 0 : Date.parse(record.seen ?? record.at) || 0
   catalog.latest = Math.max(catalog.latest, columns.order[row])
   columns.type[row] = typeCode(record.type)
+  if (record.type === 'moved') addMove(catalog, { ...record.data, at: columns.at[row] })
   if (record.type === 'feedback') columns.id[row] = keyOf(String(record.data.target))
   if (record.type !== 'observation' && record.type !== 'decision') return
   const { id, project, session_id, tool, context } = record.data
   columns.id[row] = keyOf(id)
-  columns.project[row] = keyOf(project)
+  columns.project[row] = keyOf(idsToday(catalog.moves, project, columns.at[row])[0] ?? project)
   columns.session[row] = session_id ? keyOf(String(session_id)) : 0
   columns.tool[row] = keyOf(tool.toLowerCase())
   columns.pressure[row] = pressureCode(context?.pressure_level)

@@ -85,6 +85,16 @@ export class Projections {
     await Promise.race([this.#firstBuild, sleep(FIRST_BUILD_WAIT_MS)])
   }
 
+  /** False after an upgrade, until the journal has been replayed once. */
+  get isWhole(): boolean {
+    return !this.#firstBuild
+  }
+
+  /** Whether no rebuild is due. */
+  get isCurrent(): boolean {
+    return !this.#rebuildTimer && !this.#rebuilding
+  }
+
   /** Whether the states are in order, and would stay so with this row. */
   isNext(row: number): boolean {
     const { disordered, latest } = this.#replayed.progress
@@ -139,7 +149,7 @@ export class Projections {
   /** Gives a rebuild that is due a moment to finish. Hooks do not wait for it. */
   async settled(): Promise<void> {
     await this.#firstBuild
-    if (this.#rebuildTimer || this.#rebuilding) await Promise.race([this.current(), sleep(REBUILD_WAIT_MS)])
+    if (!this.isCurrent) await Promise.race([this.current(), sleep(REBUILD_WAIT_MS)])
   }
 
   /** Writes the hooks' files that are behind. */

@@ -2,12 +2,12 @@ import type { Decision } from '../toolcall/decision.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { isRecord } from '../toolcall/json.js'
-import type { ExtraRecord, Feedback, Forgotten } from '../toolcall/maintenance.js'
+import type { ExtraRecord, Feedback, Forgotten, Move } from '../toolcall/maintenance.js'
 import type { Observation, Outcome } from '../toolcall/observation.js'
 
 export type { Feedback, Forgotten }
 
-export const JOURNAL_VERSION = 2
+export const JOURNAL_VERSION = 3
 
 /** One line of the journal. */
 export type JournalRecord = {
@@ -24,15 +24,23 @@ export type JournalRecord = {
     }
   | { type: 'decision'; data: Decision }
   | { type: 'feedback'; data: Feedback }
-  /** The latest record of an id is that instruction's state. */
-  | { type: 'instruction'; data: Instruction }
+  /** The latest record of an id is that instruction's state. `root` is a working tree of its project. */
+  | { type: 'instruction'; data: Instruction; root?: string }
   | { type: 'forgotten'; data: Forgotten }
+  | { type: 'moved'; data: Move }
 )
 
 export type RecordType = JournalRecord['type']
 export type RecordOf<Type extends RecordType> = Extract<JournalRecord, { type: Type }>
 
-export const RECORD_TYPES: readonly RecordType[] = ['observation', 'decision', 'feedback', 'instruction', 'forgotten']
+export const RECORD_TYPES: readonly RecordType[] = [
+  'observation',
+  'decision',
+  'feedback',
+  'instruction',
+  'forgotten',
+  'moved',
+]
 
 /** Fails to compile for a type of record that `extraRecordSchema` lacks, and that a backup would therefore lose. */
 RECORD_TYPES satisfies readonly ExtraRecord['type'][]

@@ -1,4 +1,5 @@
 import { messageOf } from '../toolcall/fault.js'
+import { asOfToday } from './moves.js'
 import { paced } from './pace.js'
 import type { Projection } from './projection.js'
 import type { JournalRecord } from './records.js'
@@ -31,10 +32,15 @@ export class Replay {
     },
   ) {}
 
-  take(row: number, record: JournalRecord | undefined = this.store.read(row)): void {
+  take(row: number, record: JournalRecord | undefined = this.store.readAsWritten(row)): void {
     const { progress } = this
     progress.rows = Math.max(progress.rows, row + 1)
-    if (!record) return
+    // The record itself comes after its copies, so that it has the last word on its row.
+    for (const each of record ? asOfToday(this.store.catalog.moves, record).reverse() : []) this.#feed(each, row)
+  }
+
+  #feed(record: JournalRecord, row: number): void {
+    const { progress } = this
     const order = this.store.catalog.columns.order[row] ?? 0
     for (const projection of this.projections) {
       if (!projection.reads.includes(record.type)) continue

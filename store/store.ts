@@ -12,11 +12,12 @@ import {
   hideRows,
   rowAtOffset,
   spanOf,
-  withOrder,
+  upgraded,
 } from './catalog.js'
 import { Journal } from './journal.js'
 import { keyOf } from './key.js'
 import { findRow } from './key-table.js'
+import { asOfToday } from './moves.js'
 import { paced } from './pace.js'
 import type { JournalRecord, RecordOf, RecordType } from './records.js'
 import { rewritePath, rewriteWithout } from './rewrite.js'
@@ -49,7 +50,7 @@ export class Store {
     const snapshot = loadSnapshot<Catalog>(store.snapshotPath, store.journal, CATALOG_FORMAT)
     // Damaged lines may have been mended in place since, so such a journal is read whole.
     const usable = snapshot?.state.damaged.length ? undefined : snapshot
-    await store.#readFrom(usable?.mark.offset ?? 0, usable ? withOrder(usable.state) : emptyCatalog())
+    await store.#readFrom(usable?.mark.offset ?? 0, usable ? upgraded(usable.state) : emptyCatalog())
     const isRenumbered = snapshot && rowAtOffset(store.catalog, snapshot.mark.offset) !== snapshot.state.rows
     if (purpose === 'write' && !usable && isRenumbered) removeSnapshots(paths.derived)
     // An erasure is under way, or was killed: what it has journaled as forgotten is still in the file.
@@ -95,13 +96,19 @@ export class Store {
   }
 
   /** Nothing for a row that does not exist, was erased, or has been damaged since it was written, which is noted. */
-  read(row: number): JournalRecord | undefined {
+  readAsWritten(row: number): JournalRecord | undefined {
     const { columns, damaged } = this.catalog
     if (!columns.type[row]) return undefined
     const span = spanOf(this.catalog, row)
     const record = this.journal.read(span)
     if (!record && !damaged.includes(span.offset)) damaged.push(span.offset)
     return record
+  }
+
+  /** The same, under the id that its project has today. */
+  read(row: number): JournalRecord | undefined {
+    const record = this.readAsWritten(row)
+    return record && asOfToday(this.catalog.moves, record)[0]
   }
 
   observationAt(row: number): Observation | undefined {

@@ -37,6 +37,15 @@ export const feedbackSchema = z.object({
 })
 export type Feedback = z.infer<typeof feedbackSchema>
 
+/** A repository has gained or changed its remote, and so its project's id. */
+export const moveSchema = z.object({
+  from: nameSchema,
+  to: nameSchema,
+  /** Set, to the working tree that changed, where another clone still has the old id. Both then keep the past. */
+  shared: nameSchema.optional(),
+})
+export type Move = z.infer<typeof moveSchema>
+
 /** The journal's own lines, which `export --all` adds to the observations. */
 export const extraRecordSchema = z.discriminatedUnion('type', [
   z.object({
@@ -49,6 +58,7 @@ export const extraRecordSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('feedback'), at: timestampSchema, data: feedbackSchema }),
   z.object({ type: z.literal('instruction'), at: timestampSchema, data: instructionSchema }),
   z.object({ type: z.literal('forgotten'), at: timestampSchema, data: forgottenSchema }),
+  z.object({ type: z.literal('moved'), at: timestampSchema, data: moveSchema }),
 ])
 export type ExtraRecord = z.infer<typeof extraRecordSchema>
 

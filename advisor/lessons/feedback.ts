@@ -1,5 +1,5 @@
 import { onlyViews } from '../../commands/programs.js'
-import type { RecordOf } from '../../store/records.js'
+import type { Feedback, RecordOf } from '../../store/records.js'
 import type { Call } from '../../toolcall/call.js'
 import { summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
@@ -58,8 +58,7 @@ function unflag(learned: LearnedState, id: string): void {
   if (lesson?.kind === 'harmful') dropLesson(learned, lesson)
 }
 
-export function learnFeedback(learned: LearnedState, { data }: RecordOf<'feedback'>): void {
-  const { action, target, note = '', call } = data
+function apply(learned: LearnedState, { action, target, note = '', call }: Feedback): void {
   const lesson =
     call && action === 'flag' ? lessonOfFlaggedCall(learned, call, target, note) : lessonById(learned, target)
   const id = lesson?.id ?? target
@@ -68,4 +67,12 @@ export function learnFeedback(learned: LearnedState, { data }: RecordOf<'feedbac
   else if (action === 'unflag') for (const each of ids) unflag(learned, each)
   else for (const each of ids) learned.muted.delete(each)
   if (action === 'flag') learned.flagged.set(id, note)
+}
+
+export function learnFeedback(learned: LearnedState, { data }: RecordOf<'feedback'>): void {
+  // A clone that took another remote has a copy of each lesson.
+  const copy = learned.byId.has(data.target) && learned.aliases.get(data.target)
+  if (copy && learned.byId.get(copy)?.scope !== learned.byId.get(data.target)?.scope)
+    apply(learned, { ...data, target: copy })
+  apply(learned, data)
 }

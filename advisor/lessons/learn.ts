@@ -149,4 +149,12 @@ export function learn(learned: LearnedState, record: JournalRecord): void {
   if (record.type === 'observation') learnObservation(learned, record)
   else if (record.type === 'decision') learnDecision(learned, record.data)
   else if (record.type === 'feedback') learnFeedback(learned, record)
+  else if (record.type === 'moved') {
+    const { from, to } = record.data
+    const formerOf = (project: string) => learned.formerIds.get(project) ?? []
+    learned.formerIds.set(
+      to,
+      [...new Set([...formerOf(to), ...formerOf(from), from])].filter((id) => id !== to),
+    )
+  }
 }

@@ -35,6 +35,8 @@ export interface LearnedState {
   byId: Map<string, Lesson>
   /** Today's id, by the id that an earlier release gave the same lesson. */
   aliases: Map<string, string>
+  /** The ids that a project had before its remote changed. Feedback may name the ids that its lessons had then. */
+  formerIds: Map<string, string[]>
   /** When a part last worked in a project, by fingerprint, in seconds. */
   worked: Map<number, number>
   clusters: Map<number, Cluster>
@@ -67,6 +69,7 @@ export const emptyLearnedState = (): LearnedState => ({
   lessons: new Map(),
   byId: new Map(),
   aliases: new Map(),
+  formerIds: new Map(),
   worked: new Map(),
   clusters: new Map(),
   changes: new Map(),

@@ -73,5 +73,6 @@ export function openLesson(learned: LearnedState, scope: string, part: Part, fai
     workedBefore: false,
   })
   addLesson(learned, lesson)
+  for (const former of learned.formerIds.get(scope) ?? []) learned.aliases.set(lessonId(former, part.key), lesson.id)
   return lesson
 }

@@ -11,7 +11,8 @@ const CHUNK_LENGTH = 200_000
 /** An observation as it stands after amendments. With `all`, also the journal's own line wherever that says more. */
 function linesFor(store: Store, row: number, all: boolean): string {
   const isCurrent = Boolean(store.catalog.columns.outcome[row])
-  const record = isCurrent || all ? store.read(row) : undefined
+  // A backup holds the moves too, and so the ids that they lead from.
+  const record = all ? store.readAsWritten(row) : isCurrent && store.read(row)
   if (!record) return ''
   if (record.type !== 'observation' || !isCurrent) return serialiseRecord(record)
   // Neither when a call was amended nor who blocked it can be read from its output again.

@@ -33,7 +33,7 @@ function duplicateTest({ store }: Daemon, records: JournalRecord[]): (each: Jour
   return (each) =>
     tested.size === tested.add(JSON.stringify(each)).size ||
     (rowsAt.get(Date.parse(each.at)) ?? []).some((row) => {
-      const stored = columns.type[row] === typeCode(each.type) && store.read(row)
+      const stored = columns.type[row] === typeCode(each.type) && store.readAsWritten(row)
       return stored && isDeepStrictEqual(contentOf(stored), contentOf(each))
     })
 }
@@ -64,6 +64,7 @@ function storableTest(daemon: Daemon, records: JournalRecord[]): (each: JournalR
           : !tombstones.hasId(id) && !tombstones.hasLesson(id, Date.parse(each.at))
       }
       case 'instruction':
+      case 'moved':
         return true
       // `importTombstones` takes these.
       case 'forgotten':

@@ -44,7 +44,9 @@ export async function withdraw(daemon: Daemon, { rows, tables, projects }: Withd
     found.delete(-1)
     const prefixes = tables.map((table) => receivedId(table, ''))
     await paced(tables.length || projects.length ? selectRows(store.catalog, { type: 'observation' }) : [], (row) => {
-      const { id = '', project = '' } = store.observationAt(row) ?? {}
+      const record = store.readAsWritten(row)
+      if (record?.type !== 'observation') return
+      const { id, project } = record.data
       if (isReceived(id) && (projects.includes(project) || prefixes.some((prefix) => id.startsWith(prefix))))
         found.add(row)
     })

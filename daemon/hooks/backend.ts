@@ -5,6 +5,8 @@ import { assessAll } from '../../hook/prohibitions.js'
 import type { Surroundings } from '../../hook/surroundings.js'
 import { writeProblems } from '../../settings/told.js'
 import type { HookEvent } from '../../toolcall/hook-event.js'
+import { projectOf } from '../../toolcall/project.js'
+import { followRemote, idsUntilRebuilt } from '../data/follow-remote.js'
 import type { Daemon } from '../state/daemon.js'
 import type { Sessions } from '../state/sessions.js'
 import { HookObserver } from './observer.js'
@@ -37,6 +39,8 @@ export class HookBackend implements Backend {
     const caughtUp = NEEDS_RESULTS.has(event.kind)
       ? await this.#observer.catchUp(event).catch(this.#logged('Reading a transcript'))
       : []
+    // Not after a call: `git remote add` itself is still to be recorded under the old id.
+    if (event.kind !== 'after-call') followRemote(this.daemon, event.cwd)
     if (event.kind === 'before-call')
       this.daemon.guarded('Keeping a proposal', () => this.#rules.keepProposals(event, surroundings))
     const delivery = deliveryOf(event, surroundings.loaded.settings)
@@ -47,9 +51,10 @@ export class HookBackend implements Backend {
     const { daemon } = this
     const stored = (ids: string[]) => ids.flatMap((id) => daemon.store.observation(id) ?? [])
     const probes = probesFor(daemon, event.cwd, { path: surroundings.env.PATH })
+    const former = idsUntilRebuilt(daemon, event.cwd && projectOf(event.cwd).id)
     const assessment =
       event.kind === 'before-call'
-        ? await assessAll(daemon.memory.learned, event.calls, probes).catch(this.#logged('Assessing'))
+        ? await assessAll(daemon.memory.learned, event.calls, probes, former).catch(this.#logged('Assessing'))
         : undefined
     const session = this.sessions.get(event.session_id)
     const results = stored(resultsAt(event, recorded))

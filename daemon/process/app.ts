@@ -1,8 +1,10 @@
 import { OpenAPIHono } from '@hono/zod-openapi'
 import { HTTPException } from 'hono/http-exception'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import { FOLDER_HEADER } from '../../client/transport.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { describeIssues } from '../../toolcall/issues.js'
+import { followAllRemotes, followRemote } from '../data/follow-remote.js'
 import { startForgetting } from '../data/forget.js'
 import { HookBackend } from '../hooks/backend.js'
 import { startCoordination } from '../hooks/coordination.js'
@@ -56,6 +58,11 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   dashboardPages(app, control)
   app.use(requireToken(() => (daemon.settings().http.requireToken ? control.token() : undefined)))
   app.use(jsonBodies)
+  app.use((c, next) => {
+    const folder = c.env.trusted && c.req.header(FOLDER_HEADER)
+    if (folder) followRemote(daemon, decodeURIComponent(folder))
+    return next()
+  })
   hookRoutes(app, daemon, hooks, control)
   controlRoutes(app, daemon, control, drainSpool)
   observationRoutes(app, daemon)
@@ -74,5 +81,6 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   })
 
   await drainSpool()
+  daemon.guarded('Following remotes', () => followAllRemotes(daemon))
   return app
 }

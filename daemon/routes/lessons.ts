@@ -10,6 +10,7 @@ import { feedbackRequestSchema, handoffSchema, lessonListSchema } from '../../to
 import { NO_PROJECT, placeCall } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { giveFeedback } from '../data/feedback.js'
+import { followRemote } from '../data/follow-remote.js'
 import { lessonBriefing } from '../hooks/briefing.js'
 import { DISK, probesFor } from '../hooks/probes.js'
 import type { Daemon } from '../state/daemon.js'
@@ -34,7 +35,9 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
       responses: gives('The assessment', assessmentSchema),
     },
     async (c) => {
-      const call = placeCall(c.req.valid('json'))
+      const proposal = c.req.valid('json')
+      if (!proposal.project) followRemote(daemon, proposal.cwd)
+      const call = placeCall(proposal)
       await memory.settled()
       return c.json(await assess(memory.learned, call, probesFor(daemon, call.cwd)), 200)
     },

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
+import { LRUCache } from 'lru-cache'
 import type { LearnedState } from '../../advisor/index.js'
 import { Indexer } from '../../indexer/indexer.js'
 import { searchIndex } from '../../indexer/rebuild.js'
@@ -42,6 +43,8 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   readonly sessions: Sessions
   /** Lasting faults by subject, each a sentence with its remedy. */
   readonly faults = new Map<string, string>()
+  /** Where each project was last asked about. A rule's record notes it, so that the rule can follow a new remote. */
+  readonly workingTrees = new LRUCache<string, string>({ max: 1000 })
   #unsaved = 0
   #snapshotTimer?: NodeJS.Timeout
   #maintenance: Promise<unknown> = Promise.resolve()

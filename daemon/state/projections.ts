@@ -6,10 +6,11 @@ import { statsTable } from '../../stats/table.js'
 import type { Projection } from '../../store/projection.js'
 import { tombstones } from '../../store/tombstones.js'
 import type { Instruction } from '../../toolcall/instruction.js'
+import { checkouts } from './checkouts.js'
 
 export const lessons: Projection<LearnedState> = {
   name: 'lessons',
-  reads: ['observation', 'decision', 'feedback'],
+  reads: ['observation', 'decision', 'feedback', 'moved'],
   empty: emptyLearnedState,
   take: learn,
   publish: (learned, paths) => saveProhibitions(paths, learned),
@@ -42,5 +43,6 @@ export const PROJECTIONS: Projection[] = [
   edits,
   rules,
   tombstones,
+  checkouts,
   statsTable,
 ]

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { isInside } from '../../commands/places.js'
+import { savedFormerIds } from '../../settings/checkouts.js'
 import { replaceFile } from '../../settings/files.js'
 import type { LoadedSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
@@ -45,7 +46,9 @@ export const rootFor = ({ project }: Pick<Instruction, 'project'>, { cwd = '', r
 
 /** The user's rules for this project and for all, then those of the project's trusted file. */
 function rulesFor({ paths, loaded }: Stores, call: Place): { current: Instruction[]; outdated: Instruction[] } {
-  const own = savedInstructions(fileOf(paths)).filter((rule) => holdsIn(rule, call))
+  const saved = savedInstructions(fileOf(paths))
+  const former = saved.every((rule) => holdsIn(rule, call)) ? [] : savedFormerIds(paths, call.cwd)
+  const own = saved.filter((rule) => holdsIn(rule, call) || former.includes(rule.project ?? ''))
   const filed = (loaded.project?.instructions ?? []).filter(
     (rule) => !checkFault(rule.check) && !own.some(({ id }) => id === rule.id),
   )

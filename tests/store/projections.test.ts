@@ -51,7 +51,7 @@ function historyOf(project, offsetMs) {
     }
     return [
       { type: 'decision', at: new Date(Date.parse(timestamp) - 100).toISOString(), data: decision },
-      callRecord(observationFrom({ outcome: 'SUCCESS', ...call, ...place, cwd, timestamp })),
+      callRecord(observationFrom({ outcome: 'SUCCESS', ...call, ...place, cwd, root: cwd, timestamp })),
     ]
   })
   const flagged = records.at(-5).data
@@ -66,7 +66,12 @@ const rule = (seconds, active) => ({
 })
 
 const byTime = (a, b) => a.at.localeCompare(b.at)
-const kept = [...historyOf('shop', 0), rule(3, true), rule(9, false)].sort(byTime)
+const move = {
+  type: 'moved',
+  at: new Date(START + 12_500).toISOString(),
+  data: { from: 'example.com/acme/shop', to: 'example.com/me/shop' },
+}
+const kept = [...historyOf('example.com/acme/shop', 0), rule(3, true), rule(9, false), move].sort(byTime)
 const history = [...kept, ...historyOf('skunkworks', 300)].sort(byTime)
 
 const machine = () => sandbox({ config: { gates: { approval: 'enforce' } } })

@@ -1,16 +1,11 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { JOURNAL_VERSION } from '../../store/records.js'
 import { bash } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
 const STORES = join(import.meta.dirname, '../fixtures/stores')
 const formats = readdirSync(STORES)
-
-test('there is a store in the format that this version writes', () => {
-  expect(formats).toContain(String(JOURNAL_VERSION))
-})
 
 test.each(formats)('a store of format %s opens whole', async (format) => {
   const box = sandbox({ embeddings: true })

@@ -22,7 +22,9 @@ export function saveRules(daemon: Daemon, rules: Instruction[]): void {
   const before = journaledRules(daemon)
   try {
     saveInstructions(daemon.paths, [...new Map([...before, ...rules].map((rule) => [rule.id, rule])).values()])
-    daemon.append(rules.map((data) => ({ type: 'instruction', at, data })))
+    daemon.append(
+      rules.map((data) => ({ type: 'instruction', at, data, root: daemon.workingTrees.get(data.project ?? '') })),
+    )
   } catch (error) {
     daemon.guarded('Restoring the rules', () => saveInstructions(daemon.paths, before))
     const remedy = `Free some space, and check that ${daemon.paths.home} is writable.`
