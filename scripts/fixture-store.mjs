@@ -1,16 +1,28 @@
-// `node scripts/fixture-store.mjs N`: has the built product write tests/fixtures/stores/N, with every type of record.
-// Run it once for each format. A folder that has been released is never written again.
+// `node scripts/fixture-store.mjs COMMIT [BUILT_CHECKOUT]`: has a release write tests/fixtures/stores/COMMIT.
+// Run it once for each release. Its folder is never written again.
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { homedir, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const target = resolve(import.meta.dirname, '../tests/fixtures/stores', process.argv[2])
+const program = resolve(process.argv[3] ?? `${import.meta.dirname}/..`, 'dist/cli.js')
+// The first release had `instruct` in place of `rules add`, and no checks or proposals.
+const isFirst = process.argv[2] === 'f3f5c4d'
 const home = mkdtempSync(join(tmpdir(), 'advisor-'))
-const env = { ...process.env, ADVISOR_HOME: home, ADVISOR_PORT: '0', ADVISOR_TOKEN: 'fixture', ADVISOR_HOOK_WAIT: '20' }
-const run = (args, input) =>
-  execFileSync(process.execPath, [resolve(import.meta.dirname, '../dist/cli.js'), ...args], { env, input })
+const models = process.env.ADVISOR_MODELS ?? join(homedir(), '.cache/advisor/models')
+const env = {
+  PATH: process.env.PATH,
+  HOME: home,
+  ADVISOR_MODELS: models,
+  ADVISOR_HOME: home,
+  ADVISOR_PORT: '0',
+  ADVISOR_TOKEN: 'fixture',
+  ADVISOR_HOOK_WAIT: '20',
+}
+const run = (args, input, more) =>
+  execFileSync(process.execPath, [program, ...args], { env: { ...env, ...more }, input })
 const advisor = (...args) => JSON.parse(run([...args, '--json']))
 
 writeFileSync(join(home, 'config.json'), JSON.stringify({ gates: { boundary: { protectedPaths: ['vendor/'] } } }))
@@ -27,6 +39,11 @@ async function observe(id, tool, parameters, outcome, output) {
 }
 const bash = (id, command, outcome = 'SUCCESS', output = '') => observe(id, 'Bash', { command }, outcome, output)
 
+function hook(hook_event_name, tool_use_id, command, fields, env) {
+  const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id, ...fields }
+  run(['hook'], JSON.stringify({ hook_event_name, session_id: 's2', cwd, ...call }), env)
+}
+
 try {
   await bash('wrong-flag', 'gh pr diff 71 --stat', 'FAILURE', 'Exit code 1\nunknown flag: --stat')
   await bash('remedy', 'gh pr diff 71 --name-only', 'SUCCESS', 'src/café.js')
@@ -40,15 +57,23 @@ try {
   advisor('mute', 'muted')
   advisor('flag', 'flagged', 'it drops the shared database')
   advisor('forget', 'forgotten')
-  advisor('rules', 'add', 'never use npm, use pnpm', '--global')
-  advisor('rules', 'add', 'Leave migrations to CI', '--forbid-command', 'prisma migrate *', '--global')
-  advisor('rules', 'add', 'Never run terraform', '--propose', '--global')
-  const call = { tool_name: 'Bash', tool_input: { command: 'npm install' }, tool_use_id: 'denied' }
-  run(['hook'], JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 's2', cwd, ...call }))
+  const add = isFirst ? ['instruct'] : ['rules', 'add']
+  advisor(...add, 'never use npm, use pnpm', '--global')
+  advisor(...add, 'never use pip', '--project', cwd)
+  if (!isFirst) {
+    advisor(...add, 'Leave migrations to CI', '--forbid-command', 'prisma migrate *', '--global')
+    advisor(...add, 'Never run terraform', '--propose', '--global')
+  }
+  hook('PreToolUse', 'denied', 'npm install')
+  hook('PostToolUseFailure', 'red', 'pytest', { error: 'Exit code 1\n=== 1 failed, 2 passed in 0.1s ===' })
   while (advisor('status').pending) await sleep(200)
 } finally {
   advisor('stop')
 }
+
+// As if a daemon were starting, so that this call stays in the spool.
+writeFileSync(join(home, 'start-attempt.txt'), '')
+hook('PostToolUse', 'spooled', 'ls', { tool_response: { stdout: 'cart.js' } }, { ADVISOR_HOOK_WAIT: '0.1' })
 
 const OF_THIS_RUN = /(?:token|\/bin|daemon\.\w+|start-attempt\.txt)$/
 cpSync(home, target, { recursive: true, errorOnExist: true, force: false, filter: (path) => !OF_THIS_RUN.test(path) })
