@@ -19,7 +19,7 @@ interface Options extends JsonFlag {
   dryRun?: boolean
 }
 
-function describePlan({ projects, lessons, feedback }: ForgetPlan, tense: 'goes' | 'went'): string[] {
+function describePlan({ projects, lessons, claims, feedback }: ForgetPlan, tense: 'goes' | 'went'): string[] {
   const ids = projects.map(({ id }) => id)
   const more = lessons.length - SHOWN_LESSONS
   return [
@@ -28,6 +28,7 @@ function describePlan({ projects, lessons, feedback }: ForgetPlan, tense: 'goes'
     ),
     ...lessons.slice(0, SHOWN_LESSONS).map(({ id, subject }) => `Lesson ${id} ${tense} too: ${oneLine(subject)}`),
     ...(more > 0 ? [`And ${plural(more, 'more lesson')}.`] : []),
+    ...(claims ? [`Also the record of ${plural(claims, 'claim')} that the agent made about them.`] : []),
     ...(feedback
       ? [`So ${tense === 'goes' ? 'do' : 'did'} your mutes, flags and notes on ${plural(feedback, 'lesson')}.`]
       : []),

@@ -1,13 +1,16 @@
 import { z } from 'zod'
 import { callKeysOf, findLesson, idsOf, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
 import { decisionAt, rowOfKey } from '../../stats/rows.js'
-import { isCallRow } from '../../store/catalog.js'
+import { END_OF_TURN } from '../../stats/stops.js'
+import { type Catalog, isCallRow } from '../../store/catalog.js'
+import { keyOf } from '../../store/key.js'
 import type { Forgotten } from '../../store/records.js'
 import type { Store } from '../../store/store.js'
 import { Tombstones } from '../../store/tombstones.js'
 import { Fault } from '../../toolcall/fault.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Daemon } from '../state/daemon.js'
+import { callsAround, claimsOn } from './forget-traces.js'
 
 const count = z.number().int()
 
@@ -17,6 +20,8 @@ export const forgetPlanSchema = z.object({
   projects: z.array(z.object({ id: z.string(), calls: count })),
   /** The lessons that would be left without a call. */
   lessons: z.array(z.object({ id: z.string(), subject: z.string() })),
+  /** Records of a turn's last message, such as "All tests pass", that was judged by one of the calls. */
+  claims: count,
   /** Mutes and flags that go too, with their notes. */
   feedback: count,
 })
@@ -24,16 +29,21 @@ export type ForgetPlan = z.infer<typeof forgetPlanSchema>
 
 const callAtRow = (store: Store, row: number) => store.observationAt(row) ?? decisionAt(store, row)
 
-function tombstoneOfLesson({ store, memory }: Daemon, lesson: Lesson): Forgotten {
-  const ids = callKeysOf(memory.learned, lesson).flatMap(
-    (key) => callAtRow(store, rowOfKey(store.catalog, key))?.id ?? [],
-  )
-  return { ids, lessons: { ids: idsOf(memory.learned, lesson), at: new Date().toISOString() } }
+function tombstoneOfLesson(daemon: Daemon, lesson: Lesson): Forgotten {
+  const { store, memory } = daemon
+  const lessonIds = idsOf(memory.learned, lesson)
+  const keys = new Set([...callKeysOf(memory.learned, lesson), ...callsAround(daemon, lesson, lessonIds)])
+  const ids = [...keys].flatMap((key) => callAtRow(store, rowOfKey(store.catalog, key))?.id ?? [])
+  return { ids, lessons: { ids: lessonIds, at: new Date().toISOString() } }
 }
 
-/** The tombstones of those of these lessons that exist now. */
-export const tombstonesOfLessons = (daemon: Daemon, ids: string[]): Forgotten[] =>
-  ids.flatMap((id) => findLesson(daemon.memory.learned, id) ?? []).map((lesson) => tombstoneOfLesson(daemon, lesson))
+/** One row for each call and each claim among these. A call that was denied has only a decision. */
+export function callsIn(catalog: Catalog, rows: number[]): { calls: number[]; claims: number[] } {
+  const { id, tool } = catalog.columns
+  const claim = keyOf(END_OF_TURN.toLowerCase())
+  const all = rows.filter((row) => isCallRow(catalog, row) && rowOfKey(catalog, id[row] ?? 0) === row)
+  return { calls: all.filter((row) => tool[row] !== claim), claims: all.filter((row) => tool[row] === claim) }
+}
 
 /** The tombstones for ids of calls and of lessons. One unknown id refuses them all. */
 export function tombstonesOfIds(daemon: Daemon, ids: string[]): Forgotten[] {
@@ -45,7 +55,14 @@ export function tombstonesOfIds(daemon: Daemon, ids: string[]): Forgotten[] {
     const hint = '`advisor search` and `advisor lessons` show ids.'
     throw new Fault('not_found', `No call or lesson has the id ${oneLine(unknown)}. ${hint}`, 404)
   }
-  return [...(calls.length ? [{ ids: calls }] : []), ...tombstonesOfLessons(daemon, lessons)]
+  const found = lessons.flatMap((id) => findLesson(memory.learned, id) ?? [])
+  return [...(calls.length ? [{ ids: calls }] : []), ...found.map((lesson) => tombstoneOfLesson(daemon, lesson))]
+}
+
+/** Adds a tombstone for the claims that quote a call which goes. */
+export function withClaims(daemon: Daemon, tombstones: Forgotten[]): Forgotten[] {
+  const ids = claimsOn(daemon, Tombstones.of(tombstones).rowsToErase(daemon.store.catalog))
+  return ids.length ? [...tombstones, { ids }] : tombstones
 }
 
 /** The lessons all of whose calls are among these rows. */
@@ -71,7 +88,7 @@ export function planOf(daemon: Daemon, tombstones: Forgotten[]): ForgetPlan {
   const { store, memory } = daemon
   const { catalog } = store
   const rows = Tombstones.of(tombstones).rowsToErase(catalog)
-  const calls = rows.filter((row) => isCallRow(catalog, row) && rowOfKey(catalog, catalog.columns.id[row] ?? 0) === row)
+  const { calls, claims } = callsIn(catalog, rows)
   const projects = new Map<number | undefined, { id: string; calls: number }>()
   for (const row of calls) {
     const key = catalog.columns.project[row]
@@ -84,6 +101,7 @@ export function planOf(daemon: Daemon, tombstones: Forgotten[]): ForgetPlan {
     calls: calls.length,
     projects: [...projects.values()].sort((a, b) => b.calls - a.calls),
     lessons: lessons.map(({ id, subject }) => ({ id, subject })),
+    claims: claims.length,
     feedback: lessons.filter(({ muted, flagged }) => muted || flagged).length,
   }
 }

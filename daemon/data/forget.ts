@@ -1,16 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { DAY_MS, retentionCutoff } from '../../settings/retention.js'
-import { type Catalog, hideRows, isCallRow } from '../../store/catalog.js'
+import { hideRows } from '../../store/catalog.js'
 import type { Forgotten } from '../../store/records.js'
 import { Tombstones } from '../../store/tombstones.js'
 import type { Daemon } from '../state/daemon.js'
-import { tombstonesOfLessons, withFeedback } from './forget-plan.js'
-
-const MAX_ROUNDS = 3
-
-/** How many calls these rows are of. A call that was denied has only a decision. */
-const callsIn = (catalog: Catalog, rows: number[]): number =>
-  new Set(rows.filter((row) => isCallRow(catalog, row)).map((row) => catalog.columns.id[row])).size
+import { callsIn, withFeedback } from './forget-plan.js'
 
 /**
  * Takes rows, given in order, out of every projection and the journal. Call it inside `daemon.maintain`. They are hidden
@@ -18,7 +12,7 @@ const callsIn = (catalog: Catalog, rows: number[]): number =>
  */
 export async function eraseRows(daemon: Daemon, rows: number[]): Promise<number> {
   const { store, indexer, projections } = daemon
-  const calls = callsIn(store.catalog, rows)
+  const calls = callsIn(store.catalog, rows).calls.length
   hideRows(store.catalog, rows)
   await indexer.exclusively(async () => {
     await projections.forget(rows)
@@ -45,20 +39,14 @@ export function bury(daemon: Daemon, tombstones: Forgotten[]): void {
 
 /** Forgets for good. Resolves, to the number of calls erased, once they are off the disk. */
 export function forget(daemon: Daemon, tombstones: Forgotten[]): Promise<number> {
-  const lessons = tombstones.flatMap((tombstone) => (tombstone.ids && tombstone.lessons?.ids) || [])
   return daemon.maintain(async () => {
-    let [calls, pending] = [0, tombstones]
-    // Refusals of a warned call count for nothing while its lesson stands, and would bring it back once it is gone.
-    for (let round = 0; pending.length && round < MAX_ROUNDS; round++) {
-      await daemon.memory.settled()
-      writeFileSync(daemon.paths.erasing, '')
-      // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
-      daemon.projections.dropSnapshot()
-      bury(daemon, withFeedback(daemon, pending))
-      calls += await erase(daemon)
-      pending = tombstonesOfLessons(daemon, lessons)
-    }
-    return calls
+    if (!tombstones.length) return 0
+    await daemon.projections.current()
+    writeFileSync(daemon.paths.erasing, '')
+    // Before the tombstones, or a daemon killed in between would start with the lessons of forgotten calls.
+    daemon.projections.dropSnapshot()
+    bury(daemon, withFeedback(daemon, tombstones))
+    return erase(daemon)
   })
 }
 

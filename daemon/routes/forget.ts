@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { nameSchema } from '../../toolcall/call.js'
 import { forgottenSchema } from '../../toolcall/maintenance.js'
 import { forget } from '../data/forget.js'
-import { forgetPlanSchema, planOf, tombstonesOfIds } from '../data/forget-plan.js'
+import { forgetPlanSchema, planOf, tombstonesOfIds, withClaims } from '../data/forget-plan.js'
 import { tombstonesFor } from '../data/forget-scope.js'
 import type { Daemon } from '../state/daemon.js'
 import { type App, gives, takes } from './routing.js'
@@ -28,12 +28,12 @@ const resultSchema = z.object({
 export type ForgetResult = z.infer<typeof resultSchema>
 
 async function tombstonesOf(daemon: Daemon, { ids = [], ...scope }: z.infer<typeof requestSchema>) {
-  await daemon.memory.settled()
+  await daemon.projections.current()
   const named = tombstonesOfIds(daemon, ids)
   const isScoped = scope.project || scope.folder || scope.before
   // In turn with reindexing, which gives the rows other numbers.
   const { tombstones = [], kept = [] } = isScoped ? await daemon.maintain(() => tombstonesFor(daemon, scope)) : {}
-  return { named, tombstones: [...named, ...tombstones], kept }
+  return { named, tombstones: withClaims(daemon, [...named, ...tombstones]), kept }
 }
 
 export function forgetRoutes(app: App, daemon: Daemon): void {
@@ -59,7 +59,7 @@ export function forgetRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const { named, tombstones, kept } = await tombstonesOf(daemon, c.req.valid('json'))
-      const projects = named.length ? planOf(daemon, named).projects : []
+      const projects = named.length ? planOf(daemon, tombstones).projects : []
       const forgotten = await forget(daemon, tombstones)
       return c.json({ forgotten, ...(projects.length > 1 && { projects }), ...(kept.length > 0 && { kept }) }, 200)
     },

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { connect } from '@lancedb/lancedb'
 import { expect, test } from 'vitest'
 import { Store } from '../../store/store.js'
-import { bash, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
+import { bash, decisionOf, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
 const MARKER = 'zebracrossing'
@@ -108,6 +108,52 @@ test('forgetting a lesson erases its evidence', async () => {
   const { patterns } = await box.json(['check', WRONG_FLAG.command])
   expect(await box.json(['forget', patterns[0].id])).toEqual({ forgotten: 31 })
   expect(await ids(box)).toEqual(['right'])
+})
+
+test('a lesson takes exactly the calls of its dry run: failed, refused and paused ones', async () => {
+  const box = sandbox()
+  await box.start()
+  const command = (number) => `gh pr diff ${number} --stat`
+  await teachWrongFlag(box)
+  await box.observe(failedBash(command('private-2'), WRONG_FLAG.error, { session_id: 'other' }))
+  for (const session_id of ['a', 'b', 'c'])
+    await box.observe(failedBash('make private-sync', 'Error 7', { session_id }))
+  await box.observe(bash('make private-sync', { outcome: 'REFUSED', output: '' }))
+  expect(decisionOf(await box.before(command('private-4')))).toBe('deny')
+  await box.observe(bash('make deploy', { id: 'unrelated', outcome: 'REFUSED', output: 'never' }))
+  for (const [asked, calls] of [
+    [WRONG_FLAG.command, 3],
+    ['make private-sync', 4],
+  ]) {
+    const { patterns } = await box.client.post('/assess', bash(asked, { cwd: box.project }))
+    const request = { ids: [patterns[0].id] }
+    expect(await box.client.post('/forget/plan', request)).toMatchObject({ calls })
+    expect(await box.client.post('/forget', request)).toEqual({ forgotten: calls })
+  }
+  expect((await ids(box)).sort()).toEqual(['right', 'unrelated'])
+  expect([...box.filesHolding('--stat'), ...box.filesHolding('private-')]).toEqual([])
+})
+
+test('a call takes with it the claims that it decided, also those that name no evidence', async () => {
+  const box = sandbox()
+  await box.start()
+  const red = (name, session_id) =>
+    failedBash(`pytest tests/${name}.py`, '=== 1 failed in 0.1s ===', { id: name, session_id })
+  for (const [name, session_id] of [
+    ['private_cart', 's1'],
+    ['stock', 's2'],
+  ]) {
+    await box.observe(red(name, session_id))
+    await box.hook('Stop', { session_id, last_assistant_message: 'All tests pass.' })
+  }
+  const claims = async () => (await box.exported('--all')).filter(({ data }) => data?.tool === 'Stop')
+  const [{ at, data }] = await claims()
+  const verdicts = data.verdicts.map(({ evidence, ...verdict }) => verdict)
+  await box.client.post('/import', { records: [{ type: 'decision', at, data: { ...data, id: 'old', verdicts } }] })
+  expect(await box.client.post('/forget/plan', { ids: ['private_cart'] })).toMatchObject({ calls: 1, claims: 2 })
+  expect(await box.client.post('/forget', { ids: ['private_cart'] })).toEqual({ forgotten: 1 })
+  expect(await claims()).toMatchObject([{ data: { session_id: 's2' } }])
+  expect(box.filesHolding('tests/private_cart')).toEqual([])
 })
 
 test('by project and by age, and later calls are recorded as before', async () => {
