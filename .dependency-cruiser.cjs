@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   agents: EVERYWHERE,
   client: EVERYWHERE,
   observer: [...EVERYWHERE, 'store'],
-  indexer: [...EVERYWHERE, 'store'],
+  indexer: [...EVERYWHERE, 'store', 'observer'],
   coordination: [...EVERYWHERE, 'agents'],
   advisor: [...EVERYWHERE, 'store', 'observer'],
   session: [...EVERYWHERE, 'store', 'observer'],

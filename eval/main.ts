@@ -3,12 +3,14 @@ import { Command } from 'commander'
 import { emptyLearnedState } from '../advisor/index.js'
 import { embeddingProbes } from './embeddings.js'
 import { fitWeights } from './fit.js'
+import { fitWords } from './fit-words.js'
 import { type History, historyFiles, projectOfFile, readHistory } from './history.js'
 import { type Row, replay } from './replay.js'
 import { type Sample, samplesOf } from './samples.js'
 import { agentAgreed, isWarned, score } from './score.js'
 
 const WEIGHTS_FILE = 'advisor/risk/weights.json'
+const WORDS_FILE = 'indexer/usual-words.json'
 
 interface Options {
   except?: string
@@ -58,6 +60,11 @@ command('train', `fit the weights, and write them to ${WEIGHTS_FILE}`).action(
     writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fitWeights(samples), null, 2)}\n`)
     console.log(`Fitted ${WEIGHTS_FILE} to ${samples.length} forecasts.`)
   },
+)
+
+command('train-words', `count the words that describe commands, and write them to ${WORDS_FILE}`).action(
+  (paths: string[], options: Options) =>
+    writeFileSync(WORDS_FILE, `${JSON.stringify(fitWords(histories(paths, options)), null, 2)}\n`),
 )
 
 command('cross-validate', 'score each history with weights fitted to all the others')

@@ -1,16 +1,14 @@
-import { latestOfFold, matcherOf, selectRows } from '../store/select.js'
-import type { Hit, TableFilter } from '../store/table.js'
-import type { SearchFilters } from '../toolcall/search.js'
+import { latestOfFold } from '../store/select.js'
+import type { Hit } from '../store/table.js'
+import type { Observation } from '../toolcall/observation.js'
 import { keywordsOf } from './documents.js'
+import { callHoldsAll } from './found-call.js'
 import type { Indexer } from './indexer.js'
-import { type Lane, type LaneKind, nextRow } from './lane.js'
+import { ask, askKeywords, type Holders, holdersOf, type Scope } from './look-up.js'
 import type { Query } from './query.js'
 import { scanKeywords } from './scan.js'
 
 const MAX_CANDIDATES = 3000
-const MAX_LISTED_FOLDS = 3000
-const SCAN_BESIDE_TABLE = 300
-const SCAN_WITHOUT_TABLE = 20_000
 /** Unlike a hook, a search can wait for a model that is still loading. */
 const MODEL_WAIT_MS = 5000
 
@@ -24,83 +22,35 @@ export interface Ranking {
 export interface Candidates {
   keywords: Ranking
   meaning?: Ranking
+  /** Calls that hold every word and piece of code, anywhere in what is stored of them. */
+  holders: Holders
 }
 
-/** The tables know nothing of sessions or times, so those filters become a list of folds, or a wider net. */
-function planOf(
-  { store: { catalog } }: Indexer,
-  filters: SearchFilters,
-  depth: number,
-): { filter: TableFilter; depth: number } {
-  const { outcome, session_id, pressure_level, since } = filters
-  // Calls from before a change of remote are indexed under the old id.
-  const hasMoved = catalog.moves.some(({ to }) => to === filters.project)
-  const project = hasMoved ? undefined : filters.project
-  const tool = filters.tool?.toLowerCase()
-  if (!session_id && !pressure_level && !since && !hasMoved) return { filter: { project, tool, outcome }, depth }
-  const rows = selectRows(catalog, { type: 'observation', ...filters })
-  if (rows.length > MAX_LISTED_FOLDS) {
-    return {
-      filter: { project, tool, outcome },
-      depth: Math.min(MAX_CANDIDATES, Math.ceil((depth * catalog.observations) / rows.length)),
-    }
-  }
-  return { filter: { folds: [...new Set(rows.map((row) => catalog.columns.fold[row] ?? 0))] }, depth }
-}
+const widened = (depth: number, { widening }: Scope) => Math.min(MAX_CANDIDATES, Math.ceil(depth * widening))
 
-/** Asks twice, since compaction or a new table can take files from under a query. */
-async function ask(indexer: Indexer, kind: LaneKind, query: (lane: Lane) => Promise<Hit[]> | undefined) {
-  const attempt = () => {
-    const lane = indexer.tables.lanes[kind]
-    return Promise.resolve(lane && query(lane))
-  }
-  return attempt()
-    .catch(attempt)
-    .catch(() => {
-      indexer.tables.suspect(kind)
-      indexer.hurry()
-      return undefined
-    })
-}
-
-async function byMeaning(
-  indexer: Indexer,
-  query: string,
-  filter: TableFilter,
-  depth: number,
-): Promise<Ranking | undefined> {
+async function byMeaning(indexer: Indexer, query: string, scope: Scope, depth: number): Promise<Ranking | undefined> {
   const [vector] = (await indexer.model.embed([query], MODEL_WAIT_MS)) ?? []
   if (!vector) return undefined
   const hits = await ask(indexer, 'vectors', ({ table, model }) =>
     model?.fingerprint === indexer.model.info?.fingerprint
-      ? indexer.worker.run('nearest', table, vector, filter, depth)
+      ? indexer.worker.run('nearest', table, vector, scope.table, depth)
       : undefined,
   )
   return hits && { hits, full: hits.length === depth }
 }
 
-async function byKeywords(
-  indexer: Indexer,
-  terms: string[],
-  filters: SearchFilters,
-  filter: TableFilter,
-  depth: number,
-): Promise<Ranking> {
+async function byKeywords(indexer: Indexer, terms: string[], scope: Scope, depth: number): Promise<Ranking> {
   const { store, worker } = indexer
   if (!terms.length) return { hits: [], full: false }
-  const matches = matcherOf(store.catalog, { type: 'observation', ...filters })
-  const indexedRows = nextRow(store, indexer.tables.lanes.keywords)
-  const indexed = await ask(indexer, 'keywords', ({ table }) =>
-    worker.run('matchKeywords', table, terms.join(' '), filter, depth),
+  const { answer: indexed, rest } = await askKeywords(indexer, scope, ({ table }) =>
+    worker.run('matchKeywords', table, terms.join(' '), scope.table, depth),
   )
-  const range =
-    indexed && indexedRows ? { from: indexedRows, limit: SCAN_BESIDE_TABLE } : { from: 0, limit: SCAN_WITHOUT_TABLE }
-  const scanned = await scanKeywords(store, terms, { ...range, matches })
+  const scanned = await scanKeywords(store, terms, rest)
   const best = indexed?.[0]
   if (!best) return { hits: scanned, full: false }
 
   // BM25 has no scale of its own: the best hit gets what its share of the query's terms deserves.
-  const observation = store.observationAt(latestOfFold(store.catalog, best.fold, matches)?.row ?? -1)
+  const observation = store.observationAt(latestOfFold(store.catalog, best.fold, scope.matches)?.row ?? -1)
   const keywords = new Set(observation ? keywordsOf(observation) : terms)
   const scale = (0.5 + (0.5 * terms.filter((term) => keywords.has(term)).length) / terms.length) / (best.score || 1)
   return {
@@ -109,29 +59,34 @@ async function byKeywords(
   }
 }
 
-async function lookUp(indexer: Indexer, query: Query, filters: SearchFilters, wanted: number): Promise<Candidates> {
-  const { filter, depth } = planOf(indexer, filters, wanted)
+async function rankings(indexer: Indexer, query: Query, scope: Scope, wanted: number) {
+  const depth = widened(wanted, scope)
   const [keywords, meaning] = await Promise.all([
-    byKeywords(indexer, query.terms, filters, filter, depth),
-    byMeaning(indexer, query.subject, filter, depth),
+    byKeywords(indexer, query.terms, scope, depth),
+    byMeaning(indexer, query.subject, scope, depth),
   ])
   return { keywords, meaning }
 }
 
 const joined = (all: Ranking, failed?: Ranking): Ranking => ({ ...all, hits: [...(failed?.hits ?? []), ...all.hits] })
 
-/** For "why did the push fail", the failures are also looked up alone: hundreds of pushes that worked would crowd them out. */
 export async function candidatesFor(
   indexer: Indexer,
   query: Query,
-  filters: SearchFilters,
-  wanted: number,
+  scope: Scope,
+  wanted: { depth: number; holders: number },
 ): Promise<Candidates> {
-  const all = await lookUp(indexer, query, filters, wanted)
-  if (query.wants !== 'trouble' || filters.outcome) return all
-  const failed = await lookUp(indexer, query, { ...filters, outcome: 'FAILURE' }, wanted)
+  const test = (call: Observation) => callHoldsAll(call, query)
+  // For "why did the push fail", the failures are also looked up alone: hundreds of pushes that worked would crowd them out.
+  const failures = { ...scope, table: { ...scope.table, outcome: 'FAILURE' } }
+  const [all, holders, failed] = await Promise.all([
+    rankings(indexer, query, scope, wanted.depth),
+    holdersOf(indexer, { terms: query.needed, test }, scope, widened(wanted.holders, scope)),
+    query.wants === 'trouble' && !scope.table.outcome ? rankings(indexer, query, failures, wanted.depth) : undefined,
+  ])
   return {
-    keywords: joined(all.keywords, failed.keywords),
-    meaning: all.meaning && joined(all.meaning, failed.meaning),
+    keywords: joined(all.keywords, failed?.keywords),
+    meaning: all.meaning && joined(all.meaning, failed?.meaning),
+    holders,
   }
 }

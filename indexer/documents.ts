@@ -3,10 +3,11 @@ import { foldOf, keyOf } from '../store/key.js'
 import type { Entry, KeywordRow } from '../store/table.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, textOf } from '../toolcall/parameters.js'
-import { searchTerms, wordsOf } from './words.js'
+import { checkTermsOf } from './check-filter.js'
+import { searchTerms, symbolTerms, wordsOf } from './words.js'
 
-/** Raise it when the texts below change: the tables are then rebuilt. */
-export const DOCUMENT_FORMAT = 2
+/** Raise one when its texts below change: that table is then rebuilt. */
+export const DOCUMENT_FORMAT = { keywords: 3, vectors: 2 }
 
 const CALL_WORDS = 30
 const RESULT_WORDS = 14
@@ -26,21 +27,24 @@ function withoutFolder(text: string, { root, cwd }: Observation): string {
   return folder && folder.length > 1 ? text.replaceAll(folder, '') : text
 }
 
+const outputOf = ({ output = '' }: Observation): string => output.replace(/^Exit code \d+/, '')
+
+/** The part of the output that says what a call is about. */
 function resultOf(observation: Observation): string {
-  const output = (observation.output ?? '').replace(/^Exit code \d+/, '')
+  const output = outputOf(observation)
   if (observation.outcome !== 'SUCCESS') return output
   return commandOf(observation) === undefined ? '' : output.slice(0, SUCCESS_OUTPUT)
 }
 
 /** The words that keyword search finds a call by: those of the call itself, and those of its result. */
-export function searchableText(observation: Observation): { call: string; result: string } {
+export function searchableText(
+  observation: Observation,
+  output = outputOf(observation),
+): { call: string; result: string } {
   const { tool, parameters, outcome, lessons_learned = '' } = observation
   return {
     call: withoutFolder(`${tool} ${valuesOf(parameters).join('\n')}`, observation),
-    result: withoutFolder(
-      `${outcome === 'SUCCESS' ? '' : outcome} ${lessons_learned} ${resultOf(observation)}`,
-      observation,
-    ),
+    result: withoutFolder(`${outcome === 'SUCCESS' ? '' : outcome} ${lessons_learned} ${output}`, observation),
   }
 }
 
@@ -63,11 +67,13 @@ function actionOf(observation: Observation): string {
 
 const purposesOfCall = (observation: Observation): string[] => purposesOf(commandOf(observation) ?? '')
 
+export const purposeTermsOf = (observation: Observation): string[] => searchTerms(purposesOfCall(observation).join(' '))
+
 /** The call's own words count once more than those of its result. */
 export function keywordsOf(observation: Observation): string[] {
-  const { call, result } = searchableText(observation)
+  const { call, result } = searchableText(observation, resultOf(observation))
   const own = searchTerms(call)
-  return [...own, ...new Set([...own, ...searchTerms(result)]), ...searchTerms(purposesOfCall(observation).join(' '))]
+  return [...own, ...new Set([...own, ...searchTerms(result)]), ...purposeTermsOf(observation)]
 }
 
 function entryOf(observation: Observation, withResult: boolean): Entry {
@@ -79,10 +85,20 @@ function entryOf(observation: Observation, withResult: boolean): Entry {
   return { key, fold, project, tool: tool.toLowerCase(), outcome }
 }
 
-export const keywordRowOf = (observation: Observation): KeywordRow => ({
-  ...entryOf(observation, true),
-  terms: keywordsOf(observation).join(' '),
-})
+/** Every word and punctuation mark that is stored of a call, once each, and how its checks ended. */
+export function detailOf(observation: Observation): string[] {
+  const text = Object.values(searchableText(observation)).join('\n')
+  return [...new Set([...searchTerms(text), ...symbolTerms(text), ...checkTermsOf(observation)])]
+}
+
+/** A row to rank identical calls by, and one to find this very call by: each run of `npm test` prints something else. */
+export function keywordRowsOf(observation: Observation): KeywordRow[] {
+  const entry = entryOf(observation, true)
+  return [
+    { ...entry, terms: keywordsOf(observation).join(' '), detail: null },
+    { ...entry, key: keyOf(observation.id), terms: null, detail: detailOf(observation).join(' ') },
+  ]
+}
 
 /** The texts to embed: the call, and again with its error or lesson, whose words would drown those of the call. */
 export function meaningsOf(observation: Observation): (Entry & { meaning: string })[] {

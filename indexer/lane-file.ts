@@ -14,7 +14,7 @@ export type Lanes = Partial<Record<LaneKind, Lane>>
 const laneSchema = z.object({
   kind: z.enum(['keywords', 'vectors']),
   table: z.string().regex(/^[a-z]+-[0-9a-f]+$/),
-  format: z.literal(DOCUMENT_FORMAT),
+  format: z.number(),
   model: z.object({ fingerprint: z.string(), dimensions: z.number() }).optional(),
   mark: z.object({ offset: z.number().int().nonnegative(), digest: z.string() }),
   rows: z.number(),
@@ -28,6 +28,7 @@ export function loadLanes(folder: string, journal: Journal): Lanes {
   const lanes: Lanes = {}
   try {
     for (const lane of z.array(laneSchema).parse(JSON.parse(readFileSync(join(folder, FILE), 'utf8')))) {
+      if (lane.format !== DOCUMENT_FORMAT[lane.kind]) continue
       // After a change to the journal the rows still hold, but the walk starts over.
       lanes[lane.kind] = journal.holds(lane.mark) ? lane : { ...lane, mark: journal.markAt(0) }
     }

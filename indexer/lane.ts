@@ -42,7 +42,7 @@ export async function createLane({ store, worker }: LaneTools, kind: LaneKind, m
   const table = `${kind}-${randomBytes(4).toString('hex')}`
   await worker.run('create', table, model?.dimensions)
   const mark = store.journal.markAt(0)
-  return { kind, table, format: DOCUMENT_FORMAT, model, mark, rows: 0, commits: 0, unindexed: 0, trainedRows: 0 }
+  return { kind, table, format: DOCUMENT_FORMAT[kind], model, mark, rows: 0, commits: 0, unindexed: 0, trainedRows: 0 }
 }
 
 /** The first row of the catalog that the lane has not taken in. */

@@ -1,7 +1,7 @@
 import { purposesOf } from '../commands/purposes.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf } from '../toolcall/parameters.js'
-import { flagsOf, queryTerms, searchTerms } from './words.js'
+import { flagsOf, queryTerms, searchTerms, symbolTerms } from './words.js'
 
 const MAX_TERMS = 64
 /** "How do I", "what command did we use to": words of the question that no call holds. */
@@ -9,6 +9,11 @@ const QUESTION =
   /^(?:(?:how|what|which|why|where|when)\b(?:\s+(?:commands?|do|does|did|can|should|is|are|was|were|i|we|you|to|use|used)\b)*)\s+(?=\S)/i
 const ASKS_FOR_A_WAY = /^(?:how|(?:what|which) command)\b/i
 const ASKS_ABOUT_TROUBLE = /^why\b|\b(?:fail(?:s|ed|ing|ure)?|broken?|crash(?:es|ed)?|went wrong)\b/i
+/** `$?`, `2>&1` and `a=b` mean their punctuation. "(again)", "#12" and "and/or" are prose. */
+const CODE = /[$|<>*=\\^~{}[\]]|&&|\(\)/
+/** So is any punctuation that stands alone, such as `./...`, but for a dash, "&" or "+" between words. */
+const BARE = /^[^\p{L}\p{N}]+$/u
+const JOINS_WORDS = /^[-&+/:]$|[^!-~]/
 
 /** What is left of a score when the call is not of the kind that was asked for. */
 const OTHER_KIND = 0.7
@@ -23,6 +28,10 @@ export interface Query {
   terms: string[]
   /** Only a call that has these is a match. */
   flags: string[]
+  /** Nor is one that lacks any of these pieces of code. They are in lower case. */
+  code: string[]
+  /** What the detail of a call has if it holds every word and piece of code. */
+  needed: string[]
   wants?: 'a-way' | 'trouble'
 }
 
@@ -31,7 +40,12 @@ export function readQuery(text: string): Query {
   const subject = text.replace(QUESTION, '').replace(/(?<=\w)\?$/, '')
   const wants = ASKS_ABOUT_TROUBLE.test(text) ? 'trouble' : ASKS_FOR_A_WAY.test(text) ? 'a-way' : undefined
   const terms = queryTerms(subject).slice(0, MAX_TERMS)
-  return { text, subject, terms, flags: flagsOf(text), wants: isQuestion ? wants : undefined }
+  const code = subject
+    .toLowerCase()
+    .split(/\s+/, MAX_TERMS)
+    .filter((piece) => CODE.test(piece) || (BARE.test(piece) && !(terms.length && JOINS_WORDS.test(piece))))
+  const needed = [...terms, ...symbolTerms(code.join(' '))]
+  return { text, subject, terms, flags: flagsOf(text), code, needed, wants: isQuestion ? wants : undefined }
 }
 
 /** Whether the purposes of a command are known, and none is what a question asks about. */

@@ -1,24 +1,23 @@
-import { latestOfFold, matcherOf } from '../store/select.js'
+import { latestOfFold } from '../store/select.js'
 import type { Store } from '../store/store.js'
-import type { Observation } from '../toolcall/observation.js'
-import type { SearchFilters, SearchResult } from '../toolcall/search.js'
+import type { SearchResult } from '../toolcall/search.js'
 import type { Candidates, Ranking } from './candidates.js'
-import { keywordsOf, searchableText } from './documents.js'
+import { purposeTermsOf } from './documents.js'
+import { type FoundCall, holdsAll, holdsExactly, holdsLiterals, holdsTerm, readCall } from './found-call.js'
+import type { Scope } from './look-up.js'
 import { fitOf, type Query } from './query.js'
-import { flagsOf, literalsOf } from './words.js'
+import { firstScore, scoreOf } from './score.js'
 
-const KEYWORD_WEIGHT = 0.42
 /** A call that one ranking left out is taken to be somewhat below that ranking's last. */
 const UNRANKED_SHARE = 0.8
-/** How much of the way to 1 a call is raised for holding the query word for word. */
-const EXACT_BONUS = 0.4
-/** The same for each time that its count grows by the factor e: the usual way is the one that people look for. */
-const USE_BONUS = 0.07
-const MAX_USE_BONUS = 0.25
+/** For holding the query word for word. */
+const EXACT_BONUS = { call: 0.6, result: 0.4 }
 const RECENCY_WEIGHT = 0.1
 const RECENCY_HALF_LIFE_MS = 30 * 86_400_000
 /** Least share of the query's terms without the model, and least blend of that share and the cosine with it. */
 const MATCH = { terms: 0.5, blend: 0.33, termsWeight: 0.3 }
+/** A match among this last share of the calls that were read suggests more among the unread. */
+const TAIL = 0.2
 
 function scoresOf({ hits, full }: Ranking): (fold: number) => number {
   const best = new Map<number, number>()
@@ -27,60 +26,78 @@ function scoresOf({ hits, full }: Ranking): (fold: number) => number {
   return (fold) => Math.min(1, best.get(fold) ?? unranked)
 }
 
-function holdsExactly(text: string, query: Query): boolean {
-  const [literal] = literalsOf(query.text)
-  // `server.js` is not in `server.json`.
-  if (literal?.length === query.text.length) return literalsOf(text).includes(literal)
-  return text.toLowerCase().includes(query.text.toLowerCase())
-}
-
 /** Whether a call is about the query, or merely the nearest that there is. */
-function isAbout(call: Observation, { terms }: Query, cosine?: number): boolean {
-  if (cosine !== undefined && cosine * (1 - MATCH.termsWeight) >= MATCH.blend) return true
-  const held = new Set(keywordsOf(call))
-  const share = terms.filter((term) => held.has(term)).length / terms.length
-  if (cosine === undefined || share === 1) return share >= MATCH.terms
-  return MATCH.termsWeight * share + (1 - MATCH.termsWeight) * cosine >= MATCH.blend
+function isAbout(found: FoundCall, { terms }: Query, cosine?: number): boolean {
+  const isEnough = (held: (term: string) => boolean) => {
+    const share = terms.length ? terms.filter(held).length / terms.length : 1
+    if (cosine === undefined || share === 1) return share >= MATCH.terms
+    return MATCH.termsWeight * share + (1 - MATCH.termsWeight) * cosine >= MATCH.blend
+  }
+  if (isEnough((term) => holdsTerm(found, term))) return true
+  const purposes = purposeTermsOf(found.observation)
+  return isEnough((term) => holdsTerm(found, term) || purposes.includes(term))
 }
 
-const raised = (score: number, share: number) => score + (1 - score) * share
+/** From any score to 0 to 1, in the same order. */
+const squashed = (score: number): number => 1 / (1 + Math.exp(2 - 3 * score))
 
 export interface RankOptions {
   store: Store
-  filters: SearchFilters
+  scope: Scope
   now: number
-  /** How many of the best candidates to read. */
+  /** How many of the best candidates to read. Those that hold every word are read besides. */
   count: number
 }
 
-/** The best candidates, each as the latest of its identical calls. Matches come first. */
-export function rank(query: Query, { keywords, meaning }: Candidates, options: RankOptions): SearchResult[] {
-  const { store, filters, now } = options
-  const matches = matcherOf(store.catalog, { type: 'observation', ...filters })
-  const [byKeywords, byMeaning] = [scoresOf(keywords), scoresOf(meaning ?? keywords)]
-  const folds = new Set([...keywords.hits, ...(meaning?.hits ?? [])].map(({ fold }) => fold))
-  const scored = [...folds]
-    .map((fold) => ({ fold, score: KEYWORD_WEIGHT * byKeywords(fold) + (1 - KEYWORD_WEIGHT) * byMeaning(fold) }))
-    .sort((a, b) => b.score - a.score)
+export interface Ranked {
+  /** By fold. Matches come first. */
+  results: [number, SearchResult][]
+  /** Some candidate that was not read may match. */
+  mayMatchMore: boolean
+}
 
-  const results: SearchResult[] = []
+/** The best candidates, each as the latest of its identical calls that holds the query. */
+export function rank(query: Query, { keywords, meaning, holders }: Candidates, options: RankOptions): Ranked {
+  const { store, scope, now } = options
+  const [byKeywords, byMeaning] = [scoresOf(keywords), scoresOf(meaning ?? keywords)]
+  const holderOf = new Map(
+    holders.rows.toSorted((a, b) => a - b).map((row) => [store.catalog.columns.fold[row] ?? 0, row]),
+  )
+  const folds = new Set([...[...keywords.hits, ...(meaning?.hits ?? [])].map(({ fold }) => fold), ...holderOf.keys()])
+  const proposals = [...folds]
+    .flatMap((fold) => {
+      const latest = latestOfFold(store.catalog, fold, scope.matches)
+      return latest ? { ...latest, fold, keywords: byKeywords(fold), meaning: byMeaning(fold) } : []
+    })
+    .sort((a, b) => firstScore(b) - firstScore(a))
+
+  function read(...rows: (number | undefined)[]): FoundCall | undefined {
+    const [latest, holder] = [...new Set(rows)].flatMap((row) => store.observationAt(row ?? -1) ?? [])
+    const found = latest && readCall(latest, query)
+    return found && holder && !holdsAll(found, query) ? readCall(holder, query) : found
+  }
+
   // The failures that a question asks for may score below many calls that worked.
   const count = options.count * (query.wants === 'trouble' ? 3 : 1)
-  for (const { fold, score } of scored) {
-    if (results.length >= count) break
-    const latest = latestOfFold(store.catalog, fold, matches)
-    const observation = latest && store.observationAt(latest.row)
-    if (!observation) continue
-    const { call, result } = searchableText(observation)
-    const text = `${call}\n${result}`
-    const exact = holdsExactly(text, query)
-    const hasFlags = query.flags.every((flag) => flagsOf(text).includes(flag))
-    const match = hasFlags && (exact || isAbout(observation, query, meaning && byMeaning(fold)))
-    const used = raised(Math.max(0, score), Math.min(MAX_USE_BONUS, USE_BONUS * Math.log(latest.count)))
+  const results: Ranked['results'] = []
+  let tailMatches = false
+  for (const [index, proposal] of proposals.entries()) {
+    const { fold, row } = proposal
+    const found = index < count || holderOf.has(fold) ? read(row, holderOf.get(fold)) : undefined
+    if (!found) continue
+    const { observation } = found
+    const exact = (['call', 'result'] as const).find((part) => holdsExactly(found[part], query))
+    const match = holdsLiterals(found, query) && (Boolean(exact) || isAbout(found, query, meaning && proposal.meaning))
+    const score = scoreOf(proposal, found, query) + (exact ? EXACT_BONUS[exact] : 0)
     const freshness = 0.5 ** (Math.max(0, now - Date.parse(observation.timestamp)) / RECENCY_HALF_LIFE_MS)
-    const weight = (filters.tool ? 1 : fitOf(query, observation)) * (1 - RECENCY_WEIGHT * (1 - freshness))
-    const relevance = raised(used, exact ? EXACT_BONUS : 0) * weight
-    results.push({ id: observation.id, relevance, match, count: latest.count, observation })
+    const weight = (scope.table.tool ? 1 : fitOf(query, observation)) * (1 - RECENCY_WEIGHT * (1 - freshness))
+    const relevance = squashed(Math.min(score, score * weight))
+    results.push([fold, { id: observation.id, relevance, match, count: proposal.count, observation }])
+    tailMatches ||= match && index < count && index >= Math.min(count, proposals.length) * (1 - TAIL)
   }
-  return results.sort((a, b) => Number(b.match) - Number(a.match) || b.relevance - a.relevance)
+  const isCut = proposals.length > count || keywords.full || Boolean(meaning?.full)
+  return {
+    results: results.sort(([, a], [, b]) => Number(b.match) - Number(a.match) || b.relevance - a.relevance),
+    mayMatchMore: holders.full || (isCut && tailMatches),
+  }
 }

@@ -1,30 +1,42 @@
 import { paced } from '../store/pace.js'
 import type { Store } from '../store/store.js'
 import type { Hit } from '../store/table.js'
+import type { Observation } from '../toolcall/observation.js'
 import { keywordsOf } from './documents.js'
 
 export interface ScanRange {
   from: number
   matches(row: number): boolean
-  /** How many distinct calls to read, latest first. */
+  /** How many calls to read, latest first. */
   limit: number
 }
 
-function* latestRows({ catalog }: Store, { from, matches, limit }: ScanRange): Generator<number> {
-  const folds = new Set<number | undefined>()
-  for (let row = catalog.rows - 1; row >= from && folds.size < limit; row--) {
-    const fold = catalog.columns.fold[row]
-    if (!matches(row) || folds.has(fold)) continue
-    folds.add(fold)
+/** Rows with the same value in the column `distinct` count as one. */
+function* latestRows({ catalog }: Store, { from, matches, limit }: ScanRange, distinct: 'fold' | 'id') {
+  const seen = new Set<number | undefined>()
+  for (let row = catalog.rows - 1; row >= from && seen.size < limit; row--) {
+    const key = catalog.columns[distinct][row]
+    if (!matches(row) || seen.has(key)) continue
+    seen.add(key)
     yield row
   }
+}
+
+/** The rows whose calls pass a test, straight from the journal. */
+export async function scanCalls(store: Store, test: (call: Observation) => boolean, range: ScanRange) {
+  const rows: number[] = []
+  await paced(latestRows(store, range, 'id'), (row) => {
+    const call = store.observationAt(row)
+    if (call && test(call)) rows.push(row)
+  })
+  return rows
 }
 
 /** Keyword search straight from the journal, for what no table holds yet. Scores run from 0 to 1. */
 export async function scanKeywords(store: Store, terms: string[], range: ScanRange): Promise<Hit[]> {
   const found: { fold: number; held: string[]; length: number }[] = []
   const frequency = new Map<string, number>()
-  await paced(latestRows(store, range), (row) => {
+  await paced(latestRows(store, range, 'fold'), (row) => {
     const observation = store.observationAt(row)
     const keywords = observation ? keywordsOf(observation) : []
     const held = terms.filter((term) => keywords.includes(term))

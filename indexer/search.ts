@@ -1,3 +1,4 @@
+import { latestOfFold } from '../store/select.js'
 import {
   MAX_OFFSET,
   MAX_RESULTS,
@@ -7,17 +8,19 @@ import {
 } from '../toolcall/search.js'
 import { candidatesFor } from './candidates.js'
 import type { Indexer } from './indexer.js'
-import { readQuery } from './query.js'
+import type { Scope } from './look-up.js'
+import { type Query, readQuery } from './query.js'
 import { rank } from './rank.js'
+import { scopeOf } from './scope.js'
 
 /**
  * A deeper look-up ranks a little differently. So each round only adds to the results of the rounds before, and a call
  * is on one page whatever the page's size.
  */
 const ROUNDS = [
-  { results: 31, read: 50, depth: 60 },
-  { results: 151, read: 250, depth: 300 },
-  { results: MAX_OFFSET + MAX_RESULTS, read: 1300, depth: 1500 },
+  { results: 31, read: 60, depth: 60, holders: 8 },
+  { results: 151, read: 250, depth: 300, holders: 300 },
+  { results: MAX_OFFSET + MAX_RESULTS, read: 1300, depth: 1500, holders: 3000 },
 ]
 
 function whyKeywordsOnly({ model, problems }: Indexer): string {
@@ -34,30 +37,79 @@ function descending(results: SearchResult[]): SearchResult[] {
   })
 }
 
-/** Past calls by meaning, keywords, use and recency, with identical ones folded into their latest. */
+interface Wanted {
+  results: number
+  allMatches: boolean
+}
+
+interface Found {
+  /** Matches come first. */
+  results: SearchResult[]
+  moreMatches: boolean
+  mode: SearchResponse['mode']
+}
+
+/** Looks deeper until it has more results than `wanted`. Guesses are taken only once the matches have run out. */
+async function lookFor(indexer: Indexer, query: Query, scope: Scope, wanted: Wanted, now: number): Promise<Found> {
+  const found = new Map<number, SearchResult>()
+  let moreMatches = true
+  let mode: Found['mode'] = 'keywords'
+  for (const round of ROUNDS) {
+    const candidates = await candidatesFor(indexer, query, scope, round)
+    mode = candidates.meaning ? 'hybrid' : 'keywords'
+    const { results, mayMatchMore } = rank(query, candidates, { store: indexer.store, scope, now, count: round.read })
+    for (const [fold, result] of results) {
+      const match = result.match && moreMatches
+      const isLastMatch = match && !mayMatchMore
+      const hasRoom = found.size < round.results && (match || !moreMatches || !mayMatchMore)
+      if (!found.has(fold) && (isLastMatch || hasRoom)) found.set(fold, { ...result, match })
+    }
+    moreMatches &&= mayMatchMore
+    const hasMore = moreMatches || results.length > found.size || candidates.keywords.full || candidates.meaning?.full
+    if (!hasMore || (found.size > wanted.results && !(moreMatches && wanted.allMatches))) break
+  }
+  return { results: [...found.values()], moreMatches, mode }
+}
+
+/** With no query, the filters' calls, latest first. Only those up to the page's end are read. */
+function listed({ store }: Indexer, scope: Scope, rows: number[], count: number) {
+  const { fold: folds, at } = store.catalog.columns
+  const latest = [...new Set(rows.map((row) => folds[row] ?? 0))]
+    .flatMap((fold) => latestOfFold(store.catalog, fold, scope.matches) ?? [])
+    .sort((a, b) => (at[b.row] ?? 0) - (at[a.row] ?? 0))
+  const results = latest.slice(0, count).flatMap(({ row, count }) => {
+    const observation = store.observationAt(row)
+    return observation ? { id: observation.id, relevance: 1, match: true, count, observation } : []
+  })
+  return { results, matches: latest.length }
+}
+
+/** Past calls by meaning, keywords, use and recency, with identical ones folded into one. */
 export async function search(indexer: Indexer, request: SearchRequest, now: number): Promise<SearchResponse> {
   const { limit, offset, filters } = request
-  const query = readQuery(request.query)
-  const found = new Map<string, SearchResult>()
-  let hybrid = false
-  for (const round of ROUNDS) {
-    const candidates = await candidatesFor(indexer, query, filters, round.depth)
-    hybrid = candidates.meaning !== undefined
-    for (const result of rank(query, candidates, { store: indexer.store, filters, now, count: round.read })) {
-      if (found.size < round.results && !found.has(result.id)) found.set(result.id, result)
-    }
-    const mayBeMore = found.size === round.results || candidates.keywords.full || candidates.meaning?.full
-    if (found.size > offset + limit || !mayBeMore) break
+  const end = offset + limit
+  const page = (all: SearchResult[], matches: number) => ({
+    results: all.slice(offset, end),
+    more: all.length > end && end <= MAX_OFFSET,
+    matches,
+    no_match: matches ? undefined : `No call matches.${all.length ? ' These are only the nearest guesses.' : ''}`,
+  })
+  const scope = await scopeOf(indexer, filters)
+  if (!request.query) {
+    const { results, matches } = listed(indexer, scope, scope.rows ?? [], end + 1)
+    return { ...page(results, matches), more_matches: false, mode: 'keywords' }
   }
 
-  const matched = [...found.values()].some(({ match }) => match)
-  // Someone who types one flag wants the calls that have it, not their neighbours.
-  const onlyMatches = matched && query.flags[0]?.length === query.text.length
-  const all = descending([...found.values()].filter(({ match }) => match || !onlyMatches))
+  const query = readQuery(request.query)
+  const wanted = { results: end, allMatches: request.count_all }
+  const { results, moreMatches, mode } = await lookFor(indexer, query, scope, wanted, now)
+  const matches = results.filter(({ match }) => match)
+  // Someone who types one flag or `$?` wants the calls that have it, not their neighbours.
+  const isOneLiteral = [...query.flags, ...query.code].some(({ length }) => length === query.text.length)
   return {
-    results: all.slice(offset, offset + limit),
-    more: all.length > offset + limit && offset + limit <= MAX_OFFSET,
-    no_match: matched ? undefined : `No call matches.${all.length ? ' These are only the nearest guesses.' : ''}`,
-    ...(hybrid ? { mode: 'hybrid' } : { mode: 'keywords', notice: whyKeywordsOnly(indexer) }),
+    ...page(descending(matches.length && isOneLiteral ? matches : results), matches.length),
+    more_matches: moreMatches,
+    mode,
+    notice: mode === 'hybrid' ? undefined : whyKeywordsOnly(indexer),
   }
 }

@@ -5,7 +5,7 @@ import { paced } from '../store/pace.js'
 import { parseRecord } from '../store/records.js'
 import * as tables from '../store/table.js'
 import type { Observation } from '../toolcall/observation.js'
-import { keywordRowOf, meaningsOf } from './documents.js'
+import { keywordRowsOf, meaningsOf } from './documents.js'
 import type { Embedder } from './embedder.js'
 
 /** LanceDB's own defaults are gigabytes. */
@@ -19,11 +19,11 @@ async function newRows<Row extends tables.Entry>(
   lines: Uint8Array,
   rowsOf: (observation: Observation) => Row[],
 ): Promise<Row[]> {
-  const rows = new Map<number, Row>()
+  const rows = new Map<string, Row>()
   await paced(new TextDecoder().decode(lines).split('\n'), (line) => {
     const record = parseRecord(line)
     for (const row of record?.type === 'observation' ? rowsOf(record.data) : [])
-      if (!rows.has(row.key)) rows.set(row.key, row)
+      if (!rows.has(tables.identify(row))) rows.set(tables.identify(row), row)
   })
   return tables.missingFrom(table, [...rows.values()])
 }
@@ -48,8 +48,8 @@ export async function tableJobs(folder: string, embedder: () => Embedder) {
     /** Adds what is new among these journal lines, and tells how many rows that made. Safe to repeat. */
     async addKeywords(name: string, lines: Uint8Array): Promise<number> {
       const table = await open(name)
-      const rows = await newRows(table, lines, (observation) => [keywordRowOf(observation)])
-      if (rows.length) await table.add(rows.map((row) => ({ ...row })))
+      const rows = await newRows(table, lines, keywordRowsOf)
+      if (rows.length) await table.add(tables.keywordBatch(rows))
       return rows.length
     },
 
@@ -101,6 +101,9 @@ export async function tableJobs(folder: string, embedder: () => Embedder) {
 
     matchKeywords: async (name: string, terms: string, filter: tables.TableFilter, limit: number) =>
       tables.matchKeywords(await open(name), terms, filter, limit),
+
+    holding: async (name: string, terms: string, filter: tables.TableFilter, limit: number) =>
+      tables.holding(await open(name), terms, filter, limit),
 
     nearest: async (name: string, vector: Float32Array, filter: tables.TableFilter, limit: number) =>
       tables.nearest(await open(name), vector, filter, limit),

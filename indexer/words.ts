@@ -1,9 +1,13 @@
+import { LRUCache } from 'lru-cache'
 import { stemmer } from 'stemmer'
 
-const MAX_TERM_LENGTH = 40
+export const MAX_TERM_LENGTH = 40
 const WORD = /[\p{L}\p{N}]+/gu
 /** Flags and file names, whose punctuation is their meaning: `--no-verify` is not "no" and "verify". */
-const LITERAL = /(?<![\w-])--?[a-z][\w-]*|(?<![\w.-])[\w.-]*\.[a-z]\w*/gi
+const LITERAL = /(?<![\w-])(?:--?[a-z][\w-]*|-\d+\b)|(?<![\w.-])[\w.-]*\.[a-z]\w*/gi
+const SYMBOLS = /[!-/:-@[-^`{-~]+/g
+
+const stems = new LRUCache<string, string>({ max: 20_000, memoMethod: (word) => stemmer(word) })
 
 export const wordsOf = (text: string): string[] =>
   text
@@ -22,9 +26,17 @@ const markCapitals = (literal: string): string => literal.replace(/[A-Z]/g, (let
 
 /** What keyword search matches on, in texts and in queries alike. */
 export const searchTerms = (text: string): string[] =>
-  [...wordsOf(text).map((word) => stemmer(word)), ...literalsOf(text).map(markCapitals)].filter(
+  [...wordsOf(text).map((word) => stems.memo(word)), ...literalsOf(text).map(markCapitals)].filter(
     (term) => term.length < MAX_TERM_LENGTH,
   )
+
+/** Each punctuation mark, and each pair of neighbours: `$?` is found in `"$?"` by `$`, `?` and `$?`. */
+export function symbolTerms(text: string): string[] {
+  const terms = new Set<string>()
+  for (const run of new Set(text.match(SYMBOLS)))
+    for (let at = 0; at < run.length; at++) terms.add(run.charAt(at)).add(run.slice(at, at + 2))
+  return [...terms]
+}
 
 const FILLERS = new Set(
   searchTerms('i we my our a an the of for to in on at by as and with from is are if all that this it'),

@@ -1,4 +1,4 @@
-import { type Connection, Index, MatchQuery, type Table } from '@lancedb/lancedb'
+import { type Connection, Index, MatchQuery, Operator, type Table } from '@lancedb/lancedb'
 import {
   Table as ArrowTable,
   Field,
@@ -29,7 +29,8 @@ export interface Entry {
   tool: string
   outcome: string
 }
-export type KeywordRow = Entry & { terms: string }
+/** One of the two texts is null. A row with `detail` stands for one call, and has the key of its id. */
+export type KeywordRow = Entry & Record<(typeof TEXT_COLUMNS)[number], string | null>
 export type VectorRow = Entry & { text_key: number; vector: Float32Array }
 
 export interface TableFilter extends Partial<Pick<Entry, 'project' | 'tool' | 'outcome'>> {
@@ -44,36 +45,53 @@ export interface Hit {
 
 const FILTER_COLUMNS = ['project', 'tool', 'outcome'] as const
 
+const TEXT_COLUMNS = ['terms', 'detail'] as const
+
+/** A call that is amended to another outcome keeps its key, in another fold. */
+export const identify = ({ fold, key }: Pick<Entry, 'fold' | 'key'>): string => `${fold} ${key}`
+
 const vectorType = (dimensions: number) => new FixedSizeList(dimensions, new Field('item', new Float32(), true))
 
 /** The schema of a vector table, or of the keyword table when there are no dimensions. */
 function schemaOf(dimensions?: number): Schema {
   const own = dimensions
     ? [new Field('text_key', new Float64(), true), new Field('vector', vectorType(dimensions), true)]
-    : [new Field('terms', new Utf8(), true)]
+    : TEXT_COLUMNS.map((name) => new Field(name, new Utf8(), true))
   const keys = ['key', 'fold'].map((name) => new Field(name, new Float64(), true))
   return new Schema([...keys, ...FILTER_COLUMNS.map((name) => new Field(name, new Utf8(), true)), ...own])
 }
 
-/** Built column by column: LanceDB's conversion from objects handles each number of each vector alone. */
+const numbers = (values: number[]) => makeVector(Float64Array.from(values))
+
+const textColumns = <Name extends string>(rows: Record<Name, string | null>[], names: readonly Name[]) =>
+  Object.fromEntries(
+    names.map((name) => [
+      name,
+      vectorFromArray(
+        rows.map((row) => row[name]),
+        new Utf8(),
+      ),
+    ]),
+  )
+
+/** Batches are built column by column: LanceDB's conversion from objects handles each value alone. */
+const entryColumns = (rows: Entry[]) => ({
+  key: numbers(rows.map(({ key }) => key)),
+  fold: numbers(rows.map(({ fold }) => fold)),
+  ...textColumns(rows, FILTER_COLUMNS),
+})
+
+export const keywordBatch = (rows: KeywordRow[]): ArrowTable =>
+  new ArrowTable({ ...entryColumns(rows), ...textColumns(rows, TEXT_COLUMNS) })
+
 export function vectorBatch(rows: VectorRow[]): ArrowTable {
   const dimensions = rows[0]?.vector.length ?? 0
   const data = new Float32Array(rows.length * dimensions)
   for (const [index, { vector }] of rows.entries()) data.set(vector, index * dimensions)
   const child = makeData({ type: new Float32(), data })
-  const numbers = (name: 'key' | 'fold' | 'text_key') => makeVector(Float64Array.from(rows, (row) => row[name]))
-  const texts = (name: (typeof FILTER_COLUMNS)[number]) =>
-    vectorFromArray(
-      rows.map((row) => row[name]),
-      new Utf8(),
-    )
   return new ArrowTable({
-    key: numbers('key'),
-    fold: numbers('fold'),
-    project: texts('project'),
-    tool: texts('tool'),
-    outcome: texts('outcome'),
-    text_key: numbers('text_key'),
+    ...entryColumns(rows),
+    text_key: numbers(rows.map(({ text_key }) => text_key)),
     vector: makeVector(makeData({ type: vectorType(dimensions), length: rows.length, child })),
   })
 }
@@ -104,7 +122,7 @@ const keywordIndex = () =>
 
 export async function createTable(database: Connection, name: string, dimensions?: number): Promise<Table> {
   const table = await database.createEmptyTable(name, schemaOf(dimensions), { mode: 'overwrite' })
-  if (!dimensions) await table.createIndex('terms', { config: keywordIndex() })
+  for (const column of dimensions ? [] : TEXT_COLUMNS) await table.createIndex(column, { config: keywordIndex() })
   return table
 }
 
@@ -125,11 +143,21 @@ export async function compact(table: Table, retrain: boolean): Promise<boolean> 
   return trained
 }
 
-export async function matchKeywords(table: Table, terms: string, filter: TableFilter, limit: number): Promise<Hit[]> {
-  const query = table.query().fullTextSearch(new MatchQuery(terms, 'terms')).select(['fold', '_score']).limit(limit)
+function matching(table: Table, match: MatchQuery, column: keyof Entry, filter: TableFilter, limit: number) {
+  const query = table.query().fullTextSearch(match).select([column, '_score']).limit(limit)
   const condition = conditionOf(filter)
-  const rows = await (condition ? query.where(condition) : query).toArray()
+  return (condition ? query.where(condition) : query).toArray()
+}
+
+export async function matchKeywords(table: Table, terms: string, filter: TableFilter, limit: number): Promise<Hit[]> {
+  const rows = await matching(table, new MatchQuery(terms, 'terms'), 'fold', filter, limit)
   return rows.map(({ fold, _score }) => ({ fold, score: _score }))
+}
+
+/** The keys of the calls whose detail has all of these terms. */
+export async function holding(table: Table, terms: string, filter: TableFilter, limit: number): Promise<number[]> {
+  const rows = await matching(table, new MatchQuery(terms, 'detail', { operator: Operator.And }), 'key', filter, limit)
+  return rows.map(({ key }) => key)
 }
 
 export async function nearest(table: Table, vector: Float32Array, filter: TableFilter, limit: number): Promise<Hit[]> {
@@ -154,10 +182,10 @@ export async function missingFrom<Row extends Entry>(table: Table, entries: Row[
         entries.map(({ fold }) => fold),
       ),
     )
-    .select(['key'])
+    .select(['fold', 'key'])
     .toArray()
-  const keys = new Set(held.map(({ key }) => key))
-  return entries.filter(({ key }) => !keys.has(key))
+  const known = new Set(held.map(identify))
+  return entries.filter((entry) => !known.has(identify(entry)))
 }
 
 /** The vectors that the table already holds for any of these texts. */
@@ -177,5 +205,6 @@ export async function verify(table: Table): Promise<void> {
     await nearest(table, vector, { folds: [1], project: 'any', tool: 'any', outcome: 'any' }, 1).then(() =>
       nearest(table, vector, {}, 1),
     )
-  else if (!(await isVectorTable(table))) await matchKeywords(table, 'bash', {}, 1)
+  else if (!(await isVectorTable(table)))
+    await Promise.all([matchKeywords(table, 'bash', {}, 1), holding(table, 'bash', {}, 1)])
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander'
 import { connect } from '../../client/connect.js'
 import { waitUntil } from '../../client/transport.js'
 import { pathsFor } from '../../settings/paths.js'
+import { CHECK_STATES } from '../../toolcall/check.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { summaryOf } from '../../toolcall/parameters.js'
 import { projectName } from '../../toolcall/project-name.js'
@@ -24,6 +25,8 @@ interface Options extends JsonFlag {
   session?: string
   pressure?: string
   since?: string
+  check?: string
+  failing?: string
 }
 
 function linesOf({ id, relevance, count, observation, fixed_by }: SearchResult): string[] {
@@ -40,13 +43,15 @@ function linesOf({ id, relevance, count, observation, fixed_by }: SearchResult):
   ]
 }
 
-function describe({ results, more, no_match }: SearchResponse, offset: number): string[] {
+function describe(found: SearchResponse, offset: number): string[] {
+  const { results, more, no_match } = found
   if (!results.length) return [no_match ?? 'No further results.']
   const [matches, guesses] = [results.filter(({ match }) => match), results.filter(({ match }) => !match)]
+  const count = `${found.more_matches ? 'At least ' : ''}${found.matches} ${found.matches === 1 ? 'match' : 'matches'}.`
   return [
     ...matches.flatMap(linesOf),
     ...(guesses.length ? [no_match ?? 'Nearest guesses, which do not match:', ...guesses.flatMap(linesOf)] : []),
-    ...(more ? [`For more, add --offset ${offset + results.length}. \`advisor show ID\` opens a call.`] : []),
+    ...(more ? [`${count} For more, add --offset ${offset + results.length}. \`advisor show ID\` opens a call.`] : []),
   ]
 }
 
@@ -56,7 +61,7 @@ export function register(program: Command): void {
   program
     .command('search')
     .description('find past calls by meaning, keywords and recency')
-    .argument('<query...>')
+    .argument('[query...]', 'words, or text such as --no-verify or $?')
     // So that `advisor search --no-verify` looks for that flag.
     .allowUnknownOption()
     .addOption(new Option('--limit <count>', 'at most this many results').argParser(parseCount).default(10))
@@ -67,10 +72,13 @@ export function register(program: Command): void {
     .option('--session <id>', 'only this session')
     .option('--pressure <level>', 'only calls made at this context pressure', upper)
     .option('--since <when>', 'only since an age such as 7d, or a date', parseMoment)
+    .addOption(new Option('--check <state>', 'only calls whose check ended so').choices(CHECK_STATES))
+    .option('--failing <test>', 'only runs in which this test or rule failed')
     .addOption(jsonOption())
     .action(async (words: string[], { json, limit, offset, session, pressure, ...named }: Options) => {
       const query = words.join(' ').trim()
-      if (!query) throw new Fault('no_query', 'The query is empty. Give the words to look for.')
+      if (!query && !named.check && !named.failing)
+        throw new Fault('no_query', 'The query is empty. Give the words to look for.')
       await ensureModel(pathsFor()).catch((error) => remark(messageOf(error)))
       const client = await connect()
       await waitUntil(async () => {
@@ -78,7 +86,7 @@ export function register(program: Command): void {
         return !pending || problems.length > 0
       }, INDEX_WAIT_MS)
       const filters = { ...named, session_id: session, pressure_level: pressure }
-      const found = await client.post<SearchResponse>('/search', { query, limit, offset, filters })
+      const found = await client.post<SearchResponse>('/search', { query, limit, offset, filters, count_all: true })
       if (found.notice) remark(found.notice)
       report({ json }, found, () => describe(found, offset))
     })

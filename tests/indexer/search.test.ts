@@ -36,6 +36,28 @@ const CALLS = [
   { id: 'prompt', tool: 'Task', parameters: { description: 'Run the tests', prompt: 'Run the tests, and report.' } },
   failedBash('gh pr diff 71 --stat', 'unknown flag: --stat', { id: 'stat', session_id: 'review' }),
   bash('gh pr diff 71 --name-only', { id: 'name-only', session_id: 'review' }),
+  bash('make check; echo "status: $?"', { id: 'status', output: 'status: 0' }),
+  bash('dmesg | wc -l', { id: 'pipe' }),
+  bash('stat lock || touch lock', { id: 'or' }),
+  bash('mkdir out && touch out/a', { id: 'and' }),
+  bash('sleep 9 &', { id: 'background' }),
+  bash('kill -9 4711', { id: 'kill' }),
+  bash('tail -99 2026-9.log', { id: 'tail' }),
+  ...['quince', 'medlar', 'rowan'].map((word, day) =>
+    bash('./report.sh', {
+      id: word,
+      timestamp: daysAgo(9 - day),
+      output: `${'all is well\n'.repeat(60)}${word} is late`,
+    }),
+  ),
+  ...Array.from({ length: 45 }, (_, n) =>
+    bash(`./job-${n}.sh`, { id: `job-${n}`, output: `${'ok\n'.repeat(150)}walrus` }),
+  ),
+  ...[
+    ['total', 'FAILED tests/test_cart.py::test_total - assert 1 == 2\n=== 1 failed, 2 passed in 0.10s ===', 5],
+    ['tax', 'FAILED tests/test_cart.py::test_total_with_tax - assert 1 == 2\n=== 1 failed, 2 passed in 0.10s ===', 4],
+    ['mended', '=== 3 passed in 0.10s ===', 3],
+  ].map(([id, output, day]) => bash('tox -e py 2>&1', { id, output, project: 'cart', timestamp: daysAgo(day) })),
   ...manyCalls(80),
 ]
 
@@ -71,6 +93,50 @@ describe.each([
   })
 
   test('a flag finds exactly that flag', async () => expect(await found('--no-verify')).toEqual(['no-verify']))
+
+  test.each([
+    ['$?', ['status']],
+    ['|', ['pipe']],
+    ['||', ['or']],
+    ['&&', ['and']],
+    ['-9', ['kill']],
+  ])('%s finds the calls that hold it', async (query, ids) =>
+    expect(await found(query, { project: 'shop' })).toEqual(ids),
+  )
+
+  test('punctuation among words has to be there', async () => {
+    const { results } = await search('touch &&')
+    expect(results.filter(({ match }) => match).map(({ id }) => id)).toEqual(['and'])
+  })
+
+  test.each(['quince', 'medlar', 'rowan'])('the end of the output finds the very run that printed %s', async (word) =>
+    expect((await search(word)).results[0]).toMatchObject({ id: word, match: true, count: 3 }),
+  )
+
+  test('every match is counted, and listed before any guess', async () => {
+    const page = (offset, more) => box.client.post('/search', { query: 'walrus', limit: 20, offset, ...more })
+    const results = (await Promise.all([0, 20, 40].map((offset) => page(offset)))).flatMap((one) => one.results)
+    expect(new Set(results.slice(0, 45).map(({ id, match }) => match && id.split('-')[0]))).toEqual(new Set(['job']))
+    expect(results.slice(45).filter(({ match }) => match)).toEqual([])
+    expect(await page(0, { count_all: true })).toMatchObject({ matches: 45, more_matches: false })
+    expect((await box.cli(['search', 'walrus'])).stdout).toContain('45 matches.')
+  })
+
+  test.each([
+    ['', { check: 'red' }, ['tax']],
+    ['', { check: 'green' }, ['mended']],
+    ['', { failing: 'test_total' }, ['total']],
+    ['', { failing: 'tests/test_cart.py::test_total_with_tax' }, ['tax']],
+    ['', { check: 'green', failing: 'test_total' }, []],
+    ['tox', { failing: 'test_total' }, ['total']],
+  ])('checks: %j with %j', async (query, filters, expected) =>
+    expect(await found(query, { project: 'cart', ...filters })).toEqual(expected),
+  )
+
+  test('a query may be left out only with a filter on checks', async () => {
+    await expect(search('', { project: 'cart' })).rejects.toThrow(/query/)
+    expect((await box.json(['search', '--failing', 'test_total'])).results).toMatchObject([{ id: 'total', count: 1 }])
+  })
 
   test('a short flag keeps its case', async () => {
     expect(await found('-D')).toEqual(['forced-delete'])
@@ -161,6 +227,8 @@ describe.each([
   test('a call is found by keyword the moment it is recorded, and an amended one under its new outcome', async () => {
     await box.observe(bash('xylophone --tune', { id: 'fresh' }))
     expect((await found('xylophone'))[0]).toBe('fresh')
+    await box.observe(bash('./tune.sh', { id: 'late', output: `${'in tune\n'.repeat(99)}but for the marimba => flat` }))
+    expect((await found('marimba =>'))[0]).toBe('late')
     await box.indexed()
     await box.observe(failedBash('xylophone --tune', 'out of tune', { id: 'fresh' }))
     await box.indexed()

@@ -1,0 +1,23 @@
+// Search by how a call's checks ended.
+import { checkOf, checksIn, isSameTest } from '../observer/checks/index.js'
+import type { Observation } from '../toolcall/observation.js'
+import type { SearchFilters } from '../toolcall/search.js'
+import { MAX_TERM_LENGTH, wordsOf } from './words.js'
+
+type CheckFilter = Pick<SearchFilters, 'check' | 'failing'>
+
+/** No text gives these terms, since a colon ends a word. */
+export const checkTerms = ({ check, failing }: CheckFilter): string[] =>
+  [
+    ...(check ? [`check:${check}`] : []),
+    ...(failing ? ['', ...wordsOf(failing)].map((word) => `failing:${word}`) : []),
+  ].filter((term) => term.length < MAX_TERM_LENGTH)
+
+const failingIn = (call: Observation): string[] => checksIn(call).flatMap(({ failing }) => failing)
+
+export const checkTermsOf = (call: Observation): string[] =>
+  checkTerms({ check: checkOf(call)?.state, failing: failingIn(call).join(' ') })
+
+export const hasCheck = (call: Observation, { check, failing }: CheckFilter): boolean =>
+  (!check || checkOf(call)?.state === check) &&
+  (!failing || failingIn(call).some((name) => name.length >= failing.length && isSameTest(name, failing)))

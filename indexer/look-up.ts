@@ -1,0 +1,77 @@
+// Asking the tables, and reading from the journal what they do not hold yet.
+import { findRow } from '../store/key-table.js'
+import type { TableFilter } from '../store/table.js'
+import type { Observation } from '../toolcall/observation.js'
+import type { Indexer } from './indexer.js'
+import { type Lane, type LaneKind, nextRow } from './lane.js'
+import { type ScanRange, scanCalls } from './scan.js'
+
+const SCAN_BESIDE_TABLE = 300
+const SCAN_WITHOUT_TABLE = 20_000
+
+/** The calls that a search is among. */
+export interface Scope {
+  matches(row: number): boolean
+  /** As much of that as the tables can tell. */
+  table: TableFilter
+  /** How many times as many hits to ask for, where `table` lets through more than `matches` does. */
+  widening: number
+}
+
+/** Rows of the catalog. `full` says that there may be more. */
+export interface Holders {
+  rows: number[]
+  full: boolean
+}
+
+/** Asks twice, since compaction or a new table can take files from under a query. */
+export async function ask<Answer>(
+  indexer: Indexer,
+  kind: LaneKind,
+  query: (lane: Lane) => Promise<Answer> | undefined,
+) {
+  const attempt = () => {
+    const lane = indexer.tables.lanes[kind]
+    return Promise.resolve(lane && query(lane))
+  }
+  return attempt()
+    .catch(attempt)
+    .catch(() => {
+      indexer.tables.suspect(kind)
+      indexer.hurry()
+      return undefined
+    })
+}
+
+/** The keyword table's answer, and the rows that it does not cover. */
+export async function askKeywords<Answer>(
+  indexer: Indexer,
+  { matches }: Scope,
+  query: (lane: Lane) => Promise<Answer>,
+) {
+  const from = nextRow(indexer.store, indexer.tables.lanes.keywords)
+  const answer = await ask(indexer, 'keywords', query)
+  const rest: ScanRange =
+    answer && from ? { from, limit: SCAN_BESIDE_TABLE, matches } : { from: 0, limit: SCAN_WITHOUT_TABLE, matches }
+  return { answer, rest }
+}
+
+/** The calls whose detail has all of these terms. `test` tells the same of a call that is not in the table yet. */
+export async function holdersOf(
+  indexer: Indexer,
+  { terms, test }: { terms: string[]; test(call: Observation): boolean },
+  scope: Scope,
+  limit: number,
+): Promise<Holders> {
+  const { store, worker } = indexer
+  if (!terms.length) return { rows: [], full: false }
+  const { answer: keys = [], rest } = await askKeywords(indexer, scope, ({ table }) =>
+    worker.run('holding', table, terms.join(' '), scope.table, limit),
+  )
+  const scanned = await scanCalls(store, test, rest)
+  const indexed = keys.map((key) => findRow(store.catalog.observationById, store.catalog.columns.id, key))
+  return {
+    rows: [...new Set([...scanned.slice(0, limit), ...indexed.filter(scope.matches)])],
+    full: keys.length === limit || scanned.length > limit,
+  }
+}
