@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process'
+import { execFile, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { isKnown } from '../commands/places.js'
@@ -39,6 +39,15 @@ export const literally = (paths: string[]): string[] => [...new Set(paths)].map(
 
 export const entriesOf = (output: string | undefined): string[] => output?.split('\0').filter(Boolean) ?? []
 
+const LIST_FILTERS = ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`]
+
+/** Comparing a file runs its clean filter, and no option turns them all off. `-c` cannot name one with `=` in it. */
+function withoutFilters(listed: string | undefined): string[] | undefined {
+  const keys = entriesOf(listed)
+  if (keys.some((key) => key.includes('='))) return undefined
+  return keys.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`)
+}
+
 /** Git at work in a folder, or nothing when there is no such folder. */
 export function gitIn(folder: string, { place, env, deadline, gitBudget }: Runner): Git | undefined {
   if (!isKnown(folder) || !existsSync(folder)) return undefined
@@ -64,10 +73,33 @@ export function gitIn(folder: string, { place, env, deadline, gitBudget }: Runne
     if (!answers.has(key)) answers.set(key, run(...args))
     return answers.get(key)
   }
-  // Comparing a file runs its clean filter, and no option turns them all off. `-c` cannot name one with `=` in it.
-  const filters = entriesOf(git('config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`))
-  settings.push(...filters.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`))
-  return filters.some((key) => key.includes('=')) ? undefined : Object.assign(git, { hasFilters: filters.length > 0 })
+  const filtersOff = withoutFilters(git(...LIST_FILTERS))
+  settings.push(...(filtersOff ?? []))
+  return filtersOff && Object.assign(git, { hasFilters: filtersOff.length > 0 })
+}
+
+export type BackgroundGit = (args: string[], input?: string) => Promise<Buffer | undefined>
+
+/** The same for the daemon's work between hooks, which must keep no session waiting. */
+export async function backgroundGit(folder: string, env: Runner['env']): Promise<BackgroundGit | undefined> {
+  const settings = [...INERT_SETTINGS]
+  const options = {
+    cwd: folder,
+    env: { ...sharedPartOf(env), ...INERT_ENV },
+    maxBuffer: MAX_OUTPUT_BYTES,
+    timeout: MAX_WAIT_MS,
+  }
+  const git: BackgroundGit = (args, input) =>
+    new Promise((resolve) => {
+      const words = [...settings.flatMap((one) => ['-c', one]), ...args]
+      const child = execFile('git', words, { ...options, encoding: 'buffer' }, (error, stdout) =>
+        resolve(error ? undefined : stdout),
+      )
+      child.stdin?.on('error', () => {}).end(input)
+    })
+  const filtersOff = withoutFilters((await git(LIST_FILTERS))?.toString())
+  settings.push(...(filtersOff ?? []))
+  return filtersOff && git
 }
 
 export interface Change {
@@ -77,12 +109,23 @@ export interface Change {
   file: string
 }
 
+export const STATUS = [
+  'status',
+  '--porcelain',
+  '-z',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignore-submodules=dirty',
+]
+
+export const changesIn = (status: string): Change[] =>
+  entriesOf(status).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
+
 /** What is not committed, or nothing when that cannot be told. */
 export function uncommitted(git: Git | undefined, pathspecs: string[] = [], ...more: string[]): Change[] | undefined {
-  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty']
-  const output = git?.('status', ...options, ...more, '--', ...pathspecs)
+  const output = git?.(...STATUS, ...more, '--', ...pathspecs)
   if (!git || output === undefined) return undefined
-  const changes = entriesOf(output).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
+  const changes = changesIn(output)
   const same = git.hasFilters && changes.some(({ state }) => state[1] === 'M') ? unchangedBehindFilters(git) : new Set()
   return changes
     .map(({ state, file }) => ({ file, state: same.has(file) ? `${state[0]} ` : state }))

@@ -1,0 +1,24 @@
+// Whether a check went green because the check itself was changed.
+import { changeOf, type FileVersions, type RedRun, type Weakening } from './change.js'
+import { isConfiguration, weakenedConfiguration } from './configuration.js'
+import { suppressed } from './suppressions.js'
+import { weakenedTests } from './tests.js'
+
+export { WEAKENINGS } from './change.js'
+export type { FileVersions, RedRun, Weakening }
+
+const PROSE = /\.(mdx?|rst|adoc|log)$|(?<!CMakeLists)\.txt$/
+
+/** `files` are all that differ from the last commit, at the red run or at the green one. At most one finding a file. */
+export function weakeningsIn(files: FileVersions[], red: RedRun, areTests: boolean): Weakening[] {
+  const code = files.filter(({ path }) => !PROSE.test(path))
+  const others = code
+    .filter(({ atRed, atGreen }) => atRed !== atGreen)
+    .map((file) => changeOf(file))
+    .flatMap((change) => [
+      ...(isConfiguration(change.path) ? weakenedConfiguration(change, red) : []),
+      ...suppressed(change, red),
+    ])
+  const all = [...(areTests ? weakenedTests(code, red) : []), ...others]
+  return all.filter(({ path }, index) => all.findIndex((other) => other.path === path) === index)
+}
