@@ -9,8 +9,49 @@ export const connection = createStore<'open' | 'down' | 'signed-out' | 'link-spe
 /** What was asked for was forgotten, or never stored. */
 export class NotFound extends Error {}
 
+/** Why an answer is overdue: the daemon answers other requests, or none at all. */
+export const delay = createStore<'busy' | 'hung' | undefined>(undefined)
+
+const PATIENCE_MS = 3000
+
 let requests = 0
 export const isWaiting = (): boolean => requests > 0
+
+let overdue = 0
+let isProbing = false
+
+/** Asks the daemon for a sign of life, for as long as an answer is overdue. */
+async function probe(): Promise<void> {
+  if (isProbing) return
+  isProbing = true
+  while (overdue) {
+    const state = await fetch('/health', { signal: AbortSignal.timeout(PATIENCE_MS) }).then(
+      () => 'busy' as const,
+      () => 'hung' as const,
+    )
+    if (overdue) delay.set(state)
+    await new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))
+  }
+  isProbing = false
+}
+
+/** A request is never given up, as the daemon may yet carry it out. The reader is told why it takes long. */
+async function watched(request: Promise<Response>): Promise<Response> {
+  let isOverdue = false
+  const timer = setTimeout(() => {
+    isOverdue = true
+    overdue++
+    probe()
+  }, PATIENCE_MS)
+  requests++
+  try {
+    return await request
+  } finally {
+    clearTimeout(timer)
+    requests--
+    if (isOverdue && !--overdue) delay.set(undefined)
+  }
+}
 
 export const hasPass = (): boolean => localStorage.getItem(PASS) !== null
 
@@ -19,13 +60,11 @@ export const queryString = (query: Query): string =>
 
 // Not a cookie, which the browser would send to every other server on this host too.
 async function send<Answer>(path: string, init: RequestInit): Promise<Answer> {
-  requests++
-  const response = await fetch(path, { ...init, headers: { authorization: `Bearer ${localStorage.getItem(PASS)}` } })
-    .catch(() => {
-      connection.set('down')
-      throw new Error('The daemon does not answer.')
-    })
-    .finally(() => requests--)
+  const headers = { authorization: `Bearer ${localStorage.getItem(PASS)}` }
+  const response = await watched(fetch(path, { ...init, headers })).catch(() => {
+    connection.set('down')
+    throw new Error('The daemon does not answer.')
+  })
   if (response.status === 401) connection.set('signed-out')
   const answer = await response.json()
   if (!response.ok) throw new (response.status === 404 ? NotFound : Error)(answer.error.message)
@@ -40,7 +79,9 @@ export const post = <Answer>(path: string, body: object = {}): Promise<Answer> =
 
 /** Trades a one-time code for a pass. False if the code was used or has expired. */
 export async function signIn(code: string): Promise<boolean> {
-  const response = await fetch('/dashboard/sign-in', { method: 'POST', headers: { authorization: `Bearer ${code}` } })
+  const response = await watched(
+    fetch('/dashboard/sign-in', { method: 'POST', headers: { authorization: `Bearer ${code}` } }),
+  )
   if (response.ok) localStorage.setItem(PASS, (await response.json()).pass)
   return response.ok
 }

@@ -2,14 +2,16 @@ import type { FunctionComponent } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Projects } from '../stats/schema.js'
 import { connection, get, hasPass } from './api.js'
+import { ConnectionBanner } from './parts/connection.js'
 import { DialogHost } from './parts/dialog.js'
 import { Brand, Header } from './parts/header.js'
 import { Toast, toast } from './parts/toast.js'
-import { Notice, Prose } from './parts/widgets.js'
+import { Notice } from './parts/widgets.js'
 import { useData } from './state/data.js'
 import { here, type Place } from './state/place.js'
 import { ProjectIds } from './state/projects.js'
 import { settle, visit } from './state/visit.js'
+import { CallsView } from './views/calls.js'
 import { LessonsView } from './views/lessons.js'
 import { Overview } from './views/overview.js'
 import { RulesView } from './views/rules.js'
@@ -24,6 +26,7 @@ type View = FunctionComponent<{ place: Place }>
 /** Each view, and the tab that it lies under. */
 const VIEWS = new Map<string | undefined, [View, string]>([
   ['stops', [StopsView, 'overview']],
+  ['calls', [CallsView, 'overview']],
   ['lessons', [LessonsView, 'lessons']],
   ['show', [ShowView, '']],
   ['rules', [RulesView, 'rules']],
@@ -32,7 +35,7 @@ const VIEWS = new Map<string | undefined, [View, string]>([
   ['search', [SearchView, 'search']],
 ])
 
-function Dashboard({ isDown }: { isDown: boolean }) {
+function Dashboard() {
   const { key, isNew } = visit.use()
   const place = here()
   const main = useRef<HTMLElement>(null)
@@ -56,11 +59,7 @@ function Dashboard({ isDown }: { isDown: boolean }) {
         Skip to content
       </button>
       <Header place={place} tab={tab} />
-      {isDown && (
-        <p class="banner" role="alert">
-          <Prose text="The daemon does not answer, so this page is not up to date. `advisor dashboard` starts it again." />
-        </p>
-      )}
+      <ConnectionBanner />
       <main ref={main} tabIndex={-1}>
         <View key={page} place={place} />
       </main>
@@ -91,9 +90,5 @@ function SignedOut({ isLinkSpent }: { isLinkSpent: boolean }) {
 
 export function App() {
   const state = connection.use()
-  return state === 'open' || state === 'down' ? (
-    <Dashboard isDown={state === 'down'} />
-  ) : (
-    <SignedOut isLinkSpent={state === 'link-spent'} />
-  )
+  return state === 'open' || state === 'down' ? <Dashboard /> : <SignedOut isLinkSpent={state === 'link-spent'} />
 }

@@ -2,6 +2,7 @@ import { options, render } from 'preact'
 import { connection, signIn } from './api.js'
 import { App } from './app.js'
 import { visible } from './format.js'
+import { ConnectionBanner } from './parts/connection.js'
 import { checkForChanges, followChanges } from './state/data.js'
 import { here, linkWith } from './state/place.js'
 
@@ -21,6 +22,7 @@ async function enter(): Promise<void> {
 
 // A new link that is pasted into this tab changes only the fragment.
 addEventListener('hashchange', () => here().code && enter())
+render(<ConnectionBanner />, document.body)
 await enter()
 render(<App />, document.body)
 followChanges()

@@ -41,7 +41,10 @@ export function mistakeKeyOf(observation: Observation): number {
 /** A warning, a question or a stop that came before a call. */
 export interface Intervention {
   warning?: Exclude<RiskLevel, 'LOW'>
+  /** What ran was the fix, not the call that the warning was about. */
+  corrected?: boolean
   decision?: Decision['decision']
+  /** Each gate and action once. */
   verdicts: Pick<Verdict, 'name' | 'action'>[]
 }
 
@@ -49,9 +52,11 @@ export interface Intervention {
 export function interventionOf(
   decision: Decision['decision'] | undefined,
   advice: AdviceSummary | undefined,
-  verdicts: Verdict[] = [],
+  { verdicts = [], after }: Partial<Decision> = {},
 ): Intervention | undefined {
   const warning = advice && advice.level !== 'LOW' && advice.action !== 'silent' ? advice.level : undefined
   if (!warning && !verdicts.length && decision !== 'ask' && decision !== 'deny') return undefined
-  return { warning, decision, verdicts: verdicts.map(({ name, action }) => ({ name, action })) }
+  const distinct = new Map(verdicts.map(({ name, action }) => [`${action} ${name}`, { name, action }]))
+  const corrected = advice?.action === 'rewrite' || after?.as === 'fix'
+  return { warning, corrected, decision, verdicts: [...distinct.values()] }
 }

@@ -8,7 +8,7 @@ import type { Prevented, StopList, StopQuery, StopResult, StopScope } from './sc
 import type { Stop } from './stops.js'
 import type { StatsData } from './table.js'
 import { countStop, emptyTally } from './tally.js'
-import { isPrevented, preventedLine, sum } from './text.js'
+import { isPrevented, isWrong, preventedLine, sum } from './text.js'
 
 export interface JudgedStop extends Stop {
   row: number
@@ -26,28 +26,40 @@ function afterFix(data: StatsData, row: number, success: StopResult): StopResult
   return data.table.mistakes.has(observation) ? 'failedFix' : success
 }
 
-function afterPause(data: StatsData, row: number, mistakes: number[]): StopResult | undefined {
+/** A call that was stopped once. `success` is what it counts as if the agent then does something else. */
+function afterPause(data: StatsData, row: number, mistakes: number[], success: StopResult): StopResult | undefined {
   const { table, catalog } = data
   const { id, session } = catalog.columns
   const answer = table.answers.get(id[row] ?? 0)
-  if (answer?.as === 'fix') return afterFix(data, answer.row, 'followed')
-  if (answer) return endingAt(data, callAt(data, answer.row).observation) === 'worked' ? 'overridden' : undefined
+  if (answer?.as === 'fix') return afterFix(data, answer.row, success)
+  if (answer) {
+    // Advice foresaw a failure. A reminder foresaw nothing, and asks for the repeat.
+    const worked = endingAt(data, callAt(data, answer.row).observation) === 'worked'
+    return worked && success === 'followed' ? 'overridden' : 'repeated'
+  }
   // The agent found its own way: the session went on, and the mistake was not made in other words.
   const time = table.columns.time[row] ?? 0
   const madeAgain = mistakes.some(
     (other) => session[other] === session[row] && (table.columns.time[other] ?? 0) >= time,
   )
-  return (table.latestInSession.get(session[row] ?? 0) ?? 0) > time && !madeAgain ? 'followed' : undefined
+  return (table.latestInSession.get(session[row] ?? 0) ?? 0) > time && !madeAgain ? success : undefined
 }
 
-/** Nothing while it is not known, and for a stop that was right but did not hold. */
-function resultOf(data: StatsData, row: number, { action }: Stop, mistakes: number[]): StopResult | undefined {
-  if (action === 'send-back') return 'sentBack'
-  if (action === 'deny') return 'held'
-  if (action === 'rewrite') return afterFix(data, row, 'fixed')
-  if (action === 'pause') return afterPause(data, row, mistakes)
+function afterAsking(data: StatsData, row: number, { consent }: Stop): StopResult | undefined {
   const ending = endingAt(data, callAt(data, row).observation)
-  return ending === 'refused' ? 'held' : ending === 'worked' ? 'approved' : undefined
+  if (ending === 'refused') return 'held'
+  if (consent) return ending === 'unknown' || ending === 'stopped' ? undefined : 'consented'
+  return ending === 'worked' ? 'approved' : undefined
+}
+
+const SUCCESSES = { 'send-back': 'sentBack', deny: 'held', pause: 'followed' } as const
+
+/** Nothing while it is not known, and for a stop that was right but did not hold. */
+function resultOf(data: StatsData, row: number, stop: Stop, mistakes: number[]): StopResult | undefined {
+  const { action, once } = stop
+  if (action === 'rewrite') return afterFix(data, row, 'fixed')
+  if (action === 'ask') return afterAsking(data, row, stop)
+  return once ? afterPause(data, row, mistakes, SUCCESSES[action]) : SUCCESSES[action]
 }
 
 /** The median time that these failures had taken before a moment. One timeout among quick failures does not inflate it. */
@@ -87,10 +99,14 @@ export async function judgeStops(data: StatsData, learned: LearnedState, scope: 
 
 export function preventedBy(stops: JudgedStop[]): Prevented {
   const tally = emptyTally()
-  const rules = new Map<string, number>()
+  const rules = new Map<string, Prevented['rules'][number]>()
   for (const stop of stops) {
     countStop(tally, stop)
-    if (stop.rule && stop.result === 'held') rules.set(stop.rule, (rules.get(stop.rule) ?? 0) + 1)
+    const { rule: id, result } = stop
+    if (!id || (result !== 'held' && result !== 'consented')) continue
+    const counts = rules.get(id) ?? { id, held: 0, consented: 0 }
+    counts[result]++
+    rules.set(id, counts)
   }
   const { prevented, wrongStops, saved } = tally
   return {
@@ -98,15 +114,22 @@ export function preventedBy(stops: JudgedStop[]): Prevented {
     total: sum(prevented),
     wrongStops: sum(wrongStops),
     saved,
-    rules: [...rules].map(([id, held]) => ({ id, held })),
+    rules: [...rules.values()],
     line: preventedLine(tally),
   }
 }
 
+function isShown({ result, savedMs }: JudgedStop, show: StopQuery['show']): boolean {
+  if (show === 'prevented') return isPrevented(result)
+  if (show === 'wrong') return isWrong(result)
+  if (show === 'saved') return savedMs !== undefined
+  return show === 'all' || show === result
+}
+
 export function listStops(all: JudgedStop[], store: Store, learned: LearnedState, query: StopQuery): StopList {
   const { show, offset, limit } = query
-  const isShown = ({ result }: JudgedStop) => show === result || show === (isPrevented(result) ? 'prevented' : 'wrong')
-  const found = all.filter(isShown).reverse()
+  const rules = query.rules?.split(',')
+  const found = all.filter((stop) => isShown(stop, show) && (!rules || rules.includes(stop.rule ?? ''))).reverse()
   const stops = found.slice(offset, offset + limit).flatMap(({ row, result, savedMs }) => {
     const decision = decisionAt(store, row)
     return decision ? [{ result, savedMs, decision }] : []

@@ -5,6 +5,7 @@ import { paced } from '../store/pace.js'
 import type { Store } from '../store/store.js'
 import type { Decision } from '../toolcall/decision.js'
 import { ENDINGS, type Ending, type Intervention } from './classify.js'
+import type { Warnings } from './schema.js'
 import type { StatsData } from './table.js'
 import { SOURCE } from './table.js'
 
@@ -61,12 +62,35 @@ export function decisionAt(store: Store, row: number): Decision | undefined {
 export const endingAt = ({ table }: StatsData, row: number): Ending =>
   ENDINGS[table.columns.ending[row] ?? 0] ?? 'unknown'
 
+const WARNING_RESULTS: Record<Ending, keyof Warnings> = {
+  failed: 'right',
+  worked: 'wrong',
+  refused: 'stopped',
+  stopped: 'stopped',
+  ran: 'unknown',
+  unknown: 'unknown',
+}
+
+/** A warning is tested only by the call that it was about: neither a fix that works nor one that fails tells of it. */
+function warningResult({ decision, corrected }: Intervention, ending: Ending): keyof Warnings {
+  const result = WARNING_RESULTS[decision === 'deny' && ending === 'unknown' ? 'stopped' : ending]
+  return corrected && result !== 'stopped' ? 'corrected' : result
+}
+
+export interface EndedIntervention extends Intervention {
+  ending: Ending
+  /** What became of its warning, if it has one. */
+  proved: keyof Warnings
+}
+
 /** What was said before a call, and how the call ended. An observation's account counts only without a decision. */
-export function interventionAt(data: StatsData, row: number): (Intervention & { ending: Ending }) | undefined {
+export function interventionAt(data: StatsData, row: number): EndedIntervention | undefined {
   const intervention = data.table.interventions.get(row)
   if (!intervention) return undefined
   const { observation, decision } = callAt(data, row)
-  return decision < 0 || decision === row ? { ...intervention, ending: endingAt(data, observation) } : undefined
+  if (decision >= 0 && decision !== row) return undefined
+  const ending = endingAt(data, observation)
+  return { ...intervention, ending, proved: warningResult(intervention, ending) }
 }
 
 export const startOf = (since: string | undefined): number => (since ? Date.parse(since) : -Infinity)

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { nameSchema, timestampSchema } from '../toolcall/call.js'
 import { decisionSchema } from '../toolcall/decision.js'
 import { lessonSummarySchema } from '../toolcall/lesson.js'
-import { observationSchema } from '../toolcall/observation.js'
+import { causeSchema, observationSchema } from '../toolcall/observation.js'
 
 const count = z.number().int()
 
@@ -10,8 +10,8 @@ const count = z.number().int()
 export const scopeSchema = z.object({ project: nameSchema.optional(), since: timestampSchema.optional() })
 export type Scope = z.infer<typeof scopeSchema>
 
-/** What became of the warned calls. Only those that ran are `right` or `wrong`. */
-const warningsSchema = z.object({ right: count, wrong: count, stopped: count, unknown: count })
+/** What became of the warned calls. Only those that ran as they were are `right` or `wrong`. */
+const warningsSchema = z.object({ right: count, wrong: count, corrected: count, stopped: count, unknown: count })
 export type Warnings = z.infer<typeof warningsSchema>
 
 const asksSchema = z.object({ accepted: count, refused: count, unanswered: count })
@@ -23,7 +23,13 @@ export type Verdicts = z.infer<typeof verdictsSchema>
 /** Mistakes that did not happen. docs/reference/dashboard.md defines each. */
 const preventedCountsSchema = z.object({ fixed: count, followed: count, held: count, sentBack: count })
 const wrongStopsSchema = z.object({ overridden: count, approved: count, failedFix: count })
-const stopResultSchema = z.enum([...preventedCountsSchema.keyof().options, ...wrongStopsSchema.keyof().options])
+/** Stops that prevented nothing, and were not shown to be wrong. */
+const otherStopsSchema = z.object({ repeated: count, consented: count })
+const stopResultSchema = z.enum([
+  ...preventedCountsSchema.keyof().options,
+  ...wrongStopsSchema.keyof().options,
+  ...otherStopsSchema.keyof().options,
+])
 export type StopResult = z.infer<typeof stopResultSchema>
 
 /** An estimate, and how many of the prevented mistakes it rests on. */
@@ -32,6 +38,7 @@ const savedSchema = z.object({ ms: z.number(), timed: count })
 const figuresSchema = z.object({
   prevented: preventedCountsSchema,
   wrongStops: wrongStopsSchema,
+  otherStops: otherStopsSchema,
   saved: savedSchema,
   /** With or without a result. */
   calls: count,
@@ -77,15 +84,18 @@ export const preventedSchema = preventedCountsSchema.extend({
   total: count,
   wrongStops: count,
   saved: savedSchema,
-  /** How often each standing rule held. */
-  rules: z.array(z.object({ id: z.string(), held: count })),
+  /** How often each standing rule held, and how often it asked and was told yes. */
+  rules: z.array(z.object({ id: z.string(), held: count, consented: count })),
   /** For a status line. Empty when there is nothing to say. */
   line: z.string(),
 })
 export type Prevented = z.infer<typeof preventedSchema>
 
 export const stopQuerySchema = stopScopeSchema.extend(pageSchema.shape).extend({
-  show: z.enum(['prevented', 'wrong', ...stopResultSchema.options]).default('prevented'),
+  /** `saved`: the prevented mistakes that the estimate of time rests on. */
+  show: z.enum(['prevented', 'saved', 'wrong', 'all', ...stopResultSchema.options]).default('prevented'),
+  /** Only those by these standing rules: ids with commas between them. */
+  rules: z.string().optional(),
 })
 export type StopQuery = z.infer<typeof stopQuerySchema>
 
@@ -131,14 +141,52 @@ export type Session = z.infer<typeof sessionSchema>
 export const sessionsSchema = z.object({ total: count, sessions: z.array(sessionSchema) })
 export type Sessions = z.infer<typeof sessionsSchema>
 
+/** One command of a shell line, and what became of it. `index` is the `step` of its checks. */
+const callStepSchema = z.object({
+  index: count,
+  text: z.string(),
+  /** How it follows the step before it: `&&`, `||`, `|` or `;`. */
+  joiner: z.string(),
+  nested: z.boolean(),
+  outcome: z.enum(['worked', 'failed', 'not-reached', 'unknown']),
+  /** `silence`: its exit status was lost, and nothing in the output complains. */
+  basis: z.enum(['status', 'output', 'silence']).optional(),
+  cause: causeSchema.optional(),
+})
+export type CallStep = z.infer<typeof callStepSchema>
+
 /** A call that has not ended has only a decision, and an imported one only an observation. */
 export const storedCallSchema = z.object({
   observation: observationSchema.optional(),
   decision: decisionSchema.optional(),
+  /** Of a shell line with several commands. */
+  steps: z.array(callStepSchema).optional(),
 })
 export type StoredCall = z.infer<typeof storedCallSchema>
 
+export const countedQuerySchema = scopeSchema.extend(pageSchema.shape).extend({
+  figure: z.enum(['calls', 'mistakes', 'repeats', 'lost', 'deciding', 'warnings', 'asks', 'verdicts']),
+  /** Imported calls, or watched ones. */
+  era: z.enum(['before', 'since']).optional(),
+  /** For `warnings`. `ran` is `right` and `wrong` together. */
+  level: figuresSchema.shape.warnings.keyof().optional(),
+  result: z.enum(['ran', ...warningsSchema.keyof().options]).optional(),
+  /** For `verdicts`. */
+  gate: z.string().optional(),
+  action: verdictsSchema.keyof().optional(),
+})
+export type CountedQuery = z.infer<typeof countedQuerySchema>
+
+export const countedCallsSchema = z.object({
+  total: count,
+  calls: z.array(storedCallSchema),
+  /** Those that the advice on these calls came from. */
+  lessons: z.array(lessonSummarySchema),
+})
+export type CountedCalls = z.infer<typeof countedCallsSchema>
+
 export const timelineQuerySchema = pageSchema.extend({
+  limit: z.coerce.number().int().min(1).max(300).default(50),
   session_id: nameSchema,
   only: z.enum(['notable', 'failures']).optional(),
   /** In place of `offset`: the page that holds this call, or the last page. */

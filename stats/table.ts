@@ -36,7 +36,7 @@ export interface StatsTable {
   stops: Map<number, Stop>
   /** The decision on the call that answered a pause, by the key of the paused call's id. */
   answers: Map<number, { row: number; as: 'fix' | 'repeat' }>
-  /** Pauses without a fix or an answer, by session and call. Format 1 does not say which pause a repeat answers. */
+  /** Pauses without a fix or an answer, by session and call. No record says that it repeats a gate's, or one of format 1. */
   openPauses: Map<number, number>
   /** When each session that had a pause last made a call, by its key. */
   latestInSession: Map<number, number>
@@ -61,13 +61,14 @@ function grow(table: StatsTable): void {
 
 /** Joins a call to the pause that it answers, and notes that its session went on. */
 function followPauses(table: StatsTable, row: number, { id, session_id, summary, after, advice }: Decision): void {
-  const isPause = table.stops.get(row)?.action === 'pause'
+  const isPause = table.stops.get(row)?.once
   const session = keyOf(session_id ?? '')
   if (!isPause && !after && !table.latestInSession.has(session)) return
   table.latestInSession.set(session, table.columns.time[row] ?? 0)
   const call = keyOf(`${session_id} ${summary}`)
-  const paused = after ? keyOf(after.id) : table.openPauses.get(call)
-  if (paused) table.answers.set(paused, { row, as: after?.as ?? 'repeat' })
+  const paused = table.openPauses.get(call)
+  if (paused) table.answers.set(paused, { row, as: 'repeat' })
+  if (after) table.answers.set(keyOf(after.id), { row, as: after.as })
   table.openPauses.delete(call)
   if (isPause && !advice?.fix) table.openPauses.set(call, keyOf(id))
 }
@@ -79,7 +80,7 @@ function addDecision(table: StatsTable, row: number, decision: Decision): Interv
   const stop = stopOf(decision)
   if (stop) table.stops.set(row, stop)
   if (isCall) followPauses(table, row, decision)
-  return interventionOf(decision.decision, decision.advice, decision.verdicts)
+  return interventionOf(decision.decision, decision.advice, decision)
 }
 
 function addObservation(table: StatsTable, row: number, observation: Observation): Intervention | undefined {

@@ -1,15 +1,8 @@
-import type { Ending, Intervention } from './classify.js'
+import type { Ending } from './classify.js'
+import type { EndedIntervention } from './rows.js'
 import type { Asks, Figures, StopResult, Warnings } from './schema.js'
-import { isPrevented } from './text.js'
+import { isPrevented, isWrong } from './text.js'
 
-const WARNING_RESULTS: Record<Ending, keyof Warnings> = {
-  failed: 'right',
-  worked: 'wrong',
-  refused: 'stopped',
-  stopped: 'stopped',
-  ran: 'unknown',
-  unknown: 'unknown',
-}
 const ANSWERS: Record<Ending, keyof Asks> = {
   failed: 'accepted',
   worked: 'accepted',
@@ -25,7 +18,7 @@ export interface Tally extends Omit<Figures, 'deciding'> {
   tenths: Map<number, number>
 }
 
-const noWarnings = (): Warnings => ({ right: 0, wrong: 0, stopped: 0, unknown: 0 })
+const noWarnings = (): Warnings => ({ right: 0, wrong: 0, corrected: 0, stopped: 0, unknown: 0 })
 
 export const emptyTally = (): Tally => ({
   calls: 0,
@@ -37,23 +30,24 @@ export const emptyTally = (): Tally => ({
   verdicts: { note: 0, ask: 0, deny: 0 },
   prevented: { fixed: 0, followed: 0, held: 0, sentBack: 0 },
   wrongStops: { overridden: 0, approved: 0, failedFix: 0 },
+  otherStops: { repeated: 0, consented: 0 },
   saved: { ms: 0, timed: 0 },
   tenths: new Map(),
 })
 
 export function countIntervention(
   tally: Tally,
-  { warning, decision, verdicts, ending }: Intervention & { ending: Ending },
+  { warning, proved, decision, verdicts, ending }: EndedIntervention,
 ): void {
-  const neverRan = decision === 'deny' && ending === 'unknown'
-  if (warning) tally.warnings[warning][WARNING_RESULTS[neverRan ? 'stopped' : ending]]++
+  if (warning) tally.warnings[warning][proved]++
   if (decision === 'ask') tally.asks[ANSWERS[ending]]++
   for (const { action } of verdicts) tally.verdicts[action]++
 }
 
 export function countStop(tally: Tally, { result, savedMs }: { result: StopResult; savedMs?: number }): void {
   if (isPrevented(result)) tally.prevented[result]++
-  else tally.wrongStops[result]++
+  else if (isWrong(result)) tally.wrongStops[result]++
+  else tally.otherStops[result]++
   if (savedMs !== undefined) tally.saved = { ms: tally.saved.ms + Math.round(savedMs), timed: tally.saved.timed + 1 }
 }
 

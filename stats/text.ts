@@ -1,5 +1,5 @@
 // The page and `advisor stats` both take their wording from here, so this file must run in a browser too.
-import type { Era, Figures, Stats, StopResult, Warnings } from './schema.js'
+import type { CountedQuery, Era, Figures, Stats, StopResult, Warnings } from './schema.js'
 
 export const REPEAT_DAYS = 30
 export const WARNING_LEVELS = ['MEDIUM', 'HIGH', 'CRITICAL'] as const
@@ -51,9 +51,18 @@ export function conclusionOf({ before, since }: Stats['comparison']): string {
   return `Mistakes are repeated ${direction} often than before. The work and the model may have changed too.`
 }
 
+/** What can become of a warned call, each with the head of its column. */
+export const WARNING_RESULTS: [keyof Warnings, string][] = [
+  ['right', 'Went wrong'],
+  ['wrong', 'Worked'],
+  ['corrected', 'Corrected'],
+  ['stopped', 'Stopped'],
+  ['unknown', 'Unknown'],
+]
+
 export function allWarnings({ warnings }: Figures): Warnings {
   const total = (result: keyof Warnings) => WARNING_LEVELS.reduce((all, level) => all + warnings[level][result], 0)
-  return { right: total('right'), wrong: total('wrong'), stopped: total('stopped'), unknown: total('unknown') }
+  return Object.fromEntries(WARNING_RESULTS.map(([result]) => [result, total(result)])) as Warnings
 }
 
 export interface Headline {
@@ -73,6 +82,13 @@ export const PREVENTED: Record<Prevention, { label: string; basis: string }> = {
 }
 
 export const isPrevented = (result: StopResult): result is Prevention => result in PREVENTED
+
+export const isWrong = (result: StopResult): result is keyof Figures['wrongStops'] =>
+  result === 'overridden' || result === 'approved' || result === 'failedFix'
+
+export const PREVENTED_METHOD =
+  'A call counts as prevented if advisor corrected or stopped it and it did not then run as it was. ' +
+  'So that it would have gone wrong is not seen: it rests on earlier failures, your rules and the gates.'
 
 export const SAVED_METHOD =
   'Time saved is an estimate: each prevented mistake counts for the median time that its earlier failures ran. ' +
@@ -106,6 +122,18 @@ export function wrongStopsOf({ wrongStops }: Value): Headline {
   return { label: 'Wrong stops', value: number(sum(wrongStops)), basis }
 }
 
+/** The stops that count neither for advisor nor against it, where there were any. */
+export function otherStopsOf({ otherStops: { repeated, consented } }: Figures): { result: StopResult; text: string }[] {
+  const kinds = [
+    repeated && { result: 'repeated' as const, text: `${counted(repeated, 'paused call')} repeated unchanged` },
+    consented && {
+      result: 'consented' as const,
+      text: `${counted(consented, 'call')} that you allowed when your own rule asked`,
+    },
+  ]
+  return kinds.filter((kind) => kind !== 0)
+}
+
 /** `3 prevented, about 4 min saved, 1 wrong stop` */
 export function preventedLine({ prevented, wrongStops, saved }: Value): string {
   const parts = [
@@ -116,35 +144,41 @@ export function preventedLine({ prevented, wrongStops, saved }: Value): string {
   return parts.filter(Boolean).join(', ')
 }
 
-export function headlinesOf(figures: Figures): Headline[] {
+/** `calls` finds the calls that each one counts. */
+export function headlinesOf(figures: Figures): (Headline & { calls: Pick<CountedQuery, 'figure' | 'result'> })[] {
   const { calls, mistakes, repeats, lost, deciding } = figures
   const { right, wrong } = allWarnings(figures)
   return [
     {
       label: 'Mistakes',
+      calls: { figure: 'mistakes' },
       value: number(mistakes),
       basis: calls ? `${percent(mistakes, calls)} of ${counted(calls, 'call')}` : 'no calls',
     },
     {
       label: 'Repeats',
+      calls: { figure: 'repeats' },
       value: number(repeats),
       basis: mistakes ? `${percent(repeats, mistakes)} of the mistakes` : 'no mistakes to repeat',
     },
     {
       label: 'Time lost',
+      calls: { figure: 'lost' },
       value: lost.timed ? duration(lost.ms) : undefined,
       basis: lost.timed ? `in ${counted(lost.timed, 'failed call')}` : 'no failed call was timed',
     },
     {
       label: 'Warnings right',
+      calls: { figure: 'warnings', result: 'ran' },
       value: right + wrong ? percent(right, right + wrong) : undefined,
       basis:
         right + wrong
           ? `${number(right)} of ${counted(right + wrong, 'warned call')} that ran`
-          : 'no warned call has run',
+          : 'no warned call has run as it was',
     },
     {
       label: 'Time to decide',
+      calls: { figure: 'deciding' },
       value: deciding.medianMs === undefined ? undefined : duration(deciding.medianMs),
       basis: deciding.timed
         ? `median of ${number(deciding.timed)}; p95 ${duration(deciding.p95Ms ?? 0)}`

@@ -8,6 +8,8 @@ import {
   type Headline,
   headlinesOf,
   number,
+  otherStopsOf,
+  PREVENTED_METHOD,
   preventedOf,
   rateOf,
   SAVED_METHOD,
@@ -16,6 +18,7 @@ import {
   sum,
   TOP_LESSONS,
   WARNING_LEVELS,
+  WARNING_RESULTS,
   wrongStopsOf,
 } from '../../stats/text.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
@@ -61,8 +64,8 @@ function describe({
       ? ['No calls in this period.']
       : ['Nothing recorded yet. `advisor init` installs the hooks, and `advisor import` reads your past sessions.']
   const warnings = WARNING_LEVELS.filter((level) => sum(totals.warnings[level])).map((level) => {
-    const { right, wrong, stopped, unknown } = totals.warnings[level]
-    return [level, sum(totals.warnings[level]), right, wrong, stopped, unknown]
+    const counts = totals.warnings[level]
+    return [level, sum(counts), ...WARNING_RESULTS.map(([result]) => counts[result])]
   })
   const verdicts = gates.map(({ name, deny, ask, note }) => [oneLine(name, 60), deny, ask, note])
   const periods = series
@@ -73,6 +76,8 @@ function describe({
   return [
     `${counted(sum(totals.prevented), 'mistake')} prevented`,
     ...[...preventedOf(totals), savedOf(totals), wrongStopsOf(totals)].map((one) => `  ${describeHeadline(one)}`),
+    ...otherStopsOf(totals).map(({ text }) => `  Neither prevented nor wrong: ${text}.`),
+    ...(sum(totals.prevented) ? [`  ${PREVENTED_METHOD}`] : []),
     ...(totals.saved.timed ? [`  ${SAVED_METHOD}`] : []),
     ...section('What still went wrong', headlinesOf(totals).map(describeHeadline)),
     ...section('What keeps going wrong', lessons.flatMap(describeLesson)),
@@ -82,8 +87,8 @@ function describe({
       conclusionOf(comparison),
     ]),
     ...section(
-      'Warned calls (a stopped one never ran, so its outcome is unknown)',
-      table(['Level', 'Given', 'Went wrong', 'Worked', 'Stopped', 'Unknown'], warnings),
+      'Warned calls (a corrected or stopped one never ran as it was, so it is neither right nor wrong)',
+      table(['Level', 'Given', ...WARNING_RESULTS.map(([, head]) => head)], warnings),
     ),
     ...section('Asks', sum(totals.asks) ? [asks] : []),
     ...section('Gate decisions', table(['Gate', 'Denied', 'Asked', 'Noted'], verdicts)),

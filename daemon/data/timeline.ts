@@ -1,5 +1,5 @@
-import { lessonsNamedBy } from '../../stats/lesson-calls.js'
-import { callAt, decisionAt, eachRow, endingAt, interventionAt, isCall } from '../../stats/rows.js'
+import { lessonsBehind, storedCallsAt } from '../../stats/calls.js'
+import { callAt, eachRow, endingAt, interventionAt, isCall } from '../../stats/rows.js'
 import type { Timeline, TimelineQuery } from '../../stats/schema.js'
 import { sessionOf } from '../../stats/sessions.js'
 import type { StatsData } from '../../stats/table.js'
@@ -43,19 +43,14 @@ export async function timelineOf(data: StatsData, { store, memory }: Daemon, que
   const wanted = entries.findIndex(({ row }) => data.catalog.columns.id[row] === key)
   const pageAt = (index: number) => Math.max(0, index - (index % limit))
   const offset = wanted >= 0 ? pageAt(wanted) : last ? pageAt(entries.length - 1) : query.offset
-  const calls = entries.slice(offset, offset + limit).map((entry) => ({
-    observation: store.observationAt(entry.observation),
-    decision: decisionAt(store, entry.decision),
-  }))
+  const rows = entries.slice(offset, offset + limit).map(({ row }) => row)
+  const calls = await storedCallsAt(data, store, rows)
   return {
     session: await sessionOf(data, store, session_id),
     total: entries.length,
     claims: entries.filter(({ row }) => data.table.columns.source[row] === SOURCE.claim).length,
     offset,
     calls,
-    lessons: lessonsNamedBy(
-      memory.learned,
-      calls.map(({ observation, decision }) => decision ?? observation),
-    ),
+    lessons: lessonsBehind(memory.learned, calls),
   }
 }

@@ -6,8 +6,9 @@ const PASS_MS = 7 * 86_400_000
 
 /** What the page asks for. A pass lies in the browser's storage, so it opens nothing else. */
 const PAGE_REQUESTS = [
-  /^GET \/(stats(\/(lessons|prevented|stops|revision))?|projects|sessions|timeline|show|observations\/[^/]+|rules|instructions)$/,
-  /^POST \/(search|feedback|forget(\/plan)?|rules\/[^/]+\/accept|instructions(\/[^/]+\/(edit|retire))?)$/,
+  /^GET \/(stats(\/(lessons|prevented|stops|calls|checks|revision))?|projects|sessions|timeline|show|observations\/[^/]+)$/,
+  /^GET \/(recipes|briefing|rules(\/[^/]+\/trial)?|instructions)$/,
+  /^POST \/(search|feedback|forget(\/plan)?|rules\/[^/]+\/(accept|decline)|instructions(\/[^/]+\/(edit|retire|restore))?)$/,
 ]
 
 /** Codes that sign one browser in, once. They may stand in an address, which the token may not. */

@@ -1,7 +1,10 @@
 import { z } from 'zod'
+import { countedCalls } from '../../stats/counted-calls.js'
 import { judgeStops, listStops, preventedBy } from '../../stats/prevented.js'
 import { rankLessons } from '../../stats/ranking.js'
 import {
+  countedCallsSchema,
+  countedQuerySchema,
   pageSchema,
   preventedSchema,
   projectsSchema,
@@ -83,6 +86,17 @@ export function statsRoutes(app: App, daemon: Daemon): void {
         200,
       )
     },
+  )
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/stats/calls',
+      summary: 'The calls behind any other figure of /stats.',
+      request: { query: countedQuerySchema },
+      responses: gives('The longest first for a time, and otherwise the latest', countedCallsSchema),
+    },
+    async (c) => c.json(await countedCalls(await table(), store, memory.learned, c.req.valid('query')), 200),
   )
 
   app.openapi(

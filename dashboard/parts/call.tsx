@@ -9,6 +9,7 @@ import { moment, sentenceCase } from '../format.js'
 import { linkTo, linkToCall } from '../state/place.js'
 import { useProjectName } from '../state/projects.js'
 import { Disclosure } from './disclosure.js'
+import { CheckBadge, failedStepOf, Steps } from './steps.js'
 import { Badge, Facts, type Parent, type Tone } from './widgets.js'
 
 const SUMMARY_LENGTH = 300
@@ -82,6 +83,7 @@ export function CallDetails({ call, home }: { call: StoredCall; home?: Home }) {
         label={tool === END_OF_TURN ? 'The agent said' : command ? 'Command' : tool}
         text={observation ? (command ?? parametersOf(observation)) : decision?.summary}
       />
+      <Steps call={call} />
       <Labelled label="Output" text={observation?.output} />
       {decision && <p class="footnote">{decisionLine(decision)}</p>}
       <Facts
@@ -115,6 +117,7 @@ interface Props extends Parent {
 export function CallRow({ call, aside, badge, home, isTarget, children }: Props) {
   const { observation, decision } = call
   const cause = observation?.blocked_by && decision ? undefined : observation?.cause?.message
+  const [check, step] = [observation?.check, failedStepOf(call)]
   const summary = (
     <>
       {badge ?? <OutcomeBadge call={call} />}
@@ -124,7 +127,11 @@ export function CallRow({ call, aside, badge, home, isTarget, children }: Props)
         <code class="line">{observation ? lineOf(observation) : decision?.summary}</code>
       )}
       <span class="aside">{aside}</span>
-      {cause && <span class="cause">{cause}</span>}
+      {(check || cause || step) && (
+        <span class="cause">
+          {check && <CheckBadge check={check} />} {[step, cause].filter(Boolean).join(': ')}
+        </span>
+      )}
     </>
   )
   return (

@@ -3,9 +3,11 @@ import { useEffect, useRef } from 'preact/hooks'
 import type { Stats } from '../../stats/schema.js'
 import { number } from '../../stats/text.js'
 import { sentenceCase } from '../format.js'
+import { linkTo } from '../state/place.js'
 import { theme } from '../state/theme.js'
 import { Disclosure } from './disclosure.js'
 import { draw, type Plot } from './draw.js'
+import type { FigurePlot } from './plots.js'
 import { Nothing, Table } from './widgets.js'
 
 interface Props {
@@ -56,9 +58,11 @@ export function Plotted({ plot, stats }: Props) {
   )
 }
 
-export const ChartCard = ({ plot, stats }: Props) => (
+export const ChartCard = ({ plot, stats }: Props & { plot: FigurePlot }) => (
   <div class="card chart">
-    <h3>{plot.title}</h3>
+    <h3>
+      <a href={linkTo('calls', { figure: plot.figure })}>{plot.title}</a>
+    </h3>
     {plot.series.some(({ value }) => value(stats.totals)) ? (
       <>
         <div class="legend">

@@ -1,9 +1,23 @@
-import type { Era, Stats } from '../../stats/schema.js'
-import { conclusionOf, number, percent, REPEAT_DAYS, rateOf, sampleOf, sum, WARNING_LEVELS } from '../../stats/text.js'
+import type { CountedQuery, Era, Stats } from '../../stats/schema.js'
+import {
+  conclusionOf,
+  number,
+  percent,
+  REPEAT_DAYS,
+  rateOf,
+  sampleOf,
+  sum,
+  WARNING_LEVELS,
+  WARNING_RESULTS,
+} from '../../stats/text.js'
 import { day, sentenceCase } from '../format.js'
+import { linkTo } from '../state/place.js'
 import { Nothing, Prose, Table } from './widgets.js'
 
-function EraRow({ name, era, tone, scale }: { name: string; era: Era; tone: string; scale: number }) {
+const ERAS = { before: { name: 'Before advisor', tone: 'grey' }, since: { name: 'Since', tone: 'blue' } }
+
+function EraRow({ which, era, scale }: { which: keyof typeof ERAS; era: Era; scale: number }) {
+  const { name, tone } = ERAS[which]
   const { rate, low, high } = rateOf(era)
   const share = (value: number) => `${(100 * value) / scale}%`
   return (
@@ -21,7 +35,9 @@ function EraRow({ name, era, tone, scale }: { name: string; era: Era; tone: stri
             </div>
             <strong>{rate.toFixed(1)}</strong>
           </div>
-          <span class="muted">{sampleOf(era)}</span>
+          <a class="muted" href={linkTo('calls', { figure: 'repeats', era: which, days: undefined })}>
+            {sampleOf(era)}
+          </a>
         </>
       )}
     </div>
@@ -34,8 +50,8 @@ export function ComparisonCard({ stats: { comparison } }: { stats: Stats }) {
   return (
     <div class="card">
       <h3>Repeated mistakes per 1,000 calls</h3>
-      <EraRow name="Before advisor" era={before} tone="grey" scale={scale} />
-      <EraRow name="Since" era={since} tone="blue" scale={scale} />
+      <EraRow which="before" era={before} scale={scale} />
+      <EraRow which="since" era={since} scale={scale} />
       <p>
         <Prose text={conclusionOf(comparison)} />
       </p>
@@ -47,13 +63,24 @@ export function ComparisonCard({ stats: { comparison } }: { stats: Stats }) {
   )
 }
 
+/** A number that leads to the calls that it counts. */
+const Counted = ({ count, calls }: { count: number; calls: Partial<CountedQuery> }) =>
+  count ? <a href={linkTo('calls', calls)}>{number(count)}</a> : <>0</>
+
 export function WarningsCard({ stats: { totals } }: { stats: Stats }) {
   const rows = WARNING_LEVELS.map((level) => {
-    const { right, wrong, stopped, unknown } = totals.warnings[level]
-    const counts = [sum(totals.warnings[level]), right, wrong, stopped, unknown].map(number)
-    return [sentenceCase(level), <b>{right + wrong ? percent(right, right + wrong) : '–'}</b>, ...counts]
+    const counts = totals.warnings[level]
+    const { right, wrong } = counts
+    return [
+      sentenceCase(level),
+      <b>{right + wrong ? percent(right, right + wrong) : '–'}</b>,
+      <Counted count={sum(counts)} calls={{ figure: 'warnings', level }} />,
+      ...WARNING_RESULTS.map(([result]) => (
+        <Counted count={counts[result]} calls={{ figure: 'warnings', level, result }} />
+      )),
+    ]
   })
-  const heads = ['Level', 'Right', 'Given', 'Went wrong', 'Worked', 'Stopped', 'Unknown']
+  const heads = ['Level', 'Right', 'Given', ...WARNING_RESULTS.map(([, head]) => head)]
   return (
     <div class="card">
       <h3>What became of warned calls</h3>
@@ -73,7 +100,12 @@ export function WarningsCard({ stats: { totals } }: { stats: Stats }) {
 }
 
 export function GatesCard({ stats: { gates } }: { stats: Stats }) {
-  const rows = gates.map(({ name, deny, ask, note }) => [<code>{name}</code>, ...[deny, ask, note].map(number)])
+  const rows = gates.map((gate) => [
+    <code>{gate.name}</code>,
+    ...(['deny', 'ask', 'note'] as const).map((action) => (
+      <Counted count={gate[action]} calls={{ figure: 'verdicts', gate: gate.name, action }} />
+    )),
+  ])
   return rows.length ? (
     <div class="card">
       <h3>Decisions by gate</h3>

@@ -6,7 +6,7 @@ import { Nothing, type Parent } from './widgets.js'
 export interface Paging {
   offset: number
   limit: number
-  /** How many are on this page. */
+  /** How many are on this page: more than `limit` if it has grown. */
   shown: number
   /** Without a total, as in a search, `more` says whether a page follows. */
   total?: number
@@ -30,7 +30,9 @@ function Step({ name, to }: { name: string; to: Query | false }) {
 }
 
 function Pager({ paging, side }: { paging: Paging; side: 'above' | 'below' }) {
-  const { offset, limit, shown, total, more = offset + limit < (total ?? 0) } = paging
+  const { offset, limit, shown, total } = paging
+  const next = offset + Math.max(limit, shown)
+  const { more = next < (total ?? 0) } = paging
   if (!offset && !more) return null
   const lastOffset = total === undefined ? offset : Math.max(0, Math.ceil(total / limit) - 1) * limit
   const isLong = total !== undefined && (total > 2 * limit || paging.last)
@@ -42,7 +44,7 @@ function Pager({ paging, side }: { paging: Paging; side: 'above' | 'below' }) {
       </span>
       {isLong && <Step name="First" to={offset > 0 && {}} />}
       <Step name="Previous" to={offset > 0 && { offset: Math.max(0, Math.min(offset - limit, lastOffset)) }} />
-      <Step name="Next" to={more && { offset: offset + limit }} />
+      <Step name="Next" to={more && { offset: next }} />
       {isLong && <Step name="Last" to={more && (paging.last ?? { offset: lastOffset })} />}
     </nav>
   )

@@ -1,3 +1,4 @@
+import type { CountedQuery } from '../../stats/schema.js'
 import { PREVENTED, sum } from '../../stats/text.js'
 import type { Plot } from './draw.js'
 
@@ -14,15 +15,20 @@ export const PREVENTED_PLOT: Plot = {
   empty: 'Nothing was prevented in this period.',
 }
 
-export const PLOTS: Plot[] = [
+/** `figure` finds the calls that it is drawn from. */
+export type FigurePlot = Plot & Pick<CountedQuery, 'figure'>
+
+export const PLOTS: FigurePlot[] = [
   {
     title: 'Calls',
+    figure: 'calls',
     type: 'bar',
     series: [{ name: 'Calls', colour: 'blue', value: ({ calls }) => calls }],
     empty: 'No calls in this period.',
   },
   {
     title: 'Mistakes and repeats',
+    figure: 'mistakes',
     type: 'bar',
     series: [
       { name: 'Repeats', colour: 'red', value: ({ repeats }) => repeats },
@@ -32,6 +38,7 @@ export const PLOTS: Plot[] = [
   },
   {
     title: 'Warnings by level',
+    figure: 'warnings',
     type: 'bar',
     series: [
       { name: 'Medium', colour: 'amber', value: ({ warnings }) => sum(warnings.MEDIUM) },
@@ -42,6 +49,7 @@ export const PLOTS: Plot[] = [
   },
   {
     title: 'Asks',
+    figure: 'asks',
     type: 'bar',
     series: [
       { name: 'Accepted', colour: 'blue', value: ({ asks }) => asks.accepted },
@@ -52,6 +60,7 @@ export const PLOTS: Plot[] = [
   },
   {
     title: 'Gate decisions',
+    figure: 'verdicts',
     type: 'bar',
     series: [
       { name: 'Denied', colour: 'red', value: ({ verdicts }) => verdicts.deny },
@@ -62,6 +71,7 @@ export const PLOTS: Plot[] = [
   },
   {
     title: 'Hook time in ms, without process start',
+    figure: 'deciding',
     type: 'line',
     series: [
       { name: 'Median', colour: 'blue', value: ({ deciding }) => deciding.medianMs },

@@ -1,20 +1,29 @@
 import type { Stats } from '../../stats/schema.js'
-import { type Headline, number, preventedOf, SAVED_METHOD, savedOf, sum, wrongStopsOf } from '../../stats/text.js'
+import {
+  type Headline,
+  number,
+  otherStopsOf,
+  PREVENTED_METHOD,
+  preventedOf,
+  SAVED_METHOD,
+  savedOf,
+  sum,
+  wrongStopsOf,
+} from '../../stats/text.js'
 import { linkTo } from '../state/place.js'
 import { Plotted } from './chart.js'
 import { PREVENTED_COLOURS, PREVENTED_PLOT } from './plots.js'
-import { Nothing } from './widgets.js'
+import { Facts, Nothing } from './widgets.js'
 
-/** A figure with what it rests on. With `href` it leads to the calls behind it. */
-export function Figure({ headline, href, colour }: { headline: Headline; href?: string; colour?: string }) {
+/** A figure with what it rests on. It leads to the calls behind it. */
+export function Figure({ headline, href, colour }: { headline: Headline; href: string; colour?: string }) {
   const { label, value = '–', basis } = headline
-  const Tag = href ? 'a' : 'div'
   return (
-    <Tag class="figure" href={href}>
+    <a class="figure" href={href}>
       <span class={colour ? `name key ${colour}` : 'name'}>{label}</span>
       <span class="value">{value}</span>
       <span class="muted">{basis}</span>
-    </Tag>
+    </a>
   )
 }
 
@@ -28,11 +37,12 @@ export function PreventedCard({ stats }: { stats: Stats }) {
   const { totals } = stats
   const total = sum(totals.prevented)
   const mistakes = { label: 'Mistakes prevented', value: number(total), basis: 'fixed, stopped or sent back' }
+  const others = otherStopsOf(totals).map(({ result, text }) => <a href={linkTo('stops', { show: result })}>{text}</a>)
   return (
     <section class="card prevented" aria-label="What was prevented">
       <div class="lead">
         <Figure headline={mistakes} href={linkTo('stops')} />
-        <Figure headline={savedOf(totals)} href={linkTo('stops')} />
+        <Figure headline={savedOf(totals)} href={linkTo('stops', { show: 'saved' })} />
         <Figure headline={wrongStopsOf(totals)} href={linkTo('stops', { show: 'wrong' })} />
       </div>
       <div class="kinds">
@@ -47,7 +57,10 @@ export function PreventedCard({ stats }: { stats: Stats }) {
       <div class="chart">
         {total ? <Plotted plot={PREVENTED_PLOT} stats={stats} /> : <Nothing text={whyNothing(stats)} />}
       </div>
-      <p class="footnote">{SAVED_METHOD}</p>
+      {others.length > 0 && <Facts items={[<b>Neither prevented nor wrong</b>, ...others]} />}
+      <p class="footnote">
+        {PREVENTED_METHOD} {SAVED_METHOD}
+      </p>
     </section>
   )
 }

@@ -44,7 +44,7 @@ export function useData<Data>(load: () => Promise<Data>, key: string, { live = f
 
 /** Asked without the pass, since another program may have taken the port. */
 async function isBack(): Promise<boolean> {
-  const { status, pending } = await (await fetch('/health')).json()
+  const { status, pending } = await (await fetch('/health', { signal: AbortSignal.timeout(POLL_MS) })).json()
   return status === 'ok' && pending !== undefined
 }
 

@@ -58,7 +58,7 @@ export function Overview({ place }: { place: Place }) {
           </SectionHead>
           <div class="card headlines">
             {headlinesOf(stats.totals).map((headline) => (
-              <Figure headline={headline} />
+              <Figure headline={headline} href={linkTo('calls', headline.calls)} />
             ))}
           </div>
           <Loaded from={top} waiting="Learning from the history…">

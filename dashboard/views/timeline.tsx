@@ -1,20 +1,16 @@
 import { Fragment } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Session, StoredCall, Timeline } from '../../stats/schema.js'
 import { counted, number } from '../../stats/text.js'
-import { get } from '../api.js'
 import { clock, fullDay, moment, timeZone } from '../format.js'
 import { basicsOf, CallRow } from '../parts/call.js'
 import { Paged } from '../parts/pager.js'
 import { Reasons } from '../parts/reasons.js'
 import { SessionBadge } from '../parts/session.js'
 import { type Choice, Facts, Loaded, Notice, PageHead, Select } from '../parts/widgets.js'
-import { useData } from '../state/data.js'
-import { go, linkTo, offsetOf, type Place } from '../state/place.js'
+import { TIMELINE_PAGE, useFollowing, useTimeline } from '../state/following.js'
+import { go, linkTo, type Place } from '../state/place.js'
 import { useProjectName } from '../state/projects.js'
-import { visit } from '../state/visit.js'
 
-const PAGE = 100
 const FILTERS: Choice[] = [
   ['', 'All calls'],
   ['failures', 'Failures'],
@@ -43,18 +39,6 @@ function Head({ place, timeline, session }: { place: Place; timeline: Timeline; 
   )
 }
 
-/** A reader at the end of a running session stays at its end as calls arrive. */
-function useFollowing(timeline: Timeline, startsAtEnd: boolean): void {
-  const { key, isNew } = visit.get()
-  const seen = useRef<string>()
-  // Measured before the new rows are drawn.
-  const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 40
-  useLayoutEffect(() => {
-    if (seen.current === key ? isAtEnd : startsAtEnd && isNew) scrollTo(0, document.documentElement.scrollHeight)
-    seen.current = key
-  }, [timeline])
-}
-
 function Calls({ place, timeline, isCurrent }: { place: Place; timeline: Timeline; isCurrent: boolean }) {
   const { calls, lessons, offset, total } = timeline
   const days = calls.map((call) => fullDay(timeOf(call)))
@@ -65,7 +49,10 @@ function Calls({ place, timeline, isCurrent }: { place: Place; timeline: Timelin
   return (
     <>
       {isMissing && <p class="banner">The call that this link points to is not among those stored of this session.</p>}
-      <Paged paging={{ offset, total, limit: PAGE, shown: calls.length, last: { last: 'true' } }} empty={empty}>
+      <Paged
+        paging={{ offset, total, limit: TIMELINE_PAGE, shown: calls.length, last: { last: 'true' } }}
+        empty={empty}
+      >
         <ol class="card list">
           {calls.map((call, index) => {
             const { id, agent_id } = basicsOf(call)
@@ -86,9 +73,7 @@ function Calls({ place, timeline, isCurrent }: { place: Place; timeline: Timelin
 }
 
 export function TimelineView({ place }: { place: Place }) {
-  const { session, only, call, last } = place
-  const query = { session_id: session, only, call, last, offset: offsetOf(place), limit: PAGE }
-  const found = useData(() => get<Timeline>('/timeline', query), location.hash, { live: true })
+  const found = useTimeline(place)
   return (
     <Loaded from={found}>
       {(timeline) =>

@@ -23,6 +23,8 @@ const gate = (name, action, fields = {}, verdict = {}) =>
     verdicts: [{ source: 'gate', name, action, reason: '', ...verdict }],
     ...fields,
   })
+const reminder = () => gate('instructions', 'deny', {}, { reason: 'Repeat the call: it is stopped only once.' })
+const refused = { outcome: 'REFUSED' }
 const ended = (id, fields) => observed({ id, ...later, ...fields })
 const redTest = { outcome: 'FAILURE', cause: { kind: 'finding', message: '1 failed' } }
 const failed = { outcome: 'FAILURE', cause: { kind: 'other', message: 'no' } }
@@ -47,7 +49,23 @@ test.each([
   ['a pause, and then the mistake in other words', undefined, [pause(), next(), slip({ id: 'b', ...later })]],
   ['a pause, and nothing since', undefined, [pause()]],
   ['a pause whose repeat worked', 'overridden', [pause(), next('repeat'), ended('b')]],
-  ['a pause whose repeat failed', undefined, [pause(), next('repeat'), ended('b', failed)]],
+  ['a pause whose repeat failed', 'repeated', [pause(), next('repeat'), ended('b', failed)]],
+  ['a pause whose repeat is still running', 'repeated', [pause(), next('repeat')]],
+  ["a rule's reminder, and then the same call", 'repeated', [reminder(), next(undefined, 'make'), ended('b')]],
+  ["a rule's reminder, and then another way", 'held', [reminder(), next()]],
+  ["a rule's reminder, and nothing since", undefined, [reminder()]],
+  ['the stop for a hand-off', undefined, [gate('pressure', 'deny'), next()]],
+  ['a rule that denied until its step was done', 'held', [gate('instructions', 'deny'), next(undefined, 'make')]],
+  ['a rule that asks first, and a yes', 'consented', [gate('instructions', 'ask', {}, { consent: true }), ended('a')]],
+  ['a rule that asks, and a yes to a call that failed', 'consented', [gate('instructions', 'ask'), ended('a', failed)]],
+  [
+    'a rule that asks first, and a no',
+    'held',
+    [gate('instructions', 'ask', {}, { consent: true }), ended('a', refused)],
+  ],
+  ['a rule that asks, with nobody there', 'held', [gate('instructions', 'ask', { decision: 'deny' })]],
+  ['a flagged call, and a yes', 'consented', [advised('ask', 'ask', { level: 'CRITICAL' }), ended('a')]],
+  ['a rule that sent a turn back', 'held', [gate('instructions', 'deny', { tool: 'Stop' })]],
   ['a pause of format 1, repeated', 'overridden', [advised('pause', 'deny'), next(undefined, 'make'), ended('b')]],
   ['a note', undefined, [advised('note', 'allow'), ended('a')]],
   ['a rule that denied', 'held', [gate('instructions', 'deny')]],
@@ -58,7 +76,8 @@ test.each([
   ['a gate that only warns', undefined, [gate('destructive', 'note'), ended('a')]],
   ["the user's own delegate", undefined, [gate('./check', 'deny', {}, { source: 'delegate' })]],
   ['a claim sent back', 'sentBack', [gate('claims', 'deny', { tool: 'Stop' })]],
-  ['a claim in a commit message', 'sentBack', [gate('claims', 'deny')]],
+  ['a claim in a commit message', 'sentBack', [gate('claims', 'deny'), next()]],
+  ['a claim in a commit message, repeated', 'repeated', [gate('claims', 'deny'), next(undefined, 'make')]],
   ['a claim that was only recorded', undefined, [gate('claims', 'note', { tool: 'Stop' })]],
 ])('%s is %s', async (_, result, records) => {
   const data = await history(records)
@@ -79,7 +98,7 @@ test('time saved is the median of the earlier failures, for prevented mistakes a
   expect(preventedBy(await stops({}))).toEqual({
     ...{ fixed: 1, followed: 0, held: 1, sentBack: 1, total: 3, wrongStops: 1 },
     saved: { ms: 4000, timed: 1 },
-    rules: [{ id: 'r1', held: 1 }],
+    rules: [{ id: 'r1', held: 1, consented: 0 }],
     line: '3 prevented, about 4 s saved, 1 wrong stop',
   })
   expect(preventedBy(await stops({ session_id: 's2' })).line).toBe('2 prevented')

@@ -7,6 +7,7 @@ import { advice, dataOf, decided, mistake, observed, onDay } from './records.js'
 const stats = async (records, scope = {}) =>
   statsSchema.parse(await statsOf(await dataOf(records), emptyLearnedState(), scope))
 const totals = async (records, scope) => (await stats(records, scope)).totals
+const NO_WARNINGS = { right: 0, wrong: 0, corrected: 0, stopped: 0, unknown: 0 }
 const failure = (kind, message = '') => ({ outcome: 'FAILURE', cause: { kind, message } })
 
 describe('calls and mistakes', () => {
@@ -107,12 +108,21 @@ describe('decisions', () => {
   ])('a warning is %s after %s and %j', async (result, decision, ending) => {
     const said = { id: 'a', advice: advice('HIGH') }
     const records = [decided({ ...said, decision }), ...(ending ? [observed({ ...said, ...ending })] : [])]
-    expect((await totals(records)).warnings.HIGH).toEqual({ right: 0, wrong: 0, stopped: 0, unknown: 0, [result]: 1 })
+    expect((await totals(records)).warnings.HIGH).toEqual({ ...NO_WARNINGS, [result]: 1 })
+  })
+
+  test.each([
+    ['a rewrite that worked', { advice: advice('HIGH', 'rewrite') }, {}],
+    ['a rewrite that failed', { advice: advice('HIGH', 'rewrite') }, failure('other')],
+    ["a pause's fix", { advice: advice('HIGH'), after: { id: 'paused', as: 'fix' } }, {}],
+  ])('%s makes no warning right or wrong', async (_, said, ending) => {
+    const { warnings } = await totals([decided({ id: 'a', ...said }), observed({ id: 'a', ...ending })])
+    expect(warnings.HIGH).toEqual({ ...NO_WARNINGS, corrected: 1 })
   })
 
   test('advice that was kept silent is no warning, and a caller may report one without a decision', async () => {
     const records = [decided({ advice: advice('MEDIUM', 'silent') }), mistake({ advice: advice('MEDIUM') })]
-    expect((await totals(records)).warnings.MEDIUM).toEqual({ right: 1, wrong: 0, stopped: 0, unknown: 0 })
+    expect((await totals(records)).warnings.MEDIUM).toEqual({ ...NO_WARNINGS, right: 1 })
   })
 
   test('a pause is not credited with the failure of its retry under the same id', async () => {
