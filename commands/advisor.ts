@@ -7,7 +7,15 @@ import type { ShellCommand, ShellWord } from './shell/command.js'
 /** Advisor's commands that change its settings, store or hooks, or end its daemon. */
 export const GUARDED_COMMANDS = [
   ...['mute', 'unmute', 'flag', 'forget', 'import', 'trust', 'init', 'uninstall', 'stop', 'serve'],
-  ...['rules retire', 'rules accept', 'governance init', 'sync join', 'sync leave', 'pre-commit --install'],
+  ...[
+    'rules retire',
+    'rules accept',
+    'rules share',
+    'governance init',
+    'sync join',
+    'sync leave',
+    'pre-commit --install',
+  ],
 ]
 /** Those of them that can take a protection away, and how. Each completes "`advisor mute` …". */
 export const WEAKENING_COMMANDS: Record<string, string> = {

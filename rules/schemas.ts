@@ -71,6 +71,8 @@ export type ReviewFinding = z.infer<typeof reviewFindingSchema>
 export const consolidationSchema = z.object({
   suggestions: z.array(suggestionSchema),
   findings: z.array(reviewFindingSchema),
+  /** A sentence for each instruction file that could not be read. */
+  unread: z.array(z.string()).optional(),
   /** How many suggestions the limit left out. */
   more: z.number().optional(),
 })

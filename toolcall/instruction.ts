@@ -87,8 +87,11 @@ export const instructionSchema = z.object({
   text: z.string(),
   persistence: persistenceSchema,
   active: z.boolean(),
-  /** Set on a proposal that was never in force. It is `announced` once the person has been told that it waits. */
-  proposal: z.enum(['new', 'announced', 'declined']).optional(),
+  /**
+   * Set on a proposal that was never in force. It is `announced` once the person has been told that it waits.
+   * One that is `restored` was declined without its text being kept, and is suggested from its source again.
+   */
+  proposal: z.enum(['new', 'announced', 'declined', 'restored']).optional(),
   /** Missing when it holds in every project. */
   project: z.string().optional(),
   ...ruleDetails,

@@ -8,6 +8,7 @@ import { checkDaemon } from '../doctor/daemon.js'
 import { checkDisk } from '../doctor/disk.js'
 import { type Finding, findingsOf } from '../doctor/finding.js'
 import { checkHooks } from '../doctor/hooks.js'
+import { checkRules } from '../doctor/rules.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
 
 function checkSettings(paths: Paths): Finding[] {
@@ -28,7 +29,9 @@ const describe = ({ check, status, message, remedy }: Finding): string[] => [
 export function register(program: Command): void {
   program
     .command('doctor')
-    .description('check hooks, daemon, port, model, index, disk and settings, and name the remedy for each fault')
+    .description(
+      'check hooks, daemon, port, model, index, disk, settings and rules, and name the remedy for each fault',
+    )
     .addOption(jsonOption())
     .action(async (options: JsonFlag) => {
       const paths = pathsFor()
@@ -37,6 +40,7 @@ export function register(program: Command): void {
         ...(await checkDaemon(paths)),
         ...(await checkDisk(paths)),
         ...checkSettings(paths),
+        ...(await checkRules()),
       ]
       const faults = checks.filter(({ status }) => status === 'fault')
       report(options, { ok: !faults.length, checks }, () => checks.flatMap(describe))

@@ -9,10 +9,13 @@ import { asAdd } from '../rules/add.js'
 import { importRules } from '../rules/import.js'
 import { ALL_HELP, describeRules, listRules } from '../rules/list.js'
 import { retire } from '../rules/retire.js'
+import { share } from '../rules/share.js'
 import { describeConsolidation } from '../rules/suggestions.js'
 
 export function register(program: Command): void {
-  const rules = program.command('rules').description('add, import, list, suggest, accept and retire standing rules')
+  const rules = program
+    .command('rules')
+    .description('add, import, list, suggest, accept, retire and share standing rules')
   asAdd(rules.command('add').description('add a rule, and show what it stops and would have stopped'))
   rules
     .command('list')
@@ -35,7 +38,8 @@ export function register(program: Command): void {
   rules
     .command('accept')
     .description('put suggestions in force, or write them into a file')
-    .argument('<id...>')
+    .argument('[id...]', 'without any, you are asked about each')
+    .option('--all', 'all that wait in this project')
     .option('--to <file>', 'a marked block of this file, such as CLAUDE.md or AGENTS.md, instead of the gate')
     .addOption(jsonOption())
     .action(accept)
@@ -45,6 +49,12 @@ export function register(program: Command): void {
     .argument('<id>')
     .addOption(jsonOption())
     .action(retire)
+  rules
+    .command('share')
+    .description("write rules into the project's own file, for the team to trust")
+    .argument('[id...]', "default: all of this project's")
+    .addOption(jsonOption())
+    .action(share)
   rules
     .command('import')
     .description('for your agent: turn CLAUDE.md, AGENTS.md and nested ones into checks for you to review')

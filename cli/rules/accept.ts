@@ -3,13 +3,17 @@ import { basename, resolve } from 'node:path'
 import { shellOwner } from '../../agents/index.js'
 import { readSettings, writeSettings } from '../../agents/settings/file.js'
 import { connect } from '../../client/connect.js'
-import type { Draft, Explained } from '../../rules/schemas.js'
+import type { Consolidation, Draft, Explained } from '../../rules/schemas.js'
 import { withRule } from '../../rules/sources/marked-block.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { projectName } from '../../toolcall/project-name.js'
+import { confirmEach } from '../confirm.js'
 import { here } from '../here.js'
 import { describeInstruction } from '../instructions.js'
 import { type JsonFlag, plural, report } from '../output.js'
+import { describeSuggestion } from './suggestions.js'
+
+const MAX_REVIEWED = 200
 
 function writeRules(to: string, drafts: Draft[]): { file: string; added: string[] } {
   const { project, root } = here()
@@ -41,7 +45,21 @@ function writeRules(to: string, drafts: Draft[]): { file: string; added: string[
   }
 }
 
-export async function accept(ids: string[], options: JsonFlag & { to?: string }): Promise<void> {
+/** Without ids: all that wait here, or at a terminal those that the person picks. */
+async function chosen(all?: boolean): Promise<string[]> {
+  const { root, project } = here({ quiet: true })
+  if (!all && !process.stdin.isTTY) throw new Fault('no_id', 'Give ids from `advisor rules suggest`, or --all.')
+  const query = { root, project, limit: MAX_REVIEWED }
+  const { suggestions } = await (await connect()).get<Consolidation>('/rules', query)
+  if (!suggestions.length) throw new Fault('not_found', 'No rule waits here.')
+  const questions = suggestions.map((one) => `${describeSuggestion(one).join('\n')}Put it in force?`)
+  const answers = all ? undefined : await confirmEach(questions)
+  return suggestions.filter((_, at) => answers?.[at] ?? true).map(({ id }) => id)
+}
+
+export async function accept(given: string[], options: JsonFlag & { to?: string; all?: boolean }): Promise<void> {
+  if (given.length && options.all) throw new Fault('bad_option', 'Give either ids or --all.')
+  const ids = given.length ? given : await chosen(options.all)
   const client = await connect()
   const { root } = here({ quiet: true })
   const pathOf = (id: string) => `/rules/${encodeURIComponent(id)}`

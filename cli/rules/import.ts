@@ -47,11 +47,11 @@ function listed(heading: string, rules: Instruction[]): string[] {
   return rules.length ? [[heading, ...rules.map(line)].join('\n')] : []
 }
 
-function brief(named: string | undefined, options: JsonFlag): void {
+async function brief(named: string | undefined, options: JsonFlag): Promise<void> {
   const place = here()
   const { paths, root, cwd } = place
   if (named) instructionText(resolve(named))
-  const found = named ? [resolve(named)] : instructionFilesIn(root)
+  const found = named ? [resolve(named)] : await instructionFilesIn(root)
   if (!found.length)
     throw new Fault(
       'no_source',

@@ -1,11 +1,15 @@
 import { describeTrial, effectsOf } from '../../rules/describe.js'
 import type { Consolidation, ReviewFinding, Suggestion } from '../../rules/schemas.js'
+import { describeOrigin } from '../../rules/sources/origin.js'
 import { MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
 import { plural } from '../output.js'
 
 const SHOWN_IDS = 3
+
+export const IMPORT_HINT =
+  'To have all of CLAUDE.md or AGENTS.md enforced, tell your agent: "Run `advisor rules import` and follow it."'
 
 function describeLessons(suggestion: Suggestion): string[] {
   const { occurrences, sessions, message, last_occurrence, lessons, trial } = suggestion
@@ -21,8 +25,8 @@ function describeLessons(suggestion: Suggestion): string[] {
   ]
 }
 
-function originOf({ source, file = '', lessons, sessions, last_occurrence }: Suggestion): string {
-  if (source === 'file') return `from ${oneLine(file)}`
+function originOf({ source, origin, lessons, sessions, last_occurrence }: Suggestion): string {
+  if (origin) return `from ${describeOrigin(origin)}`
   if (source === 'transcript')
     return `as you said in ${plural(sessions, 'session')}, last on ${last_occurrence.slice(0, 10)}`
   if (source !== 'lesson') return `proposed by an agent on ${last_occurrence.slice(0, 10)}`
@@ -30,7 +34,7 @@ function originOf({ source, file = '', lessons, sessions, last_occurrence }: Sug
   return `from lesson ${ids.join(', ')}${lessons.length > SHOWN_IDS ? '…' : ''}`
 }
 
-function describeSuggestion(suggestion: Suggestion): string[] {
+export function describeSuggestion(suggestion: Suggestion): string[] {
   const { id, text, project, source, persistence = 'HIGH', trial } = suggestion
   const details = [
     `For ${project === undefined ? 'all projects' : oneLine(projectName(project))}, ${originOf(suggestion)}.`,
@@ -48,12 +52,14 @@ function describeFinding({ kind, instruction, other, calls }: ReviewFinding): st
   return `  ${name(instruction)} never triggered${why}.`
 }
 
-export const describeConsolidation = ({ suggestions, findings, more }: Consolidation): string[] => [
+export const describeConsolidation = ({ suggestions, findings, more, unread = [] }: Consolidation): string[] => [
+  ...unread.map((problem) => oneLine(problem, 400)),
   ...suggestions.flatMap(describeSuggestion),
   ...(more ? [`There are ${more} more: raise --limit to see them.`] : []),
   suggestions.length
     ? '`advisor rules accept ID…` puts them in force, or with `--to CLAUDE.md` into that file. `advisor rules retire ID` declines one.'
     : 'No rule to suggest. They come from your corrections, from CLAUDE.md or AGENTS.md, and from mistakes that keep coming back.',
+  IMPORT_HINT,
   ...(findings.length
     ? ['', 'Rules to look at (`advisor rules retire ID` ends one):', ...findings.map(describeFinding)]
     : []),

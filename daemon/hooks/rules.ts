@@ -125,8 +125,9 @@ export class RuleHooks {
     const asked = decision ? idsAskedIn(decision) : []
     for (const rule of asked.length ? journaledRules(this.daemon) : []) {
       if (!asked.includes(rule.id) || !isWaiting(rule)) continue
-      if (outcome === 'REFUSED') endRule(this.daemon, rule)
-      else addRule(this.daemon, ruleFrom(rule, rule.source))
+      if (outcome !== 'REFUSED') addRule(this.daemon, ruleFrom(rule, rule.source))
+      // A no to a list may mean "only some", so its rules go on waiting.
+      else if (asked.length === 1) endRule(this.daemon, rule)
     }
   }
 }

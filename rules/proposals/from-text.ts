@@ -3,7 +3,7 @@ import type { Instruction } from '../../toolcall/instruction.js'
 import { isLasting, nominatedIn } from '../corrections/cues.js'
 import { explained } from '../describe.js'
 import type { Draft } from '../schemas.js'
-import { proseIn } from '../sources/statements.js'
+import { holdsAlways, proseIn, type Statement } from '../sources/statements.js'
 import { persistenceOf } from '../wording/persistence.js'
 import { checksOf } from '../wording/read.js'
 
@@ -12,10 +12,8 @@ const OUTRIGHT = /\b(always|never|from now on|going forward)\b/i
 const LEAD_IN = /^(?:(?:ok|okay|no(?=[,.!])|yes|and|also|but|btw|oh|please)\b[,.!\s]*)+/i
 
 /** The agent reads the file anyway, so only a line that can be checked is worth proposing. */
-export const rulesInFile = (markdown: string): string[] =>
-  proseIn(markdown)
-    .map(({ text }) => text)
-    .filter((text) => checksOf({ text }).length)
+export const rulesInFile = (markdown: string): Statement[] =>
+  proseIn(markdown).filter((statement) => holdsAlways(statement) && checksOf(statement).length)
 
 /** No model reads these, so a sentence has to say outright that it lasts. "Don't push" is mostly for one task. */
 export const rulesInPrompt = (prompt: string): string[] =>

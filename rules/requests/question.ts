@@ -21,13 +21,13 @@ export const replacedBy = (rule: Instruction, inForce: Instruction[]): Instructi
     ({ text, project, folder }) => text === rule.text && project === rule.project && folder === rule.folder,
   )
 
-function endings(rule: Instruction, inForce: Instruction[]): string[] {
+/** What protection ends when this rule begins, in words. */
+export function endings(rule: Instruction, inForce: Instruction[]): string[] {
   const effects = (one: Instruction) => effectsOf({ ...one, examples: undefined, folder: undefined })
   return replacedBy(rule, inForce).flatMap((old) => {
-    const isWeaker = Boolean(rule.origin && !old.origin)
     const lost = checksOf(old).length ? effects(old).filter((effect) => !effects(rule).includes(effect)) : []
     if (lost.length) return [`It replaces ${old.id}, and so this protection ends:`, ...lost.map((line) => `  ${line}`)]
-    return isWeaker ? [`It replaces ${old.id}, and ends when those lines change.`] : []
+    return rule.origin && !old.origin ? [`It replaces ${old.id}, and ends when those lines change.`] : []
   })
 }
 

@@ -28,10 +28,12 @@ export function rulesIn(text: string): string[] {
   return [...text.slice(block.start, block.end).matchAll(/^[-*] (.+)$/gm)].map(([, rule = '']) => rule.trim())
 }
 
-/** The rest of the file. The person chose to have the block's rules read, and not enforced. */
+/** The rest of the file, each line where it was. The person chose to have the block's rules read, and not enforced. */
 export function withoutBlock(text: string): string {
   const block = blockIn(text)
-  return typeof block === 'string' ? text : text.slice(0, block.start) + text.slice(block.end)
+  return typeof block === 'string'
+    ? text
+    : text.slice(0, block.start) + text.slice(block.start, block.end).replace(/[^\r\n]+/g, '') + text.slice(block.end)
 }
 
 /** The file with a rule added to its marked block, which is made if need be. It only ever inserts. */

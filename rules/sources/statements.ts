@@ -1,3 +1,4 @@
+import { CONDITION, PLACE } from '../wording/clauses.js'
 import { type Block, blocksIn } from '../wording/markdown.js'
 
 /** What a block of a file such as CLAUDE.md says, with the items below it and any exception that follows. */
@@ -12,29 +13,29 @@ export const FORBIDS =
 const EXCEPTION = /^(except|however|unless|but|the (one|only) exception)/i
 const MAX_FOLLOWING = 50
 
-function withFollowing(blocks: Block[], at: number, text: string): string {
-  const { kind, depth } = blocks[at] as Block
+function withFollowing(blocks: Block[], at: number, text: string): Pick<Block, 'text' | 'lines'> {
+  const { kind, depth, lines } = blocks[at] as Block
   const pieces = [text]
   for (const next of kind === 'item' || kind === 'text' ? blocks.slice(at + 1, at + MAX_FOLLOWING) : []) {
     const isBelow = kind === 'item' && (next.depth > depth || (next.depth === depth && next.kind !== 'item'))
     if (!isBelow && !EXCEPTION.test(next.text)) break
     pieces.push(next.text)
   }
-  return pieces.join('\n')
+  return { text: pieces.join('\n'), lines: [lines[0], blocks[at + pieces.length - 1]?.lines[1] ?? lines[1]] }
 }
 
 export function statementsIn(markdown: string): Statement[] {
   const blocks = blocksIn(markdown)
   let leads: Block[] = []
   return blocks.map((block, at) => {
-    const { kind, depth, lines } = block
+    const { kind, depth } = block
     leads = leads.filter((lead) => (lead.kind === 'heading' ? kind !== 'heading' : lead.depth < depth))
     const isForbidden = kind === 'item' && FORBIDS.test(leads.at(-1)?.text ?? '')
     const text =
       isForbidden && !/^(never|do not|don't|no)\b/i.test(block.text)
         ? `Never ${block.text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}`
         : block.text
-    const statement = { kind, text: withFollowing(blocks, at, text), lines, leads }
+    const statement = { kind, ...withFollowing(blocks, at, text), leads }
     if (kind === 'heading' || kind === 'item' || text.endsWith(':') || FORBIDS.test(text)) leads = [...leads, block]
     return statement
   })
@@ -43,3 +44,7 @@ export function statementsIn(markdown: string): Statement[] {
 /** The paragraphs and list items. */
 export const proseIn = (markdown: string): Statement[] =>
   statementsIn(markdown).filter(({ kind, text }) => (kind === 'item' || kind === 'text') && !FORBIDS.test(text))
+
+/** An item below "When offline:" or "## In the frontend" says less than it seems to alone. */
+export const holdsAlways = ({ leads }: Statement): boolean =>
+  !leads.some(({ text }) => CONDITION.test(text) || PLACE.test(text) || /^for\b/i.test(text))

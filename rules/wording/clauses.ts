@@ -5,6 +5,9 @@ import { withoutMarkdown } from './markdown.js'
 export const CONDITION =
   /\b(unless|except|without|before|after|when|whenever|while|if|until|outside|inside|during|other than|only for)\b/i
 
+/** "In the frontend" and "on CI" limit a rule to a place that no check knows. */
+export const PLACE = /^(in|within|under|on) (?!(general|short|this|our|all|any|every|no)\b)/i
+
 export const NEGATION =
   "never|do not|don't|dont|must not|mustn't|must never|should not|shouldn't|should never|may not|cannot|can't|try not to|not allowed to|under no circumstances(?: should you)?|refrain from|avoid|stop|no more|no|not|ask(?: me)?(?: first)? before"
 

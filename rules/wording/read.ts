@@ -4,7 +4,7 @@ import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { givenChecks } from '../checks/given.js'
 import { serviceIn } from '../checks/ports.js'
-import { CONDITION, clausesOf, itemsOf, NEGATION, sentencesIn } from './clauses.js'
+import { CONDITION, clausesOf, itemsOf, NEGATION, PLACE, sentencesIn } from './clauses.js'
 import { commandIn, unquoted } from './names.js'
 import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
 import { prohibited } from './prohibitions.js'
@@ -65,9 +65,6 @@ function wanted(clause: string): string[] {
     program && !guessed ? [[path ?? program, ...words].join(' ')] : [],
   )
 }
-
-/** "In the frontend" and "on CI" limit a rule to a place that no check knows. */
-const PLACE = /^(in|within|under|on) (?!(general|short|this|our|all|any|every|no)\b)/i
 
 function read(text: string): Check[] {
   const sentences = sentencesIn(text).map(clausesOf)

@@ -1,5 +1,7 @@
 // The journal's rules and proposals, and each change to them.
 import { saveInstructions } from '../../../rules/index.js'
+import { replacedBy } from '../../../rules/requests/question.js'
+import { ruleFrom } from '../../../rules/rule.js'
 import { Fault, messageOf } from '../../../toolcall/fault.js'
 import { type Instruction, isInForce, isWaiting } from '../../../toolcall/instruction.js'
 import type { Daemon } from '../../state/daemon.js'
@@ -26,6 +28,7 @@ export function saveRules(daemon: Daemon, rules: Instruction[]): void {
       rules.map((data) => ({ type: 'instruction', at, data, root: daemon.workingTrees.get(data.project ?? '') })),
     )
   } catch (error) {
+    if (error instanceof Fault && error.code === 'too_many') throw error
     daemon.guarded('Restoring the rules', () => saveInstructions(daemon.paths, before))
     const remedy = `Free some space, and check that ${daemon.paths.home} is writable.`
     throw new Fault('not_saved', `No rule was changed: ${messageOf(error)}. ${remedy}`, 507)
@@ -44,12 +47,19 @@ const ended = (rule: Instruction): Instruction => ({ ...rule, active: false, pro
 export function addRule(daemon: Daemon, rule: Instruction, edited?: string): Instruction {
   const now = new Date().toISOString()
   const live = journaledRules(daemon).filter((other) => isInForce(other, now) || isWaiting(other))
-  const replaced = live.filter(
-    ({ id, text, project }) => id === edited || (text === rule.text && project === rule.project),
-  )
+  const replaced = live.filter((other) => other.id === edited || replacedBy(rule, [other]).length)
   if (live.filter((other) => other.active && !replaced.includes(other)).length >= MAX_IN_FORCE)
     throw new Fault('too_many', `${MAX_IN_FORCE} instructions are in force, which is the limit. Retire one first.`)
-  const added = { ...rule, repeats: replaced.find(({ repeats }) => repeats)?.repeats }
+  const before = replaced.filter(({ active }) => active)
+  const earlier = [...new Set([rule, ...before].flatMap(({ id, earlier = [] }) => [...earlier, id]))].filter(
+    (id) => id !== rule.id,
+  )
+  const added = {
+    ...rule,
+    repeats: replaced.find(({ repeats }) => repeats)?.repeats ?? rule.repeats,
+    earlier: earlier.length ? earlier : undefined,
+    created: before[0]?.created ?? rule.created,
+  }
   saveRules(daemon, [...replaced.filter(({ id }) => id !== rule.id).map(ended), added])
   return added
 }
@@ -70,4 +80,13 @@ export function proposeRule(daemon: Daemon, rule: Instruction): Instruction {
 export function endRule(daemon: Daemon, rule: Instruction): Instruction {
   if (rule.active || isWaiting(rule)) saveRules(daemon, [ended(rule)])
   return ended(rule)
+}
+
+/** Undoes `endRule`. */
+export function restoreRule(daemon: Daemon, rule: Instruction): Instruction {
+  if (isInForce(rule, new Date().toISOString()) || isWaiting(rule)) return rule
+  if (!rule.proposal) return addRule(daemon, { ...rule, active: true, expires: ruleFrom(rule).expires })
+  const restored: Instruction = { ...rule, proposal: rule.text ? 'announced' : 'restored' }
+  saveRules(daemon, [restored])
+  return restored
 }

@@ -8,14 +8,17 @@ import { selectRows } from '../../../store/select.js'
 import type { Instruction } from '../../../toolcall/instruction.js'
 import type { Daemon } from '../../state/daemon.js'
 
+/** A few seconds' work. */
+const MAX_TRIED_CALLS = 50_000
+
 /** A project that is a plain folder takes in those below it, which are stored under other names. */
 const isFolder = (project: string) => isAbsolute(project) && !project.endsWith('.git')
 
-/** Tries rules on the stored calls, or on the `latest` of them. One without a check is held against none. */
+/** Tries rules on the `latest` of the stored calls. One without a check is held against none. */
 export async function tryRules(
   { store }: Daemon,
   rules: Instruction[],
-  { latest = Infinity, signal }: { latest?: number; signal?: AbortSignal } = {},
+  { latest = MAX_TRIED_CALLS, signal }: { latest?: number; signal?: AbortSignal } = {},
 ): Promise<Tried[]> {
   const tried = rules.map(onTrial)
   const checked = tried.filter(({ instruction }) => checksOf(instruction).some(stopsCalls))
