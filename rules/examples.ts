@@ -12,7 +12,7 @@ import { type Check, type CheckOf, describeCheck } from './checks/check.js'
 import { commandsFulfilling } from './checks/command-patterns.js'
 import { type CallInSession, isAmong, scoped } from './checks/scope.js'
 import { messagesIn } from './checks/texts.js'
-import { type Checked, enforcedChecks } from './wording/read.js'
+import { type Checked, checksOf } from './wording/read.js'
 
 /** No such folder exists, so an example means the same on every machine. */
 export const EXAMPLE_ROOT = '/example-project'
@@ -21,13 +21,12 @@ const WRITE = /^([^\s:'"]+):(?:[ \n]([\s\S]*))?$/
 export type WithExamples = Checked & { examples?: Examples }
 
 const shell = (command: string): ToolUse => ({ tool: 'Bash', parameters: { command } })
-const hasOnly = (rule: Checked, ...kinds: Check['kind'][]) =>
-  enforcedChecks(rule).every(({ kind }) => kinds.includes(kind))
+const hasOnly = (rule: Checked, ...kinds: Check['kind'][]) => checksOf(rule).every(({ kind }) => kinds.includes(kind))
 
 /** The call in the rule's folder, in a session that has changed the files that a step is about and run nothing. */
 function inSession(use: ToolUse, rule: Checked): CallInSession {
   const cwd = join(EXAMPLE_ROOT, rule.folder ?? '')
-  const globs = enforcedChecks(rule).flatMap((check) => (check.kind === 'step' ? check.files : []))
+  const globs = checksOf(rule).flatMap((check) => (check.kind === 'step' ? check.files : []))
   // A glob with the first of its choices, and a letter for each star, is a path that it matches.
   const paths = globs.map((glob) => glob.replace(/\{([^,}]*)[^}]*\}/g, '$1').replace(/\*+|\?/g, 'a'))
   const changed = paths.flatMap((path) =>
@@ -42,7 +41,7 @@ export function callsOf(example: string, rule: Checked): CallInSession[] {
   const asCommand = inSession(shell(example), rule)
   if (hasOnly(rule, 'message') && !messagesIn(asCommand).length && !/^(git|gh|glab) /.test(example)) {
     const message = `'${example.replaceAll("'", `'\\''`)}'`
-    const [{ on }] = enforcedChecks(rule) as [CheckOf<'message'>]
+    const [{ on }] = checksOf(rule) as [CheckOf<'message'>]
     return [inSession(shell(`${on.includes('commit') ? 'git commit -m' : 'gh pr create -t'} ${message}`), rule)]
   }
   const isBarePath = /^\S*[./]\S*$/.test(example) && hasOnly(rule, 'path', 'touch', 'finish')
@@ -51,7 +50,7 @@ export function callsOf(example: string, rule: Checked): CallInSession[] {
   const file_path = rule.folder && path.startsWith(`${rule.folder}/`) ? join(EXAMPLE_ROOT, path) : path
   const write = { tool: 'Write', parameters: { file_path, content: text || ' ' } }
   const edit = { tool: 'Edit', parameters: { file_path, old_string: ' ', new_string: text || ' ' } }
-  const isAboutAge = enforcedChecks(rule).some(
+  const isAboutAge = checksOf(rule).some(
     (check) => check.kind === 'path' && check.on.includes('create') !== check.on.includes('edit'),
   )
   return (isAboutAge ? [write, edit] : [write]).map((use) => inSession(use, rule))
@@ -67,7 +66,7 @@ function sendsBack({ files, required }: CheckOf<'finish'>, read: CallInSession, 
 }
 
 function stopOf(read: CallInSession, rule: Checked): Breach | undefined {
-  const check = enforcedChecks(rule).find((one) => one.kind === 'finish' && sendsBack(one, read, rule))
+  const check = checksOf(rule).find((one) => one.kind === 'finish' && sendsBack(one, read, rule))
   return breachOf(rule, read) ?? (check && { check })
 }
 
@@ -82,7 +81,7 @@ function missedSpelling(example: string, breach: Breach, rule: WithExamples): st
   const [program = ''] = bare?.split(' ') ?? []
   const isAboutLauncher =
     !describeCheck(breach.check).includes(program) ||
-    enforcedChecks(rule).length > 1 ||
+    checksOf(rule).length > 1 ||
     rule.examples?.allows.some(
       (allowed) => allowed.includes(program) && !allowed.startsWith(example.replace(bare ?? '', '')),
     )
@@ -93,7 +92,7 @@ function missedSpelling(example: string, breach: Breach, rule: WithExamples): st
 
 function stopFault(example: string, rule: WithExamples): string | undefined {
   const [breach] = callsOf(example, rule).flatMap((read) => stopOf(read, rule) ?? [])
-  const checks = enforcedChecks(rule).map(describeCheck).join('; ')
+  const checks = checksOf(rule).map(describeCheck).join('; ')
   if (!breach) return `is not stopped: the check is for ${checks}`
   const missed = isCommandBan(breach) && missedSpelling(example, breach, rule)
   return missed ? `is stopped, ${missed}` : undefined
@@ -121,7 +120,7 @@ function allowFault(example: string, rule: Checked): string | undefined {
 /** A sentence for each example that the rule's check gets wrong. */
 export function exampleFaults(rule: WithExamples): string[] {
   const { stops = [], allows = [] } = rule.examples ?? {}
-  if (!enforcedChecks(rule).length)
+  if (!checksOf(rule).length)
     return stops.length ? ['The rule has no check, so it stops nothing. Give one, such as --forbid-command.'] : []
   const faults = (option: string, examples: string[], faultOf: typeof stopFault) =>
     examples.flatMap((example) => {

@@ -7,18 +7,20 @@ import type { LoadedSettings } from '../settings/load.js'
 import type { Paths } from '../settings/paths.js'
 import type { FinishedCall, HookEnv, HookEvent } from '../toolcall/hook-event.js'
 import { type Instruction, MAX_INSTRUCTION_LENGTH } from '../toolcall/instruction.js'
-import { summaryOf, type ToolUse, textOf } from '../toolcall/parameters.js'
+import { fileOf, summaryOf, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { placeCall } from '../toolcall/project.js'
 import { quoted } from '../toolcall/quote.js'
 import { hasNoCheck, ruleBriefing } from './briefing.js'
-import { nominatedIn } from './corrections/cues.js'
+import { correctionsIn } from './corrections/context.js'
 import { instructionEdits } from './corrections/edits.js'
 import { noteFor, type Occasion, repeatNote } from './corrections/note.js'
 import { repeatedRule } from './corrections/repeats.js'
+import { rulesAbout } from './kinds-of-work.js'
 import { advisorCommand } from './requests/command.js'
 import { requestsIn } from './requests/read.js'
 import { type Compare, closestRule } from './similarity.js'
 import { instructionsInForce } from './sources/in-force.js'
+import { nameIn } from './sources/origin.js'
 
 const BEARS_ON = { cosine: 0.35, overlap: 0.25 }
 const COMPARED_LENGTH = 500
@@ -71,6 +73,18 @@ async function remind(text: string, { rules, told, compare, loaded }: Moment): P
   return { context, said: { told: [keyOf(rule)] } }
 }
 
+/** A rule for a kind of work is said when such a file is first touched, though the briefing has had it. */
+function remindOfWork(call: ToolUse & { cwd?: string }, { rules, told, loaded }: Moment): RuleRemark {
+  const file = fileOf(call)
+  const untold = file ? rules.filter((rule) => hasNoCheck(rule) && !told.includes(`touch:${rule.id}`)) : []
+  if (!file || !untold.length || !loaded.settings.advice.briefing) return {}
+  const due = rulesAbout(nameIn(placeCall(call).root ?? call.cwd, file), untold).slice(0, 3)
+  if (!due.length) return {}
+  const texts = due.map(({ text }) => quoted(text, 600)).join(' ')
+  const said = { told: due.flatMap((rule) => [`touch:${rule.id}`, keyOf(rule)]) }
+  return { context: `advisor: the user has a standing rule for this kind of work: ${texts}`, said }
+}
+
 /** `key` is for an occasion that two hooks report. */
 async function offer(occasion: Occasion, sentences: string[], moment: Moment, key?: string): Promise<RuleRemark> {
   const { rules, told, compare, paths, session, loaded } = moment
@@ -98,7 +112,7 @@ async function offer(occasion: Occasion, sentences: string[], moment: Moment, ke
 function offerOnRefusal(call: FinishedCall, moment: Moment): Promise<RuleRemark> | [] {
   const stop = call.outcome === 'SUCCESS' ? undefined : readStop(call, call.output ?? '')
   if (stop?.outcome !== 'REFUSED' || requestsIn(readCall(call)).added.length) return []
-  return offer('refusal', nominatedIn(stop.cause?.message ?? ''), moment, `refusal:${call.id}`)
+  return offer('refusal', correctionsIn(stop.cause?.message ?? '', { ...moment.session, stopped: call.id }), moment, `refusal:${call.id}`)
 }
 
 function offerOnEdit(call: FinishedCall, moment: Moment): Promise<RuleRemark> | [] {
@@ -124,14 +138,15 @@ async function remarksOn(event: HookEvent, moment: Moment): Promise<RuleRemark[]
     case 'subagent-start':
       return [brief(event, moment)]
     case 'prompt': {
-      const offered = await offer('prompt', nominatedIn(event.text), moment)
+      const offered = await offer('prompt', correctionsIn(event.text, moment.session), moment)
       return offered.repeated ? [offered] : [await remind(event.text, moment), offered]
     }
     case 'before-call': {
       // Once the file is replaced, all of its rules would look new.
       const edits = event.calls.flatMap((call) => instructionEdits(call, moment.env, 'before'))
       const said = { told: edits.flatMap(({ key, rules }) => (rules.length ? [] : key)) }
-      return [{ said }, await remind(event.calls.map(topicOf).join('\n'), moment)]
+      const due = event.calls.map((call) => remindOfWork(call, moment)).filter(({ context }) => context)
+      return [{ said }, ...(due.length ? due : [await remind(event.calls.map(topicOf).join('\n'), moment)])]
     }
     case 'after-call':
       return Promise.all(event.calls.flatMap((call) => offerOnEdit(call, moment)))

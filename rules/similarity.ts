@@ -23,7 +23,7 @@ const FILLERS = new Set(
 
 const known = new LRUCache<string, Set<string>>({ max: 1000, memoMethod: (text) => termsOf(text) })
 
-function termsOf(text: string): Set<string> {
+export function termsOf(text: string): Set<string> {
   const words =
     text
       .slice(0, MAX_LENGTH)

@@ -10,7 +10,7 @@ import { hasTrait, onlyHandlesText } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
-import { type Checked, declaredPorts, enforcedChecks } from '../wording/read.js'
+import { type Checked, checksOf, declaredPorts } from '../wording/read.js'
 import type { Check, CheckOf, Part, PathAction } from './check.js'
 import { commandsMatching, isNamedBy } from './command-patterns.js'
 import { breaksBan } from './named-commands.js'
@@ -157,7 +157,7 @@ const KNOWS_FOLDERS = ['command', 'pattern', 'text', 'message', 'step', 'path', 
 /** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */
 export function breachOf(instruction: Checked, read: CallInSession, all = [instruction]): Breach | undefined {
   const here = scoped(read, instruction.folder)
-  for (const check of enforcedChecks(instruction)) {
+  for (const check of checksOf(instruction)) {
     if (instruction.folder && !KNOWS_FOLDERS.includes(check.kind) && !isInScope(read.places.cwd, here)) continue
     const part = failingPart(check, here, all)
     if (part) return { check, ...part }

@@ -6,10 +6,9 @@ export type MessageKind = (typeof MESSAGE_KINDS)[number]
 
 export const CHANGES: PathAction[] = ['create', 'edit', 'delete']
 
-/** A `guessed` one rests on a word that may be no program or path at all. */
 type Test =
   /** A program with these words among its arguments. Without a program, any that is given these flags. */
-  | { kind: 'command'; program?: string; words: string[]; instead?: string; guessed?: boolean }
+  | { kind: 'command'; program?: string; words: string[]; instead?: string }
   /** A command pattern, such as `npm install *`. */
   | { kind: 'pattern'; pattern: string }
   /** A regular expression in what is written to `files`, or else to any. */
@@ -30,7 +29,7 @@ type Test =
   | { kind: 'deploy'; onlyProduction: boolean }
   | { kind: 'force-push'; branches: string[] }
   | { kind: 'branch'; verb: 'push' | 'commit'; branches: string[] }
-  | { kind: 'path'; pattern: string; on: PathAction[]; guessed?: boolean }
+  | { kind: 'path'; pattern: string; on: PathAction[] }
   | { kind: 'port'; service: string; port: number }
   /** A port that is `taken` may still be reached. With a `service`, others may use it. */
   | { kind: 'banned-port'; port: number; taken?: boolean; service?: string }

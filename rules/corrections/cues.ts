@@ -29,7 +29,7 @@ export const LASTING: [RegExp, string][] = [
   ],
   [
     cue(
-      String.raw`\b(?:from now on|from here on|going forward|moving forward|in (?:the )?future|henceforth|next time|(?:for|in) (?:all )?future \w+|as a rule|in general|generally|at all times)\b`,
+      String.raw`\b(?:from now on|from here on|going forward|moving forward|in (?:the )?future|henceforth|next time|(?:for|in) (?:all )?future \w+|as a rule|in general|generally|at all times)\b(?!\?)`,
     ),
     'ask first from now on',
   ],
@@ -115,7 +115,7 @@ export const PASSING: [RegExp, string][] = [
     'you forgot the changeset',
   ],
   // People name the file both to add a rule and to point at one that was broken.
-  [cue(String.raw`\b(?:claude|agents|gemini)\.md\b|\byour (?:memory|instructions|rules)\b`), 'add this to CLAUDE.md'],
+  [cue(String.raw`^(?!remove|delete).*\b(?:claude|agents|gemini)\.md\b|\byour (?:memory|instructions|rules)\b`), 'add this to CLAUDE.md'],
   [
     cue(
       String.raw`\b(?:we|you) (?:only|no longer|usually|normally|typically) \w|\bwe (?:said|agreed|decided)\b|\b(?:didn'?t|haven'?t) (?:we|I)\b`,
@@ -140,6 +140,36 @@ export const PASSING: [RegExp, string][] = [
     ),
     'when writing tests, use vitest',
   ],
+  [
+    cue(
+      String.raw`^(?:(?:ugh+|argh+|no+|nope|nah|wrong|stop|wait|again)\b[\s.,!]*)*(?:it'?s |we use |use )?[\w\x60./-]+(?: [\w\x60./-]+)?[,.!]? not (?!(?:yet|sure|now|work\w*|found|really|that|this|good|right|quite|done|fixed|there|needed|\w+ed|\w+ing)\b)[\w\x60./-]+[.!]*$(?<!\b(?:is|are|was|it'?s|does|do|did|still|why|if|i'?m|or|maybe|probably) not \S+)`,
+    ),
+    'tabs, not spaces',
+  ],
+  [
+    cue(
+      String.raw`\b(?:ask|check with|confirm with|tell|show) me (?:first|before)\b|\bwithout (?:asking|my (?:permission|approval|ok|go-ahead)|checking with|telling me)\b|\bwait for my\b|\bonly (?:when|if|after) I (?:say|ask|tell)|\bunless I (?:say|ask|tell|explicitly)`,
+    ),
+    'check with me first',
+  ],
+  [
+    cue(
+      String.raw`\bI (?:always|never|usually|only ever) \w|\bI(?:'d| would) rather\b|\b(?:as (?:always|usual)|like (?:we )?always|by convention|(?:is|as) (?:our|the) (?:standard|policy|convention|source of truth)|in this (?:project|repo\w*|codebase),? (?:we|you))\b`,
+    ),
+    'I always squash',
+  ],
+  [
+    cue(
+      String.raw`\byou (?:did it|\w+ed|\w+ed \w+|wrote|ran|put|made|broke)\b.{0,60}\bagain\b|\byou(?:'re| are) (?:still|again) \w+ing|\bI (?:didn'?t|did not|never) (?:ask|tell|say)\b|\bwho (?:told|asked) you\b`,
+    ),
+    'you added comments again',
+  ],
+  [
+    cue(
+      String.raw`\b(?:commits?|commit messages?|branch(?:es| names?)|prs?|pr (?:titles?|descriptions?)|tests|migrations|changesets?|comments|imports)\b (?:\w+ )?(?:should|must|need to|have to|belong|go in(?:to)?|live in)\b(?! (?:now |still |be )?(?:pass|fail|work|green|ready|fixed|done))`,
+    ),
+    'migrations belong in db/',
+  ],
   // German, Spanish, Portuguese, French, Russian, Chinese, Japanese and Korean for "always", "never" and "from now on".
   [
     cue(
@@ -156,6 +186,16 @@ const has = (cues: [RegExp, string][], sentence: string) => cues.some(([pattern]
 
 export const isLasting = (sentence: string): boolean => has(LASTING, sentence)
 
+/** "ugh no. pnpm. not npm" is one thought in three sentences. */
+const MAX_TERSE_LENGTH = 60
+
 /** The sentences of a prompt that may state a rule. */
-export const nominatedIn = (prompt: string): string[] =>
-  sentencesOf(prompt).filter((sentence) => isLasting(sentence) || (has(PASSING, sentence) && !FOR_NOW.test(sentence)))
+export function nominatedIn(prompt: string): string[] {
+  const sentences = sentencesOf(prompt)
+  const isCued = (sentence: string) => isLasting(sentence) || (has(PASSING, sentence) && !FOR_NOW.test(sentence))
+  const cued = sentences.filter(isCued)
+  const isTerse = !cued.length && sentences.length > 1 && prompt.length <= MAX_TERSE_LENGTH
+  return isTerse ? [sentences.join(' ')].filter(isCued) : cued
+}
+
+export const isForNow = (sentence: string): boolean => FOR_NOW.test(sentence)

@@ -8,15 +8,21 @@ const LEADS = {
 }
 export type Occasion = keyof typeof LEADS
 
-const CHECKS =
-  "--forbid-command 'npm install *' | --forbid-path 'dist/' | --forbid-text REGEX [--in GLOB] | --forbid-message REGEX | --before 'git push *' [--require 'make test']"
+const CHECKS = [
+  "never X: --forbid-command 'npm install *' [--unless PATTERN] | --forbid-text REGEX [--in GLOB] | --forbid-message REGEX",
+  "ask before X: --ask --forbid-command 'git push *'",
+  "never edit by hand: --forbid-path 'gen/', with the command that generates it as --allows",
+  "run X before finishing, or before Y: --before-finish --require 'make lint' [--in GLOB] | --before 'git push *' --require 'make test'",
+  "when you touch these files: --in 'db/schema.sql'",
+]
 
 /** Offers the model the command that records a rule. It quotes nothing of the prompt. */
 export const noteFor = (occasion: Occasion, command: string): string =>
   [
     `advisor: ${LEADS[occasion]}, record it in one sentence, and they will be asked to confirm. Otherwise carry on, and do not mention this.`,
-    `${command} rules add 'THE RULE' [CHECK] [--global]`,
-    `CHECK, if one fits: ${CHECKS}`,
+    `${command} rules add 'THE RULE' CHECK --stops EXAMPLE --allows EXAMPLE [--global]`,
+    ...CHECKS.map((check) => `- ${check}`),
+    "An example is a command or 'PATH: TEXT'. If no check fits, give --no-check and no examples. More: rules add --help",
   ].join('\n')
 
 export const repeatNote = ({ id, text }: Instruction, command: string): string =>

@@ -5,7 +5,7 @@ import { explained } from '../describe.js'
 import type { Draft } from '../schemas.js'
 import { holdsAlways, proseIn, type Statement } from '../sources/statements.js'
 import { persistenceOf } from '../wording/persistence.js'
-import { checksOf } from '../wording/read.js'
+import { checksOf, isWhollyChecked } from '../wording/read.js'
 
 const MAX_SENTENCE_LENGTH = 240
 const OUTRIGHT = /\b(always|never|from now on|going forward)\b/i
@@ -13,7 +13,7 @@ const LEAD_IN = /^(?:(?:ok|okay|no(?=[,.!])|yes|and|also|but|btw|oh|please)\b[,.
 
 /** The agent reads the file anyway, so only a line that can be checked is worth proposing. */
 export const rulesInFile = (markdown: string): Statement[] =>
-  proseIn(markdown).filter((statement) => holdsAlways(statement) && checksOf(statement).length)
+  proseIn(markdown).filter((statement) => holdsAlways(statement) && isWhollyChecked(statement.text))
 
 /** No model reads these, so a sentence has to say outright that it lasts. "Don't push" is mostly for one task. */
 export const rulesInPrompt = (prompt: string): string[] =>

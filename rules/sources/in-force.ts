@@ -6,9 +6,11 @@ import type { LoadedSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
 import { type FileText, MAX_FILE_BYTES, readText } from '../../settings/read-text.js'
 import { readState, stateFolder } from '../../settings/state-files.js'
+import { INSTRUCTION_FILE } from '../../settings/trust.js'
 import type { Call } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type Instruction, isInForce } from '../../toolcall/instruction.js'
+import { oneLine, quoted } from '../../toolcall/quote.js'
 import { checkFault } from '../checks/given.js'
 import { isOutdated } from './origin.js'
 
@@ -64,3 +66,17 @@ export const instructionsInForce = (stores: Stores, call: Place): Instruction[] 
 
 /** Those that would be in force, had their source lines not changed. */
 export const outdatedRules = (stores: Stores, call: Place): Instruction[] => rulesFor(stores, call).outdated
+
+/** A line for the person about each rule that looks to be in force and is not. */
+export function ruleProblems(stores: Stores, call: Place): string[] {
+  const outdated = outdatedRules(stores, call)
+  const which = outdated.length > 1 ? `${outdated.length} rules are` : `The rule ${quoted(outdated[0]?.text ?? '', 120)} is`
+  const files = [...new Set(outdated.map(({ origin }) => origin?.file))].join(', ')
+  return [
+    ...(outdated.length ? [`${which} no longer enforced, as ${oneLine(files)} has changed. See \`advisor rules list\`.`] : []),
+    ...(stores.loaded.project?.instructions ?? []).flatMap(({ id, check }) => {
+      const fault = checkFault(check)
+      return fault ? `The rule ${oneLine(id, 64)} of ${INSTRUCTION_FILE} is not enforced: ${fault}` : []
+    }),
+  ]
+}

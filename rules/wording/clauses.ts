@@ -19,8 +19,11 @@ const FILLER =
 export const ASKING_FIRST =
   /\b(?:without (?:first )?(?:asking|checking with|being (?:explicitly )?(?:asked|told)|(?:(?:my|the user's|user|explicit|prior) )*(?:permission|approval|consent|confirm\w*))|unless you (?:first )?(?:ask|confirm|check with)\w*|unless (?:(?:explicitly|specifically|I|the user) )*(?:asks?|asked|requests?|requested|instructed|told))\b(?: (?:me|the user|you|first|to|do so|it|for|by|explicitly)\b)*/gi
 
+/** A reason limits nothing, unless it goes on to an exception. */
+const BECAUSE = /,? (?:because|since|as (?:it|they)) (?![^.!?\n]*\b(?:but|unless|except)\b)[^.!?;\n]*/gi
+
 const CLAUSE_END = new RegExp(
-  `(?:(?<! )\\.+|[!?;:]+)(?:\\s+|$)|\\n|\\s[-–—]+\\s|[—()]|\\s(?:because|since|so|as it)\\s|(?:,\\s*|\\s(?:and|but)\\s+)(?:(?:and|but)\\s+)?(?=(?:${NEGATION}|always|only|use|run|prefer|it|it's|they|we|I|I'll)\\s)`,
+  `(?:(?<! )\\.+|[!?;:]+)(?:\\s+|$)|\\n|\\s[-–—]+\\s|[—()]|(?:,\\s*|\\s(?:and|but|so)\\s+)(?:(?:and|but|so)\\s+)?(?=(?:${NEGATION}|always|only|use|run|prefer|it|it's|they|we|I|I'll)\\s)`,
   'i',
 )
 
@@ -41,7 +44,8 @@ export const sentencesIn = (text: string): string[] =>
 export const clausesOf = (text: string): string[] =>
   outsideCode(withoutMarkdown(text.slice(0, MAX_INSTRUCTION_LENGTH).replace(/’/g, "'")), (prose) =>
     prose
-      .replace(ASKING_FIRST, ' ')
+      .replace(new RegExp(`,? ?${ASKING_FIRST.source}`, 'gi'), '')
+      .replace(BECAUSE, '')
       .replace(/^(never|do not|don't|avoid):/gim, '$1')
       .replace(/^(off[- ]limits|forbidden|banned|read-only): (.+?)\.?$/gim, '$2 is $1')
       .split(CLAUSE_END)

@@ -18,19 +18,19 @@ export const looksLikePath = (name: string): boolean =>
 
 /**
  * The command that a phrase names, such as "`git push -f`", "npm install" or "the --no-verify flag".
- * An unknown word may be a program or a library. Unless it `isRun`, its check is only `guessed`.
+ * An unknown word may be a program or a library, so it counts only if it `isRun`.
  */
 export function commandIn(phrase: string, isRun = false): CheckOf<'command'>[] {
   const text = phrase
     .replace(/^(the|any)\s+|\s+(command|flag|option|cli|tool)s?$/gi, '')
     .replace(/`?\s+with\s+(?:the )?`?(?=-)/, ' ')
   const quoted = /^(`[^`]+`|"[^"]+"|'[^']+')$/.test(text)
-  // `npm install <package>` and `git push ...` stand for any arguments.
+  // `git push ...` stands for any arguments. What `npm install <package>` leaves allowed is not known.
   const [first = '', ...rest] = text
     .split(/\s+/)
     .map(unquoted)
-    .filter((word) => !/^(<.*>|\[.*\]|\.\.\.|…)$/.test(word))
-  if (rest.some((word) => /[|&;<>(){}$]/.test(word)) || (!quoted && /^`.*` /.test(text))) return []
+    .filter((word) => !/^(\.\.\.|…)$/.test(word))
+  if (rest.some((word) => /[|&;<>(){}[\]$]/.test(word)) || (!quoted && /^`.*` /.test(text))) return []
   if (/^--?[a-z]/i.test(first)) return rest.length && !quoted ? [] : [{ kind: 'command', words: [first] }]
   const program = isKnownProgram(first.toLowerCase()) ? first.toLowerCase() : first.replace(/.*\//, '')
   const isProse = (word: string, at: number) =>
@@ -40,13 +40,13 @@ export function commandIn(phrase: string, isRun = false): CheckOf<'command'>[] {
   if (!quoted && rest.some(isProse)) return []
   const check = { kind: 'command' as const, program, words: rest }
   // In "never use `eval`", JavaScript's is as likely as the shell's.
-  if (isKnownProgram(program)) return [program === 'eval' && !isRun ? { ...check, guessed: true } : check]
+  if (isKnownProgram(program)) return program === 'eval' && !isRun ? [] : [check]
   const isScript = /^\.\/|\.(sh|py)$/.test(first)
   if (!(isScript ? /^[\w.-]+$/ : /^[a-z][a-z\d_-]*$/).test(program)) return []
   const isCommand = isScript || rest.some((word) => /^--?[a-z]/.test(word)) || /\s(command|cli)s?$/i.test(phrase)
   if (quoted && (isRun || isCommand)) return [check]
   if (NOT_PROGRAMS.test(program) || (!quoted && rest.length && !isScript)) return []
-  return [isRun || isCommand ? check : { ...check, guessed: true }]
+  return isRun || isCommand ? [check] : []
 }
 
 const PATH_LEAD =
@@ -67,6 +67,5 @@ export function pathIn(phrase: string, stated: PathAction[]): Check[] {
     // In "don't change `getUser`" the backticks hold code, and in "don't edit files in `legacy`" a folder.
     (name.startsWith('`') && (Boolean(noun) || /\b(files?|anything|everything) (in|under|inside)\b/i.test(phrase))) ||
     /^(migrations|vendor|node_modules|dist|[A-Z][a-z]+file|README|LICENSE|CHANGELOG|CODEOWNERS)$/.test(pattern)
-  if (pattern && isPath) return [{ kind: 'path', pattern: pattern.replace(/^[A-Z]+$/, '$&{,.*}'), on }]
-  return /^`[\w.-]+`$/.test(name) ? [{ kind: 'path', pattern, on, guessed: true }] : []
+  return pattern && isPath ? [{ kind: 'path', pattern: pattern.replace(/^[A-Z]+$/, '$&{,.*}'), on }] : []
 }

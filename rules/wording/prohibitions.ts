@@ -34,7 +34,7 @@ const TO_SKIP_HOOKS = new RegExp(
 const FILE_VERB =
   '(?:hand-|make (?:any )?)?(?:edit|modif|chang|touch|writ|alter|updat|overwrit|delet|remov|read|open|access)(?:e|y|ing|ying|es|s)?'
 const MESSAGES =
-  '(?:in|to|on) (?:(?:the|any|git|your) )*(?:commit|PR|pull request)(?:s| messages?| descriptions?)(?: or .+)?'
+  '(?:in|to|on) (?:(?:the|any|git|your) )*(?:commit|PR|pull request)(?:s| messages?| descriptions?)(?: or (?:PR|pull request)(?:s| descriptions?))?'
 
 type Reader = (groups: string[]) => Check[] | undefined
 
@@ -154,11 +154,7 @@ export function prohibited(stated: string): Check[] {
     verb = ownVerb ?? verb
     const own = (index > 0 || !verb ? wholePhrase(item) : undefined) ?? wholePhrase(`${verb} ${object}`)
     const found = own ?? objectChecks(verb, object, checks.at(-1))
-    // "Run npm or yarn in CI" and "commit or push secrets": what ends the list limits all of it.
-    const limitsAll = verb
-      ? / (in|on|for|to|with|against|from|as) /i.test(object) && !ownVerb
-      : items.length > 1 && !/ /.test(items[0] ?? '') && / /.test(item)
-    if (index === items.length - 1 && !found.length && limitsAll) return []
+    if (!found.length) return []
     checks.push(...found)
   }
   return checks

@@ -1,10 +1,13 @@
+// Reads a check from a rule's words. It is all or nothing: a sentence with a part that it does not understand gives none.
 import { LRUCache } from 'lru-cache'
+import { readCall } from '../../commands/call.js'
 import { rivalsOf } from '../../commands/programs.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { givenChecks } from '../checks/given.js'
-import { serviceIn } from '../checks/ports.js'
-import { CONDITION, clausesOf, itemsOf, NEGATION, PLACE, sentencesIn } from './clauses.js'
+import { breaksBan } from '../checks/named-commands.js'
+import { serviceIn, serviceNamed } from '../checks/ports.js'
+import { CONDITION, clausesOf, itemsOf, NEGATION, sentencesIn } from './clauses.js'
 import { commandIn, unquoted } from './names.js'
 import { bannedPorts, portChecks, portsStatedIn } from './ports.js'
 import { prohibited } from './prohibitions.js'
@@ -18,14 +21,22 @@ const PROHIBITION = new RegExp(
   'i',
 )
 
+/** The checks for a list, or none if one of its items gives none. */
+const forAll = (items: string[], read: (item: string) => Check[]): Check[] =>
+  items.every((item) => read(item).length) ? items.flatMap(read) : []
+
 /** What is off limits may be git, a branch, a program or a path. Secrets are not to be read either. */
 function offLimits(item: string): Check[] {
   const name = unquoted(item.replace(/^the | branch$/gi, ''))
   if (/^git$/i.test(name)) return prohibited('touch git')
   if (/^(main|master)$/.test(name) || / branch$/i.test(item)) return prohibited(`commit or push to ${name}`)
   const paths = prohibited(`${/\.env|secret|credential|\.ssh|\.pem/i.test(name) ? 'read' : 'edit'} ${item}`)
-  return paths.some(isCertain) ? paths : [...paths, ...prohibited(item.replace(/^the /i, ''))]
+  return paths.length ? paths : prohibited(item.replace(/^the /i, ''))
 }
+
+const proseOf = (text: string) => text.replace(/`[^`]*`/g, '')
+/** "Use pnpm for the frontend" and "use the cache when offline" hold only sometimes. */
+const isLimited = (clause: string) => CONDITION.test(proseOf(clause)) || / (for|in|on|at) /i.test(proseOf(clause))
 
 function clauseChecks(clause: string, text: string): Check[] {
   const whole = [...portChecks(clause, text), ...stepChecks(clause)]
@@ -35,7 +46,7 @@ function clauseChecks(clause: string, text: string): Check[] {
     /^(?:(?:stay|keep) (?:out of|away from|off)|hands off) (.+)/i.exec(clause) ??
     /^leave (.+) (?:alone|untouched|to me)$/i.exec(clause) ??
     []
-  if (fenced) return itemsOf(fenced).flatMap(offLimits)
+  if (fenced) return forAll(itemsOf(fenced), offLimits)
   const [, kept] =
     /^(.+) (?:is|are) (?:read-only|frozen|(?:not|never) to be \w+)$/i.exec(clause) ??
     /^(.+) (?:must|should) (?:not|never) be (?:edit|modifi|chang|touch)ed$/i.exec(clause) ??
@@ -43,9 +54,12 @@ function clauseChecks(clause: string, text: string): Check[] {
   if (kept) return prohibited(`edit ${kept}`)
   const [, banned] =
     /^(?:using |running )?(.+) (?:is|are) (?:banned|forbidden|prohibited|not allowed)$/i.exec(clause) ?? []
-  const [, replaced] = /\b(?:use|run|prefer)\s.+?\s(?:instead of|rather than|over|not)\s(.+)/i.exec(clause) ?? []
+  const [, replaced] =
+    /^(?:(?:we|always|only|just|you must) )*(?:use|run|prefer)\s.+?\s(?:instead of|rather than|over|not)\s(.+)/i.exec(
+      clause,
+    ) ?? []
   if (banned) return [prohibited(banned), prohibited(`use ${banned}`)].find(({ length }) => length) ?? []
-  if (replaced && !PROHIBITION.test(clause)) return CONDITION.test(clause) ? [] : prohibited(`use ${replaced}`)
+  if (replaced && !PROHIBITION.test(clause)) return isLimited(clause) ? [] : prohibited(`use ${replaced}`)
   const [, negated] = PROHIBITION.exec(clause) ?? []
   // "Stop `docker`" is no prohibition, and "stop using `docker`" is.
   if (!negated || /\bstop (?!\w+ing\b)/i.test(clause)) return []
@@ -61,38 +75,90 @@ function wanted(clause: string): string[] {
     ) ?? []
   // In "use `.venv/bin/python`", the folder is the point.
   const path = /^\S*\/\S+/.exec(unquoted(name ?? ''))?.[0]
-  return commandIn(name ?? '').flatMap(({ program, words, guessed }) =>
-    program && !guessed ? [[path ?? program, ...words].join(' ')] : [],
+  return commandIn(name ?? '').flatMap(({ program, words }) => (program ? [[path ?? program, ...words].join(' ')] : []))
+}
+
+/** "Important:" and "no," add nothing. */
+const INTERJECTION =
+  /^(?:(?:no|nope|ok|okay|yes|hey|wait|ugh|also|and|so|note|important|critical|warning|rule|remember|I told you|I said)\b,? ?)+$/i
+/** "…, it is generated" gives a reason. */
+const REASON = /^(it|it's|they|they're|I'll|I|we|that \w+ is) /i
+const ALTERNATIVE = /^(?:(?:we|always|only|just) )*(?:(?:use|prefer) |run `)| instead$/i
+const ORDER = new RegExp(`\\b(${NEGATION}|always|must|should|applies)\\b`, 'i')
+const EXCEPTION =
+  /\b(except\w*|unless|however|but|only (if|when|for|in|on|applies)|(is|are|'s|'re) (fine|ok|okay|allowed|acceptable|permitted)|you (may|can)(?!'t| not)|feel free)\b/i
+
+/** The checks for a sentence of which every clause is understood. Nothing for any other. */
+function sentenceChecks(sentence: string, text: string): Check[] | undefined {
+  const clauses = clausesOf(sentence)
+  const [first = '', second] = clauses
+  const steps = /^before /i.test(first) && clauses.length === 2 ? stepChecks(`${first} ${second}`) : []
+  if (steps.length) return steps
+  const checks = clauses.map((clause) => clauseChecks(clause, text))
+  const isAboutPorts = checks.flat().some((check) => 'port' in check)
+  const addsNothing = (clause: string) =>
+    INTERJECTION.test(clause) ||
+    ((REASON.test(clause) || ALTERNATIVE.test(clause)) && !isLimited(clause) && !EXCEPTION.test(clause)) ||
+    // "For MongoDB, use port 27027, not 27017"
+    (isAboutPorts && (/^not (on )?(port )?\d+$/i.test(clause) || serviceNamed(clause.replace(/^for /i, ''))))
+  return clauses.every((clause, at) => checks[at]?.length || addsNothing(clause)) ? checks.flat() : undefined
+}
+
+/** "Never run `mill test`, use `mill dev test`" must not stop what it asks for. */
+function stopsAdvice(check: Check, clauses: string[], text: string): boolean {
+  const advice = clauses.filter((clause) => !clauseChecks(clause, text).length)
+  const named = advice.flatMap((clause) => clause.match(/`[^`]+`/g) ?? []).map(unquoted)
+  if (check.kind === 'path')
+    return named.some((name) => name.startsWith(check.pattern.replace(/\/?$/, '/')) && !name.endsWith('/'))
+  if (check.kind !== 'command') return false
+  const commands = named
+    .filter((name) => name.includes(' '))
+    .flatMap((command) => readCall({ tool: 'Bash', parameters: { command } }).commands)
+  // "Never run pytest directly" asks for some launcher that it does not name.
+  return (
+    commands.some((command) => breaksBan(command, check)) ||
+    (!check.instead && /\bdirectly\b/i.test(text) && check.program !== 'git')
   )
 }
 
-function read(text: string): Check[] {
-  const sentences = sentencesIn(text).map(clausesOf)
-  const all = sentences.flat()
-  // "When offline, use the cache, never fetch" holds only sometimes from its first clause on.
-  const isLimited = sentences.flatMap((own) =>
-    own.map((_, index) => own.slice(0, index).some((clause) => clause.search(CONDITION) === 0 || PLACE.test(clause))),
+interface Reading {
+  checks: Check[]
+  /** No other sentence gives an order that was not understood. */
+  isWhole: boolean
+}
+
+function read(text: string): Reading {
+  const sentences = sentencesIn(text).map((sentence) => ({ sentence, checks: sentenceChecks(sentence, text) }))
+  const unread = sentences.flatMap(({ sentence, checks }) => (checks ? [] : proseOf(sentence)))
+  // "Never push. Tags are fine."
+  if (unread.some((sentence) => EXCEPTION.test(sentence))) return { checks: [], isWhole: false }
+
+  const understood = sentences.flatMap(({ sentence, checks }) => (checks ? clausesOf(sentence) : []))
+  const stated = sentences.flatMap(({ checks = [] }) => checks)
+  const [instead] = understood.flatMap(wanted)
+  const isNamed =
+    stated.some(({ kind }) => kind === 'command') || !understood.some((clause) => /\b(uses?|prefer) /i.test(clause))
+  const rivals = instead && !isNamed ? rivalsOf(instead) : []
+  const checks = [...stated, ...rivals.map((program): Check => ({ kind: 'command', program, words: [] }))].map(
+    (check) => (check.kind === 'command' && instead ? { ...check, instead } : check),
   )
-  // "Never push (except tags)" is split in two.
-  const clauses = all.filter((_, index) => !isLimited[index] && !/^(except|unless)\b/i.test(all[index + 1] ?? ''))
-  const steps = all.flatMap((clause, index) =>
-    /^before /i.test(clause) ? stepChecks(`${clause} ${all[index + 1]}`) : [],
-  )
-  const checks = [...steps, ...clauses.flatMap((clause) => clauseChecks(clause, text))]
-  const [instead] = clauses.flatMap(wanted)
-  if (!instead) return checks
-  const named = checks.some(({ kind }) => kind === 'command')
-  const rivals = named ? [] : rivalsOf(instead).map((program): Check => ({ kind: 'command', program, words: [] }))
-  return [...checks, ...rivals].map((check) => (check.kind === 'command' ? { ...check, instead } : check))
+  const all = sentences.flatMap(({ sentence }) => clausesOf(sentence))
+  return {
+    checks: checks.some((check) => stopsAdvice(check, all, text)) ? [] : distinct(checks),
+    isWhole: !unread.some((sentence) => ORDER.test(sentence) || CONDITION.test(sentence)),
+  }
 }
 
 const distinct = (checks: Check[]) => [...new Map(checks.map((check) => [JSON.stringify(check), check])).values()]
 
-const known = new LRUCache<string, Check[]>({ max: 5000, memoMethod: (text) => distinct(read(text)) })
+const known = new LRUCache<string, Reading>({ max: 5000, memoMethod: (text) => read(text) })
+
+/** Whether the checks that are read from a text stand for all of it. */
+export const isWhollyChecked = (text: string): boolean => known.memo(text).isWhole && known.memo(text).checks.length > 0
 
 function checksIn({ text, parameters = {}, check }: Checked): Check[] {
   if (check) return givenChecks(check)
-  const worded = known.memo(text)
+  const worded = known.memo(text).checks
   const stated = Object.entries(parameters).flatMap(([name, value]): Check[] => {
     if (typeof value !== 'string' && typeof value !== 'number') return []
     if (name !== 'port') return [{ kind: 'option', name, value: String(value) }]
@@ -105,17 +171,12 @@ function checksIn({ text, parameters = {}, check }: Checked): Check[] {
 
 const byRule = new WeakMap<Checked, Check[]>()
 
-/** All that the gate holds a call against. After "never use lodash", that includes running a program of that name. */
-export function enforcedChecks(rule: Checked): Check[] {
+/** What the gate holds a call against. With none, the rule is a reminder. */
+export function checksOf(rule: Checked): Check[] {
   const checks = byRule.get(rule) ?? checksIn(rule)
   byRule.set(rule, checks)
   return checks
 }
-
-const isCertain = (check: Check): boolean => !('guessed' in check)
-
-/** The checks that mean the rule, which are those that a person is shown. With none, it is a reminder. */
-export const checksOf = (rule: Checked): Check[] => enforcedChecks(rule).filter(isCertain)
 
 const declared = new LRUCache<string, number[]>({
   max: 5000,

@@ -24,9 +24,8 @@ export function stepChecks(clause: string): Check[] {
   if (!steps || !moments || !itemsOf(steps).every((step) => /^`[^`|;<>]+`$/.test(step)) || /` or `/.test(steps))
     return []
   const required = itemsOf(steps).flatMap((step) => unquoted(step).split(/\s*&&\s*/))
-  return itemsOf(moments).flatMap((moment) =>
-    MOMENTS.flatMap(([words, before]): Check[] =>
-      words.test(moment) ? [{ kind: 'step', before, required, files: [] }] : [],
-    ),
-  )
+  const befores = itemsOf(moments).map((moment) => MOMENTS.find(([words]) => words.test(moment))?.[1])
+  return befores.every((before) => before !== undefined)
+    ? befores.map((before) => ({ kind: 'step', before, required, files: [] }))
+    : []
 }

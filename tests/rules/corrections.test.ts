@@ -1,6 +1,9 @@
 import { afterAll, describe, expect, it } from 'vitest'
+import { correctionsIn } from '../../rules/corrections/context.js'
 import { LASTING, nominatedIn, PASSING } from '../../rules/corrections/cues.js'
+import { rulesAbout } from '../../rules/kinds-of-work.js'
 import { advisorCommand } from '../../rules/requests/command.js'
+import { NEW_SESSION } from '../../session/state.js'
 import { contextOf, decisionOf, reasonOf } from '../support/calls.js'
 import { run, sandbox } from '../support/sandbox.js'
 
@@ -12,10 +15,42 @@ it.each([...LASTING, ...PASSING].map(([pattern, example]) => [example, pattern])
   },
 )
 
-it.each(['Add a cart page', "don't push yet", 'never mind', 'the test always fails', "I don't know why"])(
+it.each(['Add a cart page', "don't push yet", 'never mind', 'the test always fails', "I don't know why", 'still not working', 'it is not blue'])(
   '%s is not nominated',
   (prompt) => expect(nominatedIn(prompt)).toEqual([]),
 )
+
+const busy = {
+  ...NEW_SESSION,
+  steps: 9,
+  runs: [
+    { command: 'docker ps', order: 1 },
+    { command: 'npx jest', order: 8 },
+  ],
+  changed: [{ path: '/shop/api.gen.ts', order: 9 }],
+}
+it.each([
+  ['ugh no. pnpm. not npm', NEW_SESSION, true],
+  ['pnpm please', NEW_SESSION, false],
+  ['pnpm please', { ...NEW_SESSION, stopped: 'c1' }, true],
+  ['sorry, continue', { ...NEW_SESSION, stopped: 'c1' }, false],
+  ['what was that for?', { ...NEW_SESSION, stopped: 'c1' }, false],
+  ['jest is the wrong runner here', NEW_SESSION, false],
+  ['jest is the wrong runner here', busy, true],
+  ['api.gen.ts is generated.', busy, true],
+  ['docker is the wrong tool here', busy, false],
+  ['jest is not passing', busy, false],
+  ['now run jest on the cart', busy, false],
+])('%j in session %# is a correction or not', (prompt, session, isNoticed) =>
+  expect(correctionsIn(prompt, session).length > 0).toBe(isNoticed),
+)
+
+it.each([
+  ['When you touch the database schema, tell Ana', 'prisma/schema.prisma', 1],
+  ['When you touch the database schema, tell Ana', 'src/database.ts', 0],
+  ['Use factories when writing tests.', 'src/cart.test.ts', 1],
+  ['When editing code, be careful', 'src/code.ts', 0],
+])('%j and %s', (text, path, count) => expect(rulesAbout(path, [{ text }])).toHaveLength(count))
 
 describe('a correction', () => {
   const box = sandbox({ keep: true })
@@ -31,7 +66,7 @@ describe('a correction', () => {
   it('earns a short note with a command that runs off the PATH, a few times a session, and is not stored', async () => {
     await box.start()
     const note = await say('No, we use pnpm here, never walrus.', 'a')
-    expect(note.split('\n')).toHaveLength(3)
+    expect(note.length).toBeLessThan(1000)
     expect(note).toContain(`${command} rules add`)
     expect(
       (await run('/bin/sh', ['-c', `${command} rules list`], { env: { HOME: box.userHome }, cwd: box.project })).code,
@@ -42,6 +77,27 @@ describe('a correction', () => {
     await box.stop()
     expect(box.filesHolding('walrus')).toEqual([])
     await box.start()
+  })
+
+  it('is noticed after an interruption, whatever its words', async () => {
+    const call = { tool_name: 'Bash', tool_input: { command: 'npm ci' }, tool_use_id: 'cut', session_id: 'cut' }
+    await box.hook('PostToolUseFailure', { ...call, error: 'Interrupted', is_interrupt: true })
+    expect([await say('pnpm please', 'cut'), await say('pnpm please', 'calm')]).toEqual([
+      expect.stringContaining('rules add'),
+      undefined,
+    ])
+  })
+
+  it('for a kind of work is said when such a file is first touched', async () => {
+    const { id } = await box.client.post('/instructions', { text: 'When you touch the schema, tell Ana' })
+    await box.hook('SessionStart', { source: 'startup', session_id: 'work' })
+    const said = []
+    for (const file of ['a.ts', 'schema.sql', 'schema.sql']) {
+      const tool_input = { file_path: `${box.project}/${file}` }
+      said.push(contextOf(await box.hook('PreToolUse', { session_id: 'work', tool_name: 'Read', tool_input, tool_use_id: file })))
+    }
+    expect(said).toEqual([undefined, expect.stringContaining('tell Ana'), undefined])
+    await box.client.post(`/instructions/${id}/retire`)
   })
 
   it('is not taken from a notification', async () => {
