@@ -2,7 +2,7 @@
 import { contextUse, hidesTyping, lastMessage } from '../agents/index.js'
 import type { GateInput, GateSurroundings } from '../gates/gate.js'
 import { gateInput } from '../gates/input.js'
-import type { KnownRules } from '../rules/index.js'
+import { type KnownRules, ruleProblems } from '../rules/index.js'
 import { NEW_SESSION, type Remark, type SessionState } from '../session/state.js'
 import { isRecorded, recordingFaults } from '../settings/recording.js'
 import { untold } from '../settings/told.js'
@@ -59,14 +59,18 @@ export async function gather(hook: Hook, surroundings: Surroundings, history: Hi
     hidesTyping: hidesTyping(event),
     contextUse: () => contextUsed,
   }
+  const calls = before?.calls.map((call) => gateInput(placeCall(call), known)) ?? []
+  const place =
+    event.kind === 'session-start' ? placeCall({ tool: '', parameters: {}, cwd: event.cwd }) : calls[0]?.call
+  const unenforced = place ? ruleProblems(surroundings, place) : []
   return {
     ...known,
     ...hook,
-    calls: before?.calls.map((call) => gateInput(placeCall(call), known)) ?? [],
+    calls,
     message: event.kind === 'turn-end' && !unread ? await lastMessage(event) : '',
     problems: untold(
       paths,
-      [...new Set([...loaded.problems, ...recordingFaults(event.cwd), ...history.problems])],
+      [...new Set([...loaded.problems, ...recordingFaults(event.cwd), ...unenforced, ...history.problems])],
       event.session_id,
     ),
     isRecorded: (call) => isRecorded(loaded.settings, call),

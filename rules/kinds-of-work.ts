@@ -18,6 +18,8 @@ export function rulesAbout(path: string, rules: Instruction[]): Instruction[] {
   const terms = named.length ? termsOf(path) : undefined
   return named.filter(({ text }) => {
     const subject = subjects.memo(text)
-    return 2 * subject.filter((term) => terms?.has(term)).length > subject.length - Number(terms?.has(subject.at(-1) ?? ''))
+    return (
+      2 * subject.filter((term) => terms?.has(term)).length > subject.length - Number(terms?.has(subject.at(-1) ?? ''))
+    )
   })
 }

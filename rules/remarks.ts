@@ -12,6 +12,7 @@ import { placeCall } from '../toolcall/project.js'
 import { quoted } from '../toolcall/quote.js'
 import { hasNoCheck, ruleBriefing } from './briefing.js'
 import { correctionsIn } from './corrections/context.js'
+import { nominatedIn } from './corrections/cues.js'
 import { instructionEdits } from './corrections/edits.js'
 import { noteFor, type Occasion, repeatNote } from './corrections/note.js'
 import { repeatedRule } from './corrections/repeats.js'
@@ -101,7 +102,9 @@ async function offer(occasion: Occasion, sentences: string[], moment: Moment, ke
     return { context, repeated: repeated.id, said: { told: [...keys, keyOf(repeated)] } }
   }
   const notes = Number(session.marks.ruleNotes ?? 0)
-  if (notes >= loaded.settings.rules.notesPerSession) return {}
+  // Interruptions alone must not use up the notes that a later "never" needs.
+  const share = occasion === 'edit' || nominatedIn(sentences.join('\n')).length ? 1 : 0.5
+  if (notes >= share * loaded.settings.rules.notesPerSession) return {}
   return {
     context: noteFor(occasion, advisorCommand(paths)),
     said: { told: keys, marks: { ruleNotes: `${notes + 1}` } },
@@ -112,7 +115,12 @@ async function offer(occasion: Occasion, sentences: string[], moment: Moment, ke
 function offerOnRefusal(call: FinishedCall, moment: Moment): Promise<RuleRemark> | [] {
   const stop = call.outcome === 'SUCCESS' ? undefined : readStop(call, call.output ?? '')
   if (stop?.outcome !== 'REFUSED' || requestsIn(readCall(call)).added.length) return []
-  return offer('refusal', correctionsIn(stop.cause?.message ?? '', { ...moment.session, stopped: call.id }), moment, `refusal:${call.id}`)
+  return offer(
+    'refusal',
+    correctionsIn(stop.cause?.message ?? '', { ...moment.session, stopped: call.id }),
+    moment,
+    `refusal:${call.id}`,
+  )
 }
 
 function offerOnEdit(call: FinishedCall, moment: Moment): Promise<RuleRemark> | [] {

@@ -11,6 +11,7 @@ import { messageOf } from '../../toolcall/fault.js'
 import { confirmEach } from '../confirm.js'
 import { ensureModel } from '../model-download.js'
 import { jsonOption, remark, report } from '../output.js'
+import { importHint } from '../rules/suggestions.js'
 import { describeImport } from '../setup/describe.js'
 import { describeFirstLook, firstLook } from '../setup/first-look.js'
 import { gitHooks, repairGitHook } from '../setup/git-hook.js'
@@ -95,6 +96,7 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
 
   const problems = agents.flatMap((agent) => hookStatus(agent, here(), isAdvisorCommand).problems)
   const look = imported && (await firstLook(imported.added > 0).catch(notice('The history could not be read')))
+  const ruleLines = await importHint(here().root)
   const result = {
     agents: chosen.map(summaryOf),
     model: model ?? 'missing',
@@ -106,6 +108,7 @@ async function init(paths: Paths, options: InitOptions): Promise<void> {
   report(options, result, () => [
     '',
     ...(look ? describeFirstLook(look) : []),
+    ...ruleLines,
     ...(withoutLine.length && !options.statusLine
       ? ['`advisor init --status-line` adds what was prevented to your status line, after what it shows now.']
       : []),

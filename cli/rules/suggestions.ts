@@ -1,6 +1,8 @@
 import { describeTrial, effectsOf } from '../../rules/describe.js'
 import type { Consolidation, ReviewFinding, Suggestion } from '../../rules/schemas.js'
+import { instructionFilesIn } from '../../rules/sources/files.js'
 import { describeOrigin } from '../../rules/sources/origin.js'
+import { readText } from '../../settings/read-text.js'
 import { MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
@@ -8,8 +10,17 @@ import { plural } from '../output.js'
 
 const SHOWN_IDS = 3
 
-export const IMPORT_HINT =
+const IMPORT_HINT =
   'To have all of CLAUDE.md or AGENTS.md enforced, tell your agent: "Run `advisor rules import` and follow it."'
+
+/** What `init` says of rules: the files that it cannot read, and the sentence for the agent. */
+export async function importHint(root: string): Promise<string[]> {
+  const unread = (await instructionFilesIn(root)).flatMap((file) => {
+    const { fault } = readText(file)
+    return fault ? oneLine(`No rule was read from ${file}: ${fault}.`, 400) : []
+  })
+  return [...unread, IMPORT_HINT]
+}
 
 function describeLessons(suggestion: Suggestion): string[] {
   const { occurrences, sessions, message, last_occurrence, lessons, trial } = suggestion

@@ -70,9 +70,9 @@ async function withTrials(daemon: Daemon, drafts: Draft[], standing: Instruction
 }
 
 /** How many suggestions there are. Only those from lessons have to be tried for that. */
-export async function countWaiting(daemon: Daemon, scope: Scope): Promise<{ waiting: number; unread?: string[] }> {
-  const { worded, learned, unread } = await candidates(daemon, scope)
-  return { waiting: worded.length + rank((await withTrials(daemon, learned)).suggestions).length, unread }
+export async function countWaiting(daemon: Daemon, scope: Scope): Promise<number> {
+  const { worded, learned } = await candidates(daemon, scope)
+  return worded.length + rank((await withTrials(daemon, learned)).suggestions).length
 }
 
 /** The suggestions that need no look at the history. */

@@ -221,11 +221,11 @@ export function ruleRoutes(app: App, daemon: Daemon, openCalls: () => OpenCall[]
       path: '/rules/waiting',
       summary: 'How many suggestions there are.',
       request: { query: scopeQuery },
-      responses: gives('The count', z.object({ waiting: z.number(), unread: z.array(z.string()).optional() })),
+      responses: gives('The count', z.object({ waiting: z.number() })),
     },
     async (c) => {
       const { at = new Date().toISOString(), ...scope } = c.req.valid('query')
-      return c.json(await countWaiting(daemon, { ...scope, at }), 200)
+      return c.json({ waiting: await countWaiting(daemon, { ...scope, at }) }, 200)
     },
   )
 

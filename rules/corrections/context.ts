@@ -10,19 +10,26 @@ const MAX_LENGTH = 400
 const LAST_STEPS = 5
 
 /** After a stop, these only let the agent go on. */
-const GOES_ON = /^(?:(?:ok|okay|yes|sorry|oops|please|now|my bad)\b[\s.,!]*)*(?:continue|go on|go ahead|proceed|carry on|resume|retry|try again|do it|never ?mind|$)/i
+const GOES_ON =
+  /^(?:(?:ok|okay|yes|sorry|oops|please|now|my bad)\b[\s.,!]*)*(?:continue|go on|go ahead|proceed|carry on|resume|retry|try again|do it|never ?mind|$)/i
 const OBJECTS =
   /\b(?:no|nope|not|don'?t|wrong|stop|instead|rather|should(?:n'?t)?|leave|alone|hands off|generated|deprecated|only)\b/i
 /** "npm test is not passing" reports, and objects to nothing. */
-const REPORTS = /(?:n't|\bnot|\bno longer) (?:work|pass|run|compil|build|load|found|start|show|exist)|\b(?:fail|error|crash)/i
+const REPORTS =
+  /(?:n't|\bnot|\bno longer) (?:work|pass|run|compil|build|load|found|start|show|exist)|\b(?:fail|error|crash)/i
 
 type Recent = Pick<SessionState, 'stopped' | 'runs' | 'changed' | 'steps'>
 
 /** The programs and files of the session's last steps. */
 function namesIn({ runs, changed, steps }: Recent): Set<string> {
   const isRecent = ({ order }: { order: number }) => order > steps - LAST_STEPS
-  const commands = runs.filter(isRecent).flatMap(({ command }) => readCall({ tool: 'Bash', parameters: { command } }).commands)
-  const names = [...commands.map(({ program }) => program), ...changed.filter(isRecent).map(({ path }) => basename(path))]
+  const commands = runs
+    .filter(isRecent)
+    .flatMap(({ command }) => readCall({ tool: 'Bash', parameters: { command } }).commands)
+  const names = [
+    ...commands.map(({ program }) => program),
+    ...changed.filter(isRecent).map(({ path }) => basename(path)),
+  ]
   // "Go on" and "make it blue" name no program.
   return new Set(names.map((name) => name.toLowerCase()).filter((name) => !/^(|go|make|just|test|open)$/.test(name)))
 }

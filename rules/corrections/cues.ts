@@ -115,7 +115,10 @@ export const PASSING: [RegExp, string][] = [
     'you forgot the changeset',
   ],
   // People name the file both to add a rule and to point at one that was broken.
-  [cue(String.raw`^(?!remove|delete).*\b(?:claude|agents|gemini)\.md\b|\byour (?:memory|instructions|rules)\b`), 'add this to CLAUDE.md'],
+  [
+    cue(String.raw`^(?!remove|delete).*\b(?:claude|agents|gemini)\.md\b|\byour (?:memory|instructions|rules)\b`),
+    'add this to CLAUDE.md',
+  ],
   [
     cue(
       String.raw`\b(?:we|you) (?:only|no longer|usually|normally|typically) \w|\bwe (?:said|agreed|decided)\b|\b(?:didn'?t|haven'?t) (?:we|I)\b`,

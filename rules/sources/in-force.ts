@@ -70,10 +70,13 @@ export const outdatedRules = (stores: Stores, call: Place): Instruction[] => rul
 /** A line for the person about each rule that looks to be in force and is not. */
 export function ruleProblems(stores: Stores, call: Place): string[] {
   const outdated = outdatedRules(stores, call)
-  const which = outdated.length > 1 ? `${outdated.length} rules are` : `The rule ${quoted(outdated[0]?.text ?? '', 120)} is`
+  const which =
+    outdated.length > 1 ? `${outdated.length} rules are` : `The rule ${quoted(outdated[0]?.text ?? '', 120)} is`
   const files = [...new Set(outdated.map(({ origin }) => origin?.file))].join(', ')
   return [
-    ...(outdated.length ? [`${which} no longer enforced, as ${oneLine(files)} has changed. See \`advisor rules list\`.`] : []),
+    ...(outdated.length
+      ? [`${which} no longer enforced, as ${oneLine(files)} has changed. See \`advisor rules list\`.`]
+      : []),
     ...(stores.loaded.project?.instructions ?? []).flatMap(({ id, check }) => {
       const fault = checkFault(check)
       return fault ? `The rule ${oneLine(id, 64)} of ${INSTRUCTION_FILE} is not enforced: ${fault}` : []

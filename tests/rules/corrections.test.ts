@@ -15,10 +15,15 @@ it.each([...LASTING, ...PASSING].map(([pattern, example]) => [example, pattern])
   },
 )
 
-it.each(['Add a cart page', "don't push yet", 'never mind', 'the test always fails', "I don't know why", 'still not working', 'it is not blue'])(
-  '%s is not nominated',
-  (prompt) => expect(nominatedIn(prompt)).toEqual([]),
-)
+it.each([
+  'Add a cart page',
+  "don't push yet",
+  'never mind',
+  'the test always fails',
+  "I don't know why",
+  'still not working',
+  'it is not blue',
+])('%s is not nominated', (prompt) => expect(nominatedIn(prompt)).toEqual([]))
 
 const busy = {
   ...NEW_SESSION,
@@ -94,7 +99,11 @@ describe('a correction', () => {
     const said = []
     for (const file of ['a.ts', 'schema.sql', 'schema.sql']) {
       const tool_input = { file_path: `${box.project}/${file}` }
-      said.push(contextOf(await box.hook('PreToolUse', { session_id: 'work', tool_name: 'Read', tool_input, tool_use_id: file })))
+      said.push(
+        contextOf(
+          await box.hook('PreToolUse', { session_id: 'work', tool_name: 'Read', tool_input, tool_use_id: file }),
+        ),
+      )
     }
     expect(said).toEqual([undefined, expect.stringContaining('tell Ana'), undefined])
     await box.client.post(`/instructions/${id}/retire`)

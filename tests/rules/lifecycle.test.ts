@@ -24,14 +24,21 @@ it('an import shows every file, and keeps the good rules of a batch until they a
   box.write('GEMINI.md', 'a'.repeat(1_100_000))
   execFileSync('git', ['init', '-q'], { cwd: root, env: box.env })
   const { stdout } = await box.cli(['rules', 'import'])
-  for (const part of ['3  - Gulp is gone.', '--- api/AGENTS.md', '--- docs/style.md', 'GEMINI.md is not read: it is larger'])
+  for (const part of [
+    '3  - Gulp is gone.',
+    '--- api/AGENTS.md',
+    '--- docs/style.md',
+    'GEMINI.md is not read: it is larger',
+  ])
     expect(stdout).toContain(part)
   expect((await box.client.get('/rules', { root })).unread).toEqual([expect.stringContaining('GEMINI.md')])
   box.write('GEMINI.md', '')
 
   const line = (name, at, stops) =>
     `add 'No ${name} here' --from CLAUDE.md:${at} --forbid-command '${name} *' --stops '${stops}' --allows ls\n`
-  const batch = await box.cli(['rules', 'import', '--batch'], { input: line('gulp', 3, 'gulp a') + line('grunt', 4, 'ls') })
+  const batch = await box.cli(['rules', 'import', '--batch'], {
+    input: line('gulp', 3, 'gulp a') + line('grunt', 4, 'ls'),
+  })
   expect([batch.code, batch.stdout]).toEqual([1, expect.stringMatching(/Refused: "No grunt here": --stops `ls`/)])
   expect(await isDenied('gulp build')).toBe(false)
   await box.json(['rules', 'accept', '--all'])
@@ -65,7 +72,10 @@ it('an example that another rule or a setting overrules is named', async () => {
   expect((await listed(id)).problems).toBeUndefined()
   await forbid('nx')
   box.write(box.paths.config, { gates: { instructions: { allow: ['lerna run *'] } } })
-  expect((await listed(id)).problems).toEqual([expect.stringContaining('allow list'), expect.stringContaining('Leave nx alone')])
+  expect((await listed(id)).problems).toEqual([
+    expect.stringContaining('allow list'),
+    expect.stringContaining('Leave nx alone'),
+  ])
   box.write(box.paths.config, {})
 })
 
