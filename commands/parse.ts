@@ -10,7 +10,8 @@ export const parseLine = (source: string, tool: string): ShellScript =>
 export const commandsOf = (use: ToolUse): ShellCommand[] => parseLine(commandOf(use) ?? '', use.tool).commands
 
 /** What goes before a step to give it a variable. `value` is a Bash word, as written. */
-export const withVariable = (name: string, value: string, tool: string): string =>
-  tool === 'PowerShell'
-    ? `$env:${name} = ${/^['"]/.test(value) ? value : `"${value}"`}; `.replace(/\$\{?([A-Z_]\w*)\}?/g, '$${env:$1}')
-    : `${name}=${value} `
+export function withVariable(name: string, value: string, tool: string): string {
+  if (tool !== 'PowerShell') return `${name}=${value} `
+  const expanding = `"${value.replace(/^"(.*)"$/s, '$1').replace(/\$\{?([A-Z_]\w*)\}?/g, '$${env:$1}')}"`
+  return `$env:${name} = ${value.startsWith("'") ? value : expanding}; `
+}

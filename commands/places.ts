@@ -67,6 +67,8 @@ export interface SessionPlaces {
   /** Further variables that a path may use. */
   variables?: HookEnv
   readFile?: Places['readFile']
+  /** Gives an absolute path the case that its names have on the disk. */
+  asOnDisk?(path: string, top?: string): string
 }
 
 export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session: SessionPlaces = {}): Places {
@@ -82,6 +84,11 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session
   const variables = new Map(
     Object.entries({ ...session.variables, PWD: cwd, HOME: home, TMPDIR: temp, GIT_TOPLEVEL: root }),
   )
+  function onDisk(path: string): string {
+    // The folders that paths are compared with keep the spelling that the agent gave them.
+    const top = [root, home].find((folder) => isInside(path.toLowerCase(), folder.toLowerCase()))
+    return session.asOnDisk?.(path, top) ?? path
+  }
   return {
     cwd,
     home,
@@ -91,7 +98,7 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session
     projects: started === undefined ? [root] : stepped ? [started] : [root, started],
     pathOf(value, workdir = START) {
       const path = within(workdir, value).replace(/\$\{(\w+)\}/g, (mark, name) => variables.get(name) ?? mark)
-      return isAbsolute(path) ? resolve(path) : /^[a-z]:[\\/]/i.test(path) ? locate(path) : path
+      return isAbsolute(path) ? onDisk(resolve(path)) : /^[a-z]:[\\/]/i.test(path) ? locate(path) : path
     },
   }
 }

@@ -23,6 +23,7 @@ const ANSWERS: Record<Harm['rule'], Pick<Objection, 'action' | 'way'>> = {
   sql: BACK_UP,
   infrastructure: BACK_UP,
   device: { action: 'ask', way: 'Reinstall over the app, which keeps its data, or use a new simulator.' },
+  backups: { action: 'ask', way: 'Free space some other way, or let the user pick what can go.' },
   'kill-all': { action: 'ask', way: 'End the one process by its id, its port or its whole command line.' },
   'pipe-to-shell': {
     action: 'ask',

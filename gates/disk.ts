@@ -4,6 +4,7 @@ import { globCovers } from '../commands/globs.js'
 
 const MAX_MATCHES = 200
 const MAX_FOLDERS = 200
+const MAX_PATH_LENGTH = 1024
 const WILDCARD = /[*?[]|[!@+]\(/
 
 /** With links followed. Nothing for a path that cannot be reached. */
@@ -21,6 +22,24 @@ export function entriesIn(folder: string) {
   } catch {
     return []
   }
+}
+
+const inOtherCase = (name: string): string => (name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase())
+
+/**
+ * On a disk that ignores case, `shop/.GIT` is `shop/.git`. Each folder is asked, since one machine can have both kinds.
+ * `top` is a folder above the path whose spelling is to be kept.
+ */
+export function asOnDisk(path: string, top?: string): string {
+  const [parent, name] = [dirname(path), basename(path)]
+  if (parent === path || path.length > MAX_PATH_LENGTH) return path
+  if (path.length === top?.length) return path === top || existsSync(path) ? top : path
+  const folder = asOnDisk(parent, top)
+  const other = inOtherCase(name)
+  if (other === name || !existsSync(join(folder, other)) || !existsSync(join(folder, name))) return join(folder, name)
+  const names = entriesIn(folder).map((entry) => entry.name)
+  const same = names.includes(name) ? name : names.find((each) => each.toLowerCase() === name.toLowerCase())
+  return join(folder, same ?? name)
 }
 
 function foldersBelow(top: string): string[] {

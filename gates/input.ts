@@ -4,6 +4,7 @@ import { instructionsInForce } from '../rules/index.js'
 import { NEW_SESSION } from '../session/state.js'
 import { readText } from '../settings/read-text.js'
 import type { Call } from '../toolcall/call.js'
+import { asOnDisk } from './disk.js'
 import type { GateInput, GateSurroundings } from './gate.js'
 import { gitAliases } from './git-aliases.js'
 import { pressureLevel } from './pressure.js'
@@ -26,6 +27,7 @@ export function gateInput(stated: Call, surroundings: GateSurroundings): GateInp
       start: startFolder(env),
       variables: { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home },
       aliased: gitAliases(call, runner),
+      asOnDisk,
       readFile: (path) => readText(path).text,
     }),
     call,

@@ -50,6 +50,7 @@ const gatesSchema = z.strictObject({
       'sql',
       'infrastructure',
       'device',
+      'backups',
       'pipe-to-shell',
       'open-shell',
     ]),

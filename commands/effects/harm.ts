@@ -1,6 +1,6 @@
 /** Damage that a command's own text shows, whatever is on the disk. */
 export interface Harm {
-  rule: 'sql' | 'infrastructure' | 'device' | 'disk' | 'fork-bomb' | 'pipe-to-shell' | 'kill-all'
+  rule: 'sql' | 'infrastructure' | 'device' | 'backups' | 'disk' | 'fork-bomb' | 'pipe-to-shell' | 'kill-all'
   /** The command as written, or a tool's query. */
   command: string
   /** Follows the command in a sentence: "empties or drops a database". */

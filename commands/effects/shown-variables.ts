@@ -34,12 +34,18 @@ const listsAll = ({ program, argv }: ShellCommand): boolean =>
 const PRINTED_BY_CODE =
   /(?:^|\b(?:console\.log|print|puts)[( ](?:['"][^'"\n]{0,80}['"] ?[,+] ?)?)(?:process\.env\.(\w+)|(?:process\.env|os\.environ|ENV)\[['"](\w+)['"]\]|os\.(?:getenv|environ\.get)\(['"](\w+)['"]\))(?=\)|;|$)/g
 
+/** `security find-generic-password` shows the password only with `-w` or `-g`. */
+const SHOWS_KEYCHAIN =
+  /^(-\w+ )*(find-\w+-password (.* )?-[a-z]*[wg]( |$)|dump-keychain (.* )?-d|export (?!.*-t (certs|pubKeys)))/
+
 function namedBy(command: ShellCommand): string | undefined {
   const { program, args, argv } = command
   // A heredoc's script is more likely to be quoting such a line.
   if (isInterpreter(program) && command.stdin === undefined)
     return [...inlineCode(command).matchAll(PRINTED_BY_CODE)].map(([, ...names]) => names.join('')).find(namesSecret)
-  if (program === 'printenv') return valuesOf(args).find(namesSecret)
+  if (program === 'security')
+    return SHOWS_KEYCHAIN.test(valuesOf(argv).join(' ').slice(0, 1000)) ? 'the keychain' : undefined
+  if (program === 'printenv') return valuesOf(argv).find(namesSecret)
   if (program !== 'echo' && program !== 'printf') return undefined
   const written = args.filter(({ dynamic }) => dynamic).map(({ text }) => text.replace(NOT_PRINTED, ''))
   // After `TOKEN=test; echo $TOKEN`, the model knows it already.
@@ -52,7 +58,7 @@ function namedBy(command: ShellCommand): string | undefined {
 const hides = (stage: ShellCommand): boolean =>
   !PASSES_ON.test(stage.program) || DROPS_VALUES.test(spelled(stage)) || readOptions(stage.argv).has('-c', '-q', '-l')
 
-/** What a command prints from the environment into the conversation, if that may be a secret. */
+/** What a command prints from the environment or the keychain into the conversation, if that may be a secret. */
 export function secretVariableShownBy(command: ShellCommand, commands: ShellCommand[]): string | undefined {
   const named = namedBy(command)
   if ((!named && !listsAll(command)) || command.substitutedInto) return undefined

@@ -241,7 +241,7 @@ for (const names of ['Invoke-WebRequest iwr curl wget', 'Invoke-RestMethod irm']
 define(
   'Invoke-Expression iex',
   'Command#',
-  ['iex a', 'pwsh -Command a'],
+  ['iex', 'pwsh -Command -'],
   (use) => `pwsh -Command ${use.texts('Command') || '-'}`,
 )
 define(

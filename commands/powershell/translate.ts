@@ -192,7 +192,7 @@ function methodCall(node: Node, reading: Reading): string | undefined {
     method,
     args.map((arg) => values(arg, reading)[0] ?? UNTOLD),
   )
-  return twin && step(twin, node, reading, { cmdlet: textAt(member, reading) })
+  return twin && lines([runBy(object, reading), step(twin, node, reading, { cmdlet: textAt(member, reading) })])
 }
 
 /** The commands that working out an expression runs. */

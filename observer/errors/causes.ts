@@ -14,7 +14,7 @@ const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
 export const SUSPICIOUS =
-  /not found|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation|-commit|-push|commit-msg|husky/i
+  /not (?:be )?found|parameter name|Cannot find path|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation|-commit|-push|commit-msg|husky/i
 
 /** Errors that say what is wrong with the call, the more telling first. */
 export const WRONG_CALLS: ErrorTag[] = [
@@ -137,6 +137,7 @@ export function isAnAnswer(output: string, commands: ShellCommand[]): boolean {
   const asks = hasTrait(commands.at(-1)?.program ?? '', 'answersByStatus')
   if (!asks || !/^Exit code:? 1(?:\n|$)/.test(output) || !commands.every(onlyViews)) return false
   const complains = (line: string) =>
-    /^(?:\S*sh|\(eval\)|fatal|error):/.test(line) || commands.some(({ program }) => line.startsWith(`${program}: `))
+    /^(?:\S*sh|\(eval\)|fatal|error):/.test(line) ||
+    commands.some(({ program, cmdlet = program }) => line.startsWith(`${cmdlet}: `))
   return !linesOf(output).some(complains)
 }

@@ -45,10 +45,8 @@ export interface Complaint {
 const commandsOf = (steps: Step[]): ShellCommand[] => steps.map(({ command }) => command)
 
 /** "cp: cannot stat 'a'", "/usr/bin/cp: …", and the shell's words for its own `cd`. */
-const signs = (message: string, { program }: ShellCommand): boolean =>
-  program === 'cd'
-    ? hasTag(message, 'failed-cd')
-    : message.replace(/^\S*\/(?=[^\s/]+: )/, '').startsWith(`${program}: `)
+const signs = (message: string, { program, cmdlet = program }: ShellCommand): boolean =>
+  program === 'cd' ? hasTag(message, 'failed-cd') : message.replace(/^\S*\/(?=[^\s/]+: )/, '').startsWith(`${cmdlet}: `)
 
 const isTool = ({ program, args }: ShellCommand): boolean =>
   program === 'git' || (program === 'gh' && args[0]?.value !== 'run')

@@ -79,7 +79,8 @@ function unopposed(step: Step, { output, steps }: Section, plan: Plan): Verdict 
   if (step.tolerated && !reportsFaults(command)) return unknown
   if (onlyViews(command) || isChore(command)) {
     const complains =
-      output.includes(`${command.program}: `) || (command.program === 'git' && /^(?:fatal|error): /m.test(output))
+      output.includes(`${command.cmdlet ?? command.program}: `) ||
+      (command.program === 'git' && /^(?:fatal|error): /m.test(output))
     return isHeard(step, plan) && !complains ? { outcome: 'worked', basis: 'silence' } : unknown
   }
   if (reportsFaults(command)) {

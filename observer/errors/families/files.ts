@@ -11,6 +11,7 @@ export const files = {
     [/^(?:Error: )?(?:ENOENT: )?no such file or directory$/i, 'ENOENT: no such file or directory'],
     [/pathspec <name> did not match/i, "fatal: pathspec 'a.ts' did not match any files"],
     [/ambiguous argument (?!\S*(?:\.\.\w|origin\/))<name>: unknown/i, "ambiguous argument 'a.ts': unknown revision"],
+    [/Cannot find path <name> because/i, "Get-Content: Cannot find path '/app/a.txt' because it does not exist."],
     [/can't open file <name>:/i, "python3: can't open file 'a.py': [Errno 2]"],
     [/no such file or directory(?::|, (?:open|l?stat|scandir)) <name>/i, 'cd: no such file or directory: web'],
     [/(?:^|\s)(?!ENOENT)<name>(?:: open)?: No such file or directory/i, 'cat: a.txt: No such file or directory'],

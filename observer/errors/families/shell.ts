@@ -26,6 +26,12 @@ export const shell = {
   ],
   // zsh looks `===` up as a program.
   'bare-equals': [[/^(?:zsh|\(eval\)):(?:\d+:)? =\S* not found$/, 'zsh:1: == not found']],
-  'failed-cd': [[/\bcd:(?:\d+:)? /, '(eval):cd:1: no such file or directory: web']],
+  'failed-cd': [
+    [
+      /\b(?:cd|Set-Location):(?:\d+:)? /,
+      '(eval):cd:1: no such file or directory: web',
+      'Set-Location: Cannot find path',
+    ],
+  ],
   'no-terminal': [[/input device is not a TTY/, 'the input device is not a TTY']],
 } satisfies Family

@@ -8,6 +8,7 @@ export const usage = {
       /(?:unknown|unrecogni[sz]ed|unexpected|invalid|unsupported|no such|bad) (?:shorthand |command.line |compiler )?(?:flag|option|switch|argument|primary|predicate)s?:? <name>/i,
       'unknown flag: --stat',
     ],
+    [/(?:matches|because the) parameter name <name>/i, "A parameter cannot be found that matches parameter name 'la'."],
     [/flag provided but not defined: <name>/i, 'flag provided but not defined: -e'],
     [/(?:^|\s)(-[\w-]+): (?:invalid|unknown) (?:option|primary)/i, 'find: -printf: unknown primary'],
     [/argument ['"`‘](-[\w-]+)['"`’] which wasn/i, "Found argument '--all' which wasn't expected"],
