@@ -9,7 +9,7 @@ import { contentText, type Fields, fields, text } from './fields.js'
 
 // What the agents' hook formats have in common: all of them began as copies of Claude Code's.
 
-export type Result = Pick<Report, 'outcome' | 'output'>
+export type Result = Pick<Report, 'outcome' | 'output' | 'created'>
 
 export const originOf = (agent: string, payload: Fields): HookOrigin => ({
   agent,

@@ -98,7 +98,7 @@ function namedBy(word: ShellWord, kind: Access['kind'], command: ShellCommand, p
 }
 
 function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places: Places): Access[] {
-  const { recursive, moved, replaces, replacesLink, makesFolder, fromHistory, transfers } = use
+  const { recursive, moved, replaces, replacesLink, makesFolder, mirrors, fromHistory, transfers } = use
   const sourcesOf = (target: ShellWord) =>
     transfers
       ?.flatMap((transfer) => (transfer.target === target ? transfer.sources : []))
@@ -124,6 +124,7 @@ function accessesBy(command: ShellCommand, use: FileUse, workdir: string, places
           command,
           recursive: recursive || (deep && !tested),
           moved,
+          mirrors,
           fromHistory,
           ...(kind === 'write' && {
             replaces,

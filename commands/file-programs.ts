@@ -16,6 +16,8 @@ export interface FileUse {
   /** `ln -f` replaces a link itself, where `>` writes through it. */
   replacesLink?: boolean
   makesFolder?: boolean
+  /** `rsync --delete` removes only what its source lacks. */
+  mirrors?: boolean
   /** `git show HEAD:a` reads what was committed. */
   fromHistory?: boolean
   /** What a copy or move puts where. */
@@ -189,13 +191,16 @@ define('rsync', RSYNC_VALUED, 'rsync -e ssh in out', (options) => {
     transfers,
     remove: mirror && !mirror.value.includes(':') ? [mirror] : [],
     recursive: Boolean(mirror),
+    mirrors: true,
     replaces: !options.has('-n', '-b', '-u', '--dry-run', '--backup', '--update', '--ignore-existing'),
   }
 })
 define('robocopy', '', 'robocopy in out /E', ({ operands }) => {
   const [read, write] = [operands.slice(0, 1), operands.slice(1, 2)]
   const has = (pattern: RegExp) => operands.some(({ value }) => pattern.test(value))
-  return has(/^\/+(mir|purge)$/i) && !has(/^\/+l$/i) ? { read, remove: write, recursive: true } : { read, write }
+  return has(/^\/+(mir|purge)$/i) && !has(/^\/+l$/i)
+    ? { read, remove: write, recursive: true, mirrors: true }
+    : { read, write }
 })
 define('ln', '-t', 'ln -s a out', (options) => ({
   ...transfer(options),

@@ -64,3 +64,7 @@ export function outputOf(command: ShellCommand): Value | undefined {
   if (!outputs.has(command)) outputs.set(command, printed(command, inputOf(command)))
   return outputs.get(command)
 }
+
+/** In `echo a | tee b`, what is written comes from `echo`. */
+export const writerOf = (command: ShellCommand): ShellCommand =>
+  (/^(tee|cat)$/.test(command.program) && command.pipedFrom) || command

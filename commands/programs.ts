@@ -34,6 +34,9 @@ const TRAITS = {
   changesPath: 'source . nvm conda eval',
   // `export A=1 && make` differs from `make`.
   setsUpShell: 'source . nvm conda eval export',
+  // What `sed -i s/a/b/ f` writes stands in its script, and what `cp a f` writes in another file.
+  editsByScript: 'sed gsed perl jq yq awk',
+  copies: 'cp mv cat install',
   listsFiles: 'ls find fd tree',
   nodePackages: 'npm pnpm yarn bun',
   // `make -f ci.mk`

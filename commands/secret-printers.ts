@@ -4,6 +4,7 @@ import { checksRunBy } from './checks.js'
 import { fileUsesOf } from './file-programs.js'
 import { unlaunched } from './launchers.js'
 import { valuesOf } from './options.js'
+import { writerOf } from './output.js'
 import { hasTrait, isInterpreter, operandsOf } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 
@@ -18,7 +19,7 @@ const PRINTERS = [
   /az .*(?:get-access-token|keys list)/,
   /(?:kubectl|oc) .*(?:get secrets?[ /].*(?:-o|--output|--template)|config view .*--raw|whoami (?:-t|--show-token))/,
   /(?:terraform|tofu|terragrunt) .*(?:(?:output|show) .*-json|state pull)/,
-  /security find-\w+-password|secret-tool (?:lookup|search)|keyring get|git credential fill/,
+  /security (?:find-\w+-password|dump-keychain|export)|secret-tool (?:lookup|search)|keyring get|git credential fill/,
   /op read|(?:go)?pass show|bw get|(?:vault|bao) (?:kv get|read)|ansible-vault view|dotnet user-secrets list/,
   /(?:sops|gpg2?|age) (?:.* )?(?:-d|--decrypt|decrypt)(?: |$)/,
   /op (?:item|document) get|op inject(?!.* -o)|lpass show|rbw get|keepassxc-cli show|(?:go)?pass (?:generate|otp|[\w.@-]+\/)/,
@@ -153,3 +154,15 @@ const printsVariables = ({ program, args }: ShellCommand) =>
 /** Whether a line's output may hold a secret with nothing around it to know it by: `gh auth token`, `cat .env`. */
 export const mayPrintSecret = (commands: ShellCommand[]): boolean =>
   commands.some(printsSecret) || (commands.some(sourcesCredentialFile) && commands.some(printsVariables))
+
+/** `gh auth token > file` and `echo "$API_KEY" > file`, but not `echo '${NPM_TOKEN}' > .npmrc`. */
+export function writesUnseenSecret(command: ShellCommand): boolean {
+  const source = writerOf(command)
+  if (!/^(?:echo|printf)$/.test(source.program)) return printsBareSecret(source)
+  const expanded = source.argv.filter(({ dynamic, text }) => dynamic && !text.startsWith("'"))
+  return expanded.some(
+    ({ value, printedBy }) =>
+      (printedBy && printsBareSecret(printedBy)) ||
+      [...value.matchAll(/\$\{(\w+)\}/g)].some(([, name = '']) => namesSecret(name)),
+  )
+}

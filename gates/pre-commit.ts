@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type GitCall, isCommit } from '../commands/git.js'
+import { makesRepository } from '../commands/git-index.js'
 import { isKnown } from '../commands/places.js'
 import { loadSettings } from '../settings/load.js'
 import { projectOf } from '../toolcall/project.js'
@@ -20,7 +21,7 @@ async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput)
     ...secretsWrittenBefore(commit, before, seen),
   ]
   const git = gitIn(folder, input)
-  if (!git || !before.some(({ verb }) => verb === 'init') || git('rev-parse', '--git-dir')) return inspect(input)
+  if (!git || !before.some(makesRepository) || git('rev-parse', '--git-dir')) return inspect(input)
 
   // For `git init && git add . && git commit`, an empty repository stands in for the one that is not there yet.
   const standIn = mkdtempSync(join(tmpdir(), 'advisor-git-'))

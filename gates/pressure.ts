@@ -1,3 +1,4 @@
+import { argumentsToAdvisor } from '../commands/advisor.js'
 import type { SessionState } from '../session/state.js'
 import { type Pressure, pressureSchema } from '../toolcall/call.js'
 import type { Gate, GateInput } from './gate.js'
@@ -23,8 +24,8 @@ const ONCE = 'pressure'
 const isDue = ({ call, pressure: level, settings }: GateInput): boolean =>
   !call.agent_id && LEVELS.indexOf(level) >= LEVELS.indexOf(settings.pressure.level)
 
-const handsOff = ({ commands }: GateInput): boolean =>
-  commands.some(({ program, argv }) => program === 'advisor' && argv[0]?.value === 'handoff')
+const handsOff = ({ commands, places }: GateInput): boolean =>
+  commands.some((command) => argumentsToAdvisor(command, places)?.[0]?.value === 'handoff')
 
 /** Stops one call of a session under pressure, so that its state is written down while it is still known. */
 export const pressure: Gate = {

@@ -1,15 +1,18 @@
-import { gitOf } from '../commands/git.js'
+import { discardOf } from '../commands/effects/git-losses.js'
+import { gitOf, isCommit } from '../commands/git.js'
+import { revertedBy, stagedBy, stashedBy } from '../commands/git-index.js'
 import { unlaunched } from '../commands/launchers.js'
+import { commandsOf } from '../commands/parse.js'
 import { folderOf } from '../commands/places.js'
 import type { ShellCommand } from '../commands/shell/command.js'
-import { parseShell } from '../commands/shell/parse.js'
 import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf } from '../toolcall/parameters.js'
 
 /** What one git command did to the edits in a working tree. */
 export type GitMove = { covers(file: string): boolean } & (
-  | { kind: 'stage' | 'stash' }
+  | { kind: 'stage'; untracked?: boolean }
+  | { kind: 'stash' }
   | { kind: 'commit'; all: boolean; sha?: string }
   /** `staged`: what was staged goes too. `commits`: so do that many of the latest commits. */
   | { kind: 'discard'; staged: boolean; commits: number }
@@ -23,50 +26,47 @@ export function stepsBack(revision: string): number | undefined {
   return match[2]?.length ?? (match[1] === undefined ? 0 : Number(match[1] || 1))
 }
 
-function moveOf(command: ShellCommand, { cwd, root, output }: Observation): GitMove | undefined {
+function moveOf(
+  command: ShellCommand,
+  { cwd, root, output }: Observation,
+  edited: () => string[],
+): GitMove | undefined {
   const git = gitOf(command, command.args)
   if (!git || command.remote || command.joiner === '||') return undefined
-  const { verb, operands } = git
-  const { has } = git.options
   const folder = folderOf(command, cwd)
   const tree = root !== undefined && liesIn(folder, locate(root)) ? locate(root) : folder
   const inTree = (file: string) => liesIn(file, tree)
-  const paths = operands.map((operand) =>
-    operand === ':/' ? tree : locate(operand.replace(/\/?\*$/, '') || '.', folder),
-  )
-  // With no folder known, a relative path can only be told by its end.
-  const named = (file: string) => paths.some((path) => liesIn(file, path) || (!cwd && file.endsWith(`/${path}`)))
+  const named = (written: string[]) => {
+    const paths = written.map((path) => (path === ':/' ? tree : locate(path.replace(/\/?\*$/, '') || '.', folder)))
+    // With no folder known, a relative path can only be told by its end.
+    return (file: string) => paths.some((path) => liesIn(file, path) || (!cwd && file.endsWith(`/${path}`)))
+  }
 
-  switch (verb) {
-    case 'add':
-      return { kind: 'stage', covers: operands.length ? named : inTree }
-    case 'commit': {
-      const sha = /^\[[^\]\n]* ([0-9a-f]{7,40})\]/m.exec(output ?? '')?.[1]
-      return { kind: 'commit', covers: inTree, all: has('-a', '--all'), sha }
-    }
-    case 'stash':
-      return /^(list|show|pop|apply|drop)$/.test(operands[0] ?? '') ? undefined : { kind: 'stash', covers: inTree }
-    case 'checkout':
-    case 'restore': {
-      const indexOnly = has('--staged', '-S') && !has('--worktree', '-W')
-      if (indexOnly || has('-b', '-B', '-p', '--ours', '--theirs', '--patch')) return undefined
-      const staged =
-        has('--staged', '-S', '-s', '--source') || operands.some((operand) => stepsBack(operand) !== undefined)
-      return { kind: 'discard', covers: named, staged, commits: 0 }
-    }
-    case 'reset':
-      if (!has('--hard')) return undefined
-      return { kind: 'discard', covers: inTree, staged: true, commits: stepsBack(operands[0] ?? 'HEAD') ?? 0 }
-    case 'revert':
-      return operands[0] ? { kind: 'revert', covers: inTree, revision: operands[0] } : undefined
-    default:
-      return undefined
+  const [staging, revision] = [stagedBy(git), revertedBy(git)]
+  if (isCommit(git)) {
+    const sha = /^\[[^\]\n]* ([0-9a-f]{7,40})\]/m.exec(output ?? '')?.[1]
+    return { kind: 'commit', covers: staging?.only ? named(staging.paths) : inTree, all: staging !== undefined, sha }
+  }
+  if (staging) return { kind: 'stage', covers: named(staging.paths), untracked: staging.untracked }
+  if (revision) return { kind: 'revert', covers: inTree, revision }
+  if ((stashedBy(git) ?? 'none') !== 'none') return { kind: 'stash', covers: inTree }
+
+  const stated = discardOf(git)
+  // `git checkout x` names a branch, unless something in `x` was edited.
+  const isBranch = stated?.of === 'edits' && stated.orElse && !edited().some(named(stated.paths.slice(0, 1)))
+  const discard = isBranch ? stated.orElse : stated
+  if (typeof discard !== 'object' || discard.of !== 'edits' || discard.deletes) return undefined
+  const { paths, states, resetTo = 'HEAD' } = discard
+  return {
+    kind: 'discard',
+    covers: paths.length ? named(paths) : inTree,
+    staged: states.test('M '),
+    commits: stepsBack(resetTo) ?? 0,
   }
 }
 
-/** The moves of a shell call that worked, in order. */
-export function gitMoves(observation: Observation): GitMove[] {
-  const source = commandOf(observation)
-  if (!source?.includes('git')) return []
-  return parseShell(source).commands.flatMap((command) => moveOf(unlaunched(command), observation) ?? [])
+/** The moves of a shell call that worked, in order. `edited` are the files with edits that could be undone. */
+export function gitMoves(observation: Observation, edited: () => string[]): GitMove[] {
+  if (!commandOf(observation)?.includes('git')) return []
+  return commandsOf(observation).flatMap((command) => moveOf(unlaunched(command), observation, edited) ?? [])
 }

@@ -20,6 +20,8 @@ interface Edit {
   /** The fingerprint of the edit that would undo this one. */
   inverse?: number
   staged?: boolean
+  /** Git does not know the file, so no checkout or reset touches it. */
+  untracked?: boolean
 }
 
 interface Work {
@@ -59,16 +61,23 @@ function afterEdit({ pending, commits, undoing }: Work, observation: Observation
     at: Date.parse(observation.timestamp),
     session: observation.session_id,
     inverse: change(after, before),
+    untracked: observation.created ?? pending.findLast((earlier) => earlier.file === file)?.untracked,
   }
   return { work: { commits, pending: [...pending.slice(1 - MAX_EDITS), edit] }, undone: [] }
 }
 
-function afterMove({ pending, commits }: Work, move: GitMove): Step {
-  const covered = pending.filter(({ file }) => move.covers(file))
+function afterMove({ pending, commits }: Work, move: GitMove, spared: string[] = []): Step {
+  // A commit of what is staged may follow a `git add` that was not seen.
+  const takesUntracked = move.kind === 'stage' ? move.untracked : move.kind === 'commit' && !move.all
+  const covered = pending.filter(
+    ({ id, file, untracked }) => move.covers(file) && (takesUntracked || !(untracked || spared.includes(id))),
+  )
   const without = (gone: Edit[]) => pending.filter((edit) => !gone.includes(edit))
   switch (move.kind) {
     case 'stage': {
-      const marked = pending.map((edit) => (covered.includes(edit) ? { ...edit, staged: true } : edit))
+      const marked = pending.map((edit) =>
+        covered.includes(edit) ? { ...edit, staged: true, untracked: false } : edit,
+      )
       return { work: { commits, pending: marked }, undone: [] }
     }
     case 'stash':
@@ -103,7 +112,7 @@ function afterMove({ pending, commits }: Work, move: GitMove): Step {
 function advance(trail: EditTrail, observation: Observation): Step | undefined {
   if (observation.origin || (observation.outcome !== 'SUCCESS' && observation.outcome !== 'UNKNOWN')) return undefined
   const file = isEdit(observation) ? fileOf(observation) : undefined
-  const moves = gitMoves(observation)
+  const moves = gitMoves(observation, () => trail.edits.get(observation.project)?.pending.map(({ file }) => file) ?? [])
   if (file === undefined && !moves.length) return undefined
   const known = trail.edits.get(observation.project) ?? { pending: [], commits: [] }
   const now = Date.parse(observation.timestamp)
@@ -113,11 +122,15 @@ function advance(trail: EditTrail, observation: Observation): Step | undefined {
   if (file !== undefined) return afterEdit(work, observation, locate(file, observation.cwd))
   let step: Step = { work, undone: [] }
   for (const move of moves) {
-    const next = afterMove(step.work, move)
+    const next = afterMove(step.work, move, observation.spared)
     step = { work: next.work, undone: [...step.undone, ...next.undone] }
   }
   return step
 }
+
+/** The edits that a shell call seems to have undone. */
+export const editsDiscardedBy = (trail: EditTrail, observation: Observation): { id: string; file: string }[] =>
+  (!isEdit(observation) && advance(trail, observation)?.undone) || []
 
 /** The amendments to the edits that this call undid. Asked before `followEdits` sees the call. */
 export function undoneBy(trail: EditTrail, observation: Observation): (Partial<Observation> & { id: string })[] {

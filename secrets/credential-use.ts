@@ -1,7 +1,6 @@
-import { valuesOf } from '../commands/options.js'
-import { MAY_PRINT_SECRET, mayPrintSecret, namesCredentialFile } from '../commands/secret-printers.js'
-import type { ShellCommand } from '../commands/shell/command.js'
-import { parseShell } from '../commands/shell/parse.js'
+import { credentialsWrittenBy } from '../commands/effects/credentials.js'
+import { commandsOf } from '../commands/parse.js'
+import { MAY_PRINT_SECRET, mayPrintSecret } from '../commands/secret-printers.js'
 import { mayHoldSecrets, mayNameCredentialFile } from '../toolcall/credential-files.js'
 import { commandOf, fileOf, isEdit, type ToolUse } from '../toolcall/parameters.js'
 import { REDACTED } from './redact.js'
@@ -25,27 +24,7 @@ export function exposesCredentials(use: ToolUse): boolean {
   const line = commandOf(use)
   if (line === undefined) return targetsFile(use) || answersWithSecret(use)
   // Two quick tests spare nearly every command the parser.
-  return (mayNameCredentialFile(line) || MAY_PRINT_SECRET.test(line)) && mayPrintSecret(parseShell(line).commands)
-}
-
-/** The parts of a command line that it writes into a credential file. */
-function writtenBy(command: ShellCommand): [text: string, replacement: string][] {
-  const { program, text, args, stdin, pipedFrom, redirects } = command
-  const asOperand = /^(tee|sed)$/.test(program) && valuesOf(args).some(namesCredentialFile)
-  const isRedirected = redirects.some(
-    ({ operator, target }) => operator.includes('>') && namesCredentialFile(target.value),
-  )
-  if (!asOperand && !isRedirected) return []
-  const source = program === 'tee' && pipedFrom ? pipedFrom : command
-  const body = (stdin ?? source.stdin)?.trim()
-  if (body) return [[body, REDACTED]]
-  const words = program === 'sed' ? args.filter((arg) => /^s\W/.test(arg.value)) : source.args
-  if (program !== 'sed' && !/^(echo|printf)$/.test(source.program)) return []
-  const written = words.filter((word) => !/^-[neE]+$/.test(word.value) && !/\$\(|`/.test(word.text))
-  const whole = program === 'sed' ? text : source.text
-  const start = whole.indexOf(source.program) + source.program.length
-  const rest = written.reduce((kept, word) => kept.replace(` ${word.text}`, ` ${REDACTED}`), whole.slice(start))
-  return [[whole, whole.slice(0, start) + rest]]
+  return (mayNameCredentialFile(line) || MAY_PRINT_SECRET.test(line)) && mayPrintSecret(commandsOf(use))
 }
 
 /** Learns the secrets in a text that is dropped whole: the named ones, and a made-up word that fills a line. */
@@ -65,7 +44,7 @@ export function withoutCredentialContent(use: ToolUse, redactor: Redactor): Tool
   const line = commandOf(use)
   if (line !== undefined) {
     if (!mayNameCredentialFile(line)) return use.parameters
-    const parts = parseShell(line).commands.flatMap(writtenBy)
+    const parts = commandsOf(use).flatMap((command) => credentialsWrittenBy(command, REDACTED))
     for (const [text] of parts) hide(text)
     const command = parts.reduce((kept, [text, replacement]) => kept.replace(text, () => replacement), line)
     return { ...use.parameters, command }

@@ -60,6 +60,10 @@ const result = {
   blocked_by: z.enum(['advice', 'gate']).optional(),
   /** The id of the call that undid a ROLLED_BACK edit, or that began a series of undoings. */
   rolled_back_by: nameSchema.optional(),
+  /** A write made a file that was not there. */
+  created: z.boolean().optional(),
+  /** The ids of edits that this git command did not undo, as their files were untracked. */
+  spared: z.array(nameSchema).optional(),
   /** A person was asked for permission and gave it. */
   approved: z.boolean().optional(),
   /** Read from a transcript of a session that advisor did not watch. */

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
@@ -29,9 +30,9 @@ export function normaliseRemote(url: string): string {
   return name.replace(/(\.git)?\/*$/, '')
 }
 
-function readText(path: string, encoding: BufferEncoding = 'utf8'): string {
+function readText(path: string): string {
   try {
-    return readFileSync(path, encoding).trim()
+    return readFileSync(path, 'utf8').trim()
   } catch {
     return ''
   }
@@ -46,23 +47,21 @@ function remoteOf(commonDir: string): string | undefined {
   return url && normaliseRemote(url.startsWith('.') ? resolve(commonDir, '..', url) : url)
 }
 
-/** A record of a reftable: no shared prefix, `#` (symbolic ref) or `!` (commit), an index, a ref's length, the target. */
-const HEAD_RECORD = /\0([!#])HEAD[\x80-\xff]*[\0-\x7f]([\x80-\xff]?[\0-\x7f])?/
+/** By git folder and its list of tables, which changes with every ref. */
+const reftableHeads = new LRUCache<string, string>({ max: 100 })
 
-/** A reftable repository's HEAD file says `.invalid`. The true one is in the latest table that has it. */
+/** A reftable repository's HEAD file says `.invalid`, and git has to be asked. */
 function headOf(gitDir: string): string {
   const head = readText(join(gitDir, 'HEAD'))
   if (!head.endsWith('/.invalid')) return head
-  const tables = readText(join(gitDir, 'reftable/tables.list')).split('\n').filter(Boolean).reverse()
-  for (const table of tables.map((name) => readText(join(gitDir, 'reftable', name), 'latin1'))) {
-    const found = HEAD_RECORD.exec(table)
-    if (!found) continue
-    const { 0: record, 1: type, 2: size = '', index } = found
-    const length = [...size].reduce((sum, byte) => (sum + 1) * 128 + (byte.charCodeAt(0) % 128), -1)
-    const target = Buffer.from(table.slice(index + record.length, index + record.length + length), 'latin1')
-    return type === '#' ? `ref: ${target}` : ''
-  }
-  return ''
+  const key = gitDir + readText(join(gitDir, 'reftable/tables.list'))
+  const args = ['--git-dir', gitDir, 'symbolic-ref', '--quiet', 'HEAD']
+  const ref =
+    reftableHeads.get(key) ??
+    spawnSync('git', args, { encoding: 'utf8', timeout: 1000, windowsHide: true }).stdout ??
+    ''
+  reftableHeads.set(key, ref)
+  return `ref: ${ref}`
 }
 
 function repositoryAt(root: string): Project {

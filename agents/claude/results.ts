@@ -43,7 +43,8 @@ export function returnedResult(tool: string, response: unknown, shown = ''): Res
   if (details.success === false || details.isError === true) {
     return { outcome: 'FAILURE', output: text(details.error) ?? (contentText(details.content) || shown) }
   }
-  if (showsFiles(tool)) return { outcome: 'SUCCESS', output: '' }
+  const created = details.type === 'create' || (tool === 'Write' && shown.startsWith('File created'))
+  if (showsFiles(tool)) return { outcome: 'SUCCESS', output: '', ...(created && { created }) }
   const output =
     'stdout' in details
       ? [details.stdout, details.stderr].filter(text).join('\n')

@@ -1,5 +1,11 @@
 import { isCredentialFile } from '../../toolcall/credential-files.js'
 import type { Access } from '../accesses.js'
+import { valuesOf } from '../options.js'
+import { writerOf } from '../output.js'
+import { spelled } from '../programs.js'
+import { namesCredentialFile } from '../secret-printers.js'
+import type { ShellCommand } from '../shell/command.js'
+import { DROPS_VALUES, stagesAfter } from './shown-variables.js'
 
 /** Folders of keys, which a recursive search or an archive reads whole, and logins that are not named like one. */
 const KEY_STORES =
@@ -7,3 +13,45 @@ const KEY_STORES =
 
 export const mayHoldCredentials = ({ path, glob }: Access): boolean =>
   isCredentialFile(path) || KEY_STORES.test(glob ? path.replace(/(\/\*+){1,8}$/, '') : path)
+
+/** `grep DB_PORT .env`, but not `grep -A9 DB_PORT .env`. */
+const PICKS_PLAIN_SETTING = /^(grep|rg) (-[inE]+ )*\^?(\w+_PORT|NODE_ENV|LOG_LEVEL|CORS\w*)=?( [^-\s]\S*)*$/
+
+/** `export $(cat .env)`, `cp .env .env.old` and `cut -d= -f1 .env` show no value. */
+export function staysUnseen(command: ShellCommand, commands: ShellCommand[]): boolean {
+  const { program, argv, substitutedInto } = command
+  if (substitutedInto && /^(export|env|eval|source)$/.test(substitutedInto.program)) return true
+  if (program === 'cp') return isCredentialFile(argv.at(-1)?.value.split('/').at(-1) ?? '')
+  return [command, ...stagesAfter(command, commands)].some((stage) =>
+    [DROPS_VALUES, PICKS_PLAIN_SETTING].some((form) => form.test(spelled(stage))),
+  )
+}
+
+/** The parts of a command line that it writes into a credential file, and each with `mask` for what is written. */
+export function credentialsWrittenBy(command: ShellCommand, mask: string): [text: string, masked: string][] {
+  const { program, text, args, stdin, redirects } = command
+  const asOperand = /^(tee|sed)$/.test(program) && valuesOf(args).some(namesCredentialFile)
+  const isRedirected = redirects.some(
+    ({ operator, resolved }) => operator.includes('>') && namesCredentialFile(resolved.value),
+  )
+  if (!asOperand && !isRedirected) return []
+  const source = writerOf(command)
+  const body = (stdin ?? source.stdin)?.trim()
+  if (body) return [[body, mask]]
+  const words = program === 'sed' ? args.filter((arg) => /^s\W/.test(arg.value)) : source.args
+  if (program !== 'sed' && !/^(echo|printf)$/.test(source.program)) return []
+  if (source.original) {
+    // `Set-Content .env 'A=1'`, and the string in `'A=1' > .env`.
+    const given = source.original.words
+      ?.slice(1)
+      .filter(({ value }) => !/^-[a-z]+$/i.test(value) && !namesCredentialFile(value))
+    return [
+      [source.text, (given ?? [source]).reduce((kept, word) => kept.replace(word.text, `'${mask}'`), source.text)],
+    ]
+  }
+  const written = words.filter((word) => !/^-[neE]+$/.test(word.value) && !/\$\(|`/.test(word.text))
+  const whole = program === 'sed' ? text : source.text
+  const start = whole.indexOf(source.program) + source.program.length
+  const rest = written.reduce((kept, word) => kept.replace(` ${word.text}`, ` ${mask}`), whole.slice(start))
+  return [[whole, whole.slice(0, start) + rest]]
+}

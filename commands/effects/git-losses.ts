@@ -10,8 +10,14 @@ export type Discard =
       paths: string[]
       /** In `git checkout x`, the first path may be a branch instead. */
       orElse?: Discard | 'nothing'
+      /** `git reset --hard HEAD~1` also moves the branch there. */
+      resetTo?: string
+      /** `git rm -f` deletes the files, where the others put an earlier state back. */
+      deletes?: boolean
     }
-  | { of: 'untracked' | 'stashes' | 'worktree' }
+  | { of: 'untracked'; paths: string[]; folders: boolean; listing: string[]; rehearsal: string[] }
+  | { of: 'stashes'; which: string }
+  | { of: 'worktree'; path: string }
 
 /** Any change to a tracked file, those that hold new content, and those that are not staged. */
 export const TRACKED = /[^?]/
@@ -37,6 +43,19 @@ function byCheckout({ options, operands }: GitCommand): Discard | undefined {
   return { ...edits(UNSTAGED, operands), orElse: from(1) ?? 'nothing' }
 }
 
+/** `listing` and `rehearsal` are git's arguments for seeing what would go. */
+function byClean({ options, operands: paths }: GitCommand): Discard {
+  const ignored = options.has('-x') ? [] : [...(options.has('-X') ? ['--ignored'] : []), '--exclude-standard']
+  const kept = options.has('-X') ? [] : options.values('-e', '--exclude').map(({ value }) => `--exclude=${value}`)
+  return {
+    of: 'untracked',
+    paths,
+    folders: options.has('-d') || paths.length > 0,
+    listing: ['ls-files', '-z', '--others', '--directory', '--no-empty-directory', ...ignored, ...kept],
+    rehearsal: ['clean', '-n', ...['-x', '-X', '-d'].filter((name) => options.has(name))],
+  }
+}
+
 export function discardOf(git: GitCommand): Discard | undefined {
   const { verb, options, operands, globals } = git
   const forced = options.has('-f', '--force')
@@ -44,7 +63,7 @@ export function discardOf(git: GitCommand): Discard | undefined {
   if (/^(checkout|restore)$/.test(verb) && options.has('-p', '--patch', '--ours', '--theirs')) return undefined
   switch (verb) {
     case 'reset':
-      return when(options.has('--hard'), edits(TRACKED))
+      return when(options.has('--hard'), { ...edits(TRACKED), resetTo: operands[0] ?? 'HEAD' })
     case 'switch':
       return when(forced || options.has('--discard-changes'), edits(TRACKED))
     case 'read-tree':
@@ -58,15 +77,18 @@ export function discardOf(git: GitCommand): Discard | undefined {
       return when(!staged || options.has('-W', '--worktree'), edits(staged ? CONTENT : UNSTAGED, operands))
     }
     case 'rm':
-      return when(forced && !options.has('--cached'), edits(CONTENT, operands))
+      return when(forced && !options.has('--cached'), { ...edits(CONTENT, operands), deletes: true })
     case 'clean': {
       const needsNoForce = globals.values('-c').some(({ value }) => /requireForce/i.test(value))
-      return when((forced || needsNoForce) && !options.has('-n', '--dry-run', '-i'), { of: 'untracked' })
+      return when((forced || needsNoForce) && !options.has('-n', '--dry-run', '-i'), byClean(git))
     }
     case 'stash':
-      return when(operands[0] === 'drop' || operands[0] === 'clear', { of: 'stashes' })
+      return when(operands[0] === 'drop' || operands[0] === 'clear', {
+        of: 'stashes',
+        which: operands[0] === 'clear' ? 'every stash' : operands[1] || 'the latest stash',
+      })
     case 'worktree':
-      return when(forced && operands[0] === 'remove', { of: 'worktree' })
+      return when(forced && operands[0] === 'remove', { of: 'worktree', path: operands[1] ?? '' })
     default:
       return undefined
   }

@@ -39,9 +39,9 @@ function isRash(command: ShellCommand): boolean {
 }
 
 /** Agents and advisor keep their settings in hidden folders. */
-const mayChangeSettings = ({ kind, path, command }: Access, top: string): boolean =>
+const mayChangeSettings = ({ kind, path, makesFolder }: Access, top: string): boolean =>
   kind !== 'read' &&
-  command?.program !== 'mkdir' &&
+  !makesFolder &&
   /\/\.[^/]+(\/[^/]+){1,2}\.(json|toml|js)$|\/\.?advisor(\/|$)|\/pre-commit$/.test(path.replace(top, ''))
 
 /** Why a call must not be suggested: it bypasses something, or the destructive or boundary gate might stop it. */

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { observationFrom, type StatedReport } from '../../observer/from-report.js'
 import type { Observation, Outcome } from '../../toolcall/observation.js'
 import type { Daemon } from '../state/daemon.js'
+import { edits } from '../state/projections.js'
 import { admission } from './admission.js'
+import { withSpared } from './untracked.js'
 
 /** `skipped`: forgotten, or from a project that has opted out. */
 export type Recorded = 'added' | 'amended' | 'known' | 'skipped'
@@ -40,7 +42,7 @@ export function record(
   const observed = observationFrom({ ...(stored ? amended(stored, report) : report), id })
   const mayStore = admission(daemon)
   if (!mayStore(observed)) return { id, recorded: 'skipped' }
-  const data = options.adjust?.(observed) ?? observed
+  const data = withSpared(options.adjust?.(observed) ?? observed, daemon.projections.get(edits))
   if (stored && !changes(stored.outcome, data.outcome)) return { id, recorded: 'known' }
 
   const at = stored ? (report.timestamp ?? new Date().toISOString()) : data.timestamp

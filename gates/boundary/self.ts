@@ -26,7 +26,7 @@ import { anyUseOf, exactUseOf } from './consent-keys.js'
 export function changesOwnFiles(access: Access, input: GateInput): string | undefined {
   const { path, glob, kind, recursive, command } = access
   const { paths, places, loaded } = input
-  if (command?.program === 'mkdir') return undefined
+  if (access.makesFolder) return undefined
   const sweeps = glob || (kind === 'remove' && recursive)
   const reaches = (own: string) =>
     isInside(path, own) || (sweeps && globCovers(path, own) && !path.includes('/**/') && existsSync(own))

@@ -3,15 +3,16 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import type { GitCall } from '../../commands/git.js'
+import { stagedBy } from '../../commands/git-index.js'
 import { globCovers } from '../../commands/globs.js'
 import { inlineCode } from '../../commands/inline-code.js'
 import { valuesOf } from '../../commands/options.js'
 import { outputOf } from '../../commands/output.js'
 import { isInside, isKnown } from '../../commands/places.js'
-import { printsBareSecret } from '../../commands/secret-printers.js'
+import { hasTrait } from '../../commands/programs.js'
+import { writesUnseenSecret } from '../../commands/secret-printers.js'
 import { findSecrets, mask } from '../../secrets/redact.js'
 import { readText } from '../../settings/read-text.js'
-import { namesSecret } from '../../toolcall/secret-names.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
 import { type Git, gitIn } from '../git.js'
 import { secretsIn } from './secrets.js'
@@ -29,48 +30,29 @@ function uncommittedText(path: string, input: GateInput): string {
 }
 
 /** The text that a write puts into its file, as far as the line tells it. */
-function textOf({ command, path }: Access, input: GateInput, earlier: Map<string, string>): string {
+function textOf({ command, path, moved }: Access, input: GateInput, earlier: Map<string, string>): string {
   if (!command) return ''
   const printed = outputOf(command)?.value ?? inlineCode(command)
   if (printed) return printed
   // `sed -i 's/OLD/new/'` writes what its script holds.
-  if (/^(?:g?sed|perl|[jy]q|awk)$/.test(command.program)) return valuesOf(command.argv).join('\n')
-  if (!/^(?:cp|mv|cat|install)$/.test(command.program)) return ''
+  if (hasTrait(command.program, 'editsByScript')) return valuesOf(command.argv).join('\n')
+  if (!hasTrait(command.program, 'copies')) return ''
   const sources = input.accesses.filter((one) => one.command === command && one.kind !== 'write' && one.path !== path)
-  const read = (file: string) => (command.program === 'mv' ? uncommittedText(file, input) : (readText(file).text ?? ''))
+  const read = (file: string) => (moved ? uncommittedText(file, input) : (readText(file).text ?? ''))
   return sources.map((source) => earlier.get(source.path) ?? read(source.path)).join('\n')
 }
 
 /** Whether `git add` or `git commit` takes the file from the working tree. */
 function takes(call: GitCall, path: string, git: Git, { places }: GateInput): boolean {
-  const { verb, options, operands, folder } = call
-  const isNamed = operands.some((word) => {
-    const named = places.pathOf(word, folder)
-    return !isKnown(word) || word === ':/' || isInside(path, named) || globCovers(named, path)
-  })
-  const isTracked = () => Boolean(git('ls-files', '--', `:(literal)${path}`))
-  if (verb === 'commit') return (isNamed || options.has('-a', '--all')) && isTracked()
-  if ((verb !== 'add' && verb !== 'stage') || options.has('-n', '--dry-run')) return false
-  if (operands.length ? !isNamed : !options.has('-A', '--all', '-u', '--update')) return false
-  if (options.has('-u', '--update')) return isTracked()
-  return options.has('-f', '--force') || git('check-ignore', '--', path) === undefined
-}
-
-/** `gh auth token > file` and `echo "$API_KEY" > file`, but not `echo '${NPM_TOKEN}' > .npmrc`. */
-function writesUnseenSecret({ command }: Access): boolean {
-  const source = command?.program === 'tee' ? command.pipedFrom : command
-  if (!source) return false
-  if (!/^(?:echo|printf)$/.test(source.program)) return printsBareSecret(source)
-  const expanded = source.argv.filter(({ dynamic, text }) => dynamic && !text.startsWith("'"))
-  return expanded.some(
-    ({ value, printedBy }) =>
-      (printedBy && printsBareSecret(printedBy)) ||
-      [...value.matchAll(/\$\{(\w+)\}/g)].some(([, name = '']) => namesSecret(name)),
-  )
+  const { paths = [], untracked, ignored } = stagedBy(call) ?? {}
+  const names = (word: string) => !isKnown(word) || word === ':/' || globCovers(places.pathOf(word, call.folder), path)
+  if (!paths.some(names)) return false
+  if (!untracked) return Boolean(git('ls-files', '--', `:(literal)${path}`))
+  return ignored || git('check-ignore', '--', path) === undefined
 }
 
 function objectionsTo(access: Access, text: string, file: string, top: string): Objection[] {
-  if (writesUnseenSecret(access)) {
+  if (access.command && writesUnseenSecret(access.command)) {
     const reason = `This line writes what may be a secret to ${shown(file)}, and commits it.`
     const way = 'Keep that file out of git, or read the value from the environment.'
     return [{ rule: 'secret', action: 'ask', reason, way, path: access.path }]

@@ -3,6 +3,7 @@ import { normalize, resolve } from 'node:path'
 import { isDisposable, isGenerated } from '../../commands/disposable.js'
 import { type Discard, TRACKED } from '../../commands/effects/git-losses.js'
 import { type GitCall, isCommit } from '../../commands/git.js'
+import { isInteractive, makesRepository, stashedBy } from '../../commands/git-index.js'
 import { isKnown } from '../../commands/places.js'
 import { selectionOf } from '../commit/selection.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
@@ -13,25 +14,21 @@ type Lost = string[] | undefined
 
 /** An earlier `git stash` of the line has put the changes away. */
 function wasStashed(call: GitCall, { gitCalls }: GateInput): boolean {
-  const stash = gitCalls
+  const stashes = gitCalls
     .slice(0, gitCalls.indexOf(call))
-    .findLast(({ verb, folder }) => verb === 'stash' && folder === call.folder)
-  if (!stash || call.command.joiner === '||') return false
-  const { options, operands } = stash
-  const [action = 'push', ...paths] = operands
-  return (
-    (action === 'save' || (action === 'push' && !paths.length)) && !options.has('-k', '--keep-index', '-p', '--staged')
-  )
+    .filter(({ folder }) => folder === call.folder)
+    .map(stashedBy)
+  return stashes.findLast(Boolean) === 'all' && call.command.joiner !== '||'
 }
 
 /** An earlier `cp` of the line has kept the file. */
 function wasCopied(file: string, call: GitCall, { accesses, commands, places }: GateInput): boolean {
   const target = places.pathOf(file, call.folder)
   return accesses.some(
-    ({ kind, path, command }) =>
-      kind === 'read' &&
-      path === target &&
-      command?.program === 'cp' &&
+    ({ sources, moved, command }) =>
+      !moved &&
+      command &&
+      sources?.some(({ path }) => path === target) &&
       commands.indexOf(command) < commands.indexOf(call.command),
   )
 }
@@ -46,8 +43,7 @@ function committedBefore(call: GitCall, input: GateInput): (change: Change) => b
     input.commands.indexOf(commit.command) + 1,
     input.commands.indexOf(call.command) + 1,
   )
-  const isSure = ({ options, operands }: GitCall) =>
-    operands.every(isKnown) && !options.has('-p', '--patch', '--interactive')
+  const isSure = (git: GitCall) => git.operands.every(isKnown) && !isInteractive(git)
   if (!since.every(({ joiner, launcher }) => launcher || joiner === '&&') || ![...staging, commit].every(isSure))
     return () => false
   const { fromTree, dropped } = selectionOf(commit, staging, input)
@@ -66,38 +62,31 @@ function changed(call: GitCall, input: GateInput, states: RegExp, paths: string[
   return uncommittedIn(call, input, states, paths)
 }
 
-function byClean(call: GitCall, input: GateInput): Lost {
-  const { options, operands: paths } = call
-  const ignored = options.has('-x')
-    ? []
-    : options.has('-X')
-      ? ['--ignored', '--exclude-standard']
-      : ['--exclude-standard']
-  const kept = options.has('-X') ? [] : options.values('-e', '--exclude').map(({ value }) => `--exclude=${value}`)
-  const listing = ['ls-files', '-z', '--others', '--directory', '--no-empty-directory', ...ignored, ...kept]
+function byClean(
+  call: GitCall,
+  { paths, folders, listing, rehearsal }: Discard & { of: 'untracked' },
+  input: GateInput,
+): Lost {
   const git = gitIn(call.folder, input)
   const output = git?.(...listing, '--', ...(paths.every(isKnown) ? paths : []))
-  const takesFolders = options.has('-d') || paths.length > 0
   // Aimed below an ignored folder, `git clean -X` takes the whole folder. Only its own dry run shows that.
-  const switches = ['-x', '-X', '-d'].filter((name) => options.has(name))
-  const rehearsed = paths.length && paths.every(isKnown) ? git?.('clean', '-n', ...switches, '--', ...paths) : undefined
+  const rehearsed = paths.length && paths.every(isKnown) ? git?.(...rehearsal, '--', ...paths) : undefined
   const above = [...(rehearsed ?? '').matchAll(/^Would remove (.+\/)$/gm)]
     .map(([, folder = '']) => folder)
     .filter((folder) => paths.some((path) => normalize(path).startsWith(folder) && normalize(path) !== folder))
   if (output === undefined && !above.length) return paths.length && paths.every(isDisposable) ? [] : undefined
-  return [...entriesOf(output), ...above].filter((file) => !isDisposable(file) && (takesFolders || !file.endsWith('/')))
+  return [...entriesOf(output), ...above].filter((file) => !isDisposable(file) && (folders || !file.endsWith('/')))
 }
 
 /** Where git cannot look, `git stash drop` fails too, so nothing is lost. */
-function byStashDrop(call: GitCall, input: GateInput): Lost {
-  const [action, target] = call.operands
+function byStashDrop(call: GitCall, which: string, input: GateInput): Lost {
   const stashes = gitIn(call.folder, input)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
-  if (Number(stashes)) return [action === 'clear' ? 'every stash' : target || 'the latest stash']
+  if (Number(stashes)) return [which]
   // `git stash && git stash drop` is a way to discard.
   return wasStashed(call, input) ? uncommittedIn(call, input, TRACKED) : []
 }
 
-function byWorktreeRemoval({ operands: [, target = ''], folder }: GitCall, input: GateInput): Lost {
+function byWorktreeRemoval({ folder }: GitCall, target: string, input: GateInput): Lost {
   const changes = uncommitted(gitIn(input.places.pathOf(target, folder), input)) ?? []
   return changes.map(({ file }) => file).filter((file) => !isDisposable(file))
 }
@@ -108,27 +97,25 @@ function lostBy(call: GitCall, discard: Discard, input: GateInput): Lost {
       const { states, paths, orElse } = discard
       if (orElse && !existsSync(resolve(call.folder, paths[0] ?? '')))
         return orElse === 'nothing' ? [] : lostBy(call, orElse, input)
-      return changed(call, input, states, paths) ?? (call.verb === 'rm' ? [] : undefined)
+      return changed(call, input, states, paths) ?? (discard.deletes ? [] : undefined)
     }
     case 'untracked':
-      return byClean(call, input)
+      return byClean(call, discard, input)
     case 'stashes':
-      return byStashDrop(call, input)
+      return byStashDrop(call, discard.which, input)
     case 'worktree':
-      return byWorktreeRemoval(call, input)
+      return byWorktreeRemoval(call, discard.path, input)
   }
 }
 
 const WAYS = new Map([
-  ['clean', 'List them with `git clean -n` and remove only what you made, or keep them with `git stash -u`.'],
-  ['stash', 'Apply it first, or keep it with `git stash branch`.'],
+  ['untracked', 'List them with `git clean -n` and remove only what you made, or keep them with `git stash -u`.'],
+  ['stashes', 'Apply it first, or keep it with `git stash branch`.'],
 ])
 
 /** `git init trial && cd trial && git restore .` has no earlier work to lose. */
 const isNewRepository = (call: GitCall, { gitCalls }: GateInput): boolean =>
-  isKnown(call.folder) &&
-  gitCalls.slice(0, gitCalls.indexOf(call)).some(({ verb }) => verb === 'init' || verb === 'clone') &&
-  !existsSync(call.folder)
+  isKnown(call.folder) && gitCalls.slice(0, gitCalls.indexOf(call)).some(makesRepository) && !existsSync(call.folder)
 
 export function discardObjections(call: GitCall, discard: Discard, input: GateInput): Objection[] {
   const lost = lostBy(call, discard, input)
@@ -137,7 +124,7 @@ export function discardObjections(call: GitCall, discard: Discard, input: GateIn
   const harm = lost
     ? `loses uncommitted work in ${listed(lost)}`
     : 'discards uncommitted work, and whether there is any cannot be told'
-  const rule = call.verb === 'reset' ? 'reset-hard' : call.verb === 'clean' ? 'clean' : 'discard'
-  const way = WAYS.get(call.verb) ?? 'Commit the changes or put them away with `git stash` first.'
+  const rule = 'resetTo' in discard ? 'reset-hard' : discard.of === 'untracked' ? 'clean' : 'discard'
+  const way = WAYS.get(discard.of) ?? 'Commit the changes or put them away with `git stash` first.'
   return [{ rule, action: 'ask', reason: `${shown(command)} ${harm}.`, way, command }]
 }

@@ -108,10 +108,9 @@ function followed(access: Access): Access {
 }
 
 function denial(access: Access, places: Places): Objection | undefined {
-  const syncs = access.command?.program === 'rsync'
   // `ssh box 'for d in /*; do [ -d $d ] && rm -rf $d; done'` cannot be looked at, so its test is taken to pass.
   const maySpare = access.tested && !access.command?.remote
-  if (!access.recursive || maySpare || syncs) return undefined
+  if (!access.recursive || maySpare || access.mirrors) return undefined
   const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
   if (!vital) return undefined
   const command = access.command?.text ?? ''

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto'
 import { chmodSync, chownSync, existsSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { projectOf } from '../../toolcall/project.js'
 import { scratch } from './scratch.js'
 
@@ -27,15 +27,14 @@ test.skipIf(!NEW_GIT)(
       await sleep(250)
       return projectOf(home).branch
     }
+    vi.stubEnv('PATH', NEW_GIT)
+    onTestFinished(() => vi.unstubAllEnvs())
     const long = `café/${'a'.repeat(150)}`
     expect(await branchAfter('init', '--ref-format=reftable', '-b', 'main')).toBe('main')
     expect(await branchAfter('commit', '--allow-empty', '-m', 'start')).toBe('main')
     expect(await branchAfter('switch', '-c', long)).toBe(long)
     expect(await branchAfter('worktree', 'add', 'other', 'main')).toBe(long)
     expect(projectOf(join(home, 'other')).branch).toBe('main')
-    // A hash that starts with two high bytes cannot be read as a length.
-    for (let n = 0; !/^[89a-f].[89a-f]/.test(git('rev-parse', 'HEAD').toString()); n++)
-      git('commit', '--allow-empty', '-m', `${n}`)
     expect(await branchAfter('switch', '--detach')).toBeUndefined()
   },
 )

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { DAY, edit, history } from '../advisor/history.js'
 
 const COMMIT = { tool: 'Bash', parameters: { command: 'git commit -am x' }, output: '[main 1a2b3c4] x' }
+const CREATE = (h) => h.works({ tool: 'Write', parameters: { file_path: '/work/shop/new.js' } }, { created: true })
 
 /** The files whose edits are rolled back after these calls. */
 function undoneAfter(calls, h = history()) {
@@ -22,6 +23,24 @@ test.each([
   [['git -c color.ui=never -C . -C src restore --source HEAD b.js'], ['src/b.js']],
   [['mise exec -- git checkout -- a.js'], ['a.js']],
   [['git reset --hard'], ['a.js', 'src/b.js']],
+  [['git checkout -f'], ['a.js', 'src/b.js']],
+  [['git checkout --force topic'], ['a.js', 'src/b.js']],
+  [['git switch --discard-changes main'], ['a.js', 'src/b.js']],
+  [['git checkout -f src'], ['src/b.js']],
+  [[{ tool: 'PowerShell', parameters: { command: 'sl src; git restore .\\b.js' } }], ['src/b.js']],
+  [
+    [CREATE, edit('/work/shop/new.js'), 'git reset --hard'],
+    ['a.js', 'src/b.js'],
+  ],
+  [
+    [CREATE, 'git add -u', 'git checkout -f'],
+    ['a.js', 'src/b.js'],
+  ],
+  [
+    [CREATE, 'git add .', 'git reset --hard'],
+    ['a.js', 'src/b.js', 'new.js'],
+  ],
+  [['git checkout topic', 'git switch main', 'git rm -f a.js'], []],
   [['git add a.js', 'git checkout .'], ['src/b.js']],
   [['git add a.js && git commit -m x', 'git reset --hard'], ['src/b.js']],
   [
