@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
-import { windowsSpelling } from './path.js'
+import { existsSync, readFileSync } from 'node:fs'
+import { win32, windowsSpelling } from './path.js'
 import { IS_WINDOWS, userFolder } from './system.js'
 
 // Windows would otherwise look for `git` in the current folder first, where a repository can put its own.
@@ -9,13 +9,24 @@ if (IS_WINDOWS) process.env.NoDefaultCurrentDirectoryInExePath = '1'
 /** The path of a program that is part of Windows. */
 export const systemProgram = (name: string): string => `${process.env.SystemRoot}\\System32\\${name}.exe`
 
-/** Runs a line in `sh`, or on Windows in `cmd`, so that `endTree` can end it. */
+/** Git for Windows has `bin/sh.exe`, and puts its `cmd`, `bin` or `mingw64/bin` on the PATH. */
+export const gitShellOn = (path: string, exists: (file: string) => boolean = existsSync): string | undefined =>
+  path
+    .split(';')
+    .filter((folder) => win32.isAbsolute(folder) && exists(win32.join(folder, 'git.exe')))
+    .flatMap((folder) => ['..', '../..'].map((top) => win32.join(folder, top, 'bin/sh.exe')))
+    .find((file) => exists(file))
+
+/** The shell of the user's own commands. With git's on Windows, a team's settings hold one command for all systems. */
+export const POSIX_SHELL = IS_WINDOWS ? gitShellOn(process.env.PATH ?? '') : '/bin/sh'
+
+/** Runs a line in that shell, or else in `cmd`, so that `endTree` can end it. */
 export const spawnShell = (line: string, cwd?: string) =>
-  spawn(line, { shell: true, cwd, detached: !IS_WINDOWS, windowsHide: true })
+  spawn(line, { shell: POSIX_SHELL ?? true, cwd, detached: !IS_WINDOWS, windowsHide: true })
 
 /** Text as one word of such a line. `cmd` expands `%NAME%` even within quotes. */
 export const shellWord = (text: string): string =>
-  IS_WINDOWS ? `"${text.replaceAll('"', '""').replaceAll('%', '"^%"')}"` : `'${text.replaceAll("'", "'\\''")}'`
+  POSIX_SHELL ? `'${text.replaceAll("'", "'\\''")}'` : `"${text.replaceAll('"', '""').replaceAll('%', '"^%"')}"`
 
 /** A batch file is read in the console's code page, so a user's name, which may have any letters, stays out of it. */
 export function batchPath(path: string, env = process.env): string {

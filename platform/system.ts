@@ -8,7 +8,7 @@ export const SYSTEM_VARIABLES = /^(SYSTEMROOT|WINDIR|COMSPEC|PATHEXT|USERPROFILE
 
 /** The user's folder as the agents find it. On Windows, `HOME` is Git Bash's and may lie elsewhere. */
 export const userFolder = (env: NodeJS.ProcessEnv): string | undefined =>
-  (IS_WINDOWS ? env.USERPROFILE || process.env.USERPROFILE : env.HOME) || undefined
+  (IS_WINDOWS && env.USERPROFILE) || env.HOME || undefined
 
 /** The system's per-user folder for advisor's data or cache. */
 export function standardFolder(kind: 'data' | 'cache', env: NodeJS.ProcessEnv): string {

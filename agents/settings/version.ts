@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { statSync } from 'node:fs'
 import which from 'which'
-import { shellWord } from '../../platform/processes.js'
+import { POSIX_SHELL, shellWord } from '../../platform/processes.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import type { Agent } from '../agent.js'
 import { parseFields } from '../fields.js'
@@ -15,7 +15,7 @@ const versionIn = (text?: string | null) => /\b\d+\.\d+\.\d+/.exec(text ?? '')?.
 function findVersion(agent: Agent, env: HookEnv): string | undefined {
   const programs = new Set(which.sync(agent.name, { nothrow: true, all: true, path: env.PATH }))
   // In a shell, since on Windows a client from npm is a batch file.
-  const options = { shell: true, env, input: '', encoding: 'utf8', timeout: PATIENCE_MS } as const
+  const options = { shell: POSIX_SHELL ?? true, env, input: '', encoding: 'utf8', timeout: PATIENCE_MS } as const
   const stated = [...programs].map((program) => versionIn(spawnSync(`${shellWord(program)} --version`, options).stdout))
   // An editor's extension brings its own client, which is not on the PATH and can be older.
   const [latest] = (agent.setup.versionIn ? transcriptsOf(agent, env) : [])
