@@ -1,8 +1,9 @@
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { DISK } from '../../daemon/hooks/probes.js'
+import { IS_WINDOWS } from '../../platform/system.js'
+import { temporaryFolder } from '../support/system.js'
 import { DAY, edit, history, read } from './history.js'
 
 const write = (file_path, content = '# Notes') => ({ tool: 'Write', parameters: { file_path, content } })
@@ -151,12 +152,14 @@ describe('a cause that has gone is silent in warnings, briefings and lists', () 
   test.each([
     ['npm run test', 'npm error Missing script: "test"', put('package.json', '\uFEFF{"scripts":{"test":"x"}}')],
     ['make docs', "make: *** No rule to make target 'docs'.  Stop.", put('Makefile', 'all docs: a.md\r\n\ttrue\r\n')],
-    ['./gen.sh', 'bash: ./gen.sh: Permission denied', (root) => chmodSync(join(root, 'gen.sh'), 0o755)],
+    ...(IS_WINDOWS
+      ? []
+      : [['./gen.sh', 'bash: ./gen.sh: Permission denied', (root) => chmodSync(join(root, 'gen.sh'), 0o755)]]),
     ['node a.js', "Error: Cannot find module 'pg'", put('node_modules/pg/index.js', '')],
     [read('notes.md'), 'File does not exist.', put('notes.md', '')],
     [read('big.txt'), 'File content (90000 tokens) exceeds maximum allowed tokens (25000).', put('big.txt', 'short')],
   ])('%j', async (call, error, cure) => {
-    const root = mkdtempSync(join(tmpdir(), 'advisor-cured-'))
+    const root = temporaryFolder('advisor-cured-')
     onTestFinished(() => rmSync(root, { recursive: true }))
     put('package.json', '{"scripts":{"lint":"test"}}')(root)
     put('Makefile', 'docs := 1\nall: docs\n')(root)

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest'
 import { readTranscript } from '../../agents/transcript-file.js'
 import { teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { run, sandbox } from '../support/sandbox.js'
+import { SH } from '../support/system.js'
 import { captured, eventOf, payload } from './payloads.js'
 
 const outcomesIn = async (...path) =>
@@ -67,7 +68,7 @@ it("Cursor is answered once, though it also runs Claude Code's hooks, and never 
   const [borrowed] = hooksIn('.claude/settings.json').PreToolUse[0].hooks
   async function fire({ command }, file, fields) {
     const input = JSON.stringify({ ...payload('cursor', file), cwd: box.project, ...fields })
-    const { stdout } = await run('/bin/sh', ['-c', command], { input, env: { ...box.env, CURSOR_VERSION: '2.4.0' } })
+    const { stdout } = await run(SH, ['-c', command], { input, env: { ...box.env, CURSOR_VERSION: '2.4.0' } })
     return JSON.parse(stdout)
   }
   const mistake = { tool_input: { command: WRONG_FLAG.command }, tool_use_id: 'use-9' }

@@ -1,8 +1,9 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/sandbox.js'
+import { onPosix } from '../support/system.js'
 
-test('dashboard prints an address on the open port, and hands it to the browser unless told not to', async () => {
+onPosix('dashboard prints an address on the open port, and hands it to the browser unless told not to', async () => {
   const box = sandbox()
   const { port } = await box.start()
   const browser = box.write('browser', '#!/bin/sh\necho "$1" >> "$0.opened"\n')

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { IS_WINDOWS } from '../../platform/system.js'
 import { captured } from '../agents/payloads.js'
 import { CLI, sandbox } from '../support/sandbox.js'
 
@@ -127,7 +128,7 @@ describe('init twice, then uninstall', () => {
     mkdirSync(join(box.userHome, '.claude'))
     symlinkSync('../dotfiles/claude.json', settingsOf(box))
     await roundTrip(box, target)
-    expect([read(target), statSync(target).mode & 0o777]).toEqual([text, 0o664])
+    expect([read(target), statSync(target).mode & 0o777]).toEqual([text, IS_WINDOWS ? 0o666 : 0o664])
     expect(lstatSync(settingsOf(box)).isSymbolicLink()).toBe(true)
   })
 

@@ -1,8 +1,10 @@
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { hookCommand } from '../../hook/command.js'
+import { IS_WINDOWS } from '../../platform/system.js'
 import { CLI, run, sandbox } from '../support/sandbox.js'
+import { SH } from '../support/system.js'
 
 const INIT = ['init', '--yes', '--agent', 'claude', '--no-import']
 const read = (file) => readFileSync(file, 'utf8')
@@ -16,7 +18,8 @@ async function hookChecks(box) {
 /** Puts a client on the PATH that only tells its version. */
 function clientOf(box, version, name = 'claude') {
   chmodSync(box.write(join(box.root, 'bin', name), `#!/bin/sh\necho "${version}"\n`), 0o755)
-  box.env.PATH = `${join(box.root, 'bin')}:${box.env.PATH}`
+  if (IS_WINDOWS) box.write(join(box.root, 'bin', `${name}.cmd`), `@echo ${version}\r\n`)
+  box.env.PATH = join(box.root, 'bin') + delimiter + box.env.PATH
 }
 
 describe("Claude Code's events", () => {
@@ -48,7 +51,7 @@ it("gives Cursor JSON from Claude Code's hook, even where advisor is gone", asyn
   await box.json(INIT)
   const { command } = hooksIn(join(box.userHome, '.claude/settings.json')).PreToolUse[0].hooks[0]
   rmSync(box.paths.launcher)
-  for (const shell of ['/bin/sh', '/bin/bash']) {
+  for (const shell of IS_WINDOWS ? [SH] : [SH, '/bin/bash']) {
     const under = (env) => run(shell, ['-c', command], { env: { ...box.env, ...env }, input: '{}' })
     expect(await under({ CURSOR_VERSION: '2.4' })).toEqual({ code: 0, stdout: '{}', stderr: '' })
     expect(await under({})).toEqual({ code: 0, stdout: '', stderr: '' })

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { run, sandbox } from '../support/sandbox.js'
+import { SH } from '../support/system.js'
 
 function transcript(box, session, day) {
   const line = (type, second, content, more = {}) =>
@@ -52,7 +53,7 @@ it("the status line adds what was prevented to the user's own, and uninstall giv
     tool_response: { stdout: 'a' },
   })
   const { command } = JSON.parse(readFileSync(file, 'utf8')).statusLine
-  const { stdout } = await run('/bin/sh', ['-c', command], { env: box.env, input: '{"session_id":"s1"}' })
+  const { stdout } = await run(SH, ['-c', command], { env: box.env, input: '{"session_id":"s1"}' })
   expect(stdout).toMatch(/^s1\n.*1 prevented/)
   await box.json(['uninstall'])
   expect(readFileSync(file, 'utf8')).toBe(own)

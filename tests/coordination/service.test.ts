@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, rmdirSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { coordinate } from '../../coordination/hook.js'
 import { MAX_WAITING_FOR_PROGRESS, outboxIn } from '../../coordination/outbox.js'
 import { startCoordination } from '../../coordination/service.js'
+import { isShared } from '../../platform/files.js'
 import { homeWith } from './home.js'
 import { eventsIn, launch, startReceiver, typesOf } from './receiver.js'
 
@@ -43,7 +44,7 @@ test('events outlast a receiver that is down and a restart, in order, and the fi
   expect(typesOf(receiver.events)).toEqual(['accepted', 'progress', 'testing', 'input_required', 'ready_for_review'])
   expect(eventsIn(file)).toEqual(receiver.events)
   expect(receiver.headers[0]).toMatchObject({ 'x-team': 'a', 'idempotency-key': receiver.events[0].id })
-  expect(statSync(file).mode & 0o077).toBe(0)
+  expect(isShared(file)).toBe(false)
 })
 
 test('a count is sent at the end of its window, also by a later daemon, and tasks are counted apart', async () => {

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { MAX_BODY_BYTES } from '../../toolcall/limits.js'
 import { bash, edit, failedBash } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
+import { onPosix } from '../support/system.js'
 
 let box
 let port
@@ -178,7 +179,7 @@ test('/openapi.json describes the public routes', async () => {
   ])
 })
 
-test("every file is its owner's alone", async () => {
+onPosix("every file is its owner's alone", async () => {
   await box.indexed()
   await box.before('ls')
   const { home } = box.paths

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
+import { onPosix } from '../support/system.js'
 import { answersIn } from './answers.js'
 import { scratch, table, use } from './scratch.js'
 
@@ -452,7 +453,7 @@ describe('with untracked files that commands left behind', () => {
   )('%j: %s', answersIn(shop))
 })
 
-it('runs git no more often for many removals than for one', async () => {
+onPosix('runs git no more often for many removals than for one', async () => {
   const shop = scratch()
   onTestFinished(shop.remove)
   const [spy, log] = [join(shop.home, 'git'), join(shop.home, 'runs')]

@@ -71,7 +71,7 @@ test('a file behind a clean filter counts as changed only if it is', async () =>
   expect(await shop.reason('git reset --hard')).toContain('work in `a.png`.')
 })
 
-test.skipIf(process.getuid() !== 0)(
+test.skipIf(process.getuid?.() !== 0)(
   "safe.directory from the environment lets a gate look into another's repository",
   async () => {
     const shop = repository()

@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { governSessionStart, runGates } from '../../gates/run.js'
 import { initMarks } from '../../gates/session-init.js'
@@ -10,6 +9,7 @@ import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
 import { setTrust } from '../../settings/trust.js'
 import { placeCall } from '../../toolcall/project.js'
+import { temporaryFolder, userVariables } from '../support/system.js'
 
 /** Assembled here, so that no scanner finds one in the repository. */
 export const FAKE_TOKEN = ['ghp', 'R7kQ2mZp9XwB4nLc8VtY1sHd6JfG3aUe5oNi'].join('_')
@@ -19,9 +19,9 @@ export const edit = (file_path, new_string = 'b') => use('Edit', { file_path, ol
 
 /** A home and a repository with one commit, and the gates' answer to calls there. No call is ever run. */
 export function scratch() {
-  const base = realpathSync(mkdtempSync(join(tmpdir(), 'gates-')))
+  const base = temporaryFolder('gates-')
   const [home, root] = [join(base, 'home'), join(base, 'shop')]
-  const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' }
+  const env = { ...userVariables(home), PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' }
   const paths = pathsFor({ ADVISOR_HOME: join(home, 'advisor-data') })
   const git = (...args) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' })
   const write = (file, content) => {

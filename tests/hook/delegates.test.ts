@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { matches, runDelegates } from '../../hook/delegates.js'
+import { IS_WINDOWS } from '../../platform/system.js'
 import { contextOf, decisionOf, reasonOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
 
@@ -34,7 +35,7 @@ describe('what an answer counts as', () => {
     [{ command: 'no-such-program-here' }, 'ask', 'exited with 127'],
     [{ command: 'exit 1', onError: 'deny' }, 'deny', 'exited with 1'],
     [{ command: 'true\0' }, 'ask', 'could not start'],
-    [{ command: 'kill -9 $$' }, 'ask', 'killed by SIGKILL'],
+    [{ command: 'kill -9 $$' }, 'ask', IS_WINDOWS ? 'exited with' : 'killed by SIGKILL'],
     [{ command: 'sleep 600', timeout: 0.1 }, 'ask', 'timed out after 0.1 s'],
   ])('%j is %s', async (delegate, action, reason) => {
     expect((await run([delegate])).verdicts).toMatchObject([{ action, reason: expect.stringContaining(reason) }])

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { contextOf, decisionOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { PACKAGE, run, sandbox } from '../support/sandbox.js'
+import { describePosix } from '../support/system.js'
 
 const REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 const box = sandbox({ keep: true })
@@ -49,7 +50,7 @@ describe('a call that the person forbade', () => {
   })
 })
 
-describe.each([
+describePosix.each([
   ['the installed hook', (input, env) => box.rawHook(input, { env })],
   [
     'the Node client',

@@ -2,9 +2,11 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import which from 'which'
+import { rehearsal, toldIn } from '../../agents/rehearsal.js'
 import { SENDERS } from '../../hook/launcher.js'
 import { decisionOf, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
-import { sandbox } from '../support/sandbox.js'
+import { run, sandbox } from '../support/sandbox.js'
+import { onPosix } from '../support/system.js'
 
 /** A running daemon, and a hook whose PATH has only these programs. */
 async function machineWith(...programs) {
@@ -22,7 +24,7 @@ describe.each(SENDERS)('with %s alone', (sender) => {
   test('the hook answers without Node, and passes any text of any size', async () => {
     const { box, patch, options } = await machineWith(sender)
     await teachWrongFlag(box)
-    patch(/^node=.*/m, 'node=/bin/false')
+    patch(/^node=.*/m, `node=${which.sync('false')}`)
     expect(toldOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)
 
     const command = `echo "é ☃ $x @y" %s`
@@ -47,13 +49,31 @@ describe.each(SENDERS)('with %s alone', (sender) => {
   })
 })
 
-test('a Perl that cannot start leaves the input to the Node client', async () => {
+// macOS sends with curl, and its /bin/sh is bash 3.2. Elsewhere, these are the nearest that can be had.
+test.for([
+  ['bash as sh, set to act as 3.2', 'bash', ['--posix', '-O', 'compat32']],
+  ["BusyBox, which has none of GNU's options", 'busybox', ['sh']],
+])('the script works under %s', async ([, program, args], { skip }) => {
+  const shell = which.sync(program, { nothrow: true })
+  if (!shell || !SENDERS.includes('curl')) skip()
+  const { box, patch, options } = await machineWith('curl')
+  await teachWrongFlag(box)
+  patch(/^node=.*/m, `node=${which.sync('false')}`)
+  const input = JSON.stringify(rehearsal(box.project).before(WRONG_FLAG.command))
+  const { stdout, stderr } = await run(shell, [...args, box.paths.launcher], {
+    input,
+    env: { ...box.env, ...options.env },
+  })
+  expect([toldIn(stdout), stderr]).toEqual([expect.stringContaining(WRONG_FLAG.remedy), ''])
+})
+
+test.runIf(SENDERS.includes('perl'))('a Perl that cannot start leaves the input to the Node client', async () => {
   const { box, options } = await machineWith('perl')
   const env = { ...options.env, PERL5OPT: '-MMissing' }
   expect(decisionOf(await box.before('git push --force origin main', {}, { env }))).toBe('ask')
 })
 
-test('with no sender, the Node client answers', async () => {
+onPosix('with no sender, the Node client answers', async () => {
   const { box, options } = await machineWith()
   await teachWrongFlag(box)
   expect(toldOf(await box.before(WRONG_FLAG.command, {}, options))).toContain(WRONG_FLAG.remedy)

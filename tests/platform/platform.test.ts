@@ -1,4 +1,4 @@
-// What Windows needs, as far as it can be run on any system. `scripts/windows-job.mjs` runs the rest.
+// What Windows needs, as far as it can be run on any system. `scripts/wine/run.sh` runs the rest.
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer as createHttpServer, request } from 'node:http'
@@ -11,6 +11,7 @@ import { connectToPipe } from '../../platform/channel.js'
 import { whenReplaceable } from '../../platform/files.js'
 import { listenOnPipe } from '../../platform/listen.js'
 import { windowsPaths } from '../../platform/path.js'
+import { gitShellOn } from '../../platform/processes.js'
 import { IS_WINDOWS } from '../../platform/system.js'
 
 describe('paths on Windows', () => {
@@ -93,4 +94,14 @@ it('a rename is tried again while its target is in use, and for no other error',
   whenReplaceable(failingWith('EPERM', 'EBUSY'), [1, 1])
   expect(() => whenReplaceable(failingWith('EPERM', 'EBUSY'), [1])).toThrow('EBUSY')
   expect(() => whenReplaceable(failingWith('ENOSPC'), [1])).toThrow('ENOSPC')
+})
+
+it.each([
+  ['C:\\Windows;C:\\Git\\cmd', 'C:\\Git\\bin\\sh.exe'],
+  ['C:\\Git\\mingw64\\bin', 'C:\\Git\\bin\\sh.exe'],
+  ['C:\\Windows;.', undefined],
+])("with the PATH %s, the user's commands run in %s", (path, shell) => {
+  expect(gitShellOn(path, (file) => /^(C:.Git.(cmd|mingw64.bin).)?git\.exe$|^C:.Git.bin.sh\.exe$/.test(file))).toBe(
+    shell,
+  )
 })

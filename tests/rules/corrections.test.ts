@@ -6,6 +6,7 @@ import { advisorCommand } from '../../rules/requests/command.js'
 import { NEW_SESSION } from '../../session/state.js'
 import { contextOf, decisionOf, reasonOf } from '../support/calls.js'
 import { run, sandbox } from '../support/sandbox.js'
+import { SH } from '../support/system.js'
 
 it.each([...LASTING, ...PASSING].map(([pattern, example]) => [example, pattern]))(
   '%s is nominated',
@@ -74,7 +75,7 @@ describe('a correction', () => {
     expect(note.length).toBeLessThan(1000)
     expect(note).toContain(`${command} rules add`)
     expect(
-      (await run('/bin/sh', ['-c', `${command} rules list`], { env: { HOME: box.userHome }, cwd: box.project })).code,
+      (await run(SH, ['-c', `${command} rules list`], { env: { HOME: box.userHome }, cwd: box.project })).code,
     ).toBe(0)
     const notes = []
     for (let n = 0; n < 12; n++) notes.push(await say(`Never rename walrus number ${n}.`, 'a'))

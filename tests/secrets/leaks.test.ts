@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
+import { isShared } from '../../platform/files.js'
 import { sanitiseCall, sanitiseReport } from '../../secrets/sanitise.js'
 import { rememberSecretsIn, SeenSecrets } from '../../secrets/seen.js'
 import { noteSpokenSecrets, upToPassword } from '../../secrets/spoken.js'
@@ -179,7 +180,7 @@ describe('a secret that one call names', () => {
     for (const folder of [one, other]) new SeenSecrets(folder).add(PLAIN)
     expect(new SeenSecrets(one).find(`a ${PLAIN}`)).toEqual([{ start: 2, end: 13 }])
     for (const name of readdirSync(one)) {
-      expect(statSync(join(one, name)).mode & 0o077).toBe(0)
+      expect(isShared(join(one, name))).toBe(false)
       expect(readFileSync(join(one, name), 'latin1')).not.toContain(PLAIN)
       expect(readFileSync(join(one, name))).not.toEqual(readFileSync(join(other, name)))
     }

@@ -1,17 +1,17 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
 import { setTrust } from '../../settings/trust.js'
+import { temporaryFolder } from '../support/system.js'
 
 let base = ''
 let root = ''
 let paths = pathsFor()
 beforeEach(() => {
-  base = mkdtempSync(join(tmpdir(), 'settings-'))
+  base = temporaryFolder('settings-')
   root = join(base, 'shop')
   paths = pathsFor({ ADVISOR_HOME: join(base, 'data') })
 })

@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { emptyLearnedState, learn } from '../../advisor/index.js'
 import { statsTable } from '../../stats/table.js'
 import { Store } from '../../store/store.js'
+import { temporaryFolder } from '../support/system.js'
 
 let calls = 0
 
@@ -30,7 +30,7 @@ export const advice = (level, action = 'note') => ({ level, action, confidence: 
 
 /** A real store with these records, with its table and its lessons. */
 export async function dataOf(records) {
-  const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
+  const folder = temporaryFolder()
   const store = await Store.open(
     { journal: join(folder, 'journal.jsonl'), derived: folder, erasing: join(folder, 'erasing') },
     'write',

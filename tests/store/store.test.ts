@@ -1,5 +1,4 @@
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
@@ -11,11 +10,12 @@ import { Store } from '../../store/store.js'
 import { Tombstones } from '../../store/tombstones.js'
 import { OUTCOMES } from '../../toolcall/observation.js'
 import { observationRecord } from '../support/calls.js'
+import { temporaryFolder } from '../support/system.js'
 
 const SEEDED = { seed: 20260302, numRuns: 60 }
 
 function scratch() {
-  const home = mkdtempSync(join(tmpdir(), 'advisor-'))
+  const home = temporaryFolder()
   onTestFinished(() => rmSync(home, { recursive: true }))
   return pathsFor({ ADVISOR_HOME: home })
 }

@@ -2,11 +2,13 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
+import { IS_WINDOWS } from '../../platform/system.js'
 import { PACKAGE, run } from './sandbox.js'
 
 /** A process that has ended but is not reaped yet does not count. */
 export function isAlive(pid) {
   try {
+    if (IS_WINDOWS) return process.kill(pid, 0)
     return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).startsWith('Z')
   } catch {
     return false
@@ -38,7 +40,7 @@ export function installCopy(box, name, { version = undefined, without = [] } = {
   const provide = (native) => {
     const link = join(folder, 'node_modules', native)
     mkdirSync(dirname(link), { recursive: true })
-    symlinkSync(join(PACKAGE, 'node_modules', native), link)
+    symlinkSync(join(PACKAGE, 'node_modules', native), link, 'junction')
   }
   for (const native of NATIVE_PACKAGES) if (!without.includes(native)) provide(native)
   return {

@@ -1,16 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
@@ -22,6 +12,7 @@ import { answers, waitUntil } from '../../client/transport.js'
 import { hookCommand } from '../../hook/command.js'
 import { installLauncher } from '../../hook/launcher.js'
 import { pathsFor } from '../../settings/paths.js'
+import { temporaryFolder, userVariables } from './system.js'
 
 export const PACKAGE = resolve(import.meta.dirname, '../..')
 export const CLI = join(PACKAGE, 'dist/cli.js')
@@ -50,11 +41,10 @@ export function sandbox({
   homeName = 'advisor',
   keep = false,
 } = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'advisor-')))
+  const root = temporaryFolder()
   const [userHome, project] = [join(root, 'home'), join(root, 'shop')]
   const env = {
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
-    HOME: userHome,
+    ...userVariables(userHome),
     ADVISOR_HOME: join(root, homeName),
     ADVISOR_MODELS: MODELS,
     ADVISOR_PORT: '0',
@@ -118,8 +108,8 @@ export function sandbox({
 
     /** Runs the installed hook command on raw input. */
     rawHook(input, options = {}) {
-      if (!existsSync(paths.launcher)) installLauncher(paths)
-      return run('/bin/sh', ['-c', hookCommand(paths)], { cwd: project, input, env: { ...env, ...options.env } })
+      if (!existsSync(paths.launcher)) installLauncher(paths, { env: userVariables(userHome) })
+      return run(hookCommand(paths), [], { shell: true, cwd: project, input, env: { ...env, ...options.env } })
     },
 
     /** Sends a Claude Code event through the installed hook, with a person present. Gives the reply, if there is one. */
@@ -174,7 +164,11 @@ export function sandbox({
       rmSync(root, { recursive: true, force: true, maxRetries: 10 })
     },
   }
-  box.git('init', '-q', '-b', 'main')
+  // What `git init` makes, without the cost of a process.
+  for (const folder of ['objects', 'refs/heads', 'hooks', 'info'])
+    mkdirSync(join(project, '.git', folder), { recursive: true })
+  box.write('.git/HEAD', 'ref: refs/heads/main\n')
+  box.write('.git/config', '[core]\n\trepositoryformatversion = 0\n')
   if (config) box.configure(config)
   if (!keep) onTestFinished(box.dispose)
   return box

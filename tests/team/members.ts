@@ -1,14 +1,14 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { sandbox } from '../support/sandbox.js'
+import { temporaryFolder } from '../support/system.js'
 
 export const PROJECT = 'example.com/acme/shop'
 
 /** A shared folder that is removed when the test ends. */
 export function sharedFolder() {
-  const store = mkdtempSync(join(tmpdir(), 'advisor-team-'))
+  const store = temporaryFolder('advisor-team-')
   onTestFinished(() => rmSync(store, { recursive: true, force: true }))
   const files = () =>
     readdirSync(store, { recursive: true, withFileTypes: true })

@@ -6,6 +6,7 @@ import { handlersFor } from '../../../agents/settings/hook-entries.js'
 import { pluginCommand } from '../../../hook/command.js'
 import { installLauncher } from '../../../hook/launcher.js'
 import { PACKAGE, run, sandbox } from '../../support/sandbox.js'
+import { onPosix, SH } from '../../support/system.js'
 import { payload } from '../payloads.js'
 
 const PLUGIN = join(PACKAGE, 'plugin')
@@ -20,7 +21,7 @@ function fire(box, root, env = {}) {
     CLAUDE_PLUGIN_DATA: join(box.root, 'data'),
     CLAUDE_PROJECT_DIR: box.project,
   }
-  return run('/bin/sh', ['-c', command], { input, env: { ...box.env, ...plugin, ...env } })
+  return run(SH, ['-c', command], { input, env: { ...box.env, ...plugin, ...env } })
 }
 
 it('registers what init does, with each newer event in a file of its own, under the version of the package', () => {
@@ -72,7 +73,7 @@ it('says once what to run when nothing is built, and blocks nothing', async () =
   expect([first.code, second.code, second.stdout, existsSync(box.paths.home)]).toEqual([0, 0, '', false])
 })
 
-it('says so too when an update has removed the build that the launcher runs', async () => {
+onPosix('says so too when an update has removed the build that the launcher runs', async () => {
   const box = sandbox()
   const checkout = join(box.root, 'clone')
   for (const folder of ['plugin', '.claude-plugin'])
