@@ -77,7 +77,7 @@ export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session
   const cwd = resolve(call.cwd ?? started ?? '.')
   const root = call.root ?? cwd
   const temp = resolve(env.TMPDIR || SYSTEM_TEMP)
-  const temporary = [temp, ...TEMPORARY]
+  const temporary = [temp, ...TEMPORARY.map((folder) => resolve(folder))]
   // After `cd /tmp/trial`, `rm -rf /tmp/trial` does not remove the project.
   const stepped =
     started !== undefined && temporary.some((folder) => isInside(root, folder)) && !isInside(started, root)
