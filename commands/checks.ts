@@ -150,6 +150,8 @@ function foundIn(command: ShellCommand): Found[] {
     const isOneFile = /^test_|[._](test|spec)\./.test(program)
     return script ? [{ kind: kindOfTask(program), name: program, only: narrowed(isOneFile ? [script] : operands) }] : []
   }
+  if (program === 'go' && operands[0] === 'test' && words.includes('-c'))
+    return [{ kind: 'build', name: 'go test -c', only: [] }]
   // `npm ci` installs, and `npm run ci` checks.
   if (program === 'npm' && operands[0] === 'ci') return []
   const named =
@@ -158,7 +160,8 @@ function foundIn(command: ShellCommand): Found[] {
   if (program === 'zig' && named[0] === 'build' && named[1]) named.shift()
   if (/^mvnw?$/.test(program) && named.some((goal) => /^(package|install)$/.test(goal)))
     return [{ kind: 'build', name: `${program} package`, only: narrowed([]) }]
-  if (/^(make|xcodebuild)$/.test(program) && !named.length) return [{ kind: 'build', name: program, only: [] }]
+  if (/^(make|xcodebuild)$/.test(program) && named.every((task) => task === 'all'))
+    return [{ kind: 'build', name: program, only: [] }]
   return (tasks === 'each' ? named : named.slice(0, 1)).map((task) => ({
     kind: /[./]/.test(task) && !/\.(test|spec)\./.test(task) ? undefined : kindOfTask(task),
     name: `${program} ${task === 't' ? 'test' : task}`,
@@ -186,6 +189,18 @@ export function checksRunBy(command: ShellCommand): Check[] {
     })
   }
   return []
+}
+
+/** The check that a command looks like without naming one: `ruff .` lacks its subcommand, and `make app` may build. */
+export function checkMeantBy(command: ShellCommand): Check | undefined {
+  const { program, args } = withLaunched(command).at(-1) ?? command
+  if (/^g?make$/.test(program))
+    return { kind: 'build', name: `${program} ${operandsOf(command)[0] ?? ''}`.trim(), only: [] }
+  const checker =
+    args.length && !TASKS_OF.has(program) && CHECKER_NAMES.find(({ name }) => name.startsWith(`${program} `))
+  return checker && /lint|types/.test(checker.kind)
+    ? { kind: checker.kind as CheckKind, name: checker.name, only: [] }
+    : undefined
 }
 
 /** Whether a check's name is a tool's, which prints what that tool always does, and no script of the project's own. */

@@ -16,6 +16,7 @@ import {
 } from './gate.js'
 import { GIT_VARIABLES } from './git.js'
 import { gateInput } from './input.js'
+import { loops } from './loops.js'
 import { preCommit } from './pre-commit.js'
 import { pressure } from './pressure.js'
 import { instructions } from './rules.js'
@@ -37,6 +38,7 @@ export const GATES: Gate[] = [
   approval,
   verification,
   claims,
+  loops,
   pressure,
   taskId,
   sessionInit,

@@ -46,7 +46,8 @@ function turningPoint({ event, session, isRecorded }: Facts): Said {
   if (event.kind === 'session-start' && event.source === 'compact') return { compacted: true }
   if (event.kind === 'session-start' && event.source !== 'resume')
     return { began: isRecorded(placeCall({ tool: event.hook, parameters: {}, cwd: event.cwd })) }
-  return (event.kind === 'prompt' || event.kind === 'late-outcome') && session.sentBack.length ? { newTurn: true } : {}
+  const hasTurn = session.sentBack.length > 0 || session.recent.length > 0
+  return (event.kind === 'prompt' || event.kind === 'late-outcome') && hasTurn ? { newTurn: true } : {}
 }
 
 export async function decide(facts: Facts): Promise<Outcome | 'needs-client'> {

@@ -5,16 +5,22 @@ import { isListed } from '../commands/command-patterns.js'
 import { spelled } from '../commands/programs.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import { checksFrom, checksIn } from '../observer/checks/index.js'
+import { shortName } from '../observer/checks/names.js'
 import { logOf } from '../observer/checks/shown.js'
+import { linesOf } from '../observer/errors/index.js'
 import { type FinishedStep, isUnfinished } from '../observer/steps/index.js'
+import { digest } from '../settings/state-files.js'
 import type { StepCheck } from '../toolcall/check.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../toolcall/parameters.js'
-import type { CheckRun, CommandRun } from './state.js'
+import { resultDigest } from './recent.js'
+import type { CheckRun, CommandRun, SessionState } from './state.js'
 
 const MAX_CHECKS = 30
 /** The check did not start, so the call says nothing about the code. */
 const NEVER_STARTED = new Set<unknown>(['missing-program', 'unknown-option', 'unknown-command', 'unmatched-glob'])
+
+const COMPLAINT = /^E {2,}|\w(?:Error|Exception)\b|^error\b|\b(?:assert|expect|got\b|want\b|panicked)/i
 
 export type Check = CheckScope & Pick<CheckRun, 'listed'>
 
@@ -67,6 +73,21 @@ export function checkRunsOf(
       ...(check.unseen && { log: logOf(step.command), running: isUnfinished(call.output ?? '') || undefined }),
     }
   })
+}
+
+/** Counts the runs that have failed on the same tests, or with the same output, through one edit after another. */
+export function withStreak(run: CheckRun, call: Observation, { checks, lastEdit }: SessionState): CheckRun {
+  if (run.state !== 'red') return run
+  const namesTests = run.failedAs === 'tests' && run.failing.length > 0
+  // A test that fails with another message is progress.
+  const complaints = linesOf(call.output ?? '').filter((line) => COMPLAINT.test(line))
+  const fault = namesTests
+    ? digest([...run.failing.map(shortName).sort(), complaints[0]?.replace(/:\d+/g, '')].join())
+    : resultDigest(call)
+  const earlier = checks.findLast(({ streak }) => streak?.fault === fault)
+  if (!earlier?.streak) return { ...run, streak: { fault, runs: 1, from: run.order } }
+  const wasEdited = (lastEdit?.order ?? 0) > earlier.order
+  return { ...run, streak: { ...earlier.streak, runs: earlier.streak.runs + Number(wasEdited) } }
 }
 
 /** The latest results after one more run. */

@@ -14,8 +14,9 @@ import { type FinishedStep, finishedSteps } from '../observer/steps/index.js'
 import { keepStart } from '../secrets/excerpt.js'
 import type { Observation } from '../toolcall/observation.js'
 import { isEdit } from '../toolcall/parameters.js'
-import { afterLooking, checkRunsOf, checksOf, withRun } from './checks.js'
+import { afterLooking, checkRunsOf, checksOf, withRun, withStreak } from './checks.js'
 import { hadNothingToCommit, suggestsPass } from './command-result.js'
+import { afterWork } from './recent.js'
 import { latest, REPORT_DELAY_MS, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
@@ -54,6 +55,7 @@ function counted(state: SessionState, call: Observation, { commands }: ReadCall)
   const mayMakeFiles = !commands.every(onlyViews) || isEdit(call) || call.tool.startsWith('mcp__')
   return {
     ...state,
+    ...afterWork(state, call),
     calls: state.calls + 1,
     failures: [...state.failures, call.outcome === 'FAILURE'].slice(-RECENT_CALLS),
     ran: latest(state.ran, mayMakeFiles ? [[start, end]] : [], KEPT.ran),
@@ -98,7 +100,7 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
       run.passed = checks.some((check) => check.passed === false)
         ? false
         : checks.every((check) => check.passed) || passed
-    state.checks = checks.reduce(withRun, state.checks)
+    state.checks = checks.reduce((list, check) => withRun(list, withStreak(check, call, state)), state.checks)
     state.runs = [...state.runs.filter(({ command }) => command !== run.command), run].slice(-KEPT.runs)
     if (git.some(isCommit) && !(state.lastCommit && hadNothingToCommit(call))) state.lastCommit = run
     if (git.some(isPush)) state.lastPush = run

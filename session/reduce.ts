@@ -42,11 +42,13 @@ function afterReply(state: SessionState, agent_id = '', said: Said): SessionStat
     sentBack: said.newTurn ? [] : latest(state.sentBack, said.sentBack ? [agent_id] : [], MAX_SUBAGENTS),
     marks: { ...state.marks, ...said.marks },
     seenWhole: state.seenWhole || said.began,
+    // The person may have changed something, or asked for the same again.
+    ...(said.newTurn && { recent: [], lastRun: undefined }),
   }
 }
 
 function without(state: SessionState, isGone: (id: string) => boolean): SessionState {
-  const kept = <Kept extends Step>(step?: Kept) => (step && !isGone(step.id) ? step : undefined)
+  const kept = <Kept extends Pick<Step, 'id'>>(step?: Kept) => (step && !isGone(step.id) ? step : undefined)
   const hasGaps = state.runs.some(({ id }) => isGone(id))
   return {
     ...state,
@@ -54,6 +56,8 @@ function without(state: SessionState, isGone: (id: string) => boolean): SessionS
     checks: state.checks.filter(kept),
     changed: state.changed.filter(({ id }) => !isGone(id)),
     runs: state.runs.filter(kept),
+    recent: state.recent.filter(kept),
+    lastRun: kept(state.lastRun),
     stopped: state.stopped && !isGone(state.stopped) ? state.stopped : undefined,
     lastOtherCheck: kept(state.lastOtherCheck),
     lastCommit: kept(state.lastCommit),

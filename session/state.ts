@@ -36,6 +36,14 @@ export interface CheckRun extends CommandRun, CheckScope, Pick<StepCheck, 'state
   unseen?: boolean
   log?: string
   running?: boolean
+  /** How often it has failed in this way with edits in between, since the step `from`. `fault` is a digest. */
+  streak?: { fault: string; runs: number; from: number }
+}
+
+/** Digests of a call and its result. One that may well be repeated, as to wait for a job, has none. */
+export interface RecentCall extends Pick<Step, 'id' | 'agent_id'> {
+  call?: string
+  result?: string
 }
 
 /** A call that was denied once. It and its fix are kept as digests. */
@@ -97,6 +105,12 @@ export interface SessionState {
   seenWhole?: boolean
   /** It has run something that may itself test, commit or deploy, such as a script, a subagent or an MCP tool. */
   ranOpaque?: boolean
+  /** The latest calls since the person's last prompt. */
+  recent: RecentCall[]
+  /** The last call that did more than look, if it only ran checks: digests of that work and of its line, and its time. */
+  lastRun?: Pick<Step, 'id' | 'agent_id'> & { work: string; line: string; ms: number }
+  /** When a command last went to the background. */
+  lastJob?: string
   /** The programs of its steps. */
   programs: string[]
   /** Calls that check or ship, and were let run, but whose end no hook has reported. */
@@ -131,6 +145,7 @@ export const NEW_SESSION: SessionState = {
   checks: [],
   changed: [],
   runs: [],
+  recent: [],
   programs: [],
   unreported: [],
   ran: [],

@@ -67,6 +67,7 @@ const gatesSchema = z.strictObject({
     coverage: command.optional(),
   }),
   claims: gate(common('enforce', ['contradicted', 'stale', 'unrun'])),
+  loops: gate(common('enforce', ['repeat', 'rerun', 'stuck'])),
   approval: gate({
     ...common('off', ['deploy', 'host', 'context']),
     commands: z.array(text).optional(),

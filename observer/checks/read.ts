@@ -1,5 +1,6 @@
 // Shares the output of a call out among the checks that it ran, and reads each.
-import { type Check, checksRunBy, isTool } from '../../commands/checks.js'
+import { type Check, checkMeantBy, checksRunBy, isTool } from '../../commands/checks.js'
+import { unlaunched } from '../../commands/launchers.js'
 import { commandsOf } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
@@ -8,11 +9,11 @@ import { type FinishedCall, type FinishedStep, finishedSteps } from '../steps/in
 import { echoedText } from '../steps/printed.js'
 import { brokenRules, failingTests } from './names.js'
 import type { Sign } from './shape.js'
-import { shownOf } from './shown.js'
+import { countsFaults, shownOf } from './shown.js'
 import { checkLines, signsIn } from './signs.js'
 import { type Evidence, stateOf } from './state.js'
 
-interface Run extends Pick<Evidence, 'status' | 'shown'> {
+interface Run extends Pick<Evidence, 'status' | 'shown' | 'countsFaults'> {
   check: Check
   step: ShellCommand
   /** The lines between the `echo` before it and the one after it. */
@@ -24,6 +25,9 @@ const MAX_CHECKS = 20
 const ANNOUNCES_FAILURE = /^(?:g?make|just|task|mise|turbo|rake)\b/
 const MAY_HOLD_SUMMARY =
   /\d (?:passed|passing|failed|failing|failures?)\b|^Ran \d+ tests?|^[#ℹ] pass \d|^(?:not )?ok \d|\[ (?:FAIL \d| PASSED )|Tests run: \d|^OK \(\d|All tests passed/m
+
+const WRONG_USE = /^error: (?:unrecognized|no such|unknown) (?:sub)?command|\*\*\* No rule to make target/m
+const COMPILING = /^(?:g?cc|[gc]\+\+|clang\S*) .*-[co] |^\S+:\d+:\d+: (?:fatal )?error: /m
 
 const isOfTests = ({ means }: Sign) => /test|limit|cannot-load/.test(means)
 const isSummary = ({ means }: Sign) => /^tests-|^no-tests/.test(means)
@@ -113,6 +117,7 @@ function resultOf(run: Run, signs: Sign[], lines: string[]): Omit<StepCheck, 'st
     shown,
     isRunner: isTool(check.name),
     announcesFailure: ANNOUNCES_FAILURE.test(check.name),
+    countsFaults: run.countsFaults,
     picksByName: run.step.text.includes('--test-name-pattern'),
   })
   const isUnseen = state === 'unknown' && (run.shown === 'none' || (kind === 'test' && run.shown === 'start'))
@@ -143,8 +148,12 @@ function unnamedRunner(steps: ShellCommand[], output: string): [ShellCommand, Ch
   const showsFiles = steps.some(
     (one) => one.joiner !== '|' && /^(cat|tail|head|grep|rg|sed|git|gh|curl)$/.test(one.program),
   )
-  if (!step || workers.length > 1 || showsFiles || valuesShowLogs(step) || !MAY_HOLD_SUMMARY.test(output)) return []
-  return [[step, { kind: 'tests', name: step.program, only: [] }]]
+  if (!step || workers.length > 1 || showsFiles || valuesShowLogs(step)) return []
+  const { program } = unlaunched(step)
+  const meant = checkMeantBy(step)
+  if (meant && WRONG_USE.test(output)) return [[step, meant]]
+  if (MAY_HOLD_SUMMARY.test(output)) return [[step, { kind: 'tests', name: program, only: [] }]]
+  return meant?.kind === 'build' && COMPILING.test(output) ? [[step, meant]] : []
 }
 
 const valuesShowLogs = ({ args }: ShellCommand) => args.some(({ value }) => /^logs?$|\.(log|txt|jsonl?)$/.test(value))
@@ -164,7 +173,7 @@ export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
   const marks = landmarks(steps, lines)
   const echoed = new Set(marks.values())
   const signs = signsIn(lines).filter(({ line }) => !echoed.has(line))
-  if (!named.length && !signs.some(isSummary)) return []
+  if (!named.length && found[0]?.[1].kind === 'tests' && !signs.some(isSummary) && !WRONG_USE.test(output)) return []
   // Not every agent puts the status of a failed line in its output.
   const lacksStatus = call.outcome === 'FAILURE' && call.exit_code !== 0 && !/^\s*Exit code/.test(output)
   const ends = finishedSteps(lacksStatus ? { ...call, output: `Exit code 1\n${output}` } : call)
@@ -179,6 +188,7 @@ export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
       step,
       status: ended ? statusOf(finished(step)) : 'hidden',
       shown: ended ? shownOf(step, steps, output) : 'start',
+      countsFaults: countsFaults(step, steps),
       from: ([...marks].findLast(([index]) => index <= at)?.[1] ?? -1) + 1,
       to: (isLogged ? undefined : [...marks].find(([index]) => index > at)?.[1]) ?? lines.length,
     }

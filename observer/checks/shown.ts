@@ -1,4 +1,5 @@
 import { valuesOf } from '../../commands/options.js'
+import { hasTrait } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { Evidence } from './state.js'
 
@@ -39,4 +40,19 @@ export function shownOf(step: ShellCommand, steps: ShellCommand[], output: strin
   const at = later.findIndex(({ args }) => valuesOf(args).includes(log))
   const viewer = later[at]
   return viewer ? afterPipes(through(viewer, length), later.slice(at + 1), length) : 'none'
+}
+
+/** `tsc | grep -c "error TS"` and `pytest | grep FAILED | wc -l` */
+export function countsFaults(step: ShellCommand, steps: ShellCommand[]): boolean {
+  const [search, next] = steps.slice(steps.indexOf(step) + 1)
+  if (search?.joiner !== '|' || !hasTrait(search.program, 'searches')) return false
+  const words = valuesOf(search.args)
+  const counts =
+    words.some((word) => /^(-\w*c\w*|--count)$/.test(word)) || (next?.joiner === '|' && next.program === 'wc')
+  // "0 failed" would be counted too, and is in lower case.
+  return (
+    counts &&
+    !words.includes('-v') &&
+    words.some((word) => /^\W*(?:error(?::| TS|\\?\[)?|FAIL(?:ED)?|not ok)\W*$/.test(word))
+  )
 }

@@ -70,6 +70,14 @@ export function signOf(text: string): Omit<Sign, 'line'> | undefined {
   return (own === text ? undefined : signOfText(withoutRule(own))) ?? signOfText(text)
 }
 
+/** Biome words a rule below its code. Clippy does so above it, and names the rule in a note. */
+function messageOfCode(lines: string[], line: number): string | undefined {
+  const isNote = lines[line]?.startsWith('= ')
+  const near = isNote ? lines.slice(Math.max(0, line - 30), line).reverse() : lines.slice(line + 1, line + 3)
+  const start = isNote ? /^(?:error|warning): / : /^[×✖!⚠] /
+  return near.find((text) => start.test(text))?.replace(start, '')
+}
+
 /** What each line of a check's output says, leaving out those that say nothing. */
 export function signsIn(lines: string[]): Sign[] {
   const signs: Sign[] = []
@@ -91,6 +99,7 @@ export function signsIn(lines: string[]): Sign[] {
         sign.name = [sign.name, ...below].join(' ').slice(0, -1)
     }
     if (/^(?:Failure|Error) (?:->|→) /.test(text)) sign.name = lines[line + 1]
+    if (sign.means === 'code') sign.message ??= messageOfCode(lines, line)
     signs.push({ ...sign, line })
   }
   return signs

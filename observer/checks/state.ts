@@ -16,6 +16,8 @@ export interface Evidence {
   isRunner: boolean
   /** Whatever ran it would have said that it failed, as `make` does. */
   announcesFailure: boolean
+  /** Its output is a count of the lines that report a fault, as after `| grep -c error`. */
+  countsFaults: boolean
   /** A pattern picks the tests by name. */
   picksByName: boolean
 }
@@ -109,6 +111,7 @@ function stateOfTests({ signs, lines, status, shown, isRunner, announcesFailure,
   if (has('clean') && !failed) return 'green'
   const hasError = lines.some((line) => ERROR.test(line))
   if (lines.some((line) => /\bAssertion(?:Error| failed)/i.test(line)) || (has('test-listed') && hasError)) return 'red'
+  if (lines.some((line) => /^[✕×✗✘✖] /.test(line))) return 'red'
   if (failed) return isRunner && shown === 'all' && lines.length ? 'broken' : 'red'
   if (hasError) return isRunner && shown !== 'part' ? 'broken' : 'unknown'
   return announcesFailure && isWhole && status === 'hidden' ? 'green' : 'unknown'
@@ -124,8 +127,10 @@ function stateOfAnalysis({ kind, signs, lines, status, shown, isRunner, announce
   if (has('all-skipped') && !has('clean', 'gave-up')) return 'skipped'
   const failed = status === 'failed' || last('gave-up') > last('clean')
   if (!failed && (status === 'passed' || has('clean'))) return 'green'
-  if (has('missing-import') || complains(lines)) return 'broken'
-  const hasError = lines.some((line) => ERROR.test(line))
+  // A long build that goes on after a complaint has only warned.
+  const telling = failed || lines.length <= COMPLAINING_LINES || !has('warning', 'clean') ? lines : lines.slice(-3)
+  if (has('missing-import') || complains(telling)) return 'broken'
+  const hasError = telling.some((line) => ERROR.test(line))
   if (hasError) return kind === 'build' || has('code', 'warning') ? 'red' : 'broken'
   if (failed || (has('code') && !has('warning'))) return 'red'
   // These tools say nothing when all is well. A filter other than `head` or `tail` may have dropped their errors.
@@ -136,5 +141,7 @@ function stateOfAnalysis({ kind, signs, lines, status, shown, isRunner, announce
     : 'unknown'
 }
 
-export const stateOf = (evidence: Evidence): CheckState =>
-  evidence.kind === 'test' ? stateOfTests(evidence) : stateOfAnalysis(evidence)
+export function stateOf(evidence: Evidence): CheckState {
+  if (evidence.countsFaults && /^[1-9]\d*$/.test(evidence.lines.join())) return 'red'
+  return evidence.kind === 'test' ? stateOfTests(evidence) : stateOfAnalysis(evidence)
+}

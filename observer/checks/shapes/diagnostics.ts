@@ -117,7 +117,7 @@ export const diagnostics: Shape[] = [
       ],
       [/^error\[(?<name>[\w-]+)\]:? (?<message>.*)/, 'error[E0425]: cannot find value `tax` in this scope'],
       [
-        /^(?:vet: )?(?:[A-Z]:)?[^\s:(]+\.\w+(?::\d+:\d+:|:\[\d+,\d+\]) (?<message>.+)/,
+        /^(?:vet(?:\.exe)?: )?(?:[A-Z]:)?[^\s:(]+\.\w+(?::\d+:\d+:|:\[\d+,\d+\]) (?<message>.+)/,
         'cart/cart.go:5:39: undefined: tax',
         'Cart.java:[1,58] cannot find symbol',
       ],
@@ -146,6 +146,7 @@ export const diagnostics: Shape[] = [
         '= note: `-D unused-variables` implied by `-D warnings`',
       ],
       [/^(?<name>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>\S.*)/, 'F401 [*] `os` imported but unused'],
+      [/^\* (?<name>[a-z][a-z0-9_]+): \d+$/, '* errcheck: 2'],
       [/^- hook id: (?<name>\S+)/, '- hook id: trailing-whitespace'],
       [/^🪪 +(?<name>[\w.]+)/, '🪪  variable.undefined'],
       [

@@ -5,6 +5,11 @@ export const notRun: Shape[] = [
   {
     means: 'cannot-start',
     wordings: [
+      [/^\S+ \*\*\* .* Stop\.$/, 'Makefile:2: *** missing separator.  Stop.'],
+      [
+        /^(?:[\w.-]+: )?(?:error|problem|failure) (?:while |when )?(?:read|load|pars)ing .{0,60}(?:config|manifest|\.toml|\.ya?ml|rc\b)/i,
+        "error: error reading Clippy's configuration file: invalid array",
+      ],
       [
         /^(?:ERROR: )?usage:|^Oops! Something went wrong|^● (?:Validation Error|Unrecognized CLI)|^error TS(?:5\d{3}|6\d{3}|18002):|tsconfig\S*\.json\S* .*error TS|^(?:MSBUILD : )?error MSB1\d{3}|This is not the tsc command/i,
         'Usage: bats [OPTIONS] <tests>',

@@ -146,7 +146,7 @@ export const verdicts: Shape[] = [
         'No issues found!',
       ],
       [
-        /^(?:\*\* )?BUILD (?:SUCCESS|SUCCEEDED)|^Build (?:succeeded|complete)|[Cc]ompiled successfully|^✓ built in |^Finished .* target\(s\) in|^Tasks:\s+(?<all>[1-9]\d*) successful, \k<all> total|^\[100%\] Built target|Successfully ran target/,
+        /^(?:\*\* )?BUILD (?:SUCCESS|SUCCEEDED)|^\[SUCCESS\] |^Build (?:succeeded|complete)|[Cc]ompiled successfully|^✓ built in |^Finished .* target\(s\) in|^Tasks:\s+(?<all>[1-9]\d*) successful, \k<all> total|^\[100%\] Built target|Successfully ran target/,
         'BUILD SUCCESSFUL in 2s',
         'Tasks:    4 successful, 4 total',
         'Finished `dev` profile [unoptimized] target(s) in 0.3s',
