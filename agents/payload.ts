@@ -70,10 +70,11 @@ export const isTyped = (prompt: string): boolean =>
 export const prompted = (prompt: unknown): Happening =>
   typeof prompt === 'string' && isTyped(prompt) ? { kind: 'prompt', text: prompt } : { kind: 'turn-boundary' }
 
-export const turnEnd = (message: unknown, { stop_hook_active }: Fields): Happening => ({
+export const turnEnd = (message: unknown, { stop_hook_active, background_tasks: jobs }: Fields): Happening => ({
   kind: 'turn-end',
   message: text(message) ?? '',
   sentBack: stop_hook_active === true,
+  ...(Array.isArray(jobs) && !jobs.length && { noJobs: true }),
 })
 
 /** An event that is not about a call, under Claude Code's name for it. */

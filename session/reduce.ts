@@ -21,6 +21,8 @@ export type SessionEvent =
   | { type: 'closed'; id: string }
   /** A call was recorded. `checks` is the setting `gates.verification.checks`. */
   | { type: 'finished'; call: Observation; amended: boolean; checks: string[] }
+  /** Nothing runs in the background any more, so the model has been told how each job ended. */
+  | { type: 'jobs-ended' }
   | { type: 'forgotten'; isGone(id: string): boolean }
 
 function afterReply(state: SessionState, agent_id = '', said: Said): SessionState {
@@ -102,6 +104,11 @@ export function reduce(state: SessionState, event: SessionEvent): SessionState {
         event.amended,
         event.checks,
       )
+    case 'jobs-ended':
+      return {
+        ...state,
+        checks: state.checks.map((run) => (run.running ? { ...run, running: false, unseen: false } : run)),
+      }
     case 'forgotten':
       return without(state, event.isGone)
   }

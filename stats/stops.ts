@@ -26,7 +26,7 @@ const asksForConsent = ({ name, consent }: Verdict): boolean =>
 
 /** A rule that is a reminder says so to the agent, and stored verdicts have no other mark of it. */
 const stopsOnce = ({ name, reason }: Verdict): boolean =>
-  name === 'claims' || reason.endsWith('it is stopped only once.')
+  name === 'claims' || name === 'loops' || reason.endsWith('it is stopped only once.')
 
 function stopByGates({ tool, decision, verdicts }: Decision): Stop | undefined {
   // Where nobody can be asked, a question is a denial.

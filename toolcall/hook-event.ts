@@ -42,8 +42,11 @@ export type Happening =
   | { kind: 'subagent-start' }
   /** What a person typed, which is never stored. A notification, or a turn that advisor sent back, is a `turn-boundary`. */
   | { kind: 'prompt'; text: string }
-  /** With `agent_id`, a subagent's turn. `sentBack` is set once any hook has sent this turn back. */
-  | { kind: 'turn-end'; message: string; sentBack: boolean }
+  /**
+   * With `agent_id`, a subagent's turn. `sentBack` is set once any hook has sent this turn back, and `noJobs`
+   * where the agent says that nothing runs in the background.
+   */
+  | { kind: 'turn-end'; message: string; sentBack: boolean; noJobs?: true }
   /** Such as an interrupt. As after `prompt` and `turn-end`, the transcript may now hold results that no hook carried. */
   | { kind: 'turn-boundary' }
   | { kind: 'other' }

@@ -109,7 +109,12 @@ export class HookObserver {
     const own = ownCalls()
     const due = event.kind === 'before-call' ? own.filter(isDue) : own
     for (const open of due.filter(isOld)) this.#keep({ ...open, overdue: true })
-    return due.length ? this.#readTranscript(event) : []
+    // The end of a background check may have reached the model in the middle of its turn, with no hook.
+    const hasJobs =
+      event.kind === 'turn-end' && this.sessions.get(event.session_id).checks.some(({ running }) => running)
+    const caughtUp = due.length || hasJobs ? await this.#readTranscript(event) : []
+    if (hasJobs && event.noJobs) this.sessions.apply(event.session_id, { type: 'jobs-ended' })
+    return caughtUp
   }
 
   async #readTranscript(origin: HookOrigin): Promise<string[]> {
