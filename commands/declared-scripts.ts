@@ -1,6 +1,7 @@
 import { parse } from 'jsonc-parser'
 import { isRecord } from '../toolcall/json.js'
-import { hasTrait } from './programs.js'
+import { hasTrait, isKnownProgram } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 /** `npm test` for `npm run test`, and the other way round. `bun test` is bun's own runner, and no script. */
 export function otherSpellingOf([program = '', verb = '', name]: string[]): string | undefined {
@@ -23,4 +24,26 @@ export function declaresScript(program: string, name: string, read: (file: strin
   }
   const lines = (RULE_FILES.get(program) ?? []).flatMap((file) => read(file)?.split('\n') ?? [])
   return lines.some((line) => /^([^\s#.][^:=]*):(?!=)/.exec(line)?.[1]?.split(/\s+/).includes(name))
+}
+
+/** The script or target that a command runs from the manifest in its own folder. */
+export function taskOf({ program, argv }: ShellCommand): { program: string; name: string } | undefined {
+  const words = argv.map(({ value }) => value).filter((word) => !/^(?:-s|--silent|-j\d*|\w+=.*)$/.test(word))
+  const [first = '', second] = words
+  if (words.some((word) => /^(?:-[CfFrw]|--(?:filter|prefix|cwd|dir|workspaces?|recursive|file))\b/.test(word))) return undefined
+  const isScript = first === 'run' || (program !== 'bun' && /^(?:test|start|build|lint|dev|check|typecheck)$|:/.test(first))
+  const name = RULE_FILES.has(program) ? first : hasTrait(program, 'nodePackages') && isScript && (first === 'run' ? second : first)
+  return name && /^[\w:-]+$/.test(name) && name[0] !== '-' ? { program, name } : undefined
+}
+
+/** The same as `declaresScript`, or nothing where the task may be declared somewhere else. */
+export function declaresTask(
+  { program, name }: { program: string; name: string },
+  read: (file: string) => string | undefined,
+): boolean | undefined {
+  if (declaresScript(program, name, read)) return true
+  const texts = (RULE_FILES.get(program) ?? ['package.json']).flatMap((file) => read(file) ?? [])
+  // npm looks in the folders above, a Makefile may be generated, and bun runs an installed program by its name.
+  const isOpen = texts.some((text) => /^(?:-?include|import|mod) |^[^#\s]*[%$][^=\n]*:/m.test(RULE_FILES.has(program) ? text : ''))
+  return !texts.length || isOpen || isKnownProgram(name) ? undefined : false
 }

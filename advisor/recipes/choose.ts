@@ -1,0 +1,95 @@
+// Of all the spellings that were seen, the one to say.
+import { declaresTask } from '../../commands/declared-scripts.js'
+import { locate } from '../../toolcall/locate.js'
+import type { Probes } from '../lessons/learned-state.js'
+import { FILE } from './spelling.js'
+import type { Demand, Entry, Project, Spelling, Way } from './state.js'
+
+/** A session counts this much less for each one after it. */
+const DECAY = 0.9
+const MAX_ALSO = 2
+const MAX_FIRST = 3
+/** A hook that spoke in one session, and asked for nothing that commits show, is forgotten after so many. */
+const DEMAND_SESSIONS = 15
+
+export interface Choice {
+  main?: Way
+  oneFile?: Way
+  also: Way[]
+  first: Spelling[]
+  demands: Demand[]
+  /** The share of recent sessions that did this job. */
+  share: number
+  /** Why nothing of it can be said. */
+  lapsed?: 'stopped-working' | 'gone'
+}
+
+export interface Checking {
+  probes: Probes
+  /** Whether a command may be said: no secret, no bypass, and no rule against it. */
+  mayBeSaid(spelling: Spelling): boolean
+}
+
+const weightOf = (sessions: Iterable<number>, latest: number): number =>
+  [...new Set(sessions)].reduce((sum, session) => sum + DECAY ** (latest - session), 0)
+
+/** Whether the working tree has what a step runs. Where the tree is not on this machine, it is taken to. */
+function isOnDisk({ folder, needs, task }: Spelling, { root, pathExists, readText }: Probes, isMade = false): boolean {
+  if (!root || !pathExists?.(root)) return true
+  const has = (path: string) => pathExists(locate(path, root))
+  const declared = task && readText && declaresTask(task, (file) => readText(locate(`${folder}/${file}`, root)))
+  return isMade || (has(folder) && needs.every(has) && declared !== false)
+}
+
+/** Steps that cured a failure, or that came before the job in at least half of its recent sessions. */
+function firstSteps(entry: Entry, way: Way | undefined, latest: number, { probes, mayBeSaid }: Checking): Spelling[] {
+  const sessions = [...entry.ways.values()].flatMap(({ passed, sessions }) => (passed ? sessions : []))
+  const weight = weightOf(sessions, latest)
+  const since = (own: number[]) => new Set(sessions.filter((session) => session > Math.max(...own))).size
+  return entry.first
+    .filter((step) => step.origin === way?.origin && step.text !== way?.text)
+    .filter(({ proven, kind, sessions: own }) =>
+      proven ? since(own) < (kind === 'named' || own.length > 1 ? 10 : 3) : weightOf(own, latest) >= 0.45 * weight,
+    )
+    .filter((step) => isOnDisk(step, probes) && mayBeSaid(step))
+    .slice(-MAX_FIRST)
+}
+
+export function choose(entry: Entry, { sessions: latest }: Project, checking: Checking): Choice {
+  const { probes, mayBeSaid } = checking
+  const all = [...entry.ways.values()]
+  const score = (way: Way) =>
+    weightOf(way.sessions, latest) * (way.passed ? 1 : 0.3) * (way.reach === 'part' ? 0.25 : 1) * (1 + Math.log10(way.runs) / 10)
+  // A run that never passed may have been red for the way it was run. A part of the tests was that session's business.
+  const working = all
+    .filter((way) => !way.stopped && !way.flagged && (way.passed || way.sessionCount > 1))
+    .sort((a, b) => Number(!!a.origin) - Number(!!b.origin) || score(b) - score(a) || b.at - a.at)
+  const isMade = entry.first.some((step) => isOnDisk(step, probes) && /venv|build/.test(step.key))
+  const present = working.filter((way) => isOnDisk(way, probes, isMade && way.needs.every((path) => !/\.\w+$/.test(path))))
+  const best = (fits: (way: Way) => boolean) => present.find((way) => fits(way) && mayBeSaid(way))
+
+  const isSuite = ({ reach, sessionCount, text }: Way) =>
+    reach === 'all' || (reach === 'part' && (sessionCount > 2 || latest <= 2 || /tests?\/?(?: -|$)/i.test(text)))
+  const main = best(isSuite)
+  const byFile = ({ reach, origin }: Way) => reach === 'file' && (!main || origin === main.origin)
+  const part = main ? undefined : best(({ reach }) => reach === 'part')
+  const oneFile = entry.job === 'test' || !main ? best(byFile) : undefined
+  const lead = main ?? (oneFile ? undefined : part)
+  const also: Way[] = []
+  for (const way of lead && entry.job !== 'commit' ? present : []) {
+    const isNew = ![lead, ...also].some((other) => other?.name === way.name)
+    const isCommon = lead && way.origin === lead.origin && score(way) >= 0.4 * score(lead) && (way.sessionCount > 1 || latest <= 2)
+    if (also.length < MAX_ALSO && isNew && isCommon && way.reach === 'all' && way.passed && mayBeSaid(way)) also.push(way)
+  }
+  const demands = entry.demands.filter(
+    ({ marks, session, sessionCount }) => marks.length > 0 || latest - session < DEMAND_SESSIONS * sessionCount,
+  )
+  const said = lead ?? oneFile
+  const sessions = all.flatMap((way) => way.sessions)
+  const everyone = (1 - DECAY ** Math.max(1, latest)) / (1 - DECAY)
+  const choice = { also, demands, first: firstSteps(entry, said, latest, checking), share: weightOf(sessions, latest) / everyone }
+  if (said || demands.length) return { ...choice, main: lead, oneFile: oneFile?.text.includes(FILE) ? oneFile : undefined }
+  const gone = working.find((way) => !present.includes(way) && mayBeSaid(way))
+  const stopped = all.findLast((way) => way.stopped && way.passed && mayBeSaid(way))
+  return { ...choice, main: gone ?? stopped, lapsed: gone ? 'gone' : 'stopped-working' }
+}

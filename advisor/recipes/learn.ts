@@ -1,0 +1,102 @@
+import { createsBranch, gitOf } from '../../commands/git.js'
+import { isGlue, onlyViews, writesFile } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
+import { checksIn } from '../../observer/checks/index.js'
+import { finishedSteps, plannedSteps, type Step } from '../../observer/steps/index.js'
+import type { JournalRecord, RecordOf } from '../../store/records.js'
+import { detached, remember } from '../../toolcall/bounded.js'
+import { locate } from '../../toolcall/locate.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { commandOf, fileOf, isEdit } from '../../toolcall/parameters.js'
+import { commits, learnCommit, learnFromHook, showsHook } from './commits.js'
+import type { Learning } from './entries.js'
+import { notePreparation } from './preparations.js'
+import { learnRun, runOf, wayOf } from './runs.js'
+import { type Project, type Recipes, type Session, withLast } from './state.js'
+import { noteTop, treeOf } from './tree.js'
+
+const MAX_PROJECTS = 500
+const MAX_SESSIONS = 200
+const MAX_WRITTEN = 30
+const MAX_STEPS = 100
+
+function learningOf({ projects, sessions }: Recipes, call: Observation): Learning {
+  const project = projects.get(call.project) ?? { entries: new Map(), sessions: 0, tops: new Map() }
+  remember<string, Project>(projects, call.project, project, MAX_PROJECTS)
+  noteTop(project, call)
+  const key = `${call.project}\n${call.session_id ?? call.timestamp.slice(0, 10)}`
+  const session = sessions.get(key) ?? { clock: 0, editedAt: 0, written: [], prepared: [], setbacks: [], refusals: [] }
+  remember<string, Session>(sessions, key, session, MAX_SESSIONS)
+  return { call, project, session, tree: treeOf(project, call) }
+}
+
+function noteEdit({ session, tree }: Learning, created?: string): void {
+  session.editedAt = ++session.clock
+  const path = created && tree(created)
+  if (path) session.written = withLast(session.written, detached(path), MAX_WRITTEN)
+}
+
+/** It changes files with text from the line itself: `cat > a <<E`, `sed -i`, a script on stdin. */
+const editsFiles = (command: ShellCommand): boolean =>
+  command.stdin !== undefined ||
+  (/^(?:cat|echo|printf|tee)$/.test(command.program) && writesFile(command)) ||
+  (/^(?:sed|perl|patch)$/.test(command.program) && !onlyViews(command)) ||
+  /^(?:apply|stash|restore)$/.test(gitOf(command)?.verb ?? '')
+
+function createdBy({ command, folder }: Step): string | undefined {
+  const target = command.redirects.find(({ operator }) => operator === '>')?.resolved.value
+  return target && locate(target, folder)
+}
+
+const onlyLooks = ({ command }: Step): boolean => (isGlue(command) || onlyViews(command)) && !showsHook(command)
+
+function learnCall(recipes: Recipes, call: Observation): void {
+  if (isEdit(call) && call.outcome === 'SUCCESS') {
+    const created = call.tool === 'Write' ? fileOf(call) : undefined
+    noteEdit(learningOf(recipes, call), created && locate(created, call.cwd))
+  }
+  if (commandOf(call) === undefined) return
+  const learning = learningOf(recipes, call)
+  const planned = plannedSteps(call)
+  if (planned.length > MAX_STEPS || planned.every(onlyLooks)) return
+  const { session, tree } = learning
+  const steps = finishedSteps(call)
+  for (const step of steps) {
+    const { command } = step
+    if (onlyLooks(step) || command.substitutedInto) continue
+    session.clock++
+    if (showsHook(command)) learnFromHook(learning, step)
+    else if (commits(command)) learnCommit(learning, step)
+    else if (createsBranch(command)) session.branchedAt = step.outcome === 'worked' ? session.clock : session.branchedAt
+    else if (editsFiles(command)) step.outcome !== 'not-reached' && noteEdit(learning, createdBy(step))
+    else {
+      const printsTests = checksIn(call).some((check) => check.step === step.index)
+      const run = runOf(step, steps, tree, printsTests)
+      if (run) learnRun(learning, step, run)
+      notePreparation(learning, step)
+    }
+  }
+}
+
+function learnFeedback({ projects, muted }: Recipes, { data }: RecordOf<'feedback'>): void {
+  const { action, target, call } = data
+  if (action === 'mute') muted.add(target)
+  if (action === 'unmute') muted.delete(target)
+  const project = call && projects.get(call.project)
+  if (action === 'flag' && call && project) {
+    const steps = plannedSteps(call)
+    for (const run of steps.flatMap((step) => runOf(step, steps, treeOf(project, call)) ?? [])) {
+      const way = wayOf(project, call, run)
+      if (way) way.flagged = target
+    }
+  }
+  if (action !== 'unflag') return
+  for (const { entries } of projects.values())
+    for (const { ways } of entries.values()) for (const way of ways.values()) if (way.flagged === target) way.flagged = undefined
+}
+
+export function learnRecipes(recipes: Recipes, record: JournalRecord): void {
+  if (record.type === 'feedback') learnFeedback(recipes, record)
+  // A call comes a second time when its outcome changes. One that was running in the background has then ended.
+  if (record.type === 'observation' && record.data.outcome !== 'ROLLED_BACK') learnCall(recipes, record.data)
+}

@@ -1,0 +1,140 @@
+// Recipes as people and models see them, and which of them a briefing tells.
+import { isGuessable } from '../../commands/jobs.js'
+import { liesIn } from '../../toolcall/locate.js'
+import { code, oneLine, quoted } from '../../toolcall/quote.js'
+import { JOB_TITLES, JOBS, type Recipe } from '../../toolcall/recipe.js'
+import { isSafeToQuote } from '../remedies/guard.js'
+import type { Probes } from '../lessons/learned-state.js'
+import { isoTime } from '../messages/describe.js'
+import { saysCommand } from '../messages/documented.js'
+import { type Choice, choose } from './choose.js'
+import { FILE, quote } from './spelling.js'
+import type { Entry, Project, Recipes, Spelling } from './state.js'
+
+/** The share of recent sessions that must have done a job for it to be worth a line. */
+const MIN_SHARE = 0.2
+const PACKAGES_PER_JOB = 3
+const MAX_COMMAND = 400
+
+/** What is known of the place where a session starts. */
+export interface Place {
+  /** `probes.root` is the top of its working tree. Without it, the tree of the latest call is looked at. */
+  probes: Probes
+  /** The session's folder, from that top. */
+  folder?: string
+  /** The text of the instruction files that the agent reads there. */
+  instructions?: string
+  /** Whether a standing rule stops this command. */
+  isForbidden?(command: string): boolean
+}
+
+const fromTop = ({ folder, text }: Spelling): string => (folder === '.' ? text : `cd ${quote(folder)} && ${text}`)
+const shown = (command: string): string => code(command, MAX_COMMAND)
+
+type Told = Pick<Recipe, 'job' | 'package' | 'command' | 'one_file' | 'also' | 'first' | 'hooks' | 'origin'>
+
+function describe({ job, command, one_file, also, first, hooks, origin }: Told, needsBranch: boolean): string {
+  const whose = origin ? ` (from ${oneLine(origin, 40)} on your team)` : ''
+  const before = first.length ? `first ${first.map(shown).join(', then ')}` : ''
+  if (job === 'commit') {
+    const asks = hooks.length ? `hooks ask ${hooks.map((said) => quoted(said)).join(' and ')}.` : ''
+    const passed = [before, needsBranch && 'on a new branch', command && shown(command)].filter(Boolean).join(', ')
+    return `${JOB_TITLES[job]}${whose}: ${[asks, passed && `${asks ? 'What passed: ' : ''}${passed}`].filter(Boolean).join(' ')}`
+  }
+  const isAppended = one_file === `${command} ${FILE}`
+  const parts = [
+    command && `${shown(command)}${isAppended ? ' (or with a file at the end)' : ''}`,
+    one_file && !isAppended && `one file: ${shown(one_file)}`,
+    also.length > 0 && `also ${also.map(shown).join(', ')}`,
+    before && `needs ${before}`,
+  ]
+  return `${JOB_TITLES[job]}${whose}: ${parts.filter(Boolean).join('; ')}`
+}
+
+function reasonToLeaveOut(entry: Entry, choice: Choice, recipe: Recipe, place: Place): Recipe['left_out'] {
+  const { folder = '.', instructions = '' } = place
+  const { main, oneFile, also, first, demands } = choice
+  if (recipe.muted) return 'muted'
+  if (choice.lapsed) return choice.lapsed
+  if (!liesIn(entry.folder, folder) && !liesIn(folder, entry.folder)) return 'elsewhere'
+  if (entry.job === 'commit') {
+    const isPlain = !/trailer|-[sS]\b/.test(main?.name ?? '')
+    if (!demands.length && (isPlain || main?.sessions.length !== new Set([...entry.ways.values()].flatMap((way) => way.sessions)).size)) return 'guessable'
+    return demands.length && demands.every(({ message }) => instructions.includes(message.replace(/^\S+: /, ''))) ? 'documented' : undefined
+  }
+  const steps = [main ?? oneFile, ...first].flatMap((step) => step ?? [])
+  const isWritten = (step: Spelling) =>
+    saysCommand(instructions, step.text.replace(` ${FILE}`, '')) && (step.folder === '.' || step.folder === folder || instructions.includes(step.folder))
+  if (steps.every(isWritten)) return 'documented'
+  const hadTrouble = entry.answered.length > 0 && [...entry.ways.values()].some(({ stopped }) => stopped)
+  const isPlain = (step: Spelling) => step.folder === folder && isGuessable(step.text.replace(` ${FILE}`, ''))
+  if ([...steps, ...also].every(isPlain) && !hadTrouble) return 'guessable'
+  const isHere = folder !== '.' && entry.folder === folder
+  // A linter that was run on the files in hand says little about how the project is linted.
+  if (!main && entry.job !== 'test') return 'rare'
+  return choice.share < MIN_SHARE && !isHere ? 'rare' : undefined
+}
+
+function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice): Recipe | undefined {
+  const { main, oneFile, also, first, demands } = choice
+  const way = main ?? oneFile
+  if (!way && !demands.length) return undefined
+  const told: Told = {
+    job: entry.job,
+    package: entry.package,
+    command: main && fromTop(main),
+    one_file: oneFile && fromTop(oneFile),
+    also: also.map(fromTop),
+    first: first.map(fromTop),
+    hooks: demands.map(({ message }) => message),
+    origin: way?.origin ?? demands.find(({ origin }) => origin)?.origin,
+  }
+  return {
+    id: entry.id,
+    project: name,
+    folder: entry.folder,
+    ...told,
+    description: describe(told, demands.some(({ marks }) => marks.includes('branch'))),
+    muted: recipes.muted.has(entry.id),
+    runs: way?.runs ?? 0,
+    sessions: way?.sessionCount ?? 0,
+    last_worked: way ? isoTime(way.at) : undefined,
+    evidence: [...new Set([...(way?.evidence.toReversed() ?? []), ...demands.flatMap(({ evidence }) => evidence.toReversed())])],
+  }
+}
+
+function recipesOf(recipes: Recipes, name: string, project: Project, place: Place): Recipe[] {
+  const probes = { ...place.probes, root: place.probes.root ?? project.root }
+  const mayBeSaid = (spelling: Spelling) => {
+    const command = fromTop(spelling)
+    return isSafeToQuote(command, { cwd: probes.root, root: probes.root }) && !place.isForbidden?.(command)
+  }
+  const found = [...project.entries.values()]
+    .flatMap((entry) => {
+      const choice = choose(entry, project, { probes, mayBeSaid })
+      const recipe = recipeOf(recipes, name, entry, choice)
+      if (recipe) recipe.left_out = reasonToLeaveOut(entry, choice, recipe, place)
+      return recipe ? [{ recipe, rank: choice.share + Number(entry.folder === place.folder && place.folder !== '.') }] : []
+    })
+    .sort((a, b) => JOBS.indexOf(a.recipe.job) - JOBS.indexOf(b.recipe.job) || b.rank - a.rank)
+    .map(({ recipe }) => recipe)
+  // However seldom tests are run, the commonest way is worth knowing.
+  const tests = found.find(({ job, left_out }) => job === 'test' && !/stopped|gone|elsewhere/.test(left_out ?? ''))
+  if (tests?.left_out === 'rare') tests.left_out = undefined
+  for (const job of JOBS)
+    for (const extra of found.filter((recipe) => recipe.job === job && !recipe.left_out).slice(PACKAGES_PER_JOB)) extra.left_out = 'rare'
+  return found
+}
+
+/** A project's recipes, or every project's, in the order of a briefing. Those without `left_out` are told. */
+export const listRecipes = (recipes: Recipes, project: string | undefined, place: Place): Recipe[] =>
+  [...recipes.projects].flatMap(([name, known]) => (project === undefined || name === project ? recipesOf(recipes, name, known, place) : []))
+
+/** The project and the entry that a recipe's id stands for. */
+export function findRecipe({ projects }: Recipes, id: string): { project: string; entry: Entry } | undefined {
+  for (const [project, { entries }] of projects) {
+    const entry = entries.get(id)
+    if (entry) return { project, entry }
+  }
+  return undefined
+}

@@ -1,0 +1,117 @@
+// What commands mean for a recipe: which start a program, which prepare for a check, and which words can be left out.
+import { checksRunBy } from './checks.js'
+import { installs, installsGlobally } from './effects/installs.js'
+import { headOf } from './head.js'
+import { unlaunched } from './launchers.js'
+import { hasTrait, onlyRehearses, spelled } from './programs.js'
+import { scriptOf } from './scripts.js'
+import type { ShellCommand } from './shell/command.js'
+
+const names = (text: string) => new Set(text.split(' '))
+
+/** Options about what one run shows, repeats or waits for. */
+const INCIDENTAL_SWITCHES = names(
+  '-q -qq -v -vv -vvv -x -xq -qx -xv -xvs -sv -vs -ra -rA -rf -rs --quiet --verbose --silent --no-header --no-summary ' +
+    '--disable-warnings --no-color --nocapture --no-capture --show-output --exact --no-fail-fast --fail-fast -failfast ' +
+    '--bail --exitfirst --lf --ff --last-failed --no-cov --cov --coverage -cover --summary-only --nologo --no-progress ' +
+    '--clean-first --output-on-failure --statistics --pretty --color --stacktrace --info --rerun-tasks --rerun-failed -json',
+)
+const INCIDENTAL_VALUED = names(
+  '--tb --reporter --test-reporter --maxfail --durations -count --timeout -timeout --testTimeout --verbosity --logger ' +
+    '--log-level --loglevel --output-format --message-format --format --junitxml --junit-xml --outputFile --output-path ' +
+    '--basetemp --cov-report -coverprofile --max-diagnostics --seed --console',
+)
+const OWN_SWITCHES = new Map([
+  ['pytest', names('-s')],
+  ['npm', names('-s')],
+  ['pnpm', names('-s')],
+  ['make', names('-s')],
+  ['ctest', names('-V -VV')],
+])
+
+/** How many words, from this one on, belong to one run only: 1 for `-q` and `--tb=short`, 2 for `--tb short`. */
+export function incidentalWords(program: string, word: string, next = ''): number {
+  const [name = ''] = word.split('=', 1)
+  if (word === '-p' && next === 'no:cacheprovider') return 2
+  if (program === 'dotnet' && word === '-v') return 2
+  if (word === '--pretty' && /^(true|false)$/.test(next)) return 2
+  if (INCIDENTAL_VALUED.has(name)) return name === word ? 2 : 1
+  return INCIDENTAL_SWITCHES.has(name) || OWN_SWITCHES.get(program)?.has(word) ? 1 : 0
+}
+
+export const isIncidentalVariable = (name: string): boolean =>
+  /^((NO|FORCE)_COLOR|\w+_TERM_COLOR|TERM|COLUMNS|DEBUG|VERBOSE|RUST_(LOG|BACKTRACE)|PYTHON(DONTWRITEBYTECODE|UNBUFFERED))$/.test(
+    name,
+  )
+
+/** The option whose value picks a member of a workspace. */
+export function picksPackage(program: string, option: string): boolean {
+  if (program === 'cargo') return option === '-p' || option === '--package'
+  if (program === 'npm') return option === '-w' || option === '--workspace'
+  if (program === 'yarn') return option === 'workspace'
+  return /^(pnpm|turbo|bun|lerna)$/.test(program) && /^(-F|--filter|--scope)$/.test(option)
+}
+
+/** A word after these is no value of theirs, unlike `Release` in `--configuration Release`. */
+export const isSwitch = (option: string): boolean =>
+  /^(--|--(lib|doc|bins|release|workspace|run|check|ignored|locked|offline|strict|noEmit|(all|no)(-[\w-]+)?)|-race|-short)$/.test(
+    option,
+  )
+
+/** The match is the part that starts the program. What follows it was that run's input. */
+export const STARTS_PROGRAM: [start: RegExp, example: string][] = [
+  [/^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve|run$)(:[\w:-]+)?(?= |$)/, 'npm run dev'],
+  [/^go run( -\S+)* (\.|\.\/cmd\/\S+|main\.go)(?= |$)/, 'go run ./cmd/shop'],
+  [/^(cargo|dotnet|swift) run( (-p|--bin|--project|--features|-c|--configuration) \S+| --release)*/, 'cargo run -p shop'],
+  [/^(uvicorn|gunicorn|hypercorn|streamlit run) [\w.:/]+/, 'uvicorn shop.main:app'],
+  [/^(python[\d.]* )?manage\.py runserver|^flask( --app \S+)? run/, 'python manage.py runserver'],
+  [/^(rails s(erver)?|mix phx\.server|php artisan serve|hugo server|mkdocs serve|(next|vite|astro) dev)\b/, 'rails s'],
+  [/^(gradlew? (bootR|r)un|mvnw? spring-boot:run)\b/, './gradlew bootRun'],
+]
+
+/** For a command that starts the project's program, how many of its last words were that run's input. */
+export function inputOfStart(written: ShellCommand): number | undefined {
+  for (const command of new Set([written, unlaunched(written)])) {
+    const line = spelled(command).slice(0, 300)
+    const start = STARTS_PROGRAM.map(([pattern]) => pattern.exec(line)?.[0]).find(Boolean)
+    if (start) return onlyRehearses(command) ? undefined : command.argv.length + 1 - start.split(' ').length
+  }
+  return undefined
+}
+
+const PREPARING_WORD =
+  /(?:^|[:_./ -])(?:(?:code|re|auto)?gen(?:erate)?|setup|bootstrap|prepare|configure|protoc?|fixtures?|migrate|compile|deps|restore|venv)(?:$|[:_. -])/i
+const PREPARES = /^(?:cmake (?!--(?:version|install|help)|-E )|(?:docker|podman)[ -]compose (?:\S+ )*up\b|autoreconf|git submodule update)/
+/** `cp .env.example .env` */
+const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/
+
+/**
+ * Whether a step may make ready what a check needs. `named`: it says so, as `prisma generate` does. `script`: it runs a
+ * script or task that could be anything. `install`, `build`: it often stands before checks that do not need it.
+ */
+export function preparationOf(written: ShellCommand): 'named' | 'script' | 'install' | 'build' | undefined {
+  const command = unlaunched(written)
+  const { program, argv, path } = command
+  if (onlyRehearses(command)) return undefined
+  if (program === 'cp') return argv.length === 2 && TEMPLATE.test(argv[0]?.value ?? '') ? 'named' : undefined
+  if (PREPARES.test(spelled(command).slice(0, 300))) return 'named'
+  const script = hasTrait(program, 'nodePackages') && !/\.\w+$/.test(scriptOf(command) ?? '') ? '' : scriptOf(command)
+  if (hasTrait(program, 'changesPath') || hasTrait(program, 'forge')) return undefined
+  if (hasTrait(program, 'handlesText') && !script) return undefined
+  const checks = checksRunBy(written)
+  if (checks.length) return checks.every(({ kind }) => kind === 'build') ? 'build' : undefined
+  if (installs(command)) return installsGlobally(command) && hasTrait(program, 'nodePackages') ? undefined : 'install'
+  if (PREPARING_WORD.test([...headOf(command), script ?? ''].join(' '))) return 'named'
+  const isTask = /^(make|just|task|rake)$/.test(program) || headOf(written)[1] === 'run'
+  return script || isTask || /^\.{0,2}\/?[\w.-]+\//.test(path) ? 'script' : undefined
+}
+
+/** It runs what an earlier step built, and builds nothing itself. */
+export const runsWhatWasBuilt = ({ program, path, argv }: ShellCommand): boolean =>
+  program === 'ctest' || /(^|\/)(build|out|_build)[\w-]*\//.test(path) || argv.some(({ value }) => value === '--no-build')
+
+/** The first thing that an agent tries in a project of that kind. */
+export const isGuessable = (line: string): boolean =>
+  /^(npm (run )?(test|lint|build|start|dev)|npx (tsc( --noEmit)?|eslint \.)|go (test|build|vet) \.\/\.\.\.|cargo (test|build|check|clippy|run|fmt --check)|(python3? -m )?(pytest( tests\/?)?|ruff check \.)|make|(dotnet|swift) (test|build|run)|mix (test|compile)|mvn (test|compile|package)|\.\/gradlew (test|build)|bundle exec (rspec|rubocop))$/.test(
+    line,
+  )

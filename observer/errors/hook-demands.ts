@@ -1,0 +1,38 @@
+// What a commit hook asks for. Git adds no word of its own when one says no.
+import type { Cause } from '../../toolcall/observation.js'
+import { oneLine } from '../../toolcall/quote.js'
+import { reasonOfHook } from './hook-reason.js'
+import { hasTag, linesOf } from './index.js'
+
+const MAX_LENGTH = 160
+const MAX_DEMANDS = 2
+/** More lines than this are a check's report. */
+const TERSE_LINES = 25
+const FROM_GIT =
+  /^(?:Exit code|fatal:|hint:|warning:|On branch|Your branch|Switched to|Changes |Untracked|\(use "git|(?:modified|deleted|new file):|[ MADRU?]{1,2} \S+$|\* \S+$|gpg|error: (?:gpg|pathspec|unknown|unable|cannot|could not|Committing is not)|usage:|\(eval\)|\S*sh:)/
+/** A rule speaks of what is wanted. A report that a hook or a tool failed does not. */
+const ASKS =
+  /\b(?:must|needs?|requires?d?|should|missing|expected|(?:may|do|does|can) ?not|don't|no commits?|not allowed|forbidden|please|add|run|use|first|instead|stale|out of date|too long|at most|without)\b/i
+const ONLY_REPORTS = /\b(?:script failed|hook (?:exited|failed)|exit code)\b|\.{3}(?:Failed|Passed|Skipped)$|^\S+:\d+[:)]|--no-verify|\bSKIP=/
+const ABOUT_COMMITS = /\b(?:commits?|message|subject|trailer|branch|staged?|sign|change ?log|changes(?:et)?|ticket|scope|header)/i
+
+/** The rules that the output of a refused commit states. A linter's findings in a hook are none. */
+export function demandsIn(output: string, cause?: Cause): string[] {
+  const lines = linesOf(output).filter((line) => !FROM_GIT.test(line) && !ONLY_REPORTS.test(line))
+  if (lines.some((line) => hasTag(line, 'commit-failed', 'committed'))) return []
+  const signed = lines.filter((line) => hasTag(line, 'git-hook') && !/\b(?:running|ok|passed)\b|\.\.\.$/i.test(line))
+  const terse = lines.length <= TERSE_LINES && (!cause || cause.kind === 'other' || cause.kind === 'finding')
+  const asking = lines.filter((line) => terse && ASKS.test(line) && (lines.length <= 3 || ABOUT_COMMITS.test(line)))
+  return (signed.length ? signed : asking).slice(0, MAX_DEMANDS).map((line) => oneLine(line, MAX_LENGTH))
+}
+
+/** The same from the text of a hook: what it prints where it gives up. */
+export function demandsInScript(text: string): string[] {
+  const lines = linesOf(text)
+  const givesUp = (at: number) => /\bexit 1\b/.test(`${lines[at]}\n${lines[at + 1]}`)
+  return lines
+    .flatMap((line, at) => (givesUp(at) && reasonOfHook(line)) || [])
+    .filter((said) => !said.includes('$') && !ONLY_REPORTS.test(said) && (hasTag(said, 'git-hook') || ABOUT_COMMITS.test(said)))
+    .slice(0, MAX_DEMANDS * 2)
+    .map((said) => oneLine(said, MAX_LENGTH))
+}
