@@ -108,8 +108,11 @@ function kindOfTask(task: string): CheckKind | 'format' | undefined {
   return TASK_WORDS.find(([, pattern]) => pattern.test(words.trim().toLowerCase()))?.[0]
 }
 
+/** The options whose value picks some of the tests. */
+export const filterOptionsOf = (program: string): string[] => `${FILTERS} ${OWN_FILTERS.get(program) ?? ''}`.trim().split(' ')
+
 function read(program: string, argv: ShellWord[]): { operands: string[]; filters: string[] } {
-  const narrowing = `${FILTERS} ${OWN_FILTERS.get(program) ?? ''}`
+  const narrowing = filterOptionsOf(program).join(' ')
   const valued = `${narrowing} ${VALUED}`
   // npm hands on what follows `--`. Go's `-race` is no `-r ace`.
   const isSkipped = (word: string) =>
