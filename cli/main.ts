@@ -27,7 +27,7 @@ const program = new Command('advisor')
 /** The order of `--help`. A command that is not named here comes last. */
 const GROUPS = {
   'Get started:': ['init', 'status', 'doctor', 'dashboard'],
-  'Every day:': ['rules', 'lessons', 'search', 'show', 'check', 'stats', 'handoff'],
+  'Every day:': ['brief', 'rules', 'lessons', 'recipes', 'search', 'show', 'check', 'stats', 'handoff'],
   'Correct what was learned:': ['mute', 'unmute', 'flag', 'forget'],
   'Gates:': ['gates', 'audit', 'trust', 'governance', 'pre-commit'],
   'History:': ['import', 'export', 'sync', 'backtest', 'reindex'],

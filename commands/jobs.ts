@@ -1,6 +1,6 @@
 // What commands mean for a recipe: which start a program, which prepare for a check, and which words can be left out.
-import { checksRunBy } from './checks.js'
-import { installs, installsGlobally } from './effects/installs.js'
+import { checksRunBy, reportsFaults } from './checks.js'
+import { installs } from './effects/installs.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
 import { hasTrait, onlyRehearses, spelled } from './programs.js'
@@ -58,6 +58,9 @@ export const isSwitch = (option: string): boolean =>
     option,
   )
 
+/** `cargo llvm-cov report` and `vitest list` are no runs of tests named "report" and "list". */
+export const isToolsOwnVerb = (word: string): boolean => /^(?:report|clean|show-env|list|install|init|watch|open)$/.test(word)
+
 /** The match is the part that starts the program. What follows it was that run's input. */
 export const STARTS_PROGRAM: [start: RegExp, example: string][] = [
   [/^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve|run$)(:[\w:-]+)?(?= |$)/, 'npm run dev'],
@@ -72,6 +75,8 @@ export const STARTS_PROGRAM: [start: RegExp, example: string][] = [
 /** For a command that starts the project's program, how many of its last words were that run's input. */
 export function inputOfStart(written: ShellCommand): number | undefined {
   for (const command of new Set([written, unlaunched(written)])) {
+    // Rust projects keep their chores in a program of this name.
+    if (command.argv.some(({ value }) => value === 'xtask')) return undefined
     const line = spelled(command).slice(0, 300)
     const start = STARTS_PROGRAM.map(([pattern]) => pattern.exec(line)?.[0]).find(Boolean)
     if (start) return onlyRehearses(command) ? undefined : command.argv.length + 1 - start.split(' ').length
@@ -82,6 +87,8 @@ export function inputOfStart(written: ShellCommand): number | undefined {
 const PREPARING_WORD =
   /(?:^|[:_./ -])(?:(?:code|re|auto)?gen(?:erate)?|setup|bootstrap|prepare|configure|protoc?|fixtures?|migrate|compile|deps|restore|venv)(?:$|[:_. -])/i
 const PREPARES = /^(?:cmake (?!--(?:version|install|help)|-E )|(?:docker|podman)[ -]compose (?:\S+ )*up\b|autoreconf|git submodule update)/
+/** What the manifest lists, and no package that one session happened to want. */
+const INSTALLS_PROJECT = /^\S+(?: pip)? (?:install|i|ci|sync)(?: (?:-r \S+|--(?:extra|group|with) \S+|-\S+|\.\S*))*$/
 /** `cp .env.example .env` */
 const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/
 
@@ -100,9 +107,11 @@ export function preparationOf(written: ShellCommand): 'named' | 'script' | 'inst
   if (hasTrait(program, 'handlesText') && !script) return undefined
   const checks = checksRunBy(written)
   if (checks.length) return checks.every(({ kind }) => kind === 'build') ? 'build' : undefined
-  if (installs(command)) return installsGlobally(command) && hasTrait(program, 'nodePackages') ? undefined : 'install'
+  if (installs(command)) return INSTALLS_PROJECT.test(spelled(command).slice(0, 300)) ? 'install' : undefined
+  if (reportsFaults(written) && !PREPARING_WORD.test(script || headOf(command).join(' '))) return undefined
   if (PREPARING_WORD.test([...headOf(command), script ?? ''].join(' '))) return 'named'
-  const isTask = /^(make|just|task|rake)$/.test(program) || headOf(written)[1] === 'run'
+  const isTask = /^(?:(?:make|just|task|rake) \w|(?:npm|pnpm|yarn|bun|mise|composer) run |deno task )/.test(spelled(written))
+  if (/\b(?:format|fmt|fix|clean)\b/.test(headOf(written).join(' '))) return undefined
   return script || isTask || /^\.{0,2}\/?[\w.-]+\//.test(path) ? 'script' : undefined
 }
 

@@ -43,8 +43,12 @@ export const assessmentSchema = z.object({
 })
 export type Assessment = z.infer<typeof assessmentSchema>
 
+const toldSchema = z.array(z.object({ id: z.string(), evidence: z.array(z.string()) }))
+
 export const briefingSchema = z.object({
   text: z.string(),
-  lessons: z.array(z.object({ id: z.string(), evidence: z.array(z.string()) })),
+  /** Exactly those that `text` tells, each with its calls, latest first. */
+  lessons: toldSchema,
+  recipes: toldSchema,
 })
 export type Briefing = z.infer<typeof briefingSchema>

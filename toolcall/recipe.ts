@@ -60,3 +60,5 @@ export const LEFT_OUT: Record<NonNullable<Recipe['left_out']>, string> = {
   rare: 'few recent sessions needed it',
   elsewhere: 'it belongs to another part of the project',
 }
+
+export const stillHolds = ({ left_out }: Recipe): boolean => left_out !== 'stopped-working' && left_out !== 'gone'

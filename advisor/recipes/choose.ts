@@ -3,7 +3,7 @@ import { declaresTask } from '../../commands/declared-scripts.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
 import { FILE } from './spelling.js'
-import type { Demand, Entry, Project, Spelling, Way } from './state.js'
+import type { Demand, Entry, Preparation, Project, Spelling, Way } from './state.js'
 
 /** A session counts this much less for each one after it. */
 const DECAY = 0.9
@@ -16,7 +16,7 @@ export interface Choice {
   main?: Way
   oneFile?: Way
   also: Way[]
-  first: Spelling[]
+  first: Preparation[]
   demands: Demand[]
   /** The share of recent sessions that did this job. */
   share: number
@@ -42,7 +42,7 @@ function isOnDisk({ folder, needs, task }: Spelling, { root, pathExists, readTex
 }
 
 /** Steps that cured a failure, or that came before the job in at least half of its recent sessions. */
-function firstSteps(entry: Entry, way: Way | undefined, latest: number, { probes, mayBeSaid }: Checking): Spelling[] {
+function firstSteps(entry: Entry, way: Way | undefined, latest: number, { probes, mayBeSaid }: Checking): Preparation[] {
   const sessions = [...entry.ways.values()].flatMap(({ passed, sessions }) => (passed ? sessions : []))
   const weight = weightOf(sessions, latest)
   const since = (own: number[]) => new Set(sessions.filter((session) => session > Math.max(...own))).size
@@ -59,7 +59,7 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
   const { probes, mayBeSaid } = checking
   const all = [...entry.ways.values()]
   const score = (way: Way) =>
-    weightOf(way.sessions, latest) * (way.passed ? 1 : 0.3) * (way.reach === 'part' ? 0.25 : 1) * (1 + Math.log10(way.runs) / 10)
+    weightOf(way.sessions, latest) * (way.passed ? 1 : 0.3) * (way.reach === 'part' ? 0.15 : 1) * (way.whole ? 1 : 0.3) * (1 + Math.log10(way.runs) / 10)
   // A run that never passed may have been red for the way it was run. A part of the tests was that session's business.
   const working = all
     .filter((way) => !way.stopped && !way.flagged && (way.passed || way.sessionCount > 1))
@@ -73,7 +73,7 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
   const main = best(isSuite)
   const byFile = ({ reach, origin }: Way) => reach === 'file' && (!main || origin === main.origin)
   const part = main ? undefined : best(({ reach }) => reach === 'part')
-  const oneFile = entry.job === 'test' || !main ? best(byFile) : undefined
+  const oneFile = entry.job === 'test' || !main ? (best((way) => byFile(way) && way.name === main?.name) ?? best(byFile)) : undefined
   const lead = main ?? (oneFile ? undefined : part)
   const also: Way[] = []
   for (const way of lead && entry.job !== 'commit' ? present : []) {
@@ -85,7 +85,7 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
     ({ marks, session, sessionCount }) => marks.length > 0 || latest - session < DEMAND_SESSIONS * sessionCount,
   )
   const said = lead ?? oneFile
-  const sessions = all.flatMap((way) => way.sessions)
+  const sessions = entry.job === 'commit' || !said ? all.flatMap((way) => way.sessions) : [lead, oneFile].flatMap((way) => way?.sessions ?? [])
   const everyone = (1 - DECAY ** Math.max(1, latest)) / (1 - DECAY)
   const choice = { also, demands, first: firstSteps(entry, said, latest, checking), share: weightOf(sessions, latest) / everyone }
   if (said || demands.length) return { ...choice, main: lead, oneFile: oneFile?.text.includes(FILE) ? oneFile : undefined }

@@ -27,16 +27,15 @@ export const showsHook = ({ program, argv }: ShellCommand): boolean =>
   program === 'cat' && argv.some(({ value }) => HOOK_FILE.test(value))
 
 /** What a hook could look at in a commit, and the command with nothing else in it. */
-function shapeOf({ call, session }: Learning, command: ShellCommand): { marks: string[]; text: string; isKnown: boolean } {
+function shapeOf({ session }: Learning, command: ShellCommand): { marks: string[]; text: string; isKnown: boolean } {
   const [subject = '', ...body] = (messageOf(command)?.text ?? '').split('\n')
   const prefix = PREFIX.exec(subject)?.[0]
   const lastParagraph = body.slice(body.lastIndexOf('') + 1)
   const trailers = lastParagraph.filter((line) => TRAILER.test(line) && !ATTRIBUTION.test(TRAILER.exec(line)?.[1] ?? '')).slice(0, 3)
   const options = [['-s', '--signoff'], ['-S', '--gpg-sign']].flatMap((names) => (gitOf(command)?.options.has(...names) ? (names[0] ?? []) : []))
-  const branch = session.branchedAt === undefined && call.branch ? [] : ['branch']
   const messages = [`${prefix ? `${prefix} ` : ''}SUBJECT`, ...(trailers.length ? [trailers.join('\n')] : [])]
   return {
-    marks: [...(session.branchedAt === undefined ? [] : branch), ...(prefix ? ['prefix'] : []), ...options, ...trailers.map((line) => `trailer ${line.split(':', 1)}`)],
+    marks: [...(session.branchedAt === undefined ? [] : ['branch']), ...(prefix ? ['prefix'] : []), ...options, ...trailers.map((line) => `trailer ${line.split(':', 1)}`)],
     text: ['git commit', ...options, ...messages.slice(0, 1).map((text) => `-m ${quote(text).replace(/^SUBJECT$/, '"SUBJECT"')}`), ...trailers.map((line) => (trailers.length > 1 ? `--trailer ${quote(line)}` : `-m ${quote(line)}`))].join(' '),
     isKnown: subject !== '' && !subject.includes('$'),
   }
@@ -92,5 +91,5 @@ export function learnCommit(learning: Learning, step: FinishedStep): void {
   // One way for each shape: the words of the latest commit stand for it.
   const name = marks.filter((mark) => mark !== 'branch').join()
   const way = noteRun(learning, entry, { folder: '.', text: name, needs: [], name, reach: 'all' })
-  Object.assign(way, { text: detached(text), passed: true })
+  Object.assign(way, { text: detached(text), passed: true, whole: true })
 }

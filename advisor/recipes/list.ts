@@ -1,4 +1,5 @@
 // Recipes as people and models see them, and which of them a briefing tells.
+import { LRUCache } from 'lru-cache'
 import { isGuessable } from '../../commands/jobs.js'
 import { liesIn } from '../../toolcall/locate.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
@@ -9,16 +10,18 @@ import { isoTime } from '../messages/describe.js'
 import { saysCommand } from '../messages/documented.js'
 import { type Choice, choose } from './choose.js'
 import { FILE, quote } from './spelling.js'
-import type { Entry, Project, Recipes, Spelling } from './state.js'
+import type { Entry, Recipes, Spelling } from './state.js'
 
 /** The share of recent sessions that must have done a job for it to be worth a line. */
-const MIN_SHARE = 0.2
+const MIN_SHARE = 0.15
 const PACKAGES_PER_JOB = 3
 const MAX_COMMAND = 400
+/** A recipe's paths start at the top of its project, wherever that is. */
+const ANY_TREE = { cwd: '/project', root: '/project' }
 
 /** What is known of the place where a session starts. */
 export interface Place {
-  /** `probes.root` is the top of its working tree. Without it, the tree of the latest call is looked at. */
+  /** `probes.root` is the top of its working tree. */
   probes: Probes
   /** The session's folder, from that top. */
   folder?: string
@@ -28,12 +31,16 @@ export interface Place {
   isForbidden?(command: string): boolean
 }
 
+const isSafe = new LRUCache<string, boolean>({ max: 2000, memoMethod: (command) => isSafeToQuote(command, ANY_TREE) })
+
 const fromTop = ({ folder, text }: Spelling): string => (folder === '.' ? text : `cd ${quote(folder)} && ${text}`)
 const shown = (command: string): string => code(command, MAX_COMMAND)
 
 type Told = Pick<Recipe, 'job' | 'package' | 'command' | 'one_file' | 'also' | 'first' | 'hooks' | 'origin'>
 
-function describe({ job, command, one_file, also, first, hooks, origin }: Told, needsBranch: boolean): string {
+function describe({ job, command, one_file, also, first, hooks, origin }: Told, choice: Choice): string {
+  const needsBranch = choice.demands.some(({ marks }) => marks.includes('branch'))
+  const onlyInstalls = choice.first.every(({ kind }) => kind === 'install')
   const whose = origin ? ` (from ${oneLine(origin, 40)} on your team)` : ''
   const before = first.length ? `first ${first.map(shown).join(', then ')}` : ''
   if (job === 'commit') {
@@ -46,7 +53,7 @@ function describe({ job, command, one_file, also, first, hooks, origin }: Told, 
     command && `${shown(command)}${isAppended ? ' (or with a file at the end)' : ''}`,
     one_file && !isAppended && `one file: ${shown(one_file)}`,
     also.length > 0 && `also ${also.map(shown).join(', ')}`,
-    before && `needs ${before}`,
+    before && (onlyInstalls ? `in a new checkout, ${before}` : `run ${before}`),
   ]
   return `${JOB_TITLES[job]}${whose}: ${parts.filter(Boolean).join('; ')}`
 }
@@ -72,7 +79,8 @@ function reasonToLeaveOut(entry: Entry, choice: Choice, recipe: Recipe, place: P
   const isHere = folder !== '.' && entry.folder === folder
   // A linter that was run on the files in hand says little about how the project is linted.
   if (!main && entry.job !== 'test') return 'rare'
-  return choice.share < MIN_SHARE && !isHere ? 'rare' : undefined
+  const isOnce = recipe.sessions < 2 && choice.share < 0.3
+  return (choice.share < MIN_SHARE || isOnce) && !isHere ? 'rare' : undefined
 }
 
 function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice): Recipe | undefined {
@@ -94,7 +102,7 @@ function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice):
     project: name,
     folder: entry.folder,
     ...told,
-    description: describe(told, demands.some(({ marks }) => marks.includes('branch'))),
+    description: describe(told, choice),
     muted: recipes.muted.has(entry.id),
     runs: way?.runs ?? 0,
     sessions: way?.sessionCount ?? 0,
@@ -103,11 +111,14 @@ function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice):
   }
 }
 
-function recipesOf(recipes: Recipes, name: string, project: Project, place: Place): Recipe[] {
-  const probes = { ...place.probes, root: place.probes.root ?? project.root }
+/** A project's recipes in the order of a briefing. Those without `left_out` are told. */
+export function listRecipes(recipes: Recipes, name: string, place: Place): Recipe[] {
+  const project = recipes.projects.get(name)
+  if (!project) return []
+  const { probes } = place
   const mayBeSaid = (spelling: Spelling) => {
     const command = fromTop(spelling)
-    return isSafeToQuote(command, { cwd: probes.root, root: probes.root }) && !place.isForbidden?.(command)
+    return isSafe.memo(command) && (command.startsWith('git commit') || !place.isForbidden?.(command))
   }
   const found = [...project.entries.values()]
     .flatMap((entry) => {
@@ -119,16 +130,12 @@ function recipesOf(recipes: Recipes, name: string, project: Project, place: Plac
     .sort((a, b) => JOBS.indexOf(a.recipe.job) - JOBS.indexOf(b.recipe.job) || b.rank - a.rank)
     .map(({ recipe }) => recipe)
   // However seldom tests are run, the commonest way is worth knowing.
-  const tests = found.find(({ job, left_out }) => job === 'test' && !/stopped|gone|elsewhere/.test(left_out ?? ''))
+  const tests = found.find(({ job, left_out }) => job === 'test' && !/^(?:stopped-working|gone|elsewhere)$/.test(left_out ?? ''))
   if (tests?.left_out === 'rare') tests.left_out = undefined
   for (const job of JOBS)
     for (const extra of found.filter((recipe) => recipe.job === job && !recipe.left_out).slice(PACKAGES_PER_JOB)) extra.left_out = 'rare'
   return found
 }
-
-/** A project's recipes, or every project's, in the order of a briefing. Those without `left_out` are told. */
-export const listRecipes = (recipes: Recipes, project: string | undefined, place: Place): Recipe[] =>
-  [...recipes.projects].flatMap(([name, known]) => (project === undefined || name === project ? recipesOf(recipes, name, known, place) : []))
 
 /** The project and the entry that a recipe's id stands for. */
 export function findRecipe({ projects }: Recipes, id: string): { project: string; entry: Entry } | undefined {

@@ -1,4 +1,5 @@
 // The steps that have to come before a job.
+import { posix } from 'node:path'
 import { actsOutside } from '../../commands/harmless.js'
 import { headOf } from '../../commands/head.js'
 import { preparationOf } from '../../commands/jobs.js'
@@ -9,6 +10,7 @@ import { KEPT_SESSIONS, type Learning, sessionNumber } from './entries.js'
 import { spell, withoutIncidentals } from './spelling.js'
 import { type Entry, type Preparation, type Session, withLast } from './state.js'
 
+const TOOL = /\.sh$|(?:^|\/)(?:tools?|scripts?|hack)\//
 const MAX_PREPARED = 8
 const MAX_FIRST = 6
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
@@ -30,12 +32,13 @@ export function notePreparation({ call, session, tree }: Learning, step: Finishe
   if (step.outcome === 'failed') session.prepared = others
   if (!ranWell && !(isGuarded && step.outcome === 'not-reached')) return
   if (script && kind === 'script' && session.written.includes(script)) return
-  const prepared = { ...spelling, key, kind: isGuarded ? 'named' : kind, at: session.clock, call: call.id }
+  const isBare = TOOL.test(script ?? '') && (inner.argv.at(-1)?.value ?? inner.path).endsWith(posix.basename(script ?? ''))
+  const prepared = { ...spelling, key, kind: isGuarded ? 'named' : kind, at: session.clock, call: call.id, isBare }
   session.prepared = [...others, detached(prepared)].slice(-MAX_PREPARED)
 }
 
 /** The steps since a job went wrong, if they are few enough to have been the cure. */
-export function preparedSince({ prepared }: Session, at: number): Preparation[] {
+export function preparedSince({ prepared }: Session, at: number): Session['prepared'] {
   const since = prepared.filter((step) => step.at > at)
   const named = since.filter(({ kind }) => kind === 'named')
   return since.length <= MAX_PROVEN ? since : named.length <= MAX_PROVEN ? named : []
@@ -44,7 +47,7 @@ export function preparedSince({ prepared }: Session, at: number): Preparation[] 
 /** Notes what came before a job that passed. `likely` are steps that it may not have needed. */
 export function noteFirst(learning: Learning, entry: Entry, proven: Preparation[], likely: Preparation[]): void {
   const { call, session } = learning
-  for (const { at: _at, call: _call, ...step } of session.prepared) {
+  for (const { at: _at, call: _call, isBare: _isBare, ...step } of session.prepared) {
     const isProven = proven.some(({ key }) => key === step.key)
     if (!isProven && !likely.some(({ key }) => key === step.key)) continue
     const known = entry.first.find(({ key, origin }) => key === step.key && origin === call.origin)

@@ -1,8 +1,9 @@
 // What the run of a check, or the start of a program, teaches.
-import { type CheckKind, checksRunBy } from '../../commands/checks.js'
+import { type Check, type CheckKind, checksRunBy } from '../../commands/checks.js'
 import { onlyChecks } from '../../commands/harmless.js'
 import { headOf } from '../../commands/head.js'
-import { inputOfStart, runsWhatWasBuilt } from '../../commands/jobs.js'
+import { inputOfStart, isToolsOwnVerb, runsWhatWasBuilt } from '../../commands/jobs.js'
+import { valuesOf } from '../../commands/options.js'
 import { hasTrait } from '../../commands/programs.js'
 import { checksIn } from '../../observer/checks/index.js'
 import type { FinishedStep, Step } from '../../observer/steps/index.js'
@@ -12,12 +13,15 @@ import type { Job } from '../../toolcall/recipe.js'
 import { entryId, type Learning, noteRun, openEntry, wayKey } from './entries.js'
 import { noteFirst, preparedSince } from './preparations.js'
 import { type Narrowed, spell, widened, withoutIncidentals } from './spelling.js'
-import { type Project, type Spelling, type Way, withLast } from './state.js'
+import { type Project, type Session, type Setback, type Spelling, type Way, withLast } from './state.js'
 import type { Tree } from './tree.js'
 
 const JOB_OF: Record<CheckKind, Job> = { tests: 'test', mixed: 'check', lint: 'lint', types: 'types', build: 'build' }
 const MAX_SETBACKS = 8
 const MAX_ANSWERED = 20
+/** How many steps after a setback its cure may come. */
+const SETBACK_STEPS = 25
+const NO_FAULT_OF_THE_CALL = /^(?:transient|timeout|finding)$/
 /** The call was wrong whichever tests it picked. */
 const WRONG_ANYWAY = /^(?:missing-program|unknown-command)$/
 
@@ -32,20 +36,21 @@ function containerOf({ command, index }: Step, steps: Step[]): Step | undefined 
 
 /** The job that a step does. `printsTests`: nothing in its name says so, but its output was a test run's. */
 export function runOf(step: Step, steps: Step[], tree: Tree, printsTests = false): Run | undefined {
-  const { command } = step
-  const checks = checksRunBy(command)
-  const input = checks.length ? undefined : inputOfStart(command)
-  const [check] = checks
-  if (check ? !onlyChecks({ ...command, redirects: [] }) : input === undefined && !printsTests) return undefined
-  const bare = { ...command, argv: command.argv.slice(0, command.argv.length - (input ?? 0)) }
-  const { words, ...narrowed }: Narrowed = check
-    ? widened(command, checks)
-    : { words: withoutIncidentals(bare), reach: 'all', filtered: false }
-  const spelling = command.stdin === undefined && spell(step, words, tree, containerOf(step, steps))
-  if (!spelling) return undefined
-  const kinds = new Set(checks.map(({ kind }) => kind))
-  const job = check ? JOB_OF[kinds.size > 1 ? 'mixed' : check.kind] : input === undefined ? 'test' : 'run'
-  return { ...narrowed, job, name: check?.name ?? headOf(command).join(' '), spelling }
+  const command = { ...step.command, argv: withoutIncidentals(step.command), redirects: [] }
+  const named = checksRunBy(step.command)
+  const input = named.length ? undefined : inputOfStart(command)
+  if (named.length ? !onlyChecks(command) : input === undefined && !printsTests) return undefined
+  if (command.stdin !== undefined || named.some(({ only }) => isToolsOwnVerb(only[0] ?? ''))) return undefined
+  const name = named[0]?.name ?? headOf(command).join(' ')
+  const only = valuesOf(command.argv).filter((word) => /test|spec/i.test(word) && word !== command.argv[0]?.value)
+  const checks: Check[] = named.length ? named : [{ kind: 'tests', name, only }]
+  const { words, ...narrowed }: Narrowed =
+    input === undefined
+      ? widened(command, checks)
+      : { words: command.argv.slice(0, command.argv.length - input), reach: 'all', filtered: false }
+  const spelling = spell(step, words, tree, containerOf(step, steps))
+  const [kind = 'tests', other] = new Set(checks.map(({ kind }) => kind))
+  return spelling && { ...narrowed, job: input === undefined ? JOB_OF[other ? 'mixed' : kind] : 'run', name, spelling }
 }
 
 /** The way that a run is one of, if it is known. */
@@ -59,36 +64,45 @@ function resultOf({ call }: Learning, step: FinishedStep, { job }: Run): 'green'
   if (states.includes('broken') || states.includes('empty')) return 'broken'
   if (states.includes('red') || states.includes('skipped')) return 'red'
   if (states.includes('green')) return 'green'
-  if (step.outcome === 'failed') return step.cause?.kind === 'transient' || step.cause?.kind === 'timeout' ? undefined : job === 'run' && !WRONG_ANYWAY.test(step.cause?.kind ?? '') ? undefined : 'broken'
+  if (step.outcome === 'failed') {
+    const kind = step.cause?.kind ?? ''
+    // A program that starts and then fails was started the right way.
+    return (job === 'run' ? WRONG_ANYWAY.test(kind) : !NO_FAULT_OF_THE_CALL.test(kind)) ? 'broken' : undefined
+  }
   if (step.outcome === 'worked') return step.basis === 'status' || job === 'run' ? 'green' : 'ran'
   return job === 'run' && call.outcome !== 'FAILURE' ? 'ran' : undefined
 }
 
+/** The setbacks that a passing run has ended, apart from the usual loop of red, an edit and green. */
+function setbacksEndedBy({ job, name }: Run, session: Session): Setback[] {
+  const recent = session.setbacks.filter(({ at }) => session.clock - at <= SETBACK_STEPS)
+  const own = recent.filter((other) => other.job === job && (other.name === name || (other.state === 'broken' && job === 'test')))
+  session.setbacks = recent.filter((setback) => !own.includes(setback))
+  return own.filter(({ state, at }) => state === 'broken' || session.editedAt < at)
+}
+
 /** What passed after a setback shows what was missing: a step before it, or another spelling. */
-function noteRecovery(learning: Learning, step: FinishedStep, run: Run, way: Way): void {
+function notePassing(learning: Learning, step: FinishedStep, run: Run, way: Way): void {
   const { call, project, session } = learning
   const entry = openEntry(learning, run.job, run.spelling.folder, run.package)
-  const own = session.setbacks.filter(({ job, name, state }) => job === run.job && (state === 'broken' || name === run.name))
-  // Red, an edit and green is the usual loop, and shows nothing about how to run the job.
-  const cured = own.filter(({ state, at }) => state === 'broken' || session.editedAt < at)
-  session.setbacks = session.setbacks.filter((setback) => !own.includes(setback))
-  for (const setback of cured) {
+  const ended = setbacksEndedBy(run, session)
+  for (const setback of ended) {
     const earlier = project.entries.get(setback.entry)?.ways.get(setback.way)
-    if (earlier && earlier !== way && !run.filtered && earlier.reach === way.reach && run.reach === 'all') earlier.stopped = true
+    // Tests that pass in one folder say nothing of those that were red in another.
+    const isSameWork = setback.entry === entry.id && !run.filtered && run.reach === 'all' && earlier?.reach === 'all'
+    if (earlier && earlier !== way && isSameWork && !earlier.passed) earlier.stopped = true
     entry.answered = withLast(entry.answered, setback.id, MAX_ANSWERED)
   }
-  const [failed] = cured
-  const inOneCall = (id: string) => id === call.id
-  const likely = session.prepared.filter(({ kind, call: id }) =>
-    kind === 'build' ? runsWhatWasBuilt(step.command) : kind === 'named' || (kind === 'script' && inOneCall(id)),
+  const isOther = ({ text }: Spelling) => text !== run.spelling.text
+  const [first] = ended
+  // After an edit, a step in between may have had no part in it.
+  const proven = (first ? preparedSince(session, first.at) : []).filter(
+    ({ kind, at }) => kind === 'named' || ended.some((setback) => setback.at < at && session.editedAt < setback.at),
   )
-  const isOwnJob = (text: string) => text === run.spelling.text
-  const between = failed ? preparedSince(session, failed.at) : []
-  // After an edit, or with other words, a step in between may have had no part in it.
-  const isClear = failed && session.editedAt < failed.at && cured.at(-1)?.way === wayKey(call, run.spelling)
-  const proven = between.filter(({ kind, text }) => !isOwnJob(text) && (isClear || kind === 'named'))
-  const wanted = run.job === 'test' || run.job === 'check' || run.job === 'build' || run.job === 'run'
-  noteFirst(learning, entry, proven, wanted ? likely.filter(({ text }) => !isOwnJob(text)) : [])
+  const likely = session.prepared.filter(({ kind, call: id, isBare }) =>
+    kind === 'build' ? runsWhatWasBuilt(step.command) : kind === 'named' || (kind === 'script' && (isBare || id === call.id)),
+  )
+  noteFirst(learning, entry, proven.filter(isOther), run.job === 'lint' || run.job === 'types' ? [] : likely.filter(isOther))
 }
 
 export function learnRun(learning: Learning, step: FinishedStep, run: Run): void {
@@ -109,8 +123,9 @@ export function learnRun(learning: Learning, step: FinishedStep, run: Run): void
   }
   if (spelling.needs.some((path) => session.written.includes(path)) && reach !== 'file' && !known) return
   const way = noteRun(learning, openEntry(learning, job, spelling.folder, run.package), { ...spelling, name, reach })
+  way.whole ||= !run.filtered
   if (result !== 'green') return
   way.passed = true
   way.stopped = false
-  noteRecovery(learning, step, run, way)
+  notePassing(learning, step, run, way)
 }

@@ -19,7 +19,7 @@ export const FILE = 'FILE'
 export const TEMPORARY = 'TEMP_PATH'
 /** Variables that mean the same in any session. */
 const STABLE = /\$\{?(?:PWD|HOME|\w*PATH)\b\}?/g
-const SOURCE_FILE = /::|\*|\.(?!(?:cs|fs|vb)proj$|slnx?$|json$|toml$|ya?ml$)[a-z]{1,6}(?::\d+)?$/i
+const SOURCE_FILE = /::|\*|\/test_\w+$|\.(?!(?:cs|fs|vb)proj$|slnx?$|json$|toml$|ya?ml$)[a-z]{1,6}(?::\d+)?$/i
 
 export function quote(value: string): string {
   if (/^[\w@%+=:,./~-]+$/.test(value)) return value
@@ -124,7 +124,7 @@ export function widened(command: ShellCommand, checks: Check[]): Narrowed {
   const named = new Set([...checks.flatMap(({ name }) => name.split(' ')), inner.path])
   const testing = checks.some(({ kind }) => kind === 'tests')
   const filters = testing ? filterOptionsOf(inner.program) : []
-  const given = withoutIncidentals(command)
+  const given = command.argv
   const ownFrom = given.findIndex(({ value }) => inner !== command && value === inner.path)
   const result: Narrowed = { words: [], reach: 'all', filtered: false }
   for (let at = 0; at < given.length; at++) {

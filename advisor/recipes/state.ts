@@ -31,6 +31,8 @@ export interface Way extends Spelling {
   runs: number
   /** It has ended well, and not only run. */
   passed: boolean
+  /** These very words have run, and not only with a filter after them. */
+  whole?: boolean
   at: number
   evidence: string[]
   /** It broke, was refused, or was red where another spelling was green, and has not worked since. */
@@ -103,7 +105,8 @@ export interface Session {
   editedAt: number
   /** Files that it wrote. A script among them is that session's own. */
   written: string[]
-  prepared: (Preparation & { at: number; call: string })[]
+  /** `isBare`: a shell script, or one among the project's tools, that was given no input. */
+  prepared: (Preparation & { at: number; call: string; isBare: boolean })[]
   branchedAt?: number
   setbacks: Setback[]
   refusals: Refusal[]

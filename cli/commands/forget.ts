@@ -39,7 +39,7 @@ export function register(program: Command): void {
   program
     .command('forget')
     .description('erase calls from the journal, the index and the disk; no import brings them back')
-    .argument('[id...]', 'observations, or lessons with all of their evidence')
+    .argument('[id...]', 'observations, or lessons and recipes with all of their evidence')
     .option('--project <project>', 'all calls of a project so far, by id or folder (`.` is this one)')
     .option('--older-than <age>', 'calls older than an age such as 90d, or than a date', parseMoment)
     .option('--dry-run', 'only say what would be erased')

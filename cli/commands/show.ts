@@ -6,6 +6,7 @@ import { END_OF_TURN } from '../../stats/stops.js'
 import { duration } from '../../stats/text.js'
 import { commandOf, summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { LEFT_OUT } from '../../toolcall/recipe.js'
 import { localTime, reasonsOf, TIME_ZONE_NOTE } from '../describe-call.js'
 import { parseCount } from '../options.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
@@ -92,13 +93,24 @@ const describeSession = ({ session }: ShownAs<'session'>, { nameOf }: ProjectNam
   ...field('Calls', `${plural(session.calls, 'call')}, ${plural(session.mistakes, 'mistake')}`),
 ]
 
-const RELATED = { lesson: 'Learned from', call: 'Identical calls', session: 'Calls that did not simply work' }
+const describeRecipe = ({ recipe }: ShownAs<'recipe'>, { nameOf }: ProjectNames): string[] => [
+  `Recipe ${recipe.id}`,
+  oneLine(recipe.description, WHOLE),
+  '',
+  ...field('Project', nameOf(recipe.project)),
+  ...field('Briefed', recipe.left_out ? `no: ${LEFT_OUT[recipe.left_out]}` : 'yes'),
+  ...field('Seen', recipe.runs > 0 && `${plural(recipe.runs, 'run')} in ${plural(recipe.sessions, 'session')}`),
+  ...field('Last', recipe.last_worked && localTime(recipe.last_worked)),
+]
+
+const RELATED = { lesson: 'Learned from', recipe: 'Learned from', call: 'Identical calls', session: 'Calls that did not simply work' }
 
 function describe(shown: Shown, names: ProjectNames, page: number): string[] {
   const { type, calls, total } = shown
   const left = total - page * PAGE
   return [
     ...(type === 'lesson' ? describeLesson(shown, names) : []),
+    ...(type === 'recipe' ? describeRecipe(shown, names) : []),
     ...(type === 'call' ? describeCall(shown, names) : []),
     ...(type === 'session' ? describeSession(shown, names) : []),
     ...section(`${RELATED[type]} (${total})`, [
@@ -113,7 +125,7 @@ function describe(shown: Shown, names: ProjectNames, page: number): string[] {
 export function register(program: Command): void {
   program
     .command('show')
-    .description('show one lesson, call, rule or session, whole')
+    .description('show one lesson, recipe, call, rule or session, whole')
     .argument('<id>', 'any id that advisor prints')
     .addOption(new Option('--page <number>', `of the calls that belong to it, ${PAGE} each`).argParser(parseCount))
     .addOption(jsonOption())

@@ -7,6 +7,7 @@ import type { Assessment } from '../../toolcall/assessment.js'
 import { nameSchema } from '../../toolcall/call.js'
 import type { LessonList } from '../../toolcall/lesson.js'
 import { projectOf } from '../../toolcall/project.js'
+import { JOBS, type RecipeList } from '../../toolcall/recipe.js'
 import {
   MAX_QUERY_LENGTH,
   type SearchResponse,
@@ -14,12 +15,12 @@ import {
   searchRequestSchema,
 } from '../../toolcall/search.js'
 import type { Client } from '../connect.js'
-import { asRecords, briefLessons, briefSearch } from './results.js'
+import { asRecords, briefLessons, briefRecipes, briefSearch } from './results.js'
 
 const MAX_ITEMS = 50
 const INSTRUCTIONS =
   'Advisor remembers the tool calls of earlier sessions: what failed, why, and what worked instead. ' +
-  'Use it before repeating a costly command, or when an error may have been met before.'
+  'Use it to learn how a project is tested and built, before repeating a costly command, or when an error may have been met before.'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
 const limit = z.number().int().min(1).max(MAX_ITEMS).default(10)
@@ -76,6 +77,20 @@ export async function serveMcp(connect: () => Promise<Client>, folder: string): 
     async ({ cwd = folder, project = projectOf(resolve(folder, cwd)).id, limit }) => {
       const lessons = await (await connect()).get<LessonList>('/lessons', { project })
       return asRecords({ project, ...briefLessons(lessons, limit) })
+    },
+  )
+
+  server.registerTool(
+    'recipes',
+    {
+      description:
+        'How tests, lint, type checks, builds, runs and commits have worked in a project: the whole command for each package, and what has to come first.',
+      inputSchema: { ...place, job: z.enum(JOBS).optional().describe('Default: every job.') },
+      annotations,
+    },
+    async ({ cwd = folder, project, job }) => {
+      const recipes = await (await connect()).get<RecipeList>('/recipes', project ? { project } : { cwd: resolve(folder, cwd) })
+      return asRecords(briefRecipes(recipes, job))
     },
   )
 

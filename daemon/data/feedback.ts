@@ -5,7 +5,9 @@ import { Fault } from '../../toolcall/fault.js'
 import type { LessonSummary } from '../../toolcall/lesson.js'
 import type { Feedback } from '../../toolcall/maintenance.js'
 import { oneLine } from '../../toolcall/quote.js'
+import type { Recipe } from '../../toolcall/recipe.js'
 import type { Daemon } from '../state/daemon.js'
+import { recipeWithId } from './recipes.js'
 
 /** Why an action could not take effect on a lesson. Doing a thing twice, or taking back what was not done, is fine. */
 function obstacleTo(action: Feedback['action'], { id, kind, actions, muted, flagged }: LessonSummary) {
@@ -20,13 +22,22 @@ function obstacleTo(action: Feedback['action'], { id, kind, actions, muted, flag
     : `Lesson ${id} matches no call beforehand, so a flag would change nothing. Flag one of its calls: \`advisor show ${id}\` lists them.`
 }
 
+/** Journals a person's correction of a recipe, and gives the recipe. Nothing where the id is no recipe's. */
+export function giveRecipeFeedback(daemon: Daemon, { action, target }: Feedback): Recipe[] | undefined {
+  if (!recipeWithId(daemon, target)) return undefined
+  if (action !== 'mute' && action !== 'unmute')
+    throw new Fault('no_effect', `${target} is a recipe, which can be muted or forgotten. To flag its command, flag one of its calls: \`advisor show ${target}\` lists them.`, 409)
+  daemon.append([{ type: 'feedback', at: new Date().toISOString(), data: { action, target } }])
+  return [recipeWithId(daemon, target) ?? []].flat()
+}
+
 /** Journals a person's correction of a lesson or a call, and gives the lessons that it changed. */
 export function giveFeedback(daemon: Daemon, { action, target, note }: Feedback): LessonSummary[] {
   const { learned } = daemon.memory
   const lesson = findLesson(learned, target)
   const observation = lesson ? undefined : daemon.store.observation(target)
   if (!lesson && !observation) {
-    const hint = '`advisor lessons` and `advisor search` show ids.'
+    const hint = '`advisor lessons`, `advisor recipes` and `advisor search` show ids.'
     throw new Fault('not_found', `No lesson or call has the id ${oneLine(target)}. ${hint}`, 404)
   }
   const at = new Date().toISOString()

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { callKeysOf, findLesson, idsOf, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
+import { callKeysOf, findLesson, findRecipe, idsOf, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
 import { decisionAt, rowOfKey } from '../../stats/rows.js'
 import { END_OF_TURN } from '../../stats/stops.js'
 import { type Catalog, isCallRow } from '../../store/catalog.js'
@@ -10,6 +10,7 @@ import { Tombstones } from '../../store/tombstones.js'
 import { Fault } from '../../toolcall/fault.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Daemon } from '../state/daemon.js'
+import { recipes } from '../state/projections.js'
 import { callsAround, claimsOn } from './forget-traces.js'
 
 const count = z.number().int()
@@ -37,6 +38,11 @@ function tombstoneOfLesson(daemon: Daemon, lesson: Lesson): Forgotten {
   return { ids, lessons: { ids: lessonIds, at: new Date().toISOString() } }
 }
 
+function tombstoneOfRecipe({ store }: Daemon, id: string, callKeys: number[]): Forgotten {
+  const ids = [...new Set(callKeys)].flatMap((key) => callAtRow(store, rowOfKey(store.catalog, key))?.id ?? [])
+  return { ids, lessons: { ids: [id], at: new Date().toISOString() } }
+}
+
 /** One row for each call and each claim among these. A call that was denied has only a decision. */
 export function callsIn(catalog: Catalog, rows: number[]): { calls: number[]; claims: number[] } {
   const { id, tool } = catalog.columns
@@ -45,18 +51,22 @@ export function callsIn(catalog: Catalog, rows: number[]): { calls: number[]; cl
   return { calls: all.filter((row) => tool[row] !== claim), claims: all.filter((row) => tool[row] === claim) }
 }
 
-/** The tombstones for ids of calls and of lessons. One unknown id refuses them all. */
+/** The tombstones for ids of calls, lessons and recipes. One unknown id refuses them all. */
 export function tombstonesOfIds(daemon: Daemon, ids: string[]): Forgotten[] {
   const { store, memory, tombstones } = daemon
   const calls = ids.filter((id) => store.observation(id) || store.decision(id) || tombstones.hasId(id))
   const lessons = ids.filter((id) => !calls.includes(id))
-  const unknown = lessons.find((id) => !findLesson(memory.learned, id) && !tombstones.hasLesson(id))
+  const named = lessons.map((id) => {
+    const lesson = findLesson(memory.learned, id)
+    const recipe = findRecipe(daemon.projections.get(recipes), id)
+    return lesson ? tombstoneOfLesson(daemon, lesson) : recipe && tombstoneOfRecipe(daemon, id, recipe.entry.callKeys)
+  })
+  const unknown = lessons.find((id, at) => !named[at] && !tombstones.hasLesson(id))
   if (unknown !== undefined) {
-    const hint = '`advisor search` and `advisor lessons` show ids.'
+    const hint = '`advisor search`, `advisor lessons` and `advisor recipes` show ids.'
     throw new Fault('not_found', `No call or lesson has the id ${oneLine(unknown)}. ${hint}`, 404)
   }
-  const found = lessons.flatMap((id) => findLesson(memory.learned, id) ?? [])
-  return [...(calls.length ? [{ ids: calls }] : []), ...found.map((lesson) => tombstoneOfLesson(daemon, lesson))]
+  return [...(calls.length ? [{ ids: calls }] : []), ...named.flatMap((tombstone) => tombstone ?? [])]
 }
 
 /** Adds a tombstone for the claims that quote a call which goes. */

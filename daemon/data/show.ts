@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { findLesson, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
+import { findLesson, findRecipe, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
 import { rowsOfLesson } from '../../stats/lesson-calls.js'
 import { callAt, decisionAt, rowOfKey } from '../../stats/rows.js'
 import { type Page, pageSchema, type StoredCall, sessionSchema, storedCallSchema } from '../../stats/schema.js'
@@ -12,6 +12,9 @@ import { Fault } from '../../toolcall/fault.js'
 import { lessonSummarySchema } from '../../toolcall/lesson.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Daemon } from '../state/daemon.js'
+import { recipeSchema } from '../../toolcall/recipe.js'
+import { recipes } from '../state/projections.js'
+import { recipeWithId } from './recipes.js'
 import { timelineOf } from './timeline.js'
 
 export const showQuerySchema = pageSchema.extend({ id: nameSchema })
@@ -24,6 +27,8 @@ export const shownSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('lesson'), lesson: lessonSummarySchema, worked: z.array(storedCallSchema), ...related }),
   /** `calls` are the identical others with its outcome, latest first. `lessons` were learned from it. */
   storedCallSchema.extend({ type: z.literal('call'), lessons: z.array(lessonSummarySchema), ...related }),
+  /** `calls` are those in which its job was done, latest first. */
+  z.object({ type: z.literal('recipe'), recipe: recipeSchema, ...related }),
   /** `calls` are those that did not simply work, oldest first. */
   z.object({ type: z.literal('session'), session: sessionSchema, ...related }),
 ])
@@ -72,12 +77,18 @@ function showCall(data: StatsData, { store, memory: { learned } }: Daemon, row: 
   }
 }
 
-/** Whatever has this id: a lesson, a call, a claim, a rule, a proposal or a session. */
+/** Whatever has this id: a lesson, a recipe, a call, a claim, a rule, a proposal or a session. */
 export async function show(data: StatsData, daemon: Daemon, { id, ...page }: Page & { id: string }): Promise<Shown> {
   const row = rowOfKey(data.catalog, keyOf(id))
   if (row >= 0) return showCall(data, daemon, row, page)
   const lesson = findLesson(daemon.memory.learned, id)
   if (lesson) return showLesson(data, daemon, lesson, page)
+  const recipe = recipeWithId(daemon, id)
+  if (recipe) {
+    const keys = new Set(findRecipe(daemon.projections.get(recipes), id)?.entry.callKeys)
+    const rows = [...keys].map((key) => rowOfKey(data.catalog, key)).filter((one) => one >= 0)
+    return { type: 'recipe', recipe, ...pageOf(data, daemon.store, rows, page) }
+  }
   const { session, calls, total } = await timelineOf(data, daemon, { session_id: id, only: 'notable', ...page })
   if (session) return { type: 'session', session, calls, total }
 

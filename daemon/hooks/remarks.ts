@@ -8,7 +8,7 @@ import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { NO_PROJECT, projectOf } from '../../toolcall/project.js'
 import type { Daemon } from '../state/daemon.js'
-import { lessonBriefing } from './briefing.js'
+import { learnedBriefing } from './briefing.js'
 
 export interface Moment extends Surroundings {
   daemon: Daemon
@@ -21,7 +21,7 @@ export interface Moment extends Surroundings {
 function brief(event: HookEventOf<'session-start' | 'subagent-start'>, moment: Moment): Remark {
   const { daemon, probes } = moment
   const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
-  const { text } = lessonBriefing(daemon, rulesAt(event.cwd, moment), project, new Date().toISOString(), probes)
+  const { text } = learnedBriefing(daemon, { project, cwd: event.cwd, rules: rulesAt(event.cwd, moment), probes })
   const isCompacted = event.kind === 'session-start' && event.source === 'compact'
   const { session_id } = event
   return { context: joined([text, isCompacted && session_id && handoff(daemon.memory.learned, session_id)]) }

@@ -11,6 +11,7 @@ import { startCoordination } from '../hooks/coordination.js'
 import { followSpool } from '../hooks/spool.js'
 import { loopbackOnly, requireToken } from '../routes/access.js'
 import { jsonBodies } from '../routes/body.js'
+import { briefingRoutes } from '../routes/briefing.js'
 import { controlRoutes, healthRoute } from '../routes/control.js'
 import { dashboardPages } from '../routes/dashboard.js'
 import { forgetRoutes } from '../routes/forget.js'
@@ -67,6 +68,7 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   controlRoutes(app, daemon, control, drainSpool)
   observationRoutes(app, daemon)
   lessonRoutes(app, daemon)
+  briefingRoutes(app, daemon)
   governanceRoutes(app, daemon)
   maintenanceRoutes(app, daemon)
   forgetRoutes(app, daemon)
