@@ -44,6 +44,9 @@ export const isIncidentalVariable = (name: string): boolean =>
     name,
   )
 
+/** What a run left out was red that day, and a recipe must not hide it from the next. */
+export const LEAVE_TESTS_OUT = '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert'.split(' ')
+
 /** The option whose value picks a member of a workspace. */
 export function picksPackage(program: string, option: string): boolean {
   if (program === 'cargo') return option === '-p' || option === '--package'

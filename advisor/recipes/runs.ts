@@ -90,7 +90,7 @@ function notePassing(learning: Learning, step: FinishedStep, run: Run, way: Way)
     const earlier = project.entries.get(setback.entry)?.ways.get(setback.way)
     // Tests that pass in one folder say nothing of those that were red in another.
     const isSameWork = setback.entry === entry.id && !run.filtered && run.reach === 'all' && earlier?.reach === 'all'
-    if (earlier && earlier !== way && isSameWork && !earlier.passed) earlier.stopped = true
+    if (earlier && earlier !== way && isSameWork && (!earlier.passed || way.text.endsWith(earlier.text))) earlier.stopped = true
     entry.answered = withLast(entry.answered, setback.id, MAX_ANSWERED)
   }
   const isOther = ({ text }: Spelling) => text !== run.spelling.text

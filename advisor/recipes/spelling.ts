@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { type Check, filterOptionsOf } from '../../commands/checks.js'
 import { taskOf } from '../../commands/declared-scripts.js'
-import { incidentalWords, isIncidentalVariable, isSwitch, picksPackage } from '../../commands/jobs.js'
+import { incidentalWords, isIncidentalVariable, isSwitch, LEAVE_TESTS_OUT, picksPackage } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { isScratch } from '../../commands/places.js'
 import { hasTrait } from '../../commands/programs.js'
@@ -123,7 +123,7 @@ export function widened(command: ShellCommand, checks: Check[]): Narrowed {
   const only = new Set(checks.flatMap((check) => check.only))
   const named = new Set([...checks.flatMap(({ name }) => name.split(' ')), inner.path])
   const testing = checks.some(({ kind }) => kind === 'tests')
-  const filters = testing ? filterOptionsOf(inner.program) : []
+  const filters = testing ? [...filterOptionsOf(inner.program), ...LEAVE_TESTS_OUT] : []
   const given = command.argv
   const ownFrom = given.findIndex(({ value }) => inner !== command && value === inner.path)
   const result: Narrowed = { words: [], reach: 'all', filtered: false }

@@ -27,6 +27,7 @@ const MAX_PER_SECTION = 8
 /** Git and gh say what is wrong in a few lines. More than these are something that they show. */
 const TERSE_LINES = 40
 const TOOL_GAVE_UP = /^(?:fatal: |error: failed to push|gh: .{0,200}\(HTTP \d+\)$)/m
+const GIT_ERROR = /^(?:fatal|error): |^CONFLICT /
 const FROM_SHELL = /^(?:\S*sh|\(eval\)):/
 const GIT_FAILURES = new Map<string | undefined, ErrorTag>([
   ['push', 'push-failed'],
@@ -79,6 +80,7 @@ export function suspectsOf(cause: Cause, steps: Step[], lines: string[]): Step[]
     const tag = GIT_FAILURES.get(gitOf(command)?.verb)
     return tag !== undefined && lines.some((line) => hasTag(line, tag))
   }
+  const onlyGitWorks = steps.every(({ command }) => command.program === 'git' || isChore(command))
   return narrow(
     steps,
     (command) => signs(message, command),
@@ -90,6 +92,8 @@ export function suspectsOf(cause: Cause, steps: Step[], lines: string[]): Step[]
     (command) => kind === 'finding' && reportsFaults(command),
     (command) => kind === 'conflict' && hasStepTrait(headOf(command), 'canConflict'),
     (command) => hasTag(message, 'git-hook') && /^(?:commit|push)$/.test(gitOf(command)?.verb ?? ''),
+    // Git's other verbs say "fatal:" when they fail. A hook that refuses a commit may say anything.
+    (command) => gitOf(command)?.verb === 'commit' && onlyGitWorks && !lines.some((line) => GIT_ERROR.test(line)),
     isNamedIn(said),
     isNamedIn(saidElsewhere),
   )

@@ -7,6 +7,7 @@ import { hasStepTrait } from '../../commands/step-traits.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { causeOfFailure } from '../errors/causes.js'
 import { hintsAtError } from '../errors/error-line.js'
+import { demandsIn } from '../errors/hook-demands.js'
 import { checkResult, hasTag, linesOf } from '../errors/index.js'
 import { complaintsIn, isChore, suspectsOf } from './complaints.js'
 import { FAILED, OK, type Paths, pathsOf, RAN, SKIPPED, type Status } from './paths.js'
@@ -72,10 +73,19 @@ function isHeard(step: Step, plan: Plan): boolean {
   return !filter && (stdout === 'out' || stdout === 'err')
 }
 
+/** A commit that is not told to be quiet says what it made. */
+function madeNoCommit(step: Step, output: string, plan: Plan): boolean {
+  const git = gitOf(step.command)
+  const speaks = git?.verb === 'commit' && !git.options.has('-q', '--quiet', '--dry-run') && isHeard(step, plan)
+  return speaks && !isCut(output) && !/^ ?(?:\d+ files? changed|(?:create|delete) mode |rename )/m.test(output)
+}
+
 /** For a step that ran and whose status is lost: whether its part of the output shows that all went well. */
 function unopposed(step: Step, { output, steps }: Section, plan: Plan): Verdict {
   const { command } = step
   const unknown: Verdict = { outcome: 'unknown' }
+  const [demand] = madeNoCommit(step, output, plan) ? demandsIn(output) : []
+  if (demand) return { outcome: 'failed', basis: 'output', cause: { kind: 'other', message: demand } }
   if (step.tolerated && !reportsFaults(command)) return unknown
   if (onlyViews(command) || isChore(command)) {
     const complains =
