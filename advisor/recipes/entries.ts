@@ -3,7 +3,7 @@ import { keyOf } from '../../store/key.js'
 import { detached, remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { Job } from '../../toolcall/recipe.js'
-import { type Entry, type Project, type Session, type Spelling, type Way, withLast } from './state.js'
+import { type Entry, type Project, type Recipes, type Session, type Spelling, type Way, withLast } from './state.js'
 import type { Tree } from './tree.js'
 
 const MAX_ENTRIES = 100
@@ -22,6 +22,19 @@ export interface Learning {
 
 export const entryId = (project: string, job: Job, folder: string, member = ''): string =>
   createHash('sha256').update(['recipe', project, job, folder, member].join('\n')).digest('hex').slice(0, 8)
+
+/** Every id under which a recipe may have been muted. */
+export const idsOf = ({ formerIds }: Recipes, project: string, entry: Entry): string[] =>
+  [project, ...(formerIds.get(project) ?? [])].map((name) => entryId(name, entry.job, entry.folder, entry.package))
+
+/** The project and the entry that a recipe's id stands for. */
+export function findRecipe({ projects }: Recipes, id: string): { project: string; entry: Entry } | undefined {
+  for (const [project, { entries }] of projects) {
+    const entry = entries.get(id)
+    if (entry) return { project, entry }
+  }
+  return undefined
+}
 
 /** The entry of a job, with this call counted among those behind it. */
 export function openEntry({ call, project }: Learning, job: Job, folder: string, member?: string): Entry {

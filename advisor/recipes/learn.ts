@@ -9,7 +9,7 @@ import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../../toolcall/parameters.js'
 import { commits, learnCommit, learnFromHook, showsHook } from './commits.js'
-import type { Learning } from './entries.js'
+import { findRecipe, idsOf, type Learning } from './entries.js'
 import { notePreparation } from './preparations.js'
 import { learnRun, runOf, wayOf } from './runs.js'
 import { type Project, type Recipes, type Session, withLast } from './state.js'
@@ -71,21 +71,25 @@ function learnCall(recipes: Recipes, call: Observation): void {
     else if (editsFiles(command)) step.outcome !== 'not-reached' && noteEdit(learning, createdBy(step))
     else {
       const printsTests = checksIn(call).some((check) => check.step === step.index)
-      const run = runOf(step, steps, tree, printsTests)
+      const run = runOf(step, steps, { tree, tool: call.tool }, printsTests)
       if (run) learnRun(learning, step, run)
       notePreparation(learning, step)
     }
   }
 }
 
-function learnFeedback({ projects, muted }: Recipes, { data }: RecordOf<'feedback'>): void {
+function learnFeedback(recipes: Recipes, { data }: RecordOf<'feedback'>): void {
+  const { projects, muted } = recipes
   const { action, target, call } = data
   if (action === 'mute') muted.add(target)
-  if (action === 'unmute') muted.delete(target)
+  if (action === 'unmute') {
+    const found = findRecipe(recipes, target)
+    for (const id of found ? idsOf(recipes, found.project, found.entry) : [target]) muted.delete(id)
+  }
   const project = call && projects.get(call.project)
   if (action === 'flag' && call && project) {
     const steps = plannedSteps(call)
-    for (const run of steps.flatMap((step) => runOf(step, steps, treeOf(project, call)) ?? [])) {
+    for (const run of steps.flatMap((step) => runOf(step, steps, { tree: treeOf(project, call), tool: call.tool }) ?? [])) {
       const way = wayOf(project, call, run)
       if (way) way.flagged = target
     }
@@ -97,6 +101,11 @@ function learnFeedback({ projects, muted }: Recipes, { data }: RecordOf<'feedbac
 
 export function learnRecipes(recipes: Recipes, record: JournalRecord): void {
   if (record.type === 'feedback') learnFeedback(recipes, record)
+  if (record.type === 'moved') {
+    const { from, to } = record.data
+    const formerOf = (project: string) => recipes.formerIds.get(project) ?? []
+    recipes.formerIds.set(to, [...new Set([...formerOf(to), ...formerOf(from), from])])
+  }
   // A call comes a second time when its outcome changes. One that was running in the background has then ended.
   if (record.type === 'observation' && record.data.outcome !== 'ROLLED_BACK') learnCall(recipes, record.data)
 }

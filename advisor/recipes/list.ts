@@ -9,6 +9,7 @@ import type { Probes } from '../lessons/learned-state.js'
 import { isoTime } from '../messages/describe.js'
 import { saysCommand } from '../messages/documented.js'
 import { type Choice, choose } from './choose.js'
+import { idsOf } from './entries.js'
 import { FILE, quote } from './spelling.js'
 import type { Entry, Recipes, Spelling } from './state.js'
 
@@ -33,7 +34,9 @@ export interface Place {
 
 const isSafe = new LRUCache<string, boolean>({ max: 2000, memoMethod: (command) => isSafeToQuote(command, ANY_TREE) })
 
-const fromTop = ({ folder, text }: Spelling): string => (folder === '.' ? text : `cd ${quote(folder)} && ${text}`)
+const fromTop = ({ folder, text, powerShell }: Spelling): string =>
+  (folder === '.' ? '' : `cd ${quote(folder)}${powerShell ? ';' : ' &&'} `) + (powerShell ?? text)
+
 const shown = (command: string): string => code(command, MAX_COMMAND)
 
 type Told = Pick<Recipe, 'job' | 'package' | 'command' | 'one_file' | 'also' | 'first' | 'hooks' | 'origin'>
@@ -103,7 +106,7 @@ function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice):
     folder: entry.folder,
     ...told,
     description: describe(told, choice),
-    muted: recipes.muted.has(entry.id),
+    muted: idsOf(recipes, name, entry).some((id) => recipes.muted.has(id)),
     runs: way?.runs ?? 0,
     sessions: way?.sessionCount ?? 0,
     last_worked: way ? isoTime(way.at) : undefined,
@@ -117,7 +120,7 @@ export function listRecipes(recipes: Recipes, name: string, place: Place): Recip
   if (!project) return []
   const { probes } = place
   const mayBeSaid = (spelling: Spelling) => {
-    const command = fromTop(spelling)
+    const command = fromTop({ ...spelling, powerShell: undefined })
     return isSafe.memo(command) && (command.startsWith('git commit') || !place.isForbidden?.(command))
   }
   const found = [...project.entries.values()]
@@ -137,11 +140,3 @@ export function listRecipes(recipes: Recipes, name: string, place: Place): Recip
   return found
 }
 
-/** The project and the entry that a recipe's id stands for. */
-export function findRecipe({ projects }: Recipes, id: string): { project: string; entry: Entry } | undefined {
-  for (const [project, { entries }] of projects) {
-    const entry = entries.get(id)
-    if (entry) return { project, entry }
-  }
-  return undefined
-}

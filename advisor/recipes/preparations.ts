@@ -19,7 +19,7 @@ const MAX_PROVEN = 3
 export function notePreparation({ call, session, tree }: Learning, step: FinishedStep): void {
   const kind = preparationOf(step.command)
   if (!kind || actsOutside(step.command) || step.command.stdin !== undefined) return
-  const spelling = spell(step, withoutIncidentals(step.command), tree)
+  const spelling = spell(step, withoutIncidentals(step.command), { tree, tool: call.tool })
   if (!spelling) return
   const inner = unlaunched(step.command)
   const script = spelling.needs.at(-1)

@@ -12,9 +12,8 @@ import type { Call } from '../../toolcall/call.js'
 import type { Job } from '../../toolcall/recipe.js'
 import { entryId, type Learning, noteRun, openEntry, wayKey } from './entries.js'
 import { noteFirst, preparedSince } from './preparations.js'
-import { type Narrowed, spell, widened, withoutIncidentals } from './spelling.js'
+import { type Narrowed, type Site, spell, widened, withoutIncidentals } from './spelling.js'
 import { type Project, type Session, type Setback, type Spelling, type Way, withLast } from './state.js'
-import type { Tree } from './tree.js'
 
 const JOB_OF: Record<CheckKind, Job> = { tests: 'test', mixed: 'check', lint: 'lint', types: 'types', build: 'build' }
 const MAX_SETBACKS = 8
@@ -35,7 +34,7 @@ function containerOf({ command, index }: Step, steps: Step[]): Step | undefined 
 }
 
 /** The job that a step does. `printsTests`: nothing in its name says so, but its output was a test run's. */
-export function runOf(step: Step, steps: Step[], tree: Tree, printsTests = false): Run | undefined {
+export function runOf(step: Step, steps: Step[], site: Site, printsTests = false): Run | undefined {
   const command = { ...step.command, argv: withoutIncidentals(step.command), redirects: [] }
   const named = checksRunBy(step.command)
   const input = named.length ? undefined : inputOfStart(command)
@@ -48,7 +47,7 @@ export function runOf(step: Step, steps: Step[], tree: Tree, printsTests = false
     input === undefined
       ? widened(command, checks)
       : { words: command.argv.slice(0, command.argv.length - input), reach: 'all', filtered: false }
-  const spelling = spell(step, words, tree, containerOf(step, steps))
+  const spelling = spell(step, words, site, containerOf(step, steps))
   const [kind = 'tests', other] = new Set(checks.map(({ kind }) => kind))
   return spelling && { ...narrowed, job: input === undefined ? JOB_OF[other ? 'mixed' : kind] : 'run', name, spelling }
 }

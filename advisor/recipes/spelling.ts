@@ -4,6 +4,7 @@ import { type Check, filterOptionsOf } from '../../commands/checks.js'
 import { taskOf } from '../../commands/declared-scripts.js'
 import { incidentalWords, isIncidentalVariable, isSwitch, LEAVE_TESTS_OUT, picksPackage } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
+import { withVariable } from '../../commands/parse.js'
 import { isScratch } from '../../commands/places.js'
 import { hasTrait } from '../../commands/programs.js'
 import { scriptOf } from '../../commands/scripts.js'
@@ -59,8 +60,14 @@ function needsOf(command: ShellCommand, place: string, tree: Tree): string[] {
   )
 }
 
+/** The project's paths, and the shell that a step was written for. */
+export interface Site {
+  tree: Tree
+  tool: string
+}
+
 /** `words` are the arguments that stay. `container` is the command that runs the step in one. */
-export function spell(step: Step, words: ShellWord[], tree: Tree, container?: Step): Spelling | undefined {
+export function spell(step: Step, words: ShellWord[], { tree, tool }: Site, container?: Step): Spelling | undefined {
   const { command } = step
   const outer = container ?? step
   const folder = tree(outer.folder)
@@ -73,12 +80,12 @@ export function spell(step: Step, words: ShellWord[], tree: Tree, container?: St
   if (command.path.includes('/') && !container && !line[0]?.includes('/')) line[0] = `./${line[0]}`
   if (scriptOf(command) && line[1]?.includes(TEMPORARY)) return undefined
 
-  const variables: string[] = []
+  const variables: [name: string, value: string][] = []
   for (const [name, stated] of Object.entries(outer.variables)) {
     const value = portable(stated, folder, tree, '$PWD')
     if (isIncidentalVariable(name) || (value?.includes(TEMPORARY) && /CACHE|TMP|TARGET_DIR/.test(name))) continue
     if (value === undefined) return undefined
-    variables.push(`${name}=${value && quote(value)}`)
+    variables.push([name, value && quote(value)])
   }
 
   const needs = container ? [] : needsOf(command, step.folder, tree)
@@ -91,9 +98,12 @@ export function spell(step: Step, words: ShellWord[], tree: Tree, container?: St
     needs.push(...sourced)
     activations.push(text.replace(/ [12&]?>.*/s, ''))
   }
-  const text = [...new Set(activations), [...variables, ...line].join(' ')].join(' && ')
+  const written = (shell: string, joiner: string) =>
+    [...new Set(activations), variables.map(([name, value]) => withVariable(name, value, shell)).join('') + line.join(' ')].join(joiner)
+  const text = written('Bash', ' && ')
+  const powerShell = tool === 'PowerShell' ? written(tool, '; ') : undefined
   const task = container ? undefined : taskOf(command)
-  return text.length > MAX_LENGTH ? undefined : { folder, text, needs, task }
+  return text.length > MAX_LENGTH ? undefined : { folder, text, powerShell, needs, task }
 }
 
 export function withoutIncidentals(command: ShellCommand): ShellWord[] {

@@ -6,6 +6,8 @@ export interface Spelling {
   folder: string
   /** With its variables and activations, and without the `cd`. */
   text: string
+  /** The same for PowerShell, where that ran it. */
+  powerShell?: string
   /** The files and folders that it cannot run without, from the top of the project. */
   needs: string[]
   /** The script or target that a manifest has to declare. */
@@ -116,9 +118,11 @@ export interface Recipes {
   projects: Map<string, Project>
   sessions: Map<string, Session>
   muted: Set<string>
+  /** The ids that a project had before its remote changed. A mute names the id that its recipe had then. */
+  formerIds: Map<string, string[]>
 }
 
-export const emptyRecipes = (): Recipes => ({ projects: new Map(), sessions: new Map(), muted: new Set() })
+export const emptyRecipes = (): Recipes => ({ projects: new Map(), sessions: new Map(), muted: new Set(), formerIds: new Map() })
 
 /** The last few of a list, with `item` at their end. */
 export const withLast = <Item>(list: Item[], item: Item, limit: number): Item[] =>

@@ -5,6 +5,7 @@ import { briefingSchema } from '../../toolcall/assessment.js'
 import { nameSchema, timestampSchema } from '../../toolcall/call.js'
 import { NO_PROJECT, projectOf } from '../../toolcall/project.js'
 import { recipeListSchema } from '../../toolcall/recipe.js'
+import { followRemote } from '../data/follow-remote.js'
 import { recipesAt, startOf } from '../data/recipes.js'
 import { learnedBriefing } from '../hooks/briefing.js'
 import type { Daemon } from '../state/daemon.js'
@@ -28,6 +29,7 @@ export function briefingRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const { cwd, project = cwd ? projectOf(cwd).id : NO_PROJECT, at } = c.req.valid('query')
+      followRemote(daemon, cwd)
       await daemon.memory.settled()
       const start = startOf(daemon, project, cwd, at)
       const learned = learnedBriefing(daemon, start, at)
@@ -45,6 +47,7 @@ export function briefingRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const { cwd, project = cwd && projectOf(cwd).id } = c.req.valid('query')
+      followRemote(daemon, cwd)
       await daemon.memory.settled()
       const projects = project ? [project] : [...daemon.projections.get(recipes).projects.keys()].reverse()
       const found = projects.flatMap((name) => recipesAt(daemon, startOf(daemon, name, cwd)))

@@ -1,17 +1,15 @@
 import { z } from 'zod'
 import { assess, emptyLearnedState, handoff, latestSession, learn, listLessons } from '../../advisor/index.js'
-import { instructionsInForce, ruleBriefing } from '../../rules/index.js'
-import { loadSettings } from '../../settings/load.js'
 import { paced } from '../../store/pace.js'
-import { assessmentSchema, briefingSchema } from '../../toolcall/assessment.js'
+import { assessmentSchema } from '../../toolcall/assessment.js'
 import { nameSchema, proposalSchema, timestampSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { feedbackRequestSchema, handoffSchema, lessonListSchema } from '../../toolcall/lesson.js'
-import { NO_PROJECT, placeCall } from '../../toolcall/project.js'
+import { placeCall } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { giveFeedback } from '../data/feedback.js'
+import { recipeListSchema } from '../../toolcall/recipe.js'
+import { giveFeedback, giveRecipeFeedback } from '../data/feedback.js'
 import { followRemote } from '../data/follow-remote.js'
-import { lessonBriefing } from '../hooks/briefing.js'
 import { DISK, probesFor } from '../hooks/probes.js'
 import type { Daemon } from '../state/daemon.js'
 import { type App, gives, takes } from './routing.js'
@@ -46,24 +44,6 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
   app.openapi(
     {
       method: 'get',
-      path: '/briefing',
-      summary: 'What a new session in a project is told.',
-      request: { query: z.object({ project: nameSchema.default(NO_PROJECT), at: timestampSchema.optional() }) },
-      responses: gives('The briefing', briefingSchema),
-    },
-    async (c) => {
-      const { project, at = new Date().toISOString() } = c.req.valid('query')
-      await memory.settled()
-      const { paths } = daemon
-      const rules = instructionsInForce({ paths, loaded: loadSettings(paths) }, { project, timestamp: at })
-      const { text, lessons } = lessonBriefing(daemon, rules, project, at, DISK)
-      return c.json({ text: [ruleBriefing(rules).text, text].filter(Boolean).join('\n\n'), lessons }, 200)
-    },
-  )
-
-  app.openapi(
-    {
-      method: 'get',
       path: '/lessons',
       summary: 'The lessons in force, gravest first. `all` adds those that are retired, faded or too weak to warn on.',
       request: { query: listQuerySchema },
@@ -81,12 +61,14 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     {
       method: 'post',
       path: '/feedback',
-      summary: 'Mutes a lesson, or flags a lesson or a call as harmful, or takes either back.',
+      summary: 'Mutes a lesson or a recipe, or flags a lesson or a call as harmful, or takes either back.',
       request: takes(feedbackRequestSchema),
-      responses: gives('The lessons that it changed', lessonListSchema),
+      responses: gives('The lessons or the recipe that it changed', lessonListSchema.extend({ recipes: recipeListSchema.shape.recipes.optional() })),
     },
     async (c) => {
       await memory.settled()
+      const recipes = giveRecipeFeedback(daemon, c.req.valid('json'))
+      if (recipes) return c.json({ lessons: [], total: 0, recipes }, 200)
       const lessons = giveFeedback(daemon, c.req.valid('json'))
       return c.json({ lessons, total: lessons.length }, 200)
     },

@@ -1,4 +1,4 @@
-import { emptyLearnedState, type LearnedState, learn } from '../../advisor/index.js'
+import { emptyLearnedState, emptyRecipes, type LearnedState, learn, learnRecipes, type Recipes } from '../../advisor/index.js'
 import { saveProhibitions } from '../../hook/prohibitions.js'
 import { type EditTrail, emptyTrail, followEdits } from '../../observer/rollbacks.js'
 import { saveInstructions } from '../../rules/index.js'
@@ -17,6 +17,13 @@ export const lessons: Projection<LearnedState> = {
   // A success can end a prohibition, but only a person's word makes one.
   isUrgent: ({ type, data }) =>
     type === 'feedback' || (type === 'observation' && data.outcome === 'REFUSED' && !data.imported && !data.origin),
+}
+
+export const recipes: Projection<Recipes> = {
+  name: 'recipes',
+  reads: ['observation', 'feedback', 'moved'],
+  empty: emptyRecipes,
+  take: learnRecipes,
 }
 
 export const edits: Projection<EditTrail> = {
@@ -40,6 +47,7 @@ export const rules: Projection<Map<string, Instruction>> = {
 export const PROJECTIONS: Projection[] = [
   // Each takes a record in this order.
   lessons,
+  recipes,
   edits,
   rules,
   tombstones,

@@ -41,7 +41,7 @@ test('a file that is there now is not briefed as missing', () => {
 test('a single refusal without words is not briefed', () => {
   const h = history()
   h.refused('git push')
-  expect(h.briefing()).toEqual({ text: '', lessons: [] })
+  expect(h.briefing()).toEqual({ text: '', lessons: [], recipes: [] })
 })
 
 test('blocks by a gate are counted once each and briefed, and raise no level', async () => {

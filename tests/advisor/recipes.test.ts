@@ -90,6 +90,12 @@ describe('what a recipe keeps of a step', () => {
     expect(inputOfStart(commandsOf({ tool: 'Bash', parameters: { command: example } })[0])).toBe(0)
   })
 
+  test('what PowerShell ran is said for PowerShell', () => {
+    const p = project()
+    p.works(`cd api; $env:MODE = 'local'; uv run pytest | Select-Object -Last 5`, PASSED, { tool: 'PowerShell' })
+    expect(p.told()).toMatchObject([{ command: expect.stringMatching(/^cd api; \$env:MODE = .local.; uv run pytest$/) }])
+  })
+
   test('a run on one file gives the form for any file', () => {
     const p = project()
     p.works('pnpm test')

@@ -1,0 +1,88 @@
+// Which lessons a new session is likely to need, and what it is told to do about them.
+import { isScratch } from '../../commands/places.js'
+import { isKnownProgram } from '../../commands/programs.js'
+import { hasTag } from '../../observer/errors/index.js'
+import { REDACTED } from '../../secrets/redact.js'
+import { oneLine } from '../../toolcall/quote.js'
+import { DAY } from '../lessons/learned-state.js'
+import type { Lesson } from '../lessons/lesson-fields.js'
+import { BARE_EQUALS } from '../parts/line-parts.js'
+import { ANY_STRAY_GLOB, isNarrow } from '../parts/part.js'
+import type { Judgement } from '../risk/levels.js'
+import { hasFaded } from '../risk/reasons.js'
+
+/** What a person has said comes before any count. */
+export const PERSONS_WORD = 1000
+const HALF_LIFE_MS = 7 * DAY
+const FRESH_MS = DAY / 2
+/** In a project with so few sessions, what one of them met is likely to be met again. */
+const FEW_SESSIONS = 5
+/** A longer remedy is mostly that call's own business. */
+const MAX_REMEDY = 110
+/** `recurring` works at times, yet keeps coming back. `narrow` is about one path or one whole command. */
+const WEIGHTS = { recurring: 1, blocked: 0.5, relapsed: 0.3, narrow: 0.15, unsolved: 0.1 }
+
+export interface Outlook {
+  now: number
+  /** How many of the project's sessions are known. */
+  sessions: number
+}
+
+/** The sessions that ran into a lesson, each counting less with age. Work left off hours ago is likely to be taken up. */
+function recentSessions({ evidence }: Lesson, now: number): number {
+  const latestBySession = new Map(evidence.toReversed().map(({ session, at }) => [session, Math.max(0, now - at)]))
+  return [...latestBySession.values()].reduce(
+    (sum, age) => sum + 0.5 ** (age / HALF_LIFE_MS) + 2 * 0.5 ** (age / FRESH_MS),
+    0,
+  )
+}
+
+/** How many sessions must have run into a lesson before it is taken to await the next one too. */
+function sessionsNeeded(lesson: Lesson, { level }: Judgement, isYoung: boolean): number {
+  const { kind, part, message, remedy, basis } = lesson
+  const few = isYoung ? 1 : 2
+  if (kind === 'gate' || level === 'HIGH') return 1
+  // These are facts about the shell or the machine, and any session may trip over them.
+  if (part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 1
+  if (kind === 'missing-program') return isKnownProgram(part.value) ? 1 : few
+  if (kind === 'refusal' || !message) return Number.POSITIVE_INFINITY
+  if (kind === 'directory' || kind === 'unmatched-glob' || part.value.includes(REDACTED) || isScratch(part.value))
+    return isYoung && !isScratch(part.value) ? 2 : Number.POSITIVE_INFINITY
+  if (part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value)) return Number.POSITIVE_INFINITY
+  // The next session has other work, and looks for other files.
+  if (kind === 'missing-path' && part.type !== 'job') return remedy && isYoung ? 1 : isYoung ? 2 : 3
+  if (kind === 'too-large') return few
+  // "It failed at times" helps only if the error says why.
+  if (level === 'LOW' && lesson.relapses && kind !== 'blocked')
+    return hasTag(message, 'push-failed') || /\bHTTP \d|^warning:/.test(message) ? Number.POSITIVE_INFINITY : few + 1
+  return isNarrow(part) && !remedy && kind !== 'blocked' ? 2 : few
+}
+
+/** How likely a lesson is to come up again, for each recent session that ran into it. */
+function weightOf(lesson: Lesson, { level, probability }: Judgement): number {
+  const { kind, sessions, relapses, retiredBy, part } = lesson
+  if (kind === 'finding' || kind === 'invalid-input' || kind === 'conflict') return 0
+  if (kind === 'gate') return WEIGHTS.recurring
+  const narrow = isNarrow(part) && sessions < 2 && kind !== 'blocked'
+  if (level !== 'LOW') return probability * (narrow ? WEIGHTS.narrow : 1)
+  if (part.type === 'error') return relapses ? WEIGHTS.recurring / (sessions > 1 ? 1 : 2) : 0
+  if (retiredBy !== undefined || kind === 'rollback') return 0
+  return kind === 'blocked' ? WEIGHTS.blocked : relapses ? WEIGHTS.relapsed : WEIGHTS.unsolved
+}
+
+/** How much a new session stands to gain from hearing a lesson; 0 for one that is not worth a line. */
+export function worthOf(lesson: Lesson, judgement: Judgement, { now, sessions }: Outlook): number {
+  if (judgement.level === 'CRITICAL') return 2 * PERSONS_WORD
+  if (judgement.reason === 'forbidden' && !lesson.origins) return PERSONS_WORD
+  if (hasFaded(lesson, now, judgement.reason ?? 'repeated')) return 0
+  if (Math.max(1, lesson.sessions) < sessionsNeeded(lesson, judgement, sessions <= FEW_SESSIONS)) return 0
+  return weightOf(lesson, judgement) * recentSessions(lesson, now)
+}
+
+/** What to do instead, where that can be said in a few words. */
+export function adviceFor({ part, kind, by }: Lesson, remedy?: string): string {
+  if (part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 'Quote it.'
+  if (kind === 'too-large' || !remedy || remedy.length > MAX_REMEDY) return ''
+  if (remedy === by && part.type === 'option') return `What worked: leaving out ${oneLine(part.value)}`
+  return `What worked: ${oneLine(remedy)}${remedy.includes(' ') ? '' : ' in its place'}`
+}
