@@ -12,7 +12,9 @@ export async function sendFeedback(feedback: Feedback, options: JsonFlag): Promi
   const changed = await (await connect()).post<LessonList & Partial<RecipeList>>('/feedback', feedback)
   report(options, changed, ({ lessons, recipes = [] }) =>
     lessons.length || recipes.length
-      ? [...lessons, ...recipes].map(({ id, description }) => `${DONE[feedback.action]}: ${id}  ${oneLine(description, 400)}`)
+      ? [...lessons, ...recipes].map(
+          ({ id, description }) => `${DONE[feedback.action]}: ${id}  ${oneLine(description, 400)}`,
+        )
       : `${DONE[feedback.action]}: ${oneLine(feedback.target)}`,
   )
 }

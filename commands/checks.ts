@@ -109,7 +109,8 @@ function kindOfTask(task: string): CheckKind | 'format' | undefined {
 }
 
 /** The options whose value picks some of the tests. */
-export const filterOptionsOf = (program: string): string[] => `${FILTERS} ${OWN_FILTERS.get(program) ?? ''}`.trim().split(' ')
+export const filterOptionsOf = (program: string): string[] =>
+  `${FILTERS} ${OWN_FILTERS.get(program) ?? ''}`.trim().split(' ')
 
 function read(program: string, argv: ShellWord[]): { operands: string[]; filters: string[] } {
   const narrowing = filterOptionsOf(program).join(' ')

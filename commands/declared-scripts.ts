@@ -30,9 +30,13 @@ export function declaresScript(program: string, name: string, read: (file: strin
 export function taskOf({ program, argv }: ShellCommand): { program: string; name: string } | undefined {
   const words = argv.map(({ value }) => value).filter((word) => !/^(?:-s|--silent|-j\d*|\w+=.*)$/.test(word))
   const [first = '', second] = words
-  if (words.some((word) => /^(?:-[CfFrw]|--(?:filter|prefix|cwd|dir|workspaces?|recursive|file))\b/.test(word))) return undefined
-  const isScript = first === 'run' || (program !== 'bun' && /^(?:test|start|build|lint|dev|check|typecheck)$|:/.test(first))
-  const name = RULE_FILES.has(program) ? first : hasTrait(program, 'nodePackages') && isScript && (first === 'run' ? second : first)
+  if (words.some((word) => /^(?:-[CfFrw]|--(?:filter|prefix|cwd|dir|workspaces?|recursive|file))\b/.test(word)))
+    return undefined
+  const isScript =
+    first === 'run' || (program !== 'bun' && /^(?:test|start|build|lint|dev|check|typecheck)$|:/.test(first))
+  const name = RULE_FILES.has(program)
+    ? first
+    : hasTrait(program, 'nodePackages') && isScript && (first === 'run' ? second : first)
   return name && /^[\w:-]+$/.test(name) && name[0] !== '-' ? { program, name } : undefined
 }
 
@@ -44,6 +48,8 @@ export function declaresTask(
   if (declaresScript(program, name, read)) return true
   const texts = (RULE_FILES.get(program) ?? ['package.json']).flatMap((file) => read(file) ?? [])
   // npm looks in the folders above, a Makefile may be generated, and bun runs an installed program by its name.
-  const isOpen = texts.some((text) => /^(?:-?include|import|mod) |^[^#\s]*[%$][^=\n]*:/m.test(RULE_FILES.has(program) ? text : ''))
+  const isOpen = texts.some((text) =>
+    /^(?:-?include|import|mod) |^[^#\s]*[%$][^=\n]*:/m.test(RULE_FILES.has(program) ? text : ''),
+  )
   return !texts.length || isOpen || isKnownProgram(name) ? undefined : false
 }

@@ -45,7 +45,8 @@ export const isIncidentalVariable = (name: string): boolean =>
   )
 
 /** What a run left out was red that day, and a recipe must not hide it from the next. */
-export const LEAVE_TESTS_OUT = '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert'.split(' ')
+export const LEAVE_TESTS_OUT =
+  '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert'.split(' ')
 
 /** The option whose value picks a member of a workspace. */
 export function picksPackage(program: string, option: string): boolean {
@@ -62,13 +63,20 @@ export const isSwitch = (option: string): boolean =>
   )
 
 /** `cargo llvm-cov report` and `vitest list` are no runs of tests named "report" and "list". */
-export const isToolsOwnVerb = (word: string): boolean => /^(?:report|clean|show-env|list|install|init|watch|open)$/.test(word)
+export const isToolsOwnVerb = (word: string): boolean =>
+  /^(?:report|clean|show-env|list|install|init|watch|open)$/.test(word)
 
 /** The match is the part that starts the program. What follows it was that run's input. */
 export const STARTS_PROGRAM: [start: RegExp, example: string][] = [
-  [/^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve|run$)(:[\w:-]+)?(?= |$)/, 'npm run dev'],
+  [
+    /^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve|run$)(:[\w:-]+)?(?= |$)/,
+    'npm run dev',
+  ],
   [/^go run( -\S+)* (\.|\.\/cmd\/\S+|main\.go)(?= |$)/, 'go run ./cmd/shop'],
-  [/^(cargo|dotnet|swift) run( (-p|--bin|--project|--features|-c|--configuration) \S+| --release)*/, 'cargo run -p shop'],
+  [
+    /^(cargo|dotnet|swift) run( (-p|--bin|--project|--features|-c|--configuration) \S+| --release)*/,
+    'cargo run -p shop',
+  ],
   [/^(uvicorn|gunicorn|hypercorn|streamlit run) [\w.:/]+/, 'uvicorn shop.main:app'],
   [/^(python[\d.]* )?manage\.py runserver|^flask( --app \S+)? run/, 'python manage.py runserver'],
   [/^(rails s(erver)?|mix phx\.server|php artisan serve|hugo server|mkdocs serve|(next|vite|astro) dev)\b/, 'rails s'],
@@ -89,7 +97,8 @@ export function inputOfStart(written: ShellCommand): number | undefined {
 
 const PREPARING_WORD =
   /(?:^|[:_./ -])(?:(?:code|re|auto)?gen(?:erate)?|setup|bootstrap|prepare|configure|protoc?|fixtures?|migrate|compile|deps|restore|venv)(?:$|[:_. -])/i
-const PREPARES = /^(?:cmake (?!--(?:version|install|help)|-E )|(?:docker|podman)[ -]compose (?:\S+ )*up\b|autoreconf|git submodule update)/
+const PREPARES =
+  /^(?:cmake (?!--(?:version|install|help)|-E )|(?:docker|podman)[ -]compose (?:\S+ )*up\b|autoreconf|git submodule update)/
 /** What the manifest lists, and no package that one session happened to want. */
 const INSTALLS_PROJECT = /^\S+(?: pip)? (?:install|i|ci|sync)(?: (?:-r \S+|--(?:extra|group|with) \S+|-\S+|\.\S*))*$/
 /** `cp .env.example .env` */
@@ -113,14 +122,18 @@ export function preparationOf(written: ShellCommand): 'named' | 'script' | 'inst
   if (installs(command)) return INSTALLS_PROJECT.test(spelled(command).slice(0, 300)) ? 'install' : undefined
   if (reportsFaults(written) && !PREPARING_WORD.test(script || headOf(command).join(' '))) return undefined
   if (PREPARING_WORD.test([...headOf(command), script ?? ''].join(' '))) return 'named'
-  const isTask = /^(?:(?:make|just|task|rake) \w|(?:npm|pnpm|yarn|bun|mise|composer) run |deno task )/.test(spelled(written))
+  const isTask = /^(?:(?:make|just|task|rake) \w|(?:npm|pnpm|yarn|bun|mise|composer) run |deno task )/.test(
+    spelled(written),
+  )
   if (/\b(?:format|fmt|fix|clean)\b/.test(headOf(written).join(' '))) return undefined
   return script || isTask || /^\.{0,2}\/?[\w.-]+\//.test(path) ? 'script' : undefined
 }
 
 /** It runs what an earlier step built, and builds nothing itself. */
 export const runsWhatWasBuilt = ({ program, path, argv }: ShellCommand): boolean =>
-  program === 'ctest' || /(^|\/)(build|out|_build)[\w-]*\//.test(path) || argv.some(({ value }) => value === '--no-build')
+  program === 'ctest' ||
+  /(^|\/)(build|out|_build)[\w-]*\//.test(path) ||
+  argv.some(({ value }) => value === '--no-build')
 
 /** The first thing that an agent tries in a project of that kind. */
 export const isGuessable = (line: string): boolean =>

@@ -1,9 +1,8 @@
 import type { Briefing } from '../../toolcall/assessment.js'
-import { oneLine } from '../../toolcall/quote.js'
 import type { Recipe } from '../../toolcall/recipe.js'
 import { isCured, isOneOff } from '../lessons/cured.js'
 import { isMuted } from '../lessons/groups.js'
-import { type LearnedState, type Probes } from '../lessons/learned-state.js'
+import type { LearnedState, Probes } from '../lessons/learned-state.js'
 import { allLessons } from '../lessons/lesson.js'
 import { lastAt } from '../lessons/lesson-fields.js'
 import { judge } from '../risk/levels.js'
@@ -34,7 +33,13 @@ export interface BriefingOptions {
 type Told = Briefing['lessons'][number] & { line: string; isPersons: boolean }
 
 /** The lessons that are worth a line, the likeliest to come up first. */
-function* lessonLines(learned: LearnedState, project: string, now: number, probes: Probes, instructions: string): Generator<Told> {
+function* lessonLines(
+  learned: LearnedState,
+  project: string,
+  now: number,
+  probes: Probes,
+  instructions: string,
+): Generator<Told> {
   const sessions = [...learned.sessions.values()].filter((session) => session.project === project).length
   const ranked = allLessons(learned, project)
     .filter((lesson) => !isMuted(learned, lesson))
@@ -67,7 +72,13 @@ export function briefing(
   project: string,
   at: string,
   probes: Probes,
-  { characters = BRIEFING_ROOM.characters, recipes = [], answered, notes = [], instructions = '' }: BriefingOptions = {},
+  {
+    characters = BRIEFING_ROOM.characters,
+    recipes = [],
+    answered,
+    notes = [],
+    instructions = '',
+  }: BriefingOptions = {},
 ): Briefing {
   const lessons = [...lessonLines(learned, project, Date.parse(at), probes, instructions)]
   const lines: string[] = []

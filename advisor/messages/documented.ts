@@ -6,7 +6,8 @@ export function saysCommand(instructions: string, command: string): boolean {
   const isGiven = (step: string) => {
     for (let at = text.indexOf(step); at >= 0; at = text.indexOf(step, at + 1)) {
       const before = text.slice(text.lastIndexOf('\n', at) + 1, at)
-      const isWhole = !/[\w./-]$/.test(before) && !/^(?:[\w/-]|[:.]\w)/.test(text.slice(at + step.length, at + step.length + 2))
+      const isWhole =
+        !/[\w./-]$/.test(before) && !/^(?:[\w/-]|[:.]\w)/.test(text.slice(at + step.length, at + step.length + 2))
       if (isWhole) return true
     }
     return false

@@ -48,9 +48,11 @@ function sessionsNeeded(lesson: Lesson, { level }: Judgement, isYoung: boolean):
   if (kind === 'refusal' || !message) return Number.POSITIVE_INFINITY
   if (kind === 'directory' || kind === 'unmatched-glob' || part.value.includes(REDACTED) || isScratch(part.value))
     return isYoung && !isScratch(part.value) ? 2 : Number.POSITIVE_INFINITY
-  if (part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value)) return Number.POSITIVE_INFINITY
+  if (part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value))
+    return Number.POSITIVE_INFINITY
   // The next session has other work, and looks for other files.
-  if (kind === 'missing-path' && part.type !== 'job') return remedy && isYoung ? 1 : isYoung ? 2 : 3
+  if (kind === 'missing-path' && /^(?:path|read|edit|folder|call)$/.test(part.type))
+    return remedy && isYoung ? 1 : isYoung ? 2 : 3
   if (kind === 'too-large') return few
   // "It failed at times" helps only if the error says why.
   if (level === 'LOW' && lesson.relapses && kind !== 'blocked')

@@ -42,7 +42,12 @@ function isOnDisk({ folder, needs, task }: Spelling, { root, pathExists, readTex
 }
 
 /** Steps that cured a failure, or that came before the job in at least half of its recent sessions. */
-function firstSteps(entry: Entry, way: Way | undefined, latest: number, { probes, mayBeSaid }: Checking): Preparation[] {
+function firstSteps(
+  entry: Entry,
+  way: Way | undefined,
+  latest: number,
+  { probes, mayBeSaid }: Checking,
+): Preparation[] {
   const sessions = [...entry.ways.values()].flatMap(({ passed, sessions }) => (passed ? sessions : []))
   const weight = weightOf(sessions, latest)
   const since = (own: number[]) => new Set(sessions.filter((session) => session > Math.max(...own))).size
@@ -59,13 +64,19 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
   const { probes, mayBeSaid } = checking
   const all = [...entry.ways.values()]
   const score = (way: Way) =>
-    weightOf(way.sessions, latest) * (way.passed ? 1 : 0.3) * (way.reach === 'part' ? 0.15 : 1) * (way.whole ? 1 : 0.3) * (1 + Math.log10(way.runs) / 10)
+    weightOf(way.sessions, latest) *
+    (way.passed ? 1 : 0.3) *
+    (way.reach === 'part' ? 0.15 : 1) *
+    (way.whole ? 1 : 0.3) *
+    (1 + Math.log10(way.runs) / 10)
   // A run that never passed may have been red for the way it was run. A part of the tests was that session's business.
   const working = all
     .filter((way) => !way.stopped && !way.flagged && (way.passed || way.sessionCount > 1))
     .sort((a, b) => Number(!!a.origin) - Number(!!b.origin) || score(b) - score(a) || b.at - a.at)
   const isMade = entry.first.some((step) => isOnDisk(step, probes) && /venv|build/.test(step.key))
-  const present = working.filter((way) => isOnDisk(way, probes, isMade && way.needs.every((path) => !/\.\w+$/.test(path))))
+  const present = working.filter((way) =>
+    isOnDisk(way, probes, isMade && way.needs.every((path) => !/\.\w+$/.test(path))),
+  )
   const best = (fits: (way: Way) => boolean) => present.find((way) => fits(way) && mayBeSaid(way))
 
   const isSuite = ({ reach, sessionCount, text }: Way) =>
@@ -73,22 +84,34 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
   const main = best(isSuite)
   const byFile = ({ reach, origin }: Way) => reach === 'file' && (!main || origin === main.origin)
   const part = main ? undefined : best(({ reach }) => reach === 'part')
-  const oneFile = entry.job === 'test' || !main ? (best((way) => byFile(way) && way.name === main?.name) ?? best(byFile)) : undefined
+  const oneFile =
+    entry.job === 'test' || !main ? (best((way) => byFile(way) && way.name === main?.name) ?? best(byFile)) : undefined
   const lead = main ?? (oneFile ? undefined : part)
   const also: Way[] = []
   for (const way of lead && entry.job !== 'commit' ? present : []) {
     const isNew = ![lead, ...also].some((other) => other?.name === way.name)
-    const isCommon = lead && way.origin === lead.origin && score(way) >= 0.4 * score(lead) && (way.sessionCount > 1 || latest <= 2)
-    if (also.length < MAX_ALSO && isNew && isCommon && way.reach === 'all' && way.passed && mayBeSaid(way)) also.push(way)
+    const isCommon =
+      lead && way.origin === lead.origin && score(way) >= 0.4 * score(lead) && (way.sessionCount > 1 || latest <= 2)
+    if (also.length < MAX_ALSO && isNew && isCommon && way.reach === 'all' && way.passed && mayBeSaid(way))
+      also.push(way)
   }
   const demands = entry.demands.filter(
     ({ marks, session, sessionCount }) => marks.length > 0 || latest - session < DEMAND_SESSIONS * sessionCount,
   )
   const said = lead ?? oneFile
-  const sessions = entry.job === 'commit' || !said ? all.flatMap((way) => way.sessions) : [lead, oneFile].flatMap((way) => way?.sessions ?? [])
+  const sessions =
+    entry.job === 'commit' || !said
+      ? all.flatMap((way) => way.sessions)
+      : [lead, oneFile].flatMap((way) => way?.sessions ?? [])
   const everyone = (1 - DECAY ** Math.max(1, latest)) / (1 - DECAY)
-  const choice = { also, demands, first: firstSteps(entry, said, latest, checking), share: weightOf(sessions, latest) / everyone }
-  if (said || demands.length) return { ...choice, main: lead, oneFile: oneFile?.text.includes(FILE) ? oneFile : undefined }
+  const choice = {
+    also,
+    demands,
+    first: firstSteps(entry, said, latest, checking),
+    share: weightOf(sessions, latest) / everyone,
+  }
+  if (said || demands.length)
+    return { ...choice, main: lead, oneFile: oneFile?.text.includes(FILE) ? oneFile : undefined }
   const gone = working.find((way) => !present.includes(way) && mayBeSaid(way))
   const stopped = all.findLast((way) => way.stopped && way.passed && mayBeSaid(way))
   return { ...choice, main: gone ?? stopped, lapsed: gone ? 'gone' : 'stopped-working' }

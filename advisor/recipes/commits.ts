@@ -31,17 +31,33 @@ function shapeOf({ session }: Learning, command: ShellCommand): { marks: string[
   const [subject = '', ...body] = (messageOf(command)?.text ?? '').split('\n')
   const prefix = PREFIX.exec(subject)?.[0]
   const lastParagraph = body.slice(body.lastIndexOf('') + 1)
-  const trailers = lastParagraph.filter((line) => TRAILER.test(line) && !ATTRIBUTION.test(TRAILER.exec(line)?.[1] ?? '')).slice(0, 3)
-  const options = [['-s', '--signoff'], ['-S', '--gpg-sign']].flatMap((names) => (gitOf(command)?.options.has(...names) ? (names[0] ?? []) : []))
+  const trailers = lastParagraph
+    .filter((line) => TRAILER.test(line) && !ATTRIBUTION.test(TRAILER.exec(line)?.[1] ?? ''))
+    .slice(0, 3)
+  const options = [
+    ['-s', '--signoff'],
+    ['-S', '--gpg-sign'],
+  ].flatMap((names) => (gitOf(command)?.options.has(...names) ? (names[0] ?? []) : []))
   const messages = [`${prefix ? `${prefix} ` : ''}SUBJECT`, ...(trailers.length ? [trailers.join('\n')] : [])]
   return {
-    marks: [...(session.branchedAt === undefined ? [] : ['branch']), ...(prefix ? ['prefix'] : []), ...options, ...trailers.map((line) => `trailer ${line.split(':', 1)}`)],
-    text: ['git commit', ...options, ...messages.slice(0, 1).map((text) => `-m ${quote(text).replace(/^SUBJECT$/, '"SUBJECT"')}`), ...trailers.map((line) => (trailers.length > 1 ? `--trailer ${quote(line)}` : `-m ${quote(line)}`))].join(' '),
+    marks: [
+      ...(session.branchedAt === undefined ? [] : ['branch']),
+      ...(prefix ? ['prefix'] : []),
+      ...options,
+      ...trailers.map((line) => `trailer ${line.split(':', 1)}`),
+    ],
+    text: [
+      'git commit',
+      ...options,
+      ...messages.slice(0, 1).map((text) => `-m ${quote(text).replace(/^SUBJECT$/, '"SUBJECT"')}`),
+      ...trailers.map((line) => (trailers.length > 1 ? `--trailer ${quote(line)}` : `-m ${quote(line)}`)),
+    ].join(' '),
     isKnown: subject !== '' && !subject.includes('$'),
   }
 }
 
-const sameWords = (a: string, b: string): boolean => a.replace(/\d+|"[^"]*"|'[^']*'/g, '') === b.replace(/\d+|"[^"]*"|'[^']*'/g, '')
+const sameWords = (a: string, b: string): boolean =>
+  a.replace(/\d+|"[^"]*"|'[^']*'/g, '') === b.replace(/\d+|"[^"]*"|'[^']*'/g, '')
 
 function noteDemand(learning: Learning, entry: Entry, message: string): Demand {
   const { id, origin } = learning.call
@@ -70,20 +86,31 @@ export function learnCommit(learning: Learning, step: FinishedStep): void {
       const demand = noteDemand(learning, entry, message)
       entry.answered = withLast(entry.answered, detached(call.id), 20)
       // What the next try changed is what the refusal before it asked for.
-      session.refusals = [...session.refusals, detached({ id: call.id, message: demand.message, marks, at: session.clock })].slice(-MAX_DEMANDS * 2)
+      session.refusals = [
+        ...session.refusals,
+        detached({ id: call.id, message: demand.message, marks, at: session.clock }),
+      ].slice(-MAX_DEMANDS * 2)
     }
     return
   }
-  if (step.outcome !== 'worked' || gitOf(step.command)?.options.has('--amend', '--fixup', '--no-edit') === true && !session.refusals.length) return
+  if (
+    step.outcome !== 'worked' ||
+    (gitOf(step.command)?.options.has('--amend', '--fixup', '--no-edit') === true && !session.refusals.length)
+  )
+    return
   const entry = openEntry(learning, 'commit', '.')
   const { refusals } = session
   for (const [at, refusal] of refusals.entries()) {
     const next = refusals.slice(at + 1).find(({ id }) => id !== refusal.id)
     const demand = entry.demands.find(({ message }) => message === refusal.message)
-    if (demand && next?.message !== refusal.message) demand.marks = (next?.marks ?? marks).filter((mark) => !refusal.marks.includes(mark))
+    if (demand && next?.message !== refusal.message)
+      demand.marks = (next?.marks ?? marks).filter((mark) => !refusal.marks.includes(mark))
   }
   // A commit that passes without what a hook once asked for shows that it asks no longer.
-  const lacks = (mark: string) => (mark === 'branch' ? session.branchedAt === undefined && /^(?:main|master)$/.test(call.branch ?? '') : isKnown && !marks.includes(mark))
+  const lacks = (mark: string) =>
+    mark === 'branch'
+      ? session.branchedAt === undefined && /^(?:main|master)$/.test(call.branch ?? '')
+      : isKnown && !marks.includes(mark)
   if (!call.origin) entry.demands = entry.demands.filter((demand) => !demand.marks.length || !demand.marks.every(lacks))
   if (refusals[0]) noteFirst(learning, entry, preparedSince(session, refusals[0].at), [])
   session.refusals = []

@@ -41,7 +41,17 @@ export function openEntry({ call, project }: Learning, job: Job, folder: string,
   const id = entryId(call.project, job, folder, member)
   const entry =
     project.entries.get(id) ??
-    detached<Entry>({ id, job, folder, package: member, ways: new Map(), first: [], demands: [], answered: [], callKeys: [] })
+    detached<Entry>({
+      id,
+      job,
+      folder,
+      package: member,
+      ways: new Map(),
+      first: [],
+      demands: [],
+      answered: [],
+      callKeys: [],
+    })
   const key = keyOf(call.id)
   if (entry.callKeys.at(-1) !== key) entry.callKeys.push(key)
   if (entry.callKeys.length > MAX_CALL_KEYS) entry.callKeys.shift()
@@ -54,7 +64,8 @@ export function sessionNumber({ project, session }: Learning): number {
 }
 
 /** A team-mate's runs are kept apart, so that they never pass for the user's own. */
-export const wayKey = ({ origin }: Pick<Observation, 'origin'>, { text }: Spelling): string => `${origin ?? ''}\n${text}`
+export const wayKey = ({ origin }: Pick<Observation, 'origin'>, { text }: Spelling): string =>
+  `${origin ?? ''}\n${text}`
 
 /** Counts a run of a spelling. */
 export function noteRun(learning: Learning, entry: Entry, stated: Spelling & Pick<Way, 'name' | 'reach'>): Way {
@@ -63,7 +74,16 @@ export function noteRun(learning: Learning, entry: Entry, stated: Spelling & Pic
   const number = sessionNumber(learning)
   const way =
     entry.ways.get(key) ??
-    detached<Way>({ ...stated, sessions: [], sessionCount: 0, runs: 0, passed: false, at: 0, evidence: [], origin: call.origin })
+    detached<Way>({
+      ...stated,
+      sessions: [],
+      sessionCount: 0,
+      runs: 0,
+      passed: false,
+      at: 0,
+      evidence: [],
+      origin: call.origin,
+    })
   if (!way.sessions.includes(number)) way.sessionCount++
   way.sessions = withLast(way.sessions, number, KEPT_SESSIONS)
   way.runs++

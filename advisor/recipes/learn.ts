@@ -89,14 +89,17 @@ function learnFeedback(recipes: Recipes, { data }: RecordOf<'feedback'>): void {
   const project = call && projects.get(call.project)
   if (action === 'flag' && call && project) {
     const steps = plannedSteps(call)
-    for (const run of steps.flatMap((step) => runOf(step, steps, { tree: treeOf(project, call), tool: call.tool }) ?? [])) {
+    for (const run of steps.flatMap(
+      (step) => runOf(step, steps, { tree: treeOf(project, call), tool: call.tool }) ?? [],
+    )) {
       const way = wayOf(project, call, run)
       if (way) way.flagged = target
     }
   }
   if (action !== 'unflag') return
   for (const { entries } of projects.values())
-    for (const { ways } of entries.values()) for (const way of ways.values()) if (way.flagged === target) way.flagged = undefined
+    for (const { ways } of entries.values())
+      for (const way of ways.values()) if (way.flagged === target) way.flagged = undefined
 }
 
 export function learnRecipes(recipes: Recipes, record: JournalRecord): void {

@@ -69,12 +69,19 @@ function reasonToLeaveOut(entry: Entry, choice: Choice, recipe: Recipe, place: P
   if (!liesIn(entry.folder, folder) && !liesIn(folder, entry.folder)) return 'elsewhere'
   if (entry.job === 'commit') {
     const isPlain = !/trailer|-[sS]\b/.test(main?.name ?? '')
-    if (!demands.length && (isPlain || main?.sessions.length !== new Set([...entry.ways.values()].flatMap((way) => way.sessions)).size)) return 'guessable'
-    return demands.length && demands.every(({ message }) => instructions.includes(message.replace(/^\S+: /, ''))) ? 'documented' : undefined
+    if (
+      !demands.length &&
+      (isPlain || main?.sessions.length !== new Set([...entry.ways.values()].flatMap((way) => way.sessions)).size)
+    )
+      return 'guessable'
+    return demands.length && demands.every(({ message }) => instructions.includes(message.replace(/^\S+: /, '')))
+      ? 'documented'
+      : undefined
   }
   const steps = [main ?? oneFile, ...first].flatMap((step) => step ?? [])
   const isWritten = (step: Spelling) =>
-    saysCommand(instructions, step.text.replace(` ${FILE}`, '')) && (step.folder === '.' || step.folder === folder || instructions.includes(step.folder))
+    saysCommand(instructions, step.text.replace(` ${FILE}`, '')) &&
+    (step.folder === '.' || step.folder === folder || instructions.includes(step.folder))
   if (steps.every(isWritten)) return 'documented'
   const hadTrouble = entry.answered.length > 0 && [...entry.ways.values()].some(({ stopped }) => stopped)
   const isPlain = (step: Spelling) => step.folder === folder && isGuessable(step.text.replace(` ${FILE}`, ''))
@@ -110,7 +117,9 @@ function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice):
     runs: way?.runs ?? 0,
     sessions: way?.sessionCount ?? 0,
     last_worked: way ? isoTime(way.at) : undefined,
-    evidence: [...new Set([...(way?.evidence.toReversed() ?? []), ...demands.flatMap(({ evidence }) => evidence.toReversed())])],
+    evidence: [
+      ...new Set([...(way?.evidence.toReversed() ?? []), ...demands.flatMap(({ evidence }) => evidence.toReversed())]),
+    ],
   }
 }
 
@@ -128,15 +137,19 @@ export function listRecipes(recipes: Recipes, name: string, place: Place): Recip
       const choice = choose(entry, project, { probes, mayBeSaid })
       const recipe = recipeOf(recipes, name, entry, choice)
       if (recipe) recipe.left_out = reasonToLeaveOut(entry, choice, recipe, place)
-      return recipe ? [{ recipe, rank: choice.share + Number(entry.folder === place.folder && place.folder !== '.') }] : []
+      return recipe
+        ? [{ recipe, rank: choice.share + Number(entry.folder === place.folder && place.folder !== '.') }]
+        : []
     })
     .sort((a, b) => JOBS.indexOf(a.recipe.job) - JOBS.indexOf(b.recipe.job) || b.rank - a.rank)
     .map(({ recipe }) => recipe)
   // However seldom tests are run, the commonest way is worth knowing.
-  const tests = found.find(({ job, left_out }) => job === 'test' && !/^(?:stopped-working|gone|elsewhere)$/.test(left_out ?? ''))
+  const tests = found.find(
+    ({ job, left_out }) => job === 'test' && !/^(?:stopped-working|gone|elsewhere)$/.test(left_out ?? ''),
+  )
   if (tests?.left_out === 'rare') tests.left_out = undefined
   for (const job of JOBS)
-    for (const extra of found.filter((recipe) => recipe.job === job && !recipe.left_out).slice(PACKAGES_PER_JOB)) extra.left_out = 'rare'
+    for (const extra of found.filter((recipe) => recipe.job === job && !recipe.left_out).slice(PACKAGES_PER_JOB))
+      extra.left_out = 'rare'
   return found
 }
-

@@ -24,7 +24,8 @@ export function notePreparation({ call, session, tree }: Learning, step: Finishe
   const inner = unlaunched(step.command)
   const script = spelling.needs.at(-1)
   const building = inner.argv.some(({ value }) => value === '--build')
-  const key = script && !/(^|\/)bin\//.test(script) ? `${script} ${headOf(inner).slice(2)}` : `${headOf(inner)} ${building}`
+  const key =
+    script && !/(^|\/)bin\//.test(script) ? `${script} ${headOf(inner).slice(2)}` : `${headOf(inner)} ${building}`
   const others = session.prepared.filter((other) => other.key !== key)
   // `[ -f out ] || ./gen.sh` stands there because the job needs it, whether or not it ran.
   const isGuarded = step.command.joiner === '||'
@@ -32,7 +33,8 @@ export function notePreparation({ call, session, tree }: Learning, step: Finishe
   if (step.outcome === 'failed') session.prepared = others
   if (!ranWell && !(isGuarded && step.outcome === 'not-reached')) return
   if (script && kind === 'script' && session.written.includes(script)) return
-  const isBare = TOOL.test(script ?? '') && (inner.argv.at(-1)?.value ?? inner.path).endsWith(posix.basename(script ?? ''))
+  const isBare =
+    TOOL.test(script ?? '') && (inner.argv.at(-1)?.value ?? inner.path).endsWith(posix.basename(script ?? ''))
   const prepared = { ...spelling, key, kind: isGuarded ? 'named' : kind, at: session.clock, call: call.id, isBare }
   session.prepared = [...others, detached(prepared)].slice(-MAX_PREPARED)
 }
@@ -57,5 +59,11 @@ export function noteFirst(learning: Learning, entry: Entry, proven: Preparation[
     entry.first = known ? entry.first.map((other) => (other === known ? noted : other)) : [...entry.first, noted]
   }
   while (entry.first.length > MAX_FIRST)
-    entry.first.splice(Math.max(0, entry.first.findIndex(({ proven }) => !proven)), 1)
+    entry.first.splice(
+      Math.max(
+        0,
+        entry.first.findIndex(({ proven }) => !proven),
+      ),
+      1,
+    )
 }

@@ -54,10 +54,16 @@ export function runOf(step: Step, steps: Step[], site: Site, printsTests = false
 
 /** The way that a run is one of, if it is known. */
 export const wayOf = (project: Project, call: Call & { origin?: string }, run: Run): Way | undefined =>
-  project.entries.get(entryId(call.project, run.job, run.spelling.folder, run.package))?.ways.get(wayKey(call, run.spelling))
+  project.entries
+    .get(entryId(call.project, run.job, run.spelling.folder, run.package))
+    ?.ways.get(wayKey(call, run.spelling))
 
 /** `ran`: it started, and how it ended is not known. */
-function resultOf({ call }: Learning, step: FinishedStep, { job }: Run): 'green' | 'red' | 'broken' | 'ran' | undefined {
+function resultOf(
+  { call }: Learning,
+  step: FinishedStep,
+  { job }: Run,
+): 'green' | 'red' | 'broken' | 'ran' | undefined {
   if (step.outcome === 'not-reached') return undefined
   const states = checksIn(call).flatMap((check) => (check.step === step.index && !check.among ? check.state : []))
   if (states.includes('broken') || states.includes('empty')) return 'broken'
@@ -75,7 +81,9 @@ function resultOf({ call }: Learning, step: FinishedStep, { job }: Run): 'green'
 /** The setbacks that a passing run has ended, apart from the usual loop of red, an edit and green. */
 function setbacksEndedBy({ job, name }: Run, session: Session): Setback[] {
   const recent = session.setbacks.filter(({ at }) => session.clock - at <= SETBACK_STEPS)
-  const own = recent.filter((other) => other.job === job && (other.name === name || (other.state === 'broken' && job === 'test')))
+  const own = recent.filter(
+    (other) => other.job === job && (other.name === name || (other.state === 'broken' && job === 'test')),
+  )
   session.setbacks = recent.filter((setback) => !own.includes(setback))
   return own.filter(({ state, at }) => state === 'broken' || session.editedAt < at)
 }
@@ -89,7 +97,8 @@ function notePassing(learning: Learning, step: FinishedStep, run: Run, way: Way)
     const earlier = project.entries.get(setback.entry)?.ways.get(setback.way)
     // Tests that pass in one folder say nothing of those that were red in another.
     const isSameWork = setback.entry === entry.id && !run.filtered && run.reach === 'all' && earlier?.reach === 'all'
-    if (earlier && earlier !== way && isSameWork && (!earlier.passed || way.text.endsWith(earlier.text))) earlier.stopped = true
+    if (earlier && earlier !== way && isSameWork && (!earlier.passed || way.text.endsWith(earlier.text)))
+      earlier.stopped = true
     entry.answered = withLast(entry.answered, setback.id, MAX_ANSWERED)
   }
   const isOther = ({ text }: Spelling) => text !== run.spelling.text
@@ -99,9 +108,16 @@ function notePassing(learning: Learning, step: FinishedStep, run: Run, way: Way)
     ({ kind, at }) => kind === 'named' || ended.some((setback) => setback.at < at && session.editedAt < setback.at),
   )
   const likely = session.prepared.filter(({ kind, call: id, isBare }) =>
-    kind === 'build' ? runsWhatWasBuilt(step.command) : kind === 'named' || (kind === 'script' && (isBare || id === call.id)),
+    kind === 'build'
+      ? runsWhatWasBuilt(step.command)
+      : kind === 'named' || (kind === 'script' && (isBare || id === call.id)),
   )
-  noteFirst(learning, entry, proven.filter(isOther), run.job === 'lint' || run.job === 'types' ? [] : likely.filter(isOther))
+  noteFirst(
+    learning,
+    entry,
+    proven.filter(isOther),
+    run.job === 'lint' || run.job === 'types' ? [] : likely.filter(isOther),
+  )
 }
 
 export function learnRun(learning: Learning, step: FinishedStep, run: Run): void {

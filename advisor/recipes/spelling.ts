@@ -74,7 +74,10 @@ export function spell(step: Step, words: ShellWord[], { tree, tool }: Site, cont
   if (folder === undefined || folder.includes('$') || (command.remote && !container)) return undefined
   if (command.wrappers.some((name) => name === 'xargs' || hasTrait(name, 'escalates'))) return undefined
 
-  const entry = container && [programWord(container.command), ...container.command.argv.slice(0, -command.argv.length - 1)]
+  const entry = container && [
+    programWord(container.command),
+    ...container.command.argv.slice(0, -command.argv.length - 1),
+  ]
   const line = spellWords([...(entry ?? []), programWord(command), ...words], folder, tree)
   if (!line || line[0]?.includes(TEMPORARY)) return undefined
   if (command.path.includes('/') && !container && !line[0]?.includes('/')) line[0] = `./${line[0]}`
@@ -93,13 +96,18 @@ export function spell(step: Step, words: ShellWord[], { tree, tool }: Site, cont
   for (const activation of outer.activations) {
     const sourced = needsOf(activation.command, activation.folder, tree)
     const path = sourced[0] && posix.relative(`/${folder}`, `/${sourced[0]}`)
-    const text = path ? `${activation.command.program} ${quote(path.includes('/') ? path : `./${path}`)}` : activation.command.text
+    const text = path
+      ? `${activation.command.program} ${quote(path.includes('/') ? path : `./${path}`)}`
+      : activation.command.text
     if (!path && isScratch(activation.command.argv[0]?.value ?? '')) return undefined
     needs.push(...sourced)
     activations.push(text.replace(/ [12&]?>.*/s, ''))
   }
   const written = (shell: string, joiner: string) =>
-    [...new Set(activations), variables.map(([name, value]) => withVariable(name, value, shell)).join('') + line.join(' ')].join(joiner)
+    [
+      ...new Set(activations),
+      variables.map(([name, value]) => withVariable(name, value, shell)).join('') + line.join(' '),
+    ].join(joiner)
   const text = written('Bash', ' && ')
   const powerShell = tool === 'PowerShell' ? written(tool, '; ') : undefined
   const task = container ? undefined : taskOf(command)
@@ -154,11 +162,19 @@ export function widened(command: ShellCommand, checks: Check[]): Narrowed {
       result.words.push(word)
     } else if (word.value === scriptOf(command) && !/^test_|[._](test|spec)\./.test(posix.basename(word.value))) {
       result.words.push(word)
-    } else if (/^-/.test(previous) && !previous.includes('=') && !isSwitch(previous) && !/test|spec|::/i.test(word.value)) {
+    } else if (
+      /^-/.test(previous) &&
+      !previous.includes('=') &&
+      !isSwitch(previous) &&
+      !/test|spec|::/i.test(word.value)
+    ) {
       result.words.push(word)
     } else if (/^--(settings|config\S*|rootdir|preset|profile|env)$/.test(previous)) {
       result.words.push(word)
-    } else if ((SOURCE_FILE.test(word.value) && /[./]/.test(word.value)) || (word.dynamic && !word.value.includes('TMPDIR'))) {
+    } else if (
+      (SOURCE_FILE.test(word.value) && /[./]/.test(word.value)) ||
+      (word.dynamic && !word.value.includes('TMPDIR'))
+    ) {
       if (result.reach !== 'file') result.words.push(literal(FILE))
       result.reach = 'file'
     } else if (testing && !/\/|\.\w+$|^tests?$/.test(word.value)) result.filtered = true

@@ -122,7 +122,12 @@ export interface Recipes {
   formerIds: Map<string, string[]>
 }
 
-export const emptyRecipes = (): Recipes => ({ projects: new Map(), sessions: new Map(), muted: new Set(), formerIds: new Map() })
+export const emptyRecipes = (): Recipes => ({
+  projects: new Map(),
+  sessions: new Map(),
+  muted: new Set(),
+  formerIds: new Map(),
+})
 
 /** The last few of a list, with `item` at their end. */
 export const withLast = <Item>(list: Item[], item: Item, limit: number): Item[] =>

@@ -20,7 +20,8 @@ export function register(program: Command): void {
       const place = project ? { project: (await projectNames(client)).idOf(project) } : { cwd }
       const briefing = await client.get<Briefing>('/briefing', place)
       if (!loaded.settings.advice.briefing) remark('Sessions are not told this: the setting `advice.briefing` is off.')
-      else if (!briefing.text && !json) remark('A new session would be told nothing. `advisor recipes` shows what is left out, and why.')
+      else if (!briefing.text && !json)
+        remark('A new session would be told nothing. `advisor recipes` shows what is left out, and why.')
       report({ json }, briefing, ({ text }) => text)
     })
 }

@@ -7,7 +7,10 @@ import { projectNames } from '../projects.js'
 
 const NONE = 'No recipe yet. Advisor learns them as agents test, lint, build and commit.'
 
-function describeRecipe({ id, description, runs, sessions, last_worked, left_out }: Recipe, project?: string): string[] {
+function describeRecipe(
+  { id, description, runs, sessions, last_worked, left_out }: Recipe,
+  project?: string,
+): string[] {
   const facts = [
     project,
     last_worked && `${plural(runs, 'run')} in ${plural(sessions, 'session')}, last on ${last_worked.slice(0, 10)}`,
@@ -30,7 +33,9 @@ export function register(program: Command): void {
       const names = await projectNames(client)
       const place = everywhere ? {} : project ? { project: names.idOf(project) } : { cwd: process.cwd() }
       report({ json }, await client.get<RecipeList>('/recipes', place), ({ recipes }) =>
-        recipes.length ? recipes.flatMap((recipe) => describeRecipe(recipe, everywhere ? names.nameOf(recipe.project) : undefined)) : NONE,
+        recipes.length
+          ? recipes.flatMap((recipe) => describeRecipe(recipe, everywhere ? names.nameOf(recipe.project) : undefined))
+          : NONE,
       )
     })
 }

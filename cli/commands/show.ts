@@ -103,7 +103,12 @@ const describeRecipe = ({ recipe }: ShownAs<'recipe'>, { nameOf }: ProjectNames)
   ...field('Last', recipe.last_worked && localTime(recipe.last_worked)),
 ]
 
-const RELATED = { lesson: 'Learned from', recipe: 'Learned from', call: 'Identical calls', session: 'Calls that did not simply work' }
+const RELATED = {
+  lesson: 'Learned from',
+  recipe: 'Learned from',
+  call: 'Identical calls',
+  session: 'Calls that did not simply work',
+}
 
 function describe(shown: Shown, names: ProjectNames, page: number): string[] {
   const { type, calls, total } = shown

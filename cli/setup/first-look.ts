@@ -1,9 +1,9 @@
 // What `init` ends with: the repeats in the history that it has imported, the rules that wait, and the recipes found.
 import { type Client, connect } from '../../client/connect.js'
 import type { RankedLessons } from '../../stats/schema.js'
-import { oneLine, quoted } from '../../toolcall/quote.js'
 import { projectOf } from '../../toolcall/project.js'
 import { projectName } from '../../toolcall/project-name.js'
+import { oneLine, quoted } from '../../toolcall/quote.js'
 import type { RecipeList } from '../../toolcall/recipe.js'
 import { plural } from '../output.js'
 import { replayHistory } from '../replay.js'
@@ -27,7 +27,9 @@ async function repeatsIn(client: Client) {
 
 /** This project's recipes, or else those of the projects that were worked on last. */
 async function recipesIn(client: Client) {
-  const found = (await client.get<RecipeList>('/recipes')).recipes.filter(({ left_out }) => !left_out || left_out === 'documented')
+  const found = (await client.get<RecipeList>('/recipes')).recipes.filter(
+    ({ left_out }) => !left_out || left_out === 'documented',
+  )
   const own = found.filter(({ project }) => project === projectOf(process.cwd()).id)
   const latest = found.toSorted((a, b) => (b.last_worked ?? '').localeCompare(a.last_worked ?? ''))
   const projects = [...new Set((own.length ? own : latest).map(({ project }) => project))].slice(0, TOP_PROJECTS)
@@ -41,7 +43,9 @@ function describeRecipes({ shown, total }: Awaited<ReturnType<typeof recipesIn>>
       `How ${oneLine(projectName(name, projects))} works, from its history:`,
       ...shown.filter(({ project }) => project === name).map(({ description }) => `  ${description}`),
     ]),
-    ...(total > shown.length ? [`${plural(total - shown.length, 'more recipe')}: \`advisor recipes --everywhere\`.`] : []),
+    ...(total > shown.length
+      ? [`${plural(total - shown.length, 'more recipe')}: \`advisor recipes --everywhere\`.`]
+      : []),
   ]
 }
 

@@ -89,7 +89,10 @@ export async function serveMcp(connect: () => Promise<Client>, folder: string): 
       annotations,
     },
     async ({ cwd = folder, project, job }) => {
-      const recipes = await (await connect()).get<RecipeList>('/recipes', project ? { project } : { cwd: resolve(folder, cwd) })
+      const recipes = await (await connect()).get<RecipeList>(
+        '/recipes',
+        project ? { project } : { cwd: resolve(folder, cwd) },
+      )
       return asRecords(briefRecipes(recipes, job))
     },
   )

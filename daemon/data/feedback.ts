@@ -26,7 +26,11 @@ function obstacleTo(action: Feedback['action'], { id, kind, actions, muted, flag
 export function giveRecipeFeedback(daemon: Daemon, { action, target }: Feedback): Recipe[] | undefined {
   if (!recipeWithId(daemon, target)) return undefined
   if (action !== 'mute' && action !== 'unmute')
-    throw new Fault('no_effect', `${target} is a recipe, which can be muted or forgotten. To flag its command, flag one of its calls: \`advisor show ${target}\` lists them.`, 409)
+    throw new Fault(
+      'no_effect',
+      `${target} is a recipe, which can be muted or forgotten. To flag its command, flag one of its calls: \`advisor show ${target}\` lists them.`,
+      409,
+    )
   daemon.append([{ type: 'feedback', at: new Date().toISOString(), data: { action, target } }])
   return [recipeWithId(daemon, target) ?? []].flat()
 }

@@ -33,7 +33,10 @@ export function briefingRoutes(app: App, daemon: Daemon): void {
       await daemon.memory.settled()
       const start = startOf(daemon, project, cwd, at)
       const learned = learnedBriefing(daemon, start, at)
-      return c.json({ ...learned, text: [ruleBriefing(start.rules).text, learned.text].filter(Boolean).join('\n\n') }, 200)
+      return c.json(
+        { ...learned, text: [ruleBriefing(start.rules).text, learned.text].filter(Boolean).join('\n\n') },
+        200,
+      )
     },
   )
 

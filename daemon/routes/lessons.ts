@@ -63,7 +63,10 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
       path: '/feedback',
       summary: 'Mutes a lesson or a recipe, or flags a lesson or a call as harmful, or takes either back.',
       request: takes(feedbackRequestSchema),
-      responses: gives('The lessons or the recipe that it changed', lessonListSchema.extend({ recipes: recipeListSchema.shape.recipes.optional() })),
+      responses: gives(
+        'The lessons or the recipe that it changed',
+        lessonListSchema.extend({ recipes: recipeListSchema.shape.recipes.optional() }),
+      ),
     },
     async (c) => {
       await memory.settled()

@@ -1,4 +1,11 @@
-import { emptyLearnedState, emptyRecipes, type LearnedState, learn, learnRecipes, type Recipes } from '../../advisor/index.js'
+import {
+  emptyLearnedState,
+  emptyRecipes,
+  type LearnedState,
+  learn,
+  learnRecipes,
+  type Recipes,
+} from '../../advisor/index.js'
 import { saveProhibitions } from '../../hook/prohibitions.js'
 import { type EditTrail, emptyTrail, followEdits } from '../../observer/rollbacks.js'
 import { saveInstructions } from '../../rules/index.js'

@@ -13,8 +13,10 @@ const FROM_GIT =
 /** A rule speaks of what is wanted. A report that a hook or a tool failed does not. */
 const ASKS =
   /\b(?:must|needs?|requires?d?|should|missing|expected|(?:may|do|does|can) ?not|don't|no commits?|not allowed|forbidden|please|add|run|use|first|instead|stale|out of date|too long|at most|without)\b/i
-const ONLY_REPORTS = /\b(?:script failed|hook (?:exited|failed)|exit code)\b|\.{3}(?:Failed|Passed|Skipped)$|^\S+:\d+[:)]|--no-verify|\bSKIP=/
-const ABOUT_COMMITS = /\b(?:commits?|message|subject|trailer|branch|staged?|sign|change ?log|changes(?:et)?|ticket|scope|header)/i
+const ONLY_REPORTS =
+  /\b(?:script failed|hook (?:exited|failed)|exit code)\b|\.{3}(?:Failed|Passed|Skipped)$|^\S+:\d+[:)]|--no-verify|\bSKIP=/
+const ABOUT_COMMITS =
+  /\b(?:commits?|message|subject|trailer|branch|staged?|sign|change ?log|changes(?:et)?|ticket|scope|header)/i
 
 /** The rules that the output of a refused commit states. A linter's findings in a hook are none. */
 export function demandsIn(output: string, cause?: Cause): string[] {
@@ -32,7 +34,10 @@ export function demandsInScript(text: string): string[] {
   const givesUp = (at: number) => /\bexit 1\b/.test(`${lines[at]}\n${lines[at + 1]}`)
   return lines
     .flatMap((line, at) => (givesUp(at) && reasonOfHook(line)) || [])
-    .filter((said) => !said.includes('$') && !ONLY_REPORTS.test(said) && (hasTag(said, 'git-hook') || ABOUT_COMMITS.test(said)))
+    .filter(
+      (said) =>
+        !said.includes('$') && !ONLY_REPORTS.test(said) && (hasTag(said, 'git-hook') || ABOUT_COMMITS.test(said)),
+    )
     .slice(0, MAX_DEMANDS * 2)
     .map((said) => oneLine(said, MAX_LENGTH))
 }

@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest'
-import { briefing, emptyLearnedState, emptyRecipes, findRecipe, learn, learnRecipes, listRecipes } from '../../advisor/index.js'
+import {
+  briefing,
+  emptyLearnedState,
+  emptyRecipes,
+  findRecipe,
+  learn,
+  learnRecipes,
+  listRecipes,
+} from '../../advisor/index.js'
 import { inputOfStart, STARTS_PROGRAM } from '../../commands/jobs.js'
 import { commandsOf } from '../../commands/parse.js'
 import { observationFrom } from '../../observer/from-report.js'
@@ -7,7 +15,8 @@ import { observationFrom } from '../../observer/from-report.js'
 const ROOT = '/work/shop'
 const PASSED = '3 passed in 0.09s'
 const RED = 'FAILED tests/test_a.py::test_total - assert 1 == 2\n1 failed, 2 passed in 0.09s'
-const NO_MODULE = "ERROR tests/test_a.py\nE   ModuleNotFoundError: No module named 'shop._rates'\n!!! Interrupted: 1 error during collection !!!\n1 error in 0.1s"
+const NO_MODULE =
+  "ERROR tests/test_a.py\nE   ModuleNotFoundError: No module named 'shop._rates'\n!!! Interrupted: 1 error during collection !!!\n1 error in 0.1s"
 const COMMITTED = '[cart 7c009d9] Add a cart\n 1 file changed'
 
 function project() {
@@ -33,9 +42,19 @@ function project() {
     next: () => session++,
     all: (place = {}) => listRecipes(recipes, 'shop', { probes: {}, ...place }),
     told: (place = {}) => self.all(place).filter(({ left_out }) => !left_out),
-    text: (place = {}) => self.told(place).map(({ description }) => description).join('\n'),
+    text: (place = {}) =>
+      self
+        .told(place)
+        .map(({ description }) => description)
+        .join('\n'),
     briefing: (options = {}) =>
-      briefing(learned, 'shop', now(), {}, { recipes: self.told(), answered: (id) => findRecipe(recipes, id).entry.answered, ...options }),
+      briefing(
+        learned,
+        'shop',
+        now(),
+        {},
+        { recipes: self.told(), answered: (id) => findRecipe(recipes, id).entry.answered, ...options },
+      ),
   }
   return self
 }
@@ -49,8 +68,14 @@ function disk(files) {
 
 describe('what a recipe keeps of a step', () => {
   test.each([
-    ['cd api && MODE=local .venv/bin/python -m pytest -q -x --tb=short 2>&1 | tail -5', 'cd api && MODE=local .venv/bin/python -m pytest'],
-    ['export MODE=local; cd /work/shop/api; source .venv/bin/activate; pytest -k total', 'cd api && source .venv/bin/activate && MODE=local pytest'],
+    [
+      'cd api && MODE=local .venv/bin/python -m pytest -q -x --tb=short 2>&1 | tail -5',
+      'cd api && MODE=local .venv/bin/python -m pytest',
+    ],
+    [
+      'export MODE=local; cd /work/shop/api; source .venv/bin/activate; pytest -k total',
+      'cd api && source .venv/bin/activate && MODE=local pytest',
+    ],
     ['. api/env.sh && cd api && pytest', 'cd api && . ./env.sh && pytest'],
     ['PYTHONPATH=/work/shop/src timeout 60 /work/shop/.venv/bin/pytest', 'PYTHONPATH="$PWD/src" .venv/bin/pytest'],
     ['NO_COLOR=1 GOCACHE=/tmp/go go test -tags sqlite -run TestCart -count=1 -v ./...', 'go test -tags sqlite ./...'],
@@ -93,7 +118,9 @@ describe('what a recipe keeps of a step', () => {
   test('what PowerShell ran is said for PowerShell', () => {
     const p = project()
     p.works(`cd api; $env:MODE = 'local'; uv run pytest | Select-Object -Last 5`, PASSED, { tool: 'PowerShell' })
-    expect(p.told()).toMatchObject([{ command: expect.stringMatching(/^cd api; \$env:MODE = .local.; uv run pytest$/) }])
+    expect(p.told()).toMatchObject([
+      { command: expect.stringMatching(/^cd api; \$env:MODE = .local.; uv run pytest$/) },
+    ])
   })
 
   test('a run on one file gives the form for any file', () => {
@@ -143,7 +170,9 @@ describe('what comes first', () => {
     p.works('cat tools/rates.py', '')
     p.works('python3 tools/rates.py --all', '')
     p.works(TESTS)
-    expect(p.briefing().text.split('\n- ').slice(1)).toEqual(['Tests: `uv run pytest`; run first `python3 tools/rates.py --all`'])
+    expect(p.briefing().text.split('\n- ').slice(1)).toEqual([
+      'Tests: `uv run pytest`; run first `python3 tools/rates.py --all`',
+    ])
   })
 
   test('a step that was found by reading, until later sessions do without it', () => {
@@ -157,7 +186,10 @@ describe('what comes first', () => {
 
   test('configuring and building, for a runner that builds nothing', () => {
     const p = project()
-    p.works('cmake -B build -DBOARD=host && cmake --build build && ctest --test-dir build', '100% tests passed, 0 tests failed out of 1')
+    p.works(
+      'cmake -B build -DBOARD=host && cmake --build build && ctest --test-dir build',
+      '100% tests passed, 0 tests failed out of 1',
+    )
     expect(firstOf(p)).toEqual(['cmake -B build -DBOARD=host', 'cmake --build build'])
   })
 
@@ -210,7 +242,11 @@ describe('when it holds no longer', () => {
     ['cd api && uv run pytest', { 'api/a.py': '' }, { 'a.py': '' }],
     ['.venv/bin/pytest', { '.venv/bin/pytest': '' }, { 'a.py': '' }],
     ['sh tools/test.sh', { 'tools/test.sh': '' }, { 'tools/other.sh': '' }],
-    ['pnpm test:unit', { 'package.json': '{"scripts":{"test:unit":"x"}}' }, { 'package.json': '{"scripts":{"test":"x"}}' }],
+    [
+      'pnpm test:unit',
+      { 'package.json': '{"scripts":{"test:unit":"x"}}' },
+      { 'package.json': '{"scripts":{"test":"x"}}' },
+    ],
     ['make test', { Makefile: 'include more.mk\n' }, { Makefile: 'all:\n\tcc a.c\n' }],
   ])('%j is checked against the disk', (command, present, absent) => {
     const p = project()
@@ -234,7 +270,10 @@ describe('commits', () => {
   function refusedTwice() {
     const p = project()
     p.fails('git add . && git commit -m "Add a cart"', 'pre-commit: no commits on main; work on a branch')
-    p.fails('git switch -c cart && git commit -m "Add a cart"', `Switched to a new branch 'cart'\nThe message needs a trailer such as "Area: shop"`)
+    p.fails(
+      'git switch -c cart && git commit -m "Add a cart"',
+      `Switched to a new branch 'cart'\nThe message needs a trailer such as "Area: shop"`,
+    )
     p.works('git commit -m "Add a cart" -m "Area: shop"', COMMITTED)
     return p
   }
@@ -256,7 +295,10 @@ describe('commits', () => {
 
   test('a hook that was read, and so never refused', () => {
     const p = project()
-    p.works('cat .git/hooks/pre-commit', `#!/bin/sh\ngit diff --cached --name-only | grep -qx NEWS || { echo 'add a line to NEWS before you commit' >&2; exit 1; }`)
+    p.works(
+      'cat .git/hooks/pre-commit',
+      `#!/bin/sh\ngit diff --cached --name-only | grep -qx NEWS || { echo 'add a line to NEWS before you commit' >&2; exit 1; }`,
+    )
     expect(p.told()).toMatchObject([{ hooks: ['add a line to NEWS before you commit'] }])
   })
 
@@ -274,12 +316,15 @@ describe('commits', () => {
 })
 
 describe('what a briefing leaves out', () => {
-  test.each(['npm test', 'go test ./...', 'cargo test', 'python3 -m pytest tests/test_a.py'])('%j, which anyone would guess', (command) => {
-    const p = project()
-    p.works(command)
-    expect(p.all()).toMatchObject([{ left_out: 'guessable' }])
-    expect(p.briefing().text).toBe('')
-  })
+  test.each(['npm test', 'go test ./...', 'cargo test', 'python3 -m pytest tests/test_a.py'])(
+    '%j, which anyone would guess',
+    (command) => {
+      const p = project()
+      p.works(command)
+      expect(p.all()).toMatchObject([{ left_out: 'guessable' }])
+      expect(p.briefing().text).toBe('')
+    },
+  )
 
   test.each([
     ['Run `MODE=local pnpm run test` before you finish.', 'documented'],
@@ -305,7 +350,10 @@ describe('what a briefing leaves out', () => {
     const p = project()
     p.works('make build', '')
     for (let session = 0; session < 6; session++) p.works('make test') && p.next()
-    expect(p.all()).toMatchObject([{ job: 'test', left_out: undefined }, { job: 'build', left_out: 'rare' }])
+    expect(p.all()).toMatchObject([
+      { job: 'test', left_out: undefined },
+      { job: 'build', left_out: 'rare' },
+    ])
   })
 })
 

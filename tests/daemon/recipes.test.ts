@@ -17,7 +17,11 @@ test('a recipe is briefed, and the disk, CLAUDE.md, a rule, mute and forget each
   expect(text).toContain(command)
   expect((await box.cli(['brief'])).stdout.trim()).toBe(text)
   const [{ id, project }] = await listed()
-  expect(await box.client.get('/briefing', { project })).toEqual({ text, lessons: [], recipes: [{ id, evidence: ['ran'] }] })
+  expect(await box.client.get('/briefing', { project })).toEqual({
+    text,
+    lessons: [],
+    recipes: [{ id, evidence: ['ran'] }],
+  })
   expect((await box.cli(['show', id])).stdout).toMatch(/SHOP_MODE.*Learned from \(1\)/s)
 
   rmSync(join(box.project, 'api/run-tests.sh'))

@@ -16,7 +16,12 @@ const outcomes = (call) => finishedSteps(call).map(({ command, outcome }) => `${
 
 test.each([
   ['mkdir a && frob && make', '', 0, ['mkdir worked', 'frob worked', 'make worked']],
-  ['mkdir a && frob && make', 'bash: frob: command not found', 127, ['mkdir worked', 'frob failed', 'make not-reached']],
+  [
+    'mkdir a && frob && make',
+    'bash: frob: command not found',
+    127,
+    ['mkdir worked', 'frob failed', 'make not-reached'],
+  ],
   ['frob; make', 'bash: frob: command not found\nbuilt', 0, ['frob failed', 'make worked']],
   ['frob || make', 'bash: frob: command not found', 0, ['frob failed', 'make worked']],
   ['gh pr diff --stat 2>&1 | tail -3', 'unknown flag: --stat', 0, ['gh failed', 'tail worked']],
@@ -28,7 +33,12 @@ test.each([
   ['set -e\nfrob\nmake', 'bash: frob: command not found', 127, ['set worked', 'frob failed', 'make not-reached']],
   ['./a.sh 2>/dev/null; echo done', 'done', 0, ['a.sh unknown', 'echo worked']],
   ['cat build.log', 'bash: frob: command not found', 0, ['cat worked']],
-  ['git switch -c a && git commit -m a && git log', 'A ticket is needed', 1, ['git worked', 'git failed', 'git not-reached']],
+  [
+    'git switch -c a && git commit -m a && git log',
+    'A ticket is needed',
+    1,
+    ['git worked', 'git failed', 'git not-reached'],
+  ],
   ['git commit -m a 2>&1 | tail -3', 'The subject must name a ticket', 0, ['git failed', 'tail worked']],
   ['git commit -m a 2>&1 | tail -1', ' create mode 100644 must-add.txt', 0, ['git worked', 'tail worked']],
   ['make && grep -q x out', '', 1, ['make unknown', 'grep unknown']],
