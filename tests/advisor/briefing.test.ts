@@ -32,6 +32,9 @@ test('what keeps coming back is briefed, though it is too unsure for a warning',
 test('a file that is there now is not briefed as missing', () => {
   const h = history({ root: '/work/shop' })
   h.fails(read('/work/shop/notes.md'), 'File does not exist.')
+  expect(h.briefing().text).toBe('')
+  h.nextSession()
+  h.fails(read('/work/shop/notes.md'), 'File does not exist.')
   const briefed = (path, root) => h.briefing('shop', { pathExists: (asked) => asked === path, root }).text
   expect(briefed('/work/shop/other.md')).toContain('notes.md')
   expect(briefed('/work/shop/notes.md')).toBe('')
