@@ -69,6 +69,7 @@ export interface Objection {
   action: Verdict['action']
   reason: string
   consent?: Verdict['consent']
+  confirms?: Verdict['confirms']
   /** The way forward. */
   way: string
   /** What an allow list may name: the one command, the absolute path, or a fingerprint. */

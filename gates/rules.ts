@@ -17,9 +17,6 @@ import { canAsk, type Gate, type GateInput, type Objection, shown } from './gate
 
 const ACTIONS = { HIGH: 'deny', MEDIUM: 'ask', LOW: 'note' } as const
 
-const FOR_ONE = '\nYes puts it in force. `advisor rules retire ID` ends it.'
-const FOR_ALL = '\nYes puts them all in force. For only some, say no and tell the agent which.'
-
 function wayOf(check: Check): string {
   if (check.kind === 'command' && check.instead) return `Use ${code(check.instead)} instead.`
   if (check.kind === 'port') return `Use port ${check.port}.`
@@ -77,7 +74,17 @@ function confirmation(input: GateInput): Objection[] {
     ...accepted,
   ]
   if (asking === 'possible' || asking === 'unwanted')
-    return asked.length ? object('ask', question(asked, input.instructions), asked.length > 1 ? FOR_ALL : FOR_ONE) : []
+    return asked.length
+      ? [
+          {
+            rule: CONFIRM,
+            action: 'ask',
+            reason: question(asked, input.instructions),
+            way: `\nYes puts ${asked.length > 1 ? 'them' : 'it'} in force. \`advisor rules retire ID\` ends a rule.`,
+            confirms: asked.map(({ id }) => id),
+          },
+        ]
+      : []
 
   // A proposal is answered here too, as an agent's sandbox may keep the command from reaching the daemon.
   const all = [...asked, ...(asking === 'impossible' ? proposed : [])]

@@ -35,13 +35,18 @@ function isAllowed(
   )
 }
 
-export const verdictOf = (name: GateName, { rule, action, reason, way, consent }: Objection, mode: Mode): Verdict => ({
+export const verdictOf = (
+  name: GateName,
+  { rule, action, reason, way, consent, confirms }: Objection,
+  mode: Mode,
+): Verdict => ({
   source: 'gate',
   name,
   rule,
   action: mode === 'warn' ? 'note' : action,
   reason: `advisor gate ${name}: [${rule}] ${reason} ${way}`,
   consent,
+  confirms,
 })
 
 /** Applies a gate's modes and allow lists to what it found. The strictest comes first. */

@@ -1,4 +1,4 @@
-import type { Instruction } from '../toolcall/instruction.js'
+import type { Examples, Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
 import { type Check, describeCheck, isReminder } from './checks/check.js'
 import type { Explained, Trial } from './schemas.js'
@@ -16,6 +16,12 @@ function effectOf(check: Check, { persistence }: Described): string {
   return isReminder(check) ? 'pauses' : EFFECTS[persistence]
 }
 
+export function describeExamples({ stops = [], allows = [] }: Partial<Examples> = {}): string[] {
+  const shown = (label: string, list: string[]) =>
+    list.length ? [`${label}: ${list.map((example) => code(example, 120)).join(', ')}.`] : []
+  return [...shown('Stops', stops), ...shown('Allows', allows)]
+}
+
 /** What the gate does about a rule: a sentence for each check, then its examples. */
 export function effectsOf(rule: Described): string[] {
   const { folder, check, examples } = rule
@@ -23,13 +29,10 @@ export function effectsOf(rule: Described): string[] {
   const unchecked = check
     ? 'It has no check, so sessions are reminded of it.'
     : 'No check was read from it, as advisor does not understand all of it. Sessions are reminded of it.'
-  const shown = (label: string, list: string[] = []) =>
-    list.length ? [`${label}: ${list.map((example) => code(example, 120)).join(', ')}`] : []
   return [
     ...(effects.length ? effects : [unchecked]),
     ...(folder ? [`It holds in ${code(`${folder}/`)}.`] : []),
-    ...shown('Stops', examples?.stops),
-    ...shown('Allows', examples?.allows),
+    ...describeExamples(examples),
   ]
 }
 

@@ -12,6 +12,8 @@ export const verdictSchema = z.object({
   reason: z.string(),
   /** The person's rule says to ask first, so a yes is what it is there for. */
   consent: z.boolean().optional(),
+  /** The ids of the rules that a yes puts in force. */
+  confirms: z.array(z.string()).optional(),
   /** For the `claims` gate: the sentence that made the claim, redacted. */
   claim: z.string().optional(),
 })

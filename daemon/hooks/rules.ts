@@ -10,7 +10,7 @@ import {
   ruleRemarks,
   rulesAt,
 } from '../../rules/index.js'
-import { idsAskedIn } from '../../rules/requests/question.js'
+import { idsAskedIn, listOf } from '../../rules/requests/question.js'
 import { ruleFrom } from '../../rules/rule.js'
 import type { Remark, Said, SessionState } from '../../session/state.js'
 import { isRecorded } from '../../settings/recording.js'
@@ -35,7 +35,23 @@ function requestAt(event: HookEventOf<'before-call'>, { env }: Surroundings) {
   if (!found) return undefined
   const call = placeCall(found)
   const { added, proposed, accepted, faults } = requestsIn(readCall(call, env))
-  return { call, accepted, stated: faults.length ? [] : [...added, ...(event.asking === 'impossible' ? proposed : [])] }
+  return {
+    call,
+    accepted,
+    proposed,
+    stated: faults.length ? [] : [...added, ...(event.asking === 'impossible' ? proposed : [])],
+  }
+}
+
+/** The question that follows a batch has no room for a long list, so the person is shown it beforehand. */
+function listing(event: HookEventOf<'before-call'>, surroundings: Surroundings): Remark {
+  const { proposed = [] } = requestAt(event, surroundings) ?? {}
+  if (proposed.length < 2) return {}
+  return {
+    notice: ['advisor: your agent proposes these rules.', ...listOf(proposed, rulesAt(event.cwd, surroundings))].join(
+      '\n',
+    ),
+  }
 }
 
 /** The daemon's part in what rules do at a hook: it keeps proposals, counts repeats, and lends the model. */
@@ -73,7 +89,8 @@ export class RuleHooks {
     }
     if (event.kind !== 'before-call') return { remarks }
     const rules = await this.#requested(event, surroundings)
-    return { remarks: [...remarks, event.asking === 'impossible' ? this.#announcement(event, rules ?? []) : {}], rules }
+    const told = event.asking === 'impossible' ? this.#announcement(event, rules ?? []) : listing(event, surroundings)
+    return { remarks: [...remarks, told], rules }
   }
 
   /** Notes which proposals the person has now heard of, and which rules they said again. */

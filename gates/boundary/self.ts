@@ -13,12 +13,13 @@ import { globCovers } from '../../commands/globs.js'
 import { valuesOf } from '../../commands/options.js'
 import { isInside } from '../../commands/places.js'
 import type { ShellWord } from '../../commands/shell/command.js'
+import { CONFIRM } from '../../rules/index.js'
 import { distFile } from '../../settings/package.js'
 import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
 import { quoted } from '../../toolcall/quote.js'
 import { canAsk, type GateInput, type Objection, shown } from '../gate.js'
-import { verdictsOf } from '../verdicts.js'
+import { modeOf, verdictsOf } from '../verdicts.js'
 import { keepsHooks } from './agent-settings.js'
 import { anyUseOf, exactUseOf } from './consent-keys.js'
 
@@ -68,8 +69,18 @@ function objectionTo({ text, words }: { text: string; words: ShellWord[] }, inpu
   }
 }
 
+/** The `instructions` gate asks about `rules accept` with the rules themselves, and a question has little room. */
+function isAskedWithRules(words: ShellWord[], input: GateInput): boolean {
+  const [group, verb, ...ids] = valuesOf(words)
+  const isKnown = (id: string) => input.rules?.some((rule) => rule.id === id)
+  const isAsked = modeOf(input.settings, 'instructions', CONFIRM) === 'enforce'
+  return group === 'rules' && verb === 'accept' && ids.length > 0 && ids.every(isKnown) && isAsked
+}
+
 export const ownCommands = (input: GateInput): Objection[] =>
-  ownCommandsIn(input).map((command) => objectionTo(command, input))
+  ownCommandsIn(input)
+    .filter(({ words }) => !isAskedWithRules(words, input))
+    .map((command) => objectionTo(command, input))
 
 /** The commands of a call that the CLI may carry out if the call runs: the person is asked, or has chosen not to be. */
 export function ownCommandsAsked(input: GateInput): string[] {

@@ -4,7 +4,7 @@ import type { Decision } from '../../toolcall/decision.js'
 import { type Instruction, MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
-import { describeTrial, effectsOf } from '../describe.js'
+import { describeExamples, describeTrial, effectsOf } from '../describe.js'
 import type { Trial } from '../schemas.js'
 import { describeOrigin } from '../sources/origin.js'
 import { checksOf } from '../wording/read.js'
@@ -26,28 +26,47 @@ export function endings(rule: Instruction, inForce: Instruction[]): string[] {
   const effects = (one: Instruction) => effectsOf({ ...one, examples: undefined, folder: undefined })
   return replacedBy(rule, inForce).flatMap((old) => {
     const lost = checksOf(old).length ? effects(old).filter((effect) => !effects(rule).includes(effect)) : []
-    if (lost.length) return [`It replaces ${old.id}, and so this protection ends:`, ...lost.map((line) => `  ${line}`)]
-    return rule.origin && !old.origin ? [`It replaces ${old.id}, and ends when those lines change.`] : []
+    if (lost.length) return `It replaces ${old.id}, and so this protection ends: ${lost.join(' ')}`
+    return rule.origin && !old.origin ? `It replaces ${old.id}, and ends when those lines change.` : []
   })
 }
 
-function describe(rule: KnownRules[number], inForce: Instruction[], isListed: boolean): string[] {
-  const { id, text, project, origin, trial } = rule
+function describe(rule: KnownRules[number], inForce: Instruction[]): string[] {
+  const { text, project, origin, trial, examples } = rule
   const scope = project === undefined ? 'in all projects' : `in ${oneLine(projectName(project))}`
-  const details = [...effectsOf(rule), ...(trial ? describeTrial(trial) : []), ...endings(rule, inForce)]
-  const notes = `${scope}${origin ? `, from ${describeOrigin(origin)}` : ''}`
-  const head = `${isListed ? `${id} ` : ''}${quoted(text, MAX_INSTRUCTION_LENGTH)} (${notes})`
-  return [head, ...details.map((line) => `  ${line}`)]
+  const effects = effectsOf({ ...rule, examples: undefined })
+  return [
+    `${quoted(text, MAX_INSTRUCTION_LENGTH)} (${scope}${origin ? `, from ${describeOrigin(origin)}` : ''})`,
+    endings(rule, inForce).join(' '),
+    effects.join(' '),
+    ...describeExamples(examples),
+    trial ? describeTrial(trial).join(' ').replace(/ +/g, ' ') : '',
+  ].filter(Boolean)
 }
 
-export const question = (rules: KnownRules, inForce: Instruction[]): string =>
-  [
-    `Keep ${rules.map(({ id }) => id).join(', ')} as ${rules.length === 1 ? 'a standing rule' : 'standing rules'}?`,
-    ...rules.flatMap((rule) => describe(rule, inForce, rules.length > 1)),
+/** A line for each rule, with all that a person needs to judge it. */
+export const listOf = (rules: KnownRules, inForce: Instruction[]): string[] =>
+  rules.map((rule) => `${rule.id} ${describe(rule, inForce).join(' ')}`)
+
+/** Claude Code shows ten lines and about 2,000 characters of a question, so what matters most comes first. */
+const SHOWN = { rules: 7, characters: 1700 }
+
+export function question(rules: KnownRules, inForce: Instruction[]): string {
+  const [first] = rules
+  if (first && rules.length === 1)
+    return [`Keep ${first.id} as a standing rule?`, ...describe(first, inForce)].join('\n  ')
+  const head = `Keep these ${rules.length} standing rules? For only some, say no and tell the agent which.`
+  const lines = listOf(rules, inForce)
+  if (rules.length <= SHOWN.rules && lines.join().length <= SHOWN.characters) return [head, ...lines].join('\n')
+  const ending = rules.filter((rule) => endings(rule, inForce).length).map(({ id }) => id)
+  return [
+    head,
+    'They are too many to show whole here: `advisor rules suggest` shows what each stops and allows.',
+    ...(ending.length ? [`A protection ends with ${ending.join(', ')}.`] : []),
+    rules.map(({ text }) => quoted(text, 200)).join(', '),
   ].join('\n')
+}
 
 /** The ids that the person was asked about before a call. */
-export function idsAskedIn({ decision, verdicts }: Decision): string[] {
-  const asked = verdicts.find(({ name, rule }) => name === 'instructions' && rule === CONFIRM)
-  return (decision === 'ask' && asked?.action === 'ask' && /Keep (.+?) as /.exec(asked.reason)?.[1]?.split(', ')) || []
-}
+export const idsAskedIn = ({ decision, verdicts }: Decision): string[] =>
+  decision === 'ask' ? verdicts.flatMap(({ action, confirms = [] }) => (action === 'ask' ? confirms : [])) : []

@@ -43,7 +43,7 @@ it("Claude Code goes from `rules import`, through the person's yes, to a denied 
   await terminal.submit('Enforce our file')
 
   await terminal.waitFor(
-    /Keep \w+, \w+ as standing rules\?[\s\S]*Stops: .*report[\s\S]*sends back[\s\S]*Do you want to proceed/,
+    /proposes these rules[\s\S]*Stamp your work[\s\S]*Keep these 2 standing rules\?[\s\S]*Stops: .*report[\s\S]*sends back[\s\S]*Do you want to proceed/,
   )
   expect((await box.json(['rules', 'list'])).rules).toEqual([])
   await terminal.press('Enter')

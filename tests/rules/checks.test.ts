@@ -231,7 +231,18 @@ describe('a rule from a file', () => {
 
 it('the question says that a protection ends where a rule replaces a checked one', async () => {
   putInForce("--forbid-command 'npm *' --stops 'npm ci' --allows 'pnpm i'")
-  expect(await shop.reason("advisor rules add 'The rule' --no-check")).toMatch(
-    /this protection ends:\s+It denies .*npm/,
-  )
+  expect(await shop.reason("advisor rules add 'The rule' --no-check")).toMatch(/this protection ends: It denies .*npm/)
 })
+
+it.each([1, 7, 90])(
+  'the question about %i rules fits a dialog of ten lines, and names all their ids',
+  async (count) => {
+    const line = (n) =>
+      `add 'No tool ${n}' --forbid-command 'tool${n} *' --forbid-path 'a${n}/' --stops tool${n} --allows ls`
+    const { rules } = readBatch(Array.from({ length: count }, (_, n) => line(n)).join('\n'), shop.root)
+    const ids = rules.map(({ id }) => id)
+    const { verdicts } = await shop.report(`advisor rules accept ${ids.join(' ')}`, { rules })
+    expect(verdicts).toMatchObject([{ action: 'ask', confirms: ids }])
+    expect(verdicts[0].reason.split('\n').length).toBeLessThan(10)
+  },
+)

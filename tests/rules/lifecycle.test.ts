@@ -47,8 +47,8 @@ it('an import shows every file, and keeps the good rules of a batch until they a
 
 it('a rule whose lines change ends, and the person, the list and doctor say so', async () => {
   box.write('CLAUDE.md', FILE.replace('gone', 'back'))
-  expect(await isDenied('gulp build')).toBe(false)
   const start = await box.hook('SessionStart', { source: 'startup', session_id: 'later' })
+  expect(await isDenied('gulp build')).toBe(false)
   expect(start.systemMessage).toContain('"No gulp here" is no longer enforced')
   for (const command of [['rules', 'list'], ['doctor']])
     expect((await box.cli(command)).stdout).toContain('CLAUDE.md:3 has changed')
