@@ -4,7 +4,8 @@ import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { connectToDaemon } from '../platform/channel.js'
 import type { Paths } from '../settings/paths.js'
-import { Fault, messageOf } from '../toolcall/fault.js'
+import { codeOf, Fault, messageOf } from '../toolcall/fault.js'
+import { startFailure } from './spawn.js'
 
 const POLL_MS = 15
 export const FOLDER_HEADER = 'advisor-folder'
@@ -18,9 +19,17 @@ export interface RequestOptions {
   folder?: string
 }
 
+/** A daemon that finds a newer store leaves while requests wait, and notes why. */
+function whyUnanswered(paths: Paths, error: unknown): string {
+  if (codeOf(error) !== 'ECONNRESET' && codeOf(error) !== 'EPIPE')
+    return `The daemon did not answer (${messageOf(error)}). Run \`advisor doctor\`.`
+  const left = 'The daemon stopped before it answered, as it does when a newer advisor takes over. Try again'
+  return startFailure(paths) ?? `${left}, and if it happens again run \`advisor doctor\`.`
+}
+
 /** The daemon's response, over its private socket. Its errors arrive as faults. */
 export async function send(
-  { socket }: Paths,
+  paths: Paths,
   method: Method,
   path: string,
   { body, timeoutMs, folder }: RequestOptions = {},
@@ -28,13 +37,13 @@ export async function send(
   const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs))
   const headers = { 'content-type': 'application/json', ...(folder && { [FOLDER_HEADER]: encodeURIComponent(folder) }) }
   const text = body === undefined ? undefined : JSON.stringify(body)
-  const [response] = (await connectToDaemon(socket, signal)
+  const [response] = (await connectToDaemon(paths.socket, signal)
     .then((connection) => {
       const outgoing = httpRequest({ createConnection: () => connection, method, path, headers, signal })
       return once(outgoing.on('error', () => {}).end(text), 'response')
     })
     .catch((error) => {
-      throw new Fault('unreachable', `The daemon did not answer (${messageOf(error)}). Run \`advisor doctor\`.`, 503)
+      throw new Fault('unreachable', whyUnanswered(paths, error), 503)
     })) as [IncomingMessage]
   if ((response.statusCode ?? 500) < 400) return response
   const { error } = (await json(response)) as { error: { code: string; message: string } }
