@@ -1,12 +1,12 @@
-// At 100,000 observations: import, advice that needs an embedding, advice during a reindex, and memory over further calls.
+// At 100,000 observations: advice that needs an embedding, advice during a reindex, and memory over further calls.
 // npm run bench -- load --stores DIR [--histories DIR]
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { send, waitUntil } from '../client/transport.js'
-import { DEFAULT_HISTORIES, proposalOf, readHistories, sample, stretched } from './support/histories.js'
-import { machine, round, summarise, timed, timeEach } from './support/measure.js'
+import { DEFAULT_HISTORIES, proposalOf, readHistories, sample } from './support/histories.js'
+import { machine, summarise, timed, timeEach } from './support/measure.js'
 import { rig } from './support/rig.js'
 import { largeStores } from './support/stores.js'
 
@@ -22,13 +22,6 @@ const history = readHistories(values.histories)
 const proposals = sample(history, 3000).map(proposalOf)
 await largeStores(values.stores, history, [SIZE])
 const figures = {}
-
-const empty = rig()
-empty.start()
-figures['import until warnings work, s'] = round(
-  empty.import(stretched(history, SIZE)) + (await timed(() => empty.send('POST', '/assess', proposals[0]))) / 1000,
-)
-empty.stop()
 
 const advisor = rig()
 cpSync(join(values.stores, String(SIZE), 'advisor'), advisor.paths.home, { recursive: true })

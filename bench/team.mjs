@@ -1,7 +1,10 @@
-// `node scripts/s3-server.mjs npm run bench -- team [HISTORIES]`: a newcomer's first sync, and syncs with nothing new.
+// `node scripts/s3-server.mjs npm run bench -- team [--release BUILT_CHECKOUT] [--size N] [--histories DIR]`:
+// a newcomer's first sync, and syncs with nothing new.
 // The shared records are the histories' mistakes and the successes that followed them, repeated. None is ever run.
+
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { parseArgs } from 'node:util'
 import { isMistake } from '../advisor/index.js'
 import { observe } from '../observer/observe.js'
 import { sanitiseReport } from '../secrets/sanitise.js'
@@ -10,13 +13,19 @@ import { locationOf } from '../team/location.js'
 import { portable } from '../team/portable.js'
 import { openStore, publish } from '../team/tables.js'
 import { DEFAULT_HISTORIES, readHistories } from './support/histories.js'
-import { machine, round, timed, timeEach } from './support/measure.js'
-import { rig } from './support/rig.js'
+import { besideRelease, machine, round, timeEach } from './support/measure.js'
+import { rigs } from './support/rig.js'
 
+const { values } = parseArgs({
+  options: {
+    histories: { type: 'string', default: DEFAULT_HISTORIES },
+    size: { type: 'string', default: '100000' },
+    release: { type: 'string' },
+  },
+})
 const MEMBERS = 20
-const RECORDS = 100_000
+const RECORDS = Number(values.size)
 const QUIET_SYNCS = 7
-const LIMIT_MS = { first: 30_000, quiet: 1000 }
 const PROJECT = 'example.com/acme/shop'
 const MINUTE_MS = 60_000
 
@@ -27,7 +36,7 @@ Object.assign(process.env, keys)
 const team = { store: `s3://${bucket}/${randomUUID()}`, region, endpoint, member: 'newcomer', projects: [PROJECT] }
 
 function realPairs() {
-  const reports = readHistories(process.argv[2] ?? DEFAULT_HISTORIES)
+  const reports = readHistories(values.histories)
   const observed = (report) => observe(sanitiseReport(report))
   return reports.flatMap((report, index) => {
     const next = reports[index + 1]
@@ -65,34 +74,26 @@ const commandsCpu = () =>
     .slice(13, 15)
     .reduce((sum, ticks) => sum + ticks * 10, 0)
 
-const data = await fillStore()
-const newcomer = rig({ embeddings: false })
-Object.assign(newcomer.env, keys)
-replaceFile(newcomer.paths.config, JSON.stringify({ team }))
-newcomer.start()
-
-let result
-const cpu = [commandsCpu()]
-const firstMs = await timed(() => {
-  result = newcomer.cli('sync')
-})
-cpu.push(commandsCpu())
-const first = { ms: round(firstMs), commandCpuMs: cpu[1] - cpu[0], daemon: newcomer.usage(), ...result }
-const { total: lessons } = await newcomer.send('GET', '/lessons?all=true')
-await newcomer.indexed()
-const times = Array(QUIET_SYNCS).fill()
-const quiet = await timeEach(times, () => newcomer.cli('sync'))
-quiet.commandCpuMs = round((commandsCpu() - cpu[1]) / QUIET_SYNCS)
-const status = await timeEach(times, () => newcomer.cli('status'))
-
-console.log({
-  machine: machine(),
-  ...data,
-  first,
-  lessons,
-  quiet,
-  status,
-  quietOverStatus: round(quiet.p50 / status.p50),
-})
-const complete = result.received + result.rejected === RECORDS && lessons > 0
-process.exit(complete && firstMs < LIMIT_MS.first && quiet.p50 < LIMIT_MS.quiet ? 0 : 1)
+const { distinctPairs, bytesPerRecord } = await fillStore()
+const measured = []
+for (const newcomer of rigs(values.release, { embeddings: false })) {
+  Object.assign(newcomer.env, keys)
+  replaceFile(newcomer.paths.config, JSON.stringify({ team }))
+  newcomer.start()
+  const [began, cpu] = [performance.now(), commandsCpu()]
+  const { received, rejected } = newcomer.cli('sync')
+  const figures = {
+    'first sync, s': round((performance.now() - began) / 1000),
+    'its CPU in the command, s': (commandsCpu() - cpu) / 1000,
+    'its CPU in the daemon, s': newcomer.usage().cpuMs / 1000,
+    'records received': received,
+    lessons: (await newcomer.send('GET', '/lessons?all=true')).total,
+  }
+  if (received + rejected !== RECORDS || !figures.lessons) throw new Error('The sync is incomplete.')
+  await newcomer.indexed()
+  const quiet = await timeEach(Array(QUIET_SYNCS).fill(), () => newcomer.cli('sync'))
+  measured.push({ ...figures, 'a sync with nothing new, ms': quiet.p50 })
+  newcomer.stop()
+}
+console.log(`${RECORDS} records of ${bytesPerRecord} bytes, from ${distinctPairs} pairs of calls; ${machine()}`)
+console.table(besideRelease(...measured))

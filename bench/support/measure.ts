@@ -23,3 +23,12 @@ export async function timeEach(items, work) {
 
 export const machine = () =>
   `${cpus().length} × ${cpus()[0].model}, Node ${process.version}, ${process.platform}, load ${loadavg()[0].toFixed(1)}`
+
+/** Rows for `console.table`: this build's figures, with a release's and the ratio where one was measured. */
+export const besideRelease = (figures, release = undefined) =>
+  Object.fromEntries(
+    Object.entries(figures).map(([name, now]) => [
+      name,
+      release ? { now, release: release[name], ratio: round(now / release[name]) } : { now },
+    ]),
+  )

@@ -13,7 +13,7 @@ import {
 } from 'node:fs'
 import { Agent, request } from 'node:http'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { distFile } from '../../settings/package.js'
@@ -43,6 +43,7 @@ export function rig({ folder = undefined, embeddings = true, program = distFile(
 
   const self = {
     root,
+    program,
     env,
     paths: pathsFor(env),
     cli,
@@ -120,3 +121,9 @@ export function rig({ folder = undefined, embeddings = true, program = distFile(
   })
   return self
 }
+
+/** A rig of this build, and one of the release in that built checkout if one is named. */
+export const rigs = (release = undefined, options = {}) => [
+  rig(options),
+  ...(release ? [rig({ ...options, program: resolve(release, 'dist/cli.js') })] : []),
+]
