@@ -7,7 +7,7 @@ import type { Paths } from '../settings/paths.js'
 import { codeOf, Fault, messageOf } from '../toolcall/fault.js'
 import { startFailure } from './spawn.js'
 
-const POLL_MS = 15
+const POLL_MS = 5
 export const FOLDER_HEADER = 'advisor-folder'
 
 export type Method = 'GET' | 'POST' | 'DELETE'

@@ -39,10 +39,21 @@ const results = await Promise.all([
     ...modules,
     minifyWhitespace: true,
     entryPoints: {
-      daemon: 'daemon/process/main.ts',
+      daemon: 'daemon/process/launch.ts',
       worker: 'indexer/worker.ts',
       'slow-path': 'hook/client/slow-path.ts',
     },
+  }),
+  // One function, for `launch.ts` to compile and call.
+  build({
+    ...modules,
+    format: 'cjs',
+    minifyWhitespace: true,
+    supported: { 'dynamic-import': false },
+    entryPoints: { 'daemon-bundle': 'daemon/process/main.ts' },
+    define: { 'import.meta.url': '__url' },
+    banner: { js: "(function(require,__filename,__url){'use strict';" },
+    footer: { js: '})' },
   }),
   build({
     ...bundleOptions,

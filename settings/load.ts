@@ -28,7 +28,7 @@ type Read = (path: string) => FileText
 
 function combine(layers: Layer[], problems: string[] = []): LoadedSettings {
   return {
-    settings: settingsSchema.parse(layers.map(({ stated }) => stated).reduce<unknown>(merge, {})),
+    settings: settingsSchema.parse(layers.map(({ stated }) => stated).reduce<unknown>(merge, {}), { jitless: true }),
     problems: [...layers.flatMap((layer) => layer.problems), ...problems],
     sourceOf: (path) => layers.findLast(({ stated }) => valueAt(stated, path) !== undefined)?.where(path),
   }

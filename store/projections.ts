@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Paths } from '../settings/paths.js'
 import { messageOf } from '../toolcall/fault.js'
 import { rowAtOffset } from './catalog.js'
+import { PREVIEW_CALLS, Preview } from './preview.js'
 import type { Projection } from './projection.js'
 import type { JournalRecord } from './records.js'
 import { type Progress, Replay } from './replay.js'
@@ -41,6 +42,8 @@ export class Projections {
   #rebuilding?: Promise<void>
   /** Set until the large ones have their first whole state. */
   #firstBuild?: Promise<void>
+  /** Holds the states meanwhile. */
+  #preview?: Preview
   #rebuildTimer?: NodeJS.Timeout
   readonly #unpublished = new Set<Projection>()
   #publishTimer?: NodeJS.Timeout
@@ -65,24 +68,33 @@ export class Projections {
       : readsCalls(projection)
         ? this.#replayed
         : this.#replaySmall(projection)
-    return replay.progress.states.get(projection.name) as State
+    return replay.stateOf(projection)
   }
 
-  async load(): Promise<void> {
+  /** Tells whether it had to replay any record. */
+  async load(): Promise<boolean> {
     const { store, options } = this
     const snapshot = loadSnapshot<Progress>(this.#snapshotPath, store.journal, options.buildId)
     // A catalog that was read anew after an erasure numbers its rows differently.
     if (snapshot && rowAtOffset(store.catalog, snapshot.mark.offset) === snapshot.state.rows) {
+      const isBehind = snapshot.state.rows < store.catalog.rows
       const replay = this.#replay(this.#large, snapshot.state)
       await replay.catchUp()
-      return this.#adopt(replay)
+      this.#adopt(replay, isBehind ? this.all : this.all.filter((projection) => !readsCalls(projection)))
+      return isBehind
     }
     // Another build's snapshots would keep a call after it is forgotten.
     removeSnapshots(options.paths.derived, /(?<!catalog)\.bin$/)
     // Recording and gates need not wait while a large journal is replayed, as after an upgrade.
+    this.#preview = new Preview(store, this.#replayed)
     this.#firstBuild = this.rebuild()
-    this.#publishAll()
-    await Promise.race([this.#firstBuild, sleep(FIRST_BUILD_WAIT_MS)])
+    this.#publishAll(this.all)
+    if (this.#isSmall) await Promise.race([this.#firstBuild, sleep(FIRST_BUILD_WAIT_MS)])
+    return true
+  }
+
+  get #isSmall(): boolean {
+    return this.store.catalog.observations <= PREVIEW_CALLS
   }
 
   /** False after an upgrade, until the journal has been replayed once. */
@@ -108,7 +120,8 @@ export class Projections {
       this.#small.delete(projection)
       if (projection.publish) this.#unpublished.add(projection)
     }
-    this.#replayed.take(row, record)
+    const current = this.#preview ?? this.#replayed
+    current.take(row, record)
     this.#selfStored.take(row, record)
     if (this.#replayed.progress.disordered) this.#rebuildSoon()
     if (this.all.some(({ isUrgent }) => isUrgent?.(record))) this.publish()
@@ -123,11 +136,11 @@ export class Projections {
       if (this.#replayed.progress.disordered)
         await this.options.onDisorder().catch((error) => this.options.log(`Reordering failed: ${messageOf(error)}`))
       const replay = this.#replay(this.#large)
-      await replay.catchUp()
+      await replay.catchUp(() => this.#preview?.idle)
       // An import may have gone on meanwhile.
       await replay.catchUp()
       if (this.#rebuilding === run) this.#rebuilding = undefined
-      this.#adopt(replay)
+      this.#adopt(replay, this.all)
       this.options.onRebuilt()
     })
     this.#rebuilding = run
@@ -146,8 +159,14 @@ export class Projections {
     await (this.#rebuildTimer ? this.rebuild() : this.#rebuilding)
   }
 
-  /** Gives a rebuild that is due a moment to finish. Hooks do not wait for it. */
-  async settled(): Promise<void> {
+  /** Resolves when the states know this project: at once, except after an upgrade. */
+  async preview(project: string): Promise<void> {
+    if (this.#preview) await Promise.race([this.#firstBuild, this.#preview.of(project)])
+  }
+
+  /** Gives a rebuild that is due a moment to finish. After an upgrade, a question about one project waits only for that. */
+  async settled(project?: string): Promise<void> {
+    if (this.#preview && project !== undefined && !this.#isSmall) return this.preview(project)
     await this.#firstBuild
     if (!this.isCurrent) await Promise.race([this.current(), sleep(REBUILD_WAIT_MS)])
   }
@@ -174,7 +193,7 @@ export class Projections {
 
   saveSnapshot(): void {
     if (this.#rebuilding) return
-    saveSnapshot(this.#snapshotPath, this.store.journal, this.options.buildId, this.#replayed.progress)
+    saveSnapshot(this.#snapshotPath, this.store.journal, this.options.buildId, this.#replayed.snapshot())
   }
 
   #replay(projections: Projection[], progress?: Progress): Replay {
@@ -192,17 +211,22 @@ export class Projections {
     return replay
   }
 
-  #adopt(replay: Replay): void {
+  #adopt(replay: Replay, changed: readonly Projection[]): void {
     this.#replayed = replay.finish()
     this.#firstBuild = undefined
+    this.#preview = undefined
     this.#cancelRebuildTimer()
     if (replay.progress.disordered) this.#rebuildSoon()
-    this.#publishAll()
+    this.#publishAll(changed)
   }
 
-  #publishAll(): void {
-    for (const projection of this.all) if (projection.publish) this.#unpublished.add(projection)
+  /** The files of the others should be right already, but one may have been deleted. */
+  #publishAll(now: readonly Projection[]): void {
+    for (const projection of now) if (projection.publish) this.#unpublished.add(projection)
     this.publish()
+    for (const projection of this.all)
+      if (projection.publish && !now.includes(projection)) this.#unpublished.add(projection)
+    if (this.#unpublished.size) this.#publishTimer = setTimeout(() => this.publish(), PUBLISH_WITHIN_MS)
   }
 
   #rebuildSoon(): void {

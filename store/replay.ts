@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises'
+import { deserialize, serialize } from 'node:v8'
 import { messageOf } from '../toolcall/fault.js'
 import { asOfToday } from './moves.js'
 import { paced } from './pace.js'
@@ -6,10 +8,12 @@ import type { JournalRecord } from './records.js'
 import { rowsInOrder } from './select.js'
 import type { Store } from './store.js'
 
+const ROWS_IN_A_TURN = 100
+
 /** What a snapshot keeps of a replay. */
 export interface Progress {
-  /** By the projection's name. */
-  states: Map<string, unknown>
+  /** The serialised states, by the projection's name. Each is read when it is first needed. */
+  saved: Map<string, Uint8Array>
   /** The rows of the catalog before this one have been taken. */
   rows: number
   /** The greatest `order` among them. */
@@ -20,17 +24,29 @@ export interface Progress {
 
 /** Some projections' states, which take the same records. Each record is read once for all of them. */
 export class Replay {
+  readonly #states = new Map<Projection, unknown>()
+
   constructor(
     private readonly store: Store,
     private readonly projections: readonly Projection[],
     private readonly log: (line: string) => void,
-    readonly progress: Progress = {
-      states: new Map(projections.map((projection) => [projection.name, projection.empty()])),
-      rows: 0,
-      latest: 0,
-      disordered: false,
-    },
+    readonly progress: Progress = { saved: new Map(), rows: 0, latest: 0, disordered: false },
   ) {}
+
+  stateOf<State>(projection: Projection<State>): State {
+    if (!this.#states.has(projection)) {
+      const saved = this.progress.saved.get(projection.name)
+      this.#states.set(projection, saved ? deserialize(saved) : projection.empty())
+      this.progress.saved.delete(projection.name)
+    }
+    return this.#states.get(projection) as State
+  }
+
+  snapshot(): Progress {
+    const saved = new Map(this.progress.saved)
+    for (const [{ name }, state] of this.#states) saved.set(name, serialize(state))
+    return { ...this.progress, saved }
+  }
 
   take(row: number, record: JournalRecord | undefined = this.store.readAsWritten(row)): void {
     const { progress } = this
@@ -47,7 +63,7 @@ export class Replay {
       progress.disordered ||= order < progress.latest
       progress.latest = Math.max(progress.latest, order)
       try {
-        projection.take(progress.states.get(projection.name), record, row)
+        projection.take(this.stateOf(projection), record, row)
       } catch (error) {
         // The record is safe in the journal, and must not make every later start fail.
         this.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
@@ -55,9 +71,14 @@ export class Replay {
     }
   }
 
-  /** Takes the rows that it lacks. Those appended meanwhile are left for `finish`. */
-  catchUp(): Promise<void> {
-    return paced(this.#missing(), (row) => this.take(row))
+  /** Takes the rows that it lacks. Those appended meanwhile are left for `finish`. `turn` lets more urgent work go first. */
+  async catchUp(turn?: () => Promise<void> | undefined): Promise<void> {
+    const rows = this.#missing()
+    for (let start = 0; start < rows.length; start += ROWS_IN_A_TURN) {
+      await turn?.()
+      await setImmediate()
+      await paced(rows.slice(start, start + ROWS_IN_A_TURN), (row) => this.take(row))
+    }
   }
 
   /** The same without a pause, so that no record can slip in before the caller goes on. */

@@ -75,6 +75,8 @@ function storableTest(daemon: Daemon, records: JournalRecord[]): (each: JournalR
 
 /** Adds the records that are not stored yet, in the order given. They hold no secrets. */
 async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<ImportResult> {
+  // Which edits a call undid can be told only from whole states.
+  if (!daemon.projections.isWhole) await daemon.projections.current()
   daemon.indexer.standBack()
   // Tombstones go first, as they may cover a record of the same batch.
   const forgotten = given.flatMap((each) => (each.type === 'forgotten' ? [each.data] : []))

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, watch } from 'node:fs'
 import { spooledFiles } from '../../hook/delivery.js'
 import { paced } from '../../store/pace.js'
 import { Fault } from '../../toolcall/fault.js'
+import { projectOf } from '../../toolcall/project.js'
 import type { Daemon } from '../state/daemon.js'
 import type { HookBackend } from './backend.js'
 
@@ -9,7 +10,10 @@ import type { HookBackend } from './backend.js'
 export function followSpool(daemon: Daemon, backend: HookBackend): () => Promise<void> {
   function take(file: string): void {
     try {
-      backend.take(JSON.parse(readFileSync(file, 'utf8')))
+      const delivery = JSON.parse(readFileSync(file, 'utf8'))
+      backend.take(delivery)
+      // The hook that started this daemon was spooled, and the next will come from the same project.
+      if (delivery.cwd) void daemon.projections.preview(projectOf(delivery.cwd).id)
     } catch (error) {
       // What the journal could not take stays for the next try.
       if (error instanceof Fault && error.code === 'not_stored') throw error

@@ -30,7 +30,7 @@ export function briefingRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { cwd, project = cwd ? projectOf(cwd).id : NO_PROJECT, at } = c.req.valid('query')
       followRemote(daemon, cwd)
-      await daemon.memory.settled()
+      await daemon.memory.settled(project)
       const start = startOf(daemon, project, cwd, at)
       const learned = learnedBriefing(daemon, start, at)
       return c.json(
@@ -51,7 +51,7 @@ export function briefingRoutes(app: App, daemon: Daemon): void {
     async (c) => {
       const { cwd, project = cwd && projectOf(cwd).id } = c.req.valid('query')
       followRemote(daemon, cwd)
-      await daemon.memory.settled()
+      await daemon.memory.settled(project)
       const projects = project ? [project] : [...daemon.projections.get(recipes).projects.keys()].reverse()
       const found = projects.flatMap((name) => recipesAt(daemon, startOf(daemon, name, cwd)))
       return c.json({ recipes: found, total: found.length }, 200)

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { z } from 'zod'
 import { commitSchema } from '../../hook/delivery.js'
@@ -12,6 +13,7 @@ import { callsBetweenIn } from '../../store/calls-between.js'
 import { callSchema } from '../../toolcall/call.js'
 import { Fault } from '../../toolcall/fault.js'
 import { describeIssues } from '../../toolcall/issues.js'
+import { projectOf } from '../../toolcall/project.js'
 import type { HookBackend } from '../hooks/backend.js'
 import { probesFor } from '../hooks/probes.js'
 import type { Control } from '../process/control.js'
@@ -19,6 +21,9 @@ import type { Daemon } from '../state/daemon.js'
 import { socketOnly } from './access.js'
 import { readBody } from './body.js'
 import type { App } from './routing.js'
+
+/** After an upgrade, a hook gives its project's lessons this long. The client gives up after half a second. */
+const PREVIEW_WAIT_MS = 200
 
 const hookSchema = z.object({ input: z.string(), env: z.record(z.string(), z.string()) })
 const ids = z.array(z.string())
@@ -45,6 +50,12 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
   const { paths } = daemon
   app.use('/hook/*', socketOnly)
 
+  async function lessonsFor(cwd?: string): Promise<void> {
+    const { projections } = daemon
+    if (cwd && !projections.isWhole)
+      await Promise.race([projections.preview(projectOf(cwd).id), sleep(PREVIEW_WAIT_MS)])
+  }
+
   app.post('/hook', async (c) => {
     const { env, payload } = unframe(await readBody(c.req.raw))
     const installed = buildAt(env[PACKAGE_VARIABLE] ?? PACKAGE_ROOT)
@@ -54,6 +65,7 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
     }
     const hook = await readHook(payload, env)
     if (!hook) return c.body('')
+    await lessonsFor(hook.event.cwd)
     const surroundings = {
       ...surroundingsOf(paths, hook.event.cwd, env, 'daemon'),
       callsBetween: callsBetweenIn(daemon.store),
@@ -68,6 +80,7 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
   async function sent({ input, env }: z.infer<typeof hookSchema>) {
     const event = (await readHook(Buffer.from(input), env))?.event
     if (!event) throw new Fault('invalid_request', 'input: it is no hook event of a known agent.')
+    await lessonsFor(event.cwd)
     return [event, surroundingsOf(paths, event.cwd, env, 'daemon')] as const
   }
   app.post('/hook/record', async (c) =>
@@ -85,7 +98,7 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
   // For `advisor check`, which has a PATH of its own.
   app.post('/hook/assess', async (c) => {
     const { calls, path } = valid(assessSchema, await c.req.json())
-    await daemon.memory.settled()
+    await daemon.memory.settled(calls[0]?.project)
     return c.json(await assessAll(daemon.memory.learned, calls, probesFor(daemon, calls[0]?.cwd, { path })))
   })
 }

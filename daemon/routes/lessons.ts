@@ -36,7 +36,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
       const proposal = c.req.valid('json')
       if (!proposal.project) followRemote(daemon, proposal.cwd)
       const call = placeCall(proposal)
-      await memory.settled()
+      await memory.settled(call.project)
       return c.json(await assess(memory.learned, call, probesFor(daemon, call.cwd)), 200)
     },
   )
@@ -51,7 +51,7 @@ export function lessonRoutes(app: App, daemon: Daemon): void {
     },
     async (c) => {
       const { project, all, limit, at = new Date().toISOString() } = c.req.valid('query')
-      await memory.settled()
+      await memory.settled(project)
       const lessons = listLessons(memory.learned, { project, now: at, all: all === 'true', probes: DISK })
       return c.json({ lessons: lessons.slice(0, limit), total: lessons.length }, 200)
     },

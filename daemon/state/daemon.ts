@@ -77,24 +77,21 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   }
 
   static async open(paths: Paths, build: Build, log: Log): Promise<Daemon> {
-    const began = performance.now()
     const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
     if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
-    await daemon.projections.load()
-    // A slow start replayed many records: a snapshot saves the next start that time.
-    if (performance.now() - began > 200) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
+    if (await daemon.projections.load()) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
     daemon.indexer.hurry()
     return daemon
   }
 
   /** The lessons. A rebuild replaces them, so read `learned` again after each `await`. */
-  get memory(): { readonly learned: LearnedState; settled(): Promise<void> } {
+  get memory(): { readonly learned: LearnedState; settled(project?: string): Promise<void> } {
     const { projections } = this
     return {
       get learned() {
         return projections.get(lessons)
       },
-      settled: () => projections.settled(),
+      settled: (project) => projections.settled(project),
     }
   }
 

@@ -3,10 +3,10 @@ import { dropOutcomes, noteOutcome } from '../../gates/approval/outcomes.js'
 import { productionMatches } from '../../gates/approval/production.js'
 import { isOn } from '../../gates/verdicts.js'
 import type { Projection } from '../../store/projection.js'
-import type { Daemon } from './daemon.js'
+import type { Host } from './host.js'
 
 /** How earlier calls on production ended, for the approval gate. What is production depends on the settings of the day. */
-export const productionOutcomes = (daemon: Daemon): Projection<void> => ({
+export const productionOutcomes = (daemon: Host): Projection<void> => ({
   name: 'production outcomes',
   reads: ['observation'],
   empty() {},

@@ -7,7 +7,7 @@ import { reduce, type SessionEvent } from '../../session/reduce.js'
 import type { OpenCall, SessionState } from '../../session/state.js'
 import type { Projection } from '../../store/projection.js'
 import type { JournalRecord } from '../../store/records.js'
-import type { Daemon } from './daemon.js'
+import type { Host } from './host.js'
 
 const MAX_SESSIONS = 500
 /** A session that has been silent this long is over. */
@@ -22,7 +22,7 @@ export class Sessions implements Projection<void> {
   readonly #states: LRUCache<string, SessionState>
   readonly #unsaved = new Map<string, SessionState>()
 
-  constructor(private readonly daemon: Daemon) {
+  constructor(private readonly daemon: Host) {
     const memoMethod = (id: string) => this.#unsaved.get(id) ?? readSession(sessionFile(daemon.paths, id))
     this.#states = new LRUCache({ max: MAX_SESSIONS, memoMethod })
     daemon.on('stop', () => this.#save())

@@ -1,8 +1,10 @@
 // The contract of `Projection`, held against every one that the daemon lists.
+
 import { rmSync } from 'node:fs'
 import { serialize } from 'node:v8'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { listLessons } from '../../advisor/index.js'
 import { forget } from '../../daemon/data/forget.js'
 import { tombstonesFor } from '../../daemon/data/forget-scope.js'
 import { importObserved } from '../../daemon/data/import.js'
@@ -12,7 +14,8 @@ import { observationFrom } from '../../observer/from-report.js'
 import { statsOf } from '../../stats/stats.js'
 import { statsTable } from '../../stats/table.js'
 import { callRecord } from '../../store/clean-record.js'
-import { bash, edit, failedBash } from '../support/calls.js'
+import { PREVIEW_CALLS } from '../../store/preview.js'
+import { bash, edit, failedBash, observationRecord } from '../support/calls.js'
 import { openDaemon } from '../support/daemon.js'
 import { sandbox } from '../support/sandbox.js'
 
@@ -139,6 +142,30 @@ test('an import in any order, and in batches of any size, gives the state of the
       await daemon.close()
     }
   }
+})
+
+test("after an upgrade, a project's lessons are there before the journal is replayed", async () => {
+  const box = machine()
+  const daemon = await live(history, box)
+  const later = new Date(START + 60_000).toISOString()
+  const filler = (_, index) => observationRecord(`filler-${index}`, { project: 'skunkworks', timestamp: later })
+  daemon.append(Array.from({ length: PREVIEW_CALLS }, filler))
+  const lessonsOf = ({ memory }, project) =>
+    listLessons(memory.learned, { project, now: later, all: true }).filter(({ scope }) => scope === 'project')
+  await daemon.projections.current()
+  const whole = lessonsOf(daemon, move.data.to)
+  await daemon.close()
+
+  const upgraded = await openDaemon(box, 'next')
+  await upgraded.memory.settled(move.data.to)
+  expect(upgraded.projections.isWhole).toBe(false)
+  expect(whole).not.toEqual([])
+  expect(lessonsOf(upgraded, move.data.to)).toEqual(whole)
+  // Of a long history, the latest calls and all that a person said.
+  await upgraded.memory.settled('skunkworks')
+  expect(lessonsOf(upgraded, 'skunkworks').map(({ level }) => level)).toEqual(['CRITICAL', 'CRITICAL'])
+  await upgraded.projections.current()
+  expect(lessonsOf(upgraded, 'skunkworks').length).toBeGreaterThan(2)
 })
 
 test('a forgotten project leaves the state of a store that never had it, and nothing on the disk', async () => {
