@@ -1,5 +1,5 @@
 // What commands mean for a recipe: which start a program, which prepare for a check, and which words can be left out.
-import { checksRunBy, reportsFaults } from './checks.js'
+import { checksRunBy, filterOptionsOf, reportsFaults } from './checks.js'
 import { installs } from './effects/installs.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
@@ -9,20 +9,20 @@ import type { ShellCommand } from './shell/command.js'
 
 const names = (text: string) => new Set(text.split(' '))
 
-/** Options about what one run shows, repeats or waits for. */
+/** Options about what one run shows or repeats. */
 const INCIDENTAL_SWITCHES = names(
-  '-q -qq -v -vv -vvv -x -xq -qx -xv -xvs -sv -vs -ra -rA -rf -rs --quiet --verbose --silent --no-header --no-summary ' +
+  '-q -qq -v -vv -vvv --quiet --verbose --silent --no-header --no-summary ' +
     '--disable-warnings --no-color --nocapture --no-capture --show-output --exact --no-fail-fast --fail-fast -failfast ' +
     '--bail --exitfirst --lf --ff --last-failed --no-cov --cov --coverage -cover --summary-only --nologo --no-progress ' +
     '--clean-first --output-on-failure --statistics --pretty --color --stacktrace --info --rerun-tasks --rerun-failed -json',
 )
 const INCIDENTAL_VALUED = names(
-  '--tb --reporter --test-reporter --maxfail --durations -count --timeout -timeout --testTimeout --verbosity --logger ' +
+  '--tb --reporter --test-reporter --maxfail --durations -count --verbosity --logger ' +
     '--log-level --loglevel --output-format --message-format --format --junitxml --junit-xml --outputFile --output-path ' +
     '--basetemp --cov-report -coverprofile --max-diagnostics --seed --console',
 )
 const OWN_SWITCHES = new Map([
-  ['pytest', names('-s')],
+  ['pytest', names('-s -x -xq -qx -xv -xvs -sv -vs -ra -rA -rf -rs')],
   ['npm', names('-s')],
   ['pnpm', names('-s')],
   ['make', names('-s')],
@@ -45,8 +45,21 @@ export const isIncidentalVariable = (name: string): boolean =>
   )
 
 /** What a run left out was red that day, and a recipe must not hide it from the next. */
-export const LEAVE_TESTS_OUT =
-  '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert'.split(' ')
+const LEAVE_TESTS_OUT = names(
+  '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert',
+)
+
+/** What an option's value picks: `some` tests by name, or a `group` that the project has set up, as `-m "not slow"` does. */
+export function testsPickedBy(program: string, option: string): 'some' | 'group' | undefined {
+  if (program === 'unittest' && option === '-t') return undefined
+  if (program === 'cargo' && option === '--exclude') return 'group'
+  if (!LEAVE_TESTS_OUT.has(option) && !filterOptionsOf(program).includes(option)) return undefined
+  return /^(-m|-L|--project|--tag|--only)$/.test(option) ? 'group' : 'some'
+}
+
+/** Its value sets the run up, though it may be named like a test: `--settings shop.testing`. */
+export const namesSetup = (option: string): boolean =>
+  /^(--(settings|config\S*|rootdir|preset|profile|env|require|import|test-dir|bootstrap)|-[cprsI])$/.test(option)
 
 /** The option whose value picks a member of a workspace. */
 export function picksPackage(program: string, option: string): boolean {

@@ -2,8 +2,8 @@
 import { declaresTask } from '../../commands/declared-scripts.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
-import { FILE } from './spelling.js'
 import type { Demand, Entry, Preparation, Project, Spelling, Way } from './state.js'
+import { FILE } from './words.js'
 
 /** A session counts this much less for each one after it. */
 const DECAY = 0.9

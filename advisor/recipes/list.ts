@@ -10,8 +10,9 @@ import { isoTime } from '../messages/describe.js'
 import { saysCommand } from '../messages/documented.js'
 import { type Choice, choose } from './choose.js'
 import { idsOf } from './entries.js'
-import { FILE, quote } from './spelling.js'
+import { quote } from './spelling.js'
 import type { Entry, Recipes, Spelling } from './state.js'
+import { FILE } from './words.js'
 
 /** The share of recent sessions that must have done a job for it to be worth a line. */
 const MIN_SHARE = 0.15

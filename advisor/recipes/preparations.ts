@@ -7,8 +7,9 @@ import { unlaunched } from '../../commands/launchers.js'
 import type { FinishedStep } from '../../observer/steps/index.js'
 import { detached } from '../../toolcall/bounded.js'
 import { KEPT_SESSIONS, type Learning, sessionNumber } from './entries.js'
-import { spell, withoutIncidentals } from './spelling.js'
+import { spell } from './spelling.js'
 import { type Entry, type Preparation, type Session, withLast } from './state.js'
+import { withoutIncidentals } from './words.js'
 
 const TOOL = /\.sh$|(?:^|\/)(?:tools?|scripts?|hack)\//
 const MAX_PREPARED = 8
@@ -29,7 +30,9 @@ export function notePreparation({ call, session, tree }: Learning, step: Finishe
   const others = session.prepared.filter((other) => other.key !== key)
   // `[ -f out ] || ./gen.sh` stands there because the job needs it, whether or not it ran.
   const isGuarded = step.command.joiner === '||'
-  const ranWell = step.outcome === 'worked' || (step.outcome === 'unknown' && call.outcome === 'SUCCESS')
+  const ranWell =
+    step.outcome === 'worked' ||
+    (step.outcome === 'unknown' && step.status !== 'maybe-failed' && call.outcome !== 'CANCELLED')
   if (step.outcome === 'failed') session.prepared = others
   if (!ranWell && !(isGuarded && step.outcome === 'not-reached')) return
   if (script && kind === 'script' && session.written.includes(script)) return

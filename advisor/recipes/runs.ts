@@ -12,8 +12,9 @@ import type { Call } from '../../toolcall/call.js'
 import type { Job } from '../../toolcall/recipe.js'
 import { entryId, type Learning, noteRun, openEntry, wayKey } from './entries.js'
 import { noteFirst, preparedSince } from './preparations.js'
-import { type Narrowed, type Site, spell, widened, withoutIncidentals } from './spelling.js'
+import { type Site, spell } from './spelling.js'
 import { type Project, type Session, type Setback, type Spelling, type Way, withLast } from './state.js'
+import { type Widened, widened, withoutIncidentals } from './words.js'
 
 const JOB_OF: Record<CheckKind, Job> = { tests: 'test', mixed: 'check', lint: 'lint', types: 'types', build: 'build' }
 const MAX_SETBACKS = 8
@@ -24,7 +25,7 @@ const NO_FAULT_OF_THE_CALL = /^(?:transient|timeout|finding)$/
 /** The call was wrong whichever tests it picked. */
 const WRONG_ANYWAY = /^(?:missing-program|unknown-command)$/
 
-export type Run = Omit<Narrowed, 'words'> & { job: Job; name: string; spelling: Spelling }
+export type Run = Omit<Widened, 'words'> & { job: Job; name: string; spelling: Spelling }
 
 /** `docker compose exec web` for the `pytest` that it runs. */
 function containerOf({ command, index }: Step, steps: Step[]): Step | undefined {
@@ -43,7 +44,7 @@ export function runOf(step: Step, steps: Step[], site: Site, printsTests = false
   const name = named[0]?.name ?? headOf(command).join(' ')
   const only = valuesOf(command.argv).filter((word) => /test|spec/i.test(word) && word !== command.argv[0]?.value)
   const checks: Check[] = named.length ? named : [{ kind: 'tests', name, only }]
-  const { words, ...narrowed }: Narrowed =
+  const { words, ...narrowed }: Widened =
     input === undefined
       ? widened(command, checks)
       : { words: command.argv.slice(0, command.argv.length - input), reach: 'all', filtered: false }

@@ -1,8 +1,7 @@
 // A step in words that another session can use.
 import { posix } from 'node:path'
-import { type Check, filterOptionsOf } from '../../commands/checks.js'
 import { taskOf } from '../../commands/declared-scripts.js'
-import { incidentalWords, isIncidentalVariable, isSwitch, LEAVE_TESTS_OUT, picksPackage } from '../../commands/jobs.js'
+import { isIncidentalVariable } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { withVariable } from '../../commands/parse.js'
 import { isScratch } from '../../commands/places.js'
@@ -12,15 +11,13 @@ import type { ShellCommand, ShellWord } from '../../commands/shell/command.js'
 import { literal } from '../../commands/shell/words.js'
 import type { Step } from '../../observer/steps/index.js'
 import { locate } from '../../toolcall/locate.js'
-import type { Spelling, Way } from './state.js'
+import type { Spelling } from './state.js'
 import type { Tree } from './tree.js'
 
 const MAX_LENGTH = 300
-export const FILE = 'FILE'
-export const TEMPORARY = 'TEMP_PATH'
+const TEMPORARY = 'TEMP_PATH'
 /** Variables that mean the same in any session. */
 const STABLE = /\$\{?(?:PWD|HOME|\w*PATH)\b\}?/g
-const SOURCE_FILE = /::|\*|\/test_\w+$|\.(?!(?:cs|fs|vb)proj$|slnx?$|json$|toml$|ya?ml$)[a-z]{1,6}(?::\d+)?$/i
 
 export function quote(value: string): string {
   if (/^[\w@%+=:,./~-]+$/.test(value)) return value
@@ -112,77 +109,4 @@ export function spell(step: Step, words: ShellWord[], { tree, tool }: Site, cont
   const powerShell = tool === 'PowerShell' ? written(tool, '; ') : undefined
   const task = container ? undefined : taskOf(command)
   return text.length > MAX_LENGTH ? undefined : { folder, text, powerShell, needs, task }
-}
-
-export function withoutIncidentals(command: ShellCommand): ShellWord[] {
-  const inner = unlaunched(command)
-  const own = command.argv.length - inner.argv.length
-  const kept: ShellWord[] = []
-  for (let at = 0; at < command.argv.length; at++) {
-    const word = command.argv[at] as ShellWord
-    const skipped = incidentalWords(at < own ? command.program : inner.program, word.value, command.argv[at + 1]?.value)
-    if (skipped) at += skipped - 1
-    else kept.push(word)
-  }
-  return kept
-}
-
-export interface Narrowed {
-  words: ShellWord[]
-  reach: Way['reach']
-  /** A filter or a test's name was taken out, so these very words did not run. */
-  filtered: boolean
-  package?: string
-}
-
-/** A check's arguments without the tests that one run picked. */
-export function widened(command: ShellCommand, checks: Check[]): Narrowed {
-  const inner = unlaunched(command)
-  const only = new Set(checks.flatMap((check) => check.only))
-  const named = new Set([...checks.flatMap(({ name }) => name.split(' ')), inner.path])
-  const testing = checks.some(({ kind }) => kind === 'tests')
-  const filters = testing ? [...filterOptionsOf(inner.program), ...LEAVE_TESTS_OUT] : []
-  const given = command.argv
-  const ownFrom = given.findIndex(({ value }) => inner !== command && value === inner.path)
-  const result: Narrowed = { words: [], reach: 'all', filtered: false }
-  for (let at = 0; at < given.length; at++) {
-    const word = given[at] as ShellWord
-    const [option = '', attached] = word.value.split(/=(.*)/s)
-    const taken = given.slice(at, at + (attached === undefined ? 2 : 1))
-    const previous = given[at - 1]?.value ?? ''
-    const isHandedOn = given.slice(0, at).some(({ value }) => value === '--') && at > ownFrom + 1
-    if (!isHandedOn && picksPackage(at < ownFrom ? command.program : inner.program, option)) {
-      result.package ??= attached ?? given[at + 1]?.value
-      result.words.push(...taken)
-      at += taken.length - 1
-    } else if (at > ownFrom && filters.includes(option) && !(option === '-m' && at === 0)) {
-      result.filtered = true
-      at += taken.length - 1
-    } else if (at <= ownFrom || !only.has(word.value) || named.has(word.value) || word.value.startsWith('-')) {
-      result.words.push(word)
-    } else if (word.value === scriptOf(command) && !/^test_|[._](test|spec)\./.test(posix.basename(word.value))) {
-      result.words.push(word)
-    } else if (
-      /^-/.test(previous) &&
-      !previous.includes('=') &&
-      !isSwitch(previous) &&
-      !/test|spec|::/i.test(word.value)
-    ) {
-      result.words.push(word)
-    } else if (/^--(settings|config\S*|rootdir|preset|profile|env)$/.test(previous)) {
-      result.words.push(word)
-    } else if (
-      (SOURCE_FILE.test(word.value) && /[./]/.test(word.value)) ||
-      (word.dynamic && !word.value.includes('TMPDIR'))
-    ) {
-      if (result.reach !== 'file') result.words.push(literal(FILE))
-      result.reach = 'file'
-    } else if (testing && !/\/|\.\w+$|^tests?$/.test(word.value)) result.filtered = true
-    else if (result.reach !== 'file') {
-      result.words.push(word)
-      if (testing) result.reach = 'part'
-    }
-  }
-  if (result.words.at(-1)?.value === '--') result.words.pop()
-  return result
 }
