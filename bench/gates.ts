@@ -73,7 +73,7 @@ const posixFolder = (cwd) => cwd.replace(/^([A-Z]):/i, (_, drive) => `/${drive.t
 
 async function countStops(folder) {
   const paths = pathsFor({ ADVISOR_HOME: join(scratch, 'defaults') })
-  const [times, rules] = [[], {}]
+  const [times, rules, histories] = [[], {}, {}]
   const started = new Map()
   const calls = readdirSync(folder)
     .filter((name) => name.endsWith('.jsonl.gz'))
@@ -82,9 +82,9 @@ async function countStops(folder) {
         .toString()
         .trimEnd()
         .split('\n')
-        .map(JSON.parse),
+        .map((line) => ({ ...JSON.parse(line), history: name.replace('.jsonl.gz', '') })),
     )
-  for (const call of calls.filter(({ tool }) => tool === 'Bash')) {
+  for (const call of calls.filter(({ tool }) => tool === 'Bash' || tool === 'PowerShell')) {
     const { id, tool, input: parameters, session: session_id } = call
     const cwd = posixFolder(call.cwd ?? '/unknown')
     if (!started.has(session_id)) started.set(session_id, cwd)
@@ -98,13 +98,17 @@ async function countStops(folder) {
     )
     times.push(ms)
     const stop = verdicts.find(({ action }) => action !== 'note')
+    histories[call.history] ??= { calls: 0, stops: 0 }
+    histories[call.history].calls++
     if (!stop) continue
+    histories[call.history].stops++
     rules[stop.rule] = (rules[stop.rule] ?? 0) + 1
-    if (values.list) console.log(JSON.stringify({ id, cwd, command: parameters.command, ...stop }))
+    if (values.list) console.log(JSON.stringify({ id, tool, cwd, command: parameters.command, ...stop }))
   }
   const stops = Object.values(rules).reduce((sum, count) => sum + count, 0)
   console.log(`${times.length} shell calls: ms ${JSON.stringify(summarise(times))}`)
   console.log(`${stops} stopped (${((100 * stops) / times.length).toFixed(2)}%): ${JSON.stringify(rules)}`)
+  console.table(histories)
   return stops / times.length < LIMIT_STOP_RATE
 }
 

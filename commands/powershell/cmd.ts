@@ -66,11 +66,11 @@ function commandOf(written: string, originals: Original[]): string {
     .replace(/^([^(]*)\)$/, '$1')
   const words: Word[] = []
   let redirects = ''
-  const tokens: string[] = text.match(TOKEN) ?? []
-  for (let token = tokens.shift(); token; token = tokens.shift()) {
+  const tokens: string[] = text.match(TOKEN)?.reverse() ?? []
+  for (let token = tokens.pop(); token; token = tokens.pop()) {
     if (!/^\d?[<>]/.test(token)) words.push(wordOf(token))
     else if (token.includes('&')) redirects += ` ${token}`
-    else redirects += ` ${token}${quoted(asPath(wordOf((tokens.shift() ?? '').replace(/^nul$/i, '/dev/null'))))}`
+    else redirects += ` ${token}${quoted(asPath(wordOf((tokens.pop() ?? '').replace(/^nul$/i, '/dev/null'))))}`
   }
   const [name = [':'], ...args] = words
   return tagged(twinOf(textOf(name), args) + redirects, { text }, originals)
