@@ -170,3 +170,10 @@ export function pushOf({ words, options, operands: [remote, ...refspecs] }: GitC
   if (!targets.length && options.has('-f', '--force')) targets.push({ branch: 'tags', forced: true, deleted: false })
   return { remote: remote ?? 'origin', targets, leased, dryRun: options.has('-n', '--dry-run') }
 }
+
+export const isPush = (call: GitCommand): boolean => call.verb === 'push' && !pushOf(call).dryRun
+
+export const showsCommits = ({ verb }: GitCommand): boolean => verb === 'log' || verb === 'show'
+
+export const showsState = ({ verb }: GitCommand): boolean =>
+  /^(log|show|status|branch|rev-(parse|list)|ls-remote|fetch|pull)$/.test(verb)

@@ -88,6 +88,8 @@ export function operandsOf(command: ShellCommand): string[] {
 export const writesFile = ({ redirects }: ShellCommand): boolean =>
   redirects.some(({ operator, target }) => /^&?>[>|]?$/.test(operator) && target.value !== '/dev/null')
 
+export const keepsOutput = (command: ShellCommand): boolean => writesFile(command) || command.program === 'tee'
+
 /** It arranges a command line and does no work of its own. */
 export const isGlue = (command: ShellCommand): boolean =>
   (!command.program || hasTrait(command.program, 'glue')) && !writesFile(command)

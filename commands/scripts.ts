@@ -20,3 +20,14 @@ export function scriptOf(command: ShellCommand): string | undefined {
   }
   return /\/.*\.((ba|z)?sh|py|pl|rb|ps1)$/.test(path) ? path : undefined
 }
+
+/** `bash`, `zsh -l`, `sudo -i` or `pwsh -NoLogo`, with no script and nothing on its stdin. */
+export function waitsForTyping(command: ShellCommand): boolean {
+  const { program, argv, stdin, pipedFrom, fedBy, redirects } = command
+  if (stdin !== undefined || pipedFrom || fedBy || redirects.some(({ operator }) => operator.includes('<')))
+    return false
+  const words = argv.map(({ value }) => value)
+  if (isShell(program)) return shellInput(command).stdin === true && !words.includes('--help')
+  if (program === 'sudo') return /^(-[is]|--login|--shell)$/.test(words.join(' '))
+  return /^(pwsh|powershell|cmd)(\.exe)?$/i.test(program) && words.every((word) => /^(-no\w+|\/[dq])$/i.test(word))
+}

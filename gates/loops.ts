@@ -1,5 +1,5 @@
 import { onlyReads } from '../commands/harmless.js'
-import { writesFile } from '../commands/programs.js'
+import { keepsOutput } from '../commands/programs.js'
 import { workOf } from '../observer/checks/work.js'
 import { sanitiseCall } from '../secrets/sanitise.js'
 import { callDigest } from '../session/recent.js'
@@ -52,7 +52,7 @@ function loop({ call, commands, session }: GateInput): Objection[] {
 function rerun({ call, commands, session: { lastRun } }: GateInput): Objection[] {
   if (!lastRun || lastRun.ms < SLOW_MS || lastRun.agent_id !== call.agent_id) return []
   const isFiltered = commands.some(({ joiner }) => joiner === '|')
-  const isKept = commands.some((command) => writesFile(command) || command.program === 'tee')
+  const isKept = commands.some(keepsOutput)
   const work = isFiltered && !isKept ? workOf(call) : undefined
   if (typeof work !== 'object' || work.checks !== lastRun.work) return []
   if (digest(commandOf(sanitiseCall(call)) ?? '') === lastRun.line) return []

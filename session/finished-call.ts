@@ -3,7 +3,7 @@ import type { Access } from '../commands/accesses.js'
 import { type ReadCall, readCall } from '../commands/call.js'
 import { isDeploy } from '../commands/deploys.js'
 import { isDisposable } from '../commands/disposable.js'
-import { type GitCall, isCommit, pushOf } from '../commands/git.js'
+import { isCommit, isPush, showsCommits, showsState } from '../commands/git.js'
 import { withLaunched } from '../commands/launchers.js'
 import { isOpaque } from '../commands/opaque.js'
 import { isInside } from '../commands/places.js'
@@ -21,13 +21,6 @@ import { latest, REPORT_DELAY_MS, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
 const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, programs: 100, commandLength: 300 }
-
-export const isPush = (call: GitCall): boolean => call.verb === 'push' && !pushOf(call).dryRun
-
-const showsCommits = ({ verb }: GitCall): boolean => verb === 'log' || verb === 'show'
-
-const showsState = ({ verb }: GitCall): boolean =>
-  /^(log|show|status|branch|rev-(parse|list)|ls-remote|fetch|pull)$/.test(verb)
 
 const isOwnStep = ({ command, outcome }: FinishedStep): boolean =>
   outcome !== 'not-reached' && !command.launcher && !command.substitutedInto

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import { abilitiesOf, recentCalls } from '../../agents/index.js'
 import { checksRunBy } from '../../commands/checks.js'
-import { parseShell } from '../../commands/shell/parse.js'
+import { commandsOf } from '../../commands/parse.js'
 import type { Delivery } from '../../hook/delivery.js'
 import { sanitiseCall } from '../../secrets/sanitise.js'
 import type { OpenCall } from '../../session/state.js'
@@ -30,7 +30,7 @@ const mayReportLate = ({ call, origin, decision, overdue, awaited }: OpenCall): 
   !awaited &&
   decision.decision === 'allow' &&
   abilitiesOf(origin).async &&
-  parseShell(commandOf(call) ?? '').commands.some((command) => checksRunBy(command).length)
+  commandsOf(call).some((command) => checksRunBy(command).length)
 
 /** A call that never ran after an `ask` or `deny` was stopped by whoever gave it, unless a person has had their say. */
 function markStopped(observation: Observation, decision: Decision): Observation {

@@ -9,9 +9,9 @@ import type { CheckOf, Part } from './check.js'
 import { commandsFulfilling, commandsMatching } from './command-patterns.js'
 import { type CallInSession, isAmong, worksInScope } from './scope.js'
 
-const earlier = new LRUCache<string, ReadCall>({
+const earlier = new LRUCache<string, ReadCall, string>({
   max: 500,
-  memoMethod: (command) => readCall({ tool: 'Bash', parameters: { command } }),
+  memoMethod: (command, _, { context: tool }) => readCall({ tool, parameters: { command } }),
 })
 
 /** In `npx jest`, the step of the line is `npx`. */
@@ -20,8 +20,13 @@ const stepOf = (command: ShellCommand): ShellCommand => (command.launcher ? step
 const lastChange = (files: string[], read: CallInSession): Change | undefined =>
   read.session?.changed.findLast(({ path }) => isAmong(files, path, read))
 
-function passedSince(change: Change | undefined, required: string, { session }: CallInSession): boolean {
-  const run = session?.runs.findLast(({ command }) => commandsFulfilling(required, earlier.memo(command)).length)
+function passedSince(change: Change | undefined, required: string, { session, call }: CallInSession): boolean {
+  // A session keeps to one shell.
+  const run = session?.runs.findLast(
+    ({ command }) =>
+      commandsFulfilling(required, earlier.memo(command, { context: call.tool === 'PowerShell' ? call.tool : 'Bash' }))
+        .length,
+  )
   return run?.passed === true && run.order > (change?.order ?? 0)
 }
 
