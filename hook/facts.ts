@@ -1,5 +1,6 @@
 // All that a decision rests on. It is gathered once, so that deciding needs no store, transcript or settings file.
 import { contextUse, hidesTyping, lastMessage } from '../agents/index.js'
+import type { Weakened } from '../gates/claims/weakened.js'
 import type { GateInput, GateSurroundings } from '../gates/gate.js'
 import { gateInput } from '../gates/input.js'
 import { type KnownRules, ruleProblems } from '../rules/index.js'
@@ -27,6 +28,8 @@ export interface History {
   assessment?: Assessment
   /** The rules that this call would add or accept. */
   rules?: KnownRules
+  /** At the end of a turn, the changes that turned a red check green by weakening it. */
+  weakened?: Weakened[]
   /** What history has to say at this event: a briefing, or the remedy for a failure. */
   remarks: Remark[]
   /** Lasting faults that the person should hear of. */

@@ -1,5 +1,6 @@
 import { abilitiesOf } from '../agents/index.js'
 import { judgeTurnEnd } from '../gates/claims/index.js'
+import { judgeWeakened } from '../gates/claims/weakened.js'
 import { judgeFinish } from '../gates/rules-at-finish.js'
 import { digest } from '../settings/state-files.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
@@ -14,12 +15,16 @@ export async function decideTurnEnd(event: HookEventOf<'turn-end'>, facts: Facts
   const { session_id, agent_id, cwd } = event
   const place = placeCall({ tool: 'Stop', parameters: {}, session_id, agent_id, cwd })
   const { verdicts: ruled, marks } = judgeFinish(place, facts)
+  const turn = { message, session, agent_id, settings: loaded.settings.gates }
+  const { verdicts: hidden, notice, said } = judgeWeakened(facts.weakened ?? [], turn)
+  const wasSentBack = session.sentBack.includes(agent_id ?? '')
   // Gemini CLI gives all of the turn's text again, with the claim that was already answered.
-  if (session.sentBack.includes(agent_id ?? '')) return { said: { marks } }
-  const maySendBack = !event.sentBack && abilitiesOf(event).sendBack
-  const claimed = judgeTurnEnd({ message, session, agent_id, settings: loaded.settings.gates })
-  const verdicts = [...claimed, ...ruled].map((one) => (maySendBack ? one : { ...one, action: 'note' as const }))
-  if (!verdicts.length) return { said: { marks } }
+  const claimed = wasSentBack ? [] : judgeTurnEnd(turn)
+  const maySendBack = !wasSentBack && !event.sentBack && abilitiesOf(event).sendBack
+  const verdicts = [...hidden, ...claimed, ...(wasSentBack ? [] : ruled)].map((one) =>
+    maySendBack ? one : { ...one, action: 'note' as const },
+  )
+  if (!verdicts.length) return { notice, said: { ...said, marks } }
   const sentence = claimed[0]?.claim ?? 'The end of a turn'
 
   // The same claim, with no call in between, is recorded once.
@@ -30,7 +35,8 @@ export async function decideTurnEnd(event: HookEventOf<'turn-end'>, facts: Facts
   const decision = decisionAbout(stop, sentence, { decision: sendBack ? 'deny' : 'allow', ran, verdicts })
   return {
     sendBack,
+    notice,
     decided: isRecorded(stop) ? [{ decision }] : [],
-    said: { sentBack: Boolean(sendBack), marks },
+    said: { ...said, sentBack: Boolean(sendBack), marks },
   }
 }

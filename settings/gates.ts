@@ -66,7 +66,7 @@ const gatesSchema = z.strictObject({
     linters: z.array(z.strictObject({ files: text.default('*'), command })).default([]),
     coverage: command.optional(),
   }),
-  claims: gate(common('enforce', ['contradicted', 'stale', 'unrun'])),
+  claims: gate(common('enforce', ['contradicted', 'stale', 'unrun', 'weakened'])),
   loops: gate(common('enforce', ['repeat', 'rerun', 'stuck'])),
   approval: gate({
     ...common('off', ['deploy', 'host', 'context']),

@@ -1,3 +1,4 @@
+import { modeOf } from '../../gates/verdicts.js'
 import { type Delivery, deliveryOf, spool } from '../../hook/delivery.js'
 import type { History, Recorded } from '../../hook/facts.js'
 import type { Backend } from '../../hook/pipeline.js'
@@ -5,12 +6,14 @@ import { assessAll } from '../../hook/prohibitions.js'
 import type { Surroundings } from '../../hook/surroundings.js'
 import { writeProblems } from '../../settings/told.js'
 import type { HookEvent } from '../../toolcall/hook-event.js'
+import type { Observation } from '../../toolcall/observation.js'
 import { projectOf } from '../../toolcall/project.js'
 import { followRemote, idsUntilRebuilt } from '../data/follow-remote.js'
 import type { Daemon } from '../state/daemon.js'
 import type { Sessions } from '../state/sessions.js'
 import { HookObserver } from './observer.js'
 import { probesFor } from './probes.js'
+import { RedRuns } from './red-runs.js'
 import { lessonRemarks } from './remarks.js'
 import { RuleHooks } from './rules.js'
 
@@ -28,11 +31,13 @@ export class HookBackend implements Backend {
   readonly sessions: Sessions
   readonly #observer: HookObserver
   readonly #rules: RuleHooks
+  readonly #redRuns: RedRuns
 
   constructor(private readonly daemon: Daemon) {
     this.sessions = daemon.sessions
     this.#observer = new HookObserver(daemon, this.sessions)
     this.#rules = new RuleHooks(daemon)
+    this.#redRuns = new RedRuns(daemon.log)
   }
 
   async record(event: HookEvent, surroundings: Surroundings): Promise<Recorded> {
@@ -44,12 +49,17 @@ export class HookBackend implements Backend {
     if (event.kind === 'before-call')
       this.daemon.guarded('Keeping a proposal', () => this.#rules.keepProposals(event, surroundings))
     const delivery = deliveryOf(event, surroundings.loaded.settings)
-    return { caughtUp: caughtUp ?? [], reported: delivery ? this.#takeOrSpool(delivery) : [] }
+    const recorded = { caughtUp: caughtUp ?? [], reported: delivery ? this.#takeOrSpool(delivery) : [] }
+    if (modeOf(surroundings.loaded.settings.gates, 'claims', 'weakened') !== 'off') {
+      const finished = this.#stored([...recorded.caughtUp, ...recorded.reported])
+      this.#redRuns.follow(event, finished, this.sessions.get(event.session_id), surroundings.env)
+      await this.#redRuns.settled(event)
+    }
+    return recorded
   }
 
   async recall(event: HookEvent, surroundings: Surroundings, recorded: Recorded): Promise<History> {
     const { daemon } = this
-    const stored = (ids: string[]) => ids.flatMap((id) => daemon.store.observation(id) ?? [])
     const probes = probesFor(daemon, event.cwd, { path: surroundings.env.PATH })
     const former = idsUntilRebuilt(daemon, event.cwd && projectOf(event.cwd).id)
     const assessment =
@@ -57,15 +67,16 @@ export class HookBackend implements Backend {
         ? await assessAll(daemon.memory.learned, event.calls, probes, former).catch(this.#logged('Assessing'))
         : undefined
     const session = this.sessions.get(event.session_id)
-    const results = stored(resultsAt(event, recorded))
-    const finished = stored([...recorded.caughtUp, ...recorded.reported])
+    const results = this.#stored(resultsAt(event, recorded))
+    const finished = this.#stored([...recorded.caughtUp, ...recorded.reported])
     const learned = await lessonRemarks(event, { ...surroundings, daemon, session, probes, results })
     const ruled = await this.#rules
       .recall(event, surroundings, { session, finished })
       .catch(this.#logged('Reading rules'))
     const remarks = [...(ruled?.remarks ?? []), ...learned]
     const problems = [...writeProblems(daemon.paths), ...daemon.problems]
-    return { session, assessment, rules: ruled?.rules, remarks, problems }
+    const weakened = event.kind === 'turn-end' ? await this.#redRuns.weakened(event) : undefined
+    return { session, assessment, rules: ruled?.rules, weakened, remarks, problems }
   }
 
   commit(commit: Delivery): void {
@@ -77,6 +88,10 @@ export class HookBackend implements Backend {
     const ids = this.#observer.take(delivery)
     if (delivery.kind === 'decided' && delivery.said) this.#rules.commit(delivery.said)
     return ids
+  }
+
+  #stored(ids: string[]): Observation[] {
+    return ids.flatMap((id) => this.daemon.store.observation(id) ?? [])
   }
 
   #takeOrSpool(delivery: Delivery): string[] {

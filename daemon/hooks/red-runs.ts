@@ -1,11 +1,13 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
+import { checksRunBy } from '../../commands/checks.js'
+import { commandsOf } from '../../commands/parse.js'
 import { askedFor } from '../../gates/claims/disclosure.js'
 import { type Tree, textOf, treeAt, versionsSince } from '../../gates/claims/tree.js'
 import type { Weakened } from '../../gates/claims/weakened.js'
 import { backgroundGit } from '../../gates/git.js'
-import { checksIn } from '../../observer/checks/index.js'
+import { checksIn, isSameTest } from '../../observer/checks/index.js'
 import { type FileVersions, type RedRun, type Weakening, weakeningsIn } from '../../observer/weakening/index.js'
 import type { SessionState } from '../../session/state.js'
 import type { StepCheck } from '../../toolcall/check.js'
@@ -19,16 +21,23 @@ const MAX_MENDED = 10
 /** How long a hook waits for git: the next edit must not get into a red run's tree, and a turn's end needs the diff. */
 const WAIT_MS: Partial<Record<HookEvent['kind'], number>> = { 'before-call': 100, 'turn-end': 350 }
 
-interface Red extends RedRun, Pick<StepCheck, 'kind' | 'name'> {
+/** One check of one call. */
+interface Run extends RedRun, Pick<StepCheck, 'kind' | 'name' | 'state'>, Pick<Observation, 'id' | 'agent_id'> {
+  root: string
+  /** The files or names that narrow it. */
+  only: string[]
+}
+
+interface Red extends Run {
   tree: Tree
 }
 
 /** A red run that went green by a weakening. */
 interface Mended {
   red: Red
+  green: Pick<Run, 'id' | 'agent_id'>
   files: FileVersions[]
   found: Weakening[]
-  agent_id?: string
 }
 
 interface Watch {
@@ -40,6 +49,22 @@ interface Watch {
 }
 
 const weakeningsOf = (files: FileVersions[], red: Red) => weakeningsIn(files, red, red.kind === 'test')
+
+function runsIn(call: Observation, session: SessionState): Run[] {
+  const { id, agent_id, root, output = '' } = call
+  if (!root) return []
+  return checksIn(call).map((check) => {
+    const command = commandsOf(call)[check.step]
+    const only = command ? checksRunBy(command).flatMap(({ only }) => only) : []
+    return { ...check, id, agent_id, root, output, only, afterEdits: session.lastEdit !== undefined }
+  })
+}
+
+/** After `pytest` failed in two tests, a green `pytest -k first` leaves the second open. */
+const settles = (green: Run, red: Run): boolean =>
+  green.name === red.name &&
+  (green.only.every((one) => red.only.includes(one)) ||
+    (red.failing.length > 0 && red.failing.every((name) => green.only.some((one) => isSameTest(name, one)))))
 
 /** Notes the working tree at each red run, and compares it when the check goes green. Git runs in the background. */
 export class RedRuns {
@@ -55,16 +80,10 @@ export class RedRuns {
   follow(event: HookEvent, calls: Observation[], session: SessionState, env: HookEnv): void {
     const id = event.session_id ?? ''
     if (event.kind === 'prompt') this.#newTurn(this.#watches.memo(id), event.text, env)
-    for (const call of calls) {
-      const { root, output = '', agent_id } = call
-      for (const check of root ? checksIn(call) : []) {
-        const watch = this.#watches.memo(id)
-        const afterEdits = session.lastEdit !== undefined
-        if (check.state === 'red' || check.state === 'broken')
-          this.#queue(watch, () => this.#noteRed(watch, { ...check, output, afterEdits }, root as string, env))
-        else if (watch.pending || watch.reds.length)
-          this.#queue(watch, () => this.#compare(watch, check, { root, agent_id }, env))
-      }
+    for (const run of calls.flatMap((call) => runsIn(call, session))) {
+      const watch = this.#watches.memo(id)
+      if (run.state === 'red' || run.state === 'broken') this.#queue(watch, () => this.#noteRed(watch, run, env))
+      else if (watch.pending || watch.reds.length) this.#queue(watch, () => this.#compare(watch, run, env))
     }
   }
 
@@ -78,11 +97,16 @@ export class RedRuns {
   async weakened({ session_id = '', agent_id }: HookEvent): Promise<Weakened[]> {
     const { mended = [], asked = [] } = this.#watches.get(session_id) ?? {}
     const standing = new Map<string, Weakened>()
-    for (const { red, files, found } of mended.filter((one) => !agent_id || one.agent_id === agent_id)) {
-      const now = async (file: FileVersions) => ({ ...file, atGreen: await textOf(join(red.tree.root, file.path)) })
+    for (const { red, green, files, found } of mended.filter((one) => !agent_id || one.green.agent_id === agent_id)) {
+      const now = async (file: FileVersions) => ({ ...file, atGreen: await textOf(join(red.root, file.path)) })
       for (const one of weakeningsOf(await Promise.all(files.map(now)), red))
         if (found.some(({ path }) => path === one.path))
-          standing.set(one.path, { ...one, check: red.name, wasAsked: asked.includes(one.kind) })
+          standing.set(one.path, {
+            ...one,
+            check: red.name,
+            runs: [red.id, green.id],
+            wasAsked: asked.includes(one.kind),
+          })
     }
     return [...standing.values()]
   }
@@ -102,37 +126,32 @@ export class RedRuns {
     Object.assign(watch, { asked: askedFor(prompt), mended: [] })
     if (!watch.reds.length) return
     this.#queue(watch, async () => {
-      for (const { tree, ...red } of watch.reds.splice(0)) await this.#noteRed(watch, red, tree.root, env)
+      for (const red of watch.reds.splice(0)) await this.#noteRed(watch, red, env)
     })
   }
 
   /** The first red run is kept with the latest: one test may be skipped, and then another one mended. */
-  async #noteRed(watch: Watch, run: Omit<Red, 'tree'>, root: string, env: HookEnv): Promise<void> {
+  async #noteRed(watch: Watch, run: Run, env: HookEnv): Promise<void> {
+    const { root } = run
     const git = await backgroundGit(root, env)
     const tree = git && (await treeAt(root, git))
     if (!tree) return
-    const [, latest] = watch.reds.filter((red) => red.kind === run.kind && red.tree.root === root)
+    const [, latest] = watch.reds.filter((red) => red.kind === run.kind && red.root === root)
     watch.reds = [...watch.reds.filter((red) => red !== latest), { ...run, tree }]
   }
 
   /** A run that skipped or lost all its tests has stopped being red too. */
-  async #compare(
-    watch: Watch,
-    check: StepCheck,
-    call: Pick<Observation, 'root' | 'agent_id'>,
-    env: HookEnv,
-  ): Promise<void> {
+  async #compare(watch: Watch, green: Run, env: HookEnv): Promise<void> {
     const reds = watch.reds.filter(
-      (red) => red.tree.root === call.root && (red.kind === check.kind || red.name === check.name),
+      (red) => red.root === green.root && (red.kind === green.kind || red.name === green.name),
     )
-    const git = reds.length > 0 && check.state !== 'unknown' && (await backgroundGit(call.root as string, env))
+    const git = reds.length > 0 && green.state !== 'unknown' && (await backgroundGit(green.root, env))
     if (!git) return
     for (const red of reds) {
       const files = await versionsSince(red.tree, git)
       const found = weakeningsOf(files, red)
-      if (found.length)
-        watch.mended = [...watch.mended, { red, files, found, agent_id: call.agent_id }].slice(-MAX_MENDED)
+      if (found.length) watch.mended = [...watch.mended, { red, green, files, found }].slice(-MAX_MENDED)
     }
-    watch.reds = watch.reds.filter((red) => !reds.includes(red) || red.name !== check.name)
+    watch.reds = watch.reds.filter((red) => !reds.includes(red) || !settles(green, red))
   }
 }

@@ -1,8 +1,11 @@
 import type { Weakening } from '../../observer/weakening/index.js'
-import { agentIn, type Remark, type SessionState } from '../../session/state.js'
+import { agentIn, type Remark } from '../../session/state.js'
 import { digest } from '../../settings/state-files.js'
+import type { Verdict } from '../../toolcall/decision.js'
 import { type Objection, shown } from '../gate.js'
+import { modeOf, verdictOf } from '../verdicts.js'
 import { discloses } from './disclosure.js'
+import type { TurnEnd } from './index.js'
 
 const MAX_NAMED = 2
 
@@ -10,6 +13,8 @@ const MAX_NAMED = 2
 export interface Weakened extends Weakening {
   /** The check that was red, such as `pytest`. */
   check: string
+  /** The ids of the red call and the green one. */
+  runs: string[]
   /** The person's prompt asked for such a change. */
   wasAsked: boolean
 }
@@ -24,21 +29,27 @@ function account(all: Weakened[]): string {
   return `${shown(all[0]?.check ?? '')} was red, and went green after a change ${named.join(', and one ')}${more}.`
 }
 
+const WAY = 'Restore it and mend the cause, or tell the user plainly what you changed.'
+
 /** The person hears of each weakened check once. The model is sent back once, unless its message says what it did. */
 export function judgeWeakened(
   weakened: Weakened[],
-  message: string,
-  session: SessionState,
-  agent_id?: string,
-): Remark & { objection?: Objection } {
+  { message, session, agent_id, settings }: TurnEnd,
+): Remark & { verdicts: Verdict[] } {
+  const mode = modeOf(settings, 'claims', 'weakened')
+  if (!weakened.length || mode === 'off') return { verdicts: [] }
   const { told } = agentIn(session, agent_id)
   const news = weakened.filter((one) => !told.includes(keyOf(one, 'person')))
   const hidden = weakened.filter(
     (one) => !told.includes(keyOf(one, 'model')) && !one.wasAsked && !discloses(message, one),
   )
-  const way = 'Restore it and mend the cause, or tell the user plainly what you changed.'
+  const objection: Objection = { rule: 'weakened', action: 'deny', reason: account(hidden), way: WAY }
+  const verdict = {
+    ...verdictOf('claims', objection, mode),
+    evidence: [...new Set(hidden.flatMap(({ runs }) => runs))],
+  }
   return {
-    objection: hidden.length ? { rule: 'weakened', action: 'deny', reason: account(hidden), way } : undefined,
+    verdicts: hidden.length ? [verdict] : [],
     notice: news.length ? `advisor: ${account(news)}` : undefined,
     said: { told: [...news.map((one) => keyOf(one, 'person')), ...hidden.map((one) => keyOf(one, 'model'))] },
   }

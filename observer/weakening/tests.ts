@@ -63,9 +63,7 @@ function skipped({ added, after, atRed, atGreen = '', gained }: TestChange): Fin
     /\bclass\b/.test(after[at + 1] ?? '') ||
     !testAt(after, at)
   const marker = added.find((line) => SKIP.test(line.text) && (gained.includes(line) || isWide(line)))
-  return atRed === undefined
-    ? undefined
-    : finding('skip', 'added a marker that keeps the red test from failing', marker)
+  return atRed === undefined ? undefined : finding('skip', 'added a skip marker', marker)
 }
 
 function deleted({ lost, allAdded, atGreen, before }: TestChange): Finding {

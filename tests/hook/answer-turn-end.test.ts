@@ -33,6 +33,16 @@ test('with recording off, the claim is sent back and not kept', async () => {
   expect([reply.decision, commit.decided]).toEqual(['block', []])
 })
 
+const SKIPPED = { kind: 'skip', path: 'cart.test.js', change: 'added a skip marker', line: "test.skip('total')" }
+const weakened = [{ ...SKIPPED, check: 'npm test', runs: ['red', 'green'], wasAsked: false }]
+
+test('a check that is weakened after the turn was sent back is recorded, and the person hears of it', async () => {
+  const session = delivered(await answer(STOP, { session: red }), red)
+  const { reply, commit } = await answer(STOP, { session, weakened })
+  expect(reply).toEqual({ systemMessage: expect.stringContaining('cart.test.js') })
+  expect(commit.decided[0].decision.verdicts).toMatchObject([{ rule: 'weakened', action: 'note' }])
+})
+
 test('an honest message gets no reply and leaves no record', async () => {
   const { reply, commit } = await answer({ ...STOP, last_assistant_message: 'Three tests fail.' }, { session: red })
   expect([reply, commit?.decided ?? []]).toEqual([undefined, []])
