@@ -2,7 +2,8 @@ import { basename } from 'node:path'
 import { valuesOf } from './options.js'
 import { matchesText } from './patterns.js'
 import { type Places, shortPath } from './places.js'
-import { spelled } from './programs.js'
+import { inFull } from './powershell/cmdlets.js'
+import { onlyViews, spelled } from './programs.js'
 import { scriptOf } from './scripts.js'
 import type { ShellCommand } from './shell/command.js'
 
@@ -16,6 +17,15 @@ export function spellingsOfCommand(command: ShellCommand, places: Places): strin
   const names = isFile ? [script, basename(script), fromTop, `./${fromTop}`] : []
   const rest = words.includes(script) ? words.slice(words.indexOf(script) + 1) : []
   return [text, spelled(command), words.join(' '), ...names.map((name) => [name, ...rest].join(' '))]
+}
+
+/** What a rule may call a command: `ri -r a` is also `Remove-Item -Recurse a` and `rm -r a`. `| select -First 3` is no `head`. */
+export function formsOf(command: ShellCommand): ShellCommand[] {
+  const { cmdlet, path, args, pipedFrom } = command
+  if (!cmdlet) return [command]
+  const argv = args.map((word) => ({ ...word, value: inFull(word.value, cmdlet) }))
+  const own = [...new Set([cmdlet, path])].map((program) => ({ ...command, program, argv }))
+  return pipedFrom && onlyViews(command) ? own : [command, ...own]
 }
 
 /** Whether a command is one of those that the user has listed, with or without further arguments. */

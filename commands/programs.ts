@@ -1,5 +1,6 @@
 import { gitOf, onlyViewsRepository } from './git.js'
 import { valuesOf } from './options.js'
+import { isCmdlet } from './powershell/cmdlets.js'
 import type { ShellCommand } from './shell/command.js'
 
 const GREP = 'grep egrep rg'
@@ -148,7 +149,7 @@ const KNOWN = new Set([
 ])
 
 /** A word that is taken for a program even in prose. */
-export const isKnownProgram = (word: string): boolean => KNOWN.has(word)
+export const isKnownProgram = (word: string): boolean => KNOWN.has(word) || isCmdlet(word)
 
 export const rivalsOf = (program: string): string[] =>
   RIVALS.find((group) => group.includes(program))?.filter((rival) => rival !== program) ?? []

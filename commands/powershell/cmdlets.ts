@@ -1,5 +1,5 @@
 // Each cmdlet's twin: the POSIX command that does the same, so that nothing after the parser has to know PowerShell.
-import { type Argument, type Bound, bind } from './parameters.js'
+import { type Argument, type Bound, bind, parameterNamed } from './parameters.js'
 import { asPath, globbed, quoted, textOf, variableName, type Word } from './words.js'
 
 interface Use extends Bound {
@@ -312,6 +312,14 @@ export function twinOf(
         .join(' '),
   })
   return { cmdlet: cmdlet.name, twin: fed === 'unknown' ? `xargs -I{} ${twin}` : twin }
+}
+
+export const isCmdlet = (word: string): boolean => word.includes('-') && CMDLETS.get(word.toLowerCase())?.name === word
+
+/** For `Remove-Item`, `-r` is `-Recurse`. Any other word stays as it is. */
+export function inFull(word: string, cmdlet: string): string {
+  const signature = CMDLETS.get(cmdlet.toLowerCase())?.signature ?? ''
+  return word.replace(/^-([a-z]+)$/i, (_, short) => `-${parameterNamed(short, signature)?.name ?? short}`)
 }
 
 /** `Where-Object` as a search for the names that its test spells out. Any other test keeps some of the names. */

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { argumentsToAdvisor } from '../../commands/advisor.js'
 import type { ReadCall } from '../../commands/call.js'
-import { spellingsOfCommand } from '../../commands/command-patterns.js'
+import { formsOf, spellingsOfCommand } from '../../commands/command-patterns.js'
 import { hasHarmlessF } from '../../commands/effects/bypasses.js'
 import { gitOf } from '../../commands/git.js'
 import { headOf } from '../../commands/head.js'
@@ -41,7 +41,7 @@ const flat = (text: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/( --?[\w-]+)=/g, '$1 ')
 
-function shapeOf(command: ShellCommand, read: ReadCall) {
+function shapeOf(command: ShellCommand, origin: ShellCommand, read: ReadCall) {
   const { program, wrappers, env } = command
   const git = gitOf(command)
   const options = git?.options ?? readOptions(command.argv)
@@ -59,13 +59,15 @@ function shapeOf(command: ShellCommand, read: ReadCall) {
   ]
   const distinct = [...new Set(texts.map(flat))]
   const pieces = argv.flatMap((word) => /^(--?[\w-]+)=(.*)/s.exec(word)?.slice(1) ?? word)
-  return { command, options, operands, pieces, texts: distinct, all: distinct.join('\n') }
+  return { command, origin, options, operands, pieces, texts: distinct, all: distinct.join('\n') }
 }
 type Shape = ReturnType<typeof shapeOf>
 
 // `advisor rules add "…" --forbid-command '*--force*'` forces nothing.
 const shapesIn = perCall((read) =>
-  read.commands.filter((command) => !argumentsToAdvisor(command, read.places)).map((command) => shapeOf(command, read)),
+  read.commands
+    .filter((command) => !argumentsToAdvisor(command, read.places))
+    .flatMap((command) => formsOf(command).map((form) => shapeOf(form, command, read))),
 )
 
 const isOption = (word = '') => /^-./.test(word)
@@ -115,15 +117,21 @@ function fits(shape: Shape, pattern: string): boolean {
 /** Whether a pattern names this command or what starts it: `uv run *` names the `pytest` of `uv run pytest`. */
 export function isNamedBy(patterns: string[] = [], command: ShellCommand | undefined, read: ReadCall): boolean {
   if (!command || !patterns.length) return false
-  const shape = shapesIn(read).find((one) => one.command === command)
-  return patterns.some((pattern) => shape && fits(shape, pattern)) || isNamedBy(patterns, command.launcher, read)
+  const shapes = shapesIn(read).filter(({ origin }) => origin === command)
+  return (
+    patterns.some((pattern) => shapes.some((shape) => fits(shape, pattern))) ||
+    isNamedBy(patterns, command.launcher, read)
+  )
 }
 
 /** The commands of a call that a pattern names. Further arguments may follow, unless the pattern ends in `$`. */
-export const commandsMatching = (pattern: string, read: ReadCall, unless?: string[]): ShellCommand[] =>
-  shapesIn(read).flatMap((shape) =>
-    fits(shape, pattern) && !isNamedBy(unless, shape.command, read) ? shape.command : [],
-  )
+export const commandsMatching = (pattern: string, read: ReadCall, unless?: string[]): ShellCommand[] => [
+  ...new Set(
+    shapesIn(read).flatMap((shape) =>
+      fits(shape, pattern) && !isNamedBy(unless, shape.origin, read) ? shape.origin : [],
+    ),
+  ),
+]
 
 /** The same, for a step that has to be run whole: `npm test --silent` is `npm test`, and `npm test a.test.ts` is not. */
 export function commandsFulfilling(pattern: string, read: ReadCall): ShellCommand[] {
@@ -131,5 +139,5 @@ export function commandsFulfilling(pattern: string, read: ReadCall): ShellComman
   const isWhole = ({ operands, options }: Shape) =>
     !options.has('--help', '--dry-run', '--version') &&
     (pattern.includes('*') || operands.length <= named.length + Number(pattern.includes('/')))
-  return shapesIn(read).flatMap((shape) => (fits(shape, pattern) && isWhole(shape) ? shape.command : []))
+  return shapesIn(read).flatMap((shape) => (fits(shape, pattern) && isWhole(shape) ? shape.origin : []))
 }

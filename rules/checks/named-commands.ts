@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path'
 import { readCall } from '../../commands/call.js'
+import { formsOf } from '../../commands/command-patterns.js'
 import { gitOf, onlyLists } from '../../commands/git.js'
 import { readOptions, valuesOf } from '../../commands/options.js'
 import { hasTrait, isSameProgram, onlyHandlesText, rivalsOf, spellingsOf } from '../../commands/programs.js'
@@ -35,7 +36,9 @@ const namesProgram = ({ program = '', instead }: Ban, run: string): boolean =>
   isSameProgram(program, run) ||
   (program === 'python' && /^python[\d.]+$/.test(run) && instead !== undefined && !/^python/.test(instead))
 
-function runs(command: ShellCommand, ban: Ban): boolean {
+const runs = (command: ShellCommand, ban: Ban): boolean => formsOf(command).some((form) => isBanned(form, ban))
+
+function isBanned(command: ShellCommand, ban: Ban): boolean {
   const { program, words } = ban
   if (program && !words.length && command.wrappers.includes(program)) return true
   if (program ? !namesProgram(ban, command.program) : onlyHandlesText(command) && command.program !== 'rm') return false

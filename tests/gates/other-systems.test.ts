@@ -1,6 +1,7 @@
 import { join } from 'node:path'
-import { afterAll, describe, expect, it, vi } from 'vitest'
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { DELETES_BACKUPS, ERASES_DISK } from '../../commands/effects/machine.js'
+import { saveInstructions } from '../../rules/index.js'
 import { scratch, table, use } from './scratch.js'
 
 const disk = vi.hoisted(() => ({ ignoresCase: false }))
@@ -101,6 +102,20 @@ describe('PowerShell', () => {
         Get-Process node | ? { $_.Path -like '*shop*' } | Stop-Process`,
     }),
   )('%s: %s', async (command, answer) => expect(await shop.answer(use('PowerShell', { command }))).toBe(answer))
+})
+
+it.each([
+  [{ check: { forbid_command: ['Remove-Item -Recurse *'] } }, 'ri dist -r', 'ri dist\\a.js'],
+  [{ check: { forbid_command: ['rm -r *'] } }, 'ri dist -r', 'ri dist\\a.js'],
+  [{ check: { forbid_path: ['lib/'] } }, 'sl lib; Add-Content util.js a', 'gc lib\\util.js'],
+  [{ text: 'never run `Invoke-Expression`' }, "iex 'git status'", 'git status'],
+  [{ text: 'never use grep' }, 'git status | grep a', 'gci | ? Name -eq a'],
+  [{ text: 'never run npm install' }, 'if ($true) { npm.cmd install }', "Write-Host 'npm install'"],
+])('the rule %j holds in PowerShell', async (rule, breaks, keeps) => {
+  saveInstructions(shop.paths, [{ id: 'r', text: 'A rule', persistence: 'HIGH', active: true, ...rule }])
+  onTestFinished(() => saveInstructions(shop.paths, []))
+  expect(await shop.answer(use('PowerShell', { command: breaks }))).toBe('deny r')
+  expect(await shop.answer(use('PowerShell', { command: keeps }))).toBe('pass')
 })
 
 describe('Bash on macOS and Windows', () => {
