@@ -40,6 +40,7 @@ function isWorkedOn(name: string, { changed, checks }: SessionState): boolean {
 function knownOf(name: string, test: TestRecord, call: Observation, session: SessionState): string | undefined {
   if (isFlaky(test, call.timestamp))
     return `flaky here: passed and failed with no change in between, ${test.flips} times`
+  if (isFlaky(test, call.timestamp, 1)) return 'perhaps flaky here: passed and failed with no change in between, once'
   const elsewhere = redElsewhere(test, call)
   if (elsewhere)
     return `already red in an earlier session, on ${elsewhere.last.slice(0, 10)}, and not seen to pass since`

@@ -10,8 +10,11 @@ import { type PlannedCall, plannedSteps } from '../steps/index.js'
 /**
  * What a call does besides looking. `checks` is the same for two lines that run the same checks in the same way,
  * whatever becomes of their output: `npm test | tail` and `npm test 2>&1 | grep FAIL`.
+ * `setting` is the same where their folders and variables are.
  */
-export type Work = 'none' | 'changes' | { checks: string }
+export type Work = 'none' | 'changes' | { checks: string; setting: string }
+
+const keyOf = (value: unknown): string => hash('sha1', JSON.stringify(value)).slice(0, 16)
 
 export function workOf(call: PlannedCall): Work {
   if (commandOf(call) === undefined) return toolOnlyLooks(call.tool) ? 'none' : 'changes'
@@ -26,5 +29,8 @@ export function workOf(call: PlannedCall): Work {
     folder,
     variables,
   ])
-  return { checks: hash('sha1', JSON.stringify(ways)).slice(0, 16) }
+  const settings = checks.map(({ folder, variables, activations }) =>
+    [folder, variables, activations.length].map(keyOf).join(),
+  )
+  return { checks: keyOf(ways), setting: keyOf([...new Set(settings)]) }
 }

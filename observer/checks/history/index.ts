@@ -17,8 +17,8 @@ const BRIEFED = { tests: 3, rules: 3, ruleSessions: 3 }
 const isWithin = (ms: number, time: string | undefined, at: string): boolean =>
   time !== undefined && Date.parse(at) - Date.parse(time) <= ms
 
-export const isFlaky = ({ flips, lastFlip }: TestRecord, at: string): boolean =>
-  flips >= MIN_FLIPS && isWithin(FLAKY_FOR_MS, lastFlip, at)
+export const isFlaky = ({ flips, lastFlip }: TestRecord, at: string, least = MIN_FLIPS): boolean =>
+  flips >= least && isWithin(FLAKY_FOR_MS, lastFlip, at)
 
 /** The other session that saw this test fail before `call`'s session did. */
 export function redElsewhere({ sightings }: TestRecord, call: Observation): Sighting | undefined {

@@ -1,5 +1,4 @@
 import type { CheckScope } from '../../../commands/check-scope.js'
-import type { CheckState } from '../../../toolcall/check.js'
 
 /** The first and the last time that one session saw a test fail. */
 export interface Sighting {
@@ -17,7 +16,7 @@ export interface TestRecord {
   /** Since it last passed: the first session that saw it fail, and the latest ones. Empty while it passes. */
   sightings: Sighting[]
   sessions: number
-  /** How often its result changed between two like runs with no change in between. */
+  /** How often its result changed between two runs with no change in between. */
   flips: number
   lastFlip?: string
   /** The calls of the latest such pair. */
@@ -41,14 +40,17 @@ export interface TimeSpent {
   rerunMs: number
 }
 
-/** The last call that did more than look, if it only ran checks. */
-export interface LastRun {
+/** A call that only ran checks. `work` and `setting` are those of its `Work`, and `line` tells its text apart. */
+export interface QuietRun {
   id: string
-  session?: string
+  session: string
   at: string
   work: string
-  line: string
-  results: { state: CheckState; failing: string[] }[]
+  setting: string
+  line: number
+  /** Of its tests. */
+  isGreen: boolean
+  failing: string[]
 }
 
 export interface ProjectChecks {
@@ -58,7 +60,8 @@ export interface ProjectChecks {
   days: Map<string, TimeSpent>
   /** The sessions that have changed files. */
   edited: Map<string, true>
-  lastRun?: LastRun
+  /** The runs since the last call that may have changed anything. */
+  quiet: QuietRun[]
 }
 
 export type CheckHistory = Map<string, ProjectChecks>

@@ -1,21 +1,29 @@
 // What each project's checks have done over time: red and flaky tests, broken lint rules, and the time that runs took.
-import { hash } from 'node:crypto'
 import { readCall } from '../../../commands/call.js'
 import { type CheckScope, covers, scopeOf } from '../../../commands/check-scope.js'
 import { isDisposable } from '../../../commands/disposable.js'
 import { commandsOf } from '../../../commands/parse.js'
 import { isInside, placesOf } from '../../../commands/places.js'
 import type { Projection } from '../../../store/projection.js'
-import { remember } from '../../../toolcall/bounded.js'
+import { fingerprint, remember } from '../../../toolcall/bounded.js'
 import type { StepCheck } from '../../../toolcall/check.js'
 import type { Observation } from '../../../toolcall/observation.js'
 import { commandOf, isEdit } from '../../../toolcall/parameters.js'
 import { checksIn, mayHaveRun } from '../index.js'
 import { isSameTest, shortName } from '../names.js'
 import { workOf } from '../work.js'
-import { type CheckHistory, NO_TIME, type ProjectChecks, type TestRecord } from './state.js'
+import { type CheckHistory, NO_TIME, type ProjectChecks, type QuietRun, type TestRecord } from './state.js'
 
-const KEPT = { projects: 200, tests: 300, rules: 100, days: 400, sessions: 100, sightings: 4, ruleSessions: 50 }
+const KEPT = {
+  projects: 200,
+  tests: 300,
+  rules: 100,
+  days: 400,
+  sessions: 100,
+  sightings: 4,
+  quiet: 6,
+  ruleSessions: 50,
+}
 /** After a longer pause the person may have changed something. */
 const MAX_FLIP_GAP_MS = 180_000
 /** When more tests than this fail or pass at once, the cause lies outside them. */
@@ -92,22 +100,45 @@ function takeTests(project: ProjectChecks, call: Observation, check: StepCheck, 
   }
 }
 
-/** Counts a flip for each test that failed in just one of two like runs, of which the other was green. */
-function takeFlips(project: ProjectChecks, call: Observation, checks: StepCheck[]): void {
-  const { lastRun } = project
+/** The tests whose result differs between two runs on the same files. */
+function flippedBetween(before: QuietRun, now: QuietRun, only: string[]): string[] {
+  if (before.work === now.work) return now.isGreen ? before.failing : before.isGreen ? now.failing : []
+  // Another command may leave the test out, unless it asks for it by name. Other variables may be its cure.
+  if (!now.isGreen || before.setting !== now.setting) return []
+  return before.failing.filter((name) => only.some((word) => word.includes(shortName(name))))
+}
+
+function takeFlips(project: ProjectChecks, call: Observation, now: QuietRun, check: StepCheck): void {
   const began = Date.parse(call.timestamp) - (call.duration_ms ?? 0)
-  if (!lastRun || lastRun.session !== call.session_id || began - Date.parse(lastRun.at) > MAX_FLIP_GAP_MS) return
-  for (const [index, now] of checks.entries()) {
-    const before = lastRun.results[index]
-    const failing = now.state === 'green' ? before?.failing : before?.state === 'green' && now.failing
-    const scope = now.kind === 'test' && failing && failing.length <= MAX_FLIPPING && scopeIn(call, now)
-    if (!scope) continue
-    for (const stated of failing) {
+  const earlier = project.quiet.filter(
+    ({ session, at }) => session === now.session && began - Date.parse(at) <= MAX_FLIP_GAP_MS,
+  )
+  const scope = [now, ...earlier].some(({ failing }) => failing.length) && scopeIn(call, check)
+  if (!scope) return
+  const counted = new Set<string>()
+  for (const before of earlier.toReversed()) {
+    const flipped = flippedBetween(before, now, scope.only)
+    for (const stated of Math.max(before.failing.length, flipped.length) > MAX_FLIPPING ? [] : flipped) {
       const [name, test] = recordOf(project, stated) ?? [stated, { scope, sightings: [], sessions: 0, flips: 0 }]
-      const flip = { flips: test.flips + 1, lastFlip: call.timestamp, flipped: [lastRun.id, call.id] }
+      // A second pass after one failure is no second flip.
+      if (counted.has(name) || (test.lastFlip && test.lastFlip > before.at)) continue
+      counted.add(name)
+      const flip = { flips: test.flips + 1, lastFlip: call.timestamp, flipped: [before.id, call.id] }
       remember(project.tests, name, Object.assign(test, flip), KEPT.tests)
     }
+    if (before.work === now.work) break
   }
+}
+
+function takeTime({ days, quiet }: ProjectChecks, call: Observation, isCheck: boolean, run?: QuietRun): void {
+  const day = call.timestamp.slice(0, 10)
+  const time = days.get(day) ?? remember(days, day, { ...NO_TIME }, KEPT.days)
+  const ms = call.duration_ms ?? 0
+  const last = quiet.at(-1)
+  time.shellMs += ms
+  if (isCheck) Object.assign(time, { runs: time.runs + 1, ms: time.ms + ms })
+  if (run && last?.work === run.work && last.line !== run.line && last.session === run.session)
+    Object.assign(time, { reruns: time.reruns + 1, rerunMs: time.rerunMs + ms })
 }
 
 function takeRules({ rules }: ProjectChecks, { failing, messages }: StepCheck, session: string, at: string): void {
@@ -130,7 +161,7 @@ function take(history: CheckHistory, call: Observation, isAmended: boolean): voi
     remember(
       history,
       call.project,
-      { tests: new Map(), rules: new Map(), days: new Map(), edited: new Map() },
+      { tests: new Map(), rules: new Map(), days: new Map(), edited: new Map(), quiet: [] },
       KEPT.projects,
     )
   const session = call.session_id ?? call.timestamp.slice(0, 10)
@@ -139,27 +170,28 @@ function take(history: CheckHistory, call: Observation, isAmended: boolean): voi
   if (work === 'changes' && !project.edited.has(session) && changesFiles(call))
     remember(project.edited, session, true, KEPT.sessions)
 
-  const key = typeof work === 'object' && !isAmended ? work.checks : undefined
-  const line = key && hash('sha1', command ?? '')
-  const isAgain = key !== undefined && project.lastRun?.work === key
-  if (isAgain) takeFlips(project, call, checks)
-  if (command !== undefined && !isAmended) {
-    const day = call.timestamp.slice(0, 10)
-    const time = project.days.get(day) ?? remember(project.days, day, { ...NO_TIME }, KEPT.days)
-    const ms = call.duration_ms ?? 0
-    time.shellMs += ms
-    if (checks.length) Object.assign(time, { runs: time.runs + 1, ms: time.ms + ms })
-    if (isAgain && project.lastRun?.line !== line && project.lastRun?.session === call.session_id)
-      Object.assign(time, { reruns: time.reruns + 1, rerunMs: time.rerunMs + ms })
-  }
-  for (const check of checks) {
-    if (check.kind === 'test') takeTests(project, call, check, session)
-    if (check.kind === 'lint') takeRules(project, check, session, call.timestamp)
-  }
-  const results = checks.map(({ state, failing }) => ({ state, failing }))
-  if (key && line)
-    project.lastRun = { id: call.id, session: call.session_id, at: call.timestamp, work: key, line, results }
-  else if (work !== 'none') project.lastRun = undefined
+  const tests = checks.filter(({ kind }) => kind === 'test')
+  const run: QuietRun | undefined =
+    typeof work === 'object' && !isAmended
+      ? {
+          id: call.id,
+          session,
+          at: call.timestamp,
+          work: work.checks,
+          setting: work.setting,
+          line: fingerprint(command ?? ''),
+          isGreen: tests.length > 0 && tests.every(({ state }) => state === 'green'),
+          failing: tests.flatMap(({ failing }) => failing),
+        }
+      : undefined
+  if (command !== undefined && !isAmended) takeTime(project, call, checks.length > 0, run)
+  // A build may be what the tests lacked.
+  const builds = checks.some(({ kind }) => kind === 'build') && project.quiet.at(-1)?.work !== run?.work
+  if (work !== 'none' && (!run || builds)) project.quiet = []
+  if (run && tests[0]) takeFlips(project, call, run, tests[0])
+  if (run) project.quiet = [...project.quiet, run].slice(-KEPT.quiet)
+  for (const check of tests) takeTests(project, call, check, session)
+  for (const check of checks) if (check.kind === 'lint') takeRules(project, check, session, call.timestamp)
 }
 
 export const checkHistory: Projection<CheckHistory> = {
