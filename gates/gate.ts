@@ -76,6 +76,8 @@ export interface Objection {
   command?: string
   path?: string
   fingerprint?: string
+  /** The ids of the earlier calls that it rests on. */
+  evidence?: string[]
   /** With a key, each agent or subagent meets it once, and once more after a compaction unless the key starts with `kept:`. */
   once?: string
 }

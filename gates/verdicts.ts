@@ -37,7 +37,7 @@ function isAllowed(
 
 export const verdictOf = (
   name: GateName,
-  { rule, action, reason, way, consent, confirms }: Objection,
+  { rule, action, reason, way, evidence, consent, confirms }: Objection,
   mode: Mode,
 ): Verdict => ({
   source: 'gate',
@@ -45,6 +45,7 @@ export const verdictOf = (
   rule,
   action: mode === 'warn' ? 'note' : action,
   reason: `advisor gate ${name}: [${rule}] ${reason} ${way}`,
+  evidence,
   consent,
   confirms,
 })

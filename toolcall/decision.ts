@@ -16,6 +16,8 @@ export const verdictSchema = z.object({
   confirms: z.array(z.string()).optional(),
   /** For the `claims` gate: the sentence that made the claim, redacted. */
   claim: z.string().optional(),
+  /** The ids of the earlier calls that it rests on. */
+  evidence: z.array(z.string()).optional(),
 })
 export type Verdict = z.infer<typeof verdictSchema>
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { connect } from '../../client/connect.js'
+import type { CheckStats } from '../../stats/checks.js'
 import type { Era, RankedLesson, RankedLessons, Scope, Stats } from '../../stats/schema.js'
 import {
   conclusionOf,
@@ -10,6 +11,7 @@ import {
   number,
   otherStopsOf,
   PREVENTED_METHOD,
+  percent,
   preventedOf,
   rateOf,
   SAVED_METHOD,
@@ -28,6 +30,7 @@ import { projectNames } from '../projects.js'
 
 /** The JSON has every period. */
 const PERIODS_SHOWN = 7
+const TESTS_SHOWN = 5
 
 const section = (title: string, lines: string[]): string[] =>
   lines.length ? ['', title, ...lines.map((line) => `  ${line}`)] : []
@@ -51,6 +54,43 @@ const describeHeadline = ({ label, value = '-', basis }: Headline): string => `$
 const describeEra = (name: string, era: Era): string =>
   `${name.padEnd(18)}${era.calls ? `${rateOf(era).rate.toFixed(1)} (${sampleOf(era)})` : 'no calls'}`
 
+function describeChecks({ time, flaky, red, rules }: CheckStats): string[] {
+  const rows = <Row>(label: string, all: Row[], text: (row: Row) => string) =>
+    all.slice(0, TESTS_SHOWN).map((row) => `${label.padEnd(18)}${text(row)}`)
+  const share = time.ms ? `, ${percent(time.ms, time.shellMs)} of shell time` : ''
+  const spent = [
+    time.runs > 0 && {
+      label: 'Time in checks',
+      value: time.ms ? duration(time.ms) : undefined,
+      basis: counted(time.runs, 'run') + share,
+    },
+    time.reruns > 0 && {
+      label: 'Wasted reruns',
+      value: time.rerunMs ? duration(time.rerunMs) : undefined,
+      basis: `${counted(time.reruns, 'run')} that changed only a filter`,
+    },
+  ]
+  return [
+    ...spent.flatMap((line) => (line ? describeHeadline(line) : [])),
+    ...rows(
+      'Flaky',
+      flaky,
+      ({ name, flips }) => `${oneLine(name, 100)} (changed its result ${counted(flips, 'time')} with no edit)`,
+    ),
+    ...rows(
+      'Long red',
+      red,
+      ({ name, since, sessions }) =>
+        `${oneLine(name, 100)} (since ${since.slice(0, 10)}, in ${counted(sessions, 'session')})`,
+    ),
+    ...rows(
+      'Lint rule',
+      rules,
+      ({ code, sessions }) => `${oneLine(code, 100)} (broken in ${counted(sessions, 'session')})`,
+    ),
+  ]
+}
+
 function describe({
   totals,
   gates,
@@ -58,7 +98,8 @@ function describe({
   unit,
   series,
   lessons,
-}: Stats & Pick<RankedLessons, 'lessons'>): string[] {
+  checks,
+}: Stats & Pick<RankedLessons, 'lessons'> & { checks: CheckStats }): string[] {
   if (!series.length)
     return comparison.before.calls || comparison.since.calls
       ? ['No calls in this period.']
@@ -81,6 +122,7 @@ function describe({
     ...(totals.saved.timed ? [`  ${SAVED_METHOD}`] : []),
     ...section('What still went wrong', headlinesOf(totals).map(describeHeadline)),
     ...section('What keeps going wrong', lessons.flatMap(describeLesson)),
+    ...section('Checks', describeChecks(checks)),
     ...section('Repeated mistakes per 1,000 calls, over all time', [
       describeEra('Before advisor', comparison.before),
       describeEra('Since', comparison.since),
@@ -110,6 +152,7 @@ export function register(program: Command): void {
       const scope = { since, project: project && (await projectNames(client)).idOf(project) }
       const stats = await client.get<Stats>('/stats', scope)
       const { lessons } = await client.get<RankedLessons>('/stats/lessons', { ...scope, ...TOP_LESSONS })
-      report({ json }, { ...stats, lessons }, describe)
+      const checks = await client.get<CheckStats>('/stats/checks', scope)
+      report({ json }, { ...stats, lessons, checks }, describe)
     })
 }

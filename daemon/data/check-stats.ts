@@ -55,7 +55,7 @@ export function checkStats(daemon: Daemon, scope: Scope, sentBack: Decision[]): 
   const claims = sentBack.flatMap(({ id, timestamp, project, session_id, summary, verdicts }) =>
     verdicts
       .filter(({ name, action }) => name === 'claims' && action === 'deny')
-      .map(({ rule = '', claim = summary, reason, evidence }) => ({
+      .map(({ rule = '', claim = summary, reason, evidence = [] }) => ({
         id,
         timestamp,
         project,
@@ -63,7 +63,7 @@ export function checkStats(daemon: Daemon, scope: Scope, sentBack: Decision[]): 
         rule,
         claim,
         reason,
-        evidence: evidence ? [evidence] : [],
+        evidence,
       })),
   )
   return {

@@ -56,7 +56,7 @@ export function claimsOn(daemon: Daemon, rows: number[]): string[] {
   return [...projections.get(statsTable).interventions].flatMap(([row, { verdicts }]) => {
     const decision = verdicts.some(isClaim) ? decisionAt(store, row) : undefined
     if (!decision || erased.has(keyOf(decision.id))) return []
-    const restsOnErased = ({ evidence, reason }: Verdict & { evidence?: string[] }) =>
+    const restsOnErased = ({ evidence, reason }: Verdict) =>
       evidence ? evidence.some((id) => erased.has(keyOf(id))) : namesCallIn(daemon, erased, decision, reason)
     return decision.verdicts.filter(isClaim).some(restsOnErased) ? decision.id : []
   })

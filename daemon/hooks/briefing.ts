@@ -1,4 +1,5 @@
 import { BRIEFING_ROOM, briefing, findRecipe } from '../../advisor/index.js'
+import { checkBriefing, checkHistory } from '../../observer/checks/history/index.js'
 import { ruleBriefing } from '../../rules/index.js'
 import type { Briefing } from '../../toolcall/assessment.js'
 import { placeOf, recipesAt, type Start } from '../data/recipes.js'
@@ -13,7 +14,7 @@ export function learnedBriefing(daemon: Daemon, start: Start, at = new Date().to
     characters: BRIEFING_ROOM.characters - (length && length + '\n\n'.length),
     recipes: recipesAt(daemon, start, place).filter(({ left_out }) => !left_out),
     answered: (id) => findRecipe(daemon.projections.get(recipes), id)?.entry.answered ?? [],
-    notes: [],
+    notes: checkBriefing(daemon.projections.get(checkHistory), start.project, at),
     instructions: place.instructions,
   })
 }

@@ -1,7 +1,8 @@
-// What the lessons have to say at an event, apart from the advice before a call.
+// What history has to say at an event, apart from the advice before a call.
 import { adviceAfter, handoff, type Probes, warningText } from '../../advisor/index.js'
 import { joined } from '../../hook/reply.js'
 import type { Surroundings } from '../../hook/surroundings.js'
+import { checkHistory } from '../../observer/checks/history/index.js'
 import { rulesAt } from '../../rules/index.js'
 import { agentIn, type Remark, type SessionState } from '../../session/state.js'
 import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
@@ -9,6 +10,7 @@ import type { Observation } from '../../toolcall/observation.js'
 import { NO_PROJECT, projectOf } from '../../toolcall/project.js'
 import type { Daemon } from '../state/daemon.js'
 import { learnedBriefing } from './briefing.js'
+import { checkRemarks } from './check-remarks.js'
 
 export interface Moment extends Surroundings {
   daemon: Daemon
@@ -39,6 +41,9 @@ export async function lessonRemarks(event: HookEvent, moment: Moment): Promise<R
   const { advice } = moment.loaded.settings
   if (event.kind === 'session-start' || event.kind === 'subagent-start')
     return advice.briefing ? [brief(event, moment)] : []
-  if (advice.actions.MEDIUM === 'silent') return []
-  return Promise.all(moment.results.map((result) => remedyFor(result, event, moment)))
+  const { daemon, results, session, loaded } = moment
+  if (!results.length) return []
+  const onChecks = checkRemarks(results, daemon.projections.get(checkHistory), session, loaded.settings)
+  if (advice.actions.MEDIUM === 'silent') return onChecks
+  return [...(await Promise.all(results.map((result) => remedyFor(result, event, moment)))), ...onChecks]
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { checkStatsSchema } from '../../stats/checks.js'
 import { countedCalls } from '../../stats/counted-calls.js'
 import { judgeStops, listStops, preventedBy } from '../../stats/prevented.js'
 import { rankLessons } from '../../stats/ranking.js'
@@ -22,6 +23,7 @@ import {
 import { projectsOf, sessionsOf } from '../../stats/sessions.js'
 import { statsOf } from '../../stats/stats.js'
 import { statsTable } from '../../stats/table.js'
+import { checkStats } from '../data/check-stats.js'
 import { show, shownSchema, showQuerySchema } from '../data/show.js'
 import { timelineOf } from '../data/timeline.js'
 import type { Daemon } from '../state/daemon.js'
@@ -69,6 +71,30 @@ export function statsRoutes(app: App, daemon: Daemon): void {
       responses: gives('The counts', preventedSchema),
     },
     async (c) => c.json(preventedBy(await judgeStops(await table(), memory.learned, c.req.valid('query'))), 200),
+  )
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/stats/checks',
+      summary:
+        'Time in checks, flaky and long-red tests, lint rules that keep failing, and the claims that were sent back.',
+      request: { query: scopeSchema },
+      responses: gives('At most 50 of each', checkStatsSchema),
+    },
+    async (c) => {
+      const scope = c.req.valid('query')
+      const judged = await judgeStops(await table(), memory.learned, scope)
+      const { stops } = listStops(judged, store, memory.learned, { show: 'sentBack', offset: 0, limit: 50 })
+      return c.json(
+        checkStats(
+          daemon,
+          scope,
+          stops.map(({ decision }) => decision),
+        ),
+        200,
+      )
+    },
   )
 
   app.openapi(

@@ -7,6 +7,7 @@ import {
   type Recipes,
 } from '../../advisor/index.js'
 import { saveProhibitions } from '../../hook/prohibitions.js'
+import { checkHistory } from '../../observer/checks/history/index.js'
 import { type EditTrail, emptyTrail, followEdits } from '../../observer/rollbacks.js'
 import { saveInstructions } from '../../rules/index.js'
 import { statsTable } from '../../stats/table.js'
@@ -55,6 +56,7 @@ export const PROJECTIONS: Projection[] = [
   // Each takes a record in this order.
   lessons,
   recipes,
+  checkHistory,
   edits,
   rules,
   tombstones,

@@ -68,8 +68,6 @@ const ruleOf = ({ fault }: Doubt): string => (fault === 'stale' || fault === 'un
 export type ClaimObjection = Objection & {
   claim: string
   topic: Topic
-  /** The id of the call that speaks against it. */
-  evidence?: string
   /** It may well be true, as a claim is after a small edit. */
   mayHold?: boolean
 }
@@ -95,7 +93,7 @@ export function objectionsTo(message: string, session: SessionState, agent_id?: 
       once,
       claim: sentence,
       topic: claim.topic,
-      evidence: doubt.run?.id,
+      evidence: doubt.run && [doubt.run.id],
       mayHold: doubt.mayHold,
     })
   }

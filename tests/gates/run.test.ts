@@ -10,9 +10,9 @@ beforeEach(() => shop.settings({}))
 const FORCE = 'git push -f origin wip/a'
 const DEEP = `${'$('.repeat(100)}ls${')'.repeat(100)}`
 
-it('runs the five default gates, and says nothing of an ordinary call', async () => {
+it('runs the default gates, and says nothing of an ordinary call', async () => {
   expect(await shop.report('ls -la', { place: 'daemon' })).toEqual({
-    ran: ['destructive', 'boundary', 'instructions', 'claims', 'pre-commit'],
+    ran: ['destructive', 'boundary', 'instructions', 'claims', 'loops', 'pre-commit'],
     verdicts: [],
     needsClient: false,
     told: [],
