@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { advisorCommand } from '../../rules/requests/command.js'
+import { sandbox } from '../support/sandbox.js'
 import * as claude from './rig/claude.js'
 import * as codex from './rig/codex.js'
 import * as copilot from './rig/copilot.js'
 import * as gemini from './rig/gemini.js'
-import { expectRecorded, installedFor, MISTAKE, REMEDY, runsOf } from './rig/installed.js'
+import { expectRecorded, installedFor, MISTAKE, REMEDY, runsOf, withClaude } from './rig/installed.js'
 import * as opencode from './rig/opencode.js'
 import { stringsIn } from './rig/stand-in.js'
 
@@ -49,6 +50,21 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { run, shell, next, staying
     expect([existsSync(join(box.project, 'ran')), runsOf(box)]).toEqual([false, ['--stat']])
     await expectRecorded(box, [`${forced}: BLOCKED`, `${MISTAKE}: BLOCKED`, ...Array(5).fill(`${MISTAKE}: FAILURE`)])
     expect((await box.exported()).flatMap((call) => call.blocked_by ?? []).sort()).toEqual(['advice', 'gate'])
+  })
+
+  it("a project's committed hooks run, and each call is recorded once when the user has hooks too", async () => {
+    const box = sandbox()
+    // Codex reads a project's folder only once it is trusted.
+    box.write(join(box.userHome, '.codex/config.toml'), `[projects."${box.project}"]\ntrust_level = "trusted"\n`)
+    // The sandbox has no remote.
+    const forced = 'git push --force origin main'
+    for (const scope of ['project', 'user']) {
+      await box.json(['init', '--yes', '--agent', agent, '--scope', scope], withClaude(box))
+      const env = { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true' }
+      const { calls } = await run(box, [shell(`echo ${scope}`), shell(forced)], { env })
+      expect(calls[1].seen).toMatch(/advisor gate/)
+    }
+    await expectRecorded(box, ['echo project: SUCCESS', 'echo user: SUCCESS', ...Array(2).fill(`${forced}: BLOCKED`)])
   })
 
   it('a glob is quoted in place, or where that would need approving, by a pause', async () => {

@@ -1,4 +1,4 @@
-import { describe, it } from 'vitest'
+import { describe, expect, it } from 'vitest'
 import * as codex from './rig/codex.js'
 import * as copilot from './rig/copilot.js'
 import * as gemini from './rig/gemini.js'
@@ -30,6 +30,12 @@ describe('Codex', () => {
       'Write b.txt: SUCCESS',
       'Write c.txt: SUCCESS',
     ])
+  })
+
+  it('cannot open a shell to type into', async () => {
+    const box = await installedFor(['codex'])
+    const { calls } = await codex.runCodex(box, [codex.shell('bash', { tty: true })], { model: codex.DIRECT_MODEL })
+    expect(calls[0].seen).toContain('[open-shell]')
   })
 
   it('records UNKNOWN where it keeps no transcript, and nothing until the hooks are trusted', async () => {
