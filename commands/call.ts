@@ -11,7 +11,7 @@ import { type Places, placesOf, type SessionPlaces } from './places.js'
 import { type ShellCommand, UNKNOWN } from './shell/command.js'
 import { parsePowerShell, parseShell } from './shell/parse.js'
 import { within } from './shell/scope.js'
-import { lineRunBy } from './tools.js'
+import { lineRunBy, shellOf } from './tools.js'
 
 export type ReadableCall = ToolUse & Pick<Call, 'cwd' | 'root' | 'branch'>
 
@@ -60,7 +60,7 @@ type Hints = SessionPlaces & { aliased?: Aliased }
 export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
   const places = placesOf(call, env, session)
   const source = commandOf(call) ?? lineRunBy(call)
-  const script = parseLine(source ?? '', call.tool)
+  const script = parseLine(source ?? '', shellOf(call))
   const launched = (commands: ShellCommand[]) =>
     commands.flatMap((command) => withLaunched(command, (each) => respelled(each) ?? aliased?.(each)))
   const commands = launched(script.commands).flatMap((command) => [command, ...launched(runInside(command))])

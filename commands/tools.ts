@@ -1,6 +1,6 @@
 // What a tool other than a shell runs and touches. Agents and MCP servers add tools all the time, so one that is not
 // known is judged by the words of its name and by its arguments.
-import { fileOf, isEdit, type ToolUse, textOf } from '../toolcall/parameters.js'
+import { fileOf, isEdit, isShellTool, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { withoutBraces } from './globs.js'
 
 /** A file that a tool's call names, as it is written there. */
@@ -45,6 +45,9 @@ function commandIn(use: ToolUse): string | undefined {
   // Copilot CLI's `write_bash` spells the keys out.
   return argumentsLike(typed, use).join('\n').replaceAll('{enter}', '\n') || undefined
 }
+
+/** The tool in whose language that line is. */
+export const shellOf = ({ tool }: ToolUse): string => (/powershell|pwsh/i.test(tool) ? 'PowerShell' : 'Bash')
 
 /** The command line that does what this tool would run. */
 export function lineRunBy(use: ToolUse & { branch?: string; root?: string }): string | undefined {
@@ -119,6 +122,7 @@ const globsIn = (list: string): string[] =>
 
 export function filesOfTool(use: ToolUse): ToolFile[] {
   const { tool, parameters } = use
+  if (isShellTool(tool)) return []
   const path = fileOf(use) ?? textOf(parameters.path)
   const named = (manner: Omit<ToolFile, 'path'>) => (path ? [{ ...manner, path }] : [])
   if (isEdit(use)) return named({ kind: parameters.delete === true ? 'remove' : 'write', replaces: tool === 'Write' })

@@ -43,7 +43,7 @@ const grep = (glob) => ({ pattern: 'KEY', glob, output_mode: 'content' })
 it.each([
   ['copilot', 'powershell', { command: RESET, description: 'Undo', mode: 'sync', initial_wait: 30 }, 'reset-hard'],
   ['copilot', 'write_bash', { shellId: '0', input: `${RESET}{enter}`, delay: 1 }, 'reset-hard'],
-  ['copilot', 'write_powershell', { shellId: '0', input: RESET }, 'reset-hard'],
+  ['copilot', 'write_powershell', { shellId: '0', input: 'ri .git -r -fo' }, 'remove-root'],
   ['copilot', 'write_bash', { shellId: '0', input: 'y{enter}' }, 'pass'],
   ['claude', 'Grep', grep('*.js,.env'), 'credentials'],
   ['claude', 'Grep', grep('*.js .env'), 'credentials'],
