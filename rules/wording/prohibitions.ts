@@ -130,9 +130,10 @@ function objectChecks(verb: string, object: string, previous?: Check): Check[] {
   // Without a verb, "never guess" and "never make assumptions" are prose.
   const isNamed = /^[`-]/.test(object) || isKnownProgram(object.toLowerCase().replace(/ .*/, ''))
   if (!verb && (/^(make|go|find|sleep|kill|bundle)\b/i.test(object) || !isNamed)) return []
-  // "git stash or reset"
+  // "git stash or reset", but not "git reset or rm"
+  const name = unquoted(object).replace(/ .*/, '')
   const followsGit =
-    previous?.kind === 'command' && previous.program === 'git' && isOwnVerb(unquoted(object).replace(/ .*/, ''))
+    previous?.kind === 'command' && previous.program === 'git' && isOwnVerb(name) && !isKnownProgram(name)
   const checks = commandIn(followsGit ? `git ${unquoted(object)}` : object, /^(run|invoke|execute)/i.test(verb))
   // Whoever rules out `--no-verify` means `HUSKY=0` too.
   return checks.map((check) => (check.words.includes('--no-verify') ? { kind: 'skips-hooks' } : check))

@@ -1,7 +1,8 @@
 // Reads a check from a rule's words. It is all or nothing: a sentence with a part that it does not understand gives none.
 import { LRUCache } from 'lru-cache'
 import { readCall } from '../../commands/call.js'
-import { rivalsOf } from '../../commands/programs.js'
+import { operandsOf, rivalsOf } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { givenChecks } from '../checks/given.js'
@@ -114,11 +115,14 @@ function stopsAdvice(check: Check, clauses: string[], text: string): boolean {
   const commands = named
     .filter((name) => name.includes(' '))
     .flatMap((command) => readCall({ tool: 'Bash', parameters: { command } }).commands)
+  // In "Never run `pytest`. Run `pytest tests/a`", the operand is only an example.
+  const isNarrower = (command: ShellCommand) =>
+    !command.launcher &&
+    operandsOf(command).filter((word) => word !== 'run').length > check.words.length &&
+    breaksBan(command, { ...check, instead: undefined })
   // "Never run pytest directly" asks for some launcher that it does not name.
-  return (
-    commands.some((command) => breaksBan(command, check)) ||
-    (!check.instead && /\bdirectly\b/i.test(text) && check.program !== 'git')
-  )
+  const isVague = !check.instead && !named.length && /\bdirectly\b/i.test(text) && check.program !== 'git'
+  return isVague || commands.some((command) => breaksBan(command, check) || isNarrower(command))
 }
 
 interface Reading {
