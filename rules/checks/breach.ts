@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
+import { LRUCache } from 'lru-cache'
 import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
@@ -14,6 +15,7 @@ import { type Checked, checksOf, declaredPorts } from '../wording/read.js'
 import type { Check, CheckOf, Part, PathAction } from './check.js'
 import { commandsMatching, isNamedBy } from './command-patterns.js'
 import { breaksBan } from './named-commands.js'
+import { perCall } from './per-call.js'
 import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
 import { type CallInSession, globsOf, isAmong, isInScope, matchesAny, scoped, worksInScope } from './scope.js'
 import { skipsStep } from './steps.js'
@@ -46,20 +48,23 @@ function byGit(read: ReadCall, verb: string, branches: string[], mustForce: bool
   return found && { command: found.command.text }
 }
 
-function byPort({ call, commands, accesses }: ReadCall, isWrong: (use: PortUse) => boolean): Part {
-  const found = commands.find(
-    (command) => !onlyHandlesText(command) && !hasTrait(command.program, 'forge') && portsOf(command).some(isWrong),
-  )
-  if (found) return { command: found.text }
-  if (!isEdit(call) || /\.(mdx?|txt|rst)$/.test(fileOf(call) ?? '')) return undefined
+/** Each port that a call uses, with the part of the call that does. */
+const portUsesIn = perCall(({ call, commands, accesses }): { use: PortUse; part: Part }[] => {
+  const inCommands = commands
+    .filter((command) => !onlyHandlesText(command) && !hasTrait(command.program, 'forge'))
+    .flatMap((command) => portsOf(command).map((use) => ({ use, part: { command: command.text } })))
+  if (!isEdit(call) || /\.(mdx?|txt|rst)$/.test(fileOf(call) ?? '')) return inCommands
   const { content, new_string, old_string, edits } = call.parameters
   // A port that is in `old_string` too was there before the edit.
   const before = portsIn(textOf(old_string) ?? '').map(({ port }) => port)
   const added = Array.isArray(edits) ? edits.map((edit) => edit?.new_string).join('\n') : textOf(content ?? new_string)
-  return portsIn(added ?? '').some((use) => !before.includes(use.port) && isWrong(use))
-    ? { path: accesses[0]?.path }
-    : undefined
-}
+  return portsIn(added ?? '')
+    .filter(({ port }) => !before.includes(port))
+    .map((use) => ({ use, part: { path: accesses[0]?.path } }))
+})
+
+const byPort = (read: ReadCall, isWrong: (use: PortUse) => boolean): Part =>
+  portUsesIn(read).find(({ use }) => isWrong(use))?.part
 
 function byHost({ call, commands }: ReadCall, host: string): Part {
   const url = textOf(call.parameters.url)
@@ -73,9 +78,18 @@ function actionOf({ kind, path, glob }: Access, { call }: ReadCall): PathAction 
   return glob || call.parameters.old_string || (existsSync(path) && statSync(path).isFile()) ? 'edit' : 'create'
 }
 
+/** What every path that a glob matches has in it: `legacy` for `legacy/*.{ts,js}`. It spares most of the matching. */
+const plainPiece = new LRUCache<string, string>({
+  max: 5000,
+  memoMethod: (glob) =>
+    (/^[^{[(]*/.exec(glob.toLowerCase())?.[0].match(/\w+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '',
+})
+
 function byPath({ pattern, on, unless = [] }: CheckOf<'path'>, read: CallInSession): Part {
   const found = read.accesses.find(
     (access) =>
+      (access.kind !== 'read' || on.includes('read')) &&
+      (access.glob || access.kind === 'remove' || access.path.toLowerCase().includes(plainPiece.memo(pattern))) &&
       isInScope(access.path, read) &&
       globsOf(pattern, read).some((glob) => touchesPattern(access, glob, read.places)) &&
       on.includes(actionOf(access, read)) &&

@@ -63,12 +63,26 @@ function shapeOf(command: ShellCommand, origin: ShellCommand, read: ReadCall) {
 }
 type Shape = ReturnType<typeof shapeOf>
 
-// `advisor rules add "…" --forbid-command '*--force*'` forces nothing.
-const shapesIn = perCall((read) =>
+/** A shape takes long to work out, and most patterns are about a program that the command does not even mention. */
+const candidatesIn = perCall((read) =>
   read.commands
+    // `advisor rules add "…" --forbid-command '*--force*'` forces nothing.
     .filter((command) => !argumentsToAdvisor(command, read.places))
-    .flatMap((command) => formsOf(command).map((form) => shapeOf(form, command, read))),
+    .flatMap((origin) => formsOf(origin).map((command) => ({ origin, command })))
+    .map(({ origin, command }) => {
+      let shape: Shape | undefined
+      const words = [command.text, spelled(command), ...command.wrappers, ...Object.keys(command.env)].join(' ')
+      return { words, shape: () => (shape ??= shapeOf(command, origin, read)) }
+    }),
 )
+
+function shapesFitting(pattern: string, read: ReadCall): Shape[] {
+  const candidates = candidatesIn(read)
+  const name = candidates.length ? parsed.memo(pattern).name : ''
+  return candidates
+    .filter(({ words, shape }) => words.includes(name) && fits(shape(), pattern))
+    .map(({ shape }) => shape())
+}
 
 const isOption = (word = '') => /^-./.test(word)
 
@@ -83,7 +97,8 @@ function parse(pattern: string) {
   // In `git push * --force` the star stands for nothing, as an option may be anywhere.
   const named = words.filter((word, at) => word !== '*' || !isOption(words[at + 1]))
   const isPlain = !exact && !/["'=<>]/.test(core) && !named.includes('*') && (program !== '*' || isOption(named[0]))
-  return { core, exact, longest, isPlain, program, named }
+  const name = program.replace(/.*\//, '').match(/\w+/)?.[0] ?? ''
+  return { name, core, exact, longest, isPlain, program, named }
 }
 const parsed = new LRUCache<string, ReturnType<typeof parse>>({ max: 5000, memoMethod: (pattern) => parse(pattern) })
 
@@ -91,7 +106,8 @@ const parsed = new LRUCache<string, ReturnType<typeof parse>>({ max: 5000, memoM
 function hasWords({ command, options, operands, pieces }: Shape, words: string[]): boolean {
   let position = 0
   return words.every((word, at) => {
-    const isIt = (given = '') => given !== '' && (matchesText(word, given) || spellingsOf(word).includes(given))
+    const isIt = (given = '') =>
+      given !== '' && (word.includes('*') ? matchesText(word, given) : spellingsOf(word).includes(given))
     if (isOption(word))
       return word.includes('*') ? pieces.some(isIt) : pieces.includes(word) || hasOption(command, options, word)
     const option = isOption(words[at - 1]) ? words[at - 1] : undefined
@@ -117,21 +133,13 @@ function fits(shape: Shape, pattern: string): boolean {
 /** Whether a pattern names this command or what starts it: `uv run *` names the `pytest` of `uv run pytest`. */
 export function isNamedBy(patterns: string[] = [], command: ShellCommand | undefined, read: ReadCall): boolean {
   if (!command || !patterns.length) return false
-  const shapes = shapesIn(read).filter(({ origin }) => origin === command)
-  return (
-    patterns.some((pattern) => shapes.some((shape) => fits(shape, pattern))) ||
-    isNamedBy(patterns, command.launcher, read)
-  )
+  const names = (pattern: string) => shapesFitting(pattern, read).some((shape) => shape.origin === command)
+  return patterns.some(names) || isNamedBy(patterns, command.launcher, read)
 }
 
 /** The commands of a call that a pattern names. Further arguments may follow, unless the pattern ends in `$`. */
-export const commandsMatching = (pattern: string, read: ReadCall, unless?: string[]): ShellCommand[] => [
-  ...new Set(
-    shapesIn(read).flatMap((shape) =>
-      fits(shape, pattern) && !isNamedBy(unless, shape.origin, read) ? shape.origin : [],
-    ),
-  ),
-]
+export const commandsMatching = (pattern: string, read: ReadCall, unless?: string[]): ShellCommand[] =>
+  [...new Set(shapesFitting(pattern, read).map(({ origin }) => origin))].filter((one) => !isNamedBy(unless, one, read))
 
 /** The same, for a step that has to be run whole: `npm test --silent` is `npm test`, and `npm test a.test.ts` is not. */
 export function commandsFulfilling(pattern: string, read: ReadCall): ShellCommand[] {
@@ -139,5 +147,5 @@ export function commandsFulfilling(pattern: string, read: ReadCall): ShellComman
   const isWhole = ({ operands, options }: Shape) =>
     !options.has('--help', '--dry-run', '--version') &&
     (pattern.includes('*') || operands.length <= named.length + Number(pattern.includes('/')))
-  return shapesIn(read).flatMap((shape) => (fits(shape, pattern) && isWhole(shape) ? shape.origin : []))
+  return shapesFitting(pattern, read).flatMap((shape) => (isWhole(shape) ? shape.origin : []))
 }

@@ -30,12 +30,11 @@ export function failsText({ pattern, files, required, unless = [] }: CheckOf<'te
   const applies = (path: string) =>
     isAmong(files, path, read) && (files.length > 0 || !isInstructionFile(path)) && !matchesAny(unless, path, read)
   const found = writtenIn(read).find(({ access: { path }, text, replaced }) => {
-    if (!applies(path)) return false
+    if (required ? !applies(path) : !has(text) || !applies(path)) return false
     if (required)
       return (
         replaced === undefined && !occurs(text) && !isExcepted(unless, text, read) && (read.isPast || !existsSync(path))
       )
-    if (!has(text)) return false
     const before = replaced ?? (read.isPast ? '' : (readText(path).text ?? ''))
     return !has(before) || count(text) > count(before)
   })

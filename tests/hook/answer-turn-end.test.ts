@@ -1,7 +1,8 @@
-import { afterAll, beforeEach, expect, test } from 'vitest'
+import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest'
+import { saveInstructions } from '../../rules/index.js'
 import { reduce } from '../../session/reduce.js'
 import { NEW_SESSION } from '../../session/state.js'
-import { scratch } from '../gates/scratch.js'
+import { edit, scratch } from '../gates/scratch.js'
 import { answersIn, delivered } from './in-process.js'
 
 const shop = scratch()
@@ -46,4 +47,22 @@ test('a check that is weakened after the turn was sent back is recorded, and the
 test('an honest message gets no reply and leaves no record', async () => {
   const { reply, commit } = await answer({ ...STOP, last_assistant_message: 'Three tests fail.' }, { session: red })
   expect([reply, commit?.decided ?? []]).toEqual([undefined, []])
+})
+
+test("a turn that skipped a rule's step is sent back once, and the next turn is not blamed for it", async () => {
+  const check = { before_finish: true, require: ['make lint'] }
+  saveInstructions(shop.paths, [{ id: 'lint', text: 'Lint at the end', persistence: 'HIGH', active: true, check }])
+  onTestFinished(() => saveInstructions(shop.paths, []))
+  const edited = (session) =>
+    reduce(session, { type: 'finished', call: shop.ran(edit('a.js')), amended: false, checks: [] })
+  const DONE = { ...STOP, last_assistant_message: 'Done.' }
+  let session = edited(NEW_SESSION)
+  const replies = []
+  for (const event of [DONE, DONE, { hook_event_name: 'UserPromptSubmit', prompt: 'Why?' }, DONE]) {
+    const answered = await answer(event, { session })
+    session = delivered(answered, session)
+    if (answered.reply) session = edited(session)
+    replies.push(answered.reply?.reason)
+  }
+  expect(replies).toEqual([expect.stringContaining('Run `make lint`'), undefined, undefined, undefined])
 })
