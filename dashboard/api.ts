@@ -61,7 +61,9 @@ export const queryString = (query: Query): string =>
 // Not a cookie, which the browser would send to every other server on this host too.
 async function send<Answer>(path: string, init: RequestInit): Promise<Answer> {
   const headers = { authorization: `Bearer ${localStorage.getItem(PASS)}` }
-  const response = await watched(fetch(path, { ...init, headers })).catch(() => {
+  const request = fetch(path, { ...init, headers })
+  const response = await (init.signal ? request : watched(request)).catch((error) => {
+    if (init.signal?.aborted) throw error
     connection.set('down')
     throw new Error('The daemon does not answer.')
   })
@@ -73,6 +75,10 @@ async function send<Answer>(path: string, init: RequestInit): Promise<Answer> {
 
 export const get = <Answer>(path: string, query: Query = {}): Promise<Answer> =>
   send(`${path}?${queryString(query)}`, {})
+
+/** For an answer that is expected to take long, and that the page does not wait for. */
+export const getInBackground = <Answer>(path: string, query: Query, signal: AbortSignal): Promise<Answer> =>
+  send(`${path}?${queryString(query)}`, { signal })
 
 export const post = <Answer>(path: string, body: object = {}): Promise<Answer> =>
   send(path, { method: 'POST', body: JSON.stringify(body) })

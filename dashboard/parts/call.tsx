@@ -39,7 +39,7 @@ export function OutcomeBadge({ call: { observation, decision } }: { call: Stored
 const TELLING_PARAMETERS = ['pattern', 'url', 'query', 'description', 'subject']
 
 /** The call in one line, with a file's path from the top of its tree. */
-function lineOf(observation: Observation): string {
+export function lineOf(observation: Observation): string {
   const { tool, parameters, root, cwd } = observation
   const [file, top] = [fileOf(observation), `${root ?? cwd}/`]
   const telling = TELLING_PARAMETERS.map((name) => textOf(parameters[name])).find(Boolean)

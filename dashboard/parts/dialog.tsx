@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { createStore } from '../state/store.js'
-import { perform, reportFailure, toast } from './toast.js'
+import { type Done, perform, reportFailure, toast } from './toast.js'
 import { type Parent, Problem, Progress } from './widgets.js'
 
 /** Kept outside the views, so that it outlasts the row that opened it. */
@@ -18,8 +18,8 @@ interface Props extends Parent {
   verb: string
   working: string
   danger?: boolean
-  /** Resolves to a sentence that says what was done. Missing while there is nothing to go ahead with. */
-  action?: () => Promise<string>
+  /** Missing while there is nothing to go ahead with. */
+  action?: () => Promise<Done>
 }
 
 /** A modal question. It has an entry of its own in the history, so that Back closes it. */

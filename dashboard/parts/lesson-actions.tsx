@@ -48,6 +48,8 @@ export function LessonActions({ lesson }: { lesson: LessonSummary }) {
   const flagging = lesson.actions.find((action) => action === 'flag' || action === 'unflag')
   const tell = (action: Feedback['action']) => perform(() => giveFeedback(lesson, action)).catch(reportFailure)
   const flag = () => (flagging === 'flag' ? openDialog(<FlagDialog lesson={lesson} />) : tell('unflag'))
+  const feedback = lesson.flagged ? 'flag and its note' : lesson.muted ? 'mute' : undefined
+  const forgetting = <ForgetDialog kind="lesson" id={lesson.id} name={lesson.subject} feedback={feedback} canMute={muting === 'mute'} />
   return (
     <div class="controls">
       {muting && (
@@ -60,7 +62,7 @@ export function LessonActions({ lesson }: { lesson: LessonSummary }) {
           {flagging === 'flag' ? 'Flag as harmful' : 'Unflag'}
         </button>
       )}
-      <button type="button" class="danger" onClick={() => openDialog(<ForgetDialog lesson={lesson} />)}>
+      <button type="button" class="danger" onClick={() => openDialog(forgetting)}>
         Forget
       </button>
     </div>

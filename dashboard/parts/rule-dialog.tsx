@@ -7,7 +7,8 @@ import type { Loadable } from '../state/data.js'
 import { Dialog } from './dialog.js'
 import { useProjectChoices } from './header.js'
 import { RuleEffects } from './rule-effects.js'
-import { type Choice, Problem, Select } from './widgets.js'
+import { type Fields, fieldsOf, hasCheck, isCheckInDoubt, PATTERN_NAMES, statedBy } from './rule-form.js'
+import { type Choice, Problem, Progress, Select } from './widgets.js'
 
 const LEVELS: Choice[] = [
   ['', 'As its wording says'],
@@ -15,37 +16,10 @@ const LEVELS: Choice[] = [
   ['MEDIUM', 'Ask me'],
   ['LOW', 'Note it, for a day'],
 ]
-
-const NAMES: Record<keyof typeof CHECK_OPTIONS, string> = {
-  forbid_command: 'Forbid command',
-  forbid_path: 'Forbid path',
-  forbid_text: 'Forbid text',
-  require_text: 'Require text',
-  in: 'Only in files',
-  forbid_message: 'Forbid message',
-  require_message: 'Require message',
-  before: 'Before command',
-  require: 'Require command',
-  unless: 'Unless',
-  on: 'Only on',
-}
-
-type Fields = Record<string, string | undefined>
-
-/** With no pattern, the check is read from the text, unless the rule was only a reminder before. */
-function statedBy({ text = '', project, persistence, ...patterns }: Fields, { check }: Partial<StatedRule>) {
-  const given = Object.entries(patterns)
-    .map(([name, lines = '']) => [name, lines.split('\n').filter((line) => line.trim())] as const)
-    .filter(([, lines]) => lines.length)
-  const { ask, before_finish } = check ?? {}
-  const wasReminder = check && !Object.keys(check).length
-  return {
-    text,
-    project: project || undefined,
-    persistence: persistence || undefined,
-    check: given.length || wasReminder ? { ...Object.fromEntries(given), ask, before_finish } : undefined,
-  }
-}
+const OLD_CHECK: Choice[] = [
+  ['keep', 'Keep the check: it still fits'],
+  ['drop', 'Read a new check from the text'],
+]
 
 interface Props {
   title: string
@@ -53,39 +27,65 @@ interface Props {
   save(stated: object): Promise<Explained>
 }
 
-/** A rule's text and check, which can be tried on the history before it is put in force. */
+/** A rule's text, check and examples, which can be tried on the history before it is put in force. */
 export function RuleDialog({ title, rule, save }: Props) {
-  const { text, project, persistence, check = {} } = rule
-  const patterns = Object.fromEntries(
-    Object.entries(check).flatMap(([name, list]) => (Array.isArray(list) ? [[name, list.join('\n')]] : [])),
-  )
-  const [fields, setFields] = useState<Fields>({ text, project, persistence, ...patterns })
+  const [fields, setFields] = useState<Fields>(fieldsOf(rule))
   const [tried, setTried] = useState<Partial<Loadable<Explained>>>({})
   const stated = statedBy(fields, rule)
+  const isInDoubt = isCheckInDoubt(fields, rule)
   function change(name: string, value: string): void {
-    setFields({ ...fields, [name]: value })
+    setFields((last) => ({ ...last, [name]: value }))
     setTried({})
   }
-  const tryIt = () =>
-    post<Explained>('/instructions', { ...stated, dry_run: true }).then(
-      (data) => setTried({ data }),
-      (error) => setTried({ error }),
+  async function tryIt(): Promise<void> {
+    const waiting = { loading: true }
+    setTried(waiting)
+    const result = await post<Explained>('/instructions', { ...stated, dry_run: true }).then(
+      (data) => ({ data }),
+      (error) => ({ error }),
     )
-  const action = async () => `Rule ${(await save(stated)).id} is in force.`
+    // The form may have changed meanwhile.
+    setTried((last) => (last === waiting ? result : last))
+  }
+  async function action(): Promise<string> {
+    const { id, checks } = await save(stated)
+    return `Rule ${id} is in force.${checks.length ? '' : ' Nothing in it can be checked, so it only reminds.'}`
+  }
+  const field = (name: string, label: string, placeholder?: string) => (
+    <label class="field">
+      {label}
+      <textarea
+        rows={name === 'text' ? 2 : 1}
+        placeholder={placeholder}
+        value={fields[name] ?? ''}
+        onInput={({ currentTarget }) => change(name, currentTarget.value)}
+      />
+    </label>
+  )
+  const isReady = stated.text.trim() && (!isInDoubt || fields.old_check)
   return (
-    <Dialog title={title} verb="Put in force" working="Saving…" action={stated.text.trim() ? action : undefined}>
-      <label class="field">
-        Rule
-        <textarea
-          rows={2}
-          value={fields.text ?? ''}
-          onInput={({ currentTarget }) => change('text', currentTarget.value)}
-        />
-      </label>
+    <Dialog title={title} verb="Put in force" working="Saving…" action={isReady ? action : undefined}>
+      {field('text', 'Rule')}
+      {isInDoubt && (
+        <fieldset>
+          <legend>The text has changed, and its check has not.</legend>
+          {OLD_CHECK.map(([answer, label]) => (
+            <label class="option">
+              <input
+                type="radio"
+                name="old_check"
+                checked={fields.old_check === answer}
+                onChange={() => change('old_check', answer)}
+              />
+              {label}
+            </label>
+          ))}
+        </fieldset>
+      )}
       <div class="controls">
         <Select
           label="Holds in"
-          choices={useProjectChoices(project)}
+          choices={useProjectChoices(rule.project)}
           value={fields.project}
           onChoose={(id) => change('project', id)}
         />
@@ -96,25 +96,31 @@ export function RuleDialog({ title, rule, save }: Props) {
           onChoose={(level) => change('persistence', level)}
         />
       </div>
-      <details open={Object.keys(patterns).length > 0}>
+      <details open={hasCheck(fieldsOf(rule))}>
         <summary>Its check, one pattern a line</summary>
-        {Object.entries(NAMES).map(([name, label]) => (
-          <label class="field">
-            {label}
-            <textarea
-              rows={1}
-              placeholder={CHECK_OPTIONS[name as keyof typeof NAMES][1]}
-              value={fields[name] ?? ''}
-              onInput={({ currentTarget }) => change(name, currentTarget.value)}
-            />
-          </label>
-        ))}
+        {Object.entries(PATTERN_NAMES).map(([name, label]) =>
+          field(name, label, CHECK_OPTIONS[name as keyof typeof PATTERN_NAMES][1]),
+        )}
+        <label class="option">
+          <input
+            type="checkbox"
+            checked={Boolean(fields.before_finish)}
+            onChange={({ currentTarget }) => change('before_finish', currentTarget.checked ? 'on' : '')}
+          />
+          Before the end of a turn that changed files
+        </label>
+      </details>
+      <details open={Boolean(rule.examples)}>
+        <summary>Its examples, one a line</summary>
+        {field('stops', 'It stops', 'a command, or PATH: TEXT for a write')}
+        {field('allows', 'It allows')}
       </details>
       <div>
         <button type="button" onClick={tryIt}>
           Try on the history
         </button>
       </div>
+      {tried.loading && <Progress>Trying it on the history…</Progress>}
       {tried.data && <RuleEffects rule={tried.data} />}
       {tried.error && <Problem error={tried.error} />}
     </Dialog>

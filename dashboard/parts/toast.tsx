@@ -2,12 +2,16 @@ import { reloadAll } from '../state/data.js'
 import { createStore } from '../state/store.js'
 import { Prose } from './widgets.js'
 
-export const toast = createStore<{ text: string; failed?: boolean } | undefined>(undefined)
+/** A sentence that says what an action did, and how to take it back if that can be done. */
+export type Done = string | { text: string; undo(): Promise<string> }
+
+export const toast = createStore<{ text: string; failed?: boolean; undo?(): Promise<string> } | undefined>(undefined)
 
 /** Runs an action, says what it did, and shows the page as it then stands. */
-export async function perform(action: () => Promise<string>): Promise<void> {
+export async function perform(action: () => Promise<Done>): Promise<void> {
   try {
-    toast.set({ text: await action() })
+    const done = await action()
+    toast.set(typeof done === 'string' ? { text: done } : done)
   } finally {
     reloadAll()
   }
@@ -18,6 +22,7 @@ export const reportFailure = ({ message }: Error): void => toast.set({ text: mes
 /** What the last action did. It stays until it is dismissed or the reader moves on. */
 export function Toast() {
   const shown = toast.use()
+  const undo = shown?.undo
   return (
     <div class="toasts" role="status">
       {shown && (
@@ -25,6 +30,11 @@ export function Toast() {
           <p>
             <Prose text={shown.text} />
           </p>
+          {undo && (
+            <button type="button" onClick={() => perform(undo).catch(reportFailure)}>
+              Undo
+            </button>
+          )}
           <button type="button" onClick={() => toast.set(undefined)}>
             Dismiss
           </button>

@@ -75,6 +75,18 @@ export const Nothing = ({ text }: { text: string }) => (
   </p>
 )
 
+/** A card of rows, or what would fill it. */
+export const List = ({ label, empty = '', children }: Parent & { label: string; empty?: string }) =>
+  toChildArray(children).length ? (
+    <ol class="card list" aria-label={label}>
+      {children}
+    </ol>
+  ) : (
+    <div class="card">
+      <Nothing text={empty} />
+    </div>
+  )
+
 export const Problem = ({ error }: { error: Error }) => (
   <p class="error" role="alert">
     <Prose text={error.message} />

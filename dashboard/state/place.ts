@@ -32,6 +32,15 @@ export const offsetOf = ({ offset }: Place): number => wholeNumber(offset)
 /** The length of the period, or 0 for all time. */
 export const daysOf = ({ days }: Place): number => Math.min(wholeNumber(days), 99_999)
 
+/** The filters of a search, as the daemon names them. */
+export const filtersOf = ({ tool, outcome, pressure, check, failing }: Place) => ({
+  tool,
+  outcome,
+  pressure_level: pressure,
+  check,
+  failing,
+})
+
 /** 30 days end now and are 30 times 24 hours, as in `advisor stats --since 30d`. */
 export function scopeOf(place: Place): Scope {
   const days = daysOf(place)

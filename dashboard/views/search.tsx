@@ -1,22 +1,37 @@
+import { useState } from 'preact/hooks'
 import { counted, number } from '../../stats/text.js'
+import type { Observation } from '../../toolcall/observation.js'
 import type { SearchResponse, SearchResult } from '../../toolcall/search.js'
 import { post } from '../api.js'
+import { excerptOf } from '../excerpt.js'
 import { day } from '../format.js'
-import { CallRow } from '../parts/call.js'
+import { CallRow, lineOf } from '../parts/call.js'
 import { useScopeName } from '../parts/header.js'
 import { Paged } from '../parts/pager.js'
 import { SearchForm } from '../parts/search-form.js'
 import { Facts, Loaded, Nothing, PageHead, Progress, Prose } from '../parts/widgets.js'
 import { useData } from '../state/data.js'
-import { linkTo, offsetOf, type Place, scopeOf } from '../state/place.js'
+import { filtersOf, linkTo, offsetOf, type Place, scopeOf } from '../state/place.js'
 import { useProjectName } from '../state/projects.js'
 
 const PAGE = 25
 
-function Result({ result: { id, observation, count, fixed_by } }: { result: SearchResult }) {
+function Matched({ observation, query = '' }: { observation: Observation; query?: string }) {
+  const pieces = excerptOf(observation.output ?? '', query, `${lineOf(observation)}\n${observation.cause?.message ?? ''}`)
+  return pieces ? (
+    <p class="beneath excerpt">
+      In its output: <code>{pieces.map((piece, index) => (index % 2 ? <mark>{piece}</mark> : piece))}</code>
+    </p>
+  ) : null
+}
+
+function Result({ result, place }: { result: SearchResult; place: Place }) {
+  const { id, observation, match, count, fixed_by } = result
+  const { query, pressure, check, failing } = place
   const aside = <Facts items={[useProjectName()(observation.project), day(observation.timestamp)]} />
   return (
     <CallRow call={{ observation }} aside={aside}>
+      {match && <Matched observation={observation} query={query} />}
       {fixed_by && (
         <p class="beneath remedy">
           What worked:{' '}
@@ -27,32 +42,31 @@ function Result({ result: { id, observation, count, fixed_by } }: { result: Sear
       )}
       {count > 1 && (
         <p class="beneath">
-          <a href={linkTo('show', { id })}>{counted(count - 1, 'more identical call')}</a>
+          <a href={linkTo('show', { id, pressure, check, failing })}>{counted(count - 1, 'more identical call')}</a>
         </p>
       )}
     </CallRow>
   )
 }
 
-function summaryOf({ results, more, no_match }: SearchResponse, offset: number): string {
-  const matches = results.filter(({ match }) => match).length
-  if (no_match && !offset) return no_match
-  if (!matches) return offset ? 'No more matches.' : 'No match.'
-  const count = offset + matches
-  return `${more && matches === results.length ? 'At least ' : ''}${number(count)} ${count > 1 ? 'matches, best first' : 'match'}.`
+function summaryOf({ matches, more_matches, no_match }: SearchResponse, query?: string): string {
+  if (!matches) return no_match ?? 'No match.'
+  const order = query ? 'best' : 'latest'
+  return `${more_matches ? 'At least ' : ''}${number(matches)} ${matches > 1 ? `matches, ${order} first` : 'match'}.`
 }
 
-function Results({ place }: { place: Place }) {
-  const { query, tool, outcome, pressure } = place
+/** `round` counts the searches for the same words. */
+function Results({ place, round }: { place: Place; round: number }) {
+  const { query } = place
   const page = { offset: offsetOf(place), limit: PAGE }
-  const filters = () => ({ ...scopeOf(place), tool, outcome, pressure_level: pressure })
-  const found = useData(() => post<SearchResponse>('/search', { query, ...page, filters: filters() }), location.hash)
+  const request = () => ({ query, ...page, count_all: true, filters: { ...scopeOf(place), ...filtersOf(place) } })
+  const found = useData(() => post<SearchResponse>('/search', request()), `${round} ${location.hash}`)
   return (
     <Loaded from={found} waiting="Searching…">
       {(response) => {
         const { results, more, notice } = response
         const rows = (match: boolean) =>
-          results.filter((one) => one.match === match).map((result) => <Result key={result.id} result={result} />)
+          results.filter((one) => one.match === match).map((result) => <Result key={result.id} result={result} place={place} />)
         const [matches, guesses] = [rows(true), rows(false)]
         return (
           <>
@@ -60,7 +74,7 @@ function Results({ place }: { place: Place }) {
               <Progress>Searching…</Progress>
             ) : (
               <p role="status">
-                <b>{summaryOf(response, page.offset)}</b> <span class="muted">{notice && <Prose text={notice} />}</span>
+                <b>{summaryOf(response, query)}</b> <span class="muted">{notice && <Prose text={notice} />}</span>
               </p>
             )}
             <Paged
@@ -86,16 +100,19 @@ function Results({ place }: { place: Place }) {
   )
 }
 
-export const SearchView = ({ place }: { place: Place }) => (
-  <>
-    <PageHead title="Search" about={useScopeName(place)} />
-    <SearchForm place={place} />
-    {place.query ? (
-      <Results place={place} />
-    ) : (
-      <div class="card">
-        <Nothing text="Finds past calls by meaning and keywords. Try `permission denied` or `how do I run the tests`." />
-      </div>
-    )}
-  </>
-)
+export function SearchView({ place }: { place: Place }) {
+  const [round, setRound] = useState(0)
+  return (
+    <>
+      <PageHead title="Search" about={useScopeName(place)} />
+      <SearchForm place={place} onRepeat={() => setRound(round + 1)} />
+      {place.query || place.check || place.failing ? (
+        <Results place={place} round={round} />
+      ) : (
+        <div class="card">
+          <Nothing text="Finds past calls by meaning, keywords and punctuation. Try `permission denied`, `2>&1` or `how do I run the tests`, or only a check's state." />
+        </div>
+      )}
+    </>
+  )
+}
