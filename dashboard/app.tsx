@@ -14,6 +14,7 @@ import { settle, visit } from './state/visit.js'
 import { CallsView } from './views/calls.js'
 import { LessonsView } from './views/lessons.js'
 import { Overview } from './views/overview.js'
+import { ProjectView } from './views/project.js'
 import { RulesView } from './views/rules.js'
 import { SearchView } from './views/search.js'
 import { SessionsView } from './views/sessions.js'
@@ -27,6 +28,7 @@ type View = FunctionComponent<{ place: Place }>
 const VIEWS = new Map<string | undefined, [View, string]>([
   ['stops', [StopsView, 'overview']],
   ['calls', [CallsView, 'overview']],
+  ['project', [ProjectView, 'project']],
   ['lessons', [LessonsView, 'lessons']],
   ['show', [ShowView, '']],
   ['rules', [RulesView, 'rules']],

@@ -25,6 +25,7 @@ async function testFor(data: StatsData, { figure, level, result, gate, action }:
       const wanted = result === 'ran' ? ['right', 'wrong'] : [result]
       return warning && fits(level, warning) && wanted.some((one) => fits(one, proved))
     },
+    checks: (row) => columns.checked[row],
     asks: (row) => interventionAt(data, row)?.decision === 'ask',
     verdicts: (row) =>
       interventionAt(data, row)?.verdicts.some((one) => fits(gate, one.name) && fits(action, one.action)),

@@ -165,7 +165,7 @@ export const storedCallSchema = z.object({
 export type StoredCall = z.infer<typeof storedCallSchema>
 
 export const countedQuerySchema = scopeSchema.extend(pageSchema.shape).extend({
-  figure: z.enum(['calls', 'mistakes', 'repeats', 'lost', 'deciding', 'warnings', 'asks', 'verdicts']),
+  figure: z.enum(['calls', 'mistakes', 'repeats', 'lost', 'deciding', 'warnings', 'asks', 'verdicts', 'checks']),
   /** Imported calls, or watched ones. */
   era: z.enum(['before', 'since']).optional(),
   /** For `warnings`. `ran` is `right` and `wrong` together. */

@@ -1,4 +1,5 @@
 import { isMistake } from '../advisor/index.js'
+import { checksIn } from '../observer/checks/index.js'
 import type { Catalog } from '../store/catalog.js'
 import { keyOf } from '../store/key.js'
 import type { Projection } from '../store/projection.js'
@@ -15,6 +16,8 @@ const emptyColumns = (rows: number) => ({
   source: new Uint8Array(rows),
   /** A position in `ENDINGS`. */
   ending: new Uint8Array(rows),
+  /** 1 for a call that ran a check. */
+  checked: new Uint8Array(rows),
   /** When the call was made; the catalog has the time of its amendment. */
   time: new Float64Array(rows),
   /** The time that a failed call took, or NaN. */
@@ -84,11 +87,12 @@ function addDecision(table: StatsTable, row: number, decision: Decision): Interv
 }
 
 function addObservation(table: StatsTable, row: number, observation: Observation): Intervention | undefined {
-  const { source, ending, lost } = table.columns
+  const { source, ending, lost, checked } = table.columns
   lost[row] = timeLostBy(observation) ?? Number.NaN
   if (observation.origin) return undefined
   source[row] = observation.imported ? SOURCE.imported : SOURCE.watched
   ending[row] = ENDINGS.indexOf(endingOf(observation))
+  if (checksIn(observation).length) checked[row] = 1
   if (isMistake(observation)) table.mistakes.set(row, mistakeKeyOf(observation))
   return interventionOf(observation.governance_decision, observation.advice)
 }

@@ -6,7 +6,7 @@ import { ProjectIds, useProjectName } from '../state/projects.js'
 import { chooseTheme, theme } from '../state/theme.js'
 import { type Choice, Select } from './widgets.js'
 
-const TABS = ['overview', 'lessons', 'rules', 'sessions', 'search']
+const TABS = ['overview', 'project', 'lessons', 'rules', 'sessions', 'search']
 const PERIODS = [0, 7, 30, 90]
 const THEMES: Choice[] = [
   ['', 'Auto theme'],

@@ -49,7 +49,9 @@ export function LessonActions({ lesson }: { lesson: LessonSummary }) {
   const tell = (action: Feedback['action']) => perform(() => giveFeedback(lesson, action)).catch(reportFailure)
   const flag = () => (flagging === 'flag' ? openDialog(<FlagDialog lesson={lesson} />) : tell('unflag'))
   const feedback = lesson.flagged ? 'flag and its note' : lesson.muted ? 'mute' : undefined
-  const forgetting = <ForgetDialog kind="lesson" id={lesson.id} name={lesson.subject} feedback={feedback} canMute={muting === 'mute'} />
+  const forgetting = (
+    <ForgetDialog kind="lesson" id={lesson.id} name={lesson.subject} feedback={feedback} canMute={muting === 'mute'} />
+  )
   return (
     <div class="controls">
       {muting && (

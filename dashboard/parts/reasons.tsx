@@ -16,6 +16,9 @@ const ADVICE: Record<AdviceAction, string> = {
 }
 const VERDICTS: Record<Verdict['action'], string> = { note: 'noted', ask: 'asked', deny: 'denied' }
 
+/** A gate's reason without the gate's name and rule in front. */
+export const withoutLead = (reason: string): string => reason.replace(/^advisor gate [\w-]+:\s*(\[[\w-]+\]\s*)?/, '')
+
 export const Reason = ({ lead, children }: Parent & { lead: string }) => (
   <p class="reason">
     <b>{lead}</b> {children}
@@ -54,10 +57,10 @@ function AdviceReason({ advice, given, lessons }: { advice: AdviceSummary; given
 }
 
 function VerdictReason({ verdict: { source, name, rule, action, reason } }: { verdict: Verdict }) {
-  const isRule = source === 'gate' && name === 'instructions' && rule !== 'confirm'
+  const isRule = source === 'gate' && name === 'instructions' && rule !== 'confirm' && rule !== 'source'
   return (
     <Reason lead={`${isRule ? 'Your rule' : `${sentenceCase(source)} ${name}`} ${VERDICTS[action]}.`}>
-      <Prose text={reason.replace(/^advisor gate [\w-]+:\s*(\[[\w-]+\]\s*)?/, '')} />{' '}
+      <Prose text={withoutLead(reason)} />{' '}
       {isRule && rule && <a href={linkTo('rules', { rule, project: undefined })}>Open the rule</a>}
     </Reason>
   )

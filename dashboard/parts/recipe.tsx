@@ -15,7 +15,11 @@ const titleOf = ({ job, folder, package: member }: Recipe): string => {
 
 function Standing({ recipe }: { recipe: Recipe }) {
   if (!recipe.left_out) return <Badge tone="good">In the briefing</Badge>
-  return stillHolds(recipe) ? <Badge>{recipe.muted ? 'Muted' : 'Not briefed'}</Badge> : <Badge tone="warn">Out of date</Badge>
+  return stillHolds(recipe) ? (
+    <Badge>{recipe.muted ? 'Muted' : 'Not briefed'}</Badge>
+  ) : (
+    <Badge tone="warn">Out of date</Badge>
+  )
 }
 
 /** How a job is done, whether new sessions are told, and what a person can do about it. */
@@ -26,7 +30,9 @@ export function RecipeRow({ recipe }: { recipe: Recipe }) {
     await post('/feedback', { action: muted ? 'unmute' : 'mute', target: id })
     return `${muted ? 'Unmuted' : 'Muted'} the recipe “${title}”.`
   }
-  const forgetting = <ForgetDialog kind="recipe" id={id} name={title} feedback={muted ? 'mute' : undefined} canMute={!muted} />
+  const forgetting = (
+    <ForgetDialog kind="recipe" id={id} name={title} feedback={muted ? 'mute' : undefined} canMute={!muted} />
+  )
   return (
     <li class="rule">
       <div class="story">

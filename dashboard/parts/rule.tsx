@@ -14,7 +14,13 @@ const SOURCES = {
   transcript: 'as you once said',
   lesson: 'from a lesson',
 }
-const ROUTES = { accept: 'rules', decline: 'rules', edit: 'instructions', retire: 'instructions', restore: 'instructions' }
+const ROUTES = {
+  accept: 'rules',
+  decline: 'rules',
+  edit: 'instructions',
+  retire: 'instructions',
+  restore: 'instructions',
+}
 
 export const changeRule = (id: string, action: keyof typeof ROUTES, body?: object): Promise<Explained> =>
   post(`/${ROUTES[action]}/${encodeURIComponent(id)}/${action}`, body)

@@ -58,5 +58,8 @@ export function useProposals(project: string | undefined): Loadable<Proposals> {
     ...first.data.suggestions.map((one) => ({ ...one, trial: trialOf(one.id) })),
     ...(whole?.suggestions.filter((one) => isFromHistory(one) && !known.has(one.id)) ?? []),
   ]
-  return { ...first, data: { ...first.data, more: (whole ?? first.data).more, suggestions, isPartial: !whole && !error, error } }
+  return {
+    ...first,
+    data: { ...first.data, more: (whole ?? first.data).more, suggestions, isPartial: !whole && !error, error },
+  }
 }

@@ -18,6 +18,7 @@ const TITLES: Record<CountedQuery['figure'], string> = {
   lost: 'Failed calls, longest first',
   deciding: 'Decisions, slowest first',
   warnings: 'Warned calls',
+  checks: 'Check runs',
   asks: 'Calls that you were asked about',
   verdicts: 'Calls that a gate objected to',
 }
@@ -33,7 +34,7 @@ const ACTIONS = { note: 'noted', ask: 'asked', deny: 'denied' }
 const ERAS = { before: 'before advisor', since: 'since advisor' }
 
 function measureOf({ observation, decision }: StoredCall, figure: string): string | undefined {
-  const ms = figure === 'lost' ? observation?.duration_ms : figure === 'deciding' ? decision?.duration_ms : undefined
+  const ms = figure === 'deciding' ? decision?.duration_ms : observation?.duration_ms
   return ms === undefined ? undefined : duration(ms)
 }
 

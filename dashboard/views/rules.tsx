@@ -29,10 +29,16 @@ function historyOf({ rule, stops }: RowProps) {
   const ids = idsOf(rule)
   const link = (show: 'held' | 'consented', words: string) => {
     const count = stops.reduce((all, one) => all + (ids.includes(one.id) ? one[show] : 0), 0)
-    return count > 0 && <a href={linkTo('stops', { show, rules: ids.join() })}>{`${words} ${counted(count, 'time')}`}</a>
+    return (
+      count > 0 && <a href={linkTo('stops', { show, rules: ids.join() })}>{`${words} ${counted(count, 'time')}`}</a>
+    )
   }
   const { repeats } = rule
-  return [link('held', 'held'), link('consented', 'asked and allowed'), repeats && `said again ${counted(repeats, 'time')}`]
+  return [
+    link('held', 'held'),
+    link('consented', 'asked and allowed'),
+    repeats && `said again ${counted(repeats, 'time')}`,
+  ]
 }
 
 function RetireDialog({ rule: { id, text } }: { rule: Explained }) {

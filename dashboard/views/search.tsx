@@ -17,7 +17,11 @@ import { useProjectName } from '../state/projects.js'
 const PAGE = 25
 
 function Matched({ observation, query = '' }: { observation: Observation; query?: string }) {
-  const pieces = excerptOf(observation.output ?? '', query, `${lineOf(observation)}\n${observation.cause?.message ?? ''}`)
+  const pieces = excerptOf(
+    observation.output ?? '',
+    query,
+    `${lineOf(observation)}\n${observation.cause?.message ?? ''}`,
+  )
   return pieces ? (
     <p class="beneath excerpt">
       In its output: <code>{pieces.map((piece, index) => (index % 2 ? <mark>{piece}</mark> : piece))}</code>
@@ -66,7 +70,9 @@ function Results({ place, round }: { place: Place; round: number }) {
       {(response) => {
         const { results, more, notice } = response
         const rows = (match: boolean) =>
-          results.filter((one) => one.match === match).map((result) => <Result key={result.id} result={result} place={place} />)
+          results
+            .filter((one) => one.match === match)
+            .map((result) => <Result key={result.id} result={result} place={place} />)
         const [matches, guesses] = [rows(true), rows(false)]
         return (
           <>

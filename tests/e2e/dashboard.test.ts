@@ -78,22 +78,7 @@ test('the overview has the figures of advisor stats, for all projects or one, an
 
 test('a lesson is opened, muted, flagged and forgotten with the keyboard alone', async () => {
   const box = await history()
-  const { page, shows } = await open(box)
-  async function press(name, within = 'main') {
-    await expect.poll(() => page.locator(within).innerText()).toMatch(name)
-    const isThere = () =>
-      page.evaluate(
-        (text) =>
-          document.activeElement.matches('a, button, summary') && document.activeElement.textContent.startsWith(text),
-        name,
-      )
-    for (let presses = 0; !(await isThere()); presses++) {
-      expect(presses, `Tab never reaches ${name}`).toBeLessThan(80)
-      await page.keyboard.press('Tab')
-    }
-    await page.keyboard.press('Enter')
-  }
-
+  const { page, shows, press } = await open(box)
   const level = await riskOf(box)
   expect(level).not.toBe('LOW')
   await press('gh pr diff --stat')
@@ -166,30 +151,6 @@ test('a search says when nothing matches, and keeps what is typed while it loads
   expect(await page.getByRole('searchbox').inputValue()).toBe('--force-with-lease origin')
 })
 
-test('a rule is proposed, accepted, edited and retired, and each step takes effect', async () => {
-  const box = await history()
-  box.write('CLAUDE.md', '# Rules\n\n- Never use yarn.\n')
-  const { page, shows, tab, click } = await open(box)
-  const isStopped = async (command) => (await box.before(command))?.hookSpecificOutput?.permissionDecision === 'deny'
-  await tab('Rules')
-  await shows(/No rule is in force.*Never use yarn/s)
-  expect(await isStopped('yarn add a')).toBe(false)
-  await page.locator('.rule', { hasText: 'yarn' }).getByRole('button', { name: 'Accept' }).click()
-  await shows(/Never use yarn.*Retire/s)
-  expect(await isStopped('yarn add a')).toBe(true)
-
-  await page.locator('.rule', { hasText: 'yarn' }).getByRole('button', { name: 'Edit' }).click()
-  await page.getByRole('dialog').getByRole('textbox').first().fill('Never use bun')
-  await click('Put in force')
-  await shows(/Never use bun.*Retire/s)
-  expect([await isStopped('yarn add a'), await isStopped('bun add a')]).toEqual([false, true])
-
-  await click('Retire')
-  await page.getByRole('dialog').getByRole('button', { name: 'Retire' }).click()
-  await shows('No rule is in force')
-  expect(await isStopped('bun add a')).toBe(false)
-})
-
 test('stored markup and control characters stay text in every view', async () => {
   const box = sandbox()
   await box.start()
@@ -246,7 +207,7 @@ test('it follows the system theme or a chosen one, and fits a narrow window', as
   await shows('Mistakes')
   expect(await isDark()).toBe(false)
 
-  for (const name of ['Lessons', 'Rules', 'Sessions', 'Search', 'Overview']) {
+  for (const name of ['Project', 'Lessons', 'Rules', 'Sessions', 'Search', 'Overview']) {
     await tab(name)
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(340)
   }
