@@ -41,7 +41,9 @@ export async function countedCalls(
   query: CountedQuery,
 ): Promise<CountedCalls> {
   const { figure, project, era, offset, limit } = query
-  const [isCounted, start] = [await testFor(data, query), startOf(query.since)]
+  // The time in checks is kept by whole days in UTC.
+  const since = figure === 'checks' && query.since ? new Date(query.since).toISOString().slice(0, 10) : query.since
+  const [isCounted, start] = [await testFor(data, query), startOf(since)]
   const rows: number[] = []
   await eachRow(data, project, (row, time, source) => {
     const isInEra = fits(era, source === SOURCE.imported ? 'before' : 'since')

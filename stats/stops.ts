@@ -24,9 +24,9 @@ const isProcedure = ({ name, rule }: Verdict): boolean =>
 const asksForConsent = ({ name, consent }: Verdict): boolean =>
   Boolean(consent) || name === 'approval' || name === 'instructions'
 
-/** A rule that is a reminder says so to the agent, and stored verdicts have no other mark of it. */
-const stopsOnce = ({ name, reason }: Verdict): boolean =>
-  name === 'claims' || name === 'loops' || reason.endsWith('it is stopped only once.')
+/** Records from before `once` was stored tell it by their gate, or by a reminder's words. */
+const stopsOnce = ({ once, name, reason }: Verdict): boolean =>
+  once ?? (name === 'claims' || reason.endsWith('it is stopped only once.'))
 
 function stopByGates({ tool, decision, verdicts }: Decision): Stop | undefined {
   // Where nobody can be asked, a question is a denial.

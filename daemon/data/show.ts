@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { findLesson, findRecipe, type Lesson, lessonsIn, summarise } from '../../advisor/index.js'
+import { scopeOf } from '../../indexer/scope.js'
+import { lessonsBehind, storedCallAt } from '../../stats/calls.js'
 import { rowsOfLesson } from '../../stats/lesson-calls.js'
-import { callAt, decisionAt, rowOfKey } from '../../stats/rows.js'
-import { type Page, pageSchema, type StoredCall, sessionSchema, storedCallSchema } from '../../stats/schema.js'
+import { rowOfKey } from '../../stats/rows.js'
+import { type Page, pageSchema, sessionSchema, storedCallSchema } from '../../stats/schema.js'
 import type { StatsData } from '../../stats/table.js'
 import { keyOf } from '../../store/key.js'
 import { findRow } from '../../store/key-table.js'
@@ -12,12 +14,14 @@ import { Fault } from '../../toolcall/fault.js'
 import { lessonSummarySchema } from '../../toolcall/lesson.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { recipeSchema } from '../../toolcall/recipe.js'
+import { type SearchFilters, searchFiltersSchema } from '../../toolcall/search.js'
 import type { Daemon } from '../state/daemon.js'
 import { recipes } from '../state/projections.js'
 import { recipeWithId } from './recipes.js'
 import { timelineOf } from './timeline.js'
 
-export const showQuerySchema = pageSchema.extend({ id: nameSchema })
+/** A search's filters narrow a call's identical ones. */
+export const showQuerySchema = pageSchema.extend({ id: nameSchema, ...searchFiltersSchema.shape })
 
 /** One page of the calls that belong to what is shown, and how many there are. */
 const related = { calls: z.array(storedCallSchema), total: z.number().int() }
@@ -25,8 +29,13 @@ const related = { calls: z.array(storedCallSchema), total: z.number().int() }
 export const shownSchema = z.discriminatedUnion('type', [
   /** `calls` are all that it was learned from, latest first. `worked` are its remedy and the call that retired it. */
   z.object({ type: z.literal('lesson'), lesson: lessonSummarySchema, worked: z.array(storedCallSchema), ...related }),
-  /** `calls` are the identical others with its outcome, latest first. `lessons` were learned from it. */
-  storedCallSchema.extend({ type: z.literal('call'), lessons: z.array(lessonSummarySchema), ...related }),
+  /** `calls` are the identical others with its outcome, latest first. `lessons` were learned from it, and `advised` on it. */
+  storedCallSchema.extend({
+    type: z.literal('call'),
+    lessons: z.array(lessonSummarySchema),
+    advised: z.array(lessonSummarySchema),
+    ...related,
+  }),
   /** `calls` are those in which its job was done, latest first. */
   z.object({ type: z.literal('recipe'), recipe: recipeSchema, ...related }),
   /** `calls` are those that did not simply work, oldest first. */
@@ -34,16 +43,11 @@ export const shownSchema = z.discriminatedUnion('type', [
 ])
 export type Shown = z.infer<typeof shownSchema>
 
-function storedCall(data: StatsData, store: Store, row: number): StoredCall {
-  const { observation, decision } = callAt(data, row)
-  return { observation: store.observationAt(observation), decision: decisionAt(store, decision) }
-}
-
 function pageOf(data: StatsData, store: Store, rows: number[], { offset, limit }: Page) {
   const { time } = data.table.columns
   const latestFirst = rows.toSorted((a, b) => (time[b] ?? 0) - (time[a] ?? 0) || b - a)
   return {
-    calls: latestFirst.slice(offset, offset + limit).map((row) => storedCall(data, store, row)),
+    calls: latestFirst.slice(offset, offset + limit).map((row) => storedCallAt(data, store, row)),
     total: rows.length,
   }
 }
@@ -52,7 +56,7 @@ function showLesson(data: StatsData, { store, memory }: Daemon, found: Lesson, p
   const lesson = summarise(memory.learned, found, new Date().toISOString())
   const worked = [...new Set([lesson.remedy_evidence, lesson.retired_by])]
     .map((id) => (id ? rowOfKey(data.catalog, keyOf(id)) : -1))
-    .flatMap((row) => (row < 0 ? [] : storedCall(data, store, row)))
+    .flatMap((row) => (row < 0 ? [] : storedCallAt(data, store, row)))
   return { type: 'lesson', lesson, worked, ...pageOf(data, store, rowsOfLesson(data, memory.learned, found), page) }
 }
 
@@ -64,23 +68,36 @@ function identicalRows({ catalog }: StatsData, row: number): number[] {
   return rows
 }
 
-function showCall(data: StatsData, { store, memory: { learned } }: Daemon, row: number, page: Page): Shown {
+/** Its identical calls are those that a search with these filters counts. */
+async function showCall(
+  data: StatsData,
+  daemon: Daemon,
+  row: number,
+  page: Page,
+  filters: SearchFilters,
+): Promise<Shown> {
+  const { matches } = await scopeOf(daemon.indexer, filters)
+  const { store, memory } = daemon
   const key = data.catalog.columns.id[row] ?? 0
-  const lessons = [...lessonsIn(learned)]
+  const lessons = [...lessonsIn(memory.learned)]
     .filter(({ keys }) => keys.includes(key))
-    .map(({ lesson }) => summarise(learned, lesson, new Date().toISOString()))
+    .map(({ lesson }) => summarise(memory.learned, lesson, new Date().toISOString()))
+  const call = storedCallAt(data, store, row)
   return {
     type: 'call',
-    ...storedCall(data, store, row),
+    ...call,
     lessons,
-    ...pageOf(data, store, identicalRows(data, row), page),
+    advised: lessonsBehind(memory.learned, [call]),
+    ...pageOf(data, store, identicalRows(data, row).filter(matches), page),
   }
 }
 
 /** Whatever has this id: a lesson, a recipe, a call, a claim, a rule, a proposal or a session. */
-export async function show(data: StatsData, daemon: Daemon, { id, ...page }: Page & { id: string }): Promise<Shown> {
+export async function show(data: StatsData, daemon: Daemon, query: z.infer<typeof showQuerySchema>): Promise<Shown> {
+  const { id, offset, limit, ...filters } = query
+  const page = { offset, limit }
   const row = rowOfKey(data.catalog, keyOf(id))
-  if (row >= 0) return showCall(data, daemon, row, page)
+  if (row >= 0) return showCall(data, daemon, row, page, filters)
   const lesson = findLesson(daemon.memory.learned, id)
   if (lesson) return showLesson(data, daemon, lesson, page)
   const recipe = recipeWithId(daemon, id)

@@ -7,7 +7,7 @@ import type { Loadable } from '../state/data.js'
 import { Dialog } from './dialog.js'
 import { useProjectChoices } from './header.js'
 import { RuleEffects } from './rule-effects.js'
-import { type Fields, fieldsOf, hasCheck, isCheckInDoubt, PATTERN_NAMES, statedBy } from './rule-form.js'
+import { type Fields, fieldsOf, hasCheck, inFormWords, isCheckInDoubt, PATTERN_NAMES, statedBy } from './rule-form.js'
 import { type Choice, Problem, Progress, Select } from './widgets.js'
 
 const LEVELS: Choice[] = [
@@ -40,15 +40,17 @@ export function RuleDialog({ title, rule, save }: Props) {
   async function tryIt(): Promise<void> {
     const waiting = { loading: true }
     setTried(waiting)
-    const result = await post<Explained>('/instructions', { ...stated, dry_run: true }).then(
-      (data) => ({ data }),
-      (error) => ({ error }),
-    )
+    const result = await post<Explained>('/instructions', { ...stated, dry_run: true })
+      .catch(inFormWords)
+      .then(
+        (data) => ({ data }),
+        (error) => ({ error }),
+      )
     // The form may have changed meanwhile.
     setTried((last) => (last === waiting ? result : last))
   }
   async function action(): Promise<string> {
-    const { id, checks } = await save(stated)
+    const { id, checks } = await save(stated).catch(inFormWords)
     return `Rule ${id} is in force.${checks.length ? '' : ' Nothing in it can be checked, so it only reminds.'}`
   }
   const field = (name: string, label: string, placeholder?: string) => (

@@ -36,6 +36,13 @@ export function isCheckInDoubt(fields: Fields, rule: Partial<StatedRule>): boole
   return hasCheck(before) && !isSame('text') && CHECK_FIELDS.every(isSame)
 }
 
+/** The daemon names a field as JSON does: `check.forbid_text.0: a pattern has at most 500 characters`. */
+export function inFormWords({ message }: Error): never {
+  const [, field = '', fault] = /^(?:check\.|examples\.)?(\w+)(?:\.\d+)?: ([^;]+)/.exec(message) ?? []
+  const label = { ...PATTERN_NAMES, text: 'Rule', stops: 'It stops', allows: 'It allows' }[field]
+  throw new Error(label ? `${label}: ${fault}.` : message)
+}
+
 /** With no pattern, the check is read from the text, unless the rule was only a reminder and has kept its text. */
 export function statedBy(fields: Fields, rule: Partial<StatedRule>) {
   const { text = '', project, persistence, before_finish } = fields

@@ -79,7 +79,9 @@ test('each figure opens as many calls as it counts', async () => {
   await fitsPhone()
   const links = await page
     .locator('a.figure, td a')
-    .evaluateAll((all) => all.map((link) => [link.href, link.innerText.replace(/\s+/g, ' ')]))
+    .evaluateAll((all) =>
+      all.map((link) => [link.href, [...link.childNodes].map((part) => part.textContent).join(' ')]),
+    )
   expect(links.length).toBeGreaterThan(15)
   for (const [href, text] of links) {
     // A time or a share gives its number of calls in the words below it.

@@ -104,7 +104,7 @@ test('a rule shows its examples, and a new text keeps the old check only when to
 
 test.each([
   ['that does not compile', 'console.log((', /^[^{}[\]]*console\.log\(\([^{}]*\.$/],
-  ['that is too long', 'a'.repeat(600), /^A pattern has at most 500 characters\.$/],
+  ['that is too long', 'a'.repeat(600), /^Forbid text: a pattern has at most 500 characters\.$/],
 ])('a pattern %s gets one plain sentence', async (_, pattern, sentence) => {
   const { click, dialog } = await openRules()
   await click('Add a rule')

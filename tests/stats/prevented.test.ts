@@ -54,6 +54,11 @@ test.each([
   ["a rule's reminder, and then the same call", 'repeated', [reminder(), next(undefined, 'make'), ended('b')]],
   ["a rule's reminder, and then another way", 'held', [reminder(), next()]],
   ["a rule's reminder, and nothing since", undefined, [reminder()]],
+  [
+    'a loop that was paused, and went on',
+    'repeated',
+    [gate('loops', 'deny', {}, { once: true }), next(undefined, 'make')],
+  ],
   ['the stop for a hand-off', undefined, [gate('pressure', 'deny'), next()]],
   ['a rule that denied until its step was done', 'held', [gate('instructions', 'deny'), next(undefined, 'make')]],
   ['a rule that asks first, and a yes', 'consented', [gate('instructions', 'ask', {}, { consent: true }), ended('a')]],
