@@ -41,24 +41,4 @@ export type Recipe = z.infer<typeof recipeSchema>
 export const recipeListSchema = z.object({ recipes: z.array(recipeSchema), total: z.number().int() })
 export type RecipeList = z.infer<typeof recipeListSchema>
 
-export const JOB_TITLES: Record<Job, string> = {
-  test: 'Tests',
-  check: 'Checks',
-  lint: 'Lint',
-  types: 'Type check',
-  build: 'Build',
-  run: 'Run',
-  commit: 'Commits',
-}
-
-export const LEFT_OUT: Record<NonNullable<Recipe['left_out']>, string> = {
-  muted: 'muted',
-  'stopped-working': 'it has stopped working',
-  gone: 'its script, folder or program is not on disk',
-  documented: "the project's instructions say it already",
-  guessable: 'any agent would guess it',
-  rare: 'few recent sessions needed it',
-  elsewhere: 'it belongs to another part of the project',
-}
-
-export const stillHolds = ({ left_out }: Recipe): boolean => left_out !== 'stopped-working' && left_out !== 'gone'
+export { JOB_TITLES, LEFT_OUT, stillHolds } from './recipe-words.js'

@@ -1,5 +1,6 @@
 import { counted } from '../../stats/text.js'
-import { JOB_TITLES, LEFT_OUT, type Recipe, stillHolds } from '../../toolcall/recipe.js'
+import type { Recipe } from '../../toolcall/recipe.js'
+import { JOB_TITLES, LEFT_OUT, stillHolds } from '../../toolcall/recipe-words.js'
 import { post } from '../api.js'
 import { day } from '../format.js'
 import { linkTo } from '../state/place.js'

@@ -22,12 +22,10 @@ const decision = async (command, tool_use_id) => decisionOf(await box.before(com
 
 beforeAll(async () => {
   for (const session_id of ['a', 'b']) {
-    await failed('pythonn seed.py', 'bash: pythonn: command not found', { session_id })
-    await worked('node seed.py', { session_id })
     await failed('gh pr diff 7 --stat', 'unknown flag: --stat', { session_id })
     await worked('gh pr diff 7 --name-only', { session_id })
-    await failed('python tool.py', 'bash: python: command not found', { session_id })
-    await worked('python3 tool.py', { session_id })
+    await failed('grep -r a --include=*.ts .', '(eval):1: no matches found: --include=*.ts', { session_id })
+    await worked("grep -r a --include='*.ts' .", { session_id })
   }
   await box.client.post('/instructions', {
     text: 'Ask before a deploy',
@@ -35,9 +33,9 @@ beforeAll(async () => {
   })
   await box.client.post('/instructions', { text: 'Mind the changelog', check: { before: ['npm publish *'] } })
 
-  const rewritten = await box.before('python other.py', { tool_use_id: 'fixed' })
-  expect(rewritten.hookSpecificOutput.updatedInput.command).toBe('python3 other.py')
-  await ran('python3 other.py', 'fixed')
+  const rewritten = await box.before('grep -r total --include=*.go .', { tool_use_id: 'fixed' })
+  expect(rewritten.hookSpecificOutput.updatedInput.command).toBe("grep -r total --include='*.go' .")
+  await ran(rewritten.hookSpecificOutput.updatedInput.command, 'fixed')
 
   expect(await decision('npm publish', 'reminded')).toBe('deny')
   expect(await decision('npm publish', 'published')).not.toBe('deny')

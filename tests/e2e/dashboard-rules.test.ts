@@ -7,7 +7,7 @@ const box = sharedBox()
 const isDenied = async (command) => decisionOf(await box.before(command)) === 'deny'
 
 beforeAll(async () => {
-  box.write('CLAUDE.md', '# Rules\n\n- Never use yarn.\n- Never use bower.\n- Never use pipenv.\n')
+  box.write('CLAUDE.md', '# Rules\n\n- Never use yarn.\n- Never use pnpm.\n- Never use pipenv.\n')
   await box.observe({ parameters: { command: 'yarn add left-pad' } })
   const later = { project: 'busy', tool: 'Read', outcome: 'SUCCESS', timestamp: new Date().toISOString() }
   const lines = Array.from({ length: 2100 }, (_, index) => ({ ...later, parameters: { file_path: `/busy/${index}` } }))
@@ -30,7 +30,7 @@ test("an old project's proposals come at once, and their trials as they are read
     await page.route(/\/rules\?(?!.*trials=false)/, () => {})
     await page.route(/\/trial\?/, (route) => held.push(route))
   })
-  await shows(/Never use yarn.*Trying it on the history.*Never use bower.*Looking through the history/s)
+  await shows(/Never use yarn.*Trying it on the history.*Never use pnpm.*Looking through the history/s)
   await expect.poll(() => held.length).toBe(1)
   await held[0].continue()
   await expect.poll(() => row('Proposals', 'yarn').innerText()).toMatch(/would have stopped 1.*yarn add left-pad/s)
@@ -68,12 +68,12 @@ test('a decline can be undone, and one on a stale page leaves the accepted rule 
   await click('Undo')
   await row('Proposals', 'pipenv').waitFor()
 
-  const id = await row('Proposals', 'bower').locator('.facts code').innerText()
+  const id = await row('Proposals', 'pnpm').locator('.facts code').innerText()
   await box.client.post(`/rules/${id}/accept`, {})
-  await act('Proposals', 'bower', 'Decline')
+  await act('Proposals', 'pnpm', 'Decline')
   await page.getByText('has been accepted meanwhile').waitFor()
-  await row('In force', 'bower').waitFor()
-  expect(await isDenied('bower install')).toBe(true)
+  await row('In force', 'pnpm').waitFor()
+  expect(await isDenied('pnpm install')).toBe(true)
 })
 
 test('a rule shows its examples, and a new text keeps the old check only when told to', async () => {
@@ -98,8 +98,8 @@ test('a rule shows its examples, and a new text keeps the old check only when to
   }
   await reword('old builder', 'That builder is no more', 'Keep the check')
   expect(await isDenied('gulp build')).toBe(true)
-  await reword('no more', 'Never use grunt', 'Read a new check')
-  expect([await isDenied('gulp build'), await isDenied('grunt build')]).toEqual([false, true])
+  await reword('no more', 'Never use poetry', 'Read a new check')
+  expect([await isDenied('gulp build'), await isDenied('poetry install')]).toEqual([false, true])
 })
 
 test.each([
