@@ -8,16 +8,16 @@ const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\
 /** Text in pieces, of which every second one is what was searched for. */
 export type Excerpt = string[]
 
-/** The line of an output that holds most of a query. Nothing if it holds no more than `shown`, which is in sight. */
-export function excerptOf(output: string, query: string, shown: string): Excerpt | undefined {
+/** The line of a text that holds most of a query. Nothing if it holds no more than `shown`, which is in sight. */
+export function excerptOf(text: string, query: string, shown: string): Excerpt | undefined {
   const phrase = query.trim().toLowerCase()
   const words = phrase.split(/\s+/).filter((word) => word.length > 2 || /\W/.test(word))
   const pieces = [...new Set([phrase, ...words.map((word) => word.replace(ENDING, ''))])].filter(Boolean)
-  const scoreOf = (text: string) =>
-    pieces.reduce((score, piece) => score + (text.toLowerCase().includes(piece) ? piece.length : 0), 0)
+  const scoreOf = (part: string) =>
+    pieces.reduce((score, piece) => score + (part.toLowerCase().includes(piece) ? piece.length : 0), 0)
 
   let best = { line: '', score: 0 }
-  for (const line of output.split('\n')) {
+  for (const line of text.split('\n')) {
     const score = scoreOf(line)
     if (score > best.score) best = { line: line.trim(), score }
   }

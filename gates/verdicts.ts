@@ -37,7 +37,7 @@ function isAllowed(
 
 export const verdictOf = (
   name: GateName,
-  { rule, action, reason, way, evidence, consent, confirms }: Objection,
+  { rule, action, reason, way, evidence, consent, confirms, once }: Objection,
   mode: Mode,
 ): Verdict => ({
   source: 'gate',
@@ -48,6 +48,7 @@ export const verdictOf = (
   evidence,
   consent,
   confirms,
+  once: once ? true : undefined,
 })
 
 /** Applies a gate's modes and allow lists to what it found. The strictest comes first. */

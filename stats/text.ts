@@ -87,8 +87,8 @@ export const isWrong = (result: StopResult): result is keyof Figures['wrongStops
   result === 'overridden' || result === 'approved' || result === 'failedFix'
 
 export const PREVENTED_METHOD =
-  'A call counts as prevented if advisor corrected or stopped it and it did not then run as it was. ' +
-  'So that it would have gone wrong is not seen: it rests on earlier failures, your rules and the gates.'
+  '“Prevented” means that advisor corrected or stopped a call, which did not then run as it was. ' +
+  'Nobody saw it go wrong: the count rests on earlier failures, your rules and the gates.'
 
 export const SAVED_METHOD =
   'Time saved is an estimate: each prevented mistake counts for the median time that its earlier failures ran. ' +
@@ -174,7 +174,7 @@ export function headlinesOf(figures: Figures): (Headline & { calls: Pick<Counted
       basis:
         right + wrong
           ? `${number(right)} of ${counted(right + wrong, 'warned call')} that ran`
-          : 'no warned call has run as it was',
+          : 'no warned call ran as it was',
     },
     {
       label: 'Time to decide',

@@ -14,6 +14,8 @@ export const verdictSchema = z.object({
   consent: z.boolean().optional(),
   /** The ids of the rules that a yes puts in force. */
   confirms: z.array(z.string()).optional(),
+  /** It is said once, so the same call goes through if it is repeated. */
+  once: z.boolean().optional(),
   /** For the `claims` gate: the sentence that made the claim, redacted. */
   claim: z.string().optional(),
   /** The ids of the earlier calls that it rests on. */

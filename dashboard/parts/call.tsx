@@ -31,7 +31,12 @@ export function OutcomeBadge({ call: { observation, decision } }: { call: Stored
   if (decision?.tool === END_OF_TURN) return isDenied ? <Badge tone="warn">Sent back</Badge> : <Badge>Claim</Badge>
   if (isDenied && decision.advice?.action === 'pause') return <Badge tone="accent">Paused</Badge>
   if (!observation) return isDenied ? <Badge tone="warn">Blocked</Badge> : <Badge>No result</Badge>
-  if (observation.cause?.kind === 'finding') return <Badge>Check failed</Badge>
+  // Behind `| tail`, a red run exits 0.
+  if (
+    observation.cause?.kind === 'finding' ||
+    (observation.outcome === 'SUCCESS' && observation.check?.state === 'red')
+  )
+    return <Badge>Check failed</Badge>
   return <Badge tone={TONES[observation.outcome]}>{sentenceCase(observation.outcome)}</Badge>
 }
 
@@ -47,7 +52,7 @@ export function lineOf(observation: Observation): string {
   return (commandOf(observation) ?? (target ? `${tool} ${target}` : summaryOf(observation))).slice(0, SUMMARY_LENGTH)
 }
 
-function parametersOf({ parameters }: Observation): string {
+export function parametersOf({ parameters }: Observation): string {
   const shown = (value: unknown) => textOf(value)?.replaceAll('\n', '\n  ') ?? JSON.stringify(value)
   return Object.entries(parameters)
     .map(([name, value]) => `${name}: ${shown(value)}`)

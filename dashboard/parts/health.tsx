@@ -146,9 +146,9 @@ export function Health({ checks: { time, flaky, red, rules, claims } }: { checks
         </List>
       )}
       <SectionHead title="Claims sent back">
-        <a href={linkTo('stops', { show: 'sentBack' })}>All of them</a>
+        {claims.length > 0 && <a href={linkTo('stops', { show: 'sentBack' })}>All of them</a>}
       </SectionHead>
-      <List label="Claims" empty="No claim was sent back in this period. One is when what ran contradicts it.">
+      <List label="Claims" empty="None in this period. A claim is sent back when what ran contradicts it.">
         {claims.map((claim) => (
           <ClaimRow claim={claim} />
         ))}

@@ -4,7 +4,7 @@ import type { LessonSummary } from '../../toolcall/lesson.js'
 import { sentenceCase } from '../format.js'
 import { linkTo, linkToCall } from '../state/place.js'
 import { causeOf } from './lesson-words.js'
-import { type Parent, Prose } from './widgets.js'
+import { Facts, type Parent, Prose } from './widgets.js'
 
 const ADVICE: Record<AdviceAction, string> = {
   silent: 'nothing was said, as the session had been told or this level is silenced',
@@ -56,12 +56,19 @@ function AdviceReason({ advice, given, lessons }: { advice: AdviceSummary; given
   )
 }
 
-function VerdictReason({ verdict: { source, name, rule, action, reason } }: { verdict: Verdict }) {
+function VerdictReason({ verdict: { source, name, rule, action, reason, evidence = [] } }: { verdict: Verdict }) {
   const isRule = source === 'gate' && name === 'instructions' && rule !== 'confirm' && rule !== 'source'
   return (
     <Reason lead={`${isRule ? 'Your rule' : `${sentenceCase(source)} ${name}`} ${VERDICTS[action]}.`}>
       <Prose text={withoutLead(reason)} />{' '}
       {isRule && rule && <a href={linkTo('rules', { rule, project: undefined })}>Open the rule</a>}
+      {evidence.length > 0 && (
+        <Facts
+          items={evidence.map((id, index) => (
+            <a href={linkTo('show', { id })}>Evidence{evidence.length > 1 && ` ${index + 1}`}</a>
+          ))}
+        />
+      )}
     </Reason>
   )
 }

@@ -1,5 +1,6 @@
-import { useContext } from 'preact/hooks'
 import type { CheckStats } from '../../stats/checks.js'
+import type { Projects } from '../../stats/schema.js'
+import { counted } from '../../stats/text.js'
 import type { Briefing } from '../../toolcall/assessment.js'
 import type { RecipeList } from '../../toolcall/recipe.js'
 import { get } from '../api.js'
@@ -9,7 +10,7 @@ import { RecipeRow } from '../parts/recipe.js'
 import { List, Loaded, Nothing, PageHead, SectionHead } from '../parts/widgets.js'
 import { useData } from '../state/data.js'
 import { linkWith, type Place, scopeOf } from '../state/place.js'
-import { ProjectIds, useProjectName } from '../state/projects.js'
+import { useProjectName } from '../state/projects.js'
 
 function Project({ place, project }: { place: Place; project: string }) {
   const key = `${project} ${place.days}`
@@ -42,19 +43,17 @@ function Project({ place, project }: { place: Place; project: string }) {
   )
 }
 
-/** The chosen project, or the only one. Otherwise a list to choose from. */
-export function ProjectView({ place }: { place: Place }) {
-  const [ids, nameOf] = [useContext(ProjectIds), useProjectName()]
-  const project = place.project ?? (ids.length === 1 ? ids[0] : undefined)
-  if (project) return <Project place={place} project={project} />
+function Choices({ projects }: Projects) {
+  const nameOf = useProjectName()
   return (
     <>
       <PageHead title="Projects" about="How each one works, and whether its checks are healthy." />
       <List label="Projects" empty="No project yet. One appears with its first call.">
-        {ids.map((id) => (
+        {projects.map(({ id, calls }) => (
           <li key={id}>
             <a class="session-row" href={linkWith({ project: id })}>
-              <b>{nameOf(id)}</b>
+              <b class="story">{nameOf(id)}</b>
+              <span class="count">{counted(calls, 'call')}</span>
             </a>
           </li>
         ))}
@@ -62,3 +61,19 @@ export function ProjectView({ place }: { place: Place }) {
     </>
   )
 }
+
+/** The only project, or a list to choose from. */
+const AnyProject = ({ place }: { place: Place }) => (
+  <Loaded from={useData(() => get<Projects>('/projects'), 'projects')}>
+    {({ projects }) =>
+      projects[0] && projects.length === 1 ? (
+        <Project place={place} project={projects[0].id} />
+      ) : (
+        <Choices projects={projects} />
+      )
+    }
+  </Loaded>
+)
+
+export const ProjectView = ({ place }: { place: Place }) =>
+  place.project ? <Project key={place.project} place={place} project={place.project} /> : <AnyProject place={place} />

@@ -1,11 +1,12 @@
 import { useState } from 'preact/hooks'
 import { counted, number } from '../../stats/text.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { commandOf } from '../../toolcall/parameters.js'
 import type { SearchResponse, SearchResult } from '../../toolcall/search.js'
 import { post } from '../api.js'
 import { excerptOf } from '../excerpt.js'
 import { day } from '../format.js'
-import { CallRow, lineOf } from '../parts/call.js'
+import { CallRow, lineOf, parametersOf } from '../parts/call.js'
 import { useScopeName } from '../parts/header.js'
 import { Paged } from '../parts/pager.js'
 import { SearchForm } from '../parts/search-form.js'
@@ -16,15 +17,20 @@ import { useProjectName } from '../state/projects.js'
 
 const PAGE = 25
 
+/** About as much of a call's line and its cause as fits a row. */
+const IN_SIGHT = 80
+
+/** Where the query was found, if that is not in the row itself. */
 function Matched({ observation, query = '' }: { observation: Observation; query?: string }) {
-  const pieces = excerptOf(
-    observation.output ?? '',
-    query,
-    `${lineOf(observation)}\n${observation.cause?.message ?? ''}`,
-  )
+  const shown = [lineOf(observation), observation.cause?.message ?? '']
+    .map((text) => text.slice(0, IN_SIGHT))
+    .join('\n')
+  const inOutput = excerptOf(observation.output ?? '', query, shown)
+  const pieces = inOutput ?? excerptOf(commandOf(observation) ?? parametersOf(observation), query, shown)
   return pieces ? (
     <p class="beneath excerpt">
-      In its output: <code>{pieces.map((piece, index) => (index % 2 ? <mark>{piece}</mark> : piece))}</code>
+      In its {inOutput ? 'output' : 'input'}:{' '}
+      <code>{pieces.map((piece, index) => (index % 2 ? <mark>{piece}</mark> : piece))}</code>
     </p>
   ) : null
 }

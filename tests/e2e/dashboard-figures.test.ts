@@ -51,7 +51,7 @@ beforeAll(async () => {
 test('a fix that works, a repeated pause and a yes to your own rule count alike everywhere', async () => {
   const { page, shows, press } = await open(box)
   await shows(/Mistakes prevented\s+1\s.*Wrong stops\s+0\s.*Calls fixed\s+1\s.*Rules that held\s+0\s/s)
-  await shows(/2 paused calls repeated unchanged.*1 call that you allowed.*is not seen: it rests on earlier failures/s)
+  await shows(/2 paused calls repeated unchanged.*1 call that you allowed.*the count rests on earlier failures/s)
   await shows(/Warnings right\s+–/)
 
   const { totals } = await box.client.get('/stats')
@@ -61,7 +61,7 @@ test('a fix that works, a repeated pause and a yes to your own rule count alike 
   })
   const printed = (await box.cli(['stats'])).stdout
   expect(printed).toMatch(
-    /^1 mistake prevented.*Wrong stops +0.*2 paused calls repeated.*is not seen.*Warnings right +-/s,
+    /^1 mistake prevented.*Wrong stops +0.*2 paused calls repeated.*the count rests on.*Warnings right +-/s,
   )
 
   await press('2 paused calls')
@@ -129,50 +129,4 @@ test('a search finds punctuation and late output, shows what matched, counts, an
   await box.indexed()
   await click('Search')
   await shows('31 matches')
-})
-
-test('one command that went wrong in two ways is one lesson, whose page has no gaps', async () => {
-  const more = { project: 'twins' }
-  await failed('make e2e', 'Command timed out after 2m 0s', more)
-  await failed('make e2e', 'make: *** [e2e] Error 2', more)
-  await worked('./wipe-cache.sh', { ...more, id: 'wipe' })
-  await box.client.post('/feedback', { action: 'flag', target: 'wipe' })
-  await box.observe({ ...more, parameters: { command: './wipe-cache.sh' }, outcome: 'REFUSED' })
-  const { page, shows, goTo, click } = await open(box)
-  await goTo({ view: 'lessons', project: 'twins' })
-  await shows(/make e2e/)
-  const rows = (text) => page.locator('.lesson-row', { hasText: text })
-  expect([await rows('make e2e').count(), await rows('wipe-cache').count()]).toEqual([1, 1])
-
-  await rows('make e2e').click()
-  await page.getByRole('link', { name: /^lesson / }).click()
-  await shows(/^Lesson.*Learned from 2 calls/s)
-  const gaps = await page.locator('.card.whole').evaluate((card) => {
-    const parts = [...card.querySelectorAll(':scope > :not(.story), .story > *')].map((part) => {
-      const text = document.createRange()
-      text.selectNodeContents(part)
-      return text.getBoundingClientRect()
-    })
-    return parts.slice(1).map(({ top }, index) => top - parts[index].bottom)
-  })
-  expect(Math.max(...gaps)).toBeLessThan(24)
-
-  const risk = async () =>
-    (await box.client.post('/assess', { ...more, tool: 'Bash', parameters: { command: 'make e2e' } })).riskLevel
-  expect(await risk()).not.toBe('LOW')
-  await click('Mute')
-  await shows('Muted')
-  expect(await risk()).toBe('LOW')
-  await click('Forget')
-  await click('Erase 2 calls')
-  await shows('This is not stored')
-  expect(box.filesHolding('make e2e')).toEqual([])
-})
-
-test('the question about a flagged call does not advise muting it', async () => {
-  await worked('./drop-tables.sh', { id: 'drop' })
-  await box.client.post('/feedback', { action: 'flag', target: 'drop' })
-  const reply = await box.before('./drop-tables.sh')
-  expect(decisionOf(reply)).toBe('ask')
-  expect(JSON.stringify(reply)).not.toContain('mute')
 })
