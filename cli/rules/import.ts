@@ -34,7 +34,7 @@ RULES
 4. Mend any that are refused, and send those again. Then run the \`rules accept\` command that it prints, once, with all the ids.
    The user is shown the list, and nothing is in force before they say yes.
 
-A rule from a nested file holds in that file's folder, and its examples are run there.`
+A rule from a nested file holds in that file's folder, and its examples are run there. One from the user's own file needs --global.`
 
 function numbered(name: string, text: string): string {
   const lines = text.split(/\r\n?|\n/).map((line, at) => `${at + 1}  ${line.replace(/(?!\t)[\p{Cc}\p{Cf}]/gu, '')}`)

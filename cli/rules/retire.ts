@@ -8,7 +8,7 @@ import { type JsonFlag, report } from '../output.js'
 
 export async function retire(id: string, options: JsonFlag): Promise<void> {
   const { loaded, root } = here()
-  if (loaded.project?.instructions.some((filed) => filed.id === id)) {
+  if (loaded.project?.instructions.some((filed) => filed.id === id && filed.active)) {
     const remedy = 'Set its "active" to false there, then run `advisor trust`.'
     throw new Fault('in_file', `That one is in ${INSTRUCTION_FILE}. ${remedy}`)
   }

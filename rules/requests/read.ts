@@ -57,7 +57,7 @@ function faultOf(error: unknown): string {
 
 /** The rules of a batch, which has a `rules add` on each line. It is read as a shell would read it, and never run. */
 export function readBatch(text: string, cwd: string): { rules: Instruction[]; faults: string[] } {
-  const { commands, problem } = parseShell(text)
+  const { commands, problem } = parseShell(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
   const batch = { rules: [] as Instruction[], faults: [] as string[] }
   if (problem === 'syntax') return { ...batch, faults: ["A quote is not closed. Write an apostrophe as '\\''."] }
   if (problem) return { ...batch, faults: ['The batch is too large. Send it in parts.'] }

@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process'
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { INSTRUCTION_FILES } from '../../agents/index.js'
 import { isInside } from '../../commands/places.js'
 import { readText } from '../../settings/read-text.js'
+import { realFolder } from '../../toolcall/folders.js'
 
 const MAX_FILES = 50
 const GIT_MS = 5000
@@ -28,8 +29,8 @@ export async function instructionFilesIn(root: string): Promise<string[]> {
   const files = new Map<string, string>()
   const queue = [...INSTRUCTION_FILES, ...(await nestedIn(root))].map((name) => join(root, name))
   for (const file of queue) {
-    const real = existsSync(file) && realpathSync(file)
-    if (!real || files.has(real) || !isInside(real, realpathSync(root)) || files.size >= MAX_FILES) continue
+    const real = existsSync(file) && realFolder(file)
+    if (!real || files.has(real) || !isInside(real, realFolder(root)) || files.size >= MAX_FILES) continue
     files.set(real, file)
     for (const [, name = ''] of (readText(file).text ?? '').matchAll(INCLUDE)) queue.push(resolve(dirname(file), name))
   }

@@ -4,6 +4,7 @@ import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { globCovers } from '../../commands/globs.js'
 import { readText } from '../../settings/read-text.js'
+import { realFolder } from '../../toolcall/folders.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import { writtenTexts } from '../checks/written-text.js'
 import { rootFor } from './in-force.js'
@@ -29,8 +30,10 @@ export function endedBy(read: ReadCall, rules: Instruction[]): Instruction[] {
     const { origin } = rule
     if (!origin) return false
     const path = resolve(rootFor(rule, read.call), origin.file)
+    // CLAUDE.md is often a link to AGENTS.md.
     const reaches = (one: Access) =>
-      one.path === path || ((one.glob || (one.kind === 'remove' && one.recursive)) && globCovers(one.path, path))
+      realFolder(one.path) === realFolder(path) ||
+      ((one.glob || (one.kind === 'remove' && one.recursive)) && globCovers(one.path, path))
     const texts = outcomes.get(path) ?? changes.filter(reaches).map((access) => textAfter(access, path, read))
     outcomes.set(path, texts)
     return texts.some((text) => !hasLines(origin, text ?? ''))

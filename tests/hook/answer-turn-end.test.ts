@@ -60,7 +60,7 @@ test("a turn that skipped a rule's step is sent back once, and the next turn is 
   const replies = []
   for (const event of [DONE, DONE, { hook_event_name: 'UserPromptSubmit', prompt: 'Why?' }, DONE]) {
     const answered = await answer(event, { session })
-    session = delivered(answered, session)
+    if (answered.commit) session = delivered(answered, session)
     if (answered.reply) session = edited(session)
     replies.push(answered.reply?.reason)
   }

@@ -1,4 +1,6 @@
 // Rules as a model writes them for `rules add`, held against calls by the gates.
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, it } from 'vitest'
 import { judgeFinish } from '../../gates/rules-at-finish.js'
 import { CHECK_HELP } from '../../rules/requests/help.js'
@@ -213,6 +215,13 @@ describe('a rule from a file', () => {
     shop.write('CLAUDE.md', LINES)
     putInForce(`--from CLAUDE.md:3-4 ${NPM}`)
     expect(await actionOn(call)).toBe(action)
+  })
+
+  it('is not ended unasked through the target of a link', async () => {
+    shop.write('AGENTS.md', LINES)
+    symlinkSync('AGENTS.md', join(shop.root, 'GEMINI.md'))
+    putInForce(`--from GEMINI.md:3 ${NPM}\r\n`)
+    expect(await actionOn(write('AGENTS.md', '# Shop'))).toBe('ask')
   })
 
   it.each([

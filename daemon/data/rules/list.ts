@@ -1,3 +1,4 @@
+import { isInside } from '../../../commands/places.js'
 import { problemsOf } from '../../../gates/rules-health.js'
 import { explained } from '../../../rules/describe.js'
 import type { Explained } from '../../../rules/schemas.js'
@@ -26,7 +27,8 @@ export async function listRules(daemon: Daemon, root?: string): Promise<Explaine
   const inForce = all.filter((rule) => isInForce(rule, now))
   const listed: Explained[] = []
   await paced(all, (rule) => {
-    const top = rule.project === undefined ? (root ?? '/') : trees.get(rule.project)
+    const isAbove = rule.project !== undefined && root !== undefined && isInside(root, rule.project)
+    const top = rule.project === undefined ? (root ?? '/') : isAbove ? rule.project : trees.get(rule.project)
     const others = inForce.filter(
       (one) => rule.examples && (one.project ?? rule.project) === rule.project && !(top && isOutdated(one, top)),
     )
