@@ -27,7 +27,7 @@ export async function sendImport(
 
   async function send(): Promise<void> {
     await inFlight
-    inFlight = client.post<ImportResult>('/import/observed', { observations: [], records }).then((result) => {
+    inFlight = client.post<ImportResult>('/import/observed', { records }).then((result) => {
       addImportResult(total, result)
       onProgress?.(total.added + total.known + total.skipped)
     })

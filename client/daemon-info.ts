@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readState } from '../settings/state-files.js'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
 
@@ -13,13 +13,7 @@ export interface DaemonInfo {
   portForSuccessor?: number
 }
 
-export function readDaemonInfo(paths: Paths): DaemonInfo | undefined {
-  try {
-    return JSON.parse(readFileSync(paths.daemonInfo, 'utf8'))
-  } catch {
-    return undefined
-  }
-}
+export const readDaemonInfo = (paths: Paths) => readState<DaemonInfo>(paths.daemonInfo)
 
 export const writeDaemonInfo = (paths: Paths, info: DaemonInfo): void =>
   replaceFile(paths.daemonInfo, JSON.stringify(info))

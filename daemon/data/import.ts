@@ -10,7 +10,6 @@ import {
   type ImportRequest,
   type ImportResult,
 } from '../../toolcall/maintenance.js'
-import type { Observation } from '../../toolcall/observation.js'
 import type { Daemon } from '../state/daemon.js'
 import { admission } from './admission.js'
 import { importTombstones } from './import-tombstones.js'
@@ -124,10 +123,10 @@ async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<Im
 }
 
 /** For `advisor import`, which has cleaned and observed the calls in its own process. */
-export async function importObserved(daemon: Daemon, observations: Observation[], records: ExtraRecord[]) {
+export async function importObserved(daemon: Daemon, records: ExtraRecord[]) {
   const clean: JournalRecord[] = []
   await paced(records, (each) => clean.push(each.type === 'observation' ? each : cleanRecord(each)))
-  return importRecords(daemon, [...clean, ...observations.map(callRecord)])
+  return importRecords(daemon, clean)
 }
 
 export async function importBatch(daemon: Daemon, { reports, records }: ImportRequest): Promise<ImportResult> {

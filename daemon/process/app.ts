@@ -7,7 +7,7 @@ import { describeIssues } from '../../toolcall/issues.js'
 import { followAllRemotes, followRemote } from '../data/follow-remote.js'
 import { startForgetting } from '../data/forget.js'
 import { HookBackend } from '../hooks/backend.js'
-import { startCoordination } from '../hooks/coordination.js'
+import { startCoordination } from '../../coordination/service.js'
 import { followSpool } from '../hooks/spool.js'
 import { loopbackOnly, requireToken } from '../routes/access.js'
 import { jsonBodies } from '../routes/body.js'
@@ -50,7 +50,8 @@ export async function startApp(daemon: Daemon, control: Control): Promise<App> {
   )
 
   const hooks = new HookBackend(daemon)
-  startCoordination(daemon)
+  const coordination = startCoordination(daemon.paths, daemon.log)
+  daemon.on('hook', coordination.hear).on('stop', coordination.stop)
   startForgetting(daemon)
   const drainSpool = followSpool(daemon, hooks)
 

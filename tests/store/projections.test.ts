@@ -125,7 +125,7 @@ test('a restart goes on from a snapshot of a part of the journal', async () => {
   const daemon = await live(history.slice(0, 30), box)
   daemon.saveSnapshots()
   daemon.saveSnapshots = () => {}
-  await importObserved(daemon, [], history.slice(30))
+  await importObserved(daemon, history.slice(30))
   const states = await statesOf(daemon)
   await daemon.close()
   expect(await statesOf(await openDaemon(box))).toEqual(states)
@@ -137,7 +137,7 @@ test('an import in any order, and in batches of any size, gives the state of the
   for (const records of [history, history.toReversed(), ...shuffles]) {
     for (const size of [7, records.length]) {
       const daemon = await openDaemon(machine())
-      for (let at = 0; at < records.length; at += size) await importObserved(daemon, [], records.slice(at, at + size))
+      for (let at = 0; at < records.length; at += size) await importObserved(daemon, records.slice(at, at + size))
       expect(await statesOf(daemon)).toEqual(states)
       await daemon.close()
     }
@@ -189,5 +189,5 @@ test('a forgotten project leaves the state of a store that never had it, and not
 
   rmSync(box.paths.derived, { recursive: true })
   const rebuilt = await openDaemon(box)
-  expect(await importObserved(rebuilt, [], history)).toMatchObject({ added: 0 })
+  expect(await importObserved(rebuilt, history)).toMatchObject({ added: 0 })
 })
