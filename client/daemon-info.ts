@@ -1,6 +1,6 @@
-import { readState } from '../settings/state-files.js'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
+import { readState } from '../settings/state-files.js'
 
 /** Written by the holder of the lock. It outlives a crash, so it does not prove that a daemon runs. */
 export interface DaemonInfo {

@@ -101,6 +101,11 @@ const ONLY_VERIFIES =
   /^(-check|--(check(-only|-formatted)?|test|lint|verify-no-changes|list-different|set-exit-if-changed))$/
 
 const CHECKER_NAMES = CHECKERS.flatMap(([kind, names]) => names.split('|').map((name) => ({ kind, name })))
+const CHECKERS_OF = new Map<string, typeof CHECKER_NAMES>()
+for (const checker of CHECKER_NAMES) {
+  const [program = ''] = checker.name.split(' ')
+  CHECKERS_OF.set(program, [...(CHECKERS_OF.get(program) ?? []), checker])
+}
 const TASKS_OF = new Map(TASK_RUNNERS.flatMap(([tasks, names]) => names.split(' ').map((name) => [name, tasks])))
 
 function kindOfTask(task: string): CheckKind | 'format' | undefined {
@@ -134,13 +139,13 @@ function foundIn(command: ShellCommand): Found[] {
   const script = scriptOf(command)
   const isInterpreted = script !== undefined && script !== command.path && !TASKS_OF.has(command.program)
   const words = valuesOf(command.argv)
-  const checker = CHECKER_NAMES.find(({ name }) => {
-    if (!name.startsWith(command.program)) return false
-    const [program, word] = name.split(' ')
-    return program === command.program && (!word || (word[0] === '-' ? words.includes(word) : words[0] === word))
+  const checker = CHECKERS_OF.get(command.program)?.find(({ name }) => {
+    const word = name.split(' ')[1]
+    return !word || (word[0] === '-' ? words.includes(word) : words[0] === word)
   })
   const runsFile = isInterpreted && !checker
   const program = runsFile ? script.replace(/.*\//, '') : command.program
+  if (!checker && !script && !TASKS_OF.has(program)) return []
   const argv = runsFile ? command.argv.slice(words.indexOf(script) + 1) : command.argv
   const { operands, filters } = read(
     program,
@@ -173,8 +178,7 @@ function foundIn(command: ShellCommand): Found[] {
   }))
 }
 
-/** The checks that a command runs, behind any launcher. `make lint test` runs two, and `prettier --write .` none. */
-export function checksRunBy(command: ShellCommand): Check[] {
+function readChecks(command: ShellCommand): Check[] {
   const words = valuesOf(command.argv)
   if (words.some((word) => RUNS_NOTHING.test(word))) return []
   const chain = withLaunched(command)
@@ -193,6 +197,15 @@ export function checksRunBy(command: ShellCommand): Check[] {
     })
   }
   return []
+}
+
+const known = new WeakMap<ShellCommand, Check[]>()
+
+/** The checks that a command runs, behind any launcher. `make lint test` runs two, and `prettier --write .` none. */
+export function checksRunBy(command: ShellCommand): Check[] {
+  const checks = known.get(command) ?? readChecks(command)
+  known.set(command, checks)
+  return [...checks]
 }
 
 /** The check that a command looks like without naming one: `ruff .` lacks its subcommand, and `make app` may build. */

@@ -66,15 +66,21 @@ export const isOwnVerb = (verb: string): boolean =>
 
 export const takesRevisions = (verb: string): boolean => TAKES_REVISIONS.has(verb)
 
+// Gates, the observer and the advisor each ask about the same words, several times.
+const known = new WeakMap<ShellWord[], GitCommand>()
+
 /** Pass `command.args` for the words as written. */
 export function gitOf(command: Pick<ShellCommand, 'program' | 'argv'>, from = command.argv): GitCommand | undefined {
   if (command.program !== 'git') return undefined
+  if (known.has(from)) return known.get(from)
   const globals = readOptions(from, { valued: GLOBAL_VALUED, leading: true })
   const [verb, ...words] = globals.operands
   if (!verb) return undefined
   const options = readOptions(words, { valued: VALUED.get(verb.value) })
   const folders = valuesOf(globals.values('-C'))
-  return { verb: verb.value, words, options, operands: valuesOf(options.operands), globals, folders }
+  const git = { verb: verb.value, words, options, operands: valuesOf(options.operands), globals, folders }
+  known.set(from, git)
+  return git
 }
 
 /** `git branch` lists, and `git branch topic` does not. */

@@ -1,3 +1,4 @@
+import { remember } from '../toolcall/bounded.js'
 import type { ShellWord } from './shell/command.js'
 
 export interface Options {
@@ -19,9 +20,13 @@ export interface OptionSyntax {
 
 const SHORTEST_ABBREVIATION = '--ha'.length
 
+/** The lists are constants of the tables, so there are few. */
+const lists = new Map<string, Set<string>>()
+const namesIn = (list: string): Set<string> => lists.get(list) ?? remember(lists, list, new Set(list.split(' ')), 1000)
+
 /** Sorts a program's arguments into options and operands: `-rf`, `-m text`, `-mtext`, `--name=value`, `--`. */
 export function readOptions(words: ShellWord[], { valued = '', leading }: OptionSyntax = {}): Options {
-  const takesValue = (name: string) => ` ${valued} `.includes(` ${name} `)
+  const takesValue = (name: string) => valued !== '' && namesIn(valued).has(name)
   const given: { name: string; value?: ShellWord }[] = []
   let operands: ShellWord[] = []
   let dashes: number | undefined

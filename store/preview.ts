@@ -7,7 +7,7 @@ import { inOrder, selectRows } from './select.js'
 import type { Store } from './store.js'
 
 /** About a second's work. */
-export const PREVIEW_CALLS = 2500
+export const PREVIEW_CALLS = 1200
 
 /**
  * After an upgrade, replaying a large journal takes many seconds. A preview stands in meanwhile: it takes a project's

@@ -1,5 +1,6 @@
 /** A copy that shares no memory with its source: V8 keeps a whole string alive for the sake of a slice of it. */
-export const detached = <Value>(value: Value): Value => structuredClone(value)
+export const detached = <Value>(value: Value): Value =>
+  typeof value === 'string' ? JSON.parse(JSON.stringify(value)) : structuredClone(value)
 
 /** Sets the newest entry of a plain map, which a snapshot can keep, and drops the oldest tenth when it is full. */
 export function remember<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, limit: number): Value {

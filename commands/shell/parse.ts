@@ -12,6 +12,7 @@ import {
   define,
   knownValuesIn,
   type Scope,
+  setVariable,
   spend,
   subshell,
   TooLarge,
@@ -30,11 +31,16 @@ const maybe = (...items: Flow[]): Flow => ({ kind: 'maybe', items })
 const NOTHING = list([])
 const BRANCHING = new Set(['Case', 'Select', 'ArithmeticFor', 'Coproc', 'TestCommand', 'ArithmeticCommand'])
 
+const substitutes = (word?: { text: string }): boolean => /[$`(]/.test(word?.text ?? '')
+
+/** Whether anything inside a command may run another. Most have nothing, and need no walk. */
+const mayRunMore = ({ name, prefix, args, redirects }: Command): boolean =>
+  redirects.length > 0 || prefix.length > 0 || substitutes(name) || args.some(substitutes)
+
 /** Remembers a file that is written from the line's own text, in case the line goes on to run it. */
 function noteWrittenFile(command: ShellCommand, { reading }: Scope): void {
-  const output = outputOf(command)?.value
   const file = command.redirects.findLast(({ operator }) => operator === '>')?.resolved.value
-  if (file) reading.files.set(posix.normalize(file), output)
+  if (file) reading.files.set(posix.normalize(file), outputOf(command)?.value)
 }
 
 function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): Flow {
@@ -54,11 +60,8 @@ function readInner(command: ShellCommand, inner: InnerScript, scope: Scope): Flo
   // A program such as `docker exec -i` hands its stdin on. A shell that reads its script there has used it up.
   Object.assign(inside, remote && source !== command.stdin ? { stdin: command.stdin } : { stdin: undefined })
   if (outputOf(command.pipedFrom ?? command)?.value === source) inside.pipedFrom = undefined
-  Object.assign(
-    inside.variables,
-    parameters.map((word) => [word]),
-  )
-  if (parameters.length > 1) inside.variables['@'] = parameters.slice(1)
+  for (const [index, word] of parameters.entries()) setVariable(inside, String(index), [word])
+  if (parameters.length > 1) setVariable(inside, '@', parameters.slice(1))
   spend(scope, source.length)
   return readSource(inner, inside)
 }
@@ -94,10 +97,18 @@ function readCommand(stated: Command, scope: Scope): Flow {
     fedBy,
     guarded: scope.round?.branched,
     text: scope.source.slice(node.pos, node.end),
+    stdin: undefined,
   }
   const first = commands.length
-  const substituting = { ...scope, substitutedInto: command, pipedFrom: undefined, redirects: [], stdin: undefined }
-  const substitutions = readChildren(stated, substituting)
+  const substitutions = mayRunMore(stated)
+    ? readChildren(stated, {
+        ...scope,
+        substitutedInto: command,
+        pipedFrom: undefined,
+        redirects: [],
+        stdin: undefined,
+      })
+    : []
   const substituted = commands.length > first ? commands.at(-1) : undefined
   fillIn(command, node, scope)
   commands.push(command)
@@ -213,7 +224,11 @@ function readNode(node: SyntaxNode, scope: Scope): Flow {
     }
     case 'For': {
       const substitutions = node.wordlist?.map((word) => readNode(word, scope)) ?? []
-      scope.variables[node.name.value] = node.wordlist?.flatMap((word) => expandArgument(word, knownValuesIn(scope)))
+      setVariable(
+        scope,
+        node.name.value,
+        node.wordlist?.flatMap((word) => expandArgument(word, knownValuesIn(scope))),
+      )
       return list([...substitutions, maybe(readLoopBody(node.body, scope))])
     }
     case 'While':

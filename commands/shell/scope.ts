@@ -22,6 +22,20 @@ interface Reading {
   definitions: Map<string, string>
 }
 
+/** A subshell sees its parent's variables, and sets only its own. */
+interface Variables {
+  own?: Map<string, Value[] | undefined>
+  parent?: Variables
+}
+
+export function setVariable({ variables }: Scope, name: string, values?: Value[]): void {
+  variables.own ??= new Map()
+  variables.own.set(name, values)
+}
+
+const lookUp = ({ own, parent }: Variables, name: string): Value[] | undefined =>
+  own?.has(name) ? own.get(name) : parent && lookUp(parent, name)
+
 type Inherited = 'wrappers' | 'remote' | 'directories' | 'workdir' | 'joiner' | 'redirects' | 'stdin'
 
 /** What a command inherits from its place in the script. */
@@ -30,8 +44,7 @@ export interface Scope extends Pick<ShellCommand, Inherited | 'pipedFrom' | 'sub
   depth: number
   /** Where `source` was translated from another shell's line. */
   originals?: Original[]
-  /** A subshell's variables have its parent's as their prototype. */
-  variables: Record<string, Value[] | undefined>
+  variables: Variables
   /** Where `cd -` and `popd` go back to. */
   previous?: string
   pushed: string[]
@@ -49,16 +62,21 @@ export const topScope = (source: string): Scope => ({
   workdir: START,
   joiner: ';',
   redirects: [],
-  variables: Object.assign(Object.create(null), { IFS: [plain(' ')] }),
+  variables: { own: new Map([['IFS', [plain(' ')]]]), parent: undefined },
   pushed: [],
+  // With every field there from the start, all scopes have one shape, which V8 copies several times faster.
+  stdin: undefined,
+  pipedFrom: undefined,
+  substitutedInto: undefined,
+  fedBy: undefined,
+  originals: undefined,
+  previous: undefined,
+  round: undefined,
   reading: { script: { commands: [] }, work: 0, substitutions: new Map(), files: new Map(), definitions: new Map() },
 })
 
-export const subshell = (scope: Scope, changes?: Partial<Scope>): Scope => ({
-  ...scope,
-  variables: Object.create(scope.variables),
-  ...changes,
-})
+export const subshell = (scope: Scope, changes?: Partial<Scope>): Scope =>
+  Object.assign({ ...scope, variables: { own: undefined, parent: scope.variables } }, changes)
 
 export function spend({ reading }: Scope, characters: number): void {
   reading.work += characters
@@ -66,7 +84,7 @@ export function spend({ reading }: Scope, characters: number): void {
 }
 
 export const knownValuesIn = (scope: Scope): KnownValues => ({
-  variable: (name) => (name === 'PWD' ? [marked(scope.workdir)] : scope.variables[name]),
+  variable: (name) => (name === 'PWD' ? [marked(scope.workdir)] : lookUp(scope.variables, name)),
   output(script) {
     const last = scope.reading.substitutions.get(script)
     return last && (outputOf(last) ?? { ...marked(UNKNOWN), printedBy: last })
@@ -78,20 +96,20 @@ export function assign({ name, value, append }: Assignment, scope: Scope): void 
   const known = knownValuesIn(scope)
   const values =
     value.type === 'Word' ? expandWord(value, known) : value.elements.flatMap((word) => expandArgument(word, known))
-  scope.variables[name] = append ? [marked(UNKNOWN)] : values
+  setVariable(scope, name, append ? [marked(UNKNOWN)] : values)
 }
 
 /** Follows `read` and `alias`. */
-export function define(command: ShellCommand, { variables, reading }: Scope): void {
+export function define(command: ShellCommand, scope: Scope): void {
   if (command.program === 'read') {
     const names = readOptions(command.argv, { valued: '-d -n -p -t -u' }).operands
     const input = names.length === 1 ? inputOf(command) : undefined
     const lines = input?.value.match(/.+/g)?.map((value) => ({ ...input, value }))
     const printedBy = names.length === 1 ? command.pipedFrom : undefined
-    for (const { value: name } of names) variables[name] = lines ?? [{ ...marked(UNKNOWN), printedBy }]
+    for (const { value: name } of names) setVariable(scope, name, lines ?? [{ ...marked(UNKNOWN), printedBy }])
   } else if (command.program === 'alias') {
     for (const [name = '', body] of command.argv.map(({ value }) => value.split(/=(.*)/s))) {
-      if (body) reading.definitions.set(name, `${body} "$@"`)
+      if (body) scope.reading.definitions.set(name, `${body} "$@"`)
     }
   }
 }

@@ -66,8 +66,13 @@ export function fillIn(command: ShellCommand, node: SimpleCommand, scope: Scope)
   const known = knownValuesIn(scope)
   const nodes = node.name ? [node.name, ...node.args] : node.args
   spend(scope, nodes.length * WORD_COST)
-  Object.assign(command, withRedirects(node.redirects, scope))
-  let words = nodes.flatMap((word) => (word.type === 'Word' ? expandArgument(word, known) : declared(word)))
+  const { redirects, stdin } = node.redirects.length ? withRedirects(node.redirects, scope) : scope
+  command.redirects = redirects
+  command.stdin = stdin
+  // Every word of every call comes by here, and `flatMap` is several times slower.
+  let words: ShellWord[] = []
+  for (const word of nodes)
+    for (const each of word.type === 'Word' ? expandArgument(word, known) : [declared(word)]) words.push(each)
   if (scope.fedBy) words = fill(words, '{}', [marked(FED)])
   for (const item of node.prefix) {
     if (item.type === 'Assignment') command.env[item.name] = item.value.type === 'Word' ? item.value.value : ''

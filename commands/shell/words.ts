@@ -17,7 +17,7 @@ export interface KnownValues {
 
 export const plain = (value: string): Value => ({ value, glob: false, dynamic: false })
 export const marked = (value: string): Value => ({ value, glob: false, dynamic: true })
-export const literal = (text: string): ShellWord => ({ ...plain(text), text })
+export const literal = (text: string): ShellWord => ({ value: text, glob: false, dynamic: false, text })
 
 const isDynamic = (part: WordPart): boolean =>
   part.type === 'DoubleQuoted'
@@ -86,6 +86,9 @@ function partValues(part: WordPart, known: KnownValues): Value[] {
 }
 
 export function expandParts(parts: readonly WordPart[], known: KnownValues): Value[] {
+  const [only] = parts
+  if (parts.length === 1 && (only?.type === 'Literal' || only?.type === 'SingleQuoted')) return [plain(only.value)]
+  if (parts.length === 1 && only?.type === 'DoubleQuoted') return expandParts(only.parts, known)
   let values = [plain('')]
   for (const part of parts) {
     const found = partValues(part, known)
@@ -118,6 +121,7 @@ export function expandWord(word: Word, known: KnownValues): Value[] {
 /** The arguments that a word becomes. */
 export function expandArgument(word: Word, known: KnownValues): ShellWord[] {
   const { text, parts } = word
+  if (!parts && text[0] !== '~') return [{ value: word.value, glob: false, dynamic: false, text }]
   const values = expandWord(word, known)
   const splits =
     parts?.every(({ type }) => /^(Literal|(Simple|Parameter|Command)Expansion)$/.test(type)) && !text.includes('\\')

@@ -25,7 +25,9 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
   )
 
   // For `advisor import`, which has redacted and observed the calls itself.
-  app.post('/import/observed', socketOnly, async (c) => c.json(await importObserved(daemon, (await c.req.json()).records)))
+  app.post('/import/observed', socketOnly, async (c) =>
+    c.json(await importObserved(daemon, (await c.req.json()).records)),
+  )
 
   app.post('/import/transcripts-with-rules', socketOnly, async (c) => {
     noteTranscripts(daemon, z.array(z.string()).parse(await c.req.json()))
