@@ -23,7 +23,11 @@ export const CHECKERS: [kind: CheckKind | 'format', names: string, example: stri
     'npx vitest run',
   ],
   ['tests', 'node --test|tsx --test|react-scripts test|wdio|elm-test', 'node --import tsx --test'],
-  ['tests', 'pytest|py.test|unittest|doctest|nose2|nosetests|behave|tox|nox|django-admin test', 'python3 -m pytest -q'],
+  [
+    'tests',
+    'pytest|py.test|unittest|doctest|nose2|nosetests|trial|robot|behave|tox|nox|django-admin test',
+    'python3 -m pytest -q',
+  ],
   ['tests', 'rspec|phpunit|paratest|pest|behat|codecept run|bats|shellspec|shunit2', 'bundle exec rspec'],
   ['tests', 'ctest|prove|yath|pg_prove|busted|kaocha|Invoke-Pester|helm unittest', 'prove -l t'],
   ['tests', 'gotestsum|ginkgo|cargo nextest|cargo llvm-cov|cargo tarpaulin', 'cargo nextest run'],

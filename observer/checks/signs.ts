@@ -70,6 +70,26 @@ export function signOf(text: string): Omit<Sign, 'line'> | undefined {
   return (own === text ? undefined : signOfText(withoutRule(own))) ?? signOfText(text)
 }
 
+const LABELLED_COUNT = /^[A-Za-z ]{4,20}: +\d+$/
+
+/** Some summaries are a column: "Total: 3", "Passed: 2", "Skipped: 0". Its first line stands for all of it. */
+function withColumn(lines: string[], line: number): string {
+  const text = lines[line] ?? ''
+  if (!LABELLED_COUNT.test(text)) return text
+  const start =
+    line -
+    lines
+      .slice(Math.max(0, line - 8), line)
+      .reverse()
+      .concat('')
+      .findIndex((one) => !LABELLED_COUNT.test(one))
+  const column = lines.slice(start, start + 8)
+  const end = column.findIndex((one) => !LABELLED_COUNT.test(one))
+  const whole = column.slice(0, end < 0 ? undefined : end)
+  if (!whole.some((one) => /pass/i.test(one))) return text
+  return start === line ? whole.join(', ') : ''
+}
+
 /** Biome words a rule below its code. Clippy does so above it, and names the rule in a note. */
 function messageOfCode(lines: string[], line: number): string | undefined {
   const isNote = lines[line]?.startsWith('= ')
@@ -86,7 +106,9 @@ export function signsIn(lines: string[]): Sign[] {
   for (const [line, text] of lines.entries()) {
     listsOthers = listsOthers ? !FAILURE_LIST.test(text) : OTHER_LIST.test(text)
     // Python's unittest spreads its counts over two lines: "Ran 3 tests in 0.1s", "OK (skipped=3)".
-    const sign = signOf(ran !== undefined && /^(?:OK|FAILED) \(/.test(text) ? `${ran} tests, ${text}` : text)
+    const sign = signOf(
+      ran !== undefined && /^(?:OK|PASSED|FAILED) \(/.test(text) ? `${ran} tests, ${text}` : withColumn(lines, line),
+    )
     const isEmptyOk = ran === 0 && text === 'OK'
     const total = /^Ran (\d+) tests? in /.exec(text)?.[1]
     ran = total ? Number(total) : undefined

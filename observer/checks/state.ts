@@ -36,6 +36,7 @@ const MISSING =
   /no such file or directory|does not exist|(?:file|directory|path).{0,30} not found|could not open input/i
 const ERROR =
   /^(?:[\w./-]+: )?\W{0,3}(?:error|fatal|Traceback \(most recent|(?:PHP )?Fatal error|cannot|could not|unable to|failed to)(?![\w./-])|^[\w.]*(?:Error|Exception)(?![\w./-])/i
+const STACK_FRAME = /^(?:at \S.*[:(]\d+|File ".*", line \d+|from \S+:\d+:in |#\d+ \S+\(\d+\))/
 const FILE_PASSED = /^(?:✔|ok \d+ -) \S+\.[cm]?[jt]s\b/
 /** What `gofmt -l` prints, with the status 0. */
 const UNFORMATTED_FILE = /^[\w./-]+\.(?:go|tf|sh)$/
@@ -113,6 +114,8 @@ function stateOfTests({ signs, lines, status, shown, isRunner, announcesFailure,
   if (lines.some((line) => /\bAssertion(?:Error| failed)/i.test(line)) || (has('test-listed') && hasError)) return 'red'
   if (lines.some((line) => /^[✕×✗✘✖] /.test(line))) return 'red'
   if (failed) return isRunner && shown === 'all' && lines.length ? 'broken' : 'red'
+  // A run that ends in a stack trace, with no summary, has crashed.
+  if (shown !== 'part' && lines.slice(-8).filter((line) => STACK_FRAME.test(line)).length > 1) return 'broken'
   if (hasError) return isRunner && shown !== 'part' ? 'broken' : 'unknown'
   return announcesFailure && isWhole && status === 'hidden' ? 'green' : 'unknown'
 }

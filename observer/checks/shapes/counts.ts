@@ -100,7 +100,10 @@ export function countedSign(text: string): Omit<Sign, 'line'> | undefined {
     if (count === undefined) return warnings ? { means: 'warning' } : undefined
     return count ? { means: 'faults', count } : { means: 'clean' }
   }
-  const bad = (failed ?? 0) + (errors ?? 0)
+  // "Total: 3, Passed: 2, Skipped: 0" leaves the failures to be worked out.
+  const others =
+    total !== undefined && passed !== undefined && skipped !== undefined && pairs === 3 ? total - passed - skipped : 0
+  const bad = (failed ?? Math.max(0, others)) + (errors ?? 0)
   // "3 examples, 1 failure, 1 pending" leaves the passes to be worked out.
   const isWhole = total !== undefined && (failed ?? errors ?? skipped) !== undefined
   const good = passed ?? (isWhole ? Math.max(0, total - bad - (skipped ?? 0)) : undefined)

@@ -51,7 +51,7 @@ export const notRun: Shape[] = [
     means: 'missing-import',
     wordings: [
       [
-        /^(?:E +|# )?(?:(?:ModuleNotFound|Import|Load|Syntax|Indentation)Error\b|(?:Error(?: \[\w+\])?|error): (?:Cannot find (?:module|package)|Failed to (?:resolve import|load url))|Cannot find module |Can't locate \S+ in @INC)|cannot load such file -- |Failed opening required |module '\S+' not found:|there is no package called/,
+        /^(?:E +|# )?(?:(?:builtins\.)?(?:ModuleNotFound|Import|Load|Syntax|Indentation)Error\b|(?:Error(?: \[\w+\])?|error): (?:Cannot find (?:module|package)|Failed to (?:resolve import|load url))|Cannot find module |Can't locate \S+ in @INC)|cannot load such file -- |Failed opening required |module '\S+' not found:|there is no package called/,
         "ModuleNotFoundError: No module named 'stripe'",
         "Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'money'",
       ],

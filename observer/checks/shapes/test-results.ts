@@ -45,6 +45,8 @@ export const testResults: Shape[] = [
       [/^(?:FAIL|FAILED) +(?<name>.+ > .+)/, 'FAIL  test/cart.test.mjs > adds prices'],
       [/^FAIL(?:ED)?:? +(?<name>[\w./:@-]+)(?: \([\d.]+ ?m?s\))?$/, 'FAIL src/cart.test.js', 'FAIL: test-cart.sh'],
       [/^Failed (?!to\b)(?<name>\S.*) \[(?:< )?[\d.]+ m?s\]$/, 'Failed Shop.CartTests.AddsPrices [12 ms]'],
+      [/^FAIL +(?:\S.* )?"(?<name>.+)"$/, 'FAIL  "adds prices"'],
+      [/^(?<name>\S.*?) +\| FAIL \|$/, 'Adds Prices       | FAIL |'],
       [/^(?:rspec|cucumber) \S+ # (?<name>.+)/, 'rspec ./spec/cart_spec.rb:3 # Cart adds prices'],
       [/^(?:# +)?Failed test '(?<name>.+)'$/, "#   Failed test 'adds prices'"],
       [
@@ -67,7 +69,7 @@ export const testResults: Shape[] = [
       [/^error: '(?<name>.+)' failed/, "error: 'cart.test.adds prices' failed: expected 3, found 4"],
       // The name, then the verdict.
       [
-        /^(?:test |\d+\/\d+ )?(?<name>\S.*?)(?: \([\w.]+\))? ?\.\.\. ?(?:FAIL(?:ED)?|ERROR|\*failed\*)(?: \(.*\))?$/,
+        /^(?:test |\d+\/\d+ )?(?<name>\S.*?)(?: \([\w.]+\))? ?\.\.\. ?(?:FAIL(?:ED)?|ERROR|\*failed\*| *\[(?:FAIL|ERROR)\])(?: \(.*\))?$/,
         'test cart::sums ... FAILED',
         'adds prices ... FAILED (48ms)',
       ],

@@ -20,13 +20,13 @@ export const verdicts: Shape[] = [
         'No test matches the given testcase filter',
       ],
       [
-        /^(?:Tests\s+no tests|There are no tests to run|All examples were filtered out|Result: NOTESTS|Couldn't find any (?:files to test|matching tests))|^1\.\.0$|^> (?:Task \S*:test NO-SOURCE|No tests found for given includes)/,
+        /^(?:Tests\s+no tests|There are no tests to run|All examples were filtered out|Result: NOTESTS|(?:✘ )?Couldn['’]t find any (?:files to test|matching tests))|^1\.\.0$|^> (?:Task \S*:test NO-SOURCE|No tests found for given includes)/,
         '1..0',
         'There are no tests to run',
         '> Task :test NO-SOURCE',
       ],
       [
-        /^The following filters did not match any test files|^error: regex .* matched 0 tests|No tests (?:matching pattern .* )?were executed|no test specified"?(?: && exit 1)?$|no test(?:s| targets were) found[;,]/,
+        /^The following filters did not match any test files|^error: regex .* matched 0 tests|No tests (?:matching pattern .* )?were executed|\b(?:contains|has) no tests\b|no test specified"?(?: && exit 1)?$|no test(?:s| targets were) found[;,]/,
         'Error: no test specified',
         'error: no tests found; create a target in the Tests directory',
       ],
