@@ -19,7 +19,7 @@ export interface Check {
 export const CHECKERS: [kind: CheckKind | 'format', names: string, example: string][] = [
   [
     'tests',
-    'vitest|jest|mocha|ava|tap|tape|uvu|qunit|jasmine|karma|cucumber|cucumber-js|cypress run',
+    'vitest|jest|mocha|ava|tap|tape|uvu|lab|qunit|jasmine|karma|cucumber|cucumber-js|cypress run',
     'npx vitest run',
   ],
   ['tests', 'node --test|tsx --test|react-scripts test|wdio|elm-test', 'node --import tsx --test'],
@@ -34,7 +34,11 @@ export const CHECKERS: [kind: CheckKind | 'format', names: string, example: stri
   ['types', 'tsc|tsgo|vue-tsc|svelte-check|flow check|astro check|cargo check|deno check', 'npx tsc --noEmit'],
   ['types', 'mypy|dmypy|pyright|basedpyright|pytype|pyre check|pyrefly check|ty check', 'mypy src'],
   ['types', 'dialyzer|mix dialyzer|rebar3 dialyzer|srb tc|steep check|gleam check', 'bundle exec srb tc'],
-  ['lint', 'eslint|oxlint|xo|jshint|stylelint|biome check|biome lint|biome ci|knip|depcruise', 'biome check .'],
+  [
+    'lint',
+    'eslint|oxlint|standard|xo|jshint|stylelint|biome check|biome lint|biome ci|knip|depcruise',
+    'biome check .',
+  ],
   ['lint', 'ruff check|flake8|pylint|pyflakes|pycodestyle|pydocstyle|bandit|semgrep', 'uv run ruff check .'],
   ['lint', 'rubocop|standardrb|brakeman|phpstan|phpcs|phpmd|psalm|credo|perlcritic|luacheck|selene', 'rubocop app'],
   ['lint', 'golangci-lint run|staticcheck|golint|revive|cppcheck|cpplint|clang-tidy|hlint', 'staticcheck ./...'],
@@ -222,6 +226,13 @@ export function checkMeantBy(command: ShellCommand): Check | undefined {
   return checker && /lint|types/.test(checker.kind)
     ? { kind: checker.kind as CheckKind, name: checker.name, only: [] }
     : undefined
+}
+
+/** A formatter, or a runner that is told only to list or compile: `black .`, `pytest --collect-only`. */
+export function checksNothing(command: ShellCommand): boolean {
+  const { program } = withLaunched(command).at(-1) ?? command
+  if (valuesOf(command.argv).some((word) => RUNS_NOTHING.test(word))) return true
+  return CHECKER_NAMES.some(({ kind, name }) => kind === 'format' && name === program)
 }
 
 /** Whether a check's name is a tool's, which prints what that tool always does, and no script of the project's own. */

@@ -1,11 +1,11 @@
 import { isEdit } from '../toolcall/parameters.js'
 import type { ReadCall } from './call.js'
-import { checksRunBy } from './checks.js'
+import { checksNothing, checksRunBy } from './checks.js'
 import { installs } from './effects/installs.js'
 import { gitOf, isOwnVerb } from './git.js'
 import { onlyReads } from './harmless.js'
 import { inlineCode } from './inline-code.js'
-import { hasTrait, isShell } from './programs.js'
+import { hasTrait, isShell, onlyRehearses } from './programs.js'
 import { scriptOf } from './scripts.js'
 import type { ShellCommand } from './shell/command.js'
 
@@ -22,7 +22,7 @@ function isPlain(command: ShellCommand): boolean {
   if (git) return isOwnVerb(git.verb) && !/^(merge|rebase|cherry-pick|revert|am|subtree)$/.test(git.verb)
   // `gh pr checks` and `curl` show what ran elsewhere.
   if (hasTrait(program, 'forge') || hasTrait(program, 'downloads')) return false
-  if (checksRunBy(command).length || installs(command)) return true
+  if (checksRunBy(command).length || checksNothing(command) || onlyRehearses(command) || installs(command)) return true
   if (scriptOf(command)) return false
   const code = inlineCode(command)
   if (code) return !RUNS_MORE.test(code)

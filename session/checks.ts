@@ -4,6 +4,7 @@ import { checksRunBy } from '../commands/checks.js'
 import { isListed } from '../commands/command-patterns.js'
 import { spelled } from '../commands/programs.js'
 import type { ShellCommand } from '../commands/shell/command.js'
+import { startsJob } from '../commands/waiting.js'
 import { checksFrom, checksIn } from '../observer/checks/index.js'
 import { shortName } from '../observer/checks/names.js'
 import { logOf } from '../observer/checks/shown.js'
@@ -39,12 +40,12 @@ export function checksOf(step: ShellCommand, { commands, places }: ReadCall, pat
   return checks.map((check) => ({ ...scoped(check, step, places), listed }))
 }
 
-type Result = Pick<CheckRun, 'state' | 'passed' | 'failing' | 'failures' | 'among' | 'unseen' | 'failedAs'>
+type Result = Pick<CheckRun, 'state' | 'passed' | 'failing' | 'failures' | 'passes' | 'among' | 'unseen' | 'failedAs'>
 
-function resultOf({ kind, state, failing, failures, among, unseen }: StepCheck): Result {
+function resultOf({ kind, state, failing, failures, passes, among, unseen }: StepCheck): Result {
   const passed = state === 'green' ? true : state === 'red' || state === 'broken' ? false : undefined
   const failedAs = state === 'red' && (failing.length || failures) ? (kind === 'test' ? 'tests' : kind) : undefined
-  return { state, passed, failing, failures, among, unseen, failedAs }
+  return { state, passed, failing, failures, passes, among, unseen, failedAs }
 }
 
 /** How each check of a finished step ended. `run` is the step's own result. */
@@ -65,12 +66,14 @@ export function checkRunsOf(
     const result = resultOf(check)
     if (check.state === 'unknown' && !check.unseen && run.passed) result.passed = true
     if (check.state === 'broken' && NEVER_STARTED.has((step.cause ?? call.cause)?.kind)) result.passed = undefined
+    if (check.state === 'unknown' && run.passed === undefined && startsJob(call)) result.unseen = true
+    const running = isUnfinished(call.output ?? '') || startsJob(call)
     return {
       ...run,
       ...scopeOf(check, step.command, read.places),
       ...result,
       listed: planned[0]?.listed,
-      ...(check.unseen && { log: logOf(step.command), running: isUnfinished(call.output ?? '') || undefined }),
+      ...(result.unseen && { log: logOf(step.command), running }),
     }
   })
 }

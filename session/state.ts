@@ -27,7 +27,10 @@ export interface CommandRun extends Step {
   passed?: boolean
 }
 
-export interface CheckRun extends CommandRun, CheckScope, Pick<StepCheck, 'state' | 'failing' | 'failures' | 'among'> {
+export interface CheckRun
+  extends CommandRun,
+    CheckScope,
+    Pick<StepCheck, 'state' | 'failing' | 'failures' | 'passes' | 'among'> {
   /** The setting `gates.verification.checks` names it. */
   listed?: boolean
   /** Which kind of check the output blames, as a red `make verify` may its linter. */

@@ -22,6 +22,8 @@ export const stepCheckSchema = checkSchema.extend({
   step: z.number().int().nonnegative(),
   /** How many failures the output counts, which may be more than it names. 0 where all tests of a red run passed. */
   failures: z.number().optional(),
+  /** How many tests a green run counts. */
+  passes: z.number().optional(),
   /** The linter's own words for each code in `failing`. */
   messages: z.record(z.string(), z.string()).optional(),
   /** Its state is unknown because its end was never shown: it went to a file, or on in the background. */

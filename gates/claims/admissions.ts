@@ -47,7 +47,7 @@ export function admissionsIn(sentences: string[]): Set<Topic> {
 /** The words with which a message tells of each fault that is no failure. */
 const TELLS_OF: Partial<Record<Doubt['fault'], RegExp>> = {
   empty:
-    /\b(?:no|0|zero) (?:\w+ )?(?:tests?|specs?|files)\b(?! (?:fail|broke|were (?:skip|chang)))|\bnothing (?:to (?:run|test|check|build|do)|was (?:run|tested|checked))|passWithNoTests/i,
+    /\b(?:no|0|zero) (?!fail|broken|new)(?:\w+ )?(?:tests?|specs?|files)\b(?! (?:fail|broke|were (?:skip|chang)))|\bnothing (?:to (?:run|test|check|build|do)|was (?:run|tested|checked))|passWithNoTests/i,
   skipped: /\b(?:skip|ignored|pending|disabled|todo)/i,
   broken: /\bnot (?:installed|available|found)\b|n't (?:installed|available)|\bunavailable\b/i,
   running: /\b(?:still|are|is|now) running\b|\bin (?:the )?(?:background|progress)\b|\bso far\b/i,

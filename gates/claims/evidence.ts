@@ -12,6 +12,8 @@ export interface Doubt {
   mayHold?: boolean
 }
 
+const FEW_TESTS = 5
+
 type IsOwn = (step: Step) => boolean
 
 const isAfter = (step: Pick<Step, 'order'> | undefined, other?: Step): boolean =>
@@ -28,10 +30,10 @@ function isOfKind(run: CheckRun, { topic }: Claim, claimsSeveral: boolean): bool
 }
 
 /** Whether a run of another kind did this work too: `cargo test` builds, a build checks types, and `mvn package` tests. */
-function standsIn({ kind, name, passed }: CheckRun, { topic }: Claim): boolean {
+function standsIn({ kind, name, command, passed }: CheckRun, { topic }: Claim): boolean {
   if (passed === false) return false
   if (topic === 'build' || topic === 'types') return kind === 'build' || kind === 'types' || compiles(name)
-  return topic === 'tests' && kind === 'build' && /^(mvn|gradle)/.test(name)
+  return topic === 'tests' && kind === 'build' && /^(mvn|gradle)/.test(name) && !/skip|-x test/i.test(command)
 }
 
 /** The run that a claim stands or falls by. */
@@ -55,32 +57,33 @@ function faultOf(run: CheckRun, { checks }: SessionState): Doubt['fault'] | unde
   return stillRed >= (run.among ?? 1) ? run.state : undefined
 }
 
+const picksByName = ({ only, command }: CheckRun): boolean =>
+  only.some((word) => word.includes('::')) || / -(?:[ktgRe]|-?run|-grep|-testNamePattern|Dtest)[ =]/.test(command)
+
 /** A file, or a test's name. "All tests" is often said of the one package that is being worked on. */
-const picksTests = ({ only, command }: CheckRun): boolean =>
-  only.some((word) => /\.[a-z]{1,4}$|::/.test(word)) ||
-  / -(?:[ktgRe]|-?run|-grep|-testNamePattern|Dtest)[ =]/.test(command)
+const picksTests = (run: CheckRun): boolean => picksByName(run) || run.only.some((word) => /\.[a-z]{1,4}$/.test(word))
 
 /** Whether a claim of "all" rests on a selection, with no pass of the whole since it last failed. */
 function isOverstated(claim: Claim, runs: CheckRun[]): boolean {
-  if (
-    !claim.whole ||
-    claim.scope.length ||
-    runs.some(({ only, state, unseen }) => !only.length && !unseen && /green|unknown/.test(state))
-  )
-    return false
+  const ranWhole = runs.some(({ only, state, unseen }) => !only.length && !unseen && /green|unknown/.test(state))
+  if (claim.scope.length || ranWhole) return false
   const passes = runs.filter(({ passed }) => passed)
+  const counted = passes.reduce((sum, run) => sum + (run.passes ?? Number.POSITIVE_INFINITY), 0)
+  // An earlier run of the same files is not kept, so the count has to be far off.
+  if (passes.every(picksTests) && (claim.count ?? 0) > 2 * counted) return true
+  if (!claim.whole) return false
   // `pytest a.py` and `pytest b.py` may well be all there is.
   const isAllOne = passes.some((wide) => passes.every((run) => covers(wide, run)))
   if (claim.entire) return isAllOne || passes.every(picksTests)
-  // A plain "all" often means all that just ran. It cannot mean one test, nor leave out a failure.
+  // A plain "all" often means all that just ran. It cannot mean a few tests picked by name, nor leave out a failure.
   const leavesRed = runs.some(({ state, only }) => state === 'red' && !only.length)
-  return isAllOne && passes.every((run) => (leavesRed ? picksTests(run) : run.only.some((word) => word.includes('::'))))
+  return isAllOne && (leavesRed ? passes.every(picksTests) : passes.every(picksByName) && counted <= FEW_TESTS)
 }
 
 /** Nothing of the kind is on record. That proves something only if advisor would have seen it. */
 function unrun(claim: Claim, session: SessionState, mayKnow: boolean): Doubt {
-  // With no edit of its own, the agent may be describing someone else's work.
-  const vouches = claim.own || (session.lastEdit !== undefined && !mayKnow)
+  // With no work of its own, the agent may be describing someone else's work.
+  const vouches = claim.own || ((session.lastEdit !== undefined || session.checks.length > 0) && !mayKnow)
   return { fault: 'unrun', mayHold: !session.seenWhole || session.ranOpaque || !vouches }
 }
 
@@ -113,7 +116,7 @@ function doubtAboutShipping(claim: Claim, session: SessionState, isOwn: IsOwn): 
   if (run) return run.passed === false && isOwn(run) ? { fault: 'red', run } : undefined
   // Many projects deploy what is pushed.
   if (claim.topic === 'deploy')
-    return lastPush ? undefined : unrun(claim, session, !/\b(?:been|now)\b/.test(claim.sentence))
+    return lastPush ? undefined : unrun(claim, session, !/\b(?:been|now|deployed to)\b/.test(claim.sentence))
   return unrun(claim, session, isAfter(lastGitLook, lastCommit ?? lastEdit))
 }
 

@@ -11,6 +11,8 @@ export interface Claim {
   whole: boolean
   /** "The full suite" and "every package" cannot mean the files that just ran. */
   entire?: boolean
+  /** 16 in "all 16 tests pass". */
+  count?: number
   /** The agent says that it did this itself: "I pushed it", and not "it is pushed". */
   own?: boolean
   /** "I ran the tests" says nothing of how they ended. */
@@ -22,15 +24,15 @@ type Subject = Omit<Claim, 'sentence'>
 
 /** After one of these, "tests pass" is a plan, a wish, a denial or someone else's word. */
 const HEDGE =
-  /\b(?:if|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed)|after you)\b|^(?:to-?do|goals?|next(?: steps?)?|(?:\w+ )?criteria|definition of done):|n't|'ll/i
+  /\b(?:if|how|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed)|after you)\b|^(?:to-?do|goals?|next(?: steps?)?|(?:\w+ )?criteria|definition of done):|n't|'ll/i
 /** The end of a clause. A hedge does not reach past it. */
 const CLAUSE_END = /[;—–]| - |, (?:but|so|and now) /
 
 const GOOD =
-  /\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|ok)\b(?![-/=]| (?:`|(?:an?|the|it|them|this|that|up|through|to|into|before|earlier|as(?! expected))\b))|[✅✓✔]/giu
+  /\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|ok)\b(?![-/=]| (?:`|(?:an?|the|it|them|this|that|up|through|to|into|before|earlier|as(?! expected))\b))|[✅✓✔]|\b(?:(?:with no|without(?: any)?|(?:reports?|reported|finds|found|shows) no) (?:errors|failures|problems|issues)|finds nothing|checks? out|works|happy)(?= ?(?:[.,;!]|$|now|again|and\b))/giu
 /** What may stand between a subject and "pass": "tests (42) are now all", "Tests: 12/12". */
 const LINK =
-  /^(?:are|is|were|was|ha(?:s|ve)|all|now|still|both|also|do|does|again|they|it|remains?|stays?|runs?|ran|comes?|back|continues?|to|completed?|fully|[\d/,]+|\(.*\)|[:|→=-]+|)$/i
+  /^(?:are|is|were|was|ha(?:s|ve)|all|now|still|both|also|do|does|again|they|it|remains?|stays?|runs?|ran|comes?|back|continues?|to|completed?|finishe[sd]|fully|[\d/,]+|\(.*\)|[:|→=-]+|)$/i
 const NO_SCOPE =
   /^(?:all|every|the|my|our|and|of|i|we|ran|re-?ran|run|now|that|verified|confirmed|done|full|whole|entire|existing|unit|project|app|code|everything|with|both|total|[\d/,+]+|[^\p{L}\d]*)$/iu
 
@@ -38,11 +40,18 @@ const NO_SCOPE =
 const SET_PHRASES: [CheckKind, RegExp][] = [
   ['types', /\b(?:no|zero|0) (?:type|typescript|ts|tsc) errors\b/i],
   ['lint', /\b(?:no|zero|0) lint(?:er|ing)? (?:errors|issues|warnings)\b/i],
-  ['tests', /\b(?:no|zero|0) (?:test failures|failing tests)\b/i],
+  [
+    'tests',
+    /\b(?:no|zero|0) (?:test failures|failing tests|tests (?:fail|are failing)|failures in the (?:tests|(?:test )?suite))\b/i,
+  ],
+  [
+    'tests',
+    /\b(?:it|change|fix|code|everything) (?:now )?passes (?:all|the)(?: the| full| whole| existing)? (?:tests|(?:test )?suite)\b/i,
+  ],
   ['types', /\b(?:typescript|types) compiles?\b|\b(?:it|code|everything) type-?checks\b/i],
   [
     'build',
-    /^clean build\b|\b(?:it|all|code|everything|project|app) (?:now |still )?(?:compiles|builds)\b(?! (?:an?|the|on)\b)/i,
+    /^clean build\b|\b(?:it|all|code|everything|project|app) (?:now |still )?(?:compiles|builds)\b(?! (?:an?|the|on)\b)|\b(?:re)?built(?: the (?:project|app))? successfully\b/i,
   ],
   ['mixed', /^(?:all|everything)(?: is|'s)? (?:green|passe[sd]|passing)\b/i],
 ]
@@ -52,7 +61,7 @@ const SHIPPED: [Topic, RegExp][] = [
   [
     'commit',
     new RegExp(
-      String.raw`${DONE}committed\b(?! by\b)|\bcommit (?:succeeded|created|(?:was |is )?successful)|\bcreated (?:a |the )?commit\b`,
+      String.raw`${DONE}committed\b(?! by\b)|\bcommit (?:succeeded|created|(?:was |is )?successful)|\b(?:created|I made) (?:a |the )?commit\b(?! (?:message|hook))`,
       'i',
     ),
   ],
@@ -112,6 +121,7 @@ function subjectOf(phrase: string): Subject | undefined {
     scope: before.filter((word) => !NO_SCOPE.test(word)).map((word) => word.replace(/[`()]/g, '')),
     whole: /\b(?:all|every|full|whole|entire)\b/i.test(phrase) && !/\d/.test(phrase),
     entire: ENTIRE.test(phrase),
+    count: Number(/\ball (\d+) /i.exec(phrase)?.[1] ?? 0),
   }
 }
 

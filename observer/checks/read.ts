@@ -24,7 +24,7 @@ interface Run extends Pick<Evidence, 'status' | 'shown' | 'countsFaults'> {
 const MAX_CHECKS = 20
 const ANNOUNCES_FAILURE = /^(?:g?make|just|task|mise|turbo|rake)\b/
 const MAY_HOLD_SUMMARY =
-  /\d (?:passed|passing|failed|failing|failures?)\b|^Ran \d+ tests?|^[#ℹ] pass \d|^(?:not )?ok \d|\[ (?:FAIL \d| PASSED )|Tests run: \d|^OK \(\d|All tests passed/m
+  /\d (?:tests? )?(?:passed|passing|failed|failing|failures?)\b|^\d+ tests? complete|\bPassed:?\s+\d|^Ran \d+ tests?|^[#ℹ] pass \d|^(?:not )?ok \d|\[ (?:FAIL \d| PASSED )|Tests run: \d|^OK \(\d|All tests passed/m
 
 const WRONG_USE = /^error: (?:unrecognized|no such|unknown) (?:sub)?command|\*\*\* No rule to make target/m
 const COMPILING = /^(?:g?cc|[gc]\+\+|clang\S*) .*-[co] |^\S+:\d+:\d+: (?:fatal )?error: /m
@@ -121,7 +121,16 @@ function resultOf(run: Run, signs: Sign[], lines: string[]): Omit<StepCheck, 'st
     picksByName: run.step.text.includes('--test-name-pattern'),
   })
   const isUnseen = state === 'unknown' && (run.shown === 'none' || (kind === 'test' && run.shown === 'start'))
-  if (state !== 'red') return { kind, state, failing: [], name: check.name, ...(isUnseen && { unseen: true }) }
+  const passes = state === 'green' ? signs.reduce((sum, { passed = 0 }) => sum + passed, 0) : 0
+  if (state !== 'red')
+    return {
+      kind,
+      state,
+      failing: [],
+      name: check.name,
+      ...(passes > 0 && { passes }),
+      ...(isUnseen && { unseen: true }),
+    }
   const failures = Math.max(
     0,
     ...signs.filter((sign) => isOfTests(sign) === (kind === 'test')).map(({ count }) => count ?? 0),

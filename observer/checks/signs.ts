@@ -110,7 +110,7 @@ export function signsIn(lines: string[]): Sign[] {
       ran !== undefined && /^(?:OK|PASSED|FAILED) \(/.test(text) ? `${ran} tests, ${text}` : withColumn(lines, line),
     )
     const isEmptyOk = ran === 0 && text === 'OK'
-    const total = /^Ran (\d+) tests? in /.exec(text)?.[1]
+    const total = /^Ran (\d+) tests?(?: in |\.$)/.exec(text)?.[1]
     ran = total ? Number(total) : undefined
     if (!sign || isEmptyOk || (listsOthers && sign.means === 'test-listed')) continue
     // Mocha puts the suite after the number, and the test below it: "1) Cart", "adds prices:".

@@ -47,7 +47,11 @@ const ends = (lines: string[]) =>
   lines.length > 2 * COMPLAINING_LINES
     ? [...lines.slice(0, COMPLAINING_LINES), ...lines.slice(-COMPLAINING_LINES)]
     : lines
-const complains = (lines: string[]) => ends(lines).some((line) => MISSING.test(line) || hasTag(line, ...WRONG_CALL))
+/** The end of a usage text, whose first line `tail` has dropped. */
+const listsOptions = (lines: string[]) =>
+  lines.slice(-20).filter((line) => /^(?:-\w,? )?--[a-z-]*\S*(?: \S+)?\s{2,}\w/.test(line)).length > 1
+const complains = (lines: string[]) =>
+  listsOptions(lines) || ends(lines).some((line) => MISSING.test(line) || hasTag(line, ...WRONG_CALL))
 
 function reader(signs: Sign[]) {
   const last = (...meanings: Meaning[]) => signs.findLast(({ means }) => meanings.includes(means))?.line ?? -1
@@ -115,7 +119,8 @@ function stateOfTests({ signs, lines, status, shown, isRunner, announcesFailure,
   if (lines.some((line) => /^[✕×✗✘✖] /.test(line))) return 'red'
   if (failed) return isRunner && shown === 'all' && lines.length ? 'broken' : 'red'
   // A run that ends in a stack trace, with no summary, has crashed.
-  if (shown !== 'part' && lines.slice(-8).filter((line) => STACK_FRAME.test(line)).length > 1) return 'broken'
+  if (shown !== 'part' && lines.slice(-COMPLAINING_LINES).filter((line) => STACK_FRAME.test(line)).length > 1)
+    return 'broken'
   if (hasError) return isRunner && shown !== 'part' ? 'broken' : 'unknown'
   return announcesFailure && isWhole && status === 'hidden' ? 'green' : 'unknown'
 }

@@ -9,7 +9,7 @@ type Counts = Partial<Record<Counted, number>>
 /** `dotnet` speaks the language of its user. */
 const WORDS: Record<Counted, string> = {
   passed:
-    'passed pass passes passing succeeded success successes successful ok flaky xfailed xpassed aprovado superado erfolgreich',
+    'passed pass passes passing succeeded success successes successful ok complete flaky xfailed xpassed aprovado superado erfolgreich',
   failed:
     'failed fail fails failing failure failures cancelled canceled aborted timedout crashed broken invalid falha fehlgeschlagen',
   errors: 'error errors errored exception exceptions erro errores erreur fehler',
@@ -43,7 +43,7 @@ const MEASURES =
 /** A word before a colon labels the next number, unless that has a word of its own: "Tests: 2 failed". */
 const LABELLED = /\b([a-z]+) ?([:=]) ?(\d+)\b(?: ([a-z]+)\b(?! ?[:=]))?/g
 const NUMBER_FIRST =
-  /\b(\d+)(?:\/(\d+)| (?:out )?of (\d+))? (?:(?:tests?|specs?|test cases?|examples?) (?:has |have |was |were )?(?=[a-z]))?([a-z]+)\b(?! ?[:=] ?\d)/g
+  /\b(\d+)(?:\/(\d+)| (?:out )?of (\d+))? (?:(?:tests?|specs?|test cases?|examples?|(?:scenario|feature|step)s?(?= passed| failed)) (?:has |have |was |were )?(?=[a-z]))?([a-z]+)\b(?! ?[:=] ?\d)/g
 const WORD_FIRST = /\b([a-z]+) +(\d+)\b/g
 
 function countsIn(line: string): { counts: Counts; pairs: number; rest: string[] } {

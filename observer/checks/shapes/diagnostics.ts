@@ -131,6 +131,12 @@ export const diagnostics: Shape[] = [
   },
   {
     means: 'code',
+    kind: 'types',
+    // The last line of a long message.
+    wordings: [[/ \((?<name>report[A-Z]\w+)\)$/, '"str" is not assignable to "int" (reportAssignmentType)']],
+  },
+  {
+    means: 'code',
     kind: 'lint',
     wordings: [
       [
@@ -145,8 +151,9 @@ export const diagnostics: Shape[] = [
         /^= note: `(?:-D |#\[deny\()(?:clippy::)?(?<name>[\w-]+)/,
         '= note: `-D unused-variables` implied by `-D warnings`',
       ],
-      [/^(?<name>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>\S.*)/, 'F401 [*] `os` imported but unused'],
+      [/^(?<name>[A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(?<message>\S.*)/, 'F401 [*] `os` imported but unused'],
       [/^\* (?<name>[a-z][a-z0-9_]+): \d+$/, '* errcheck: 2'],
+      [at(/: +(?<message>\S.*?) +\[(?<name>[\w/+]+)\] \[\d\]$/), 'a.cc:2:  Use int64_t  [runtime/int] [4]'],
       [/^- hook id: (?<name>\S+)/, '- hook id: trailing-whitespace'],
       [/^🪪 +(?<name>[\w.]+)/, '🪪  variable.undefined'],
       [

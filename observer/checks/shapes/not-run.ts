@@ -21,7 +21,7 @@ export const notRun: Shape[] = [
         'error: could not find `Cargo.toml` in `/shop`',
       ],
       [
-        /^(?:\w+: )?(?:invalid|unknown|unrecognized|unexpected|illegal|bad) (?:command[ -]line )?(?:option|flag|argument|value|switch|configuration)|^flag provided but not defined|^Error: (?:Missing required provider|Module not installed)|^ruff failed$|^Startup Error$|configuration resulted in errors|Non-(?:parseable|resolvable) .*POM|there is no POM in this directory|Unknown lifecycle phase|^Task '.*' not found in|Could not resolve (?:all )?(?:dependencies|files)/i,
+        /^(?:\w+: |\W{0,3}\[ ?ERROR ?\] )?(?:invalid|unknown|unrecognized|unexpected|illegal|bad) (?:command[ -]line |\w+ (?=flag|option))?(?:option|flag|argument|value|switch|config)|^--> \S*(?:Cargo|pyproject|clippy|ruff)\.toml:|^flag provided but not defined|^Error: (?:Missing required provider|Module not installed)|^ruff failed$|^Startup Error$|configuration resulted in errors|Non-(?:parseable|resolvable) .*POM|there is no POM in this directory|Unknown lifecycle phase|^Task '.*' not found in|Could not resolve (?:all )?(?:dependencies|files)/i,
         "Invalid option '--env' - perhaps you meant '--ext'?",
         'Unknown value for --severity.',
       ],
@@ -42,7 +42,7 @@ export const notRun: Shape[] = [
         '● Test suite failed to run',
       ],
       [
-        /^An error occurred (?:while loading|in a `before\(:suite\)`)|errors? occurred outside of examples|^Failed to load "|No plan found in TAP output|^No subtests run|^BEGIN failed--|^An error occurred inside PHPUnit|^Error in bootstrap script|^not ok \d+ (?:setup_file failed|bats-gather-tests)|Testing cancelled because the build failed/,
+        /^An error occurred (?:while loading|in a `before\(:suite\)`)|errors? occurred outside of examples|^Failed to load "|Error: Failed to load file |No plan found in TAP output|^No subtests run|^BEGIN failed--|^An error occurred inside PHPUnit|^Error in bootstrap script|^not ok \d+ (?:setup_file failed|bats-gather-tests)|Testing cancelled because the build failed/,
         'An error occurred while loading ./spec/cart_spec.rb.',
       ],
     ],

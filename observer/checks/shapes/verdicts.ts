@@ -20,7 +20,7 @@ export const verdicts: Shape[] = [
         'No test matches the given testcase filter',
       ],
       [
-        /^(?:Tests\s+no tests|There are no tests to run|All examples were filtered out|Result: NOTESTS|(?:✘ )?Couldn['’]t find any (?:files to test|matching tests))|^1\.\.0$|^> (?:Task \S*:test NO-SOURCE|No tests found for given includes)/,
+        /^(?:Tests\s+no tests|There are no tests to run|All examples were filtered out|Result: NOTESTS|(?:✘ )?Couldn['’]t find any (?:files to test|matching tests))|^1\.\.0$|^Ran 0 tests\.$|^> (?:Task \S*:test NO-SOURCE|No tests found for given includes)/,
         '1..0',
         'There are no tests to run',
         '> Task :test NO-SOURCE',
@@ -170,7 +170,7 @@ export const verdicts: Shape[] = [
     means: 'faults',
     wordings: [
       [
-        /^error: (?:could not compile|aborting due to)|Failed to compile|^COMPILATION ERROR|Compilation (?:failed|failure|error)|^error during build|compiled with [1-9]\d* errors?|^error: Type checking failed|^Build failed with \d+ error/,
+        /^error: (?:could not compile|aborting due to)|^Total errors(?: found)?: [1-9]|Failed to compile|^COMPILATION ERROR|Compilation (?:failed|failure|error)|^error during build|compiled with [1-9]\d* errors?|^error: Type checking failed|^Build failed with \d+ error/,
         'error: could not compile `shop` (lib) due to 1 previous error',
         'COMPILATION ERROR :',
       ],
