@@ -63,6 +63,8 @@ function countsIn(line: string): { counts: Counts; pairs: number; rest: string[]
     .replace(/expected (?:failures?|fail)\b|known failures?/g, (all, at, text) =>
       text.slice(0, at).endsWith('un') ? all : 'xfailed',
     )
+    // In "total 3 passed 2 failed 1", each number follows its word.
+    .replace(/(?:\b[a-z]+ \d+ ){2,}[a-z]+ \d+$/, (pairs) => pairs.replace(/ (?=\d)/g, '='))
     .replace(/\btimed out\b/g, 'timedout')
     .replace(/offenses? (?=corrected|autocorrectable)/g, '')
     .replace(LABELLED, (all, word, sign, number, next) =>
