@@ -1,3 +1,5 @@
+import { commandsOf } from '../../commands/parse.js'
+import { SUSPICIOUS } from '../errors/causes.js'
 import { type Reading, readSteps } from './outcomes.js'
 import { planOf } from './plan.js'
 import type { FinishedCall, FinishedStep, PlannedCall, Step } from './step.js'
@@ -33,8 +35,17 @@ function readingOf(call: FinishedCall): Reading {
 /** The steps of a finished call, each with what became of it. Shared, so leave them unchanged. */
 export const finishedSteps = (call: FinishedCall): FinishedStep[] => readingOf(call).steps
 
+/** Most calls: it exited 0, its output hints at nothing, and no `echo` or `exit` could show that a step failed. */
+const isUneventful = (call: FinishedCall): boolean =>
+  call.outcome === 'SUCCESS' &&
+  !commandsOf(call).some(({ program }) => program === 'echo' || program === 'printf' || program === 'exit') &&
+  !SUSPICIOUS.test(call.output ?? '') &&
+  !call.output?.includes('Exit code') &&
+  !call.output?.includes('\u001b')
+
 /** The failure that says most about a call, also about one that exited 0, as behind `| tail` or before `; echo`. */
-export const failureOf = (call: FinishedCall): Reading['failure'] => readingOf(call).failure
+export const failureOf = (call: FinishedCall): Reading['failure'] =>
+  isUneventful(call) ? undefined : readingOf(call).failure
 
 /** The step of that failure, where it is clear. */
 export const failedStep = (call: FinishedCall): FinishedStep | undefined => failureOf(call)?.step
