@@ -51,7 +51,7 @@ function afterReply(state: SessionState, agent_id = '', said: Said): SessionStat
 
 function without(state: SessionState, isGone: (id: string) => boolean): SessionState {
   const kept = <Kept extends Pick<Step, 'id'>>(step?: Kept) => (step && !isGone(step.id) ? step : undefined)
-  const hasGaps = state.runs.some(({ id }) => isGone(id))
+  const hasGaps = [...state.runs, ...state.checks, ...state.recent].some(({ id }) => isGone(id))
   return {
     ...state,
     ...(hasGaps && { seenWhole: false, programs: [] }),

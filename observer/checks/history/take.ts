@@ -5,7 +5,7 @@ import { isDisposable } from '../../../commands/disposable.js'
 import { commandsOf } from '../../../commands/parse.js'
 import { isInside, placesOf } from '../../../commands/places.js'
 import type { Projection } from '../../../store/projection.js'
-import { fingerprint, remember } from '../../../toolcall/bounded.js'
+import { detached, fingerprint, remember } from '../../../toolcall/bounded.js'
 import type { StepCheck } from '../../../toolcall/check.js'
 import type { Observation } from '../../../toolcall/observation.js'
 import { commandOf, isEdit } from '../../../toolcall/parameters.js'
@@ -89,7 +89,7 @@ function takeTests(project: ProjectChecks, call: Observation, check: StepCheck, 
       test.sessions++
       if (test.sightings.length > KEPT.sightings) test.sightings.splice(1, 1)
     }
-    test.scope = scope
+    test.scope = detached(scope)
     failed.add(remember(project.tests, name, test, KEPT.tests))
   }
   if (check.state !== 'green' && !listsAll) return
@@ -148,7 +148,7 @@ function takeRules({ rules }: ProjectChecks, { failing, messages }: StepCheck, s
     // The shortest is the least likely to be about one place.
     const worded = [known?.message, messages && Object.hasOwn(messages, code) ? messages[code] : undefined]
     const [message] = worded.filter((text) => text !== undefined).sort((a, b) => a.length - b.length)
-    remember(rules, code, { message, sessions, last: at }, KEPT.rules)
+    remember(rules, code, { message: detached(message), sessions, last: at }, KEPT.rules)
   }
 }
 
