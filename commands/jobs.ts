@@ -35,6 +35,7 @@ export function incidentalWords(program: string, word: string, next = ''): numbe
   if (word === '-p' && next === 'no:cacheprovider') return 2
   if (program === 'dotnet' && word === '-v') return 2
   if (word === '--pretty' && /^(true|false)$/.test(next)) return 2
+  if (/^-j\d+$/.test(word)) return 1
   if (INCIDENTAL_VALUED.has(name)) return name === word ? 2 : 1
   return INCIDENTAL_SWITCHES.has(name) || OWN_SWITCHES.get(program)?.has(word) ? 1 : 0
 }
@@ -82,7 +83,7 @@ export const isToolsOwnVerb = (word: string): boolean =>
 /** The match is the part that starts the program. What follows it was that run's input. */
 export const STARTS_PROGRAM: [start: RegExp, example: string][] = [
   [
-    /^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve|run$)(:[\w:-]+)?(?= |$)/,
+    /^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve)(:[\w:-]+)?(?= |$)|^(make|just) run$/,
     'npm run dev',
   ],
   [/^go run( -\S+)* (\.|\.\/cmd\/\S+|main\.go)(?= |$)/, 'go run ./cmd/shop'],

@@ -3,7 +3,6 @@ import { declaresTask } from '../../commands/declared-scripts.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { Demand, Entry, Preparation, Project, Spelling, Way } from './state.js'
-import { FILE } from './words.js'
 
 /** A session counts this much less for each one after it. */
 const DECAY = 0.9
@@ -111,7 +110,7 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
     share: weightOf(sessions, latest) / everyone,
   }
   if (said || demands.length)
-    return { ...choice, main: lead, oneFile: oneFile?.text.includes(FILE) ? oneFile : undefined }
+    return { ...choice, main: lead, oneFile }
   const gone = working.find((way) => !present.includes(way) && mayBeSaid(way))
   const stopped = all.findLast((way) => way.stopped && way.passed && mayBeSaid(way))
   return { ...choice, main: gone ?? stopped, lapsed: gone ? 'gone' : 'stopped-working' }

@@ -12,7 +12,7 @@ import { type Choice, choose } from './choose.js'
 import { idsOf } from './entries.js'
 import { quote } from './spelling.js'
 import type { Entry, Recipes, Spelling } from './state.js'
-import { FILE } from './words.js'
+import { withoutFile } from './words.js'
 
 /** The share of recent sessions that must have done a job for it to be worth a line. */
 const MIN_SHARE = 0.15
@@ -49,10 +49,10 @@ function describe({ job, command, one_file, also, first, hooks, origin }: Told, 
   const before = first.length ? `first ${first.map(shown).join(', then ')}` : ''
   if (job === 'commit') {
     const asks = hooks.length ? `hooks ask ${hooks.map((said) => quoted(said)).join(' and ')}.` : ''
-    const passed = [before, needsBranch && 'on a new branch', command && shown(command)].filter(Boolean).join(', ')
+    const passed = [before, needsBranch && 'on a new branch', command && choice.main?.name && shown(command)].filter(Boolean).join(', ')
     return `${JOB_TITLES[job]}${whose}: ${[asks, passed && `${asks ? 'What passed: ' : ''}${passed}`].filter(Boolean).join(' ')}`
   }
-  const isAppended = one_file === `${command} ${FILE}`
+  const isAppended = one_file === `${command} FILE`
   const parts = [
     command && `${shown(command)}${isAppended ? ' (or with a file at the end)' : ''}`,
     one_file && !isAppended && `one file: ${shown(one_file)}`,
@@ -81,15 +81,15 @@ function reasonToLeaveOut(entry: Entry, choice: Choice, recipe: Recipe, place: P
   }
   const steps = [main ?? oneFile, ...first].flatMap((step) => step ?? [])
   const isWritten = (step: Spelling) =>
-    saysCommand(instructions, step.text.replace(` ${FILE}`, '')) &&
+    saysCommand(instructions, withoutFile(step.text)) &&
     (step.folder === '.' || step.folder === folder || instructions.includes(step.folder))
   if (steps.every(isWritten)) return 'documented'
   const hadTrouble = entry.answered.length > 0 && [...entry.ways.values()].some(({ stopped }) => stopped)
-  const isPlain = (step: Spelling) => step.folder === folder && isGuessable(step.text.replace(` ${FILE}`, ''))
+  const isPlain = (step: Spelling) => step.folder === folder && isGuessable(withoutFile(step.text))
   if ([...steps, ...also].every(isPlain) && !hadTrouble) return 'guessable'
   const isHere = folder !== '.' && entry.folder === folder
   // A linter that was run on the files in hand says little about how the project is linted.
-  if (!main && entry.job !== 'test') return 'rare'
+  if (!main && entry.job !== 'test' && entry.job !== 'check') return 'rare'
   const isOnce = recipe.sessions < 2 && choice.share < 0.3
   return (choice.share < MIN_SHARE || isOnce) && !isHere ? 'rare' : undefined
 }

@@ -8,10 +8,15 @@ import type { ShellCommand, ShellWord } from '../../commands/shell/command.js'
 import { literal } from '../../commands/shell/words.js'
 import type { Way } from './state.js'
 
-export const FILE = 'FILE'
+const [FILE, MODULE] = ['FILE', 'TEST_MODULE']
+/** `orders.tests.OrderTests.test_total` */
+const DOTTED_NAME = /^(?=.*[tT]est)\w+(?:\.\w+)*\.\w{5,}$/
 /** A project file, such as `Shop.csproj` or `tsconfig.json`, stands for all that it holds. */
 const ONE_FILE = /\/test_\w+$|\.(?!(?:cs|fs|vb)proj$|slnx?$|json$|toml$|ya?ml$)[a-z]{1,6}(?:::.*|:\d+)?$/i
 const TEST_FILE = /^test_|[._](?:test|spec)\./
+
+/** A command without the word that stands for one run's file. */
+export const withoutFile = (text: string): string => text.replace(` ${FILE}`, '').replace(` ${MODULE}`, '')
 
 export function withoutIncidentals(command: ShellCommand): ShellWord[] {
   const inner = unlaunched(command)
@@ -33,7 +38,7 @@ function roleOf({ value, dynamic }: ShellWord, previous: string, script?: string
   if (value === script) return TEST_FILE.test(base) ? 'file' : 'kept'
   const mayBeValue = previous.startsWith('-') && !previous.includes('=') && !isSwitch(previous)
   if (namesSetup(previous) || (mayBeValue && !/test|spec|::/i.test(value))) return 'kept'
-  if (ONE_FILE.test(value) || (dynamic && !value.includes('TMPDIR'))) return 'file'
+  if (ONE_FILE.test(value) || DOTTED_NAME.test(value) || (dynamic && !value.includes('TMPDIR'))) return 'file'
   return /\/|\.\w+$|^(?:t|tests?)$/.test(value) ? 'folder' : 'name'
 }
 
@@ -80,7 +85,7 @@ export function widened(command: ShellCommand, checks: Check[]): Widened {
     const role = narrows ? roleOf(word, argv[at - 1]?.value ?? '', scriptOf(inner)) : 'kept'
     if (role === 'kept') result.words.push(word)
     else if (role === 'name' && testing) result.filtered = true
-    else if (result.reach !== 'file') narrow(role === 'file' ? literal(FILE) : word)
+    else if (result.reach !== 'file') narrow(role === 'file' ? literal(DOTTED_NAME.test(word.value) && !ONE_FILE.test(word.value) ? MODULE : FILE) : word)
     if (role === 'file') result.reach = 'file'
   }
   if (result.words.at(-1)?.value === '--') result.words.pop()

@@ -146,6 +146,12 @@ describe('what a recipe keeps of a step', () => {
     expect(p.text()).toBe('Tests: `pnpm test`; one file: `pnpm exec vitest run FILE`')
   })
 
+  test("a test's dotted name is not kept", () => {
+    const p = project()
+    p.works('MODE=local python3 -m unittest tests.test_cart.CartTest', 'Ran 1 test in 0.1s\n\nOK')
+    expect(p.text()).toBe('Tests: one file: `MODE=local python3 -m unittest TEST_MODULE`')
+  })
+
   test('the spelling that most sessions used is told', () => {
     const p = project()
     for (const command of ['uv run pytest', 'uv run pytest', 'uv run pytest', 'SLOW=1 uv run pytest']) {
@@ -170,6 +176,7 @@ test.each([
   'cd /work/other && uv run pytest',
   'MODE=$CHOSEN uv run pytest',
   'make test deploy',
+  'npm run',
 ])('%j is no recipe', (command) => {
   const p = project()
   p.works(command)
@@ -307,6 +314,13 @@ describe('commits', () => {
     expect(p.told()[0].hooks).toHaveLength(2)
     p.works('git commit -m "Add tax" -m "Area: shop"', '[main 7c009d9] Add tax')
     expect(p.told()[0].hooks).toEqual([expect.stringContaining('trailer')])
+  })
+
+  test('a sign-off', () => {
+    const p = project()
+    p.fails('git commit -am "Add a cart"', 'The commit is not signed off')
+    p.works('git commit -s -am "Add a cart"', COMMITTED)
+    expect(p.told()).toMatchObject([{ hooks: ['The commit is not signed off'], command: 'git commit -s -m "SUBJECT"' }])
   })
 
   test('a hook that was read, and so never refused', () => {
