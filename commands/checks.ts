@@ -130,7 +130,9 @@ function read(program: string, argv: ShellWord[]): { operands: string[]; filters
   const valued = `${narrowing} ${VALUED}`
   // npm hands on what follows `--`. Go's `-race` is no `-r ace`.
   const isSkipped = (word: string) =>
-    /^(--$|\+|\w+=)/.test(word) || (/^-[a-z]{3}/.test(word) && !valued.split(' ').includes(word.replace(/=.*/s, '')))
+    /^(--$|\+|\w+=)/.test(word) ||
+    (/^mvnw?$/.test(program) && /^-(o|am)$/.test(word)) ||
+    (/^-[a-z]{3}/.test(word) && !valued.split(' ').includes(word.replace(/=.*/s, '')))
   const options = readOptions(
     argv.filter(({ value }) => !isSkipped(value)),
     { valued },

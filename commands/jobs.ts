@@ -66,6 +66,7 @@ export const namesSetup = (option: string): boolean =>
 export function picksPackage(program: string, option: string): boolean {
   if (program === 'cargo') return option === '-p' || option === '--package'
   if (program === 'npm') return option === '-w' || option === '--workspace'
+  if (/^mvnw?$/.test(program)) return option === '-pl'
   if (program === 'yarn') return option === 'workspace'
   return /^(pnpm|turbo|bun|lerna)$/.test(program) && /^(-F|--filter|--scope)$/.test(option)
 }

@@ -45,6 +45,8 @@ const searchResultSchema = z.object({
   /** Identical calls with this outcome, of which `observation` is the latest that holds the query. */
   count: z.number().int(),
   observation: observationSchema.extend({ file: z.string().optional() }),
+  /** In a line of several steps, the one that failed. */
+  failed_step: z.string().optional(),
   /** For a failure: the call that got past it, and what that did. */
   fixed_by: z.object({ id: z.string(), remedy: z.string() }).optional(),
 })

@@ -29,11 +29,12 @@ interface Options extends JsonFlag {
   failing?: string
 }
 
-function linesOf({ id, relevance, count, observation, fixed_by }: SearchResult): string[] {
+function linesOf({ id, relevance, count, observation, failed_step, fixed_by }: SearchResult): string[] {
   const { outcome, timestamp, project, output, lessons_learned } = observation
   const facts = [timestamp.slice(0, 10), count > 1 && `${count} times`, projectName(project), id].filter(Boolean)
   const details = [
     oneLine(facts.join(', '), 300),
+    failed_step && `The step that failed: ${oneLine(failed_step, 200)}`,
     lessons_learned ? oneLine(lessons_learned, 200) : outcome !== 'SUCCESS' && output && quoted(output),
     fixed_by && `What worked: ${oneLine(fixed_by.remedy, 200)}`,
   ]

@@ -75,6 +75,10 @@ function describeCall(call: ShownAs<'call'>, { nameOf }: ProjectNames): string[]
     ...field('Shared by', observation?.origin),
     ...field('Cause', observation?.cause?.message),
     ...section(isClaim ? 'Said' : oneLine((observation ?? decision)?.tool ?? ''), linesOf(input ?? decision?.summary)),
+    ...section(
+      'Steps',
+      (call.steps ?? []).map(({ outcome, text }) => `${outcome.padEnd(13)}${oneLine(text, 100)}`),
+    ),
     ...section('Output', linesOf(observation?.output)),
     ...section('Decided', decision ? reasonsOf(decision) : []),
     ...section(

@@ -18,7 +18,7 @@ export function asRecords(answer: object) {
 /** What a model can use of a search. Whole observations would fill its context. */
 export const briefSearch = ({ results, more, no_match, notice }: SearchResponse) => ({
   no_match,
-  results: results.map(({ id, relevance, match, count, observation, fixed_by }) => {
+  results: results.map(({ id, relevance, match, count, observation, failed_step, fixed_by }) => {
     const { tool, outcome, timestamp, project, output, lessons_learned } = observation
     const said = outcome !== 'SUCCESS' && output ? keepEnds(output, MAX_TEXT) : undefined
     const call = summaryOf(observation)
@@ -29,6 +29,7 @@ export const briefSearch = ({ results, more, no_match, notice }: SearchResponse)
       count,
       tool,
       call,
+      failed_step,
       outcome,
       timestamp,
       project,

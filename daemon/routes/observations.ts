@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { lessonOf } from '../../advisor/index.js'
 import { search } from '../../indexer/search.js'
 import { statedOutcome } from '../../observer/errors/stops.js'
+import { failedStepText } from '../../observer/steps/index.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type Observation, observationSchema, reportSchema } from '../../toolcall/observation.js'
 import { fileOf } from '../../toolcall/parameters.js'
@@ -70,6 +71,7 @@ export function observationRoutes(app: App, daemon: Daemon): void {
       const results = found.results.map((result) => ({
         ...result,
         observation: shown(daemon, result.observation),
+        failed_step: failedStepText(result.observation),
         fixed_by: fixOf(daemon, result.observation),
       }))
       return c.json({ ...found, results }, 200)

@@ -9,6 +9,7 @@ import {
 import { saveProhibitions } from '../../hook/prohibitions.js'
 import { checkHistory } from '../../observer/checks/history/index.js'
 import { type EditTrail, emptyTrail, followEdits } from '../../observer/rollbacks.js'
+import { withHiddenFailure } from '../../observer/steps/index.js'
 import { saveInstructions } from '../../rules/index.js'
 import { statsTable } from '../../stats/table.js'
 import type { Projection } from '../../store/projection.js'
@@ -20,7 +21,8 @@ export const lessons: Projection<LearnedState> = {
   name: 'lessons',
   reads: ['observation', 'decision', 'feedback', 'moved'],
   empty: emptyLearnedState,
-  take: learn,
+  take: (learned, record) =>
+    learn(learned, record.type === 'observation' ? { ...record, data: withHiddenFailure(record.data) } : record),
   publish: (learned, paths) => saveProhibitions(paths, learned),
   // A success can end a prohibition, but only a person's word makes one.
   isUrgent: ({ type, data }) =>

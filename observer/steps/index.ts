@@ -49,3 +49,15 @@ export const failureOf = (call: FinishedCall): Reading['failure'] =>
 
 /** The step of that failure, where it is clear. */
 export const failedStep = (call: FinishedCall): FinishedStep | undefined => failureOf(call)?.step
+
+/** In a line of several steps, the one that failed, as it was written. */
+export function failedStepText(call: FinishedCall): string | undefined {
+  const text = failedStep(call)?.command.text
+  return finishedSteps(call).length > 1 ? text : undefined
+}
+
+/** A call that exited 0, with the failure that its output tells of. Earlier releases stored many such calls as successes. */
+export function withHiddenFailure<Call extends FinishedCall>(call: Call): Call {
+  const cause = call.outcome === 'SUCCESS' && SUSPICIOUS.test(call.output ?? '') ? failureOf(call)?.cause : undefined
+  return cause ? { ...call, outcome: 'FAILURE', cause, exit_code: 0 } : call
+}

@@ -90,6 +90,7 @@ describe('what a recipe keeps of a step', () => {
     ],
     ['MODE=local prove -Ilib -v t/', 'MODE=local prove -Ilib t/'],
     ['mvn -q -Plocal -Dboard=host -Dtest=CartTest test', 'mvn -Plocal -Dboard=host test'],
+    ['mvn -o -pl api -am test', 'mvn -o -pl api -am test'],
     ['./gradlew :api:test --tests CartTest', './gradlew :api:test'],
     ['MODE=local npm run test:unit -- --runInBand -t total', 'MODE=local npm run test:unit -- --runInBand'],
     ['MODE=local bundle exec rake test', 'MODE=local bundle exec rake test'],

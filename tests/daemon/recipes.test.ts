@@ -1,8 +1,24 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { bash, contextOf } from '../support/calls.js'
+import { bash, contextOf, observationRecord } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
+
+test('a script that an earlier release stored as a success gives its lesson, its failed step and its recipe', async () => {
+  const box = sandbox()
+  const script = 'cd api\nSHOP_MODE=local pytest | tail -1\necho ---\ngh pr diff 7 --stat\ngit status'
+  const output = '3 passed in 0.1s\n---\nunknown flag: --stat\nOn branch main'
+  const place = { cwd: '/work/shop', timestamp: new Date().toISOString() }
+  box.write(
+    join(box.paths.home, 'journal.jsonl'),
+    `${JSON.stringify({ v: 2, ...observationRecord('old', bash(script, { output, ...place })) })}\n`,
+  )
+  await box.start()
+  const { text } = await box.client.get('/briefing', { project: 'shop' })
+  expect(text).toMatch(/Tests: `cd api && SHOP_MODE=local pytest`\n.*`gh pr diff --stat` failed/)
+  expect((await box.cli(['search', 'unknown flag'])).stdout).toContain('The step that failed: gh pr diff 7 --stat')
+  expect((await box.cli(['show', 'old'])).stdout).toMatch(/worked +SHOP_MODE.*failed +gh pr diff/s)
+})
 
 test('a recipe is briefed, and the disk, CLAUDE.md, a rule, mute and forget each take it out', async () => {
   const box = sandbox()
