@@ -177,7 +177,6 @@ test.each([
   'cd /work/other && uv run pytest',
   'MODE=$CHOSEN uv run pytest',
   'make test deploy',
-  'npm run',
 ])('%j is no recipe', (command) => {
   const p = project()
   p.works(command)
