@@ -1,9 +1,10 @@
 // What commands mean for a recipe: which start a program, which prepare for a check, and which words can be left out.
 import { checksRunBy, filterOptionsOf, reportsFaults } from './checks.js'
 import { installs } from './effects/installs.js'
+import { gitOf } from './git.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
-import { hasTrait, onlyRehearses, spelled } from './programs.js'
+import { hasTrait, onlyRehearses, onlyViews, spelled, writesFile } from './programs.js'
 import { scriptOf } from './scripts.js'
 import type { ShellCommand } from './shell/command.js'
 
@@ -155,3 +156,10 @@ export const isGuessable = (line: string): boolean =>
   /^(npm (run )?(test|lint|build|start|dev)|npx (tsc( --noEmit)?|eslint \.)|go (test|build|vet) \.\/\.\.\.|cargo (test|build|check|clippy|run|fmt --check)|(python3? -m )?(pytest( tests\/?)?|ruff check \.)|make|(dotnet|swift) (test|build|run)|mix (test|compile)|mvn (test|compile|package)|\.\/gradlew (test|build)|bundle exec (rspec|rubocop))$/.test(
     line,
   )
+
+/** It changes files with text from the line itself: `cat > a <<E`, `sed -i`, a script on stdin. */
+export const editsFiles = (command: ShellCommand): boolean =>
+  command.stdin !== undefined ||
+  (/^(?:cat|echo|printf|tee)$/.test(command.program) && writesFile(command)) ||
+  (/^(?:sed|perl|patch)$/.test(command.program) && !onlyViews(command)) ||
+  /^(?:apply|stash|restore)$/.test(gitOf(command)?.verb ?? '')

@@ -17,6 +17,8 @@ const HALF_LIFE_MS = 7 * DAY
 const FRESH_MS = DAY / 2
 /** In a project with so few sessions, what one of them met is likely to be met again. */
 const FEW_SESSIONS = 5
+const MANY_SESSIONS = 20
+const NEVER = Number.POSITIVE_INFINITY
 /** A longer remedy is mostly that call's own business. */
 const MAX_REMEDY = 110
 /** `recurring` works at times, yet keeps coming back. `narrow` is about one path or one whole command. */
@@ -37,27 +39,32 @@ function recentSessions({ evidence }: Lesson, now: number): number {
   )
 }
 
+/** It was about that day's files, data or network, or says nothing that the next session could act on. */
+function isCircumstantial({ kind, part, message, basis }: Lesson): boolean {
+  const isScript = part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value)
+  const isPassing =
+    hasTag(message, 'push-failed') || /\b(?:HTTP|status code) \d|^warning:|\bparse error\b/.test(message)
+  const isUnnamed = part.value.includes(REDACTED) || isScratch(part.value)
+  return !message || kind === 'refusal' || kind === 'stale-file' || isScript || isPassing || isUnnamed
+}
+
 /** How many sessions must have run into a lesson before it is taken to await the next one too. */
-function sessionsNeeded(lesson: Lesson, { level }: Judgement, isYoung: boolean): number {
-  const { kind, part, message, remedy, basis } = lesson
-  const few = isYoung ? 1 : 2
-  if (kind === 'gate' || level === 'HIGH') return 1
-  // These are facts about the shell or the machine, and any session may trip over them.
-  if (part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 1
-  if (kind === 'missing-program') return isKnownProgram(part.value) ? 1 : few
-  if (kind === 'refusal' || !message) return Number.POSITIVE_INFINITY
-  if (kind === 'directory' || kind === 'unmatched-glob' || part.value.includes(REDACTED) || isScratch(part.value))
-    return isYoung && !isScratch(part.value) ? 2 : Number.POSITIVE_INFINITY
-  if (part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value))
-    return Number.POSITIVE_INFINITY
+function sessionsNeeded(lesson: Lesson, { level, stake }: Judgement, sessions: number): number {
+  const { kind, part, message, remedy } = lesson
+  const isYoung = sessions <= FEW_SESSIONS
+  const usual = isYoung ? 1 : sessions <= MANY_SESSIONS ? 2 : 3
+  // Any session may trip over the shell or the machine.
+  if (kind === 'gate' || stake || part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 1
+  if (kind === 'missing-program' && isKnownProgram(part.value)) return 1
+  if (isCircumstantial(lesson)) return NEVER
+  if (kind === 'directory' || part.type === 'glob' || /\bis a directory/i.test(message)) return isYoung ? 2 : NEVER
   // The next session has other work, and looks for other files.
   if (kind === 'missing-path' && /^(?:path|read|edit|folder|call)$/.test(part.type))
-    return remedy && isYoung ? 1 : isYoung ? 2 : 3
-  if (kind === 'too-large') return few
-  // "It failed at times" helps only if the error says why.
+    return isYoung ? (remedy ? 1 : 2) : /^[/~]/.test(part.value) ? NEVER : usual + 1
   if (level === 'LOW' && lesson.relapses && kind !== 'blocked')
-    return hasTag(message, 'push-failed') || /\bHTTP \d|^warning:/.test(message) ? Number.POSITIVE_INFINITY : few + 1
-  return isNarrow(part) && !remedy && kind !== 'blocked' ? 2 : few
+    return !isYoung && /^[A-Z]/.test(lesson.by) ? NEVER : usual + 1
+  if (/^(?:blocked|too-large|missing-program|unknown-option|unknown-command)$/.test(kind)) return Math.min(usual, 2)
+  return isNarrow(part) && !remedy ? Math.max(usual, 2) : usual
 }
 
 /** How likely a lesson is to come up again, for each recent session that ran into it. */
@@ -77,7 +84,7 @@ export function worthOf(lesson: Lesson, judgement: Judgement, { now, sessions }:
   if (judgement.level === 'CRITICAL') return 2 * PERSONS_WORD
   if (judgement.reason === 'forbidden' && !lesson.origins) return PERSONS_WORD
   if (hasFaded(lesson, now, judgement.reason ?? 'repeated')) return 0
-  if (Math.max(1, lesson.sessions) < sessionsNeeded(lesson, judgement, sessions <= FEW_SESSIONS)) return 0
+  if (Math.max(1, lesson.sessions) < sessionsNeeded(lesson, judgement, sessions)) return 0
   return weightOf(lesson, judgement) * recentSessions(lesson, now)
 }
 

@@ -41,7 +41,7 @@ function shapeOf({ session }: Learning, command: ShellCommand): { marks: string[
   const messages = [`${prefix ? `${prefix} ` : ''}SUBJECT`, ...(trailers.length ? [trailers.join('\n')] : [])]
   return {
     marks: [
-      ...(session.branchedAt === undefined ? [] : ['branch']),
+      ...(session.branched ? ['branch'] : []),
       ...(prefix ? ['prefix'] : []),
       ...options,
       ...trailers.map((line) => `trailer ${line.split(':', 1)}`),
@@ -109,7 +109,7 @@ export function learnCommit(learning: Learning, step: FinishedStep): void {
   // A commit that passes without what a hook once asked for shows that it asks no longer.
   const lacks = (mark: string) =>
     mark === 'branch'
-      ? session.branchedAt === undefined && /^(?:main|master)$/.test(call.branch ?? '')
+      ? !session.branched && /^(?:main|master)$/.test(call.branch ?? '')
       : isKnown && !marks.includes(mark)
   if (!call.origin) entry.demands = entry.demands.filter((demand) => !demand.marks.length || !demand.marks.every(lacks))
   if (refusals[0]) noteFirst(learning, entry, preparedSince(session, refusals[0].at), [])

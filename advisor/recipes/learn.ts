@@ -1,8 +1,10 @@
-import { createsBranch, gitOf } from '../../commands/git.js'
-import { isGlue, onlyViews, writesFile } from '../../commands/programs.js'
+import { createsBranch } from '../../commands/git.js'
+import { editsFiles, preparationOf } from '../../commands/jobs.js'
+import { commandsOf } from '../../commands/parse.js'
+import { onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { checksIn } from '../../observer/checks/index.js'
-import { finishedSteps, plannedSteps, type Step } from '../../observer/steps/index.js'
+import { type FinishedStep, finishedSteps, plannedSteps, type Step } from '../../observer/steps/index.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
 import { detached, remember } from '../../toolcall/bounded.js'
 import { locate } from '../../toolcall/locate.js'
@@ -36,19 +38,31 @@ function noteEdit({ session, tree }: Learning, created?: string): void {
   if (path) session.written = withLast(session.written, detached(path), MAX_WRITTEN)
 }
 
-/** It changes files with text from the line itself: `cat > a <<E`, `sed -i`, a script on stdin. */
-const editsFiles = (command: ShellCommand): boolean =>
-  command.stdin !== undefined ||
-  (/^(?:cat|echo|printf|tee)$/.test(command.program) && writesFile(command)) ||
-  (/^(?:sed|perl|patch)$/.test(command.program) && !onlyViews(command)) ||
-  /^(?:apply|stash|restore)$/.test(gitOf(command)?.verb ?? '')
-
 function createdBy({ command, folder }: Step): string | undefined {
   const target = command.redirects.find(({ operator }) => operator === '>')?.resolved.value
   return target && locate(target, folder)
 }
 
-const onlyLooks = ({ command }: Step): boolean => (isGlue(command) || onlyViews(command)) && !showsHook(command)
+const onlyLooks = (command: ShellCommand): boolean => onlyViews(command) && !showsHook(command)
+
+function learnStep(learning: Learning, step: Step, steps: Step[]): void {
+  const { call, session, tree } = learning
+  const { command, index } = step
+  // Most steps have no part in a job, and working out what became of them takes most of the time.
+  const finished = () => finishedSteps(call)[index] as FinishedStep
+  session.clock++
+  if (showsHook(command)) learnFromHook(learning, finished())
+  else if (commits(command)) learnCommit(learning, finished())
+  else if (createsBranch(command)) session.branched ||= finished().outcome === 'worked'
+  else if (editsFiles(command)) noteEdit(learning, createdBy(step))
+  else {
+    const printsTests = checksIn(call).some((check) => check.step === index)
+    const run = runOf(step, steps, { tree, tool: call.tool }, printsTests)
+    if (run) learnRun(learning, finished(), run)
+    const kind = preparationOf(command)
+    if (kind) notePreparation(learning, finished(), kind)
+  }
+}
 
 function learnCall(recipes: Recipes, call: Observation): void {
   if (isEdit(call) && call.outcome === 'SUCCESS') {
@@ -57,25 +71,11 @@ function learnCall(recipes: Recipes, call: Observation): void {
   }
   if (commandOf(call) === undefined) return
   const learning = learningOf(recipes, call)
-  const planned = plannedSteps(call)
-  if (planned.length > MAX_STEPS || planned.every(onlyLooks)) return
-  const { session, tree } = learning
-  const steps = finishedSteps(call)
-  for (const step of steps) {
-    const { command } = step
-    if (onlyLooks(step) || command.substitutedInto) continue
-    session.clock++
-    if (showsHook(command)) learnFromHook(learning, step)
-    else if (commits(command)) learnCommit(learning, step)
-    else if (createsBranch(command)) session.branchedAt = step.outcome === 'worked' ? session.clock : session.branchedAt
-    else if (editsFiles(command)) step.outcome !== 'not-reached' && noteEdit(learning, createdBy(step))
-    else {
-      const printsTests = checksIn(call).some((check) => check.step === step.index)
-      const run = runOf(step, steps, { tree, tool: call.tool }, printsTests)
-      if (run) learnRun(learning, step, run)
-      notePreparation(learning, step)
-    }
-  }
+  const commands = commandsOf(call)
+  if (commands.length > MAX_STEPS || commands.every(onlyLooks)) return
+  const steps = plannedSteps(call)
+  for (const step of steps)
+    if (!onlyLooks(step.command) && !step.command.substitutedInto) learnStep(learning, step, steps)
 }
 
 function learnFeedback(recipes: Recipes, { data }: RecordOf<'feedback'>): void {

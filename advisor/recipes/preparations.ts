@@ -2,7 +2,6 @@
 import { posix } from 'node:path'
 import { actsOutside } from '../../commands/harmless.js'
 import { headOf } from '../../commands/head.js'
-import { preparationOf } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import type { FinishedStep } from '../../observer/steps/index.js'
 import { detached } from '../../toolcall/bounded.js'
@@ -17,9 +16,12 @@ const MAX_FIRST = 6
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
 const MAX_PROVEN = 3
 
-export function notePreparation({ call, session, tree }: Learning, step: FinishedStep): void {
-  const kind = preparationOf(step.command)
-  if (!kind || actsOutside(step.command) || step.command.stdin !== undefined) return
+export function notePreparation(
+  { call, session, tree }: Learning,
+  step: FinishedStep,
+  kind: Preparation['kind'],
+): void {
+  if (actsOutside(step.command) || step.command.stdin !== undefined) return
   const spelling = spell(step, withoutIncidentals(step.command), { tree, tool: call.tool })
   if (!spelling) return
   const inner = unlaunched(step.command)

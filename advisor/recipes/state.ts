@@ -109,7 +109,8 @@ export interface Session {
   written: string[]
   /** `isBare`: a shell script, or one among the project's tools, that was given no input. */
   prepared: (Preparation & { at: number; call: string; isBare: boolean })[]
-  branchedAt?: number
+  /** It has made a branch. */
+  branched?: boolean
   setbacks: Setback[]
   refusals: Refusal[]
 }

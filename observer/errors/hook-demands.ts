@@ -13,17 +13,24 @@ const FROM_GIT =
 /** A rule speaks of what is wanted. A report that a hook or a tool failed does not. */
 const ASKS =
   /\b(?:must|needs?|requires?d?|should|missing|expected|(?:can)?not|no|don't|invalid|breaks|forbidden|please|add|run|use|first|instead|stale|out of date|too long|at most|without)\b/i
-const ONLY_REPORTS =
-  /\b(?:script failed|hook (?:exited|failed)|exit code)\b|\.{3}(?:Failed|Passed|Skipped)$|^\S+:\d+[:)]|--no-verify|\bSKIP=/
+const ONLY_REPORTS = /\b(?:script failed|hook (?:exited|failed)|exit code)\b|^\S+:\d+[:)]|--no-verify|\bSKIP=/
 const ABOUT_COMMITS =
   /\b(?:commits?|message|subject|trailer|branch|staged?|sign|change ?log|changes(?:et)?|ticket|scope|header)/i
 
 /** The rules that the output of a refused commit states. A linter's findings in a hook are none. */
 export function demandsIn(output: string, cause?: Cause): string[] {
+  // The pre-commit framework lists its hooks by name, and prints what the failed ones found.
+  const listed = linesOf(output).flatMap(
+    (line) => /^([^.]{1,80})\.{3}.*(Passed|Failed|Skipped)$/.exec(line.slice(0, 200))?.slice(1, 3).join(' ') ?? [],
+  )
+  if (listed.length)
+    return listed
+      .filter((hook) => /\b(?:commits?|branch)\b.* Failed$/i.test(hook))
+      .map((hook) => hook.replace(/ Failed$/, ''))
   const lines = linesOf(output).filter((line) => !FROM_GIT.test(line) && !ONLY_REPORTS.test(line))
   if (lines.some((line) => hasTag(line, 'commit-failed', 'committed'))) return []
   const signed = lines.filter((line) => hasTag(line, 'git-hook') && !/\b(?:running|ok|passed)\b|\.\.\.$/i.test(line))
-  const terse = lines.length <= TERSE_LINES && (!cause || cause.kind === 'other' || cause.kind === 'finding')
+  const terse = linesOf(output).length <= TERSE_LINES && (!cause || cause.kind === 'other' || cause.kind === 'finding')
   const asking = lines.filter((line) => terse && ASKS.test(line) && (lines.length <= 3 || ABOUT_COMMITS.test(line)))
   return (signed.length ? signed : asking).slice(0, MAX_DEMANDS).map((line) => oneLine(line, MAX_LENGTH))
 }

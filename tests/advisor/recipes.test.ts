@@ -316,6 +316,15 @@ describe('commits', () => {
     expect(p.told()[0].hooks).toEqual([expect.stringContaining('trailer')])
   })
 
+  test('a hook of the pre-commit framework that is about the commit itself', () => {
+    const p = project()
+    p.fails(
+      'git commit -am "Add a cart"',
+      "black........Passed\ndon't commit to branch........Failed\n- hook id: no-commit-to-branch",
+    )
+    expect(p.told()).toMatchObject([{ hooks: ["don't commit to branch"] }])
+  })
+
   test('a sign-off', () => {
     const p = project()
     p.fails('git commit -am "Add a cart"', 'The commit is not signed off')
@@ -336,6 +345,7 @@ describe('commits', () => {
     'nothing to commit, working tree clean',
     'fatal: Unable to create index.lock: File exists.',
     'src/a.ts:3:1 error no-unused-vars\nhusky - pre-commit script failed (code 1)',
+    'check json.......(no files to check)Skipped\ncheck yaml.......Failed\n- hook id: check-yaml\ncould not read a tag',
     'pre-commit: failed; use --no-verify to skip',
   ])('%j is no demand', (output) => {
     const p = project()
