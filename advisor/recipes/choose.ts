@@ -59,15 +59,30 @@ function firstSteps(
     .slice(-MAX_FIRST)
 }
 
+/** Recent sessions count, and less so for a spelling that was only red, narrowed or filtered. Runs break a tie. */
+const scoreOf = ({ sessions, passed, reach, whole, runs }: Way, latest: number): number =>
+  weightOf(sessions, latest) *
+  (passed ? 1 : 0.3) *
+  (reach === 'part' ? 0.15 : 1) *
+  (whole ? 1 : 0.3) *
+  (1 + Math.log10(runs) / 10)
+
+/** Other tools and tasks that do the job about as often, such as `make test-integration` beside `make test`. */
+function othersBeside(lead: Way, ways: Way[], latest: number, { mayBeSaid }: Checking): Way[] {
+  const others: Way[] = []
+  for (const way of ways) {
+    const isNew = ![lead, ...others].some(({ name }) => name === way.name)
+    const isCommon = scoreOf(way, latest) >= 0.4 * scoreOf(lead, latest) && (way.sessionCount > 1 || latest <= 2)
+    const isAlike = way.origin === lead.origin && way.reach === 'all' && way.passed
+    if (others.length < MAX_ALSO && isNew && isCommon && isAlike && mayBeSaid(way)) others.push(way)
+  }
+  return others
+}
+
 export function choose(entry: Entry, { sessions: latest }: Project, checking: Checking): Choice {
   const { probes, mayBeSaid } = checking
   const all = [...entry.ways.values()]
-  const score = (way: Way) =>
-    weightOf(way.sessions, latest) *
-    (way.passed ? 1 : 0.3) *
-    (way.reach === 'part' ? 0.15 : 1) *
-    (way.whole ? 1 : 0.3) *
-    (1 + Math.log10(way.runs) / 10)
+  const score = (way: Way) => scoreOf(way, latest)
   // A run that never passed may have been red for the way it was run. A part of the tests was that session's business.
   const working = all
     .filter((way) => !way.stopped && !way.flagged && (way.passed || way.sessionCount > 1))
@@ -80,20 +95,14 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
 
   const isSuite = ({ reach, sessionCount, text }: Way) =>
     reach === 'all' || (reach === 'part' && (sessionCount > 2 || latest <= 2 || /tests?\/?(?: -|$)/i.test(text)))
-  const main = best(isSuite)
+  const asked = entry.demands.flatMap(({ marks }) => marks).filter((mark) => mark !== 'branch')
+  const main = best((way) => isSuite(way) && asked.every((mark) => way.name.split(',').includes(mark)))
   const byFile = ({ reach, origin }: Way) => reach === 'file' && (!main || origin === main.origin)
   const part = main ? undefined : best(({ reach }) => reach === 'part')
   const oneFile =
     entry.job === 'test' || !main ? (best((way) => byFile(way) && way.name === main?.name) ?? best(byFile)) : undefined
   const lead = main ?? (oneFile ? undefined : part)
-  const also: Way[] = []
-  for (const way of lead && entry.job !== 'commit' ? present : []) {
-    const isNew = ![lead, ...also].some((other) => other?.name === way.name)
-    const isCommon =
-      lead && way.origin === lead.origin && score(way) >= 0.4 * score(lead) && (way.sessionCount > 1 || latest <= 2)
-    if (also.length < MAX_ALSO && isNew && isCommon && way.reach === 'all' && way.passed && mayBeSaid(way))
-      also.push(way)
-  }
+  const also = lead && entry.job !== 'commit' ? othersBeside(lead, present, latest, checking) : []
   const demands = entry.demands.filter(
     ({ marks, session, sessionCount }) => marks.length > 0 || latest - session < DEMAND_SESSIONS * sessionCount,
   )
@@ -109,8 +118,7 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
     first: firstSteps(entry, said, latest, checking),
     share: weightOf(sessions, latest) / everyone,
   }
-  if (said || demands.length)
-    return { ...choice, main: lead, oneFile }
+  if (said || demands.length) return { ...choice, main: lead, oneFile }
   const gone = working.find((way) => !present.includes(way) && mayBeSaid(way))
   const stopped = all.findLast((way) => way.stopped && way.passed && mayBeSaid(way))
   return { ...choice, main: gone ?? stopped, lapsed: gone ? 'gone' : 'stopped-working' }

@@ -3,15 +3,21 @@ import { skipsGitHooks } from '../../commands/effects/bypasses.js'
 import { gitOf, isCommit } from '../../commands/git.js'
 import { messageOf } from '../../commands/messages.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
-import { demandsIn, demandsInScript } from '../../observer/errors/hook-demands.js'
+import { demandsIn, demandsInScript, isSampleHook } from '../../observer/errors/hook-demands.js'
 import type { FinishedStep } from '../../observer/steps/index.js'
 import { detached } from '../../toolcall/bounded.js'
-import { KEPT_EVIDENCE, type Learning, noteRun, openEntry, sessionNumber } from './entries.js'
+import { KEPT_ANSWERED, KEPT_EVIDENCE, type Learning, noteRun, openEntry, sessionNumber } from './entries.js'
 import { noteFirst, preparedSince } from './preparations.js'
 import { quote } from './spelling.js'
-import { type Demand, type Entry, withLast } from './state.js'
+import { type Demand, type Entry, type Refusal, type Session, withLast } from './state.js'
 
 const MAX_DEMANDS = 4
+const MAX_TRAILERS = 3
+const SIGNING = [
+  ['-s', '--signoff'],
+  ['-S', '--gpg-sign'],
+] as const
+const ON_TRUNK = /^\[(?:main|master) [0-9a-f]{7}/m
 const PREFIX = /^(?:\[[^\]\n]{1,30}\]|[A-Z][A-Z\d]{1,9}-\d+:?|#\d+:?|[\w/-]{1,20}(?:\([^)\n]{1,30}\))?!?:)(?= )/
 const TRAILER = /^([A-Z][\w-]{1,30}): \S.{0,60}$/
 /** Agents and their tools add these by themselves. */
@@ -24,35 +30,41 @@ export const commits = (command: ShellCommand): boolean => {
 }
 
 export const showsHook = ({ program, argv }: ShellCommand): boolean =>
-  program === 'cat' && argv.some(({ value }) => HOOK_FILE.test(value))
+  /^(?:cat|head|tail)$/.test(program) && argv.some(({ value }) => HOOK_FILE.test(value))
 
 /** What a hook could look at in a commit, and the command with nothing else in it. */
-function shapeOf({ session }: Learning, command: ShellCommand): { marks: string[]; text: string; isKnown: boolean } {
+interface Shape {
+  marks: string[]
+  /** Missing where the line does not show the message. */
+  text?: string
+}
+
+/** Another session's ticket is not this one's. */
+const withoutNumbers = (text: string): string => text.replace(/(?<=[A-Z]-|#)\d+/g, 'N')
+
+function shapeOf({ branched }: Session, command: ShellCommand): Shape {
   const [subject = '', ...body] = (messageOf(command)?.text ?? '').split('\n')
   const prefix = PREFIX.exec(subject)?.[0]
-  const lastParagraph = body.slice(body.lastIndexOf('') + 1)
-  const trailers = lastParagraph
-    .filter((line) => TRAILER.test(line) && !ATTRIBUTION.test(TRAILER.exec(line)?.[1] ?? ''))
-    .slice(0, 3)
-  const options = [
-    ['-s', '--signoff'],
-    ['-S', '--gpg-sign'],
-  ].flatMap((names) => (gitOf(command)?.options.has(...names) ? (names[0] ?? []) : []))
-  const messages = [`${prefix ? `${prefix} ` : ''}SUBJECT`, ...(trailers.length ? [trailers.join('\n')] : [])]
+  const nameOf = (line: string) => TRAILER.exec(line)?.[1] ?? ''
+  const trailers = body
+    .slice(body.lastIndexOf('') + 1)
+    .filter((line) => nameOf(line) && !ATTRIBUTION.test(nameOf(line)))
+    .slice(0, MAX_TRAILERS)
+  const options = SIGNING.flatMap(([short, long]) => (gitOf(command)?.options.has(short, long) ? short : []))
+  const words = [
+    ...options,
+    `-m ${prefix ? quote(`${withoutNumbers(prefix)} SUBJECT`) : '"SUBJECT"'}`,
+    ...trailers.map((line) => `${trailers.length > 1 ? '--trailer' : '-m'} ${quote(withoutNumbers(line))}`),
+  ]
+  const marks = [
+    branched && 'branch',
+    prefix && 'prefix',
+    ...options,
+    ...trailers.map((line) => `trailer ${nameOf(line)}`),
+  ]
   return {
-    marks: [
-      ...(session.branched ? ['branch'] : []),
-      ...(prefix ? ['prefix'] : []),
-      ...options,
-      ...trailers.map((line) => `trailer ${line.split(':', 1)}`),
-    ],
-    text: [
-      'git commit',
-      ...options,
-      ...messages.slice(0, 1).map((text) => `-m ${quote(text).replace(/^SUBJECT$/, '"SUBJECT"')}`),
-      ...trailers.map((line) => (trailers.length > 1 ? `--trailer ${quote(line)}` : `-m ${quote(line)}`)),
-    ].join(' '),
-    isKnown: subject !== '' && !subject.includes('$'),
+    marks: marks.flatMap((mark) => mark || []),
+    text: subject && !subject.includes('$') ? `git commit ${words.join(' ')}` : undefined,
   }
 }
 
@@ -72,51 +84,58 @@ function noteDemand(learning: Learning, entry: Entry, message: string): Demand {
 }
 
 /** A model that reads the hook before it commits is never refused, and the next one would have to read it again. */
-export function learnFromHook(learning: Learning, { output }: FinishedStep): void {
-  for (const message of demandsInScript(output)) noteDemand(learning, openEntry(learning, 'commit', '.'), message)
+export function learnFromHook(learning: Learning, { output, outcome }: FinishedStep): void {
+  if (outcome === 'failed' || !output || isSampleHook(output)) return
+  const entry = openEntry(learning, 'commit', '.')
+  entry.hookWasRead ||= output.includes('#!')
+  for (const message of demandsInScript(output)) noteDemand(learning, entry, message)
 }
 
-export function learnCommit(learning: Learning, step: FinishedStep): void {
-  const { call, session, tree } = learning
-  if (tree(step.folder) === undefined || skipsGitHooks(step.command)) return
-  const { marks, text, isKnown } = shapeOf(learning, step.command)
-  if (step.outcome === 'failed') {
-    for (const message of demandsIn(step.output, step.cause)) {
-      const entry = openEntry(learning, 'commit', '.')
-      const demand = noteDemand(learning, entry, message)
-      entry.answered = withLast(entry.answered, detached(call.id), 20)
-      // What the next try changed is what the refusal before it asked for.
-      session.refusals = [
-        ...session.refusals,
-        detached({ id: call.id, message: demand.message, marks, at: session.clock }),
-      ].slice(-MAX_DEMANDS * 2)
-    }
-    return
+function learnRefusal(learning: Learning, step: FinishedStep, { marks }: Shape): void {
+  const { call, session } = learning
+  for (const said of demandsIn(step.output, step.cause)) {
+    const entry = openEntry(learning, 'commit', '.')
+    const { message } = noteDemand(learning, entry, said)
+    entry.answered = withLast(entry.answered, detached(call.id), KEPT_ANSWERED)
+    const refusal = detached({ id: call.id, message, marks, at: session.clock })
+    session.refusals = [...session.refusals, refusal].slice(-2 * MAX_DEMANDS)
   }
-  if (
-    step.outcome !== 'worked' ||
-    (gitOf(step.command)?.options.has('--amend', '--fixup', '--no-edit') === true && !session.refusals.length)
-  )
-    return
+}
+
+/** What the next try changed is what the refusal before it asked for. */
+function markDemands({ demands }: Entry, refusals: Refusal[], passed: Shape): void {
+  for (const [at, { id, message, marks }] of refusals.entries()) {
+    const next = refusals.slice(at + 1).find((other) => other.id !== id)
+    const demand = demands.find((one) => one.message === message)
+    if (demand && next?.message !== message)
+      demand.marks = (next ?? passed).marks.filter((mark) => !marks.includes(mark))
+  }
+}
+
+function learnPassed(learning: Learning, { output }: FinishedStep, shape: Shape): void {
+  const { call, session } = learning
+  const { marks, text } = shape
   const entry = openEntry(learning, 'commit', '.')
-  const { refusals } = session
-  for (const [at, refusal] of refusals.entries()) {
-    const next = refusals.slice(at + 1).find(({ id }) => id !== refusal.id)
-    const demand = entry.demands.find(({ message }) => message === refusal.message)
-    if (demand && next?.message !== refusal.message)
-      demand.marks = (next?.marks ?? marks).filter((mark) => !refusal.marks.includes(mark))
-  }
-  // A commit that passes without what a hook once asked for shows that it asks no longer.
-  const lacks = (mark: string) =>
-    mark === 'branch'
-      ? !session.branched && /^(?:main|master)$/.test(call.branch ?? '')
-      : isKnown && !marks.includes(mark)
-  if (!call.origin) entry.demands = entry.demands.filter((demand) => !demand.marks.length || !demand.marks.every(lacks))
-  if (refusals[0]) noteFirst(learning, entry, preparedSince(session, refusals[0].at), [])
+  const [first] = session.refusals
+  markDemands(entry, session.refusals, shape)
+  if (first) noteFirst(learning, entry, preparedSince(session, first.at), [])
   session.refusals = []
-  if (!isKnown) return
-  // One way for each shape: the words of the latest commit stand for it.
+  // A commit that passes without what a hook once asked for shows that it asks no longer.
+  const lacks = (mark: string) => (mark === 'branch' ? ON_TRUNK.test(output) : text && !marks.includes(mark))
+  if (!call.origin) entry.demands = entry.demands.filter((demand) => !demand.marks.length || !demand.marks.every(lacks))
+  if (!text) return
+  // There is one way for each shape, and the latest commit's words stand for it.
   const name = marks.filter((mark) => mark !== 'branch').join()
   const way = noteRun(learning, entry, { folder: '.', text: name, needs: [], name, reach: 'all' })
   Object.assign(way, { text: detached(text), passed: true, whole: true })
+}
+
+export function learnCommit(learning: Learning, step: FinishedStep): void {
+  const { command, outcome } = step
+  if (learning.tree(step.folder) === undefined || skipsGitHooks(command)) return
+  const shape = shapeOf(learning.session, command)
+  const reusesMessage = gitOf(command)?.options.has('--amend', '--fixup', '--no-edit')
+  if (outcome === 'failed') learnRefusal(learning, step, shape)
+  else if (outcome === 'worked' && (!reusesMessage || learning.session.refusals.length))
+    learnPassed(learning, step, shape)
 }

@@ -11,6 +11,7 @@ const MAX_WAYS = 40
 const MAX_CALL_KEYS = 10_000
 export const KEPT_SESSIONS = 20
 export const KEPT_EVIDENCE = 5
+export const KEPT_ANSWERED = 20
 
 /** A call in hand, with what is known of its project and its session. */
 export interface Learning {

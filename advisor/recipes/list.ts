@@ -2,13 +2,13 @@
 import { LRUCache } from 'lru-cache'
 import { isGuessable } from '../../commands/jobs.js'
 import { liesIn } from '../../toolcall/locate.js'
-import { code, oneLine, quoted } from '../../toolcall/quote.js'
-import { JOB_TITLES, JOBS, type Recipe } from '../../toolcall/recipe.js'
+import { JOBS, type Recipe } from '../../toolcall/recipe.js'
 import { isSafeToQuote } from '../cures/guard.js'
 import type { Probes } from '../lessons/learned-state.js'
 import { isoTime } from '../messages/describe.js'
 import { saysCommand } from '../messages/documented.js'
 import { type Choice, choose } from './choose.js'
+import { describeRecipe, type Told } from './describe.js'
 import { idsOf } from './entries.js'
 import { quote } from './spelling.js'
 import type { Entry, Recipes, Spelling } from './state.js'
@@ -17,7 +17,6 @@ import { withoutFile } from './words.js'
 /** The share of recent sessions that must have done a job for it to be worth a line. */
 const MIN_SHARE = 0.15
 const PACKAGES_PER_JOB = 3
-const MAX_COMMAND = 400
 /** A recipe's paths start at the top of its project, wherever that is. */
 const ANY_TREE = { cwd: '/project', root: '/project' }
 
@@ -38,47 +37,28 @@ const isSafe = new LRUCache<string, boolean>({ max: 2000, memoMethod: (command) 
 const fromTop = ({ folder, text, powerShell }: Spelling): string =>
   (folder === '.' ? '' : `cd ${quote(folder)}${powerShell ? ';' : ' &&'} `) + (powerShell ?? text)
 
-const shown = (command: string): string => code(command, MAX_COMMAND)
-
-type Told = Pick<Recipe, 'job' | 'package' | 'command' | 'one_file' | 'also' | 'first' | 'hooks' | 'origin'>
-
-function describe({ job, command, one_file, also, first, hooks, origin }: Told, choice: Choice): string {
-  const needsBranch = choice.demands.some(({ marks }) => marks.includes('branch'))
-  const onlyInstalls = choice.first.every(({ kind }) => kind === 'install')
-  const whose = origin ? ` (from ${oneLine(origin, 40)} on your team)` : ''
-  const before = first.length ? `first ${first.map(shown).join(', then ')}` : ''
-  if (job === 'commit') {
-    const asks = hooks.length ? `hooks ask ${hooks.map((said) => quoted(said)).join(' and ')}.` : ''
-    const passed = [before, needsBranch && 'on a new branch', command && choice.main?.name && shown(command)].filter(Boolean).join(', ')
-    return `${JOB_TITLES[job]}${whose}: ${[asks, passed && `${asks ? 'What passed: ' : ''}${passed}`].filter(Boolean).join(' ')}`
-  }
-  const isAppended = one_file === `${command} FILE`
-  const parts = [
-    command && `${shown(command)}${isAppended ? ' (or with a file at the end)' : ''}`,
-    one_file && !isAppended && `one file: ${shown(one_file)}`,
-    also.length > 0 && `also ${also.map(shown).join(', ')}`,
-    before && (onlyInstalls ? `in a new checkout, ${before}` : `run ${before}`),
-  ]
-  return `${JOB_TITLES[job]}${whose}: ${parts.filter(Boolean).join('; ')}`
+/** Without a word from a hook, a trailer or a sign-off is a convention only if every session kept to it. */
+function commitLeftOut(
+  { ways, hookWasRead }: Entry,
+  { main, demands }: Choice,
+  instructions: string,
+): Recipe['left_out'] {
+  if (demands.length)
+    return demands.every(({ message }) => instructions.includes(message.replace(/^\S+: /, '')))
+      ? 'documented'
+      : undefined
+  const sessions = new Set([...ways.values()].flatMap((way) => way.sessions)).size
+  const isKept = /trailer|-[sS]\b/.test(main?.name ?? '') && sessions > 1
+  return main?.name && main.sessions.length === sessions && (isKept || hookWasRead) ? undefined : 'guessable'
 }
 
 function reasonToLeaveOut(entry: Entry, choice: Choice, recipe: Recipe, place: Place): Recipe['left_out'] {
   const { folder = '.', instructions = '' } = place
-  const { main, oneFile, also, first, demands } = choice
+  const { main, oneFile, also, first } = choice
   if (recipe.muted) return 'muted'
   if (choice.lapsed) return choice.lapsed
   if (!liesIn(entry.folder, folder) && !liesIn(folder, entry.folder)) return 'elsewhere'
-  if (entry.job === 'commit') {
-    const isPlain = !/trailer|-[sS]\b/.test(main?.name ?? '')
-    if (
-      !demands.length &&
-      (isPlain || main?.sessions.length !== new Set([...entry.ways.values()].flatMap((way) => way.sessions)).size)
-    )
-      return 'guessable'
-    return demands.length && demands.every(({ message }) => instructions.includes(message.replace(/^\S+: /, '')))
-      ? 'documented'
-      : undefined
-  }
+  if (entry.job === 'commit') return commitLeftOut(entry, choice, instructions)
   const steps = [main ?? oneFile, ...first].flatMap((step) => step ?? [])
   const isWritten = (step: Spelling) =>
     saysCommand(instructions, withoutFile(step.text)) &&
@@ -113,7 +93,7 @@ function recipeOf(recipes: Recipes, name: string, entry: Entry, choice: Choice):
     project: name,
     folder: entry.folder,
     ...told,
-    description: describe(told, choice),
+    description: describeRecipe(told, choice),
     muted: idsOf(recipes, name, entry).some((id) => recipes.muted.has(id)),
     runs: way?.runs ?? 0,
     sessions: way?.sessionCount ?? 0,

@@ -10,7 +10,7 @@ import type { FinishedStep, Step } from '../../observer/steps/index.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
 import type { Job } from '../../toolcall/recipe.js'
-import { entryId, type Learning, noteRun, openEntry, wayKey } from './entries.js'
+import { entryId, KEPT_ANSWERED, type Learning, noteRun, openEntry, wayKey } from './entries.js'
 import { noteFirst, preparedSince } from './preparations.js'
 import { type Site, spell } from './spelling.js'
 import { type Project, type Session, type Setback, type Spelling, type Way, withLast } from './state.js'
@@ -18,7 +18,6 @@ import { type Widened, widened, withoutIncidentals } from './words.js'
 
 const JOB_OF: Record<CheckKind, Job> = { tests: 'test', mixed: 'check', lint: 'lint', types: 'types', build: 'build' }
 const MAX_SETBACKS = 8
-const MAX_ANSWERED = 20
 /** How many steps after a setback its cure may come. */
 const SETBACK_STEPS = 25
 const NO_FAULT_OF_THE_CALL = /^(?:transient|timeout|finding)$/
@@ -100,7 +99,7 @@ function notePassing(learning: Learning, step: FinishedStep, run: Run, way: Way)
     const isSameWork = setback.entry === entry.id && !run.filtered && run.reach === 'all' && earlier?.reach === 'all'
     if (earlier && earlier !== way && isSameWork && (!earlier.passed || way.text.endsWith(earlier.text)))
       earlier.stopped = true
-    entry.answered = withLast(entry.answered, setback.id, MAX_ANSWERED)
+    entry.answered = withLast(entry.answered, setback.id, KEPT_ANSWERED)
   }
   const isOther = ({ text }: Spelling) => text !== run.spelling.text
   const [first] = ended

@@ -65,6 +65,8 @@ export interface Entry {
   /** In the order in which they last ran. `proven`: the job failed without it and then passed. */
   first: (Preparation & { sessions: number[]; proven: boolean; origin?: string })[]
   demands: Demand[]
+  /** An agent read a commit hook, so the shape of its commits may be the hook's wish. */
+  hookWasRead?: boolean
   /** The calls in which the job broke or was refused before it worked, which a briefing need not tell again. */
   answered: string[]
   /** The store's keys of the calls behind it, for `forget`. */

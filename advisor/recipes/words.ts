@@ -85,7 +85,10 @@ export function widened(command: ShellCommand, checks: Check[]): Widened {
     const role = narrows ? roleOf(word, argv[at - 1]?.value ?? '', scriptOf(inner)) : 'kept'
     if (role === 'kept') result.words.push(word)
     else if (role === 'name' && testing) result.filtered = true
-    else if (result.reach !== 'file') narrow(role === 'file' ? literal(DOTTED_NAME.test(word.value) && !ONE_FILE.test(word.value) ? MODULE : FILE) : word)
+    else if (result.reach !== 'file')
+      narrow(
+        role === 'file' ? literal(DOTTED_NAME.test(word.value) && !ONE_FILE.test(word.value) ? MODULE : FILE) : word,
+      )
     if (role === 'file') result.reach = 'file'
   }
   if (result.words.at(-1)?.value === '--') result.words.pop()

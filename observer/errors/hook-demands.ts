@@ -13,7 +13,8 @@ const FROM_GIT =
 /** A rule speaks of what is wanted. A report that a hook or a tool failed does not. */
 const ASKS =
   /\b(?:must|needs?|requires?d?|should|missing|expected|(?:can)?not|no|don't|invalid|breaks|forbidden|please|add|run|use|first|instead|stale|out of date|too long|at most|without)\b/i
-const ONLY_REPORTS = /\b(?:script failed|hook (?:exited|failed)|exit code)\b|^\S+:\d+[:)]|--no-verify|\bSKIP=/
+const ONLY_REPORTS =
+  /\b(?:script failed|hook (?:exited|failed)|exit code)\b|^\S+:\d+[:)]|--no-verify|\b(?:SKIP|HUSKY|LEFTHOOK)\w*=|\b(?:bypass|to skip)\b/
 const ABOUT_COMMITS =
   /\b(?:commits?|message|subject|trailer|branch|staged?|sign|change ?log|changes(?:et)?|ticket|scope|header)/i
 
@@ -35,12 +36,15 @@ export function demandsIn(output: string, cause?: Cause): string[] {
   return (signed.length ? signed : asking).slice(0, MAX_DEMANDS).map((line) => oneLine(line, MAX_LENGTH))
 }
 
+/** Git puts these into every repository, switched off. */
+export const isSampleHook = (text: string): boolean => /An example hook script|To enable this hook/.test(text)
+
 /** The same from the text of a hook: what it prints where it gives up. */
 export function demandsInScript(text: string): string[] {
   const lines = linesOf(text)
   const givesUp = (at: number) => /\bexit 1\b/.test(`${lines[at]}\n${lines[at + 1]}`)
   return lines
-    .flatMap((line, at) => (givesUp(at) && reasonOfHook(line)) || [])
+    .flatMap((line, at) => (givesUp(at) && reasonOfHook(line.replace(/ 1?>&2/, ''))) || [])
     .filter(
       (said) =>
         !said.includes('$') && !ONLY_REPORTS.test(said) && (hasTag(said, 'git-hook') || ABOUT_COMMITS.test(said)),

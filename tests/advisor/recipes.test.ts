@@ -325,6 +325,23 @@ describe('commits', () => {
     expect(p.told()).toMatchObject([{ hooks: ["don't commit to branch"] }])
   })
 
+  test("what passed has what the hook wants, and not an earlier commit's ticket", () => {
+    const p = project()
+    for (const _ of [1, 2, 3]) p.works('git commit -m "Add a cart"', COMMITTED) && p.next()
+    p.fails('git commit -m "Add tax"', 'The subject must start with a ticket')
+    p.works('git commit -m "SHOP-142 Add tax"', COMMITTED)
+    expect(p.told()).toMatchObject([{ command: 'git commit -m "SHOP-N SUBJECT"' }])
+  })
+
+  test("git's sample hooks ask for nothing", () => {
+    const p = project()
+    p.works(
+      'cat .git/hooks/*',
+      '#!/bin/sh\n# An example hook script\necho "Deleting a branch is not allowed" >&2\nexit 1',
+    )
+    expect(p.all()).toEqual([])
+  })
+
   test('a sign-off', () => {
     const p = project()
     p.fails('git commit -am "Add a cart"', 'The commit is not signed off')
