@@ -15,7 +15,7 @@ const LEADS_ON =
   /^(?:gh|glab|aws|az|gcloud|npx|bunx|uvx|run|run-script|exec|dlx|x|compose|tool|mod|pip|stash|worktree|remote|submodule|config|container|image|volume|network)$/
 /** What follows their `run` picks tests, and names no script. */
 const RUNS_BY_FILTER = /^(?:vitest|nextest|golangci-lint)$/
-const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
+const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|tsx|ruby|perl|php|bash|sh|zsh|run)$/
 const SUBCOMMAND = /^[a-z][\w:@.-]{0,39}$/i
 export const SCRIPT = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
 /** What may stand before a subcommand: options with a value in the next word, and those without. */

@@ -102,7 +102,7 @@ function behind(leads: string[], program: string, argv: ShellWord[]): ShellWord[
 }
 
 function launchedWords(program: string, argv: ShellWord[]): ShellWord[] | undefined {
-  for (const leads of FORMS.get(program.replace(/^python[\d.]+$/, 'python')) ?? []) {
+  for (const leads of FORMS.get(program.replace(/^(python[\d.]+|py)$/, 'python')) ?? []) {
     const words = behind(leads, program, argv)
     if (words) return words
   }

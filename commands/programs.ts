@@ -65,7 +65,8 @@ export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh
 
 export const isPowerShell = (program: string): boolean => program === 'pwsh' || program === 'powershell'
 
-export const isInterpreter = (program: string): boolean => /^(python[\d.]*|node|bun|deno|ruby|perl|php)$/.test(program)
+export const isInterpreter = (program: string): boolean =>
+  /^(python[\d.]*|py|node|bun|deno|ruby|perl|php)$/.test(program)
 
 /** A command without its wrappers and quotes: `sudo rm "a"` is `rm a`. */
 export const spelled = ({ program, argv }: ShellCommand): string => [program, ...valuesOf(argv)].join(' ')

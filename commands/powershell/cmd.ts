@@ -49,10 +49,7 @@ function twinOf(name: string, args: Word[]): string {
       return key ? `export ${variableName(`env:${key}`)}=${quoted(wordOf(value ?? ''))}` : `printenv ${paths}`
     }
     default:
-      return [
-        quoted(asPath([name.replace(/\.(cmd|bat|exe)$/i, '')])),
-        ...args.map((arg) => globbed(asArgument(arg))),
-      ].join(' ')
+      return [quoted(asPath([name])), ...args.map((arg) => globbed(asArgument(arg)))].join(' ')
   }
 }
 

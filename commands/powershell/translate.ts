@@ -160,16 +160,15 @@ function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | '
   const { cmdlet, twin } = twinOf(name, argumentsOf(rest, reading), input) ?? {}
   if (twin) return step(twin + redirects, command, reading, { cmdlet, words })
 
-  const [program = [], ...args] = words.flatMap((word) =>
+  const given = words.flatMap((word, index) =>
     word.text === '--%'
       ? []
-      : argumentAt(word, reading).map((value, index) =>
-          (word.glob ? globbed : quoted)(word === words[0] && !index ? asPath(value) : asArgument(value)),
+      : argumentAt(word, reading).map((value) =>
+          (word.glob ? globbed : quoted)(index ? asArgument(value) : asPath(value)),
         ),
   )
-  // `npm.cmd` is `npm`.
-  const own = cmdlet ?? String(program).replace(/\.(cmd|bat|exe)('?)$/i, '$2')
-  return step(`${[own, ...args].join(' ')}${redirects}`, command, reading, { words })
+  if (words[0]) words[0].value = words[0].value.replaceAll('\\', '/')
+  return step([cmdlet ?? given[0], ...given.slice(1)].join(' ') + redirects, command, reading, { words })
 }
 
 const isCommand = ({ pos, type }: Node, reading: Reading): boolean =>

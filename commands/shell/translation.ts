@@ -26,7 +26,8 @@ export function untagged(node: Command, originals?: Original[]): [SimpleCommand,
 /** Puts back what is "as written" in a command. `argv` keeps the translation. */
 export function restore(command: ShellCommand, original: Original): void {
   const { text, cmdlet, words } = original
-  Object.assign(command, { text, cmdlet, original })
+  // `npm.cmd` is `npm`.
+  Object.assign(command, { text, cmdlet, original, program: command.program.replace(/\.(cmd|bat|exe)$/i, '') })
   // What `echo` prints is read from its words, in Bash's terms.
   if (!words || command.program === 'echo') return
   if (cmdlet) Object.assign(command, { path: words[0]?.value, args: words.slice(1) })
