@@ -13,23 +13,34 @@ const fileOf = (paths: Paths): string => join(stateFolder(paths), 'checkouts.jso
 export const saveCheckouts = (paths: Paths, checkouts: Checkouts): void =>
   replaceFile(fileOf(paths), JSON.stringify([...checkouts]))
 
-/** Zero where the file system does not know, and Node gives the time of the last change instead. */
-function createdAt(folder: string): number {
-  const { birthtimeMs = 0, ctimeMs } = statSync(folder, { throwIfNoEntry: false }) ?? {}
-  return birthtimeMs === ctimeMs ? 0 : birthtimeMs
+/** The call that changes a remote is recorded under the old id when it ends, which can be this much later. */
+const LONGEST_CALL_MS = 900_000
+
+/** When a `.git` was made. Zero where the file system does not know, and Node gives the time of the last change instead. */
+function createdAt(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  // A linked worktree's is a file, which is written once.
+  if (stats?.isFile()) return stats.mtimeMs
+  return stats && stats.birthtimeMs !== stats.ctimeMs ? stats.birthtimeMs : 0
 }
 
 /** The ids that the repository around `cwd` had before its present one. Not those of another that was there before it. */
 export function formerIds(checkouts: Checkouts, cwd: string): string[] {
   const { id, root, mainTree, gitFolder } = projectOf(cwd)
-  if (!gitFolder) return []
-  const seen = [root, mainTree, gitFolder].flatMap((folder = '') => Object.entries(checkouts.get(folder) ?? {}))
-  const own = seen
-    // A move covers only the past, so a call dated in the future would ask for one again and again.
-    .filter(([former, at]) => former !== id && at <= Date.now())
-    // Before `git init`, the id was the folder itself.
-    .filter(([former, at]) => former === root || at >= createdAt(gitFolder))
-  return [...new Set(own.map(([former]) => former))]
+  if (!root || !gitFolder) return []
+  const wasOurs = (folder: string, at: number) => {
+    const configuredAt = statSync(join(gitFolder, 'config'), { throwIfNoEntry: false })?.mtimeMs ?? 0
+    const since = Math.max(createdAt(gitFolder), createdAt(join(folder, '.git')))
+    return at >= since && at <= configuredAt + LONGEST_CALL_MS
+  }
+  const found = [root, mainTree ?? root, gitFolder].flatMap((folder) =>
+    Object.entries(checkouts.get(folder) ?? {})
+      // A move covers only the past, so a call dated in the future would ask for one again and again.
+      .filter(([former, at]) => former !== id && at <= Date.now())
+      // Before `git init`, the id was the folder itself.
+      .filter(([former, at]) => former === root || wasOurs(folder, at)),
+  )
+  return [...new Set(found.map(([former]) => former))]
 }
 
 /** The same for a hook that finds no daemon, which would have moved the project's past to its present id. */

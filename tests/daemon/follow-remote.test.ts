@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
@@ -118,6 +118,29 @@ test("another repository in the same folder, and a caller's own name, inherit no
   await git(box, 'remote', 'add', 'origin', OTHER)
   record(daemon, bash(REFUSED, { outcome: 'REFUSED', output: 'never', cwd: box.project, project: 'shop' }))
   expect(await protections(daemon, box.project)).toEqual(NONE)
+})
+
+test.each([
+  ['is moved there', (_, other, folder) => renameSync(other, folder)],
+  ['adds a worktree there', (box, other, folder) => box.git('-C', other, 'worktree', 'add', '-q', folder)],
+])('an older repository that %s inherits nothing', async (how, arrive) => {
+  const box = sandbox()
+  const [other, folder] = [join(box.root, 'blog'), join(box.root, 'work')]
+  for (const [clone, remote] of [
+    [other, OTHER],
+    [folder, SHOP],
+  ]) {
+    box.git('init', '-q', clone)
+    box.git('-C', clone, 'remote', 'add', 'origin', remote)
+  }
+  box.git('-C', other, 'commit', '-q', '--allow-empty', '-m', 'First')
+  if (how === 'is moved there') utimesSync(join(other, '.git/config'), 1, 1)
+  const daemon = await openDaemon(box)
+  await protect(daemon, folder)
+  await sleep(220)
+  rmSync(folder, { recursive: true })
+  arrive(box, other, folder)
+  expect(await protections(daemon, folder)).toEqual(NONE)
 })
 
 test('the very next call is stopped, with the daemon up or down', async () => {
