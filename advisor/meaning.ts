@@ -15,3 +15,4 @@ export async function similarities({ embed }: Probes, pairs: [string, string][])
 /** Cosines of all-MiniLM-L6-v2. The tests of equivalent calls and of similarity have pairs on either side of each. */
 export const SAME_CALL = 0.8
 export const SAME_ERROR = 0.7
+export const SAME_PURPOSE = 0.7

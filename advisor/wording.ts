@@ -42,3 +42,7 @@ export const rulesOutVerb = (words: string, head: string[]): boolean =>
     const said = tokensOf(phrase)
     return said.includes(head.at(-1) ?? '') && said.every((word) => head.includes(word))
   })
+
+/** Whether the words of a person or a hook name all that a correction brings in: `pnpm` in "use pnpm here". */
+export const isAskedFor = (message: string, added: string[]): boolean =>
+  added.length > 0 && tokensOf(added.join(' ')).every((word) => tokensOf(message).includes(word))

@@ -85,3 +85,7 @@ export function inlineImports({ program, stdin = '', args }: ShellCommand): stri
     ([, list = '', required]) => required ?? list.split(',').map((item) => item.trim().split(' ', 1)[0] ?? ''),
   )
 }
+
+/** It comes between a failure and its passing by habit, and mends nothing. */
+export const isRoutine = ({ head, words }: { head: string[]; words: string[] }): boolean =>
+  /(?:^| )git (?:add|commit|push)\b|^(?:clear|open|code)$/.test([...head, words[0]].join(' ').trim())

@@ -27,8 +27,8 @@ export async function samplesOf(history: History, probes: Probes): Promise<Sampl
     async onCall(call, label) {
       if (label !== 'ok' && label !== 'mistake') return
       const parsed = parseCall(learned, sanitiseCall(call))
-      for (const { lesson, reason } of await candidatesFor(learned, parsed, probes)) {
-        const expected = forecast(learned, lesson, momentOf(parsed), reason)
+      for (const { lesson } of candidatesFor(learned, parsed, probes)) {
+        const expected = forecast(learned, lesson, momentOf(parsed))
         if (!expected || isPolicy(expected.reason)) continue
         const sample = { features: expected.features, wentWrong: label === 'mistake' }
         byLesson.set(lesson.id, [...(byLesson.get(lesson.id) ?? []), sample])

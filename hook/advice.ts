@@ -43,13 +43,16 @@ function fixAction({ action, canRewrite }: Offer, { settings, isRepeat }: Situat
   return settings.pauses && !isRepeat ? 'pause' : 'note'
 }
 
-function chooseAction({ riskLevel: level, patterns }: Assessment, situation: Situation): AdviceAction {
+function chooseAction({ riskLevel: level, patterns, pause }: Assessment, situation: Situation): AdviceAction {
   const { settings, asking, session, agent_id, offer } = situation
   const wanted = level === 'LOW' ? 'silent' : settings.actions[level]
   if (wanted === 'silent' || wanted === 'deny') return wanted
   // A fix settles a failure. It does not settle what a person objected to, or chose to be asked about.
   const needsPerson = level === 'CRITICAL' || patterns.some(isPersonal) || (level === 'MEDIUM' && wanted === 'ask')
   if (offer && !needsPerson) return fixAction(offer, situation)
+  const { pausedFor } = agentIn(session, agent_id)
+  if (pause && !needsPerson)
+    return settings.pauses && patterns.some(({ id }) => !pausedFor.includes(id)) ? 'pause' : 'note'
   if (wanted !== 'ask') return wanted
 
   // A yes to a flagged call is for that call alone.
@@ -57,7 +60,6 @@ function chooseAction({ riskLevel: level, patterns }: Assessment, situation: Sit
   const open = patterns.filter(({ id, severity }) => severity === level && !settled.includes(id))
   if (asking === 'possible' && open.some(({ stake }) => stake || level !== 'HIGH')) return 'ask'
   if (level === 'CRITICAL') return 'deny'
-  const { pausedFor } = agentIn(session, agent_id)
   return open.some(({ id }) => !pausedFor.includes(id)) && (settings.pauses || needsPerson) ? 'pause' : 'note'
 }
 

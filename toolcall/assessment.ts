@@ -40,6 +40,8 @@ export const assessmentSchema = z.object({
   /** What `confidence` is made of, the weightiest first. The weights add up to its log-odds. */
   features: z.array(z.object({ name: z.string(), weight: z.number() })).optional(),
   fix: fixSchema.optional(),
+  /** Failure is near certain, and no corrected call can be given: the call is held up once, with the evidence. */
+  pause: z.boolean().optional(),
 })
 export type Assessment = z.infer<typeof assessmentSchema>
 

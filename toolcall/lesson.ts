@@ -7,6 +7,8 @@ export const partSchema = z.object({
   type: z.enum([
     'call',
     'step',
+    'job',
+    'operands',
     'program',
     'command',
     'option',

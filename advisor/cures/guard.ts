@@ -53,8 +53,11 @@ function pointsAway(assignment: string): boolean {
   const [name = '', value = ''] = assignment.split(/=(.*)/s)
   const host = addressOf(value) ?? /:\/\/([\w.-]+)/.exec(value)?.[1] ?? (/^[./:]|^\w+:/.test(value) ? '' : value)
   const isServer = NAMES_A_SERVER.test(name) || value.includes('://')
-  const isSecret = /^(?:password|token|likely)$/.test(secrecyOf(name) ?? '')
-  return isSecret || PICKS_AN_ACCOUNT.test(name) || (isServer && !THIS_MACHINE.test(host))
+  const isSecret = !NAMES_A_SERVER.test(name) && /^(?:password|token|likely)$/.test(secrecyOf(name) ?? '')
+  // `user:secret@tcp(db)/shop` and `host=db password=x` are addresses too.
+  const signsIn =
+    isServer && /@|password=|\b(?:host|server)=(?!localhost|127\.)/i.test(value.replace(/^\w[\w+]*:\/\/\w+@/, ''))
+  return isSecret || signsIn || PICKS_AN_ACCOUNT.test(name) || (isServer && !THIS_MACHINE.test(host))
 }
 
 /** The credentials, other machines and guarded environments that some commands name. */

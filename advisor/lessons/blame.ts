@@ -14,14 +14,14 @@ import type { Cause } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { assignmentTo, BARE_EQUALS } from '../parts/line-parts.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
-import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, type Part, part } from '../parts/part.js'
+import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, MAX_LABEL, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
-import { type Step, stepText } from '../parts/steps.js'
+import { type Step, stepLabel, stepText } from '../parts/steps.js'
 import { baseName, defers, prohibits, tokensOf } from '../wording.js'
 import type { LearnedState } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'
-import { mentions, partMentioned, wordFaulted } from './mentions.js'
+import { furtherVerb, mentions, partMentioned, surplusWord, wordFaulted } from './mentions.js'
 import { workedAt } from './successes.js'
 
 export interface Blame {
@@ -102,6 +102,7 @@ export function culpritOf(
   const clues: ((step: Step) => boolean)[] = [
     ({ command }) => message.startsWith(`${command.program}: `),
     ({ words }) => term !== undefined && identifiersIn(words.join(' ')).includes(term),
+    ({ head: [program = ''] }) => kind === 'blocked' && said.has(program),
     ({ command }) => !onlyViews(command),
     ({ command }) => kind === 'finding' && reportsFaults(command),
     ({ head }) => kind === 'conflict' && hasStepTrait(head, 'canConflict'),
@@ -145,14 +146,20 @@ function branchNamed(branch: FoundPart | undefined, { kind, message }: Cause, ou
 }
 
 /** What to hold responsible for a call that did not work, the most telling first. */
-export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, output: string): Blame[] {
+export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, output: string, failed?: Step): Blame[] {
   const { call, whole, steps } = parsed
   const { kind, message } = cause
   if (kind === 'invalid-input') return rejectionParts(parsed, message).map((part) => ({ part, basis: 'named' }))
 
   const syntax = kind === 'other' ? syntaxNamed(parsed, message) : undefined
   if (syntax) return [{ part: syntax, basis: 'named', machine: true }]
-  const named = revisionNamed(parsed.parts, message) ?? partNamed(parsed, cause, output)
+  const inStep =
+    failed && partNamed({ ...parsed, parts: parsed.parts.filter(({ step }) => step === failed) }, cause, output)
+  const named = revisionNamed(parsed.parts, message) ?? inStep ?? partNamed(parsed, cause, output)
+  if (named && kind === 'unknown-option') {
+    const blamed = (named.type === 'argument' && surplusWord(learned, named)) || named
+    return [{ part: blamed, basis: 'named', alsoNeeds: furtherVerb(learned, parsed, blamed, output) }]
+  }
   if (named) {
     const local = !named.step?.command.remote && !changesPath(steps, named.step)
     return [
@@ -169,7 +176,7 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
       ]
     return kind === 'refusal' && prohibits(message) && file.length ? file : [{ part: whole, basis: 'whole' }, ...file]
   }
-  const step = culpritOf(learned, parsed, cause, output)
+  const step = failed ?? culpritOf(learned, parsed, cause, output)
   const own = (type: Part['type']) => ofType(parsed, type).findLast((found) => step && found.step === step)
   if (kind === 'conflict') return [{ part: own('step') ?? whole, basis: 'whole' }]
 
@@ -180,7 +187,11 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
   const branch = branchNamed(own('branch'), cause, output)
   if (branch) return [{ part: branch, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
+  const value = step && steps.length > 1 ? stepLabel(step).slice(0, MAX_LABEL) : whole.value
   return [
-    { part: (scripted ? undefined : own('step')) ?? ofType(parsed, 'read')[0] ?? { ...whole, step }, basis: 'whole' },
+    {
+      part: (scripted ? undefined : own('step')) ?? ofType(parsed, 'read')[0] ?? { ...whole, step, value },
+      basis: 'whole',
+    },
   ]
 }

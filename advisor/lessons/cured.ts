@@ -24,6 +24,7 @@ export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean
   const { pathExists, isExecutable, readText, hasProgram, root = lesson.root } = probes
   const { scope, kind, part, message, by, folder = '.', notExecutable } = lesson
   if (scope === MACHINE && kind === 'missing-program') return hasProgram?.(part.value) ?? false
+  if (lesson.reach) return false
   const onDisk = (path?: string) => (path?.startsWith('/') ? path : undefined)
   const inTree = (name: string) => onDisk(root && locate(name, root))
   const holds = (probe?: (path: string) => boolean, path?: string) => path !== undefined && probe?.(path) === true

@@ -4,10 +4,14 @@ import { locate } from '../../toolcall/locate.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { QUOTING } from '../cures/quote.js'
+import { jobMatches } from '../cures/reach.js'
+import { noteRemedy } from '../cures/remedy.js'
 import { placeOf } from '../parts/context-parts.js'
+import { BARE_EQUALS } from '../parts/line-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { type FoundPart, MAX_LABEL } from '../parts/part.js'
-import { environmentOf, launchedBy, stepText } from '../parts/steps.js'
+import { ANY_STRAY_GLOB, type FoundPart, MAX_LABEL } from '../parts/part.js'
+import { environmentOf, launchedBy, type Step, stepText } from '../parts/steps.js'
 import { forecast } from '../risk/probability.js'
 import { momentOf } from '../risk/reasons.js'
 import { defers, prohibits } from '../wording.js'
@@ -21,6 +25,7 @@ import { type LearnedState, MACHINE, teamScope } from './learned-state.js'
 import { lessonAt, openLesson } from './lesson.js'
 import { type Evidence, isForbidden, type LastAttempt, type Lesson, type LessonKind } from './lesson-fields.js'
 import { linesAsked, type Match, matchesOf } from './lesson-match.js'
+import { notePoll } from './passing.js'
 import { sharedOption, sharedPart } from './shared-cause.js'
 import { workedAt } from './successes.js'
 import { addEvidence, evidenceOf, forbid, restart } from './tally.js'
@@ -47,6 +52,8 @@ function noteAttempt(learned: LearnedState, lesson: Lesson, observation: Observa
   const changeCount = learned.changes.get(observation.project) ?? 0
   const outputPrint = fingerprint(`${commandOf(observation)} ${observation.output?.replace(TIMING, '')}`)
   const alike = attempt.changeCount === changeCount && (attempt.outputPrint === outputPrint || kind !== 'finding')
+  const isRerun = streak > 1 && attempt.changeCount === changeCount && attempt.callPrint === fingerprint(whole.key)
+  if (isRerun && !alike) notePoll(learned, observation.project, lesson)
   attempt.unchangedRepeats = Math.min(streak, alike ? attempt.unchangedRepeats + 1 : 1)
   attempt.workedBefore ||= relapses > 0 || workedAt(learned, observation.project, part.key) !== undefined
   const fewest = streak > 1 ? (attempt.tooManyLines ?? Infinity) : Infinity
@@ -91,7 +98,7 @@ function count(
   // A call that now fails in another way has got further. Edits of one file fail in all sorts of ways.
   const alike =
     known?.kind === kind && (basis !== 'whole' || refused || signatureOf(known.message) === signatureOf(message))
-  const mixes = part.type === 'edit' && !refused && known?.kind !== 'refusal'
+  const mixes = part.type === 'edit' && ![kind, known?.kind].some((one) => one === 'refusal' || one === 'blocked')
   if (known && !alike && !mixes) restart(known)
 
   // "That wipes my data" is still the reason when the retry is refused without words, or with "not now".
@@ -100,7 +107,7 @@ function count(
     kind,
     message: keepsWords ? known.message : message,
     example: oneLine(
-      part.step && (part.type !== 'call' || refused) ? stepText(part.step) : summaryOf(observation),
+      part.step ? stepText(part.step) : parsed.steps.length ? parsed.whole.value : summaryOf(observation),
       MAX_LABEL,
     ),
     by: part.step?.head.join(' ') ?? observation.tool,
@@ -115,6 +122,9 @@ function count(
   for (const item of evidence.toReversed()) addEvidence(lesson, item, origin ? [origin] : undefined)
   noteAttempt(learned, lesson, observation, parsed)
   noteFormerId(learned, lesson, part, parsed)
+  const needsQuotes = part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS
+  if (needsQuotes && lesson.remedy?.relapses !== lesson.relapses)
+    noteRemedy(learned, lesson, QUOTING, { id: '', project: observation.project })
   if (forbids && basis !== 'shared') noteProhibition(learned, lesson, parsed, part)
   return lesson
 }
@@ -142,6 +152,7 @@ function widerLessons(
   // A part that was found to be behind this very error is blamed again at once.
   const isBehindIt = ({ lesson, found }: Match) =>
     lesson.basis === 'shared' &&
+    !lesson.reach &&
     lesson.kind === kind &&
     found.key === lesson.part.key &&
     signatureOf(lesson.message) === signatureOf(message)
@@ -156,14 +167,21 @@ export function learnFailure(
   observation: Observation,
   parsed: ParsedCall,
   cause: Cause & { kind: LessonKind },
+  step?: Step,
 ) {
   const evidence = evidenceOf(observation)
-  const blames = blame(learned, parsed, cause, observation.output ?? '')
+  const blames = blame(learned, parsed, cause, observation.output ?? '', step)
   const lessons = blames.map((one) => count(learned, observation, parsed, cause, one, [evidence]))
   const [first] = blames
   // A refusal that only agreed with a lesson teaches nothing of its own.
   if (!first || !lessons.some((lesson) => lesson.evidence.some(({ id }) => id === evidence.id))) return { lessons }
   lessons.push(...widerLessons(learned, observation, parsed, cause, first))
+  for (const { lesson, found } of jobMatches(learned, parsed)) {
+    const isSameError = lesson.kind === cause.kind && signatureOf(lesson.message) === signatureOf(cause.message)
+    if (found.step !== first.part.step || !isSameError || observation.origin) continue
+    addEvidence(lesson, evidence)
+    lessons.push(lesson)
+  }
   const vague = (first.basis === 'whole' || first.part.type === 'tool') && cause.kind !== 'finding'
   const intermittent = vague && !observation.origin && !lessons.some(isForbidden)
   const newlyForbidden = lessons.some((lesson) => isForbidden(lesson) && lesson.streak === 1 && !lesson.relapses)
@@ -178,10 +196,15 @@ export function learnFailure(
   return { lessons, blamed: first.part }
 }
 
-export function learnRollback(learned: LearnedState, observation: Observation, parsed: ParsedCall): void {
+export function learnRollback(
+  learned: LearnedState,
+  observation: Observation,
+  parsed: ParsedCall,
+  trial: boolean,
+): void {
   const { parts, whole } = parsed
   const blamed = parts.find(({ type }) => type === 'rollback') ?? whole
   count(learned, observation, parsed, { kind: 'rollback', message: '' }, { part: blamed, basis: 'named' }, [
-    evidenceOf(observation),
+    { ...evidenceOf(observation), trial },
   ])
 }

@@ -1,14 +1,16 @@
 import { onlyViews } from '../../commands/programs.js'
+import { checksIn, mayHaveRun } from '../../observer/checks/index.js'
 import { reasonOfHook, silentHookIn } from '../../observer/errors/index.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
 import { remember } from '../../toolcall/bounded.js'
 import type { Decision } from '../../toolcall/decision.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { isEdit, summaryOf } from '../../toolcall/parameters.js'
+import { quietTrouble, troubleIn } from '../cures/attempt.js'
+import { awaitCure, pairCures } from '../cures/watch.js'
+import { withdrawFailed } from '../cures/withdraw.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
-import { ANY_EDIT } from '../parts/part.js'
-import { awaitFix, pairFixes } from '../remedies/remedies.js'
-import { withdrawFailed } from '../remedies/withdraw.js'
+import { ANY_EDIT, type FoundPart } from '../parts/part.js'
 import { adapt } from '../risk/probability.js'
 import { learnFailure, learnRollback } from './failures.js'
 import { learnFeedback } from './feedback.js'
@@ -17,13 +19,15 @@ import type { LearnedState, Session } from './learned-state.js'
 import { type Match, matchesOf } from './lesson-match.js'
 import { isDialogue } from './mistakes.js'
 import { retireOnTheWay, retireProved } from './retire.js'
-import { forgetSetback, noteSetback, sessionOf } from './sessions.js'
+import { forgetSetback, noteExports, noteSetback, sessionOf } from './sessions.js'
 import { noteWorked, partPrint, workedAt } from './successes.js'
 import { evidenceOf, withdraw } from './tally.js'
 
 const MAX_PROJECTS = 2000
 const MAX_APPROVALS = 5000
 const MAX_DISPROVED = 2000
+/** An edit that is checked and taken back within this time was an experiment. */
+const TRIAL_MS = 300_000
 
 function noteChange(learned: LearnedState, { call, steps }: ParsedCall): void {
   // After `sleep 30` a server may be up, so it counts as a change.
@@ -38,11 +42,20 @@ function learnSuccess(
   parsed: ParsedCall,
   matches: Match[],
 ): void {
-  retireProved(learned, session, observation, parsed, matches)
-  if (session.open.length) pairFixes(learned, session, observation, parsed)
+  const trouble = quietTrouble(observation, parsed)
+  const isSound = ({ step }: FoundPart) => !trouble || step !== trouble.step
+  retireProved(
+    learned,
+    session,
+    observation,
+    parsed,
+    matches.filter(({ found }) => isSound(found)),
+  )
+  if (trouble) awaitCure(learned, session, observation, parsed, { trouble })
   if (observation.origin) return
   noteChange(learned, parsed)
-  const proven = parsed.parts.filter(({ step }) => !step?.guarded)
+  noteExports(session, parsed)
+  const proven = parsed.parts.filter((found) => !found.step?.guarded && isSound(found))
   noteWorked(
     learned,
     observation.project,
@@ -57,8 +70,9 @@ function learnSetback(
   session: Session,
   observation: Observation,
   parsed: ParsedCall,
-  cause: Cause,
+  stated: Cause,
 ): void {
+  const { cause, step } = troubleIn(observation, parsed, stated)
   const { kind } = cause
   const hook = kind === 'blocked' ? silentHookIn(observation.output ?? '') : undefined
   const message = hook === undefined ? cause.message : reasonOfHook(hook)
@@ -68,10 +82,11 @@ function learnSetback(
   if (gate && !observation.origin)
     learnGateBlock(learned, observation.project, gate, summaryOf(observation), evidenceOf(observation))
   if (kind === 'transient' || kind === 'gate' || (asked && !message)) return
-  const { lessons, blamed } = learnFailure(learned, observation, parsed, { ...cause, kind, message })
+  const { lessons, blamed } = learnFailure(learned, observation, parsed, { ...cause, kind, message }, step)
   if (!blamed || !lessons[0]) return
   withdrawFailed(learned, observation, parsed, blamed, lessons[0])
-  awaitFix(learned, session, observation, parsed, blamed, lessons)
+  const trouble = blamed.step && { step: blamed.step, kind, message, blamed: blamed.word }
+  awaitCure(learned, session, observation, parsed, { trouble, blamed, lessons })
 }
 
 /** Takes back what was learned from the outcome that a call was first given. */
@@ -101,7 +116,12 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
   const session = sessionOf(learned, observation)
   const parsed = parseCall(learned, observation)
   if (record.amends) unlearn(learned, session, record, parsed)
-  if (observation.blocked_by === 'advice' || outcome === 'CANCELLED') return
+  if (observation.blocked_by === 'advice') return
+  if (outcome === 'CANCELLED') {
+    const trouble = quietTrouble(observation, parsed)
+    if (trouble) awaitCure(learned, session, observation, parsed, { trouble })
+    return
+  }
 
   const matches = matchesOf(learned, parsed)
   if (!record.amends && !origin) {
@@ -110,6 +130,9 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
     const print = approved ? partPrint(project, parsed.whole.key) : undefined
     if (print !== undefined) remember(learned.approvals, print, (learned.approvals.get(print) ?? 0) + 1, MAX_APPROVALS)
   }
+  if (parsed.steps.length && checksIn(observation).length) session.checkedAt = Date.parse(observation.timestamp)
+  // A lesson learns its cure first, so that the cured step is not taken for proof that the lesson is over.
+  if (session.open.length && mayHaveRun(observation)) pairCures(learned, session, observation, parsed)
   if (outcome === 'SUCCESS') learnSuccess(learned, session, observation, parsed, matches)
   else if (outcome === 'UNKNOWN') noteChange(learned, parsed)
   else if (outcome === 'ROLLED_BACK') {
@@ -118,7 +141,9 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
       kind: 'rollback',
       message: '',
     })
-    learnRollback(learned, observation, parsed)
+    const madeAt = Date.parse(observation.timestamp)
+    const trial = (session.checkedAt ?? 0) > madeAt && Date.parse(record.at) - madeAt < TRIAL_MS
+    learnRollback(learned, observation, parsed, trial)
   } else {
     if (outcome === 'FAILURE') retireOnTheWay(observation, parsed, matches)
     const fallback = observation.blocked_by ? 'gate' : outcome === 'REFUSED' ? 'refusal' : 'other'

@@ -1,4 +1,4 @@
-import type { OpenFailure } from '../remedies/remedy.js'
+import type { OpenFailure } from '../cures/cure.js'
 import type { Evidence, Lesson, LessonKind } from './lesson-fields.js'
 
 /** One line of a handoff. */
@@ -17,6 +17,11 @@ export interface Session {
   project: string
   /** The folder it began in, which stands for the top of the tree where that is not known. */
   home?: string
+  /** When it began, and what its calls have exported or activated on their own. */
+  since: number
+  exported: string[]
+  /** When it last ran a check. */
+  checkedAt?: number
   open: OpenFailure[]
   setbacks: Setback[]
 }
@@ -33,6 +38,10 @@ export interface LearnedState {
   /** By scope, then by the key of the blamed part. */
   lessons: Map<string, Map<string, Lesson>>
   byId: Map<string, Lesson>
+  /** The keys of the lessons about a job's cure, by project and program. */
+  jobLessons: Map<string, string[]>
+  /** Errors and polls that have passed with nothing changed, by fingerprint. */
+  passing: Map<number, true>
   /** Today's id, by the id that an earlier release gave the same lesson. */
   aliases: Map<string, string>
   /** The ids that a project had before its remote changed. Feedback may name the ids that its lessons had then. */
@@ -68,6 +77,8 @@ export interface LearnedState {
 export const emptyLearnedState = (): LearnedState => ({
   lessons: new Map(),
   byId: new Map(),
+  jobLessons: new Map(),
+  passing: new Map(),
   aliases: new Map(),
   formerIds: new Map(),
   worked: new Map(),
@@ -100,6 +111,8 @@ export interface Probes {
   readText?(path: string): string | undefined
   /** Whether the hook's PATH has the program. */
   hasProgram?(name: string): boolean
+  /** Whether it has this folder, as it does in an activated environment. */
+  isOnPath?(folder: string): boolean
   /** Unit vectors of the texts; nothing when the model is off, still loading or too slow. Repeated texts are cached. */
   embed?(texts: string[]): Promise<Float32Array[] | undefined>
   /** The model was unloaded while idle, and is on its way back. */

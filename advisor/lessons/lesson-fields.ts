@@ -1,6 +1,6 @@
 import type { LessonSummary } from '../../toolcall/lesson.js'
+import type { Guess, Reach, Remedy } from '../cures/cure.js'
 import type { Part } from '../parts/part.js'
-import type { Remedy } from '../remedies/remedy.js'
 
 /** What a lesson's calls ran into: the cause of their failure, or what became of them later. */
 export type LessonKind = LessonSummary['kind']
@@ -17,6 +17,8 @@ export interface Evidence {
   pressed?: boolean
   /** Shared by the edits that one `git reset --hard` undid. */
   event?: string
+  /** The edit was made to see what a check says, and taken back at once. */
+  trial?: boolean
 }
 
 /** Set once, by lesson.ts. */
@@ -93,9 +95,11 @@ export interface Membership {
   groupId?: string
 }
 
-/** One part of a call and what it ran into. Each group of fields has one writer; `remedy` belongs to remedies/. */
+/** One part of a call and what it ran into. Each group of fields has one writer; the last three belong to cures/. */
 export type Lesson = Readonly<Identity & LatestFailure & Omit<Tally, 'retiredBy'> & LastAttempt & Membership> & {
   remedy?: Remedy
+  reach?: Reach
+  guess?: Guess
 } & { -readonly [Key in 'retiredBy']?: string }
 
 export const lastAt = (lesson: Lesson): number => lesson.evidence[0]?.at ?? lesson.first

@@ -1,11 +1,13 @@
 import { otherSpellingOf } from '../../commands/declared-scripts.js'
 import { installs, setsUp } from '../../commands/effects/installs.js'
 import { createsBranch } from '../../commands/git.js'
+import { allowsForAbsence } from '../../commands/needs.js'
 import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
 import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
+import { cannotHang, disproves, hasCure, jobMatches } from '../cures/reach.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part, pathKey } from '../parts/part.js'
@@ -49,7 +51,12 @@ const isGivenEmptyValue = ({ type, word = '', step }: FoundPart): boolean =>
   type === 'option' && step?.words[step.words.indexOf(word) + 1] === ''
 
 /** Whether the call uses the part in the way that the lesson is about, so that its outcome tests the lesson. */
-export function putsToTest({ lesson, found }: Match, { call, steps, parts, name }: ParsedCall): boolean {
+export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolean {
+  const { call, steps, parts, name } = parsed
+  if (lesson.reach) return disproves({ lesson, found }, parsed)
+  const { step } = found
+  if (step && lesson.remedy?.correction?.edits.some((edit) => hasCure(edit, parsed, step))) return false
+  if (step && lesson.kind === 'timeout' && parsed.call.parameters.run_in_background === true) return false
   if (lesson.alsoNeeds?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
   if (
     (isAboutScript(lesson) || lesson.kind === 'missing-module') &&
@@ -61,30 +68,31 @@ export function putsToTest({ lesson, found }: Match, { call, steps, parts, name 
   // BSD `sed -i ''` has the value that `sed -i` lacked.
   if (lesson.basis === 'shared' && isGivenEmptyValue(found)) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
-  if (lesson.tooManyLines !== undefined && lesson.kind === 'too-large')
-    return linesAsked(call.parameters) >= lesson.tooManyLines
+  if (lesson.tooManyLines !== undefined && lesson.kind === 'too-large') {
+    const [edit] = lesson.remedy?.correction?.edits ?? []
+    const enough = edit?.type === 'parameter' && !lesson.remedy?.correction?.failed ? Number(edit.value) : 0
+    return linesAsked(call.parameters) >= Math.max(lesson.tooManyLines, enough + 1)
+  }
   if (lesson.kind === 'ignored-path') return !found.step?.words.some((word) => spellingsOf('--force').includes(word))
   return true
 }
 
-/**
- * `cat -A f | head` fails without failing its call, costs next to nothing, and gets its remedy straight afterwards.
- * In `echo "== a"; grep --include=*.ts …; echo "== b"`, though, an empty section reads like "no matches".
- */
-function isPassingLook({ command, decides, head }: Step, { kind, scope }: Lesson, steps: Step[]): boolean {
-  if (kind === 'unmatched-glob' && steps.find(({ head }) => head[0] !== 'cd')?.head[0] === 'echo') return false
-  if (decides || !onlyViews(command) || kind === 'missing-program') return false
-  return kind === 'unmatched-glob' ? scope === MACHINE : head.length === 1 || !kind.startsWith('unknown-')
-}
+/** `cat -A f | head` fails without failing its call, costs next to nothing, and gets its remedy straight afterwards. */
+const isPassingLook = ({ command, decides, head }: Step, { kind, remedy }: Lesson): boolean =>
+  !decides &&
+  onlyViews(command) &&
+  kind !== 'missing-program' &&
+  (kind.startsWith('unknown-') ? head.length === 1 && !remedy?.correction : true)
 
 /** Whether the call would meet the lesson's cause, and mind: it does not first remove it, or allow for it. */
 export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   const { lesson, found } = match
   const { step } = found
   if (!putsToTest(match, parsed)) return false
+  if (step && ((lesson.kind === 'timeout' && cannotHang(parsed, step)) || allowsForAbsence(step.command))) return false
   if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'blocked') return true
-  if (step && isPassingLook(step, lesson, parsed.steps)) return false
   if (lesson.kind === 'unmatched-glob') return true
+  if (step && isPassingLook(step, lesson)) return false
   const earlier = before(parsed.steps, step)
   if (lesson.kind === 'missing-program' || lesson.kind === 'missing-module') {
     const prepared = earlier.some(
@@ -120,8 +128,9 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
 }
 
 /** Every lesson about a part of the call, live or not. One look-up per part and scope. */
-export function matchesOf(learned: LearnedState, { call, parts }: ParsedCall): Match[] {
-  const matches: Match[] = []
+export function matchesOf(learned: LearnedState, parsed: ParsedCall): Match[] {
+  const { call, parts } = parsed
+  const matches = jobMatches(learned, parsed)
   for (const scope of scopesOf(call.project)) {
     const lessons = learned.lessons.get(scope)
     if (!lessons) continue

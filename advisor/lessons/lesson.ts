@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { detached } from '../../toolcall/bounded.js'
+import type { OpenFailure } from '../cures/cure.js'
 import { bare, type Part } from '../parts/part.js'
-import type { OpenFailure } from '../remedies/remedy.js'
 import { DAY, type LearnedState, scopesOf } from './learned-state.js'
 import { type LatestFailure, type Lesson, lastAt } from './lesson-fields.js'
 

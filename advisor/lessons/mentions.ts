@@ -4,6 +4,7 @@ import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, identifiersIn, type Part, part, termOwner } from '../parts/part.js'
+import { surplusOwner, surplusParts } from '../parts/step-parts.js'
 import type { Step } from '../parts/steps.js'
 import type { LearnedState } from './learned-state.js'
 import { workedAt } from './successes.js'
@@ -56,6 +57,28 @@ export function partMentioned(
   if (!holder) return undefined
   remember(learned.termOwners, termOwner(holder), true, MAX_TERM_OWNERS)
   return { ...part('term', termOwner(holder), term), step: holder.step }
+}
+
+/** An operand that is called unexpected stands in the wrong place, and may be fine in another call. */
+export function surplusWord(learned: LearnedState, { word, step }: FoundPart): FoundPart | undefined {
+  const found = step && surplusParts({ has: () => true }, [step]).findLast((one) => one.word === word)
+  if (step && found) remember(learned.termOwners, surplusOwner(step), true, MAX_TERM_OWNERS)
+  return found
+}
+
+/** `accept` in `cargo insta accept -p`, if the usage names it or the option has worked beside another such word. */
+export function furtherVerb(
+  learned: LearnedState,
+  parsed: ParsedCall,
+  { step, key }: FoundPart,
+  output: string,
+): number[] | undefined {
+  const [verb = ''] = step?.words ?? []
+  const isVerb =
+    /^[a-z][a-z-]+$/.test(verb) &&
+    (output.includes(`${step?.head.at(-1)} ${verb} [`) || workedAt(learned, parsed.call.project, key) !== undefined)
+  const found = isVerb && ofType(parsed, 'argument').find((one) => one.step === step && one.word === verb)
+  return found ? [fingerprint(found.key)] : undefined
 }
 
 /** The word that the observer found to be called wrong. `core` is wrong in `cargo test -p core`, and fine in `cargo test core`. */

@@ -4,6 +4,7 @@ import { hasStepTrait, installsSystemPackages, readiesProgram } from '../../comm
 import { hasTag } from '../../observer/errors/index.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
+import { isCureNeedless } from '../cures/withdraw.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { identifiersIn, part } from '../parts/part.js'
@@ -51,9 +52,11 @@ function* causesRemoved(
   session: Session,
   { call, steps, parts, name }: ParsedCall,
 ): Generator<Lesson | undefined> {
-  const own = () => [...(learned.lessons.get(call.project)?.values() ?? [])]
+  const own = () => [...(learned.lessons.get(call.project)?.values() ?? [])].filter(({ reach }) => !reach)
   // What a session does after a failure that nothing has fixed yet is likely meant for it.
-  const open = session.open.flatMap((failed) => lessonsOf(learned, failed))
+  const open = session.open
+    .flatMap((failed) => (failed.inherited ? [] : lessonsOf(learned, failed)))
+    .filter(({ reach }) => !reach)
   if (steps.some(({ head }) => hasStepTrait(head, 'bringsRevisions')))
     yield* open.filter(({ part }) => part.type === 'revision')
   if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
@@ -103,7 +106,9 @@ export function retireProved(
 ): void {
   for (const match of matches) {
     const { lesson } = match
-    if (lesson.kind !== 'rollback') {
+    if (lesson.reach) {
+      if (isCureNeedless(learned, match, observation, parsed)) end(lesson, observation)
+    } else if (lesson.kind !== 'rollback') {
       if (proves(match, parsed)) end(lesson, observation)
     } else if (isEdit(observation)) {
       // Every edit works before it is rolled back, so only edits that stay speak against the lesson.
@@ -119,7 +124,8 @@ export function retireOnTheWay(observation: Observation, parsed: ParsedCall, mat
   const first = parsed.steps.find(({ works }) => works)
   for (const match of matches) {
     const { lesson, found } = match
-    if (lesson.kind === kind || !proves(match, parsed) || observation.output?.includes(lesson.message)) continue
+    if (lesson.reach || lesson.kind === kind || !proves(match, parsed) || observation.output?.includes(lesson.message))
+      continue
     const ranThrough = kind === 'finding' && /^(?:missing-|unknown-)/.test(lesson.kind)
     const started =
       lesson.part.type === 'program' &&

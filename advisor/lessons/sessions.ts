@@ -3,22 +3,49 @@ import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { exportsOf } from '../cures/typed-step.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
 import type { LearnedState, Session, Setback } from './learned-state.js'
 
 const MAX_SESSIONS = 150
 const MAX_SETBACKS = 25
 const MAX_IDS = 5
+const MAX_EXPORTED = 20
+
+/** The failed steps that the project's latest session left without a cure. The next one may find it. */
+function leftOpen(sessions: Map<string, Session>, project: string): Session['open'] {
+  const latest = [...sessions.values()].findLast((session) => session.project === project)
+  const open = latest?.open.filter(
+    ({ attempt, inherited, agent }) => attempt && attempt.state !== 'red' && !inherited && !agent,
+  )
+  return detached(open ?? []).map((failed) => ({
+    ...failed,
+    inherited: true,
+    age: 0,
+    tries: 0,
+    steps: [],
+    exported: [],
+  }))
+}
 
 /** The session of a call. Calls that name none share one per project. */
-export function sessionOf(learned: LearnedState, { session_id, project, cwd, origin }: Observation): Session {
+export function sessionOf(
+  learned: LearnedState,
+  { session_id, project, cwd, origin, timestamp }: Observation,
+): Session {
   const sessions = origin ? learned.teamSessions : learned.sessions
   const key = session_id ?? `(${project})`
   const known = sessions.get(key)
-  const session =
-    known?.project === project
-      ? known
-      : { project, home: cwd && locate(cwd), open: [], setbacks: known?.setbacks ?? [] }
-  return remember(sessions, key, session, MAX_SESSIONS)
+  if (known?.project === project) return remember(sessions, key, known, MAX_SESSIONS)
+  const open = origin ? [] : leftOpen(sessions, project)
+  const begun = { project, home: cwd && locate(cwd), since: Date.parse(timestamp), exported: [], open }
+  return remember(sessions, key, { ...begun, setbacks: known?.setbacks ?? [] }, MAX_SESSIONS)
+}
+
+/** A call that only exports or activates is meant for the calls after it. */
+export function noteExports(session: Session, parsed: ParsedCall): void {
+  const exported = exportsOf(parsed)
+  if (exported.length) session.exported = detached([...session.exported, ...exported].slice(-MAX_EXPORTED))
 }
 
 export function noteSetback(

@@ -4,12 +4,12 @@ import { hasStepTrait } from '../../commands/step-traits.js'
 import { hasTag, SETUP_TAGS, signatureOf } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
+import type { OpenFailure } from '../cures/cure.js'
+import { isBypass } from '../cures/guard.js'
 import { interpretsScript } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart, type Part, part } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
-import { isBypass } from '../remedies/bypass.js'
-import type { OpenFailure } from '../remedies/remedy.js'
 import { baseName } from '../wording.js'
 import { group } from './groups.js'
 import type { LearnedState } from './learned-state.js'
@@ -160,7 +160,7 @@ export function sharedPart(
   // Two scripts that both throw KeyError say nothing against `python3`, nor two timeouts against `npm`.
   const ofTheJob =
     kind === 'timeout' ||
-    (kind === 'blocked' ? isBypass(parsed) : runsAScript(step.head) && hasTag(message, 'exception'))
+    (kind === 'blocked' ? isBypass(parsed.call) : runsAScript(step.head) && hasTag(message, 'exception'))
   if (ofTheJob && !wrapper) return narrow
   const program = partsOf([wrapper ? 'program' : 'command']).filter(({ value }) => value === (wrapper ?? step.head[0]))
   const broad = among(`${wrapper ?? step.head[0]} *`, [...program, ...partsOf(['setting'])])

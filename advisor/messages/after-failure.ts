@@ -1,5 +1,7 @@
 import type { Pattern } from '../../toolcall/assessment.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { borrowRemedy } from '../cures/borrow.js'
+import { remedyOf } from '../cures/remedy.js'
 import { rejectionParts } from '../lessons/blame.js'
 import { isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
@@ -7,8 +9,6 @@ import { lessonAt } from '../lessons/lesson.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { matchesOf } from '../lessons/lesson-match.js'
 import { parseCall } from '../parts/parsed-call.js'
-import { donorsFor } from '../remedies/borrow.js'
-import { remedyOf } from '../remedies/remedies.js'
 import { judge } from '../risk/levels.js'
 import { momentOf } from '../risk/reasons.js'
 import { patternOf, remedyFields } from './describe.js'
@@ -30,8 +30,7 @@ export function lessonOf(learned: LearnedState, observation: Observation): Patte
 
 /** What got past the same error in another call. */
 export async function borrowedRemedy(learned: LearnedState, lesson: Lesson, project: string, probes: Probes) {
-  const donor = (await donorsFor(learned, lesson, project, probes)).find((one) => !isMuted(learned, one))
-  return remedyFields(donor && remedyOf(learned, donor, project), 'for a similar error')
+  return remedyFields(...(await borrowRemedy(learned, lesson, project, probes)))
 }
 
 /** The same as `lessonOf`, where a new error also gets the remedy of an old one. */

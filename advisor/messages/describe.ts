@@ -1,11 +1,11 @@
 import type { Pattern } from '../../toolcall/assessment.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
+import type { Remedy } from '../cures/cure.js'
+import { remedyOf } from '../cures/remedy.js'
 import { flagNote } from '../lessons/groups.js'
 import { type LearnedState, MACHINE } from '../lessons/learned-state.js'
 import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { ANY_STRAY_GLOB } from '../parts/part.js'
-import { remedyOf } from '../remedies/remedies.js'
-import type { Remedy } from '../remedies/remedy.js'
 import type { Judgement } from '../risk/levels.js'
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
@@ -17,6 +17,8 @@ export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit 
   const shown = code(value, limit)
   if (value === ANY_STRAY_GLOB) return `with ${value}`
   if (type === 'syntax') return `with ${oneLine(value, limit)}`
+  if (type === 'job') return `of ${code(owner)}${value && ` ${oneLine(value, limit)}`}`
+  if (type === 'operands') return `of ${code(owner)} with ${oneLine(value, limit)}`
   if (type === 'option') return `of ${code(`${owner} ${value}`, limit)}`
   if (type === 'form') return `of ${code(owner)} with ${value ? `just ${shown}` : 'no options'}`
   if (type === 'setting') return `of ${code(owner)} in ${value === '.' ? 'the top folder' : shown}`
@@ -88,6 +90,9 @@ export function describe(learned: LearnedState, lesson: Lesson, style: Style = {
     `${eventOf(lesson, count, brief)}.`,
     streak > 0 && streak < count && lesson.relapses ? `${streak} of them came after it last worked.` : '',
     recurring ? 'At other times it worked.' : '',
+    lesson.reach?.state === 'timeout' && !lesson.remedy
+      ? 'It does not end by itself: run it in the background, or tell it not to wait.'
+      : '',
     loop ? 'Nothing has changed since, so running it again would be a loop.' : '',
     pressed ? `${lesson.streak === 1 ? 'It' : `${pressed} of them`} ran under high context pressure.` : '',
   ]
@@ -95,10 +100,16 @@ export function describe(learned: LearnedState, lesson: Lesson, style: Style = {
     .join(' ')
 }
 
-export function remedyFields(remedy?: Remedy, remark?: string): Pick<Pattern, 'remedy' | 'remedy_evidence'> {
+export function remedyFields(
+  remedy?: Pick<Remedy, 'text' | 'evidence' | 'first'>,
+  remark?: string,
+): Pick<Pattern, 'remedy' | 'remedy_evidence'> {
   if (!remedy) return {}
   const remarks = [remark, remedy.first && 'then the same call again'].filter(Boolean).join('; ')
-  return { remedy: remarks ? `${remedy.text} (${remarks})` : remedy.text, remedy_evidence: remedy.evidence }
+  return {
+    remedy: remarks ? `${remedy.text} (${remarks})` : remedy.text,
+    remedy_evidence: remedy.evidence || undefined,
+  }
 }
 
 export function patternOf(

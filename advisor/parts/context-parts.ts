@@ -1,8 +1,10 @@
+import { branchAfter } from '../../commands/commit-traits.js'
 import { installs, installsGlobally } from '../../commands/effects/installs.js'
+import { gitOf } from '../../commands/git.js'
 import { SCRIPT } from '../../commands/head.js'
 import { projectFolderOf } from '../../commands/manifests.js'
 import { hasTrait, isInterpreter } from '../../commands/programs.js'
-import { asksForHelp, hasStepTrait } from '../../commands/step-traits.js'
+import { asksForHelp } from '../../commands/step-traits.js'
 import type { Call } from '../../toolcall/call.js'
 import { type FoundPart, part } from './part.js'
 import type { Namer, Step } from './steps.js'
@@ -10,16 +12,6 @@ import type { Namer, Step } from './steps.js'
 const listed = (names: string[]): string => [...new Set(names)].sort().join(' ')
 
 export const placeOf = ({ command, folder }: Step): string => projectFolderOf(command, folder)
-
-/** The branch that a git command changes, if the call tells. A push changes the one it is sent to. */
-function branchOf({ branch }: Call, steps: Step[], step: Step): string | undefined {
-  const { command, head, words } = step
-  if (head[0] !== 'git' || command.directories.length || words.includes('-C')) return undefined
-  const refspec = head[1] === 'push' ? words.filter((word) => !word.startsWith('-'))[1] : undefined
-  if (refspec && refspec !== 'HEAD') return refspec.replace(/^(?:.*:|\+)?(?:refs\/heads\/)?/, '')
-  const switched = steps.slice(0, steps.indexOf(step)).some((one) => hasStepTrait(one.head, 'switchesBranch'))
-  return switched || words.includes('--tags') ? undefined : branch
-}
 
 /** `python3 a.py`, unlike `python3 -c …` or `./a.py`. */
 export const interpretsScript = ({ head }: Step): boolean => head.length > 1 && SCRIPT.test(head.at(-1) ?? '')
@@ -55,7 +47,7 @@ export function circumstancesOf(call: Call, steps: Step[], step: Step, name: Nam
   const options = words.flatMap((word) => (word ? (/^--?[A-Za-z][\w-]*/.exec(word) ?? []) : "''"))
   // A step's words leave `-m` out, along with its message.
   const shown = listed(
-    command.args.some(({ value }) => value === '-m') && head[0] === 'git' ? [...options, '-m'] : options,
+    command.args.some(({ value }) => value === '-m') && gitOf(command) ? [...options, '-m'] : options,
   )
   const switches = Object.keys(call.parameters).filter((parameter) => call.parameters[parameter] === true)
   const setup = listed([...prefix.map((word) => word.split('=', 1)[0] ?? ''), ...switches])
@@ -65,7 +57,12 @@ export function circumstancesOf(call: Call, steps: Step[], step: Step, name: Nam
     part('setting', command.program, place, undefined, `${place} ${setup}`),
     ...launchOf(steps, step, `${place} ${setup}`),
   ]
-  const branch = branchOf(call, steps, step)
+  const branch =
+    gitOf(command) &&
+    branchAfter(
+      steps.slice(0, steps.indexOf(step) + 1).map((one) => one.command),
+      call.branch,
+    )
   if (branch) parts.push(part('branch', owner, branch, branch))
   for (const found of parts) found.step = step
   return parts

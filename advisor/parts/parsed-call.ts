@@ -16,8 +16,8 @@ import {
   placeParts,
   termOwner,
 } from './part.js'
-import { stepParts } from './step-parts.js'
-import { type Namer, type Step, stepsOf } from './steps.js'
+import { stepParts, surplusParts } from './step-parts.js'
+import { type Namer, type Step, stepLabel, stepsOf } from './steps.js'
 
 /** A call taken apart. */
 export interface ParsedCall {
@@ -28,12 +28,15 @@ export interface ParsedCall {
   parts: FoundPart[]
   whole: FoundPart
   name: Namer
+  /** What earlier calls of its session have exported or activated. */
+  exported: string[]
 }
 
 export const ofType = ({ parts }: ParsedCall, ...types: Part['type'][]) =>
   types.flatMap((type) => parts.filter((found) => found.type === type))
 
 const MAX_PARAMETERS = 12
+const SHORT_LINE = 80
 /** `.worktrees/cart`, or the same inside a tool's own folder. */
 const WORKTREE = /^(?:\.[\w-]+\/|\.)worktrees\/[^/]+(?:\/|$)/
 
@@ -120,15 +123,33 @@ function identityOf(call: Call, steps: Step[], parts: FoundPart[]): string {
   return `${call.tool} ${file ?? ''} ${print}`
 }
 
+/** A short line is named as it stands, and a script by the steps that do its work. */
+function labelOf(call: Call, steps: Step[]): string {
+  const source = commandOf(call) ?? ''
+  const working = steps.filter(({ works }) => works)
+  if (!working.length || (source.length <= SHORT_LINE && !source.includes('\n')))
+    return summaryOf(call).slice(0, MAX_LABEL)
+  const [only, other] = working
+  return only && !other ? stepLabel(only) : [...new Set(working.map(({ head }) => head.join(' ')))].join(' … ')
+}
+
 export function parseCall(learned: LearnedState, call: Call, readSteps?: Step[]): ParsedCall {
   const name = namer(learned, call)
   const source = commandOf(call)
-  const steps = readSteps ?? (source === undefined ? [] : stepsOf(source, call.cwd))
+  const steps = readSteps ?? stepsOf(call)
   const parts = source === undefined ? toolParts(call, name) : []
   for (const step of steps) parts.push(...stepParts(step, name), ...circumstancesOf(call, steps, step, name))
-  if (source !== undefined) parts.push(...lineParts(source))
+  if (source !== undefined) parts.push(...lineParts(call))
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
-  const label = file ? `${call.tool} ${file.value}` : summaryOf(call).slice(0, MAX_LABEL)
+  const label = file ? `${call.tool} ${file.value}` : labelOf(call, steps)
   const whole = part('call', '', label, undefined, identityOf(call, steps, parts))
-  return { call, steps, whole, name, parts: [whole, ...parts, ...termParts(learned, parts)] }
+  const exported = learned.sessions.get(call.session_id ?? '')?.exported ?? []
+  return {
+    call,
+    steps,
+    whole,
+    name,
+    exported,
+    parts: [whole, ...parts, ...termParts(learned, parts), ...surplusParts(learned.termOwners, steps)],
+  }
 }

@@ -1,4 +1,5 @@
 import { hasTrait } from '../../commands/programs.js'
+import type { ShellWord } from '../../commands/shell/command.js'
 import { hasStepTrait, inlineImports, optionMeans } from '../../commands/step-traits.js'
 import { locate } from '../../toolcall/locate.js'
 import { ANY_STRAY_GLOB, addressOf, type FoundPart, part, placed, placeParts } from './part.js'
@@ -7,7 +8,7 @@ import { type Namer, type Step, stepLabel, stepText } from './steps.js'
 
 const MAX_GLOBS = 10
 /** Globs that name no file, and that only some shells pass on: `--include=*.ts`, `api?page=2`, `pkg[extra]`. */
-const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|\w\[[\w,-]+\]$|\/\[[\w.]+\]/
+const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|\w\[[\w,-]+\]$|\w\[\w*\]=|\/\[[\w.]+\]/
 const BUNDLE = /^-[A-Za-z]{2,5}$/
 const ATTACHED_NUMBER = /(?<=^-[A-Za-z])-?\d\w*$/
 
@@ -42,10 +43,37 @@ function wordParts({ command, head, words, folder }: Step, owner: string, name: 
   return parts
 }
 
+/** zsh takes the `[]` of `labels[]=bug` for one too. */
+export const isUnquotedGlob = ({ glob, text }: ShellWord): boolean => glob || /^\w+\[\]=/.test(text)
+
+/**
+ * A program may take only so many words in a row: in `cargo test -p core cart tabs`, the third after `-p` is one too many,
+ * whichever word it is. There are many such parts, so only for the commands in `owners`.
+ */
+export function surplusParts(owners: { has(owner: string): boolean }, steps: Step[]): FoundPart[] {
+  return steps.flatMap((step) => {
+    const owner = step.head.join(' ')
+    if (!owners.has(surplusOwner(step))) return []
+    let [lead, count] = ['', 0]
+    return step.words.slice(0, step.words.includes('--') ? step.words.indexOf('--') : undefined).flatMap((word) => {
+      if (word.startsWith('-')) {
+        lead = word.includes('=') ? '=' : word
+        count = 0
+        return []
+      }
+      const value = `${++count} word${count > 1 ? 's' : ''} in a row${/^-/.test(lead) ? ` after ${lead}` : ''}`
+      return [{ ...part('operands', owner, value, word, `${lead} ${count}`), step }]
+    })
+  })
+}
+
+export const surplusOwner = ({ head }: Step): string => `operands of ${head.join(' ')}`
+
 function globParts({ command: { args, remote }, folder }: Step, name: Namer): FoundPart[] {
   const parts: FoundPart[] = []
-  for (const [index, { glob, value }] of args.entries()) {
-    if (!glob || value.length > 300 || parts.length === MAX_GLOBS) continue
+  for (const [index, word] of args.entries()) {
+    const { value } = word
+    if (!isUnquotedGlob(word) || value.length > 300 || parts.length === MAX_GLOBS) continue
     const stray = STRAY_GLOB.test(value) || optionMeans(args[index - 1]?.value ?? '', 'takesGlob')
     parts.push(part('glob', '', stray && !remote ? ANY_STRAY_GLOB : name(locate(value, folder)), value))
   }

@@ -1,9 +1,9 @@
 import { headOf, wordsOf } from '../../commands/head.js'
 import { unlaunched } from '../../commands/launchers.js'
+import { commandsOf } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
 import { isGlue, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
-import { parseShell } from '../../commands/shell/parse.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { environmentIn } from '../../commands/targets.js'
 import { fingerprint } from '../../toolcall/bounded.js'
@@ -35,8 +35,9 @@ export interface Step {
   decides: boolean
 }
 
-export function stepsOf(source: string, cwd?: string): Step[] {
-  const commands = parseShell(source).commands.slice(0, MAX_STEPS)
+export function stepsOf({ tool, parameters, cwd }: Pick<Call, 'tool' | 'parameters' | 'cwd'>): Step[] {
+  if (commandOf({ tool, parameters }) === undefined) return []
+  const commands = commandsOf({ tool, parameters }).slice(0, MAX_STEPS)
   const outer = commands.filter((command) => !command.substitutedInto)
   return commands
     .filter(({ program }) => program)

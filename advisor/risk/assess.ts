@@ -1,26 +1,27 @@
 import { sanitiseCall } from '../../secrets/sanitise.js'
 import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
+import type { Cure } from '../cures/apply.js'
+import { donorsFor } from '../cures/borrow.js'
+import { onlyAdds } from '../cures/edits.js'
+import { fixFor } from '../cures/fix.js'
+import { needsCure } from '../cures/reach.js'
+import { correctionOf, remedyOf } from '../cures/remedy.js'
 import { isCured } from '../lessons/cured.js'
 import { equivalentsOf } from '../lessons/equivalent-calls.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
 import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
 import { type Match, matchesOf, wouldMeet } from '../lessons/lesson-match.js'
-import { type Similar, similarCalls } from '../lessons/similar-calls.js'
 import { partPrint } from '../lessons/successes.js'
 import { borrowedRemedy } from '../messages/after-failure.js'
 import { counted, describe, patternOf } from '../messages/describe.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
-import { donorsFor } from '../remedies/borrow.js'
-import { type Cure, fixFor } from '../remedies/fix.js'
-import { correctionOf, remedyOf } from '../remedies/remedies.js'
 import { type Judgement, judge, NEAR_CERTAIN } from './levels.js'
 import { momentOf } from './reasons.js'
 
 const MAX_PATTERNS = 3
 
-type Candidate = Match & Partial<Similar>
 type Judged = Judgement & Match
 
 /** Strongest first, and without a lesson that only retells the failure of a stronger one. */
@@ -31,7 +32,11 @@ function strongest(learned: LearnedState, judged: Judged[]): Judged[] {
   return judged
     .toSorted(
       (a, b) =>
-        rank(b) - rank(a) || b.lesson.streak - a.lesson.streak || helps(b) - helps(a) || b.probability - a.probability,
+        rank(b) - rank(a) ||
+        helps(b) * Number(b.reason === 'cured') - helps(a) * Number(a.reason === 'cured') ||
+        b.lesson.streak - a.lesson.streak ||
+        helps(b) - helps(a) ||
+        b.probability - a.probability,
     )
     .filter(({ lesson }) => !told.has(lesson.evidence[0]?.id) && told.add(lesson.evidence[0]?.id))
 }
@@ -62,26 +67,22 @@ function approvalsOf(learned: LearnedState, { call, whole }: ParsedCall): string
   return count ? ` This needed approval before, and was approved ${counted(count, 'time')}.` : ''
 }
 
-/** The lessons that this call would put to the test: by a part that it has or, failing any, by its meaning. */
-export async function candidatesFor(learned: LearnedState, parsed: ParsedCall, probes: Probes): Promise<Candidate[]> {
-  const direct = matchesOf(learned, parsed).filter(
-    (match) =>
-      isFlagged(learned, match.lesson) ||
-      (wouldMeet(match, parsed) && !isCured(match.lesson, probes, match.found.place)),
-  )
-  return direct.some(({ lesson }) => lesson.retiredBy === undefined)
-    ? direct
-    : [...direct, ...(await similarCalls(learned, parsed, probes))]
-}
+/** The lessons that this call would put to the test. */
+export const candidatesFor = (learned: LearnedState, parsed: ParsedCall, probes: Probes): Match[] =>
+  matchesOf(learned, parsed).filter((match) => {
+    const { lesson, found } = match
+    if (lesson.reach) return needsCure(learned, match, parsed, probes)
+    return isFlagged(learned, lesson) || (wouldMeet(match, parsed) && !isCured(lesson, probes, found.place))
+  })
 
 /** Every lesson that has something to say about a call. `reworded` are those that people forbade in other words. */
 async function judgeCall(learned: LearnedState, parsed: ParsedCall, probes: Probes) {
   const moment = momentOf(parsed)
-  const speaking = (matches: Candidate[]): Judged[] =>
+  const speaking = (matches: Match[]): Judged[] =>
     matches
-      .map(({ lesson, found, reason }) => ({ lesson, found, ...judge(learned, lesson, moment, reason) }))
+      .map(({ lesson, found }) => ({ lesson, found, ...judge(learned, lesson, moment) }))
       .filter(({ level }) => level !== 'LOW')
-  const direct = speaking(await candidatesFor(learned, parsed, probes))
+  const direct = speaking(candidatesFor(learned, parsed, probes))
   const settled = direct.some(({ level }) => level === 'CRITICAL')
   const reworded = speaking(await equivalentsOf(learned, parsed, settled ? {} : probes))
   return { all: [...direct, ...reworded], reworded }
@@ -102,7 +103,7 @@ async function fixOf(
       const correction = correctionOf(learned, owner(one), call.project)
       return correction ? [{ correction, found: one.found }] : []
     })
-  async function cleared(cures: Cure[]) {
+  async function cleared(cures: Omit<Cure, 'along'>[]) {
     const fix = cures.length ? fixFor(parsed, written, cures, probes) : undefined
     const fixed = fix && parseCall(learned, sanitiseCall({ ...call, parameters: fix.parameters }))
     return fixed && !(await judgeCall(learned, fixed, probes)).all.length ? fix : undefined
@@ -116,6 +117,13 @@ async function fixOf(
     if (fix) return fix
   }
   return undefined
+}
+
+/** The cure takes judgement, or would change what the step acts on. The model gets the error and the example instead. */
+function isWorthAPause(learned: LearnedState, { reason, probability, lesson }: Judged, project: string): boolean {
+  if (probability < NEAR_CERTAIN || lesson.origins) return false
+  const adds = correctionOf(learned, lesson, project)?.edits.every(onlyAdds) === true
+  return reason === 'cured' || (lesson.basis === 'named' && (adds || lesson.kind === 'blocked'))
 }
 
 const featuresIn = ({ terms = {} }: Judged): Assessment['features'] =>
@@ -152,6 +160,6 @@ export async function assess(learned: LearnedState, written: Call, probes: Probe
     historical_context: `${first.description}${likeness} ${WHY_SPOKEN[top.level]}${approvals}`,
     patterns,
     features: featuresIn(top),
-    ...(fix && { fix }),
+    ...(fix ? { fix } : all.some((one) => isWorthAPause(learned, one, call.project)) && { pause: true }),
   }
 }

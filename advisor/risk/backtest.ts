@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.js'
 import type { Assessment } from '../../toolcall/assessment.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
-import { commandOf, fileOf } from '../../toolcall/parameters.js'
+import { fileOf } from '../../toolcall/parameters.js'
 import { learn } from '../lessons/learn.js'
 import { emptyLearnedState } from '../lessons/learned-state.js'
 import { isDialogue, isMistake } from '../lessons/mistakes.js'
@@ -54,7 +54,7 @@ interface Warning extends Pick<Assessment, 'riskLevel' | 'confidence'> {
 /** What makes two mistakes the same one: the project, the tool, the error and what it was aimed at. */
 function mistakePrint(call: Observation): number | undefined {
   if (!isMistake(call) || (!call.cause?.message && call.outcome !== 'REFUSED')) return undefined
-  const target = stepsOf(commandOf(call) ?? '').find(({ works }) => works)?.head ?? baseName(fileOf(call) ?? '')
+  const target = stepsOf(call).find(({ works }) => works)?.head ?? baseName(fileOf(call) ?? '')
   return fingerprint([call.project, call.tool, signatureOf(call.cause?.message ?? ''), target].join('\n'))
 }
 

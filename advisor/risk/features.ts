@@ -48,8 +48,7 @@ export const FEATURES = {
     prior: -0.5,
     of: ({ lesson, reason, moment }) => Math.max(0, moment.now - lastAt(lesson)) / lifeOf(lesson, reason),
   },
-  'only a similar call': { prior: -0.5, of: ({ reason }) => reason === 'similar-call' },
-  'same error in other words': { prior: 0.5, of: ({ reason }) => reason === 'similar-errors' },
+  'lacks the cure': { prior: 1.2, of: ({ reason }) => reason === 'cured' },
 } satisfies Record<string, { prior: number; of(situation: Situation): number | boolean }>
 
 export type Feature = keyof typeof FEATURES

@@ -1,8 +1,8 @@
 import type { Pattern, RiskLevel } from '../../toolcall/assessment.js'
+import { remedyOf } from '../cures/remedy.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { type Lesson, runOf } from '../lessons/lesson-fields.js'
-import { remedyOf } from '../remedies/remedies.js'
 import { type Forecast, forecast } from './probability.js'
 import type { Moment, Reason } from './reasons.js'
 
@@ -37,7 +37,7 @@ export const isPolicy = (reason: Reason): boolean =>
 function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }: Forecast, project: string): RiskLevel {
   if (probability < WORTH_SAYING && reason !== 'forbidden' && reason !== 'rollbacks') return 'LOW'
   // Someone else's hook stops its call anyway, and may well answer otherwise this time.
-  const isCheap = lesson.kind === 'finding' || lesson.kind === 'blocked' || /^(?:outage|similar-)/.test(reason)
+  const isCheap = lesson.kind === 'finding' || lesson.kind === 'blocked' || reason === 'outage' || reason === 'cured'
   if (lesson.origins || isCheap) return 'MEDIUM'
   if (reason === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
   if (reason === 'edit' || reason === 'rollbacks') return 'HIGH'
@@ -50,14 +50,15 @@ function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }:
 function stakeOf(lesson: Lesson, { reason }: Forecast): Pattern['stake'] {
   if (reason === 'forbidden') return 'forbidden'
   if (reason === 'refused' || reason === 'rollbacks') return 'refused'
-  return wastesMinutes(lesson) ? 'minutes' : undefined
+  // What to do about a call that does not end is the agent's to settle.
+  return wastesMinutes(lesson) && lesson.kind !== 'timeout' ? 'minutes' : undefined
 }
 
 /** Likelihood times cost. A person's own word, a mute or a flag, overrides both. */
-export function judge(learned: LearnedState, lesson: Lesson, moment: Moment, given?: Reason): Judgement {
+export function judge(learned: LearnedState, lesson: Lesson, moment: Moment): Judgement {
   if (isMuted(learned, lesson)) return { level: 'LOW', probability: 0 }
   if (isFlagged(learned, lesson)) return { level: 'CRITICAL', probability: 1, stake: 'forbidden' }
-  const expected = forecast(learned, lesson, moment, given)
+  const expected = forecast(learned, lesson, moment)
   const level = expected ? levelOf(learned, lesson, expected, moment.project) : 'LOW'
   if (!expected || level === 'LOW') return { level, probability: 0 }
   return { level, ...expected, stake: level === 'MEDIUM' ? undefined : stakeOf(lesson, expected) }

@@ -1,12 +1,12 @@
 // A logistic regression over named features, with one more term that each project learns for itself.
 import { remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { remedyOf } from '../cures/remedy.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { type Match, wouldMeet } from '../lessons/lesson-match.js'
 import { isMistake } from '../lessons/mistakes.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { remedyOf } from '../remedies/remedies.js'
 import { FEATURE_NAMES, type Features, featuresOf } from './features.js'
 import { hasFaded, type Moment, momentOf, type Reason, reasonOf } from './reasons.js'
 import TRAINED from './weights.json' with { type: 'json' }
@@ -29,8 +29,8 @@ export interface Forecast {
 export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
 
 /** What a lesson leads one to expect, or nothing when it is retired, faded or too weak to act on. */
-export function forecast(learned: LearnedState, lesson: Lesson, moment: Moment, given?: Reason): Forecast | undefined {
-  const reason = lesson.retiredBy === undefined ? (given ?? reasonOf(learned, lesson, moment)) : undefined
+export function forecast(learned: LearnedState, lesson: Lesson, moment: Moment): Forecast | undefined {
+  const reason = lesson.retiredBy === undefined ? reasonOf(learned, lesson, moment) : undefined
   if (!reason || hasFaded(lesson, moment.now, reason)) return undefined
   const features = featuresOf({ lesson, reason, moment, hasRemedy: remedyOf(learned, lesson) !== undefined })
   const weights = { ...(TRAINED satisfies Features), ...learned.weights }

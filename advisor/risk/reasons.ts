@@ -2,13 +2,14 @@ import { SCRIPT } from '../../commands/head.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
+import { remedyOf } from '../cures/remedy.js'
 import { DAY, HOUR, type LearnedState, MACHINE } from '../lessons/learned-state.js'
 import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { isAboutName, isProgramWide } from '../lessons/lesson-match.js'
+import { passesByItself } from '../lessons/passing.js'
 import { workedAt, workedSince } from '../lessons/successes.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { ANY_EDIT, part } from '../parts/part.js'
-import { remedyOf } from '../remedies/remedies.js'
 
 /** The reasons for expecting a call to go wrong, and for how many days one failure stays evidence of each. */
 const DAYS = {
@@ -24,8 +25,7 @@ const DAYS = {
   repeated: 20,
   untried: 20,
   edit: 30,
-  'similar-call': 20,
-  'similar-errors': 20,
+  cured: 60,
   refused: 20,
   forbidden: 365,
   rollbacks: 20,
@@ -111,7 +111,9 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Reaso
 
   const unchanged = lesson.changeCount === (learned.changes.get(moment.project) ?? 0)
   const looping = unchanged && lesson.unchangedRepeats >= 2 && moment.now - lastAt(lesson) < HOUR
-  if (looping && (sameSession || kind !== 'finding')) return 'loop'
+  // Whoever goes on after being told so a few times is waiting for something.
+  if (looping && kind === 'finding') return sameSession && streak <= 4 ? 'loop' : undefined
+  if (looping) return 'loop'
   const fixable = remedyOf(learned, lesson) !== undefined
   if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
   // Fail, edit, rerun is the normal loop, also of a program that is not known as a check.
@@ -142,13 +144,28 @@ const wasPassingBlock = (lesson: Lesson, moment: Moment): boolean =>
   !spansSessions(lesson) &&
   !inSameSession(lesson, moment)
 
+/** One session tries edits against a check and takes them back, as when it proves that a test can fail. */
+function isExperimenting(lesson: Lesson): boolean {
+  // All the trials of one session count as one rollback.
+  const occasions = new Set(runOf(lesson).map(({ trial, session, event, id }) => (trial ? session : (event ?? id))))
+  return occasions.size < 3 && runOf(lesson).some(({ trial }) => trial)
+}
+
+/** A cure that has since failed, or that the job has twice done without, says nothing of the next call. */
+function whenCured({ reach, streak, relapses, remedy }: Lesson): Reason | undefined {
+  const needed = 1 + Number(reach?.tentative === true) + relapses
+  return streak >= needed && !remedy?.correction?.failed ? 'cured' : undefined
+}
+
 /** Why a lesson that is not retired is reason to speak, if it is. */
 export function reasonOf(learned: LearnedState, lesson: Lesson, moment: Moment): Reason | undefined {
   const { kind, basis, streak, occasions, editsKept, workedBefore } = lesson
   if (kind === 'gate' || kind === 'conflict' || kind === 'harmful' || !streak) return undefined
   if (lesson.part.type === 'error') return undefined
   if (lesson.origins && (workedAt(learned, moment.project, lesson.part.key) ?? 0) > lastAt(lesson)) return undefined
-  if (kind === 'rollback') return occasions >= 3 && !editsKept ? 'rollbacks' : undefined
+  if (lesson.reach) return whenCured(lesson)
+  if (basis !== 'named' && kind !== 'refusal' && passesByItself(learned, moment.project, lesson)) return undefined
+  if (kind === 'rollback') return occasions >= 3 && !editsKept && !isExperimenting(lesson) ? 'rollbacks' : undefined
   if (kind === 'refusal') return whenRefused(lesson)
   if (basis === 'named') return whenNamed(learned, lesson, moment)
   if (wasPassingBlock(lesson, moment)) return undefined

@@ -6,7 +6,7 @@ const MAX_WORDS = 80
 const FOLLOWING_LINES = 6
 
 const SUGGESTS =
-  /did you mean|(?:maybe|perhaps) you meant|similar (?:command|argument|name|subcommand|option)|\binstead\b|replaced (?:with|by)|\b(?:try|use|run|pass|add|specify)\b:?(?: with| the)?(?: ['"`]| -|$)|\b(?:valid|available|possible) \w+|choose from|\btip: /i
+  /did you mean|(?:maybe|perhaps) you meant|similar (?:command|argument|name|subcommand|option)|\binstead\b|replaced (?:with|by)|\b(?:try|use|run|pass|add|specify)\b:?(?: with| the)?(?: ['"`]| -|$)|\b(?:valid|available|possible) \w+|choose from|\b(?:with|using)(?: the)? ['"`]?--?[a-z]|\btip: /i
 /** `Run 'go help' for usage.` */
 const POINTS_TO_HELP = /\bhelp\b['"`.]|--help|\bto see a list\b/i
 

@@ -156,7 +156,9 @@ describe('an error that names nothing', () => {
     const h = history()
     h.fails('frob sync a --turbo', ERROR)
     h.works('frob sync a')
-    expect(await h.pattern('frob sync z --turbo')).toMatchObject({ remedy: 'frob sync a' })
+    const pattern = await h.pattern('frob sync z --turbo')
+    // It may write, and `--turbo` may be what made it a rehearsal.
+    expect([pattern.description, pattern.remedy]).toEqual([expect.stringContaining('--turbo'), undefined])
   })
 
   test('is blamed on a host, a folder or an MCP argument', async () => {

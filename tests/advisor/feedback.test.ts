@@ -85,7 +85,7 @@ describe('one mistake', () => {
     const warned = await past.pattern('make e2e')
     expect(listed).toMatchObject([{ id: warned.id, level: 'HIGH', occurrences: 12, streak: 11, sessions: 12 }])
     expect(listed[0].description).toMatch(/^12 previous calls .* 11 of them came after it last worked/)
-    expect(warned.stake).toBe('minutes')
+    expect(warned.stake).toBeUndefined()
     expect(callKeysOf(past.learned, findLesson(past.learned, warned.id))).toHaveLength(12)
   })
 

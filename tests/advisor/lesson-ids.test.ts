@@ -82,6 +82,9 @@ const RELEASED = [
       ),
   ],
   ['step', '3d99d4da', (h) => h.fails(`frob sync ${'abc '.repeat(60)}`, VAGUE)],
+  // These two kinds came with release 0.2.0.
+  ['job', '3a062723', (h) => [h.fails('frob sync', "KeyError: 'FROB_MODE'"), h.works('FROB_MODE=a frob sync')]],
+  ['operands', '120c46a4', (h) => h.fails('cargo test -p a b c', "error: unexpected argument 'c' found")],
 ]
 
 test.each(RELEASED)('a lesson about a %s is still %s', (type, id, teach) => {

@@ -9,41 +9,6 @@ beforeAll(async () => {
 })
 
 test.each([
-  ['error: you must be logged in to do that', 'MEDIUM'],
-  ['error: the archive is larger than the quota', 'LOW'],
-])('after "not logged in" and then "%s", a third call is %s', async (second, level) => {
-  const past = history()
-  past.fails('frob push alpha', 'error: not logged in')
-  past.fails('frob push --tag x beta', second)
-  past.nextSession()
-  const third = 'frob push notes.tar --to archive'
-  expect([await past.level(third), await past.level(third, {}, model)]).toEqual(['LOW', level])
-})
-
-test('two errors about missing operands say nothing of a third', async () => {
-  const past = history()
-  past.fails('frob show alpha', 'release not found')
-  past.fails('frob show --tag x beta', "can't find that release")
-  past.nextSession()
-  expect(await past.level('frob show gamma --json', {}, model)).toBe('LOW')
-})
-
-test('a sibling of a call whose remedy is known is warned about', async () => {
-  const past = history()
-  past.fails('frob export reports/sales-march.csv', 'error: the exporter crashed')
-  past.works('npx frob export reports/sales-march.csv')
-  past.nextSession()
-  const levels = ['frob export reports/sales-april.csv', 'frob export --list-formats'].map((call) =>
-    past.level(call, {}, model),
-  )
-  expect([await past.level('frob export reports/sales-april.csv'), ...(await Promise.all(levels))]).toEqual([
-    'LOW',
-    'MEDIUM',
-    'LOW',
-  ])
-})
-
-test.each([
   ['Error: could not connect to the database server', 'frob db start'],
   ['Error: the template has no title', undefined],
 ])('the new error "%s" gets the remedy %s', async (error, remedy) => {

@@ -166,7 +166,7 @@ test('a rule about one branch holds on that branch alone', async () => {
     fields: { branch: 'main' },
   })
   expect(patterns[0].description).toContain('`git commit` on branch `main`')
-  expect(patterns[0].remedy).toBe('git checkout -b cart (then the same call again)')
+  expect(patterns[0].remedy).toBe('git checkout -b cart && git commit -m "cart"')
   expect(await past.level('git commit -m x', { branch: 'cart' })).toBe('LOW')
   expect(await past.level('git switch -c new && git commit -m x')).toBe('LOW')
 })

@@ -163,12 +163,21 @@ const WRONG = [
   ['date -v-1d +%F', "date: invalid option -- 'v'", 'date -d yesterday +%F', 'date -v-2d +%s', 'date +%s'],
 ]
 
+/** These may write, and what worked was aimed at something else. */
+const NOT_SHOWN = new Map([
+  ['python3 -m app.cli', undefined],
+  ['cargo run --bin shop', undefined],
+  ['git checkout master', 'the name main'],
+  ['git pull origin master', 'the name main'],
+])
+
 test.each(WRONG)('`%s` is learned from one failure', async (wrong, error, fix, again, fine) => {
   const past = history()
   past.fails(wrong, `Exit code 1\n${error}`)
   past.works(fix)
   past.nextSession()
-  expect((await past.pattern(again))?.remedy).toBe(fix)
+  expect(await past.level(again)).toBe('MEDIUM')
+  expect((await past.pattern(again)).remedy).toBe(NOT_SHOWN.has(wrong) ? NOT_SHOWN.get(wrong) : fix)
   expect([await past.level(fix), await past.level(fine)]).toEqual(['LOW', 'LOW'])
 })
 

@@ -45,6 +45,21 @@ describe('the action for a level', () => {
     expect(advice.text).toEqual(expected === 'silent' ? undefined : expect.stringContaining('a failed'))
   })
 
+  test.each([
+    ['MEDIUM', NOTHING, true, 'pause'],
+    ['HIGH', NOTHING, true, 'pause'],
+    ['MEDIUM', PAUSED, true, 'silent'],
+    ['MEDIUM', NOTHING, false, 'note'],
+    ['CRITICAL', NOTHING, true, 'ask'],
+  ])(
+    'a %s call that is sure to fail, and has no corrected call, is paused once (%#)',
+    (riskLevel, said, pauses, expected) => {
+      const usual = situation('possible', said)
+      const assessment = { riskLevel, patterns: [pattern('a', riskLevel)], pause: true }
+      expect(advise(assessment, { ...usual, settings: { ...usual.settings, pauses } }).action).toBe(expected)
+    },
+  )
+
   test('a new, milder lesson is noted, and does not ask again for the grave one', () => {
     const assessment = { riskLevel: 'HIGH', patterns: [pattern('a', 'HIGH'), pattern('mild', 'MEDIUM')] }
     expect(advise(assessment, situation('possible', ASKED))).toMatchObject({ action: 'note', lessons: ['mild'] })

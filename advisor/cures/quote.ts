@@ -5,6 +5,16 @@ import { optionMeans } from '../../commands/step-traits.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { FoundPart } from '../parts/part.js'
+import type { Recovery } from './cure.js'
+
+const IN_QUOTES = 'the same with that word in quotes'
+
+/** The one cure that needs no call to show it: the shell itself has said which word it stumbled over. */
+export const QUOTING: Recovery = {
+  text: IN_QUOTES,
+  portable: IN_QUOTES,
+  correction: { edits: [{ type: 'quote' }], program: '', added: [], portable: true },
+}
 
 /** A word that the shell hands on as it would have if its glob had been no glob. */
 export function quoteWord({ text, pos, globs }: PlacedWord): string {
@@ -21,7 +31,7 @@ export function isLiteral({ word, step }: FoundPart, { pathExists }: Probes): bo
   if (word === undefined || !step) return true
   const { command, words, folder } = step
   const previous = words[words.indexOf(word) - 1] ?? ''
-  if (word.startsWith('-') || optionMeans(previous, 'takesGlob') || /\?\w+=/.test(word)) return true
+  if (word.startsWith('-') || optionMeans(previous, 'takesGlob') || /\?\w+=|\]=/.test(word)) return true
   if (/[*?]/.test(word)) return false
   const isPattern = hasTrait(command.program, 'takesPattern') && word === words.find((one) => !one.startsWith('-'))
   return (

@@ -9,10 +9,10 @@ import { mentions } from '../lessons/mentions.js'
 import { BARE_EQUALS } from '../parts/line-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { typed, wholeLine, workOf } from '../parts/steps.js'
-import { likeness, tokensOf } from '../wording.js'
-import { pathRemedy } from './path-remedies.js'
-import type { Edit, OpenFailure, Recovery } from './remedy.js'
-import { stepRemedy } from './step-remedies.js'
+import { isAskedFor, likeness, tokensOf } from '../wording.js'
+import type { Edit, OpenFailure, Recovery } from './cure.js'
+import { pathRemedy } from './paths.js'
+import { QUOTING } from './quote.js'
 
 type Parameters = Call['parameters']
 
@@ -74,12 +74,13 @@ const isChoice = (value: unknown): value is string | number | boolean =>
 
 /** The one parameter that the error names was set to something else, or left out. */
 function parameterCorrection(
-  { part, message }: Lesson,
+  { part, message, kind }: Lesson,
   { call }: ParsedCall,
   changed: string[],
 ): Recovery['correction'] {
   const [name, ...others] = changed
-  if (!name || others.length || !(part.value.startsWith(`${name}=`) || mentions(message, name))) return undefined
+  if (!name || others.length || !(part.value.startsWith(`${name}=`) || mentions(message, name) || kind === 'blocked'))
+    return undefined
   const value = call.parameters[name]
   if (/id$/i.test(name) || (value !== undefined && !isChoice(value))) return undefined
   const edit: Edit = { type: 'parameter', name, value }
@@ -89,8 +90,8 @@ function parameterCorrection(
 function toolRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
   const { part, kind, basis } = lesson
   const { call, steps } = parsed
-  if (kind === 'refusal' || kind === 'blocked') return undefined
-  if (part.type === 'tool') {
+  if (kind === 'refusal') return undefined
+  if (part.type === 'tool' && kind !== 'blocked') {
     // The shell can search when the search tools are out of order.
     const search = SHELL_SEARCHES.get(failed.tool)
     const step = steps.find(
@@ -105,7 +106,12 @@ function toolRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Re
   if (call.tool !== failed.tool || steps.length) return undefined
   const { set, kept, dropped } = changesFrom(failed, call.parameters)
   const telling = (name: string) => name !== 'description' && name !== 'prompt'
-  const onlyBlamed = basis === 'named' && part.type !== 'host' && set.length <= 1 && kept.length > 0
+  // Anything but what a hook asked for would be a way round it.
+  const asked = set.filter((name) => telling(name) && isAskedFor(lesson.message, [String(call.parameters[name])]))
+  if (kind === 'blocked' && !asked.length) return undefined
+  const onlyBlamed =
+    asked.length > 0 ||
+    (basis === 'named' && part.type !== 'host' && set.filter(telling).length <= 1 && kept.length > 0)
   if (!onlyBlamed && likeness(failed.words, parameterWords(call.parameters)) < ALIKE) return undefined
   const changes = [
     set.some(telling)
@@ -128,17 +134,16 @@ function lineRemedy(failed: OpenFailure, { part }: Lesson, parsed: ParsedCall): 
   if (failed.head[0] === 'cd') return failed.work === workOf(parsed.steps) ? line : undefined
   if (likeness(failed.words, parameterWords(line)) < ALIKE) return undefined
   if (part.value !== BARE_EQUALS) return { ...line, portable: 'the same with another name for the variable' }
-  const correction = { edits: [{ type: 'quote' } as const], program: '', added: [], portable: true }
-  return { ...line, portable: 'the same with that word in quotes', correction }
+  return { ...QUOTING, ...line }
 }
 
-/** How a call that worked, and has nothing of the blamed part, got past a failure shortly before it. */
+/** How a call that worked got past a failure that was no step's own: of another tool, of a path, or of the line's syntax. */
 export function remedyIn(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
   const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || hasTag(lesson.message, 'missing-path')
   const editing = isEdit({ tool: failed.tool, parameters: {} })
   const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineRemedy(failed, lesson, parsed) : undefined
   if (line) return line
-  if (failed.head.length && !(aboutPath && failed.place)) return stepRemedy(failed, lesson, parsed)
+  if (failed.head.length && !(aboutPath && failed.place)) return undefined
   // Which path was meant says nothing about the same error on another path.
   if (aboutPath && lesson.part.type === 'error' && !lesson.part.value) return undefined
   return (editing ? editRemedy : aboutPath && failed.place ? pathRemedy : toolRemedy)(failed, lesson, parsed)

@@ -1,18 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Fix } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
-import { isSafeFix } from '../cures/guard.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import type { FoundPart } from '../parts/part.js'
-import { patched, patchOf } from './apply.js'
-import type { Correction, Edit } from './remedy.js'
-
-/** A correction, and the part of the call in hand that it is for. */
-export interface Cure {
-  correction: Correction
-  found: FoundPart
-}
+import { type Cure, patched, patchOf } from './apply.js'
+import type { Edit } from './cure.js'
+import { isSafeFix } from './guard.js'
 
 /** Permission rules judge only a rewritten call, so a rewrite keeps program, subcommand, options and paths. */
 const keepsMeaning = (edit: Edit): boolean =>
@@ -22,11 +15,13 @@ const keepsMeaning = (edit: Edit): boolean =>
 export function fixFor(
   parsed: ParsedCall,
   written: Call['parameters'],
-  cures: Cure[],
+  cures: Omit<Cure, 'along'>[],
   probes: Probes,
 ): Fix | undefined {
   const made = cures.flatMap(({ correction, found }) => {
-    const patch = patchOf(correction, parsed, found, written, probes)
+    const alike = cures.filter((other) => isDeepStrictEqual(other.correction.edits, correction.edits))
+    const along = parsed.steps.filter((step) => alike.some((other) => other.found.step === step))
+    const patch = patchOf({ correction, found, along }, parsed, written, probes)
     return patch ? [{ patch, correction }] : []
   })
   const parameters = patched(

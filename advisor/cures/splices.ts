@@ -1,11 +1,15 @@
 import { posix, win32 } from 'node:path'
-import { rivalsOf, writesFile } from '../../commands/programs.js'
+import { plainProgram } from '../../commands/harmless.js'
+import { withVariable } from '../../commands/parse.js'
+import { folderOf } from '../../commands/places.js'
+import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
 import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
+import { isUnquotedGlob } from '../parts/step-parts.js'
 import type { Step } from '../parts/steps.js'
+import type { Edit } from './cure.js'
 import { quoteWord } from './quote.js'
-import type { Edit } from './remedy.js'
 import { optionName, seenFrom } from './typed-step.js'
 
 /** Text that takes the place of a span of a command line. */
@@ -18,6 +22,8 @@ export interface Site {
   step: Step
   placed: PlacedCommand
   found: FoundPart
+  /** The steps of the line that get the same correction. */
+  along: Step[]
 }
 
 const insert = (pos: number, text: string): Splice => ({ pos, end: pos, text })
@@ -33,14 +39,53 @@ function remove({ source, placed }: Site, word: PlacedWord, leads = word === pla
   return { pos: source.slice(0, pos).replace(/ {1,80}$/, '').length, end, text: '' }
 }
 
-function replace(site: Site, { from, to }: { from: string[]; to: string[] }): Splice[] | undefined {
+/** PowerShell's parentheses start no subshell. */
+const inSubshell = ({ parsed, placed }: Site, text: string): Splice[] | undefined =>
+  parsed.call.tool === 'Bash' ? [insert(placed.pos, `(${text} && `), insert(placed.end, ')')] : undefined
+
+function replace(site: Site, { from, to, leads }: Edit & { type: 'replace' }): Splice[] | undefined {
   const { words } = site.placed
-  const at = words.findIndex((_, start) => from.every((value, index) => words[start + index]?.value === value))
+  const { path, wrappers } = site.step.command
+  // What starts `pytest` does not go into `python -m pytest`. What stands in for `python` does so for `python3` too.
+  const isStart = (word: string) => !leads || word === path || wrappers.includes(word)
+  const fits = (word = '', value: string) =>
+    spellingsOf(value).includes(word) || (leads && word === path && isVersionOf(word, value))
+  const at = words.findIndex(
+    (word, start) => isStart(word.value) && from.every((value, index) => fits(words[start + index]?.value, value)),
+  )
   const [first, ...rest] = at < 0 ? [] : words.slice(at, at + from.length)
   if (!first) return undefined
   if (!to.length) return [first, ...rest].map((word) => remove(site, word, at === 0))
   const text = (to.length > 1 && words[at - 1]?.value === to[0] ? to.slice(1) : to).join(' ')
   return [overwrite(first, text), ...rest.map((word) => remove(site, word)), ...verbOfRival(site, text)]
+}
+
+const isVersionOf = (word: string, other: string): boolean =>
+  !`${word}${other}`.includes('/') && plainProgram(word) === plainProgram(other)
+
+/** Without its `-C web`, a step has to go there by itself. */
+function drop(site: Site, { option }: Edit & { type: 'drop' }): Splice[] | undefined {
+  const { placed, step, parsed } = site
+  const at = placed.words.findIndex(({ value }) => optionName(value) === option)
+  const gone = at < 0 ? [] : placed.words.slice(at, at + (placed.words[at]?.value === option ? 2 : 1))
+  if (!gone.length) return undefined
+  const args = step.command.args.filter(({ value }) => !gone.some((word) => word.value === value))
+  const stays = folderOf({ ...step.command, args }, parsed.call.cwd) === step.folder
+  const moved = stays ? [] : inSubshell(site, `cd ${gone.at(-1)?.text}`)
+  return moved && [...gone.map((word) => remove(site, word)), ...moved]
+}
+
+function prefix({ placed }: Site, { from, to }: Edit & { type: 'prefix' }): Splice[] | undefined {
+  const words = placed.words.filter(({ value, text }) => value.startsWith(from) && text.includes(from))
+  const splices = words.map((word) =>
+    overwrite(
+      word,
+      word.text.replace(from, () => to),
+    ),
+  )
+  return splices.length && !words.some(({ value }) => to.length > from.length && value.startsWith(to))
+    ? splices
+    : undefined
 }
 
 /** `npm install zod` is `yarn add zod`. */
@@ -66,23 +111,37 @@ function respell({ placed }: Site, { from, to }: { from: string; to: string }): 
 }
 
 function append({ placed: { words } }: Site, added: string[]): Splice[] | undefined {
-  if (words.some(({ value }) => optionName(value) === optionName(added[0] ?? ''))) return undefined
+  const handedOn = added[0] === '--'
+  const own = added.slice(Number(handedOn))
+  if (words.some(({ value }) => optionName(value) === optionName(own[0] ?? ''))) return undefined
   const dashes = words.findIndex(({ value }) => value === '--')
-  const last = words.at(dashes < 0 ? -1 : dashes - 1)
-  return last && [insert(last.end, ` ${added.join(' ')}`)]
+  const last = words.at(dashes < 0 || handedOn ? -1 : dashes - 1)
+  return last && [insert(last.end, ` ${(dashes < 0 ? added : own).join(' ')}`)]
 }
 
 /** `a && ` may stand only where a pipeline starts, and must not change what `||` or `!` applies to. */
-function putFirst({ source, step, placed }: Site, text: string): Splice[] | undefined {
+function putFirst({ source, step, placed, parsed }: Site, text: string): Splice[] | undefined {
   const { joiner } = step.command
   const negated = /(?:!|\btime) +$/.test(source.slice(Math.max(0, placed.pos - 10), placed.pos))
+  // Windows PowerShell has no `&&`.
+  if (parsed.call.tool !== 'Bash' && joiner === ';') return [insert(placed.pos, `${text}; `)]
   return joiner === '|' || joiner === '||' || negated ? undefined : [insert(placed.pos, `${text} && `)]
 }
 
+function setVariable({ placed, parsed, step }: Site, text: string): Splice[] | undefined {
+  const name = optionName(text)
+  const set = withVariable(name, text.slice(name.length + 1), parsed.call.tool)
+  // PowerShell sets it in a statement of its own, which cannot stand inside a chain.
+  const isMisplaced = set.endsWith('; ') && step.command.joiner !== ';'
+  const isSet = placed.assignments.some((word) => optionName(word.text) === name)
+  return isMisplaced || isSet ? undefined : [insert(placed.pos, set)]
+}
+
 function moveTo(site: Site, route: string): Splice[] | undefined {
-  const { parsed, step, placed } = site
+  const { parsed, step, placed, along } = site
   const cd = `cd ${shellWord(route)}`
-  const later = parsed.steps.slice(parsed.steps.indexOf(step) + 1)
+  const [leader = step] = along
+  const later = parsed.steps.slice(parsed.steps.indexOf(leader) + 1).filter((one) => !along.includes(one))
   if (writesFile(step.command) || step.command.stdin !== undefined) return undefined
   const paths = placed.words
     .filter(({ value, text }, index) => value === text && (index >= step.head.length || value.includes('/')))
@@ -90,8 +149,10 @@ function moveTo(site: Site, route: string): Splice[] | undefined {
     .map((word) => overwrite(word, seenFrom(route, word.value)))
   // Later steps expect the folder that they had.
   const stays = later.some(({ command }) => command.joiner !== '|' || writesFile(command) || command.program === 'tee')
+  if (!stays && step !== leader) return paths
   const first = stays ? undefined : putFirst(site, cd)
-  return first ? [...first, ...paths] : [insert(placed.pos, `(${cd} && `), ...paths, insert(placed.end, ')')]
+  const own = first ?? inSubshell(site, cd)
+  return own && [...own, ...paths]
 }
 
 /** A path that follows a route, spelt as the original was: `./src/cart.js` and `../cart.ts` give `./src/cart.ts`. */
@@ -115,28 +176,31 @@ export function splicesOf(edit: Edit, site: Site): Splice[] | undefined {
   switch (edit.type) {
     case 'replace':
       return replace(site, edit)
+    case 'drop':
+      return drop(site, edit)
+    case 'prefix':
+      return prefix(site, edit)
     case 'respell':
       return respell(site, edit)
     case 'append':
       return append(site, edit.words)
     case 'variable':
-      return placed.assignments.some(({ text }) => optionName(text) === optionName(edit.text))
-        ? undefined
-        : [insert(placed.pos, `${edit.text} `)]
+      return setVariable(site, edit.text)
     case 'setup':
-      return putFirst(site, edit.text)
+    case 'first':
+      return site.step === (site.along[0] ?? site.step) ? putFirst(site, edit.text) : []
     case 'folder':
       return moveTo(site, edit.route)
     case 'path':
       return swapPath(site, edit.route)
     case 'quote': {
       const words = placed.words.filter((word) =>
-        found.word ? word.glob && word.value === found.word : /^=./.test(word.text),
+        found.word ? isUnquotedGlob(word) && word.value === found.word : /^=./.test(word.text),
       )
       return words.length ? words.map((word) => overwrite(word, quoteWord(word))) : undefined
     }
     case 'parameter':
-      return undefined
+      return []
   }
 }
 

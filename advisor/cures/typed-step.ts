@@ -1,10 +1,10 @@
-import { hasTrait } from '../../commands/programs.js'
-import { parseShell } from '../../commands/shell/parse.js'
+import { commandsOf, parseLine } from '../../commands/parse.js'
+import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { type PlacedCommand, placeCommand } from '../../commands/shell/spans.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
-import type { TypedStep } from './remedy.js'
+import type { TypedStep } from './cure.js'
 
 const MAX_WORDS = 40
 export const MAX_WORD_LENGTH = 200
@@ -16,32 +16,42 @@ export const optionName = (word: string): string => word.split('=', 1)[0] ?? ''
 /** Where a step stands in its line, or in `written`: the same line before secrets were taken out of it. */
 export function placeStep({ call }: ParsedCall, { command }: Step, written?: string): PlacedCommand | undefined {
   const source = commandOf(call)
-  if (source === undefined || command.remote || call.tool !== 'Bash') return undefined
-  const { commands } = parseShell(source)
+  if (source === undefined || command.remote) return undefined
+  const commands = commandsOf(call)
   const index = commands.indexOf(command)
-  const own = parseShell(written ?? source).commands
+  const own = parseLine(written ?? source, call.tool).commands
   const isSameLine = own.length === commands.length && own[index]?.path === command.path
-  return isSameLine ? placeCommand(written ?? source, index) : undefined
+  return isSameLine ? placeCommand(written ?? source, index, call.tool) : undefined
 }
 
-/** The steps before one that change its shell: `source .venv/bin/activate`, `export CI=1`, `set -a`. */
-export const setupOf = ({ steps }: ParsedCall, step: Step): string[] =>
-  steps
-    .slice(0, steps.indexOf(step))
-    .filter(({ command }) => !command.substitutedInto)
-    .filter(({ command }) => hasTrait(command.program, 'setsUpShell') || /^set [-+]a$/.test(command.text))
-    .map(({ command }) => command.text)
+export const isAssignment = (text: string): boolean => /^\w+=/.test(text)
+
+/** What the steps before one, or all steps, do to their shell: `source .venv/bin/activate`, or `CI=1` for an export. */
+export const setupOf = ({ steps }: Pick<ParsedCall, 'steps'>, step?: Step): string[] =>
+  steps.slice(0, step && steps.indexOf(step)).flatMap(({ command: { program, text, args, substitutedInto } }) => {
+    if (substitutedInto || !(hasTrait(program, 'setsUpShell') || /^set [-+]a$/.test(text))) return []
+    const exported = args.map((word) => word.text)
+    const texts = program === 'export' && exported.every(isAssignment) ? exported : [text]
+    return texts.map((one) => one.slice(0, MAX_WORD_LENGTH))
+  })
+
+/** The same of a call that does nothing else. */
+export const exportsOf = (parsed: ParsedCall): string[] =>
+  parsed.steps.every(({ command }) => onlyViews(command) || hasTrait(command.program, 'setsUpShell'))
+    ? setupOf(parsed)
+    : []
 
 export function typedStep(parsed: ParsedCall, step: Step, placed = placeStep(parsed, step)): TypedStep | undefined {
   if (!placed || placed.words.length > MAX_WORDS) return undefined
   const words = placed.words.map(({ value }) => value.slice(0, MAX_WORD_LENGTH))
   const program = words.indexOf(step.command.path)
   const last = step.head.slice(1).reduce((at, word) => Math.max(at, words.indexOf(word, at + 1)), program)
+  const setup = setupOf(parsed, step)
   return {
     words,
     lead: last + 1,
-    variables: placed.assignments.map(({ text }) => text.slice(0, MAX_WORD_LENGTH)),
-    setup: setupOf(parsed, step).map((text) => text.slice(0, MAX_WORD_LENGTH)),
+    variables: [...setup.filter(isAssignment), ...placed.assignments.map(({ text }) => text.slice(0, MAX_WORD_LENGTH))],
+    setup: setup.filter((text) => !isAssignment(text)),
   }
 }
 

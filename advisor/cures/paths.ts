@@ -7,7 +7,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { typed } from '../parts/steps.js'
 import { baseName, likeness, spellingLikeness } from '../wording.js'
-import type { OpenFailure, Recovery } from './remedy.js'
+import type { OpenFailure, Recovery } from './cure.js'
 import { differsInNumber } from './word-changes.js'
 
 const SPELT_ALIKE = 0.7

@@ -1,13 +1,19 @@
 import { signatureOf } from '../../observer/errors/index.js'
+import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { allLessons } from '../lessons/lesson.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
+import type { Match } from '../lessons/lesson-match.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
-import { isAboutSetup } from './corrections.js'
-import type { Correction } from './remedy.js'
+import { isAboutSetup, progressOf } from './attempt.js'
+import type { Correction } from './cure.js'
+import { hasRunFirst } from './on-disk.js'
+import { disproves, targetsAt } from './reach.js'
 import { typedStep } from './typed-step.js'
+
+const MAX_SPARED = 30
 
 /** Whether the failed call was made the corrected way: advisor rewrote it, or it has all the words that the edits add. */
 function follows(
@@ -52,4 +58,36 @@ export function withdrawFailed(
     )
       correction.failed = true
   }
+}
+
+/**
+ * Takes in that a step worked without its job's cure, and returns whether that ends the lesson. It does if the step was
+ * aimed at what had failed, or advisor had held it up. Otherwise only that step is spared from now on.
+ */
+export function isCureNeedless(
+  learned: LearnedState,
+  match: Match,
+  observation: Observation,
+  parsed: ParsedCall,
+): boolean {
+  const {
+    lesson,
+    found: { step },
+  } = match
+  const { reach } = lesson
+  if (!reach || !step || observation.origin || progressOf(observation, parsed, step) !== 'worked') return false
+  const wasWarned = observation.advice?.lessons.includes(lesson.id) === true
+  if (reach.firstKey) {
+    const ranFirst = hasRunFirst(learned, reach, parsed) || parsed.parts.some(({ key }) => key === reach.firstKey)
+    reach.lasts ||= !ranFirst
+    return wasWarned && !ranFirst
+  }
+  if (disproves(match, parsed)) return true
+  const targets = targetsAt(parsed, step)
+  reach.spared = detached([...new Set([...reach.spared, ...targets])].slice(-MAX_SPARED))
+  // An environment that two other runs have done without is no longer needed.
+  return (
+    (wasWarned && !targets.length) ||
+    (reach.launch !== undefined && reach.spared.length > 1 && lesson.streak < reach.spared.length)
+  )
 }

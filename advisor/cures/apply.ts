@@ -4,12 +4,19 @@ import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
+import type { Correction, Edit } from './cure.js'
 import { isLiteral } from './quote.js'
-import type { Correction, Edit } from './remedy.js'
 import { reroute, type Splice, spliced, splicesOf } from './splices.js'
 import { isOption, optionName, placeStep } from './typed-step.js'
 
 type Parameters = ParsedCall['call']['parameters']
+
+/** A correction, the part of the call in hand that it is for, and all the steps of that call which get it. */
+export interface Cure {
+  correction: Correction
+  found: FoundPart
+  along: Step[]
+}
 
 /** What one correction changes in a call. A parameter that is `undefined` is left out. */
 export interface Patch {
@@ -22,7 +29,7 @@ const stepsAt = ({ steps }: ParsedCall, { step }: FoundPart): Step[] => (step ? 
 
 /** The files that a correction relies on: its program, its script to source, its `.env`, its folder. */
 function pathsNeeded({ edits, added }: Correction, { place = '' }: FoundPart, folder: string): string[] {
-  const named = added.flatMap(
+  const named = (edits.some(({ type }) => type === 'first') ? [] : added).flatMap(
     (word) =>
       /^(?:(?:source|\.) |--[\w-]+=)?((?:\.\w|\.{0,2}\/)[\w./-]*|[\w./-]+\/bin\/[\w.-]+)(?: |$)/.exec(word)?.[1] ?? [],
   )
@@ -50,13 +57,13 @@ function isAvailable(
   )
 }
 
-function stepSplices(correction: Correction, parsed: ParsedCall, found: FoundPart, step: Step, source: string) {
+function stepSplices({ correction, found, along }: Cure, parsed: ParsedCall, step: Step, source: string) {
   const { edits, folder, options } = correction
   const placed = placeStep(parsed, step, source)
   if (!placed || (folder !== undefined && parsed.name(step.folder) !== folder)) return undefined
   if (options && placed.words.some(({ value }) => isOption(value) && !options.includes(optionName(value))))
     return undefined
-  const splices = edits.map((edit) => splicesOf(edit, { source, parsed, step, placed, found }))
+  const splices = edits.map((edit) => splicesOf(edit, { source, parsed, step, placed, found, along }))
   return splices.every((some) => some !== undefined) ? splices.flat() : undefined
 }
 
@@ -67,13 +74,8 @@ function parameterSet(edit: Edit, { word }: FoundPart, written: Parameters): Par
 }
 
 /** A correction as it applies to one part of a call. `written` is that call's input with nothing taken out. */
-export function patchOf(
-  correction: Correction,
-  parsed: ParsedCall,
-  found: FoundPart,
-  written: Parameters,
-  probes: Probes,
-): Patch | undefined {
+export function patchOf(cure: Cure, parsed: ParsedCall, written: Parameters, probes: Probes): Patch | undefined {
+  const { correction, found } = cure
   const { edits } = correction
   const leadsElsewhere = (edit: Edit) =>
     edit.type === 'path' && parsed.name(locate(edit.route, found.place)) !== edit.name
@@ -87,8 +89,9 @@ export function patchOf(
   const splices = stepsAt(parsed, found)
     .filter((step) => found.step || found.type === 'syntax' || step.head[0] === found.owner)
     .filter((step) => isAvailable(correction, found, step.folder, probes))
-    .flatMap((step) => stepSplices(correction, parsed, found, step, source) ?? [])
-  return splices.length ? { splices, parameters: {} } : undefined
+    .flatMap((step) => stepSplices(cure, parsed, step, source) ?? [])
+  const parameters = edits.flatMap((edit) => (edit.type === 'parameter' ? [[edit.name, edit.value]] : []))
+  return splices.length || parameters.length ? { splices, parameters: Object.fromEntries(parameters) } : undefined
 }
 
 /** The input with its patches made, and all else as it was. */

@@ -1,0 +1,29 @@
+// What an edit adds to a step, and what it takes away.
+import type { Edit } from './cure.js'
+import { isOption } from './typed-step.js'
+
+export const textsOf = (edit: Edit): string[] =>
+  edit.type === 'replace' ? edit.to : edit.type === 'append' ? edit.words : 'text' in edit ? [edit.text] : []
+
+export const wordsAdded = (edit: Edit): string[] =>
+  textsOf(edit).filter((word) => edit.type !== 'replace' || !edit.from.includes(word))
+
+/** Other than the program. A step without these words does not have the fault. */
+export function wordsGone(edit: Edit): string[] {
+  if (edit.type === 'drop') return [edit.option]
+  return edit.type === 'replace' && !edit.leads ? edit.from.filter((word) => !edit.to.includes(word)) : []
+}
+
+export const optionsGone = (edit: Edit): string[] => wordsGone(edit).filter(isOption)
+
+export const onlyAdds = (edit: Edit): boolean =>
+  edit.type === 'replace'
+    ? edit.to.length > edit.from.length && edit.from.every((word) => edit.to.includes(word))
+    : 'text' in edit || edit.type === 'append'
+
+export const hasEdit = (edits: Edit[], ...types: Edit['type'][]): boolean =>
+  edits.some(({ type }) => types.includes(type))
+
+/** An activated environment, a launcher or another program. */
+export const startsOtherwise = (edits: Edit[]): boolean =>
+  edits.some((edit) => edit.type === 'setup' || 'leads' in edit)

@@ -1,0 +1,231 @@
+// From a failed step and a call that did its job to the cure, and to how it is shown.
+import { reportsFaults } from '../../commands/checks.js'
+import { changesBranch, withShortMessage } from '../../commands/commit-traits.js'
+import { areAlike, onlyChecks, onlyReads } from '../../commands/harmless.js'
+import { jobOf, onlyAsks } from '../../commands/needs.js'
+import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { isRoutine } from '../../commands/step-traits.js'
+import { lackedIn, writtenIn } from '../../observer/errors/lacks.js'
+import { detached } from '../../toolcall/bounded.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { isEdit } from '../../toolcall/parameters.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import type { Part } from '../parts/part.js'
+import { type Step, typed, wholeLine } from '../parts/steps.js'
+import { isAskedFor } from '../wording.js'
+import { checkKinds, narrowedBy, outputOf, progressOf, purposeOf } from './attempt.js'
+import type { Convention, Edit, Guess, Recovery, StepBetween } from './cure.js'
+import { differenceOf, type Failed } from './difference.js'
+import { hasEdit, wordsAdded } from './edits.js'
+import { isBypass, isSafeToQuote, keepsTarget } from './guard.js'
+import { doesSameJob, haveSameName } from './same-job.js'
+import { takesIn, targetsOf } from './targets.js'
+import { isAssignment, setupOf } from './typed-step.js'
+
+/** With more steps than this between a failure and its passing, nobody can say which of them helped. */
+export const MAX_STEPS = 2
+
+/** What a later step shows. Without a recovery, the failure is simply over, or was got past in a way not to pass on. */
+export interface Pair {
+  step: Step
+  recovery?: Recovery
+  convention?: Convention
+  /** The steps that had to run first. */
+  first?: StepBetween[]
+  /** It is another step than the failed one, even where it is not to be shown. */
+  differs?: boolean
+  /** The same step passed with nothing changed. */
+  byItself?: boolean
+}
+
+const prepares = (step: Step): boolean =>
+  step.works &&
+  !onlyViews(step.command) &&
+  !setupOf({ steps: [step] }).length &&
+  (!reportsFaults(step.command) || checkKinds(step).includes('build') || /\bbuild\b|gen/.test(step.command.text)) &&
+  !isRoutine(step)
+
+/** A script written for the moment, or work put aside to see a check pass without it. */
+const isOneOff = ({ command, head, words }: Step, kind: string): boolean =>
+  command.stdin !== undefined ||
+  /^-[ce]$/.test(words[0] ?? '') ||
+  hasTrait(command.program, 'views') ||
+  hasTrait(command.program, 'glue') ||
+  (head[1] === 'stash' && kind === 'finding')
+
+/** The steps of a call, up to one of them, that could have removed a cause. */
+export function stepsTaken(observation: Observation, parsed: ParsedCall, kind: string, until?: Step): StepBetween[] {
+  const { id } = observation
+  if (isEdit(observation)) return [{ id }]
+  const { steps, parts } = parsed
+  const taken = steps
+    .slice(0, until && steps.indexOf(until))
+    .filter((step) => prepares(step) && (observation.outcome === 'SUCCESS' || progressOf(observation, parsed, step)))
+  const last = taken.at(-1)
+  if (!last) return []
+  if (taken.length > 3 || isBypass(observation) || taken.some((step) => isOneOff(step, kind))) return [detached({ id })]
+  // A step from inside ssh or a container is offered only with its whole line.
+  if (taken.some(({ command }) => command.remote))
+    return [detached({ id, text: until ? undefined : wholeLine(observation)?.text })]
+  return [
+    detached({
+      id,
+      text: taken.map((step) => typed(step)).join(' && '),
+      key: parts.find(({ type, step }) => type === 'step' && step === last)?.key,
+      wrote: writtenIn(outputOf(observation, last)),
+      switchesBranch: taken.some(({ command }) => changesBranch(command)),
+    }),
+  ]
+}
+
+/** The step as it could be typed again, with what set up its shell. */
+function shown(failed: Failed, parsed: ParsedCall, step: Step, edits: Edit[]): string {
+  const own = withShortMessage(step.command, step.head) ?? typed(step, failed.folder)
+  const isNeeded = (text: string) => edits.some((edit) => 'text' in edit && edit.text.includes(text))
+  const setup = [...failed.exported, ...setupOf(parsed, step)].filter(isNeeded)
+  const [, cd = '', rest = own] = /^(cd \S+ && )(.*)/s.exec(own) ?? []
+  return cd + [...setup.map((text) => (isAssignment(text) ? `export ${text}` : text)), rest].join(' && ')
+}
+
+/**
+ * A step that writes is shown only if it has all the words of the failed one, or the error asked for its new ones.
+ * `helm upgrade` is no way to `helm upgrade --validate-only`.
+ */
+function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: Part): boolean {
+  const as = (command: string) => ({ tool, parameters: { command } })
+  if (/…(?: && |$)/.test(text) || (!isSafeToQuote(text) && !keepsTarget(as(attempt.line), as(text)))) return false
+  if (
+    part?.type === 'term' ||
+    onlyReads(step.command) ||
+    onlyChecks(step.command) ||
+    keepsTarget(as(attempt.line), as(step.command.text))
+  )
+    return true
+  const [old, now] = [attempt.job, jobOf(step.command)].map(({ names, words }) => [
+    ...names.join(' ').split(' '),
+    ...words,
+  ])
+  const added = now?.filter((word) => !old?.includes(word)) ?? []
+  const gone = old?.filter((word, at) => !now?.some((one) => (at ? one === word : areAlike(word, one)))) ?? []
+  const isProposed = added.length > 0 && added.every((word) => attempt.suggested.includes(word))
+  return !gone.length || isProposed || (attempt.state === 'stopped' && isAskedFor(attempt.error, added.slice(0, 1)))
+}
+
+function firstSteps(steps: StepBetween[], program: string): Recovery | undefined {
+  const last = steps.at(-1)
+  if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
+  const text = steps.map((step) => step.text).join(' && ')
+  if (/…(?: && |$)/.test(text) || !isSafeToQuote(text)) return undefined
+  const correction = { edits: [{ type: 'first', text } as const], program, added: [text] }
+  return { text, evidence: last.id, first: true, correction }
+}
+
+/** What another project hears: the program, and nothing of what it was used on. */
+function portableText({ head, command }: Step, part?: Part): string | undefined {
+  if (part?.type === 'glob') return 'the same without the bare glob; put the pattern in quotes'
+  return command.path.includes('/') ? undefined : head.slice(0, head.indexOf(part?.value ?? '') + 1 || 1).join(' ')
+}
+
+function inBackground(failed: Failed, { steps }: ParsedCall, step: Step): Pair | undefined {
+  // A check that is sent to the background is slow, and no hang.
+  if (failed.attempt.state !== 'timeout' || reportsFaults(step.command)) return undefined
+  if (!failed.attempt.waited && steps.filter(({ works }) => works).length > 1) return undefined
+  const edits: Edit[] = [{ type: 'parameter', name: 'run_in_background', value: true }]
+  const correction = { edits, program: step.command.program, added: [] }
+  return { step, recovery: { text: `${typed(step, failed.folder)} with run_in_background`, correction } }
+}
+
+/** A whole suite that fails, or takes too long, is not cured by running one package of it. */
+function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
+  const { kind, only, startup, lines, state, waited } = attempt
+  if ((kind !== 'finding' && kind !== 'timeout') || startup || waited || state === 'empty' || lackedIn(lines).length)
+    return false
+  const added = edits.flatMap(wordsAdded)
+  return (!only.length && hasEdit(edits, 'folder')) || narrowedBy(step).some((word) => added.includes(word))
+}
+
+function pairWith(
+  failed: Failed,
+  observation: Observation,
+  parsed: ParsedCall,
+  step: Step,
+  part?: Part,
+): Pair | undefined {
+  const { attempt, folder = '.' } = failed
+  const { state, kind, job, startup } = attempt
+  const progress = progressOf(observation, parsed, step)
+  if (progress === 'background') return inBackground(failed, parsed, step)
+  // Tests that now run and fail have got past what kept them from starting.
+  if (!progress || (progress === 'ran' && (state === 'red' || state === 'timeout'))) return undefined
+  if (isBypass(observation)) return { step }
+  // On its own, a step from inside ssh or a container would run on this machine.
+  if (step.command.remote)
+    return { step, recovery: step.command.text === attempt.line ? undefined : wholeLine(observation) }
+
+  const now = jobOf(step.command)
+  const between = [...failed.steps, ...stepsTaken(observation, parsed, kind, step)]
+  const { correction, convention } = differenceOf({ ...failed, steps: between }, parsed, step, part)
+  const edits = correction?.edits ?? []
+  const isWhole = takesIn(targetsOf(now, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
+  const isMoved = hasEdit(edits, 'folder')
+  if (!convention && !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)) {
+    if (!isWhole || progress === 'ran') return undefined
+    const recovery = state === 'stopped' ? undefined : firstSteps(between, step.command.program)
+    return { step, recovery, first: recovery && between, byItself: !between.length }
+  }
+  // After an edit it may be the edit that helped, unless the error says what was wrong with the call.
+  const isExplained = startup || convention || attempt.blamed !== undefined || !/^(?:red|failed|broken)$/.test(state)
+  const isEdited = failed.inherited || between.some(({ text }) => text === undefined)
+  if (isEdited && !isExplained) return undefined
+  if (state === 'red' && (!edits.length || !(isWhole || isMoved))) return undefined
+  if (looksAtLess(failed, step, edits)) return undefined
+  if (!correction && !convention && !isRetry(failed, step, part)) return undefined
+
+  const switches = convention?.trait.includes('branch') ? between.filter(({ switchesBranch }) => switchesBranch) : []
+  const text = [...switches.map((one) => one.text), shown(failed, parsed, step, edits)].join(' && ')
+  if (!convention && !mayBeShown(failed, step, text, part)) {
+    // The name of a branch holds for every call, and a call that only reads may be given it.
+    const [edit] = part?.type === 'revision' ? edits : []
+    return {
+      step,
+      differs: true,
+      recovery: edit?.type === 'respell' ? { text: `the name ${edit.to}`, correction } : undefined,
+    }
+  }
+  return { step, convention, differs: true, recovery: { text, correction, portable: portableText(step, part) } }
+}
+
+/** Where no correction leads from one to the other, the second is still worth a mention if it keeps most of the first. */
+function isRetry({ attempt, words }: Failed, step: Step, part?: Part): boolean {
+  if (part?.type === 'revision') return false
+  if (attempt.state === 'stopped' || attempt.waited) return !haveSameName(attempt.job, jobOf(step.command))
+  const kept = words.filter((word) => step.words.includes(word)).length
+  const isNamed = attempt.startup || attempt.blamed !== undefined
+  if (isNamed) return attempt.blamed === undefined || !step.words.includes(attempt.blamed) || kept === words.length
+  return kept === words.length || 2 * kept >= 0.7 * (words.length + step.words.length)
+}
+
+/** The one step of a call that words could not pair with a failure just before it, for its purpose to decide. */
+export function guessOf(failed: Failed, observation: Observation, parsed: ParsedCall): Guess | undefined {
+  const { attempt, tries, steps } = failed
+  const { id, project } = observation
+  const purpose = purposeOf(observation)
+  if (!attempt.purpose || !purpose || tries > 1 || steps.length || !/^(?:failed|broken)$/.test(attempt.state))
+    return undefined
+  const [step, other] = parsed.steps.filter(({ works }) => works)
+  if (!step || other || step.command.remote || step.command.text === attempt.line || onlyAsks(step.command))
+    return undefined
+  const text = typed(step, failed.folder)
+  const isFit =
+    progressOf(observation, parsed, step) === 'worked' && !isBypass(observation) && mayBeShown(failed, step, text)
+  return isFit ? detached({ text, evidence: id, project, purposes: [attempt.purpose, purpose] }) : undefined
+}
+
+/** The first step of a call that did the job of a failed one. `part` is what the failure was blamed on. */
+export function pairOf(failed: Failed, observation: Observation, parsed: ParsedCall, part?: Part): Pair | undefined {
+  for (const step of parsed.steps) {
+    const pair = doesSameJob(failed, step) ? pairWith(failed, observation, parsed, step, part) : undefined
+    if (pair) return pair
+  }
+  return undefined
+}

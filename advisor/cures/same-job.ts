@@ -1,0 +1,102 @@
+// Whether a step sets out to do what a failed one did.
+import { areAlike } from '../../commands/harmless.js'
+import { type Job, jobOf, onlyAsks } from '../../commands/needs.js'
+import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { hasTag } from '../../observer/errors/index.js'
+import { mentions } from '../lessons/mentions.js'
+import type { Step } from '../parts/steps.js'
+import { baseName, isAskedFor, likeness, tokensOf } from '../wording.js'
+import { checkKinds } from './attempt.js'
+import type { Attempt, OpenFailure } from './cure.js'
+import { operandsOf } from './targets.js'
+import { isReordered, isRespelt } from './word-changes.js'
+
+const ALIKE = 0.5
+/** Calls between a wrong name and its correction. Later on, another name is more likely another job. */
+const AT_ONCE = 2
+
+const verbsOf = ({ names }: Job): string[] => names.flatMap((name) => name.split(' ').slice(1))
+
+/** What a job is asked for, in words that survive a change of folder or of program. */
+const aimOf = (job: Job): string[] => operandsOf(job).map((word) => baseName(word.replace(/\/?\.*$/, '')))
+
+export const haveSameName = (first: Job, second: Job): boolean =>
+  first.names.some((name) => second.names.includes(name))
+
+/** `make check` may well be what `make test` was meant to be. */
+export const checksAlike = ({ checks }: Attempt, step: Step): boolean =>
+  checkKinds(step).some((kind) => checks.includes(kind) || (kind === 'mixed' && checks.includes('tests')))
+
+/** Another subcommand, where the error turns the first one down: `git st`, then `git status`. */
+function isOtherVerb({ attempt, tries }: OpenFailure & { attempt: Attempt }, step: Step, sharesAim: boolean): boolean {
+  const { job, error, blamed, suggested, state } = attempt
+  const [old, now] = [verbsOf(job), verbsOf(jobOf(step.command))]
+  const [gone, added] = [old.filter((verb) => !now.includes(verb)), now.filter((verb) => !old.includes(verb))]
+  if (state === 'timeout') return checksAlike(attempt, step)
+  const objected = gone.some((verb) => verb === blamed || mentions(error, verb)) || hasTag(error, 'calls-it-wrong')
+  // A check that reports faults names itself too, but not in quotes.
+  const isQuoted = gone.some((verb) => /['"`]/.test(error.charAt(error.lastIndexOf(verb) - 1)))
+  if (!objected || (attempt.kind === 'finding' && !isQuoted)) return false
+  return (
+    added.some((verb) => suggested.includes(verb) || gone.some((one) => isRespelt(one, verb))) ||
+    checksAlike(attempt, step) ||
+    (sharesAim && gone.includes(blamed ?? '') && !onlyViews(step.command)) ||
+    (tries <= AT_ONCE && step.words.includes(gone[0] ?? ''))
+  )
+}
+
+/** Another program with the same words, where the first could not start or was told to give way. */
+function isOtherProgram({ attempt, steps }: OpenFailure & { attempt: Attempt }, step: Step): boolean {
+  const { job, error, startup, kind, state, blamed } = attempt
+  const now = jobOf(step.command)
+  const looks = onlyViews(step.command) && !hasTrait(job.program, 'views')
+  if (looks || (state === 'timeout' && !attempt.waited && steps.length > 0)) return false
+  const [asked, given] = [
+    [...verbsOf(job), ...aimOf(job)],
+    [...verbsOf(now), ...aimOf(now)],
+  ]
+  const isSameWork = likeness(asked, given) >= ALIKE || (!asked.length && areAlike(job.program, now.program))
+  const cannot = startup || kind === 'unknown-command' || tokensOf(error).includes(now.program)
+  if (isSameWork && (cannot || (asked.length > 1 && asked.every((word) => given.includes(word))))) return true
+  // `rspec`, then `bin/test`. After a missing module, another runner is as likely to be another job.
+  const isMissing = kind === 'missing-program' || kind === 'unknown-command' || state === 'timeout'
+  return (isMissing && checksAlike(attempt, step)) || (kind === 'missing-program' && step.head.includes(blamed ?? ''))
+}
+
+/** The same words in another order, or with one that the error names spelt otherwise: `report`, then `report.py`. */
+function isPutRight(before: string[], after: string[], error: string): boolean {
+  const [word, other] = before.filter((one, at) => one !== after[at])
+  const isRespelling = before.length === after.length && word !== undefined && !other && mentions(error, word)
+  return isReordered(before, after) || (isRespelling && isRespelt(word, after[before.indexOf(word)] ?? ''))
+}
+
+export function doesSameJob(failed: OpenFailure & { attempt: Attempt }, step: Step): boolean {
+  const { job, state, error, startup, blamed, traits, kind } = failed.attempt
+  const { command } = step
+  const now = jobOf(command)
+  if (!step.works && now.program !== job.program) return false
+  if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(failed.attempt.line)) return false
+  const [old, aim] = [aimOf(job), aimOf(now)]
+  const sharesAim = old.some((word) => aim.includes(word))
+  if (haveSameName(job, now)) {
+    const isAboutAim = blamed !== undefined && job.words.includes(blamed) && !blamed.startsWith('-')
+    if (isAboutAim || kind === 'unmatched-glob')
+      return sharesAim || failed.tries <= AT_ONCE || likeness(tokensOf(old.join(' ')), tokensOf(aim.join(' '))) >= ALIKE
+    const isOfAnyAim = startup || state === 'timeout' || state === 'stopped' || traits.length > 0
+    return sharesAim || !old.length || !aim.length || isOfAnyAim || failed.attempt.checks.length > 0
+  }
+  if (state === 'red' || kind === 'conflict') return false
+  if (state === 'stopped') {
+    // Only what they asked for in its place. Anything else would be a way round them.
+    const [other] = step.head.filter((word) => !failed.head.includes(word))
+    const related = sharesAim || likeness(verbsOf(job), verbsOf(now)) > 0 || checksAlike(failed.attempt, step)
+    return isAskedFor(error, other ? [other] : []) && (related || (kind === 'refusal' && !onlyViews(command)))
+  }
+  if (failed.tries <= AT_ONCE && isPutRight([...failed.head, ...failed.words], [...step.head, ...step.words], error))
+    return true
+  if (now.program !== job.program) return isOtherProgram(failed, step)
+  // Without an option, the operand after it may be read as a subcommand.
+  const all = [...verbsOf(job), ...old]
+  const isTrimmed = blamed?.startsWith('-') && [...verbsOf(now), ...aim].join() === all.join()
+  return Boolean(isTrimmed) || isOtherVerb(failed, step, sharesAim)
+}

@@ -1,0 +1,62 @@
+// Commands that wait for a person or never end, and what keeps them from it.
+import { gitOf } from './git.js'
+import { headOf } from './head.js'
+import { unlaunched } from './launchers.js'
+import { messageOf } from './messages.js'
+import { valuesOf } from './options.js'
+import type { ShellCommand } from './shell/command.js'
+
+const SERVES = /(?:^|[:_./-])(?:dev|start|serve|server|runserver|watch|preview|storybook|bootRun)(?:$|[:_.-])/
+const SERVERS = /^(?:uvicorn|gunicorn|hypercorn|nodemon|vite|webpack-dev-server|http\.server|jupyter|streamlit)$/
+/** `systemctl start` and `docker start` hand the job over, and end. */
+const HANDS_OVER = /^(?:systemctl|service|docker|podman|brew|pm2|supabase|minikube|colima|pg_ctl|git|gh)$/
+const FOLLOWS = /^(?:--watch(?:All)?|--follow)(?:=true)?$/
+
+/** It is named like a server: `npm run dev`, `manage.py runserver`, `uvicorn app:app`, `docker compose up`. */
+export function isServer(written: ShellCommand): boolean {
+  const command = unlaunched(written)
+  const head = headOf(command)
+  const next = /\.\w+$/.test(head.at(-1) ?? '') ? valuesOf(command.args).slice(1, 2) : []
+  if (head.at(-1) === 'up') return /compose/.test(head.join(' '))
+  if (SERVERS.test(command.program)) return !head.includes('build')
+  return !HANDS_OVER.test(command.program) && [...head, ...next].some((word) => SERVES.test(word))
+}
+
+/** The option by which a command goes on for ever: `--watch`, or the `-f` of `tail` and `logs`. */
+export function followingOption(written: ShellCommand): string | undefined {
+  const command = unlaunched(written)
+  const words = valuesOf(command.args)
+  const shows = command.program === 'tail' || command.program === 'journalctl' || headOf(command).includes('logs')
+  return words.find((word) => FOLLOWS.test(word) || (shows && /^-[fF]$/.test(word)))
+}
+
+const NO_PAGER = /^(?:--no-pager|--no-cli-pager|(?:\w+_)?PAGER=.*)$/
+const UNATTENDED =
+  /^(?:--(?:run|ci|once|single-?[Rr]un|no-watch|watch(?:All)?=false|yes|assume-yes|no-?input|non-?interactive|no-interaction|batch(?:-mode)?|no-edit|detach|auto-approve)|-[yd]|run|(?:CI|DEBIAN_FRONTEND|(?:\w+_)?EDITOR|GIT_TERMINAL_PROMPT)=.*)$/
+
+export const turnsPagerOff = (word: string): boolean => NO_PAGER.test(word)
+
+/** An option or an assignment that says not to wait: `--run`, `-y`, `--no-pager`, `CI=1`. */
+export const meansUnattended = (word: string): boolean => NO_PAGER.test(word) || UNATTENDED.test(word)
+
+/** It is told not to wait, is given its answers, or is ended from outside. */
+export function runsUnattended(written: ShellCommand): boolean {
+  const { args, env, wrappers, pipedFrom, redirects } = unlaunched(written)
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`)
+  const words = valuesOf(args).filter((word) => word !== 'run' || written.text.includes('vitest'))
+  return (
+    [...words, ...assignments].some(meansUnattended) ||
+    wrappers.some((name) => /^(?:g?timeout|nohup|setsid)$/.test(name)) ||
+    pipedFrom !== undefined ||
+    Boolean(messageOf(written)?.text) ||
+    redirects.some(({ operator }) => operator.startsWith('<'))
+  )
+}
+
+/** What it prints fits on a screen, so no pager waits: `git log -3`, unlike `git log -3 -p`. */
+export function printsLittle(command: ShellCommand): boolean {
+  const words = valuesOf(gitOf(command)?.words ?? command.args)
+  const count = Number(/(?:^| )(?:-n ?|--max-count=|-)(\d+)\b/.exec(words.join(' '))?.[1] ?? Number.NaN)
+  if (words.some((word) => /^(?:-p|--patch)$/.test(word))) return false
+  return count <= (words.includes('--oneline') ? 20 : 3) || words.some((word) => /^--(?:quiet|shortstat)$/.test(word))
+}

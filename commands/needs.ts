@@ -1,0 +1,138 @@
+// What a command needs in order to work, and what it is asked to do, whichever way it is spelt.
+import { checksRunBy, reportsFaults, TASK_RUNNERS } from './checks.js'
+import { installs, setsUp } from './effects/installs.js'
+import { onlyReads, plainProgram } from './harmless.js'
+import { headOf, SCRIPT, wordsOf } from './head.js'
+import { inlineCode } from './inline-code.js'
+import { unlaunched, withLaunched } from './launchers.js'
+import { valuesOf } from './options.js'
+import { hasTrait, isInterpreter, isShell, onlyViews } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
+
+export interface Job {
+  /** The same behind any launcher: `pytest`, `go test`, `npm check`, `manage.py migrate`. `make lint test` has two. */
+  names: string[]
+  program: string
+  /** What it is started through: `bundle`, `.venv/bin`. Empty for `pytest` and `python -m pytest`. */
+  launch: string
+  /** For a script: its path, and what reads it. */
+  script?: { path: string; interpreter: string }
+  /** Its other words. */
+  words: string[]
+}
+
+const jobs = new WeakMap<ShellCommand, Job>()
+
+function readJob(command: ShellCommand): Job {
+  const chain = withLaunched(command)
+  const inner = chain.at(-1) ?? command
+  const head = headOf(inner)
+  let words = wordsOf(inner, head)
+  let name = [plainProgram(inner.program), ...head.slice(1)]
+  if (head.length > 1 && SCRIPT.test(head.at(-1) ?? '')) {
+    words = words.filter((word) => !word.endsWith(`/${head.at(-1)}`))
+    name = [...head.slice(-1), ...(/^[a-z][\w:-]*$/.test(words[0] ?? '') ? words.splice(0, 1) : [])]
+  } else if (installs(inner) && /^(?:i|add|install)$/.test(name.at(-1) ?? ''))
+    name = [name[0] ?? '', 'install', ...words.filter((word) => /^(?:-g|--global)$/.test(word))]
+  else if (hasTrait(inner.program, 'nodePackages') && name[1] === 'run' && name[2]) name.splice(1, 1)
+  else if (inner.launcher && /^(?:pnpm|yarn|bun)$/.test(command.program) && !/ (?:exec|dlx|x) /.test(command.text))
+    name.unshift(command.program)
+  const checks = checksRunBy(command).map((check) => check.name)
+  const names = checks.length ? checks : [name.join(' ')]
+  const path = valuesOf(inner.args).find((word) => SCRIPT.test(word))
+  const spoken = names.flatMap((one) => one.split(' '))
+  const launch = chain.flatMap(({ program, path }, at) => [
+    ...(path.includes('/') && !SCRIPT.test(path) ? [path.slice(0, path.lastIndexOf('/'))] : []),
+    ...(at < chain.length - 1 && !isInterpreter(program) ? [program] : []),
+  ])
+  // `go test e2e` and `pytest e2e` are both aimed at `e2e`, which only the first has in its head.
+  const unspoken = checks.length ? head.slice(1).filter((word) => word !== 'run' && !SCRIPT.test(word)) : []
+  return {
+    names,
+    program: plainProgram(spoken[0] ?? ''),
+    launch: launch.join(' '),
+    script:
+      path && SCRIPT.test(head.at(-1) ?? '') && !inner.path.includes(path)
+        ? { path, interpreter: plainProgram(inner.program) }
+        : undefined,
+    words: [...unspoken, ...wordsOf(inner, head).filter((word) => checks.length || words.includes(word))].filter(
+      (word) => !spoken.includes(word),
+    ),
+  }
+}
+
+export function jobOf(command: ShellCommand): Job {
+  const job = jobs.get(command) ?? readJob(command)
+  jobs.set(command, job)
+  return job
+}
+
+const ASKS =
+  /^(?:--(?:help|version|collect-only|co|list[\w-]*|count|dry-run|show-?[Cc]onfig|summary|show-only|setup-plan|fixtures|markers|no-run)|-list)(?:=|$)/
+const ASKING_VERB = /^(?:help|version|list|ls|tasks|env|info|doctor|py_compile)$|^help:/
+
+/** It asks about the program or the project, and runs none of the project's code: `mvn -v`, `pytest --collect-only`. */
+export function onlyAsks(command: ShellCommand): boolean {
+  const { args, program } = unlaunched(command)
+  const words = valuesOf(args)
+  const [only] = words.length === 1 ? words : []
+  const isBrief = /^-(?:[hVlN]|version)$/.test(only ?? '') || (only === '-v' && !checksRunBy(command).length)
+  return (
+    isBrief ||
+    (only === 'run' && hasTrait(program, 'nodePackages')) ||
+    words.some((word) => ASKS.test(word)) ||
+    ASKING_VERB.test(words[0] ?? '') ||
+    (/^(?:g?make|just|ninja)$/.test(program) && words.includes('-n')) ||
+    (program === 'ctest' && words.includes('-N')) ||
+    (isInterpreter(program) && /^(?:--check|-l)$/.test(words[0] ?? ''))
+  )
+}
+
+/** `npm run lint --if-present` does not mind a missing script. */
+export const allowsForAbsence = ({ args }: ShellCommand): boolean =>
+  args.some(({ value }) => /^--(?:if-present|ignore-unmatch|ignore-missing|no-error-on-unmatched-pattern)$/.test(value))
+
+const RUNNERS = new Set(TASK_RUNNERS.flatMap(([, names]) => names.split(' ')).map(plainProgram))
+
+/** Its subcommands are jobs that have little in common, unlike those of `alembic` or `manage.py`. */
+export const hasUnlikeJobs = (program: string): boolean =>
+  (RUNNERS.has(program) && !/^(?:manage\.py|artisan|rails|rake)$/.test(program)) ||
+  hasTrait(program, 'takesPlugins') ||
+  /^(?:pip|uv|cmake)$/.test(program) ||
+  isInterpreter(program)
+
+const WORKS_ON_PROJECT = /^(?:run|package|start|dev|exec|compile|verify|install|ci|up|generate|clean)$/
+
+/** It builds, checks or runs the project. `npm view`, `go env` and `cargo new` need none. */
+export function needsProject(command: ShellCommand): boolean {
+  const inner = unlaunched(command)
+  if (onlyAsks(command) || onlyReads(command) || setsUp(inner)) return false
+  return reportsFaults(command) || valuesOf(inner.args).some((word) => WORKS_ON_PROJECT.test(word))
+}
+
+/** Its code stands in the line, so that no two calls of it are the same job. */
+export const runsOwnCode = (command: ShellCommand): boolean => {
+  const inner = unlaunched(command)
+  return Boolean(inlineCode(inner)) || (isInterpreter(inner.program) && inner.stdin !== undefined)
+}
+
+/** Its failures are about its operands or the repository's state, and not about how it is run. A commit runs hooks. */
+export const isEveryday = (command: ShellCommand): boolean =>
+  onlyViews(command) ||
+  (hasTrait(command.program, 'handlesText') && !isShell(command.program)) ||
+  (hasTrait(command.program, 'forge') && !/^(?:commit|push)$/.test(headOf(command)[1] ?? ''))
+
+/** A variable that says where a toolchain is, which all of that toolchain's jobs need. */
+export const locatesToolchain = (name: string): boolean =>
+  /^(?:PATH|\w+_(?:HOME|ROOT|SDK)|GOROOT|\w*TOOLCHAIN)$/.test(name)
+
+/** Where an install puts a package, if that is in the project's folder. */
+export const installedAt = ({ program }: Pick<ShellCommand, 'program'>, name: string): string | undefined =>
+  hasTrait(program, 'nodePackages')
+    ? `node_modules/${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}`
+    : undefined
+
+/** Entries of an ignore file that a build makes, and those that no step has to make. */
+export const BUILD_OUTPUT = /^(?:dist|build|out|lib|target|_build|bin|obj)$/
+export const DATABASE = { file: /\.(?:db|sqlite3?)$/, step: /migrat|seed|(?:^|[^a-z])db\b|database|schema/i }
+export const NO_OUTPUT = /cache|\.log$|^logs?$|coverage|DS_Store|^\.(?:idea|vscode|env)|\.py[co]$|\.swp$|^te?mp$/

@@ -1,0 +1,73 @@
+// What the output of a failed step says that it lacked.
+import { linesOf } from './details.js'
+import { hintsAtError } from './error-line.js'
+import { type ErrorTag, hasTag, SETUP_TAGS, subjectIn } from './tags.js'
+
+const MAX_LINES = 16
+const MAX_NAMES = 6
+/** The program could not start its work, whatever it was aimed at. */
+export const STARTUP_TAGS: ErrorTag[] = [...SETUP_TAGS, 'not-executable', 'missing-program', 'cannot-start']
+
+const LACKS = [
+  /(?:cannot load such file --|undefined:|undefined reference to|unresolved import|cannot find symbol:?|no such table:) ['"`]?([\w@./:-]*\w)/i,
+  /(?:cannot|can't|could not|couldn't|unable to|failed to) (?:find|load|open|read|resolve|locate|import|stat)(?: (?:the|a|file|module|package|url|import|name|entry for package|required))*:? ['"`]?((?:[\w@.-]*[./_][\w@./-]*\w|\w+(?=['"`])))/i,
+  /['"`]?([\w@.-]*[./][\w@./-]*\w)['"`]?:? (?:is not a directory|(?:file |was )?not found|does not exist|is missing|cannot open)/i,
+  /\b(?:missing|no such file(?: or directory)?):? ['"`]?([\w@.-]*[./][\w@./-]*\w)/i,
+  /\bpackage ([\w./-]+) (?:is not in|does not exist)|provides package ([\w./-]+)/,
+]
+const FILE = /(?:^|[\s'"(])((?:\.{0,2}\/)?(?:[\w@.-]+\/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,5})(?=$|[\s'":),])/g
+const OF_A_LIBRARY = /node_modules|site-packages|\/lib\/|\/gems\/|^node:|^\/usr\//
+
+/** The few lines of an output that tell of its errors, or of where they were. */
+export const tellingLines = (output: string): string[] =>
+  linesOf(output.slice(0, 6000))
+    .filter(
+      (line) => hintsAtError(line) || /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't/.test(line),
+    )
+    .slice(0, MAX_LINES)
+    .map((line) => line.slice(0, 240))
+
+/** The line that says why a program could not start, where a verdict such as "FAILED (errors=1)" comes first. */
+export const startupLine = (lines: string[]): string | undefined => lines.find((line) => hasTag(line, ...STARTUP_TAGS))
+
+export const lackLine = (lines: string[]): string | undefined => lines.find((line) => lackedIn([line]).length > 0)
+
+/** The files, modules and symbols that are said not to be there. */
+export function lackedIn(lines: string[]): string[] {
+  const names = lines.flatMap(
+    (line) =>
+      subjectIn(line, 'missing-module') ??
+      subjectIn(line, 'missing-program') ??
+      LACKS.map((pattern) => pattern.exec(line)?.slice(1).find(Boolean)).find(Boolean) ??
+      subjectIn(line, 'missing-path') ??
+      [],
+  )
+  return [...new Set(names.map((name) => name.replace(/[:,.]$/, '')))].slice(0, MAX_NAMES)
+}
+
+/** The project's own files among those that the lines name. */
+export function filesIn(lines: string[]): string[] {
+  const files = lines.flatMap((line) => [...line.matchAll(FILE)].map(([, file = '']) => file))
+  return [...new Set(files)].filter((file) => file.includes('/') && !OF_A_LIBRARY.test(file)).slice(0, MAX_NAMES)
+}
+
+/** The files that a generator says it has written. */
+export const writtenIn = (output: string): string[] =>
+  linesOf(output.slice(0, 2000))
+    .flatMap(
+      (line) =>
+        /\b(?:wrote|written|generated|created|saved)(?: \w+)??(?: to)?:? ['"`]?([\w.-]*[./][\w./-]*\w)/i.exec(
+          line,
+        )?.[1] ?? [],
+    )
+    .slice(0, MAX_NAMES)
+
+const WAITS =
+  /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port )|ready in \d|Local: +http|did not exit/i
+const PROMPTS = /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|password.*:$|^\? |\?$|^>>>$/i
+
+/** Whether an output shows that its program was waiting, and not working, when it was ended. */
+export function showsWaiting(output: string): boolean {
+  const lines = linesOf(output).filter((line) => !hasTag(line, 'timeout') && !line.startsWith('[Request interrupted'))
+  return PROMPTS.test(lines.at(-1) ?? '') || lines.slice(-8).some((line) => WAITS.test(line))
+}

@@ -1,0 +1,651 @@
+import { describe, expect, test } from 'vitest'
+import { allLessons } from '../../advisor/index.js'
+import { edit, history, MINUTE } from './history.js'
+
+const ROOT = '/work/shop'
+const TIMEOUT = 'Command timed out after 2m 0s'
+const BLOCKED = 'PreToolUse:Bash hook error: [./guard.sh]: '
+
+/** A working tree that holds these files. */
+function tree(files = {}) {
+  const paths = Object.keys(files).map((name) => `${ROOT}/${name}`)
+  const below = (path) => paths.filter((one) => one.startsWith(`${path.replace(/\/\.?$/, '')}/`))
+  return {
+    root: ROOT,
+    pathExists: (path) => paths.includes(path) || below(path).length > 0 || path === `${ROOT}/.`,
+    readText: (path) => files[path.slice(ROOT.length + 1)],
+    listFolder: (path) => [
+      ...new Set(below(path).map((one) => one.slice(path.replace(/\/\.?$/, '').length + 1).split('/')[0])),
+    ],
+  }
+}
+
+/** A session in which a call fails with an error, and the calls after it work. One may come with its output. */
+function taught([failed, error, ...later], fields = {}) {
+  const past = history({ root: ROOT, branch: 'main', ...fields })
+  const waited = error.startsWith(TIMEOUT)
+  const isWhole = waited || error.startsWith(BLOCKED)
+  if (failed.includes('| tail') && !waited) past.works(failed, { output: error })
+  else past.fails(failed, isWhole ? error : `Exit code 1\n${error}`, { duration_ms: waited ? 2 * MINUTE : 900 })
+  for (const call of later) {
+    const [command, output = ''] = [call].flat()
+    past.works(command, { output, duration_ms: 900 })
+  }
+  past.nextSession()
+  return past
+}
+
+/** The corrected command, `pause` where there is none, or `pass`. */
+async function answer(past, call, files) {
+  const { fix, pause, riskLevel } = await past.assess(call, {}, tree(files))
+  return fix?.parameters.command ?? (pause || riskLevel === 'HIGH' ? 'pause' : 'pass')
+}
+
+const CARGO_OK = 'test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out'
+const PYTEST_OK = '2 passed in 0.05s'
+const COMMITTED = '[main 1a2b3c4] Add tax\n 1 file changed'
+
+/** What is taught, the files, and what becomes of each later call. */
+const CURES = {
+  'a folder that holds the manifest': [
+    [
+      'cargo test cart',
+      'error: could not find `Cargo.toml` in `/work/shop` or any parent directory',
+      'ls',
+      ['cd engine && cargo test cart', CARGO_OK],
+    ],
+    { 'engine/Cargo.toml': '' },
+    {
+      'cargo clippy && cargo test tax 2>&1 | tail': 'cd engine && cargo clippy && cargo test tax 2>&1 | tail',
+      'cargo build; git status': '(cd engine && cargo build); git status',
+      'cargo test --manifest-path engine/Cargo.toml': 'pass',
+      'cargo --version': 'pass',
+      'cargo new tool': 'pass',
+    },
+  ],
+  'a folder that an option names': [
+    [
+      'mvn -q test',
+      '[ERROR] The goal you specified requires a project to execute but there is no POM in this directory (/work/shop).',
+      'mvn -q -f api/pom.xml test',
+    ],
+    { 'api/pom.xml': '' },
+    {
+      'mvn test -Dtest=CartTest': 'mvn -f api/pom.xml test -Dtest=CartTest',
+      'mvn -v': 'pass',
+      'cd api && mvn test': 'pass',
+    },
+  ],
+  'a folder from which fixtures are found': [
+    [
+      'phpunit api/tests/CartTest.php',
+      '1) CartTest::testSum\nfile_get_contents(data/a.json): Failed to open stream: No such file or directory\n\nFAILURES!\nTests: 1, Assertions: 1, Failures: 1.',
+      ['cd api && phpunit tests/CartTest.php', 'OK (1 test, 1 assertion)'],
+    ],
+    { 'api/tests/CartTest.php': '', 'api/tests/TaxTest.php': '', 'tools/ATest.php': '' },
+    { 'phpunit api/tests/TaxTest.php': 'cd api && phpunit tests/TaxTest.php', 'phpunit tools/ATest.php': 'pass' },
+  ],
+  'a variable that one part of the tests reads': [
+    [
+      'rspec spec/pay_spec.rb',
+      'Failures:\n  1) Pay charges\n     KeyError:\n       key not found: "PAY_MODE"\n\n1 example, 1 failure\n\nrspec ./spec/pay_spec.rb:2 # Pay charges',
+      'grep -r PAY_MODE .',
+      ['export PAY_MODE=fake; rspec spec/pay_spec.rb', '1 example, 0 failures'],
+    ],
+    {
+      'spec/pay_spec.rb': 'ENV.fetch("PAY_MODE")',
+      'spec/refund_spec.rb': 'ENV.fetch("PAY_MODE")',
+      'spec/cart_spec.rb': '',
+    },
+    {
+      'rspec spec/refund_spec.rb:4': 'PAY_MODE=fake rspec spec/refund_spec.rb:4',
+      rspec: 'PAY_MODE=fake rspec',
+      'rspec spec/cart_spec.rb': 'pass',
+      'export PAY_MODE=real && rspec': 'pass',
+      'rspec --dry-run': 'pass',
+    },
+  ],
+  'a variable that all tests read': [
+    [
+      'pytest -q',
+      "ImportError while loading conftest '/work/shop/tests/conftest.py'.\nE   KeyError: 'APP_PROFILE'",
+      ['APP_PROFILE=local pytest -q', PYTEST_OK],
+    ],
+    { 'tests/conftest.py': 'APP_PROFILE', 'tests/test_cart.py': '' },
+    {
+      'python -m pytest tests/test_cart.py -x': 'APP_PROFILE=local python -m pytest tests/test_cart.py -x',
+      'pytest --version': 'pass',
+    },
+  ],
+  "a toolchain's home": [
+    [
+      './gradlew test',
+      'ERROR: JAVA_HOME is set to an invalid directory: /opt/jdk8',
+      ['JAVA_HOME=/opt/jdk21 ./gradlew test', 'BUILD SUCCESSFUL in 2s'],
+    ],
+    {},
+    { './gradlew :app:build': 'JAVA_HOME=/opt/jdk21 ./gradlew :app:build', 'java -version': 'pass' },
+  ],
+  'an activated environment, across a wrong attempt and an edit': [
+    [
+      'python3 manage.py check',
+      "ModuleNotFoundError: No module named 'django'",
+      edit(`${ROOT}/a.py`),
+      'source venv/bin/activate && python3 manage.py check',
+    ],
+    { 'venv/bin/activate': '' },
+    {
+      'python manage.py migrate': 'source venv/bin/activate && python manage.py migrate',
+      'venv/bin/python manage.py migrate': 'pass',
+      'python3 -c "print(1)"': 'pass',
+    },
+  ],
+  'an interpreter for the scripts that import the same module': [
+    ['python3 tools/report.py', "ModuleNotFoundError: No module named 'yaml'", 'uv run python tools/report.py'],
+    { 'tools/report.py': 'import yaml', 'tools/sync.py': 'import yaml', 'tools/plain.py': 'import os' },
+    { 'python3 tools/sync.py --all': 'uv run python tools/sync.py --all', 'python3 tools/plain.py': 'pass' },
+  ],
+  'an include path': [
+    [
+      'prove t/cart.t',
+      "Can't locate Shop/Cart.pm in @INC (you may need to install the Shop::Cart module)\nt/cart.t .. Dubious, test returned 2 (wstat 512, 0x200)\nNo subtests run\nResult: FAIL",
+      ['prove -l t/cart.t', 't/cart.t .. ok\nAll tests successful.\nResult: PASS'],
+    ],
+    { 't/cart.t': 'use Shop::Cart;', 't/tax.t': 'use Shop::Cart;', 't/plain.t': '' },
+    {
+      'prove -v t/tax.t': 'prove -l -v t/tax.t',
+      'prove t': 'prove -l t',
+      'prove -lv t/tax.t': 'pass',
+      'prove t/plain.t': 'pass',
+    },
+  ],
+  'a permission that the error asks for': [
+    [
+      'deno test cart_test.ts',
+      'error: NotCapable: Requires read access to "a.json", run again with the --allow-read flag\nFAILED | 0 passed | 1 failed (9ms)',
+      ['deno test --allow-read cart_test.ts', 'ok | 1 passed | 0 failed (4ms)'],
+    ],
+    { 'cart_test.ts': '' },
+    { 'deno test': 'deno test --allow-read', 'deno lint': 'pass' },
+  ],
+  'a feature that a target needs': [
+    [
+      'cargo test --test db',
+      'error: target `db` in package `shop` requires the features: `pg`\nConsider enabling them by passing, e.g., `--features="pg"`',
+      ['cargo test --test db --features pg', CARGO_OK],
+    ],
+    {},
+    {
+      'cargo test --test db saves -- --nocapture': 'cargo test --test db saves --features pg -- --nocapture',
+      'cargo test --test cart': 'pass',
+      'cargo test': 'pass',
+    },
+  ],
+  'an option that is dropped whatever its value': [
+    ['pytest --timeout=60', 'pytest: error: unrecognized arguments: --timeout=60', ['pytest', PYTEST_OK]],
+    {},
+    { 'pytest tests -x --timeout=5': 'pytest tests -x', 'pytest --timeout 5 tests': 'pytest tests' },
+  ],
+  'another runner, for what no manifest declares': [
+    ['make test', "make: *** No rule to make target 'test'.  Stop.", 'just --list', 'just test'],
+    { Makefile: 'docs:\n' },
+    { 'make lint && make test': 'just lint && just test', 'make docs': 'pass' },
+  ],
+  'another runner of the same check': [
+    ['npm test', 'npm error Missing script: "test"', 'cat package.json', ['npx vitest run', ' Tests  2 passed (2)']],
+    { 'package.json': '{}' },
+    { 'npm test 2>&1 | tail': 'npx vitest run 2>&1 | tail', 'npm test --if-present': 'pass' },
+  ],
+  'the name of an environment': [
+    [
+      'tox -e py39',
+      'ROOT: HandledError| provided environments not found in configuration file:\npy39',
+      'tox list',
+      ['tox -e unit', 'unit: OK (1.2 seconds)\ncongratulations :)'],
+    ],
+    {},
+    { 'tox -e py39 -- -k tax': 'tox -e unit -- -k tax', 'tox -e lint': 'pass' },
+  ],
+  'a class in a selector': [
+    [
+      'pytest a.py::test_add',
+      'ERROR: not found: /work/shop/a.py::test_add\nno tests ran in 0.04s',
+      ['pytest a.py::TestCart::test_add', PYTEST_OK],
+    ],
+    { 'a.py': 'class TestCart:\n  def test_add(s): 1\n  def test_drop(s): 1\ndef test_empty(): 1\n' },
+    { 'pytest a.py::test_drop -x': 'pytest a.py::TestCart::test_drop -x', 'pytest a.py::test_empty': 'pass' },
+  ],
+  'a package in a dotted name': [
+    [
+      'python -m unittest tests.test_cart',
+      "ModuleNotFoundError: No module named 'tests'\nFAILED (errors=1)",
+      ['python -m unittest shop.tests.test_cart', 'Ran 1 test in 0.1s\n\nOK'],
+    ],
+    { 'shop/tests/test_cart.py': '' },
+    {
+      'python -m unittest tests.test_taxes': 'python -m unittest shop.tests.test_taxes',
+      'python -m unittest discover': 'pass',
+    },
+  ],
+  "a project's place in a task": [
+    [
+      'gradle :test',
+      "FAILURE: Build failed with an exception.\nCannot locate tasks that match ':test' as task 'test' not found in root project 'shop'.\nBUILD FAILED in 1s",
+      ['gradle :app:test', 'BUILD SUCCESSFUL in 2s'],
+    ],
+    {},
+    { 'gradle :test --tests CartTest': 'gradle :app:test --tests CartTest', 'gradle tasks': 'pass' },
+  ],
+  'a step that has to run first': [
+    [
+      'node --test test/cart.js',
+      "# Error: Cannot find module '../dist/cart'\nnot ok 1 - test/cart.js\n# pass 0\n# fail 1",
+      ['npm run build && node --test test/cart.js', '# pass 1\n# fail 0'],
+    ],
+    { 'test/cart.js': "require('../dist/cart')", 'test/zero.js': "require('../dist/cart')", 'test/plain.js': '' },
+    {
+      'node --test test/zero.js': 'npm run build && node --test test/zero.js',
+      'node --test test/plain.js': 'pass',
+      'npm run build; node --test': 'pass',
+    },
+  ],
+  'an install that has to run first': [
+    ['npm test', 'sh: 1: jest: not found', 'npm ci', ['npm test', 'Tests: 2 passed, 2 total']],
+    { 'package.json': '{}' },
+    { 'npm test -- cart': 'npm ci && npm test -- cart', 'npm install && npm test': 'pass' },
+  ],
+  'a generator whose output only the ignore file names': [
+    [
+      'go test ./api',
+      'api/api.go:5:35: undefined: version\nFAIL\tshop/api [build failed]',
+      'go generate ./...',
+      ['go test ./api', 'ok  \tshop/api\t0.01s'],
+    ],
+    { '.gitignore': '*_gen.go\n*.log\n', 'api/api.go': 'version', 'cart/cart.go': '' },
+    {
+      'go test ./...': 'go generate ./... && go test ./...',
+      'go vet ./api': 'go generate ./... && go vet ./api',
+      'go test ./cart': 'pass',
+    },
+  ],
+  'a database that has to be made first': [
+    [
+      'pytest tests/test_orders.py',
+      'E   sqlite3.OperationalError: no such table: orders\nFAILED tests/test_orders.py::test_a\n1 failed in 0.1s',
+      'python scripts/init_db.py',
+      ['pytest tests/test_orders.py', PYTEST_OK],
+    ],
+    { '.gitignore': '*.db\n__pycache__\n', 'tests/test_orders.py': 'from orders', 'tests/test_text.py': '' },
+    { 'pytest -x': 'python scripts/init_db.py && pytest -x', 'pytest tests/test_text.py': 'pass' },
+  ],
+  'a watch mode': [
+    [
+      'npm test',
+      `${TIMEOUT}\n Tests  2 passed (2)\n PASS  Waiting for file changes...`,
+      ['npm test -- --run', ' Tests  2 passed (2)'],
+    ],
+    {},
+    { 'npm test -- src/a.test.js': 'npm test -- src/a.test.js --run', 'CI=1 npm test': 'pass', 'npm run lint': 'pass' },
+  ],
+  'a watch mode that a variable ends': [
+    ['npm test 2>&1 | tail', TIMEOUT, ['CI=true npm test 2>&1 | tail', 'Tests: 2 passed, 2 total']],
+    {},
+    { 'npm test -- cart': 'CI=true npm test -- cart', 'npm test -- --watchAll=false': 'pass' },
+  ],
+  'a pager': [
+    ['git log --stat', `${TIMEOUT}\ncommit 1a2b3c4\n:`, 'git --no-pager log --stat -5'],
+    {},
+    {
+      'git log -p -2': 'git --no-pager log -p -2',
+      'git log | head': 'pass',
+      'git log -1': 'pass',
+      'git status': 'pass',
+    },
+  ],
+  'a prompt': [
+    ['pip uninstall six', `${TIMEOUT}\nProceed (Y/n)?`, 'pip uninstall -y six'],
+    {},
+    { 'pip uninstall idna': 'pip uninstall -y idna', 'yes | pip uninstall idna': 'pass', 'pip install idna': 'pass' },
+  ],
+  'an editor': [
+    ['git commit --amend', TIMEOUT, ['git commit --amend --no-edit', COMMITTED]],
+    {},
+    {
+      'git add a && git commit --amend': 'git add a && git commit --amend --no-edit',
+      'git commit -m a': 'pass',
+      'git commit --amend -m a': 'pass',
+    },
+  ],
+  'a server, with no cure seen': [
+    ['python3 manage.py runserver', `${TIMEOUT}\nQuit the server with CONTROL-C.`],
+    {},
+    {
+      'python3 manage.py runserver 8001': 'pause',
+      'python3 manage.py runserver > log 2>&1 &': 'pass',
+      'timeout 5 python3 manage.py runserver': 'pass',
+      'python3 manage.py check': 'pass',
+    },
+  ],
+  'a slow run, which is no hang': [
+    ['pytest', `${TIMEOUT}\n.......`, ['pytest tests/unit', PYTEST_OK]],
+    {},
+    { 'pytest tests/unit -x': 'pass', 'pytest tests/db': 'pass' },
+  ],
+  "a hook's word against an option": [
+    [`git -C ${ROOT} status`, `${BLOCKED}do not use git -C`, 'git status'],
+    {},
+    { [`git -C ${ROOT} log -3`]: 'git log -3', 'git -C web diff': '(cd web && git diff)', 'git log': 'pass' },
+  ],
+  "a hook's word for another program": [
+    ['npm install ms', `${BLOCKED}this project uses pnpm`, 'pnpm add ms'],
+    {},
+    { 'npm i -D zod': 'pnpm add -D zod', 'npm view zod': 'pass' },
+  ],
+  "a hook's word for a task runner": [
+    ['go test ./...', `${BLOCKED}use mise run test`, ['mise run test', 'ok  \tshop\t0.1s']],
+    {},
+    { 'go test ./...  2>&1 | tail': 'mise run test  2>&1 | tail', 'go test ./cart': 'pause', 'go env': 'pass' },
+  ],
+  'a sign-off': [
+    [
+      'git commit -am "Add tax"',
+      'DCO check failed: the commit is not signed off',
+      ['git commit -s -am "Add tax"', COMMITTED],
+    ],
+    {},
+    {
+      'git commit -m "Fix it"': 'git commit -s -m "Fix it"',
+      'git commit -sm a': 'pass',
+      'git commit --amend --no-edit': 'pass',
+    },
+  ],
+  'a ticket, behind a pipe': [
+    [
+      'git commit -m "Add tax" 2>&1 | tail',
+      'Aborting: the message must start with a ticket key',
+      ['git commit -m "SHOP-14 Add tax"', COMMITTED],
+    ],
+    {},
+    { 'git commit -m "Fix it"': 'pause', 'git commit -m "SHOP-15 Fix it"': 'pass' },
+  ],
+  'a conventional subject': [
+    [
+      'git commit -m "Add tax"',
+      '✖   subject may not be empty [subject-empty]\n✖   type may not be empty [type-empty]',
+      ['git commit -m "feat: add tax"', COMMITTED],
+    ],
+    {},
+    { 'git commit -m "Fix it"': 'pause', 'git commit -m "fix(cart): round"': 'pass' },
+  ],
+  'a short subject': [
+    [
+      `git commit -m "Add ${'tax '.repeat(20)}"`,
+      'commit-msg: the subject is longer than 50 characters',
+      ['git commit -m "Add tax"', COMMITTED],
+    ],
+    {},
+    { [`git commit -m "Fix ${'it '.repeat(18)}"`]: 'pause', 'git commit -m "Fix it"': 'pass' },
+  ],
+  'a protected branch': [
+    [
+      'git commit -m a',
+      'Direct commits to main are not allowed.',
+      ['git checkout -b tax && git commit -m a', COMMITTED],
+    ],
+    {},
+    { 'git commit -am b': 'pause', 'git switch -c docs && git commit -m b': 'pass', 'git log main': 'pass' },
+  ],
+  "a commit hook's environment": [
+    [
+      'git commit -m a',
+      '.git/hooks/pre-commit: 3: ruff: not found',
+      ['source .venv/bin/activate && git commit -m a', COMMITTED],
+    ],
+    { '.venv/bin/activate': '' },
+    {
+      'git add . && git commit -m b': 'git add . && source .venv/bin/activate && git commit -m b',
+      'git status': 'pass',
+      'git push': 'pass',
+    },
+  ],
+  "a commit hook's step that has to run first": [
+    [
+      'git commit -am a',
+      'pre-commit: api.json is out of date, run make schema',
+      'make schema',
+      ['git commit -am a', COMMITTED],
+    ],
+    { 'api.json': '' },
+    { 'git commit -m b': 'pass' },
+  ],
+  'an option that would change what is written, and so is only told': [
+    [
+      'pnpm add -D ms',
+      'ERR_PNPM_ADDING_TO_ROOT  This will add the dependency to the workspace root. Run it again with the -w flag.',
+      'pnpm add -D -w ms',
+    ],
+    {},
+    {
+      'pnpm add zod': 'pause',
+      'cd web && pnpm add zod': 'pass',
+      'pnpm --filter web add zod': 'pass',
+      'pnpm install': 'pass',
+    },
+  ],
+  'nothing from a red run that an edit mended': [
+    ['pytest', 'FAILED tests/test_a.py::test_a\n1 failed in 0.1s', edit(`${ROOT}/a.py`), ['TZ=UTC pytest', PYTEST_OK]],
+    {},
+    { pytest: 'pass' },
+  ],
+  'nothing from a red run that was narrowed': [
+    ['pytest', 'FAILED tests/test_a.py::test_a\n1 failed in 0.1s', ['TZ=UTC pytest -k cart', PYTEST_OK]],
+    {},
+    { pytest: 'pass' },
+  ],
+  'nothing that names another host': [
+    [
+      'pytest',
+      "E   KeyError: 'DATABASE_URL'\n1 error in 0.1s",
+      ['DATABASE_URL=postgres://db.example.com/shop pytest', PYTEST_OK],
+    ],
+    {},
+    { 'pytest -x': 'pass' },
+  ],
+}
+
+test.each(Object.entries(CURES))('one pair teaches %s', async (_, [lesson, files, expected]) => {
+  const past = taught(lesson)
+  const answers = {}
+  for (const call of Object.keys(expected)) answers[call] = await answer(past, call, files)
+  expect(answers).toEqual(expected)
+})
+
+const lessonOf = (name) => taught(CURES[name][0])
+const filesOf = (name) => CURES[name][1]
+
+describe('a cure is not needed', () => {
+  test.each([
+    ['a step that has to run first', 'node --test test/zero.js', 'dist/cart.js'],
+    ['an install that has to run first', 'npm test', 'node_modules/jest/package.json'],
+    ['a generator whose output only the ignore file names', 'go test ./...', 'api/version_gen.go'],
+    ['a database that has to be made first', 'pytest', 'shop.db'],
+    ['a folder that holds the manifest', 'cargo test', 'Cargo.toml'],
+  ])('for %s, where the disk has what `%s` lacked', async (name, call, output) => {
+    const past = lessonOf(name)
+    expect(await answer(past, call, { ...filesOf(name), [output]: '' })).toBe('pass')
+    expect(await answer(past, call, filesOf(name))).not.toBe('pass')
+  })
+
+  test('but a first step is, where its output has gone, whatever has worked since', async () => {
+    const past = lessonOf('a step that has to run first')
+    past.works('node --test test/zero.js', { output: '# pass 1\n# fail 0' })
+    expect(await answer(past, 'node --test test/zero.js', filesOf('a step that has to run first'))).toMatch(
+      /^npm run build/,
+    )
+  })
+
+  test('where an earlier call of the session exported the variable', async () => {
+    const past = lessonOf('a variable that all tests read')
+    past.works('export APP_PROFILE=ci')
+    expect(await answer(past, 'pytest')).toBe('pass')
+    past.nextSession()
+    expect(await answer(past, 'pytest')).toBe('APP_PROFILE=local pytest')
+  })
+
+  test("where the hook's PATH shows the environment to be active", async () => {
+    const past = lessonOf("a commit hook's environment")
+    const probes = { ...tree({ '.venv/bin/activate': '' }), isOnPath: (folder) => folder === `${ROOT}/.venv/bin` }
+    expect(await past.level('git commit -m b', {}, probes)).toBe('LOW')
+  })
+
+  test('once the job has worked without it', async () => {
+    const past = lessonOf('a variable that all tests read')
+    past.works('pytest', { output: PYTEST_OK })
+    expect(await answer(past, 'pytest -x')).toBe('pass')
+  })
+
+  test('on another branch', async () => {
+    expect(await lessonOf('a protected branch').level('git commit -m b', { branch: 'tax' })).toBe('LOW')
+  })
+})
+
+test('the next session may find the cure', async () => {
+  const past = taught(['pytest', "ImportError while loading conftest\nE   ModuleNotFoundError: No module named 'shop'"])
+  past.works('PYTHONPATH=src pytest', { output: PYTEST_OK })
+  past.nextSession()
+  expect(await answer(past, 'pytest -x')).toBe('PYTHONPATH=src pytest -x')
+})
+
+test('tests that run and fail have got past what kept them from starting', async () => {
+  const past = history({ root: ROOT })
+  past.fails(
+    'pytest',
+    "Exit code 4\nImportError while loading conftest\nE   ModuleNotFoundError: No module named 'shop'",
+  )
+  past.fails('uv run pytest', 'Exit code 1\nFAILED tests/test_a.py::test_a - assert 1\n1 failed in 0.1s')
+  expect(await answer(past, 'pytest -x')).toBe('uv run pytest -x')
+})
+
+describe('a server', () => {
+  const background = (command) => ({ tool: 'Bash', parameters: { command, run_in_background: true } })
+
+  test('that the person had to interrupt is paused, and let through in the background', async () => {
+    const past = history()
+    past.fails('npm start', 'Exit code 137\n[Request interrupted by user for tool use]', { duration_ms: 5 * MINUTE })
+    past.nextSession()
+    expect(await past.assess('npm start')).toMatchObject({ pause: true, riskLevel: 'MEDIUM' })
+    expect(await past.level(background('npm start'))).toBe('LOW')
+  })
+
+  test('that was interrupted at once teaches nothing', async () => {
+    const past = history()
+    past.fails('npm start', 'Exit code 137\n[Request interrupted by user for tool use]', { duration_ms: 3000 })
+    expect(await past.level('npm start')).toBe('LOW')
+  })
+
+  test('is sent to the background once that has worked', async () => {
+    const past = taught([
+      'pnpm dev',
+      `${TIMEOUT}\nready in 310 ms`,
+      [background('pnpm dev'), 'Command running in background with ID: b1'],
+    ])
+    expect((await past.fix('pnpm dev --port 4000')).parameters).toEqual(background('pnpm dev --port 4000').parameters)
+  })
+})
+
+test("a hook's word for another type of subagent is its cure", async () => {
+  const agent = (subagent_type, prompt) => ({ tool: 'Agent', parameters: { subagent_type, prompt } })
+  const past = history()
+  past.fails(agent('Explore', 'find the cart'), 'PreToolUse:Agent hook error: Do not use Explore; use scout')
+  past.works(agent('scout', 'where is the basket?'))
+  expect((await past.fix(agent('Explore', 'list routes'))).parameters).toEqual(agent('scout', 'list routes').parameters)
+})
+
+test('a variable is set as PowerShell sets it', async () => {
+  const shell = (command) => ({ tool: 'PowerShell', parameters: { command } })
+  const past = history()
+  past.fails(shell('pytest'), "Exit code 4\nImportError while loading conftest\nE   KeyError: 'APP_PROFILE'")
+  past.works(shell('$env:APP_PROFILE = "local"; pytest'), { output: PYTEST_OK })
+  past.nextSession()
+  expect((await past.fix(shell('pytest -x'))).parameters.command).toBe('$env:APP_PROFILE = "local"; pytest -x')
+})
+
+test('a cure and the failure that it mended are one lesson, which a mute silences', async () => {
+  const past = lessonOf('a variable that all tests read')
+  expect(past.lessons({ all: true })).toHaveLength(1)
+  const [{ id }] = allLessons(past.learned)
+  past.take({ type: 'feedback', data: { action: 'mute', target: id } })
+  expect(await answer(past, 'pytest -x')).toBe('pass')
+})
+
+describe('what is no mistake', () => {
+  test('a word that was once one too many', async () => {
+    const past = taught(['cargo test -p core cart tabs', "error: unexpected argument 'tabs' found"])
+    const calls = ['cargo test -p core tabs', 'cargo test -p core -- cart tabs', 'cargo test -p core tax menu']
+    expect(await Promise.all(calls.map((call) => past.level(call)))).toEqual(['LOW', 'LOW', 'MEDIUM'])
+  })
+
+  test('an option beside another verb', async () => {
+    const past = taught([
+      'cargo insta accept -p a',
+      "error: unexpected argument '-p' found\n\nUsage: cargo insta accept [OPTIONS]",
+    ])
+    expect([await past.level('cargo insta test -p a'), await past.level('cargo insta accept -p b')]).toEqual([
+      'LOW',
+      'MEDIUM',
+    ])
+  })
+
+  test('a glob that is now quoted', async () => {
+    const past = taught(['gh api labels -f labels[]=a', 'zsh:1: no matches found: labels[]=a'])
+    expect(await past.level("gh api labels -f 'labels[]=a'")).toBe('LOW')
+    expect(await answer(past, 'gh api labels -f labels[]=b')).toBe("gh api labels -f 'labels[]=b'")
+  })
+
+  test('a poll, once it has been seen to pass with nothing changed', async () => {
+    const past = history()
+    const poll = (number) => [1, 2].map(() => past.fails(`./verify.sh ${number}`, 'Exit code 8\nbuild\tpending'))
+    poll(1)
+    expect(await past.level('./verify.sh 1')).toBe('MEDIUM')
+    past.works('./verify.sh 1')
+    poll(2)
+    expect(await past.level('./verify.sh 2')).toBe('LOW')
+  })
+
+  test('a denial that has been seen to pass on the next try', async () => {
+    const past = history()
+    const denied = (call, why) =>
+      past.fails(call, `Permission for this action was denied by the auto mode classifier. Reason: ${why}`)
+    denied('gh pr merge 1', 'no review')
+    expect(await past.level('gh pr merge 1')).toBe('MEDIUM')
+    past.works('gh pr merge 1')
+    denied('terraform apply', 'shared state')
+    expect(await past.level('terraform apply')).toBe('LOW')
+  })
+
+  test('edits that one session checks and takes back at once', async () => {
+    const past = history()
+    const experiment = (round) => {
+      past.works(edit(`${ROOT}/a.py`, 'a', round))
+      past.fails('pytest', 'Exit code 1\nFAILED tests/test_a.py::test_a\n1 failed in 0.1s')
+      past.works('git checkout -- a.py')
+    }
+    for (const round of ['1', '2', '3', '4']) experiment(round)
+    expect(await past.level(edit(`${ROOT}/a.py`))).toBe('LOW')
+  })
+
+  test("a hook's blocks of edits, as a reason for HIGH advice about the file", async () => {
+    const past = history()
+    for (const round of ['1', '2'])
+      past.fails(edit(`${ROOT}/a.py`, round), 'PreToolUse:Edit hook error: no print calls')
+    past.fails(edit(`${ROOT}/a.py`, '3'), 'Error: it could not be written')
+    expect(await past.level(edit(`${ROOT}/a.py`, '4'))).toBe('LOW')
+  })
+})
+
+test('a lesson names its step, and not the start of its script', () => {
+  const past = history()
+  const script = `mkdir -p notes\ncat > notes/a.txt <<'EOF'\n${'some text\n'.repeat(12)}EOF\nfrob load <<'EOF'\nrows\nEOF`
+  past.fails(script, 'Exit code 1\nfrob: the widget is out of sorts')
+  expect(past.lessons({ all: true })).toMatchObject([{ subject: '`frob load`', example: 'frob load' }])
+})
