@@ -23,7 +23,19 @@ const TRAITS = {
   bringsRevisions: 'git fetch, git pull, git commit',
   // `git pull origin main` names `origin/main`.
   namesRemoteBranches: 'git pull, git fetch',
-  switchesBranch: 'git checkout, git switch',
+  changesFolder: 'cd',
+  commits: 'git commit',
+  // These fail for a path in an ignored folder.
+  stagesFiles: 'git add',
+  // Its "did not match" is said of a file that is there, but not in the index.
+  keepsIndex: 'git',
+  makesExecutable: 'chmod',
+  // After `sleep 30` a server may be up.
+  letsTimePass: 'sleep',
+  // `ls a` shows that a file is there, and not what it holds.
+  onlyNames: 'ls',
+  copiesOutput: 'tee',
+  exports: 'export',
 }
 
 const HEADS = new Map(Object.entries(TRAITS).map(([trait, heads]) => [trait, new Set(heads.split(', '))]))

@@ -72,12 +72,13 @@ function textOf(patterns: Pattern[], action: AdviceAction, offer?: Offer): strin
   return `${warningText(withoutRemedies(patterns))}\n${lead}: ${offer.text}`
 }
 
-/** Only the person is told how to mute. */
-function noticeOf({ id, description }: Pattern, action: AdviceAction, offer?: Offer): string {
+/** Only the person is told how to mute, and not of what they have flagged or ruled out themselves. */
+function noticeOf({ id, description, severity }: Pattern, action: AdviceAction, offer?: Offer): string {
   const lead =
     { rewrite: 'rewrote the call to', pause: 'paused the call, and offered' }[action as string] ?? 'suggested'
   const fix = offer ? `${lead} \`${offer.summary}\`. ` : ''
-  return `advisor: ${fix}${oneLine(description, NOTICE_LENGTH)} (to silence: advisor mute ${id})`
+  const mute = severity === 'CRITICAL' ? '' : ` (to silence: advisor mute ${id})`
+  return `advisor: ${fix}${oneLine(description, NOTICE_LENGTH)}${mute}`
 }
 
 export function advise(assessment: Assessment, situation: Situation): Advice {

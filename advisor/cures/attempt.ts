@@ -1,10 +1,11 @@
 // Which step of a call went wrong and how, and which steps worked.
+
 import { checksRunBy } from '../../commands/checks.js'
 import { branchAfter, traitsOfBranch, traitsOfMessage } from '../../commands/commit-traits.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
-import { messageOf } from '../../commands/messages.js'
 import { jobOf } from '../../commands/needs.js'
 import { commandsOf } from '../../commands/parse.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn } from '../../observer/checks/index.js'
 import { demandsIn } from '../../observer/errors/hook-demands.js'
 import { hasTag, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
@@ -59,7 +60,7 @@ export function traitsOf({ call, steps }: ParsedCall, step: Step): string[] {
 
 /** A commit that its hook turned away. The line may well exit 0, and only the hook has a word to say. */
 export function refusedCommit(observation: Observation, { steps }: ParsedCall): Trouble | undefined {
-  const step = steps.findLast(({ head, command }) => head[1] === 'commit' && messageOf(command))
+  const step = steps.findLast(({ head }) => hasStepTrait(head, 'commits'))
   const finished = step && finishedSteps(observation)[indexOf(observation, step)]
   if (!step || (finished?.outcome !== 'unknown' && finished?.outcome !== 'failed')) return undefined
   const demands = demandsIn(outputOf(observation, step), observation.cause)

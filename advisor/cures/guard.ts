@@ -1,5 +1,6 @@
 // The one test that every fix and every offered remedy passes, however it was found: it may change how a step runs,
 // and never what the step acts on.
+
 import { posix } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { diffArrays } from 'diff'
@@ -21,6 +22,7 @@ import { commandsOf } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
 import { hasTrait, isGlue, isInterpreter, isShell } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { environmentIn, hostsOf } from '../../commands/targets.js'
 import { REDACTED } from '../../secrets/redact.js'
 import type { Call } from '../../toolcall/call.js'
@@ -69,7 +71,7 @@ const reachOf = (commands: ShellCommand[]): string[] =>
       ...(hasTrait(command.program, 'handlesText') ? [] : hostsOf(command).filter((host) => !THIS_MACHINE.test(host))),
       ...assignmentsOf(command).filter(pointsAway),
       ...words.filter((word) => ENV_FILE.test(word) || /:\/\/[^/@\s]*:[^/@\s]+@/.test(word)),
-      ...(onlyReads(command) && command.program !== 'export'
+      ...(onlyReads(command) && !hasStepTrait([command.program], 'exports')
         ? []
         : words.flatMap((word) => (isProse(word) ? [] : (environmentIn(word.replaceAll('_', ' ')) ?? [])))),
       ...withLaunched(command).flatMap(({ program }) => (loadsSecrets(program) ? program : [])),
@@ -139,7 +141,7 @@ function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boo
 
 /** A step that a fix puts in front: an export, an activation, or work that stays inside this working tree. */
 function mayBeAdded(command: ShellCommand, writers: boolean): boolean {
-  if (command.program !== 'export' && command.program) return !actsOutside(command)
+  if (!hasStepTrait([command.program], 'exports') && command.program) return !actsOutside(command)
   return !writers || assignmentsOf(command).every((text) => isHarmlessVariable(text.split('=', 1)[0] ?? ''))
 }
 
@@ -149,7 +151,11 @@ function keepsSteps(before: ShellCommand[], after: ShellCommand[], cwd?: string)
   const [old, now] = [acting(before), acting(after)]
   const writers = old.some((command) => !onlyReads(command) && !onlyChecks({ ...command, redirects: [] }))
   const feedsWriter = (command: ShellCommand): boolean =>
-    now.some((next) => next.pipedFrom === command && (!onlyReads(next) ? next.program !== 'tee' : feedsWriter(next)))
+    now.some(
+      (next) =>
+        next.pipedFrom === command &&
+        (!onlyReads(next) ? !hasStepTrait([next.program], 'copiesOutput') : feedsWriter(next)),
+    )
   const comparator = (a: ShellCommand, b: ShellCommand) =>
     feedsWriter(b) && !onlyChecks(b) ? writesTheSame(a, b, cwd) : keepsStep(a, b, cwd)
   const changes = diffArrays(old, now, { comparator })

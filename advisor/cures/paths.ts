@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
@@ -80,8 +81,8 @@ export function pathRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCa
     if (kind === 'too-large') return found === place && !hasTrait(program, 'measuresFiles')
     const sameUse = step
       ? step.head.join(' ') === failed.head.join(' ') ||
-        (!failed.head.length && onlyViews(step.command) && program !== 'ls')
-      : failed.head[0] !== 'cd'
+        (!failed.head.length && onlyViews(step.command) && !hasStepTrait(step.head, 'onlyNames'))
+      : !hasStepTrait(failed.head, 'changesFolder')
     return sameUse && wasMeant(failed, found)
   }
   const found = isEdit(call)

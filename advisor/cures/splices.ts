@@ -4,6 +4,7 @@ import { withVariable } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
 import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
 import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { isUnquotedGlob } from '../parts/step-parts.js'
@@ -148,7 +149,9 @@ function moveTo(site: Site, route: string): Splice[] | undefined {
     .filter(({ value }) => seenFrom(route, value) !== value)
     .map((word) => overwrite(word, seenFrom(route, word.value)))
   // Later steps expect the folder that they had.
-  const stays = later.some(({ command }) => command.joiner !== '|' || writesFile(command) || command.program === 'tee')
+  const stays = later.some(
+    ({ command }) => command.joiner !== '|' || writesFile(command) || hasStepTrait([command.program], 'copiesOutput'),
+  )
   if (!stays && step !== leader) return paths
   const first = stays ? undefined : putFirst(site, cd)
   const own = first ?? inSubshell(site, cd)

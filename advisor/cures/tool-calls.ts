@@ -1,4 +1,5 @@
 import { hasTrait, type Trait } from '../../commands/programs.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
@@ -131,7 +132,7 @@ function toolRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Re
 function lineRemedy(failed: OpenFailure, { part }: Lesson, parsed: ParsedCall): Recovery | undefined {
   const line = wholeLine(parsed.call)
   if (!line) return undefined
-  if (failed.head[0] === 'cd') return failed.work === workOf(parsed.steps) ? line : undefined
+  if (hasStepTrait(failed.head, 'changesFolder')) return failed.work === workOf(parsed.steps) ? line : undefined
   if (likeness(failed.words, parameterWords(line)) < ALIKE) return undefined
   if (part.value !== BARE_EQUALS) return { ...line, portable: 'the same with another name for the variable' }
   return { ...QUOTING, ...line }
@@ -141,7 +142,10 @@ function lineRemedy(failed: OpenFailure, { part }: Lesson, parsed: ParsedCall): 
 export function remedyIn(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
   const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || hasTag(lesson.message, 'missing-path')
   const editing = isEdit({ tool: failed.tool, parameters: {} })
-  const line = lesson.part.type === 'syntax' || failed.head[0] === 'cd' ? lineRemedy(failed, lesson, parsed) : undefined
+  const line =
+    lesson.part.type === 'syntax' || hasStepTrait(failed.head, 'changesFolder')
+      ? lineRemedy(failed, lesson, parsed)
+      : undefined
   if (line) return line
   if (failed.head.length && !(aboutPath && failed.place)) return undefined
   // Which path was meant says nothing about the same error on another path.

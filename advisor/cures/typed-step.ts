@@ -1,6 +1,7 @@
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { type PlacedCommand, placeCommand } from '../../commands/shell/spans.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
@@ -31,7 +32,7 @@ export const setupOf = ({ steps }: Pick<ParsedCall, 'steps'>, step?: Step): stri
   steps.slice(0, step && steps.indexOf(step)).flatMap(({ command: { program, text, args, substitutedInto } }) => {
     if (substitutedInto || !(hasTrait(program, 'setsUpShell') || /^set [-+]a$/.test(text))) return []
     const exported = args.map((word) => word.text)
-    const texts = program === 'export' && exported.every(isAssignment) ? exported : [text]
+    const texts = hasStepTrait([program], 'exports') && exported.every(isAssignment) ? exported : [text]
     return texts.map((one) => one.slice(0, MAX_WORD_LENGTH))
   })
 

@@ -65,7 +65,7 @@ function partNamed(parsed: ParsedCall, { kind, subject = '' }: Cause, output: st
       return shell ? (written('path') ?? ending('path')) : isEdit(parsed.call) ? undefined : ofType(parsed, 'path')[0]
     case 'ignored-path':
       return ofType(parsed, 'folder').find(
-        ({ owner, place }) => owner === 'git add' && `/${place}`.endsWith(`/${subject}`),
+        ({ owner, place }) => hasStepTrait(owner.split(' '), 'stagesFiles') && `/${place}`.endsWith(`/${subject}`),
       )
     case 'unmatched-glob':
       return written('glob')
@@ -93,7 +93,7 @@ export function culpritOf(
   { kind, message }: Cause,
   output: string,
 ): Step | undefined {
-  const moving = hasTag(message, 'failed-cd') && parsed.steps.find(({ head }) => head[0] === 'cd')
+  const moving = hasTag(message, 'failed-cd') && parsed.steps.find(({ head }) => hasStepTrait(head, 'changesFolder'))
   if (moving) return moving
   const said = new Set(tokensOf(message))
   const saidElsewhere = new Set(tokensOf(statedErrors(linesOf(output)).join(' ')))

@@ -1,3 +1,4 @@
+import { gitOf } from '../../commands/git.js'
 import { headOf, wordsOf } from '../../commands/head.js'
 import { locate } from '../../toolcall/locate.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
@@ -8,7 +9,7 @@ import { lessonId } from './lesson.js'
 import type { Lesson } from './lesson-fields.js'
 
 const hasGitGlobals = ({ command }: Step): boolean =>
-  command.program === 'git' && command.args[0]?.value.startsWith('-') === true
+  gitOf(command) !== undefined && command.args[0]?.value.startsWith('-') === true
 
 /** Release 0.1.0 read `git --no-pager -C sub log` as `git sub`, and followed `-C` only as the first argument. */
 function asReleased(step: Step, cwd = '.'): Step {

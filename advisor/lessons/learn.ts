@@ -1,4 +1,5 @@
 import { onlyViews } from '../../commands/programs.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn, mayHaveRun } from '../../observer/checks/index.js'
 import { reasonOfHook, silentHookIn } from '../../observer/errors/index.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
@@ -30,8 +31,8 @@ const MAX_DISPROVED = 2000
 const TRIAL_MS = 300_000
 
 function noteChange(learned: LearnedState, { call, steps }: ParsedCall): void {
-  // After `sleep 30` a server may be up, so it counts as a change.
-  const changes = isEdit(call) || steps.some(({ command }) => !onlyViews(command) || command.program === 'sleep')
+  const changes =
+    isEdit(call) || steps.some(({ command, head }) => !onlyViews(command) || hasStepTrait(head, 'letsTimePass'))
   if (changes) remember(learned.changes, call.project, (learned.changes.get(call.project) ?? 0) + 1, MAX_PROJECTS)
 }
 

@@ -116,8 +116,7 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   if (step && lesson.part.type === 'launch') return unprepared
   if (step && isProgramWide(lesson)) return unprepared && !setsUp(step.command)
   if (lesson.part.type !== 'path') return unprepared || (lesson.basis !== 'whole' && !step?.command.path.includes('/'))
-  // Git says the same of a file that is there, but not in its index.
-  if (lesson.by.startsWith('git ') && step?.command.program !== 'git') return false
+  if (hasStepTrait(lesson.by.split(' '), 'keepsIndex') && !hasStepTrait(step?.head ?? [], 'keepsIndex')) return false
   if (!step) return !isEdit(parsed.call)
   const head = step.head.join(' ')
   const needed =

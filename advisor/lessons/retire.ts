@@ -59,8 +59,7 @@ function* causesRemoved(
     .filter(({ reach }) => !reach)
   if (steps.some(({ head }) => hasStepTrait(head, 'bringsRevisions')))
     yield* open.filter(({ part }) => part.type === 'revision')
-  if (steps.some(({ head }) => head[0] === 'git' && head[1] === 'commit'))
-    yield* own().filter(({ editsKept }) => editsKept)
+  if (steps.some(({ head }) => hasStepTrait(head, 'commits'))) yield* own().filter(({ editsKept }) => editsKept)
   for (const step of steps.filter(({ command }) => installs(command))) {
     if (step.command.remote) continue
     const lessons = own()
@@ -77,7 +76,9 @@ function* causesRemoved(
     const vague = own().filter(({ kind, basis }) => kind === 'other' && basis !== 'named')
     yield* vague.filter((lesson) => programOf(lesson.by) === step.head[0] && here(lesson))
   }
-  for (const { value } of parts.filter(({ type, step }) => type === 'path' && step?.head[0] === 'chmod'))
+  for (const { value } of parts.filter(
+    ({ type, step }) => type === 'path' && step && hasStepTrait(step.head, 'makesExecutable'),
+  ))
     yield* own().filter(({ notExecutable }) => notExecutable === value)
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   if (file?.type === 'edit' && open.length) {

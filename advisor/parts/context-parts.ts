@@ -29,7 +29,7 @@ function launchOf(steps: Step[], step: Step, setting: string): FoundPart[] {
   const options = command.args.slice(0, scriptAt).filter(({ value }) => words.includes(value))
   const prepared = steps
     .slice(0, steps.indexOf(step))
-    .some(({ head: [program = ''] }) => program === 'export' || hasTrait(program, 'changesPath'))
+    .some(({ head: [program = ''] }) => hasTrait(program, 'setsUpShell'))
   const job =
     !script && installs(command) ? `${command.path} installs ${installsGlobally(command)}` : `${owner} ${script}`
   const identity = [job, setting, prepared, ...options.map(({ value }) => value)].join(' ')

@@ -1,12 +1,12 @@
-import { takesRevisions } from '../../commands/git.js'
+import { gitOf, takesRevisions } from '../../commands/git.js'
 import { hasStepTrait, isDefaultBranch } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { type FoundPart, part } from './part.js'
 import type { Step } from './steps.js'
 
 /** `master` in `git diff master...HEAD` or `master~2`. Any other name that is unknown now may come with the next fetch. */
-export function revisionParts({ command, head: [program, verb = ''], words }: Step): FoundPart[] {
-  if (program !== 'git' || !takesRevisions(verb) || command.remote || command.directories.length) return []
+export function revisionParts({ command, head: [program = '', verb = ''], words }: Step): FoundPart[] {
+  if (!gitOf(command) || !takesRevisions(verb) || command.remote || command.directories.length) return []
   const operands = words
     .slice(0, words.includes('--') ? words.indexOf('--') : undefined)
     .filter((word) => word[0] !== '-')
@@ -16,7 +16,7 @@ export function revisionParts({ command, head: [program, verb = ''], words }: St
       .split(/\.{2,3}/)
       .map((end) => remote + end.replace(/[~^:].*/, ''))
       .filter(isDefaultBranch)
-      .map((name) => part('revision', 'git', name, word)),
+      .map((name) => part('revision', program, name, word)),
   )
 }
 

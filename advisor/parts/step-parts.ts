@@ -38,7 +38,7 @@ function wordParts({ command, head, words, folder }: Step, owner: string, name: 
     if (host || option || command.remote || value === pattern || /[$|(){}]|^\d+$/.test(value)) continue
     const place = locate(value, folder)
     parts.push(...placeParts(place, owner, name, value))
-    if (owner === 'git add') parts.push(placed('folder', owner, name(place), place, value))
+    if (hasStepTrait(owner.split(' '), 'stagesFiles')) parts.push(placed('folder', owner, name(place), place, value))
   }
   return parts
 }

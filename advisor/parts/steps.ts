@@ -126,6 +126,6 @@ export function typed(step: Step, from?: string): string {
         ? last
         : undefined
       : (last ?? step.folder)
-  const relative = step.words.every((word) => !word.startsWith('/')) && program !== 'cd'
+  const relative = step.words.every((word) => !word.startsWith('/')) && !hasStepTrait([program], 'changesFolder')
   return oneLine(moved && relative ? `cd ${moved} && ${whole}` : whole, TYPED_LENGTH)
 }

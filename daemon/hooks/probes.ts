@@ -49,5 +49,11 @@ export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: {
   if (cwd === undefined || !existsSync(cwd)) return probes
   const folders = hook?.path?.split(delimiter).filter(Boolean)
   const hasProgram = folders && ((name: string) => folders.some((folder) => existsSync(join(folder, name))))
-  return { ...probes, ...DISK, hasProgram, isOnPath: (folder) => folders?.includes(folder) === true, root: projectOf(cwd).root }
+  return {
+    ...probes,
+    ...DISK,
+    hasProgram,
+    isOnPath: (folder) => folders?.includes(folder) === true,
+    root: projectOf(cwd).root,
+  }
 }

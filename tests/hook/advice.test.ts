@@ -60,6 +60,14 @@ describe('the action for a level', () => {
     },
   )
 
+  test.each([
+    ['HIGH', true],
+    ['CRITICAL', false],
+  ])('the question about a %s call says how to mute it: %s', (riskLevel, says) => {
+    const { notice } = advise({ riskLevel, patterns: [pattern('a', riskLevel)] }, situation('possible', NOTHING))
+    expect(notice.includes('advisor mute')).toBe(says)
+  })
+
   test('a new, milder lesson is noted, and does not ask again for the grave one', () => {
     const assessment = { riskLevel: 'HIGH', patterns: [pattern('a', 'HIGH'), pattern('mild', 'MEDIUM')] }
     expect(advise(assessment, situation('possible', ASKED))).toMatchObject({ action: 'note', lessons: ['mild'] })
