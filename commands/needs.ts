@@ -101,12 +101,14 @@ export const hasUnlikeJobs = (program: string): boolean =>
   /^(?:pip|uv|cmake)$/.test(program) ||
   isInterpreter(program)
 
-const WORKS_ON_PROJECT = /^(?:run|package|start|dev|exec|compile|verify|install|ci|up|generate|clean)$/
+const WORKS_ON_PROJECT = /^(?:run|package|start|dev|exec|compile|verify|install|ci|up|generate)$/
 
 /** It builds, checks or runs the project. `npm view`, `go env` and `cargo new` need none. */
 export function needsProject(command: ShellCommand): boolean {
   const inner = unlaunched(command)
   if (onlyAsks(command) || onlyReads(command) || setsUp(inner)) return false
+  // `mvn validate` compiles nothing.
+  if (valuesOf(inner.args).at(-1) === 'validate') return false
   return reportsFaults(command) || valuesOf(inner.args).some((word) => WORKS_ON_PROJECT.test(word))
 }
 

@@ -5,6 +5,7 @@ import { branchAfter, traitsOfBranch, traitsOfMessage } from '../../commands/com
 import { followingOption, isServer } from '../../commands/hangs.js'
 import { jobOf } from '../../commands/needs.js'
 import { commandsOf } from '../../commands/parse.js'
+import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn } from '../../observer/checks/index.js'
 import { demandsIn } from '../../observer/errors/hook-demands.js'
@@ -67,7 +68,7 @@ export function refusedCommit(observation: Observation, { steps }: ParsedCall): 
   return demands.length ? { step, kind: 'other', message: oneLine(demands.join(' '), MAX_LABEL) } : undefined
 }
 
-/** What went wrong in a call that is no failure: a refused commit, a run that found no tests, a long wait that was ended. */
+/** What went wrong in a call that is no failure: a check or a commit behind a pipe, a long wait that was ended. */
 export function quietTrouble(observation: Observation, parsed: ParsedCall): Trouble | undefined {
   const working = parsed.steps.filter(({ works }) => works)
   if (observation.outcome === 'CANCELLED') {
@@ -75,11 +76,24 @@ export function quietTrouble(observation: Observation, parsed: ParsedCall): Trou
     const message = 'It did not end, and was interrupted'
     return step && (observation.duration_ms ?? 0) >= LONG_WAIT_MS ? { step, kind: 'timeout', message } : undefined
   }
-  const idle = working.length
-    ? checksIn(observation).find(({ state, kind }) => kind === 'test' && /^(?:empty|broken)$/.test(state))
-    : undefined
-  const step = idle && working.find((one) => indexOf(observation, one) === idle.step)
-  return step ? { step, kind: 'other', message: 'It ran no tests' } : refusedCommit(observation, parsed)
+  const check = working.length ? checksIn(observation).find(wentWrong) : undefined
+  const checked = check && working.find((one) => indexOf(observation, one) === check.step)
+  if (checked) {
+    const [message = 'It ran no tests'] = check.state === 'empty' ? [] : tellingLines(outputOf(observation, checked))
+    return { step: checked, kind: check.state === 'red' ? 'finding' : 'other', message: oneLine(message, MAX_LABEL) }
+  }
+  return refusedCommit(observation, parsed) ?? unheardFailure(observation, working)
+}
+
+const wentWrong = ({ state, kind }: StepCheck): boolean =>
+  state === 'red' || state === 'broken' || (state === 'empty' && kind === 'test')
+
+/** A step whose status a pipe has hidden, and whose output says that it could not start. */
+function unheardFailure(observation: Observation, working: Step[]): Trouble | undefined {
+  const [step, other] = working.filter(({ decides, command }) => !decides && !onlyViews(command))
+  if (!step || other || finishedSteps(observation)[indexOf(observation, step)]?.outcome !== 'unknown') return undefined
+  const line = startupLine(tellingLines(outputOf(observation, step)))
+  return line === undefined ? undefined : { step, kind: 'other', message: oneLine(line, MAX_LABEL) }
 }
 
 /** The step that a call was stuck in, where only one is named like that or only one does any work. */
@@ -94,7 +108,7 @@ function stateOf(observation: Observation, { step, kind }: Trouble, lines: strin
   if (kind === 'blocked' || kind === 'refusal') return 'stopped'
   const check = checkAt(observation, step)
   if (check?.state === 'broken' || check?.state === 'empty') return check.state
-  if (kind !== 'finding' || (!check && startupLine(lines))) return 'failed'
+  if (kind !== 'finding' || (!check?.failing.length && startupLine(lines))) return 'failed'
   // A script that only says "use Yarn" has found no fault in the code.
   const isReport =
     lines.length > 2 ||
@@ -161,6 +175,6 @@ export function progressOf(
   if (check && check.state !== 'unknown') return check.state === 'red' && check.failing.length ? 'ran' : undefined
   const { outcome = 'unknown' } = finishedSteps(observation)[indexOf(observation, step)] ?? {}
   if (outcome !== 'unknown') return outcome === 'worked' ? 'worked' : undefined
-  const isHidden = step.guarded || refusedCommit(observation, parsed)?.step === step
+  const isHidden = step.guarded || quietTrouble(observation, parsed)?.step === step
   return observation.outcome === 'SUCCESS' && !isHidden ? 'worked' : undefined
 }

@@ -80,8 +80,13 @@ function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }:
   if (state === 'stopped' || startup || attempt.kind === 'unknown-command' || hasEdit(edits, 'first', 'prefix'))
     return true
   const isNamed =
-    edits.flatMap(textsOf).some((word) => suggested.includes(word) || (isOption(word) && mentions(error, word))) ||
-    edits.flatMap(wordsGone).some((word) => !isOption(word) && attempt.named.includes(word))
+    edits
+      .flatMap(textsOf)
+      .some(
+        (word) =>
+          suggested.includes(word) ||
+          (isOption(word) && [error, ...attempt.lines].some((line) => mentions(line, word))),
+      ) || edits.flatMap(wordsGone).some((word) => !isOption(word) && attempt.named.includes(word))
   const isDeliberate = hasEdit(edits, 'variable', 'folder') || startsOtherwise(edits)
   return (
     isNamed ||

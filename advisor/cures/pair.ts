@@ -16,7 +16,7 @@ import { isAskedFor } from '../wording.js'
 import { checkKinds, narrowedBy, outputOf, progressOf, purposeOf } from './attempt.js'
 import type { Convention, Edit, Guess, Recovery, StepBetween } from './cure.js'
 import { differenceOf, type Failed } from './difference.js'
-import { hasEdit, wordsAdded } from './edits.js'
+import { hasEdit, onlyAdds, wordsAdded } from './edits.js'
 import { isBypass, isSafeToQuote, keepsTarget } from './guard.js'
 import { doesSameJob, haveSameName } from './same-job.js'
 import { takesIn, targetsOf } from './targets.js'
@@ -140,7 +140,7 @@ function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
   const { kind, only, startup, lines, state, waited } = attempt
   if ((kind !== 'finding' && kind !== 'timeout') || startup || waited || state === 'empty' || lackedIn(lines).length)
     return false
-  const added = edits.flatMap(wordsAdded)
+  const added = edits.filter(onlyAdds).flatMap(wordsAdded)
   return (!only.length && hasEdit(edits, 'folder')) || narrowedBy(step).some((word) => added.includes(word))
 }
 

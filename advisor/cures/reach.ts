@@ -52,7 +52,8 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
     const isSet = [...setup, ...words].some((text) => text.startsWith(`${name}=`))
     return isSet || name in unlaunched(step.command).env || setup.some((text) => !isAssignment(text))
   }
-  if (edit.type === 'setup') return setup.some((text) => !isAssignment(text) || text.startsWith('PATH='))
+  if (edit.type === 'setup')
+    return 'PATH' in step.command.env || setup.some((text) => !isAssignment(text) || text.startsWith('PATH='))
   if (edit.type === 'folder')
     return words.some(
       (word, at) =>

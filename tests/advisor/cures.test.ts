@@ -346,6 +346,20 @@ const CURES = {
     {},
     { 'go test ./...  2>&1 | tail': 'mise run test  2>&1 | tail', 'go test ./cart': 'pause', 'go env': 'pass' },
   ],
+  'an option for one module, from a build that failed behind a pipe': [
+    [
+      'mvn -q -pl api compile 2>&1 | tail',
+      '[ERROR] Failed to execute goal on project api: Could not resolve dependencies for project shop:api:jar:1',
+      'mvn -q -pl api -am compile 2>&1 | tail',
+    ],
+    { 'api/pom.xml': '', 'core/pom.xml': '' },
+    { 'mvn test -pl api': 'mvn test -pl api -am', 'mvn -pl core compile': 'pass', 'mvn compile': 'pass' },
+  ],
+  'an environment, from a script that failed behind a pipe': [
+    ['./report.sh 2>&1 | tail', './report.sh: 4: csvlook: not found', 'source .venv/bin/activate && ./report.sh'],
+    { '.venv/bin/activate': '', 'report.sh': '' },
+    { './report.sh --week': 'source .venv/bin/activate && ./report.sh --week' },
+  ],
   'a sign-off': [
     [
       'git commit -am "Add tax"',

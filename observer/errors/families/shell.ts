@@ -6,6 +6,7 @@ export const shell = {
     [/command not found: <name>$/i, 'zsh: command not found: python'],
     [/(?:^|\s)<name>: command not found/i, 'bash: line 1: python: command not found'],
     [/sh: (?:\d+: )?<name>: not found$/i, '/bin/sh: 1: python: not found'],
+    [/^\S+: \d+: (?:exec: )?<name>: not found$/, '.git/hooks/pre-commit: 2: exec: ruff: not found'],
     [/(?:^|\s)<name> is not recognized as/i, "The term 'rg' is not recognized as a cmdlet"],
     [/^(?:env|xargs|timeout): (?:failed to run command )?<name>: No such/i, 'env: node: No such file'],
     [/exec: <name>: executable file not found/i, 'exec: "ps": executable file not found'],
