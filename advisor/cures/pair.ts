@@ -138,10 +138,10 @@ function inBackground(failed: Failed, { steps }: ParsedCall, step: Step): Pair |
 /** A whole suite that fails, or takes too long, is not cured by running one package of it. */
 function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
   const { kind, only, startup, lines, state, waited } = attempt
-  if ((kind !== 'finding' && kind !== 'timeout') || startup || waited || state === 'empty' || lackedIn(lines).length)
-    return false
+  if ((kind !== 'finding' && kind !== 'timeout') || startup || waited || state === 'empty') return false
   const added = edits.filter(onlyAdds).flatMap(wordsAdded)
-  return (!only.length && hasEdit(edits, 'folder')) || narrowedBy(step).some((word) => added.includes(word))
+  const isOtherPackage = !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
+  return isOtherPackage || narrowedBy(step).some((word) => added.includes(word))
 }
 
 function pairWith(

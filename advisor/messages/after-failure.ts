@@ -30,7 +30,8 @@ export function lessonOf(learned: LearnedState, observation: Observation): Patte
 
 /** What got past the same error in another call. */
 export async function borrowedRemedy(learned: LearnedState, lesson: Lesson, project: string, probes: Probes) {
-  return remedyFields(...(await borrowRemedy(learned, lesson, project, probes)))
+  const [remedy, remark] = await borrowRemedy(learned, lesson, project, probes)
+  return remedyFields(remedy, remark)
 }
 
 /** The same as `lessonOf`, where a new error also gets the remedy of an old one. */
