@@ -8,7 +8,7 @@ import { scratch } from './scratch.js'
 const HARMLESS = [
   ...'audit backtest check dashboard doctor emit export gates governance handoff hook lessons'.split(' '),
   ...'mcp pre-commit reindex rules search show start stats status statusline sync'.split(' '),
-  ...['governance show', 'rules list', 'rules import', 'rules suggest', 'sync status'],
+  ...['governance show', 'rules list', 'rules import', 'recipes', 'rules suggest', 'sync status'],
 ]
 
 const program = new Command()
