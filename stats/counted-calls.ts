@@ -2,7 +2,7 @@ import type { LearnedState } from '../advisor/index.js'
 import type { Store } from '../store/store.js'
 import { lessonsBehind, storedCallsAt } from './calls.js'
 import { repeatedRows } from './repeats.js'
-import { eachRow, interventionAt, isCall, startOf } from './rows.js'
+import { eachRow, interventionAt, isCall, startOf, testedAt } from './rows.js'
 import type { CountedCalls, CountedQuery } from './schema.js'
 import { SOURCE, type StatsData } from './table.js'
 
@@ -47,7 +47,7 @@ export async function countedCalls(
   const rows: number[] = []
   await eachRow(data, project, (row, time, source) => {
     const isInEra = fits(era, source === SOURCE.imported ? 'before' : 'since')
-    if (time >= start && isInEra && isCounted(row, source)) rows.push(row)
+    if (time >= start && isInEra && isCounted(row, source)) rows.push(figure === 'warnings' ? testedAt(data, row) : row)
   })
   const weights = data.table.columns[figure === 'lost' || figure === 'deciding' ? figure : 'time']
   rows.sort((a, b) => (weights[b] ?? 0) - (weights[a] ?? 0) || b - a)

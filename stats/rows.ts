@@ -77,6 +77,17 @@ function warningResult({ decision, corrected }: Intervention, ending: Ending): k
   return corrected && result !== 'stopped' ? 'corrected' : result
 }
 
+/** The row of the call that tested a row's warning: after a pause, its unchanged repeat, unless that has a warning of its own. */
+export function testedAt({ table, catalog }: StatsData, row: number): number {
+  const answer = table.stops.get(row)?.action === 'pause' && table.answers.get(catalog.columns.id[row] ?? 0)
+  const isTest =
+    answer &&
+    answer.as === 'repeat' &&
+    catalog.columns.type[answer.row] &&
+    !table.interventions.get(answer.row)?.warning
+  return isTest ? answer.row : row
+}
+
 export interface EndedIntervention extends Intervention {
   ending: Ending
   /** What became of its warning, if it has one. */
@@ -89,8 +100,8 @@ export function interventionAt(data: StatsData, row: number): EndedIntervention 
   if (!intervention) return undefined
   const { observation, decision } = callAt(data, row)
   if (decision >= 0 && decision !== row) return undefined
-  const ending = endingAt(data, observation)
-  return { ...intervention, ending, proved: warningResult(intervention, ending) }
+  const tested = endingAt(data, callAt(data, testedAt(data, row)).observation)
+  return { ...intervention, ending: endingAt(data, observation), proved: warningResult(intervention, tested) }
 }
 
 export const startOf = (since: string | undefined): number => (since ? Date.parse(since) : -Infinity)

@@ -30,6 +30,10 @@ const HABITS = [
     failing('npm run migrate', 'npm error Missing script: "migrate"', 900),
     shell('npm run db:migrate', 'Applied 1 migration'),
   ],
+  (n) => [
+    failing(`grep -rn ${n} --include=*.ts src`, '(eval):1: no matches found: --include=*.ts', 30),
+    shell(`grep -rn ${n} --include='*.ts' src`, 'src/tax.ts:4'),
+  ],
   () => [roll() < 0.2 ? shell('make e2e', 'ok') : failing('make e2e', 'Command timed out after 2m 0s', 120_000)],
 ]
 

@@ -36,7 +36,11 @@ async function post(path, body) {
 async function decide({ output, outcome, duration_ms, ...call }, { ran, verdicts } = { ran: [], verdicts: [] }, after) {
   const began = performance.now()
   const { riskLevel: level, confidence, patterns, fix } = await post('/assess', call)
-  const action = fix ? 'pause' : ({ LOW: 'silent', MEDIUM: 'note' }[level] ?? 'ask')
+  const action = fix
+    ? fix.action === 'rewrite'
+      ? 'rewrite'
+      : 'pause'
+    : ({ LOW: 'silent', MEDIUM: 'note' }[level] ?? 'ask')
   const advice = {
     level,
     confidence,
@@ -44,7 +48,7 @@ async function decide({ output, outcome, duration_ms, ...call }, { ran, verdicts
     action,
     fix: fix && { summary: fix.parameters.command },
   }
-  const actions = [fix ? 'deny' : action, ...verdicts.map((verdict) => verdict.action)]
+  const actions = [action === 'pause' ? 'deny' : action, ...verdicts.map((verdict) => verdict.action)]
   const decision = {
     ...call,
     summary: call.parameters.command ?? call.tool,
@@ -70,7 +74,9 @@ async function play() {
     last = call.imported ? undefined : await decide(call, gates.get(call.parameters.command), last)
     const decision = last?.decision
     const refused = decision === 'ask' && roll() < 0.4
-    if (decision !== 'deny') await post('/observations', refused ? { ...call, outcome: 'REFUSED', output: '' } : call)
+    const fixed = last?.advice.action === 'rewrite' && { parameters: { command: last.advice.fix.summary } }
+    const ending = refused ? { outcome: 'REFUSED', output: '' } : fixed && { ...fixed, outcome: 'SUCCESS', output: '' }
+    if (decision !== 'deny') await post('/observations', { ...call, ...ending })
   }
 }
 

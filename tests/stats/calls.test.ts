@@ -45,6 +45,17 @@ test.each([
   expect(total).toBe(figureOf(await statsOf(data, data.learned, scope)))
 })
 
+test('the call behind a pause that proved wrong is the repeat that worked', async () => {
+  const data = await dataOf([
+    decided({ id: 'paused', decision: 'deny', advice: advice('HIGH', 'pause') }),
+    decided({ id: 'again', after: { id: 'paused', as: 'repeat' } }),
+    observed({ id: 'again' }),
+  ])
+  const query = countedQuerySchema.parse({ figure: 'warnings', result: 'wrong' })
+  const { calls } = await countedCalls(data, data.store, data.learned, query)
+  expect(calls).toMatchObject([{ observation: { id: 'again' }, decision: { after: { id: 'paused' } } }])
+})
+
 test('a stored call has its steps, and the checks of a record that was stored without them', async () => {
   const output = 'Exit code 1\nFAILED tests/test_a.py::test_sum - assert 1 == 2\n=== 1 failed, 2 passed in 0.1s ==='
   const line = observed({ parameters: { command: 'cd api && pytest && git push' }, outcome: 'FAILURE', output })

@@ -125,13 +125,13 @@ describe('decisions', () => {
     expect((await totals(records)).warnings.MEDIUM).toEqual({ ...NO_WARNINGS, right: 1 })
   })
 
-  test('a pause is not credited with the failure of its retry under the same id', async () => {
+  test('a warning that paused a call is tested once by its repeat, even under the same id', async () => {
     const records = [
       decided({ id: 'a', decision: 'deny', advice: advice('HIGH', 'pause') }),
       decided({ id: 'a' }),
       mistake({ id: 'a' }),
     ]
-    expect((await totals(records)).warnings.HIGH).toMatchObject({ right: 0, stopped: 1 })
+    expect((await totals(records)).warnings.HIGH).toEqual({ ...NO_WARNINGS, right: 1 })
   })
 
   test('an ask was accepted if the call ran, however it ended', async () => {
