@@ -6,9 +6,9 @@ import { scratch } from './scratch.js'
 
 /** They only show, rebuild or send what the user has already settled. */
 const HARMLESS = [
-  ...'audit backtest check dashboard doctor emit export gates governance handoff hook lessons'.split(' '),
-  ...'mcp pre-commit reindex rules search show start stats status statusline sync'.split(' '),
-  ...['governance show', 'rules list', 'rules import', 'recipes', 'rules suggest', 'sync status'],
+  ...'audit backtest brief check dashboard doctor emit export gates governance handoff hook lessons'.split(' '),
+  ...'mcp pre-commit recipes reindex rules search show start stats status statusline sync'.split(' '),
+  ...['governance show', 'rules list', 'rules import', 'rules suggest', 'sync status'],
 ]
 
 const program = new Command()
