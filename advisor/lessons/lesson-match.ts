@@ -94,6 +94,8 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   if (lesson.kind === 'unmatched-glob') return true
   if (step && isPassingLook(step, lesson)) return false
   const earlier = before(parsed.steps, step)
+  const otherShell = parsed.call.tool === 'PowerShell' ? 'said-by-bash' : 'said-by-powershell'
+  if (lesson.kind === 'missing-program' && hasTag(lesson.message, otherShell)) return false
   if (lesson.kind === 'missing-program' || lesson.kind === 'missing-module') {
     const prepared = earlier.some(
       (other) =>

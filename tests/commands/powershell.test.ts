@@ -7,6 +7,7 @@ import { placeCommand } from '../../commands/shell/spans.js'
 import { checkOf } from '../../observer/checks/index.js'
 import { observationFrom } from '../../observer/from-report.js'
 import { failedStep, plannedSteps } from '../../observer/steps/index.js'
+import { history } from '../advisor/history.js'
 
 const parse = (line) => parseLine(line, 'PowerShell')
 const call = (command) => ({ tool: 'PowerShell', parameters: { command }, cwd: '/work/shop' })
@@ -99,6 +100,17 @@ test.each([
   const stored = observationFrom({ ...call(command), outcome: 'SUCCESS' }).parameters.command
   expect(stored).toContain('.env')
   expect(stored).not.toContain('plum-kettle')
+})
+
+test.each([
+  ['PowerShell', 'Bash', 'head a.txt', "head: The term 'head' is not recognized as a name of a cmdlet"],
+  ['Bash', 'PowerShell', 'Get-Date', 'bash: line 1: Get-Date: command not found'],
+])('a program that %s lacks is not missing in %s', async (lacks, has, command, error) => {
+  const past = history()
+  past.fails({ tool: lacks, parameters: { command } }, `Exit code 1\n${error}`)
+  past.nextSession()
+  const levelIn = (tool) => past.level({ tool, parameters: { command } })
+  expect([await levelIn(lacks), await levelIn(has)]).toEqual(['MEDIUM', 'LOW'])
 })
 
 test('whatever stands in a line, a plain command on the line before it is found', () => {

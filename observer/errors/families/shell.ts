@@ -15,6 +15,9 @@ export const shell = {
     [/^<name> was not found; run without/i, 'Python was not found; run without arguments'],
     [/Failed to spawn: <name>$/i, 'error: Failed to spawn: `pyright`'],
   ],
+  // Of a missing program. On one machine, PowerShell has no `head` and Git Bash no `Get-Content`.
+  'said-by-powershell': [[/The term '/, "The term 'head' is not recognized"]],
+  'said-by-bash': [[/command not found/, 'bash: Get-Content: command not found']],
   'not-executable': [
     [/^\S*sh: (?:(?:line )?\d+: )?<name>: (?:Permission denied|cannot execute)/i, 'bash: ./a.sh: Permission denied'],
     [/^\S*sh: (?:(?:line )?\d+: )?<name>: \S+ bad interpreter/i, 'bash: ./a.sh: /bin/zsh: bad interpreter'],
