@@ -78,11 +78,18 @@ const reachOf = (commands: ShellCommand[]): string[] =>
     ]
   })
 
+// Each open failure of a session asks about the same call.
+const bypasses = new WeakMap<Placed, boolean>()
+
 /** Whether a stored call forces, skips a check, destroys something, or was not stored whole. */
 export function isBypass(call: Placed): boolean {
+  const known = bypasses.get(call)
+  if (known !== undefined) return known
   const source = commandOf(call)
   const partial = source === undefined ? JSON.stringify(call.parameters).includes(REDACTED) : isIncomplete(source)
-  return partial || risksOf(call).length > 0
+  const found = partial || risksOf(call).length > 0
+  bypasses.set(call, found)
+  return found
 }
 
 /** Whether a command line may be shown as the way to do a job: it is no bypass, and names no credential or other machine. */
