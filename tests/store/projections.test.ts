@@ -171,6 +171,7 @@ test("after an upgrade, a project's lessons are there before the journal is repl
 test('a forgotten project leaves the state of a store that never had it, and nothing on the disk', async () => {
   const box = machine()
   const daemon = await live(history, box)
+  await daemon.projections.current()
   await expect.poll(() => daemon.indexer.hurryIfBehind()).toBe(0)
   await daemon.close()
   const files = box.filesHolding('skunkworks').join()
