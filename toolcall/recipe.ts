@@ -40,5 +40,3 @@ export type Recipe = z.infer<typeof recipeSchema>
 
 export const recipeListSchema = z.object({ recipes: z.array(recipeSchema), total: z.number().int() })
 export type RecipeList = z.infer<typeof recipeListSchema>
-
-export { JOB_TITLES, LEFT_OUT, stillHolds } from './recipe-words.js'

@@ -1,5 +1,6 @@
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
-import { JOB_TITLES, type Recipe } from '../../toolcall/recipe.js'
+import type { Recipe } from '../../toolcall/recipe.js'
+import { JOB_TITLES } from '../../toolcall/recipe-words.js'
 import type { Choice } from './choose.js'
 
 const MAX_COMMAND = 400

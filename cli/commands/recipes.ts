@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander'
 import { connect } from '../../client/connect.js'
-import { LEFT_OUT, type Recipe, type RecipeList } from '../../toolcall/recipe.js'
+import type { Recipe, RecipeList } from '../../toolcall/recipe.js'
+import { LEFT_OUT } from '../../toolcall/recipe-words.js'
 import { parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, plural, report } from '../output.js'
 import { projectNames } from '../projects.js'

@@ -2,7 +2,8 @@ import { keepEnds } from '../../secrets/excerpt.js'
 import type { LessonList } from '../../toolcall/lesson.js'
 import { summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { type Job, type RecipeList, stillHolds } from '../../toolcall/recipe.js'
+import type { Job, RecipeList } from '../../toolcall/recipe.js'
+import { stillHolds } from '../../toolcall/recipe-words.js'
 import type { SearchResponse } from '../../toolcall/search.js'
 
 const MAX_TEXT = 400

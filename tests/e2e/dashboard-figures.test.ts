@@ -130,3 +130,54 @@ test('a search finds punctuation and late output, shows what matched, counts, an
   await click('Search')
   await shows('31 matches')
 })
+
+test('one command that went wrong in two ways is one lesson, whose page has no gaps', async () => {
+  const more = { project: 'twins' }
+  await failed('terraform apply', 'Command timed out after 2m 0s', more)
+  await failed('terraform apply', 'Error: state lock held', more)
+  await worked('./wipe-cache.sh', { ...more, id: 'wipe' })
+  await box.client.post('/feedback', { action: 'flag', target: 'wipe' })
+  await box.observe({ ...more, parameters: { command: './wipe-cache.sh' }, outcome: 'REFUSED' })
+  const { page, shows, goTo, click } = await open(box)
+  await goTo({ view: 'lessons', project: 'twins' })
+  await shows(/terraform apply/)
+  const rows = (text) => page.locator('.lesson-row', { hasText: text })
+  expect([await rows('terraform apply').count(), await rows('wipe-cache').count()]).toEqual([1, 1])
+
+  await rows('terraform apply').click()
+  await page.getByRole('link', { name: /^lesson / }).click()
+  await shows(/^Lesson.*Learned from 2 calls/s)
+  const gaps = await page.locator('.card.whole').evaluate((card) => {
+    const parts = [...card.querySelectorAll(':scope > :not(.story), .story > *')].map((part) => {
+      const text = document.createRange()
+      text.selectNodeContents(part)
+      return text.getBoundingClientRect()
+    })
+    return parts.slice(1).map(({ top }, index) => top - parts[index].bottom)
+  })
+  expect(Math.max(...gaps)).toBeLessThan(24)
+
+  const risk = async () =>
+    (await box.client.post('/assess', { ...more, tool: 'Bash', parameters: { command: 'terraform apply' } })).riskLevel
+  expect(await risk()).not.toBe('LOW')
+  await click('Flag as harmful')
+  await click('Flag')
+  await shows('Flagged')
+  expect(await risk()).toBe('CRITICAL')
+  await click('Unflag')
+  await click('Mute')
+  await shows('Muted')
+  expect(await risk()).toBe('LOW')
+  await click('Forget')
+  await click('Erase 2 calls')
+  await shows('This is not stored')
+  expect(box.filesHolding('terraform apply')).toEqual([])
+})
+
+test('the question about a flagged call does not advise muting it', async () => {
+  await worked('./drop-tables.sh', { id: 'drop' })
+  await box.client.post('/feedback', { action: 'flag', target: 'drop' })
+  const reply = await box.before('./drop-tables.sh')
+  expect(decisionOf(reply)).toBe('ask')
+  expect(JSON.stringify(reply)).not.toContain('mute')
+})
