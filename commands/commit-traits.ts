@@ -9,6 +9,9 @@ const TYPE = /^([a-z]+)(?:\(([^)]+)\))?!?: /
 const OPENING = /^(?:(?:\[[^\]]+\]|[A-Z][A-Z\d]+-\d+:?|[\w-]+(?:\([^)]+\))?!?:) )*/
 const LENGTHS = [50, 60, 65, 70, 72, 80, 100]
 
+export const ABOUT_MESSAGES =
+  /message|msg|subject|title|header|branch|ticket|issue|sign|DCO|trailer|footer|author|convention|direct|protected|\b(?:main|master)\b|commits? (?:must|need|should)/i
+
 /** The words by which a hook speaks of each trait. The first row that fits a trait counts, and comes before later ones. */
 export const TRAIT_WORDS: [trait: RegExp, words: RegExp][] = [
   [/^the branch /, /protect|direct|not allowed|forbid|(?:on|to|a|feature) \W?(?:branch|main|master)|no-commit-to/i],
@@ -17,7 +20,7 @@ export const TRAIT_WORDS: [trait: RegExp, words: RegExp][] = [
   [/ticket/, /ticket|issue|jira|\bkey\b|reference|[A-Z]{2,}-/i],
   [/^a type/, /type|conventional|feat\b|format|prefix/i],
   [/^a scope/, /scope/i],
-  [/trailer/, /trailer|footer|co-?author|attribution|\b[A-Z][\w-]+:/i],
+  [/trailer/, /[Tt]railer|[Ff]ooter|[Cc]o-?[Aa]uthor|attribution|['"`][A-Z][\w-]+:|[A-Z][\w-]+: [<‹]|\bline\b/],
   [/-case/, /case|capital/i],
   [/at most/, /long|length|char/i],
   [/full stop/, /stop|period|dot/i],

@@ -47,6 +47,13 @@ export function onlyReads(written: ShellCommand): boolean {
 
 const MAKES_A_CHECK_WRITE =
   /^(-u|--(fix|write|apply|update|accept|bless|auto-?correct|snapshot-update)[\w-]*)(=|$)|:fix$/i
+const EASES_A_CHECK =
+  /^--(deselect|ignore[\w-]*|skip[\w-]*|exclude[\w-]*|pass-?with-?no-?tests|exit-zero|no-fail[\w-]*-on[\w-]*)(=|$)|^(-D)?\w*(UPDATE|BLESS|OVERWRITE|ACCEPT|REGEN|SKIP)\w*(=|$)|^-D(\w+\.)*skip/
+
+/** An option or an assignment that gets a check to pass by leaving things out, or by accepting what it finds. */
+export const easesCheck = (word: string): boolean =>
+  EASES_A_CHECK.test(word.replace(/^--.*/, (option) => option.toLowerCase())) || MAKES_A_CHECK_WRITE.test(word)
+
 const SHIPS = /(^|[:_-])(deploy|publish|release|push|upload|migrate|seed|install)($|[:_-])/
 
 /** It is known only to test, lint or build. `mvn test deploy` and `eslint --fix` do more. */

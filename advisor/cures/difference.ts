@@ -1,6 +1,6 @@
 // A cure is the difference between a step that went wrong and the later one that did its job.
 import { posix } from 'node:path'
-import { optionGiving, TRAIT_WORDS } from '../../commands/commit-traits.js'
+import { ABOUT_MESSAGES, optionGiving, TRAIT_WORDS } from '../../commands/commit-traits.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
@@ -55,12 +55,13 @@ function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | u
   const said = [error, ...(lines.length <= 6 ? lines : [])].join(' ')
   const limit = (trait: string) =>
     !trait.includes('at most') || said.includes(trait.replace(/\D/g, '')) || !/\b\d{2,3}\b/.test(said)
-  for (const [kind, words] of TRAIT_WORDS) {
+  // "ruff format failed" and "type check failed" are about the code.
+  for (const [kind, words] of ABOUT_MESSAGES.test(said) ? TRAIT_WORDS : []) {
     const named = words.test(said) && changed.find(({ trait }) => kind.test(trait) && limit(trait))
     if (named) return named
   }
-  const isAlone = !steps.length && attempt.kind !== 'finding'
-  return isAlone ? changed.find(({ trait, wanted }) => wanted && /ticket|a type|trailer/.test(trait)) : undefined
+  const isAlone = !steps.length && attempt.kind !== 'finding' && lines.length <= 3 && !hasTag(error, 'git-hook')
+  return isAlone ? changed.find(({ trait, wanted }) => wanted && /ticket|a type|Signed/.test(trait)) : undefined
 }
 
 /** The edit inside one word: a branch in a range, or a field in a list. */

@@ -221,7 +221,9 @@ export function learnJob(
   if (!convention && blamed && isCoveredBy(blamed, attempt, edits)) return undefined
   if (!convention && !isOfJob(attempt, pair.step, edits)) return undefined
   const tentative = !convention && !isClear(failed, edits, observation)
-  if (tentative && attempt.state === 'timeout') return undefined
+  // Another name that worked was most likely another job.
+  const renames = edits.flatMap(wordsGone).some((word) => !isOption(word))
+  if (tentative && (attempt.state === 'timeout' || renames)) return undefined
   const lesson = open(learned, failed, observation, lackOf(edits, pair), {
     ...reachOf(failed, parsed, edits, pair),
     tentative,

@@ -1,7 +1,7 @@
 // From a failed step and a call that did its job to the cure, and to how it is shown.
 import { reportsFaults } from '../../commands/checks.js'
 import { changesBranch, withShortMessage } from '../../commands/commit-traits.js'
-import { areAlike, onlyChecks, onlyReads } from '../../commands/harmless.js'
+import { areAlike, easesCheck, onlyChecks, onlyReads } from '../../commands/harmless.js'
 import { jobOf, onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isRoutine } from '../../commands/step-traits.js'
@@ -179,6 +179,7 @@ function pairWith(
   if (isEdited && !isExplained) return undefined
   if (state === 'red' && (!edits.length || !(isWhole || isMoved))) return undefined
   if (looksAtLess(failed, step, edits)) return undefined
+  if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
   if (!correction && !convention && !isRetry(failed, step, part)) return undefined
 
   const switches = convention?.trait.includes('branch') ? between.filter(({ switchesBranch }) => switchesBranch) : []

@@ -74,7 +74,7 @@ export function doesSameJob(failed: OpenFailure & { attempt: Attempt }, step: St
   const { job, state, error, startup, blamed, traits, kind } = failed.attempt
   const { command } = step
   const now = jobOf(command)
-  if (!step.works && now.program !== job.program) return false
+  if (!step.works && (now.program !== job.program || command.pipedFrom)) return false
   if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(failed.attempt.line)) return false
   const [old, aim] = [aimOf(job), aimOf(now)]
   const sharesAim = old.some((word) => aim.includes(word))

@@ -81,7 +81,11 @@ function keepsJob(change: Change, retry: Retry): boolean {
     /^[\w:@.-]+$/.test(gone[0] ?? '') &&
     retry.named.includes(gone[0] ?? '')
   return (
-    isTurnedDown || gone.some((word) => holds(word, blamed) && ((isOption(word) && areOptions(gone, false)) || isValue))
+    isTurnedDown ||
+    gone.some(
+      (word) =>
+        holds(word, blamed) && ((isOption(word) && areOptions(gone, false) && areOptions(added, false)) || isValue),
+    )
   )
 }
 

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { hasTag, subjectIn } from './tags.js'
 
 const LINE_LENGTH = 400
-const FROM_PROFILE = /\/\.(?:bashrc|zshrc|zshenv|\w*profile):/
+const FROM_PROFILE = /\/(?:\.(?:bashrc|zshrc|zshenv|\w*profile)|snapshot-(?:ba|z)sh-[\w-]+\.sh):/
 
 /** The lines of an output, without colours, the client's "Exit code 1" or the complaints of a shell's profile. */
 export const linesOf = (output: string): string[] =>

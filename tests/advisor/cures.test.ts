@@ -456,6 +456,39 @@ const CURES = {
     {},
     { pytest: 'pass' },
   ],
+  'nothing from snapshots that were accepted': [
+    [
+      'cargo test',
+      'test a ... FAILED\ntest result: FAILED. 1 passed; 1 failed; 0 ignored',
+      ['INSTA_UPDATE=always cargo test', CARGO_OK],
+    ],
+    {},
+    { 'cargo test': 'pass' },
+  ],
+  'nothing from a test that was left out': [
+    [
+      'pytest',
+      "E   ModuleNotFoundError: No module named 'zha'\n1 error in 0.1s",
+      ['pytest --ignore tests/zha', PYTEST_OK],
+    ],
+    {},
+    { 'pytest -x': 'pass' },
+  ],
+  'nothing about messages from a hook that lints the code': [
+    [
+      'git commit -m "Add tax"',
+      'ruff format....................Failed',
+      edit(`${ROOT}/a.py`),
+      ['git commit -m "feat: add tax"', COMMITTED],
+    ],
+    {},
+    { 'git commit -m "Fix it"': 'pass' },
+  ],
+  'no file in place of an option': [
+    ['tail a.txt | cat -A', 'cat: illegal option -- A', 'cat notes.md'],
+    {},
+    { 'tail b.txt | cat -A': 'pass' },
+  ],
   'nothing that names another host': [
     [
       'pytest',

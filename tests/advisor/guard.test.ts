@@ -144,7 +144,13 @@ test("no fix and no remedy changes a writing step's target", async () => {
       // Of all that these pairs differ in, only `CI=1` leaves the target alone.
       if (fix) expect(fix.parameters.command.replace('CI=1 ', '')).toBe(failing + tail)
       offered += Number(Boolean(fix))
-      void patterns
+      // An example may add to the step, but keeps its target and its rehearsal, and names no other host.
+      const isProposed = /Did you mean|use /.test(said)
+      for (const { remedy } of patterns) {
+        if (remedy) expect(remedy).not.toMatch(/example\.com|\.env/)
+        if (remedy && !isProposed && !remedy.startsWith('the name ')) expect(remedy).toContain(name)
+        if (remedy) expect(remedy).toContain(rehearsal)
+      }
     }),
     { seed: 18, numRuns: 600 },
   )
