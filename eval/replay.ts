@@ -1,7 +1,8 @@
 import { assess, briefing, emptyLearnedState, type LearnedState, learn, type Probes } from '../advisor/index.js'
+import { withChecks } from '../observer/checks/index.js'
+import { cleanReport } from '../observer/from-report.js'
 import { observe } from '../observer/observe.js'
 import { emptyTrail, followEdits, undoneBy } from '../observer/rollbacks.js'
-import { sanitiseReport } from '../secrets/sanitise.js'
 import type { RecordOf } from '../store/records.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
@@ -51,15 +52,17 @@ const proposalOf = (project: string, call: LabelledCall): Call => ({
 })
 
 const observationOf = (project: string, call: LabelledCall): Observation =>
-  observe(
-    sanitiseReport({
-      ...proposalOf(project, call),
-      id: call.id,
-      timestamp: call.end,
-      duration_ms: Math.max(0, Date.parse(call.end) - Date.parse(call.time)),
-      outcome: call.is_error ? 'FAILURE' : 'SUCCESS',
-      output: call.output,
-    }),
+  withChecks(
+    observe(
+      cleanReport({
+        ...proposalOf(project, call),
+        id: call.id,
+        timestamp: call.end,
+        duration_ms: Math.max(0, Date.parse(call.end) - Date.parse(call.time)),
+        outcome: call.is_error ? 'FAILURE' : 'SUCCESS',
+        output: call.output,
+      }),
+    ),
   )
 
 /** Learns observations as the daemon does, with the rollbacks that each one causes. */

@@ -156,6 +156,7 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     checks: checkKinds(step),
     only: narrowedBy(step),
     place: parsed.name(placeOf(step)),
+    entered: command.directories.slice(-2),
     traits: traitsOf(parsed, step),
     line: command.text.slice(0, 1000),
     purpose: purposeOf(observation),

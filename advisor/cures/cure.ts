@@ -1,5 +1,5 @@
 import type { Job } from '../../commands/needs.js'
-import type { Evidence, LessonKind } from '../lessons/lesson-fields.js'
+import type { Evidence, LessonKind } from '../lessons/evidence.js'
 import type { Part } from '../parts/part.js'
 
 /** One change to a call. What it adds is kept as it was typed, quotes included. */
@@ -149,6 +149,8 @@ export interface Attempt {
   only: string[]
   /** The folder in which it looked for its project, from the top of the working tree. */
   place: string
+  /** The folders that its line went into. */
+  entered: string[]
   /** The traits of its message and its branch. */
   traits: string[]
   line: string

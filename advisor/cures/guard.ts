@@ -198,6 +198,13 @@ export function keepsTarget(before: Placed, after: Placed): boolean {
   return reachOf(now).every((name) => reached.has(name)) && keepsSteps(old, now, before.cwd)
 }
 
+/** Whether a step may be shown for one that went into these folders: it only reads or checks, or goes into no other. */
+export function keepsFolder(entered: string[], { command }: { command: ShellCommand }): boolean {
+  const last = command.directories.at(-1)
+  const isSame = (folder: string) => posix.basename(folder) === posix.basename(last ?? folder)
+  return !entered.length || entered.some(isSame) || onlyReads(command) || onlyChecks(command)
+}
+
 /** Whether a corrected call may be handed back. `python a.py > out.txt` may: the gates judge its `>` either way. */
 export function isSafeFix(call: Placed, parameters: Call['parameters']): boolean {
   const fixed = { ...call, parameters }

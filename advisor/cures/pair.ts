@@ -17,7 +17,7 @@ import { checkKinds, narrowedBy, outputOf, progressOf, purposeOf } from './attem
 import type { Convention, Edit, Guess, Recovery, StepBetween } from './cure.js'
 import { differenceOf, type Failed } from './difference.js'
 import { hasEdit, onlyAdds, wordsAdded } from './edits.js'
-import { isBypass, isSafeToQuote, keepsTarget } from './guard.js'
+import { isBypass, isSafeToQuote, keepsFolder, keepsTarget } from './guard.js'
 import { doesSameJob, haveSameName } from './same-job.js'
 import { takesIn, targetsOf } from './targets.js'
 import { isAssignment, setupOf } from './typed-step.js'
@@ -93,6 +93,7 @@ function shown(failed: Failed, parsed: ParsedCall, step: Step, edits: Edit[]): s
  */
 function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: Part): boolean {
   const as = (command: string) => ({ tool, parameters: { command } })
+  if (!keepsFolder(attempt.entered, step)) return false
   if (/…(?: && |$)/.test(text) || (!isSafeToQuote(text) && !keepsTarget(as(attempt.line), as(text)))) return false
   if (
     part?.type === 'term' ||

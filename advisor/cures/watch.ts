@@ -1,5 +1,6 @@
 // Failures stay open for a while, and each later call is tried as their cure.
 import { onlyViews } from '../../commands/programs.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
@@ -17,7 +18,7 @@ import { workOf } from '../parts/steps.js'
 import { attemptOf, type Trouble } from './attempt.js'
 import type { OpenFailure, Recovery } from './cure.js'
 import type { Failed } from './difference.js'
-import { isBypass } from './guard.js'
+import { isBypass, keepsFolder } from './guard.js'
 import { learnHang, learnJob } from './job-lesson.js'
 import { guessOf, MAX_STEPS, pairOf, stepsTaken } from './pair.js'
 import { looksFor } from './paths.js'
@@ -146,6 +147,9 @@ function pass(failed: OpenFailure, observation: Observation, parsed: ParsedCall)
 export function pairCures(learned: LearnedState, session: Session, observation: Observation, parsed: ParsedCall): void {
   session.open = session.open.filter((failed) => {
     if (failed.agent !== observation.agent_id || failed.id === observation.id) return true
+    // After a `cd` that failed, work that writes in another folder is another job.
+    const entered = hasStepTrait(failed.head, 'changesFolder') ? failed.words : []
+    if (parsed.steps.some((step) => step.works && !keepsFolder(entered, step))) return pass(failed, observation, parsed)
     const settled =
       (failed.age < WINDOW ? settleCall(learned, failed, observation, parsed) : undefined) ??
       (isOfStep(failed) ? settleStep(learned, failed, observation, parsed) : undefined)

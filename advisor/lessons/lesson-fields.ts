@@ -1,25 +1,8 @@
-import type { LessonSummary } from '../../toolcall/lesson.js'
 import type { Guess, Reach, Remedy } from '../cures/cure.js'
-import type { Part } from '../parts/part.js'
+import type { FoundPart, Part } from '../parts/part.js'
+import type { Evidence, LessonKind } from './evidence.js'
 
-/** What a lesson's calls ran into: the cause of their failure, or what became of them later. */
-export type LessonKind = LessonSummary['kind']
-
-/** One failed call, as much as a lesson keeps of it. */
-export interface Evidence {
-  id: string
-  at: number
-  session?: string
-  /** How long it took, and how much of that was lost to the failure. */
-  ms: number
-  lost: number
-  /** It ran under HIGH or CRITICAL context pressure. */
-  pressed?: boolean
-  /** Shared by the edits that one `git reset --hard` undid. */
-  event?: string
-  /** The edit was made to see what a check says, and taken back at once. */
-  trial?: boolean
-}
+export type { Evidence, LessonKind }
 
 /** Set once, by lesson.ts. */
 interface Identity {
@@ -101,6 +84,12 @@ export type Lesson = Readonly<Identity & LatestFailure & Omit<Tally, 'retiredBy'
   reach?: Reach
   guess?: Guess
 } & { -readonly [Key in 'retiredBy']?: string }
+
+/** A lesson, and the part of a call that it is about. */
+export interface Match {
+  lesson: Lesson
+  found: FoundPart
+}
 
 export const lastAt = (lesson: Lesson): number => lesson.evidence[0]?.at ?? lesson.first
 

@@ -13,13 +13,9 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part, pathKey } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
-import type { Lesson } from './lesson-fields.js'
+import type { Lesson, Match } from './lesson-fields.js'
 
-/** A lesson, and the part of a call that it is about. */
-export interface Match {
-  lesson: Lesson
-  found: FoundPart
-}
+export type { Match }
 
 /** How many lines a Read without a limit asks for. */
 const DEFAULT_LINES = 2000
