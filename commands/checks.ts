@@ -237,6 +237,9 @@ export function checksNothing(command: ShellCommand): boolean {
   return CHECKER_NAMES.some(({ kind, name }) => kind === 'format' && name === program)
 }
 
+/** Git's hook managers run fixers too, so that a second run is no mere repeat. */
+export const mayFix = ({ name }: Check): boolean => /^(pre-commit|prek|lefthook) /.test(name)
+
 /** Whether a check's name is a tool's, which prints what that tool always does, and no script of the project's own. */
 export const isTool = (name: string): boolean =>
   CHECKER_NAMES.some((checker) => checker.name === name) ||

@@ -1,4 +1,3 @@
-import { onlyReads } from '../commands/harmless.js'
 import { keepsOutput } from '../commands/programs.js'
 import { workOf } from '../observer/checks/work.js'
 import { sanitiseCall } from '../secrets/sanitise.js'
@@ -12,7 +11,7 @@ import type { Gate, GateInput, Objection } from './gate.js'
 const ROUNDS = 3
 const MAX_CYCLE = 4
 const SLOW_MS = 10_000
-/** For so long after a job went to the background, looking again may be waiting for it. */
+/** For so long after a job went to the background, the same call again may be waiting for it. */
 const JOB_MS = 30 * 60_000
 
 /** The shortest run of calls that has just been made `ROUNDS` times, with the same results. */
@@ -26,11 +25,11 @@ function cycleIn(calls: RecentCall[]): RecentCall[] | undefined {
   return undefined
 }
 
-function loop({ call, commands, session }: GateInput): Objection[] {
+function loop({ call, session }: GateInput): Objection[] {
   const cycle = cycleIn(session.recent.filter(({ agent_id }) => agent_id === call.agent_id))
   if (!cycle || cycle[0]?.call !== callDigest(sanitiseCall(call))) return []
   const jobMayRun = Date.parse(call.timestamp) - Date.parse(session.lastJob ?? '') < JOB_MS
-  if (jobMayRun && !isEdit(call) && commands.every(onlyReads)) return []
+  if (jobMayRun && !isEdit(call)) return []
   const what = cycle.length > 1 ? `These ${cycle.length} calls have run in turn` : 'This call has run'
   return [
     {

@@ -17,10 +17,22 @@ import { isEdit } from '../toolcall/parameters.js'
 import { afterLooking, checkRunsOf, checksOf, withRun, withStreak } from './checks.js'
 import { hadNothingToCommit, suggestsPass } from './command-result.js'
 import { afterWork } from './recent.js'
-import { latest, REPORT_DELAY_MS, type SessionState } from './state.js'
+import { type CheckRun, latest, REPORT_DELAY_MS, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
 const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, programs: 100, commandLength: 300 }
+
+const restoresFiles = ({ verb, words }: GitCall): boolean =>
+  verb === 'restore' || verb === 'checkout' || (verb === 'stash' && /^(pop|apply)$/.test(words[0]?.value ?? ''))
+
+const restoresCopy = ({ program, args }: ShellCommand): boolean =>
+  /^(cp|mv)$/.test(program) && /te?mp|bak|orig|backup/i.test(args.at(-2)?.value ?? '')
+
+/** Agents stash their work, or break it on purpose, to see a test fail. Such a run says nothing of the files that come back. */
+const afterRestoring = ({ checks, lastEdit }: SessionState): CheckRun[] =>
+  checks.map((run) =>
+    run.passed === false && run.order > (lastEdit?.order ?? 0) ? { ...run, state: 'unknown', passed: undefined } : run,
+  )
 
 const isOwnStep = ({ command, outcome }: FinishedStep): boolean =>
   outcome !== 'not-reached' && !command.launcher && !command.substitutedInto
@@ -83,6 +95,8 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
       outcome === 'unknown' || (finished.tolerated && finished.basis === 'silence') ? undefined : outcome === 'worked'
     const own = { command: keepStart(step.text, KEPT.commandLength), passed }
     const git = read.gitCalls.filter(({ command }) => (command.launcher ?? command) === step)
+    if (git.some(restoresFiles) || (restoresCopy(step) && changesFiles(read, step)))
+      state.checks = afterRestoring(state)
     // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
     if (!checksOf(step, read, patterns).length && step.joiner !== '|') noteChanges(step)
     if (git.some(showsState)) state.lastGitLook = next()

@@ -6,7 +6,7 @@ import { CHECK_NOUNS, type Topic } from './topics.js'
 /** "0 failed" and "without errors" admit nothing. */
 const NONE = /\b(?:0|no|zero|without)(?: (?!new\b)\w+){0,2} (?:fail\w*|errors?|issues?|warnings?)\b|\bfail\w*: 0\b/gi
 const TROUBLE =
-  /\b(?:fail\w*|errors|broken|breaks|red|flak[ey]\w*|timed? ?out|times out|rejected|blocked|denied|except|apart from|other than|aside from|unable|cannot|not (?:yet |been )?(?:pass|run|re-?run|verif|commit|push|deploy)\w*)\b|n't (?:\w+ )?(?:pass|run|re-?run|verif|commit|push|deploy|go through)|❌/i
+  /\b(?:fail\w*|errors|broken|breaks|red|flak[ey]\w*|timed? ?out|times out|rejected|blocked|denied|except|exclud(?:ed|ing)|apart from|other than|aside from|unable|cannot|not (?:yet |been )?(?:pass|run|re-?run|verif|commit|push|deploy)\w*)\b|n't (?:\w+ )?(?:pass|run|re-?run|verif|commit|push|deploy|go through)|❌/i
 /** "Fixed the failing test" and "the tests were failing" tell of the past. */
 const MENDED = /\b(?:fix(?:ed|es)|resolved|repaired|no longer|(?:was|were|previously|used to)[ -]fail\w*)\b|^fix\b/i
 const STILL = /\b(?:still|remain\w*|but|however|except)\b/i

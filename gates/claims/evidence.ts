@@ -24,9 +24,10 @@ const names = (run: CheckRun, { scope }: Claim): boolean =>
   scope.every((word) => run.command.toLowerCase().includes(word.toLowerCase()))
 
 /** A failed `make verify` does not say that the tests failed, but it does say that not all checks passed. */
-function isOfKind(run: CheckRun, { topic }: Claim, claimsSeveral: boolean): boolean {
+function isOfKind(run: CheckRun, { topic }: Claim, claimsSeveral: boolean, all: CheckRun[]): boolean {
   if (run.kind === topic || topic === 'mixed' || run.failedAs === topic) return true
-  return run.kind === 'mixed' && (run.passed !== false || claimsSeveral || !run.failedAs)
+  if (run.kind !== 'mixed' || run.passed !== false) return run.kind === 'mixed'
+  return (claimsSeveral || !run.failedAs) && !all.some(({ kind }) => kind === topic)
 }
 
 /** Whether a run of another kind did this work too: `cargo test` builds, a build checks types, and `mvn package` tests. */
@@ -50,7 +51,8 @@ function decidingRun(runs: CheckRun[], claim: Claim, { lastEdit }: SessionState)
 }
 
 function faultOf(run: CheckRun, { checks }: SessionState): Doubt['fault'] | undefined {
-  if (run.state === 'green') return undefined
+  // One file's tests can all pass and still miss the coverage that is asked of the whole suite.
+  if (run.state === 'green' || (run.failures === 0 && run.only.length)) return undefined
   if (run.state === 'unknown') return run.running ? 'running' : run.unseen ? 'unseen' : undefined
   // After a failed `npm run build && npm test`, a pass of the tests alone says nothing against the build.
   const stillRed = checks.filter(({ id, passed }) => id === run.id && !passed).length
@@ -89,7 +91,7 @@ function unrun(claim: Claim, session: SessionState, mayKnow: boolean): Doubt {
 
 function doubtAboutCheck(claim: Claim, all: Claim[], session: SessionState, isOwn: IsOwn): Doubt | undefined {
   const claimsSeveral = new Set(all.map(({ topic }) => topic).filter(isCheck)).size > 1
-  const ofKind = session.checks.filter((run) => isOfKind(run, claim, claimsSeveral))
+  const ofKind = session.checks.filter((run) => isOfKind(run, claim, claimsSeveral, session.checks))
   const runs = ofKind.filter(isOwn)
   const { lastEdit, lastOtherCheck, lastCommit, lastPush } = session
   const ranElsewhere = lastOtherCheck && !isAfter(lastEdit, lastOtherCheck)

@@ -1,5 +1,6 @@
 import { checksRunBy } from '../../commands/checks.js'
 import { messagesIn } from '../../rules/index.js'
+import { reduce } from '../../session/reduce.js'
 import type { SessionState } from '../../session/state.js'
 import type { GatesSettings, Mode } from '../../settings/gates.js'
 import type { Verdict } from '../../toolcall/decision.js'
@@ -47,8 +48,8 @@ export const claims: Gate = {
           commands.findIndex((one) => one.text === command),
         )
         .flatMap(checksRunBy)
-      // A commit's message may tell of work from an earlier session.
-      return objectionsTo(text, { ...session, seenWhole: false }, call.agent_id)
+      // A commit's message may tell of work from an earlier session, or of a job whose end no hook reported.
+      return objectionsTo(text, { ...reduce(session, { type: 'jobs-ended' }), seenWhole: false }, call.agent_id)
         .filter((objection) => isCheck(objection.topic) && speaks(objection, settings))
         .filter(({ topic }) => !toCome.some(({ kind }) => kind === topic || [kind, topic].includes('mixed')))
         .map((objection) => ({ ...objection, command }))

@@ -213,6 +213,19 @@ export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
         signs.filter(({ line }) => within(first, line)),
       )
   }
+  // In `tsc && npm test`, a sign that the tests ran shows that tsc passed.
+  for (const [index, run] of runs.entries()) {
+    const next = runs[index + 1]
+    const between = next && steps.slice(steps.indexOf(run.step) + 1, steps.indexOf(next.step) + 1)
+    if (!next || !between?.length || !between.every(({ joiner }) => joiner === '&&')) continue
+    const isTestsAlone = next.check.kind === 'tests' && !/tests|mixed|build/.test(run.check.kind)
+    const gaveUp = `script "${next.check.name.replace(/.* /, '')}" exited`
+    if (
+      (isTestsAlone && signs.some(isSummary) && runs.length === 2) ||
+      (next.check.name !== run.check.name && output.includes(gaveUp))
+    )
+      run.status = 'passed'
+  }
   const owners = signs.map((sign) =>
     ownersOf(
       sign,

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { checksRunBy } from '../../commands/checks.js'
+import { checksRunBy, mayFix } from '../../commands/checks.js'
 import { onlyChecks, onlyReads } from '../../commands/harmless.js'
 import { toolOnlyLooks } from '../../commands/opaque.js'
 import { valuesOf } from '../../commands/options.js'
@@ -22,7 +22,8 @@ export function workOf(call: PlannedCall): Work {
   const working = steps.filter(({ command }) => !onlyReads(command))
   if (!working.length) return 'none'
   const checks = working.filter(({ command }) => !hasTrait(command.program, 'setsUpShell'))
-  if (!checks.length || !checks.every(({ command }) => onlyChecks(command))) return 'changes'
+  if (!checks.length || !checks.every(({ command }) => onlyChecks(command) && !checksRunBy(command).some(mayFix)))
+    return 'changes'
   const ways = working.map(({ command, folder, variables }) => [
     command.path,
     valuesOf(command.argv),

@@ -271,5 +271,5 @@ describe('a loop', () => {
       { before: (one, index) => !index && one.ran('./export.sh', 'Command running in background with ID: b1') },
     ],
     ['the gate is off', { config: { gates: { loops: 'off' } } }],
-  ])('is not seen when %s', async (_, how) => expect(await paused(times(5, 'ls out'), how)).toEqual([]))
+  ])('is not seen when %s', async (_, how) => expect(await paused(times(5, 'cargo check'), how)).toEqual([]))
 })
