@@ -168,7 +168,6 @@ describe('the end of a turn', () => {
     [[red, edited, oneFile], 'The tests pass.'],
     [[oneFile], 'All tests pass.'],
     [[green, failed('git stash && npm test; git stash pop')], 'All tests pass.'],
-    [[green, edited, red, worked('cp /tmp/a.bak a.ts')], 'All tests pass.'],
     [[failed('pytest a.py', 'FAIL Required test coverage of 80% not reached.\n35 passed in 2s')], 'The tests pass.'],
     [[green, failed('pre-commit run', 'Some hook failed')], 'The tests pass.'],
     [[failed('bun run typecheck && bun run test', '1 error\nerror: script "test" exited with code 1')], 'Types pass.'],
@@ -265,6 +264,7 @@ describe('the end of a turn', () => {
 
   it.each([
     [[green, edited], undefined, 'note stale'],
+    [[green, edited, red, worked('cp /tmp/a.bak a.ts')], undefined, 'note stale'],
     [[edited], undefined, 'note unrun'],
     [[green, edited], { rules: { stale: 'enforce' } }, 'deny stale'],
     [[edited], { rules: { unrun: 'enforce' } }, 'deny unrun'],

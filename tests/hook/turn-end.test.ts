@@ -32,6 +32,14 @@ test('a contradicted claim goes back once in a turn, and only its sentence is ke
   expect((await stop()).decision).toBe('block')
 })
 
+test('the figures on checks list a claim that was sent back, with the run behind it', async () => {
+  await failTests({ id: 'red-run', duration_ms: 4000 })
+  await stop()
+  const { claims, time } = await box.client.get('/stats/checks')
+  expect(claims[0]).toMatchObject({ session_id, rule: 'contradicted', claim: 'All tests pass.', evidence: ['red-run'] })
+  expect(time.ms).toBe(4000)
+})
+
 test('a turn that another hook has sent back is only recorded', async () => {
   await failTests()
   expect(await stop({ stop_hook_active: true })).toBeUndefined()
