@@ -16,6 +16,8 @@ export function learnGateBlock(
   summary: string,
   evidence: Evidence,
 ): void {
+  // These judge a moment of one session, and say nothing of the same call in the next.
+  if (gate.name === 'claims' || gate.name === 'loops') return
   const [, rule = '', reason = ''] = /^(?:advisor gate [\w-]+:\s*)?(?:\[([^\]]{1,60})\] )?(.*)/s.exec(gate.reason) ?? []
   const message = oneLine(reason, MAX_LABEL)
   const facts = {

@@ -113,6 +113,13 @@ describe('a true claim stands', () => {
   })
 })
 
+test('a claim that was sent back is no lesson for the next session', async () => {
+  const { red, says, start } = await agent()
+  await red()
+  expect(await says('All tests pass.')).toContain('contradicted')
+  expect(await start()).not.toContain('claims')
+})
+
 describe('a red test', () => {
   test('that was red in an earlier session is called so once, and then briefed and listed', async () => {
     const { red, edit, start, stats } = await agent()

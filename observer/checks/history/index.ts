@@ -62,7 +62,7 @@ export function checkBriefing(history: CheckHistory, id: string, at: string): st
     .at(-1)
     ?.slice(0, 10)
   const flaky = [...project.tests].filter(([, test]) => isFlaky(test, at)).map(([name]) => name)
-  // `E501` says nothing without its message, and `format` nothing that would help.
+  // `E501` says nothing without its message.
   const rules = commonRules(project, at)
     .filter(
       ([name, { message, sessions }]) => sessions.length >= BRIEFED.ruleSessions && (message || /[-/_]/.test(name)),

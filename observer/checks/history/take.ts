@@ -29,7 +29,7 @@ const MAX_FLIP_GAP_MS = 180_000
 /** When more tests than this fail or pass at once, the cause lies outside them. */
 const MAX_FLIPPING = 3
 /** Linters report these too, but they are no rule that could be kept in mind. */
-const DOES_NOT_COMPILE = /^(?:typecheck|E0\d{3}|E999|TS\d+|invalid-syntax|parse)$/
+const NO_RULE = /^(?:typecheck|E0\d{3}|E999|TS\d+|invalid-syntax|parse|format|no-commit-to-branch)$/
 
 /** A test's record, under whichever of its names came first. */
 export const recordOf = ({ tests }: ProjectChecks, name: string): [string, TestRecord] | undefined => {
@@ -142,7 +142,7 @@ function takeTime({ days, quiet }: ProjectChecks, call: Observation, isCheck: bo
 }
 
 function takeRules({ rules }: ProjectChecks, { failing, messages }: StepCheck, session: string, at: string): void {
-  for (const code of failing.filter((code) => !DOES_NOT_COMPILE.test(code))) {
+  for (const code of failing.filter((code) => !NO_RULE.test(code))) {
     const known = rules.get(code)
     const sessions = [...new Set([...(known?.sessions ?? []), session])].slice(-KEPT.ruleSessions)
     // The shortest is the least likely to be about one place.
