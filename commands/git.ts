@@ -183,3 +183,9 @@ export const showsCommits = ({ verb }: GitCommand): boolean => verb === 'log' ||
 
 export const showsState = ({ verb }: GitCommand): boolean =>
   /^(log|show|status|branch|rev-(parse|list)|ls-remote|fetch|pull)$/.test(verb)
+
+/** It puts earlier contents back: `git stash pop`, `git restore a.ts`, `git checkout -- a.ts`. */
+export function restoresFiles({ verb, words, options }: GitCommand): boolean {
+  if (verb === 'checkout') return words.some(({ value }) => value === '--' || /^\.$|\.[a-z]{1,4}$/.test(value))
+  return verb === 'restore' ? !options.has('--staged') : verb === 'stash' && /^(pop|apply)$/.test(words[0]?.value ?? '')
+}

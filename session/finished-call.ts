@@ -3,7 +3,7 @@ import type { Access } from '../commands/accesses.js'
 import { type ReadCall, readCall } from '../commands/call.js'
 import { isDeploy } from '../commands/deploys.js'
 import { isDisposable } from '../commands/disposable.js'
-import { isCommit, isPush, showsCommits, showsState } from '../commands/git.js'
+import { isCommit, isPush, restoresFiles, showsCommits, showsState } from '../commands/git.js'
 import { withLaunched } from '../commands/launchers.js'
 import { isOpaque } from '../commands/opaque.js'
 import { isInside } from '../commands/places.js'
@@ -21,9 +21,6 @@ import { type CheckRun, latest, REPORT_DELAY_MS, type SessionState } from './sta
 
 const RECENT_CALLS = 10
 const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, programs: 100, commandLength: 300 }
-
-const restoresFiles = ({ verb, words }: GitCall): boolean =>
-  verb === 'restore' || verb === 'checkout' || (verb === 'stash' && /^(pop|apply)$/.test(words[0]?.value ?? ''))
 
 const restoresCopy = ({ program, args }: ShellCommand): boolean =>
   /^(cp|mv)$/.test(program) && /te?mp|bak|orig|backup/i.test(args.at(-2)?.value ?? '')

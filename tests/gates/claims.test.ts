@@ -156,6 +156,7 @@ describe('the end of a turn', () => {
     [[green, edited, logged], 'Tests pass.'],
     [[logged, worked('tail -3 out.log', RED)], 'Tests pass.'],
     [[worked('npm test &')], 'Tests pass.'],
+    [[red, worked('git checkout -b fix')], 'Tests pass.'],
     [[started, edited], 'Tests pass.'],
     [
       [failed('pytest', 'FAILED t.py::test_rounding\n1 failed in 1s')],
