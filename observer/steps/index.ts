@@ -58,6 +58,9 @@ export function failedStepText(call: FinishedCall): string | undefined {
 
 /** A call that exited 0, with the failure that its output tells of. Earlier releases stored many such calls as successes. */
 export function withHiddenFailure<Call extends FinishedCall>(call: Call): Call {
-  const cause = call.outcome === 'SUCCESS' && SUSPICIOUS.test(call.output ?? '') ? failureOf(call)?.cause : undefined
+  const { outcome, output = '' } = call
+  // A success that starts with a status is a search that found nothing.
+  const isSuspect = outcome === 'SUCCESS' && !output.startsWith('Exit code') && SUSPICIOUS.test(output)
+  const cause = isSuspect ? failureOf(call)?.cause : undefined
   return cause ? { ...call, outcome: 'FAILURE', cause, exit_code: 0 } : call
 }

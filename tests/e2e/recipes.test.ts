@@ -1,8 +1,9 @@
 import { chmodSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { CLI } from '../support/sandbox.js'
 import { bash, runClaude, subagent, tool } from './rig/claude.js'
-import { installedFor } from './rig/installed.js'
+import { installedFor, withClaude } from './rig/installed.js'
 import { stringsIn } from './rig/stand-in.js'
 
 const LONG_SCRIPT = `cd api
@@ -18,7 +19,7 @@ SHOP_MODE=local node --test 2>&1 | tail -12
 git add -A && git commit -m 'Test the rate'
 git status --short`
 
-it("a long script's way to test and commit reaches the next session, its subagent and MCP", async () => {
+it("a long script's way to test and commit reaches the next session, its subagent, MCP and init", async () => {
   const box = await installedFor(['claude'])
   box.write('api/README.md', '')
   box.write('tools/rates.sh', `echo 'export const RATE = 7' > "$(dirname "$0")/../api/rates.mjs"\n`)
@@ -44,4 +45,10 @@ it("a long script's way to test and commit reaches the next session, its subagen
   const told = second.requests.map(({ messages }) => stringsIn(messages))
   expect(told.find((text) => text.includes('Look around') && !text.includes('Go.'))).toContain(tests)
   expect(second.calls[1].result).toContain('SHOP_MODE=local node --test')
+
+  // A new store finds the same in the transcripts.
+  const env = { ...withClaude(box).env, ADVISOR_HOME: join(box.root, 'fresh') }
+  const { stdout } = await box.cli(['init', '--yes', '--agent', 'claude'], { env })
+  await box.cli(['stop'], { env })
+  expect(stdout).toContain(`How shop works, from its history:\n  ${tests}`)
 })
