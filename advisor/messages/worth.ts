@@ -43,7 +43,7 @@ function recentSessions({ evidence }: Lesson, now: number): number {
 function isCircumstantial({ kind, part, message, basis }: Lesson): boolean {
   const isScript = part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value)
   const isPassing =
-    hasTag(message, 'push-failed') || /\b(?:HTTP|status code) \d|^warning:|\bparse error\b/.test(message)
+    hasTag(message, 'push-failed', 'finding') || /\b(?:HTTP|status code) \d|^warning:|\bparse error\b/.test(message)
   const isUnnamed = part.value.includes(REDACTED) || isScratch(part.value)
   return !message || kind === 'refusal' || kind === 'stale-file' || isScript || isPassing || isUnnamed
 }
@@ -57,10 +57,12 @@ function sessionsNeeded(lesson: Lesson, { level, stake }: Judgement, sessions: n
   if (kind === 'gate' || stake || part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 1
   if (kind === 'missing-program' && isKnownProgram(part.value)) return 1
   if (isCircumstantial(lesson)) return NEVER
+  const isElsewhere = /^(?:path|read|edit|folder)$/.test(part.type) && /^[/~]/.test(part.value)
+  if (!isYoung && (isElsewhere || (kind === 'missing-path' && lesson.relapses))) return NEVER
   if (kind === 'directory' || part.type === 'glob' || /\bis a directory/i.test(message)) return isYoung ? 2 : NEVER
   // The next session has other work, and looks for other files.
   if (kind === 'missing-path' && /^(?:path|read|edit|folder|call)$/.test(part.type))
-    return isYoung ? (remedy ? 1 : 2) : /^[/~]/.test(part.value) ? NEVER : usual + 1
+    return isYoung ? (remedy ? 1 : 2) : usual + 1
   if (level === 'LOW' && lesson.relapses && kind !== 'blocked')
     return !isYoung && /^[A-Z]/.test(lesson.by) ? NEVER : usual + 1
   if (/^(?:blocked|too-large|missing-program|unknown-option|unknown-command)$/.test(kind)) return Math.min(usual, 2)
@@ -92,6 +94,8 @@ export function worthOf(lesson: Lesson, judgement: Judgement, { now, sessions }:
 export function adviceFor({ part, kind, by }: Lesson, remedy?: string): string {
   if (part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 'Quote it.'
   if (kind === 'too-large' || !remedy || remedy.length > MAX_REMEDY) return ''
+  // What was run in place of a missing program is of use only if it is that program's stand-in.
+  if (kind === 'missing-program' && remedy.length > MAX_REMEDY / 2) return ''
   if (remedy === by && part.type === 'option') return `What worked: leaving out ${oneLine(part.value)}`
   return `What worked: ${oneLine(remedy)}${remedy.includes(' ') ? '' : ' in its place'}`
 }

@@ -12,12 +12,17 @@ export type Told = Pick<Recipe, 'job' | 'package' | 'command' | 'one_file' | 'al
 /** A recipe as one line of a briefing. */
 export function describeRecipe({ job, command, one_file, also, first, hooks, origin }: Told, choice: Choice): string {
   const needsBranch = choice.demands.some(({ marks }) => marks.includes('branch'))
+  const wantsOnlyBranch = needsBranch && choice.demands.every(({ marks }) => marks.join() === 'branch')
   const onlyInstalls = choice.first.every(({ kind }) => kind === 'install')
   const whose = origin ? ` (from ${oneLine(origin, 40)} on your team)` : ''
   const before = first.length ? `first ${first.map(shown).join(', then ')}` : ''
   if (job === 'commit') {
     const asks = hooks.length ? `hooks ask ${hooks.map((said) => quoted(said)).join(' and ')}.` : ''
-    const passed = [before, needsBranch && 'on a new branch', command && choice.main?.name && shown(command)]
+    const passed = [
+      before,
+      needsBranch && 'on a new branch',
+      command && choice.main?.name && !wantsOnlyBranch && shown(command),
+    ]
       .filter(Boolean)
       .join(', ')
     return `${JOB_TITLES[job]}${whose}: ${[asks, passed && `${asks ? 'What passed: ' : ''}${passed}`].filter(Boolean).join(' ')}`

@@ -41,6 +41,20 @@ test('a file that is there now is not briefed as missing', () => {
   expect(briefed('/work/clone/notes.md', '/work/clone')).toBe('')
 })
 
+test('once a project has had many sessions, a mistake is briefed only if it recurs, and two for each program', () => {
+  const h = history()
+  for (let session = 0; session < 6; session++) {
+    h.works('ls')
+    h.nextSession()
+  }
+  const flags = ['--stat', '--short', '--raw']
+  for (const flag of flags) h.fails(`gh pr diff ${flag}`, `unknown flag: ${flag}`)
+  expect(h.briefing().text).toBe('')
+  h.nextSession()
+  for (const flag of flags) h.fails(`gh pr diff ${flag}`, `unknown flag: ${flag}`)
+  expect(h.briefing().text.match(/2 previous calls of `gh pr diff/g)).toHaveLength(2)
+})
+
 test('a single refusal without words is not briefed', () => {
   const h = history()
   h.refused('git push')
