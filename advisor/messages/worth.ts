@@ -43,7 +43,8 @@ function recentSessions({ evidence }: Lesson, now: number): number {
 function isCircumstantial({ kind, part, message, basis }: Lesson): boolean {
   const isScript = part.type === 'call' && basis === 'whole' && /\s(?:&&|\|\||<<)|;\s|…$/.test(part.value)
   const isPassing =
-    hasTag(message, 'push-failed', 'finding') || /\b(?:HTTP|status code) \d|^warning:|\bparse error\b/.test(message)
+    hasTag(message, 'push-failed', 'finding') ||
+    /\b(?:HTTP|status code) \d|^warning:|\bparse error\b|\[FAILED\]|^Failed: \d/.test(message)
   const isUnnamed = part.value.includes(REDACTED) || isScratch(part.value)
   return !message || kind === 'refusal' || kind === 'stale-file' || isScript || isPassing || isUnnamed
 }
@@ -57,8 +58,9 @@ function sessionsNeeded(lesson: Lesson, { level, stake }: Judgement, sessions: n
   if (kind === 'gate' || stake || part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 1
   if (kind === 'missing-program' && isKnownProgram(part.value)) return 1
   if (isCircumstantial(lesson)) return NEVER
-  const isElsewhere = /^(?:path|read|edit|folder)$/.test(part.type) && /^[/~]/.test(part.value)
-  if (!isYoung && (isElsewhere || (kind === 'missing-path' && lesson.relapses))) return NEVER
+  const isElsewhere = /^(?:path|read|edit|folder|setting)$/.test(part.type) && /^[/~]/.test(part.value)
+  const isOneLine = /^(?:step|call)$/.test(part.type) && kind === 'other' && !remedy
+  if (!isYoung && (isElsewhere || isOneLine || (kind === 'missing-path' && lesson.relapses))) return NEVER
   if (kind === 'directory' || part.type === 'glob' || /\bis a directory/i.test(message)) return isYoung ? 2 : NEVER
   // The next session has other work, and looks for other files.
   if (kind === 'missing-path' && /^(?:path|read|edit|folder|call)$/.test(part.type))

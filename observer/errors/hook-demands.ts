@@ -33,7 +33,9 @@ export function demandsIn(output: string, cause?: Cause): string[] {
   const signed = lines.filter((line) => hasTag(line, 'git-hook') && !/\b(?:running|ok|passed)\b|\.\.\.$/i.test(line))
   const terse = linesOf(output).length <= TERSE_LINES && (!cause || cause.kind === 'other' || cause.kind === 'finding')
   const asking = lines.filter((line) => terse && ASKS.test(line) && (lines.length <= 3 || ABOUT_COMMITS.test(line)))
-  return (signed.length ? signed : asking).slice(0, MAX_DEMANDS).map((line) => oneLine(line, MAX_LENGTH))
+  // "Run this and stage the result:" goes on in the next line.
+  const whole = (line: string) => (line.endsWith(':') ? `${line} ${lines[lines.indexOf(line) + 1] ?? ''}` : line)
+  return (signed.length ? signed : asking).slice(0, MAX_DEMANDS).map((line) => oneLine(whole(line), MAX_LENGTH))
 }
 
 /** Git puts these into every repository, switched off. */

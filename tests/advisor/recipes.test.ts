@@ -177,6 +177,7 @@ test.each([
   'cd /work/other && uv run pytest',
   'MODE=$CHOSEN uv run pytest',
   'make test deploy',
+  'bun cli.ts eval run examples/cart.yaml --output out/0626',
 ])('%j is no recipe', (command) => {
   const p = project()
   p.works(command)
@@ -340,6 +341,12 @@ describe('commits', () => {
       '#!/bin/sh\n# An example hook script\necho "Deleting a branch is not allowed" >&2\nexit 1',
     )
     expect(p.all()).toEqual([])
+  })
+
+  test('a demand that goes on in the next line', () => {
+    const p = project()
+    p.fails('git commit -m "Add a cart"', 'Run this and stage the result:\n  make client')
+    expect(p.told()).toMatchObject([{ hooks: ['Run this and stage the result: make client'] }])
   })
 
   test('a sign-off', () => {
