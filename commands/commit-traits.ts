@@ -10,11 +10,14 @@ const OPENING = /^(?:(?:\[[^\]]+\]|[A-Z][A-Z\d]+-\d+:?|[\w-]+(?:\([^)]+\))?!?:) 
 const LENGTHS = [50, 60, 65, 70, 72, 80, 100]
 
 export const ABOUT_MESSAGES =
-  /message|msg|subject|title|header|branch|ticket|issue|sign|DCO|trailer|footer|author|convention|direct|protected|\b(?:main|master)\b|commits? (?:must|need|should)/i
+  /message|msg|subject|title|header|branch|ticket|issue|sign|DCO|trailer|footer|author|convention|direct(?:ly)?\b|protected|\b(?:main|master)\b|commits? (?:must|need|should)/i
 
 /** The words by which a hook speaks of each trait. The first row that fits a trait counts, and comes before later ones. */
 export const TRAIT_WORDS: [trait: RegExp, words: RegExp][] = [
-  [/^the branch /, /protect|direct|not allowed|forbid|(?:on|to|a|feature) \W?(?:branch|main|master)|no-commit-to/i],
+  [
+    /^the branch /,
+    /protect|direct(?:ly)?\b|not allowed|forbid|(?:on|to|a|feature) \W?(?:branch|main|master)|no-commit-to/i,
+  ],
   [/in the branch/, /^(?=.*\bbranch\b).*(?:nam(?:e|ing)|prefix|pattern|match|start|format|convention|\w\/)/i],
   [/Signed-off-by/, /sign|DCO/i],
   [/ticket/, /ticket|issue|jira|\bkey\b|reference|[A-Z]{2,}-/i],

@@ -185,7 +185,7 @@ function pairWith(
 
   const switches = convention?.trait.includes('branch') ? between.filter(({ switchesBranch }) => switchesBranch) : []
   const text = [...switches.map((one) => one.text), shown(failed, parsed, step, edits)].join(' && ')
-  if (!convention && !mayBeShown(failed, step, text, part)) {
+  if (convention ? !isSafeToQuote(text) : !mayBeShown(failed, step, text, part)) {
     // The name of a branch holds for every call, and a call that only reads may be given it.
     const [edit] = part?.type === 'revision' ? edits : []
     return {

@@ -25,6 +25,8 @@ import { isAssignment, isOption, optionName, setupOf } from './typed-step.js'
 export const programKey = (project: string, { script, program }: Job): string =>
   `${project}\n${script?.interpreter ?? program}`
 
+const SETTINGS_FILE = /\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+)$/
+
 const isFile = (path: string): boolean => /\w\.\w+$/.test(path)
 
 const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
@@ -53,13 +55,11 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   }
   if (edit.type === 'setup')
     return 'PATH' in step.command.env || setup.some((text) => !isAssignment(text) || text.startsWith('PATH='))
-  if (edit.type === 'folder')
-    return words.some(
-      (word, at) =>
-        isOption(words[at - 1] ?? word) &&
-        locate(word.replace(/^-.*?=/, '')).startsWith(locate(edit.route)) &&
-        !/test|spec/.test(word.slice(edit.route.length)),
-    )
+  if (edit.type === 'folder') {
+    // `--root packages/ui` and `-c backend/pytest.ini` lead there too.
+    const values = words.filter((word, at) => isOption(word) || isOption(words[at - 1] ?? ''))
+    return values.some((word) => locate(word.replace(/^-.*?=/, '').replace(SETTINGS_FILE, '')) === locate(edit.route))
+  }
   if (edit.type === 'prefix') return words.some((word) => word.startsWith(edit.to) && edit.to.length > edit.from.length)
   if (edit.type === 'first' || !onlyAdds(edit)) return false
   const added = wordsAdded(edit)

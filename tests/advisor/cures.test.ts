@@ -59,6 +59,7 @@ const CURES = {
       'cargo clippy && cargo test tax 2>&1 | tail': 'cd engine && cargo clippy && cargo test tax 2>&1 | tail',
       'cargo build; git status': '(cd engine && cargo build); git status',
       'cargo test --manifest-path engine/Cargo.toml': 'pass',
+      'cargo test --config engine/ci.toml': 'pass',
       'cargo --version': 'pass',
       'cargo new tool': 'pass',
     },
