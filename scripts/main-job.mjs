@@ -101,7 +101,7 @@ function committedHook(agent, options) {
 }
 
 const SHELL = IS_WINDOWS ? 'PowerShell' : 'Bash'
-const [WRONG, RIGHT] = ['gh pr diff 71 --stat', 'gh pr diff 71 --name-only']
+const [WRONG, RIGHT] = ['gh pr diff 904172 --stat', 'gh pr diff 904172 --name-only']
 const proposes = (tool, input) => hook(randomUUID(), 'PreToolUse', tool, input)
 const holders = (words) =>
   readdirSync(home, { recursive: true, withFileTypes: true })
@@ -187,9 +187,9 @@ try {
       assert.equal(readFileSync(beat).length, beats)
     })
   await step('forget', () => {
-    assert.notDeepEqual(holders('--stat'), [])
+    assert.notDeepEqual(holders('diff 904172'), [])
     advisor('forget', '--project', '.')
-    assert.deepEqual(holders('--stat'), [])
+    assert.deepEqual(holders('diff 904172'), [])
     assert.doesNotMatch(proposes(SHELL, { command: WRONG }), /--name-only/)
   })
   await step('uninstall', () => {

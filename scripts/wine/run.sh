@@ -6,12 +6,12 @@ package=$(cd "$(dirname "$0")/../.." && pwd)
 work=${1:-$package/node_modules/.wine}
 mkdir -p "$work" && cd "$work"
 
-export WINEPREFIX=$PWD/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+export WINEPREFIX=$PWD/prefix WINEDEBUG=-all
 trap 'wineserver -k || true' EXIT
 
 [ -f tools/node.exe ] || micromamba create -y -q --platform win-64 -p "$PWD/tools" -c conda-forge nodejs=20 powershell
 if [ ! -f prefix/drive_c/windows/system32/bcryptprimitives.dll ]; then
-  wine wineboot -i
+  WINEDLLOVERRIDES='mscoree,mshtml=' wine wineboot -i
   # Node refuses the version of Windows that Wine claims by default.
   wine winecfg -v win10
   x86_64-w64-mingw32-gcc -shared "$package/scripts/wine/process-prng.c" -ladvapi32 \
