@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { startApart } from '../platform/processes.js'
 import { SYSTEM_VARIABLES } from '../platform/system.js'
 import { distFile } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
@@ -13,13 +14,17 @@ const RETRY_AFTER_FAILURE_MS = 60_000
 const INHERITED =
   /^(HOME|PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+_HOME|ADVISOR_(MODELS|PORT|TOKEN|EMBEDDINGS)|HF_(ENDPOINT|HUB_\w+)|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+)$/i
 
-/** Starts a daemon that outlives this process. If another is running, the new one leaves again. */
-export function spawnDaemon(paths: Paths, from = process.env): ChildProcess {
-  mkdirSync(paths.home, { recursive: true, mode: 0o700 })
+function daemonVariables(paths: Paths, from: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.fromEntries(
     Object.entries(from).filter(([name]) => INHERITED.test(name) || SYSTEM_VARIABLES.test(name)),
   )
-  const env = { ...inherited, ADVISOR_HOME: paths.home, ADVISOR_MODELS: paths.models }
+  return { ...inherited, ADVISOR_HOME: paths.home, ADVISOR_MODELS: paths.models }
+}
+
+/** Starts a daemon that outlives this process. If another is running, the new one leaves again. */
+export function spawnDaemon(paths: Paths, from = process.env): ChildProcess {
+  mkdirSync(paths.home, { recursive: true, mode: 0o700 })
+  const env = daemonVariables(paths, from)
   const child = spawn(process.execPath, [distFile('daemon.js')], {
     cwd: '/',
     env,
@@ -58,7 +63,7 @@ export function spawnOnDemand(paths: Paths): boolean {
     mkdirSync(paths.home, { recursive: true, mode: 0o700 })
     // Of many hooks at once, only the one that creates this file starts a process.
     writeFileSync(paths.startAttempt, '', { flag: 'wx', mode: 0o600 })
-    spawnDaemon(paths)
+    if (!startApart(distFile('daemon.js'), daemonVariables(paths, process.env))) spawnDaemon(paths)
     return true
   } catch (error) {
     if (codeOf(error) === 'EEXIST' && existsSync(paths.startAttempt)) return true

@@ -35,6 +35,31 @@ export function batchPath(path: string, env = process.env): string {
   return (start + rest.replaceAll('%', '%%')).replaceAll('/', '\\')
 }
 
+const STARTED = 7
+const START_TIMEOUT_MS = 30_000
+const START_APART = `Start-Process $env:ADVISOR_NODE -ArgumentList $env:ADVISOR_SCRIPT -WindowStyle Hidden -ErrorAction Stop; if ($?) { exit ${STARTED} }`
+
+/**
+ * On Windows, Node hands a child every handle that it inherited itself. Under PowerShell one of those is the pipe that
+ * the agent reads to its end, so the agent would wait as long as the child lives. `Start-Process` hands on none.
+ * Tells whether the script was started so.
+ */
+export function startApart(script: string, env: NodeJS.ProcessEnv): boolean {
+  if (!IS_WINDOWS) return false
+  const newer = (process.env.PATH ?? '').split(';').map((folder) => win32.join(folder, 'pwsh.exe'))
+  const powerShell =
+    newer.find((file) => win32.isAbsolute(file) && existsSync(file)) ??
+    systemProgram('WindowsPowerShell\\v1.0\\powershell')
+  const { status } = spawnSync(powerShell, ['-NoProfile', '-NonInteractive', '-Command', START_APART], {
+    cwd: '/',
+    env: { ...env, ADVISOR_NODE: process.execPath, ADVISOR_SCRIPT: `"${script}"` },
+    stdio: 'ignore',
+    timeout: START_TIMEOUT_MS,
+    windowsHide: true,
+  })
+  return status === STARTED
+}
+
 /** Kills what `spawnShell` started, with all that it started in turn. */
 export function endTree(child: ChildProcess): void {
   if (!child.pid) return

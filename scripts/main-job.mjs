@@ -1,5 +1,5 @@
-// Uses an installed advisor as a person and an agent would, in a temporary home, on any system and with only Node.
-// node scripts/main-job.mjs PACKAGE_FOLDER [POWERSHELL]. The commands in its payloads are only named, never run.
+// Uses an installed advisor as a person and an agent would, in a temporary home, on any system with Node (and on Windows, pwsh).
+// node scripts/main-job.mjs PACKAGE_FOLDER. The commands in its payloads are only named, never run.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
@@ -22,7 +22,6 @@ import { setTimeout } from 'node:timers/promises'
 
 const IS_WINDOWS = process.platform === 'win32'
 const cli = resolve(process.argv[2] ?? '.', 'dist/cli.js')
-const powerShell = process.argv[3] ?? 'powershell.exe'
 const fixtures = join(import.meta.dirname, '../tests/fixtures/payloads')
 const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'advisor-')))
 const [home, shop] = [join(root, 'Zoë Lee'), join(root, 'shop')]
@@ -46,11 +45,15 @@ function run(program, args, options) {
     cwd: shop,
     env,
     encoding: 'utf8',
-    timeout: 300_000,
+    timeout: 180_000,
     windowsHide: true,
     ...options,
   })
-  assert.equal(ended.status, 0, `${[program, ...args].join(' ')}\n${ended.error ?? ''}${ended.stdout}${ended.stderr}`)
+  assert.equal(
+    ended.error?.code ?? ended.status,
+    0,
+    `${[program, ...args].join(' ')}\n${ended.error ?? ''}${ended.stdout}${ended.stderr}`,
+  )
   return ended.stdout
 }
 
@@ -97,7 +100,7 @@ function committedHook(agent, options) {
   if (!IS_WINDOWS) return run(command, [], { shell: true, input, ...options })
   const piped = `@'\n${input}\n'@ | & ${command}`
   const line = agent === 'cursor' ? piped : (commandWindows ?? powershell ?? command)
-  return run(powerShell, ['-NoProfile', '-NonInteractive', '-Command', line], { input, ...options })
+  return run('pwsh.exe', ['-NoProfile', '-NonInteractive', '-Command', line], { input, ...options })
 }
 
 const SHELL = IS_WINDOWS ? 'PowerShell' : 'Bash'

@@ -29,8 +29,8 @@ npm install --prefix "$installed" --os=win32 --cpu=x64 --ignore-scripts --no-aud
 models=${ADVISOR_MODELS:-${XDG_CACHE_HOME:-$HOME/.cache}/advisor/models}
 # Node under Wine cannot write to a Unix pipe, so its output goes through a file.
 : >job.log
-ADVISOR_MODELS="Z:$models" wine tools/node.exe "Z:$package/scripts/main-job.mjs" \
-  'C:\Program Files\advisor\node_modules\advisor' "Z:$PWD/tools/powershell/pwsh.exe" </dev/null >job.log 2>&1 &
+WINEPATH="Z:$PWD/tools/powershell" ADVISOR_MODELS="Z:$models" wine tools/node.exe "Z:$package/scripts/main-job.mjs" \
+  'C:\Program Files\advisor\node_modules\advisor' </dev/null >job.log 2>&1 &
 job=$!
 tail -n +1 -f --pid=$job job.log
 wait $job
