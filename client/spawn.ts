@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs'
 import { startApart } from '../platform/processes.js'
 import { SYSTEM_VARIABLES } from '../platform/system.js'
 import { distFile } from '../settings/package.js'
@@ -64,6 +64,8 @@ export function spawnOnDemand(paths: Paths): boolean {
     // Of many hooks at once, only the one that creates this file starts a process.
     writeFileSync(paths.startAttempt, '', { flag: 'wx', mode: 0o600 })
     if (!startApart(distFile('daemon.js'), daemonVariables(paths, process.env))) spawnDaemon(paths)
+    // The time that PowerShell took is not the daemon's.
+    else utimes(paths.startAttempt, new Date(), new Date(), () => {})
     return true
   } catch (error) {
     if (codeOf(error) === 'EEXIST' && existsSync(paths.startAttempt)) return true

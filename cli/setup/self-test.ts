@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { rehearsal, toldIn } from '../../agents/rehearsal.js'
@@ -50,6 +51,7 @@ export async function selfTest(command: string): Promise<string> {
   } finally {
     await waitUntil(() => !isStarting(paths), PATIENCE_MS)
     await stopDaemon(paths)
-    rmSync(folder, { recursive: true, force: true, maxRetries: 10 })
+    // Windows keeps a folder while a file in it is open, which is no reason to fail.
+    await rm(folder, { recursive: true, force: true, maxRetries: 10 }).catch(() => {})
   }
 }
