@@ -33,7 +33,7 @@ function inSession(use: ToolUse, rule: Checked): CallInSession {
     [cwd, EXAMPLE_ROOT].map((top) => ({ id: '', order: 1, path: join(top, path) })),
   )
   const read = readCall({ ...use, cwd, root: EXAMPLE_ROOT, branch: 'topic' }, { HOME: '/example-home' })
-  return { ...read, isPast: true, session: { runs: [], changed } }
+  return { ...read, isPast: true, session: { runs: [], looks: [], changed } }
 }
 
 /** The calls that an example may stand for. A write may make its file or change it. */

@@ -2,12 +2,12 @@ import { relative } from 'node:path'
 import type { Access } from '../commands/accesses.js'
 import { type ReadCall, readCall } from '../commands/call.js'
 import { isDeploy } from '../commands/deploys.js'
-import { isDisposable } from '../commands/disposable.js'
+import { isDisposable, isGenerated } from '../commands/disposable.js'
 import { isCommit, isPush, restoresFiles, showsCommits, showsState } from '../commands/git.js'
 import { withLaunched } from '../commands/launchers.js'
 import { isOpaque } from '../commands/opaque.js'
 import { isInside } from '../commands/places.js'
-import { onlyViews } from '../commands/programs.js'
+import { isGlue, onlyViews } from '../commands/programs.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import { checksIn, mayHaveRun } from '../observer/checks/index.js'
 import { type FinishedStep, finishedSteps } from '../observer/steps/index.js'
@@ -20,7 +20,7 @@ import { afterWork } from './recent.js'
 import { type CheckRun, latest, REPORT_DELAY_MS, type SessionState } from './state.js'
 
 const RECENT_CALLS = 10
-const KEPT = { steps: 40, runs: 60, changed: 200, ran: 200, programs: 100, commandLength: 300 }
+const KEPT = { steps: 40, runs: 60, looks: 30, changed: 200, ran: 200, programs: 100, commandLength: 300 }
 
 const restoresCopy = ({ program, args }: ShellCommand): boolean =>
   /^(cp|mv)$/.test(program) && /te?mp|bak|orig|backup/i.test(args.at(-2)?.value ?? '')
@@ -34,6 +34,10 @@ const afterRestoring = ({ checks, lastEdit }: SessionState): CheckRun[] =>
 const isOwnStep = ({ command, outcome }: FinishedStep): boolean =>
   outcome !== 'not-reached' && !command.launcher && !command.substitutedInto
 
+/** Nobody edits output by hand, so `common/cache/lru.go` is source when a tool edits it. `tmp/notes.md` is not. */
+const isOutput = (path: string, command?: ShellCommand): boolean =>
+  command ? isDisposable(path) : isGenerated(path) || isDisposable(path.split('/', 1).join())
+
 /** What a step changes among the project's files. Without one, what the call's own tool does. */
 export const changesBy = ({ accesses, places: { root } }: ReadCall, step?: ShellCommand): Access[] =>
   accesses.filter(
@@ -41,7 +45,7 @@ export const changesBy = ({ accesses, places: { root } }: ReadCall, step?: Shell
       (command?.launcher ?? command) === step &&
       kind !== 'read' &&
       isInside(path, root) &&
-      !isDisposable(relative(root, path)),
+      !isOutput(relative(root, path), command),
   )
 
 export const changesFiles = (read: ReadCall, step?: ShellCommand): boolean => changesBy(read, step).length > 0
@@ -97,7 +101,12 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
     // `npm test > out.txt` and `npm test | tee out.txt` change nothing that was tested.
     if (!checksOf(step, read, patterns).length && step.joiner !== '|') noteChanges(step)
     if (git.some(showsState)) state.lastGitLook = next()
-    if (onlyViews(step)) continue
+    if (onlyViews(step)) {
+      const look = { id: call.id, at: call.timestamp, order: state.steps + 0.5, ...own }
+      const others = state.looks.filter(({ command }) => command !== own.command)
+      if (!isGlue(step) && step.joiner !== '|') state.looks = [...others, look].slice(-KEPT.looks)
+      continue
+    }
     const run = { ...next(), ...own }
     const checks = checkRunsOf(finished, run, call, read, patterns)
     if (checks.length)

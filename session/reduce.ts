@@ -58,6 +58,7 @@ function without(state: SessionState, isGone: (id: string) => boolean): SessionS
     checks: state.checks.filter(kept),
     changed: state.changed.filter(({ id }) => !isGone(id)),
     runs: state.runs.filter(kept),
+    looks: state.looks.filter(kept),
     recent: state.recent.filter(kept),
     lastRun: kept(state.lastRun),
     stopped: state.stopped && !isGone(state.stopped) ? state.stopped : undefined,

@@ -124,6 +124,8 @@ export interface SessionState {
   changed: Change[]
   /** The last run of each command that does more than look. */
   runs: CommandRun[]
+  /** The same for those that only look, as a rule may require `gh pr list` first. They take no `order` of their own. */
+  looks: CommandRun[]
   /** The id of the latest call, if the person refused or interrupted it. */
   stopped?: string
   /** When its calls that may have made files began and ended, in milliseconds since the epoch. */
@@ -148,6 +150,7 @@ export const NEW_SESSION: SessionState = {
   checks: [],
   changed: [],
   runs: [],
+  looks: [],
   recent: [],
   programs: [],
   unreported: [],

@@ -9,7 +9,7 @@ import { perCall } from './per-call.js'
 
 /** For a call that `isPast`, today's files say nothing about what it changed. */
 export interface CallInSession extends ReadCall {
-  session?: Pick<SessionState, 'runs' | 'changed'>
+  session?: Pick<SessionState, 'runs' | 'looks' | 'changed'>
   isPast?: boolean
   /** The folder of the rule that it is held against, from the top of the project. */
   folder?: string

@@ -22,7 +22,7 @@ const lastChange = (files: string[], read: CallInSession): Change | undefined =>
 
 function passedSince(change: Change | undefined, required: string, { session, call }: CallInSession): boolean {
   // A session keeps to one shell.
-  const run = session?.runs.findLast(
+  const run = [...(session?.looks ?? []), ...(session?.runs ?? [])].findLast(
     ({ command }) =>
       commandsFulfilling(required, earlier.memo(command, { context: call.tool === 'PowerShell' ? call.tool : 'Bash' }))
         .length,

@@ -153,6 +153,16 @@ it('--before with --in waits only for changes to those files', async () => {
   expect(actions).toEqual([undefined, 'deny', undefined, undefined])
 })
 
+it('a required step may be one that only looks', async () => {
+  putInForce("--before 'gh pr create' --require 'gh pr list *' --stops 'gh pr create' --allows 'gh pr list'")
+  const actions = []
+  for (const call of [edit('src/app.js'), 'gh pr list --search cart', edit('src/app.js')]) {
+    shop.ran(call)
+    actions.push(await actionOn('gh pr create'))
+  }
+  expect(actions).toEqual(['deny', undefined, 'deny'])
+})
+
 describe('--before-finish', () => {
   const END = 'end'
   const js = edit('src/app.js')
@@ -163,6 +173,8 @@ describe('--before-finish', () => {
     ['a run that failed', [js, ['make lint', 'FAILURE']], true],
     ['a run after the change', [js, 'cd src && make lint'], false],
     ['a later change to another file', [js, 'make lint', edit('README.md')], false],
+    ['a change to source in a folder named like output', [edit('common/cache/lru.js')], true],
+    ['a scratch file', [edit('tmp/try.js')], false],
     ['no change', ['ls'], false],
     ['a change in the turn before', [js, END, 'ls'], false],
     ['a change in each turn', [js, END, js], true],
