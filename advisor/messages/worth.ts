@@ -61,10 +61,16 @@ function sessionsNeeded(lesson: Lesson, { level, stake }: Judgement, sessions: n
   const isElsewhere = /^(?:path|read|edit|folder|setting)$/.test(part.type) && /^[/~]/.test(part.value)
   const isOneLine = /^(?:step|call)$/.test(part.type) && kind === 'other' && !remedy
   if (!isYoung && (isElsewhere || isOneLine || (kind === 'missing-path' && lesson.relapses))) return NEVER
-  if (kind === 'directory' || part.type === 'glob' || /\bis a directory/i.test(message)) return isYoung ? 2 : NEVER
+  if (
+    kind === 'directory' ||
+    part.type === 'glob' ||
+    (part.type === 'path' && part.value.includes('*')) ||
+    /\bis a directory/i.test(message)
+  )
+    return isYoung ? 2 : NEVER
   // The next session has other work, and looks for other files.
   if (kind === 'missing-path' && /^(?:path|read|edit|folder|call)$/.test(part.type))
-    return isYoung ? (remedy ? 1 : 2) : usual + 1
+    return isYoung ? (remedy && remedy.text.length <= MAX_REMEDY ? 1 : 2) : usual + 1
   if (level === 'LOW' && lesson.relapses && kind !== 'blocked')
     return !isYoung && /^[A-Z]/.test(lesson.by) ? NEVER : usual + 1
   if (/^(?:blocked|too-large|missing-program|unknown-option|unknown-command)$/.test(kind)) return Math.min(usual, 2)

@@ -17,7 +17,9 @@ export function describeRecipe({ job, command, one_file, also, first, hooks, ori
   const whose = origin ? ` (from ${oneLine(origin, 40)} on your team)` : ''
   const before = first.length ? `first ${first.map(shown).join(', then ')}` : ''
   if (job === 'commit') {
-    const asks = hooks.length ? `hooks ask ${hooks.map((said) => quoted(said)).join(' and ')}.` : ''
+    const asks = hooks.length
+      ? `hooks ask ${hooks.map((said) => quoted(said)).join(' and ')}${/[.!?]$/.test(hooks.at(-1) ?? '') ? '' : '.'}`
+      : ''
     const passed = [
       before,
       needsBranch && 'on a new branch',

@@ -18,6 +18,11 @@ import { sinksOf } from './streams.js'
 
 /** Each fact about a step is checked against the whole line. */
 const MAX_STEPS = 300
+/** Git's verbs that say so when they have worked. */
+const ANNOUNCED = [
+  [/^commit$/, 'committed'],
+  [/^(?:switch|checkout)$/, 'switched'],
+] as const
 const EXITED = /^Exit code:? (-?\d+)(?:\n|$)/
 const UNFINISHED =
   /^(?:Running in the background|Command (?:running in background|was manually backgrounded|.{0,80}moved to the background))/
@@ -141,10 +146,10 @@ function readOutcomes(plan: Plan, call: FinishedCall, output: string, errexit: b
   }
 
   for (const { steps, output } of printed.sections) {
-    const commits = steps.filter(({ command }) => gitOf(command)?.verb === 'commit')
-    const [commit] = commits
-    if (commit && commits.length === 1 && linesOf(output).some((line) => hasTag(line, 'committed')))
-      paths.assume(commit.index, OK)
+    for (const [verb, tag] of ANNOUNCED) {
+      const [only, other] = steps.filter(({ command }) => verb.test(gitOf(command)?.verb ?? ''))
+      if (only && !other && linesOf(output).some((line) => hasTag(line, tag))) paths.assume(only.index, OK)
+    }
   }
   for (const complaint of complaintsIn(
     plan,

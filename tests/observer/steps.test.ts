@@ -41,6 +41,12 @@ test.each([
   ],
   ['git commit -m a 2>&1 | tail -3', 'The subject must name a ticket', 0, ['git failed', 'tail worked']],
   ['git commit -m a 2>&1 | tail -1', ' create mode 100644 must-add.txt', 0, ['git worked', 'tail worked']],
+  [
+    'git switch -c a && git commit -m a; git status -sb',
+    "Switched to a new branch 'a'\nThe subject must start with its area\n## a",
+    0,
+    ['git worked', 'git failed', 'git worked'],
+  ],
   ['make && grep -q x out', '', 1, ['make unknown', 'grep unknown']],
 ])('%j with %j and status %i', (command, output, exit, expected) => {
   expect(outcomes(ran(command, output, exit))).toEqual(expected)

@@ -27,6 +27,7 @@ export const git = {
     [/^(?:Author identity unknown|Aborting commit)/, 'Aborting commit due to empty commit message.'],
   ],
   committed: [[/^\[(?:detached HEAD|\S+)(?: \(root-commit\))? [0-9a-f]{7,}\] /, '[main 1a2b3c4] Add a cart']],
+  switched: [[/^Switched to (?:a new )?branch '/, "Switched to a new branch 'cart'"]],
   // A hook's own words. Git adds none when one of its hooks says no.
   'git-hook': [
     [/^\W{0,2}(?:pre-commit|commit-msg|pre-push)(?: hook)?(?:\]|:| failed)/i, 'commit-msg: the subject is too long'],
