@@ -25,6 +25,7 @@ import { Sessions } from './sessions.js'
 /** After a crash, the records since the last snapshot are replayed before the first advice. */
 const SNAPSHOT_AFTER_RECORDS = { whenQuiet: 500, always: 50_000 }
 const QUIET_MS = 3000
+const INDEX_AFTER_MS = 200
 
 interface DaemonEvents {
   /** A record has been journaled and learned. Replays do not fire it. */
@@ -80,8 +81,19 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
     if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
     if (await daemon.projections.load()) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
-    daemon.indexer.hurry()
+    daemon.#startIndexing()
     return daemon
+  }
+
+  /** Advice needs the cores more than search does: first the hook that started the daemon, and after an upgrade the replay. */
+  #startIndexing(): void {
+    const standBack = () => {
+      if (this.projections.isWhole) return
+      this.indexer.standBack()
+      setTimeout(standBack, 1000).unref()
+    }
+    standBack()
+    setTimeout(() => this.indexer.hurry(), INDEX_AFTER_MS).unref()
   }
 
   /** The lessons. A rebuild replaces them, so read `learned` again after each `await`. */
