@@ -50,7 +50,10 @@ export class Store {
     const snapshot = loadSnapshot<Catalog>(store.snapshotPath, store.journal, CATALOG_FORMAT)
     // Damaged lines may have been mended in place since, so such a journal is read whole.
     const usable = snapshot?.state.damaged.length ? undefined : snapshot
-    await store.#readFrom(usable?.mark.offset ?? 0, usable ? upgraded(usable.state) : emptyCatalog())
+    await store.#readFrom(usable?.mark.offset ?? 0, usable ? upgraded(usable.state) : emptyCatalog()).catch((error) => {
+      store.journal.close()
+      throw error
+    })
     const isRenumbered = snapshot && rowAtOffset(store.catalog, snapshot.mark.offset) !== snapshot.state.rows
     if (purpose === 'write' && !usable && isRenumbered) removeSnapshots(paths.derived)
     // An erasure is under way, or was killed: what it has journaled as forgotten is still in the file.
