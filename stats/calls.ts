@@ -10,7 +10,7 @@ import type { CallStep, StoredCall } from './schema.js'
 import type { StatsData } from './table.js'
 
 const MAX_STEPS = 100
-const MAX_STEP_LENGTH = 300
+const MAX_STEP_LENGTH = 200
 
 /** Nothing for a single command, whose outcome is the call's, or for a call that never ran. */
 function stepsOf(observation: Observation): CallStep[] | undefined {
@@ -18,7 +18,7 @@ function stepsOf(observation: Observation): CallStep[] | undefined {
   if (steps.length < 2 || steps.every(({ outcome }) => outcome === 'not-reached')) return undefined
   return steps.slice(0, MAX_STEPS).map(({ command, index, nested, outcome, basis, cause }) => ({
     index,
-    text: command.text.slice(0, MAX_STEP_LENGTH),
+    text: command.text.length > MAX_STEP_LENGTH ? `${command.text.slice(0, MAX_STEP_LENGTH)}…` : command.text,
     joiner: command.joiner,
     nested,
     outcome,

@@ -3,6 +3,7 @@ import { keyOf } from '../store/key.js'
 import { findRow } from '../store/key-table.js'
 import { paced } from '../store/pace.js'
 import type { Store } from '../store/store.js'
+import { CHECK_STATES } from '../toolcall/check.js'
 import type { Decision } from '../toolcall/decision.js'
 import { ENDINGS, type Ending, type Intervention } from './classify.js'
 import type { Warnings } from './schema.js'
@@ -61,6 +62,10 @@ export function decisionAt(store: Store, row: number): Decision | undefined {
 
 export const endingAt = ({ table }: StatsData, row: number): Ending =>
   ENDINGS[table.columns.ending[row] ?? 0] ?? 'unknown'
+
+/** Also where the call exited 0, as behind `| tail`. */
+export const isRedAt = ({ table }: StatsData, row: number): boolean =>
+  CHECK_STATES[(table.columns.checked[row] ?? 0) - 1] === 'red'
 
 const WARNING_RESULTS: Record<Ending, keyof Warnings> = {
   failed: 'right',

@@ -1,9 +1,10 @@
 import { isMistake } from '../advisor/index.js'
-import { checksIn } from '../observer/checks/index.js'
+import { checkOf } from '../observer/checks/index.js'
 import type { Catalog } from '../store/catalog.js'
 import { keyOf } from '../store/key.js'
 import type { Projection } from '../store/projection.js'
 import type { JournalRecord } from '../store/records.js'
+import { CHECK_STATES } from '../toolcall/check.js'
 import type { Decision } from '../toolcall/decision.js'
 import type { Observation } from '../toolcall/observation.js'
 import { ENDINGS, endingOf, type Intervention, interventionOf, mistakeKeyOf, timeLostBy } from './classify.js'
@@ -16,7 +17,7 @@ const emptyColumns = (rows: number) => ({
   source: new Uint8Array(rows),
   /** A position in `ENDINGS`. */
   ending: new Uint8Array(rows),
-  /** 1 for a call that ran a check. */
+  /** The worst state of a call's checks, as its position in `CHECK_STATES` plus one. Zero if it ran none. */
   checked: new Uint8Array(rows),
   /** When the call was made; the catalog has the time of its amendment. */
   time: new Float64Array(rows),
@@ -92,7 +93,8 @@ function addObservation(table: StatsTable, row: number, observation: Observation
   if (observation.origin) return undefined
   source[row] = observation.imported ? SOURCE.imported : SOURCE.watched
   ending[row] = ENDINGS.indexOf(endingOf(observation))
-  if (checksIn(observation).length) checked[row] = 1
+  const check = checkOf(observation)
+  if (check) checked[row] = CHECK_STATES.indexOf(check.state) + 1
   if (isMistake(observation)) table.mistakes.set(row, mistakeKeyOf(observation))
   return interventionOf(observation.governance_decision, observation.advice)
 }

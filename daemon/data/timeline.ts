@@ -1,5 +1,5 @@
 import { lessonsBehind, storedCallsAt } from '../../stats/calls.js'
-import { callAt, eachRow, endingAt, interventionAt, isCall } from '../../stats/rows.js'
+import { callAt, eachRow, endingAt, interventionAt, isCall, isRedAt } from '../../stats/rows.js'
 import type { Timeline, TimelineQuery } from '../../stats/schema.js'
 import { sessionOf } from '../../stats/sessions.js'
 import type { StatsData } from '../../stats/table.js'
@@ -18,9 +18,13 @@ interface Entry {
 const FILTERS = {
   /** Whatever did not simply work, or was warned about or stopped. */
   notable: (data: StatsData, { row, observation, decision }: Entry) =>
-    endingAt(data, observation) !== 'worked' || interventionAt(data, decision < 0 ? row : decision),
+    endingAt(data, observation) !== 'worked' ||
+    isRedAt(data, observation) ||
+    interventionAt(data, decision < 0 ? row : decision),
   failures: (data: StatsData, { observation }: Entry) =>
-    endingAt(data, observation) === 'failed' || data.catalog.columns.outcome[observation] === outcomeCode('FAILURE'),
+    endingAt(data, observation) === 'failed' ||
+    isRedAt(data, observation) ||
+    data.catalog.columns.outcome[observation] === outcomeCode('FAILURE'),
 }
 
 /** A session's calls and judged claims in order of time. A call stands where it began, also once it has ended. */

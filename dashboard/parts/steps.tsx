@@ -54,15 +54,21 @@ function Check({ check }: { check: StepCheck }) {
   )
 }
 
+function outcomeOf({ outcome, basis }: CallStep, checks: StepCheck[]): [words: string, tone: Tone] {
+  // Where a check's exit status was lost, its state tells how it ended.
+  if (checks.length && (outcome === 'unknown' || basis === 'silence')) return ['Ran', 'plain']
+  return basis === 'silence' ? ['No error seen', 'plain'] : OUTCOMES[outcome]
+}
+
 function Step({ step, checks }: { step: CallStep; checks: StepCheck[] }) {
-  const { text, joiner, index, nested, outcome, basis, cause } = step
-  const [words, tone] = basis === 'silence' ? (['No error seen', 'plain'] as const) : OUTCOMES[outcome]
+  const { text, joiner, index, nested, cause } = step
+  const [words, tone] = outcomeOf(step, checks)
   return (
     <li>
       <Badge tone={tone}>{words}</Badge>
       <div class={nested ? 'nested' : undefined}>
         <code>
-          {index > 0 && joiner !== ';' && <span class="muted">{joiner} </span>}
+          {index > 0 && !nested && joiner !== ';' && <span class="muted">{joiner} </span>}
           {text}
         </code>
         {cause?.message && <div class="cause">{cause.message}</div>}

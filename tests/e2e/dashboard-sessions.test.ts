@@ -116,6 +116,15 @@ test("the timeline shows each step's outcome and a check's state", async () => {
       'Not reached && git push',
     ])
   await fitsPhone()
+
+  await box.observe({
+    session_id: 'steps',
+    parameters: { command: 'pytest | tail -1' },
+    output: '1 failed, 2 passed in 0.1s',
+  })
+  await box.observe({ session_id: 'steps', parameters: { command: 'ls' } })
+  await page.getByLabel('Show').selectOption('failures')
+  await shows(/3 of 4 calls.*Check failed\s+pytest \| tail -1/s)
 })
 
 test("a call's own page says why it was stopped or warned about", async () => {
