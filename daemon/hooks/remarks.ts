@@ -5,7 +5,7 @@ import type { Surroundings } from '../../hook/surroundings.js'
 import { checkHistory } from '../../observer/checks/history/index.js'
 import { rulesAt } from '../../rules/index.js'
 import { agentIn, type Remark, type SessionState } from '../../session/state.js'
-import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
+import type { HookEvent } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { NO_PROJECT, projectOf } from '../../toolcall/project.js'
 import type { Daemon } from '../state/daemon.js'
@@ -20,13 +20,28 @@ export interface Moment extends Surroundings {
   results: Observation[]
 }
 
-function brief(event: HookEventOf<'session-start' | 'subagent-start'>, moment: Moment): Remark {
+const BRIEFED = 'kept:briefed'
+/** After this many calls, the model has found its way. */
+const LATE_BRIEFING_CALLS = 20
+
+/** The session began while the daemon was still starting, or replaying the journal after an upgrade. */
+const missedBriefing = ({ kind, agent_id }: HookEvent, session: SessionState): boolean =>
+  (kind === 'prompt' || kind === 'before-call') &&
+  !agent_id &&
+  Boolean(session.seenWhole) &&
+  session.calls < LATE_BRIEFING_CALLS &&
+  !agentIn(session).told.includes(BRIEFED)
+
+function brief(event: HookEvent, moment: Moment): Remark {
   const { daemon, probes } = moment
   const project = event.cwd ? projectOf(event.cwd).id : NO_PROJECT
   const { text } = learnedBriefing(daemon, { project, cwd: event.cwd, rules: rulesAt(event.cwd, moment), probes })
   const isCompacted = event.kind === 'session-start' && event.source === 'compact'
   const { session_id } = event
-  return { context: joined([text, isCompacted && session_id && handoff(daemon.memory.learned, session_id)]) }
+  return {
+    context: joined([text, isCompacted && session_id && handoff(daemon.memory.learned, session_id)]),
+    said: text || daemon.projections.isWhole ? { told: [BRIEFED] } : undefined,
+  }
 }
 
 /** Straight after a failure that was solved before, the model is told how, unless a warning has just said so. */
@@ -39,7 +54,7 @@ async function remedyFor(result: Observation, event: HookEvent, { daemon, sessio
 
 export async function lessonRemarks(event: HookEvent, moment: Moment): Promise<Remark[]> {
   const { advice } = moment.loaded.settings
-  if (event.kind === 'session-start' || event.kind === 'subagent-start')
+  if (event.kind === 'session-start' || event.kind === 'subagent-start' || missedBriefing(event, moment.session))
     return advice.briefing ? [brief(event, moment)] : []
   const { daemon, results, session, loaded } = moment
   if (!results.length) return []

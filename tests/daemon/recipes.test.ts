@@ -20,6 +20,22 @@ test('a script that an earlier release stored as a success gives its lesson, its
   expect((await box.cli(['show', 'old'])).stdout).toMatch(/worked +SHOP_MODE.*failed +gh pr diff/s)
 })
 
+test('a session that began before the daemon was up is briefed at its first prompt, once', async () => {
+  const box = sandbox()
+  await box.start()
+  await box.observe(bash('SHOP_MODE=local pytest | tail', { output: '3 passed in 0.1s' }))
+  await box.stop()
+  const impatient = { env: { ADVISOR_HOOK_WAIT: '0.001' } }
+  expect(contextOf(await box.hook('SessionStart', { source: 'startup' }, impatient))).toBeUndefined()
+  await box.start()
+  const prompted = async (session_id) => contextOf(await box.hook('UserPromptSubmit', { prompt: 'Go on', session_id }))
+  expect(await prompted('s1')).toContain('SHOP_MODE=local pytest')
+  expect(await prompted('s1')).toBeUndefined()
+
+  expect(contextOf(await box.hook('SessionStart', { source: 'startup', session_id: 's2' }))).toContain('SHOP_MODE')
+  expect(await prompted('s2')).toBeUndefined()
+})
+
 test('a recipe is briefed, and the disk, CLAUDE.md, a rule, mute and forget each take it out', async () => {
   const box = sandbox()
   await box.start()
