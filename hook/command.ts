@@ -11,6 +11,8 @@ export const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)
 const FIND_LAUNCHER =
   'for advisor in "$ADVISOR_HOME" ~/.local/share/advisor ~/"Library/Application Support/advisor" "$LOCALAPPDATA/advisor/data"; do [ -f "$advisor/advisor-hook.sh" ] && break; done'
 
+const UNLESS_CURSOR = '[ "$CURSOR_VERSION" ] || { trap "exit 0" EXIT; . "$0"; exit; }'
+
 /** `variables` are `NAME=value`, with no sign that a shell would read. */
 interface Launch {
   variables: string[]
@@ -79,7 +81,9 @@ export function commandsFor(paths: Paths, agent: Agent, scope: Scope, options: H
   const launch = { variables, agent }
   if (isShared || IS_WINDOWS) return portableCommands(launch)
   if (variables.length === 0) return { command: hookCommand(paths) }
-  return { command: `${inSh([printed('. "$0"', launch)], launch)} ${quote(paths.launcher)}` }
+  // Capturing the reply costs a process, which only Cursor needs.
+  const direct = agent.setup.emptyReply === 'under Cursor' ? [UNLESS_CURSOR] : []
+  return { command: `${inSh([...direct, printed('. "$0"', launch)], launch)} ${quote(paths.launcher)}` }
 }
 
 /** What the hooks of Claude Code's plugin run. */

@@ -48,7 +48,7 @@ export class HookBackend implements Backend {
     if (event.kind !== 'after-call') followRemote(this.daemon, event.cwd)
     if (event.kind === 'before-call')
       this.daemon.guarded('Keeping a proposal', () => this.#rules.keepProposals(event, surroundings))
-    const delivery = deliveryOf(event, surroundings.loaded.settings)
+    const delivery = deliveryOf(this.#withoutKnown(event), surroundings.loaded.settings)
     const recorded = { caughtUp: caughtUp ?? [], reported: delivery ? this.#takeOrSpool(delivery) : [] }
     if (modeOf(surroundings.loaded.settings.gates, 'claims', 'weakened') !== 'off') {
       const finished = this.#stored([...recorded.caughtUp, ...recorded.reported])
@@ -88,6 +88,13 @@ export class HookBackend implements Backend {
     const ids = this.#observer.take(delivery)
     if (delivery.kind === 'decided' && delivery.said) this.#rules.commit(delivery.said)
     return ids
+  }
+
+  /** A batch mostly repeats results that are stored, and redacting them again is most of its cost. */
+  #withoutKnown(event: HookEvent): HookEvent {
+    if (event.kind !== 'after-call' || !event.repeats || event.madeUpIds) return event
+    const isOpen = ({ id }: { id: string }) => (this.daemon.store.observation(id)?.outcome ?? 'UNKNOWN') === 'UNKNOWN'
+    return { ...event, calls: event.calls.filter(isOpen) }
   }
 
   #stored(ids: string[]): Observation[] {
