@@ -143,7 +143,12 @@ function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boo
   const rehearses = ({ args }: ShellCommand) => args.some(({ value }) => isRehearsalOption(value))
   // What a look finds may be what `xargs rm` or `rm $(…)` acts on.
   if (onlyReads(bare)) return !after.substitutedInto || writesTheSame(before, after, cwd)
-  return (onlyChecks(bare) && (rehearses(after) || !rehearses(before))) || writesTheSame(before, after, cwd)
+  // `test-harness.sh` is only named like a check, and its subcommands may do anything.
+  const verbOf = (command: ShellCommand) => /^[a-z][\w:-]*$/.exec(workOf(command).words[0] ?? '')?.[0]
+  const isOtherVerb = workOf(after).program.startsWith('script ') && verbOf(before) !== verbOf(after)
+  return (
+    (onlyChecks(bare) && !isOtherVerb && (rehearses(after) || !rehearses(before))) || writesTheSame(before, after, cwd)
+  )
 }
 
 /** A step that a fix puts in front: an export, an activation, or work that stays inside this working tree. */

@@ -139,9 +139,10 @@ function inBackground(failed: Failed, { steps }: ParsedCall, step: Step): Pair |
 /** A whole suite that fails, or takes too long, is not cured by running one package of it. */
 function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
   const { kind, only, startup, lines, state, waited } = attempt
-  if ((kind !== 'finding' && kind !== 'timeout') || startup || waited || state === 'empty') return false
+  if (kind.startsWith('unknown-') || startup || waited || state === 'empty') return false
   const added = edits.filter(onlyAdds).flatMap(wordsAdded)
-  const isOtherPackage = !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
+  const isOtherPackage =
+    (kind === 'finding' || kind === 'timeout') && !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
   return isOtherPackage || narrowedBy(step).some((word) => added.includes(word))
 }
 

@@ -127,6 +127,8 @@ function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step):
   if ((launch ?? job.launch) !== job.launch || (place !== undefined && parsed.name(placeOf(step)) !== place))
     return false
   if (state !== 'stopped' && (onlyAsks(command) || allowsForAbsence(command))) return false
+  // An activated environment does what a launcher does.
+  if (launch !== undefined && state !== 'stopped' && hasCure({ type: 'setup', text: '' }, parsed, step)) return false
   if (state === 'timeout' && cannotHang(parsed, step, edits)) return false
   const words = wordsOf(step)
   const fits = (edit: Edit) => edit.type !== 'prefix' || words.some((word) => word.startsWith(edit.from))

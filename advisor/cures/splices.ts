@@ -143,7 +143,7 @@ function moveTo(site: Site, route: string): Splice[] | undefined {
   const cd = `cd ${shellWord(route)}`
   const [leader = step] = along
   const later = parsed.steps.slice(parsed.steps.indexOf(leader) + 1).filter((one) => !along.includes(one))
-  if (writesFile(step.command) || step.command.stdin !== undefined) return undefined
+  if (!step.works || writesFile(step.command) || step.command.stdin !== undefined) return undefined
   const paths = placed.words
     .filter(({ value, text }, index) => value === text && (index >= step.head.length || value.includes('/')))
     .filter(({ value }) => seenFrom(route, value) !== value)

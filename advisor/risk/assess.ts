@@ -123,7 +123,10 @@ async function fixOf(
 function isWorthAPause(learned: LearnedState, { reason, probability, lesson }: Judged, project: string): boolean {
   if (probability < NEAR_CERTAIN || lesson.origins) return false
   const adds = correctionOf(learned, lesson, project)?.edits.every(onlyAdds) === true
-  return reason === 'cured' || (lesson.basis === 'named' && (adds || lesson.kind === 'blocked'))
+  return (
+    reason === 'cured' ||
+    (lesson.basis === 'named' && (adds || (lesson.kind === 'blocked' && lesson.remedy !== undefined)))
+  )
 }
 
 const featuresIn = ({ terms = {} }: Judged): Assessment['features'] =>

@@ -15,6 +15,7 @@ const LACKS = [
   /\b(?:missing|no such file(?: or directory)?):? ['"`]?([\w@.-]*[./][\w@./-]*\w)/i,
   /\bpackage ([\w./-]+) (?:is not in|does not exist)|provides package ([\w./-]+)/,
 ]
+const IS_WARNING = /^\W*(?:\w+ )?warn/i
 const FILE = /(?:^|[\s'"(])((?:\.{0,2}\/)?(?:[\w@.-]+\/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,5})(?=$|[\s'":),])/g
 const OF_A_LIBRARY = /node_modules|site-packages|\/lib\/|\/gems\/|^node:|^\/usr\//
 
@@ -28,7 +29,8 @@ export const tellingLines = (output: string): string[] =>
     .map((line) => line.slice(0, 240))
 
 /** The line that says why a program could not start, where a verdict such as "FAILED (errors=1)" comes first. */
-export const startupLine = (lines: string[]): string | undefined => lines.find((line) => hasTag(line, ...STARTUP_TAGS))
+export const startupLine = (lines: string[]): string | undefined =>
+  lines.find((line) => hasTag(line, ...STARTUP_TAGS) && !IS_WARNING.test(line))
 
 export const lackLine = (lines: string[]): string | undefined => lines.find((line) => lackedIn([line]).length > 0)
 

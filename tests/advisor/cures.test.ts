@@ -546,6 +546,12 @@ describe('a cure is not needed', () => {
     expect(await past.level('git commit -m b', {}, probes)).toBe('LOW')
   })
 
+  test('where an activated environment does what the launcher did', async () => {
+    const name = 'an interpreter for the scripts that import the same module'
+    const call = 'source .venv/bin/activate && python3 tools/sync.py'
+    expect(await answer(lessonOf(name), call, filesOf(name))).toBe('pass')
+  })
+
   test('once the job has worked without it', async () => {
     const past = lessonOf('a variable that all tests read')
     past.works('pytest', { output: PYTEST_OK })

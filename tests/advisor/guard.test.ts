@@ -31,6 +31,7 @@ test.each([
   ['git -C api commit -m a', 'git commit -m a'],
   ['eslint .', 'eslint --fix .'],
   ['prettier --check .', 'prettier --write .'],
+  ['./test-harness.sh configure', './test-harness.sh start'],
   ['jest', 'jest -u'],
   ['mvn test', 'mvn test deploy'],
   ['pytest', 'DATABASE_URL=postgres://db.example.com/shop pytest'],
