@@ -8,6 +8,7 @@ import { commandsOf } from '../../commands/parse.js'
 import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn } from '../../observer/checks/index.js'
+import { SUSPICIOUS } from '../../observer/errors/causes.js'
 import { demandsIn } from '../../observer/errors/hook-demands.js'
 import { hasTag, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import { lackLine, STARTUP_TAGS, showsWaiting, startupLine, tellingLines } from '../../observer/errors/lacks.js'
@@ -91,7 +92,8 @@ const wentWrong = ({ state, kind }: StepCheck): boolean =>
 /** A step whose status a pipe has hidden, and whose output says that it could not start. */
 function unheardFailure(observation: Observation, working: Step[]): Trouble | undefined {
   const [step, other] = working.filter(({ decides, command }) => !decides && !onlyViews(command))
-  if (!step || other || finishedSteps(observation)[indexOf(observation, step)]?.outcome !== 'unknown') return undefined
+  if (!step || other || !SUSPICIOUS.test(observation.output ?? '')) return undefined
+  if (finishedSteps(observation)[indexOf(observation, step)]?.outcome !== 'unknown') return undefined
   const line = startupLine(tellingLines(outputOf(observation, step)))
   return line === undefined ? undefined : { step, kind: 'other', message: oneLine(line, MAX_LABEL) }
 }

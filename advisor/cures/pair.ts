@@ -63,7 +63,7 @@ export function stepsTaken(observation: Observation, parsed: ParsedCall, kind: s
     .filter((step) => prepares(step) && (observation.outcome === 'SUCCESS' || progressOf(observation, parsed, step)))
   const last = taken.at(-1)
   if (!last) return []
-  if (taken.length > 3 || isBypass(observation) || taken.some((step) => isOneOff(step, kind))) return [detached({ id })]
+  if (taken.length > 3 || taken.some((step) => isOneOff(step, kind)) || isBypass(observation)) return [detached({ id })]
   // A step from inside ssh or a container is offered only with its whole line.
   if (taken.some(({ command }) => command.remote))
     return [detached({ id, text: until ? undefined : wholeLine(observation)?.text })]
@@ -159,7 +159,6 @@ function pairWith(
   if (progress === 'background') return inBackground(failed, parsed, step)
   // Tests that now run and fail have got past what kept them from starting.
   if (!progress || (progress === 'ran' && (state === 'red' || state === 'timeout'))) return undefined
-  if (isBypass(observation)) return { step }
   // On its own, a step from inside ssh or a container would run on this machine.
   if (step.command.remote)
     return { step, recovery: step.command.text === attempt.line ? undefined : wholeLine(observation) }
@@ -228,7 +227,7 @@ export function guessOf(failed: Failed, observation: Observation, parsed: Parsed
 export function pairOf(failed: Failed, observation: Observation, parsed: ParsedCall, part?: Part): Pair | undefined {
   for (const step of parsed.steps) {
     const pair = doesSameJob(failed, step) ? pairWith(failed, observation, parsed, step, part) : undefined
-    if (pair) return pair
+    if (pair) return (pair.recovery || pair.differs) && isBypass(observation) ? { step } : pair
   }
   return undefined
 }

@@ -73,8 +73,8 @@ function isPutRight(before: string[], after: string[], error: string): boolean {
 export function doesSameJob(failed: OpenFailure & { attempt: Attempt }, step: Step): boolean {
   const { job, state, error, startup, blamed, traits, kind } = failed.attempt
   const { command } = step
+  if (!step.works && (command.program !== job.program || command.pipedFrom)) return false
   const now = jobOf(command)
-  if (!step.works && (now.program !== job.program || command.pipedFrom)) return false
   if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(failed.attempt.line)) return false
   const [old, aim] = [aimOf(job), aimOf(now)]
   const sharesAim = old.some((word) => aim.includes(word))
