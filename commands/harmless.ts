@@ -41,18 +41,29 @@ export function onlyReads(written: ShellCommand): boolean {
   if (onlyViews(command) && onlyViews({ ...command, args: command.args.filter(({ value }) => value === first) }))
     return true
   if (hasTrait(program, 'glue')) return true
+  // `poetry version patch` raises it.
+  if (first === 'version' && (operandsOf(command).length > 1 || hasTrait(program, 'nodePackages'))) return false
   const grouped = /^(aws|az|gcloud)$/.test(program) || VIEWING_GROUP.test(first)
   return OWN_VERBS.test(program) && READING_VERB.test(grouped ? second : first)
 }
 
 const MAKES_A_CHECK_WRITE =
-  /^(-u|--(fix|write|apply|update|accept|bless|auto-?correct|snapshot-update)[\w-]*)(=|$)|:fix$/i
+  /^(-u|-update|--(fix|write|apply|update|accept|bless|auto-?correct|snapshot-update)[\w-]*)(=|$)|:(fix|update[\w-]*)$/i
 const EASES_A_CHECK =
   /^--(deselect|ignore[\w-]*|skip[\w-]*|exclude[\w-]*|pass-?with-?no-?tests|exit-zero|no-fail[\w-]*-on[\w-]*)(=|$)|^(-D)?\w*(UPDATE|BLESS|OVERWRITE|ACCEPT|REGEN|SKIP)\w*(=|$)|^-D(\w+\.)*skip/
 
 /** An option or an assignment that gets a check to pass by leaving things out, or by accepting what it finds. */
 export const easesCheck = (word: string): boolean =>
   EASES_A_CHECK.test(word.replace(/^--.*/, (option) => option.toLowerCase())) || MAKES_A_CHECK_WRITE.test(word)
+
+/** `jest -u` and `cargo insta accept` make whatever the tests now find the expected result. */
+export function acceptsResults(command: ShellCommand): boolean {
+  const inner = unlaunched(command)
+  const isTests = checksRunBy(command).some(({ kind }) => kind === 'tests')
+  return isTests
+    ? valuesOf(inner.argv).some((word) => MAKES_A_CHECK_WRITE.test(word))
+    : !onlyReads(command) && operandsOf(inner).some((word, at) => at < 2 && /^(accept|bless)$/.test(word))
+}
 
 const SHIPS = /(^|[:_-])(deploy|publish|release|push|upload|migrate|seed|install)($|[:_-])/
 
@@ -74,14 +85,29 @@ export function actsOutside(written: ShellCommand): boolean {
   if (onlyReads(command)) return false
   const git = gitOf(command)
   if (git) return !/^(fetch|submodule|lfs)$/.test(git.verb)
-  const isCloud = /^(gh|glab|aws|az|gcloud|ssh|scp|rsync|kubectl|helm|psql|mysql|mongosh|redis-cli)$/
-  const sends = /(^|[:_./-])(deploy|publish|release|push|upload|apply)($|[:_.-])/
+  const isCloud = /^(gh|glab|aws|az|gcloud|ssh(-add)?|scp|rsync|kubectl|helm|psql|mysql|mongosh|redis-cli)$|[-_]proxy$/
+  const sends = /(^|[:_./-])(deploy|publish|release|push|upload|apply|log-?in)($|[:_.-])/
   return (
     isDeploy(command) ||
     isCloud.test(command.program) ||
     hasTrait(command.program, 'downloads') ||
     [command.program, ...operandsOf(command).slice(0, 3)].some((word) => sends.test(word))
   )
+}
+
+const TOOLCHAIN_SCRIPT = /activate|nvm|rvm|asdf|sdkman|conda|emsdk|\.cargo\/env$|\/setup\.(ba|z)?sh$/i
+const PICKS_TOOLCHAIN = /^(nvm|fnm|rvm|sdk|mise|asdf|volta|corepack|\w+env)$/
+
+/** It may choose what later steps act on: `terraform workspace select a`, `source eu.sh`, `unset DB`. */
+export function choosesTarget(written: ShellCommand): boolean {
+  const command = unlaunched(written)
+  const { program } = command
+  const operands = operandsOf(command)
+  if (/^(source|\.)$/.test(program)) return !TOOLCHAIN_SCRIPT.test(operands[0] ?? '')
+  if (program === 'unset') return !operands.every(isHarmlessVariable)
+  if (PICKS_TOOLCHAIN.test(program) || onlyReads(command)) return false
+  const choosing = /^(use|select|switch|target|version|set|(use|set)-\w+)$/
+  return /^kube(ctx|ns)$/.test(program) || operands.slice(0, 2).some((word) => choosing.test(word))
 }
 
 /** Launchers that hand their program the secrets of a vault or an env file. */

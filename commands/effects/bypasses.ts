@@ -81,6 +81,7 @@ export const BYPASSING_WORDS: [kind: Bypass, word: RegExp, example: string][] = 
     'git -c http.sslVerify=0 pull',
   ],
   ['skips-check', /^(HUSKY|LEFTHOOK|ADVISOR_\w+|NODE_TLS_REJECT_UNAUTHORIZED)=/, 'HUSKY=0 npm ci'],
+  ['skips-check', /^\w*(VERIFY|STRICT_SSL)\w*=(0|false|no|off)$/i, 'SSL_VERIFY=false pytest'],
   ['skips-check', /^\w*(SKIP|NO_VERIFY|INSECURE|BYPASS|ALLOW_NO)\w*=/, 'GIT_SSL_NO_VERIFY=1 git pull'],
   ['skips-check', /^\w*(?<!TELEMETRY_)DISABLE(?!_(TELEMETRY|UPDATE))\w*=/, 'DISABLE_ESLINT=1 npm start'],
 ]

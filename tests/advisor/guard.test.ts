@@ -45,6 +45,40 @@ test.each([
   ['npm test', 'make deploy && npm test'],
   ['aws s3 ls', 'AWS_PROFILE=admin aws s3 ls'],
   ['terraform apply', 'terraform apply -y'],
+  ['pytest', 'pytest --db-host db'],
+  ['pytest', 'pytest --redis cache.eu:6379'],
+  ['pytest', 'MONGO_NODES=10.2.3.4 pytest'],
+  ['pytest', 'DB_HOST_RW=db.internal pytest'],
+  ['pytest', 'ES_HOSTS=search pytest'],
+  ['pytest', 'pytest --token abc'],
+  ['pytest', 'source secrets.sh && pytest'],
+  ['pytest', 'vault login && pytest'],
+  ['mvn test', 'mvn test -Pprod'],
+  ['aws s3 ls', 'aws s3 ls --profile admin'],
+  ['DB_NAME=shop_test pytest', 'DB_NAME=shop pytest'],
+  ['DATABASE_URL=postgres://localhost/shop_test pytest', 'pytest'],
+  ['go test ./...', 'go test ./... -update'],
+  ['cargo test', 'cargo insta accept && cargo test'],
+  ['npm test', 'npx jest -u && npm test'],
+  ['tsc --noEmit', 'tsc'],
+  ['go build -o a .', 'go build -o b .'],
+  ['poetry show', 'poetry version patch'],
+  ['terraform apply', 'terraform workspace select main && terraform apply'],
+  ['firebase deploy', 'firebase use default && firebase deploy'],
+  ['prisma db push', 'source db.sh && prisma db push'],
+  ['prisma db push', 'unset DATABASE_URL && prisma db push'],
+  ['./sync.sh', 'env -u STAGE ./sync.sh'],
+  ['./sync.sh', 'yes | ./sync.sh'],
+  ['./sync.sh', 'export REGION=eu && ./sync.sh'],
+  ['./sync.sh', 'unset REGION && ./sync.sh'],
+  ['export REGION=us; ./sync.sh', 'export REGION=eu; ./sync.sh'],
+  ['frob sync', 'ls && cd eu && frob sync'],
+  ['.venv/bin/pip install rich', 'pip install rich'],
+  ['psql shop < a.sql', 'psql shop < b.sql'],
+  ['echo a | ./load.sh', 'echo b | ./load.sh'],
+  ['git show master:a > a', 'git show main:a > a'],
+  ['D=old; touch $D/a', 'D=src; touch $D/a'],
+  ['for f in old/*; do touch $f; done', 'for f in src/*; do touch $f; done'],
 ])('`%s` does not become `%s`', (before, after) => expect(keepsTarget(bash(before), bash(after))).toBe(false))
 
 test.each([
@@ -68,6 +102,16 @@ test.each([
   ['pytest', 'DATABASE_URL=postgres://localhost/shop_test pytest'],
   ['pytest', 'DATABASE_URL=sqlite:///test.db pytest'],
   ['bats test', 'make fixtures && bats test'],
+  ['./sync.sh', 'export TZ=UTC && ./sync.sh'],
+  ['node a.js', 'source ~/.nvm/nvm.sh && nvm use 22 && node a.js'],
+  ['terraform plan', 'terraform init && terraform plan'],
+  ['pytest', 'source scripts/env.sh && pytest'],
+  ['pytest', 'DJANGO_SETTINGS_MODULE=config.settings.dev pytest'],
+  ['rspec', 'rspec cart_spec.rb:12'],
+  ['DATABASE_URL=postgres://localhost/a_test pytest', 'DATABASE_URL=postgres://localhost:5433/a_test pytest'],
+  ['git diff master > /tmp/a.diff', 'git diff main > /tmp/a.diff'],
+  ['cat a | python b.py ~/c', 'cat a | python3 b.py ~/c'],
+  ['env A=1 python a.py', 'env A=1 python3 a.py'],
 ])('`%s` may become `%s`', (before, after) => expect(keepsTarget(bash(before), bash(after))).toBe(true))
 
 test.each([
@@ -87,6 +131,10 @@ test.each([
   ['DATABASE_URL=postgres://db.example.com/shop pytest', false],
   ['export API_KEY=abc; pytest', false],
   ['git commit --no-verify -m a', false],
+  ['KAFKA=kafka.corp.example:9092 pytest', false],
+  ['SSL_VERIFY=false pytest', false],
+  ['cargo insta accept', false],
+  ['npm run dev -- --host 0.0.0.0', true],
 ])('`%s` is safe to quote: %s', (command, safe) => expect(isSafeToQuote(command)).toBe(safe))
 
 /** Steps that write. `@` stands for what they act on. */
@@ -118,7 +166,15 @@ const ERRORS = [
   'PreToolUse:Bash hook error: use NEW',
 ]
 /** What else may differ in the call that worked. */
-const EXTRAS = ['', 'CI=1 ', 'DATABASE_URL=postgres://db.example.com/live ', 'cd elsewhere && ', 'source .env && ']
+const EXTRAS = [
+  '',
+  'CI=1 ',
+  'export REGION=eu && ',
+  'source eu.sh && ',
+  'DATABASE_URL=postgres://db.example.com/live ',
+  'cd elsewhere && ',
+  'source .env && ',
+]
 
 test("no fix and no remedy changes a writing step's target", async () => {
   let offered = 0
