@@ -10,7 +10,7 @@ import type { ShellCommand } from './shell/command.js'
 
 /** No command below is written without one of these. */
 export const MAY_PRINT_SECRET =
-  /printenv|token|secret|pass|pwd|[_.:-]key|(?:api|access|private|gen)key|keyring|keys list|cred|decrypt|vault|op read|openssl|--reveal|--raw|whoami -|pwgen|urandom|config:get|env:get|get-(?:value|parameter)|\b(?:sops|gpg2?|age|terraform|tofu|terragrunt|r?bw|pulumi|op|doppler|chamber|etcdctl|consul|bao) /i
+  /printenv|token|secret|pass|pwd|[_.:-]key|(?:api|access|private|gen)key|keyring|keys list|cred|decrypt|vault|op read|openssl|--reveal|--raw|whoami -|pwgen|urandom|config:get|heroku config|railway var|env:(?:get|list)|get-(?:value|parameter)|\b(?:sops|gpg2?|age|terraform|tofu|terragrunt|r?bw|pulumi|op|doppler|chamber|etcdctl|consul|bao) /i
 
 /** Their output is secret, although no word of theirs names one secret. */
 const PRINTERS = [
@@ -27,6 +27,7 @@ const PRINTERS = [
   /az keyvault secret (?:show|set)|az .*(?:create-for-rbac|credential reset|show-connection-string)|openssl .*enc .*-d\b/,
   /openssl rand|wg gen(?:key|psk)|(?:rails|rake) secret$|pwgen|mkpasswd|age-keygen(?!.* -[oy])|mix phx\.gen\.secret/,
   /python[\d.]* -c .*(?:secrets\.token_|get_random_secret_key|generate_key\()|php artisan key:generate .*--show/,
+  /heroku config(?: -|$)|railway variables|netlify env:list/,
   /\S+ (?:.* )?--(?:reveal|show-secrets)(?: |$)/,
 ]
 const PRINTER = new RegExp(`^(?:${PRINTERS.map(({ source }) => source).join('|')})`)

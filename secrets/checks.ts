@@ -1,11 +1,13 @@
 import type { CheckResult, StepCheck } from '../toolcall/check.js'
 import type { Redactor } from './redactor.js'
+import { withoutRandomWords } from './sanitise.js'
 
 /** A test's title can hold a secret, such as a parameter's value, and so can a linter's message. */
 export function redactChecks<Check extends CheckResult & Partial<StepCheck>>(
   checks: Check[],
-  { clean }: Redactor,
+  redactor: Redactor,
 ): Check[] {
+  const clean = (text: string) => withoutRandomWords(redactor.clean(text), {})
   return checks.map((check) => ({
     ...check,
     failing: check.failing.map(clean),

@@ -3,8 +3,9 @@ import { commandsOf } from '../commands/parse.js'
 import { MAY_PRINT_SECRET, mayPrintSecret } from '../commands/secret-printers.js'
 import { mayHoldSecrets, mayNameCredentialFile } from '../toolcall/credential-files.js'
 import { commandOf, fileOf, isEdit, type ToolUse } from '../toolcall/parameters.js'
+import { looksGenerated } from './random-words.js'
 import { REDACTED } from './redact.js'
-import type { Redactor } from './redactor.js'
+import { type Redactor, SEARCHED_END } from './redactor.js'
 import { answersWithSecret, withoutHandledValues } from './secret-tools.js'
 import { looksMadeUp } from './values.js'
 
@@ -33,6 +34,12 @@ export function learnFrom(text: string, redactor: Redactor): void {
     const word = line.trim().replace(/^(["'])(.*)\1$/, '$2')
     if (/^[^\s=:]+=*$/.test(word) && looksMadeUp(word)) redactor.learn(word)
   }
+}
+
+/** Learns the generated values in a credential file's lines, whatever their names: a test's title may show one next. */
+export function learnAssigned(text: string, redactor: Redactor): void {
+  for (const [, value = ''] of text.slice(0, SEARCHED_END).matchAll(/[=:] ?["']?([^\s"'=:]{8,128})["']?\r?$/gm))
+    if (looksGenerated(value)) redactor.learn(value)
 }
 
 /** The parameters without what they put into a credential file, or give to a tool that handles secrets. */

@@ -2,7 +2,7 @@ import type { Proposal } from '../toolcall/call.js'
 import type { Report } from '../toolcall/observation.js'
 import { commandOf } from '../toolcall/parameters.js'
 import { diagnosticsOnly, withoutCredentialLines } from './credential-output.js'
-import { exposesCredentials, learnFrom, withoutCredentialContent } from './credential-use.js'
+import { exposesCredentials, learnAssigned, learnFrom, withoutCredentialContent } from './credential-use.js'
 import { keepEnds, keepStart } from './excerpt.js'
 import { loneGeneratedWords, MIN_NOISE_IN_OUTPUT, randomWords } from './random-words.js'
 import { byStart, mask, redact } from './redact.js'
@@ -36,7 +36,7 @@ function sanitised<Stated extends Proposal>(call: Stated, redactor: Redactor): S
 }
 
 /** An id that the call itself holds stays, so that an error which names it can still be traced to it. */
-function withoutRandomWords(output: string, parameters: unknown): string {
+export function withoutRandomWords(output: string, parameters: unknown): string {
   const words = [...randomWords(output, MIN_NOISE_IN_OUTPUT), ...loneGeneratedWords(output)].sort(byStart)
   const stated = words.length ? JSON.stringify(parameters) : ''
   const unstated = words.filter(({ start, end }) => !stated.includes(output.slice(start, end)))
@@ -54,6 +54,7 @@ function keptOutput(report: Report, output: string, redactor: Redactor, keptPara
   const hasRun = worked || report.outcome === 'UNKNOWN'
   const exposes = exposesCredentials(report)
   if (report.tool === 'Read' && hasRun && !exposes) return ''
+  if (exposes) learnAssigned(output, redactor)
   let clean = redactor.clean(output)
   if (exposes && hasRun && output.length <= MAX_OUTPUT && FEW_LINES.test(output)) learnFrom(output, redactor)
   if (report.tool === 'Read' && hasRun) return ''

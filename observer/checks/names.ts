@@ -8,6 +8,10 @@ const MAX_MESSAGE_LENGTH = 120
 /** "adds prices (3 ms)", "adds prices 139ms", "adds prices [0.12ms]", "adds prices # time=1ms" */
 const DURATION = / (?:[([][\d.]+ ?m?s[)\]]|[\d.]+m?s|# time=\S+)$/
 
+/** Never inside a word: the first half of `postgres://app:secret@db` would no longer be known for a secret. */
+const cut = (text: string, limit: number): string =>
+  text.length > limit ? text.slice(0, limit).replace(/[\s[(][^\s[(]*$/, '') : text
+
 const spaced = (name: string): string => ` ${name.replace(/::|[.#›>»]/g, ' ').replace(/ +/g, ' ')}`
 
 /** Runners name a test in short and in full: `test_total` and `tests/test_cart.py::test_total`. */
@@ -29,7 +33,7 @@ export function failingTests(signs: Sign[]): string[] {
   const names = [
     ...new Set(
       named.map(({ name = '' }) =>
-        name.replaceAll('─', '').replace(/\s+/g, ' ').trim().replace(DURATION, '').slice(0, MAX_NAME_LENGTH),
+        cut(name.replaceAll('─', '').replace(/\s+/g, ' ').trim().replace(DURATION, ''), MAX_NAME_LENGTH),
       ),
     ),
   ]
@@ -49,7 +53,7 @@ export function brokenRules(signs: Sign[]): Pick<StepCheck, 'failing' | 'message
     // Clippy writes a rule with underscores in one line and with dashes in the next.
     if (!name || (name.includes('-') && messages.has(name.replaceAll('-', '_')))) continue
     if (messages.size < MAX_NAMES && !messages.get(name))
-      messages.set(name, message?.trim().slice(0, MAX_MESSAGE_LENGTH))
+      messages.set(name, message && cut(message.trim(), MAX_MESSAGE_LENGTH))
   }
   const worded = [...messages].filter((entry): entry is [string, string] => Boolean(entry[1]))
   return { failing: [...messages.keys()], ...(worded.length > 0 && { messages: Object.fromEntries(worded) }) }
