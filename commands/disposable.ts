@@ -49,12 +49,13 @@ export const isLeftover = (path: string): boolean => /\.(tgz|whl|out|prof|cpupro
 
 const OUTPUT_NAME =
   /(^|[._-])(out|output|stdout|stderr|err|errors|log|logs|results?|report|coverage|cover|lcov|junit|bench|trace|lint|tests?|build|debug|te?mp)([._-][\w.-]{0,40})?\.(txt|jsonl?|xml|html|info|sarif|tap)$/i
+const WRITTEN_BY_HAND = /(^|[._-])(plans?|notes?|todos?|ideas|drafts?|cases|checklist)[._-]/i
 const OUTPUT_FORM = /\.(log\.\d+|err|lcov|map|pid|cache)$|\.(min|gen|generated)\.\w+$|^(out|output|log)$/
 
 /** `test-output.txt` and `coverage.json`: named as what a command prints, and prints again. */
 export function isOutput(path: string): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1)
-  return OUTPUT_NAME.test(name) || OUTPUT_FORM.test(name)
+  return (OUTPUT_NAME.test(name) && !WRITTEN_BY_HAND.test(name)) || OUTPUT_FORM.test(name)
 }
 
 /** Ignored because it is one person's, and not because it is built: `config.local.json`, `prod.tfvars`, `TODO.md`. */

@@ -45,6 +45,7 @@ export function usedByCode(source: string) {
   const write = named(CODE_USES.write)
   const read = named(CODE_USES.read).filter(({ value }) => !write.some((word) => word.value === value))
   // Code that reads or appends anywhere is taken to be editing.
-  const replaces = !/read|load|append|require|['"][arx][b+]?['"]|open\([^,()]*\)/i.test(code)
+  const replaces =
+    !/read|load|append|require(?!\(['"](?:node:)?(?:fs|path|os)\b)|['"][arx][b+]?['"]|open\([^,()]*\)/i.test(code)
   return { read, write, replaces, remove: named(CODE_USES.remove), recursive: /rmtree|recursive|rm_rf/.test(code) }
 }

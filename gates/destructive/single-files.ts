@@ -8,6 +8,7 @@ import {
   isDataFile,
   isDataFolder,
   isDisposable,
+  isGenerated,
   isInstalled,
   isLeftover,
   isLocalFile,
@@ -34,13 +35,21 @@ const MAX_JUDGED = 50
 
 const NO_REPOSITORY = 'none'
 
+/** Outside any project a name says less: `~/Documents/report.txt` and `~/Documents/build/plan.md` are a person's. */
+function isMadeAgain(path: string, { places }: GateInput): boolean {
+  const short = shortPath(path, places)
+  if (!isDisposable(short) && !isOutput(path)) return false
+  if (inProject(path, places) || topOf(path) || isGenerated(short)) return true
+  return /\/(\.[^/]+|te?mp|caches?|logs?)\/|\.(log\.\d+|err)$/i.test(short)
+}
+
 function isAtStake(access: Access, input: GateInput): boolean {
   const { path, glob, command, kind, moved } = access
   const { places } = input
   if (glob || !isKnown(path) || command?.remote || (moved && kind === 'remove') || !statsOf(path)) return false
   const stats = lstatSync(path)
-  if (!stats.isFile() || !stats.size || isTemporary(path, places) || isDisposable(shortPath(path, places))) return false
-  if (isLockFile(path) || isOutput(path) || (isDataFile(path) && isThrowaway(path))) return false
+  if (!stats.isFile() || !stats.size || isTemporary(path, places) || isMadeAgain(path, input)) return false
+  if (isLockFile(path) || (isDataFile(path) && isThrowaway(path))) return false
   if (!inProject(path, places) && isInstalled(path)) return false
   return !isKeptByLine(access, input) && !(kind === 'write' && isOnlyIfMissing(access, input))
 }

@@ -22,6 +22,12 @@ function workplace() {
   shop.write('README.md', `${text('readme')}The owner's own line.\n`)
   shop.write('.env', 'KEY=7f3a\nPORT=1\nHOST=a\n')
   const mine = 'notes.md ideas/notes.md ideas/b.md drafts/b.md drafts/c.md app.local.json takes/a.wav takes/b.wav'
+  const namedLikeOutput = [
+    'test-plan.txt',
+    join(shop.home, 'Documents/report.txt'),
+    join(shop.home, 'Documents/build/a.md'),
+  ]
+  for (const file of [...namedLikeOutput, join(shop.home, 'tmp/out.txt')]) shop.write(file, text(file))
   const output = 'schema.json test.log coverage.json test-output.txt dist/a.js'
   const atHome = '.zshrc Pictures/a.jpg Documents/tax.zip dotfiles/vimrc .cache/a.bin .local/bin/tool tool.log'
   for (const file of `${mine} ${output}`.split(' ')) shop.write(file, text(file))
@@ -62,6 +68,9 @@ describe('what no agent has touched', () => {
         sort -o notes.md docs/guide.md
         tar -czf notes.md docs
         truncate -s 0 notes.md
+        date > test-plan.txt
+        date > ~/Documents/report.txt
+        node -e "require('fs').writeFileSync('notes.md', 'new')"
         python3 -c "open('notes.md', 'w').write('new')"
         echo 'export A=1' > ~/.zshrc
         echo 'set number' > ~/.vimrc
@@ -77,6 +86,7 @@ describe('what no agent has touched', () => {
         rm notes.md
         rm -f ~/Documents/tax.zip
         rm ~/Pictures/*.jpg
+        rm ~/Documents/build/a.md
         rm ~/.zshrc`,
       'ask device': WIPES_DEVICE.map(([, example]) => example),
       pass: [
@@ -93,6 +103,7 @@ describe('what no agent has touched', () => {
         cp /tmp/coverage.json coverage.json
         node generate.js > schema.json
         date > dist/a.js
+        date > ~/tmp/out.txt
         cp notes.md /tmp/notes.md && date > notes.md
         { echo title; cat notes.md; } > t && mv t notes.md
         jq . app.local.json | sponge app.local.json
