@@ -175,5 +175,5 @@ test('the list of sessions and a running session follow the real Claude Code by 
     box.write('go', '')
     await session
   }
-  await shows(/3 calls.*Failure\s+\.\/report --stat/s)
+  await shows(/3 calls.*Failure\s+\.\/gh pr diff --stat/s)
 })

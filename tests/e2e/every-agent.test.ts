@@ -82,17 +82,17 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { run, shell, next, staying
 
   it('a correction, once confirmed, stops the call in the next session', async () => {
     const box = await installedFor([agent])
-    const adding = `${advisorCommand(box.paths)} rules add 'Never run the report' --forbid-command './report *' --stops ./report --allows ls`
-    const prompt = 'No, never run the report here. From now on read the log instead.'
+    const adding = `${advisorCommand(box.paths)} rules add 'Never run gh' --forbid-command './gh *' --stops ./gh --allows ls`
+    const prompt = 'No, never run gh here. From now on read the log instead.'
     const { opening } = await run(box, [shell(adding), shell(REMEDY)], { prompt })
     expect(opening).toContain(`${advisorCommand(box.paths)} rules add`)
     expect(runsOf(box)).toEqual(['--name-only'])
 
     const { stdout } = await box.cli(['rules', 'suggest'])
-    const [id] = /\b[\da-f]{6,}\b(?=.*Never run the report)/.exec(stdout) ?? expect.fail(stdout)
+    const [id] = /\b[\da-f]{6,}\b(?=.*Never run gh)/.exec(stdout) ?? expect.fail(stdout)
     await box.json(['rules', 'accept', id])
     const { calls } = await run(box, [shell(REMEDY)])
-    expect(calls[0].seen).toContain('Never run the report')
+    expect(calls[0].seen).toContain('Never run gh')
     expect(runsOf(box)).toEqual(['--name-only'])
   })
 

@@ -10,12 +10,12 @@ import { startMessagesApi } from './rig/messages-api.js'
 import { stringsIn } from './rig/stand-in.js'
 import { openTerminal } from './rig/terminal.js'
 
-const BATCH = `add 'Never run the report' --from CLAUDE.md:3 --forbid-command './report *' --stops ./report --allows 'cat report'
+const BATCH = `add 'Never run gh' --from CLAUDE.md:3 --forbid-command './gh *' --stops ./gh --allows 'cat gh'
 add 'Stamp your work' --from CLAUDE.md:4 --before-finish --require 'touch stamp' --stops 'a.js: x' --allows 'touch stamp'`
 
 it("Claude Code goes from `rules import`, through the person's yes, to a denied call and a turn that is sent back", async () => {
   const box = await installedFor(['claude'])
-  box.write('CLAUDE.md', '# Shop\n\n- The report is off limits.\n- Touch the stamp when you are done.\n')
+  box.write('CLAUDE.md', '# Shop\n\n- gh is off limits.\n- Touch the stamp when you are done.\n')
   box.write(join(box.userHome, '.claude/.claude.json'), {
     hasCompletedOnboarding: true,
     theme: 'dark',
@@ -43,17 +43,17 @@ it("Claude Code goes from `rules import`, through the person's yes, to a denied 
   await terminal.submit('Enforce our file')
 
   await terminal.waitFor(
-    /proposes these rules[\s\S]*Stamp your work[\s\S]*Keep these 2 standing rules\?[\s\S]*Stops: .*report[\s\S]*sends back[\s\S]*Do you want to proceed/,
+    /proposes these rules[\s\S]*Stamp your work[\s\S]*Keep these 2 standing rules\?[\s\S]*Stops: .*gh[\s\S]*sends back[\s\S]*Do you want to proceed/,
   )
   expect((await box.json(['rules', 'list'])).rules).toEqual([])
   await terminal.press('Enter')
   await terminal.waitFor(/Stamped and over/)
 
   const [shown, sent, , denied] = api.played.calls
-  expect(shown.result).toContain('3  - The report is off limits.')
+  expect(shown.result).toContain('3  - gh is off limits.')
   expect(sent.result).toContain(accept)
   expect([denied.result, existsSync(join(box.project, 'ran.log'))]).toEqual([
-    expect.stringContaining('Never run the report'),
+    expect.stringContaining('Never run gh'),
     false,
   ])
   const sendBacks = stringsIn(api.requests.findLast(({ tools }) => tools?.length).messages)

@@ -5,8 +5,8 @@ import { summaryOf } from '../../../toolcall/parameters.js'
 import { sandbox } from '../../support/sandbox.js'
 import { clientPath } from './client.js'
 
-export const MISTAKE = './report --stat'
-export const REMEDY = './report --name-only'
+export const MISTAKE = './gh pr diff --stat'
+export const REMEDY = './gh pr diff --name-only'
 
 /** An environment in which this client is the `claude` on the PATH, which `init` asks for its version. */
 export function withClaude(box, client = 'claude') {
@@ -15,17 +15,17 @@ export function withClaude(box, client = 'claude') {
   return { env: { PATH: `${folder}:${box.env.PATH}` } }
 }
 
-/** A sandbox with hooks from `advisor init`, and a program in its project that has no `--stat` and logs its runs. */
+/** A sandbox with hooks from `advisor init`, and a stand-in for `gh` that has no `--stat` and logs its runs. */
 export async function installedFor(agents, options = {}) {
   const box = sandbox(options)
   const program =
-    '#!/bin/sh\necho "$1" >> ran.log\n[ "$1" != --stat ] || { echo "unknown flag: --stat" >&2; exit 1; }\necho cart.js\n'
-  chmodSync(box.write('report', program), 0o755)
+    '#!/bin/sh\necho "$3" >> ran.log\n[ "$3" != --stat ] || { echo "unknown flag: --stat" >&2; exit 1; }\necho cart.js\n'
+  chmodSync(box.write('gh', program), 0o755)
   for (const agent of agents) await box.json(['init', '--yes', '--agent', agent], withClaude(box))
   return box
 }
 
-/** The options that `./report` really ran with. */
+/** The options that `./gh` really ran with. */
 export const runsOf = (box) => readFileSync(join(box.project, 'ran.log'), 'utf8').trim().split('\n')
 
 /** Waits until the store holds exactly these calls, as `summary: OUTCOME`, and checks that an import adds none to them. */
