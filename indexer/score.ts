@@ -38,7 +38,9 @@ export const firstScore = ({ keywords, meaning, count }: Proposal): number =>
 
 /** About 1 for a good answer, and about 0 for none. */
 export function scoreOf(proposal: Proposal, { observation, call, result }: FoundCall, { terms }: Query): number {
-  const forms = formsOf(observation)
+  // "Connection refused" describes an error, and says nothing of the command that met it.
+  const isForError = observation.outcome !== 'SUCCESS' && !terms.some((term) => call.terms.has(term))
+  const forms = isForError ? [] : formsOf(observation)
   const byTerm = terms.map((term) => {
     const overall = overallShare(term)
     const shares = forms.length ? forms.map((form) => shareIn(form, term)) : [overall]
