@@ -4,7 +4,7 @@ import { connect } from '../../client/connect.js'
 import { rulesInPrompt } from '../../rules/proposals/from-text.js'
 import { loadSettings } from '../../settings/load.js'
 import { pathsFor } from '../../settings/paths.js'
-import { isRecorded } from '../../settings/recording.js'
+import { hadIgnoredRemote, isRecorded } from '../../settings/recording.js'
 import { messageOf } from '../../toolcall/fault.js'
 import type { FinishedCall } from '../../toolcall/hook-event.js'
 import { describeIssues } from '../../toolcall/issues.js'
@@ -59,11 +59,14 @@ async function callsIn(file: string, summary: ImportSummary, withRules: string[]
 
 /** Like the hooks, it passes no call of a session that began in a project that has opted out. Give it calls in order. */
 function recordedSessionFilter(): (call: FinishedCall) => boolean {
-  const { settings } = loadSettings(pathsFor())
+  const paths = pathsFor()
+  const { settings } = loadSettings(paths)
   const sessions = new Map<string, boolean>()
   return (call) => {
     if (!call.session_id) return true
-    const recorded = sessions.get(call.session_id) ?? isRecorded(settings, placeCall(call))
+    const recorded =
+      sessions.get(call.session_id) ??
+      (!hadIgnoredRemote(paths, settings, call.cwd) && isRecorded(settings, placeCall(call)))
     sessions.set(call.session_id, recorded)
     return recorded
   }

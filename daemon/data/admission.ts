@@ -1,4 +1,4 @@
-import { isRecorded } from '../../settings/recording.js'
+import { hadIgnoredRemote, isRecorded } from '../../settings/recording.js'
 import { retentionCutoff } from '../../settings/retention.js'
 import type { Call } from '../../toolcall/call.js'
 import type { Daemon } from '../state/daemon.js'
@@ -13,7 +13,10 @@ export function admission(daemon: Daemon): Admission {
     if (Date.parse(call.timestamp) < expired || daemon.tombstones.covers(call)) return false
     const place = [call.project, call.root, call.cwd].join('\0')
     // A team member's call has no working tree here.
-    const recorded = places.get(place) ?? isRecorded(daemon.settings(call.origin ? undefined : call.root), call)
+    const recorded =
+      places.get(place) ??
+      (isRecorded(daemon.settings(call.origin ? undefined : call.root), call) &&
+        !hadIgnoredRemote(daemon.paths, daemon.settings(), call.origin ? undefined : call.cwd))
     places.set(place, recorded)
     return recorded
   }

@@ -4,7 +4,7 @@ import { startFolder } from '../../agents/index.js'
 import { isInside } from '../../commands/places.js'
 import { type LoadedSettings, loadSettings } from '../../settings/load.js'
 import type { Paths } from '../../settings/paths.js'
-import { isRecorded } from '../../settings/recording.js'
+import { hadIgnoredRemote, isRecorded } from '../../settings/recording.js'
 import { PROJECT_SETTINGS_FILE } from '../../settings/trust.js'
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
@@ -30,6 +30,11 @@ function configuredFolderAbove(root: string, paths: Paths): string | undefined {
 export const isPlainFolderIn = ({ project, root }: Pick<Call, 'project' | 'root'>, top: string): boolean =>
   project === root && isInside(root, top)
 
+const unrecorded = (loaded: LoadedSettings): LoadedSettings => ({
+  ...loaded,
+  settings: { ...loaded.settings, record: false },
+})
+
 /** The settings for a call in `cwd`, and the session's project where that is known. */
 export function settingsAround(
   paths: Paths,
@@ -37,8 +42,10 @@ export function settingsAround(
   env: HookEnv,
 ): { loaded: LoadedSettings; sessionProject?: SessionProject } {
   const here = cwd ? projectOf(cwd) : undefined
-  const loaded = loadSettings(paths, here?.root)
   const began = startFolder(env)
+  const stated = loadSettings(paths, here?.root)
+  const isIgnored = [cwd, began].some((folder) => hadIgnoredRemote(paths, stated.settings, folder))
+  const loaded = isIgnored ? unrecorded(stated) : stated
   const start = began ?? (here?.root && configuredFolderAbove(here.root, paths))
   const { id, root } = start ? projectOf(start) : { id: '', root: undefined }
   if (!root) return { loaded }
@@ -49,5 +56,5 @@ export function settingsAround(
   // A session that began in a project that has opted out carries that project's text wherever it goes.
   if (!began || isRecorded(sessionProject.loaded.settings, { project: id, cwd: began }))
     return { loaded, sessionProject }
-  return { loaded: { ...loaded, settings: { ...loaded.settings, record: false } }, sessionProject }
+  return { loaded: unrecorded(loaded), sessionProject }
 }

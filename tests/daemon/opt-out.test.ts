@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { bash } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
@@ -76,4 +77,27 @@ test('ignoring one folder of a repository covers it in each worktree, and leaves
   for (const folder of ['.', 'secret', 'secrets', '../wt', '../wt/secret'])
     await box.observe(bash('ls', { id: folder, cwd: resolve(box.project, folder) }))
   expect(await ids(box)).toEqual(['.', '../wt', 'secrets'])
+})
+
+test('an opt-out by remote outlasts a change of that remote, until its entry is removed', async () => {
+  const box = sandbox({ config: { ignoreProjects: ['example.com/acme/private-shop'] } })
+  box.git('remote', 'add', 'origin', 'git@example.com:acme/private-shop.git')
+  const finish = (id) =>
+    box.hook('PostToolUse', {
+      tool_name: 'Bash',
+      tool_input: { command: `echo ${id}` },
+      tool_use_id: id,
+      tool_response: { stdout: '' },
+    })
+  await box.start()
+  await finish('hidden-before')
+  box.git('remote', 'set-url', 'origin', 'git@example.com:acme/renamed.git')
+  // A folder's project is cached for a moment.
+  await sleep(300)
+  await finish('hidden-after')
+  await box.observe(bash('echo hidden-reported'))
+  expect(box.filesHolding('hidden-')).toEqual([])
+  box.configure({})
+  await finish('shown')
+  expect(await ids(box)).toEqual(['shown'])
 })
