@@ -1,5 +1,6 @@
 // What a search of whole folders would show: `grep -r`, `rg`, `git grep` and the Grep tool.
 import { type ToolUse, textOf } from '../toolcall/parameters.js'
+import { foundBy, SOME_FILES } from './found-files.js'
 import type { GitCall } from './git.js'
 import { type Options, readOptions, valuesOf } from './options.js'
 import type { Places } from './places.js'
@@ -88,12 +89,28 @@ function searchWith(options: Options, isGrep: boolean, program: string, folderOf
   }
 }
 
+/** Where `find … | xargs grep` and `find … -exec grep` search, as far as the names of files decide it. */
+function reachOfFind(find: ShellCommand, places: Places): Pick<Search, 'folders' | 'include' | 'exclude'> {
+  const found = foundBy(find)
+    .filter(({ deep, onlyFolders, value }) => deep && !onlyFolders && !value.endsWith(SOME_FILES))
+    .map(({ value }) => value.split('/**/'))
+  const words = valuesOf(find.argv)
+  return {
+    folders: [...new Set(found.map(([start = '.']) => places.pathOf(start, find.workdir)))],
+    include: found.flatMap(([, name]) => name ?? []),
+    exclude: words
+      .filter((_, at) => /^(?:!|-not)$/.test(words[at - 2] ?? ''))
+      .map((glob) => glob.replace(/^[.*]\/|\/\*$/g, '')),
+  }
+}
+
 export function searchBy(command: ShellCommand, places: Places): Search | undefined {
   const { program, argv, workdir } = command
   if (!/^(?:[ef]?grep|rg|ag)$/.test(program) || command.remote) return undefined
   const options = readOptions(argv, { valued: VALUED })
   const isGrep = program.endsWith('grep')
-  const recurses = options.has('-r', '-R', '--recursive') || valuesOf(options.values('-d')).includes('recurse')
+  const find = isGrep && command.fedBy?.program === 'find' ? command.fedBy : undefined
+  const recurses = find || options.has('-r', '-R', '--recursive') || valuesOf(options.values('-d')).includes('recurse')
   const readsPipe = command.pipedFrom && options.operands.length < 2
   if ((isGrep ? !recurses || options.has('-L') : readsPipe) || options.has(...SHOWS_NO_LINE)) return undefined
   // Each `-u` lifts one of ripgrep's filters: first ignore files, then hidden files.
@@ -105,7 +122,8 @@ export function searchBy(command: ShellCommand, places: Places): Search | undefi
     hidden: !isGrep && lifted < (program === 'ag' ? 1 : 2) && !options.has('--hidden', '-.'),
     ignored: !isGrep && !lifted && !options.has('--no-ignore', '--no-ignore-vcs'),
   }
-  return { ...searchWith(options, isGrep, program, (path) => places.pathOf(path, workdir)), skips, command }
+  const search = searchWith(options, isGrep, program, (path) => places.pathOf(path, workdir))
+  return { ...search, ...(find && reachOfFind(find, places)), skips, command }
 }
 
 export function searchByGit({ verb, command, folder }: GitCall, places: Places): Search | undefined {

@@ -22,6 +22,8 @@ describe('a search of a folder', () => {
         grep -rv zzz .
         cd apps && grep -rh DB_ .
         rg -uu GITHUB
+        find . -type f | xargs grep GITHUB
+        find . -type f -not -path './node_modules/*' -exec grep -n GITHUB {} +
         rg --hidden --no-ignore GITHUB
         rg --hidden DB_PASSWORD
         rg smtp
@@ -35,6 +37,11 @@ describe('a search of a folder', () => {
         grep -r 'TODO|GITHUB' .
         grep -rn GITHUB src lib
         grep -rl GITHUB .
+        find . -type f | xargs grep -l GITHUB
+        find src -type f | xargs grep GITHUB
+        find . -name '*.js' -exec grep GITHUB {} +
+        find . -type f ! -name '.env*' | xargs grep GITHUB
+        find . -type f -not -path '*/.*' | xargs grep GITHUB
         grep -rn GITHUB --include='*.js' .
         grep -rn GITHUB --exclude='.env*' .
         grep -rn DB_PASSWORD --exclude-dir=apps .
