@@ -16,7 +16,10 @@ export function spellingsOfCommand(command: ShellCommand, places: Places): strin
   const isFile = script !== path || path.includes('/')
   const names = isFile ? [script, basename(script), fromTop, `./${fromTop}`] : []
   const rest = words.includes(script) ? words.slice(words.indexOf(script) + 1) : []
-  return [text, spelled(command), words.join(' '), ...names.map((name) => [name, ...rest].join(' '))]
+  // `./.venv/bin/python a.py` is also `.venv/bin/python a.py`, from whichever folder.
+  const program = script !== path && path.includes('/') ? shortPath(places.pathOf(path, workdir), places) : undefined
+  const direct = program ? [program, `./${program}`].map((name) => [name, ...words.slice(1)].join(' ')) : []
+  return [text, spelled(command), words.join(' '), ...direct, ...names.map((name) => [name, ...rest].join(' '))]
 }
 
 /** What a rule may call a command: `ri -r a` is also `Remove-Item -Recurse a` and `rm -r a`. `| select -First 3` is no `head`. */

@@ -157,7 +157,7 @@ export const rivalsOf = (program: string): string[] =>
 
 /** `pip` is also spelled `pip3`, but `python` is often ruled out in favour of `python3`. */
 export const isSameProgram = (named: string, run: string): boolean =>
-  named === run || (named === 'pip' && /^pip[\d.]+$/.test(run))
+  named === run || (/^(pip|python)$/.test(named) && run.replace(/[\d.]+$/, '') === named)
 
 const SYNONYMS = [
   ['-f', '--force'],

@@ -3,6 +3,7 @@ import { checkFault } from '../rules/checks/given.js'
 import { callsOf, exampleFaults } from '../rules/examples.js'
 import { breachOf, checksOf } from '../rules/index.js'
 import { describeOrigin, isOutdated } from '../rules/sources/origin.js'
+import { mayHaveLostCheck } from '../rules/wording/read.js'
 import type { GatesSettings } from '../settings/gates.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code, quoted } from '../toolcall/quote.js'
@@ -46,6 +47,10 @@ export function problemsOf(rule: Instruction, setting: Setting): string[] {
   if (fault) return [`It is not enforced: ${fault}`]
   if (rule.origin && root !== undefined && isOutdated(rule, root))
     return [`It is not enforced, as ${describeOrigin(rule.origin)} has changed or gone. Import it again, or retire it.`]
+  if (mayHaveLostCheck(rule))
+    return [
+      'It is not enforced, though version 0.1.0 may have read a check from it. Add it again with a check such as --forbid-command, or with --no-check.',
+    ]
   const mode = modeOf(gates, 'instructions', rule.id)
   if (mode !== 'enforce' && checksOf(rule).length) return [`It stops nothing, as its gate's mode is "${mode}".`]
   return [...exampleFaults(rule), ...exempted(rule, setting), ...overruled(rule, setting)]

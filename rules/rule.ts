@@ -12,6 +12,7 @@ import {
 import { validateCheck } from './checks/given.js'
 import { exampleFaults } from './examples.js'
 import { LOW_HOURS, persistenceOf } from './wording/persistence.js'
+import { mayHaveLostCheck } from './wording/read.js'
 
 const ID_LENGTH = 6
 
@@ -57,6 +58,7 @@ export function ruleFrom(stated: StatedRule, source: RuleSource = 'person'): Ins
     examples: examples && storable(examples),
     origin,
     folder,
+    unchecked: mayHaveLostCheck({ text, check }) || undefined,
     source: source === 'person' ? undefined : source,
     created: new Date(now).toISOString(),
     expires: persistence === 'LOW' ? new Date(now + LOW_HOURS * 3_600_000).toISOString() : undefined,

@@ -40,8 +40,10 @@ function cachedReader(decode: (bytes: Buffer) => string): (path: string) => File
   }
 }
 
-/** A file that advisor only looks into, such as `.npmrc`. A stray byte reads as U+FFFD. */
-export const readText = cachedReader((bytes) => new TextDecoder().decode(bytes))
+/** A file that advisor only looks into, such as `.npmrc`. A stray byte reads as U+FFFD. Windows PowerShell's `>` writes UTF-16. */
+export const readText = cachedReader((bytes) =>
+  new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes),
+)
 
 /** A file that advisor obeys. One that is not UTF-8 is a fault, since its paths and words would match nothing. */
 export const readUtf8 = cachedReader(decodeUtf8)

@@ -99,6 +99,8 @@ export const instructionSchema = z.object({
   parameters: z.record(z.string(), z.unknown()).optional(),
   /** Missing when the person worded it. */
   source: ruleSourceSchema.optional(),
+  /** It was added with no check read from its text, and the person was told so. */
+  unchecked: z.boolean().optional(),
   /** How often the person has said it again. */
   repeats: z.number().optional(),
   /** The ids that it had before it was edited, oldest first. */

@@ -24,11 +24,11 @@ function entriesIn(file: string): { instructions: unknown[] } {
   }
 }
 
-const entryOf = ({ id, text, persistence, check, examples, origin, folder }: Explained) => ({
+const entryOf = ({ id, text, persistence, check, unchecked, examples, origin, folder }: Explained) => ({
   id,
   text,
   persistence,
-  check,
+  check: unchecked ? {} : check,
   examples,
   origin,
   folder,

@@ -41,8 +41,26 @@ const flat = (text: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/( --?[\w-]+)=/g, '$1 ')
 
-function shapeOf(command: ShellCommand, origin: ShellCommand, read: ReadCall) {
-  const { program, wrappers, env } = command
+type Variables = ShellCommand['env']
+
+/** After `export CI=1` or `$env:CI = 1`, `make` is `CI=1 make`. */
+function variablesIn(commands: ShellCommand[]): Map<ShellCommand, Variables> {
+  let exported: Variables = {}
+  return new Map(
+    commands.map((command) => {
+      const given = { ...exported, ...command.env }
+      const words = /^(export|unset)$/.test(command.program) ? valuesOf(command.argv) : []
+      for (const [name = '', value] of words.map((word) => word.split(/=(.*)/s))) {
+        const { [name]: _, ...others } = exported
+        exported = value === undefined ? others : { ...others, [name]: value }
+      }
+      return [command, given]
+    }),
+  )
+}
+
+function shapeOf(command: ShellCommand, origin: ShellCommand, env: Variables, read: ReadCall) {
+  const { program, wrappers } = command
   const git = gitOf(command)
   const options = git?.options ?? readOptions(command.argv)
   const words = git ? [git.verb, ...git.operands] : valuesOf(options.operands)
@@ -64,17 +82,21 @@ function shapeOf(command: ShellCommand, origin: ShellCommand, read: ReadCall) {
 type Shape = ReturnType<typeof shapeOf>
 
 /** A shape takes long to work out, and most patterns are about a program that the command does not even mention. */
-const candidatesIn = perCall((read) =>
-  read.commands
-    // `advisor rules add "…" --forbid-command '*--force*'` forces nothing.
-    .filter((command) => !argumentsToAdvisor(command, read.places))
-    .flatMap((origin) => formsOf(origin).map((command) => ({ origin, command })))
-    .map(({ origin, command }) => {
-      let shape: Shape | undefined
-      const words = [command.text, spelled(command), ...command.wrappers, ...Object.keys(command.env)].join(' ')
-      return { words, shape: () => (shape ??= shapeOf(command, origin, read)) }
-    }),
-)
+const candidatesIn = perCall((read) => {
+  const variables = variablesIn(read.commands)
+  return (
+    read.commands
+      // `advisor rules add "…" --forbid-command '*--force*'` forces nothing.
+      .filter((command) => !argumentsToAdvisor(command, read.places))
+      .flatMap((origin) => formsOf(origin).map((command) => ({ origin, command })))
+      .map(({ origin, command }) => {
+        let shape: Shape | undefined
+        const env = variables.get(origin) ?? {}
+        const words = [command.text, spelled(command), ...command.wrappers, ...Object.keys(env)].join(' ')
+        return { words, shape: () => (shape ??= shapeOf(command, origin, env, read)) }
+      })
+  )
+})
 
 function shapesFitting(pattern: string, read: ReadCall): Shape[] {
   const candidates = candidatesIn(read)

@@ -21,19 +21,26 @@ export const CHECK_HELP = String.raw`Choose the check by what the rule says:
   Never commit or push to a    No option: plain wording such as 'Never commit or push to main' is understood,
     branch, or skip git hooks    and so are 'Never force push' and 'Never skip git hooks'.
 
-Every option may be repeated, and one rule may have several checks. Cover each usual way to break the rule, and stop
-nothing that keeps it. Where no pattern can tell the two apart, give --no-check: sessions are then reminded of the rule.
+Every option may be repeated. Any one --forbid-… stops a call, and any one --unless lets it through. Each --require and
+--require-… has to be met: for "one of these", write a|b in one regex. --unless holds for every check on calls in its rule,
+--in for every text check, --before and --before-finish, and --on for every path or message check. To keep them apart,
+add two rules. Cover each usual way to break the rule, and stop nothing that keeps it. Where no pattern can tell the two
+apart, give --no-check: sessions are then reminded of the rule.
 
 Patterns:
   Command  Matches one command of a line, in any folder and behind any launcher (npx, uv run, sudo), so leave those out.
            * is any text. Further arguments may follow, unless it ends in $. Options match in any order and bundled,
            but give -s and --signoff each. 'npm test' is also 'npm run test'. It is no regex, and has no && or |.
-  --require  The same, and all that are given have to pass. It takes no further operands, unless it has a *.
+           Name a launcher to mean the launcher itself: 'npx *', or --unless 'uv run *'. Variables in front and a program's
+           folder count only if you write them: 'python *' matches 'CI=1 .venv/bin/python3 a.py', and so do 'CI=1 *' and
+           '.venv/bin/python3 *'.
+  --require  A command pattern. It takes no further operands, unless it has a *.
   Glob     As in .gitignore: '*.lock' and 'dist/' match at any depth, and 'api/dist/' from the top. {a,b} and ** work.
   Regex    RE2: no look-aheads or back-references. (?i) ignores case. ^ and $ match at each line, and \A at the start.
            A pull request's message is its title, a blank line and its body.
   --unless  Is of the check's own kind. Beside a command, a command pattern. Beside a path, a glob, or the command that
-           may write there. Beside a text, a regex for the same line, or a glob. Beside a message, a regex.
+           may write there. Beside a message, a regex. Beside a text it is tried both ways: as a regex on the same line,
+           and as a glob on the file's path.
 
 Examples are the test. Give --stops with what breaks the rule, and --allows with the nearest thing that keeps it. Each is
 a command, or 'PATH: TEXT' for a write. A check that gets one wrong is refused, with the reason. An agent has to give both.

@@ -12,6 +12,7 @@ import { Fault } from '../../toolcall/fault.js'
 import { type Instruction, isInForce } from '../../toolcall/instruction.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import { checkFault } from '../checks/given.js'
+import { mayHaveLostCheck } from '../wording/read.js'
 import { isOutdated } from './origin.js'
 
 type Place = Pick<Call, 'project' | 'cwd' | 'root' | 'timestamp'>
@@ -69,7 +70,9 @@ export const outdatedRules = (stores: Stores, call: Place): Instruction[] => rul
 
 /** A line for the person about each rule that looks to be in force and is not. */
 export function ruleProblems(stores: Stores, call: Place): string[] {
-  const outdated = outdatedRules(stores, call)
+  const { current, outdated } = rulesFor(stores, call)
+  const filed = stores.loaded.project?.instructions ?? []
+  const unchecked = current.filter((rule) => mayHaveLostCheck(rule) && !filed.some((one) => one === rule))
   const which =
     outdated.length > 1 ? `${outdated.length} rules are` : `The rule ${quoted(outdated[0]?.text ?? '', 120)} is`
   const files = [...new Set(outdated.map(({ origin }) => origin?.file))].join(', ')
@@ -77,7 +80,11 @@ export function ruleProblems(stores: Stores, call: Place): string[] {
     ...(outdated.length
       ? [`${which} no longer enforced, as ${oneLine(files)} has changed. See \`advisor rules list\`.`]
       : []),
-    ...(stores.loaded.project?.instructions ?? []).flatMap(({ id, check }) => {
+    ...unchecked.slice(0, 1).map(({ text }) => {
+      const more = unchecked.length > 1 ? ` and ${unchecked.length - 1} more are` : ' is'
+      return `The rule ${quoted(text, 120)}${more} not enforced, as advisor now reads a check only from wording that it understands whole. See \`advisor rules list\`.`
+    }),
+    ...filed.flatMap(({ id, check }) => {
       const fault = checkFault(check)
       return fault ? `The rule ${oneLine(id, 64)} of ${INSTRUCTION_FILE} is not enforced: ${fault}` : []
     }),

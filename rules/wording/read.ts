@@ -182,6 +182,21 @@ export function checksOf(rule: Checked): Check[] {
   return checks
 }
 
+/** Version 0.1.0 made a check of any part that it understood, and of code or a path near a "never". */
+const looksCheckable = new LRUCache<string, boolean>({
+  max: 5000,
+  memoMethod: (text) =>
+    clausesOf(text).some(
+      (clause) =>
+        (PROHIBITION.test(clause) && /`|\w\/|\w\.\w\w/.test(text)) ||
+        [clause, ...itemsOf(clause)].some((part) => read(part).checks.length),
+    ),
+})
+
+/** Whether a rule may have been enforced when it was stored, and is only a reminder now. */
+export const mayHaveLostCheck = (rule: Checked & Pick<Instruction, 'unchecked'>): boolean =>
+  !rule.check && !rule.unchecked && !checksOf(rule).length && looksCheckable.memo(rule.text)
+
 const declared = new LRUCache<string, number[]>({
   max: 5000,
   memoMethod: (text) => clausesOf(text).flatMap(portsStatedIn),

@@ -1,10 +1,13 @@
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
 import { readCall } from '../../commands/call.js'
+import { problemsOf } from '../../gates/rules-health.js'
 import { breachOf } from '../../rules/checks/breach.js'
 import { describeCheck } from '../../rules/checks/check.js'
-import { saveInstructions } from '../../rules/sources/in-force.js'
+import { ruleFrom } from '../../rules/rule.js'
+import { ruleProblems, saveInstructions } from '../../rules/sources/in-force.js'
 import { persistenceOf } from '../../rules/wording/persistence.js'
 import { checksOf } from '../../rules/wording/read.js'
+import { loadSettings } from '../../settings/load.js'
 import { edit, scratch, table, use } from './scratch.js'
 
 const place = { cwd: '/work/shop', branch: 'main' }
@@ -352,4 +355,31 @@ describe('a step that is required first', () => {
     shop.ran('npm test')
     expect(await shop.answer(call)).toBe(answer)
   })
+})
+
+describe('a stored rule whose wording is understood only in part', () => {
+  const shop = scratch()
+  afterAll(shop.remove)
+  const loaded = loadSettings(shop.paths, shop.root)
+  function problemsWith(rule) {
+    saveInstructions(shop.paths, [rule])
+    const told = ruleProblems({ paths: shop.paths, loaded }, shop.place('ls'))
+    return [...told, ...problemsOf(rule, { gates: loaded.settings.gates, others: [] })]
+  }
+  const stored = (text) => ({ id: 'old', text, persistence: 'HIGH' as const, active: true })
+
+  it.each([
+    'Frontend: never use npm',
+    'never push to main, open a PR',
+    'Do not modify `CHANGELOG.md` (auto-generated).',
+  ])('is named as not enforced until it is added again: %s', (text) => {
+    const named = expect.stringContaining('not enforced')
+    expect(problemsWith(stored(text))).toEqual([named, named])
+    expect(problemsWith(ruleFrom({ text }))).toEqual([])
+    expect(problemsWith({ ...stored(text), check: {} })).toEqual([])
+  })
+
+  it.each(['Never use npm', 'Write tests first', 'Never apologise'])('is not named if it lost nothing: %s', (text) =>
+    expect(problemsWith(stored(text))).toEqual([]),
+  )
 })
