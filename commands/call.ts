@@ -60,7 +60,7 @@ type Hints = SessionPlaces & { aliased?: Aliased }
 export function readCall(call: ReadableCall, env: HookEnv = {}, { aliased, ...session }: Hints = {}): ReadCall {
   const places = placesOf(call, env, session)
   const source = commandOf(call) ?? lineRunBy(call)
-  const script = parseLine(source ?? '', shellOf(call))
+  const script = parseLine(source ?? '', shellOf(call, source))
   const launched = (commands: ShellCommand[]) =>
     commands.flatMap((command) => withLaunched(command, (each) => respelled(each) ?? aliased?.(each)))
   const commands = launched(script.commands).flatMap((command) => [command, ...launched(runInside(command))])
