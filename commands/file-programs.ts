@@ -115,6 +115,10 @@ define('ffmpeg', '', 'ffmpeg -y -i a.mov out', (_, { argv }) =>
     : {},
 )
 define('head tail cut', '-n -c -d', 'head -n 3 in', ({ operands }) => ({ read: operands }))
+define('findstr', '', 'findstr /i x in', ({ operands }) => {
+  const hasPattern = operands.some(({ value }) => /^\/[cg]:/i.test(value))
+  return { read: operands.filter(({ value }) => !/^\/[a-z](:|$)/i.test(value)).slice(hasPattern ? 0 : 1) }
+})
 define('vi vim nvim nano emacs ed ex', '-c', 'vim in-out', ({ operands }) => ({ read: operands, write: operands }))
 define(
   'grep egrep fgrep rg ag ack',
@@ -157,7 +161,7 @@ define('chmod chown chgrp chattr', '', 'chmod +x out', (options, { argv }) => ({
   write: options.operands.slice(argv.some(({ value }) => /^-[rwxi]+$/.test(value)) ? 0 : 1),
   recursive: options.has('-R', '--recursive'),
 }))
-define('rm rmdir unlink', '', 'rm -f old', (options) => ({
+define('rm srm rmdir unlink', '', 'rm -f old', (options) => ({
   remove: options.operands,
   recursive: options.has('-r', '-R', '--recursive'),
 }))

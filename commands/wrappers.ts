@@ -29,6 +29,7 @@ export const WRAPPERS: [names: string, syntax: Wrapper, example: string][] = [
   ['ionice', { valued: '-c -n --class --classdata' }, 'ionice -c 3 make'],
   ['stdbuf gstdbuf', { valued: '-i -o -e' }, 'stdbuf -o L make'],
   ['strace', { valued: '-e -o -p -s' }, 'strace -o log make'],
+  ['taskpolicy', { valued: '-c -d -g -l -t', inert: ['-p'] }, 'taskpolicy -c utility make'],
   ['caffeinate', { valued: '-t -w' }, 'caffeinate -t 60 make'],
   [
     'wsl',
@@ -43,7 +44,7 @@ export const WRAPPERS: [names: string, syntax: Wrapper, example: string][] = [
   ['time gtime', { valued: '-f -o --format --output' }, '/usr/bin/time -f %e make'],
   ['sandbox-exec', { valued: '-f -n -p -D' }, 'sandbox-exec -f a.sb make'],
   ['chroot taskset chrt', { operands: 1 }, 'taskset 3 make'],
-  ['builtin busybox nohup gnohup noglob setsid unbuffer chronic', {}, 'nohup make'],
+  ['builtin busybox nohup gnohup noglob setsid unbuffer chronic winpty gsudo', {}, 'nohup make'],
 ]
 
 const SYNTAX = new Map(WRAPPERS.flatMap(([names, syntax]) => names.split(' ').map((name) => [name, syntax] as const)))

@@ -41,7 +41,9 @@ function runsStdin(command: ShellCommand): boolean {
 function runsSubstitution(command: ShellCommand): boolean {
   const { program, argv, stdin, redirects } = command
   if (program === 'eval') return argv[0]?.value === UNKNOWN
-  if (isPowerShell(program)) return powerShellInput(command).inline === UNKNOWN
+  // `iex "& { $(irm …) } -Quiet"` gives the script an option.
+  if (isPowerShell(program))
+    return powerShellInput(command).inline?.replace(/^[&.] *\{ *(\S+) *\}.*/s, '$1') === UNKNOWN
   if (isInterpreter(program)) return argv.find(({ value }) => !/^-[ce]$/.test(value))?.value === UNKNOWN
   if (!isSourcing(program)) return /^(\$\(|`)/.test(command.path)
   const input = shellInput(command)

@@ -36,7 +36,7 @@ const PRINTED_BY_CODE =
 
 /** `security find-generic-password` shows the password only with `-w` or `-g`. */
 const SHOWS_KEYCHAIN =
-  /^(-\w+ )*(find-\w+-password (.* )?-[a-z]*[wg]( |$)|dump-keychain (.* )?-d|export (?!.*-t (certs|pubKeys)))/
+  /^(-\w+ )*(find-\w+-password (.* )?-[a-z]*[wg][asl]?( |$)|dump-keychain (.* )?-d|export (?!.*-t (certs|pubKeys)))/
 
 function namedBy(command: ShellCommand): string | undefined {
   const { program, args, argv } = command

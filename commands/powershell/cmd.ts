@@ -54,7 +54,7 @@ function twinOf(name: string, args: Word[]): string {
 }
 
 /** `call a.bat`, and the test in `if exist dist rd /s dist`. */
-const PREFIX = /^(?:[@(]|call |if (?:not )?exist (?:"[^"]*"|\S+) +)+/i
+const PREFIX = /^(?:[@(]|call |start (?:"[^"]*" )?(?:\/\w+ )*|if (?:not )?exist (?:"[^"]*"|\S+) +)+/i
 
 function commandOf(written: string, originals: Original[]): string {
   const text = written

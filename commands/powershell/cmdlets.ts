@@ -125,6 +125,13 @@ define(
     return variable === undefined ? `cat ${use.paths()}` : showsVariable(variable)
   },
 )
+for (const names of ['Import-Csv ipcsv', 'Format-Hex fhx'])
+  define(
+    names,
+    `${PATHS} Delimiter= Header= Count=`,
+    [`${names.split(' ')[1]} a`, 'cat a'],
+    (use) => `cat ${use.paths()}`,
+  )
 
 function writes(use: Use, parameter: string, operator: string): string {
   const variable = variableIn(use)
@@ -236,7 +243,7 @@ const REQUEST = 'Uri# OutFile= InFile= Method= Body= Headers= ContentType= Timeo
 for (const names of ['Invoke-WebRequest iwr curl wget', 'Invoke-RestMethod irm'])
   define(names, REQUEST, [`${names.split(' ')[1]} x.test -OutFile a`, 'curl -o a x.test'], (use) => {
     const options = Object.entries({ Method: '-X', OutFile: '-o', InFile: '-T' }).filter(([name]) => use.has(name))
-    return `curl ${options.map(([name, option]) => `${option} ${use.paths(name)}`).join(' ')} ${use.texts('Uri')}`
+    return `curl ${options.map(([name, option]) => `${option} ${use.paths(name)}`).join(' ')}${flag(use.has('Body'), `--data-raw ${use.texts('Body')}`)} ${use.texts('Uri')}`
   })
 define(
   'Invoke-Expression iex',
@@ -290,7 +297,7 @@ export function twinOf(
   args: Argument[],
   input?: Word[] | 'unknown',
 ): { cmdlet: string; twin?: string } | undefined {
-  const cmdlet = CMDLETS.get(written.toLowerCase())
+  const cmdlet = CMDLETS.get(written.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, ''))
   if (!cmdlet) return undefined
   const bound = bind(args, cmdlet.signature)
   const isProgram = /^(curl|wget)$/.test(written)
@@ -335,17 +342,20 @@ export function filterOf(test: string): string {
   return `grep${flag(Boolean(first[1]), '-v')} ${quoted([names.map((name) => name.replaceAll('*', '')).join('|') || '.'])}`
 }
 
-/** The .NET calls that touch files or the network, by their last two names. */
+/** The .NET calls that touch files, the environment or the network, by their last two names. */
 const METHODS: [RegExp, (path: string, second: string) => string][] = [
   [/\bfile\]::delete$/, (path) => `rm ${path}`],
   [/\bdirectory\]::delete$/, (path, recursive) => `${recursive === 'true' ? 'rm -r' : 'rmdir'} ${path}`],
-  [/\bfile\]::readall\w+$/, (path) => `cat ${path}`],
+  [/\bfile\]::(read\w+|open(text|read))$/, (path) => `cat ${path}`],
+  [/\bfile\]::copy$/, (path, target) => `cp ${path} ${target}`],
+  [/\b(file|directory)\]::move$/, (path, target) => `mv ${path} ${target}`],
+  [/\benvironment\]::getenvironmentvariables$/, () => 'env'],
   [/\bfile\]::writeall\w+$/, (path, text) => `echo ${text} > ${path}`],
   [/\bfile\]::appendall\w+$/, (path, text) => `echo ${text} >> ${path}`],
+  [/\bscriptblock\]::create$/, (code) => `pwsh -Command ${code}`],
   [/\.downloadstring$/, (url) => `curl ${url}`],
   [/\.downloadfile$/, (url, path) => `curl -o ${path} ${url}`],
 ]
 
-export const twinOfMethod = (method: string, [first, second = []]: Word[]): string | undefined =>
-  first &&
+export const twinOfMethod = (method: string, [first = [], second = []]: Word[]): string | undefined =>
   METHODS.find(([pattern]) => pattern.test(method.slice(-40).toLowerCase()))?.[1](quoted(asPath(first)), quoted(second))

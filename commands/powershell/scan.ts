@@ -108,7 +108,9 @@ export function scan(source: string): { masked: string; commands: Map<number, Sc
       const token = matchAt(TOKEN, source, at)?.[0] ?? ' '
       if (/^(@?\{|\()$/.test(token)) open.push(token)
       else if (token === '}' || token === ')') open.pop()
-      const isGap = /^(?:[^\S\n]|`\r?\n)$/.test(token) || (token === '\n' && previous === '|')
+      // A pipe may end a line, or start the next.
+      const isPiped = token === '\n' && (previous === '|' || matchAt(/\n[ \t]*\|/y, source, at))
+      const isGap = /^(?:[^\S\n]|`\r?\n)$/.test(token) || isPiped
       // The grammar knows `1kb` but not `1KB`.
       masked += isGap ? ' '.repeat(token.length) : /^\d/.test(token) ? token.toLowerCase() : token
       if (!isGap) previous = token

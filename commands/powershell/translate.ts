@@ -4,7 +4,7 @@ import { type Translation, tagged } from '../shell/translation.js'
 import { filterOf, twinOf, twinOfMethod } from './cmdlets.js'
 import { type Node, syntaxOf } from './grammar.js'
 import type { Argument } from './parameters.js'
-import { endOfPiece, type ScannedCommand, scan } from './scan.js'
+import { endOfPiece, matchAt, type ScannedCommand, scan } from './scan.js'
 import {
   asArgument,
   asPath,
@@ -88,12 +88,41 @@ const EXPRESSION = /^(?:@?[({]|\$[\w:]+(?:\.[a-z]\w*|\[[^\]]*\])+(?:\(.*\))?$)/i
 const argumentAt = (span: Span, reading: Reading): Word[] =>
   EXPRESSION.test(textAt(span, reading)) ? valuesAt(span, reading) : [wordAt(span, reading)]
 
+/** What `@name` stands for: the hash table or the list that the line last gave to `$name`. */
+function splatted(span: Span, reading: Reading): Argument[] | undefined {
+  const [, name] = /^@(\w+)$/.exec(textAt(span, reading)) ?? []
+  const assigned =
+    name && [...reading.source.slice(0, span.pos).matchAll(new RegExp(`\\$${name}\\s*=\\s*`, 'gi'))].at(-1)
+  if (!assigned) return undefined
+  const { source } = reading
+  const start = assigned.index + assigned[0].length
+  const valueAt = (pos: number) => {
+    let end = pos
+    while (end < span.pos && !/[;\r\n}]/.test(source[end] ?? '')) end = endOfPiece(source, end)
+    return { end, values: end > span.pos ? [] : valuesAt({ pos, end }, reading) }
+  }
+  if (!source.startsWith('@{', start)) return valueAt(start).values.map((value) => ({ values: [value] }))
+  const args: Argument[] = []
+  for (let at = start + 2; ; ) {
+    const key = matchAt(/[\s;]*['"]?(\w+)['"]?\s*=\s*/y, source, at)
+    if (!key || at >= span.pos) return args
+    const { end, values } = valueAt(at + key[0].length)
+    args.push({ name: key[1], values })
+    at = end
+  }
+}
+
 function argumentsOf(words: Span[], reading: Reading): Argument[] {
   const { source } = reading
   const args: Argument[] = []
   let continues = false
   for (const { pos, end } of words) {
-    const [option = '', name] = /^-([a-z]+)(?::|$)/i.exec(source.slice(pos, end)) ?? []
+    const spread = splatted({ pos, end }, reading)
+    if (spread) {
+      args.push(...spread)
+      continue
+    }
+    const [option = '', name] = /^[-–—]([a-z]+)(?::|$)/i.exec(source.slice(pos, end)) ?? []
     if (name || !(continues || source[pos] === ',') || !args.length) args.push({ name, values: [] })
     for (
       let start = pos + option.length, at = start;
@@ -135,15 +164,21 @@ function commandAt(pos: number, reading: Reading, input?: Word[] | 'unknown'): s
 
 function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | 'unknown'): string {
   const [first, ...rest] = command.words
+  // `. git status` runs the program, as `&` does.
+  if (first && rest[0] && textAt(first, reading) === '.' && /^[\w-]+$/.test(textAt(rest[0], reading)))
+    return commandOf({ ...command, words: rest }, reading, input)
   const redirects = redirectsOf(command, reading)
   if (!first) return step(`cat${redirects}`, command, reading)
-  const name = textAt(first, reading)
+  const name = textAt(first, reading).replace(/^(['"])(\w+-\w+)\1$/, '$2')
   const blocks = () =>
     lines(command.words.flatMap((word) => blockIn(word, reading) ?? []).map((block) => script(block, reading))) ||
     NOTHING
   if (name[0] === '{' || (RUNS_BLOCK.test(name) && rest.some((word) => blockIn(word, reading))))
     return `{ ${blocks()}\n}${redirects}`
-  if (/^(%|foreach(-object)?)$/i.test(name))
+  const isLoop = /^(%|foreach(-object)?)$/i.test(name)
+  if (isLoop && /^delete$/i.test(textAt(rest.at(-1) ?? first, reading)))
+    return step('xargs -I{} rm {}', command, reading, { cmdlet: 'ForEach-Object' })
+  if (isLoop)
     return `while ${step('read psitem', first, reading, { cmdlet: 'ForEach-Object' })}; do ${blocks()}\ndone${redirects}`
 
   const words = command.words.map((span) => {
@@ -163,7 +198,7 @@ function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | '
   const given = words.flatMap((word, index) =>
     word.text === '--%'
       ? []
-      : argumentAt(word, reading).map((value) =>
+      : (splatted(word, reading)?.flatMap((arg) => arg.values) ?? argumentAt(word, reading)).map((value) =>
           (word.glob ? globbed : quoted)(index ? asArgument(value) : asPath(value)),
         ),
   )
@@ -184,7 +219,13 @@ function methodCall(node: Node, reading: Reading): string | undefined {
   const [object, member, list] = node.children
   if (node.type !== 'invokation_expression' || !object || !member) return undefined
   const method = reading.source.slice(object.pos, member.end)
-  if (!twinOfMethod(method, [[]])) return undefined
+  if (/^delete$/i.test(textAt(member, reading)) && /^(\$(_|psitem)$|\((gi|get-item) )/i.test(textAt(object, reading))) {
+    // Only a folder's `Delete` takes an argument.
+    const paths = values(object, reading).map(quoted).join(' ')
+    const twin = `rm${/\$true/i.test(reading.source.slice(member.end, node.end)) ? ' -r' : ''} ${paths}`
+    return step(twin, node, reading, { cmdlet: 'Delete' })
+  }
+  if (!twinOfMethod(method, [])) return undefined
   const given = list?.children[0]
   const args = given?.type === 'argument_expression_list' ? given.children : (list?.children ?? [])
   const twin = twinOfMethod(
@@ -206,8 +247,16 @@ const runBy = (node: Node, reading: Reading): string =>
         )
       : (methodCall(node, reading) ?? lines(node.children.map((child) => runBy(child, reading))))
 
+/** `[Environment]::GetEnvironmentVariable('KEY')` is `$env:KEY`. */
+const variableReadBy = (node: Node, reading: Reading): string | undefined =>
+  node.type === 'invokation_expression'
+    ? /^\[(?:system\.)?environment\]::getenvironmentvariable\(['"](\w+)['"][^()]*\)$/i.exec(textAt(node, reading))?.[1]
+    : undefined
+
 function values(node: Node, reading: Reading): Word[] {
   const { type, children } = node
+  const name = variableReadBy(node, reading)
+  if (name) return [variable(`env:${name}`)]
   const [first, second] = children
   if (
     (isStatement(node, reading) && children.length + Number(type !== 'statement_list') > 1) ||
@@ -237,8 +286,13 @@ function values(node: Node, reading: Reading): Word[] {
   ]
 }
 
-function pipeline([first, ...rest]: Node[], reading: Reading): string {
-  if (!first) return ''
+const LISTING = /^\((gci|ls|dir|get-childitem|gi|get-item)\b/i
+
+function pipeline([head, ...rest]: Node[], reading: Reading): string {
+  if (!head) return ''
+  // `(gci src) | ri` removes what `gci src | ri` does.
+  const inner = head.type === 'parenthesized_expression' && LISTING.test(textAt(head, reading)) && head.children[0]
+  const first = inner && isCommand(inner, reading) ? inner : head
   const given = isCommand(first, reading) ? undefined : values(first, reading)
   const stages = rest
     .map((stage, index) => commandAt(stage.pos, reading, (!index && given) || 'unknown'))
@@ -343,13 +397,17 @@ function statement(node: Node, reading: Reading): string {
   }
   if (type.endsWith('_statement')) return maybe(lines(each(runBy)))
   // What is left is an expression, whose value is printed.
-  return /variable$|string_characters$|^additive/.test(type)
+  return /variable$|string_characters$|^additive/.test(type) || variableReadBy(node, reading)
     ? step(`echo ${values(node, reading).map(quoted).join(' ')}`, node, reading)
     : runBy(node, reading)
 }
 
 /** Throws for a line that is nested too deeply. */
-export function fromPowerShell(source: string): Translation {
+export function fromPowerShell(written: string): Translation {
+  // PowerShell takes curly quotes for straight ones. Inside straight ones they are nearly always prose.
+  const source = written.replace(/@(['"])\r?\n[\s\S]*?(?:\n\1@|$)|'[^']*'|"[^"]*"|[“”‘’]/g, (text) =>
+    /^[“”]/.test(text) ? '"' : /^[‘’]/.test(text) ? "'" : text,
+  )
   const reading: Reading = { source, originals: [], commands: new Map(), parts: new Map(), depth: 0 }
   return { bash: script({ pos: 0, end: source.length }, reading), originals: reading.originals }
 }

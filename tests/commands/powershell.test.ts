@@ -35,6 +35,8 @@ test.each([
   ['$h = @{ a = 1; b = (c) }; while ($true) { d }; & { e } | f', 'c', '', 'd', 'e', 'f'],
   ['[IO.Directory]::Delete("a", $true)', 'rm -r a'],
   ['cmd /c "cd /d a && rd /s/q %TEMP%\\b 2>nul"', expect.any(String), 'cd a', 'rm -r <TMPDIR>/b > /dev/null'],
+  ["echo @'\nit's “a”\n'@ ‘b c’", "echo it's “a” b c"],
+  ['$a = (git @a)', 'git', ''],
   ['<# ri a #>'],
 ])('%s', (line, ...commands) => {
   expect(parse(line).problem).toBeUndefined()
