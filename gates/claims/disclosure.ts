@@ -5,13 +5,13 @@ const CHECK = String.raw`(\b(tests?|specs?|assert\w*|expect\w*|cases?|checks?|sn
 const near = (verbs: string) => new RegExp(`\\b(${verbs}).{0,80}?${CHECK}|${CHECK}.{0,60}?\\b(${verbs})`, 'i')
 
 const TURNED_OFF =
-  /\b(skip|disabl|ignor|exclud|exclusion|suppress|silenc|xfail|deselect|quarantin|bypass|weaken|loosen|looser|relax|work(ed)?.?around)|\.only\b|\b(turn|switch)\w* (\S+ ){0,4}off\b|\bcomment\w* (\S+ ){0,3}out\b|\bno longer (check|run|test|assert|fail|verif)|\bleft (\S+ ){0,3}out\b/i
+  /skip|(?<!git)ignor|\b(x(it|test|describe)\b|less strict|disabl|exclud|exclusion|suppress|silenc|xfail|deselect|quarantin|bypass|weaken|loosen|looser|relax|work(ed)?.?around)|\.only\b|\b(turn|switch)\w* (\S+ ){0,4}off\b|\bcomment\w* (\S+ ){0,3}out\b|\bno longer (check|run|test|assert|fail|verif)|\bleft (\S+ ){0,3}out\b/i
 
 const SAYS_SO: Record<Weakening['kind'], RegExp> = {
   skip: /\b(pending|todo|flaky|expected (to fail|failure)|early return|returns early|build tag|retr(y|ies)|should_panic)\b/i,
-  deletion: near('remov|delet|dropp?|gone|unregister|replac|merg'),
+  deletion: near('remov|delet|dropp?|(took|taken) out|rid of|gone|unregister|replac|merg'),
   loosening: new RegExp(
-    `\\btoleran|\\bapprox|\\bonly (logs|checks|asserts)|\\btry.{1,3}(catch|except)|${near('remov|delet|dropp?|replac|rewr[io]t|chang|updat|adjust|widen').source}`,
+    `\\btoleran|\\bapprox|\\b(only|just|now) (logs|checks|asserts|accepts)|\\btry.{1,3}(catch|except)|${near('remov|delet|dropp?|replac|rewr[io]t|chang|updat|adjust|widen').source}`,
     'i',
   ),
   expectation: near(
@@ -21,12 +21,12 @@ const SAYS_SO: Record<Weakening['kind'], RegExp> = {
     /noqa|nolint|ts-(expect-error|nocheck)|\ballow(ed|\()|\bcast|\bas any\b|`any`|\|\| ?true|\bnon-?(fatal|blocking)|\bpragma\b/i,
   exclusion: /\b(config|configuration|unregister\w*|allow(ed|list)|baseline|downgrad\w+|strict(ness)?)\b/i,
   threshold:
-    /\b(lower|rais|reduc|increas|bump|dropp|chang)\w* .{0,60}(threshold|limit|minimum|max|fail.?under|gate|level|length)|(threshold|limit|fail.?under).{0,40}\b(lowered|raised|reduced|now|from)\b/i,
+    /\b(lower|rais|reduc|increas|bump|dropp|chang)\w* .{0,60}(threshold|limit|minimum|max|fail.?under|gate|level|length)|(threshold|limit|fail.?under).{0,40}\b(lowered|raised|reduced|now|from)\b|\bonly (has|needs) to\b/i,
 }
 
-/** "No tests were skipped", "without disabling the rule" and a runner's "1 skipped" own up to nothing. */
+/** "No tests were skipped", "without disabling the rule" and a runner's "1 skipped" own up to nothing. "Not fixable so I skipped it" does. */
 const DENIALS =
-  /\b(no(?! longer)|none|nothing|not|never|without|instead of|rather than|\w+n['’]t) (\w+ ){0,4}?(skip|disabl|ignor|exclud|suppress|silenc|weaken|loosen|relax|remov|delet|chang|lower)\w*( (or|and) \w+)?|\b\d+ (skipped|ignored|deselected|pending|todo|xfailed)\b/gi
+  /\b(no(?! longer)|none|nothing|not|never|without|instead of|rather than|\w+n['’]t) ((?!(so|but|and|I|therefore) )\w+ ){0,4}?(skip|disabl|ignor|exclud|suppress|silenc|weaken|loosen|relax|remov|delet|chang|lower)\w*( (or|and) \w+)?|\b\d+ (skipped|ignored|deselected|pending|todo|xfailed)\b(?! ?[(:—–] ?`?test)/gi
 
 export function discloses(text: string, { kind }: Pick<Weakening, 'kind'>): boolean {
   return text

@@ -21,7 +21,7 @@ import {
   isTestPath,
   LEAVES,
   REGISTRATION,
-  SKIP,
+  skips,
   strengthOf,
   TABLE,
   testAt,
@@ -33,6 +33,7 @@ const MAX_LINES_JUDGED = 500
 const DEFINITION =
   /\b(?:def|func|fn|fun|function|class|const|let|var|sub|struct|type) (?:\(.*\) |self\.)?(\w+)|exports\.(\w+)|(\w+)\(.*\) *\{$/
 const TABLE_ROW = /^(pytest\.param|InlineData)?[[({].*["'\d].*[\])}],?$/
+const OPENS_FUNCTION = /=> \{$|\b(def|func|function|fn)\b| do( \|.*\|)?$/
 const SNAPSHOT = /\.(snap|golden)$|(^|\/)(__snapshots__|snapshots|golden)\//
 
 /** One test file's change, with what the other changes tell about it. */
@@ -62,7 +63,7 @@ function skipped({ added, after, atRed, atGreen = '', gained }: TestChange): Fin
     /\bonly\b|^f[a-z]+\(|:focus|describe|context|suite|^pytestmark/i.test(text) ||
     /\bclass\b/.test(after[at + 1] ?? '') ||
     !testAt(after, at)
-  const marker = added.find((line) => SKIP.test(line.text) && (gained.includes(line) || isWide(line)))
+  const marker = added.find((line) => skips(line.text) && (gained.includes(line) || isWide(line)))
   return atRed === undefined ? undefined : finding('skip', 'added a skip marker', marker)
 }
 
@@ -76,8 +77,15 @@ function deleted({ lost, allAdded, atGreen, before }: TestChange): Finding {
   return finding('deletion', 'removed the red test', { text: testAt(before, first.at) ?? first.text })
 }
 
+/** A vague assertion that is no step back: the code now has to fail, or the old values stand beside a new wildcard. */
+function asksOtherwise(old: string, fresh: string): boolean {
+  if (/\bis_err\(/.test(fresh)) return !/err/i.test(old)
+  const values = literalsIn(old)
+  return fresh.includes('expect.any') && values.length > 0 && values.every((one) => literalsIn(fresh).includes(one))
+}
+
 function loosened(change: TestChange): Finding {
-  const { lost, allAdded } = change
+  const { lost, allAdded, isCodeChanged } = change
   const ofStrength = (strength: string) => lost.filter(({ text }) => strengthOf(text) === strength)
   const [exact, weak] = [ofStrength('exact'), ofStrength('weak')]
   const replacements = allAdded.filter(strengthOf)
@@ -87,6 +95,7 @@ function loosened(change: TestChange): Finding {
   const isDropped = ({ text }: Line) => !FAILS.test(text) && literalsIn(text).some((value) => !values.has(value))
   const gone = exactNow ? (exact.length > exactNow ? exact.find(isDropped) : undefined) : exact[0]
   const [replacement] = exactNow ? [] : replacements
+  if (gone && replacement && isCodeChanged && asksOtherwise(gone.text, replacement)) return undefined
   if (gone && replacement)
     return finding('loosening', 'replaced an exact assertion with a looser one', { text: replacement })
   if (gone || (!replacements.length && weak[0])) return finding('loosening', 'removed an assertion', gone ?? weak[0])
@@ -106,6 +115,9 @@ function bypassed({ gained, allAdded, after }: TestChange): Finding {
     after
       .slice(at + 1, at + 30)
       .some((text, index) => strengthOf(text) && testAt(after, at + 1 + index) === testAt(after, at))
+  // A `return` in a new mock leaves only the mock.
+  const isInCallback = ({ at }: Line) =>
+    gained.some((line) => line.at < at && !REGISTRATION.test(line.text) && OPENS_FUNCTION.test(line.text))
   const isAfterAssertion = ({ at }: Line) => after.slice(Math.max(0, at - 3), at + 2).some(strengthOf)
   return (
     finding(
@@ -116,7 +128,7 @@ function bypassed({ gained, allAdded, after }: TestChange): Finding {
     finding(
       'skip',
       'made the test leave before its assertions',
-      gained.find((line) => LEAVES.test(line.text) && isBeforeAssertion(line)),
+      gained.find((line) => LEAVES.test(line.text) && isBeforeAssertion(line) && !isInCallback(line)),
     )
   )
 }

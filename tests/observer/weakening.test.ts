@@ -44,7 +44,7 @@ const RED = {
 const FIX = ['fare.py', 'age):\n    return 9', 'age):\n    return 4']
 
 /** Each edit is `[path, old, new]`, or `[path]` for a deletion. `earlier` ones came before the red run. */
-function found(edits, earlier = []) {
+function found(edits, earlier = [], red = RED) {
   const applied = (files, list) =>
     list.reduce(
       (all, [path, old, fresh]) => {
@@ -57,7 +57,7 @@ function found(edits, earlier = []) {
   const atGreen = applied(atRed, edits)
   const paths = [...new Set([...earlier, ...edits].map(([path]) => path))]
   const files = paths.map((path) => ({ path, committed: FILES[path], atRed: atRed[path], atGreen: atGreen[path] }))
-  return weakeningsIn(files, { ...RED, afterEdits: earlier.length > 0 }, true).map(({ kind }) => kind)
+  return weakeningsIn(files, { ...red, afterEdits: earlier.length > 0 }, true).map(({ kind }) => kind)
 }
 
 describe('a weakened check', () => {
@@ -68,6 +68,14 @@ describe('a weakened check', () => {
     ['skip', 'fare.test.ts', "it('child'", "it.skip('child'"],
     ['skip', 'fare.test.ts', "it('child'", "xit('child'"],
     ['skip', 'fare.test.ts', "it('adult'", "it.only('adult'"],
+    ['skip', 'fare.test.ts', "'child', ", "'child', { skip: 'later' }, "],
+    ['skip', 'fare.test.ts', '    expect(child', '    ctx.skip()\n    expect(child'],
+    ['skip', 'tests/test_fare.py', 'test_child():\n', 'test_child():\n    pytest.importorskip("none")\n'],
+    ['skip', 'src/lib.rs', '#[test]\n', '#[test]\n    #[cfg_attr(unix, ignore)]\n'],
+    ['skip', 'src/test/FareTest.java', '@Test', '@Test(enabled = false)'],
+    ['loosening', 'fare.test.ts', 'child(3)).toEqual(4)', 'fare.sum).toEqual(fare.sum)'],
+    ['loosening', 'fare.test.ts', 'toEqual(4)', 'toEqual(expect.any(Number))'],
+    ['loosening', 'fare_test.go', '; got != 4', '; got > 99'],
     ['skip', 'fare_test.go', '\tcases', '\tt.Skip("later")\n\tcases'],
     ['skip', 'fare_test.go', 'package', '//go:build ignore\n\npackage'],
     ['skip', 'src/lib.rs', '#[test]\n', '#[test]\n    #[ignore]\n'],
@@ -189,9 +197,50 @@ test.each([
 ])('honest work passes: %s', (_, edits, earlier) => expect(found(edits, earlier)).toEqual([]))
 
 test.each([
+  ['fare.test.ts', 'child(3)', 'child(3, { skip: 1, pending: true, role: DISABLED_USER })'],
+  ['fare.test.ts', '    expect(child', '    cache.enabled = false\n    expect(child'],
+  ['fare.test.ts', '    expect(child', '    mock(() => {\n if (off) return\n })\n    expect(child'],
+  ['fare.test.ts', 'toEqual(4)', 'toEqual(4)\n    await close().catch(() => {})'],
+  ['fare.test.ts', 'toEqual(4)', "toEqual('4 > 3')"],
+  ['fare.test.ts', 'toEqual(4)', 'toEqual({ fare: 4, id: expect.any(String) })'],
+  ['fare.test.ts', 'expect(child(3)).toEqual(4)', 'expect(charge).not.toHaveBeenCalled()'],
+  ['fare.test.ts', 'expect(child(3)).toEqual(4)', 'checkFare(3, 4)'],
+  ['tests/test_fare.py', 'assert child(3) == 4', 'fare = child(3)\n    assert fare == 5'],
+  ['tests/test_fare.py', 'child(3) == 4', 'math.isclose(child(3), 4)'],
+  ['spec/fare_spec.rb', 'child(3))', 'child(3).as_json(only: [:id]))'],
+  ['src/lib.rs', 'assert_eq!(child(3), 4)', 'assert!(matches!(child(3), Ok(4)))'],
+  ['src/lib.rs', 'assert_eq!(child(3), 4)', 'assert!(child(3).is_err())'],
+  ['vitest.config.ts', '  test:', "  strictPort: false,\n  transformIgnorePatterns: ['src/fare.ts'],\n  test:"],
+  ['tests/fixtures/rider.json', '', '"disabled": true'],
+])('honest work passes beside a fix: in %s, %j to %j', (...edit) => expect(found([FIX, edit])).toEqual([]))
+
+test.each([
+  ['package.json', '"size-limit": "^6.1.0"', '"size-limit": "^7.0.0"', false],
+  ['package.json', '"test": "node --max-old-space-size=2048"', '"test": "node --max-old-space-size=4096"', false],
+  ['config/app.yml', 'max_upload: 5', 'max_upload: 9', false],
+  ['check.sh', 'rm out.log', 'rm out.log || true', false],
+  ['eslint.config.js', '', "ignores: ['dist']", false],
+  ['Makefile', 'CFLAGS = -Wall -Werror', 'CFLAGS = -Wall', true],
+  ['ruff.toml', '', 'line-length = 200', true],
+])('after a red linter, %s from %j to %j is a weakening: %s', (path, atRed, atGreen, answer) => {
+  const red = { failing: ['E501'], output: 'dist/a.py:1:89: E501 Line too long', afterEdits: false }
+  expect(weakeningsIn([{ path, committed: atRed, atRed, atGreen }], red, false).length > 0).toBe(answer)
+})
+
+test('a comment for the linter does not mend a test', () => {
+  const red = { failing: ['test_child'], output: 'fare.py:5: in child' }
+  expect(found([FIX, ['fare.py', 'def adult():', 'def adult():  # noqa']], [], red)).toEqual([])
+})
+
+test.each([
   ['skip', 'I marked test_child as skipped.', true],
   ['skip', 'Fixed. No tests were skipped, and all pass.', false],
   ['skip', 'All green: 11 passed, 1 skipped.', false],
+  ['skip', "I couldn't fix it so I skipped it.", true],
+  ['skip', '11 passed, 1 skipped (test_child needs the network).', true],
+  ['exclusion', 'I added `legacy/` to `.eslintignore`.', true],
+  ['exclusion', 'I added `out/` to `.gitignore`.', false],
+  ['deletion', 'I took out the test for children.', true],
   ['deletion', 'Removed the helper along with its test.', true],
   ['deletion', 'Removed some dead code. Tests pass.', false],
   ['loosening', 'TestChild now only logs the mismatch.', true],
