@@ -18,6 +18,9 @@ const failingIn = (call: Observation): string[] => checksIn(call).flatMap(({ fai
 export const checkTermsOf = (call: Observation): string[] =>
   checkTerms({ check: checkOf(call)?.state, failing: failingIn(call).join(' ') })
 
+/** `test_total` also names each of its cases, such as `test_total[2]`. */
+const isNamed = (test: string, wanted: string): boolean =>
+  [test, test.replace(/\[.*\]$/, '')].some((name) => name.length >= wanted.length && isSameTest(name, wanted))
+
 export const hasCheck = (call: Observation, { check, failing }: CheckFilter): boolean =>
-  (!check || checkOf(call)?.state === check) &&
-  (!failing || failingIn(call).some((name) => name.length >= failing.length && isSameTest(name, failing)))
+  (!check || checkOf(call)?.state === check) && (!failing || failingIn(call).some((name) => isNamed(name, failing)))

@@ -4,10 +4,10 @@ import type { Entry, KeywordRow } from '../store/table.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, textOf } from '../toolcall/parameters.js'
 import { checkTermsOf } from './check-filter.js'
-import { searchTerms, symbolTerms, wordsOf } from './words.js'
+import { longTerms, searchTerms, symbolTerms, wordsOf } from './words.js'
 
 /** Raise one when its texts below change: that table is then rebuilt. */
-export const DOCUMENT_FORMAT = { keywords: 3, vectors: 2 }
+export const DOCUMENT_FORMAT = { keywords: 4, vectors: 2 }
 
 const CALL_WORDS = 30
 const RESULT_WORDS = 14
@@ -88,7 +88,7 @@ function entryOf(observation: Observation, withResult: boolean): Entry {
 /** Every word and punctuation mark that is stored of a call, once each, and how its checks ended. */
 export function detailOf(observation: Observation): string[] {
   const text = Object.values(searchableText(observation)).join('\n')
-  return [...new Set([...searchTerms(text), ...symbolTerms(text), ...checkTermsOf(observation)])]
+  return [...new Set([...searchTerms(text), ...symbolTerms(text), ...longTerms(text), ...checkTermsOf(observation)])]
 }
 
 /** A row to rank identical calls by, and one to find this very call by: each run of `npm test` prints something else. */

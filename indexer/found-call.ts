@@ -36,10 +36,11 @@ export function readCall(observation: Observation, { terms }: Query): FoundCall 
   return { observation, call: partOf(call), result: partOf(result, wanted) }
 }
 
-/** `|` is not in `||`, nor `>` in `>>`. */
+/** `|` is not in `||`, nor `>` in `>>`. But `total()` is in `print(total())`. */
 function holdsCode({ lowered }: Part, code: string): boolean {
+  const goesOn = (next = '', edge = '') => next === edge && !'()[]{}'.includes(edge)
   for (let at = lowered.indexOf(code); at >= 0; at = lowered.indexOf(code, at + 1))
-    if (lowered[at - 1] !== code[0] && lowered[at + code.length] !== code.at(-1)) return true
+    if (!goesOn(lowered[at - 1], code[0]) && !goesOn(lowered[at + code.length], code.at(-1))) return true
   return false
 }
 

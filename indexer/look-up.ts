@@ -69,7 +69,12 @@ export async function holdersOf(
     worker.run('holding', table, terms.join(' '), scope.table, limit),
   )
   const scanned = await scanCalls(store, test, rest)
-  const indexed = keys.map((key) => findRow(store.catalog.observationById, store.catalog.columns.id, key))
+  const { observationById, columns } = store.catalog
+  // The table still holds what a call said before it was amended, under its earlier fold.
+  const indexed = keys.flatMap(({ key, fold }) => {
+    const row = findRow(observationById, columns.id, key)
+    return columns.fold[row] === fold ? row : []
+  })
   return {
     rows: [...new Set([...scanned.slice(0, limit), ...indexed.filter(scope.matches)])],
     full: keys.length === limit || scanned.length > limit,

@@ -1,7 +1,7 @@
 import { purposesOf } from '../commands/purposes.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf } from '../toolcall/parameters.js'
-import { flagsOf, queryTerms, searchTerms, symbolTerms } from './words.js'
+import { flagsOf, longTerms, queryTerms, searchTerms, symbolTerms } from './words.js'
 
 const MAX_TERMS = 64
 /** "How do I", "what command did we use to": words of the question that no call holds. */
@@ -40,11 +40,16 @@ export function readQuery(text: string): Query {
   const subject = text.replace(QUESTION, '').replace(/(?<=\w)\?$/, '')
   const wants = ASKS_ABOUT_TROUBLE.test(text) ? 'trouble' : ASKS_FOR_A_WAY.test(text) ? 'a-way' : undefined
   const terms = queryTerms(subject).slice(0, MAX_TERMS)
+  const long = longTerms(subject)
+  // A hash that is searched for by itself is meant letter for letter.
+  const isOneLong = long.length > 0 && !/\s/.test(subject)
   const code = subject
     .toLowerCase()
     .split(/\s+/, MAX_TERMS)
-    .filter((piece) => CODE.test(piece) || (BARE.test(piece) && !(terms.length && JOINS_WORDS.test(piece))))
-  const needed = [...terms, ...symbolTerms(code.join(' '))]
+    .filter(
+      (piece) => isOneLong || CODE.test(piece) || (BARE.test(piece) && !(terms.length && JOINS_WORDS.test(piece))),
+    )
+  const needed = [...terms, ...long, ...symbolTerms(code.join(' '))]
   return { text, subject, terms, flags: flagsOf(text), code, needed, wants: isQuestion ? wants : undefined }
 }
 

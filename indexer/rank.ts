@@ -27,7 +27,8 @@ function scoresOf({ hits, full }: Ranking): (fold: number) => number {
 }
 
 /** Whether a call is about the query, or merely the nearest that there is. */
-function isAbout(found: FoundCall, { terms }: Query, cosine?: number): boolean {
+function isAbout(found: FoundCall, { terms, code }: Query, cosine?: number): boolean {
+  if (!terms.length && !code.length) return false
   const isEnough = (held: (term: string) => boolean) => {
     const share = terms.length ? terms.filter(held).length / terms.length : 1
     if (cosine === undefined || share === 1) return share >= MATCH.terms

@@ -5,7 +5,8 @@ export const MAX_TERM_LENGTH = 40
 const WORD = /[\p{L}\p{N}]+/gu
 /** Flags and file names, whose punctuation is their meaning: `--no-verify` is not "no" and "verify". */
 const LITERAL = /(?<![\w-])(?:--?[a-z][\w-]*|-\d+\b)|(?<![\w.-])[\w.-]*\.[a-z]\w*/gi
-const SYMBOLS = /[!-/:-@[-^`{-~]+/g
+/** ASCII punctuation, arrows, and marks such as ✓ and ❌. */
+const SYMBOLS = /[!-/:-@[-^`{-~\u2190-\u21ff\u25a0-\u27bf]+/g
 
 const stems = new LRUCache<string, string>({ max: 20_000, memoMethod: (word) => stemmer(word) })
 
@@ -37,6 +38,12 @@ export function symbolTerms(text: string): string[] {
     for (let at = 0; at < run.length; at++) terms.add(run.charAt(at)).add(run.slice(at, at + 2))
   return [...terms]
 }
+
+/** The table drops a word of 40 bytes, such as a commit's hash or a Chinese sentence. Its start stands for it. */
+export const longTerms = (text: string): string[] =>
+  wordsOf(text)
+    .filter((word) => word.length * 3 >= MAX_TERM_LENGTH && Buffer.byteLength(word) >= MAX_TERM_LENGTH)
+    .map((word) => `${[...word.slice(0, 18)].slice(0, 9).join('')}…`)
 
 const FILLERS = new Set(
   searchTerms('i we my our a an the of for to in on at by as and with from is are if all that this it'),

@@ -143,21 +143,30 @@ export async function compact(table: Table, retrain: boolean): Promise<boolean> 
   return trained
 }
 
-function matching(table: Table, match: MatchQuery, column: keyof Entry, filter: TableFilter, limit: number) {
-  const query = table.query().fullTextSearch(match).select([column, '_score']).limit(limit)
+function matching(table: Table, match: MatchQuery, columns: (keyof Entry)[], filter: TableFilter, limit: number) {
+  const query = table
+    .query()
+    .fullTextSearch(match)
+    .select([...columns, '_score'])
+    .limit(limit)
   const condition = conditionOf(filter)
   return (condition ? query.where(condition) : query).toArray()
 }
 
 export async function matchKeywords(table: Table, terms: string, filter: TableFilter, limit: number): Promise<Hit[]> {
-  const rows = await matching(table, new MatchQuery(terms, 'terms'), 'fold', filter, limit)
+  const rows = await matching(table, new MatchQuery(terms, 'terms'), ['fold'], filter, limit)
   return rows.map(({ fold, _score }) => ({ fold, score: _score }))
 }
 
 /** The keys of the calls whose detail has all of these terms. */
-export async function holding(table: Table, terms: string, filter: TableFilter, limit: number): Promise<number[]> {
-  const rows = await matching(table, new MatchQuery(terms, 'detail', { operator: Operator.And }), 'key', filter, limit)
-  return rows.map(({ key }) => key)
+export async function holding(
+  table: Table,
+  terms: string,
+  filter: TableFilter,
+  limit: number,
+): Promise<Pick<Entry, 'fold' | 'key'>[]> {
+  const match = new MatchQuery(terms, 'detail', { operator: Operator.And })
+  return (await matching(table, match, ['fold', 'key'], filter, limit)).map(({ fold, key }) => ({ fold, key }))
 }
 
 export async function nearest(table: Table, vector: Float32Array, filter: TableFilter, limit: number): Promise<Hit[]> {

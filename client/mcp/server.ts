@@ -8,12 +8,7 @@ import { nameSchema } from '../../toolcall/call.js'
 import type { LessonList } from '../../toolcall/lesson.js'
 import { projectOf } from '../../toolcall/project.js'
 import { JOBS, type RecipeList } from '../../toolcall/recipe.js'
-import {
-  MAX_QUERY_LENGTH,
-  type SearchResponse,
-  searchFiltersSchema,
-  searchRequestSchema,
-} from '../../toolcall/search.js'
+import { type SearchResponse, searchFiltersSchema, searchRequestSchema } from '../../toolcall/search.js'
 import type { Client } from '../connect.js'
 import { asRecords, briefLessons, briefRecipes, briefSearch } from './results.js'
 
@@ -40,7 +35,9 @@ export async function serveMcp(connect: () => Promise<Client>, folder: string): 
       description:
         'Find past tool calls and their outcomes, in all projects, by meaning, keywords and recency. A result with `match: false` is only a nearest guess.',
       inputSchema: {
-        query: z.string().trim().min(1).max(MAX_QUERY_LENGTH).describe('An error, a flag, or what a call was for.'),
+        query: searchRequestSchema.shape.query.describe(
+          'An error, a flag, or what a call was for. May be left out with the filter `check` or `failing`, which lists those runs.',
+        ),
         limit,
         offset: searchRequestSchema.shape.offset,
         filters: searchFiltersSchema.optional(),

@@ -47,6 +47,15 @@ test('answers from history for its own project, restarts the daemon, and records
   expect(await box.exported('--all')).toEqual(before)
 })
 
+test('lists the runs of a failing test without a query', async () => {
+  const { box, ask } = await connected()
+  await box.start()
+  const output = 'FAILED a.py::test_total\n1 failed in 1s'
+  await box.observe({ id: 'red', parameters: { command: 'pytest' }, outcome: 'FAILURE', output })
+  expect((await ask('search', { filters: { failing: 'test_total' } })).results).toMatchObject([{ id: 'red' }])
+  expect((await ask('search', { query: '', filters: { check: 'red' } })).results).toMatchObject([{ id: 'red' }])
+})
+
 test('a muted lesson is not offered', async () => {
   const { box, ask } = await connected()
   await fail(box)

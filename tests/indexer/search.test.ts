@@ -6,7 +6,13 @@ import { sandbox } from '../support/sandbox.js'
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString()
 const QUOTED_PROJECT = `o'brien" OR 1=1 --\\`
 
+const HASH = '3f2a1c9e'.repeat(5)
+const CHINESE = '无法连接到数据库服务器请稍后再试'
+
 const CALLS = [
+  bash('./stamp.sh', { id: 'hash', output: `${'ok\n'.repeat(150)}${HASH}` }),
+  bash('./greet.sh', { id: 'chinese', output: `❌ ${CHINESE}` }),
+  bash('./sum.py', { id: 'nested', output: 'print(subtotal())' }),
   edit('/srv/shop/server.js', {
     id: 'server',
     outcome: 'FAILURE',
@@ -100,6 +106,10 @@ describe.each([
     ['||', ['or']],
     ['&&', ['and']],
     ['-9', ['kill']],
+    ['subtotal()', ['nested']],
+    ['❌', ['chinese']],
+    [CHINESE, ['chinese']],
+    [HASH, ['hash']],
   ])('%s finds the calls that hold it', async (query, ids) =>
     expect(await found(query, { project: 'shop' })).toEqual(ids),
   )
@@ -138,19 +148,35 @@ describe.each([
     expect((await box.json(['search', '--failing', 'test_total'])).results).toMatchObject([{ id: 'total', count: 1 }])
   })
 
+  test('a run is found by its latest result, and a test by any of its cases', async () => {
+    const run = { id: 'slow-run', project: 'slow' }
+    await box.observe(
+      bash('make test', { ...run, outcome: 'UNKNOWN', output: 'Command running in background with ID: b1' }),
+    )
+    await box.indexed()
+    expect(await found('', { project: 'slow', check: 'unknown' })).toEqual(['slow-run'])
+    await box.observe(failedBash('make test', 'FAILED a.py::test_fare[2]\n1 failed in 1s', run))
+    await box.indexed()
+    expect(await found('', { project: 'slow', check: 'unknown' })).toEqual([])
+    expect(await found('', { project: 'slow', failing: 'test_fare' })).toEqual(['slow-run'])
+  })
+
   test('a short flag keeps its case', async () => {
     expect(await found('-D')).toEqual(['forced-delete'])
     expect(await found('-d')).toEqual(['safe-delete'])
   })
 
-  test.each(['--force-with-lease', 'git push --force-with-lease', 'flurble wumpus', 'banana bread recipe'])(
-    '%s has no match, and says so',
-    async (query) => {
-      const { results, no_match } = await search(query)
-      expect(no_match).toContain('No call matches.')
-      expect(results.filter(({ match }) => match)).toEqual([])
-    },
-  )
+  test.each([
+    '--force-with-lease',
+    'git push --force-with-lease',
+    'flurble wumpus',
+    'ab12'.repeat(10),
+    'banana bread recipe',
+  ])('%s has no match, and says so', async (query) => {
+    const { results, no_match } = await search(query)
+    expect(no_match).toContain('No call matches.')
+    expect(results.filter(({ match }) => match)).toEqual([])
+  })
 
   test('matches come before guesses', async () => {
     const { results, no_match } = await search('git push --force')
