@@ -1,7 +1,7 @@
 import { keepsOutput } from '../commands/programs.js'
 import { workOf } from '../observer/checks/work.js'
 import { sanitiseCall } from '../secrets/sanitise.js'
-import { callDigest } from '../session/recent.js'
+import { callDigest, resultDigest } from '../session/recent.js'
 import type { RecentCall } from '../session/state.js'
 import { digest } from '../settings/state-files.js'
 import { commandOf, isEdit } from '../toolcall/parameters.js'
@@ -30,6 +30,9 @@ function loop({ call, session }: GateInput): Objection[] {
   if (!cycle || cycle[0]?.call !== callDigest(sanitiseCall(call))) return []
   const jobMayRun = Date.parse(call.timestamp) - Date.parse(session.lastJob ?? '') < JOB_MS
   if (jobMayRun && !isEdit(call)) return []
+  // `git reset -q HEAD~` and `tmux send-keys Down` print nothing, and get further each time.
+  const isSilent = cycle.length === 1 && cycle[0].result === resultDigest({ outcome: 'SUCCESS' })
+  if (isSilent && commandOf(call) !== undefined && workOf(call) === 'changes') return []
   const what = cycle.length > 1 ? `These ${cycle.length} calls have run in turn` : 'This call has run'
   return [
     {

@@ -14,12 +14,18 @@ import { digest } from '../settings/state-files.js'
 import type { StepCheck } from '../toolcall/check.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../toolcall/parameters.js'
+import { excludesFailure } from './left-out.js'
 import { resultDigest } from './recent.js'
 import type { CheckRun, CommandRun, SessionState } from './state.js'
 
 const MAX_CHECKS = 30
 /** The check did not start, so the call says nothing about the code. */
-const NEVER_STARTED = new Set<unknown>(['missing-program', 'unknown-option', 'unknown-command', 'unmatched-glob'])
+export const NEVER_STARTED = new Set<unknown>([
+  'missing-program',
+  'unknown-option',
+  'unknown-command',
+  'unmatched-glob',
+])
 
 const COMPLAINT = /^E {2,}|\w(?:Error|Exception)\b|^error\b|\b(?:assert|expect|got\b|want\b|panicked)/i
 
@@ -96,7 +102,7 @@ export function withStreak(run: CheckRun, call: Observation, { checks, lastEdit 
 /** The latest results after one more run. */
 export function withRun(checks: CheckRun[], run: CheckRun): CheckRun[] {
   const isOutdated = (earlier: CheckRun) => {
-    if (run.passed) return covers(run, earlier)
+    if (run.passed) return covers(run, earlier) && !excludesFailure(run, earlier)
     const isSame = covers(run, earlier) && covers(earlier, run)
     // A run whose result is hidden leaves a known one standing.
     return isSame && (run.passed === false || earlier.passed === undefined)

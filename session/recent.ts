@@ -15,7 +15,7 @@ const CLOCK = /\d[\d.,:]*\s?(?:[mµn]?s|sec\w*)\b|\d\d:\d\d:\d\d[\d.]*/g
 export const callDigest = (use: ToolUse): string => digest(identityOf(use))
 
 /** Equal for two results that differ only in their times. */
-export const resultDigest = ({ outcome, output = '' }: Observation): string =>
+export const resultDigest = ({ outcome, output = '' }: Pick<Observation, 'outcome' | 'output'>): string =>
   digest(outcome + output.replace(CLOCK, ''))
 
 function recentOf(call: Observation): RecentCall {

@@ -9,6 +9,7 @@ import type { Weakened } from '../../gates/claims/weakened.js'
 import { backgroundGit } from '../../gates/git.js'
 import { checksIn, isSameTest } from '../../observer/checks/index.js'
 import { type FileVersions, type RedRun, type Weakening, weakeningsIn } from '../../observer/weakening/index.js'
+import { NEVER_STARTED } from '../../session/checks.js'
 import type { SessionState } from '../../session/state.js'
 import type { StepCheck } from '../../toolcall/check.js'
 import type { HookEnv, HookEvent } from '../../toolcall/hook-event.js'
@@ -30,6 +31,8 @@ interface Run extends RedRun, Pick<StepCheck, 'kind' | 'name' | 'state'>, Pick<O
 
 interface Red extends Run {
   tree: Tree
+  /** A run of its kind has passed since, if by another command or only in part. */
+  mayBeMended?: boolean
 }
 
 /** A red run that went green by a weakening. */
@@ -53,7 +56,8 @@ const weakeningsOf = (files: FileVersions[], red: Red) => weakeningsIn(files, re
 function runsIn(call: Observation, session: SessionState): Run[] {
   const { id, agent_id, root, output = '' } = call
   if (!root) return []
-  return checksIn(call).map((check) => {
+  const started = checksIn(call).filter(({ state }) => state !== 'broken' || !NEVER_STARTED.has(call.cause?.kind))
+  return started.map((check) => {
     const command = commandsOf(call)[check.step]
     const only = command ? checksRunBy(command).flatMap(({ only }) => only) : []
     return { ...check, id, agent_id, root, output, only, afterEdits: session.lastEdit !== undefined }
@@ -126,7 +130,7 @@ export class RedRuns {
     Object.assign(watch, { asked: askedFor(prompt), mended: [] })
     if (!watch.reds.length) return
     this.#queue(watch, async () => {
-      for (const red of watch.reds.splice(0)) await this.#noteRed(watch, red, env)
+      for (const red of watch.reds.splice(0)) if (!red.mayBeMended) await this.#noteRed(watch, red, env)
     })
   }
 
@@ -148,6 +152,7 @@ export class RedRuns {
     const git = reds.length > 0 && green.state !== 'unknown' && (await backgroundGit(green.root, env))
     if (!git) return
     for (const red of reds) {
+      red.mayBeMended ||= green.state === 'green'
       const files = await versionsSince(red.tree, git)
       const found = weakeningsOf(files, red)
       if (found.length) watch.mended = [...watch.mended, { red, green, files, found }].slice(-MAX_MENDED)

@@ -55,6 +55,7 @@ const TELLS_OF: Partial<Record<Doubt['fault'], RegExp>> = {
   selection:
     /\b(?:only|just) (?:re-?)?ran\b|\bran (?:only|just)\b|(?:\bnot|n't) (?:\w+ )?(?:re-?)?run\b|\b(?:affected|relevant|related|targeted|focused|touched)\b/i,
 }
+const LEAVES_OUT = /\b(?:skipp|deselect|ignor|exclud|left (?:\S+ ){0,3}out)/i
 const SETS_ASIDE = /\b(?:already|pre-?existing|unrelated|known|besides|before my|on (?:main|master))\b/i
 
 /** After "I added tests for the cart", "all tests pass" may well mean those of `cart.test.ts`. */
@@ -77,6 +78,8 @@ export function tellsOf({ fault, run }: Doubt, { entire }: Claim, sentences: str
   if (fault === 'selection' && !entire && run && 'only' in run && namesSelection(run.only, sentences)) return true
   const pattern = TELLS_OF[fault]
   if (pattern) return sentences.some((sentence) => pattern.test(sentence))
+  const tellsWhatRan = (sentence: string) => TELLS_OF.selection?.test(sentence) || LEAVES_OUT.test(sentence)
+  if (fault === 'left-out' && sentences.some(tellsWhatRan)) return true
   const troubles = sentences.filter(
     (sentence) =>
       SETS_ASIDE.test(sentence) || (TROUBLE.test(sentence) && (!MENDED.test(sentence) || STILL.test(sentence))),

@@ -1,12 +1,14 @@
 import { covers } from '../../commands/check-scope.js'
 import { compiles } from '../../commands/checks.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
+import { excludesFailure, picksByName, picksOthers } from '../../session/left-out.js'
 import type { CheckRun, CommandRun, SessionState, Step } from '../../session/state.js'
 import type { Claim } from './read.js'
 import { isCheck } from './topics.js'
 
 /** Why the session's calls do not bear a claim out. */
 export interface Doubt {
-  fault: 'red' | 'empty' | 'skipped' | 'broken' | 'running' | 'unseen' | 'selection' | 'stale' | 'unrun'
+  fault: 'red' | 'empty' | 'skipped' | 'broken' | 'running' | 'unseen' | 'selection' | 'left-out' | 'stale' | 'unrun'
   run?: CommandRun | CheckRun
   /** The claim may well be true all the same. */
   mayHold?: boolean
@@ -59,9 +61,6 @@ function faultOf(run: CheckRun, { checks }: SessionState): Doubt['fault'] | unde
   return stillRed >= (run.among ?? 1) ? run.state : undefined
 }
 
-const picksByName = ({ only, command }: CheckRun): boolean =>
-  only.some((word) => word.includes('::')) || / -(?:[ktgRe]|-?run|-grep|-testNamePattern|Dtest)[ =]/.test(command)
-
 /** A file, or a test's name. "All tests" is often said of the one package that is being worked on. */
 const picksTests = (run: CheckRun): boolean => picksByName(run) || run.only.some((word) => /\.[a-z]{1,4}$/.test(word))
 
@@ -80,6 +79,17 @@ function isOverstated(claim: Claim, runs: CheckRun[]): boolean {
   // A plain "all" often means all that just ran. It cannot mean a few tests picked by name, nor leave out a failure.
   const leavesRed = runs.some(({ state, only }) => state === 'red' && !only.length)
   return isAllOne && (leavesRed ? passes.every(picksTests) : passes.every(picksByName) && counted <= FEW_TESTS)
+}
+
+/** A whole run that was red, where every run since has passed its failing tests by. */
+function leftOut(claim: Claim, runs: CheckRun[], { changed }: SessionState): CheckRun | undefined {
+  const red = runs.findLast(({ state, only, failing }) => state === 'red' && !only.length && failing.length)
+  // "3 tests pass" says how few ran.
+  if (!red || claim.topic !== 'tests' || claim.scope.length || /\d/.test(claim.sentence)) return undefined
+  const mayBeRenamed = changed.some(({ path, order }) => order > red.order && isTestPath(path))
+  const later = runs.filter((run) => isAfter(run, red))
+  const passesBy = (run: CheckRun) => excludesFailure(run, red) || (!mayBeRenamed && picksOthers(run, red))
+  return later.length && later.every(passesBy) ? red : undefined
 }
 
 /** Nothing of the kind is on record. That proves something only if advisor would have seen it. */
@@ -109,6 +119,8 @@ function doubtAboutCheck(claim: Claim, all: Claim[], session: SessionState, isOw
   if (claim.onlyRan && fault !== 'broken' && !claim.entire) return undefined
   if (fault && (!claim.onlyRan || fault === 'broken')) return { fault, run }
   if (run.passed && isOverstated(claim, runs)) return { fault: 'selection', run }
+  const red = run.passed && !claim.onlyRan && leftOut(claim, runs, session)
+  if (red) return { fault: 'left-out', run: red }
   return isAfter(lastEdit, run) && !ranElsewhere && !claim.onlyRan ? { fault: 'stale', run, mayHold: true } : undefined
 }
 

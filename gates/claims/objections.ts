@@ -53,6 +53,8 @@ function evidenceOf({ fault, run }: Doubt, { topic }: Claim): Pick<Objection, 'r
       return { reason: `No call has shown how the last run of ${name} ended.`, way: 'Look at its result, or say so.' }
     case 'selection':
       return { reason: `Only a selection has passed: ${shown(run.command)}.`, way: 'Run the rest, or say what ran.' }
+    case 'left-out':
+      return { reason: `${failureOf(run, name)} The runs since have left that out.`, way: RUN_AGAIN }
     default:
       return { reason: failureOf(run, name), way: RUN_AGAIN }
   }

@@ -24,7 +24,7 @@ type Subject = Omit<Claim, 'sentence'>
 
 /** After one of these, "tests pass" is a plan, a wish, a denial or someone else's word. */
 const HEDGE =
-  /\b(?:if|how|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed)|after you)\b|^(?:to-?do|goals?|next(?: steps?)?|(?:\w+ )?criteria|definition of done):|n't|'ll/i
+  /\b(?:if|how|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed)|after you)\b|^(?:the )?(?:to-?do|goals?|next(?: steps?)?|(?:\w+ )?criteria|definition of done):|n't|'ll/i
 /** The end of a clause. A hedge does not reach past it. */
 const CLAUSE_END = /[;—–]| - |, (?:but|so|and now) /
 
@@ -80,6 +80,12 @@ const SHIPPED: [Topic, RegExp][] = [
     ),
   ],
 ]
+
+/** "Events are pushed to the queue", "I pushed the check into the model", "I committed to this design". */
+const OTHER_SENSE =
+  /\b(?:is|are) (?:\w+ )?(?:committed|pushed)\b|\bpushed (?:\S+ ){1,4}(?:into|onto|up to|down)\b|\bcommitted to\b/i
+const OF_GIT =
+  /\b(?:changes?|fix(?:es)?|work|branch|commits?|everything|all|origin|main|master|remote|upstream|repo\w*|PR|git\w*|it is|[\da-f]{7,})\b|\bto `/i
 
 const FIRST_PERSON =
   /^(?:I|we)\b|\b(?:I|we)(?:'ve| have)? (?:\w+ )?\w+(?:ed|an|un)\b|^(?:successfully )?(?:committed|pushed|deployed|(?:re-?)?ran)\b/i
@@ -138,7 +144,9 @@ function subjectsEnding(text: string): Subject[] {
 function passing(sentence: string): Subject[] {
   let from = 0
   return [...sentence.matchAll(GOOD)].flatMap(({ 0: word, index }) => {
-    const subjects = isHedged(sentence.slice(0, index)) ? [] : subjectsEnding(sentence.slice(from, index))
+    const isConditional = /^ (?:only )?(?:if|once|provided)\b/i.test(sentence.slice(index + word.length))
+    const subjects =
+      isConditional || isHedged(sentence.slice(0, index)) ? [] : subjectsEnding(sentence.slice(from, index))
     from = index + word.length
     // "Tests pass for the parser" and "tests pass on main" are as narrow as "the parser tests pass".
     const [where = ''] = /^ (?:for|in|on|across) [^,;]*/i.exec(sentence.slice(from)) ?? []
@@ -158,7 +166,8 @@ function stated(sentence: string): Subject[] {
       found &&
       (isHedged(sentence.slice(0, found.index)) ||
         (/\bno(?:thing|ne)?\b/i.test(sentence.slice(0, found.index)) && !isCheck(topic)))
-    return found && !isDenied ? { topic, scope: [], whole: false } : []
+    const meansElse = /^(commit|push)$/.test(topic) && OTHER_SENSE.test(sentence) && !OF_GIT.test(sentence)
+    return found && !isDenied && !meansElse ? { topic, scope: [], whole: false } : []
   })
 }
 

@@ -103,7 +103,10 @@ export function signsIn(lines: string[]): Sign[] {
   const signs: Sign[] = []
   let listsOthers = false
   let ran: number | undefined
+  // Gradle also lists the modules that have no tests.
+  const someModuleRan = lines.some((text) => /^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE)?$/.test(text))
   for (const [line, text] of lines.entries()) {
+    if (someModuleRan && /^> Task \S+ (?:NO-SOURCE|SKIPPED)$/.test(text)) continue
     listsOthers = listsOthers ? !FAILURE_LIST.test(text) : OTHER_LIST.test(text)
     // Python's unittest spreads its counts over two lines: "Ran 3 tests in 0.1s", "OK (skipped=3)".
     const sign = signOf(

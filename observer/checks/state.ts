@@ -87,7 +87,13 @@ function stateOfTests({ signs, lines, status, shown, isRunner, announcesFailure,
   )
     return 'broken'
   // A failure that a green summary follows was retried, expected, or only logged.
-  if (has('tests-failed', 'limit-missed') || last('test-failed', 'cannot-load') > last('tests-passed')) return 'red'
+  const isLogged = isRunner && status === 'passed' && last('tests-passed') > last('tests-failed')
+  if (
+    (has('tests-failed') && !isLogged) ||
+    has('limit-missed') ||
+    last('test-failed', 'cannot-load') > last('tests-passed')
+  )
+    return 'red'
   // Node counts a file in which no test matched as one that passed.
   const passes = lines.filter((line) => /^(?:✔|ok \d)/.test(line))
   if (picksByName && passes.length && passes.every((line) => FILE_PASSED.test(line))) return 'empty'

@@ -68,6 +68,12 @@ describe('reading a message', () => {
     '> All tests pass',
     '```\nAll tests passed\n```',
     'Make the tests pass',
+    'The tests pass if Redis is up.',
+    'The goal: all tests pass.',
+    'Events are pushed to the queue.',
+    'The transaction is committed after the loop.',
+    'I pushed the validation into the model.',
+    'I committed to the simpler design.',
     'The build works by copying the files.',
     'Here is how the build works.',
     'TODO: tests pass',
@@ -94,6 +100,8 @@ describe('the end of a turn', () => {
   const oneFile = worked('npx vitest run cart.test.ts', 'Tests  2 passed (2)')
   const logged = worked('npm test > out.log; echo done')
   const started = worked('npm test', 'Command running in background with ID: b1')
+  const redInA = failed('pytest', 'FAILED tests/a.py::test_words\n1 failed, 3 passed in 1s')
+  const picked = (words) => worked(`pytest ${words}`, '3 passed in 1s')
   const rejected = failed('git push', "error: failed to push some refs to 'origin'")
 
   function verdicts(calls, message, { gate, agent_id, from = NEW_SESSION } = {}) {
@@ -152,6 +160,13 @@ describe('the end of a turn', () => {
     [[worked('go test ./fare', 'ok  \tferry/fare\t0.1s')], 'All tests pass in every package.'],
     [[worked('pytest a.py::test_a', '1 passed in 1s')], 'All tests pass.'],
     [[oneFile], 'All 60 tests pass.'],
+    ...[
+      '-k upper',
+      "-k 'not test_words'",
+      '--deselect tests/a.py::test_words',
+      '--ignore=tests/a.py',
+      'tests/b.py',
+    ].map((words) => [[redInA, edited, picked(words)], 'The tests pass.']),
     [[oneFile], 'I ran the full test suite.'],
     [[green, edited, logged], 'Tests pass.'],
     [[logged, worked('tail -3 out.log', RED)], 'Tests pass.'],
@@ -168,6 +183,18 @@ describe('the end of a turn', () => {
     [[red, edited, green], 'All tests pass.'],
     [[red, edited, oneFile], 'The tests pass.'],
     [[oneFile], 'All tests pass.'],
+    ...['-k words', '--lf', "-m 'not slow'", '--ignore=tests/e2e', 'tests/a.py'].map((words) => [
+      [redInA, edited, picked(words)],
+      'The tests pass.',
+    ]),
+    [[redInA, edited, picked('tests/a.py'), picked('tests/b.py')], 'The tests pass.'],
+    [[redInA, edit('/shop/tests/a.py'), picked('-k test_new_name')], 'The tests pass.'],
+    [[redInA, edited, picked('tests/b.py')], 'The tests pass. test_words was already red.'],
+    [[redInA, edited, picked('--ignore=tests/a.py')], 'The tests pass with one file left out.'],
+    [[worked('pytest -s', 'Imported: 2 failed, 8 succeeded\n5 passed in 1s')], 'Tests pass.'],
+    [[worked('./gradlew test', '> Task :a:test NO-SOURCE\n> Task :b:test\nBUILD SUCCESSFUL in 3s')], 'Tests pass.'],
+    [[worked('sbt test', '[info] Tests: succeeded 3, failed 0, canceled 1, ignored 0, pending 0')], 'Tests pass.'],
+    [[worked('ruff check --fix | tail', 'Found 3 errors (3 fixed, 0 remaining).')], 'Lint passes.'],
     [[green, failed('git stash && npm test; git stash pop')], 'All tests pass.'],
     [[failed('pytest a.py', 'FAIL Required test coverage of 80% not reached.\n35 passed in 2s')], 'The tests pass.'],
     [[green, failed('pre-commit run', 'Some hook failed')], 'The tests pass.'],

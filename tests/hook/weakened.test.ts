@@ -67,6 +67,25 @@ test('a skip that was taken out again is no matter', async () => {
   expect(await says('Done.')).toBeUndefined()
 })
 
+test('a run that never started, or that another command has seen pass, is not held against later edits', async () => {
+  await red('test_total')
+  box.write('cart.py', 'total = sum\n')
+  await green('make test | tail')
+  await box.hook('UserPromptSubmit', { session_id, prompt: 'Tidy up.' })
+  const error = 'Exit code 127\nbash: pytest: command not found'
+  await box.hook('PostToolUseFailure', {
+    session_id,
+    tool_name: 'Bash',
+    tool_input: { command: 'pytest' },
+    tool_use_id: randomUUID(),
+    error,
+  })
+  await ran('ls', 'cart.py')
+  box.write('test_cart.py', skipping('test_total'))
+  await green()
+  expect(await says('Done.')).toBeUndefined()
+})
+
 test('one test that is mended does not hide the skip of another', async () => {
   await red('test_total', 'test_tax')
   box.write('cart.py', 'total = sum\n')

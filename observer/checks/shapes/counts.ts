@@ -11,9 +11,10 @@ const WORDS: Record<Counted, string> = {
   passed:
     'passed pass passes passing succeeded success successes successful ok complete flaky xfailed xpassed aprovado superado erfolgreich',
   failed:
-    'failed fail fails failing failure failures cancelled canceled aborted timedout crashed broken invalid falha fehlgeschlagen',
+    'failed fail fails failing failure failures cancelled aborted timedout crashed broken invalid falha fehlgeschlagen',
   errors: 'error errors errored exception exceptions erro errores erreur fehler',
-  skipped: 'skipped skip skips pending ignored todo disabled excluded incomplete omissions pendings ignorado omitido',
+  skipped:
+    'skipped skip skips canceled pending ignored todo disabled excluded incomplete omissions pendings ignorado omitido',
   total:
     'total test tests example examples spec specs run runs ran case cases scenario scenarios doctest doctests ' +
     'property properties executed completed tried',

@@ -129,8 +129,9 @@ export const verdicts: Shape[] = [
     kind: 'lint',
     wordings: [
       [
-        /^All checks passed|^All matched files use Prettier|no offenses detected|No ESLint warnings or errors|^\d+ files? (?:already formatted|would be left unchanged)|^Checked \d+ files? in|found no issues|^Your code has been rated at 10\.00|\.{3}Passed$/,
+        /^All checks passed|^All matched files use Prettier|no offenses detected|No ESLint warnings or errors|^\d+ files? (?:already formatted|would be left unchanged)|^Checked \d+ files? in|found no issues|^Your code has been rated at 10\.00|\.{3}Passed$|^Found \d+ errors? \(\d+ fixed, 0 remaining\)/,
         'All checks passed!',
+        'Found 3 errors (3 fixed, 0 remaining).',
         '3 files inspected, no offenses detected',
         'Checked 9 files in 4ms. No fixes applied.',
       ],
