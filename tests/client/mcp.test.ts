@@ -22,10 +22,10 @@ async function fail(box, output = 'Exit code 1\nunknown flag: --stat') {
   await box.indexed()
 }
 
-test('offers three read-only tools, without starting a daemon', async () => {
+test('offers four read-only tools, without starting a daemon', async () => {
   const { box, client } = await connected()
   const { tools } = await client.listTools()
-  expect(tools.map(({ name }) => name)).toEqual(['search', 'assess', 'lessons'])
+  expect(tools.map(({ name }) => name)).toEqual(['search', 'assess', 'lessons', 'recipes'])
   for (const { annotations } of tools) expect(annotations.readOnlyHint).toBe(true)
   expect((await box.json(['status'])).running).toBe(false)
 })
