@@ -49,7 +49,7 @@ export function problemsOf(rule: Instruction, setting: Setting): string[] {
     return [`It is not enforced, as ${describeOrigin(rule.origin)} has changed or gone. Import it again, or retire it.`]
   if (mayHaveLostCheck(rule))
     return [
-      'It is not enforced, though version 0.1.0 may have read a check from it. Add it again with a check such as --forbid-command, or with --no-check.',
+      'It is not enforced in full, and version 0.1.0 may have read more of it. Add it again with a check such as --forbid-command, or with --no-check.',
     ]
   const mode = modeOf(gates, 'instructions', rule.id)
   if (mode !== 'enforce' && checksOf(rule).length) return [`It stops nothing, as its gate's mode is "${mode}".`]

@@ -99,7 +99,7 @@ export const instructionSchema = z.object({
   parameters: z.record(z.string(), z.unknown()).optional(),
   /** Missing when the person worded it. */
   source: ruleSourceSchema.optional(),
-  /** It was added with no check read from its text, and the person was told so. */
+  /** Some of its text gave no check when it was added, so none has been lost since. */
   unchecked: z.boolean().optional(),
   /** How often the person has said it again. */
   repeats: z.number().optional(),

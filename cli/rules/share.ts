@@ -24,11 +24,11 @@ function entriesIn(file: string): { instructions: unknown[] } {
   }
 }
 
-const entryOf = ({ id, text, persistence, check, unchecked, examples, origin, folder }: Explained) => ({
+const entryOf = ({ id, text, persistence, check, checks, unchecked, examples, origin, folder }: Explained) => ({
   id,
   text,
   persistence,
-  check: unchecked ? {} : check,
+  check: unchecked && !checks.length ? {} : check,
   examples,
   origin,
   folder,

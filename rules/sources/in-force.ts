@@ -82,7 +82,7 @@ export function ruleProblems(stores: Stores, call: Place): string[] {
       : []),
     ...unchecked.slice(0, 1).map(({ text }) => {
       const more = unchecked.length > 1 ? ` and ${unchecked.length - 1} more are` : ' is'
-      return `The rule ${quoted(text, 120)}${more} not enforced, as advisor now reads a check only from wording that it understands whole. See \`advisor rules list\`.`
+      return `The rule ${quoted(text, 120)}${more} not enforced in full, as advisor now reads a check only from wording that it understands whole. See \`advisor rules list\`.`
     }),
     ...filed.flatMap(({ id, check }) => {
       const fault = checkFault(check)

@@ -129,6 +129,8 @@ interface Reading {
   checks: Check[]
   /** No other sentence gives an order that was not understood. */
   isWhole: boolean
+  /** The sentences that were not understood. */
+  skipped?: string[]
 }
 
 function read(text: string): Reading {
@@ -149,6 +151,7 @@ function read(text: string): Reading {
   const all = sentences.flatMap(({ sentence }) => clausesOf(sentence))
   return {
     checks: checks.some((check) => stopsAdvice(check, all, text)) ? [] : distinct(checks),
+    skipped: sentences.flatMap(({ sentence, checks }) => (checks ? [] : sentence)),
     isWhole: !unread.some((sentence) => ORDER.test(sentence) || CONDITION.test(sentence)),
   }
 }
@@ -193,9 +196,13 @@ const looksCheckable = new LRUCache<string, boolean>({
     ),
 })
 
-/** Whether a rule may have been enforced when it was stored, and is only a reminder now. */
+/** Whether a rule may have had a check when it was stored that it lacks now. */
 export const mayHaveLostCheck = (rule: Checked & Pick<Instruction, 'unchecked'>): boolean =>
-  !rule.check && !rule.unchecked && !checksOf(rule).length && looksCheckable.memo(rule.text)
+  !rule.check &&
+  !rule.unchecked &&
+  (checksOf(rule).length ? (known.memo(rule.text).skipped ?? []) : [rule.text]).some((text) =>
+    looksCheckable.memo(text),
+  )
 
 const declared = new LRUCache<string, number[]>({
   max: 5000,

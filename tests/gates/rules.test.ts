@@ -370,6 +370,7 @@ describe('a stored rule whose wording is understood only in part', () => {
 
   it.each([
     'Frontend: never use npm',
+    'Never use npm. Never use sudo, thanks a lot',
     'never push to main, open a PR',
     'Do not modify `CHANGELOG.md` (auto-generated).',
   ])('is named as not enforced until it is added again: %s', (text) => {
