@@ -7,7 +7,6 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { answers, request, waitUntil } from '../client/transport.js'
-import { standardFolder } from '../platform/system.js'
 import { removeSnapshots } from '../store/snapshot.js'
 import { DEFAULT_HISTORIES, proposalOf, readHistories, sample, stretched } from './support/histories.js'
 import { besideRelease, machine, round, summarise, timed } from './support/measure.js'
@@ -81,7 +80,7 @@ for (const { advisor, figures, starts, assessments } of builds) {
   figures['/assess p99 ms'] = summarise(assessments).p99
   // A new build can use neither the saved lessons nor the compiled code.
   removeSnapshots(advisor.paths.derived, /(?<!catalog)\.bin$/)
-  rmSync(standardFolder('cache', advisor.env), { recursive: true, force: true })
+  rmSync(join(dirname(advisor.program), 'daemon.v8'), { force: true })
   figures['upgrade to first advice, s'] = round((await timeToAdvice(advisor)) / 1000)
 }
 console.log(`${size} observations, ${calls.get(project)} in the largest project; ${machine()}`)

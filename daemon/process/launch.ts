@@ -1,11 +1,9 @@
 // `dist/daemon.js`. It runs the daemon's bundle with V8's compiled code from an earlier run, which saves a third of a start.
 import { hash } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Script } from 'node:vm'
-import { standardFolder } from '../../platform/system.js'
 import { distFile } from '../../settings/package.js'
 
 const CHECKSUM_BYTES = 20
@@ -13,7 +11,7 @@ const CHECKSUM_BYTES = 20
 const SAVE_AFTER_MS = 5000
 
 const filename = distFile('daemon-bundle.js')
-const cacheFile = join(standardFolder('cache', process.env), 'daemon.v8')
+const cacheFile = distFile('daemon.v8')
 const source = readFileSync(filename)
 const sourceHash = hash('sha1', source)
 
@@ -33,11 +31,10 @@ function savedCode(): Buffer | undefined {
 function saveCode(): void {
   try {
     const code = script.createCachedData()
-    mkdirSync(dirname(cacheFile), { recursive: true })
     writeFileSync(`${cacheFile}.new`, Buffer.concat([code, checksum(code)]), { mode: 0o600 })
     renameSync(`${cacheFile}.new`, cacheFile)
   } catch {
-    // Without it the next start is only slower.
+    // Without it, as in a read-only install, the next start is only slower.
   }
 }
 

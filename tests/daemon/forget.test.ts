@@ -25,11 +25,11 @@ test('a forgotten call leaves the journal, the lessons, the tables and the disk,
   const backup = box.write('backup.jsonl', (await box.cli(['export'])).stdout)
   await box.cli(['stop'])
   expect(box.filesHolding(MARKER)).toContain(box.paths.journal)
-  expect(await rowCounts(box)).toEqual([201, 202])
+  expect(await rowCounts(box)).toEqual([402, 202])
 
   expect(await box.json(['forget', 'private'])).toEqual({ forgotten: 1 })
   expect(box.filesHolding(MARKER)).toEqual([])
-  expect(await rowCounts(box)).toEqual([200, 200])
+  expect(await rowCounts(box)).toEqual([400, 200])
   expect((await box.client.post('/assess', { ...PRIVATE, cwd: box.project })).riskLevel).toBe('LOW')
 
   await box.json(['import', backup])

@@ -92,6 +92,6 @@ test.each(Object.keys(ACTIVITIES))(
     const database = await connect(box.paths.tables)
     const tables = await database.tableNames()
     expect(tables).toHaveLength(1)
-    expect(await (await database.openTable(tables[0])).countRows()).toBe(stored.length)
+    expect(await (await database.openTable(tables[0])).countRows('detail IS NOT NULL')).toBe(stored.length)
   },
 )

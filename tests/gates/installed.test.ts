@@ -47,7 +47,7 @@ it('adds, enforces, lists and retires an instruction', async () => {
     /HIGH.*\n {2}It denies commands that run `npm`\./,
   )
   expect((await box.cli(['rules', 'add', '--global', 'be kind today'])).stdout).toMatch(
-    /LOW.*all projects, until .*\n.*sessions are reminded/,
+    /LOW.*all projects, until .*\n.*Sessions are reminded/,
   )
   expect((await box.cli(['rules', 'add', 'list'])).stderr).toContain('advisor rules list')
   await box.cli(['stop'])
