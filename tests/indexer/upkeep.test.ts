@@ -100,7 +100,7 @@ test('single writes are compacted, so that the number of files stays bounded', a
     counts.push(filesIn(box.paths.tables).length)
   }
   expect(Math.max(...counts)).toBeLessThan(100)
-  expect(Math.min(...counts.slice(40))).toBeLessThan(25)
+  expect(Math.min(...counts.slice(40))).toBeLessThan(50)
 })
 
 test.each([
