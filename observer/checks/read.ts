@@ -94,14 +94,15 @@ function ownersOf(sign: Sign, runs: Run[]): Run[] {
   return first(ofKind(open, sign.kind), ofKind(open, ...alike), isGood ? [] : open)
 }
 
-function kindOf({ kind }: Check, signs: Sign[]): StepCheck['kind'] {
+function kindOf({ kind, name }: Check, signs: Sign[]): StepCheck['kind'] {
   if (kind !== 'mixed') return kind === 'tests' ? 'test' : kind
   // `make check` that stopped at its linter is a red lint.
   const fault = signs.findLast((sign) => isFault(sign) && sign.kind) ?? signs.findLast(isFault)
   const tests = signs.findLast((sign) => isSummary(sign) || /^test-failed|cannot-load/.test(sign.means))
   if (tests && !(fault?.kind && fault.line > tests.line)) return 'test'
   const told = fault ?? signs.find(({ means }) => /clean|warning|all-skipped/.test(means))
-  return told ? (told.kind ?? 'lint') : 'test'
+  // With nothing to go by, `pre-commit run` lints and `make check` tests.
+  return told?.kind ?? (told || isTool(name) ? 'lint' : 'test')
 }
 
 function resultOf(run: Run, signs: Sign[], lines: string[]): Omit<StepCheck, 'step'> {

@@ -262,6 +262,9 @@ describe('a loop', () => {
     expect(await paused(times(5, 'cat a.js', 'node a.js'))).toEqual([7])
   })
 
+  test('is not seen in a silent step that gets further each time', async () =>
+    expect(await paused(times(5, 'git reset -q HEAD~'), { output: () => '' })).toEqual([]))
+
   test.each(['sleep 5; ls out', 'gh pr checks 7', 'tail -3 build.log', 'curl -s localhost:3000/health'])(
     'is not seen in waiting with %j',
     async (command) => expect(await paused(times(5, command))).toEqual([]),

@@ -31,6 +31,11 @@ test('each wording matches its samples', () => {
     for (const sample of samples) expect(sample).toMatch(pattern)
 })
 
+test.each([
+  ['$(which prek) run ruff-check | grep Failed', 'lint'],
+  ['make check | grep Failed', 'test'],
+])('with no output, %s is taken for a %s', (command, kind) => expect(ran(command, '').check.kind).toBe(kind))
+
 describe('a line with several checks', () => {
   const states = (...run) => ran(...run).checks.map(({ name, state, among }) => `${name} ${state}${among ? '?' : ''}`)
 
