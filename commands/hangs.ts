@@ -46,6 +46,7 @@ export function runsUnattended(written: ShellCommand): boolean {
   const words = valuesOf(args).filter((word) => word !== 'run' || written.text.includes('vitest'))
   return (
     [...words, ...assignments].some(meansUnattended) ||
+    words.some((word) => /^--(?:abort|quit)$/.test(word)) ||
     wrappers.some((name) => /^(?:g?timeout|nohup|setsid)$/.test(name)) ||
     pipedFrom !== undefined ||
     Boolean(messageOf(written)?.text) ||

@@ -16,7 +16,9 @@ const CODE_USES = {
 /** The program text that an interpreter is given on the line. */
 export function inlineCode({ program, argv, stdin }: ShellCommand): string {
   if (!isInterpreter(program)) return ''
-  const options = readOptions(argv, { valued: '-c -e -p -r --eval', leading: true })
+  // Ruby's `-Itest` is a folder, and no `-e st`.
+  const valued = `-c -e -p -r --eval${/^(?:ruby|perl)$/.test(program) ? ' -I' : ''}`
+  const options = readOptions(argv, { valued, leading: true })
   const [inline] = options.values('-c', '-e', '-p', '-r', '--eval')
   return inline?.value ?? (options.operands.every(({ value }) => value === '-') ? (stdin ?? '') : '')
 }

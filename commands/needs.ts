@@ -23,10 +23,18 @@ export interface Job {
 
 const jobs = new WeakMap<ShellCommand, Job>()
 
+/** An interpreter's own options hide its script from its head: `ruby -Itest a.rb`, `node --import tsx a.ts`. */
+function withScript(command: ShellCommand, head: string[]): string[] {
+  if (head.length > 1 || !isInterpreter(command.program) || inlineCode(command)) return head
+  const words = valuesOf(command.args)
+  const script = words.find((word) => SCRIPT.test(word) && !word.startsWith('-'))
+  return script && !words.includes('--test') ? [...head, script.slice(script.lastIndexOf('/') + 1)] : head
+}
+
 function readJob(command: ShellCommand): Job {
   const chain = withLaunched(command)
   const inner = chain.at(-1) ?? command
-  const head = headOf(inner)
+  const head = withScript(inner, headOf(inner))
   let words = wordsOf(inner, head)
   let name = [plainProgram(inner.program), ...head.slice(1)]
   if (head.length > 1 && SCRIPT.test(head.at(-1) ?? '')) {
@@ -84,7 +92,8 @@ export function onlyAsks(command: ShellCommand): boolean {
     ASKING_VERB.test(words[0] ?? '') ||
     (/^(?:g?make|just|ninja)$/.test(program) && words.includes('-n')) ||
     (program === 'ctest' && words.includes('-N')) ||
-    (isInterpreter(program) && /^(?:--check|-l)$/.test(words[0] ?? ''))
+    (isInterpreter(program) && /^(?:--check|-l)$/.test(words[0] ?? '')) ||
+    (/^(?:ruby|perl)$/.test(program) && words[0] === '-c')
   )
 }
 

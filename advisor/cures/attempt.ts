@@ -11,7 +11,7 @@ import { checksIn } from '../../observer/checks/index.js'
 import { SUSPICIOUS } from '../../observer/errors/causes.js'
 import { demandsIn } from '../../observer/errors/hook-demands.js'
 import { hasTag, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
-import { lackLine, STARTUP_TAGS, showsWaiting, startupLine, tellingLines } from '../../observer/errors/lacks.js'
+import { couldNotStart, lackLine, openingError, showsWaiting, startupLine, tellingLines } from '../../observer/errors/lacks.js'
 import { failedStep, finishedSteps } from '../../observer/steps/index.js'
 import type { StepCheck } from '../../toolcall/check.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
@@ -77,11 +77,12 @@ export function quietTrouble(observation: Observation, parsed: ParsedCall): Trou
     const message = 'It did not end, and was interrupted'
     return step && (observation.duration_ms ?? 0) >= LONG_WAIT_MS ? { step, kind: 'timeout', message } : undefined
   }
-  const check = working.length ? checksIn(observation).find(wentWrong) : undefined
-  const checked = check && working.find((one) => indexOf(observation, one) === check.step)
-  if (checked) {
-    const [message = 'It ran no tests'] = check.state === 'empty' ? [] : tellingLines(outputOf(observation, checked))
-    return { step: checked, kind: check.state === 'red' ? 'finding' : 'other', message: oneLine(message, MAX_LABEL) }
+  const troubled = working.length ? troubledCheck(observation, working) : undefined
+  if (troubled) {
+    const { step, state } = troubled
+    const lines = state === 'empty' ? [] : tellingLines(outputOf(observation, step))
+    const [message = state === 'empty' ? 'It ran no tests' : 'The check did not pass'] = lines
+    return { step, kind: state === 'red' ? 'finding' : 'other', message: oneLine(message, MAX_LABEL) }
   }
   return refusedCommit(observation, parsed) ?? unheardFailure(observation, working)
 }
@@ -89,12 +90,20 @@ export function quietTrouble(observation: Observation, parsed: ParsedCall): Trou
 const wentWrong = ({ state, kind }: StepCheck): boolean =>
   state === 'red' || state === 'broken' || (state === 'empty' && kind === 'test')
 
+/** The first of these steps whose check went wrong, by what it printed. */
+function troubledCheck(observation: Observation, steps: Step[]) {
+  const check = checksIn(observation).find(wentWrong)
+  const step = check && steps.find((one) => one.works && indexOf(observation, one) === check.step)
+  return step && { step, state: check.state }
+}
+
 /** A step whose status a pipe has hidden, and whose output says that it could not start. */
 function unheardFailure(observation: Observation, working: Step[]): Trouble | undefined {
   const [step, other] = working.filter(({ decides, command }) => !decides && !onlyViews(command))
   if (!step || other || !SUSPICIOUS.test(observation.output ?? '')) return undefined
   if (finishedSteps(observation)[indexOf(observation, step)]?.outcome !== 'unknown') return undefined
-  const line = startupLine(tellingLines(outputOf(observation, step)))
+  const output = outputOf(observation, step)
+  const line = startupLine(tellingLines(output)) ?? openingError(output)
   return line === undefined ? undefined : { step, kind: 'other', message: oneLine(line, MAX_LABEL) }
 }
 
@@ -127,6 +136,7 @@ export function troubleIn(observation: Observation, parsed: ParsedCall, cause: C
   const step =
     known ??
     refused?.step ??
+    (cause.kind === 'finding' ? troubledCheck(observation, parsed.steps)?.step : undefined) ??
     (cause.kind === 'timeout' ? waitingStep(parsed.steps.filter(({ works }) => works)) : undefined)
   const isBroken = step && cause.kind === 'finding' && checkAt(observation, step)?.state === 'broken'
   const line = isBroken ? startupLine(tellingLines(outputOf(observation, step))) : undefined
@@ -153,7 +163,7 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     blamed,
     suggested: kind === 'finding' ? [] : suggestedWords(output),
     named: step.words.filter((word) => !output.includes(command.text) && mentions(output.slice(0, 600), word)),
-    startup: kind === 'missing-program' || hasTag(error, ...STARTUP_TAGS),
+    startup: kind === 'missing-program' || couldNotStart(error),
     waited: kind === 'timeout' && (showsWaiting(output) || isServer(command) || Boolean(followingOption(command))),
     checks: checkKinds(step),
     only: narrowedBy(step),

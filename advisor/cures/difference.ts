@@ -4,6 +4,7 @@ import { ABOUT_MESSAGES, optionGiving, TRAIT_WORDS } from '../../commands/commit
 import { areAlike } from '../../commands/harmless.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
+import { isDefaultBranch } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { mentions } from '../lessons/mentions.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
@@ -37,6 +38,7 @@ function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | u
   const { traits, error, lines, state } = attempt
   if (!traits.length || !now.length || state === 'timeout') return undefined
   const isComparable = (trait: string) => traits.some((one) => one.includes('branch') === trait.includes('branch'))
+  const isOfBranch = (name: string) => mentions(error, name) || (isDefaultBranch(name) && /\bto.branch\b/.test(error))
   const changed: Convention[] = [
     ...now
       .filter(
@@ -49,7 +51,7 @@ function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | u
   ].filter(
     ({ trait }) =>
       !trait.startsWith('the branch ') ||
-      (mentions(error, trait.slice(11)) && !/nam(?:e|ing)/i.test(error)) ||
+      (isOfBranch(trait.slice(11)) && !/nam(?:e|ing)/i.test(error)) ||
       /protected/i.test(error),
   )
   const said = [error, ...(lines.length <= 6 ? lines : [])].join(' ')
@@ -171,7 +173,9 @@ export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, par
   const isOfItsCall = texts.some(
     (text) => NEEDS_ITS_LINE.test(text) || (text === parsed.call.branch && !words?.answers),
   )
-  if (isOfItsCall || (state === 'stopped' && edits.length > 0 && !isTheirWay(attempt, edits, added))) return {}
+  // `git -C web` stands for the `cd web` of that line, and is no part of the next call's.
+  const replacesCd = state === 'stopped' && added.some((word) => attempt.entered.includes(word))
+  if (isOfItsCall || replacesCd || (state === 'stopped' && edits.length > 0 && !isTheirWay(attempt, edits, added))) return {}
 
   const isLocal =
     edits.includes(moved as Edit) || added.some((word) => RELATIVE_PATH.test(word) && part?.type !== 'revision')

@@ -1,9 +1,10 @@
 // The lesson that a cure teaches: this job, without this cure, goes wrong.
 
 import { followingOption, isServer, meansUnattended } from '../../commands/hangs.js'
-import { hasUnlikeJobs, isEveryday, jobOf, locatesToolchain, runsOwnCode } from '../../commands/needs.js'
+import { hasUnlikeJobs, isEveryday, type Job, jobOf, locatesToolchain, runsOwnCode } from '../../commands/needs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { filesIn, lackedIn } from '../../observer/errors/lacks.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
 import { detached, remember } from '../../toolcall/bounded.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
@@ -39,6 +40,10 @@ const variablesIn = (edits: Edit[]): string[] =>
 const stopsWaiting = (edits: Edit[]): boolean =>
   hasEdit(edits, 'parameter') || edits.flatMap(textsOf).some(meansUnattended)
 
+/** `npx jest` to `npx vitest run`, and `node a.ts` to `node --import tsx a.ts`. */
+const changesRunner = (edit: Edit, { program, script }: Job): boolean =>
+  edit.type === 'replace' && (script ? edit.from[0] === script.interpreter : wordsGone(edit).includes(program))
+
 /** Whether the lesson about the part that the error names already says which calls need this cure. */
 function isCoveredBy({ part, basis }: Lesson, { kind, state }: Attempt, edits: Edit[]): boolean {
   if (basis !== 'named' || state === 'stopped' || hasEdit(edits, 'first', 'prefix')) return false
@@ -51,10 +56,22 @@ function isCoveredBy({ part, basis }: Lesson, { kind, state }: Attempt, edits: E
   )
 }
 
-function othersOf({ job, error, startup, kind, state }: Attempt, edits: Edit[]): Reach['others'] {
-  if (state === 'stopped') return edits.some((edit) => optionsGone(edit).length) ? 'all' : undefined
+function othersOf({ job, error, lines, startup, kind, state }: Attempt, edits: Edit[]): Reach['others'] {
+  if (state === 'stopped') {
+    // "Use `uv run`, not python3" is about every script.
+    const isOfInterpreter = job.script && startsOtherwise(edits) && error.includes(job.script.interpreter)
+    return isOfInterpreter || edits.some((edit) => optionsGone(edit).length) ? 'all' : undefined
+  }
   if (kind === 'unknown-command')
     return startsOtherwise(edits) && hasTag(error, 'missing-script') ? 'undeclared' : undefined
+  const lacked = lackedIn(lines)
+  // Of the other scripts, those that name what this one lacked.
+  if (job.script && lacked.length && edits.some((edit) => changesRunner(edit, job))) return 'all'
+  // An option may lead to the project as well as a `cd` does.
+  if (hasTag(error, 'no-project') && edits.length && edits.every((edit) => onlyAdds(edit) && !('text' in edit)))
+    return 'project'
+  if (!startup && state === 'broken' && hasEdit(edits, 'folder') && lacked.some((name) => /^[\w-]+\.\w+$/.test(name)))
+    return 'project'
   if (!startup || !(startsOtherwise(edits) || hasEdit(edits, 'variable', 'folder'))) return undefined
   if (!hasUnlikeJobs(job.program)) return 'all'
   const isOfProject = hasTag(error, 'no-project', 'wrong-version') || variablesIn(edits).some(locatesToolchain)
@@ -75,7 +92,7 @@ function isOfJob({ state, startup }: Attempt, { command }: Step, edits: Edit[]):
 
 /** Whether one pair is enough: the error bears the cure out, or the cure is of a kind that nobody adds by chance. */
 function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }: Observation): boolean {
-  const { state, startup, error, suggested, waited, evidence } = attempt
+  const { job, state, startup, error, suggested, waited, evidence } = attempt
   if (state === 'timeout') return waited || stopsWaiting(edits) || duration_ms < evidence.ms * QUICK
   if (state === 'stopped' || startup || attempt.kind === 'unknown-command' || hasEdit(edits, 'first', 'prefix'))
     return true
@@ -87,7 +104,10 @@ function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }:
           suggested.includes(word) ||
           (isOption(word) && [error, ...attempt.lines].some((line) => mentions(line, word))),
       ) || edits.flatMap(wordsGone).some((word) => !isOption(word) && attempt.named.includes(word))
-  const isDeliberate = hasEdit(edits, 'variable', 'folder') || startsOtherwise(edits)
+  const isDeliberate =
+    hasEdit(edits, 'variable', 'folder') ||
+    startsOtherwise(edits) ||
+    (state !== 'red' && edits.some((edit) => changesRunner(edit, job)))
   return (
     isNamed ||
     (!steps.length &&
@@ -120,16 +140,20 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair: Omit
   const { job, state, lines, error, place, waited, suggested, traits } = attempt
   const { convention, first = [] } = pair
   const named = (path: string) => (path.startsWith('/') ? name(path) : path)
-  const lacked = lackedIn([error, ...lines]).map(named)
   const files = filesIn(lines).map((file) => name(locate(file, folder)))
   const own = targetsOf(job, folder, name)
+  const unfound = lackedIn([error, ...lines]).map(named)
+  // "Failed to load a_test.dart" only leads up to what that file lacked.
+  const lacked = unfound.filter((one, at) => at === unfound.length - 1 || !(own.includes(one) || isTestPath(one)))
   const isOfOperand = attempt.named.some(
     (word) => !isOption(word) && error.includes(word) && !job.names.join().includes(word),
   )
   const isProposed = !isOfOperand && edits.flatMap(textsOf).some((word) => isOption(word) && suggested.includes(word))
   const isOfAnyTarget =
     state === 'stopped' || traits.length > 0 || (state === 'timeout' && (waited || stopsWaiting(edits)))
-  const requires = edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone)
+  // "-race requires cgo" says nothing of a run without that option.
+  const needy = hasEdit(edits, 'variable') ? attempt.named.filter((word) => isOption(word) && mentions(error, word)) : []
+  const requires = [...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy]
   const isAnywhere = state === 'stopped' || traits.length > 0
   const changesLookup =
     (!edits.length && state !== 'timeout') ||

@@ -1,6 +1,6 @@
 // From a failed step and a call that did its job to the cure, and to how it is shown.
 import { reportsFaults } from '../../commands/checks.js'
-import { changesBranch, withShortMessage } from '../../commands/commit-traits.js'
+import { branchAfter, changesBranch, withShortMessage } from '../../commands/commit-traits.js'
 import { areAlike, easesCheck, onlyChecks, onlyReads } from '../../commands/harmless.js'
 import { jobOf, onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
@@ -21,6 +21,7 @@ import { isBypass, isSafeToQuote, keepsFolder, keepsTarget } from './guard.js'
 import { doesSameJob, haveSameName } from './same-job.js'
 import { takesIn, targetsOf } from './targets.js'
 import { isAssignment, setupOf } from './typed-step.js'
+import { isCompleted } from './word-changes.js'
 
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
 export const MAX_STEPS = 2
@@ -102,14 +103,22 @@ function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: 
     keepsTarget(as(attempt.line), as(step.command.text))
   )
     return true
-  const [old, now] = [attempt.job, jobOf(step.command)].map(({ names, words }) => [
+  const [old, now] = [attempt.job, jobOf(step.command)].map(({ names, script, words }) => [
     ...names.join(' ').split(' '),
+    ...(script ? [script.path] : []),
     ...words,
   ])
   const added = now?.filter((word) => !old?.includes(word)) ?? []
   const gone = old?.filter((word, at) => !now?.some((one) => (at ? one === word : areAlike(word, one)))) ?? []
   const isProposed = added.length > 0 && added.every((word) => attempt.suggested.includes(word))
-  return !gone.length || isProposed || (attempt.state === 'stopped' && isAskedFor(attempt.error, added.slice(0, 1)))
+  // There is no `migrate`, and so `db:migrate` is what was meant. `deploy` is not what `deploy-preview` meant.
+  const isFullName =
+    attempt.kind === 'unknown-command' &&
+    gone.length === 1 &&
+    added.length === 1 &&
+    gone[0] === attempt.blamed &&
+    isCompleted(gone[0] ?? '', added[0] ?? '')
+  return !gone.length || isProposed || isFullName || (attempt.state === 'stopped' && isAskedFor(attempt.error, added.slice(0, 1)))
 }
 
 function firstSteps(steps: StepBetween[], program: string): Recovery | undefined {
@@ -144,6 +153,15 @@ function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
   const isOtherPackage =
     (kind === 'finding' || kind === 'timeout') && !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
   return isOtherPackage || narrowedBy(step).some((word) => added.includes(word))
+}
+
+/** How a step came to be on its branch. Where that was not seen, as when the person switched, the usual way. */
+function wayToBranch(between: StepBetween[], parsed: ParsedCall, step: Step): string[] {
+  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
+  const own = earlier.findLast(({ command }) => changesBranch(command))
+  const seen = own ? typed(own) : between.findLast(({ switchesBranch }) => switchesBranch)?.text
+  const branch = branchAfter([step.command], parsed.call.branch)
+  return seen ? [seen] : branch && /^[\w./-]+$/.test(branch) ? [`git switch -c ${branch}`] : []
 }
 
 function pairWith(
@@ -183,8 +201,8 @@ function pairWith(
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
   if (!correction && !convention && !isRetry(failed, step, part)) return undefined
 
-  const switches = convention?.trait.includes('branch') ? between.filter(({ switchesBranch }) => switchesBranch) : []
-  const text = [...switches.map((one) => one.text), shown(failed, parsed, step, edits)].join(' && ')
+  const switches = convention?.trait.includes('branch') ? wayToBranch(between, parsed, step) : []
+  const text = [...switches, shown(failed, parsed, step, edits)].join(' && ')
   if (convention ? !isSafeToQuote(text) : !mayBeShown(failed, step, text, part)) {
     // The name of a branch holds for every call, and a call that only reads may be given it.
     const [edit] = part?.type === 'revision' ? edits : []

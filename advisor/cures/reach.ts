@@ -29,6 +29,8 @@ const SETTINGS_FILE = /\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+)$
 
 const isFile = (path: string): boolean => /\w\.\w+$/.test(path)
 
+const isPathLike = (word: string): boolean => !isOption(word) && (word.includes('/') || isFile(word))
+
 const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
 
 const wordsOf = ({ command }: Step): string[] => [
@@ -43,6 +45,11 @@ const hasOption = (words: string[], option: string): boolean =>
       optionName(word) === optionName(option) ||
       (/^-\w$/.test(option) && /^-[a-z]{2,3}$/i.test(word) && word.includes(option.charAt(1))),
   )
+
+/** Another way to say it, as far as spelling tells: `-n` for `--no-interaction`, `--all-features` for `--features`. */
+const hasLikeOption = (words: string[], option: string): boolean =>
+  option.startsWith('--') &&
+  words.some((word) => word.toLowerCase() === option.slice(1, 3) || word === `--all-${optionName(option).slice(2)}`)
 
 /** Whether a step already has what an edit would add: the variable, an activated environment, the option. */
 export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
@@ -64,9 +71,10 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   if (edit.type === 'first' || !onlyAdds(edit)) return false
   const added = wordsAdded(edit)
   const option = added.find((word) => isOption(word) && word !== '--')
-  return option
-    ? hasOption(words, option)
-    : added.every((word) => words.includes(optionName(word)) || words.includes(word))
+  if (option) return hasOption(words, option) || hasLikeOption(words, option)
+  // A step that names a project file of its own needs no other.
+  if (added.every(isFile) && !startsOtherwise([edit]) && jobOf(step.command).words.some(isPathLike)) return true
+  return added.every((word) => words.includes(optionName(word)) || words.includes(word))
 }
 
 /** Whether a step cannot be left waiting: it runs in the background, is told not to wait, or shows no pager. */
@@ -165,7 +173,7 @@ export function isAimedAlike({ targets, state, place = '.' }: Reach, edits: Edit
   if (now.some((one) => oldPaths.some((old) => holds(old, one) && (old !== place || isAll)))) return true
   // `go test ./...` passes over a package that needs tags, and fails with one that needs a variable.
   const isOfFile = oldPaths.some(isFile)
-  const selects = state !== 'timeout' && state !== 'red' && !isOfFile && !surrounds(edits)
+  const selects = state !== 'timeout' && state !== 'red' && (!isOfFile || state === 'empty') && !surrounds(edits)
   return !selects && (isAll || now.some((one) => oldPaths.some((old) => holds(one, old))))
 }
 
@@ -199,14 +207,19 @@ function reachesOther(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: St
   if (reach.isOfForm) return !all.length || old.length > 0 || targetsAt(parsed, step).length > 0
   if (!now.length || !old.length) return neverStarted && (isAround || !all.length) && (!old.length || isAround)
   if (neverStarted && (startsOtherwise(edits) || !edits.length)) return true
+  if (neverStarted && now.some((path) => reach.files.some((file) => holds(path, file)))) return true
   const clues = [...reach.clues, ...reach.files.filter((file) => !old.some((path) => holds(path, file)))]
   const telling = clues.filter((clue) => old.some((path) => holdsClue(tree, path, clue)))
   if (telling.length) return now.some((path) => telling.some((clue) => holdsClue(tree, path, clue)))
   if (neverStarted && isAround && !reach.files.some((file) => old.some((path) => path !== file && holds(path, file))))
     return true
   // `test/db/users.js` is likely to need what `test/db/orders.js` needed. `test/cart.js` has only the suite in common.
+  // A runner that does not look into a folder, or finds no module from there, treats all of its files alike.
+  const isOfFolder = reach.state === 'empty' || (reach.state === 'broken' && reach.lacked.length > 0)
   return now.some(
-    (path) => parentOf(path).includes('/') && old.some((one) => isFile(one) && parentOf(one) === parentOf(path)),
+    (path) =>
+      (parentOf(path).includes('/') || (isOfFolder && parentOf(path) !== '.' && !hasEdit(edits, 'first'))) &&
+      old.some((one) => isFile(one) && parentOf(one) === parentOf(path)),
   )
 }
 
@@ -253,7 +266,7 @@ export function needsCure(
   const { program, script } = jobOf(step.command)
   // Another script needs the same environment if it imports what the first one lacked.
   if (program !== reach.program && !script) return false
-  if (script && program !== reach.program)
+  if (script && program !== reach.program && reach.state !== 'stopped')
     return reach.clues.some((clue) => holdsClue(tree, parsed.name(locate(script.path, step.folder)), clue))
   const now = targetsAt(parsed, step)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false

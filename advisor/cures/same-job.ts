@@ -85,6 +85,10 @@ export function doesSameJob(failed: OpenFailure & { attempt: Attempt }, step: St
     const isOfAnyAim = startup || state === 'timeout' || state === 'stopped' || traits.length > 0
     return sharesAim || !old.length || !aim.length || isOfAnyAim || failed.attempt.checks.length > 0
   }
+  // The same files pass under another runner, with nothing changed in between.
+  const isSameAim = old.length > 0 && old.join() === aim.join() && !failed.steps.length && failed.tries <= AT_ONCE
+  const ranNoTests = (state === 'broken' || state === 'empty') && failed.attempt.checks.includes('tests')
+  if (isSameAim && ranNoTests && checksAlike(failed.attempt, step)) return true
   if (state === 'red' || kind === 'conflict') return false
   if (state === 'stopped') {
     // Only what they asked for in its place. Anything else would be a way round them.

@@ -1,5 +1,7 @@
+import { unlaunched } from '../../commands/launchers.js'
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
 import { type PlacedCommand, placeCommand } from '../../commands/shell/spans.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { commandOf } from '../../toolcall/parameters.js'
@@ -27,10 +29,15 @@ export function placeStep({ call }: ParsedCall, { command }: Step, written?: str
 
 export const isAssignment = (text: string): boolean => /^\w+=/.test(text)
 
+/** `conda activate` does, and `conda run black .` does not. */
+const setsUpShell = (command: ShellCommand): boolean =>
+  hasTrait(command.program, 'setsUpShell') && unlaunched(command).program === command.program
+
 /** What the steps before one, or all steps, do to their shell: `source .venv/bin/activate`, or `CI=1` for an export. */
 export const setupOf = ({ steps }: Pick<ParsedCall, 'steps'>, step?: Step): string[] =>
-  steps.slice(0, step && steps.indexOf(step)).flatMap(({ command: { program, text, args, substitutedInto } }) => {
-    if (substitutedInto || !(hasTrait(program, 'setsUpShell') || /^set [-+]a$/.test(text))) return []
+  steps.slice(0, step && steps.indexOf(step)).flatMap(({ command }) => {
+    const { program, text, args, substitutedInto } = command
+    if (substitutedInto || !(setsUpShell(command) || /^set [-+]a$/.test(text))) return []
     const exported = args.map((word) => word.text)
     const texts = hasStepTrait([program], 'exports') && exported.every(isAssignment) ? exported : [text]
     return texts.map((one) => one.slice(0, MAX_WORD_LENGTH))
@@ -38,7 +45,7 @@ export const setupOf = ({ steps }: Pick<ParsedCall, 'steps'>, step?: Step): stri
 
 /** The same of a call that does nothing else. */
 export const exportsOf = (parsed: ParsedCall): string[] =>
-  parsed.steps.every(({ command }) => onlyViews(command) || hasTrait(command.program, 'setsUpShell'))
+  parsed.steps.every(({ command }) => onlyViews(command) || setsUpShell(command))
     ? setupOf(parsed)
     : []
 

@@ -2,6 +2,7 @@
 
 import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
+import { hasTag } from '../../observer/errors/index.js'
 import type { Attempt, Edit, TypedStep } from './cure.js'
 import { meaningful } from './targets.js'
 import { isAssignment, isOption, optionName } from './typed-step.js'
@@ -68,7 +69,9 @@ function keepsJob(change: Change, retry: Retry): boolean {
     return true
   // BSD sed wants `-i ''`.
   if (areOptions(added, !gone.length) && areOptions(gone, retry.state === 'stopped')) return true
-  if (!gone.length) return added.every(meansUnattended)
+  // `dotnet test Shop.sln` names the project that could not be found.
+  const namesProject = added.length === 1 && hasTag(retry.error, 'no-project') && /\w\.\w+$/.test(added[0] ?? '')
+  if (!gone.length) return namesProject || added.every(meansUnattended)
   // A task such as `mise run test` takes in all that `./...` did.
   if (!added.length && samePurpose) return gone.every((word) => /^[./]+$/.test(word))
   if (gone.length === added.length && gone.every((word, index) => isPutRight(word, added[index] ?? '', retry)))

@@ -1,4 +1,5 @@
 import { reportsFaults } from '../../commands/checks.js'
+import { onlyAsks } from '../../commands/needs.js'
 import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
 import {
@@ -21,7 +22,7 @@ import { baseName, defers, prohibits, tokensOf } from '../wording.js'
 import type { LearnedState } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'
-import { furtherVerb, mentions, partMentioned, surplusWord, wordFaulted } from './mentions.js'
+import { furtherVerb, mentions, optionRuledOut, partMentioned, surplusWord, wordFaulted } from './mentions.js'
 import { workedAt } from './successes.js'
 
 export interface Blame {
@@ -104,8 +105,10 @@ export function culpritOf(
     ({ words }) => term !== undefined && identifiersIn(words.join(' ')).includes(term),
     ({ head: [program = ''] }) => kind === 'blocked' && said.has(program),
     ({ command }) => !onlyViews(command),
+    ({ command }) => !onlyAsks(command),
     ({ command }) => kind === 'finding' && reportsFaults(command),
     ({ head }) => kind === 'conflict' && hasStepTrait(head, 'canConflict'),
+    ({ words }) => words.some((word) => word.startsWith('-') && mentions(message, word)),
     ({ head }) => head.length > 1 && said.has(head.at(-1) ?? ''),
     ({ head }) => head.length > 1 && saidElsewhere.has(head.at(-1) ?? ''),
     (step) => kind === 'refusal' && tokensOf(stepText(step)).some((token) => token.length > 2 && said.has(token)),
@@ -182,7 +185,9 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
 
   const faulted = kind === 'other' ? wordFaulted(learned, parsed, cause) : undefined
   if (faulted) return [{ ...faulted, basis: 'named' }]
-  const mentioned = /^(?:other|blocked|unknown-)/.test(kind) ? partMentioned(learned, parsed, message, step) : undefined
+  const mentioned =
+    (/^(?:other|blocked|unknown-)/.test(kind) ? partMentioned(learned, parsed, message, step) : undefined) ??
+    (kind === 'blocked' ? optionRuledOut(learned, parsed, message, step) : undefined)
   if (mentioned) return [{ part: mentioned, basis: 'named' }]
   const branch = branchNamed(own('branch'), cause, output)
   if (branch) return [{ part: branch, basis: 'named' }]

@@ -59,6 +59,19 @@ export function partMentioned(
   return { ...part('term', termOwner(holder), term), step: holder.step }
 }
 
+/** `-A` where a hook says "git add -A is not allowed". On its own, so short a word would tell nothing. */
+export const optionRuledOut = (
+  learned: LearnedState,
+  parsed: ParsedCall,
+  message: string,
+  step?: Step,
+): FoundPart | undefined =>
+  untriedParts(learned, parsed, step, ['option']).find(
+    (found) =>
+      mentions(message, `${found.step?.head.at(-1)} ${found.word}`) &&
+      !message.includes(String(parsed.call.parameters.command)),
+  )
+
 /** An operand that is called unexpected stands in the wrong place, and may be fine in another call. */
 export function surplusWord(learned: LearnedState, { word, step }: FoundPart): FoundPart | undefined {
   const found = step && surplusParts({ has: () => true }, [step]).findLast((one) => one.word === word)

@@ -122,7 +122,8 @@ async function fixOf(
 /** The cure takes judgement, or would change what the step acts on. The model gets the error and the example instead. */
 function isWorthAPause(learned: LearnedState, { reason, probability, lesson }: Judged, project: string): boolean {
   if (probability < NEAR_CERTAIN || lesson.origins) return false
-  const adds = correctionOf(learned, lesson, project)?.edits.every(onlyAdds) === true
+  const correction = correctionOf(learned, lesson, project)
+  const adds = correction && (correction.edits.every(onlyAdds) || lesson.kind === 'unknown-command')
   return (
     reason === 'cured' ||
     (lesson.basis === 'named' && (adds || (lesson.kind === 'blocked' && lesson.remedy !== undefined)))

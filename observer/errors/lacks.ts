@@ -6,7 +6,7 @@ import { type ErrorTag, hasTag, SETUP_TAGS, subjectIn } from './tags.js'
 const MAX_LINES = 16
 const MAX_NAMES = 6
 /** The program could not start its work, whatever it was aimed at. */
-export const STARTUP_TAGS: ErrorTag[] = [...SETUP_TAGS, 'not-executable', 'missing-program', 'cannot-start']
+const STARTUP_TAGS: ErrorTag[] = [...SETUP_TAGS, 'not-executable', 'missing-program', 'cannot-start']
 
 const LACKS = [
   /(?:cannot load such file --|undefined:|undefined reference to|unresolved import|cannot find symbol:?|no such table:) ['"`]?([\w@./:-]*\w)/i,
@@ -23,14 +23,22 @@ const OF_A_LIBRARY = /node_modules|site-packages|\/lib\/|\/gems\/|^node:|^\/usr\
 export const tellingLines = (output: string): string[] =>
   linesOf(output.slice(0, 6000))
     .filter(
-      (line) => hintsAtError(line) || /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't/.test(line),
+      (line) => hintsAtError(line) || /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't|ouldn't|\bno \S+ (?:file )?found/.test(line),
     )
     .slice(0, MAX_LINES)
     .map((line) => line.slice(0, 240))
 
+/** A warning may ask for something too, and stops nothing. */
+export const couldNotStart = (line: string): boolean => hasTag(line, ...STARTUP_TAGS) && !IS_WARNING.test(line)
+
 /** The line that says why a program could not start, where a verdict such as "FAILED (errors=1)" comes first. */
-export const startupLine = (lines: string[]): string | undefined =>
-  lines.find((line) => hasTag(line, ...STARTUP_TAGS) && !IS_WARNING.test(line))
+export const startupLine = (lines: string[]): string | undefined => lines.find(couldNotStart)
+
+/** An output that opens with an error is that of a program which gave up. */
+export const openingError = (output: string): string | undefined =>
+  linesOf(output.slice(0, 600))
+    .slice(0, 1)
+    .find((line) => /^(?:[\w.-]+: )?(?:error|fatal): \S/i.test(line))
 
 export const lackLine = (lines: string[]): string | undefined => lines.find((line) => lackedIn([line]).length > 0)
 
@@ -65,7 +73,7 @@ export const writtenIn = (output: string): string[] =>
     .slice(0, MAX_NAMES)
 
 const WAITS =
-  /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port )|ready in \d|Local: +http|did not exit/i
+  /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port |(?:localhost|\.[01]):\d)|ready in \d|Local: +http|did not exit/i
 const PROMPTS = /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|password.*:$|^\? |\?$|^>>>$/i
 
 /** Whether an output shows that its program was waiting, and not working, when it was ended. */

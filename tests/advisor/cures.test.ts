@@ -401,6 +401,115 @@ const CURES = {
     {},
     { [`git commit -m "Fix ${'it '.repeat(18)}"`]: 'pause', 'git commit -m "Fix it"': 'pass' },
   ],
+  'a manifest that is missing in words of any tool': [
+    [
+      'swift test',
+      'error: Could not find Package.swift in this directory or any of its parent directories.',
+      ['swift test --package-path Core', 'Executed 3 tests, with 0 failures (0 unexpected) in 0.1 seconds'],
+    ],
+    { 'Core/Package.swift': '' },
+    { 'swift build': 'swift build --package-path Core', 'swift --version': 'pass', 'cd Core && swift build': 'pass' },
+  ],
+  'a manifest that a runner only names': [
+    [
+      'lein test',
+      "Couldn't find project.clj, which is needed for test",
+      ['cd app && lein test', 'Ran 2 tests containing 4 assertions.\n0 failures, 0 errors.'],
+    ],
+    { 'app/project.clj': '' },
+    { 'lein test :only shop.tax-test': 'cd app && lein test :only shop.tax-test', 'lein version': 'pass' },
+  ],
+  'a project file as an operand': [
+    [
+      'dotnet test',
+      'MSBUILD : error MSB1011: Specify which project or solution file to use.',
+      ['dotnet test Shop.sln', 'Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4'],
+    ],
+    { 'Shop.sln': '', 'Tools.sln': '' },
+    { 'dotnet test --filter Tax': 'dotnet test Shop.sln --filter Tax', 'dotnet test Tools.sln': 'pass' },
+  ],
+  "an interpreter's option, for the scripts that load the same file": [
+    [
+      'ruby test/a_test.rb',
+      "kernel_require.rb:85:in `require': cannot load such file -- test_helper (LoadError)",
+      ['ruby -Itest test/a_test.rb', '2 runs, 2 assertions, 0 failures, 0 errors, 0 skips'],
+    ],
+    { 'test/a_test.rb': 'require "test_helper"', 'test/b_test.rb': 'require "test_helper"', 'tools/c.rb': '' },
+    { 'ruby test/b_test.rb': 'ruby -Itest test/b_test.rb', 'ruby tools/c.rb': 'pass', 'ruby -c test/b_test.rb': 'pass' },
+  ],
+  'another runner behind the same launcher': [
+    [
+      'npx jest src/a.test.ts 2>&1 | tail',
+      'FAIL src/a.test.ts\n  ● Test suite failed to run\n\nTest Suites: 1 failed, 1 total\nTests:       0 total',
+      ['npx vitest run src/a.test.ts', ' Test Files  1 passed (1)\n      Tests  2 passed (2)'],
+    ],
+    { 'src/a.test.ts': '', 'src/b.test.ts': '' },
+    { 'npx jest src/b.test.ts': 'npx vitest run src/b.test.ts', 'npx jest --version': 'pass' },
+  ],
+  'settings for a folder in which the runner found no tests': [
+    [
+      'npx jest e2e/a.e2e.js',
+      'No tests found, exiting with code 1',
+      ['npx jest --config e2e.json e2e/a.e2e.js', 'Test Suites: 1 passed, 1 total\nTests:       3 passed, 3 total'],
+    ],
+    { 'e2e/a.e2e.js': '', 'e2e/b.e2e.js': '', 'src/c.test.js': '' },
+    {
+      'npx jest e2e/b.e2e.js': 'npx jest --config e2e.json e2e/b.e2e.js',
+      'npx jest src/c.test.js': 'pass',
+      'npx jest': 'pass',
+    },
+  ],
+  'a variable that one option needs, in a longer call': [
+    [
+      'go vet ./... && go test -race ./cart',
+      'go: -race requires cgo; enable cgo by setting CGO_ENABLED=1',
+      ['CGO_ENABLED=1 go test -race ./cart', 'ok  \tshop/cart\t0.01s'],
+    ],
+    { 'cart/a_test.go': '', 'tax/a_test.go': '' },
+    { 'go test -race ./tax': 'CGO_ENABLED=1 go test -race ./tax', 'go test ./tax': 'pass' },
+  ],
+  'an option that has other spellings': [
+    [
+      'cargo test --test db',
+      'error: target `db` in package `shop` requires the features: `sqlite`',
+      ['cargo test --test db --features sqlite', CARGO_OK],
+    ],
+    {},
+    {
+      'cargo test --test db': 'cargo test --test db --features sqlite',
+      'cargo test --test db -F sqlite': 'pass',
+      'cargo test --test db --all-features': 'pass',
+    },
+  ],
+  'a generator, where the error names the test that loads its output': [
+    [
+      'dart test 2>&1 | tail',
+      `Failed to load "test/a_test.dart":\nlib/cart.dart:3:6: Error: Error when reading 'lib/cart.g.dart': No such file or directory\n00:00 +0 -1: Some tests failed.`,
+      'dart run build_runner build',
+      ['dart test', '00:01 +3: All tests passed!'],
+    ],
+    { 'test/a_test.dart': '', 'lib/cart.dart': '' },
+    { 'dart test test/a_test.dart': 'dart run build_runner build && dart test test/a_test.dart' },
+  ],
+  "a hook's launcher, for every script": [
+    ['python3 a.py', `${BLOCKED}Use uv run instead of python3`, 'uv run a.py'],
+    {},
+    { 'ls && python3 b.py': 'pause', 'uv run b.py': 'pass' },
+  ],
+  "no folder from a hook's objection to one `cd`": [
+    ['cd web && git status', `${BLOCKED}Do not chain cd with git; use git -C web.`, 'git -C web status'],
+    {},
+    { 'git status': 'pass' },
+  ],
+  'an editor that waits': [
+    [
+      'git rebase --continue',
+      `${TIMEOUT}\nhint: Waiting for your editor to close the file...`,
+      'GIT_EDITOR=true git rebase --continue',
+    ],
+    {},
+    { 'git rebase --continue': 'GIT_EDITOR=true git rebase --continue', 'git rebase --abort': 'pass' },
+  ],
   'a protected branch': [
     [
       'git commit -m a',
@@ -561,6 +670,32 @@ describe('a cure is not needed', () => {
   test('on another branch', async () => {
     expect(await lessonOf('a protected branch').level('git commit -m b', { branch: 'tax' })).toBe('LOW')
   })
+})
+
+test.each([
+  ['migrate', 'db:migrate', 'npm run db:migrate'],
+  ['deploy-preview', 'deploy', undefined],
+])('after a missing script `%s`, a working `%s` is shown as %s, and never put in', async (missing, other, remedy) => {
+  const past = taught([`npm run ${missing}`, `npm error Missing script: "${missing}"`, `npm run ${other}`])
+  const { patterns, fix } = await past.assess(`npm run ${missing}`)
+  expect([patterns[0].remedy, fix]).toEqual([remedy, undefined])
+})
+
+test.each([
+  ["don't commit to branch..........Failed\n- hook id: no-commit-to-branch", 'git checkout -b tax', 'git checkout -b tax'],
+  ['Direct commits to main are not allowed.', 'ls', 'git switch -c tax'],
+])('what worked for a commit on main makes a branch: %s', async (error, between, way) => {
+  const past = history({ root: ROOT, branch: 'main' })
+  past.fails('git commit -m a', `Exit code 1\n${error}`)
+  past.works(between)
+  past.works('git commit -m a', { output: COMMITTED, branch: 'tax' })
+  expect((await past.pattern('git commit -m b')).remedy).toBe(`${way} && git commit -m a`)
+})
+
+test('a step behind a launcher sets up no shell', async () => {
+  const red = 'FAILED tests/test_a.py::test_a - assert 1\n1 failed in 0.1s'
+  const past = taught(['conda run -n a pytest', red, ['conda run -n a black --check . && conda run -n a pytest', PYTEST_OK]])
+  expect(await past.level('conda run -n a pytest')).toBe('LOW')
 })
 
 test('the next session may find the cure', async () => {

@@ -8,13 +8,24 @@ export const project = {
     [/\bno `?(?:package\.json|\w+\.toml|makefile|configuration file)/i, 'no configuration file provided: not found'],
     [/ERR_PNPM_NO_\w+_MANIFEST|\bMSB10(?:03|11)\b|no POM in/i, 'ERR_PNPM_NO_PKG_MANIFEST'],
     [/not contain a Gradle build|not locate Gemfile|not a git repository/i, 'Could not locate Gemfile'],
+    [
+      /\b(?:not (?:find|locate)|no) \S.{0,60} in (?:this|the current)(?: working)? (?:directory|folder)|any (?:of its )?parent director/i,
+      'error: Could not find Package.swift in this directory or any of its parent directories.',
+    ],
+    [
+      /\b(?:run|running)\b.{0,30} (?:in|from|inside) (?:a directory with|(?:a|the|your) (?:\w+ )?(?:project|workspace)\b|the root of)/i,
+      'This command should be run from the root of your Flutter project.',
+    ],
   ],
   'cannot-start': [
     [/\berror MSB1\d{3}\b|^error TS5042|No plugin found for prefix/i, 'MSBUILD : error MSB1001: Unknown switch.'],
     [/no Go files in|no library targets found|No workspaces found/i, 'no Go files in /work/shop'],
     [/You have already activated|couldn't find an eslint\.config/i, 'You have already activated rake 13.0.6'],
     [/migrations? (?:are|is) pending|pending migrations?/i, 'Migrations are pending. To resolve this issue, run:'],
-    [/\b(?:please|you (?:must|need to)|forget to) run\b|\brun \S.{0,60} first\b/i, 'Please run `prisma generate`.'],
+    [
+      /\b(?:(?:please|you (?:must|need to)|forget to) run|you must install)\b|\brun \S.{0,60} first\b/i,
+      'Please run `prisma generate`.',
+    ],
     [/Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i, 'Unable to locate a Java Runtime.'],
   ],
   // The project wants another package manager or its virtual environment.
