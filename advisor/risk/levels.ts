@@ -36,6 +36,8 @@ export const isPolicy = (reason: Reason): boolean =>
 
 function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }: Forecast, project: string): RiskLevel {
   if (probability < WORTH_SAYING && reason !== 'forbidden' && reason !== 'rollbacks') return 'LOW'
+  // A cure is less than near certain only where this project's cures have proved needless.
+  if (reason === 'cured' && probability < NEAR_CERTAIN) return 'LOW'
   // Someone else's hook stops its call anyway, and may well answer otherwise this time.
   const isCheap = lesson.kind === 'finding' || lesson.kind === 'blocked' || reason === 'outage' || reason === 'cured'
   if (lesson.origins || isCheap) return 'MEDIUM'

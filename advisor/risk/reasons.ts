@@ -111,9 +111,8 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Reaso
 
   const unchanged = lesson.changeCount === (learned.changes.get(moment.project) ?? 0)
   const looping = unchanged && lesson.unchangedRepeats >= 2 && moment.now - lastAt(lesson) < HOUR
-  // Whoever goes on after being told so a few times is waiting for something.
-  if (looping && kind === 'finding') return sameSession && streak <= 4 ? 'loop' : undefined
-  if (looping) return 'loop'
+  // A check that stays red is for the gate `loops`, and a new session is no loop.
+  if (looping && sameSession && kind !== 'finding') return 'loop'
   const fixable = remedyOf(learned, lesson) !== undefined
   if (kind === 'finding') return fixable && unchanged ? 'untried' : undefined
   // Fail, edit, rerun is the normal loop, also of a program that is not known as a check.
@@ -127,7 +126,9 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Reaso
   // The fix has given this branch its upstream, and a later session may be on a new one.
   if (fixable && retry && hasTag(message, 'no-upstream')) return undefined
   if (!fixable && hasTag(message, 'service-down')) return undefined
-  if (unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS) return 'retry'
+  // What has worked before and is retried at once mostly works: a hook has formatted the files, a lock has gone.
+  const isAtOnce = unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS
+  if (isAtOnce && !lesson.workedBefore) return 'retry'
   return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
 }
 
@@ -143,6 +144,13 @@ const wasPassingBlock = (lesson: Lesson, moment: Moment): boolean =>
   (lesson.workedBefore || hasTag(lesson.message, 'needs-approval')) &&
   !spansSessions(lesson) &&
   !inSameSession(lesson, moment)
+
+/** Unstaged changes or a held lock, met once, say nothing of another session. */
+const wasPassingState = (lesson: Lesson, moment: Moment): boolean =>
+  lesson.streak < 2 &&
+  !inSameSession(lesson, moment) &&
+  hasTag(lesson.message, 'passing-state') &&
+  !hasTag(lesson.message, 'no-upstream')
 
 /** One session tries edits against a check and takes them back, as when it proves that a test can fail. */
 function isExperimenting(lesson: Lesson): boolean {
@@ -169,6 +177,7 @@ export function reasonOf(learned: LearnedState, lesson: Lesson, moment: Moment):
   if (kind === 'refusal') return whenRefused(lesson)
   if (basis === 'named') return whenNamed(learned, lesson, moment)
   if (wasPassingBlock(lesson, moment)) return undefined
+  if (wasPassingState(lesson, moment)) return undefined
   if (basis === 'whole') return whenWhole(learned, lesson, moment)
   // A service that was down in one session may well be up in the next.
   if (isProgramWide(lesson) && hasTag(lesson.message, 'service-down') && !spansSessions(lesson))

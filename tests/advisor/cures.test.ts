@@ -793,12 +793,12 @@ describe('what is no mistake', () => {
 
   test('a poll, once it has been seen to pass with nothing changed', async () => {
     const past = history()
-    const poll = (number) => [1, 2].map(() => past.fails(`./verify.sh ${number}`, 'Exit code 8\nbuild\tpending'))
+    const poll = (number) => [1, 2].map(() => past.fails(`./ready.sh ${number}`, 'Exit code 8\nbuild\tpending'))
     poll(1)
-    expect(await past.level('./verify.sh 1')).toBe('MEDIUM')
-    past.works('./verify.sh 1')
+    expect(await past.level('./ready.sh 1')).toBe('MEDIUM')
+    past.works('./ready.sh 1')
     poll(2)
-    expect(await past.level('./verify.sh 2')).toBe('LOW')
+    expect(await past.level('./ready.sh 2')).toBe('LOW')
   })
 
   test('a denial that has been seen to pass on the next try', async () => {

@@ -38,19 +38,41 @@ describe('findings', () => {
   })
 
   test('the same failure again with nothing changed is a loop, until something changes', async () => {
-    for (const [command, output] of [
-      ['npm test', RED],
-      ['./migrate.sh', 'Exit code 2\nsomething is off'],
-    ]) {
-      const h = history()
-      h.fails(command, output)
-      h.works(read('/work/shop/cart.ts'))
-      expect(await h.level(command)).toBe('LOW')
-      h.fails(command, output)
-      expect((await h.pattern(command)).description).toContain('loop')
-      h.works(edit('/work/shop/cart.ts'))
-      expect(await h.level(command)).toBe('LOW')
-    }
+    const [command, output] = ['./migrate.sh', 'Exit code 2\nsomething is off']
+    const h = history()
+    h.fails(command, output)
+    h.works(read('/work/shop/cart.ts'))
+    expect(await h.level(command)).toBe('LOW')
+    h.fails(command, output)
+    expect((await h.pattern(command)).description).toContain('loop')
+    expect((await h.pattern(command, { session_id: 'other' })).description).not.toContain('loop')
+    h.works(edit('/work/shop/cart.ts'))
+    expect(await h.level(command)).toBe('LOW')
+  })
+
+  test.each([
+    [false, 'MEDIUM'],
+    [true, 'LOW'],
+  ])('a retry at once, of a call that has worked before (%s), is %s', async (worked, level) => {
+    const h = history()
+    if (worked) h.works('./sync.sh')
+    h.fails('./sync.sh', 'Exit code 2\nsomething is off')
+    h.wait(-55_000)
+    expect(await h.level('./sync.sh')).toBe(level)
+  })
+
+  test('the state of the working tree, met once, says nothing of another session', async () => {
+    const h = history()
+    h.fails('git rebase main', 'Exit code 1\nerror: cannot rebase: You have unstaged changes.')
+    h.nextSession()
+    expect(await h.level('git rebase main')).toBe('LOW')
+  })
+
+  test('a check that stays red is left to the gate', async () => {
+    const h = history()
+    h.fails('npm test', RED)
+    h.fails('npm test', RED)
+    expect(await h.level('npm test')).toBe('LOW')
   })
 })
 
