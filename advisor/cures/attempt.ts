@@ -11,7 +11,14 @@ import { checksIn } from '../../observer/checks/index.js'
 import { SUSPICIOUS } from '../../observer/errors/causes.js'
 import { demandsIn } from '../../observer/errors/hook-demands.js'
 import { hasTag, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
-import { couldNotStart, lackLine, openingError, showsWaiting, startupLine, tellingLines } from '../../observer/errors/lacks.js'
+import {
+  couldNotStart,
+  lackLine,
+  openingError,
+  showsWaiting,
+  startupLine,
+  tellingLines,
+} from '../../observer/errors/lacks.js'
 import { failedStep, finishedSteps } from '../../observer/steps/index.js'
 import type { StepCheck } from '../../toolcall/check.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'

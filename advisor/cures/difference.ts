@@ -175,7 +175,8 @@ export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, par
   )
   // `git -C web` stands for the `cd web` of that line, and is no part of the next call's.
   const replacesCd = state === 'stopped' && added.some((word) => attempt.entered.includes(word))
-  if (isOfItsCall || replacesCd || (state === 'stopped' && edits.length > 0 && !isTheirWay(attempt, edits, added))) return {}
+  if (isOfItsCall || replacesCd || (state === 'stopped' && edits.length > 0 && !isTheirWay(attempt, edits, added)))
+    return {}
 
   const isLocal =
     edits.includes(moved as Edit) || added.some((word) => RELATIVE_PATH.test(word) && part?.type !== 'revision')

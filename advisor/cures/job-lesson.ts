@@ -152,7 +152,9 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair: Omit
   const isOfAnyTarget =
     state === 'stopped' || traits.length > 0 || (state === 'timeout' && (waited || stopsWaiting(edits)))
   // "-race requires cgo" says nothing of a run without that option.
-  const needy = hasEdit(edits, 'variable') ? attempt.named.filter((word) => isOption(word) && mentions(error, word)) : []
+  const needy = hasEdit(edits, 'variable')
+    ? attempt.named.filter((word) => isOption(word) && mentions(error, word))
+    : []
   const requires = [...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy]
   const isAnywhere = state === 'stopped' || traits.length > 0
   const changesLookup =

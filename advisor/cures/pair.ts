@@ -118,7 +118,12 @@ function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: 
     added.length === 1 &&
     gone[0] === attempt.blamed &&
     isCompleted(gone[0] ?? '', added[0] ?? '')
-  return !gone.length || isProposed || isFullName || (attempt.state === 'stopped' && isAskedFor(attempt.error, added.slice(0, 1)))
+  return (
+    !gone.length ||
+    isProposed ||
+    isFullName ||
+    (attempt.state === 'stopped' && isAskedFor(attempt.error, added.slice(0, 1)))
+  )
 }
 
 function firstSteps(steps: StepBetween[], program: string): Recovery | undefined {

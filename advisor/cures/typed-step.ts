@@ -45,9 +45,7 @@ export const setupOf = ({ steps }: Pick<ParsedCall, 'steps'>, step?: Step): stri
 
 /** The same of a call that does nothing else. */
 export const exportsOf = (parsed: ParsedCall): string[] =>
-  parsed.steps.every(({ command }) => onlyViews(command) || setsUpShell(command))
-    ? setupOf(parsed)
-    : []
+  parsed.steps.every(({ command }) => onlyViews(command) || setsUpShell(command)) ? setupOf(parsed) : []
 
 export function typedStep(parsed: ParsedCall, step: Step, placed = placeStep(parsed, step)): TypedStep | undefined {
   if (!placed || placed.words.length > MAX_WORDS) return undefined

@@ -23,7 +23,9 @@ const OF_A_LIBRARY = /node_modules|site-packages|\/lib\/|\/gems\/|^node:|^\/usr\
 export const tellingLines = (output: string): string[] =>
   linesOf(output.slice(0, 6000))
     .filter(
-      (line) => hintsAtError(line) || /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't|ouldn't|\bno \S+ (?:file )?found/.test(line),
+      (line) =>
+        hintsAtError(line) ||
+        /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't|ouldn't|\bno \S+ (?:file )?found/.test(line),
     )
     .slice(0, MAX_LINES)
     .map((line) => line.slice(0, 240))

@@ -435,7 +435,11 @@ const CURES = {
       ['ruby -Itest test/a_test.rb', '2 runs, 2 assertions, 0 failures, 0 errors, 0 skips'],
     ],
     { 'test/a_test.rb': 'require "test_helper"', 'test/b_test.rb': 'require "test_helper"', 'tools/c.rb': '' },
-    { 'ruby test/b_test.rb': 'ruby -Itest test/b_test.rb', 'ruby tools/c.rb': 'pass', 'ruby -c test/b_test.rb': 'pass' },
+    {
+      'ruby test/b_test.rb': 'ruby -Itest test/b_test.rb',
+      'ruby tools/c.rb': 'pass',
+      'ruby -c test/b_test.rb': 'pass',
+    },
   ],
   'another runner behind the same launcher': [
     [
@@ -682,7 +686,11 @@ test.each([
 })
 
 test.each([
-  ["don't commit to branch..........Failed\n- hook id: no-commit-to-branch", 'git checkout -b tax', 'git checkout -b tax'],
+  [
+    "don't commit to branch..........Failed\n- hook id: no-commit-to-branch",
+    'git checkout -b tax',
+    'git checkout -b tax',
+  ],
   ['Direct commits to main are not allowed.', 'ls', 'git switch -c tax'],
 ])('what worked for a commit on main makes a branch: %s', async (error, between, way) => {
   const past = history({ root: ROOT, branch: 'main' })
@@ -694,7 +702,11 @@ test.each([
 
 test('a step behind a launcher sets up no shell', async () => {
   const red = 'FAILED tests/test_a.py::test_a - assert 1\n1 failed in 0.1s'
-  const past = taught(['conda run -n a pytest', red, ['conda run -n a black --check . && conda run -n a pytest', PYTEST_OK]])
+  const past = taught([
+    'conda run -n a pytest',
+    red,
+    ['conda run -n a black --check . && conda run -n a pytest', PYTEST_OK],
+  ])
   expect(await past.level('conda run -n a pytest')).toBe('LOW')
 })
 
