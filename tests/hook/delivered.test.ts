@@ -97,8 +97,8 @@ test("another hook's rewrite is learned under the call that the agent made", asy
 })
 
 test('the briefing is a setting', async () => {
-  await teachWrongFlag(box)
-  expect(contextOf(await box.hook('SessionStart', { session_id }))).toContain('--stat')
+  await box.observe({ parameters: { command: 'SHOP_MODE=local pytest' }, output: '3 passed in 0.1s' })
+  expect(contextOf(await box.hook('SessionStart', { session_id }))).toContain('SHOP_MODE=local pytest')
   box.configure({ advice: { briefing: false } })
   expect(await box.hook('SessionStart', { session_id: 'unbriefed' })).toBeUndefined()
   box.configure({})
