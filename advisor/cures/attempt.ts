@@ -167,7 +167,7 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     kind,
     error,
     lines,
-    blamed,
+    blamed: blamed ?? (kind === 'timeout' ? followingOption(command) : undefined),
     suggested: kind === 'finding' ? [] : suggestedWords(output),
     named: step.words.filter((word) => !output.includes(command.text) && mentions(output.slice(0, 600), word)),
     startup: kind === 'missing-program' || couldNotStart(error),

@@ -5,7 +5,7 @@ import { areAlike, easesCheck, onlyChecks, onlyReads } from '../../commands/harm
 import { jobOf, onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isRoutine } from '../../commands/step-traits.js'
-import { lackedIn, writtenIn } from '../../observer/errors/lacks.js'
+import { filesIn, lackedIn, writtenIn } from '../../observer/errors/lacks.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
@@ -155,8 +155,9 @@ function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
   const { kind, only, startup, lines, state, waited } = attempt
   if (kind.startsWith('unknown-') || startup || waited || state === 'empty') return false
   const added = edits.filter(onlyAdds).flatMap(wordsAdded)
-  const isOtherPackage =
-    (kind === 'finding' || kind === 'timeout') && !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
+  // What broke on no file of the project's was never about one of its packages.
+  const ran = kind === 'timeout' || (kind === 'finding' && (state !== 'broken' || filesIn(lines).length > 0))
+  const isOtherPackage = ran && !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
   return isOtherPackage || narrowedBy(step).some((word) => added.includes(word))
 }
 

@@ -505,6 +505,29 @@ const CURES = {
     {},
     { 'git status': 'pass' },
   ],
+  'a log that is followed, whatever else the next call adds': [
+    ['kubectl logs -f api', TIMEOUT, 'kubectl logs api --tail=200'],
+    {},
+    { 'kubectl logs -f worker': 'kubectl logs worker --tail=200', 'kubectl logs worker': 'pass' },
+  ],
+  'a folder, where the runner broke on no file of the project': [
+    [
+      'behave',
+      "ConfigError: No steps directory in '/work/shop/features'",
+      ['cd qa && behave', '1 feature passed, 0 failed, 0 skipped'],
+    ],
+    { 'qa/features/steps/a.py': '' },
+    { behave: 'cd qa && behave', 'behave --version': 'pass' },
+  ],
+  'a loader, for the files beside the one that could not be loaded': [
+    [
+      'npx mocha test/a.spec.ts 2>&1 | tail',
+      'TypeError [ERR_UNKNOWN_FILE_EXTENSION]: Unknown file extension ".ts"',
+      ['npx mocha -r tsx test/a.spec.ts', '  2 passing (4ms)'],
+    ],
+    { 'test/a.spec.ts': '', 'test/b.spec.ts': '', 'old/c.js': '' },
+    { 'npx mocha test/b.spec.ts': 'npx mocha -r tsx test/b.spec.ts', 'npx mocha old/c.js': 'pass' },
+  ],
   'an editor that waits': [
     [
       'git rebase --continue',

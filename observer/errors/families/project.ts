@@ -5,7 +5,10 @@ export const project = {
   'no-project': [
     [/go\.mod file not found|(?:cannot find|does not contain) main module/i, 'go: cannot find main module'],
     [/could not (?:read|find) (?:a )?`?(?:package\.json|composer\.json|\w+\.toml)/i, 'could not find `Cargo.toml`'],
-    [/\bno `?(?:package\.json|\w+\.toml|makefile|configuration file)/i, 'no configuration file provided: not found'],
+    [
+      /\bno `?(?:package\.json|\w+\.toml|makefile|config(?:uration)? file)/i,
+      'no configuration file provided: not found',
+    ],
     [/ERR_PNPM_NO_\w+_MANIFEST|\bMSB10(?:03|11)\b|no POM in/i, 'ERR_PNPM_NO_PKG_MANIFEST'],
     [/not contain a Gradle build|not locate Gemfile|not a git repository/i, 'Could not locate Gemfile'],
     [
@@ -19,7 +22,7 @@ export const project = {
   ],
   'cannot-start': [
     [/\berror MSB1\d{3}\b|^error TS5042|No plugin found for prefix/i, 'MSBUILD : error MSB1001: Unknown switch.'],
-    [/no Go files in|no library targets found|No workspaces found/i, 'no Go files in /work/shop'],
+    [/no Go files in|no library targets found|No workspaces found|No projects matched/i, 'no Go files in /work/shop'],
     [/You have already activated|couldn't find an eslint\.config/i, 'You have already activated rake 13.0.6'],
     [/migrations? (?:are|is) pending|pending migrations?/i, 'Migrations are pending. To resolve this issue, run:'],
     [
