@@ -31,6 +31,10 @@ function isExtendedBy(lesson: Lesson, name: string, justFailed: boolean): boolea
   return lesson.by.split(' ').some((word) => name === word || isPlugin(word))
 }
 
+/** With `cargo-deny` installed, `cargo deny` needs no other way to be started. */
+const isPluginOf = ({ kind, by }: Lesson, name: string): boolean =>
+  kind === 'unknown-command' && name === by.replace(' ', '-')
+
 function end(lesson: Lesson | undefined, { id, timestamp, origin, project }: Observation): void {
   if (!lesson || lesson.retiredBy !== undefined || lastAt(lesson) > Date.parse(timestamp)) return
   // What works for a team-mate says nothing of this machine, or of what this person wants.
@@ -52,7 +56,8 @@ function* causesRemoved(
   session: Session,
   { call, steps, parts, name }: ParsedCall,
 ): Generator<Lesson | undefined> {
-  const own = () => [...(learned.lessons.get(call.project)?.values() ?? [])].filter(({ reach }) => !reach)
+  const all = () => [...(learned.lessons.get(call.project)?.values() ?? [])]
+  const own = () => all().filter(({ reach }) => !reach)
   // What a session does after a failure that nothing has fixed yet is likely meant for it.
   const open = session.open
     .flatMap((failed) => (failed.inherited ? [] : lessonsOf(learned, failed)))
@@ -68,6 +73,7 @@ function* causesRemoved(
     for (const word of [...step.head.slice(2), ...step.words]) {
       const added = baseName(word).replace(/[@=].*/, '')
       if (installsGlobally(step.command)) yield lessonAt(learned, MACHINE, part('program', '', added).key)
+      yield* all().filter((lesson) => lesson.reach && isPluginOf(lesson, added))
       yield* lessons.filter((lesson) => isExtendedBy(lesson, added, open.includes(lesson)))
     }
   }

@@ -694,6 +694,13 @@ describe('a cure is not needed', () => {
     expect(await answer(past, 'pytest -x')).toBe('pass')
   })
 
+  test('once the plugin that was missing is installed', async () => {
+    const past = taught(['cargo deny check', 'error: no such command: `deny`', 'mise x cargo-deny -- cargo deny check'])
+    expect(await answer(past, 'cargo deny check')).not.toBe('pass')
+    past.works('cargo install cargo-deny')
+    expect(await answer(past, 'cargo deny check')).toBe('pass')
+  })
+
   test('on another branch', async () => {
     expect(await lessonOf('a protected branch').level('git commit -m b', { branch: 'tax' })).toBe('LOW')
   })
