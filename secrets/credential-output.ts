@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { mayHoldSecrets, mayNameCredentialFile } from '../toolcall/credential-files.js'
 import { REDACTED } from './redact.js'
 
@@ -20,11 +21,28 @@ export function diagnosticsOnly(output: string, hasRun: boolean): string {
 const SEARCH_HIT = /^([^\s:]{1,512}?)(:\d+:|-\d+-|:(?!\d+:))(?=\S).+/gm
 const FILE_DIFF = /^(diff --git \S+ (\S+)\n)(?:(?!diff --git ).*\n?)*/gm
 
+const HIT_UNDER_HEADING = /^(?:\d+[:-]|#|\s*(?:export )?"?[\w.-]+"?(?: ?=|: ))/
+
+/** `rg --heading` and `git grep --heading` name a file once, on a line above its hits. An empty line ends them. */
+function withoutHeadedLines(output: string): string {
+  const lines = output.split('\n')
+  const plain = lines.map((line) => stripVTControlCharacters(line).trimEnd())
+  let isHidden = false
+  return lines
+    .flatMap((line, at) => {
+      const [above = '', own = ''] = [plain[at - 1], plain[at]]
+      if (isHidden && own) return []
+      isHidden = /^[^\s:=]{1,512}$/.test(above) && HIT_UNDER_HEADING.test(own) && mayHoldSecrets(above, false)
+      return isHidden ? REDACTED : line
+    })
+    .join('\n')
+}
+
 /** A search or a diff over a whole folder shows lines of credential files that the call never named. */
 export const withoutCredentialLines = (output: string): string =>
   !mayNameCredentialFile(output)
     ? output
-    : output
+    : withoutHeadedLines(output)
         .replace(SEARCH_HIT, (line, path, separator) =>
           mayHoldSecrets(path, false) ? path + separator + REDACTED : line,
         )

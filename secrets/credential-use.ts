@@ -1,4 +1,4 @@
-import { credentialsWrittenBy } from '../commands/effects/credentials.js'
+import { credentialsWrittenBy, mayFeedSecret } from '../commands/effects/credentials.js'
 import { commandsOf } from '../commands/parse.js'
 import { MAY_PRINT_SECRET, mayPrintSecret } from '../commands/secret-printers.js'
 import { mayHoldSecrets, mayNameCredentialFile } from '../toolcall/credential-files.js'
@@ -42,6 +42,16 @@ export function learnAssigned(text: string, redactor: Redactor): void {
     if (looksGenerated(value)) redactor.learn(value)
 }
 
+const HERE_STRING = /(<<< *)(?:\$?'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\;&|<>()])+/g
+
+/** A heredoc's text is looked for after its `<<`, since the command may have the same word. */
+function withPartMasked(line: string, [text, masked]: [string, string]): string {
+  if (masked !== REDACTED) return line.replace(text, () => masked)
+  const at = line.indexOf(text, line.indexOf('<<'))
+  // With escapes, a here-string is written otherwise than it reads.
+  return at < 0 ? line.replace(HERE_STRING, `$1${masked}`) : line.slice(0, at) + masked + line.slice(at + text.length)
+}
+
 /** The parameters without what they put into a credential file, or give to a tool that handles secrets. */
 export function withoutCredentialContent(use: ToolUse, redactor: Redactor): ToolUse['parameters'] {
   const hide = (value: unknown) => {
@@ -50,10 +60,13 @@ export function withoutCredentialContent(use: ToolUse, redactor: Redactor): Tool
   }
   const line = commandOf(use)
   if (line !== undefined) {
-    if (!mayNameCredentialFile(line)) return use.parameters
+    if (!mayNameCredentialFile(line) && !mayFeedSecret(line)) return use.parameters
     const parts = commandsOf(use).flatMap((command) => credentialsWrittenBy(command, REDACTED))
     for (const [text] of parts) hide(text)
-    const command = parts.reduce((kept, [text, replacement]) => kept.replace(text, () => replacement), line)
+    // Once it is masked, nothing would know the value where it stands bare.
+    if (parts.length && mayFeedSecret(line))
+      for (const text of [line, ...parts.map(([part]) => part.split(' ').at(-1))]) hide(text)
+    const command = parts.reduce(withPartMasked, line)
     return { ...use.parameters, command }
   }
   if (!targetsFile(use)) {

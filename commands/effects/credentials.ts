@@ -27,15 +27,38 @@ export function staysUnseen(command: ShellCommand, commands: ShellCommand[]): bo
   )
 }
 
-/** The parts of a command line that it writes into a credential file, and each with `mask` for what is written. */
+const SETS_SECRET =
+  /(?:^| )(?:(?:secrets?|env|variables?)[ :](?:versions )?(?:set|put|add|create|update|import|bulk)|kv (?:put|patch)|--[a-z-]*(?:password|token|key)-stdin|--with-token)(?: |$)|^(?:(?:go)?pass insert|secret-tool store|keyring set|chpasswd)\b/
+
+/** A quick test that is true of every line that feeds a command which `takesSecret`. */
+export const mayFeedSecret = (line: string): boolean =>
+  /<<|\|/.test(line) && /secret|env|variable|kv p|-stdin|token|pass|keyring/.test(line)
+
+const feederOf = (command: ShellCommand): ShellCommand =>
+  command.stdin === undefined && command.pipedFrom ? command.pipedFrom : command
+
+/** `vercel env add NAME` and `docker login --password-stdin` take whatever they are fed for a secret. */
+function takesSecret(command: ShellCommand): boolean {
+  const { program, args, stdin, pipedFrom } = command
+  if (stdin === undefined && !pipedFrom) return false
+  if (!SETS_SECRET.test([program, ...valuesOf(args).filter((word) => !/\s/.test(word))].join(' '))) return false
+  const source = feederOf(command)
+  const body = source.stdin
+  // `printf %s "$KEY"` only names it.
+  const fed = body === undefined ? valuesOf(source.args) : [body.trim()]
+  return !fed.every((word) => /^(?:-[neE]+|%s(?:\\n)?|\$\{?[A-Z_][A-Z_\d]*\}?|\$\([^()]*\))$/.test(word))
+}
+
+/** The parts of a command line that it writes into a credential file or a store of secrets, and each with `mask` for what is written. */
 export function credentialsWrittenBy(command: ShellCommand, mask: string): [text: string, masked: string][] {
   const { program, text, args, stdin, redirects } = command
   const asOperand = /^(tee|sed)$/.test(program) && valuesOf(args).some(namesCredentialFile)
   const isRedirected = redirects.some(
     ({ operator, resolved }) => operator.includes('>') && namesCredentialFile(resolved.value),
   )
-  if (!asOperand && !isRedirected) return []
-  const source = writerOf(command)
+  const isFed = takesSecret(command)
+  if (!asOperand && !isRedirected && !isFed) return []
+  const source = isFed ? feederOf(command) : writerOf(command)
   const body = (stdin ?? source.stdin)?.trim()
   if (body) return [[body, mask]]
   const words = program === 'sed' ? args.filter((arg) => /^s\W/.test(arg.value)) : source.args

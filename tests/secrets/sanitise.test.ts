@@ -281,3 +281,34 @@ describe('properties', () => {
     fc.assert(property, seeded)
   })
 })
+
+describe('a plain value', () => {
+  test.each([
+    ['vercel env add DB production <<< plum', `vercel env add DB production <<< ${REDACTED}`],
+    ['vercel env add DB plum <<< plum', `vercel env add DB plum <<< ${REDACTED}`],
+    ['vercel env add DB <<< "pl\\"um" && ls', `vercel env add DB <<< ${REDACTED} && ls`],
+    ['echo -n plum | npx wrangler secret put DB', `echo -n ${REDACTED} | npx wrangler secret put DB`],
+    ['gh secret set DB <<EOF\nplum\nEOF', `gh secret set DB <<EOF\n${REDACTED}\nEOF`],
+    ['echo plum | gcloud secrets versions add db', `echo ${REDACTED} | gcloud secrets versions add db`],
+    ['echo plum | pass insert -e db', `echo ${REDACTED} | pass insert -e db`],
+    ['echo plum | vercel env add DB', `echo ${REDACTED} | vercel env add DB`],
+    ['cat <<EOF | vercel env add DB\nplum\nEOF', `cat <<EOF | vercel env add DB\n${REDACTED}\nEOF`],
+    ['printf %s "$DB" | vercel env add DB'],
+    ['vercel env add DB <<< "$DB"'],
+    ['cat value.txt | vercel env add DB'],
+    ['echo y | vercel env rm DB'],
+    ['echo plum | grep "env add"'],
+  ])('fed to a command is dropped if that stores secrets: %s', (command, kept = command) => {
+    expect(shell(command).parameters.command).toBe(kept)
+    expect(shell(kept).parameters.command).toBe(kept)
+  })
+
+  test.each([
+    ['api/.env\n1:DB=plum\n2-B=pear\n\na.js\n3:DB', `api/.env\n${REDACTED}\n\na.js\n3:DB`],
+    ['a.js\nDB\n\n.env.local\r\nDB=plum', `a.js\nDB\n\n.env.local\r\n${REDACTED}`],
+    ['.env.example\n1:DB=plum'],
+    ['.env\nREADME.md\nsrc'],
+  ])('under a heading is dropped if that names a credential file: %j', (output, kept = output) =>
+    expect(shell('rg --heading --hidden DB', output).output).toBe(kept),
+  )
+})
