@@ -11,7 +11,7 @@ import { Fault } from '../../toolcall/fault.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Daemon } from '../state/daemon.js'
 import { recipes } from '../state/projections.js'
-import { callsAround, claimsOn } from './forget-traces.js'
+import { callsAround, claimsOn, pausedWithFixFrom } from './forget-traces.js'
 
 const count = z.number().int()
 
@@ -66,7 +66,9 @@ export function tombstonesOfIds(daemon: Daemon, ids: string[]): Forgotten[] {
     const hint = '`advisor search`, `advisor lessons` and `advisor recipes` show ids.'
     throw new Fault('not_found', `No call or lesson has the id ${oneLine(unknown)}. ${hint}`, 404)
   }
-  return [...(calls.length ? [{ ids: calls }] : []), ...named.flatMap((tombstone) => tombstone ?? [])]
+  const all = [...(calls.length ? [{ ids: calls }] : []), ...named.flatMap((tombstone) => tombstone ?? [])]
+  const paused = all.length ? pausedWithFixFrom(daemon, Tombstones.of(all).rowsToErase(store.catalog)) : []
+  return paused.length ? [...all, { ids: paused }] : all
 }
 
 /** Adds a tombstone for the claims that quote a call which goes. */

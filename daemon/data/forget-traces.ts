@@ -1,5 +1,14 @@
 // Records that are no evidence for a lesson and are not the forgotten call, but would tell of them or bring them back.
-import { callKeysOf, emptyLearnedState, findLesson, type Lesson, learn, projectOfScope } from '../../advisor/index.js'
+import {
+  callKeysOf,
+  emptyLearnedState,
+  findLesson,
+  idsOf,
+  type Lesson,
+  learn,
+  lessonsIn,
+  projectOfScope,
+} from '../../advisor/index.js'
 import { decisionAt } from '../../stats/rows.js'
 import { statsTable } from '../../stats/table.js'
 import { keyOf } from '../../store/key.js'
@@ -8,13 +17,13 @@ import type { Decision, Verdict } from '../../toolcall/decision.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import type { Daemon } from '../state/daemon.js'
 
-/** The keys of the calls that advisor stopped for a lesson, and that never ran. */
-function stoppedFor({ store, projections }: Daemon, ids: string[]): number[] {
+/** The calls that advisor stopped for a lesson, and that never ran. */
+function stoppedFor({ store, projections }: Daemon, ids: string[]): Decision[] {
   return [...projections.get(statsTable).stops].flatMap(([row, { action, lesson = '' }]) => {
     const decision = action !== 'rewrite' && ids.includes(lesson) ? decisionAt(store, row) : undefined
     const ended = decision && store.observation(decision.id)
     const ran = ended && (ended.approved || ['SUCCESS', 'FAILURE', 'ROLLED_BACK'].includes(ended.outcome))
-    return decision && !ran ? keyOf(decision.id) : []
+    return decision && !ran ? decision : []
   })
 }
 
@@ -25,7 +34,7 @@ function stoppedFor({ store, projections }: Daemon, ids: string[]): number[] {
 export function callsAround(daemon: Daemon, lesson: Lesson, ids: string[]): number[] {
   const { store } = daemon
   const project = projectOfScope(lesson.scope)
-  const keys = stoppedFor(daemon, ids)
+  const keys = stoppedFor(daemon, ids).map(({ id }) => keyOf(id))
   const again = emptyLearnedState()
   for (const outcome of ['REFUSED', 'BLOCKED']) {
     for (const record of store.select({ type: 'observation', project, outcome })) {
@@ -35,6 +44,23 @@ export function callsAround(daemon: Daemon, lesson: Lesson, ids: string[]): numb
     }
   }
   return [...keys, ...ids.flatMap((id) => findLesson(again, id) ?? []).flatMap((one) => callKeysOf(again, one))]
+}
+
+/** The ids of the calls that were paused with a fix learned from one of these rows' calls. Their records quote it. */
+export function pausedWithFixFrom(daemon: Daemon, rows: number[]): string[] {
+  const {
+    store,
+    memory: { learned },
+  } = daemon
+  const erased = new Set(rows.map((row) => store.catalog.columns.id[row]))
+  const isCuredByErased = (id: string) => {
+    const evidence = findLesson(learned, id)?.remedy?.evidence
+    return evidence && erased.has(keyOf(evidence))
+  }
+  const ids = [...lessonsIn(learned)]
+    .map(({ lesson }) => idsOf(learned, lesson))
+    .filter((group) => group.some(isCuredByErased))
+  return stoppedFor(daemon, ids.flat()).flatMap(({ id, advice }) => (advice?.fix && !erased.has(keyOf(id)) ? id : []))
 }
 
 /** Earlier releases noted no evidence, only a reason such as "The last run of `pytest tests/cart.py` failed." */

@@ -134,6 +134,19 @@ test('a lesson takes exactly the calls of its dry run: failed, refused and pause
   expect([...box.filesHolding('--stat'), ...box.filesHolding('private-')]).toEqual([])
 })
 
+test('the call that showed a cure takes with it the calls that were paused with its fix', async () => {
+  const box = sandbox()
+  await box.start()
+  await teachWrongFlag(box)
+  expect(decisionOf(await box.before('gh pr diff 4 --stat'))).toBe('deny')
+  const pauses = async () => (await box.exported('--all')).filter(({ data }) => data?.advice?.fix)
+  expect(await pauses()).toMatchObject([{ data: { advice: { fix: { summary: 'gh pr diff 4 --name-only' } } } }])
+  expect(await box.client.post('/forget/plan', { ids: ['right'] })).toMatchObject({ calls: 2 })
+  expect(await box.client.post('/forget', { ids: ['right'] })).toEqual({ forgotten: 2 })
+  expect(await ids(box)).toEqual(['wrong'])
+  expect(box.filesHolding('--name-only')).toEqual([])
+})
+
 test('a call takes with it the claims that it decided, also those that name no evidence', async () => {
   const box = sandbox()
   await box.start()
