@@ -1,6 +1,7 @@
 import { inlineCode, usedByCode } from './inline-code.js'
 import { type Options, readOptions } from './options.js'
 import type { ShellCommand, ShellWord } from './shell/command.js'
+import { literal } from './shell/words.js'
 
 /** The files that one command names, by what it does to them. */
 export interface FileUse {
@@ -185,6 +186,26 @@ define('cp install', '-t -m -o -g --target-directory', 'cp in out', (options) =>
 define('scp', '-i -F -o -P -J', 'scp -i key in out', (options) => {
   const { sources, write, transfers } = transfer(options)
   return { read: sources, write, transfers, replaces: true }
+})
+define(
+  'docker docker-compose podman nerdctl kubectl oc aws gsutil gcloud',
+  '-c -f -n -p -H --container --context --file --host --index --namespace --profile --project --region --exclude --include',
+  'docker cp web:/a out',
+  (options) => {
+    const verb = options.operands.findIndex(({ value }) => !/^(compose|container|s3|storage)$/.test(value))
+    const [name, source, target] = options.operands.slice(verb)
+    if (name?.value !== 'cp' || !source?.value.includes(':') || !target || /^[^/]{2,}:/.test(target.value)) return {}
+    if (options.has('--dryrun')) return {}
+    // `web:a.db` lands in a folder as `a.db`.
+    const operands = [{ ...source, value: source.value.replace(/:(?!\/)/, ':/') }, target]
+    const { write, transfers } = transfer({ ...options, operands })
+    return { write, transfers, replaces: !options.has('--no-clobber') }
+  },
+)
+define('vercel vc', '-e -t -S --environment --git-branch --token --scope --cwd', 'vercel env pull out', (options) => {
+  const [group, verb, file = literal('.env.local')] = options.operands
+  const pulls = group?.value === 'env' && verb?.value === 'pull' && !options.has('--cwd')
+  return pulls ? { write: [file], replaces: true } : {}
 })
 define('rsync', RSYNC_VALUED, 'rsync -e ssh in out', (options) => {
   const { sources, write, transfers } = transfer(options, /(\/|(^|\/)\.)$/)

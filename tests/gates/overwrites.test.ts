@@ -65,6 +65,13 @@ describe('what no agent has touched', () => {
         for f in ideas/*.md; do date > $f; done
         ln -sf docs/guide.md notes.md
         curl -o notes.md https://example.com/a
+        vercel env pull .env
+        npx vercel env pull --environment production .env --yes
+        docker cp web:/app/a.md notes.md
+        docker cp web:notes.md .
+        docker compose -f a.yml cp web:/app/notes.md ideas/
+        kubectl -n shop cp web:/app/a.md notes.md
+        aws s3 cp s3://shop/notes.md .
         sort -o notes.md docs/guide.md
         tar -czf notes.md docs
         truncate -s 0 notes.md
@@ -110,6 +117,13 @@ describe('what no agent has touched', () => {
         sort -o notes.md notes.md
         python3 -c "s = open('notes.md').read(); open('notes.md', 'w').write(s.upper())"
         cp -n docs/guide.md notes.md
+        vercel env pull
+        vercel env ls
+        cp .env .env.old && vercel env pull .env
+        docker cp notes.md web:/app/notes.md
+        docker cp web:/app/new.md .
+        docker cp web:/app/guide.md docs/guide.md
+        aws s3 cp --dryrun s3://shop/notes.md .
         cp docs/*.md ideas/
         cp -r drafts ideas
         rsync -a drafts ideas/
