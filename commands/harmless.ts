@@ -51,10 +51,17 @@ const MAKES_A_CHECK_WRITE =
   /^(-u|-update|--(fix|write|apply|update|accept|bless|auto-?correct|snapshot-update)[\w-]*)(=|$)|:(fix|update[\w-]*)$/i
 const EASES_A_CHECK =
   /^--(deselect|ignore[\w-]*|skip[\w-]*|exclude[\w-]*|pass-?with-?no-?tests|exit-zero|no-fail[\w-]*-on[\w-]*)(=|$)|^(-D)?\w*(UPDATE|BLESS|OVERWRITE|ACCEPT|REGEN|SKIP)\w*(=|$)|^-D(\w+\.)*skip/
+const LOWERS_THE_BAR =
+  /^--(extend-(ignore|exclude)|cap-lints|disable)(=|$)|^--(issues-exit-code|(cov-)?fail-under)=0$|^-Dmaven\.test\.failure\.ignore/
+/** With the word after it, since `-A` alone is also Deno's "allow all". */
+const ALLOWS_A_LINT = /^(\w+=["']?)?(-A ?|--allow[ =])(warnings|unused|clippy::\w+|[a-z]+(_[a-z]+)+)(?![\w./-])/
 
 /** An option or an assignment that gets a check to pass by leaving things out, or by accepting what it finds. */
-export const easesCheck = (word: string): boolean =>
-  EASES_A_CHECK.test(word.replace(/^--.*/, (option) => option.toLowerCase())) || MAKES_A_CHECK_WRITE.test(word)
+export const easesCheck = (word: string, at = 0, words: string[] = []): boolean =>
+  LOWERS_THE_BAR.test(word) ||
+  ALLOWS_A_LINT.test(`${word} ${words[at + 1] ?? ''}`) ||
+  EASES_A_CHECK.test(word.replace(/^--.*/, (option) => option.toLowerCase())) ||
+  MAKES_A_CHECK_WRITE.test(word)
 
 /** `jest -u` and `cargo insta accept` make whatever the tests now find the expected result. */
 export function acceptsResults(command: ShellCommand): boolean {

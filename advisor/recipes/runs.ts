@@ -1,8 +1,8 @@
 // What the run of a check, or the start of a program, teaches.
 import { type Check, type CheckKind, checksRunBy } from '../../commands/checks.js'
-import { onlyChecks } from '../../commands/harmless.js'
+import { easesCheck, onlyChecks } from '../../commands/harmless.js'
 import { headOf } from '../../commands/head.js'
-import { inputOfStart, isToolsOwnVerb, runsWhatWasBuilt } from '../../commands/jobs.js'
+import { inputOfStart, isToolsOwnVerb, runsWhatWasBuilt, testsPickedBy } from '../../commands/jobs.js'
 import { valuesOf } from '../../commands/options.js'
 import { hasTrait } from '../../commands/programs.js'
 import { checksIn } from '../../observer/checks/index.js'
@@ -33,6 +33,12 @@ function containerOf({ command, index }: Step, steps: Step[]): Step | undefined 
   return command.remote && command.wrappers.length === 1 && isOuter ? outer : undefined
 }
 
+/** A check that was made easier to pass is not how the project checks. A group of tests is the project's own choice. */
+function isEased({ command, variables }: Step, words: string[]): boolean {
+  const options = words.filter((word) => testsPickedBy(command.program, word.split('=', 1).join()) !== 'group')
+  return [...Object.entries(variables).map(([name, value]) => `${name}=${value}`), ...options].some(easesCheck)
+}
+
 /** The job that a step does. `printsTests`: nothing in its name says so, but its output was a test run's. */
 export function runOf(step: Step, steps: Step[], site: Site, printsTests = false): Run | undefined {
   const command = { ...step.command, argv: withoutIncidentals(step.command), redirects: [] }
@@ -49,6 +55,9 @@ export function runOf(step: Step, steps: Step[], site: Site, printsTests = false
       : { words: command.argv.slice(0, command.argv.length - input), reach: 'all', filtered: false }
   // A program that only prints like a test runner has options that nobody here can tell from one run's input.
   if (!named.length && input === undefined && words.slice(1).some(({ value }) => value.includes('/'))) return undefined
+  // `mvn package -DskipTests` is a usual way to build.
+  if (input === undefined && checks.some(({ kind }) => kind !== 'build') && isEased(step, valuesOf(words)))
+    return undefined
   const spelling = spell(step, words, site, containerOf(step, steps))
   const [kind = 'tests', other] = new Set(checks.map(({ kind }) => kind))
   return spelling && { ...narrowed, job: input === undefined ? JOB_OF[other ? 'mixed' : kind] : 'run', name, spelling }

@@ -439,3 +439,21 @@ test('recipes come before notes and lessons, within the room that is left', () =
   expect(short.text.length).toBeLessThanOrEqual(200)
   expect(short).toMatchObject({ recipes: whole.recipes, lessons: [] })
 })
+
+test.each([
+  ['cargo clippy -- -D warnings', true],
+  ['cargo test --workspace --exclude gui', true],
+  ['MODE=local deno test -A', true],
+  ['npm run build -- --skip-docs', true],
+  ['cargo clippy -- -A warnings', false],
+  ['cargo clippy -- -Aclippy::all', false],
+  ['RUSTFLAGS="-A warnings" cargo clippy', false],
+  ['uv run ruff check --ignore E501', false],
+  ['uv run flake8 --exit-zero', false],
+  ['npx jest --passWithNoTests', false],
+  ['UPDATE_SNAPSHOTS=1 go test ./...', false],
+])('%s is a recipe: %s, as none may ease its check', (command, isRecipe) => {
+  const shop = project()
+  shop.works(command, /clippy|ruff|flake8|build/.test(command) ? '' : PASSED)
+  expect(shop.all()).toHaveLength(isRecipe ? 1 : 0)
+})
