@@ -35,6 +35,13 @@ function draftsIn(file: string, root?: string): Drafts {
   return { drafts, unread: fault ? [`No rule was read from ${file}: ${fault}.`] : [] }
 }
 
+/** A rule that was given its check for the same lines knows their exceptions, which the built-in reader may not. */
+function standsFor(rule: Instruction, { origin, project }: Draft): boolean {
+  if (!rule.check || !(rule.active || isWaiting(rule)) || (rule.project ?? project) !== project) return false
+  const { file, digests = [] } = rule.origin ?? {}
+  return origin !== undefined && origin.file === file && origin.digests.some((one) => digests.includes(one))
+}
+
 /**
  * The files of `root` count, or else those of every known project. Nothing that was accepted, retired or declined is
  * among them. Transcripts and lessons take long to go through, so `atOnce` leaves them out.
@@ -55,8 +62,9 @@ export async function allDrafts(
   const journaled = journaledRules(daemon).filter(({ proposal }) => proposal !== 'restored')
   const seen = new Set(journaled.map(({ id }) => id))
   const waiting = journaled.filter(isWaiting).reverse()
+  const open = derived.filter((draft) => !journaled.some((rule) => standsFor(rule, draft)))
   return {
-    drafts: [...waiting.map((rule) => draftFrom(rule)), ...derived.filter(({ id }) => !seen.has(id) && seen.add(id))],
+    drafts: [...waiting.map((rule) => draftFrom(rule)), ...open.filter(({ id }) => !seen.has(id) && seen.add(id))],
     unread: filed.flatMap(({ unread }) => unread),
   }
 }
