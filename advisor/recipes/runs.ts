@@ -55,9 +55,7 @@ export function runOf(step: Step, steps: Step[], site: Site, printsTests = false
       : { words: command.argv.slice(0, command.argv.length - input), reach: 'all', filtered: false }
   // A program that only prints like a test runner has options that nobody here can tell from one run's input.
   if (!named.length && input === undefined && words.slice(1).some(({ value }) => value.includes('/'))) return undefined
-  // `mvn package -DskipTests` is a usual way to build.
-  if (input === undefined && checks.some(({ kind }) => kind !== 'build') && isEased(step, valuesOf(words)))
-    return undefined
+  if (input === undefined && isEased(step, valuesOf(words))) return undefined
   const spelling = spell(step, words, site, containerOf(step, steps))
   const [kind = 'tests', other] = new Set(checks.map(({ kind }) => kind))
   return spelling && { ...narrowed, job: input === undefined ? JOB_OF[other ? 'mixed' : kind] : 'run', name, spelling }

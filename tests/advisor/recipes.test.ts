@@ -444,7 +444,7 @@ test.each([
   ['cargo clippy -- -D warnings', true],
   ['cargo test --workspace --exclude gui', true],
   ['MODE=local deno test -A', true],
-  ['npm run build -- --skip-docs', true],
+  ['npm run build -- --skip-docs', false],
   ['cargo clippy -- -A warnings', false],
   ['cargo clippy -- -Aclippy::all', false],
   ['RUSTFLAGS="-A warnings" cargo clippy', false],
