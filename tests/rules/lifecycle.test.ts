@@ -125,15 +125,15 @@ it("an agent's background job cannot take a rule's check away", async () => {
 })
 
 it("an imported rule takes the place of the built-in reader's, and so keeps its exception", async () => {
-  box.write('CLAUDE.md', '- Never run `bower install`.\n- Never run `lerna publish`.\n')
+  box.write('CLAUDE.md', '- Never run `jspm install`.\n- Never run `rush publish`.\n')
   const waiting = async () => (await box.client.get('/rules', { root })).suggestions.map(({ text }) => text).join()
-  expect(await waiting()).toContain('`bower install`')
+  expect(await waiting()).toContain('`jspm install`')
   const input =
-    "add 'Bower only offline' --from CLAUDE.md:1 --forbid-command 'bower install *' --unless 'bower install --offline' --stops 'bower install a' --allows 'bower install --offline'"
+    "add 'Jspm only offline' --from CLAUDE.md:1 --forbid-command 'jspm install *' --unless 'jspm install --offline' --stops 'jspm install a' --allows 'jspm install --offline'"
   await box.json(['rules', 'import', '--batch'], { input })
   await box.json(['rules', 'accept', '--all'])
-  expect(await waiting()).not.toContain('`bower install`')
-  expect(await isDenied('bower install a')).toBe(true)
-  expect(await isDenied('bower install --offline')).toBe(false)
-  expect(await isDenied('lerna publish')).toBe(true)
+  expect(await waiting()).not.toContain('`jspm install`')
+  expect(await isDenied('jspm install a')).toBe(true)
+  expect(await isDenied('jspm install --offline')).toBe(false)
+  expect(await isDenied('rush publish')).toBe(true)
 })
