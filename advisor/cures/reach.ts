@@ -215,7 +215,8 @@ function reachesOther(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: St
     return true
   // `test/db/users.js` is likely to need what `test/db/orders.js` needed. `test/cart.js` has only the suite in common.
   // A runner that does not look into a folder, or cannot load a file from there, treats all of its files alike.
-  const isOfFolder = reach.state === 'empty' || (reach.state === 'broken' && (reach.lacked.length > 0 || !isAround))
+  // A missing module concerns only the files that import it.
+  const isOfFolder = reach.state === 'empty' || (reach.state === 'broken' && !reach.lacked.length && !isAround)
   return now.some(
     (path) =>
       (parentOf(path).includes('/') || (isOfFolder && parentOf(path) !== '.' && !hasEdit(edits, 'first'))) &&

@@ -528,6 +528,18 @@ const CURES = {
     { 'test/a.spec.ts': '', 'test/b.spec.ts': '', 'old/c.js': '' },
     { 'npx mocha test/b.spec.ts': 'npx mocha -r tsx test/b.spec.ts', 'npx mocha old/c.js': 'pass' },
   ],
+  'a package, only for the tests that import it': [
+    [
+      'uv run pytest test/test_a.py',
+      "ERROR collecting test/test_a.py\nE   ModuleNotFoundError: No module named 'yaml'\n1 error in 0.1s",
+      ['uv run --with pyyaml pytest test/test_a.py', PYTEST_OK],
+    ],
+    { 'test/test_a.py': 'import yaml', 'test/test_b.py': 'import yaml', 'test/test_c.py': '' },
+    {
+      'uv run pytest test/test_b.py': 'uv run --with pyyaml pytest test/test_b.py',
+      'uv run pytest test/test_c.py': 'pass',
+    },
+  ],
   'an editor that waits': [
     [
       'git rebase --continue',
