@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { distFile } from '../settings/package.js'
 import { DEFAULT_HISTORIES, readHistories, sample, stretched } from './support/histories.js'
-import { machine, round, summarise, timeEach } from './support/measure.js'
+import { machine, round, summarise, timed } from './support/measure.js'
 import { rig } from './support/rig.js'
 
 /** After about this many, the hung daemon has been replaced. */
@@ -99,13 +99,16 @@ const rows = Object.entries(times).map(([name, each]) => [
   name,
   { ...summarise(each), 'p50 / node': round(summarise(each).p50 / bare) },
 ])
-const search = await timeEach(calls, ({ parameters }) =>
-  advisor.send('POST', '/search', { query: parameters.description }),
-)
+const searches = { '/search': advisor, ...(release && { 'release, /search': release.advisor }) }
+const searchTimes = Object.entries(searches).map(([name, build]) => ({ name, build, each: [] }))
+for (const { parameters } of calls)
+  for (const { build, each } of searchTimes)
+    each.push(await timed(() => build.send('POST', '/search', { query: parameters.description })))
+rows.push(...searchTimes.map(({ name, each }) => [name, summarise(each)]))
 process.kill(advisor.status.pid, 'SIGSTOP')
 const hung = []
 for (const [index, call] of calls.slice(0, HUNG_CALLS).entries())
   hung.push(await time('PreToolUse', useOf(call, `hung-${index}`)))
 console.log(`${size} observations, in ms; ${machine()}`)
-console.table({ ...Object.fromEntries(rows), '/search': search, 'before a call, daemon hung': summarise(hung) })
+console.table({ ...Object.fromEntries(rows), 'before a call, daemon hung': summarise(hung) })
 process.exit()

@@ -4,6 +4,8 @@ import { searchableText } from './documents.js'
 import type { Query } from './query.js'
 import { literalsOf, searchTerms } from './words.js'
 
+const SPACE = 32
+
 /** The words and text of the call itself, or of its result. */
 interface Part {
   text: string
@@ -17,23 +19,33 @@ export interface FoundCall {
   result: Part
 }
 
-/** A stem may end in other letters than its word: "tri" for "try". */
-const rootOf = (term: string): string => term.replaceAll('^', '').slice(0, Math.max(1, term.length - 3))
+/** A stem may end in other letters than its word: "tri" for "try", "possibl" for "possibility". */
+const rootOf = (term: string): string => term.replaceAll('^', '').replace(/(?<=.)l?[eil]$/, '')
 
-function partOf(text: string, wanted?: string[]): Part {
+/** The stretches between spaces that hold one of these roots. Output is long, and only they are split into terms. */
+function stretchesWith(roots: string[], text: string, lowered: string): string {
+  // Lower case lengthens a few letters, such as İ.
+  if (lowered.length !== text.length) return text
+  const stretches = new Set<string>()
+  for (const root of roots) {
+    for (let at = lowered.indexOf(root), end = 0; at >= 0; at = lowered.indexOf(root, end)) {
+      for (end = at + 1; text.charCodeAt(end) > SPACE; ) end++
+      while (text.charCodeAt(at - 1) > SPACE) at--
+      stretches.add(text.slice(at, end))
+    }
+  }
+  return [...stretches].join(' ')
+}
+
+function partOf(text: string, roots?: string[]): Part {
   const lowered = text.toLowerCase()
-  // Output is long, so only the stretches that could hold a wanted term are split into terms.
-  const stretches =
-    wanted && text.match(/\S+/g)?.filter((word) => wanted.some((root) => word.toLowerCase().includes(root)))
-  return { text, lowered, terms: new Set(searchTerms(wanted ? (stretches ?? []).join(' ') : text)) }
+  return { text, lowered, terms: new Set(searchTerms(roots ? stretchesWith(roots, text, lowered) : text)) }
 }
 
 /** `call.terms` has all terms of the call, and `result.terms` at least those of the query. */
 export function readCall(observation: Observation, { terms }: Query): FoundCall {
   const { call, result } = searchableText(observation)
-  const lowered = result.toLowerCase()
-  const wanted = terms.map(rootOf).filter((root) => lowered.includes(root))
-  return { observation, call: partOf(call), result: partOf(result, wanted) }
+  return { observation, call: partOf(call), result: partOf(result, terms.map(rootOf)) }
 }
 
 /** `|` is not in `||`, nor `>` in `>>`. But `total()` is in `print(total())`. */

@@ -18,7 +18,7 @@ import { scopeOf } from './scope.js'
  * is on one page whatever the page's size.
  */
 const ROUNDS = [
-  { results: 31, read: 60, depth: 60, holders: 8 },
+  { results: 31, read: 50, depth: 60, holders: 8 },
   { results: 151, read: 250, depth: 300, holders: 300 },
   { results: MAX_OFFSET + MAX_RESULTS, read: 1300, depth: 1500, holders: 3000 },
 ]

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache'
 import { stemmer } from 'stemmer'
 
 export const MAX_TERM_LENGTH = 40
@@ -8,7 +7,17 @@ const LITERAL = /(?<![\w-])(?:--?[a-z][\w-]*|-\d+\b)|(?<![\w.-])[\w.-]*\.[a-z]\w
 /** ASCII punctuation, arrows, and marks such as ✓ and ❌. */
 const SYMBOLS = /[!-/:-@[-^`{-~\u2190-\u21ff\u25a0-\u27bf]+/g
 
-const stems = new LRUCache<string, string>({ max: 20_000, memoMethod: (word) => stemmer(word) })
+const MAX_STEMS = 20_000
+const stems = new Map<string, string>()
+
+function stemOf(word: string): string {
+  let stem = stems.get(word)
+  if (stem) return stem
+  if (stems.size === MAX_STEMS) stems.clear()
+  stem = stemmer(word)
+  stems.set(word, stem)
+  return stem
+}
 
 export const wordsOf = (text: string): string[] =>
   text
@@ -27,9 +36,7 @@ const markCapitals = (literal: string): string => literal.replace(/[A-Z]/g, (let
 
 /** What keyword search matches on, in texts and in queries alike. */
 export const searchTerms = (text: string): string[] =>
-  [...wordsOf(text).map((word) => stems.memo(word)), ...literalsOf(text).map(markCapitals)].filter(
-    (term) => term.length < MAX_TERM_LENGTH,
-  )
+  [...wordsOf(text).map(stemOf), ...literalsOf(text).map(markCapitals)].filter((term) => term.length < MAX_TERM_LENGTH)
 
 /** Each punctuation mark, and each pair of neighbours: `$?` is found in `"$?"` by `$`, `?` and `$?`. */
 export function symbolTerms(text: string): string[] {
