@@ -297,6 +297,16 @@ describe('the gate', () => {
     expect(await ported.answer(call)).toBe(answer)
   })
 
+  it('only notes a reminder where the session cannot be saved, since it would deny for ever', async () => {
+    const reminded = scratch()
+    onTestFinished(reminded.remove)
+    const check = { before: ['git push *'] }
+    saveInstructions(reminded.paths, [banning('mind', 'HIGH', { text: 'Read the diff first', check })])
+    expect(await reminded.answer('git push', { cannotRemember: true })).toBe('note mind')
+    reminded.newSession()
+    expect(await reminded.answer('git push')).toBe('deny mind')
+  })
+
   it('quotes the instruction and names the way forward', async () => {
     expect(await shop.reason('high')).toMatch(/"never run high, use pnpm"\. Use `pnpm` instead\.$/)
   })
