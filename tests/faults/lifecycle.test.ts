@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { answers } from '../../client/transport.js'
 import { bash, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls.js'
 import { ended, installCopy, isAlive, processesOf } from '../support/processes.js'
 import { sandbox } from '../support/sandbox.js'
@@ -18,6 +19,8 @@ test('a daemon that cannot start is reported once and not retried on every call,
   expect(statSync(box.paths.startAttempt).mtimeMs).toBe(failedAt)
   expect(await box.cli(['start'])).toMatchObject({ code: 1, stderr: expect.stringContaining('newer advisor') })
 
+  // The daemon that failed stays a moment, to tell waiting requests why.
+  await expect.poll(() => answers(box.paths, 1000)).toBe(false)
   rmSync(box.paths.journal)
   expect(await ids(box)).toEqual(['waiting'])
 })
