@@ -19,6 +19,8 @@ const PROBES = 96
 const REFINE = 4
 /** For a filter so narrow that those partitions do not hold enough rows. */
 const ALL_PROBES = 10_000
+/** How far past its limit a keyword query looks for equal scores: at first, and where that was not enough. */
+const TIES = { few: 10, many: 1000 }
 
 /** What both tables hold of a document. Keys are whole numbers below 2^52. */
 export interface Entry {
@@ -143,14 +145,22 @@ export async function compact(table: Table, retrain: boolean): Promise<boolean> 
   return trained
 }
 
-function matching(table: Table, match: MatchQuery, columns: (keyof Entry)[], filter: TableFilter, limit: number) {
-  const query = table
-    .query()
-    .fullTextSearch(match)
-    .select([...columns, '_score'])
-    .limit(limit)
+/** LanceDB orders equal scores anew each time, which would put a call on two pages. So ties are fetched too, and sorted. */
+async function matching(table: Table, match: MatchQuery, columns: (keyof Entry)[], filter: TableFilter, limit: number) {
   const condition = conditionOf(filter)
-  return (condition ? query.where(condition) : query).toArray()
+  async function best(count: number) {
+    const query = table
+      .query()
+      .fullTextSearch(match)
+      .select([...columns, '_score'])
+      .limit(count)
+    const rows = await (condition ? query.where(condition) : query).toArray()
+    return rows.map(({ fold, key = 0, _score }) => ({ fold, key, _score }))
+  }
+  const first = await best(limit + TIES.few)
+  const isTieCut = first.length === limit + TIES.few && first.at(-1)?._score === first[limit - 1]?._score
+  const rows = isTieCut ? await best(limit + TIES.many) : first
+  return rows.sort((a, b) => b._score - a._score || a.fold - b.fold || a.key - b.key).slice(0, limit)
 }
 
 export async function matchKeywords(table: Table, terms: string, filter: TableFilter, limit: number): Promise<Hit[]> {
@@ -178,7 +188,9 @@ export async function nearest(table: Table, vector: Float32Array, filter: TableF
   }
   const near = filter.folds ? [] : await probing(PROBES)
   const rows = near.length < limit && condition ? await probing(ALL_PROBES) : near
-  return rows.map(({ fold, _distance }) => ({ fold, score: 1 - _distance }))
+  return rows
+    .map(({ fold, _distance }) => ({ fold, score: 1 - _distance }))
+    .sort((a, b) => b.score - a.score || a.fold - b.fold)
 }
 
 /** Which of these entries the table does not hold yet. */
