@@ -20,7 +20,7 @@ const PATIENCE_MS = 20_000
  * Sends a failure through the installed hook command, then its repeat in a new session, and gives the warning.
  * The commands are only named, never run. The store is a scratch one, without the model.
  */
-export async function selfTest(command: string): Promise<string> {
+async function rehearse(command: string): Promise<string | undefined> {
   const folder = mkdtempSync(join(tmpdir(), 'advisor-'))
   const { PATH, HOME } = process.env
   const system = Object.fromEntries(Object.entries(process.env).filter(([name]) => SYSTEM_VARIABLES.test(name)))
@@ -46,12 +46,18 @@ export async function selfTest(command: string): Promise<string> {
       warning = toldIn(send(rehearsal(folder).before(MISTAKE)))
       return warning !== undefined
     }, PATIENCE_MS)
-    if (warning) return warning
-    throw new Fault('self_test', 'The hooks are installed, but the self-test got no warning. Run `advisor doctor`.')
+    return warning
   } finally {
     await waitUntil(() => !isStarting(paths), PATIENCE_MS)
     await stopDaemon(paths)
     // Windows keeps a folder while a file in it is open, which is no reason to fail.
     await rm(folder, { recursive: true, force: true, maxRetries: 10 }).catch(() => {})
   }
+}
+
+/** A broken install fails every time, so one scratch daemon that did not come up is no verdict on it. */
+export async function selfTest(command: string): Promise<string> {
+  const warning = (await rehearse(command)) ?? (await rehearse(command))
+  if (warning) return warning
+  throw new Fault('self_test', 'The hooks are installed, but the self-test got no warning. Run `advisor doctor`.')
 }
