@@ -12,7 +12,7 @@ export interface FileUse {
   recursive?: boolean
   /** `mv` and `trash` keep what they remove. */
   moved?: boolean
-  /** `cp a b` and `> b` keep nothing of what `b` held. `>> b` and `sed -i` do. */
+  /** `cp a b` and `> b` keep nothing of what `b` held. `>> b` and most uses of `sed -i` do. */
   replaces?: boolean
   /** `ln -f` replaces a link itself, where `>` writes through it. */
   replacesLink?: boolean
@@ -132,10 +132,26 @@ define(
     recursive: !program.endsWith('grep') || options.has('-r', '-R', '--recursive'),
   }),
 )
-define('sed gsed', '-e -f --expression --file', 'sed -i s/a/b/ out', (options) => {
+// Scripts that leave no text: `d`, `1,$d`, `/./d` and `s/.*//`.
+const DROPS_ALL_LINES = /^(?:(?:1,\$|\/\^?(?:\.\*?)?\/)? ?[dQ]|s(.)\^?\.[*+]\$?\1\1g?)$/
+/** A substitution without the `p` flag, which prints nothing under `-n`. */
+const SILENT_SUBSTITUTION = /^s([^\w\s])(?:(?:\\.|(?!\1)[^\\])*\1){2}[gI\d]*$/
+
+function sedEmpties(options: Options, scripts: ShellWord[], { argv }: ShellCommand): boolean {
+  const keepsBackup = argv.some(({ value }) => /^-[a-zA-Z]*i.|^--in-place=/.test(value))
+  const texts = scripts.map(({ value }) => value.trim().slice(0, 1000))
+  if (keepsBackup || !texts.length) return false
+  return options.has('-n', '--quiet', '--silent')
+    ? texts.every((text) => DROPS_ALL_LINES.test(text) || SILENT_SUBSTITUTION.test(text))
+    : texts.length === 1 && DROPS_ALL_LINES.test(texts[0] ?? '')
+}
+
+define('sed gsed', '-e -f --expression --file', 'sed -i s/a/b/ out', (options, command) => {
   const operands = options.operands.filter(({ value }) => value)
   const files = afterScript({ ...options, operands }, '-e', '-f', '--expression')
-  return options.has('-i', '-I', '--in-place') ? { write: files } : { read: files }
+  if (!options.has('-i', '-I', '--in-place')) return { read: files }
+  const scripts = [...options.values('-e', '--expression'), ...operands.slice(0, operands.length - files.length)]
+  return { write: files, replaces: sedEmpties(options, scripts, command) }
 })
 define('awk gawk', '-F -v -f -i', 'awk -F : x in', (options) => ({
   [options.has('-i') ? 'write' : 'read']: afterScript(options, '-f'),

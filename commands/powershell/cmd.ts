@@ -1,5 +1,5 @@
 // The line that `cmd /c` is given, put into Bash as PowerShell's lines are.
-import type { Original } from '../shell/command.js'
+import { MAX_NESTING, type Original } from '../shell/command.js'
 import { type Translation, tagged } from '../shell/translation.js'
 import { asArgument, asPath, globbed, quoted, textOf, variable, variableName, type Word } from './words.js'
 
@@ -56,14 +56,30 @@ function twinOf(name: string, args: Word[]): string {
 /** `call a.bat`, and the test in `if exist dist rd /s dist`. */
 const PREFIX = /^(?:[@(]|call |start (?:"[^"]*" )?(?:\/\w+ )*|if (?:not )?exist (?:"[^"]*"|\S+) +)+/i
 
-function commandOf(written: string, originals: Original[]): string {
+/** `for /r src %f in (*.log) do`, with its switch, the switch's value, the variable and the list. */
+const FOR = /^\s*@?for +(?:\/([a-z]) +(?:("[^"]*"|[^\s%]+) +)?)?%%?([a-z]) +in *\(([^)]*)\) *do\b/i
+
+/** The Bash words that a `for` loops over. `/r` looks in every folder, and `/f` reads a file or a command's output. */
+function loopedOver([, kind = '', folder = '.', , list = '']: string[], originals: Original[]): string {
+  if (/f/i.test(kind))
+    return `$(${commandOf(/^['`](.*)['`]$/s.exec(list.trim())?.[1] ?? `type ${list}`, [], originals)})`
+  const above = /r/i.test(kind) ? `${globbed(asPath(wordOf(folder)))}/**/` : ''
+  return (list.match(/"[^"]*"|[^\s,;]+/g) ?? []).map((item) => above + globbed(asPath(wordOf(item)))).join(' ')
+}
+
+/** `variables` are those of the loops around it: `f` for `%f`, `%%f` and `%~nf`. */
+function commandOf(written: string, variables: string[], originals: Original[]): string {
   const text = written
     .trim()
     .replace(PREFIX, '')
     .replace(/^([^(]*)\)$/, '$1')
+  const filled = variables.reduce(
+    (line, name) => line.replace(new RegExp(`%%?(?:~[a-z]{0,8})?${name}(?!\\w*%)`, 'g'), `\${${name}}`),
+    text,
+  )
   const words: Word[] = []
   let redirects = ''
-  const tokens: string[] = text.match(TOKEN)?.reverse() ?? []
+  const tokens: string[] = filled.match(TOKEN)?.reverse() ?? []
   for (let token = tokens.pop(); token; token = tokens.pop()) {
     if (!/^\d?[<>]/.test(token)) words.push(wordOf(token))
     else if (token.includes('&')) redirects += ` ${token}`
@@ -75,11 +91,25 @@ function commandOf(written: string, originals: Original[]): string {
 
 export function fromCmd(source: string): Translation {
   const originals: Original[] = []
+  const variables: string[] = []
   let [bash, start] = ['', 0]
+  function takeCommand(end?: number): void {
+    let text = source.slice(start, end)
+    for (let loop = FOR.exec(text); loop && variables.length < MAX_NESTING; loop = FOR.exec(text)) {
+      const [head, , , name = ''] = loop
+      bash += `for ${name.toLowerCase()} in ${loopedOver(loop, originals)}; do `
+      variables.push(name)
+      text = text.slice(head.length)
+    }
+    bash += commandOf(text, variables, originals)
+  }
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
     if (!Object.hasOwn(JOINERS, token)) continue
-    bash += `${commandOf(source.slice(start, index), originals)} ${JOINERS[token]} `
+    takeCommand(index)
+    bash += ` ${JOINERS[token]} `
     start = index + token.length
   }
-  return { bash: bash + commandOf(source.slice(start), originals), originals }
+  takeCommand()
+  // A loop's body goes on to the end of the line.
+  return { bash: bash + '; done'.repeat(variables.length), originals }
 }

@@ -111,8 +111,9 @@ export function scan(source: string): { masked: string; commands: Map<number, Sc
       // A pipe may end a line, or start the next.
       const isPiped = token === '\n' && (previous === '|' || matchAt(/\n[ \t]*\|/y, source, at))
       const isGap = /^(?:[^\S\n]|`\r?\n)$/.test(token) || isPiped
-      // The grammar knows `1kb` but not `1KB`.
-      masked += isGap ? ' '.repeat(token.length) : /^\d/.test(token) ? token.toLowerCase() : token
+      // The grammar knows `1kb` but not `1KB`, and takes the method in `.ForEach(…)` for a keyword.
+      if (previous === '.' && matchAt(/foreach\(/iy, source, at)) masked += 'x'.repeat(token.length)
+      else masked += isGap ? ' '.repeat(token.length) : /^\d/.test(token) ? token.toLowerCase() : token
       if (!isGap) previous = token
     }
   }

@@ -3,7 +3,7 @@ import { MAX_NESTING, type Original, type Span } from '../shell/command.js'
 import { type Translation, tagged } from '../shell/translation.js'
 import { filterOf, twinOf, twinOfMethod } from './cmdlets.js'
 import { type Node, syntaxOf } from './grammar.js'
-import type { Argument } from './parameters.js'
+import { type Argument, bind } from './parameters.js'
 import { endOfPiece, matchAt, type ScannedCommand, scan } from './scan.js'
 import {
   asArgument,
@@ -24,6 +24,8 @@ interface Reading extends Omit<Translation, 'bash'> {
   commands: Map<number, ScannedCommand>
   /** So that a part is translated once, however often its value is asked for. */
   parts: Map<number, Word[]>
+  /** What `Set-Alias` has defined so far, by the name in lower case. */
+  aliases: Map<string, string>
   depth: number
 }
 
@@ -169,7 +171,9 @@ function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | '
     return commandOf({ ...command, words: rest }, reading, input)
   const redirects = redirectsOf(command, reading)
   if (!first) return step(`cat${redirects}`, command, reading)
-  const name = textAt(first, reading).replace(/^(['"])(\w+-\w+)\1$/, '$2')
+  const written = textAt(first, reading).replace(/^(['"])(\w+-\w+)\1$/, '$2')
+  const alias = reading.aliases.get(written.toLowerCase())
+  const name = alias ?? written
   const blocks = () =>
     lines(command.words.flatMap((word) => blockIn(word, reading) ?? []).map((block) => script(block, reading))) ||
     NOTHING
@@ -192,7 +196,13 @@ function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | '
       cmdlet: 'Where-Object',
       words,
     })
-  const { cmdlet, twin } = twinOf(name, argumentsOf(rest, reading), input) ?? {}
+  const args = argumentsOf(rest, reading)
+  if (/^((set|new)-alias|sal|nal)$/i.test(name)) {
+    const bound = bind(args, 'Name# Value# Scope= Option= Description= Force')
+    const [short = '', target = ''] = ['Name', 'Value'].map((parameter) => textOf(bound.values(parameter)[0]))
+    reading.aliases.set(short.toLowerCase(), reading.aliases.get(target.toLowerCase()) ?? target)
+  }
+  const { cmdlet, twin } = twinOf(name, args, input) ?? {}
   if (twin) return step(twin + redirects, command, reading, { cmdlet, words })
 
   const given = words.flatMap((word, index) =>
@@ -203,7 +213,8 @@ function commandOf(command: ScannedCommand, reading: Reading, input?: Word[] | '
         ),
   )
   if (words[0]) words[0].value = words[0].value.replaceAll('\\', '/')
-  return step([cmdlet ?? given[0], ...given.slice(1)].join(' ') + redirects, command, reading, { words })
+  const program = cmdlet ?? (alias ? quoted(asPath([alias])) : given[0])
+  return step([program, ...given.slice(1)].join(' ') + redirects, command, reading, { words })
 }
 
 const isCommand = ({ pos, type }: Node, reading: Reading): boolean =>
@@ -214,6 +225,19 @@ const isStatement = (node: Node, reading: Reading): boolean =>
 
 /** Members that give the path or text of the object itself. */
 const SAME_VALUE = /^(fullname|name|path|content|id|trim|trimend|tostring)$/i
+
+function loop(name: string, list: Node, body: () => string, reading: Reading): string {
+  const words = values(list, reading).map(asArgument).map(quoted).join(' ')
+  return `for ${name} in ${words}; do ${body() || NOTHING}\ndone`
+}
+
+/** `$files.ForEach({ ri $_ })`, with or without the round brackets. */
+function forEachCall({ type, children: [list, member, ...rest] }: Node, reading: Reading): string | undefined {
+  if (!list || !member) return undefined
+  const isNamed = type === 'invokation_expression' && /^foreach$/i.test(textAt(member, reading))
+  const block = isNamed ? rest[0] : type === 'invokation_foreach_expression' ? member : undefined
+  return block && loop('psitem', list, () => runBy(block, reading), reading)
+}
 
 function methodCall(node: Node, reading: Reading): string | undefined {
   const [object, member, list] = node.children
@@ -245,7 +269,9 @@ const runBy = (node: Node, reading: Reading): string =>
             typeof part !== 'string' && part.expansion.includes('$(') ? `[[ ${quoted([part])} ]]` : '',
           ),
         )
-      : (methodCall(node, reading) ?? lines(node.children.map((child) => runBy(child, reading))))
+      : (forEachCall(node, reading) ??
+        methodCall(node, reading) ??
+        lines(node.children.map((child) => runBy(child, reading))))
 
 /** `[Environment]::GetEnvironmentVariable('KEY')` is `$env:KEY`. */
 const variableReadBy = (node: Node, reading: Reading): string | undefined =>
@@ -371,8 +397,7 @@ function statement(node: Node, reading: Reading): string {
     case 'foreach_statement': {
       const [name, list, body] = children.slice(-3)
       if (!name || !list || !body) return lines(each(runBy))
-      const words = values(list, reading).map(asArgument).map(quoted).join(' ')
-      return `for ${variableName(textAt(name, reading)) || '_'} in ${words}; do ${statement(body, reading) || NOTHING}\ndone`
+      return loop(variableName(textAt(name, reading)) || '_', list, () => statement(body, reading), reading)
     }
     case 'function_statement':
       return definition(node, reading)
@@ -408,6 +433,13 @@ export function fromPowerShell(written: string): Translation {
   const source = written.replace(/@(['"])\r?\n[\s\S]*?(?:\n\1@|$)|'[^']*'|"[^"]*"|[“”‘’]/g, (text) =>
     /^[“”]/.test(text) ? '"' : /^[‘’]/.test(text) ? "'" : text,
   )
-  const reading: Reading = { source, originals: [], commands: new Map(), parts: new Map(), depth: 0 }
+  const reading: Reading = {
+    source,
+    originals: [],
+    commands: new Map(),
+    parts: new Map(),
+    aliases: new Map(),
+    depth: 0,
+  }
   return { bash: script({ pos: 0, end: source.length }, reading), originals: reading.originals }
 }

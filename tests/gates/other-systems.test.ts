@@ -56,6 +56,11 @@ describe('PowerShell', () => {
         (Get-Item src).Delete($true)
         (gci src) | % { $_.Delete() }
         gci src | ForEach-Object Delete
+        Set-Alias tidy Remove-Item; tidy src -Recurse
+        (gci src).ForEach({ ri $_ })
+        @("src").ForEach{ ri $_ -r }
+        cmd /c "for %f in (src\\*) do del %f"
+        cmd /c "for /d %d in (src) do rd /s /q %d"
         gci src⏎| ri
         robocopy dist src /MIR`,
       'ask overwrite': `

@@ -75,6 +75,10 @@ describe('what no agent has touched', () => {
         sort -o notes.md docs/guide.md
         tar -czf notes.md docs
         truncate -s 0 notes.md
+        sed -i d notes.md
+        sed -i '' -e '1,$d' notes.md
+        sed -i 's/.*//' notes.md
+        sed -ni s/a/b/ notes.md
         date > test-plan.txt
         date > ~/Documents/report.txt
         node -e "require('fs').writeFileSync('notes.md', 'new')"
@@ -115,6 +119,11 @@ describe('what no agent has touched', () => {
         { echo title; cat notes.md; } > t && mv t notes.md
         jq . app.local.json | sponge app.local.json
         sort -o notes.md notes.md
+        sed -i 1d notes.md
+        sed -i '/^$/d' notes.md
+        sed -i.bak d notes.md
+        sed -ni 's/a/b/;p' notes.md
+        sed -i d docs/guide.md
         python3 -c "s = open('notes.md').read(); open('notes.md', 'w').write(s.upper())"
         cp -n docs/guide.md notes.md
         vercel env pull
