@@ -66,14 +66,13 @@ export function tombstonesOfIds(daemon: Daemon, ids: string[]): Forgotten[] {
     const hint = '`advisor search`, `advisor lessons` and `advisor recipes` show ids.'
     throw new Fault('not_found', `No call or lesson has the id ${oneLine(unknown)}. ${hint}`, 404)
   }
-  const all = [...(calls.length ? [{ ids: calls }] : []), ...named.flatMap((tombstone) => tombstone ?? [])]
-  const paused = all.length ? pausedWithFixFrom(daemon, Tombstones.of(all).rowsToErase(store.catalog)) : []
-  return paused.length ? [...all, { ids: paused }] : all
+  return [...(calls.length ? [{ ids: calls }] : []), ...named.flatMap((tombstone) => tombstone ?? [])]
 }
 
-/** Adds a tombstone for the claims that quote a call which goes. */
-export function withClaims(daemon: Daemon, tombstones: Forgotten[]): Forgotten[] {
-  const ids = claimsOn(daemon, Tombstones.of(tombstones).rowsToErase(daemon.store.catalog))
+/** Adds a tombstone for the records that quote an erased call: pauses that offered its fix, and claims judged by it. */
+export function withQuotingRecords(daemon: Daemon, tombstones: Forgotten[]): Forgotten[] {
+  const rows = Tombstones.of(tombstones).rowsToErase(daemon.store.catalog)
+  const ids = rows.length ? [...pausedWithFixFrom(daemon, rows), ...claimsOn(daemon, rows)] : []
   return ids.length ? [...tombstones, { ids }] : tombstones
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { nameSchema } from '../../toolcall/call.js'
 import { forgottenSchema } from '../../toolcall/maintenance.js'
 import { forget } from '../data/forget.js'
-import { forgetPlanSchema, planOf, tombstonesOfIds, withClaims } from '../data/forget-plan.js'
+import { forgetPlanSchema, planOf, tombstonesOfIds, withQuotingRecords } from '../data/forget-plan.js'
 import { tombstonesFor } from '../data/forget-scope.js'
 import type { Daemon } from '../state/daemon.js'
 import { type App, gives, takes } from './routing.js'
@@ -33,7 +33,7 @@ async function tombstonesOf(daemon: Daemon, { ids = [], ...scope }: z.infer<type
   const isScoped = scope.project || scope.folder || scope.before
   // In turn with reindexing, which gives the rows other numbers.
   const { tombstones = [], kept = [] } = isScoped ? await daemon.maintain(() => tombstonesFor(daemon, scope)) : {}
-  return { named, tombstones: withClaims(daemon, [...named, ...tombstones]), kept }
+  return { named, tombstones: withQuotingRecords(daemon, [...named, ...tombstones]), kept }
 }
 
 export function forgetRoutes(app: App, daemon: Daemon): void {

@@ -147,6 +147,19 @@ test('the call that showed a cure takes with it the calls that were paused with 
   expect(box.filesHolding('--name-only')).toEqual([])
 })
 
+test('a cure that is forgotten by age leaves no fix in a later pause', async () => {
+  const box = sandbox()
+  await box.start()
+  await teachWrongFlag(box)
+  const before = new Date(Date.now() + 1).toISOString()
+  await expect.poll(() => new Date().toISOString() > before).toBe(true)
+  expect(decisionOf(await box.before('gh pr diff 4 --stat'))).toBe('deny')
+  await expect.poll(() => box.filesHolding('4 --name-only')).not.toEqual([])
+  expect(await box.client.post('/forget/plan', { before })).toMatchObject({ calls: 3 })
+  expect(await box.client.post('/forget', { before })).toEqual({ forgotten: 3 })
+  expect(box.filesHolding('--name-only')).toEqual([])
+})
+
 test('a call takes with it the claims that it decided, also those that name no evidence', async () => {
   const box = sandbox()
   await box.start()
