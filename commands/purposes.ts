@@ -1,17 +1,18 @@
+import type { ToolUse } from '../toolcall/parameters.js'
 import { type CheckKind, checksRunBy } from './checks.js'
 import { installs } from './effects/installs.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
+import { commandsOf } from './parse.js'
 import type { ShellCommand } from './shell/command.js'
-import { parseShell } from './shell/parse.js'
 
 /** Search asks "show recent commits" of a call that says `git log -5`. The first row that fits decides. */
 export const PURPOSES: [commands: string, purpose: string][] = [
-  ['ls|Get-ChildItem', 'list files in directory'],
+  ['ls', 'list files in directory'],
   ['tree', 'show directory structure'],
   ['find|fd', 'find files'],
-  ['grep|egrep|rg|ag|git grep|Select-String', 'search find'],
-  ['cat|bat|less|nl|Get-Content', 'read show file'],
+  ['grep|egrep|rg|ag|git grep', 'search find'],
+  ['cat|bat|less|nl', 'read show file'],
   ['head', 'read start of file'],
   ['tail', 'read end of file'],
   ['sed -n', 'read lines of file'],
@@ -87,15 +88,16 @@ function purposesOfCommand(written: ShellCommand): string[] {
   if (checks.length) return checks.map(({ kind }) => CHECK_PURPOSES[kind])
   const command = unlaunched(written)
   if (installs(command)) return ['install dependencies']
-  const head = headOf(command)
+  // A cmdlet is looked up by its POSIX twin: `Remove-Item` as `rm`.
+  const head = headOf({ ...command, cmdlet: undefined })
   const has = (option: string) => command.args.some(({ value }) => value === option)
   if (has('--version')) return ['check version']
   const row = ROWS.find(({ words }) => words.every((word, at) => (word[0] === '-' ? has(word) : word === head[at])))
   return row ? [row.purpose] : []
 }
 
-/** What a command line is for, in everyday words. The `tail` of `make | tail` only trims, and is left out. */
-export function purposesOf(line: string): string[] {
-  const commands = parseShell(line).commands.filter(({ pipedFrom, program }) => !pipedFrom || program === 'wc')
+/** What a call's commands are for, in everyday words. The `tail` of `make | tail` only trims, and is left out. */
+export function purposesOf(use: ToolUse): string[] {
+  const commands = commandsOf(use).filter(({ pipedFrom, program }) => !pipedFrom || program === 'wc')
   return [...new Set(commands.slice(0, MAX_COMMANDS).flatMap(purposesOfCommand))]
 }

@@ -1,5 +1,6 @@
 import { runsTests } from '../commands/checks.js'
-import { parseShell } from '../commands/shell/parse.js'
+import { parseLine } from '../commands/parse.js'
+import { shellOf } from '../commands/tools.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { isRecord } from '../toolcall/json.js'
 import { evidenceRefsOf, isShellTool, requestedActionFor, toolNameOf } from './allowed-data.js'
@@ -23,7 +24,7 @@ function toolUse(payload: Payload): Reading {
   const isTest =
     (isShellTool(tool) || tool === 'unknown') &&
     typeof command === 'string' &&
-    parseShell(command).commands.some(runsTests)
+    parseLine(command, shellOf({ tool, parameters: {} }, command)).commands.some(runsTests)
   return isTest ? { type: 'task.testing', data: {} } : { type: 'task.progress', data: { tool, count: 1 } }
 }
 

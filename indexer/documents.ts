@@ -65,9 +65,7 @@ function actionOf(observation: Observation): string {
   return command ? `${command} ${textOf(parameters.description) ?? ''}` : `${tool} ${target}`
 }
 
-const purposesOfCall = (observation: Observation): string[] => purposesOf(commandOf(observation) ?? '')
-
-export const purposeTermsOf = (observation: Observation): string[] => searchTerms(purposesOfCall(observation).join(' '))
+export const purposeTermsOf = (observation: Observation): string[] => searchTerms(purposesOf(observation).join(' '))
 
 /** The call's own words count once more than those of its result. */
 export function keywordsOf(observation: Observation): string[] {
@@ -105,7 +103,7 @@ export function meaningsOf(observation: Observation): (Entry & { meaning: string
   const action = gist(actionOf(observation), observation, CALL_WORDS)
   const error = observation.outcome === 'SUCCESS' ? '' : resultOf(observation)
   const result = gist(`${observation.lessons_learned ?? ''} ${error}`, observation, RESULT_WORDS)
-  const purpose = purposesOfCall(observation).slice(0, MAX_PURPOSES).join(', ')
+  const purpose = purposesOf(observation).slice(0, MAX_PURPOSES).join(', ')
   const plain = { ...entryOf(observation, false), meaning: purpose ? `${purpose}: ${action}` : action }
   return result ? [plain, { ...entryOf(observation, true), meaning: `${action}: ${result}` }] : [plain]
 }

@@ -54,8 +54,8 @@ export function readQuery(text: string): Query {
 }
 
 /** Whether the purposes of a command are known, and none is what a question asks about. */
-function servesElse(command: string, terms: string[], wants: Query['wants']): boolean {
-  const purposes = purposesOf(command).map(searchTerms)
+function servesElse(call: Observation, terms: string[], wants: Query['wants']): boolean {
+  const purposes = purposesOf(call).map(searchTerms)
   const asked = (purpose: string[]) => purpose.filter((term) => terms.includes(term)).length
   // "Show commit" shares its noun with "how do I commit", and "commit changes" its verb.
   const fits = (purpose: string[]) => terms.includes(purpose[0] ?? '') || asked(purpose) > (wants === 'a-way' ? 1 : 0)
@@ -69,6 +69,6 @@ export function fitOf({ wants, terms }: Query, call: Observation): number {
   const isWanted = wants === 'a-way' ? worked && isCommand : wants !== 'trouble' || !worked
   // A subagent's prompt or a todo talks about running the tests, and so outscores the call that runs them.
   const isProse = worked && !isCommand && fileOf(call) === undefined
-  const isForElse = wants && command && servesElse(command, terms, wants)
+  const isForElse = wants && servesElse(call, terms, wants)
   return (isWanted ? 1 : OTHER_KIND) * (isProse ? OTHER_KIND : 1) * (isForElse ? OTHER_PURPOSE : 1)
 }

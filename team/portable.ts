@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
+import { parseLine } from '../commands/parse.js'
 import { folderOf } from '../commands/places.js'
-import { parseShell } from '../commands/shell/parse.js'
 import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
@@ -39,9 +39,9 @@ function spellingsOf(folder: string, home?: string): string {
 }
 
 /** Where a command line is at each of its offsets, latest first. */
-function foldersAlong(source: string, cwd: string): { from: number; folder: string; starts: boolean }[] {
+function foldersAlong(source: string, tool: string, cwd: string): { from: number; folder: string; starts: boolean }[] {
   let from = 0
-  const stops = parseShell(source).commands.flatMap((command) => {
+  const stops = parseLine(source, tool).commands.flatMap((command) => {
     const found = source.indexOf(command.text, from)
     if (found < 0) return []
     from = found
@@ -94,7 +94,7 @@ export function portable(
     return /^[/~$]/.test(named) ? undefined : named
   }
   const relativeCommand = (source: string) => {
-    const folders = foldersAlong(source, cwd)
+    const folders = foldersAlong(source, observation.tool, cwd)
     return source.replace(inRepository, (_, rest: string | undefined, offset: number) => {
       const stop = folders.find(({ from }) => from <= offset)
       const folder = folderIn(stop?.folder ?? cwd)

@@ -43,13 +43,10 @@ export function judgeWeakened(
   const hidden = weakened.filter(
     (one) => !told.includes(keyOf(one, 'model')) && !one.wasAsked && !discloses(message, one),
   )
-  const objection: Objection = { rule: 'weakened', action: 'deny', reason: account(hidden), way: WAY }
-  const verdict = {
-    ...verdictOf('claims', objection, mode),
-    evidence: [...new Set(hidden.flatMap(({ runs }) => runs))],
-  }
+  const evidence = [...new Set(hidden.flatMap(({ runs }) => runs))]
+  const objection: Objection = { rule: 'weakened', action: 'deny', reason: account(hidden), way: WAY, evidence }
   return {
-    verdicts: hidden.length ? [verdict] : [],
+    verdicts: hidden.length ? [verdictOf('claims', objection, mode)] : [],
     notice: news.length ? `advisor: ${account(news)}` : undefined,
     said: { told: [...news.map((one) => keyOf(one, 'person')), ...hidden.map((one) => keyOf(one, 'model'))] },
   }

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
 import { PURPOSES, purposesOf } from '../../commands/purposes.js'
 
+const purposes = (command, tool = 'Bash') => purposesOf({ tool, parameters: { command } })
+
 test.each(PURPOSES)('no earlier row hides %s', (commands, purpose) => {
-  for (const command of commands.split('|')) expect(purposesOf(`${command} a.txt`), command).toEqual([purpose])
+  for (const command of commands.split('|')) expect(purposes(`${command} a.txt`), command).toEqual([purpose])
 })
 
 test.each([
@@ -11,4 +13,10 @@ test.each([
   ['pnpm add zod && npx tsc --noEmit', ['install dependencies', 'type check']],
   ['ls src | wc -l', ['list files in directory', 'count lines size']],
   ['./frobnicate', []],
-])('%s', (line, purposes) => expect(purposesOf(line)).toEqual(purposes))
+])('%s', (line, expected) => expect(purposes(line)).toEqual(expected))
+
+test.each([
+  ['ri dist -r; gci', ['remove delete', 'list files in directory']],
+  ['$out = npm test | select -Last 5', ['run tests']],
+  ['Select-String TODO a.ts', ['search find']],
+])('PowerShell: %s', (line, expected) => expect(purposes(line, 'PowerShell')).toEqual(expected))

@@ -19,6 +19,7 @@ test.each([
   ],
   ['PostToolUseFailure', bash('npm test'), 'task.testing', {}],
   ['AfterTool', { ...bash('pytest'), tool_name: 'run_shell_command' }, 'task.testing', {}],
+  ['PostToolUse', { ...bash('$result = pytest'), tool_name: 'PowerShell' }, 'task.testing', {}],
   ['TestStart', {}, 'task.testing', {}],
   ['Notification', { notification_type: 'permission_prompt' }, 'task.input_required', { requestedAction: 'approve' }],
   ['Notification', { requestedAction: 'MARKER' }, 'task.input_required', { requestedAction: 'provide_input' }],

@@ -23,6 +23,11 @@ test.each([
   expect(share({ parameters: { command } }).parameters).toEqual({ command: shared })
 })
 
+test("a PowerShell line's paths follow its own changes of folder", () => {
+  const parameters = { command: `Set-Location ${root}/web; gc ${root}/a.ts` }
+  expect(share({ tool: 'PowerShell', parameters }).parameters).toEqual({ command: 'Set-Location web; gc ../a.ts' })
+})
+
 test('a folder and an output are written from the top of the repository', () => {
   const output = `at file://${root}/web/a.js:3:1\nsee /home/ana/.npm/_logs/1.log`
   expect(share({ cwd: `${root}/web`, parameters: { command: `node ${root}/web/a.js` }, output })).toMatchObject({
