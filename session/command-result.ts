@@ -1,6 +1,7 @@
 import { reportsCi } from '../commands/checks.js'
 import type { ShellCommand } from '../commands/shell/command.js'
-import { checkResult, hasTag, linesOf } from '../observer/errors/index.js'
+import { resultShownIn } from '../observer/checks/signs.js'
+import { hasTag, linesOf } from '../observer/errors/index.js'
 import type { Observation } from '../toolcall/observation.js'
 
 export const hadNothingToCommit = ({ output = '' }: Observation): boolean =>
@@ -13,7 +14,7 @@ const RUNNING_TOOL = /^Bash|Output$|^mcp__.*(?:test|run|exec|build|lint|check)/i
 export function suggestsPass(call: Observation, steps: ShellCommand[]): boolean {
   if (call.outcome !== 'SUCCESS') return false
   if (!steps.length && !RUNNING_TOOL.test(call.tool)) return false
-  const { result } = checkResult(call.output ?? '')
+  const result = resultShownIn(call.output ?? '')
   return result === 'passed' || (result === 'unknown' && (!steps.length || steps.some(reportsCi)))
 }
 

@@ -1,5 +1,7 @@
+import { detached, remember } from '../../toolcall/bounded.js'
 import { linesOf } from '../errors/index.js'
-import type { Shape, Sign } from './shape.js'
+import { hasTag } from '../errors/tags.js'
+import type { Meaning, Shape, Sign } from './shape.js'
 import { countedSign } from './shapes/counts.js'
 import { diagnostics, TRAILING_CODE } from './shapes/diagnostics.js'
 import { notRun } from './shapes/not-run.js'
@@ -65,10 +67,17 @@ function matched(shapes: Shape[], text: string): Omit<Sign, 'line'> | undefined 
 
 const signOfText = (text: string) => matched(BEFORE_COUNTS, text) ?? countedSign(text) ?? matched(AFTER_COUNTS, text)
 
-export function signOf(text: string): Omit<Sign, 'line'> | undefined {
+function readSign(text: string): Omit<Sign, 'line'> | undefined {
   const own = text.replace(PREFIX, '')
   return (own === text ? undefined : signOfText(withoutRule(own))) ?? signOfText(text)
 }
+
+/** An output is read for its checks and again for its steps, and most of its lines were in the last run's too. */
+const recent = new Map<string, { sign?: Omit<Sign, 'line'> }>()
+const MAX_RECENT = 5000
+
+export const signOf = (text: string): Omit<Sign, 'line'> | undefined =>
+  (recent.get(text) ?? remember(recent, text, { sign: readSign(detached(text)) }, MAX_RECENT)).sign
 
 const LABELLED_COUNT = /^[A-Za-z ]{4,20}: +\d+$/
 
@@ -109,13 +118,14 @@ export function signsIn(lines: string[]): Sign[] {
     if (someModuleRan && /^> Task \S+ (?:NO-SOURCE|SKIPPED)$/.test(text)) continue
     listsOthers = listsOthers ? !FAILURE_LIST.test(text) : OTHER_LIST.test(text)
     // Python's unittest spreads its counts over two lines: "Ran 3 tests in 0.1s", "OK (skipped=3)".
-    const sign = signOf(
+    const found = signOf(
       ran !== undefined && /^(?:OK|PASSED|FAILED) \(/.test(text) ? `${ran} tests, ${text}` : withColumn(lines, line),
     )
     const isEmptyOk = ran === 0 && text === 'OK'
     const total = /^Ran (\d+) tests?(?: in |\.$)/.exec(text)?.[1]
     ran = total ? Number(total) : undefined
-    if (!sign || isEmptyOk || (listsOthers && sign.means === 'test-listed')) continue
+    if (!found || isEmptyOk || (listsOthers && found.means === 'test-listed')) continue
+    const sign = { ...found, line }
     // Mocha puts the suite after the number, and the test below it: "1) Cart", "adds prices:".
     const title = /^\d+\) /.test(text) && lines.slice(line + 1, line + 5).findIndex((next) => /^[^:]+:$/.test(next))
     if (sign.name && title !== false && title >= 0) {
@@ -125,7 +135,22 @@ export function signsIn(lines: string[]): Sign[] {
     }
     if (/^(?:Failure|Error) (?:->|→) /.test(text)) sign.name = lines[line + 1]
     if (sign.means === 'code') sign.message ??= messageOfCode(lines, line)
-    signs.push({ ...sign, line })
+    signs.push(sign)
   }
   return signs
+}
+
+const FAILED: Meaning[] = ['tests-failed', 'test-failed', 'limit-missed', 'faults', 'fault', 'cannot-load']
+const PASSED: Meaning[] = ['tests-passed', 'tests-ended', 'clean']
+
+/** How the checks in an output ended, where it is not known which checks they are. One failure outweighs any passes. */
+export function resultShownIn(output: string): 'passed' | 'failed' | 'unknown' {
+  const lines = checkLines(output)
+  const signs = signsIn(lines)
+  if (signs.some(({ means }) => FAILED.includes(means))) return 'failed'
+  const summary = signs.findLast(({ means }) => PASSED.includes(means))?.line ?? -1
+  // A test that passes may log a traceback, so only a crash after the summary counts.
+  if (lines.slice(summary + 1).some((line) => hasTag(line, 'crash') || signOf(line)?.means === 'gave-up'))
+    return 'failed'
+  return summary < 0 ? 'unknown' : 'passed'
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { hasTag, subjectIn } from './tags.js'
+import { hasTag } from './tags.js'
 
 const LINE_LENGTH = 400
 const FROM_PROFILE = /\/(?:\.(?:bashrc|zshrc|zshenv|\w*profile)|snapshot-(?:ba|z)sh-[\w-]+\.sh):/
@@ -30,22 +30,4 @@ export function tokenCounts(message: string): { size: number; limit: number } {
     Number(match[1] ?? match[2]),
   )
   return { size, limit }
-}
-
-export interface CheckResult {
-  result: 'passed' | 'failed' | 'unknown'
-  failures?: number
-}
-
-/** What the output of a test, lint or build says, whatever its exit status. One failure outweighs any passes. */
-export function checkResult(output: string): CheckResult {
-  const lines = linesOf(output)
-  // Workspace runners start each line with a package: "web:test: ", "packages/web test: ", "[test] ".
-  const own = lines.flatMap((line) => [line, line.replace(/^(?:\S+[: ]\S+:|\[\S+\]) +/, '')])
-  const findings = own.filter((line) => hasTag(line, 'finding'))
-  const failures = Math.max(0, ...findings.map((line) => Number(subjectIn(line, 'finding') ?? 0)))
-  if (findings.length) return { result: 'failed', ...(failures > 0 && { failures }) }
-  // A test that passes may log a traceback, so only a crash after the summary counts.
-  const [passed, crashed] = (['passed', 'crash'] as const).map((tag) => own.findLastIndex((line) => hasTag(line, tag)))
-  return { result: passed === crashed ? 'unknown' : Number(passed) > Number(crashed) ? 'passed' : 'failed' }
 }

@@ -1,6 +1,4 @@
 export {
-  type CheckResult,
-  checkResult,
   linesOf,
   signatureOf,
   statedErrors,

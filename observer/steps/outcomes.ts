@@ -5,10 +5,11 @@ import { hasTrait, isGlue, onlyViews } from '../../commands/programs.js'
 import { fixedStatus } from '../../commands/shell/builtins.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import type { Cause } from '../../toolcall/observation.js'
+import { resultShownIn } from '../checks/signs.js'
 import { causeOfFailure } from '../errors/causes.js'
 import { hintsAtError } from '../errors/error-line.js'
 import { demandsIn } from '../errors/hook-demands.js'
-import { checkResult, hasTag, linesOf } from '../errors/index.js'
+import { hasTag, linesOf } from '../errors/index.js'
 import { complaintsIn, isChore, suspectsOf } from './complaints.js'
 import { FAILED, OK, type Paths, pathsOf, RAN, SKIPPED, type Status } from './paths.js'
 import { folderAt, type Plan } from './plan.js'
@@ -100,8 +101,7 @@ function unopposed(step: Step, { output, steps }: Section, plan: Plan): Verdict 
   }
   if (reportsFaults(command)) {
     const alone = !steps.some((other) => other !== step && reportsFaults(other.command))
-    const { result } = checkResult(output)
-    if (result === 'passed' && (alone || (isHeard(step, plan) && !isCut(output))))
+    if ((alone || (isHeard(step, plan) && !isCut(output))) && resultShownIn(output) === 'passed')
       return { outcome: 'worked', basis: 'output' }
     if (output.trim()) return unknown
   }
@@ -196,8 +196,7 @@ function readOutcomes(plan: Plan, call: FinishedCall, output: string, errexit: b
       const cause = timedOut ? causeOfFailure(output, []) : causeIn(open)
       const lines = linesOf(output)
       // `make && grep -q x out` may have ended with grep's "no".
-      const quiet =
-        !hintsAtError(cause.message) && cause.subject === undefined && checkResult(output).result !== 'failed'
+      const quiet = !hintsAtError(cause.message) && cause.subject === undefined && resultShownIn(output) !== 'failed'
       const silent = open.filter((step) => quiet && (asks(step) || !isHeard(step, plan)))
       const suspects = [...new Set([...suspectsOf(cause, open, lines), ...silent])]
       const [step] = suspects

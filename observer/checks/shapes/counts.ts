@@ -86,7 +86,7 @@ const MAY_COUNT =
   /pass|fail|error|skip|test|example|spec|pending|problem|issue|offense|violation|warn|succe|ignored|deselected|scenario|todo|\bok\b|erro|erreur|fehler|total/i
 /** These count something other than tests or faults: "Snapshots: 0 total", "Tasks: 4 successful", "Start 2: a". */
 const OTHER_TALLY =
-  /^(?:Snapshots|Tasks|Cached|Start|assertions|Error|Exit|ok \d|not ok \d|(?:Test|Run|Case|Example|Issue|Step) #?\d+\W*$)\b/
+  /\bTasks: |^(?:Snapshots|Tasks|Cached|Start|assertions|Error|Exit|ok \d|not ok \d|(?:Test|Run|Case|Example|Issue|Step) #?\d+\W*$)\b/
 const MAX_LENGTH = 200
 
 /** The sign of a line that is nothing but a summary's counts. */

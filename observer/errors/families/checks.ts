@@ -20,14 +20,6 @@ export const checks = {
   ],
   // A build also prints these when it was called wrongly.
   'bare-verdict': [[/^FAIL$|\[setup failed\]$|BUILD FAIL|^FAILURE: Build failed|^error TS5\d{3}/, 'BUILD FAILURE']],
-  passed: [
-    [/^(?:(?:Tests?|Test Files|Test Suites):?\s+|=+ )?(?:\d+ \w+, )*[1-9]\d* pass(?:ed|ing)?\b/, 'Tests  9 passed (9)'],
-    [/^(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\))|PASS$|OK(?: \(.*\))?$|test result: ok\.)/, 'ok  \tshop/cart\t0.2s'],
-    [/^[#ℹ] fail 0$|\d (?:assertions|examples?|tests?), 0 failures|Failures: 0, Errors: 0/, '9 examples, 0 failures'],
-    [/^All (?:checks|tests) passed|^Success: no issues|^0 issues\.|^Found 0 errors/, 'All checks passed!'],
-    [/BUILD SUCCESS|^Build succeeded|Compiled successfully|^✓ built in |^Passed! /, 'BUILD SUCCESSFUL in 2s'],
-    [/^All matched files use Prettier|^Tasks:\s+(?<all>\d+) successful, \k<all> total/, 'Tasks: 4 successful, 4 total'],
-  ],
   crash: [
     [/^(?:Traceback \(most recent|panic: |Node\.js v\d+\.|Segmentation fault)/, 'Traceback (most recent call last):'],
     [/^(?:thread '[^']*' panicked|make(?:\[\d+\])?: \*\*\*|error: script ".*" exited)/, 'make: *** [test] Error 1'],

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { checkOf, withChecks } from '../../../observer/checks/index.js'
-import { SHAPES } from '../../../observer/checks/signs.js'
+import { resultShownIn, SHAPES } from '../../../observer/checks/signs.js'
 import { observationFrom } from '../../../observer/from-report.js'
 
 const ran = (command, output, exit = 0) =>
@@ -93,4 +93,24 @@ describe('storage', () => {
     expect(
       observationFrom({ tool: 'Bash', parameters: { command: 'pytest' }, outcome: 'REFUSED' }).check,
     ).toBeUndefined())
+})
+
+test.each([
+  [' Test Files  1 failed | 3 passed (4)\n      Tests  2 failed | 30 passed (32)', 'failed'],
+  ['\u001b[31m===== 7 failed, 2 passed in 1.2s =====\u001b[0m', 'failed'],
+  ['test result: ok. 4 passed; 0 failed\ntest result: FAILED. 1 passed; 3 failed; 0 ignored', 'failed'],
+  ['ok  \tshop/cart\t0.2s\n--- FAIL: TestTax (0.00s)\nFAIL', 'failed'],
+  ['web:test:  3 fail\nweb:test:  9 pass', 'failed'],
+  ['Tests: 9 passed, 9 total\nnpm error code 1', 'failed'],
+  ['Traceback (most recent call last):\nValueError: logged by a test\n9 passed in 0.3s', 'passed'],
+  [' 12 pass\n 0 fail', 'passed'],
+  ['Ran 3 tests in 0.001s\n\nOK', 'passed'],
+  ['# pass 3\n# fail 0', 'passed'],
+  ['✓ reports 2 failed payments', 'unknown'],
+  ['verify Test 2026-02-17 Tasks:    9 successful, 10 total', 'unknown'],
+  [' 73 pass\n 0 fail\n 2 errors', 'failed'],
+  ['** BUILD SUCCEEDED **', 'passed'],
+  ['', 'unknown'],
+])('the check that printed %j has %s', (output, result) => {
+  expect(resultShownIn(output)).toBe(result)
 })
