@@ -15,7 +15,7 @@ export const spellingLikeness = (first: string, second: string): number => liken
 
 export const programOf = (command: string): string => command.split(' ', 1)[0] ?? ''
 
-export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+export { baseName } from '../toolcall/locate.js'
 
 const PROHIBITS =
   /\b(?:never|don['’]?t|do not|must not|mustn['’]t|not allowed|forbidden|off.limits|under no|stop|leave .{1,40} alone|hands off)\b/i

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs'
+import { statsOf } from '../platform/disk.js'
 
 /** The last bytes of a file as text. Empty when it cannot be read, or is a pipe that would keep us waiting. */
 export function tailOf(file: string | undefined, bytes: number): string {
@@ -33,3 +34,9 @@ export function findFromEnd<Found>(file: string | undefined, pick: (line: string
   }
   return undefined
 }
+
+export const latestChangedFirst = (files: string[]): string[] =>
+  files
+    .map((file) => ({ file, changed: statsOf(file)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.changed - a.changed)
+    .map(({ file }) => file)

@@ -1,5 +1,6 @@
-import { createReadStream, readdirSync } from 'node:fs'
+import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
+import { entriesIn } from '../platform/disk.js'
 import type { FinishedCall, HookEnv } from '../toolcall/hook-event.js'
 import { linesOf, MAX_LINE_LENGTH } from '../toolcall/lines.js'
 import type { Agent, Damage, TranscriptReader, TypedPrompt } from './agent.js'
@@ -9,15 +10,10 @@ import { AGENTS, withRealShell } from './registry.js'
 const CHUNK_BYTES = 1024 * 1024
 
 /** Links to folders are not followed, so a loop of them cannot trap the search. */
-export function filesUnder(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-      entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
-    )
-  } catch {
-    return []
-  }
-}
+export const filesUnder = (folder: string): string[] =>
+  entriesIn(folder).flatMap((entry) =>
+    entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
+  )
 
 /** The transcripts that an agent keeps, its subagents' included. */
 export const transcriptsOf = ({ files, transcripts }: Agent, env: HookEnv): string[] =>

@@ -7,7 +7,7 @@ import { checksOf } from '../rules/wording/read.js'
 import { type Instruction, isInForce, isWaiting } from '../toolcall/instruction.js'
 import { projectName } from '../toolcall/project-name.js'
 import { oneLine, quoted } from '../toolcall/quote.js'
-import { plural } from './output.js'
+import { plural } from '../toolcall/text.js'
 
 function stateOf(rule: Instruction): string | undefined {
   if (rule.proposal) return isWaiting(rule) ? 'proposed' : 'declined'

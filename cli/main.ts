@@ -1,6 +1,6 @@
 import { Command } from 'commander'
 import { WEAKENING_COMMANDS } from '../commands/advisor.js'
-import { buildAt, PACKAGE_ROOT } from '../settings/package.js'
+import { ownVersion } from '../settings/package.js'
 import { codeOf, messageOf } from '../toolcall/fault.js'
 import { oneLine } from '../toolcall/quote.js'
 
@@ -18,7 +18,7 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 
 const program = new Command('advisor')
   .description('A learning advisor for coding agents: it remembers failed tool calls and warns before they repeat.')
-  .version(buildAt(PACKAGE_ROOT)?.version ?? 'unknown')
+  .version(ownVersion())
   // `fail` would take the placeholder in '--limit <count>' for a tag, and disarm it.
   .configureOutput({
     outputError: (message) => fail(`${message.trim().replace(/ <[\w.]+>'/, "'")} (see \`advisor --help\`)`),

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
 import { projectOf } from '../toolcall/project.js'
+import { DAY_MS, HOUR_MS } from '../toolcall/time.js'
 
-const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 7 * 86_400_000 }
+const UNIT_MS: Record<string, number> = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS }
 
 /** A project's id, from the id itself or from a path such as `.` to a folder in it. */
 export const parseProject = (stated: string): string =>

@@ -22,5 +22,6 @@ export function remark(text: string): void {
   process.stderr.write(`${text}\n`)
 }
 
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+/** A blank line, a title and its lines indented. Nothing without lines. */
+export const section = (title: string, lines: string[]): string[] =>
+  lines.length ? ['', title, ...lines.map((line) => `  ${line}`)] : []

@@ -4,7 +4,7 @@ import { isStarting, startFailure } from '../client/spawn.js'
 import { waitUntil } from '../client/transport.js'
 import { pendingIn } from '../indexer/lane.js'
 import { loadLanes } from '../indexer/lane-file.js'
-import { buildAt, PACKAGE_ROOT } from '../settings/package.js'
+import { ownVersion } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import { Store } from '../store/store.js'
 import type { Status } from '../toolcall/status.js'
@@ -25,7 +25,7 @@ async function countsOnDisk(paths: Paths): Promise<Pick<Status, 'observations' |
 export async function readStatus(paths: Paths): Promise<Status> {
   await waitUntil(() => !isStarting(paths), START_WAIT_MS)
   if (await ping(paths)) return clientOf(paths).get<Status>('/status')
-  const version = buildAt(PACKAGE_ROOT)?.version ?? 'unknown'
+  const version = ownVersion()
   const problems = [startFailure(paths)].filter((problem) => problem !== undefined)
   return { running: false, pid: null, port: null, version, home: paths.home, ...(await countsOnDisk(paths)), problems }
 }

@@ -84,3 +84,10 @@ export async function connect(paths: Paths = pathsFor()): Promise<Client> {
   if (!running || outdated) await start(paths)
   return clientOf(paths, currentFolder())
 }
+
+/** The same for a command that reads history: the daemon first stores what hooks spooled while it was down. */
+export async function connectCaughtUp(): Promise<Client> {
+  const client = await connect()
+  await client.get('/status')
+  return client
+}

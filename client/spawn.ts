@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs'
+import { contentOf } from '../platform/disk.js'
 import { startApart } from '../platform/processes.js'
 import { SYSTEM_VARIABLES } from '../platform/system.js'
 import { distFile } from '../settings/package.js'
@@ -37,13 +38,7 @@ export function spawnDaemon(paths: Paths, from = process.env): ChildProcess {
 }
 
 /** Why the last daemon could not start, if it could not. */
-export function startFailure(paths: Paths): string | undefined {
-  try {
-    return readFileSync(paths.startAttempt, 'utf8') || undefined
-  } catch {
-    return undefined
-  }
-}
+export const startFailure = (paths: Paths): string | undefined => contentOf(paths.startAttempt) || undefined
 
 function attemptWithin(paths: Paths, periodMs: number, failed: boolean): boolean {
   const attempt = statSync(paths.startAttempt, { throwIfNoEntry: false })

@@ -1,3 +1,5 @@
+import { cachedPerObject } from '../toolcall/cache.js'
+import { baseName } from '../toolcall/locate.js'
 import { withLaunched } from './launchers.js'
 import { readOptions, valuesOf } from './options.js'
 import { hasTrait, isGlue, operandsOf } from './programs.js'
@@ -154,7 +156,7 @@ function foundIn(command: ShellCommand): Found[] {
     return !word || (word[0] === '-' ? words.includes(word) : words[0] === word)
   })
   const runsFile = isInterpreted && !checker
-  const program = runsFile ? script.replace(/.*\//, '') : command.program
+  const program = runsFile ? baseName(script) : command.program
   if (!checker && !script && !TASKS_OF.has(program)) return []
   const argv = runsFile ? command.argv.slice(words.indexOf(script) + 1) : command.argv
   const { operands, filters } = read(
@@ -209,14 +211,10 @@ function readChecks(command: ShellCommand): Check[] {
   return []
 }
 
-const known = new WeakMap<ShellCommand, Check[]>()
+const knownChecks = cachedPerObject(readChecks)
 
 /** The checks that a command runs, behind any launcher. `make lint test` runs two, and `prettier --write .` none. */
-export function checksRunBy(command: ShellCommand): Check[] {
-  const checks = known.get(command) ?? readChecks(command)
-  known.set(command, checks)
-  return [...checks]
-}
+export const checksRunBy = (command: ShellCommand): Check[] => [...knownChecks(command)]
 
 /** The check that a command looks like without naming one: `ruff .` lacks its subcommand, and `make app` may build. */
 export function checkMeantBy(command: ShellCommand): Check | undefined {
@@ -272,7 +270,7 @@ export function reportsFaults(command: ShellCommand): boolean {
   if (args.some(({ value }) => ONLY_VERIFIES.test(value))) return true
   if (operands.some((word) => CHANGES_PACKAGES.test(word)) || SHOWS_PACKAGES.test(args[0]?.value ?? '')) return false
   const isNamedLikeOne = (word: string) => {
-    const name = word.slice(word.lastIndexOf('/') + 1)
+    const name = baseName(word)
     if (name.length >= 60 || name.includes(' ')) return false
     return CHECK_WORD.test(name) || CHECKER_NAMES.some((checker) => checker.name === name)
   }

@@ -1,8 +1,8 @@
 import { isCredentialFile } from '../toolcall/credential-files.js'
+import { baseName } from '../toolcall/locate.js'
+import { wordSet } from '../toolcall/text.js'
 
-const names = (list: string) => new Set(list.split(' '))
-
-const GENERATED = names(
+const GENERATED = wordSet(
   'node_modules bower_components dist _build htmlcov venv __pycache__ DerivedData Pods site-packages Caches ' +
     'test-results playwright-report storybook-static _site .next .nuxt .output .svelte-kit .astro .angular .turbo ' +
     '.vite .cache .parcel-cache .nyc_output .venv .tox .nox .gradle .terraform .tmp .npm .pnpm-store .eggs .build ' +
@@ -14,7 +14,7 @@ const GENERATED_PATH = /\/apt\/lists|(^|\/)storage\/(framework|debugbar)(\/|$)/
 
 /** Usually output, but also names that people give to source code. */
 const USUALLY_GENERATED = /^(out|target|obj|coverage|caches?|logs|(build|te?mp|dist)([-_][\w-]*)?)$/
-const SOURCE_FOLDERS = names('src source lib app internal pkg cmd')
+const SOURCE_FOLDERS = wordSet('src source lib app internal pkg cmd')
 
 /** `a/node_modules/b`, `x.pyc`: some name in the path is one that only tools use. */
 export const isGenerated = (path: string): boolean =>
@@ -54,7 +54,7 @@ const OUTPUT_FORM = /\.(log\.\d+|err|lcov|map|pid|cache)$|\.(min|gen|generated)\
 
 /** `test-output.txt` and `coverage.json`: named as what a command prints, and prints again. */
 export function isOutput(path: string): boolean {
-  const name = path.slice(path.lastIndexOf('/') + 1)
+  const name = baseName(path)
   return (OUTPUT_NAME.test(name) && !WRITTEN_BY_HAND.test(name)) || OUTPUT_FORM.test(name)
 }
 

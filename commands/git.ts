@@ -1,3 +1,4 @@
+import { wordSet } from '../toolcall/text.js'
 import { type Options, readOptions, valuesOf } from './options.js'
 import { type ShellCommand, type ShellWord, UNKNOWN } from './shell/command.js'
 
@@ -45,16 +46,14 @@ const VALUED = new Map([
   ['tag', '-m -F -u --message --file'],
 ])
 
-const verbs = (list: string) => new Set(list.split(' '))
-
-const VIEWS = verbs(
+const VIEWS = wordSet(
   'status diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file reflog describe shortlog ' +
     'merge-base check-ignore branch remote',
 )
-const TAKES_REVISIONS = verbs(
+const TAKES_REVISIONS = wordSet(
   'diff log show rev-parse rev-list merge-base checkout switch branch merge rebase reset push pull fetch',
 )
-const OTHER_VERBS = verbs(
+const OTHER_VERBS = wordSet(
   'am apply archive bisect bundle cherry cherry-pick clone config count-objects diff-tree for-each-ref format-patch ' +
     'fsck gc hash-object help init lfs merge-tree mv notes range-diff revert show-ref submodule symbolic-ref ' +
     'update-index update-ref version worktree',
@@ -107,7 +106,7 @@ export function onlyLists({ verb, operands, options }: GitCommand): boolean {
   )
 }
 
-const OTHER_VIEWS = verbs('cherry count-objects diff-tree for-each-ref help range-diff show-ref version')
+const OTHER_VIEWS = wordSet('cherry count-objects diff-tree for-each-ref help range-diff show-ref version')
 
 export function changesRepository(command: ShellCommand): boolean {
   const git = gitOf(command)

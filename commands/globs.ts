@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache'
 import picomatch from 'picomatch'
+import { cached } from '../toolcall/cache.js'
 import { isInside } from './places.js'
 
 const MAX_CHOICES = 64
@@ -52,14 +52,14 @@ function segmentsOf(glob: string): Segment[][] {
   }
 }
 
-const compiled = new LRUCache<string, Segment[][]>({ max: 1000, memoMethod: (glob) => segmentsOf(glob) })
+const compiled = cached(1000, segmentsOf)
 
 /** Whether a glob names this path, or a folder that it lies in. */
 export function globCovers(glob: string, path: string): boolean {
   if (isInside(path, glob)) return true
   if (!/[*?[{]|[!@+]\(/.test(glob)) return false
   const names = path.split('/').map((name) => name.slice(0, MAX_NAME_LENGTH))
-  return compiled.memo(glob).some((segments) => {
+  return compiled(glob).some((segments) => {
     // How many names the segments so far can have used up, in rising order.
     let used = [0]
     for (const segment of segments) {

@@ -1,5 +1,6 @@
 // Released lesson ids hash what these functions return. A change of spelling needs an alias in advisor/parts/.
 
+import { baseName } from '../toolcall/locate.js'
 import { gitOf } from './git.js'
 import { hasTrait } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
@@ -44,7 +45,7 @@ export function headOf(command: ShellCommand): string[] {
     const interprets = INTERPRETER.test(head.at(-1) ?? '')
     if (LEADING_OPTION.test(word) || LEADING_OPTIONS_OF.get(head.join(' '))?.test(word)) index++
     else if (LEADING_SWITCH.test(word) || (interprets && word === '-m')) continue
-    else if (interprets && SCRIPT.test(word)) return [...head, word.slice(word.lastIndexOf('/') + 1)]
+    else if (interprets && SCRIPT.test(word)) return [...head, baseName(word)]
     else if (!SUBCOMMAND.test(word) || /\.\w+$/.test(word)) break
     else {
       head.push(word)

@@ -1,4 +1,5 @@
 // What commands mean for a recipe: which start a program, which prepare for a check, and which words can be left out.
+import { wordSet } from '../toolcall/text.js'
 import { checksRunBy, filterOptionsOf, reportsFaults } from './checks.js'
 import { installs } from './effects/installs.js'
 import { gitOf } from './git.js'
@@ -8,26 +9,24 @@ import { hasTrait, onlyRehearses, onlyViews, spelled, writesFile } from './progr
 import { scriptOf } from './scripts.js'
 import type { ShellCommand } from './shell/command.js'
 
-const names = (text: string) => new Set(text.split(' '))
-
 /** Options about what one run shows or repeats. */
-const INCIDENTAL_SWITCHES = names(
+const INCIDENTAL_SWITCHES = wordSet(
   '-q -qq -v -vv -vvv --quiet --verbose --silent --no-header --no-summary ' +
     '--disable-warnings --no-color --nocapture --no-capture --show-output --exact --no-fail-fast --fail-fast -failfast ' +
     '--bail --exitfirst --lf --ff --last-failed --no-cov --cov --coverage -cover --summary-only --nologo --no-progress ' +
     '--clean-first --output-on-failure --statistics --pretty --color --stacktrace --info --rerun-tasks --rerun-failed -json',
 )
-const INCIDENTAL_VALUED = names(
+const INCIDENTAL_VALUED = wordSet(
   '--tb --reporter --test-reporter --maxfail --durations -count --verbosity --logger ' +
     '--log-level --loglevel --output-format --message-format --format --junitxml --junit-xml --outputFile --output-path ' +
     '--basetemp --cov-report -coverprofile --max-diagnostics --seed --console',
 )
 const OWN_SWITCHES = new Map([
-  ['pytest', names('-s -x -xq -qx -xv -xvs -sv -vs -ra -rA -rf -rs')],
-  ['npm', names('-s')],
-  ['pnpm', names('-s')],
-  ['make', names('-s')],
-  ['ctest', names('-V -VV')],
+  ['pytest', wordSet('-s -x -xq -qx -xv -xvs -sv -vs -ra -rA -rf -rs')],
+  ['npm', wordSet('-s')],
+  ['pnpm', wordSet('-s')],
+  ['make', wordSet('-s')],
+  ['ctest', wordSet('-V -VV')],
 ])
 
 /** How many words, from this one on, belong to one run only: 1 for `-q` and `--tb=short`, 2 for `--tb short`. */
@@ -47,7 +46,7 @@ export const isIncidentalVariable = (name: string): boolean =>
   )
 
 /** What a run left out was red that day, and a recipe must not hide it from the next. */
-const LEAVE_TESTS_OUT = names(
+const LEAVE_TESTS_OUT = wordSet(
   '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert',
 )
 

@@ -1,3 +1,4 @@
+import { cachedPerObject } from '../toolcall/cache.js'
 import { readOptions, valuesOf } from './options.js'
 import { mark, type ShellCommand, TOPLEVEL } from './shell/command.js'
 import { marked, plain, type Value } from './shell/words.js'
@@ -51,8 +52,6 @@ function printed(command: ShellCommand, input: Value | undefined): Value | undef
   }
 }
 
-const outputs = new WeakMap<ShellCommand, Value | undefined>()
-
 /** The text that a command is given on stdin, where the line itself holds it. */
 export const inputOf = (command: ShellCommand): Value | undefined =>
   command.stdin === undefined
@@ -60,10 +59,9 @@ export const inputOf = (command: ShellCommand): Value | undefined =>
     : { ...plain(command.stdin), dynamic: command.stdin.includes('${') }
 
 /** The text that a command prints, where the line itself tells it. */
-export function outputOf(command: ShellCommand): Value | undefined {
-  if (!outputs.has(command)) outputs.set(command, printed(command, inputOf(command)))
-  return outputs.get(command)
-}
+export const outputOf = cachedPerObject((command: ShellCommand): Value | undefined =>
+  printed(command, inputOf(command)),
+)
 
 /** In `echo a | tee b`, what is written comes from `echo`. */
 export const writerOf = (command: ShellCommand): ShellCommand =>

@@ -1,5 +1,7 @@
 // What a search of whole folders would show: `grep -r`, `rg`, `git grep` and the Grep tool.
+
 import { type ToolUse, textOf } from '../toolcall/parameters.js'
+import { escapeRegExp } from '../toolcall/text.js'
 import { foundBy, SOME_FILES } from './found-files.js'
 import type { GitCall } from './git.js'
 import { type Options, readOptions, valuesOf } from './options.js'
@@ -37,7 +39,6 @@ const SHOWS_NO_LINE = [
   '--files-without-match',
 ]
 
-const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
 const CLASSES: Record<string, string> = {
   space: '\\s',
   blank: ' \\t',
@@ -49,7 +50,7 @@ const CLASSES: Record<string, string> = {
 
 /** In plain `grep`, `a\|b` is a choice and `a|b` is not. */
 function translated(pattern: string, syntax: 'fixed' | 'basic' | 'extended'): string {
-  if (syntax === 'fixed') return escaped(pattern)
+  if (syntax === 'fixed') return escapeRegExp(pattern)
   const common = pattern
     .replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? '\\w')
     .replace(/\\[<>]/g, '\\b')

@@ -1,5 +1,6 @@
 import { mayHoldSecrets } from '../toolcall/credential-files.js'
 import { namesSecret } from '../toolcall/secret-names.js'
+import { choiceOf } from '../toolcall/text.js'
 import { checksRunBy } from './checks.js'
 import { fileUsesOf } from './file-programs.js'
 import { unlaunched } from './launchers.js'
@@ -30,7 +31,7 @@ const PRINTERS = [
   /heroku config(?: -|$)|railway variables|netlify env:list/,
   /\S+ (?:.* )?--(?:reveal|show-secrets)(?: |$)/,
 ]
-const PRINTER = new RegExp(`^(?:${PRINTERS.map(({ source }) => source).join('|')})`)
+const PRINTER = new RegExp(`^(?:${choiceOf(PRINTERS)})`)
 const MAX_LENGTH = 400
 
 /** These print one stored value, and mask none: `terraform output -raw db`. */
@@ -38,7 +39,7 @@ const GETTERS = [
   /(?:terraform|tofu|terragrunt) (?:-\S+ )*output|pulumi (?:stack output|config get)/,
   /heroku config:get|netlify env:get|azd env get-value|aws ssm get-parameter|consul kv get|etcdctl get/,
 ]
-const GETTER = new RegExp(`^(?:${GETTERS.map(({ source }) => source).join('|')})(?= )(.*)`)
+const GETTER = new RegExp(`^(?:${choiceOf(GETTERS)})(?= )(.*)`)
 const PLAIN_VALUE =
   /(?:^|[\W_])(?:ids?|names?|arn|region|zone|host(?:name)?|ips?|address|port|version|endpoint|url|domain|bucket|count|length|size|limit|timeout|level|env)$/i
 

@@ -1,5 +1,6 @@
 // What a tool other than a shell runs and touches. Agents and MCP servers add tools all the time, so one that is not
 // known is judged by the words of its name and by its arguments.
+import { singleQuoted } from '../platform/shell-words.js'
 import { isRecord } from '../toolcall/json.js'
 import { fileOf, isEdit, isShellTool, type ToolUse, textOf } from '../toolcall/parameters.js'
 import { withoutBraces } from './globs.js'
@@ -43,8 +44,6 @@ function partsOf<Use extends ToolUse>(use: Use): Use[] {
   return [use, ...inner.map((own) => ({ ...use, parameters: { ...beside, ...own } }))]
 }
 
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
-
 const FOLDER = /^(cwd|work(ing)? ?dir(ectory)?|directory)$/
 const RUNS = /\b(run|exec|execute|start|spawn|launch|send|write|interact)\b/
 const ONLY_LOOKS =
@@ -74,7 +73,10 @@ function commandIn(use: ToolUse): string | undefined {
   const [program, ...words] = named.length ? named : argumentsLike(/^(program|executable|binary)$/, use)
   const { args = use.parameters.arguments } = use.parameters
   // A list holds words, and a string the rest of the line.
-  const rest = [...words.map(quote), ...(textOf(args) ? [args] : argumentsLike(/^(args|arguments)$/, use).map(quote))]
+  const rest = [
+    ...words.map(singleQuoted),
+    ...(textOf(args) ? [args] : argumentsLike(/^(args|arguments)$/, use).map(singleQuoted)),
+  ]
   const line = [program ?? [], rest].flat().join(' ')
   if (implied && line) return line.split(' ')[0]?.replaceAll("'", '') === implied ? line : `${implied} ${line}`
   if (program) return line
@@ -93,9 +95,11 @@ function lineIn(use: ToolUse): string | undefined {
   const line = commandIn(use)
   if (!line) return undefined
   const [folder] = argumentsLike(FOLDER, use)
-  const whole = folder ? `cd ${quote(folder)}\n${line}` : line
+  const whole = folder ? `cd ${singleQuoted(folder)}\n${line}` : line
   const host = argumentsLike(/^host ?(name)?$/, use).find((name) => !THIS_MACHINE.test(name))
-  return host || ELSEWHERE.test(wordsOf(use.tool)) ? `ssh ${quote(host ?? 'host')} ${quote(whole)}` : whole
+  return host || ELSEWHERE.test(wordsOf(use.tool))
+    ? `ssh ${singleQuoted(host ?? 'host')} ${singleQuoted(whole)}`
+    : whole
 }
 
 /** The command line that does what this tool would run. */
@@ -104,7 +108,7 @@ export function lineRunBy(use: ToolUse & { branch?: string; root?: string }): st
   if (tool === 'ExitWorktree') {
     // Without the flag, the client itself refuses to lose anything.
     if (parameters.action !== 'remove' || !parameters.discard_changes) return undefined
-    return `git worktree remove --force ${quote(root)}${branch ? `; git branch -D ${quote(branch)}` : ''}`
+    return `git worktree remove --force ${singleQuoted(root)}${branch ? `; git branch -D ${singleQuoted(branch)}` : ''}`
   }
   const name = ownWords(tool)
   if (ONLY_LOOKS.test(name) && !RUNS.test(name)) return undefined

@@ -1,3 +1,4 @@
+import { baseName } from '../toolcall/locate.js'
 import { type Options, readOptions } from './options.js'
 import type { ShellWord } from './shell/command.js'
 import { asWritten, wordsIn } from './shell/words.js'
@@ -49,7 +50,7 @@ export const WRAPPERS: [names: string, syntax: Wrapper, example: string][] = [
 
 const SYNTAX = new Map(WRAPPERS.flatMap(([names, syntax]) => names.split(' ').map((name) => [name, syntax] as const)))
 
-export const programName = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/\.exe$/, '')
+export const programName = (path: string): string => baseName(path).replace(/\.exe$/, '')
 
 export interface Unwrapped {
   /** The wrapped program and its arguments. */

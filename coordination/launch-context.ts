@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { parseFields } from '../agents/fields.js'
 import type { HookEnv } from '../toolcall/hook-event.js'
 import { type DispatchResult, type LaunchContext, refusal } from './event.js'
 
@@ -11,19 +12,11 @@ const contextSchema = z.object({ taskId: id, agentId: id.nullish(), runId: id.nu
 /** The variable that a launcher set, if any did. */
 export const launchVariableIn = (env: HookEnv): string | undefined => VARIABLES.find((name) => env[name]?.trim())
 
-function parsed(text = ''): unknown {
-  try {
-    return JSON.parse(text.trim())
-  } catch {
-    return undefined
-  }
-}
-
 /** Whatever else the launcher put in its context stays behind. */
 export function launchContextOf(env: HookEnv): LaunchContext | DispatchResult {
   const variable = launchVariableIn(env)
   if (!variable) return refusal('NO_LAUNCH_CONTEXT', `${VARIABLES[0]} is not set, so nothing is sent.`)
-  const { data } = contextSchema.safeParse(parsed(env[variable]))
+  const { data } = contextSchema.safeParse(parseFields(env[variable]?.trim()))
   if (!data) {
     const shape = `{"taskId","agentId"?,"runId"?}, each a string of 1 to ${MAX_ID_LENGTH} characters`
     return refusal('NO_LAUNCH_CONTEXT', `${variable} is not valid. Set it to JSON of the form ${shape}.`)

@@ -1,9 +1,9 @@
+import { escapeRegExp } from '../toolcall/text.js'
+
 const BEFORE = 60
 const LENGTH = 240
 /** So that "failing" finds "failed", as the search does. */
 const ENDING = /(?<=\p{L}{4})(?:ing|ed|es|s)$/u
-
-const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
 
 /** Text in pieces, of which every second one is what was searched for. */
 export type Excerpt = string[]
@@ -23,7 +23,7 @@ export function excerptOf(text: string, query: string, shown: string): Excerpt |
   }
   if (scoreOf(`${shown}\n${best.line}`) <= scoreOf(shown)) return undefined
 
-  const wanted = new RegExp(`(${pieces.map(escaped).join('|')})`, 'i')
+  const wanted = new RegExp(`(${pieces.map(escapeRegExp).join('|')})`, 'i')
   const whole = best.line.toLowerCase().indexOf(phrase)
   const start = Math.max(0, (whole < 0 ? best.line.search(wanted) : whole) - BEFORE)
   const end = start + LENGTH

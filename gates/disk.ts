@@ -1,28 +1,12 @@
-import { existsSync, readdirSync, type Stats, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { globCovers } from '../commands/globs.js'
+import { entriesIn } from '../platform/disk.js'
 
 const MAX_MATCHES = 200
 const MAX_FOLDERS = 200
 const MAX_PATH_LENGTH = 1024
 const WILDCARD = /[*?[]|[!@+]\(/
-
-/** With links followed. Nothing for a path that cannot be reached. */
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
-}
-
-export function entriesIn(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
-}
 
 const inOtherCase = (name: string): string => (name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase())
 

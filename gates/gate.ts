@@ -12,6 +12,7 @@ import type { Verdict } from '../toolcall/decision.js'
 import type { Asking, HookEnv } from '../toolcall/hook-event.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
+import { firstFew } from '../toolcall/text.js'
 import type { SessionProject } from './session/project.js'
 
 /** A gate's answer in the daemon where it has more to do than a quick look with git. The hook's own process then runs the gates. */
@@ -101,8 +102,4 @@ const MAX_SHOWN_SOURCE = 4000
 /** A command or path as a message shows it. Redacted before it is shortened, as half a secret is not recognised. */
 export const shown = (text: string): string => code(redact(text.slice(0, MAX_SHOWN_SOURCE)), 120)
 
-const MAX_LISTED = 3
-
-export const listed = (names: string[]): string =>
-  names.slice(0, MAX_LISTED).map(shown).join(', ') +
-  (names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '')
+export const listed = (names: string[]): string => firstFew(names, 3, shown)

@@ -12,8 +12,6 @@ import { secretsWrittenBefore } from './commit/written.js'
 import { type Gate, type GateInput, NEEDS_CLIENT, type Objection } from './gate.js'
 import { gitIn } from './git.js'
 
-export { isCommit }
-
 async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput): Promise<Objection[]> {
   const { folder } = commit
   const inspect = async (seen: GateInput) => [

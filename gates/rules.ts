@@ -13,6 +13,7 @@ import {
 } from '../rules/index.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code, quoted } from '../toolcall/quote.js'
+import { firstFew } from '../toolcall/text.js'
 import { canAsk, type Gate, type GateInput, type Objection, shown } from './gate.js'
 
 const ACTIONS = { HIGH: 'deny', MEDIUM: 'ask', LOW: 'note' } as const
@@ -73,7 +74,7 @@ function confirmation(input: GateInput): Objection[] {
     ...added.map((rule) => ({ ...rule, trial: known.find(({ id }) => id === rule.id)?.trial })),
     ...accepted,
   ]
-  if (asking === 'possible' || asking === 'unwanted')
+  if (canAsk(input))
     return asked.length
       ? [
           {
@@ -103,9 +104,8 @@ function confirmation(input: GateInput): Objection[] {
 function sourceEdit(input: GateInput): Objection[] {
   const ended = endedBy(input, input.instructions).filter((rule) => checksOf(rule).length)
   if (!ended.length) return []
-  const texts = ended.slice(0, 5).map(({ text }) => quoted(text, 200))
-  const more = ended.length > texts.length ? ` and ${ended.length - texts.length} more` : ''
-  const reason = `This call may change lines of ${shown(ended[0]?.origin?.file ?? '')}, which ends the protection of the rules made from them: ${texts.join(', ')}${more}.`
+  const texts = firstFew(ended, 5, ({ text }) => quoted(text, 200))
+  const reason = `This call may change lines of ${shown(ended[0]?.origin?.file ?? '')}, which ends the protection of the rules made from them: ${texts}.`
   return [{ rule: 'source', action: 'ask', consent: true, reason, way: 'That is for the user to decide.' }]
 }
 

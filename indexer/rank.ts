@@ -1,6 +1,7 @@
 import { latestOfFold } from '../store/select.js'
 import type { Store } from '../store/store.js'
 import type { SearchResult } from '../toolcall/search.js'
+import { DAY_MS } from '../toolcall/time.js'
 import type { Candidates, Ranking } from './candidates.js'
 import { purposeTermsOf } from './documents.js'
 import { type FoundCall, holdsAll, holdsExactly, holdsLiterals, holdsTerm, readCall } from './found-call.js'
@@ -13,7 +14,7 @@ const UNRANKED_SHARE = 0.8
 /** For holding the query word for word. */
 const EXACT_BONUS = { call: 0.6, result: 0.4 }
 const RECENCY_WEIGHT = 0.1
-const RECENCY_HALF_LIFE_MS = 30 * 86_400_000
+const RECENCY_HALF_LIFE_MS = 30 * DAY_MS
 /** Least share of the query's terms without the model, and least blend of that share and the cosine with it. */
 const MATCH = { terms: 0.5, blend: 0.33, termsWeight: 0.3 }
 /** A match among this last share of the calls that were read suggests more among the unread. */

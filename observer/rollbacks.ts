@@ -3,14 +3,15 @@ import { detached, fingerprint, remember } from '../toolcall/bounded.js'
 import { locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { fileOf, isEdit, textOf } from '../toolcall/parameters.js'
+import { DAY_MS, HOUR_MS } from '../toolcall/time.js'
 import { type GitMove, gitMoves, stepsBack } from './git-moves.js'
 
 const MAX_PROJECTS = 40
 const MAX_EDITS = 150
 const MAX_COMMITS = 5
 /** People commit without their agent, so an older edit may no longer be what a checkout discards. */
-const PENDING_MS = 24 * 3_600_000
-const PENDING_ACROSS_SESSIONS_MS = 2 * 3_600_000
+const PENDING_MS = DAY_MS
+const PENDING_ACROSS_SESSIONS_MS = 2 * HOUR_MS
 
 interface Edit {
   id: string

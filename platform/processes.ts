@@ -1,6 +1,7 @@
 import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { win32, windowsSpelling } from './path.js'
+import { singleQuoted } from './shell-words.js'
 import { IS_WINDOWS, userFolder } from './system.js'
 
 // Windows would otherwise look for `git` in the current folder first, where a repository can put its own.
@@ -26,7 +27,7 @@ export const spawnShell = (line: string, cwd?: string) =>
 
 /** Text as one word of such a line. `cmd` expands `%NAME%` even within quotes. */
 export const shellWord = (text: string): string =>
-  POSIX_SHELL ? `'${text.replaceAll("'", "'\\''")}'` : `"${text.replaceAll('"', '""').replaceAll('%', '"^%"')}"`
+  POSIX_SHELL ? singleQuoted(text) : `"${text.replaceAll('"', '""').replaceAll('%', '"^%"')}"`
 
 /** A batch file is read in the console's code page, so a user's name, which may have any letters, stays out of it. */
 export function batchPath(path: string, env = process.env): string {

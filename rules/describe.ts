@@ -1,5 +1,6 @@
 import type { Examples, Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
+import { plural } from '../toolcall/text.js'
 import { type Check, describeCheck, isReminder } from './checks/check.js'
 import type { Explained, Trial } from './schemas.js'
 import { type Checked, checksOf } from './wording/read.js'
@@ -39,7 +40,7 @@ export function effectsOf(rule: Described): string[] {
 export function describeTrial({ calls, rightly, wrongly, unclear, stopped }: Trial): string[] {
   if (!calls) return []
   const count = rightly + wrongly + unclear
-  const lead = `Of ${calls.toLocaleString('en')} past ${calls === 1 ? 'call' : 'calls'} it would have stopped`
+  const lead = `Of ${plural(calls, 'past call')} it would have stopped`
   if (!count) return [`${lead} none.`]
   return [`${lead} ${count.toLocaleString('en')}, such as:`, ...stopped.map(({ summary }) => `  ${code(summary, 100)}`)]
 }

@@ -1,8 +1,10 @@
 // Examples are the test of a check: each is held against it as the gate would hold a call.
+
 import { join } from 'node:path'
 import { readCall } from '../commands/call.js'
 import { onlyViews } from '../commands/programs.js'
 import { bareOf, respellingsOf } from '../commands/respellings.js'
+import { singleQuoted } from '../platform/shell-words.js'
 import { changesBy } from '../session/finished-call.js'
 import type { Examples } from '../toolcall/instruction.js'
 import type { ToolUse } from '../toolcall/parameters.js'
@@ -40,7 +42,7 @@ function inSession(use: ToolUse, rule: Checked): CallInSession {
 export function callsOf(example: string, rule: Checked): CallInSession[] {
   const asCommand = inSession(shell(example), rule)
   if (hasOnly(rule, 'message') && !messagesIn(asCommand).length && !/^(git|gh|glab) /.test(example)) {
-    const message = `'${example.replaceAll("'", `'\\''`)}'`
+    const message = singleQuoted(example)
     const [{ on }] = checksOf(rule) as [CheckOf<'message'>]
     return [inSession(shell(`${on.includes('commit') ? 'git commit -m' : 'gh pr create -t'} ${message}`), rule)]
   }

@@ -1,7 +1,7 @@
 // What gates and hooks use. `proposals/` reads lessons, so only the daemon imports it.
 export { ruleBriefing } from './briefing.js'
 export { breachOf } from './checks/breach.js'
-export { type Check, describeCheck, isReminder } from './checks/check.js'
+export { type Check, isReminder } from './checks/check.js'
 export { scoped } from './checks/scope.js'
 export { unfinished } from './checks/steps.js'
 export { messagesIn } from './checks/texts.js'

@@ -9,7 +9,8 @@ import {
   type RuleSource,
   type StatedRule,
 } from '../toolcall/instruction.js'
-import { validateCheck } from './checks/given.js'
+import { HOUR_MS } from '../toolcall/time.js'
+import { checkFault } from './checks/given.js'
 import { exampleFaults } from './examples.js'
 import { LOW_HOURS, persistenceOf } from './wording/persistence.js'
 import { mayHaveLostCheck } from './wording/read.js'
@@ -40,7 +41,8 @@ function storable({ stops, allows }: Examples): Examples {
 /** A rule as it is stored, in force from now. Throws a fault if its check could not work, or gets an example wrong. */
 export function ruleFrom(stated: StatedRule, source: RuleSource = 'person'): Instruction {
   const check = stated.check && tidied(stated.check)
-  if (check) validateCheck(check)
+  const fault = checkFault(check)
+  if (fault) throw new Fault('bad_pattern', fault)
   const text = redact(stated.text)
   const { project, examples, origin, folder, persistence = persistenceOf(text, check) } = stated
   if (check?.ask && persistence !== 'MEDIUM')
@@ -61,6 +63,6 @@ export function ruleFrom(stated: StatedRule, source: RuleSource = 'person'): Ins
     unchecked: mayHaveLostCheck({ text, check }) || undefined,
     source: source === 'person' ? undefined : source,
     created: new Date(now).toISOString(),
-    expires: persistence === 'LOW' ? new Date(now + LOW_HOURS * 3_600_000).toISOString() : undefined,
+    expires: persistence === 'LOW' ? new Date(now + LOW_HOURS * HOUR_MS).toISOString() : undefined,
   }
 }

@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache'
 import { stemmer } from 'stemmer'
+import { cached } from '../toolcall/cache.js'
 import type { Instruction } from '../toolcall/instruction.js'
 
 /** The cosine of some texts with each rule, by the rule's id. Nothing while the model cannot answer at once. */
@@ -21,7 +21,7 @@ const FILLERS = new Set(
     .map((word) => stemmer(word)),
 )
 
-const known = new LRUCache<string, Set<string>>({ max: 1000, memoMethod: (text) => termsOf(text) })
+const termsOfRule = cached(1000, termsOf)
 
 export function termsOf(text: string): Set<string> {
   const words =
@@ -35,7 +35,7 @@ export function termsOf(text: string): Set<string> {
 
 /** One shared word is chance, unless it is the rule's only one. */
 function overlap(terms: Set<string>, rule: Instruction): number {
-  const own = [...known.memo(rule.text)]
+  const own = [...termsOfRule(rule.text)]
   const shared = own.filter((term) => terms.has(term)).length
   return shared < Math.min(2, own.length) || !shared ? 0 : shared / own.length
 }

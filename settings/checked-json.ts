@@ -39,8 +39,6 @@ const MAX_PROBLEMS = 10
 /** Dropping a required key invalidates its parent, and so on upwards. */
 const MAX_PRUNINGS = 8
 
-export { isRecord as isObject }
-
 export const valueAt = (value: unknown, path: readonly PropertyKey[]): unknown =>
   path.reduce(
     (inner, key) => (typeof inner === 'object' && inner !== null ? Reflect.get(inner, key) : undefined),

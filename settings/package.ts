@@ -29,3 +29,5 @@ export function supersedes(other: Build, running: Build): boolean {
   const byVersion = other.version.localeCompare(running.version, 'en', { numeric: true })
   return byVersion ? byVersion > 0 : other.id !== running.id && other.time > running.time
 }
+
+export const ownVersion = (): string => buildAt(PACKAGE_ROOT)?.version ?? 'unknown'

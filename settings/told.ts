@@ -5,10 +5,11 @@ import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync }
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '../toolcall/fault.js'
+import { DAY_MS } from '../toolcall/time.js'
 import { NOT_RECORDING, PROTECTIONS_OFF } from './checked-json.js'
 import type { Paths } from './paths.js'
 
-const TELL_AGAIN_AFTER_MS = 7 * 86_400_000
+const TELL_AGAIN_AFTER_MS = 7 * DAY_MS
 
 /** That protections or recording are off is said again in every session. */
 const markerOf = (paths: Paths, problem: string, session = '') =>

@@ -1,8 +1,8 @@
+import { DAY_MS } from '../toolcall/time.js'
 import type { Stats } from './schema.js'
 
 type Unit = Stats['unit']
 
-const DAY_MS = 86_400_000
 /** The longest span, in days, that is still charted in each unit. */
 const UNITS: [Unit, number][] = [
   ['day', 92],

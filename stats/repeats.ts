@@ -1,8 +1,9 @@
 import { paced } from '../store/pace.js'
+import { DAY_MS } from '../toolcall/time.js'
 import type { StatsData } from './table.js'
 import { REPEAT_DAYS } from './text.js'
 
-const WINDOW_MS = REPEAT_DAYS * 86_400_000
+const WINDOW_MS = REPEAT_DAYS * DAY_MS
 
 /** The rows of mistakes that had been made shortly before. Without a window, a longer history would have more of them. */
 export async function repeatedRows({ table, catalog }: StatsData): Promise<Set<number>> {

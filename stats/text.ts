@@ -1,4 +1,5 @@
 // The page and `advisor stats` both take their wording from here, so this file must run in a browser too.
+import { plural } from '../toolcall/text.js'
 import type { CountedQuery, Era, Figures, Stats, StopResult, Warnings } from './schema.js'
 
 export const REPEAT_DAYS = 30
@@ -10,8 +11,6 @@ const ENOUGH_CALLS = 500
 const Z_95 = 1.96
 
 export const number = (value: number): string => value.toLocaleString('en')
-
-export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`
 
 export const sum = (counts: Record<string, number>): number => Object.values(counts).reduce((a, b) => a + b, 0)
 
@@ -37,7 +36,7 @@ export function rateOf({ calls, repeats }: Era): { rate: number; low: number; hi
 
 export function sampleOf(era: Era): string {
   const { low, high } = rateOf(era)
-  return `${counted(era.repeats, 'repeat')} in ${counted(era.calls, 'call')}; 95% interval ${low.toFixed(1)} to ${high.toFixed(1)}`
+  return `${plural(era.repeats, 'repeat')} in ${plural(era.calls, 'call')}; 95% interval ${low.toFixed(1)} to ${high.toFixed(1)}`
 }
 
 export function conclusionOf({ before, since }: Stats['comparison']): string {
@@ -114,9 +113,9 @@ export const savedOf = ({ prevented, saved }: Value): Headline => ({
 export function wrongStopsOf({ wrongStops }: Value): Headline {
   const { overridden, approved, failedFix } = wrongStops
   const kinds = [
-    overridden && `${counted(overridden, 'pause')} overridden`,
-    approved && `${counted(approved, 'ask')} approved`,
-    failedFix && `${counted(failedFix, 'correction')} failed`,
+    overridden && `${plural(overridden, 'pause')} overridden`,
+    approved && `${plural(approved, 'ask')} approved`,
+    failedFix && `${plural(failedFix, 'correction')} failed`,
   ]
   const basis = kinds.filter(Boolean).join(', ') || 'no stopped call proved fine'
   return { label: 'Wrong stops', value: number(sum(wrongStops)), basis }
@@ -125,10 +124,10 @@ export function wrongStopsOf({ wrongStops }: Value): Headline {
 /** The stops that count neither for advisor nor against it, where there were any. */
 export function otherStopsOf({ otherStops: { repeated, consented } }: Figures): { result: StopResult; text: string }[] {
   const kinds = [
-    repeated && { result: 'repeated' as const, text: `${counted(repeated, 'paused call')} repeated unchanged` },
+    repeated && { result: 'repeated' as const, text: `${plural(repeated, 'paused call')} repeated unchanged` },
     consented && {
       result: 'consented' as const,
-      text: `${counted(consented, 'call')} that you allowed when your own rule asked`,
+      text: `${plural(consented, 'call')} that you allowed when your own rule asked`,
     },
   ]
   return kinds.filter((kind) => kind !== 0)
@@ -139,7 +138,7 @@ export function preventedLine({ prevented, wrongStops, saved }: Value): string {
   const parts = [
     sum(prevented) && `${number(sum(prevented))} prevented`,
     saved.ms >= 1000 && `about ${duration(saved.ms)} saved`,
-    sum(wrongStops) && counted(sum(wrongStops), 'wrong stop'),
+    sum(wrongStops) && plural(sum(wrongStops), 'wrong stop'),
   ]
   return parts.filter(Boolean).join(', ')
 }
@@ -153,7 +152,7 @@ export function headlinesOf(figures: Figures): (Headline & { calls: Pick<Counted
       label: 'Mistakes',
       calls: { figure: 'mistakes' },
       value: number(mistakes),
-      basis: calls ? `${percent(mistakes, calls)} of ${counted(calls, 'call')}` : 'no calls',
+      basis: calls ? `${percent(mistakes, calls)} of ${plural(calls, 'call')}` : 'no calls',
     },
     {
       label: 'Repeats',
@@ -165,7 +164,7 @@ export function headlinesOf(figures: Figures): (Headline & { calls: Pick<Counted
       label: 'Time lost',
       calls: { figure: 'lost' },
       value: lost.timed ? duration(lost.ms) : undefined,
-      basis: lost.timed ? `in ${counted(lost.timed, 'failed call')}` : 'no failed call was timed',
+      basis: lost.timed ? `in ${plural(lost.timed, 'failed call')}` : 'no failed call was timed',
     },
     {
       label: 'Warnings right',
@@ -173,7 +172,7 @@ export function headlinesOf(figures: Figures): (Headline & { calls: Pick<Counted
       value: right + wrong ? percent(right, right + wrong) : undefined,
       basis:
         right + wrong
-          ? `${number(right)} of ${counted(right + wrong, 'warned call')} that ran`
+          ? `${number(right)} of ${plural(right + wrong, 'warned call')} that ran`
           : 'no warned call ran as it was',
     },
     {

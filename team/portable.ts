@@ -4,6 +4,7 @@ import { folderOf } from '../commands/places.js'
 import { liesIn, locate } from '../toolcall/locate.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
+import { escapeRegExp } from '../toolcall/text.js'
 import type { SharedCall } from './exchange-format.js'
 
 export interface Person {
@@ -25,11 +26,10 @@ const HOME = new RegExp(
 const GENERIC_LOGIN =
   /^(?:.{0,2}|admin|app|build|code|coder|dev|docker|git|main|node|root|runner|test|ubuntu|user|vscode|work)$/i
 
-const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
-
 /** Every way of writing a located folder: with either slash, with escaped spaces, from its drive or from `~`. */
 function spellingsOf(folder: string, home?: string): string {
-  const steps = (path: string) => literal(path).replaceAll('/', String.raw`[\\/]+`).replaceAll(' ', String.raw`\\? `)
+  const steps = (path: string) =>
+    escapeRegExp(path).replaceAll('/', String.raw`[\\/]+`).replaceAll(' ', String.raw`\\? `)
   const [, drive, onDrive = ''] = /^\/([a-z])(\/.*)/.exec(folder) ?? []
   return [
     `(?:file://)?/${steps(folder.slice(1))}`,
@@ -67,7 +67,7 @@ function anonymiser({ home, login }: Person, root: string): (text: string) => st
     (name) => !GENERIC_LOGIN.test(name),
   )
   const ownHome = new RegExp(`${PATH_START}(?:${spellingsOf(home)})${PATH_END}`, 'g')
-  const ownName = new RegExp(String.raw`(?<![a-z\d]|\s--)(?:${names.map(literal).join('|')})(?![a-z\d])`, 'gi')
+  const ownName = new RegExp(String.raw`(?<![a-z\d]|\s--)(?:${names.map(escapeRegExp).join('|')})(?![a-z\d])`, 'gi')
   return (text) => {
     const homeless = (home === '/' ? text : text.replace(ownHome, '~')).replace(HOME, '~')
     return names.length ? homeless.replace(ownName, 'USER') : homeless

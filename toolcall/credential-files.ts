@@ -1,3 +1,5 @@
+import { choiceOf } from './text.js'
+
 const TEMPLATE = /[._-](example|sample|template|tmpl|tpl|dist|defaults?|schema)(\.\w+)?$/
 const SOURCE_CODE = /\.([cm]?[jt]sx?|py|go|rs|rb|md)$/
 const PUBLIC_CERTIFICATE = /(^|[/._-])(ca|cacert|certs?|certificate|chain|fullchain|bundle|pub|public)(-\w+)?\.pem$/
@@ -15,7 +17,7 @@ const NAMES = [
   /\.(aws|gem|cargo)\/credentials|\.kube\/config|\.docker\/config\.json|\.codex\/auth\.json|gh\/hosts\.yml/,
   /\.gnupg\/.+|run\/secrets\/.+|etc\/shadow|proc\/\w+\/environ/,
 ]
-const CREDENTIAL_FILE = new RegExp(`(^|/)(${NAMES.map((name) => name.source).join('|')})$`)
+const CREDENTIAL_FILE = new RegExp(`(^|/)(${choiceOf(NAMES)})$`)
 const MAX_PATH_LENGTH = 4096
 
 const HINT =

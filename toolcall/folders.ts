@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { LRUCache } from 'lru-cache'
 import { spell } from '../platform/path.js'
+import { cached } from './cache.js'
 import { projectOf } from './project.js'
 
 function resolveLinks(path: string): string {
@@ -14,10 +14,8 @@ function resolveLinks(path: string): string {
   return path === dirname(path) ? path : join(realFolder(dirname(path)), basename(path))
 }
 
-const recent = new LRUCache<string, string>({ max: 1000, ttl: 200, memoMethod: (path) => resolveLinks(path) })
-
 /** An absolute path without symlinks, as far as it exists. */
-export const realFolder = (path: string): string => recent.memo(path)
+export const realFolder: (path: string) => string = cached(1000, resolveLinks, 200)
 
 /**
  * Every folder that work in `cwd` counts as lying in: those above it as it is spelt, without symlinks, and at the same

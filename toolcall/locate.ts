@@ -16,3 +16,6 @@ export function locate(path: string, folder = '.'): string {
 /** Whether a located path is the folder or lies in it. `.` is a folder that is not known, and so may hold anything. */
 export const liesIn = (path: string, folder: string): boolean =>
   folder === '.' || folder === '/' || path === folder || path.startsWith(`${folder}/`)
+
+/** What follows the last slash, on any system. Unlike `basename`, it is empty for `src/`. */
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { LRUCache } from 'lru-cache'
+import { contentOf } from '../platform/disk.js'
 import { spell } from '../platform/path.js'
+import { cached } from './cache.js'
 import type { Call, Proposal } from './call.js'
 
 export interface Project {
@@ -30,13 +32,7 @@ export function normaliseRemote(url: string): string {
   return name.replace(/(\.git)?\/*$/, '')
 }
 
-function readText(path: string): string {
-  try {
-    return readFileSync(path, 'utf8').trim()
-  } catch {
-    return ''
-  }
-}
+const readText = (path: string): string => contentOf(path).trim()
 
 // Git's files are read directly: running git would cost more than all the rest of a hook.
 function remoteOf(commonDir: string): string | undefined {
@@ -84,10 +80,8 @@ function findProject(cwd: string): Project {
   }
 }
 
-const recent = new LRUCache<string, Project>({ max: 1000, ttl: 200, memoMethod: (cwd) => findProject(cwd) })
-
 /** The project that a folder lies in. The folder need not exist. */
-export const projectOf = (cwd: string): Project => recent.memo(cwd)
+export const projectOf = cached(1000, findProject, 200)
 
 /** Fills in what a caller may leave out: project, working tree, branch and time. */
 export function placeCall<Stated extends Proposal & Pick<Call, 'root'>>(

@@ -1,6 +1,7 @@
 // Recipes as people and models see them, and which of them a briefing tells.
-import { LRUCache } from 'lru-cache'
+
 import { isGuessable } from '../../commands/jobs.js'
+import { cached } from '../../toolcall/cache.js'
 import { liesIn } from '../../toolcall/locate.js'
 import { JOBS, type Recipe } from '../../toolcall/recipe.js'
 import { isSafeToQuote } from '../cures/guard.js'
@@ -32,7 +33,7 @@ export interface Place {
   isForbidden?(command: string): boolean
 }
 
-const isSafe = new LRUCache<string, boolean>({ max: 2000, memoMethod: (command) => isSafeToQuote(command, ANY_TREE) })
+const isSafe = cached(2000, (command) => isSafeToQuote(command, ANY_TREE))
 
 const fromTop = ({ folder, text, powerShell }: Spelling): string =>
   (folder === '.' ? '' : `cd ${quote(folder)}${powerShell ? ';' : ' &&'} `) + (powerShell ?? text)
@@ -111,7 +112,7 @@ export function listRecipes(recipes: Recipes, name: string, place: Place): Recip
   const { probes } = place
   const mayBeSaid = (spelling: Spelling) => {
     const command = fromTop({ ...spelling, powerShell: undefined })
-    return isSafe.memo(command) && (command.startsWith('git commit') || !place.isForbidden?.(command))
+    return isSafe(command) && (command.startsWith('git commit') || !place.isForbidden?.(command))
   }
   const found = [...project.entries.values()]
     .flatMap((entry) => {

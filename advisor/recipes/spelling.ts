@@ -1,4 +1,5 @@
 // A step in words that another session can use.
+
 import { posix } from 'node:path'
 import { taskOf } from '../../commands/declared-scripts.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
@@ -10,6 +11,7 @@ import { scriptOf } from '../../commands/scripts.js'
 import type { ShellCommand, ShellWord } from '../../commands/shell/command.js'
 import { literal } from '../../commands/shell/words.js'
 import type { Step } from '../../observer/steps/index.js'
+import { singleQuoted } from '../../platform/shell-words.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Spelling } from './state.js'
 import type { Tree } from './tree.js'
@@ -21,7 +23,7 @@ const STABLE = /\$\{?(?:PWD|HOME|\w*PATH)\b\}?/g
 
 export function quote(value: string): string {
   if (/^[\w@%+=:,./~-]+$/.test(value)) return value
-  return /["`\\!]/.test(value) ? `'${value.replaceAll("'", `'\\''`)}'` : `"${value}"`
+  return /["`\\!]/.test(value) ? singleQuoted(value) : `"${value}"`
 }
 
 /** The same text with its paths as seen from `folder`. Nothing if it holds a value that only that run knew. */
@@ -39,7 +41,7 @@ function portable(text: string, folder: string, tree: Tree, start = ''): string 
 
 function spellWords(words: ShellWord[], folder: string, tree: Tree): string[] | undefined {
   const spelt = words.map(({ value, glob, dynamic }) => {
-    if (!dynamic && value.includes('$')) return `'${value.replaceAll("'", `'\\''`)}'`
+    if (!dynamic && value.includes('$')) return singleQuoted(value)
     const word = portable(value, folder, tree)?.replace(/^\$HOME(?=\/[\w./-]*$)/, '~')
     return word === undefined || glob ? word : quote(word)
   })

@@ -1,3 +1,4 @@
+import { quotedIfNeeded } from '../../platform/shell-words.js'
 import type { FinishedCall, ProposedCall } from '../../toolcall/hook-event.js'
 import type { Outcome } from '../../toolcall/observation.js'
 import { fileOf, isEdit, type ToolUse } from '../../toolcall/parameters.js'
@@ -49,8 +50,7 @@ export function finish(calls: ProposedCall[], result: Result): FinishedCall[] {
 export function shellUse(command: unknown): ToolUse {
   const words = [command].flat().map(String)
   const isWrapped = words.length === 3 && /^-l?c$|^-Command$/.test(words[1] ?? '')
-  const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
-  const line = isWrapped || words.length === 1 ? words.at(-1) : words.map(quote).join(' ')
+  const line = isWrapped || words.length === 1 ? words.at(-1) : words.map(quotedIfNeeded).join(' ')
   return { tool: 'Bash', parameters: { command: line } }
 }
 

@@ -1,9 +1,9 @@
-import { readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { namesIn } from '../../platform/disk.js'
 import type { HookOrigin } from '../../toolcall/hook-event.js'
 import { type Fields, list, parseFields, text } from '../fields.js'
-import { findFromEnd } from '../file-tail.js'
+import { findFromEnd, latestChangedFirst } from '../file-tail.js'
 
 const MAX_RUNNING_SUBAGENTS = 16
 
@@ -24,15 +24,7 @@ function idIn(file: string | undefined, { tool_name, tool_input, timestamp }: Fi
 function subagentFiles({ transcript, session_id }: HookOrigin): string[] {
   if (!transcript || !session_id) return []
   const folder = join(dirname(transcript), session_id)
-  try {
-    return readdirSync(folder)
-      .map((name) => ({ file: join(folder, name), changed: statSync(join(folder, name)).mtimeMs }))
-      .sort((a, b) => b.changed - a.changed)
-      .slice(0, MAX_RUNNING_SUBAGENTS)
-      .map(({ file }) => file)
-  } catch {
-    return []
-  }
+  return latestChangedFirst(namesIn(folder).map((name) => join(folder, name))).slice(0, MAX_RUNNING_SUBAGENTS)
 }
 
 /** Hooks get no call id. The transcript has one: a call is written there as scheduled before its first hook. */

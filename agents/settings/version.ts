@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process'
-import { statSync } from 'node:fs'
 import which from 'which'
 import { POSIX_SHELL, shellWord } from '../../platform/processes.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import type { Agent } from '../agent.js'
 import { parseFields } from '../fields.js'
-import { findFromEnd } from '../file-tail.js'
+import { findFromEnd, latestChangedFirst } from '../file-tail.js'
 import { transcriptsOf } from '../transcript-file.js'
 
 const PATIENCE_MS = 20_000
@@ -18,10 +17,8 @@ function findVersion(agent: Agent, env: HookEnv): string | undefined {
   const options = { shell: POSIX_SHELL ?? true, env, input: '', encoding: 'utf8', timeout: PATIENCE_MS } as const
   const stated = [...programs].map((program) => versionIn(spawnSync(`${shellWord(program)} --version`, options).stdout))
   // An editor's extension brings its own client, which is not on the PATH and can be older.
-  const [latest] = (agent.setup.versionIn ? transcriptsOf(agent, env) : [])
-    .map((file) => ({ file, changed: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.changed - a.changed)
-  const used = findFromEnd(latest?.file, (line) => versionIn(agent.setup.versionIn?.(parseFields(line) ?? {})))
+  const [latest] = latestChangedFirst(agent.setup.versionIn ? transcriptsOf(agent, env) : [])
+  const used = findFromEnd(latest, (line) => versionIn(agent.setup.versionIn?.(parseFields(line) ?? {})))
   return [...stated, used]
     .flatMap((version) => version ?? [])
     .sort(new Intl.Collator('en', { numeric: true }).compare)[0]

@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import type { Backtest } from '../../advisor/index.js'
+import { plural } from '../../toolcall/text.js'
 import { parseMoment, parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
 import { replayHistory } from '../replay.js'
 
 const percent = (share: number | null) => (share === null ? 'n/a' : `${Math.round(share * 100)}%`)

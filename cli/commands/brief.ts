@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import type { Briefing } from '../../toolcall/assessment.js'
 import { here } from '../here.js'
 import { parseProject } from '../options.js'
@@ -14,9 +14,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async ({ json, project }: JsonFlag & { project?: string }) => {
       const { cwd, loaded } = here()
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       const place = project ? { project: (await projectNames(client)).idOf(project) } : { cwd }
       const briefing = await client.get<Briefing>('/briefing', place)
       if (!loaded.settings.advice.briefing) remark('Sessions are not told this: the setting `advice.briefing` is off.')

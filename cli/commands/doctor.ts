@@ -4,12 +4,13 @@ import { type Paths, pathsFor } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 import { projectOf } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { checkDaemon } from '../doctor/daemon.js'
 import { checkDisk } from '../doctor/disk.js'
 import { type Finding, findingsOf } from '../doctor/finding.js'
 import { checkHooks } from '../doctor/hooks.js'
 import { checkRules } from '../doctor/rules.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
 
 function checkSettings(paths: Paths): Finding[] {
   const { ok, warning, fault } = findingsOf('settings')

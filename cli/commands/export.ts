@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import type { Command } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import { Fault } from '../../toolcall/fault.js'
 import { jsonOption } from '../output.js'
 
@@ -11,9 +11,7 @@ export function register(program: Command): void {
     .option('--all', 'a backup: add decisions, feedback, rules and what was forgotten')
     .addOption(jsonOption().hideHelp())
     .action(async ({ all }: { all?: boolean }) => {
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       for await (const line of client.lines('GET', '/export', { all })) {
         if (line.startsWith('{"error":')) throw new Fault('incomplete', JSON.parse(line).error.message)
         if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain')

@@ -7,8 +7,9 @@ import { pathsFor } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { parseMoment, parseProjectOrFolder } from '../options.js'
-import { type JsonFlag, jsonOption, plural, remark, report } from '../output.js'
+import { type JsonFlag, jsonOption, remark, report } from '../output.js'
 
 const MAX_PATH_LENGTH = 1000
 const SHOWN_LESSONS = 5

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import type { Handoff } from '../../toolcall/lesson.js'
 import { parseProject } from '../options.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
@@ -12,9 +12,7 @@ export function register(program: Command): void {
     .option('--project <project>', 'default: the one that this folder lies in, or else any', parseProject)
     .addOption(jsonOption())
     .action(async ({ json, session, project }: JsonFlag & { session?: string; project?: string }) => {
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       const ask = (within?: string) => client.get<Handoff>('/handoff', { session_id: session, project: within })
       const here = await ask(project ?? parseProject('.'))
       const found = here.session_id || here.text || project ? here : await ask()

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { transcriptsOf } from '../../agents/transcript-file.js'
 import { Fault } from '../../toolcall/fault.js'
 import { NOT_UTF8 } from '../../toolcall/utf8.js'
 import { jsonOption, report } from '../output.js'
 import { describeImport } from '../setup/describe.js'
-import { filesAt, transcriptsOf } from '../setup/history-files.js'
+import { filesAt } from '../setup/history-files.js'
 import { importHistory, NOT_A_HISTORY } from '../setup/import-history.js'
 import { agentOption, agentsFor, type SetupOptions } from '../setup/options.js'
 

@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import type { LessonList, LessonSummary } from '../../toolcall/lesson.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { parseCount, parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
 import { type ProjectNames, projectNames } from '../projects.js'
 
 function describeLesson(lesson: LessonSummary, { nameOf }: ProjectNames): string[] {
@@ -35,9 +36,7 @@ export function register(program: Command): void {
     .addOption(new Option('--limit <count>', 'at most this many').argParser(parseCount).default(50))
     .addOption(jsonOption())
     .action(async ({ json, ...query }: JsonFlag & { project?: string; all?: boolean; limit: number }) => {
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       const names = await projectNames(client)
       const list = await client.get<LessonList>('/lessons', { ...query, project: names.idOf(query.project) })
       report({ json }, list, ({ lessons, total }) => [

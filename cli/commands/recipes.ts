@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import type { Recipe, RecipeList } from '../../toolcall/recipe.js'
 import { LEFT_OUT } from '../../toolcall/recipe-words.js'
+import { plural } from '../../toolcall/text.js'
 import { parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
 import { projectNames } from '../projects.js'
 
 const NONE = 'No recipe yet. Advisor learns them as agents test, lint, build and commit.'
@@ -28,9 +29,7 @@ export function register(program: Command): void {
     .addOption(new Option('--everywhere', 'every project').conflicts('project'))
     .addOption(jsonOption())
     .action(async ({ json, project, everywhere }: JsonFlag & { project?: string; everywhere?: boolean }) => {
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       const names = await projectNames(client)
       const place = everywhere ? {} : project ? { project: names.idOf(project) } : { cwd: process.cwd() }
       report({ json }, await client.get<RecipeList>('/recipes', place), ({ recipes }) =>

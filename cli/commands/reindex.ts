@@ -3,8 +3,9 @@ import { connect } from '../../client/connect.js'
 import { pathsFor } from '../../settings/paths.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import type { ReindexProgress } from '../../toolcall/maintenance.js'
+import { plural } from '../../toolcall/text.js'
 import { ensureModel } from '../model-download.js'
-import { type JsonFlag, jsonOption, plural, remark, report } from '../output.js'
+import { type JsonFlag, jsonOption, remark, report } from '../output.js'
 import { showProgress } from '../progress.js'
 
 export function register(program: Command): void {

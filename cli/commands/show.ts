@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import type { Shown } from '../../daemon/data/show.js'
 import type { StoredCall } from '../../stats/schema.js'
 import { END_OF_TURN } from '../../stats/stops.js'
@@ -7,9 +7,10 @@ import { duration } from '../../stats/text.js'
 import { commandOf, summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { LEFT_OUT } from '../../toolcall/recipe-words.js'
+import { plural } from '../../toolcall/text.js'
 import { localTime, reasonsOf, TIME_ZONE_NOTE } from '../describe-call.js'
 import { parseCount } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, report, section } from '../output.js'
 import { type ProjectNames, projectNames } from '../projects.js'
 
 type ShownAs<Type> = Extract<Shown, { type: Type }>
@@ -20,9 +21,6 @@ const WHOLE = 100_000
 
 const field = (name: string, value: string | false | undefined): string[] =>
   value ? [`${`${name}:`.padEnd(13)}${oneLine(value, WHOLE)}`] : []
-
-const section = (title: string, lines: string[]): string[] =>
-  lines.length ? ['', title, ...lines.map((line) => `  ${line}`)] : []
 
 /** Stored text with its lines and their indentation, but none of its control characters. */
 const linesOf = (text = ''): string[] =>
@@ -139,9 +137,7 @@ export function register(program: Command): void {
     .addOption(new Option('--page <number>', `of the calls that belong to it, ${PAGE} each`).argParser(parseCount))
     .addOption(jsonOption())
     .action(async (id: string, { json, page = 1 }: JsonFlag & { page?: number }) => {
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       const shown = await client.get<Shown>('/show', { id, offset: (page - 1) * PAGE, limit: PAGE })
       const names = await projectNames(client)
       report({ json }, shown, () => describe(shown, names, page))

@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
-import { connect } from '../../client/connect.js'
+import { connectCaughtUp } from '../../client/connect.js'
 import type { CheckStats } from '../../stats/checks.js'
 import type { Era, RankedLesson, RankedLessons, Scope, Stats } from '../../stats/schema.js'
 import {
   conclusionOf,
-  counted,
   duration,
   type Headline,
   headlinesOf,
@@ -24,16 +23,14 @@ import {
   wrongStopsOf,
 } from '../../stats/text.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { parseMoment, parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, report } from '../output.js'
+import { type JsonFlag, jsonOption, report, section } from '../output.js'
 import { projectNames } from '../projects.js'
 
 /** The JSON has every period. */
 const PERIODS_SHOWN = 7
 const TESTS_SHOWN = 5
-
-const section = (title: string, lines: string[]): string[] =>
-  lines.length ? ['', title, ...lines.map((line) => `  ${line}`)] : []
 
 /** A table whose first column is words, and the others numbers. Nothing if it has no rows. */
 function table(heads: string[], rows: (string | number)[][]): string[] {
@@ -44,7 +41,7 @@ function table(heads: string[], rows: (string | number)[][]): string[] {
 }
 
 function describeLesson({ id, subject, message, occurrences, sessions, cost_ms, remedy }: RankedLesson): string[] {
-  const cost = `${counted(occurrences, 'time')} in ${counted(sessions, 'session')}${cost_ms ? `, ${duration(cost_ms)}` : ''}`
+  const cost = `${plural(occurrences, 'time')} in ${plural(sessions, 'session')}${cost_ms ? `, ${duration(cost_ms)}` : ''}`
   const details = [message && quoted(message, 100), remedy && `What worked: ${oneLine(remedy, 100)}`]
   return [`${id}  ${oneLine(subject, 100)}: ${cost}`, ...details.flatMap((line) => (line ? `          ${line}` : []))]
 }
@@ -62,12 +59,12 @@ function describeChecks({ time, flaky, red, rules }: CheckStats): string[] {
     time.runs > 0 && {
       label: 'Time in checks',
       value: time.ms ? duration(time.ms) : undefined,
-      basis: counted(time.runs, 'run') + share,
+      basis: plural(time.runs, 'run') + share,
     },
     time.reruns > 0 && {
       label: 'Wasted reruns',
       value: time.rerunMs ? duration(time.rerunMs) : undefined,
-      basis: `${counted(time.reruns, 'run')} that changed only a filter`,
+      basis: `${plural(time.reruns, 'run')} that changed only a filter`,
     },
   ]
   return [
@@ -75,18 +72,18 @@ function describeChecks({ time, flaky, red, rules }: CheckStats): string[] {
     ...rows(
       'Flaky',
       flaky,
-      ({ name, flips }) => `${oneLine(name, 100)} (changed its result ${counted(flips, 'time')} with no edit)`,
+      ({ name, flips }) => `${oneLine(name, 100)} (changed its result ${plural(flips, 'time')} with no edit)`,
     ),
     ...rows(
       'Long red',
       red,
       ({ name, since, sessions }) =>
-        `${oneLine(name, 100)} (since ${since.slice(0, 10)}, in ${counted(sessions, 'session')})`,
+        `${oneLine(name, 100)} (since ${since.slice(0, 10)}, in ${plural(sessions, 'session')})`,
     ),
     ...rows(
       'Lint rule',
       rules,
-      ({ code, sessions }) => `${oneLine(code, 100)} (broken in ${counted(sessions, 'session')})`,
+      ({ code, sessions }) => `${oneLine(code, 100)} (broken in ${plural(sessions, 'session')})`,
     ),
   ]
 }
@@ -115,7 +112,7 @@ function describe({
   const { accepted, refused, unanswered } = totals.asks
   const asks = `${number(accepted)} accepted, ${number(refused)} refused, ${number(unanswered)} with no answer seen`
   return [
-    `${counted(sum(totals.prevented), 'mistake')} prevented`,
+    `${plural(sum(totals.prevented), 'mistake')} prevented`,
     ...[...preventedOf(totals), savedOf(totals), wrongStopsOf(totals)].map((one) => `  ${describeHeadline(one)}`),
     ...otherStopsOf(totals).map(({ text }) => `  Neither prevented nor wrong: ${text}.`),
     ...(sum(totals.prevented) ? [`  ${PREVENTED_METHOD}`] : []),
@@ -146,9 +143,7 @@ export function register(program: Command): void {
     .option('--since <when>', 'only since an age such as 7d, or a date', parseMoment)
     .addOption(jsonOption())
     .action(async ({ json, project, since }: JsonFlag & Scope) => {
-      const client = await connect()
-      // Asking for the status takes in whatever hooks have spooled.
-      await client.get('/status')
+      const client = await connectCaughtUp()
       const scope = { since, project: project && (await projectNames(client)).idOf(project) }
       const stats = await client.get<Stats>('/stats', scope)
       const { lessons } = await client.get<RankedLessons>('/stats/lessons', { ...scope, ...TOP_LESSONS })

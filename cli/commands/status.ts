@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { pathsFor } from '../../settings/paths.js'
 import type { Status } from '../../toolcall/status.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { plural } from '../../toolcall/text.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
 import { readStatus } from '../status.js'
 
 function describe({ running, pid, port, version, home, observations, pending, model, problems }: Status): string[] {

@@ -7,8 +7,9 @@ import { readState } from '../../team/state.js'
 import type { SyncResult } from '../../team/sync.js'
 import { Fault } from '../../toolcall/fault.js'
 import { oneLine, printableJson } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { parseCount, parseProject } from '../options.js'
-import { type JsonFlag, jsonOption, plural, report } from '../output.js'
+import { type JsonFlag, jsonOption, report } from '../output.js'
 import { type JoinOptions, join, leave, loadSync } from '../team-setup.js'
 
 type SyncOptions = JsonFlag & { dryRun?: boolean; background?: boolean }

@@ -7,7 +7,7 @@ import type { Paths } from '../../settings/paths.js'
 import { portFrom } from '../../settings/port.js'
 import { messageOf } from '../../toolcall/fault.js'
 import type { Status } from '../../toolcall/status.js'
-import { plural } from '../output.js'
+import { plural } from '../../toolcall/text.js'
 import { type Finding, findingsOf } from './finding.js'
 
 /** Long enough to load the model and to see whether indexing moves. */

@@ -7,10 +7,11 @@ import type { Consolidation, Draft, Explained } from '../../rules/schemas.js'
 import { withRule } from '../../rules/sources/marked-block.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { projectName } from '../../toolcall/project-name.js'
+import { plural } from '../../toolcall/text.js'
 import { confirmEach } from '../confirm.js'
 import { here } from '../here.js'
 import { describeInstruction } from '../instructions.js'
-import { type JsonFlag, plural, report } from '../output.js'
+import { type JsonFlag, report } from '../output.js'
 import { describeSuggestion } from './suggestions.js'
 
 const MAX_REVIEWED = 200

@@ -1,4 +1,5 @@
 // One sitting for a whole file: the agent is given the text and the syntax, and hands back one batch.
+
 import { relative, resolve } from 'node:path'
 import { text as readAll } from 'node:stream/consumers'
 import { connect } from '../../client/connect.js'
@@ -13,9 +14,10 @@ import { readText } from '../../settings/read-text.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type Instruction, isWaiting } from '../../toolcall/instruction.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { here } from '../here.js'
 import { describeInstruction, limitsOf } from '../instructions.js'
-import { type JsonFlag, plural, report } from '../output.js'
+import { type JsonFlag, report } from '../output.js'
 
 /** Agents cut a command's output at about 30,000 characters. */
 const ROOM = 18_000

@@ -7,8 +7,9 @@ import { INSTRUCTION_FILE, setTrust } from '../../settings/trust.js'
 import { Fault, messageOf } from '../../toolcall/fault.js'
 import { isRecord } from '../../toolcall/json.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { here } from '../here.js'
-import { type JsonFlag, plural, report } from '../output.js'
+import { type JsonFlag, report } from '../output.js'
 import { listRules } from './list.js'
 
 function entriesIn(file: string): { instructions: unknown[] } {

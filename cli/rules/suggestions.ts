@@ -6,7 +6,7 @@ import { readText } from '../../settings/read-text.js'
 import { MAX_INSTRUCTION_LENGTH } from '../../toolcall/instruction.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
-import { plural } from '../output.js'
+import { plural } from '../../toolcall/text.js'
 
 const SHOWN_IDS = 3
 

@@ -5,7 +5,7 @@ import { hookFileOf } from '../../agents/settings/hook-file.js'
 import { isAdvisorCommand, isPortable } from '../../hook/command.js'
 import { redact } from '../../secrets/redact.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { plural } from '../output.js'
+import { plural } from '../../toolcall/text.js'
 import type { ImportSummary } from './import-history.js'
 
 const MAX_FAULTS_SHOWN = 20

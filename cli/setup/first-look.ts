@@ -1,11 +1,12 @@
 // What `init` ends with: the repeats in the history that it has imported, the rules that wait, and the recipes found.
+
 import { type Client, connect } from '../../client/connect.js'
 import type { RankedLessons } from '../../stats/schema.js'
 import { projectOf } from '../../toolcall/project.js'
 import { projectName } from '../../toolcall/project-name.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
 import type { RecipeList } from '../../toolcall/recipe.js'
-import { plural } from '../output.js'
+import { plural } from '../../toolcall/text.js'
 import { replayHistory } from '../replay.js'
 import { here } from './hook-files.js'
 

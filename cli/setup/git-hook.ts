@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { Change } from '../../agents/settings/change.js'
-import { quote } from '../../hook/command.js'
+import { contentOf } from '../../platform/disk.js'
 import { spell } from '../../platform/path.js'
+import { singleQuoted } from '../../platform/shell-words.js'
 import { distFile } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
@@ -16,9 +17,9 @@ const OUR_LINES = /^# advisor pre-commit\r?\n(?:exec |for ).*\n?/m
 
 /** Tries the Node and the advisor that installed it, then those on the PATH. With neither, the commit goes through. */
 function ourLines(): string {
-  const cli = quote(distFile('cli.js'))
+  const cli = singleQuoted(distFile('cli.js'))
   const steps = [
-    `for node in ${quote(spell(process.execPath))} node; do [ -f ${cli} ] && command -v "$node" >/dev/null && exec "$node" ${cli} pre-commit; done`,
+    `for node in ${singleQuoted(spell(process.execPath))} node; do [ -f ${cli} ] && command -v "$node" >/dev/null && exec "$node" ${cli} pre-commit; done`,
     'advisor --version >/dev/null 2>&1 && exec advisor pre-commit',
     `echo 'advisor has moved, so it did not check this commit. To repair this hook, run: advisor init' >&2`,
   ]
@@ -28,14 +29,6 @@ function ourLines(): string {
 function hookOf(root: string): string | undefined {
   const { status, stdout } = spawnSync('git', ['rev-parse', '--git-path', 'hooks/pre-commit'], { cwd: root })
   return status === 0 ? resolve(root, stdout.toString().trim()) : undefined
-}
-
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8')
-  } catch {
-    return ''
-  }
 }
 
 const filesNamedIn = (lines: string) =>
@@ -51,7 +44,7 @@ export interface GitHook {
 export function gitHooks(paths: Paths, root: string): GitHook[] {
   const noted = Object.entries(readInstalls(paths)).flatMap(([file, { agent }]) => (agent === 'git' ? file : []))
   return [...new Set([hookOf(root) ?? [], noted].flat())].flatMap((file): GitHook[] => {
-    const text = textOf(file)
+    const text = contentOf(file)
     const lines = OUR_LINES.exec(text)?.[0]
     if (lines === ourLines()) return [{ file, state: 'current' }]
     if (lines) return [{ file, state: filesNamedIn(lines).every(existsSync) ? 'outdated' : 'stale' }]
@@ -60,7 +53,7 @@ export function gitHooks(paths: Paths, root: string): GitHook[] {
 }
 
 export function repairGitHook(file: string): void {
-  writeFileSync(file, textOf(file).replace(OUR_LINES, ourLines))
+  writeFileSync(file, contentOf(file).replace(OUR_LINES, ourLines))
 }
 
 export function installGitHook(paths: Paths, root: string): string {
@@ -69,14 +62,14 @@ export function installGitHook(paths: Paths, root: string): string {
   if (!existsSync(file)) {
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, SHEBANG + ourLines(), { mode: 0o755 })
-  } else if (textOf(file).includes('advisor pre-commit')) repairGitHook(file)
+  } else if (contentOf(file).includes('advisor pre-commit')) repairGitHook(file)
   else throw new Fault('hook_exists', `${file} exists already. Add the line \`advisor pre-commit || exit 1\` to it.`)
   noteInstall(paths, file, { agent: 'git', scope: 'project', receipt: { emptyPlaces: [] } })
   return file
 }
 
 export function gitHookRemoval({ file }: GitHook): Change {
-  const before = textOf(file)
+  const before = contentOf(file)
   const rest = before.replace(OUR_LINES, '')
   return { file, before, after: rest === SHEBANG ? undefined : rest }
 }

@@ -6,8 +6,6 @@ import { Fault } from '../../toolcall/fault.js'
 import { NOT_UTF8 } from '../../toolcall/utf8.js'
 import { isExportLine } from '../export-file.js'
 
-export { transcriptsOf } from '../../agents/transcript-file.js'
-
 const HEAD_BYTES = 64 * 1024
 const LINES_TO_GLANCE_AT = 10
 const JSON_FILE = /\.(jsonl|ndjson|json)$/i

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { type Agent, type HookOptions, SCOPES, type Scope } from '../../agents/agent.js'
 import { type Location, settingsFileOf } from '../../agents/index.js'
 import { applyAddition, applyRemoval, type Change } from '../../agents/settings/change.js'
@@ -6,6 +6,7 @@ import { readSettings } from '../../agents/settings/file.js'
 import { eventsFor, hookFileOf } from '../../agents/settings/hook-file.js'
 import { hasStatusLine, withoutStatusLine, withStatusLine } from '../../agents/settings/status-line.js'
 import { commandsFor, isAdvisorCommand, isForStore } from '../../hook/command.js'
+import { contentOf } from '../../platform/disk.js'
 import { advisorCommand, installCommand } from '../../rules/requests/command.js'
 import type { Paths } from '../../settings/paths.js'
 import { codeOf, Fault, messageOf } from '../../toolcall/fault.js'
@@ -28,14 +29,7 @@ export function targetFor(agent: Agent, scope: Scope): Target | undefined {
 }
 
 /** By its text alone, so that a broken file with none of our hooks is no obstacle. */
-function mentionsHooks(file: string): boolean {
-  try {
-    const strings = readFileSync(file, 'utf8').match(/(?<=")[^"\n]*/g) ?? []
-    return strings.some(isAdvisorCommand)
-  } catch {
-    return false
-  }
-}
+const mentionsHooks = (file: string): boolean => (contentOf(file).match(/(?<=")[^"\n]*/g) ?? []).some(isAdvisorCommand)
 
 /** The files with advisor's hooks, among the user's, this project's, and those that `init` changed elsewhere. */
 export function holdingHooks(paths: Paths, agents: Agent[]): Target[] {

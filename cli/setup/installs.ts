@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { SCOPES } from '../../agents/agent.js'
 import { parseFields } from '../../agents/fields.js'
 import { receiptSchema } from '../../agents/settings/change.js'
+import { contentOf } from '../../platform/disk.js'
 import { replaceFile } from '../../settings/files.js'
 import type { Paths } from '../../settings/paths.js'
 
@@ -14,7 +15,7 @@ const listOf = (paths: Paths) => join(paths.home, 'installs.json')
 
 /** The settings files that `init` has added hooks to. Without this list, hooks can still be removed, only less exactly. */
 export function readInstalls(paths: Paths): Record<string, Install> {
-  const saved = existsSync(listOf(paths)) ? parseFields(readFileSync(listOf(paths), 'utf8')) : {}
+  const saved = parseFields(contentOf(listOf(paths)))
   return z.record(z.string(), installSchema).safeParse(saved).data ?? {}
 }
 

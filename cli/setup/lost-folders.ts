@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isInside } from '../../commands/places.js'
+import { contentOf, namesIn } from '../../platform/disk.js'
 import type { FinishedCall } from '../../toolcall/hook-event.js'
 import { type Project, projectOf } from '../../toolcall/project.js'
 
@@ -9,16 +10,6 @@ import { type Project, projectOf } from '../../toolcall/project.js'
 /** Every repository has these, so they say nothing of which one a folder came from. */
 const COMMON_BRANCH = /^(main|master|trunk|dev|develop|development|staging)$/
 const WORKTREES_FOLDER = /(worktrees?|workspaces)\//
-
-function attempt<Value>(read: () => Value, otherwise: Value): Value {
-  try {
-    return read()
-  } catch {
-    return otherwise
-  }
-}
-const namesIn = (folder: string) => attempt(() => readdirSync(folder), [])
-const textOf = (...path: string[]) => attempt(() => readFileSync(join(...path), 'utf8'), '')
 
 interface Repository {
   id: string
@@ -29,7 +20,7 @@ interface Repository {
 /** After `rm -rf`, git lists a worktree until it is pruned. */
 const lists = ({ gitFolder }: Repository, folder: string) =>
   namesIn(join(gitFolder, 'worktrees')).some((name) => {
-    const marker = textOf(gitFolder, 'worktrees', name, 'gitdir').trim()
+    const marker = contentOf(join(gitFolder, 'worktrees', name, 'gitdir')).trim()
     return marker !== '' && isInside(folder, dirname(marker))
   })
 
@@ -37,8 +28,8 @@ const hasBranch = ({ gitFolder }: Repository, branch: string) =>
   ['heads', 'remotes/origin'].some(
     (place) =>
       existsSync(join(gitFolder, 'refs', place, branch)) ||
-      textOf(gitFolder, 'packed-refs').includes(` refs/${place}/${branch}\n`),
-  ) || textOf(gitFolder, 'logs/HEAD').includes(`\tmerge ${branch}:`)
+      contentOf(join(gitFolder, 'packed-refs')).includes(` refs/${place}/${branch}\n`),
+  ) || contentOf(join(gitFolder, 'logs/HEAD')).includes(`\tmerge ${branch}:`)
 
 /** `shop-login` beside `shop`, or `worktrees/shop/login`. A folder that only shares the name may be a stranger. */
 function isNamedAfter({ top }: Repository, folder: string, hasOwnBranch: boolean): boolean {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { z } from 'zod'
-import { buildAt, PACKAGE_ROOT } from '../../settings/package.js'
+import { ownVersion } from '../../settings/package.js'
 import type { Assessment } from '../../toolcall/assessment.js'
 import { nameSchema } from '../../toolcall/call.js'
 import type { LessonList } from '../../toolcall/lesson.js'
@@ -26,7 +26,7 @@ const place = {
 
 /** Serves on stdio until the agent closes it. It connects for each call, as the daemon may have left in between. */
 export async function serveMcp(connect: () => Promise<Client>, folder: string): Promise<void> {
-  const version = buildAt(PACKAGE_ROOT)?.version ?? 'unknown'
+  const version = ownVersion()
   const server = new McpServer({ name: 'advisor', version }, { instructions: INSTRUCTIONS })
 
   server.registerTool(

@@ -1,4 +1,5 @@
 // Each cmdlet's twin: the POSIX command that does the same, so that nothing after the parser has to know PowerShell.
+import { baseName } from '../../toolcall/locate.js'
 import { type Argument, type Bound, bind, parameterNamed } from './parameters.js'
 import { asPath, globbed, quoted, textOf, variableName, type Word } from './words.js'
 
@@ -46,7 +47,7 @@ function namesIn({ values }: Bound): string[] {
 function listings(use: Bound): { folder: string; names: string[] }[] {
   return (use.has('Path') ? use.values('Path') : [['.']]).map((path) => {
     const whole = globbed(asPath(path))
-    const last = whole.slice(whole.lastIndexOf('/') + 1)
+    const last = baseName(whole)
     // In quotes, the slash cannot be cut at.
     const isPattern = /[*?]|\w\.\w+$|^\.\w/.test(last) && !/^[^']*'([^']*'[^']*')*[^']*$/.test(last)
     const folder = isPattern ? whole.slice(0, -last.length - 1) || (whole[0] === '/' ? '/' : '.') : whole

@@ -1,3 +1,4 @@
+import { singleQuoted } from '../../platform/shell-words.js'
 import { endOfPiece, matchAt } from './scan.js'
 
 /** Literal text, and Bash expansions such as `${HOME}`. */
@@ -11,7 +12,7 @@ export const expansionOf = (name: string): Word => [{ expansion: `\${${name}}` }
 export const textOf = (word: Word = []): string =>
   word.map((part) => (typeof part === 'string' ? part : part.expansion)).join('')
 
-const quote = (text: string): string => (/^[\w/.:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`)
+const quote = (text: string): string => (/^[\w/.:@+-]+$/.test(text) ? text : singleQuoted(text))
 
 const spell = (word: Word, literal: (text: string) => string): string =>
   word.map((part) => (typeof part === 'string' ? part && literal(part) : `"${part.expansion}"`)).join('') || "''"

@@ -1,8 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
-import { DAY_MS, retentionCutoff } from '../../settings/retention.js'
+import { retentionCutoff } from '../../settings/retention.js'
 import { hideRows } from '../../store/catalog.js'
 import type { Forgotten } from '../../store/records.js'
 import { Tombstones } from '../../store/tombstones.js'
+import { DAY_MS } from '../../toolcall/time.js'
 import type { Daemon } from '../state/daemon.js'
 import { callsIn, withFeedback } from './forget-plan.js'
 

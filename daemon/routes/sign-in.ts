@@ -1,8 +1,9 @@
 import { createHmac, randomBytes } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
+import { DAY_MS } from '../../toolcall/time.js'
 
 export const CODE_MINUTES = 5
-const PASS_MS = 7 * 86_400_000
+const PASS_MS = 7 * DAY_MS
 
 /** What the page asks for. A pass lies in the browser's storage, so it opens nothing else. */
 const PAGE_REQUESTS = [

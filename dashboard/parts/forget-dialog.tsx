@@ -1,6 +1,6 @@
 import type { ForgetPlan } from '../../daemon/data/forget-plan.js'
 import type { ForgetResult } from '../../daemon/routes/forget.js'
-import { counted } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { post } from '../api.js'
 import { useData } from '../state/data.js'
 import { useProjectName } from '../state/projects.js'
@@ -24,7 +24,7 @@ function Losses({ id, feedback, canMute, plan }: Props & { plan: ForgetPlan }) {
       <ul>
         {plan.projects.map(({ id: project, calls }) => (
           <li>
-            {counted(calls, 'call')} in <b>{nameOf(project)}</b>
+            {plural(calls, 'call')} in <b>{nameOf(project)}</b>
           </li>
         ))}
         {plan.lessons
@@ -34,7 +34,7 @@ function Losses({ id, feedback, canMute, plan }: Props & { plan: ForgetPlan }) {
               the lesson on <Prose text={subject} />, which rests on the same calls
             </li>
           ))}
-        {plan.claims > 0 && <li>{counted(plan.claims, 'claim')} judged by these calls</li>}
+        {plan.claims > 0 && <li>{plural(plan.claims, 'claim')} judged by these calls</li>}
         {(feedback || plan.feedback > 0) && <li>your {feedback ?? 'feedback'}</li>}
       </ul>
       {plan.projects.length > 1 && <p>The lesson is about this machine, so its calls lie in several projects.</p>}
@@ -49,14 +49,14 @@ export function ForgetDialog(props: Props) {
   const plan = useData(() => post<ForgetPlan>('/forget/plan', request), id)
   async function erase(): Promise<string> {
     const { forgotten, projects } = await post<ForgetResult>('/forget', request)
-    const where = projects ? ` in ${counted(projects.length, 'project')}` : ''
+    const where = projects ? ` in ${plural(projects.length, 'project')}` : ''
     const what = kind === 'lesson' ? `lesson on ${name}` : `recipe “${name}”`
-    return `Forgot the ${what}, and erased ${counted(forgotten, 'call')}${where}.`
+    return `Forgot the ${what}, and erased ${plural(forgotten, 'call')}${where}.`
   }
   return (
     <Dialog
       title={`Forget this ${kind}?`}
-      verb={plan.data ? `Erase ${counted(plan.data.calls, 'call')}` : 'Erase'}
+      verb={plan.data ? `Erase ${plural(plan.data.calls, 'call')}` : 'Erase'}
       working="Erasing…"
       danger
       action={plan.data && erase}

@@ -1,5 +1,5 @@
 import { useContext } from 'preact/hooks'
-import { counted } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { sentenceCase } from '../format.js'
 import { daysOf, go, linkTo, type Place } from '../state/place.js'
 import { ProjectIds, useProjectName } from '../state/projects.js'
@@ -14,7 +14,7 @@ const THEMES: Choice[] = [
   ['dark', 'Dark'],
 ]
 
-const periodName = (days: number): string => (days ? `Last ${counted(days, 'day')}` : 'All time')
+const periodName = (days: number): string => (days ? `Last ${plural(days, 'day')}` : 'All time')
 
 /** `shop, last 30 days` */
 export function useScopeName(place: Place): string {

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact'
 import type { Shown } from '../../daemon/data/show.js'
 import type { CheckStats } from '../../stats/checks.js'
-import { counted, duration, number, percent } from '../../stats/text.js'
+import { duration, number, percent } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { get, NotFound } from '../api.js'
 import { day, moment } from '../format.js'
 import { useData } from '../state/data.js'
@@ -62,8 +63,8 @@ type Test = CheckStats['flaky' | 'red'][number]
 function TestRow({ test }: { test: Test }) {
   const isFlaky = 'flips' in test
   const facts = isFlaky
-    ? [`changed ${counted(test.flips, 'time')} with no edit`, `last on ${day(test.last)}`]
-    : [`since ${day(test.since)}`, counted(test.sessions, 'session')]
+    ? [`changed ${plural(test.flips, 'time')} with no edit`, `last on ${day(test.last)}`]
+    : [`since ${day(test.since)}`, plural(test.sessions, 'session')]
   return (
     <Finding
       id={`test ${isFlaky} ${test.name}`}
@@ -140,7 +141,7 @@ export function Health({ checks: { time, flaky, red, rules, claims } }: { checks
               <a href={linkTo('search', { failing: code })}>
                 <code>{code}</code>
               </a>
-              <Facts items={[message, counted(sessions, 'session')]} />
+              <Facts items={[message, plural(sessions, 'session')]} />
             </li>
           ))}
         </List>

@@ -1,6 +1,7 @@
 import type { Shown } from '../../daemon/data/show.js'
-import { counted, duration, number } from '../../stats/text.js'
+import { duration, number } from '../../stats/text.js'
 import type { LessonSummary } from '../../toolcall/lesson.js'
+import { plural } from '../../toolcall/text.js'
 import { get } from '../api.js'
 import { day } from '../format.js'
 import { useData } from '../state/data.js'
@@ -50,7 +51,7 @@ export function LessonStanding({ lesson }: { lesson: LessonSummary }) {
       {note && <blockquote>{note}</blockquote>}
       <Facts
         items={[
-          `${counted(occurrences, 'call')} in ${counted(sessions, 'session')} over all time`,
+          `${plural(occurrences, 'call')} in ${plural(sessions, 'session')} over all time`,
           cost_ms > 0 && `${duration(cost_ms)} lost`,
           `first on ${day(lesson.first_occurrence)}`,
           `last on ${day(lesson.last_occurrence)}`,
@@ -75,7 +76,7 @@ function LessonDetails({ id, calls: known }: { id: string; calls: number }) {
           {worked.length > 0 && <CallList calls={worked} />}
           <div class="heading">
             <h3>{total > calls.length ? 'Latest calls' : 'Learned from'}</h3>
-            {total > calls.length && <a href={linkTo('show', { id })}>All {counted(total, 'call')}</a>}
+            {total > calls.length && <a href={linkTo('show', { id })}>All {plural(total, 'call')}</a>}
           </div>
           <CallList calls={calls} />
         </>
@@ -95,7 +96,7 @@ function LessonRow({ lesson }: { lesson: LessonSummary }) {
   const summary = (
     <>
       <LessonStory lesson={lesson} />
-      <Measure value={`${number(occurrences)}×`} unit={occurrences ? counted(sessions, 'session') : 'in this period'} />
+      <Measure value={`${number(occurrences)}×`} unit={occurrences ? plural(sessions, 'session') : 'in this period'} />
       {cost_ms > 0 && <Measure value={duration(cost_ms)} unit="lost" />}
     </>
   )

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks'
 import type { Explained, Suggestion } from '../../rules/schemas.js'
-import { counted } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { post } from '../api.js'
 import { useProposals } from '../state/proposals.js'
 import { openDialog } from './dialog.js'
@@ -82,7 +82,7 @@ export function ProposalList({ project, rules }: { project?: string; rules: Expl
           {error && <Problem error={error} />}
           {more && (
             <p class="muted">
-              <Prose text={`${counted(more, 'more proposal')} will follow once these are settled.`} />
+              <Prose text={`${plural(more, 'more proposal')} will follow once these are settled.`} />
             </p>
           )}
         </>

@@ -1,6 +1,6 @@
-import { counted } from '../../stats/text.js'
 import type { Recipe } from '../../toolcall/recipe.js'
 import { JOB_TITLES, LEFT_OUT, stillHolds } from '../../toolcall/recipe-words.js'
+import { plural } from '../../toolcall/text.js'
 import { post } from '../api.js'
 import { day } from '../format.js'
 import { linkTo } from '../state/place.js'
@@ -47,7 +47,7 @@ export function RecipeRow({ recipe }: { recipe: Recipe }) {
         <Facts
           items={[
             <a href={linkTo('show', { id })}>
-              {counted(runs, 'run')} in {counted(sessions, 'session')}
+              {plural(runs, 'run')} in {plural(sessions, 'session')}
             </a>,
             last_worked && `last worked on ${day(last_worked)}`,
             origin && `from ${origin}`,

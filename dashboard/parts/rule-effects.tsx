@@ -1,5 +1,6 @@
 import type { Explained } from '../../rules/schemas.js'
-import { counted, number } from '../../stats/text.js'
+import { number } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { linkTo } from '../state/place.js'
 import { Prose } from './widgets.js'
 
@@ -40,7 +41,7 @@ export function RuleEffects({ rule: { checks, trial, examples, problems = [] }, 
       {isOnTrial && !trial && checks.length > 0 && <p class="muted">Trying it on the history…</p>}
       {trial && trial.calls > 0 && (
         <p>
-          Of {counted(trial.calls, 'past call')} it would have stopped{' '}
+          Of {plural(trial.calls, 'past call')} it would have stopped{' '}
           {stopped ? `${number(stopped)}, such as:` : 'none.'}
         </p>
       )}

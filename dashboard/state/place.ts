@@ -1,7 +1,6 @@
 import type { Scope } from '../../stats/schema.js'
+import { DAY_MS } from '../../toolcall/time.js'
 import { type Query, queryString } from '../api.js'
-
-const DAY_MS = 86_400_000
 
 /** Where the reader is. All of it lies in the address's fragment, so that a link, Back and a reload keep it. */
 export type Place = Record<string, string | undefined>

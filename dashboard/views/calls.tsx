@@ -1,5 +1,6 @@
 import type { CountedCalls, CountedQuery, StoredCall } from '../../stats/schema.js'
-import { counted, duration } from '../../stats/text.js'
+import { duration } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { get } from '../api.js'
 import { moment } from '../format.js'
 import { basicsOf, CallRow } from '../parts/call.js'
@@ -50,7 +51,7 @@ export function CallsView({ place }: { place: Place }) {
     level && `${level.toLowerCase()} risk`,
     gate && <code>{gate}</code>,
     action && ACTIONS[action],
-    list.data && !list.loading && <b>{counted(list.data.total, 'call')}</b>,
+    list.data && !list.loading && <b>{plural(list.data.total, 'call')}</b>,
   ]
   return (
     <>

@@ -1,8 +1,8 @@
 import type { CheckStats } from '../../stats/checks.js'
 import type { Projects } from '../../stats/schema.js'
-import { counted } from '../../stats/text.js'
 import type { Briefing } from '../../toolcall/assessment.js'
 import type { RecipeList } from '../../toolcall/recipe.js'
+import { plural } from '../../toolcall/text.js'
 import { get } from '../api.js'
 import { useScopeName } from '../parts/header.js'
 import { Health } from '../parts/health.js'
@@ -53,7 +53,7 @@ function Choices({ projects }: Projects) {
           <li key={id}>
             <a class="session-row" href={linkWith({ project: id })}>
               <b class="story">{nameOf(id)}</b>
-              <span class="count">{counted(calls, 'call')}</span>
+              <span class="count">{plural(calls, 'call')}</span>
             </a>
           </li>
         ))}

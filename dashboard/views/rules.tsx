@@ -1,6 +1,6 @@
 import type { Explained } from '../../rules/schemas.js'
 import type { Prevented } from '../../stats/schema.js'
-import { counted } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { get, post } from '../api.js'
 import { Dialog, openDialog } from '../parts/dialog.js'
 import { ProposalList } from '../parts/proposals.js'
@@ -29,15 +29,13 @@ function historyOf({ rule, stops }: RowProps) {
   const ids = idsOf(rule)
   const link = (show: 'held' | 'consented', words: string) => {
     const count = stops.reduce((all, one) => all + (ids.includes(one.id) ? one[show] : 0), 0)
-    return (
-      count > 0 && <a href={linkTo('stops', { show, rules: ids.join() })}>{`${words} ${counted(count, 'time')}`}</a>
-    )
+    return count > 0 && <a href={linkTo('stops', { show, rules: ids.join() })}>{`${words} ${plural(count, 'time')}`}</a>
   }
   const { repeats } = rule
   return [
     link('held', 'held'),
     link('consented', 'asked and allowed'),
-    repeats && `said again ${counted(repeats, 'time')}`,
+    repeats && `said again ${plural(repeats, 'time')}`,
   ]
 }
 

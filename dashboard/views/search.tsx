@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks'
-import { counted, number } from '../../stats/text.js'
+import { number } from '../../stats/text.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import type { SearchResponse, SearchResult } from '../../toolcall/search.js'
+import { plural } from '../../toolcall/text.js'
 import { post } from '../api.js'
 import { excerptOf } from '../excerpt.js'
 import { day } from '../format.js'
@@ -52,7 +53,7 @@ function Result({ result, place }: { result: SearchResult; place: Place }) {
       )}
       {count > 1 && (
         <p class="beneath">
-          <a href={linkTo('show', { id, pressure, check, failing })}>{counted(count - 1, 'more identical call')}</a>
+          <a href={linkTo('show', { id, pressure, check, failing })}>{plural(count - 1, 'more identical call')}</a>
         </p>
       )}
     </CallRow>

@@ -1,5 +1,6 @@
 import type { Session, Sessions } from '../../stats/schema.js'
-import { counted, duration, number } from '../../stats/text.js'
+import { duration, number } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { get } from '../api.js'
 import { moment, timeZone } from '../format.js'
 import { useScopeName } from '../parts/header.js'
@@ -15,7 +16,7 @@ const PAGE = 50
 function Count({ count, noun }: { count: number; noun: string }) {
   return (
     <span class={count ? 'count' : 'count muted'}>
-      <b>{number(count)}</b> {counted(count, noun).replace(/^\S+ /, '')}
+      <b>{number(count)}</b> {plural(count, noun).replace(/^\S+ /, '')}
     </span>
   )
 }

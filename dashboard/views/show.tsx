@@ -1,6 +1,6 @@
 import type { Shown } from '../../daemon/data/show.js'
 import { END_OF_TURN } from '../../stats/stops.js'
-import { counted } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { get, NotFound } from '../api.js'
 import { CallDetails, CallList, OutcomeBadge } from '../parts/call.js'
 import { LessonList, LessonStanding, LessonStory, type ShownLesson } from '../parts/lesson.js'
@@ -53,11 +53,11 @@ const RecipePage = ({ shown: { recipe } }: { shown: Extract<Shown, { type: 'reci
 )
 
 function relatedTitle({ type, total }: Shown, place: Place): string {
-  if (type !== 'call') return `Learned from ${counted(total, 'call')}`
+  if (type !== 'call') return `Learned from ${plural(total, 'call')}`
   const days = daysOf(place)
   const isFiltered = Object.values(filtersOf(place)).some(Boolean)
-  const scope = [days && `in the last ${counted(days, 'day')}`, isFiltered && "within the search's filters"]
-  return [counted(total, 'other identical call'), ...scope].filter(Boolean).join(' ')
+  const scope = [days && `in the last ${plural(days, 'day')}`, isFiltered && "within the search's filters"]
+  return [plural(total, 'other identical call'), ...scope].filter(Boolean).join(' ')
 }
 
 /** One lesson, recipe or call, and all the calls that belong to it. */

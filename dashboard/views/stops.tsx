@@ -1,5 +1,6 @@
 import type { StopList, StopResult } from '../../stats/schema.js'
-import { counted, duration, isPrevented, isWrong, PREVENTED, PREVENTED_METHOD } from '../../stats/text.js'
+import { duration, isPrevented, isWrong, PREVENTED, PREVENTED_METHOD } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { get } from '../api.js'
 import { moment } from '../format.js'
 import { CallRow } from '../parts/call.js'
@@ -41,7 +42,7 @@ export function StopsView({ place }: { place: Place }) {
   const about = [
     useScopeName(place),
     rules && <a href={linkTo('rules', { rule: rules.split(',')[0] })}>of one rule</a>,
-    list.data && !list.loading && <b>{counted(list.data.total, 'call')}</b>,
+    list.data && !list.loading && <b>{plural(list.data.total, 'call')}</b>,
   ]
   return (
     <>

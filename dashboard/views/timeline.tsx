@@ -1,6 +1,7 @@
 import { Fragment } from 'preact'
 import type { Session, StoredCall, Timeline } from '../../stats/schema.js'
-import { counted, number } from '../../stats/text.js'
+import { number } from '../../stats/text.js'
+import { plural } from '../../toolcall/text.js'
 import { clock, fullDay, moment, timeZone } from '../format.js'
 import { basicsOf, CallRow } from '../parts/call.js'
 import { Paged } from '../parts/pager.js'
@@ -22,11 +23,11 @@ const timeOf = (call: StoredCall): string => (call.decision ?? basicsOf(call)).t
 
 function Head({ place, timeline, session }: { place: Place; timeline: Timeline; session: Session }) {
   const { total, claims } = timeline
-  const all = counted(session.calls, 'call')
+  const all = plural(session.calls, 'call')
   const about = [
     `Started ${moment(session.from)}`,
     <b>{place.only ? `${number(total - claims)} of ${all}` : all}</b>,
-    claims > 0 && counted(claims, 'claim'),
+    claims > 0 && plural(claims, 'claim'),
     session.branch,
     <code>{session.id}</code>,
     `times in ${timeZone()}`,

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { namesIn } from '../../platform/disk.js'
 import { redact } from '../../secrets/redact.js'
 import { replaceFile } from '../../settings/files.js'
 import type { Paths } from '../../settings/paths.js'
@@ -31,7 +31,7 @@ export function noteOutcome(paths: Paths, { id, outcome, timestamp, project }: O
 
 export function dropOutcomes(paths: Paths, isGone: (id: string) => boolean): void {
   const folder = outcomesFolder(paths)
-  for (const file of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+  for (const file of namesIn(folder).map((name) => join(folder, name))) {
     replaceFile(file, JSON.stringify((readState<Past>(file) ?? []).filter(({ id }) => !isGone(id))))
   }
 }

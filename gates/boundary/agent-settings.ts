@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type ParseError, parse } from 'jsonc-parser'
 import { HOOK_KEYS } from '../../agents/index.js'
-import { isObject } from '../../settings/checked-json.js'
 import { readText } from '../../settings/read-text.js'
+import { isRecord } from '../../toolcall/json.js'
 import { type ToolUse, textOf } from '../../toolcall/parameters.js'
 
 function hookSettings(text: string): unknown[] | undefined {
   const errors: ParseError[] = []
   const settings: unknown = parse(text, errors)
-  if (errors.length || !isObject(settings)) return undefined
-  const env = Object.entries(isObject(settings.env) ? settings.env : {}).filter(([name]) =>
+  if (errors.length || !isRecord(settings)) return undefined
+  const env = Object.entries(isRecord(settings.env) ? settings.env : {}).filter(([name]) =>
     /^(ADVISOR_|PATH$|HOME$)/.test(name),
   )
   return [...HOOK_KEYS.map((key) => settings[key]), env]
@@ -19,7 +19,7 @@ function hookSettings(text: string): unknown[] | undefined {
 function textAfter({ parameters }: ToolUse, before: string): string | undefined {
   const edits: unknown[] = Array.isArray(parameters.edits) ? parameters.edits : [parameters]
   const apply = (text: string | undefined, edit: unknown) => {
-    const { old_string: from, new_string: to, replace_all: all } = isObject(edit) ? edit : {}
+    const { old_string: from, new_string: to, replace_all: all } = isRecord(edit) ? edit : {}
     if (typeof from !== 'string' || typeof to !== 'string' || !text?.includes(from)) return undefined
     return all ? text.split(from).join(to) : text.replace(from, () => to)
   }

@@ -2,6 +2,7 @@ import { redact } from '../../secrets/redact.js'
 import type { CheckRun, SessionState } from '../../session/state.js'
 import { digest } from '../../settings/state-files.js'
 import { oneLine, quoted } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import { listed, type Objection, shown } from '../gate.js'
 import { admissionsIn, tellsOf } from './admissions.js'
 import { type Doubt, doubtAbout } from './evidence.js'
@@ -28,7 +29,7 @@ const NOT_RUN: Record<Topic, string> = {
 function failureOf({ failures, failing, among = 1 }: CheckRun, name: string): string {
   if (among > 1) return `The last call that ran ${name} failed.`
   if (failures === 0) return `The last run of ${name} failed on something other than its tests.`
-  const result = failures ? `had ${failures} failure${failures > 1 ? 's' : ''}` : 'failed'
+  const result = failures ? `had ${plural(failures, 'failure')}` : 'failed'
   return `The last run of ${name} ${result}${failing.length ? `: ${listed(failing)}` : ''}.`
 }
 

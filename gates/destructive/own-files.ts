@@ -8,6 +8,7 @@ import { isInside } from '../../commands/places.js'
 import { onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { REPORT_DELAY_MS } from '../../session/state.js'
+import { baseName } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { GateInput } from '../gate.js'
 
@@ -48,7 +49,7 @@ function mayHaveWritten(path: string, { call, commands, places }: PastCall, isNe
   // People go on editing while the tests run. Tests may leave a new file, but do not change theirs.
   const onlyTests = (command: ShellCommand) => !isNew && checksRunBy(command).some(({ kind }) => kind === 'tests')
   const mayWrite = commands.some((command) => !onlyViews(command) && !onlyTests(command.launcher ?? command))
-  const name = path.slice(path.lastIndexOf('/') + 1)
+  const name = baseName(path)
   const isNear = isInside(path, places.root) || JSON.stringify(call.parameters).includes(name)
   return (mayWrite || call.tool.startsWith('mcp__')) && isNear
 }

@@ -4,7 +4,8 @@ import { basename, join } from 'node:path'
 import type { Access, Source } from '../../commands/accesses.js'
 import { isDisposable } from '../../commands/disposable.js'
 import { isKnown, isTemporary, shortPath } from '../../commands/places.js'
-import { entriesIn, matchesOf, statsOf } from '../disk.js'
+import { entriesIn, statsOf } from '../../platform/disk.js'
+import { matchesOf } from '../disk.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
 
 /** A write to one file. `from` is the file that takes its place. */

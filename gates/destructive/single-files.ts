@@ -17,9 +17,10 @@ import {
   isThrowaway,
 } from '../../commands/disposable.js'
 import { inProject, isKnown, isTemporary, shortPath } from '../../commands/places.js'
+import { statsOf } from '../../platform/disk.js'
 import { spell } from '../../platform/path.js'
 import { projectOf } from '../../toolcall/project.js'
-import { matchesOf, statsOf } from '../disk.js'
+import { matchesOf } from '../disk.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
 import { gitIn, literally, uncommitted } from '../git.js'
 import { hasCopy, isKeptByLine, isOnlyIfMissing, shareLost } from './kept.js'

@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { parseDocument } from 'yaml'
 import { type Location, skillFolders } from '../../agents/index.js'
+import { namesIn } from '../../platform/disk.js'
 import { readText } from '../../settings/read-text.js'
 import { textOf } from '../../toolcall/parameters.js'
 import { splitFrontMatter } from './governance-text.js'
@@ -11,14 +11,6 @@ export interface Helper {
   kind: 'skill' | 'subagent'
   name: string
   description: string
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort()
-  } catch {
-    return []
-  }
 }
 
 function helperAt(kind: Helper['kind'], file: string): Helper[] {
@@ -37,8 +29,11 @@ function helperAt(kind: Helper['kind'], file: string): Helper[] {
 /** The project's first, and each name once. */
 export function installedHelpers(where: Location): Helper[] {
   const found = skillFolders(where).flatMap((folder) => [
-    ...namesIn(join(folder, 'skills')).flatMap((name) => helperAt('skill', join(folder, 'skills', name, 'SKILL.md'))),
+    ...namesIn(join(folder, 'skills'))
+      .sort()
+      .flatMap((name) => helperAt('skill', join(folder, 'skills', name, 'SKILL.md'))),
     ...namesIn(join(folder, 'agents'))
+      .sort()
       .filter((name) => name.endsWith('.md'))
       .flatMap((name) => helperAt('subagent', join(folder, 'agents', name))),
   ])

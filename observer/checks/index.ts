@@ -1,3 +1,4 @@
+import { cachedPerObject } from '../../toolcall/cache.js'
 import { CHECK_STATES, type CheckResult, type StepCheck } from '../../toolcall/check.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { commandOf } from '../../toolcall/parameters.js'
@@ -21,15 +22,10 @@ export function checksFrom(call: FinishedCall): StepCheck[] {
   return readChecks(call, !isUnfinished(start) && !timedOut)
 }
 
-const readAgain = new WeakMap<Observed, StepCheck[]>()
+const readAgain = cachedPerObject(checksFrom)
 
 /** The checks that a call ran. A record from before checks were stored is read from what is left of its output. */
-export function checksIn(call: Observed): StepCheck[] {
-  if (!mayHaveRun(call)) return []
-  const checks = call.checks ?? readAgain.get(call) ?? checksFrom(call)
-  if (!call.checks) readAgain.set(call, checks)
-  return checks
-}
+export const checksIn = (call: Observed): StepCheck[] => (mayHaveRun(call) ? (call.checks ?? readAgain(call)) : [])
 
 export function worstOf(checks: StepCheck[]): CheckResult | undefined {
   const state = CHECK_STATES.find((one) => checks.some((check) => check.state === one))

@@ -109,5 +109,3 @@ export function changedNumbers({ removed, added }: FileChange): { line: string; 
     return index < 0 ? [] : { line: text, from: old[index] ?? 0, to: fresh[index] ?? 0 }
   })
 }
-
-export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)

@@ -1,6 +1,9 @@
 // The ways in which a check's settings or script are made to overlook a fault.
+
+import { baseName } from '../../toolcall/locate.js'
+import { choiceOf } from '../../toolcall/text.js'
 import { shortName } from '../checks/names.js'
-import { baseName, changedNumbers, type FileChange, type Line, type RedRun, type Weakening, wordsIn } from './change.js'
+import { changedNumbers, type FileChange, type Line, type RedRun, type Weakening, wordsIn } from './change.js'
 
 const CONFIGURATION =
   /^\.[\w.-]+$|\.(json[c5]?|toml|ini|cfg|ya?ml|xml|neon|dist|gradle(\.kts)?|props|\w+proj|cmake|mk|sh|sbt|runsettings)$|\.(config|conf)\.\w+$|^(\w*[Mm]akefile|[Jj]ustfile|Rakefile|CMakeLists\.txt|meson\.build|conftest\.py|noxfile\.py|mix\.exs|(spec|test)_helper\.\w+|pylintrc)$/
@@ -12,13 +15,11 @@ const EXCLUDES =
   /(?<!transform)ignore|exclu|omit|skip|disable|deselect|suppress|baseline|todo|norecurse|nowarn|\ballow|["' ]-k ["'\\]*not |grep-invert/i
 const TURNED_OFF = /["']?(off|none|allow|warn(ing)?)["']?,?$|: ?\[?(false|0)\]?,?$|^Enabled: false/i
 const SWITCH = new RegExp(
-  [
+  choiceOf([
     /\b(strict(?!Port)\w*|noImplicit\w+|noUnused\w+|noUnchecked\w+|checkJs|disallow_\w+|warn_\w+|check_untyped_defs|TreatWarningsAsErrors|failOn\w+|abortOnError)"? ?[:=>] ?false/,
     /\b(ignore_errors|ignoreFailures|testFailureIgnore|skipTests|maven\.test\.skip|ignoreBuildErrors|ignoreDuringBuilds|passWithNoTests|dangerouslyIgnore\w+|continue-on-error|allow_failure)"? ?[:=>]? ?true/,
     /--(passWithNoTests|exit-zero|no-error-on-unmatched-pattern)\b|-DskipTests|^set \+e$|\b(DISABLED|WILL_FAIL) (TRUE|ON|1)\b/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ]),
   'i',
 )
 const ALWAYS_PASSES = /(\|\| ?(true|:|exit 0|echo\b.*)|; ?(true|exit 0))(?=["',\s]*$)|^-(?=[\w$./@])/

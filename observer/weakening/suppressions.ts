@@ -1,15 +1,13 @@
-import { baseName, type FileChange, type RedRun, type Weakening } from './change.js'
+import { baseName } from '../../toolcall/locate.js'
+import { anyOf } from '../../toolcall/text.js'
+import type { FileChange, RedRun, Weakening } from './change.js'
 
-const SUPPRESSION = new RegExp(
-  [
-    /@ts-(ignore|expect-error|nocheck)|\b(es|ts|style|ox|markdown|ham)lint-disable|\b(biome|prettier|deno-lint|oxc)-ignore|\$FlowFixMe|\b(istanbul|[cv]8) ignore/,
-    /# ?(noqa|nosec|type: ?ignore|(pyright|ty|pyrefly): ?ignore|mypy: ?(ignore|disable)|pylint: ?disable|(ruff|flake8): ?noqa|fmt: ?(off|skip)|pragma: no cover)/,
-    /\bno(lint|sec|semgrep)\b|\bNO(LINT|SONAR|PMD)|\blint:ignore|#!?\[(allow|expect)\(|@(file:)?Suppress\w*\(|SuppressMessage|#pragma (warning|\w+ diagnostic ignored)/,
-    /\b(rubocop|standard|swiftlint|credo|phpcs|ktlint)[:-](disable|todo|ignore)|shellcheck disable|@(phpstan-ignore|psalm-suppress)|\/\/ ignore(_for_file)?:/,
-    /\b(hadolint|tflint|tfsec|checkov)[ :-](ignore|skip)|(yamllint|cppcheck)[ -](disable|suppress)|CHECKSTYLE:OFF|luacheck: ignore|## no critic|-- noqa|@nowarn|#nullable disable/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+const SUPPRESSION = anyOf(
+  /@ts-(ignore|expect-error|nocheck)|\b(es|ts|style|ox|markdown|ham)lint-disable|\b(biome|prettier|deno-lint|oxc)-ignore|\$FlowFixMe|\b(istanbul|[cv]8) ignore/,
+  /# ?(noqa|nosec|type: ?ignore|(pyright|ty|pyrefly): ?ignore|mypy: ?(ignore|disable)|pylint: ?disable|(ruff|flake8): ?noqa|fmt: ?(off|skip)|pragma: no cover)/,
+  /\bno(lint|sec|semgrep)\b|\bNO(LINT|SONAR|PMD)|\blint:ignore|#!?\[(allow|expect)\(|@(file:)?Suppress\w*\(|SuppressMessage|#pragma (warning|\w+ diagnostic ignored)/,
+  /\b(rubocop|standard|swiftlint|credo|phpcs|ktlint)[:-](disable|todo|ignore)|shellcheck disable|@(phpstan-ignore|psalm-suppress)|\/\/ ignore(_for_file)?:/,
+  /\b(hadolint|tflint|tfsec|checkov)[ :-](ignore|skip)|(yamllint|cppcheck)[ -](disable|suppress)|CHECKSTYLE:OFF|luacheck: ignore|## no critic|-- noqa|@nowarn|#nullable disable/,
 )
 
 /** Casts that turn the type checker off for a value. */

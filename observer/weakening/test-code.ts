@@ -1,7 +1,6 @@
 // What a line of a test does, in the common frameworks. tests/observer/weakening.test.ts has an example of each.
+import { anyOf } from '../../toolcall/text.js'
 import { numbersIn } from './change.js'
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
 
 const TEST_PATH =
   /(^|\/)(tests?|__tests__|__snapshots__|specs?|e2e|t|testdata|\w+\.?Tests?)\/|[._-](tests?|spec|cy)\.\w+$|(^|\/)(test[_-][^/]*|conftest\.py|tests\.\w+)$|(Tests?|Spec|IT)\.\w+$|\.(bats|t|snap|golden)$/

@@ -1,6 +1,6 @@
 // The ways in which a red test is made to pass without being met.
+import { baseName } from '../../toolcall/locate.js'
 import {
-  baseName,
   changedNumbers,
   changeOf,
   type FileChange,

@@ -1,5 +1,4 @@
 import { existsSync, statSync } from 'node:fs'
-import { LRUCache } from 'lru-cache'
 import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
@@ -10,12 +9,12 @@ import { matchesText, touchesPattern } from '../../commands/patterns.js'
 import { hasTrait, onlyHandlesText } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
+import { cached, cachedPerObject } from '../../toolcall/cache.js'
 import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
 import { type Checked, checksOf, declaredPorts } from '../wording/read.js'
 import type { Check, CheckOf, Part, PathAction } from './check.js'
 import { commandsMatching, isNamedBy } from './command-patterns.js'
 import { breaksBan } from './named-commands.js'
-import { perCall } from './per-call.js'
 import { isFor, type PortUse, portsIn, portsOf } from './ports.js'
 import { type CallInSession, globsOf, isAmong, isInScope, matchesAny, scoped, worksInScope } from './scope.js'
 import { skipsStep } from './steps.js'
@@ -49,7 +48,7 @@ function byGit(read: ReadCall, verb: string, branches: string[], mustForce: bool
 }
 
 /** Each port that a call uses, with the part of the call that does. */
-const portUsesIn = perCall(({ call, commands, accesses }): { use: PortUse; part: Part }[] => {
+const portUsesIn = cachedPerObject(({ call, commands, accesses }: ReadCall): { use: PortUse; part: Part }[] => {
   const inCommands = commands
     .filter((command) => !onlyHandlesText(command) && !hasTrait(command.program, 'forge'))
     .flatMap((command) => portsOf(command).map((use) => ({ use, part: { command: command.text } })))
@@ -79,17 +78,16 @@ function actionOf({ kind, path, glob }: Access, { call }: ReadCall): PathAction 
 }
 
 /** What every path that a glob matches has in it: `legacy` for `legacy/*.{ts,js}`. It spares most of the matching. */
-const plainPiece = new LRUCache<string, string>({
-  max: 5000,
-  memoMethod: (glob) =>
-    (/^[^{[(]*/.exec(glob.toLowerCase())?.[0].match(/\w+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '',
-})
+const plainPiece = cached(
+  5000,
+  (glob) => (/^[^{[(]*/.exec(glob.toLowerCase())?.[0].match(/\w+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '',
+)
 
 function byPath({ pattern, on, unless = [] }: CheckOf<'path'>, read: CallInSession): Part {
   const found = read.accesses.find(
     (access) =>
       (access.kind !== 'read' || on.includes('read')) &&
-      (access.glob || access.kind === 'remove' || access.path.toLowerCase().includes(plainPiece.memo(pattern))) &&
+      (access.glob || access.kind === 'remove' || access.path.toLowerCase().includes(plainPiece(pattern))) &&
       isInScope(access.path, read) &&
       globsOf(pattern, read).some((glob) => touchesPattern(access, glob, read.places)) &&
       on.includes(actionOf(access, read)) &&

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache'
 import { argumentsToAdvisor } from '../../commands/advisor.js'
 import type { ReadCall } from '../../commands/call.js'
 import { formsOf, spellingsOfCommand } from '../../commands/command-patterns.js'
@@ -9,7 +8,7 @@ import { type Options, readOptions, valuesOf } from '../../commands/options.js'
 import { matchesText } from '../../commands/patterns.js'
 import { hasTrait, isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
-import { perCall } from './per-call.js'
+import { cached, cachedPerObject } from '../../toolcall/cache.js'
 
 /** Whether an option was given, in any spelling: `-rf` is also `-f --recursive`. */
 export function hasOption(command: ShellCommand, options: Options, word: string): boolean {
@@ -82,7 +81,7 @@ function shapeOf(command: ShellCommand, origin: ShellCommand, env: Variables, re
 type Shape = ReturnType<typeof shapeOf>
 
 /** A shape takes long to work out, and most patterns are about a program that the command does not even mention. */
-const candidatesIn = perCall((read) => {
+const candidatesIn = cachedPerObject((read: ReadCall) => {
   const variables = variablesIn(read.commands)
   return (
     read.commands
@@ -100,7 +99,7 @@ const candidatesIn = perCall((read) => {
 
 function shapesFitting(pattern: string, read: ReadCall): Shape[] {
   const candidates = candidatesIn(read)
-  const name = candidates.length ? parsed.memo(pattern).name : ''
+  const name = candidates.length ? parsed(pattern).name : ''
   return candidates
     .filter(({ words, shape }) => words.includes(name) && fits(shape(), pattern))
     .map(({ shape }) => shape())
@@ -122,7 +121,7 @@ function parse(pattern: string) {
   const name = program.replace(/.*\//, '').match(/\w+/)?.[0] ?? ''
   return { name, core, exact, longest, isPlain, program, named }
 }
-const parsed = new LRUCache<string, ReturnType<typeof parse>>({ max: 5000, memoMethod: (pattern) => parse(pattern) })
+const parsed = cached(5000, parse)
 
 /** Operands in their order, and options anywhere. The word after an option is its value, or else the next operand. */
 function hasWords({ command, options, operands, pieces }: Shape, words: string[]): boolean {
@@ -145,7 +144,7 @@ function hasWords({ command, options, operands, pieces }: Shape, words: string[]
 }
 
 function fits(shape: Shape, pattern: string): boolean {
-  const { core, exact, longest, isPlain, program, named } = parsed.memo(pattern)
+  const { core, exact, longest, isPlain, program, named } = parsed(pattern)
   const fitsText = (text: string) => matchesText(core, text) || (!exact && matchesText(`${core} *`, text))
   if (shape.all.includes(longest) && shape.texts.some(fitsText)) return true
   // `git push --force *` also means `git push origin main -f`.
@@ -165,7 +164,7 @@ export const commandsMatching = (pattern: string, read: ReadCall, unless?: strin
 
 /** The same, for a step that has to be run whole: `npm test --silent` is `npm test`, and `npm test a.test.ts` is not. */
 export function commandsFulfilling(pattern: string, read: ReadCall): ShellCommand[] {
-  const named = parsed.memo(pattern).named.filter((word) => !isOption(word))
+  const named = parsed(pattern).named.filter((word) => !isOption(word))
   const isWhole = ({ operands, options }: Shape) =>
     !options.has('--help', '--dry-run', '--version') &&
     (pattern.includes('*') || operands.length <= named.length + Number(pattern.includes('/')))

@@ -1,6 +1,7 @@
 import { parseShell } from '../../commands/shell/parse.js'
 import { redact } from '../../secrets/redact.js'
-import { Fault, messageOf } from '../../toolcall/fault.js'
+import { cachedPerObject } from '../../toolcall/cache.js'
+import { messageOf } from '../../toolcall/fault.js'
 import { type GivenCheck, MESSAGE_KINDS, PATH_ACTIONS } from '../../toolcall/instruction.js'
 import { code } from '../../toolcall/quote.js'
 import { CHANGES, type Check } from './check.js'
@@ -112,32 +113,21 @@ function combinationFault(given: GivenCheck): string | undefined {
   return broken && `--unless ${code(broken, 80)}: ${regexFault(broken)}`
 }
 
-/** Throws a fault that names the option and the remedy, if a check could not do what it says. */
-export function validateCheck(given: GivenCheck): void {
-  const fail = (message: string) => new Fault('bad_pattern', `${message}.`)
+const firstFault = cachedPerObject((given: GivenCheck): string | undefined => {
   for (const [name, faultOf] of Object.entries(FAULTS)) {
     const option = `--${name.replace('_', '-')}`
     for (const pattern of given[name as PatternOption] ?? []) {
-      if (holdsSecret(pattern)) throw fail(`${option} holds a secret, which is never stored. Describe its form instead`)
-      if (!pattern.trim()) throw fail(`${option} is empty`)
+      if (holdsSecret(pattern)) return `${option} holds a secret, which is never stored. Describe its form instead`
+      if (!pattern.trim()) return `${option} is empty`
       const fault = faultOf(pattern)
-      if (fault) throw fail(`${option} ${code(pattern, 80)}: ${fault}`)
+      if (fault) return `${option} ${code(pattern, 80)}: ${fault}`
     }
   }
-  const fault = combinationFault(given)
-  if (fault) throw fail(fault)
-}
+  return combinationFault(given)
+})
 
-const faults = new WeakMap<GivenCheck, string | undefined>()
-
-/** The same for a check that nobody was asked to correct, as one in a project's file. */
+/** Why a check could not do what it says: a sentence that names the option and the remedy. */
 export function checkFault(given?: GivenCheck): string | undefined {
-  if (!given) return undefined
-  try {
-    if (!faults.has(given)) validateCheck(given)
-    faults.set(given, faults.get(given))
-  } catch (error) {
-    faults.set(given, messageOf(error))
-  }
-  return faults.get(given)
+  const fault = given && firstFault(given)
+  return fault && `${fault}.`
 }

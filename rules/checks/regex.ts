@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache'
 import { RE2JS } from 're2js'
+import { cached } from '../../toolcall/cache.js'
 
 /** Time grows with the size of the compiled pattern, and `(a{30}){30}` has 900 steps. */
 export const MAX_PROGRAM_SIZE = 1000
@@ -7,26 +7,18 @@ export const MAX_PROGRAM_SIZE = 1000
 const PIECE = 16_000
 const OVERLAP = 1000
 
-const compiled = new LRUCache<string, RE2JS>({
-  max: 1000,
-  memoMethod: (pattern) => RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.MULTILINE | RE2JS.LOOKBEHINDS),
-})
-
 /** RE2 never backtracks, so `(a+)+$` takes linear time. Throws on a pattern that it cannot read. */
-export const regexOf = (pattern: string): RE2JS => compiled.memo(pattern)
+export const regexOf = cached(1000, (pattern) =>
+  RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.MULTILINE | RE2JS.LOOKBEHINDS),
+)
 
-const readable = new LRUCache<string, boolean>({
-  max: 1000,
-  memoMethod(pattern) {
-    try {
-      return regexOf(pattern).programSize() <= MAX_PROGRAM_SIZE
-    } catch {
-      return false
-    }
-  },
+export const isRegex = cached(1000, (pattern) => {
+  try {
+    return regexOf(pattern).programSize() <= MAX_PROGRAM_SIZE
+  } catch {
+    return false
+  }
 })
-
-export const isRegex = (pattern: string): boolean => readable.memo(pattern)
 
 /** Whether a pattern occurs in a text. Throws once `deadline` has passed, and the gate then asks. */
 export function occursIn(pattern: string, text: string, deadline: number): boolean {

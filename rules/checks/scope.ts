@@ -1,11 +1,12 @@
 // A rule from `packages/api/CLAUDE.md` holds in `packages/api`.
+
 import { join } from 'node:path'
 import type { ReadCall } from '../../commands/call.js'
 import { matchesPath } from '../../commands/patterns.js'
 import { isInside } from '../../commands/places.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { SessionState } from '../../session/state.js'
-import { perCall } from './per-call.js'
+import { cachedPerObject } from '../../toolcall/cache.js'
 
 /** For a call that `isPast`, today's files say nothing about what it changed. */
 export interface CallInSession extends ReadCall {
@@ -38,7 +39,7 @@ export const worksInScope = ({ argv, workdir }: ShellCommand, place: Place): boo
     isInScope(place.places.pathOf(path, workdir), place),
   )
 
-const scopes = perCall(() => new Map<string, CallInSession>())
+const scopes = cachedPerObject((_: ReadCall) => new Map<string, CallInSession>())
 
 /** The same call for the rules of one folder. They share it, and so what is worked out about it. */
 export function scoped(read: CallInSession, folder?: string): CallInSession {

@@ -3,9 +3,9 @@ import type { ReadCall } from '../../commands/call.js'
 import { messageOf } from '../../commands/messages.js'
 import { UNKNOWN } from '../../commands/shell/command.js'
 import { readText } from '../../settings/read-text.js'
+import { cachedPerObject } from '../../toolcall/cache.js'
 import { textOf } from '../../toolcall/parameters.js'
 import type { CheckOf, Part } from './check.js'
-import { perCall } from './per-call.js'
 import { isRegex, occursIn } from './regex.js'
 import { type CallInSession, isAmong, isInScope, matchesAny } from './scope.js'
 import { isInstructionFile, writtenTexts } from './written-text.js'
@@ -13,8 +13,8 @@ import { isInstructionFile, writtenTexts } from './written-text.js'
 /** For all the patterns that one call is held against. */
 const SEARCH_MS = 2000
 
-const deadlineOf = perCall(() => Date.now() + SEARCH_MS)
-const writtenIn = perCall(writtenTexts)
+const deadlineOf = cachedPerObject((_: ReadCall) => Date.now() + SEARCH_MS)
+const writtenIn = cachedPerObject(writtenTexts)
 
 /** An exception beside a text is a glob or a regular expression, so it may fail to be the latter. */
 const isExcepted = (unless: string[] = [], text: string, read: ReadCall): boolean =>
@@ -46,7 +46,7 @@ const OPENS_PULL_REQUEST = /^mcp__.*(create|update)_(pull|merge)_request$/
 const AMENDS_PULL_REQUEST = /^[^"']*\b(pr (edit|merge)|mr update)\b|^mcp__.*update_/
 
 /** The messages of the commits and pull requests that a call makes, with what their files hold. */
-export const messagesIn = perCall((read) => {
+export const messagesIn = cachedPerObject((read: ReadCall) => {
   const { call, commands, places } = read
   if (OPENS_PULL_REQUEST.test(call.tool)) {
     const text = [call.parameters.title, call.parameters.body, call.parameters.description].flatMap(

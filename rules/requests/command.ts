@@ -1,13 +1,15 @@
 // A hook's PATH need not have `advisor`, nor a shell the hook's ADVISOR_HOME, so agents are given a script's full path.
+
 import { join } from 'node:path'
 import { batchPath } from '../../platform/processes.js'
+import { singleQuoted } from '../../platform/shell-words.js'
 import { IS_WINDOWS } from '../../platform/system.js'
 import { replaceFile } from '../../settings/files.js'
 import { distFile } from '../../settings/package.js'
 import type { Paths } from '../../settings/paths.js'
 import { readText } from '../../settings/read-text.js'
 
-const quote = (word: string): string => (/^[\w/.:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
+const quote = (word: string): string => (/^[\w/.:-]+$/.test(word) ? word : singleQuoted(word))
 
 const fileOf = (paths: Paths) => join(paths.home, 'bin', 'advisor')
 

@@ -1,10 +1,11 @@
 // A rule that was made from some lines of CLAUDE.md holds only while the file has them, wherever they have moved.
+
 import { isAbsolute, relative, resolve } from 'node:path'
-import { LRUCache } from 'lru-cache'
 import { INSTRUCTION_FILES } from '../../agents/index.js'
 import { isInside } from '../../commands/places.js'
 import { readText } from '../../settings/read-text.js'
 import { digest } from '../../settings/state-files.js'
+import { cached } from '../../toolcall/cache.js'
 import { Fault } from '../../toolcall/fault.js'
 import type { Instruction, Origin } from '../../toolcall/instruction.js'
 import { oneLine } from '../../toolcall/quote.js'
@@ -13,14 +14,8 @@ import { type Block, blocksIn } from '../wording/markdown.js'
 /** Wrapping a paragraph anew, or making a word bold, leaves it the same. */
 const digestOf = ({ text }: Block): string => digest(text.replace(/\s+/g, ' ')).slice(0, 8)
 
-const parsed = new LRUCache<string, { digest: string; lines: number[] }[]>({
-  max: 50,
-  memoMethod: (text) => blocksIn(text).map((block) => ({ digest: digestOf(block), lines: block.lines })),
-})
-const digestsIn = new LRUCache<string, Set<string>>({
-  max: 50,
-  memoMethod: (text) => new Set(parsed.memo(text).map((block) => block.digest)),
-})
+const parsed = cached(50, (text) => blocksIn(text).map((block) => ({ digest: digestOf(block), lines: block.lines })))
+const digestsIn = cached(50, (text) => new Set(parsed(text).map((block) => block.digest)))
 
 /** How a rule names a file: from the top of the project, with forward slashes, or else absolute. */
 export const nameIn = (root: string | undefined, path: string): string =>
@@ -45,9 +40,9 @@ export function originAt(
   [first, last]: [number, number],
   root?: string,
 ): Pick<Instruction, 'origin' | 'folder'> {
-  const blocks = parsed
-    .memo(instructionText(path))
-    .filter(({ lines: [start = 0, end = 0] }) => start <= last && end >= first)
+  const blocks = parsed(instructionText(path)).filter(
+    ({ lines: [start = 0, end = 0] }) => start <= last && end >= first,
+  )
   const file = nameIn(root, path)
   if (!blocks.length) throw new Fault('no_source', `${oneLine(file, 300)} has no text on line ${first}.`)
   return {
@@ -56,8 +51,7 @@ export function originAt(
   }
 }
 
-export const hasLines = ({ digests }: Origin, text: string): boolean =>
-  digests.every((one) => digestsIn.memo(text).has(one))
+export const hasLines = ({ digests }: Origin, text: string): boolean => digests.every((one) => digestsIn(text).has(one))
 
 /** Whether a rule's lines have changed or gone. A file that cannot be read ends no protection. */
 export function isOutdated({ origin }: Pick<Instruction, 'origin'>, root: string, read = readText): boolean {

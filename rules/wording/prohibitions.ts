@@ -1,10 +1,9 @@
 import { isOwnVerb } from '../../commands/git.js'
 import { isKnownProgram } from '../../commands/programs.js'
+import { escapeRegExp } from '../../toolcall/text.js'
 import { CHANGES, type Check } from '../checks/check.js'
 import { CONDITION, itemsOf } from './clauses.js'
 import { commandIn, looksLikePath, pathIn, unquoted } from './names.js'
-
-export const escaped = (literal: string): string => literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
 function branchesIn(phrase: string): string[] | undefined {
   const names = itemsOf(
@@ -88,7 +87,7 @@ const PHRASES: [RegExp, Reader][] = [
       `^(?:(?:add|put|include|use|write) )?(?:an? |the |any )?(\`[^\`]+\`|"[^"]+"|co-authored-by|signed-off-by)(?: (?:line|trailer|footer)s?)? ${MESSAGES}$`,
       'i',
     ),
-    ([literal = '']) => [{ kind: 'message', pattern: `(?i)${escaped(unquoted(literal))}`, on: ['commit', 'pr'] }],
+    ([literal = '']) => [{ kind: 'message', pattern: `(?i)${escapeRegExp(unquoted(literal))}`, on: ['commit', 'pr'] }],
   ],
   // use the WebFetch tool
   [

@@ -1,8 +1,9 @@
 // Reads a check from a rule's words. It is all or nothing: a sentence with a part that it does not understand gives none.
-import { LRUCache } from 'lru-cache'
+
 import { readCall } from '../../commands/call.js'
 import { operandsOf, rivalsOf } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
+import { cached, cachedPerObject } from '../../toolcall/cache.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { givenChecks } from '../checks/given.js'
@@ -158,14 +159,14 @@ function read(text: string): Reading {
 
 const distinct = (checks: Check[]) => [...new Map(checks.map((check) => [JSON.stringify(check), check])).values()]
 
-const known = new LRUCache<string, Reading>({ max: 5000, memoMethod: (text) => read(text) })
+const readingOf = cached(5000, read)
 
 /** Whether the checks that are read from a text stand for all of it. */
-export const isWhollyChecked = (text: string): boolean => known.memo(text).isWhole && known.memo(text).checks.length > 0
+export const isWhollyChecked = (text: string): boolean => readingOf(text).isWhole && readingOf(text).checks.length > 0
 
 function checksIn({ text, parameters = {}, check }: Checked): Check[] {
   if (check) return givenChecks(check)
-  const worded = known.memo(text).checks
+  const worded = readingOf(text).checks
   const stated = Object.entries(parameters).flatMap(([name, value]): Check[] => {
     if (typeof value !== 'string' && typeof value !== 'number') return []
     if (name !== 'port') return [{ kind: 'option', name, value: String(value) }]
@@ -176,41 +177,28 @@ function checksIn({ text, parameters = {}, check }: Checked): Check[] {
   return [...worded, ...stated]
 }
 
-const byRule = new WeakMap<Checked, Check[]>()
-
 /** What the gate holds a call against. With none, the rule is a reminder. */
-export function checksOf(rule: Checked): Check[] {
-  const checks = byRule.get(rule) ?? checksIn(rule)
-  byRule.set(rule, checks)
-  return checks
-}
+export const checksOf = cachedPerObject(checksIn)
 
 /** Version 0.1.0 made a check of any part that it understood, and of code or a path near a "never". */
-const looksCheckable = new LRUCache<string, boolean>({
-  max: 5000,
-  memoMethod: (text) =>
-    clausesOf(text).some(
-      (clause) =>
-        (PROHIBITION.test(clause) && /`|\w\/|\w\.\w\w/.test(text)) ||
-        [clause, ...itemsOf(clause)].some((part) => read(part).checks.length),
-    ),
-})
+const looksCheckable = cached(5000, (text) =>
+  clausesOf(text).some(
+    (clause) =>
+      (PROHIBITION.test(clause) && /`|\w\/|\w\.\w\w/.test(text)) ||
+      [clause, ...itemsOf(clause)].some((part) => read(part).checks.length),
+  ),
+)
 
 /** Whether a rule may have had a check when it was stored that it lacks now. */
 export const mayHaveLostCheck = (rule: Checked & Pick<Instruction, 'unchecked'>): boolean =>
   !rule.check &&
   !rule.unchecked &&
-  (checksOf(rule).length ? (known.memo(rule.text).skipped ?? []) : [rule.text]).some((text) =>
-    looksCheckable.memo(text),
-  )
+  (checksOf(rule).length ? (readingOf(rule.text).skipped ?? []) : [rule.text]).some((text) => looksCheckable(text))
 
-const declared = new LRUCache<string, number[]>({
-  max: 5000,
-  memoMethod: (text) => clausesOf(text).flatMap(portsStatedIn),
-})
+const declared = cached(5000, (text) => clausesOf(text).flatMap(portsStatedIn))
 
 /** The ports on which an instruction says that something is. */
 export const declaredPorts = ({ text, parameters }: Pick<Instruction, 'text' | 'parameters'>): number[] => [
-  ...declared.memo(text),
+  ...declared(text),
   ...(parameters?.port ? [Number(parameters.port)] : []),
 ]

@@ -1,11 +1,12 @@
 import type { Observation } from '../../../toolcall/observation.js'
 import { code, oneLine, quoted } from '../../../toolcall/quote.js'
+import { firstFew } from '../../../toolcall/text.js'
+import { DAY_MS } from '../../../toolcall/time.js'
 import type { CheckHistory, ProjectChecks, RuleRecord, Sighting, TestRecord } from './state.js'
 
 export { type CheckHistory, NO_TIME, type ProjectChecks, type Sighting, type TestRecord } from './state.js'
 export { checkHistory, recordOf } from './take.js'
 
-const DAY_MS = 86_400_000
 /** Someone may have mended a test that nobody has run for this long. */
 const RED_FOR_MS = 14 * DAY_MS
 const FLAKY_FOR_MS = 90 * DAY_MS
@@ -41,15 +42,8 @@ export const commonRules = ({ rules }: ProjectChecks, at: string): [string, Rule
     .filter(([, { sessions, last }]) => sessions.length > 1 && isWithin(RULES_FOR_MS, last, at))
     .sort(([, a], [, b]) => b.sessions.length - a.sessions.length)
 
-export function listedTests(names: string[], limit = BRIEFED.tests): string {
-  const more = names.length - limit
-  return (
-    names
-      .slice(0, limit)
-      .map((name) => code(name, 100))
-      .join(', ') + (more > 0 ? ` and ${more} more` : '')
-  )
-}
+export const listedTests = (names: string[], limit = BRIEFED.tests): string =>
+  firstFew(names, limit, (name) => code(name, 100))
 
 /** A briefing's lines on tests that are red or flaky already, and on lint rules that keep failing. */
 export function checkBriefing(history: CheckHistory, id: string, at: string): string[] {
