@@ -35,14 +35,17 @@ for (const { project } of reports) calls.set(project, (calls.get(project) ?? 0) 
 const [[project]] = [...calls].sort((a, b) => b[1] - a[1])
 const mistake = { project, tool: 'Bash', parameters: { command: 'gh pr diff 71 --stat' } }
 
+function expectWarning({ riskLevel }) {
+  if (riskLevel === 'LOW') throw new Error('The daemon answered without its lessons.')
+}
+
 /** From spawning the process, as a hook does, to the warning about that mistake. Then it stops the daemon. */
 async function timeToAdvice({ program, paths, env }) {
   const began = performance.now()
   const daemon = spawn(process.execPath, [join(dirname(program), 'daemon.js')], { env, stdio: 'ignore' })
   await waitUntil(() => answers(paths, 1000), WAIT_MS)
-  const { riskLevel } = await request(paths, 'POST', '/assess', { body: mistake })
+  expectWarning(await request(paths, 'POST', '/assess', { body: mistake }))
   const ms = performance.now() - began
-  if (riskLevel === 'LOW') throw new Error('The daemon answered without its lessons.')
   await once(daemon.kill() && daemon, 'exit')
   return ms
 }
@@ -50,9 +53,12 @@ async function timeToAdvice({ program, paths, env }) {
 const builds = rigs(values.release).map((advisor) => ({ advisor, figures: {}, starts: [], assessments: [] }))
 for (const { advisor, figures } of builds) {
   advisor.start()
-  const seconds = advisor.import(reports) + (await timed(() => advisor.send('POST', '/assess', mistake))) / 1000
+  const stored = advisor.import([...reports, { ...mistake, outcome: 'FAILURE', output: 'unknown flag: --stat' }])
+  const seconds = stored + (await timed(() => advisor.send('POST', '/assess', mistake).then(expectWarning))) / 1000
   figures['import until warnings work, s'] = round(seconds)
-  await advisor.send('POST', '/observations', { ...mistake, outcome: 'FAILURE', output: 'unknown flag: --stat' })
+  // The lessons of all projects are listed only when every call has been learned.
+  const rest = await timed(() => advisor.send('GET', '/lessons?limit=1'))
+  figures['import until all is learned, s'] = round(seconds + rest / 1000)
   advisor.stop()
 }
 

@@ -82,14 +82,17 @@ for (const newcomer of rigs(values.release, { embeddings: false })) {
   newcomer.start()
   const [began, cpu] = [performance.now(), commandsCpu()]
   const { received, rejected } = newcomer.cli('sync')
+  const seconds = () => round((performance.now() - began) / 1000)
+  const { total } = await newcomer.send('GET', `/lessons?all=true&project=${PROJECT}`)
   const figures = {
-    'first sync, s': round((performance.now() - began) / 1000),
+    'first sync until warnings work, s': seconds(),
     'its CPU in the command, s': (commandsCpu() - cpu) / 1000,
     'its CPU in the daemon, s': newcomer.usage().cpuMs / 1000,
     'records received': received,
     lessons: (await newcomer.send('GET', '/lessons?all=true')).total,
+    'until all is learned, s': seconds(),
   }
-  if (received + rejected !== RECORDS || !figures.lessons) throw new Error('The sync is incomplete.')
+  if (received + rejected !== RECORDS || !total) throw new Error('The sync is incomplete.')
   await newcomer.indexed()
   const quiet = await timeEach(Array(QUIET_SYNCS).fill(), () => newcomer.cli('sync'))
   measured.push({ ...figures, 'a sync with nothing new, ms': quiet.p50 })

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, statSync } from 'node:fs'
 import type { Damage } from '../agents/agent.js'
 import type { Client } from '../client/connect.js'
 import type { StatedReport } from '../observer/from-report.js'
@@ -16,6 +16,9 @@ import {
 } from '../toolcall/maintenance.js'
 import { decodeUtf8 } from '../toolcall/utf8.js'
 import { sendImport } from './send-import.js'
+
+/** About 10,000 calls, which take seconds to learn from. */
+const BULK_BYTES = 10 << 20
 
 /** Whether a parsed line is of the kind that `advisor export` prints. */
 export const isExportLine = (line: unknown): boolean =>
@@ -55,5 +58,5 @@ export async function importExportFile(client: Client, file: string): Promise<Im
       }
     }
   }
-  return { ...(await sendImport(client, items())), damage }
+  return { ...(await sendImport(client, items(), statSync(file).size > BULK_BYTES)), damage }
 }

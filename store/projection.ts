@@ -19,6 +19,8 @@ export interface Projection<State = unknown> {
    * A call whose outcome changes comes a second time, with `amends`. `row` is the record's row in the catalog.
    */
   take(state: State, record: JournalRecord, row: number): void
+  /** It takes each record of a large import at once, while the others leave theirs in the backlog. */
+  neverWaits?: boolean
   /** Writes the file that hooks read while the daemon is down: within a second of a record, and after a rebuild. */
   publish?(state: State, paths: Paths): void
   /** Whether `publish` cannot wait after this record. */

@@ -10,7 +10,7 @@ import type { JournalRecord } from './records.js'
 import { type Progress, Replay } from './replay.js'
 import { inOrder, selectRows } from './select.js'
 import { loadSnapshot, removeSnapshots, saveSnapshot } from './snapshot.js'
-import type { Store } from './store.js'
+import type { Arrival, Store } from './store.js'
 
 /** An import sends many batches, and one rebuild after the last is enough. */
 const IMPORT_OVER_MS = 1000
@@ -41,9 +41,11 @@ export class Projections {
   readonly #selfStored: Replay
   #rebuilding?: Promise<void>
   /** Set until the large ones have their first whole state. */
-  #firstBuild?: Promise<void>
-  /** Holds the states meanwhile. */
-  #preview?: Preview
+  #isFirstBuild = false
+  /** Set while the states hold something that is being forgotten. */
+  #isForgetting = false
+  readonly #preview: Preview
+  #imported = 0
   #rebuildTimer?: NodeJS.Timeout
   readonly #unpublished = new Set<Projection>()
   #publishTimer?: NodeJS.Timeout
@@ -55,6 +57,7 @@ export class Projections {
     private readonly options: ProjectionsOptions,
   ) {
     this.#snapshotPath = join(options.paths.derived, 'projections.bin')
+    this.#preview = new Preview(store)
     this.#large = all.filter((projection) => !projection.forget && readsCalls(projection))
     this.#replayed = this.#replay(this.#large)
     this.#selfStored = this.#replay(all.filter(({ forget }) => forget))
@@ -86,10 +89,12 @@ export class Projections {
     // Another build's snapshots would keep a call after it is forgotten.
     removeSnapshots(options.paths.derived, /(?<!catalog)\.bin$/)
     // Recording and gates need not wait while a large journal is replayed, as after an upgrade.
-    this.#preview = new Preview(store, this.#replayed)
-    this.#firstBuild = this.rebuild()
+    const projects = new Set(store.catalog.columns.project.subarray(0, store.catalog.rows).filter(Boolean))
+    this.#replayed.progress.backlog = new Map([...projects].map((project) => [project, 0]))
+    this.#isFirstBuild = true
+    const built = this.rebuild()
     this.#publishAll(this.all)
-    if (this.#isSmall) await Promise.race([this.#firstBuild, sleep(FIRST_BUILD_WAIT_MS)])
+    if (this.#isSmall) await Promise.race([built, sleep(FIRST_BUILD_WAIT_MS)])
     return true
   }
 
@@ -97,9 +102,14 @@ export class Projections {
     return this.store.catalog.observations <= PREVIEW_CALLS
   }
 
-  /** False after an upgrade, until the journal has been replayed once. */
+  /** False after an upgrade or a large import, until the journal has been replayed. */
   get isWhole(): boolean {
-    return !this.#firstBuild
+    return !this.#replayed.progress.backlog
+  }
+
+  /** Resolves when the projections that never wait have taken every record: at once, except after an upgrade. */
+  async built(): Promise<void> {
+    if (this.#isFirstBuild) await this.current()
   }
 
   /** Whether no rebuild is due. */
@@ -114,16 +124,18 @@ export class Projections {
   }
 
   /** Takes the record that was just appended at this row. */
-  take(record: JournalRecord, row: number): void {
+  take(record: JournalRecord, row: number, arrival: Arrival): void {
     for (const projection of this.all) {
       if (!projection.reads.includes(record.type)) continue
       this.#small.delete(projection)
       if (projection.publish) this.#unpublished.add(projection)
     }
-    const current = this.#preview ?? this.#replayed
-    current.take(row, record)
+    if (arrival !== 'live') this.#imported++
+    if (arrival === 'bulk') this.#replayed.postpone(row)
+    this.#replayed.take(row, record)
     this.#selfStored.take(row, record)
-    if (this.#replayed.progress.disordered) this.#rebuildSoon()
+    // A busy session must not put a rebuild off.
+    if (arrival !== 'live' || this.isCurrent) this.#rebuildSoonIfDue()
     if (this.all.some(({ isUrgent }) => isUrgent?.(record))) this.publish()
     else if (this.#unpublished.size) this.#publishTimer ??= setTimeout(() => this.publish(), PUBLISH_WITHIN_MS)
   }
@@ -135,10 +147,10 @@ export class Projections {
     const run = (this.#rebuilding ?? Promise.resolve()).then(async () => {
       if (this.#replayed.progress.disordered)
         await this.options.onDisorder().catch((error) => this.options.log(`Reordering failed: ${messageOf(error)}`))
-      const replay = this.#replay(this.#large)
-      await replay.catchUp(() => this.#preview?.idle)
-      // An import may have gone on meanwhile.
-      await replay.catchUp()
+      const [replay, imported] = [this.#replay(this.#large), this.#imported]
+      await replay.catchUp(() => this.#preview.idle)
+      // `onDisorder` has not seen what was imported meanwhile.
+      replay.progress.disordered ||= this.#replayed.progress.disordered && this.#imported > imported
       if (this.#rebuilding === run) this.#rebuilding = undefined
       this.#adopt(replay, this.all)
       this.options.onRebuilt()
@@ -150,7 +162,9 @@ export class Projections {
   /** Leaves nothing of these rows, which the store no longer answers with, in any projection. */
   async forget(rows: number[]): Promise<void> {
     this.dropSnapshot()
+    this.#isForgetting = true
     await this.rebuild()
+    this.#isForgetting = false
     for (const projection of this.all) await projection.forget?.(this.get(projection), rows)
   }
 
@@ -159,15 +173,15 @@ export class Projections {
     await (this.#rebuildTimer ? this.rebuild() : this.#rebuilding)
   }
 
-  /** Resolves when the states know this project: at once, except after an upgrade. */
-  async preview(project: string): Promise<void> {
-    if (this.#preview) await Promise.race([this.#firstBuild, this.#preview.of(project)])
+  /** Resolves when the states know this project: at once, unless it has a backlog. */
+  preview(project: string): Promise<void> {
+    return this.#preview.of(project, this.#replayed)
   }
 
-  /** Gives a rebuild that is due a moment to finish. After an upgrade, a question about one project waits only for that. */
+  /** Gives a rebuild that is due a moment to finish. With a backlog, a question about one project waits only for its preview. */
   async settled(project?: string): Promise<void> {
-    if (this.#preview && project !== undefined && !this.#isSmall) return this.preview(project)
-    await this.#firstBuild
+    if (!this.isWhole && project !== undefined && !this.#isSmall) return this.preview(project)
+    if (!this.isWhole) await this.current()
     if (!this.isCurrent) await Promise.race([this.current(), sleep(REBUILD_WAIT_MS)])
   }
 
@@ -177,7 +191,7 @@ export class Projections {
     this.#publishTimer = undefined
     for (const projection of this.#unpublished) {
       // The file from before the upgrade says more than a state that is half built.
-      if (this.#firstBuild && readsCalls(projection)) continue
+      if (this.#isFirstBuild && readsCalls(projection)) continue
       this.#unpublished.delete(projection)
       try {
         projection.publish?.(this.get(projection), this.options.paths)
@@ -192,7 +206,7 @@ export class Projections {
   }
 
   saveSnapshot(): void {
-    if (this.#rebuilding) return
+    if (this.#isFirstBuild || this.#isForgetting) return
     saveSnapshot(this.#snapshotPath, this.store.journal, this.options.buildId, this.#replayed.snapshot())
   }
 
@@ -213,10 +227,9 @@ export class Projections {
 
   #adopt(replay: Replay, changed: readonly Projection[]): void {
     this.#replayed = replay.finish()
-    this.#firstBuild = undefined
-    this.#preview = undefined
+    this.#isFirstBuild = false
     this.#cancelRebuildTimer()
-    if (replay.progress.disordered) this.#rebuildSoon()
+    this.#rebuildSoonIfDue()
     this.#publishAll(changed)
   }
 
@@ -229,8 +242,9 @@ export class Projections {
     if (this.#unpublished.size) this.#publishTimer = setTimeout(() => this.publish(), PUBLISH_WITHIN_MS)
   }
 
-  #rebuildSoon(): void {
-    if (this.#rebuilding) return
+  #rebuildSoonIfDue(): void {
+    const { disordered, backlog } = this.#replayed.progress
+    if (this.#rebuilding || !(disordered || backlog)) return
     this.#rebuildTimer = this.#rebuildTimer?.refresh() ?? setTimeout(() => this.rebuild(), IMPORT_OVER_MS)
   }
 

@@ -20,6 +20,11 @@ export interface Progress {
   latest: number
   /** A record came after a later one, as when an old failure is imported after its fix. */
   disordered: boolean
+  /**
+   * The projects whose calls have been passed over, each with the first such row. Once it is set, even if empty, the
+   * states only stand in for those that a rebuild will give.
+   */
+  backlog?: Map<number, number>
 }
 
 /** Some projections' states, which take the same records. Each record is read once for all of them. */
@@ -48,37 +53,55 @@ export class Replay {
     return { ...this.progress, saved }
   }
 
-  take(row: number, record: JournalRecord | undefined = this.store.readAsWritten(row)): void {
+  take(row: number, record = this.store.readAsWritten(row)): void {
     const { progress } = this
+    const { order, project } = this.store.catalog.columns
     progress.rows = Math.max(progress.rows, row + 1)
-    // The record itself comes after its copies, so that it has the last word on its row.
-    for (const each of record ? asOfToday(this.store.catalog.moves, record).reverse() : []) this.#feed(each, row)
+    if (!record || !this.projections.some(({ reads }) => reads.includes(record.type))) return
+    progress.disordered ||= (order[row] ?? 0) < progress.latest
+    progress.latest = Math.max(progress.latest, order[row] ?? 0)
+    const waits = progress.backlog?.has(project[row] ?? 0)
+    this.#feed(record, row, waits ? this.projections.filter(({ neverWaits }) => neverWaits) : this.projections)
   }
 
-  #feed(record: JournalRecord, row: number): void {
-    const { progress } = this
-    const order = this.store.catalog.columns.order[row] ?? 0
-    for (const projection of this.projections) {
-      if (!projection.reads.includes(record.type)) continue
-      progress.disordered ||= order < progress.latest
-      progress.latest = Math.max(progress.latest, order)
-      try {
-        projection.take(this.stateOf(projection), record, row)
-      } catch (error) {
-        // The record is safe in the journal, and must not make every later start fail.
-        this.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
+  /** Passes over the calls of this row's project, from this row on. */
+  postpone(row: number): void {
+    const project = this.store.catalog.columns.project[row]
+    this.progress.backlog ??= new Map()
+    if (project && !this.progress.backlog.has(project)) this.progress.backlog.set(project, row)
+  }
+
+  /** Takes a row that was passed over. */
+  takeLate(row: number): void {
+    const record = this.store.readAsWritten(row)
+    const waiting = this.projections.filter(({ neverWaits }) => !neverWaits)
+    if (record) this.#feed(record, row, waiting)
+  }
+
+  #feed(written: JournalRecord, row: number, projections: readonly Projection[]): void {
+    // The record itself comes after its copies, so that it has the last word on its row.
+    for (const record of asOfToday(this.store.catalog.moves, written).reverse()) {
+      for (const projection of projections) {
+        try {
+          if (projection.reads.includes(record.type)) projection.take(this.stateOf(projection), record, row)
+        } catch (error) {
+          // The record is safe in the journal, and must not make every later start fail.
+          this.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
+        }
       }
     }
   }
 
-  /** Takes the rows that it lacks. Those appended meanwhile are left for `finish`. `turn` lets more urgent work go first. */
+  /** Takes the rows that it lacks, until only a few new ones are left for `finish`. `turn` lets more urgent work go first. */
   async catchUp(turn?: () => Promise<void> | undefined): Promise<void> {
-    const rows = this.#missing()
-    for (let start = 0; start < rows.length; start += ROWS_IN_A_TURN) {
-      await turn?.()
-      await setImmediate()
-      await paced(rows.slice(start, start + ROWS_IN_A_TURN), (row) => this.take(row))
-    }
+    do {
+      const rows = this.#missing()
+      for (let start = 0; start < rows.length; start += ROWS_IN_A_TURN) {
+        await turn?.()
+        await setImmediate()
+        await paced(rows.slice(start, start + ROWS_IN_A_TURN), (row) => this.take(row))
+      }
+    } while (this.store.catalog.rows - this.progress.rows > ROWS_IN_A_TURN)
   }
 
   /** The same without a pause, so that no record can slip in before the caller goes on. */

@@ -25,7 +25,8 @@ import { type RowFilter, selectRows } from './select.js'
 import { loadSnapshot, removeSnapshots, saveSnapshot } from './snapshot.js'
 import { Tombstones } from './tombstones.js'
 
-export type Arrival = 'live' | 'past'
+/** `bulk` is the past in such numbers that it is stored first and learned afterwards. */
+export type Arrival = 'live' | 'past' | 'bulk'
 
 /** The journal, with the catalog that finds records in it. */
 export class Store {
@@ -83,7 +84,7 @@ export class Store {
 
   /**
    * A `live` record is replayed after all that are stored, as it is taken now, even if it happened before some of them.
-   * A `past` one, from an import or the team, is replayed at its own time.
+   * Any other, from an import or the team, is replayed at its own time.
    */
   append(given: JournalRecord[], arrival: Arrival = 'live'): void {
     let { latest } = this.catalog

@@ -8,6 +8,8 @@ import { openTable, readAfter } from './tables.js'
 
 const PARALLEL_TABLES = 16
 const BATCH_ROWS = 1000
+/** From more than this, the daemon learns after the sync. */
+const BULK_ROWS = 10_000
 const START: Cursor = { seq: 0, stamp: '' }
 
 export interface Pulled {
@@ -51,14 +53,15 @@ const byTime = (rows: IncomingRow[]): IncomingRow[] =>
     .sort((a, b) => a.at - b.at)
     .map(({ row }) => row)
 
-/** Checks each batch while the daemon learns the one before. */
+/** Checks each batch while the daemon stores the one before. */
 async function sendToDaemon(daemon: SyncContext['daemon'], rows: IncomingRow[]): Promise<Omit<Pulled, 'erased'>> {
   const total = { received: 0, rejected: 0 }
+  const isBulk = rows.length > BULK_ROWS
   let observations: Observation[] = []
   for (let start = 0; start < rows.length || observations.length; start += BATCH_ROWS) {
     const next: Observation[] = []
     const [stored] = await Promise.all([
-      observations.length ? daemon.post<Pulled>('/team/incoming', { observations }) : undefined,
+      observations.length ? daemon.post<Pulled>('/team/incoming', { observations, isBulk }) : undefined,
       paced(rows.slice(start, start + BATCH_ROWS), (row) => {
         const observation = received(row, Date.now())
         if (observation) next.push(observation)

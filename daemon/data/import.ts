@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { observationFrom } from '../../observer/from-report.js'
+import { observeRedacted, type RedactedReport, redactedFrom } from '../../observer/from-report.js'
 import { typeCode } from '../../store/catalog.js'
 import { callRecord, cleanRecord } from '../../store/clean-record.js'
 import { paced } from '../../store/pace.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
+import type { Arrival } from '../../store/store.js'
 import {
   type ExtraRecord,
   emptyImportResult,
@@ -17,6 +18,8 @@ import { record } from './record.js'
 
 /** Records to a write: few enough that a hook is not kept waiting behind them. */
 const WRITE_GROUP = 25
+
+type Item = JournalRecord | RedactedReport
 
 /** A call is known by its id. Any other record is known by its time and content. */
 const isCall = (each: JournalRecord): each is RecordOf<'observation'> => each.type === 'observation' && !each.amends
@@ -38,14 +41,13 @@ function duplicateTest({ store }: Daemon, records: JournalRecord[]): (each: Jour
 }
 
 /** A test of whether a record is neither forgotten, expired, nor from a project that has opted out. */
-function storableTest(daemon: Daemon, records: JournalRecord[]): (each: JournalRecord) => boolean {
+function storableTest(daemon: Daemon, items: Item[]): (each: JournalRecord) => boolean {
   const { tombstones } = daemon
   const mayStore = admission(daemon)
   // A decision names no folder, so it follows the opt-out of its session's.
+  const calls = items.flatMap((each) => ('tool' in each ? each : each.type === 'observation' ? each.data : []))
   const places = new Map(
-    records.flatMap(({ type, data }) =>
-      type === 'observation' && data.session_id ? [[data.session_id, { cwd: data.cwd, root: data.root }]] : [],
-    ),
+    calls.flatMap(({ session_id, cwd, root }) => (session_id ? [[session_id, { cwd, root }]] : [])),
   )
   return (each) => {
     switch (each.type) {
@@ -73,23 +75,24 @@ function storableTest(daemon: Daemon, records: JournalRecord[]): (each: JournalR
 }
 
 /** Adds the records that are not stored yet, in the order given. They hold no secrets. */
-async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<ImportResult> {
-  // Which edits a call undid can be told only from whole states.
-  if (!daemon.projections.isWhole) await daemon.projections.current()
+async function importRecords(daemon: Daemon, given: Item[], arrival: Arrival) {
+  // Which edits a call undid can be told only from all the edits before it.
+  await daemon.projections.built()
   daemon.indexer.standBack()
   // Tombstones go first, as they may cover a record of the same batch.
-  const forgotten = given.flatMap((each) => (each.type === 'forgotten' ? [each.data] : []))
-  const result = { ...emptyImportResult(), ...(await importTombstones(daemon, forgotten)) }
-  const records = given.filter(({ type }) => type !== 'forgotten')
-  const isStorable = storableTest(daemon, records)
+  const stated = given.flatMap((each) => ('tool' in each ? [] : each))
+  const forgotten = stated.flatMap((each) => (each.type === 'forgotten' ? [each.data] : []))
+  const result: ImportResult = { ...emptyImportResult(), ...(await importTombstones(daemon, forgotten)) }
+  const isStorable = storableTest(daemon, given)
   const isDuplicate = duplicateTest(
     daemon,
-    records.filter((each) => !isCall(each)),
+    stated.filter((each) => !isCall(each)),
   )
   const pending: JournalRecord[] = []
-  const flush = () => daemon.append(pending.splice(0), 'past')
+  const flush = () => daemon.append(pending.splice(0), arrival)
 
   function take(each: JournalRecord): keyof ImportResult | undefined {
+    if (each.type === 'forgotten') return undefined
     if (each.type === 'observation') {
       const { id } = each.data
       if (pending.some((other) => other.type === 'observation' && other.data.id === id)) flush()
@@ -113,8 +116,9 @@ async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<Im
     return isDecision ? 'decisions' : 'restored'
   }
 
-  await paced(records, (each) => {
-    const counted = take(each)
+  await paced(given, (each) => {
+    // Observed just before it is learned, while its parsed command is still at hand.
+    const counted = take('tool' in each ? callRecord(observeRedacted(each)) : each)
     if (counted) result[counted]++
     if (pending.length >= WRITE_GROUP) flush()
   })
@@ -122,16 +126,16 @@ async function importRecords(daemon: Daemon, given: JournalRecord[]): Promise<Im
   return result
 }
 
-/** For `advisor import`, which has cleaned and observed the calls in its own process. */
-export async function importObserved(daemon: Daemon, records: ExtraRecord[]) {
-  const clean: JournalRecord[] = []
-  await paced(records, (each) => clean.push(each.type === 'observation' ? each : cleanRecord(each)))
-  return importRecords(daemon, clean)
+/** For `advisor import`, which has redacted the calls in its own process. */
+export async function importRedacted(daemon: Daemon, items: (ExtraRecord | RedactedReport)[], isBulk = false) {
+  const clean: Item[] = []
+  await paced(items, (each) => clean.push('tool' in each || each.type === 'observation' ? each : cleanRecord(each)))
+  return importRecords(daemon, clean, isBulk ? 'bulk' : 'past')
 }
 
 export async function importBatch(daemon: Daemon, { reports, records }: ImportRequest): Promise<ImportResult> {
-  const clean: JournalRecord[] = []
+  const clean: Item[] = []
   await paced(records, (each) => clean.push(cleanRecord(each)))
-  await paced(reports, (report) => clean.push(callRecord(observationFrom(report))))
-  return importRecords(daemon, clean)
+  await paced(reports, (report) => clean.push(redactedFrom(report)))
+  return importRecords(daemon, clean, 'past')
 }

@@ -13,13 +13,13 @@ import { eraseRows } from './forget.js'
 const APPEND_AT_ONCE = 20
 
 /** Stores other members' calls that are new, not forgotten here, and of a project that takes part. Tells how many. */
-export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>): Promise<number> {
+export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>, isBulk = false) {
   daemon.indexer.standBack()
   const mayStore = admission(daemon)
   const batch = new Map<string, JournalRecord>()
   let stored = 0
   const flush = () => {
-    daemon.append([...batch.values()], 'past')
+    daemon.append([...batch.values()], isBulk ? 'bulk' : 'past')
     stored += batch.size
     batch.clear()
   }

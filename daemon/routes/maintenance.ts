@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { messageOf } from '../../toolcall/fault.js'
 import { importRequestSchema, importResultSchema } from '../../toolcall/maintenance.js'
 import { exportChunks } from '../data/export.js'
-import { importBatch, importObserved } from '../data/import.js'
+import { importBatch, importRedacted } from '../data/import.js'
 import { reindex } from '../data/reindex.js'
 import { noteTranscripts } from '../data/rules/transcripts.js'
 import type { Daemon } from '../state/daemon.js'
@@ -24,10 +24,11 @@ export function maintenanceRoutes(app: App, daemon: Daemon): void {
     async (c) => c.json(await importBatch(daemon, c.req.valid('json')), 200),
   )
 
-  // For `advisor import`, which has redacted and observed the calls itself.
-  app.post('/import/observed', socketOnly, async (c) =>
-    c.json(await importObserved(daemon, (await c.req.json()).records)),
-  )
+  // For `advisor import`, which has redacted the calls itself.
+  app.post('/import/redacted', socketOnly, async (c) => {
+    const { items, isBulk } = await c.req.json()
+    return c.json(await importRedacted(daemon, items, isBulk))
+  })
 
   app.post('/import/transcripts-with-rules', socketOnly, async (c) => {
     noteTranscripts(daemon, z.array(z.string()).parse(await c.req.json()))

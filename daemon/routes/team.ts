@@ -50,7 +50,8 @@ export function teamRoutes(app: App, daemon: Daemon): void {
   // The sync has checked, redacted and observed these itself, so that it uses a second core.
   app.post('/team/incoming', socketOnly, async (c) => {
     const recorded = projects().filter((project) => isRecorded(daemon.settings(), { project }))
-    return c.json({ received: await takeIn(daemon, (await c.req.json()).observations, new Set(recorded)) })
+    const { observations, isBulk } = await c.req.json()
+    return c.json({ received: await takeIn(daemon, observations, new Set(recorded), isBulk) })
   })
 
   app.openapi(

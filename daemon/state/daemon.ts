@@ -48,6 +48,7 @@ export class Daemon extends EventEmitter<DaemonEvents> {
   readonly workingTrees = new LRUCache<string, string>({ max: 1000 })
   #unsaved = 0
   #snapshotTimer?: NodeJS.Timeout
+  #backlogTimer?: NodeJS.Timeout
   #maintenance: Promise<unknown> = Promise.resolve()
   #maintaining = 0
 
@@ -81,19 +82,18 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     const daemon = new Daemon(paths, await Store.open(paths, 'write'), build, log)
     if (daemon.store.wasTorn) log('Dropped a torn last line of the journal, which had never been acknowledged.')
     if (await daemon.projections.load()) daemon.#changed(SNAPSHOT_AFTER_RECORDS.whenQuiet)
-    daemon.#startIndexing()
+    daemon.#learnBeforeIndexing()
+    // Not at once: the hook that started the daemon is waiting.
+    setTimeout(() => daemon.indexer.hurry(), INDEX_AFTER_MS).unref()
     return daemon
   }
 
-  /** Advice needs the cores more than search does: first the hook that started the daemon, and after an upgrade the replay. */
-  #startIndexing(): void {
-    const standBack = () => {
-      if (this.projections.isWhole) return
-      this.indexer.standBack()
-      setTimeout(standBack, 1000).unref()
-    }
-    standBack()
-    setTimeout(() => this.indexer.hurry(), INDEX_AFTER_MS).unref()
+  /** While a backlog is replayed, advice needs the cores more than search does. */
+  #learnBeforeIndexing(): void {
+    clearTimeout(this.#backlogTimer)
+    if (this.projections.isWhole) return
+    this.indexer.standBack()
+    this.#backlogTimer = setTimeout(() => this.#learnBeforeIndexing(), 1000).unref()
   }
 
   /** The lessons. A rebuild replaces them, so read `learned` again after each `await`. */
@@ -148,11 +148,12 @@ export class Daemon extends EventEmitter<DaemonEvents> {
     for (const [index, record] of records.entries()) {
       if (arrival === 'live' || projections.isNext(first + index))
         rollbacks.push(...rollbacksBy(store, projections.get(edits), record))
-      projections.take(record, first + index)
+      projections.take(record, first + index, arrival)
       this.guarded('A listener', () => this.emit('record', record))
       // A replay will meet them here: after the records of their own time, and before the later ones of this batch.
       if (records[index + 1]?.at !== record.at) this.append(firstOfEach(rollbacks.splice(0)), arrival)
     }
+    if (arrival === 'bulk') this.#learnBeforeIndexing()
     this.#changed(records.length)
   }
 

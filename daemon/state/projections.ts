@@ -41,6 +41,8 @@ export const edits: Projection<EditTrail> = {
   reads: ['observation'],
   empty: emptyTrail,
   take: followEdits,
+  // It tells which edits a call undid, and that goes into the journal.
+  neverWaits: true,
 }
 
 /** Each rule and proposal in its latest state, by id, oldest first. */

@@ -72,7 +72,7 @@ test('a setting turns the token off, but not the check of the origin', async () 
   box.configure({})
 })
 
-test.each(['/hook', '/hook/deliver', '/listen', '/import/observed'])('%s is not served on the port', async (path) => {
+test.each(['/hook', '/hook/deliver', '/listen', '/import/redacted'])('%s is not served on the port', async (path) => {
   expect(await call('POST', path, {})).toEqual(error(403, 'forbidden'))
 })
 

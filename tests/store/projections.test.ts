@@ -7,7 +7,7 @@ import { expect, test } from 'vitest'
 import { listLessons } from '../../advisor/index.js'
 import { forget } from '../../daemon/data/forget.js'
 import { tombstonesFor } from '../../daemon/data/forget-scope.js'
-import { importObserved } from '../../daemon/data/import.js'
+import { importRedacted } from '../../daemon/data/import.js'
 import { reindex } from '../../daemon/data/reindex.js'
 import { PROJECTIONS } from '../../daemon/state/projections.js'
 import { observationFrom } from '../../observer/from-report.js'
@@ -125,7 +125,7 @@ test('a restart goes on from a snapshot of a part of the journal', async () => {
   const daemon = await live(history.slice(0, 30), box)
   daemon.saveSnapshots()
   daemon.saveSnapshots = () => {}
-  await importObserved(daemon, history.slice(30))
+  await importRedacted(daemon, history.slice(30))
   const states = await statesOf(daemon)
   await daemon.close()
   expect(await statesOf(await openDaemon(box))).toEqual(states)
@@ -137,7 +137,7 @@ test('an import in any order, and in batches of any size, gives the state of the
   for (const records of [history, history.toReversed(), ...shuffles]) {
     for (const size of [7, records.length]) {
       const daemon = await openDaemon(machine())
-      for (let at = 0; at < records.length; at += size) await importObserved(daemon, records.slice(at, at + size))
+      for (let at = 0; at < records.length; at += size) await importRedacted(daemon, records.slice(at, at + size))
       expect(await statesOf(daemon)).toEqual(states)
       await daemon.close()
     }
@@ -168,6 +168,51 @@ test("after an upgrade, a project's lessons are there before the journal is repl
   expect(lessonsOf(upgraded, 'skunkworks').length).toBeGreaterThan(2)
 })
 
+/** The history, and then more calls than a preview takes. */
+function longHistory() {
+  const later = new Date(START + 60_000).toISOString()
+  const filler = (_, index) => observationRecord(`filler-${index}`, { project: 'other', timestamp: later })
+  return [...history.filter(({ type }) => type !== 'moved'), ...Array.from({ length: PREVIEW_CALLS }, filler)]
+}
+
+const lessonsIn = ({ memory }, project) =>
+  listLessons(memory.learned, { project, now: new Date(START + 60_000).toISOString(), all: true })
+    .filter(({ scope }) => scope === 'project')
+    .map(({ id, level, state, description }) => ({ id, level, state, description }))
+
+test('a large import is stored with its rollbacks at once, learned by project when asked, and whole in the end', async () => {
+  const records = longHistory()
+  const reference = await live(records)
+  const daemon = await openDaemon(machine())
+  await importRedacted(daemon, records, true)
+  expect(daemon.store.observation('skunkworks-4').outcome).toBe('ROLLED_BACK')
+  // Only the flag, which never waits.
+  expect(lessonsIn(daemon, 'skunkworks').map(({ level }) => level)).toEqual(['CRITICAL'])
+
+  await daemon.memory.settled('skunkworks')
+  expect(daemon.projections.isWhole).toBe(false)
+  expect(lessonsIn(daemon, 'skunkworks')).toEqual(lessonsIn(reference, 'skunkworks'))
+  expect(lessonsIn(daemon, 'example.com/acme/shop')).toHaveLength(1)
+  expect(await statesOf(daemon)).toEqual(await statesOf(reference))
+  expect(daemon.projections.isWhole).toBe(true)
+})
+
+test('a daemon that stops before it has learned a large import leaves the rest to the next', async () => {
+  const [records, box] = [longHistory(), machine()]
+  const reference = await live(records)
+  const first = await openDaemon(box)
+  await importRedacted(first, records, true)
+  await first.memory.settled('skunkworks')
+  await first.close()
+
+  const next = await openDaemon(box)
+  expect(lessonsIn(next, 'skunkworks')).toEqual(lessonsIn(reference, 'skunkworks'))
+  await next.memory.settled('example.com/acme/shop')
+  expect(lessonsIn(next, 'example.com/acme/shop')).toEqual(lessonsIn(reference, 'example.com/acme/shop'))
+  await expect.poll(() => next.projections.isWhole).toBe(true)
+  expect(await statesOf(next)).toEqual(await statesOf(reference))
+})
+
 test('a forgotten project leaves the state of a store that never had it, and nothing on the disk', async () => {
   const box = machine()
   const daemon = await live(history, box)
@@ -190,5 +235,5 @@ test('a forgotten project leaves the state of a store that never had it, and not
 
   rmSync(box.paths.derived, { recursive: true })
   const rebuilt = await openDaemon(box)
-  expect(await importObserved(rebuilt, history)).toMatchObject({ added: 0 })
+  expect(await importRedacted(rebuilt, history)).toMatchObject({ added: 0 })
 })
