@@ -1,6 +1,6 @@
 import { cachedPerObject } from '../toolcall/cache.js'
 import { baseName } from '../toolcall/locate.js'
-import { withLaunched } from './launchers.js'
+import { unlaunched, withLaunched } from './launchers.js'
 import { readOptions, valuesOf } from './options.js'
 import { hasTrait, isGlue, operandsOf } from './programs.js'
 import { scriptOf } from './scripts.js'
@@ -218,7 +218,7 @@ export const checksRunBy = (command: ShellCommand): Check[] => [...knownChecks(c
 
 /** The check that a command looks like without naming one: `ruff .` lacks its subcommand, and `make app` may build. */
 export function checkMeantBy(command: ShellCommand): Check | undefined {
-  const { program, args } = withLaunched(command).at(-1) ?? command
+  const { program, args } = unlaunched(command)
   if (/^g?make$/.test(program))
     return { kind: 'build', name: `${program} ${operandsOf(command)[0] ?? ''}`.trim(), only: [] }
   const checker =
@@ -230,7 +230,7 @@ export function checkMeantBy(command: ShellCommand): Check | undefined {
 
 /** A formatter, or a runner that is told only to list or compile: `black .`, `pytest --collect-only`. */
 export function checksNothing(command: ShellCommand): boolean {
-  const { program } = withLaunched(command).at(-1) ?? command
+  const { program } = unlaunched(command)
   if (valuesOf(command.argv).some((word) => RUNS_NOTHING.test(word))) return true
   return CHECKER_NAMES.some(({ kind, name }) => kind === 'format' && name === program)
 }
@@ -280,3 +280,7 @@ export function reportsFaults(command: ShellCommand): boolean {
 /** Whether the check of this name compiles the code first, as `cargo test` and `go vet` do. */
 export const compiles = (name: string): boolean =>
   RUNS_PROGRAMS.test(name.replace(/ .*/, '')) || /^(mvnw?|gradlew?|sbt|mix|xcodebuild|deno|g?make) /.test(name)
+
+/** Whether the build of this name runs the tests too, as `mvn package` does unless its command line skips them. */
+export const buildRunsTests = (name: string, line: string): boolean =>
+  /^(mvn|gradle)/.test(name) && !/skip|-x test/i.test(line)

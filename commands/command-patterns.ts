@@ -1,9 +1,11 @@
 import { basename } from 'node:path'
+import { withoutRun } from './declared-scripts.js'
+import { gitOf } from './git.js'
 import { valuesOf } from './options.js'
 import { matchesText } from './patterns.js'
 import { type Places, shortPath } from './places.js'
 import { inFull } from './powershell/cmdlets.js'
-import { onlyViews, spelled } from './programs.js'
+import { onlyHandlesText, onlyViews, spelled, spellingsOf } from './programs.js'
 import { scriptOf } from './scripts.js'
 import type { ShellCommand } from './shell/command.js'
 
@@ -36,3 +38,20 @@ export const isListed = (command: ShellCommand, patterns: string[], places: Plac
   spellingsOfCommand(command, places).some((text) =>
     patterns.some((pattern) => matchesText(pattern, text) || matchesText(`${pattern} *`, text)),
   )
+
+/** They take one subcommand, whereas `make clean deploy` runs both. */
+const TAKES_ONE = /^(npm|pnpm|yarn|bun|docker|podman|go|cargo|kubectl|helm|terraform|tofu|pip[\d.]*|uv|poetry)$/
+/** `docker buildx build` is a `docker build`. */
+const GROUP = /^(buildx|builder|image|container|compose|pip|tool|global|recursive|workspaces?)$/
+
+/** `docker run app make build` is no `docker build`. */
+export function hasOtherSubcommand({ program, argv }: ShellCommand, word: string): boolean {
+  const words = valuesOf(argv)
+  const [first = '', second] = [words[0], withoutRun(program, words)[0]]
+  if (!TAKES_ONE.test(program) || GROUP.test(first) || /[./]|^-/.test(word)) return false
+  return [first, second ?? ''].every((given) => /^[a-z]/.test(given) && !spellingsOf(word).includes(given))
+}
+
+/** `echo --force` and `git log --grep --force` force nothing. `rm --force` does. */
+export const takesOptionsAsText = (command: ShellCommand): boolean =>
+  (onlyHandlesText(command) && command.program !== 'rm') || /^(grep|log)$/.test(gitOf(command)?.verb ?? '')

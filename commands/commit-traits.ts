@@ -109,3 +109,9 @@ export function withShortMessage(command: ShellCommand, head: string[]): string 
     ...pieces.slice(0, gitOf(command) ? 3 : 1).map((piece) => `${option} ${JSON.stringify(piece)}`),
   ].join(' ')
 }
+
+const HOOK_FILE = /(?:hooks|\.husky)\/(?:pre-commit|commit-msg|\*)$/
+
+/** `cat .git/hooks/pre-commit` */
+export const showsHook = ({ program, argv }: ShellCommand): boolean =>
+  /^(?:cat|head|tail)$/.test(program) && argv.some(({ value }) => HOOK_FILE.test(value))

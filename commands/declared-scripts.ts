@@ -53,3 +53,11 @@ export function declaresTask(
   )
   return !texts.length || isOpen || isKnownProgram(name) ? undefined : false
 }
+
+/** `npm run test` is `npm test`, but `npm run install` and `bun run test` are scripts beside a subcommand of that name. */
+export function withoutRun(program: string, operands: string[]): string[] {
+  const [first, script] = operands
+  if (!hasTrait(program, 'nodePackages') || first !== 'run' || !script) return operands
+  const isOwn = /^(install|add|ci|update)$/.test(script) || (program === 'bun' && /^(test|build)$/.test(script))
+  return isOwn ? operands : operands.slice(1)
+}

@@ -289,3 +289,7 @@ export function fileUsesOf(command: ShellCommand): FileUse[] {
     ...(code ? [usedByCode(code)] : []),
   ]
 }
+
+/** `cp /tmp/a.bak src/a.ts` puts back a copy that was kept aside. */
+export const restoresCopy = ({ program, args }: ShellCommand): boolean =>
+  /^(cp|mv)$/.test(program) && /te?mp|bak|orig|backup/i.test(args.at(-2)?.value ?? '')

@@ -1,5 +1,5 @@
 // What is known to leave a step's target alone. Whatever these tables do not list is taken to change it.
-import { checksRunBy } from './checks.js'
+import { checksRunBy, runsTests } from './checks.js'
 import { isDeploy } from './deploys.js'
 import { installs } from './effects/installs.js'
 import { changesRepository, gitOf } from './git.js'
@@ -66,8 +66,7 @@ export const easesCheck = (word: string, at = 0, words: string[] = []): boolean 
 /** `jest -u` and `cargo insta accept` make whatever the tests now find the expected result. */
 export function acceptsResults(command: ShellCommand): boolean {
   const inner = unlaunched(command)
-  const isTests = checksRunBy(command).some(({ kind }) => kind === 'tests')
-  return isTests
+  return runsTests(command)
     ? valuesOf(inner.argv).some((word) => MAKES_A_CHECK_WRITE.test(word))
     : !onlyReads(command) && operandsOf(inner).some((word, at) => at < 2 && /^(accept|bless)$/.test(word))
 }

@@ -1,7 +1,7 @@
 import { gitOf } from './git.js'
 import { readOptions, valuesOf } from './options.js'
 import { inputOf, outputOf } from './output.js'
-import { hasTrait, isShell } from './programs.js'
+import { hasTrait, isShell, isSourcing } from './programs.js'
 import type { ShellCommand, ShellWord } from './shell/command.js'
 import { literal } from './shell/words.js'
 
@@ -140,7 +140,7 @@ function ofGit(command: ShellCommand): InnerScript[] {
 export function innerScripts(command: ShellCommand, readFile: FileReader): InnerScript[] {
   const { program, argv, path } = command
   const operands = (valued: string) => readOptions(argv, { valued, leading: true }).operands
-  if (isShell(program) || program === 'source' || program === '.') return ofShell(command, readFile)
+  if (isSourcing(program)) return ofShell(command, readFile)
   if (hasTrait(program, 'entersContainers')) return ofContainer(command)
   switch (program) {
     case 'eval':

@@ -39,6 +39,9 @@ const TRAITS = {
   editsByScript: 'sed gsed perl jq yq awk',
   copies: 'cp mv cat install',
   listsFiles: 'ls find fd tree',
+  // `make | tail` is about `make`.
+  trimsOutput: 'head tail',
+  printsWords: 'echo printf',
   nodePackages: 'npm pnpm yarn bun',
   // `make -f ci.mk`
   fNamesManifest: 'make mvn docker docker-compose',
@@ -62,6 +65,9 @@ const PROGRAMS = new Map(Object.entries(TRAITS).map(([trait, names]) => [trait, 
 export const hasTrait = (program: string, trait: Trait): boolean => PROGRAMS.get(trait)?.has(program) === true
 
 export const isShell = (program: string): boolean => /^((ba|z|da|k|mk|a|c|tc)?sh|fish|\$\{SHELL\})$/.test(program)
+
+/** A shell, or `source`, which runs a script in the current one. */
+export const isSourcing = (program: string): boolean => isShell(program) || program === 'source' || program === '.'
 
 export const isPowerShell = (program: string): boolean => program === 'pwsh' || program === 'powershell'
 
@@ -155,7 +161,7 @@ export const isKnownProgram = (word: string): boolean => KNOWN.has(word) || isCm
 export const rivalsOf = (program: string): string[] =>
   RIVALS.find((group) => group.includes(program))?.filter((rival) => rival !== program) ?? []
 
-/** `pip` is also spelled `pip3`, but `python` is often ruled out in favour of `python3`. */
+/** A rule that names `pip` or `python` also means `pip3` or `python3.12`. */
 export const isSameProgram = (named: string, run: string): boolean =>
   named === run || (/^(pip|python)$/.test(named) && run.replace(/[\d.]+$/, '') === named)
 

@@ -1,10 +1,8 @@
 import { inlineCode } from './inline-code.js'
 import { shellInput } from './inner-scripts.js'
 import { readOptions } from './options.js'
-import { isInterpreter, isShell } from './programs.js'
+import { isInterpreter, isShell, isSourcing } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
-
-export const isSourcing = (program: string): boolean => isShell(program) || program === 'source' || program === '.'
 
 /** The script file that a command runs. A program that is run by its path counts only when named like a script. */
 export function scriptOf(command: ShellCommand): string | undefined {

@@ -2,10 +2,12 @@
 
 import { type ToolUse, textOf } from '../toolcall/parameters.js'
 import { escapeRegExp } from '../toolcall/text.js'
+import { DROPS_VALUES, stagesAfter } from './effects/shown-variables.js'
 import { foundBy, SOME_FILES } from './found-files.js'
 import type { GitCall } from './git.js'
 import { type Options, readOptions, valuesOf } from './options.js'
 import type { Places } from './places.js'
+import { spelled } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 
 export interface Search {
@@ -152,3 +154,11 @@ export function searchByTool({ tool, parameters }: ToolUse, places: Places): Sea
     skips: { ignored: true },
   }
 }
+
+/** Whether a later stage of the pipe drops a file's lines or their values: `| wc -l`, `| cut -d: -f1`, `| grep -v .env`. */
+export const hidesLinesOf = (name: string, { command }: Search, commands: ShellCommand[]): boolean =>
+  (command ? stagesAfter(command, commands) : []).some((stage) => {
+    const line = spelled(stage)
+    const dropsFile = /^(?:e?grep|rg) -\w*v/.test(line) && line.includes(/env/.test(name) ? '.env' : name)
+    return dropsFile || DROPS_VALUES.test(line) || /^cut -d ?: -f ?1(?:[,-]2)?$/.test(line)
+  })

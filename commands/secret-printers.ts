@@ -140,7 +140,7 @@ function printsSecret(command: ShellCommand): boolean {
   if (substitutedInto && !/^(echo|printf|diff|cat)$/.test(substitutedInto.program)) return false
   const args = valuesOf(command.args)
   if (program === 'printenv') return args.some(namesSecret)
-  if (program === 'echo' || program === 'printf') {
+  if (hasTrait(program, 'printsWords')) {
     return [...args.join(' ').matchAll(/\$\{?(\w+)/g)].some(([, name = '']) => namesSecret(name))
   }
   return printsBareSecret(command) || showsCredentialFile(command)
@@ -151,7 +151,7 @@ const sourcesCredentialFile = ({ program, args }: ShellCommand) =>
 
 const printsVariables = ({ program, args }: ShellCommand) =>
   /^(env|printenv)$/.test(program) ||
-  (/^(echo|printf)$/.test(program) && args.some(({ text }) => /\$\{?[A-Z]/.test(text)))
+  (hasTrait(program, 'printsWords') && args.some(({ text }) => /\$\{?[A-Z]/.test(text)))
 
 /** Whether a line's output may hold a secret with nothing around it to know it by: `gh auth token`, `cat .env`. */
 export const mayPrintSecret = (commands: ShellCommand[]): boolean =>
@@ -160,7 +160,7 @@ export const mayPrintSecret = (commands: ShellCommand[]): boolean =>
 /** `gh auth token > file` and `echo "$API_KEY" > file`, but not `echo '${NPM_TOKEN}' > .npmrc`. */
 export function writesUnseenSecret(command: ShellCommand): boolean {
   const source = writerOf(command)
-  if (!/^(?:echo|printf)$/.test(source.program)) return printsBareSecret(source)
+  if (!hasTrait(source.program, 'printsWords')) return printsBareSecret(source)
   const expanded = source.argv.filter(({ dynamic, text }) => dynamic && !text.startsWith("'"))
   return expanded.some(
     ({ value, printedBy }) =>

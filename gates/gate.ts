@@ -1,4 +1,5 @@
 import type { ReadCall } from '../commands/call.js'
+import type { GitBudget, Runner } from '../commands/repository/run.js'
 import type { KnownRules } from '../rules/index.js'
 import { redact } from '../secrets/redact.js'
 import type { Said, SessionState } from '../session/state.js'
@@ -9,7 +10,7 @@ import type { CallsBetween } from '../store/calls-between.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call, Pressure } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
-import type { Asking, HookEnv } from '../toolcall/hook-event.js'
+import type { Asking } from '../toolcall/hook-event.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
 import { firstFew } from '../toolcall/text.js'
@@ -18,19 +19,12 @@ import type { SessionProject } from './session/project.js'
 /** A gate's answer in the daemon where it has more to do than a quick look with git. The hook's own process then runs the gates. */
 export const NEEDS_CLIENT = 'needs-client'
 
-/** The most text that the daemon reads from a repository for one call. */
-export const DAEMON_READ_BYTES = 500_000
-
-export interface GateSurroundings {
+/** Gates run git in every `place`, and the user's own commands only in `client`. */
+export interface GateSurroundings extends Runner {
   loaded: LoadedSettings
   /** Its protected paths, instructions and approvals hold wherever the call is made. */
   sessionProject?: SessionProject
   paths: Paths
-  env: HookEnv
-  /** All may run git until `deadline`, and only `client` the user's commands. */
-  place: 'daemon' | 'client' | 'check'
-  /** Milliseconds since the epoch by which the hook has to answer. */
-  deadline: number
   /** Missing when the daemon is down. */
   assessment?: Assessment
   rules?: KnownRules
@@ -44,13 +38,6 @@ export interface GateSurroundings {
   /** Without it, a gate that needs past calls opens the journal itself. */
   callsBetween?: CallsBetween
   contextUse(): number | undefined
-}
-
-/** What the daemon may spend on a repository for one call. Once that is spent, git answers nothing more. */
-export interface GitBudget {
-  spent: boolean
-  /** What git has said, so that a line with many like steps asks once. */
-  answers: Map<string, string | undefined>
 }
 
 /** All that a gate is given. */

@@ -1,12 +1,12 @@
 import { pathVariables, startFolder } from '../agents/index.js'
 import { readCall } from '../commands/call.js'
+import { gitAliases } from '../commands/repository/aliases.js'
 import { instructionsInForce } from '../rules/index.js'
 import { NEW_SESSION } from '../session/state.js'
 import { readText } from '../settings/read-text.js'
 import type { Call } from '../toolcall/call.js'
 import { asOnDisk } from './disk.js'
 import type { GateInput, GateSurroundings } from './gate.js'
-import { gitAliases } from './git-aliases.js'
 import { pressureLevel } from './pressure.js'
 import { isPlainFolderIn } from './session/project.js'
 

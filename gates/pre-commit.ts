@@ -4,13 +4,14 @@ import { join } from 'node:path'
 import { type GitCall, isCommit } from '../commands/git.js'
 import { makesRepository } from '../commands/git-index.js'
 import { isKnown } from '../commands/places.js'
+import { isRepository, makeEmptyRepository } from '../commands/repository/files.js'
+import { gitIn } from '../commands/repository/run.js'
 import { loadSettings } from '../settings/load.js'
 import { projectOf } from '../toolcall/project.js'
 import { inspectCommit } from './commit/inspect.js'
 import { selectionOf } from './commit/selection.js'
 import { secretsWrittenBefore } from './commit/written.js'
 import { type Gate, type GateInput, NEEDS_CLIENT, type Objection } from './gate.js'
-import { gitIn } from './git.js'
 
 async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput): Promise<Objection[]> {
   const { folder } = commit
@@ -19,12 +20,12 @@ async function judgeCommit(commit: GitCall, before: GitCall[], input: GateInput)
     ...secretsWrittenBefore(commit, before, seen),
   ]
   const git = gitIn(folder, input)
-  if (!git || !before.some(makesRepository) || git('rev-parse', '--git-dir')) return inspect(input)
+  if (!git || !before.some(makesRepository) || isRepository(git)) return inspect(input)
 
   // For `git init && git add . && git commit`, an empty repository stands in for the one that is not there yet.
   const standIn = mkdtempSync(join(tmpdir(), 'advisor-git-'))
   try {
-    git('init', '--quiet', '--template=', standIn)
+    makeEmptyRepository(git, standIn)
     return await inspect({ ...input, env: { ...input.env, GIT_DIR: join(standIn, '.git'), GIT_WORK_TREE: folder } })
   } finally {
     rmSync(standIn, { recursive: true })

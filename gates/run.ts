@@ -1,3 +1,4 @@
+import { GIT_VARIABLES } from '../commands/repository/run.js'
 import { agentIn, type Marks } from '../session/state.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
@@ -14,7 +15,6 @@ import {
   type Objection,
   shown,
 } from './gate.js'
-import { GIT_VARIABLES } from './git.js'
 import { gateInput } from './input.js'
 import { loops } from './loops.js'
 import { preCommit } from './pre-commit.js'

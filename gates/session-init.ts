@@ -1,5 +1,7 @@
 import { parseLine } from '../commands/parse.js'
-import { spelled } from '../commands/programs.js'
+import { hasTrait, spelled } from '../commands/programs.js'
+import type { ShellCommand } from '../commands/shell/command.js'
+import { hasStepTrait } from '../commands/step-traits.js'
 import { redact } from '../secrets/redact.js'
 import type { Marks, Said } from '../session/state.js'
 import type { GatesSettings } from '../settings/gates.js'
@@ -18,20 +20,25 @@ const MAX_SHOWN_COMMAND = 1000
 /** A pass holds for one command on one local day. */
 const passOf = (command: string, time: string): string => `${new Date(time).toDateString()} ${digest(command)}`
 
-function stepsOf(line: string, tool: string, ignored: RegExp): string {
-  const steps = parseLine(line, tool).commands.filter(({ program }) => !ignored.test(program))
+type Ignored = (command: ShellCommand) => boolean
+
+const changesFolder: Ignored = ({ program }) => hasStepTrait([program], 'changesFolder')
+const onlyArranges: Ignored = (command) => changesFolder(command) || hasTrait(command.program, 'trimsOutput')
+
+function stepsOf(line: string, tool: string, ignored: Ignored): string {
+  const steps = parseLine(line, tool).commands.filter((command) => !ignored(command))
   return steps.map((step) => spelled(step).replaceAll(' ./', ' ')).join('\n')
 }
 
 /** Whether a line runs the init command and nothing else, apart from the programs that are `ignored`. */
-const isInit = (line: string | undefined, tool: string, init: string, ignored: RegExp): boolean =>
+const isInit = (line: string | undefined, tool: string, init: string, ignored: Ignored): boolean =>
   line !== undefined &&
   (line.trim() === init || stepsOf(line, tool, ignored) === (stepsOf(init, tool, ignored) || init))
 
 /** Counts the agent's own run of the command. Behind a pipe, its exit status is lost. */
 export function initMarks(call: Observation, { 'session-init': settings }: GatesSettings): Marks | undefined {
   const init = isOn(settings) && call.outcome === 'SUCCESS' && settings.command
-  return init && isInit(commandOf(call), call.tool, redact(init), /^cd$/)
+  return init && isInit(commandOf(call), call.tool, redact(init), changesFolder)
     ? { init: passOf(init, call.timestamp) }
     : undefined
 }
@@ -70,7 +77,7 @@ export const sessionInit: Gate = {
     const command = commandOf(call)
     if (!init || session.marks.init === passOf(init, call.timestamp)) return []
     // The agent has to be able to tell the user that it is stuck.
-    if (call.tool === 'AskUserQuestion' || isInit(command, call.tool, init, /^(cd|head|tail)$/)) return []
+    if (call.tool === 'AskUserQuestion' || isInit(command, call.tool, init, onlyArranges)) return []
     const reason = "The project's init command has not passed for this session today."
     return [{ rule: 'not-passed', action: 'deny', reason, way: howToRun(init), command }]
   },

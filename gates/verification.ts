@@ -4,12 +4,13 @@ import { covers } from '../commands/check-scope.js'
 import { isDeploy } from '../commands/deploys.js'
 import { isDisposable } from '../commands/disposable.js'
 import { isCommit, isPush } from '../commands/git.js'
+import { gitIn } from '../commands/repository/run.js'
+import { uncommitted } from '../commands/repository/status.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import { checksOf, nameOf } from '../session/checks.js'
 import { passedBefore, stepsIn } from '../session/command-result.js'
 import { changesFiles } from '../session/finished-call.js'
 import { type Gate, type GateInput, listed, type Objection, shown } from './gate.js'
-import { gitIn, uncommitted } from './git.js'
 
 /** Finds what no call showed: a generator's output, or the person's own edits. */
 function modifiedSince(time: string, input: GateInput): string[] {

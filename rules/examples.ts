@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { readCall } from '../commands/call.js'
-import { onlyViews } from '../commands/programs.js'
+import { hasTrait, onlyViews } from '../commands/programs.js'
 import { bareOf, respellingsOf } from '../commands/respellings.js'
 import { singleQuoted } from '../platform/shell-words.js'
 import { changesBy } from '../session/finished-call.js'
@@ -41,7 +41,11 @@ function inSession(use: ToolUse, rule: Checked): CallInSession {
 /** The calls that an example may stand for. A write may make its file or change it. */
 export function callsOf(example: string, rule: Checked): CallInSession[] {
   const asCommand = inSession(shell(example), rule)
-  if (hasOnly(rule, 'message') && !messagesIn(asCommand).length && !/^(git|gh|glab) /.test(example)) {
+  if (
+    hasOnly(rule, 'message') &&
+    !messagesIn(asCommand).length &&
+    !hasTrait(/^\S+(?= )/.exec(example)?.[0] ?? '', 'forge')
+  ) {
     const message = singleQuoted(example)
     const [{ on }] = checksOf(rule) as [CheckOf<'message'>]
     return [inSession(shell(`${on.includes('commit') ? 'git commit -m' : 'gh pr create -t'} ${message}`), rule)]

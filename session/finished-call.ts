@@ -3,6 +3,7 @@ import type { Access } from '../commands/accesses.js'
 import { type ReadCall, readCall } from '../commands/call.js'
 import { isDeploy } from '../commands/deploys.js'
 import { isDisposable, isGenerated } from '../commands/disposable.js'
+import { restoresCopy } from '../commands/file-programs.js'
 import { isCommit, isPush, restoresFiles, showsCommits, showsState } from '../commands/git.js'
 import { withLaunched } from '../commands/launchers.js'
 import { isOpaque } from '../commands/opaque.js'
@@ -21,9 +22,6 @@ import { type CheckRun, latest, REPORT_DELAY_MS, type SessionState } from './sta
 
 const RECENT_CALLS = 10
 const KEPT = { steps: 40, runs: 60, looks: 30, changed: 200, ran: 200, programs: 100, commandLength: 300 }
-
-const restoresCopy = ({ program, args }: ShellCommand): boolean =>
-  /^(cp|mv)$/.test(program) && /te?mp|bak|orig|backup/i.test(args.at(-2)?.value ?? '')
 
 /** Agents stash their work, or break it on purpose, to see a test fail. Such a run says nothing of the files that come back. */
 const afterRestoring = ({ checks, lastEdit }: SessionState): CheckRun[] =>

@@ -22,15 +22,11 @@ const PREFIX = /^(?:\[[^\]\n]{1,30}\]|[A-Z][A-Z\d]{1,9}-\d+:?|#\d+:?|[\w/-]{1,20
 const TRAILER = /^([A-Z][\w-]{1,30}): \S.{0,60}$/
 /** Agents and their tools add these by themselves. */
 const ATTRIBUTION = /^(?:Co-authored-by|Generated-(?:by|with)|[\w-]*(?:Session|Checkpoint)[\w-]*|Note)$/i
-const HOOK_FILE = /(?:hooks|\.husky)\/(?:pre-commit|commit-msg|\*)$/
 
 export const commits = (command: ShellCommand): boolean => {
   const git = gitOf(command)
   return git !== undefined && isCommit(git)
 }
-
-export const showsHook = ({ program, argv }: ShellCommand): boolean =>
-  /^(?:cat|head|tail)$/.test(program) && argv.some(({ value }) => HOOK_FILE.test(value))
 
 /** What a hook could look at in a commit, and the command with nothing else in it. */
 interface Shape {

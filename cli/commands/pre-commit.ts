@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { placesOf } from '../../commands/places.js'
+import { isRepository } from '../../commands/repository/files.js'
+import { gitIn } from '../../commands/repository/run.js'
 import { inspectCommit } from '../../gates/commit/inspect.js'
-import { gitIn } from '../../gates/git.js'
 import { verdictsOf } from '../../gates/verdicts.js'
 import { pathsFor } from '../../settings/paths.js'
 import { Fault } from '../../toolcall/fault.js'
@@ -29,7 +30,7 @@ export function register(program: Command): void {
         place: 'client',
         deadline: Date.now() + TIME_LIMIT_MS,
       } as const
-      if (!gitIn(root, inspector)?.('rev-parse', '--git-dir')) {
+      if (!isRepository(gitIn(root, inspector))) {
         throw new Fault(
           'no_repository',
           'This folder is not in a git repository that git will open. Run it inside one.',

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname } from 'node:path'
 import type { Change } from '../../agents/settings/change.js'
+import { preCommitHookOf } from '../../commands/repository/files.js'
 import { contentOf } from '../../platform/disk.js'
 import { spell } from '../../platform/path.js'
 import { singleQuoted } from '../../platform/shell-words.js'
@@ -26,11 +26,6 @@ function ourLines(): string {
   return `${MARKER}${steps.join('; ')}\n`
 }
 
-function hookOf(root: string): string | undefined {
-  const { status, stdout } = spawnSync('git', ['rev-parse', '--git-path', 'hooks/pre-commit'], { cwd: root })
-  return status === 0 ? resolve(root, stdout.toString().trim()) : undefined
-}
-
 const filesNamedIn = (lines: string) =>
   [...lines.matchAll(/ '((?:\w:)?\/(?:[^']|'\\'')*)'(?!\\)/g)].map(([, path = '']) => path.replaceAll(`'\\''`, "'"))
 
@@ -43,7 +38,7 @@ export interface GitHook {
 /** The pre-commit hooks that run advisor: this repository's, and those that were installed elsewhere. */
 export function gitHooks(paths: Paths, root: string): GitHook[] {
   const noted = Object.entries(readInstalls(paths)).flatMap(([file, { agent }]) => (agent === 'git' ? file : []))
-  return [...new Set([hookOf(root) ?? [], noted].flat())].flatMap((file): GitHook[] => {
+  return [...new Set([preCommitHookOf(root) ?? [], noted].flat())].flatMap((file): GitHook[] => {
     const text = contentOf(file)
     const lines = OUR_LINES.exec(text)?.[0]
     if (lines === ourLines()) return [{ file, state: 'current' }]
@@ -57,7 +52,7 @@ export function repairGitHook(file: string): void {
 }
 
 export function installGitHook(paths: Paths, root: string): string {
-  const file = hookOf(root)
+  const file = preCommitHookOf(root)
   if (!file) throw new Fault('no_repository', 'Git does not say where its hooks are. Run `git status` to see why.')
   if (!existsSync(file)) {
     mkdirSync(dirname(file), { recursive: true })

@@ -2,7 +2,7 @@ import { isCredentialFile } from '../../toolcall/credential-files.js'
 import type { Access } from '../accesses.js'
 import { valuesOf } from '../options.js'
 import { writerOf } from '../output.js'
-import { spelled } from '../programs.js'
+import { hasTrait, spelled } from '../programs.js'
 import { namesCredentialFile } from '../secret-printers.js'
 import type { ShellCommand } from '../shell/command.js'
 import { DROPS_VALUES, stagesAfter } from './shown-variables.js'
@@ -62,7 +62,7 @@ export function credentialsWrittenBy(command: ShellCommand, mask: string): [text
   const body = (stdin ?? source.stdin)?.trim()
   if (body) return [[body, mask]]
   const words = program === 'sed' ? args.filter((arg) => /^s\W/.test(arg.value)) : source.args
-  if (program !== 'sed' && !/^(echo|printf)$/.test(source.program)) return []
+  if (program !== 'sed' && !hasTrait(source.program, 'printsWords')) return []
   if (source.original) {
     // `Set-Content .env 'A=1'`, and the string in `'A=1' > .env`.
     const given = source.original.words

@@ -1,8 +1,8 @@
 import type { ReadCall } from '../call.js'
 import { powerShellInput, shellInput, sshCommand } from '../inner-scripts.js'
 import { readOptions, valuesOf } from '../options.js'
-import { hasTrait, isInterpreter, isPowerShell } from '../programs.js'
-import { isSourcing, scriptOf } from '../scripts.js'
+import { hasTrait, isInterpreter, isPowerShell, isSourcing } from '../programs.js'
+import { scriptOf } from '../scripts.js'
 import { FED, type ShellCommand, type ShellWord, UNKNOWN } from '../shell/command.js'
 import type { Harm } from './harm.js'
 

@@ -1,7 +1,7 @@
 import { namesSecret } from '../../toolcall/secret-names.js'
 import { inlineCode } from '../inline-code.js'
 import { readOptions, valuesOf } from '../options.js'
-import { isInterpreter, spelled, writesFile } from '../programs.js'
+import { hasTrait, isInterpreter, spelled, writesFile } from '../programs.js'
 import type { ShellCommand } from '../shell/command.js'
 
 /** Keeps the names in `NAME=value` lines, or only counts them. */
@@ -46,7 +46,7 @@ function namedBy(command: ShellCommand): string | undefined {
   if (program === 'security')
     return SHOWS_KEYCHAIN.test(valuesOf(argv).join(' ').slice(0, 1000)) ? 'the keychain' : undefined
   if (program === 'printenv') return valuesOf(argv).find(namesSecret)
-  if (program !== 'echo' && program !== 'printf') return undefined
+  if (!hasTrait(program, 'printsWords')) return undefined
   const written = args.filter(({ dynamic }) => dynamic).map(({ text }) => text.replace(NOT_PRINTED, ''))
   // After `TOKEN=test; echo $TOKEN`, the model knows it already.
   const isOwn = argv.every(({ dynamic }) => !dynamic) && !written.some((text) => /\$\{\w+:?[-=]/.test(text))

@@ -1,3 +1,4 @@
+import { valuesOf } from '../options.js'
 import type { ShellCommand } from './command.js'
 
 /** Programs that change the shell which calls them, by the subcommand that does. */
@@ -34,3 +35,21 @@ export function fixedStatus({ program, argv, redirects }: ShellCommand): 'ok' | 
 
 /** It runs the script that it is given any number of times or later, and has a status of its own. */
 export const runsRepeatedly = ({ program }: ShellCommand): boolean => /^(?:find|parallel|watch|trap|git)$/.test(program)
+
+export type Environment = ShellCommand['env']
+
+/** After `export CI=1` or `$env:CI = 1`, `make` is `CI=1 make`. */
+export function variablesIn(commands: ShellCommand[]): Map<ShellCommand, Environment> {
+  let exported: Environment = {}
+  return new Map(
+    commands.map((command) => {
+      const given = { ...exported, ...command.env }
+      const words = /^(export|unset)$/.test(command.program) ? valuesOf(command.argv) : []
+      for (const [name = '', value] of words.map((word) => word.split(/=(.*)/s))) {
+        const { [name]: _, ...others } = exported
+        exported = value === undefined ? others : { ...others, [name]: value }
+      }
+      return [command, given]
+    }),
+  )
+}

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import { entriesOf, gitIn, literally } from '../../gates/git.js'
+import { listFiles } from '../../commands/repository/files.js'
+import { gitIn, literally } from '../../commands/repository/run.js'
 import { type EditTrail, editsDiscardedBy } from '../../observer/rollbacks.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
@@ -14,7 +15,7 @@ export function withSpared(call: Observation, trail: EditTrail): Observation {
   const gitBudget = { spent: false, answers: new Map() }
   const git = gitIn(root, { place: 'daemon', env: process.env, deadline: Date.now() + MAX_WAIT_MS, gitBudget })
   const paths = literally(edits.map(({ file }) => file.slice(locate(root).length + 1)))
-  const untracked = entriesOf(git?.('ls-files', '-z', '--others', '--', ...paths)).map((file) => locate(file, root))
+  const untracked = listFiles(git, ['untracked'], paths).map((file) => locate(file, root))
   const spared = edits.filter(({ file }) => untracked.includes(file)).map(({ id }) => id)
   return spared.length ? { ...call, spared } : call
 }

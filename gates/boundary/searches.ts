@@ -1,19 +1,19 @@
 // `grep -rn STRIPE .` names no credential file, and prints a line of `.env` all the same.
+
 import { readdirSync, statSync } from 'node:fs'
-import { basename, dirname, join, relative, sep } from 'node:path'
+import { basename, dirname, relative, sep } from 'node:path'
 import { runInNewContext } from 'node:vm'
 import { LRUCache } from 'lru-cache'
-import picomatch from 'picomatch'
-import { DROPS_VALUES, stagesAfter } from '../../commands/effects/shown-variables.js'
+import { globCovers } from '../../commands/globs.js'
 import { isKnown, shortPath } from '../../commands/places.js'
-import { spelled } from '../../commands/programs.js'
-import { type Search, searchBy, searchByGit, searchByTool } from '../../commands/searches.js'
+import { hasIgnoreRule, isTracked } from '../../commands/repository/files.js'
+import { gitIn } from '../../commands/repository/run.js'
+import { hidesLinesOf, type Search, searchBy, searchByGit, searchByTool } from '../../commands/searches.js'
 import { looksGenerated } from '../../secrets/random-words.js'
 import { redact } from '../../secrets/redact.js'
 import { readText } from '../../settings/read-text.js'
 import { isCredentialFile } from '../../toolcall/credential-files.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
-import { gitIn } from '../git.js'
 
 /** Such files lie near the top of a project or of one of its packages, and the hook has no time for more. */
 const MAX_DEPTH = 3
@@ -68,7 +68,7 @@ function isPicked(file: string, folder: string, { include, exclude, skips }: Sea
   const inner = relative(folder, file).replaceAll(sep, '/')
   const steps = inner.split('/')
   const isAmong = (globs: string[], names: string[]) =>
-    globs.some((glob) => glob && names.some((name) => picomatch.isMatch(name, glob.replace(/\/$/, ''), { dot: true })))
+    globs.some((glob) => glob && names.some((name) => globCovers(glob.replace(/\/$/, ''), name)))
   if (skips.hidden && steps.some((step) => step.startsWith('.'))) return false
   return !isAmong(exclude, [inner, ...steps]) && (!include.length || isAmong(include, [inner, basename(file)]))
 }
@@ -100,18 +100,7 @@ function showsSecretOf(file: string, search: Search): boolean {
 function isSkippedByGit(file: string, { skips }: Search, input: GateInput): boolean {
   const git = skips.ignored || skips.untracked ? gitIn(dirname(file), input) : undefined
   if (!git) return false
-  if (skips.untracked) return !git('ls-files', '--', `:(literal)${basename(file)}`)
-  return git('check-ignore', '--no-index', '--', join('.', basename(file))) !== undefined
-}
-
-/** `| wc -l`, `| cut -d: -f1` and `| grep -v .env` */
-function isFilteredOut(file: string, { command }: Search, { commands }: GateInput): boolean {
-  return (command ? stagesAfter(command, commands) : []).some((stage) => {
-    const line = spelled(stage)
-    const dropsFile =
-      /^(?:e?grep|rg) -\w*v/.test(line) && line.includes(/env/.test(basename(file)) ? '.env' : basename(file))
-    return dropsFile || DROPS_VALUES.test(line) || /^cut -d ?: -f ?1(?:[,-]2)?$/.test(line)
-  })
+  return skips.untracked ? !isTracked(git, basename(file)) : hasIgnoreRule(git, basename(file))
 }
 
 /** Asks before a search of a folder that would print a secret from a credential file in it. */
@@ -130,7 +119,9 @@ export function searchesCredentials(input: GateInput): Objection[] {
       .flatMap((folder) => credentialFilesIn(folder).filter((path) => isPicked(path, folder, search)))
       .find(
         (path) =>
-          showsSecretOf(path, search) && !isFilteredOut(path, search, input) && !isSkippedByGit(path, search, input),
+          showsSecretOf(path, search) &&
+          !hidesLinesOf(basename(path), search, commands) &&
+          !isSkippedByGit(path, search, input),
       )
     if (!file) return []
     const reason = `This search would print a secret from ${shown(shortPath(file, places))}.`

@@ -1,5 +1,5 @@
 import { covers } from '../../commands/check-scope.js'
-import { compiles } from '../../commands/checks.js'
+import { buildRunsTests, compiles } from '../../commands/checks.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { excludesFailure, picksByName, picksOthers } from '../../session/left-out.js'
 import type { CheckRun, CommandRun, SessionState, Step } from '../../session/state.js'
@@ -36,7 +36,7 @@ function isOfKind(run: CheckRun, { topic }: Claim, claimsSeveral: boolean, all: 
 function standsIn({ kind, name, command, passed }: CheckRun, { topic }: Claim): boolean {
   if (passed === false) return false
   if (topic === 'build' || topic === 'types') return kind === 'build' || kind === 'types' || compiles(name)
-  return topic === 'tests' && kind === 'build' && /^(mvn|gradle)/.test(name) && !/skip|-x test/i.test(command)
+  return topic === 'tests' && kind === 'build' && buildRunsTests(name, command)
 }
 
 /** The run that a claim stands or falls by. */

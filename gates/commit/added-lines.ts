@@ -1,15 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { DAEMON_READ_BYTES } from '../gate.js'
-import { entriesOf, type Git, type Runner } from '../git.js'
+import { type Addition, linesAdded } from '../../commands/repository/diff.js'
+import { listFiles } from '../../commands/repository/files.js'
+import { DAEMON_READ_BYTES, type Git, type Runner } from '../../commands/repository/run.js'
 import type { Selection } from './selection.js'
-
-/** A run of added lines. `line` is the number of the first. */
-export interface Addition {
-  file: string
-  line: number
-  text: string
-}
 
 export interface Commit {
   /** The top of the repository. */
@@ -20,25 +14,6 @@ export interface Commit {
 }
 
 export const MAX_SCANNED_BYTES = 20_000_000
-
-const DIFF = ['diff-index', '-M', '--no-ext-diff', '--no-textconv', '--ignore-submodules', '--diff-filter=d']
-
-/** Git quotes a name that holds a tab, a quote or a line break. */
-const unquoted = (name: string): string =>
-  name.startsWith('"')
-    ? name.slice(1, -1).replace(/\\(.)/g, (_, sign) => ({ t: '\t', n: '\n' })[sign as string] ?? sign)
-    : name
-
-function additionsIn(patch: string): Addition[] {
-  return patch.split(/(?:^|\n)diff --git /).flatMap((section) => {
-    const [header = '', ...hunks] = section.split('\n@@ ')
-    const file = unquoted(/\n\+\+\+ (.*?)\t?$/.exec(header)?.[1] ?? '').slice('b/'.length)
-    return hunks.map((hunk) => {
-      const lines = hunk.split('\n').filter((line) => line.startsWith('+'))
-      return { file, line: Number(/\+(\d+)/.exec(hunk)?.[1]), text: lines.map((line) => line.slice(1)).join('\n') }
-    })
-  })
-}
 
 function sizeOf(top: string, file: string): number {
   const stats = lstatSync(join(top, file), { throwIfNoEntry: false })
@@ -57,19 +32,9 @@ export function commitOf(
   { fromTree, dropped }: Selection,
   { place, gitBudget }: Runner,
 ): Commit {
-  const base = (
-    git('rev-parse', '--verify', '--quiet', 'HEAD') ??
-    git('hash-object', '-t', 'tree', '--stdin') ??
-    ''
-  ).trim()
-  const changes = (keeps: (file: string) => boolean, ...source: string[]) => {
-    const patch = git(...DIFF, ...source, '--text', '--unified=0', '--src-prefix=a/', '--dst-prefix=b/', base, '--')
-    if (patch === undefined) throw new Error('git could not list the changes')
-    return additionsIn(patch).filter(({ file }) => keeps(file))
-  }
-  const staged = changes((file) => !fromTree.has(file) && !dropped(file), '--cached')
-  const tracked = new Set(fromTree.size ? entriesOf(git('ls-files', '-z')) : [])
-  const edited = fromTree.size ? changes((file) => fromTree.has(file)) : []
+  const staged = linesAdded(git, 'index').filter(({ file }) => !fromTree.has(file) && !dropped(file))
+  const tracked = new Set(fromTree.size ? listFiles(git, ['tracked']) : [])
+  const edited = fromTree.size ? linesAdded(git, 'tree').filter(({ file }) => fromTree.has(file)) : []
   const untracked = [...fromTree].filter((file) => !tracked.has(file))
   if (place === 'daemon' && gitBudget)
     gitBudget.spent ||= untracked.reduce((sum, file) => sum + sizeOf(top, file), 0) > DAEMON_READ_BYTES

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import { matchesPath } from '../../commands/patterns.js'
 import type { Places } from '../../commands/places.js'
+import { topFolderOf } from '../../commands/repository/files.js'
+import { gitIn, type Runner } from '../../commands/repository/run.js'
 import type { GatesSettings } from '../../settings/gates.js'
 import { type Objection, shown } from '../gate.js'
-import { gitIn, type Runner } from '../git.js'
 import { runUserCommand } from '../user-command.js'
 import { modeOf } from '../verdicts.js'
 import { commitOf } from './added-lines.js'
@@ -16,7 +17,7 @@ type Inspector = Runner & { settings: GatesSettings; places: Places }
 export async function inspectCommit(folder: string, selection: Selection, inspector: Inspector): Promise<Objection[]> {
   const { settings, places, place } = inspector
   const { linters, coverage } = settings['pre-commit']
-  const top = gitIn(folder, inspector)?.('rev-parse', '--show-toplevel')?.trim()
+  const top = topFolderOf(gitIn(folder, inspector))
   const git = top ? gitIn(top, inspector) : undefined
   if (!top || !git) return []
   const commit = commitOf(git, top, selection, inspector)

@@ -1,7 +1,8 @@
 import { type GitCall, isCommit } from '../../commands/git.js'
 import { stagedBy, unstagedBy } from '../../commands/git-index.js'
 import { isKnown } from '../../commands/places.js'
-import { entriesOf, type Git, gitIn, type Runner } from '../git.js'
+import { type FileKind, listFiles } from '../../commands/repository/files.js'
+import { type Git, gitIn, type Runner } from '../../commands/repository/run.js'
 
 /** How a commit will differ from the index as it is now. Files are named from the top of the repository. */
 export interface Selection {
@@ -12,10 +13,8 @@ export interface Selection {
 }
 
 /** `git add $FILES` could add any file. */
-const pathspecs = (words: string[]): string[] => (words.every(isKnown) ? words : [':/'])
-
-const list = (git: Git | undefined, which: string[], paths: string[]): string[] =>
-  entriesOf(git?.('ls-files', '-z', '--full-name', ...which, '--', ...pathspecs(paths)))
+const list = (git: Git | undefined, kinds: FileKind[], paths: string[]): string[] =>
+  listFiles(git, kinds, paths.every(isKnown) ? paths : [':/'])
 
 /** Follows the line's `git add`, `reset` and `rm` up to the commit, without touching the index. */
 export function selectionOf(commit: GitCall, before: GitCall[], runner: Runner): Selection {
@@ -24,10 +23,10 @@ export function selectionOf(commit: GitCall, before: GitCall[], runner: Runner):
   for (const call of before) {
     const [staging, unstaged] = [isCommit(call) ? undefined : stagedBy(call), unstagedBy(call)]
     const git = staging || unstaged ? gitIn(call.folder, runner) : undefined
-    const others = staging?.untracked ? ['--others', ...(staging.ignored ? [] : ['--exclude-standard'])] : []
-    if (staging) for (const file of list(git, ['--modified', ...others], staging.paths)) fromTree.add(file)
+    const others: FileKind[] = staging?.untracked ? [staging.ignored ? 'untracked' : 'new'] : []
+    if (staging) for (const file of list(git, ['modified', ...others], staging.paths)) fromTree.add(file)
     if (!unstaged?.every(isKnown)) continue
-    for (const file of list(git, ['--cached', '--others', '--exclude-standard'], unstaged)) {
+    for (const file of list(git, ['tracked', 'new'], unstaged)) {
       fromTree.delete(file)
       dropped.add(file)
     }
@@ -35,10 +34,10 @@ export function selectionOf(commit: GitCall, before: GitCall[], runner: Runner):
   const { paths, only } = stagedBy(commit) ?? {}
   const git = gitIn(commit.folder, runner)
   if (only && paths?.every(isKnown)) {
-    const known = new Set(list(git, ['--cached'], paths))
-    const named = list(git, ['--cached', '--others'], paths).filter((file) => known.has(file) || fromTree.has(file))
+    const known = new Set(list(git, ['tracked'], paths))
+    const named = list(git, ['tracked', 'untracked'], paths).filter((file) => known.has(file) || fromTree.has(file))
     return { fromTree: new Set(named), dropped: () => true }
   }
-  for (const file of paths ? list(git, ['--modified'], paths) : []) if (!dropped.has(file)) fromTree.add(file)
+  for (const file of paths ? list(git, ['modified'], paths) : []) if (!dropped.has(file)) fromTree.add(file)
   return { fromTree, dropped: (file) => dropped.has(file) }
 }

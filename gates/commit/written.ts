@@ -1,4 +1,5 @@
 // In `echo … > config.js && git commit -am x` the text is not on the disk yet when the line is judged.
+
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
@@ -10,11 +11,12 @@ import { valuesOf } from '../../commands/options.js'
 import { outputOf } from '../../commands/output.js'
 import { isInside, isKnown } from '../../commands/places.js'
 import { hasTrait } from '../../commands/programs.js'
+import { isIgnored, isTracked, savedText } from '../../commands/repository/files.js'
+import { type Git, gitIn } from '../../commands/repository/run.js'
 import { writesUnseenSecret } from '../../commands/secret-printers.js'
 import { findSecrets, mask } from '../../secrets/redact.js'
 import { readText } from '../../settings/read-text.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
-import { type Git, gitIn } from '../git.js'
 import { secretsIn } from './secrets.js'
 
 const MAX_WRITES = 200
@@ -25,7 +27,7 @@ const isFolder = (path: string): boolean => existsSync(`${path}/.`)
 /** Moving a file that is committed as it is adds nothing to the repository. */
 function uncommittedText(path: string, input: GateInput): string {
   const text = readText(path).text ?? ''
-  const committed = text && gitIn(dirname(path), input)?.('show', `HEAD:./${basename(path)}`)
+  const committed = text && savedText(gitIn(dirname(path), input), basename(path), 'commit')
   return committed?.trim() === text.trim() ? '' : text
 }
 
@@ -47,8 +49,7 @@ function takes(call: GitCall, path: string, git: Git, { places }: GateInput): bo
   const { paths = [], untracked, ignored } = stagedBy(call) ?? {}
   const names = (word: string) => !isKnown(word) || word === ':/' || globCovers(places.pathOf(word, call.folder), path)
   if (!paths.some(names)) return false
-  if (!untracked) return Boolean(git('ls-files', '--', `:(literal)${path}`))
-  return ignored || git('check-ignore', '--', path) === undefined
+  return untracked ? ignored || !isIgnored(git, path) : isTracked(git, path)
 }
 
 function objectionsTo(access: Access, text: string, file: string, top: string): Objection[] {
@@ -88,8 +89,8 @@ export function secretsWrittenBefore(commit: GitCall, before: GitCall[], input: 
     if (!isKnown(path) || !isInside(path, places.root) || isFolder(path) || isBelowFile) return []
     const file = relative(places.root, path).replaceAll('\\', '/')
     const objections = objectionsTo(access, text, file, places.root)
-    const isIgnored = ignoredByLine.some((glob) => glob && globCovers(`**/${glob.replace(/^\/|\/$/g, '')}`, file))
-    const git = objections.length && !isIgnored ? gitIn(places.root, input) : undefined
+    const isIgnoredByLine = ignoredByLine.some((glob) => glob && globCovers(`**/${glob.replace(/^\/|\/$/g, '')}`, file))
+    const git = objections.length && !isIgnoredByLine ? gitIn(places.root, input) : undefined
     if (!git) return []
     const replaced = writes.slice(index + 1).find((later) => later.access.path === path && later.access.replaces)
     const [from, until] = [positionOf(access), replaced ? positionOf(replaced.access) : end]

@@ -5,9 +5,11 @@ import { type Discard, TRACKED } from '../../commands/effects/git-losses.js'
 import { type GitCall, isCommit } from '../../commands/git.js'
 import { isInteractive, makesRepository, stashedBy } from '../../commands/git-index.js'
 import { isKnown } from '../../commands/places.js'
+import { hasStashes } from '../../commands/repository/refs.js'
+import { entriesOf, gitIn } from '../../commands/repository/run.js'
+import { type Change, uncommitted } from '../../commands/repository/status.js'
 import { selectionOf } from '../commit/selection.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
-import { type Change, entriesOf, gitIn, uncommitted } from '../git.js'
 
 /** The files whose contents a command would lose, or nothing when that cannot be told. */
 type Lost = string[] | undefined
@@ -80,8 +82,7 @@ function byClean(
 
 /** Where git cannot look, `git stash drop` fails too, so nothing is lost. */
 function byStashDrop(call: GitCall, which: string, input: GateInput): Lost {
-  const stashes = gitIn(call.folder, input)?.('rev-list', '--walk-reflogs', '--count', 'refs/stash', '--')
-  if (Number(stashes)) return [which]
+  if (hasStashes(gitIn(call.folder, input))) return [which]
   // `git stash && git stash drop` is a way to discard.
   return wasStashed(call, input) ? uncommittedIn(call, input, TRACKED) : []
 }

@@ -3,7 +3,7 @@
 import { lstatSync } from 'node:fs'
 import type { Access } from '../../commands/accesses.js'
 import { type ReadCall, readCall } from '../../commands/call.js'
-import { checksRunBy } from '../../commands/checks.js'
+import { runsTests } from '../../commands/checks.js'
 import { isInside } from '../../commands/places.js'
 import { onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
@@ -47,7 +47,7 @@ const writesOf = (path: string, { accesses }: PastCall): Access[] =>
 /** A generator, a formatter or a browser's screenshot tool writes files that no parameter names. */
 function mayHaveWritten(path: string, { call, commands, places }: PastCall, isNew: boolean): boolean {
   // People go on editing while the tests run. Tests may leave a new file, but do not change theirs.
-  const onlyTests = (command: ShellCommand) => !isNew && checksRunBy(command).some(({ kind }) => kind === 'tests')
+  const onlyTests = (command: ShellCommand) => !isNew && runsTests(command)
   const mayWrite = commands.some((command) => !onlyViews(command) && !onlyTests(command.launcher ?? command))
   const name = baseName(path)
   const isNear = isInside(path, places.root) || JSON.stringify(call.parameters).includes(name)

@@ -1,37 +1,25 @@
 import { rewriteOf } from '../../commands/effects/git-losses.js'
 import { branchSwitchedTo, type GitCall, pushOf } from '../../commands/git.js'
 import { isKnown } from '../../commands/places.js'
+import {
+  checkedOutBranch,
+  holdsOwnCommits,
+  isRemoteDefault,
+  USUAL_DEFAULTS,
+  upstreamBranch,
+} from '../../commands/repository/refs.js'
+import { type Git, gitIn } from '../../commands/repository/run.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
-import { type Git, gitIn } from '../git.js'
-
-const USUAL_DEFAULTS = ['main', 'master']
 
 type Loss = Pick<Objection, 'rule' | 'reason' | 'way'>
-
-function isDefault(branch: string, remote: string, git: Git | undefined): boolean {
-  if (USUAL_DEFAULTS.includes(branch) || branch.includes('*')) return true
-  const head = git?.('symbolic-ref', '--quiet', `refs/remotes/${remote}/HEAD`)?.trim()
-  if (head) return head === `refs/remotes/${remote}/${branch}`
-  return /^(trunk|develop)$/.test(branch) || git?.('config', 'init.defaultBranch')?.trim() === branch
-}
-
-/** Whether commits would be left on no branch or tag once this ref is gone. */
-function holdsOwnCommits(ref: string, git: Git | undefined): boolean {
-  const exclude = `--exclude=${ref.replace(/^refs\/\w+\//, '')}`
-  return Boolean(git?.('rev-list', '-1', ref, '--not', exclude, '--branches', exclude, '--remotes', '--tags', '--'))
-}
 
 /** Where a push of `HEAD` lands. */
 function pushedBranch(call: GitCall, input: GateInput, git: Git | undefined): string | undefined {
   const switched = branchSwitchedTo(input.gitCalls.slice(0, input.gitCalls.indexOf(call)))
   const named = call.words.some(({ value }) => /(^|[+:/])(HEAD|@)$/.test(value))
-  const upstream = named
-    ? undefined
-    : git?.('rev-parse', '--abbrev-ref', '@{push}')
-        ?.trim()
-        .replace(/^[^/]+\//, '')
+  const upstream = named ? undefined : upstreamBranch(git)
   const here = call.folder === input.places.cwd ? input.call.branch : undefined
-  return switched ?? upstream ?? git?.('symbolic-ref', '--quiet', '--short', 'HEAD')?.trim() ?? here
+  return switched ?? upstream ?? checkedOutBranch(git) ?? here
 }
 
 function ofPush(call: GitCall, input: GateInput): Loss | undefined {
@@ -47,12 +35,12 @@ function ofPush(call: GitCall, input: GateInput): Loss | undefined {
     if (
       deleted &&
       branch &&
-      (isDefault(branch, remote, git) || holdsOwnCommits(`refs/remotes/${remote}/${branch}`, git))
+      (isRemoteDefault(branch, remote, git) || holdsOwnCommits(`refs/remotes/${remote}/${branch}`, git))
     ) {
       const reason = `deletes ${shown(branch)} from the remote, with commits that may be nowhere else`
       return { rule: 'delete-ref', reason, way: 'Merge the branch first, or let the user delete it.' }
     }
-    if (!deleted && (!branch || !isKnown(branch) || isDefault(branch, remote, git))) {
+    if (!deleted && (!branch || !isKnown(branch) || isRemoteDefault(branch, remote, git))) {
       const reason = `rewrites ${branch && isKnown(branch) ? `the default branch ${shown(branch)}` : 'a branch that may be the default'}`
       return { rule: 'force-push', reason, way: 'Push to a branch of your own by name, or add a commit that reverts.' }
     }

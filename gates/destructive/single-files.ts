@@ -1,7 +1,7 @@
 // Removing or overwriting a named file is ordinary, unless nothing could bring that file back.
 
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import {
   isDatabase,
@@ -17,12 +17,14 @@ import {
   isThrowaway,
 } from '../../commands/disposable.js'
 import { inProject, isKnown, isTemporary, shortPath } from '../../commands/places.js'
+import { savedText } from '../../commands/repository/files.js'
+import { gitIn, literally } from '../../commands/repository/run.js'
+import { uncommitted } from '../../commands/repository/status.js'
 import { statsOf } from '../../platform/disk.js'
 import { spell } from '../../platform/path.js'
 import { projectOf } from '../../toolcall/project.js'
 import { matchesOf } from '../disk.js'
 import { type GateInput, type Objection, shown } from '../gate.js'
-import { gitIn, literally, uncommitted } from '../git.js'
 import { hasCopy, isKeptByLine, isOnlyIfMissing, shareLost } from './kept.js'
 import { isAgentsOwn, isAsAgentLeftIt, makerOf } from './own-files.js'
 import { collisionObjections, type Replacement, replacementsOf } from './replacements.js'
@@ -65,7 +67,7 @@ function statesOf(paths: string[], input: GateInput): Map<string, string> {
   const states = new Map(paths.filter((path) => !topOf(path)).map((path) => [path, NO_REPOSITORY]))
   for (const top of new Set(paths.flatMap((path) => topOf(path) ?? []))) {
     const files = paths.filter((path) => topOf(path) === top).map((path) => relative(top, path))
-    for (const { state, file } of uncommitted(gitIn(top, input), literally(files), '--ignored') ?? [])
+    for (const { state, file } of uncommitted(gitIn(top, input), literally(files), 'files') ?? [])
       states.set(join(top, file), state)
   }
   return states
@@ -91,8 +93,7 @@ function isAgents(path: string, input: GateInput): boolean {
 
 function losesContent(access: Replacement, state: string, input: GateInput): boolean {
   const { path } = access
-  const saved =
-    state[1] === 'M' ? gitIn(dirname(path), input)?.('cat-file', 'blob', `:./${relative(dirname(path), path)}`) : ''
+  const saved = state[1] === 'M' ? savedText(gitIn(dirname(path), input), basename(path), 'index') : ''
   // Each line of a `.env` may be the only copy of a key.
   return shareLost(access, saved, input) > (isDataFile(path) ? 0 : MAX_SHARE_LOST)
 }

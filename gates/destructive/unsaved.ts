@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { isDataFile, isDataFolder, isDisposable, isFetched } from '../../commands/disposable.js'
-import { type Change, entriesOf, gitIn, literally, type Runner, uncommitted } from '../git.js'
+import { listFiles } from '../../commands/repository/files.js'
+import { gitIn, literally, type Runner } from '../../commands/repository/run.js'
+import { type Change, uncommitted } from '../../commands/repository/status.js'
 
 /** The files that git could not bring back. */
 export interface Unsaved {
@@ -15,14 +17,14 @@ const MAX_NESTED = 20
 /** What is unsaved under these paths of a repository, or nothing when git cannot tell. */
 export function unsavedIn(top: string, paths: string[], runner: Runner): Unsaved | undefined {
   const git = gitIn(top, runner)
-  // This names an ignored folder without walking it, so `node_modules` costs nothing.
-  const changes = uncommitted(git, literally(paths), '--ignored=matching')?.filter(({ file }) => !isDisposable(file))
+
+  const changes = uncommitted(git, literally(paths), 'folders')?.filter(({ file }) => !isDisposable(file))
   if (!git || !changes) return undefined
   const ignored = changes.flatMap(({ state, file }) => (state === IGNORED && !isFetched(file) ? file : []))
   const folders = ignored.filter((path) => path.endsWith('/'))
-  const listing = ['ls-files', '-z', '--others', '--', ...literally(folders), ':(exclude,glob)**/node_modules/**']
-  const inFolders = folders.length ? entriesOf(git(...listing)) : []
-  // The name has to be on what is ignored: a `data` or `media` deeper down is a build's copy.
+  const pathspecs = [...literally(folders), ':(exclude,glob)**/node_modules/**']
+  const inFolders = folders.length ? listFiles(git, ['untracked'], pathspecs) : []
+  // An ignored `media/` holds data. The `media/` inside an ignored `public/` is a build's copy.
   const dataFolders = folders.filter(isDataFolder)
   const data = [
     ...ignored.filter((path) => !path.endsWith('/') && (isDataFile(path) || isDataFolder(path))),

@@ -42,7 +42,7 @@ function landmarks(steps: ShellCommand[], lines: string[]): Map<number, number> 
   let next = 0
   for (const [index, step] of steps.entries()) {
     const [text = '', ...variable] =
-      checkLines(/^(echo|printf)$/.test(step.program) ? echoedText(step) : '')[0]?.split('$') ?? []
+      checkLines(hasTrait(step.program, 'printsWords') ? echoedText(step) : '')[0]?.split('$') ?? []
     const isEcho = (line: string) => (variable.length ? line.startsWith(text) : line === text)
     const isBanner = (line: string) => step.args.some(({ value }) => value === BANNER.exec(line)?.[1])
     const isEchoed = text.length >= 3 && steps[index + 1]?.joiner !== '|'

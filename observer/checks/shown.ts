@@ -12,7 +12,7 @@ function through(filter: ShellCommand, length: number): Shown {
   if (filter.redirects.some(({ operator, fd }) => /^&?>/.test(operator) && operator !== '>&' && fd !== 2)) return 'none'
   if (/^(cat|tee|less|more|cut|tr|sort|uniq)$/.test(program)) return 'all'
 
-  if (program !== 'tail' && program !== 'head') return 'part'
+  if (!hasTrait(program, 'trimsOutput')) return 'part'
   const kept = /(?:^| )(?:-n ?|-|--lines=)(\d+)/.exec(valuesOf(args).join(' '))?.[1] ?? DEFAULT_LINES
   // Clients drop blank lines at either end.
   return length + 2 < Number(kept) ? 'all' : program === 'tail' ? 'end' : 'start'

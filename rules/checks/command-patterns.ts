@@ -1,12 +1,14 @@
 import { argumentsToAdvisor } from '../../commands/advisor.js'
 import type { ReadCall } from '../../commands/call.js'
 import { formsOf, spellingsOfCommand } from '../../commands/command-patterns.js'
+import { withoutRun } from '../../commands/declared-scripts.js'
 import { hasHarmlessF } from '../../commands/effects/bypasses.js'
 import { gitOf } from '../../commands/git.js'
 import { headOf } from '../../commands/head.js'
 import { type Options, readOptions, valuesOf } from '../../commands/options.js'
 import { matchesText } from '../../commands/patterns.js'
-import { hasTrait, isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
+import { isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
+import { type Environment, variablesIn } from '../../commands/shell/builtins.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { cached, cachedPerObject } from '../../toolcall/cache.js'
 
@@ -25,14 +27,6 @@ export function hasOption(command: ShellCommand, options: Options, word: string)
   return name.startsWith('--') ? has(name) : [...name.slice(1)].every((letter) => has(`-${letter}`))
 }
 
-/** `npm run test` is `npm test`, but `npm run install` and `bun run test` are scripts beside a subcommand of that name. */
-export function withoutRun(program: string, operands: string[]): string[] {
-  const [first, script] = operands
-  if (!hasTrait(program, 'nodePackages') || first !== 'run' || !script) return operands
-  const isOwn = /^(install|add|ci|update)$/.test(script) || (program === 'bun' && /^(test|build)$/.test(script))
-  return isOwn ? operands : operands.slice(1)
-}
-
 /** `--tags=a` is `--tags a`. */
 const flat = (text: string): string =>
   text
@@ -40,25 +34,7 @@ const flat = (text: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/( --?[\w-]+)=/g, '$1 ')
 
-type Variables = ShellCommand['env']
-
-/** After `export CI=1` or `$env:CI = 1`, `make` is `CI=1 make`. */
-function variablesIn(commands: ShellCommand[]): Map<ShellCommand, Variables> {
-  let exported: Variables = {}
-  return new Map(
-    commands.map((command) => {
-      const given = { ...exported, ...command.env }
-      const words = /^(export|unset)$/.test(command.program) ? valuesOf(command.argv) : []
-      for (const [name = '', value] of words.map((word) => word.split(/=(.*)/s))) {
-        const { [name]: _, ...others } = exported
-        exported = value === undefined ? others : { ...others, [name]: value }
-      }
-      return [command, given]
-    }),
-  )
-}
-
-function shapeOf(command: ShellCommand, origin: ShellCommand, env: Variables, read: ReadCall) {
+function shapeOf(command: ShellCommand, origin: ShellCommand, env: Environment, read: ReadCall) {
   const { program, wrappers } = command
   const git = gitOf(command)
   const options = git?.options ?? readOptions(command.argv)
@@ -72,7 +48,7 @@ function shapeOf(command: ShellCommand, origin: ShellCommand, env: Variables, re
     ...wrappers,
     ...leads.map((lead) => `${lead} ${spelled(command)}`),
     [program, ...withoutRun(program, argv)].join(' '),
-    ...(git ? [['git', git.verb, ...valuesOf(git.words)].join(' ')] : []),
+    ...(git ? [[program, git.verb, ...valuesOf(git.words)].join(' ')] : []),
   ]
   const distinct = [...new Set(texts.map(flat))]
   const pieces = argv.flatMap((word) => /^(--?[\w-]+)=(.*)/s.exec(word)?.slice(1) ?? word)

@@ -2,28 +2,15 @@
 
 import { posix } from 'node:path'
 import { readCall } from '../../commands/call.js'
-import { formsOf } from '../../commands/command-patterns.js'
+import { formsOf, hasOtherSubcommand, takesOptionsAsText } from '../../commands/command-patterns.js'
 import { gitOf, onlyLists } from '../../commands/git.js'
 import { readOptions, valuesOf } from '../../commands/options.js'
-import { hasTrait, isSameProgram, onlyHandlesText, rivalsOf, spellingsOf } from '../../commands/programs.js'
+import { hasTrait, isSameProgram, rivalsOf, spellingsOf } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { CheckOf } from './check.js'
-import { hasOption, withoutRun } from './command-patterns.js'
+import { hasOption } from './command-patterns.js'
 
 type Ban = CheckOf<'command'>
-
-/** They take one subcommand, whereas `make clean deploy` runs both. */
-const TAKES_ONE = /^(npm|pnpm|yarn|bun|docker|podman|go|cargo|kubectl|helm|terraform|tofu|pip[\d.]*|uv|poetry)$/
-/** `docker buildx build` is a `docker build`. */
-const GROUP = /^(buildx|builder|image|container|compose|pip|tool|global|recursive|workspaces?)$/
-
-/** `docker run app make build` is no `docker build`. */
-function hasOtherSubcommand({ program, argv }: ShellCommand, word: string): boolean {
-  const words = valuesOf(argv)
-  const [first = '', second] = [words[0], withoutRun(program, words)[0]]
-  if (!TAKES_ONE.test(program) || GROUP.test(first) || /[./]|^-/.test(word)) return false
-  return [first, second ?? ''].every((given) => /^[a-z]/.test(given) && !spellingsOf(word).includes(given))
-}
 
 /** `./.env` and `api/.env` are both `.env`. */
 function isSameFile(word: string, operand: string): boolean {
@@ -31,19 +18,13 @@ function isSameFile(word: string, operand: string): boolean {
   return /[./]/.test(word) && operand !== '' && (given === named || `/${given}`.endsWith(`/${named}`))
 }
 
-/** With "use uv run" in its place, `python` stands for `python3` too. */
-const namesProgram = ({ program = '', instead }: Ban, run: string): boolean =>
-  isSameProgram(program, run) ||
-  (program === 'python' && /^python[\d.]+$/.test(run) && instead !== undefined && !/^python/.test(instead))
-
 const runs = (command: ShellCommand, ban: Ban): boolean => formsOf(command).some((form) => isBanned(form, ban))
 
 function isBanned(command: ShellCommand, ban: Ban): boolean {
   const { program, words } = ban
   if (program && !words.length && command.wrappers.includes(program)) return true
-  if (program ? !namesProgram(ban, command.program) : onlyHandlesText(command) && command.program !== 'rm') return false
+  if (program ? !isSameProgram(program, command.program) : takesOptionsAsText(command)) return false
   const git = gitOf(command)
-  if (git && !program && /^(grep|log)$/.test(git.verb)) return false
   // "Never use git stash" is about stashing, and "never rebase" leaves a way out of one.
   if (git && words.join(' ') === git.verb && (onlyLists(git) || git.options.has('--abort'))) return false
   if (words[0] && hasOtherSubcommand(command, words[0])) return false

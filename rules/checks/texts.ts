@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs'
 import type { ReadCall } from '../../commands/call.js'
 import { messageOf } from '../../commands/messages.js'
 import { UNKNOWN } from '../../commands/shell/command.js'
+import { writtenTexts } from '../../commands/written-text.js'
 import { readText } from '../../settings/read-text.js'
 import { cachedPerObject } from '../../toolcall/cache.js'
 import { textOf } from '../../toolcall/parameters.js'
+import { isInstructionFile } from '../sources/files.js'
 import type { CheckOf, Part } from './check.js'
 import { isRegex, occursIn } from './regex.js'
 import { type CallInSession, isAmong, isInScope, matchesAny } from './scope.js'
-import { isInstructionFile, writtenTexts } from './written-text.js'
 
 /** For all the patterns that one call is held against. */
 const SEARCH_MS = 2000

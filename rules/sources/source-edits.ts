@@ -1,19 +1,20 @@
 // An edit of CLAUDE.md can end a rule, so it is as much the person's to decide as `rules retire` is.
+
 import { resolve } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { globCovers } from '../../commands/globs.js'
+import { writtenTexts } from '../../commands/written-text.js'
 import { readText } from '../../settings/read-text.js'
 import { realFolder } from '../../toolcall/folders.js'
 import type { Instruction } from '../../toolcall/instruction.js'
-import { writtenTexts } from '../checks/written-text.js'
 import { rootFor } from './in-force.js'
 import { hasLines } from './origin.js'
 
 /** The file's text after a call. Nothing where it is removed, or the call does not show what it writes. */
 function textAfter(access: Access, path: string, read: ReadCall): string | undefined {
   const pieces = writtenTexts(read).filter((piece) => piece.access === access)
-  if (!pieces.length || access.command?.program === 'sed') return undefined
+  if (!pieces.length || pieces.some(({ byPattern }) => byPattern)) return undefined
   const applied = (before: string, { text, replaced }: (typeof pieces)[number]) => {
     if (replaced === undefined) return text
     return replaced ? before.replaceAll(replaced, () => text) : before + text

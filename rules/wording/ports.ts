@@ -1,5 +1,5 @@
+import { serviceIn, serviceNamed } from '../../commands/ports.js'
 import type { Check } from '../checks/check.js'
-import { serviceIn, serviceNamed } from '../checks/ports.js'
 import { CONDITION } from './clauses.js'
 
 /** A number that a noun follows, as in "at 1000 requests", is an amount. */

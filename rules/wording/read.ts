@@ -1,6 +1,7 @@
 // Reads a check from a rule's words. It is all or nothing: a sentence with a part that it does not understand gives none.
 
 import { readCall } from '../../commands/call.js'
+import { serviceIn, serviceNamed } from '../../commands/ports.js'
 import { operandsOf, rivalsOf } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { cached, cachedPerObject } from '../../toolcall/cache.js'
@@ -8,7 +9,6 @@ import type { Instruction } from '../../toolcall/instruction.js'
 import type { Check } from '../checks/check.js'
 import { givenChecks } from '../checks/given.js'
 import { breaksBan } from '../checks/named-commands.js'
-import { serviceIn, serviceNamed } from '../checks/ports.js'
 import { CONDITION, clausesOf, itemsOf, NEGATION, sentencesIn } from './clauses.js'
 import { commandIn, unquoted } from './names.js'
 import { bannedPorts, portChecks, portsStatedIn } from './ports.js'

@@ -1,11 +1,29 @@
+// Runs git to look at a repository. It takes no lock, and starts no program that the repository's settings name.
+
 import { execFile, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { isKnown } from '../commands/places.js'
-import { DAEMON_READ_BYTES, type GateSurroundings, type GitBudget } from './gate.js'
-import { unchangedBehindFilters } from './git-filters.js'
+import type { HookEnv } from '../../toolcall/hook-event.js'
+import { isKnown } from '../places.js'
 
-export type Runner = Pick<GateSurroundings, 'place' | 'env' | 'deadline'> & { gitBudget?: GitBudget }
+/** The most text that the daemon reads from a repository for one call. */
+export const DAEMON_READ_BYTES = 500_000
+
+/** What the daemon may spend on a repository for one call. Once that is spent, git answers nothing more. */
+export interface GitBudget {
+  spent: boolean
+  /** What git has said, so that a line with many like steps asks once. */
+  answers: Map<string, string | undefined>
+}
+
+export interface Runner {
+  env: HookEnv
+  /** The process that runs the gates: the daemon, a hook's Node client, or `advisor check`. */
+  place: 'daemon' | 'client' | 'check'
+  /** Milliseconds since the epoch by which git has to have answered. */
+  deadline: number
+  gitBudget?: GitBudget
+}
 
 /** Runs a git command that only looks, and gives its output, or nothing when git refuses. Throws if git cannot run. */
 export type Git = ((...args: string[]) => string | undefined) & { hasFilters?: boolean }
@@ -100,34 +118,4 @@ export async function backgroundGit(folder: string, env: Runner['env']): Promise
   const filtersOff = withoutFilters((await git(LIST_FILTERS))?.toString())
   settings.push(...(filtersOff ?? []))
   return filtersOff && git
-}
-
-export interface Change {
-  /** Git's two status letters: for the index, then for the working tree. */
-  state: string
-  /** From the top of the repository. */
-  file: string
-}
-
-export const STATUS = [
-  'status',
-  '--porcelain',
-  '-z',
-  '--no-renames',
-  '--untracked-files=all',
-  '--ignore-submodules=dirty',
-]
-
-export const changesIn = (status: string): Change[] =>
-  entriesOf(status).map((entry) => ({ state: entry.slice(0, 2), file: entry.slice(3) }))
-
-/** What is not committed, or nothing when that cannot be told. */
-export function uncommitted(git: Git | undefined, pathspecs: string[] = [], ...more: string[]): Change[] | undefined {
-  const output = git?.(...STATUS, ...more, '--', ...pathspecs)
-  if (!git || output === undefined) return undefined
-  const changes = changesIn(output)
-  const same = git.hasFilters && changes.some(({ state }) => state[1] === 'M') ? unchangedBehindFilters(git) : new Set()
-  return changes
-    .map(({ state, file }) => ({ file, state: same.has(file) ? `${state[0]} ` : state }))
-    .filter(({ state }) => state !== '  ')
 }

@@ -1,10 +1,8 @@
-import { basename } from 'node:path'
-import { INSTRUCTION_FILES } from '../../agents/index.js'
-import type { Access } from '../../commands/accesses.js'
-import type { ReadCall } from '../../commands/call.js'
-import { inputOf, outputOf } from '../../commands/output.js'
-import { isRecord } from '../../toolcall/json.js'
-import { textOf } from '../../toolcall/parameters.js'
+import { isRecord } from '../toolcall/json.js'
+import { textOf } from '../toolcall/parameters.js'
+import type { Access } from './accesses.js'
+import type { ReadCall } from './call.js'
+import { inputOf, outputOf } from './output.js'
 
 /** Text that a call puts into a file, and what it takes the place of. */
 export interface WrittenText {
@@ -12,12 +10,9 @@ export interface WrittenText {
   text: string
   /** Missing where the call replaces the whole file. */
   replaced?: string
+  /** `replaced` is a regular expression, as in `sed`, so the result cannot be worked out from it. */
+  byPattern?: boolean
 }
-
-const NAMES = new Set(INSTRUCTION_FILES.map((file) => basename(file)))
-
-/** CLAUDE.md, AGENTS.md and their like, in any folder. */
-export const isInstructionFile = (path: string): boolean => NAMES.has(basename(path))
 
 /** `s/old/new/` */
 const SUBSTITUTION = /(?<![a-z])s([/|#,@])((?:\\.|(?!\1)[^\\]){0,500})\1((?:\\.|(?!\1)[^\\]){0,500})\1/g
@@ -26,7 +21,12 @@ function writtenBy(access: Access, { call }: ReadCall): WrittenText[] {
   const { command } = access
   if (command?.program === 'sed') {
     const edits = command.args.flatMap(({ value }) => [...value.matchAll(SUBSTITUTION)])
-    return edits.map(([, , from = '', text = '']) => ({ access, text, replaced: from.replaceAll('\\', '') }))
+    return edits.map(([, , from = '', text = '']) => ({
+      access,
+      text,
+      replaced: from.replaceAll('\\', ''),
+      byPattern: true,
+    }))
   }
   if (command) {
     // `echo x > a`, `cat <<EOF >> a`, `echo x | tee -a a`

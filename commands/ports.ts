@@ -1,5 +1,5 @@
-import { hasTrait, spelled } from '../../commands/programs.js'
-import type { ShellCommand } from '../../commands/shell/command.js'
+import { hasTrait, spelled } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
 
 /** A port, and the service that it is used for where that shows. */
 export interface PortUse {

@@ -1,8 +1,8 @@
-import { gitOf, isOwnVerb } from '../commands/git.js'
-import type { Aliased } from '../commands/launchers.js'
-import { asWritten, literal, wordsIn } from '../commands/shell/words.js'
-import type { Call } from '../toolcall/call.js'
-import { entriesOf, gitIn, type Runner } from './git.js'
+import type { Call } from '../../toolcall/call.js'
+import { gitOf, isOwnVerb } from '../git.js'
+import type { Aliased } from '../launchers.js'
+import { asWritten, literal, wordsIn } from '../shell/words.js'
+import { entriesOf, gitIn, type Runner } from './run.js'
 
 function aliasesIn(folder: string, runner: Runner): Map<string | undefined, string | undefined> {
   try {
