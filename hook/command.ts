@@ -11,8 +11,6 @@ export const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)
 const FIND_LAUNCHER =
   'for advisor in "$ADVISOR_HOME" ~/.local/share/advisor ~/"Library/Application Support/advisor" "$LOCALAPPDATA/advisor/data"; do [ -f "$advisor/advisor-hook.sh" ] && break; done'
 
-const UNLESS_CURSOR = '[ "$CURSOR_VERSION" ] || { trap "exit 0" EXIT; . "$0"; exit; }'
-
 /** `variables` are `NAME=value`, with no sign that a shell would read. */
 interface Launch {
   variables: string[]
@@ -32,6 +30,13 @@ function inSh(steps: string[], { variables }: Launch): string {
   const exports = variables.length > 0 ? [`export ${variables.join(' ')}`] : []
   return `/bin/sh -c ${quote(['exec 2>/dev/null', ...exports, ...steps].join('; '))}`
 }
+
+/**
+ * Claude Code has started `/bin/sh` for the command, and that shell can read the launcher itself, which then exits.
+ * Any other shell, such as the person's own under Cursor, only has to parse this.
+ */
+const inOwnShell = (launcher: string, { variables }: Launch): string =>
+  `test "$0$CURSOR_VERSION" = /bin/sh && trap 'exit 0' EXIT && export ${variables.join(' ')} && . ${launcher} 2>/dev/null`
 
 /** The launcher's output is not captured: PowerShell would then leave its own pipe open in a daemon that starts. */
 function inPowerShell(program: string, { variables, agent }: Launch): string {
@@ -81,9 +86,10 @@ export function commandsFor(paths: Paths, agent: Agent, scope: Scope, options: H
   const launch = { variables, agent }
   if (isShared || IS_WINDOWS) return portableCommands(launch)
   if (variables.length === 0) return { command: hookCommand(paths) }
-  // Capturing the reply costs a process, which only Cursor needs.
-  const direct = agent.setup.emptyReply === 'under Cursor' ? [UNLESS_CURSOR] : []
-  return { command: `${inSh([...direct, printed('. "$0"', launch)], launch)} ${quote(paths.launcher)}` }
+  const launcher = quote(paths.launcher)
+  const captured = `${inSh([printed('. "$0"', launch)], launch)} ${launcher}`
+  // Capturing the reply costs two processes, which only Cursor needs.
+  return { command: agent.setup.emptyReply === 'always' ? captured : `${inOwnShell(launcher, launch)}; ${captured}` }
 }
 
 /** What the hooks of Claude Code's plugin run. */

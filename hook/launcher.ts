@@ -50,6 +50,7 @@ function shellLauncher(paths: Paths, env: NodeJS.ProcessEnv): string {
   })
   return filled('advisor-hook.sh', {
     home: quote(paths.home),
+    launcher: quote(paths.launcher),
     socket: quote(paths.socket),
     socketName: SOCKET_NAME,
     package: quote(spell(PACKAGE_ROOT)),

@@ -8,9 +8,11 @@ case ${ADVISOR_SCOPE-}:${ADVISOR_VIA-} in
 esac
 unset ADVISOR_SCOPE
 home=@home@
+launcher=@launcher@
 socket=@socket@
 package=@package@
 node=@node@
+system_perl=/usr/bin/perl
 perl_sender=@perlSender@
 limit=@limit@
 wait=${ADVISOR_HOOK_WAIT:-@wait@}
@@ -32,8 +34,12 @@ node_client() {
 set -- @entries@
 
 # Linux's curl spends 10 ms loading libraries, and its Perl 1.
-if [ -n "$perl_sender" ] && command -v perl >/dev/null; then
-  PERL_SKIP_LOCALE_INIT=1 perl -e "$perl_sender" "$socket" "$wait" "$limit" "$0" "$@" || node_client
+# The system's own starts unless these variables misguide it, so no shell has to stay and see whether it did.
+if [ -n "$perl_sender" ] && [ -x "$system_perl" ] && [ -z "${PERL5OPT-}${PERLIO-}${PERL_UNICODE-}${PERL_SIGNALS+set}" ]; then
+  export PERL_SKIP_LOCALE_INIT=1
+  exec "$system_perl" -e "$perl_sender" "$socket" "$wait" "$limit" "$launcher" "$@"
+elif [ -n "$perl_sender" ] && command -v perl >/dev/null; then
+  PERL_SKIP_LOCALE_INIT=1 perl -e "$perl_sender" "$socket" "$wait" "$limit" "$launcher" "$@" || node_client
   exit 0
 fi
 

@@ -1,13 +1,18 @@
 # Posts a hook's input to the daemon and prints the reply, or else pipes the input to the Node client.
 # Arguments: socket, seconds to wait, size limit, the launcher's path, then the NAME=value entries.
-# Exits 1 only while stdin is unread. It loads no module, so the numbers are Linux's.
+# It loads no module, so the numbers are Linux's. It never dies, as an agent takes some exit codes for a denial.
 my ($path, $wait, $limit, $launcher, @entries) = @ARGV;
 my ($AF_UNIX, $STREAM, $SOL_SOCKET, $RCVTIMEO, $SNDTIMEO, $NOSIGNAL, $EAGAIN) = (1, 1, 1, 20, 21, 0x4000, 11);
 my ($input, $reply, $chunk, $got, $daemon) = ("", "");
 binmode $_ for STDIN, STDOUT;
-$wait > 0 && socket $daemon, $AF_UNIX, $STREAM, 0 or exit 1;
-setsockopt $daemon, $SOL_SOCKET, $_, pack "l!l!", $wait, ($wait - int $wait) * 1e6 or exit 1 for $RCVTIMEO, $SNDTIMEO;
-connect $daemon, pack "S Z108", $AF_UNIX, $path or exit 1;
+delete $ENV{PERL_SKIP_LOCALE_INIT};
+my @node_client = ("/bin/sh", $launcher, "node");
+my $timeout = $wait > 0 && $wait < 1e6 && pack "l!l!", $wait, ($wait - int $wait) * 1e6;
+$timeout && socket($daemon, $AF_UNIX, $STREAM, 0)
+  && setsockopt($daemon, $SOL_SOCKET, $RCVTIMEO, $timeout)
+  && setsockopt($daemon, $SOL_SOCKET, $SNDTIMEO, $timeout)
+  && connect($daemon, pack "S Z108", $AF_UNIX, $path)
+  or exec @node_client;
 
 read STDIN, $input, $limit + 1;
 my $body = join "\0", @entries, $input;
@@ -27,8 +32,7 @@ while (length $body <= $limit && !$silent) {
 
 # Closed first, so that a daemon that wakes up finds that its answer was not delivered.
 close $daemon;
-delete $ENV{PERL_SKIP_LOCALE_INIT};
-open my $client, "|-", "/bin/sh", $launcher, "node", $silent ? "--silent-daemon" : ();
+open my $client, "|-", @node_client, $silent ? "--silent-daemon" : ();
 binmode $client;
 $SIG{PIPE} = "IGNORE";
 print $client $input;

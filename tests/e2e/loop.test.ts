@@ -88,3 +88,11 @@ it('though the hook after a call is asynchronous, remedies and the results of ch
   expect(calls[0].seen).toContain(`What worked: ${REMEDY}`)
   expect(calls[2].result).toMatch(/advisor gate verification.*npm test/s)
 })
+
+it('the shell that Claude Code starts for a hook reads the launcher itself, so no second one is started', async () => {
+  const box = await installedFor(['claude'])
+  const log = join(box.root, 'shells')
+  box.write(box.paths.launcher, `echo "$0" >>'${log}'\n${readFileSync(box.paths.launcher, 'utf8')}`)
+  await runClaude(box, [bash('date')])
+  expect(new Set(readFileSync(log, 'utf8').trim().split('\n'))).toEqual(new Set(['/bin/sh']))
+})

@@ -43,6 +43,39 @@ describe.each(['dash', 'bash', 'zsh', 'fish'])('under %s', (name) => {
   })
 })
 
+describe.each(['dash', 'bash', 'busybox'].filter(found))("with %s as /bin/sh, Claude Code's hook", (name) => {
+  const under = (box, env = {}) =>
+    run(
+      found(name),
+      [
+        ...({ bash: ['--posix'], busybox: ['sh'] }[name] ?? []),
+        '-c',
+        commandsOf(box, 'claude', 'user').command,
+        '/bin/sh',
+      ],
+      {
+        env: { ...box.env, ...env },
+        input: INPUT,
+      },
+    )
+
+  it('is run once, by that shell itself', async () => {
+    const box = sandbox({ homeName: "l'été advisor" })
+    box.write(box.paths.launcher, 'printf "%s|%s|%s" "$PPID" "$ADVISOR_VIA" "$(cat)"; exit 0')
+    expect(await under(box)).toEqual({ code: 0, stdout: `${process.pid}|claude|${INPUT}`, stderr: '' })
+  })
+
+  it.each([
+    ['gone', undefined],
+    ['cut short', 'case $1 in'],
+  ])('blocks nothing when the launcher is %s', async (_, text) => {
+    const box = sandbox()
+    if (text) box.write(box.paths.launcher, text)
+    expect(await under(box)).toEqual({ code: 0, stdout: '', stderr: '' })
+    expect(await under(box, { CURSOR_VERSION: '2' })).toEqual({ code: 0, stdout: '{}', stderr: '' })
+  })
+})
+
 describe.runIf(found('pwsh'))("under PowerShell with Windows's variables", () => {
   function machine() {
     const box = sandbox()

@@ -8,19 +8,24 @@ import { decisionOf, teachWrongFlag, toldOf, WRONG_FLAG } from '../support/calls
 import { run, sandbox } from '../support/sandbox.js'
 import { onPosix } from '../support/system.js'
 
-/** A running daemon, and a hook whose PATH has only these programs. */
+const SYSTEM_PERL = '/usr/bin/perl'
+const PERLS = SENDERS.includes('perl') ? ['perl', SYSTEM_PERL] : []
+
+/** A running daemon, and a hook that finds only these programs: on its PATH, or where one is named by its path. */
 async function machineWith(...programs) {
   const box = sandbox()
   const { pid } = await box.start()
   await box.before('ls')
   const PATH = join(box.root, 'bin')
   mkdirSync(PATH)
-  for (const program of ['head', ...programs]) symlinkSync(which.sync(program), join(PATH, program))
+  for (const program of ['head', ...programs.filter((name) => name !== SYSTEM_PERL)])
+    symlinkSync(which.sync(program), join(PATH, program))
   const patch = (from, to) => box.write(box.paths.launcher, readFileSync(box.paths.launcher, 'utf8').replace(from, to))
+  if (!programs.includes(SYSTEM_PERL)) patch(/^system_perl=.*/m, 'system_perl=/missing')
   return { box, pid, patch, options: { env: { PATH } } }
 }
 
-describe.each(SENDERS)('with %s alone', (sender) => {
+describe.each([...new Set([...SENDERS, ...PERLS])])('with %s alone', (sender) => {
   test('the hook answers without Node, and passes any text of any size', async () => {
     const { box, patch, options } = await machineWith(sender)
     await teachWrongFlag(box)
@@ -40,6 +45,12 @@ describe.each(SENDERS)('with %s alone', (sender) => {
     const { stdout } = await box.rawHook('x'.repeat(size), { env: { ...options.env, ADVISOR_HOOK_WAIT: '0.2' } })
     process.kill(pid, 'SIGCONT')
     expect(stdout).toMatch(/hook\.cjs --silent-daemon\n$/)
+  })
+
+  test('the socket of a daemon that was killed leaves the input to the Node client', async () => {
+    const { box, pid, options } = await machineWith(sender)
+    process.kill(pid, 'SIGKILL')
+    expect(decisionOf(await box.before('git push --force origin main', {}, options))).toBe('ask')
   })
 
   test('what the daemon hands back reaches the Node client', async () => {
@@ -67,10 +78,12 @@ test.for([
   expect([toldIn(stdout), stderr]).toEqual([expect.stringContaining(WRONG_FLAG.remedy), ''])
 })
 
-test.runIf(SENDERS.includes('perl'))('a Perl that cannot start leaves the input to the Node client', async () => {
-  const { box, options } = await machineWith('perl')
-  const env = { ...options.env, PERL5OPT: '-MMissing' }
-  expect(decisionOf(await box.before('git push --force origin main', {}, { env }))).toBe('ask')
+test.runIf(PERLS.length)('a Perl that cannot start leaves the input to the Node client', async () => {
+  const { box, options } = await machineWith(...PERLS)
+  for (const broken of [{ PERL5OPT: '-MMissing' }, { PERL_UNICODE: 'x' }, { PERL_SIGNALS: '' }]) {
+    const env = { ...options.env, ...broken }
+    expect(decisionOf(await box.before('git push --force origin main', {}, { env }))).toBe('ask')
+  }
 })
 
 onPosix('with no sender, the Node client answers', async () => {
