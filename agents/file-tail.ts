@@ -4,7 +4,7 @@ import { statsOf } from '../platform/disk.js'
 /** The last bytes of a file as text. Empty when it cannot be read, or is a pipe that would keep us waiting. */
 export function tailOf(file: string | undefined, bytes: number): string {
   try {
-    const stats = file ? statSync(file) : undefined
+    const stats = file ? statSync(file, { throwIfNoEntry: false }) : undefined
     if (!file || !stats?.isFile()) return ''
     const buffer = Buffer.allocUnsafe(Math.min(bytes, stats.size))
     const descriptor = openSync(file, 'r')

@@ -66,6 +66,7 @@ const cleanOutput = (output: string): string =>
 export function deliveryOf(event: HookEvent, settings: Settings): Delivery | undefined {
   if (
     event.kind === 'before-call' ||
+    (event.kind === 'after-call' && !event.calls.length) ||
     !isRecorded(settings, placeCall({ tool: event.hook, parameters: {}, cwd: event.cwd }))
   )
     return undefined

@@ -13,14 +13,6 @@ import { placeCall } from '../toolcall/project.js'
 import type { Hook } from './payload.js'
 import type { Surroundings } from './surroundings.js'
 
-/** The ids of the observations that an event added or amended. */
-export interface Recorded {
-  /** Those that it reported itself. */
-  reported: string[]
-  /** Earlier calls that no hook reported, such as a refusal that only the transcript has. */
-  caughtUp: string[]
-}
-
 /** What a backend knows of the past. It is plain data, since the daemon may send it to the Node client. */
 export interface History {
   session: SessionState

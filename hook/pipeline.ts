@@ -4,13 +4,13 @@ import { markTold } from '../settings/told.js'
 import type { HookEvent } from '../toolcall/hook-event.js'
 import { decide } from './decide.js'
 import type { Commit } from './delivery.js'
-import { gather, type History, NO_HISTORY, type Recorded } from './facts.js'
+import { gather, type History, NO_HISTORY } from './facts.js'
 import type { Hook } from './payload.js'
 import type { Surroundings } from './surroundings.js'
 
 /** Where the past is kept: the daemon's memory, a socket to the daemon, or the small files that it leaves. */
-export interface Backend {
-  /** Stores what the event says has happened. Doing it twice does no harm. */
+export interface Backend<Recorded> {
+  /** Stores what the event says has happened, and gives what `recall` needs of that. Doing it twice does no harm. */
   record(event: HookEvent, surroundings: Surroundings): Promise<Recorded>
   /** Looks up what bears on the event, and writes nothing. */
   recall(event: HookEvent, surroundings: Surroundings, recorded: Recorded): Promise<History>
@@ -22,10 +22,10 @@ export interface Backend {
  * `send` tells whether the agent got the reply. One that it did not get leaves no trace, and is given again.
  * With `needs-client` nothing was sent: the hook's own process has to run a program, or wait long for git.
  */
-export async function answerHook(
+export async function answerHook<Recorded>(
   hook: Hook,
   surroundings: Surroundings,
-  backend: Backend,
+  backend: Backend<Recorded>,
   send: (reply: string) => Promise<boolean>,
 ): Promise<'delivered' | 'lost' | 'needs-client'> {
   const { event, unread } = hook

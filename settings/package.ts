@@ -26,8 +26,8 @@ export function buildAt(root: string): Build | undefined {
 
 /** Only a later build takes over, so that two installs do not keep replacing each other's daemon. */
 export function supersedes(other: Build, running: Build): boolean {
-  const byVersion = other.version.localeCompare(running.version, 'en', { numeric: true })
-  return byVersion ? byVersion > 0 : other.id !== running.id && other.time > running.time
+  if (other.version === running.version) return other.id !== running.id && other.time > running.time
+  return other.version.localeCompare(running.version, 'en', { numeric: true }) > 0
 }
 
 export const ownVersion = (): string => buildAt(PACKAGE_ROOT)?.version ?? 'unknown'

@@ -132,7 +132,8 @@ export class Projections {
     }
     if (arrival !== 'live') this.#imported++
     if (arrival === 'bulk') this.#replayed.postpone(row)
-    this.#replayed.take(row, record)
+    // The reply to a call that worked needs no lesson or recipe, so it does not wait while they learn from it.
+    this.#replayed.take(row, record, arrival === 'live' && record.type === 'observation')
     this.#selfStored.take(row, record)
     // A busy session must not put a rebuild off.
     if (arrival !== 'live' || this.isCurrent) this.#rebuildSoonIfDue()

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { deserialize, serialize } from 'node:v8'
 import { messageOf } from '../toolcall/fault.js'
 import { asOfToday } from './moves.js'
-import { paced } from './pace.js'
+import { AFTER_HOOKS_MS, paced } from './pace.js'
 import type { Projection } from './projection.js'
 import type { JournalRecord } from './records.js'
 import { rowsInOrder } from './select.js'
@@ -30,6 +30,9 @@ export interface Progress {
 /** Some projections' states, which take the same records. Each record is read once for all of them. */
 export class Replay {
   readonly #states = new Map<Projection, unknown>()
+  /** What each state has yet to take before anyone sees it. */
+  readonly #due = new Map<Projection, { record: JournalRecord; row: number }[]>()
+  #dueTimer?: NodeJS.Timeout
 
   constructor(
     private readonly store: Store,
@@ -44,16 +47,21 @@ export class Replay {
       this.#states.set(projection, saved ? deserialize(saved) : projection.empty())
       this.progress.saved.delete(projection.name)
     }
+    const due = this.#due.get(projection) ?? []
+    this.#due.delete(projection)
+    for (const { record, row } of due) this.#give(projection, record, row)
     return this.#states.get(projection) as State
   }
 
   snapshot(): Progress {
+    this.#takeDue()
     const saved = new Map(this.progress.saved)
     for (const [{ name }, state] of this.#states) saved.set(name, serialize(state))
     return { ...this.progress, saved }
   }
 
-  take(row: number, record = this.store.readAsWritten(row)): void {
+  /** With `soon`, each state takes the record when it is next asked for, or in a moment. */
+  take(row: number, record = this.store.readAsWritten(row), soon = false): void {
     const { progress } = this
     const { order, project } = this.store.catalog.columns
     progress.rows = Math.max(progress.rows, row + 1)
@@ -61,7 +69,7 @@ export class Replay {
     progress.disordered ||= (order[row] ?? 0) < progress.latest
     progress.latest = Math.max(progress.latest, order[row] ?? 0)
     const waits = progress.backlog?.has(project[row] ?? 0)
-    this.#feed(record, row, waits ? this.projections.filter(({ neverWaits }) => neverWaits) : this.projections)
+    this.#feed(record, row, waits ? this.projections.filter(({ neverWaits }) => neverWaits) : this.projections, soon)
   }
 
   /** Passes over the calls of this row's project, from this row on. */
@@ -78,17 +86,33 @@ export class Replay {
     if (record) this.#feed(record, row, waiting)
   }
 
-  #feed(written: JournalRecord, row: number, projections: readonly Projection[]): void {
+  #feed(written: JournalRecord, row: number, projections: readonly Projection[], soon = false): void {
     // The record itself comes after its copies, so that it has the last word on its row.
     for (const record of asOfToday(this.store.catalog.moves, written).reverse()) {
       for (const projection of projections) {
-        try {
-          if (projection.reads.includes(record.type)) projection.take(this.stateOf(projection), record, row)
-        } catch (error) {
-          // The record is safe in the journal, and must not make every later start fail.
-          this.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
-        }
+        if (!projection.reads.includes(record.type)) continue
+        if (soon) this.#due.set(projection, [...(this.#due.get(projection) ?? []), { record, row }])
+        else this.#give(projection, record, row)
       }
+    }
+    if (soon) this.#dueTimer ??= setTimeout(() => this.#takeDue(), AFTER_HOOKS_MS)
+  }
+
+  #give(projection: Projection, record: JournalRecord, row: number): void {
+    try {
+      projection.take(this.stateOf(projection), record, row)
+    } catch (error) {
+      // The record is safe in the journal, and must not make every later start fail.
+      this.log(`Could not add the ${record.type} of ${record.at} to ${projection.name}: ${messageOf(error)}`)
+    }
+  }
+
+  #takeDue(): void {
+    clearTimeout(this.#dueTimer)
+    this.#dueTimer = undefined
+    for (const [projection, due] of this.#due) {
+      this.#due.delete(projection)
+      for (const { record, row } of due) this.#give(projection, record, row)
     }
   }
 

@@ -19,6 +19,9 @@ export interface RecordOptions {
 export const definedFields = <Fields extends object>(fields: Fields): Partial<Fields> =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>
 
+/** Whether a second account of this call has nothing to add. */
+export const isSettled = (stored?: Observation): boolean => stored !== undefined && stored.outcome !== 'UNKNOWN'
+
 /** An agent says SUCCESS of an edit however often it is asked, also after the edit was undone. */
 const changes = (stored: Outcome, stated: Outcome): boolean =>
   stated !== stored && stated !== 'UNKNOWN' && !(stored === 'ROLLED_BACK' && stated === 'SUCCESS')
@@ -37,7 +40,7 @@ export function record(
 ): { id: string; recorded: Recorded } {
   const id = report.id ?? randomUUID()
   const stored = report.id === undefined ? undefined : daemon.store.observation(id)
-  if (stored && options.secondHand && stored.outcome !== 'UNKNOWN') return { id, recorded: 'known' }
+  if (options.secondHand && isSettled(stored)) return { id, recorded: 'known' }
 
   const observed = observationFrom({ ...(stored ? amended(stored, report) : report), id })
   const mayStore = admission(daemon)

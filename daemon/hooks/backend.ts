@@ -1,6 +1,6 @@
 import { modeOf } from '../../gates/verdicts.js'
 import { type Delivery, deliveryOf, spool } from '../../hook/delivery.js'
-import type { History, Recorded } from '../../hook/facts.js'
+import type { History } from '../../hook/facts.js'
 import type { Backend } from '../../hook/pipeline.js'
 import { assessAll } from '../../hook/prohibitions.js'
 import type { Surroundings } from '../../hook/surroundings.js'
@@ -9,6 +9,7 @@ import type { HookEvent } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { projectOf } from '../../toolcall/project.js'
 import { followRemote, idsUntilRebuilt } from '../data/follow-remote.js'
+import { isSettled } from '../data/record.js'
 import type { Daemon } from '../state/daemon.js'
 import type { Sessions } from '../state/sessions.js'
 import { HookObserver } from './observer.js'
@@ -20,14 +21,15 @@ import { RuleHooks } from './rules.js'
 /** What is decided at these depends on how the session's earlier calls ended. */
 const NEEDS_RESULTS = new Set<HookEvent['kind']>(['before-call', 'prompt', 'turn-end'])
 
-/** Nobody reads the reply to an asynchronous PostToolUse, so its result is remarked on at the PostToolBatch that repeats it. */
-function resultsAt(event: HookEvent, { reported }: Recorded): string[] {
-  if (event.async) return []
-  return event.kind === 'after-call' && event.repeats ? event.calls.map(({ id }) => id) : reported
+interface Recorded {
+  /** The calls that the event added or amended, with those that only the transcript had, such as a refusal. */
+  finished: Observation[]
+  /** The calls whose results the model is about to read. */
+  results: Observation[]
 }
 
 /** The pipeline's backend inside the daemon. A part that fails is logged, and the reply goes without it. */
-export class HookBackend implements Backend {
+export class HookBackend implements Backend<Recorded> {
   readonly sessions: Sessions
   readonly #observer: HookObserver
   readonly #rules: RuleHooks
@@ -48,17 +50,16 @@ export class HookBackend implements Backend {
     if (event.kind !== 'after-call') followRemote(this.daemon, event.cwd)
     if (event.kind === 'before-call')
       this.daemon.guarded('Keeping a proposal', () => this.#rules.keepProposals(event, surroundings))
-    const delivery = deliveryOf(this.#withoutKnown(event), surroundings.loaded.settings)
-    const recorded = { caughtUp: caughtUp ?? [], reported: delivery ? this.#takeOrSpool(delivery) : [] }
+    const own = this.#takeEvent(event, surroundings)
+    const finished = [...this.#stored(caughtUp ?? []), ...own.finished]
     if (modeOf(surroundings.loaded.settings.gates, 'claims', 'weakened') !== 'off') {
-      const finished = this.#stored([...recorded.caughtUp, ...recorded.reported])
       this.#redRuns.follow(event, finished, this.sessions.get(event.session_id), surroundings.env)
       await this.#redRuns.settled(event)
     }
-    return recorded
+    return { ...own, finished }
   }
 
-  async recall(event: HookEvent, surroundings: Surroundings, recorded: Recorded): Promise<History> {
+  async recall(event: HookEvent, surroundings: Surroundings, { finished, results }: Recorded): Promise<History> {
     const { daemon } = this
     const probes = probesFor(daemon, event.cwd, { path: surroundings.env.PATH })
     const former = idsUntilRebuilt(daemon, event.cwd && projectOf(event.cwd).id)
@@ -67,8 +68,6 @@ export class HookBackend implements Backend {
         ? await assessAll(daemon.memory.learned, event.calls, probes, former).catch(this.#logged('Assessing'))
         : undefined
     const session = this.sessions.get(event.session_id)
-    const results = this.#stored(resultsAt(event, recorded))
-    const finished = this.#stored([...recorded.caughtUp, ...recorded.reported])
     const learned = await lessonRemarks(event, { ...surroundings, daemon, session, probes, results })
     const ruled = await this.#rules
       .recall(event, surroundings, { session, finished })
@@ -90,11 +89,22 @@ export class HookBackend implements Backend {
     return ids
   }
 
-  /** A batch mostly repeats results that are stored, and redacting them again is most of its cost. */
-  #withoutKnown(event: HookEvent): HookEvent {
-    if (event.kind !== 'after-call' || !event.repeats || event.madeUpIds) return event
-    const isOpen = ({ id }: { id: string }) => (this.daemon.store.observation(id)?.outcome ?? 'UNKNOWN') === 'UNKNOWN'
-    return { ...event, calls: event.calls.filter(isOpen) }
+  /** Stores what the event itself reports. */
+  #takeEvent(event: HookEvent, { loaded }: Surroundings): Recorded {
+    const take = (news: HookEvent) => {
+      const delivery = deliveryOf(news, loaded.settings)
+      return this.#stored(delivery ? this.#takeOrSpool(delivery) : [])
+    }
+    if (event.kind !== 'after-call' || !event.repeats) {
+      const finished = take(event)
+      // Nobody reads the reply to an asynchronous PostToolUse, so its result is remarked on at the batch that repeats it.
+      return { finished, results: event.async ? [] : finished }
+    }
+    // A batch mostly repeats results that are stored, and redacting them again would be most of its cost.
+    const earlier = new Map(this.#stored(event.calls.map(({ id }) => id)).map((call) => [call.id, call]))
+    const finished = take({ ...event, calls: event.calls.filter(({ id }) => !isSettled(earlier.get(id))) })
+    const results = event.calls.flatMap(({ id }) => finished.find((call) => call.id === id) ?? earlier.get(id) ?? [])
+    return { finished, results }
   }
 
   #stored(ids: string[]): Observation[] {

@@ -12,7 +12,7 @@ import type { Decision } from '../../toolcall/decision.js'
 import type { FinishedCall, HookEvent, HookEventOf, HookOrigin } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { commandOf, identityOf } from '../../toolcall/parameters.js'
-import { definedFields, record } from '../data/record.js'
+import { definedFields, isSettled, record } from '../data/record.js'
 import type { Daemon } from '../state/daemon.js'
 import type { Sessions } from '../state/sessions.js'
 
@@ -173,7 +173,7 @@ export class HookObserver {
   #finish(origin: HookOrigin, report: FinishedCall, secondHand: boolean): string[] {
     const { store } = this.daemon
     const stored = store.observation(report.id)
-    if (secondHand && stored && stored.outcome !== 'UNKNOWN') return []
+    if (secondHand && isSettled(stored)) return []
     const byId = store.decision(report.id)
     const open = byId || !stored ? this.#find(origin, report) : undefined
     const decision = byId ?? open?.decision

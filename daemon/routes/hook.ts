@@ -26,8 +26,6 @@ import type { App } from './routing.js'
 const PREVIEW_WAIT_MS = 200
 
 const hookSchema = z.object({ input: z.string(), env: z.record(z.string(), z.string()) })
-const ids = z.array(z.string())
-const recallSchema = hookSchema.extend({ recorded: z.object({ reported: ids, caughtUp: ids }) })
 const assessSchema = z.object({ calls: z.array(callSchema).min(1), path: z.string().optional() })
 
 function valid<Body>(schema: z.ZodType<Body>, body: unknown): Body {
@@ -76,19 +74,14 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
     return RESPONSE_ALREADY_SENT
   })
 
-  // The backend's three steps, for a hook that decides in its own process.
-  async function sent({ input, env }: z.infer<typeof hookSchema>) {
+  // The backend's steps, for a hook that decides in its own process.
+  app.post('/hook/history', async (c) => {
+    const { input, env } = valid(hookSchema, await c.req.json())
     const event = (await readHook(Buffer.from(input), env))?.event
     if (!event) throw new Fault('invalid_request', 'input: it is no hook event of a known agent.')
     await lessonsFor(event.cwd)
-    return [event, surroundingsOf(paths, event.cwd, env, 'daemon')] as const
-  }
-  app.post('/hook/record', async (c) =>
-    c.json(await hooks.record(...(await sent(valid(hookSchema, await c.req.json()))))),
-  )
-  app.post('/hook/recall', async (c) => {
-    const { recorded, ...hook } = valid(recallSchema, await c.req.json())
-    return c.json(await hooks.recall(...(await sent(hook)), recorded))
+    const surroundings = surroundingsOf(paths, event.cwd, env, 'daemon')
+    return c.json(await hooks.recall(event, surroundings, await hooks.record(event, surroundings)))
   })
   app.post('/hook/commit', async (c) => {
     hooks.commit(valid(commitSchema, await c.req.json()))

@@ -5,6 +5,7 @@ import { initMarks } from '../../gates/session-init.js'
 import { readSession, saveSession, sessionFile, sessionsFolder } from '../../session/file.js'
 import { reduce, type SessionEvent } from '../../session/reduce.js'
 import type { OpenCall, SessionState } from '../../session/state.js'
+import { AFTER_HOOKS_MS } from '../../store/pace.js'
 import type { Projection } from '../../store/projection.js'
 import type { JournalRecord } from '../../store/records.js'
 import type { Host } from './host.js'
@@ -45,8 +46,8 @@ export class Sessions implements Projection<void> {
     const state = reduce(before, event)
     this.#states.set(id, state)
     if (event.type === 'closed' || (event.type === 'opened' && state.unreported === before.unreported)) return
-    const isUrgent = event.type === 'said' || state.checks !== before.checks
-    if (isUrgent || !this.#unsaved.size) setTimeout(() => this.#save(), isUrgent ? 0 : SAVE_AFTER_MS)
+    const delay = event.type === 'said' ? 0 : state.checks !== before.checks ? AFTER_HOOKS_MS : SAVE_AFTER_MS
+    if (delay < SAVE_AFTER_MS || !this.#unsaved.size) setTimeout(() => this.#save(), delay)
     this.#unsaved.set(id, state)
   }
 

@@ -10,7 +10,7 @@ import type { Paths } from '../../settings/paths.js'
 import { notRecording, writeProblems } from '../../settings/told.js'
 import type { HookEnv } from '../../toolcall/hook-event.js'
 import { deliveryOf, spool } from '../delivery.js'
-import type { History, Recorded } from '../facts.js'
+import type { History } from '../facts.js'
 import type { Backend } from '../pipeline.js'
 import { assessProhibited } from '../prohibitions.js'
 import { daemonWaitMs } from '../protocol.js'
@@ -29,20 +29,19 @@ function canSave(paths: Paths, session: SessionState): boolean {
 }
 
 /** Leaves what has happened for the next daemon, and reads the files of the last one. */
-export function diskBackend(paths: Paths): Backend {
-  const faults: string[] = []
+export function diskBackend(paths: Paths): Backend<{ faults: string[] }> {
   return {
     async record(event, { loaded }) {
       try {
         const delivery = deliveryOf(event, loaded.settings)
         if (delivery) spool(paths, delivery)
+        return { faults: [] }
       } catch (error) {
-        faults.push(notRecording(error))
+        return { faults: [notRecording(error)] }
       }
-      return { reported: [], caughtUp: [] }
     },
 
-    async recall(event, surroundings) {
+    async recall(event, surroundings, { faults }) {
       const session = readSession(sessionFile(paths, event.session_id))
       return {
         session,
@@ -69,13 +68,16 @@ export function diskBackend(paths: Paths): Backend {
   }
 }
 
-/** Has the daemon do each step for the hook with this `input`. Once it fails to answer, the disk takes over. */
-export function socketBackend(paths: Paths, input: Buffer, env: HookEnv): Backend {
+/**
+ * Has the daemon record and recall for the hook with this `input`, in one request. Where there is none, or once it fails
+ * to answer, the disk takes over.
+ */
+export function clientBackend(paths: Paths, input: Buffer, env: HookEnv, hasDaemon: boolean): Backend<History> {
   const disk = diskBackend(paths)
   const forwarded = Object.fromEntries(FORWARDED_VARIABLES.map((name) => [name, env[name] || undefined]))
   const hook = { input: input.toString(), env: forwarded }
-  let isDown = false
-  async function post<Answer>(step: keyof Backend, body: object): Promise<Answer | undefined> {
+  let isDown = !hasDaemon
+  async function post<Answer>(step: string, body: object): Promise<Answer | undefined> {
     if (isDown) return undefined
     return request<Answer>(paths, 'POST', `/hook/${step}`, { body, timeoutMs: daemonWaitMs() }).catch(() => {
       isDown = true
@@ -83,9 +85,10 @@ export function socketBackend(paths: Paths, input: Buffer, env: HookEnv): Backen
     })
   }
   return {
-    record: async (event, surroundings) => (await post<Recorded>('record', hook)) ?? disk.record(event, surroundings),
-    recall: async (event, surroundings, recorded) =>
-      (await post<History>('recall', { ...hook, recorded })) ?? disk.recall(event, surroundings, recorded),
+    record: async (event, surroundings) =>
+      (await post<History>('history', hook)) ??
+      disk.recall(event, surroundings, await disk.record(event, surroundings)),
+    recall: async (_event, _surroundings, history) => history,
     async commit(commit) {
       if (!(await post('commit', commit))) await disk.commit(commit)
     },

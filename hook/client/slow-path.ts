@@ -9,7 +9,7 @@ import { readHook } from '../payload.js'
 import { answerHook } from '../pipeline.js'
 import { daemonWaitMs, type Handover } from '../protocol.js'
 import { surroundingsOf } from '../surroundings.js'
-import { diskBackend, socketBackend } from './backends.js'
+import { clientBackend } from './backends.js'
 
 /** How many times the usual wait a starting daemon gets, from the hook's start. Other events lose nothing by not waiting. */
 const START_WAITS: Partial<Record<HookEvent['kind'], number>> = { 'before-call': 1.5, 'session-start': 4 }
@@ -36,7 +36,7 @@ export async function answerAlone(
   if (!hook) return
   const reached = await reachDaemon(paths, handover, hook.event).catch(() => false)
   const surroundings = surroundingsOf(paths, hook.event.cwd, env, 'client')
-  const backend = reached ? socketBackend(paths, input, env) : diskBackend(paths)
+  const backend = clientBackend(paths, input, env, reached)
   const answered = await answerHook(hook, surroundings, backend, async (reply) => !reply || print(reply))
   if (answered === 'delivered') coordinate(hook.payload, env, paths)
 }

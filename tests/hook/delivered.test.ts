@@ -106,8 +106,8 @@ test('the briefing is a setting', async () => {
 
 test.each([
   ['assess', { calls: [{ tool: 'Bash' }] }, 'parameters'],
-  ['record', { input: 7, env: {} }, 'input'],
-  ['record', { input: '{}', env: {} }, 'input'],
+  ['history', { input: 7, env: {} }, 'input'],
+  ['history', { input: '{}', env: {} }, 'input'],
   ['commit', { agent: 'claude', hook: 'PreToolUse', kind: 'decided', decided: [{ decision: {} }] }, 'decided'],
 ])('/hook/%s refuses %j', (route, body, field) =>
   expect(box.client.post(`/hook/${route}`, body)).rejects.toMatchObject({

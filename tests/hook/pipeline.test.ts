@@ -44,12 +44,21 @@ const before = (command) => ({
 test('a call is parsed once and the settings are loaded once, by gates, advice and rules together', async () => {
   const { box, daemon, answer } = await inProcess()
   record(daemon, failedBash('make deploy', 'make: *** No rule to make target', { cwd: box.project }))
+  daemon.saveSnapshots()
   vi.clearAllMocks()
   const command = 'cd web && npm run build && git status --short | head'
   expect(await answer(before(command), async () => true)).toBe('delivered')
   expect(parse.mock.calls.map(([source]) => source)).toEqual([command])
   expect([readCall.mock.calls.length, loadSettings.mock.calls.length]).toEqual([1, 1])
   expect(daemon.store.decision('t1')).toMatchObject({ decision: 'allow' })
+
+  // Recording its result, learning from it and the batch that repeats it use that reading too.
+  const { hook_event_name, ...use } = before(command)
+  await answer({ ...use, hook_event_name: 'PostToolUse', tool_response: { stdout: 'built' } }, async () => true)
+  await answer({ hook_event_name: 'PostToolBatch', tool_calls: [{ ...use, tool_response: 'built' }] }, async () => true)
+  daemon.saveSnapshots()
+  expect(daemon.store.observation('t1')).toMatchObject({ outcome: 'SUCCESS' })
+  expect(parse.mock.calls.map(([source]) => source)).toEqual([command])
 })
 
 test('a reply that is lost writes nothing, and is given again', async () => {

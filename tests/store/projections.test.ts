@@ -3,13 +3,13 @@
 import { rmSync } from 'node:fs'
 import { serialize } from 'node:v8'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { listLessons } from '../../advisor/index.js'
 import { forget } from '../../daemon/data/forget.js'
 import { tombstonesFor } from '../../daemon/data/forget-scope.js'
 import { importRedacted } from '../../daemon/data/import.js'
 import { reindex } from '../../daemon/data/reindex.js'
-import { PROJECTIONS } from '../../daemon/state/projections.js'
+import { PROJECTIONS, recipes } from '../../daemon/state/projections.js'
 import { observationFrom } from '../../observer/from-report.js'
 import { statsOf } from '../../stats/stats.js'
 import { statsTable } from '../../stats/table.js'
@@ -118,6 +118,23 @@ test('records that arrive out of order give the same state live, after a restart
     expect(await statesOf(restarted), build).toEqual(states)
     await restarted.close()
   }
+})
+
+test('a live call is learned after its hook is answered, but before any state or snapshot is read', async () => {
+  const [box, calls] = [machine(), history.filter(({ type }) => type === 'observation')]
+  const states = await statesOf(await live(calls))
+  const daemon = await openDaemon(box)
+  await daemon.projections.current()
+  const take = vi.spyOn(recipes, 'take')
+  daemon.append(calls.slice(0, 1))
+  expect(take).not.toHaveBeenCalled()
+  await expect.poll(() => take.mock.calls.length).toBe(1)
+  take.mockRestore()
+
+  for (const call of calls.slice(1)) daemon.append([call])
+  daemon.saveSnapshots()
+  await daemon.close()
+  expect(await statesOf(await openDaemon(box))).toEqual(states)
 })
 
 test('a restart goes on from a snapshot of a part of the journal', async () => {
