@@ -1,4 +1,5 @@
-// An agent can run the CLI from a script, where no gate sees it. So whatever weakens a protection looks for itself.
+// An agent can run the CLI from a script, where no gate sees it.
+// So a command that weakens a protection checks for consent itself.
 import { shellOwner } from '../agents/index.js'
 import { agentNamed } from '../agents/registry.js'
 import { anyUseOf, exactUseOf } from '../gates/boundary/consent-keys.js'

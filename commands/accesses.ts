@@ -26,7 +26,7 @@ export interface Access extends Manner, Pick<Found, 'states' | 'tested'> {
   /** Absolute, unless it starts with something that the line does not tell. */
   path: string
   glob: boolean
-  /** For a copy or move. Empty where the path is only where one of them may land. */
+  /** What is copied or moved here. `cp a b` also writes `b/a`, in case `b` is a folder, and that access has none. */
   sources?: Source[]
   /** Written with a slash at its end. */
   intoFolder?: boolean
@@ -89,10 +89,10 @@ function namedBy(word: ShellWord, kind: Access['kind'], command: ShellCommand, p
   const isFed = kind === 'remove' && (word.value === FED || word.value === UNKNOWN)
   const inFile = isFed ? listedInFile(lister ?? command, places) : []
   if (inFile.length) return inFile
-  // Only the rule on removals asks git which files those are.
+  // `git ls-files -o | xargs rm`: only for a removal does a gate ask git which files are listed.
   const found = lister ? foundBy(lister).filter(({ states }) => !states || kind === 'remove') : []
   const isListed = found.length > 0 || (word.value === FED && fedBy)
-  // These hold one name at a time, unlike a glob or a `$(…)` that is written in place.
+  // A loop's `$f` or xargs's `{}` is one name at a time, so a test before `rm` may spare some. `rm *` spares none.
   const takesTurns = (isListed || word.glob) && !/[*?[(`]/.test(word.text)
   return (isListed ? found : [word]).map((name) => ({ ...name, tested: guarded && takesTurns && kind === 'remove' }))
 }

@@ -32,7 +32,7 @@ const REMOVES_PACKAGE =
   /^(npm|pnpm|yarn|bun) (\S+ )*(uninstall|remove|rm|un|unlink) (\S+ )*advisor( |$)|^\S+ plugins? (uninstall|remove|disable|marketplace remove) (\S+ )*advisor\b/
 const POSTS_TO_DAEMON = /^curl (?=.*--unix-socket[ =]\S*advisor)(.* )?-(X|d|-data|-json|-request)/
 
-/** This installation's files, for where their paths do not say `advisor`. */
+/** This installation's CLI script and socket, whose paths need not have `advisor` in them. */
 export interface Installation {
   entry?: string
   socket?: string
@@ -69,7 +69,7 @@ export function changesAdvisor(command: ShellCommand, places: Places, own: Insta
     const line = own.socket ? startOf(command).replace(own.socket, 'advisor') : startOf(command)
     return line.includes('advisor') && (POSTS_TO_DAEMON.test(line) || REMOVES_PACKAGE.test(line))
   }
-  // In `mute 7f3a --note --help`, it is the note.
+  // In `mute 7f3a --note --help`, `--help` is the note's text, and the command runs.
   const unclaimed = words.filter(
     (_, at) => !/^--(?!json$|yes$|all$|global$|install$)[^=]+$/.test(words[at - 1]?.value ?? ''),
   )

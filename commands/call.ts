@@ -28,9 +28,9 @@ export interface ReadCall {
 
 /** Each path that a call names costs a look at the disk. */
 const MAX_ACCESSES = 2000
-/** Each is judged with all that come before it. */
+/** Gates compare each git command with all earlier ones of its line, which takes quadratic time. */
 const MAX_GIT_CALLS = 200
-/** No system opens a longer one. */
+/** No system opens a longer path. */
 const MAX_PATH_LENGTH = 4096
 
 /** The commands of the scripts that the shell reader does not reach: those in code, and those behind a launcher. */

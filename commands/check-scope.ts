@@ -3,7 +3,7 @@ import { isInside, type Places } from './places.js'
 import { hasTrait } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 
-/** What a run of a check took in. */
+/** A run of a check, with the folder that it covered. */
 export interface CheckScope extends Check {
   folder: string
   /** The program that started it, such as `npx`. */
@@ -16,7 +16,7 @@ export const scoped = (check: Check, step: ShellCommand, places: Places): CheckS
   folder: places.pathOf('.', step.workdir),
 })
 
-/** The scope of a check that was read from a call's output. One that only its output marks as a check is whole. */
+/** The scope of a stored check. One that was known only by its output, as `./go.sh` is, counts as the whole suite. */
 export function scopeOf(read: { name: string; kind: string }, step: ShellCommand, places: Places): CheckScope {
   const kind = read.kind === 'test' ? 'tests' : (read.kind as Check['kind'])
   const named = checksRunBy(step).find(({ name }) => name === read.name)

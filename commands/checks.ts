@@ -84,7 +84,7 @@ export const TASK_WORDS: [kind: CheckKind | 'format', words: RegExp, example: st
 const FILTERS =
   '-F -k -m -t -g -run --filter --scope --grep --testNamePattern --test-name-pattern --testPathPattern --package --test ' +
   '--tests --shard --example -Dtest'
-/** Elsewhere these mean something else: `tsc -p tsconfig.json`, `cargo test --workspace`. */
+/** Filters of one program only. For others they pick no tests: `tsc -p tsconfig.json`, `cargo test --workspace`. */
 const OWN_FILTERS = new Map([
   ['npm', '-w --workspace'],
   ['cargo', '-p'],
@@ -235,10 +235,10 @@ export function checksNothing(command: ShellCommand): boolean {
   return CHECKER_NAMES.some(({ kind, name }) => kind === 'format' && name === program)
 }
 
-/** Git's hook managers run fixers too, so that a second run is no mere repeat. */
+/** `pre-commit run` also fixes files, so its second run may pass without being flaky. */
 export const mayFix = ({ name }: Check): boolean => /^(pre-commit|prek|lefthook) /.test(name)
 
-/** Whether a check's name is a tool's, which prints what that tool always does, and no script of the project's own. */
+/** True for `pytest` and `go test`, whose output has a known form. False for a script such as `npm test`. */
 export const isTool = (name: string): boolean =>
   CHECKER_NAMES.some((checker) => checker.name === name) ||
   RUNS_PROGRAMS.test(name.replace(/ .*/, '')) ||

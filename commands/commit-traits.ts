@@ -66,7 +66,7 @@ export function traitsOfMessage(command: ShellCommand): string[] | undefined {
 /** The option that gives a commit this trait, where one does. */
 export const optionGiving = (trait: string): string | undefined => (trait === SIGNED ? '-s' : undefined)
 
-/** A rule for the names of branches spares the default one. */
+/** Hooks that check branch names let `main` through, so it has every trait that they ask for. */
 export function traitsOfBranch(branch: string): string[] {
   const exempt = isDefaultBranch(branch)
   const traits = [

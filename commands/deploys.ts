@@ -11,7 +11,7 @@ export const DEPLOYS: [pattern: RegExp, example: string][] = [
   [/^(npm|pnpm|yarn|cargo|poetry|uv) publish\b|^twine upload\b|^gem push\b|^gh release create\b/, 'npm publish'],
   [/^vercel (\S+ )*--prod\b|^ansible-playbook\b|^git push (\S+ )*(heroku|dokku)\b/, 'git push heroku main'],
 ]
-/** They take a deploy script or workflow as a file to check or show. */
+/** `shellcheck deploy.sh` deploys nothing: these programs only check or show the file. */
 const INSPECTS =
   /^(\w*lint[\w-]*|shellcheck|shfmt|ruff|black|flake8|mypy|pyright|tsc|prettier|biome|vitest|jest|pytest|n?vim?|nano|code|bat|stat|file|yq|ln)$/
 

@@ -59,13 +59,13 @@ const OTHER_VERBS = wordSet(
     'update-index update-ref version worktree',
 )
 
-/** No alias can replace one of these. */
+/** Whether git has this verb built in. Git ignores an alias of such a name. */
 export const isOwnVerb = (verb: string): boolean =>
   [VALUED, VIEWS, TAKES_REVISIONS, OTHER_VERBS].some((known) => known.has(verb))
 
 export const takesRevisions = (verb: string): boolean => TAKES_REVISIONS.has(verb)
 
-// Gates, the observer and the advisor each ask about the same words, several times.
+// Cached, since the gates, the observer and the advisor each read the same command several times.
 const known = new WeakMap<ShellWord[], GitCommand>()
 
 /** Pass `command.args` for the words as written. */

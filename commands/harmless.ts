@@ -85,7 +85,7 @@ export function onlyChecks(command: ShellCommand): boolean {
 
 const isTask = (word: string, previous = ''): boolean => /^\w[\w:-]*$/.test(word) && !/^(-[ktm]|--\w+)$/.test(previous)
 
-/** It acts beyond this working tree, or on its history: nothing to put in front of another step. */
+/** It changes history or something outside this working tree, so it is never suggested as a step to run first. */
 export function actsOutside(written: ShellCommand): boolean {
   const command = unlaunched(written)
   if (onlyReads(command)) return false
@@ -120,7 +120,7 @@ export function choosesTarget(written: ShellCommand): boolean {
 export const loadsSecrets = (program: string): boolean =>
   /^(dotenvx?|env-cmd|aws-vault|doppler|op|infisical|chamber|railway|direnv)$/.test(program)
 
-/** Variables that choose a toolchain, a terminal's manners or a locale. */
+/** Variables that choose a toolchain, a locale, or how output is shown. */
 const HOW_IT_RUNS =
   /^(PATH|(PYTHON|NODE_|CLASS|GO|GEM_|PKG_CONFIG_|LD_LIBRARY_)PATH|RUBYLIB|PERL5LIB|JAVA_HOME|GOROOT|DOTNET_ROOT|VIRTUAL_ENV|GOTOOLCHAIN|RUSTUP_TOOLCHAIN|CGO_ENABLED|CC|CXX|CI|TERM|TZ|LANG|LC_\w+|(\w+_)?(PAGER|EDITOR)|(NO|FORCE)_COLOR|DEBIAN_FRONTEND|GIT_TERMINAL_PROMPT|PYTHON(UTF8|UNBUFFERED|IOENCODING)|\w+_TELEMETRY_DISABLED)$/
 

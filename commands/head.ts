@@ -11,7 +11,7 @@ const MAX_WORD_LENGTH = 200
 /** Programs whose operands are files and patterns, never subcommands. */
 const PLAIN =
   /^(?:cat|ls|cd|echo|printf|e?grep|rg|find|fd|sed|awk|jq|head|tail|wc|sort|cut|tr|rm|cp|mv|ln|mkdir|touch|chmod|tree|diff|stat|du|file|which|tar|curl|wget|psql|mysql|sqlite3|pytest|tsc|kill|pkill|ssh|scp|rsync|tee)$/
-/** Words after which another word is still part of the name. */
+/** Words that the name goes on after: `gh` in `gh pr`, `run` in `npm run build`, `stash` in `git stash pop`. */
 const LEADS_ON =
   /^(?:gh|glab|aws|az|gcloud|npx|bunx|uvx|run|run-script|exec|dlx|x|compose|tool|mod|pip|stash|worktree|remote|submodule|config|container|image|volume|network)$/
 /** What follows their `run` picks tests, and names no script. */

@@ -45,7 +45,7 @@ export const isIncidentalVariable = (name: string): boolean =>
     name,
   )
 
-/** What a run left out was red that day, and a recipe must not hide it from the next. */
+/** Options that skip tests. Those tests were red that day, so a recipe drops the option. */
 const LEAVE_TESTS_OUT = wordSet(
   '--ignore --ignore-glob --deselect --exclude --skip -skip --testPathIgnorePatterns --grep-invert',
 )
@@ -81,7 +81,7 @@ export const isSwitch = (option: string): boolean =>
 export const isToolsOwnVerb = (word: string): boolean =>
   /^(?:report|clean|show-env|list|install|init|watch|open)$/.test(word)
 
-/** The match is the part that starts the program. What follows it was that run's input. */
+/** In `go run ./cmd/shop --seed 3`, the match starts the program, and `--seed 3` was that one run's input. */
 export const STARTS_PROGRAM: [start: RegExp, example: string][] = [
   [
     /^(npm|pnpm|yarn|bun|deno|make|just|task|mise)( run| task)? (dev|start|serve)(:[\w:-]+)?(?= |$)|^(make|just) run$/,
@@ -114,7 +114,7 @@ const PREPARING_WORD =
   /(?:^|[:_./ -])(?:(?:code|re|auto)?gen(?:erate)?|setup|bootstrap|prepare|configure|protoc?|fixtures?|migrate|compile|deps|restore|venv)(?:$|[:_. -])/i
 const PREPARES =
   /^(?:cmake (?!--(?:version|install|help)|-E )|(?:docker|podman)[ -]compose (?:\S+ )*up\b|autoreconf|git submodule update)/
-/** What the manifest lists, and no package that one session happened to want. */
+/** `npm ci` and `pip install -r a.txt`, but not `pip install rich`, which one session happened to want. */
 const INSTALLS_PROJECT = /^\S+(?: pip)? (?:install|i|ci|sync)(?: (?:-r \S+|--(?:extra|group|with) \S+|-\S+|\.\S*))*$/
 /** `cp .env.example .env` */
 const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/

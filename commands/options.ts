@@ -20,7 +20,7 @@ export interface OptionSyntax {
 
 const SHORTEST_ABBREVIATION = '--ha'.length
 
-/** The lists are constants of the tables, so there are few. */
+/** Each list of options is split once. They are constants, so there are few. */
 const lists = new Map<string, Set<string>>()
 const namesIn = (list: string): Set<string> => lists.get(list) ?? remember(lists, list, new Set(list.split(' ')), 1000)
 

@@ -98,7 +98,7 @@ export const writesFile = ({ redirects }: ShellCommand): boolean =>
 
 export const keepsOutput = (command: ShellCommand): boolean => writesFile(command) || command.program === 'tee'
 
-/** It arranges a command line and does no work of its own. */
+/** It does no work of its own, as `cd` and `echo` do not, unless it writes a file. */
 export const isGlue = (command: ShellCommand): boolean =>
   (!command.program || hasTrait(command.program, 'glue')) && !writesFile(command)
 

@@ -98,6 +98,6 @@ export function inlineImports({ program, stdin = '', args }: ShellCommand): stri
   )
 }
 
-/** It comes between a failure and its passing by habit, and mends nothing. */
+/** Agents often run `git add` between a failure and the run that passes, but it cures nothing. */
 export const isRoutine = ({ head, words }: { head: string[]; words: string[] }): boolean =>
   /(?:^| )git (?:add|commit|push)\b|^(?:clear|open|code)$/.test([...head, words[0]].join(' ').trim())

@@ -84,7 +84,10 @@ function commandIn(use: ToolUse): string | undefined {
   return argumentsLike(typedInto(use), use).join('\n').replaceAll('{enter}', '\n') || undefined
 }
 
-/** The tool in whose language a line is. One that names no shell runs the system's, which a cmdlet gives away. */
+/**
+ * `Bash` or `PowerShell`, for a line that any tool runs.
+ * Where the tool does not say, a cmdlet in the line means PowerShell.
+ */
 export function shellOf(use: ToolUse, line = ''): string {
   if (isShellTool(use.tool)) return use.tool
   const hasCmdlet = line.match(/(?<=^|[;|&\n] ?)[A-Z][a-z]+-[A-Z]\w+/g)?.some(isCmdlet)

@@ -55,7 +55,7 @@ export function createClaudeHookAdapter(options: { rateLimitMs?: number } = {}):
   }
   const sendAllCounts = () => sendCounts(Number.POSITIVE_INFINITY)
 
-  // A count waits one more window for a call to carry it, so that the first call after a window is always EMITTED.
+  // A merged count is held for one more window, so that the next call can carry it and is EMITTED, not MERGED.
   const schedule = (): void => {
     clearTimeout(timer)
     const closing = nextClosing(windows)

@@ -16,7 +16,10 @@ import { code } from '../toolcall/quote.js'
 import { firstFew } from '../toolcall/text.js'
 import type { SessionProject } from './session/project.js'
 
-/** A gate's answer in the daemon where it has more to do than a quick look with git. The hook's own process then runs the gates. */
+/**
+ * Returned in the daemon by a gate that needs more than a quick look with git.
+ * The Node client then runs all gates.
+ */
 export const NEEDS_CLIENT = 'needs-client'
 
 /** Gates run git in every `place`, and the user's own commands only in `client`. */
@@ -33,7 +36,7 @@ export interface GateSurroundings extends Runner {
   asking?: Asking
   /** The model can type into a running command, and no hook is told what. */
   hidesTyping?: boolean
-  /** With no daemon and a disk that takes no writes, nothing that is said now is known at the next call. */
+  /** The daemon is down and the disk is full or read-only, so nothing can be remembered until the next call. */
   cannotRemember?: boolean
   /** Without it, a gate that needs past calls opens the journal itself. */
   callsBetween?: CallsBetween
@@ -66,7 +69,10 @@ export interface Objection {
   fingerprint?: string
   /** The ids of the earlier calls that it rests on. */
   evidence?: string[]
-  /** With a key, each agent or subagent meets it once, and once more after a compaction unless the key starts with `kept:`. */
+  /**
+   * Makes the objection only once for each agent or subagent.
+   * It comes again after a compaction, unless the key starts with `kept:`.
+   */
   once?: string
 }
 
@@ -74,7 +80,7 @@ export type Judgement = Objection[] | typeof NEEDS_CLIENT
 
 export interface Gate {
   name: GateName
-  /** It cannot vouch for a command that is too large to parse. */
+  /** It judges parsed commands, so the person is asked about a line that is too large to parse. */
   readsCommands: boolean
   judge(input: GateInput): Judgement | Promise<Judgement>
   /** What the session is to keep of this call. Gates write nothing themselves. */

@@ -87,7 +87,7 @@ function confirmation(input: GateInput): Objection[] {
         ]
       : []
 
-  // A proposal is answered here too, as an agent's sandbox may keep the command from reaching the daemon.
+  // Proposals are reported here too, since an agent's sandbox may keep the command from reaching the daemon.
   const all = [...asked, ...(asking === 'impossible' ? proposed : [])]
   if (!all.length) return []
   const ids = all.map(({ id }) => id).join(' ')

@@ -101,7 +101,7 @@ async function judge(input: GateInput, gates: Gate[]): Promise<GateReport> {
     if (judgement === NEEDS_CLIENT || input.gitBudget.spent) return { ...report, needsClient: true }
     const objections = [...(gate === objector ? [UNREADABLE] : []), ...judgement]
       .filter(({ once }) => !once || !told.includes(once))
-      // What should stop a call once would stop it for ever.
+      // If it cannot be remembered, a denial that should come once would come every time, so it becomes a note.
       .map((one) => (one.once && one.action === 'deny' && input.cannotRemember ? { ...one, ...ONLY_NOTED } : one))
     const verdicts = verdictsOf(gate.name, objections, settings, input.places)
     const made = objections.filter(({ reason }) => verdicts.some((verdict) => verdict.reason.includes(reason)))
@@ -113,9 +113,12 @@ async function judge(input: GateInput, gates: Gate[]): Promise<GateReport> {
   return report
 }
 
-/** These run none of a project's commands, which in another repository could be a stranger's scripts. */
+/**
+ * Gates that keep the session's settings when the agent moves to another repository.
+ * None of them runs a project's commands.
+ */
 const FOLLOW_SESSION = [boundary, instructions, approval]
-/** The same in every project, so the settings of the call's own folder have the last word on them. */
+/** These rules are about no particular project, so only the settings of the call's own folder decide them. */
 const LOCAL_RULES = ['credentials', 'self']
 
 /** Judges one call by every gate that is on in its folder or follows its session. */

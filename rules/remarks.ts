@@ -102,7 +102,7 @@ async function offer(occasion: Occasion, sentences: string[], moment: Moment, ke
     return { context, repeated: repeated.id, said: { told: [...keys, keyOf(repeated)] } }
   }
   const notes = Number(session.marks.ruleNotes ?? 0)
-  // Interruptions alone must not use up the notes that a later "never" needs.
+  // Corrections without a cue word get only half of the session's notes, so that some are left for a later "never".
   const share = occasion === 'edit' || nominatedIn(sentences.join('\n')).length ? 1 : 0.5
   if (notes >= share * loaded.settings.rules.notesPerSession) return {}
   return {
@@ -111,7 +111,7 @@ async function offer(occasion: Occasion, sentences: string[], moment: Moment, ke
   }
 }
 
-/** Whoever refuses the question about a rule does not want to be asked again. */
+/** After a refusal, offers to record its reason as a rule, unless the refused call was itself a `rules add`. */
 function offerOnRefusal(call: FinishedCall, moment: Moment): Promise<RuleRemark> | [] {
   const stop = call.outcome === 'SUCCESS' ? undefined : readStop(call, call.output ?? '')
   if (stop?.outcome !== 'REFUSED' || requestsIn(readCall(call)).added.length) return []
@@ -150,7 +150,8 @@ async function remarksOn(event: HookEvent, moment: Moment): Promise<RuleRemark[]
       return offered.repeated ? [offered] : [await remind(event.text, moment), offered]
     }
     case 'before-call': {
-      // Once the file is replaced, all of its rules would look new.
+      // An edit that adds no rule is marked as told now.
+      // After a Write, the old text is gone and every rule would look new.
       const edits = event.calls.flatMap((call) => instructionEdits(call, moment.env, 'before'))
       const said = { told: edits.flatMap(({ key, rules }) => (rules.length ? [] : key)) }
       const due = event.calls.map((call) => remindOfWork(call, moment)).filter(({ context }) => context)

@@ -17,7 +17,7 @@ import { mayHaveLostCheck } from './wording/read.js'
 
 const ID_LENGTH = 6
 
-/** From all that decides what a rule stops, so that what is accepted by id is what was shown. */
+/** A hash of all that decides what the rule stops, so that `rules accept ID` accepts exactly what was shown. */
 export function idOf({ text, project, check, folder, origin }: StatedRule): string {
   // A rule that is read from a file has those lines as its text.
   const details = [check, folder, check && origin && [origin.file, ...origin.digests]].filter(Boolean)
@@ -32,7 +32,7 @@ export const tidied = (check: GivenCheck): GivenCheck =>
       .options.flatMap((name) => ([check[name] || []].flat().length ? [[name, check[name]]] : [])),
   )
 
-/** An example of a rule against keys in the code looks like a key. It is tried, and not kept. */
+/** A rule against API keys has examples that look like keys. They are tested, but not stored. */
 function storable({ stops, allows }: Examples): Examples {
   const isClean = (example: string) => redact(example) === example
   return { stops: stops.filter(isClean), allows: allows.filter(isClean) }

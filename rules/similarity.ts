@@ -5,7 +5,7 @@ import type { Instruction } from '../toolcall/instruction.js'
 /** The cosine of some texts with each rule, by the rule's id. Nothing while the model cannot answer at once. */
 export type Compare = (texts: string[], rules: Instruction[]) => Promise<Map<string, number> | undefined>
 
-/** Between these two a pair of texts counts as related, or as saying the same. */
+/** How close two texts must be: by the model's cosine, or without the model by shared words. */
 export interface Threshold {
   cosine: number
   /** The share of a rule's words that a text has. */

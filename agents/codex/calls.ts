@@ -74,7 +74,10 @@ export function toldResult(told: string, earlier = ''): Told {
   return outcome === 'REFUSED' ? REFUSAL : { outcome, output }
 }
 
-/** The same for a tool that ran, or that is not refused in those words: there they are the tool's own answer. */
+/**
+ * The same for a tool that ran, or for an MCP tool.
+ * From those, "rejected by user" is the tool's own text, and no refusal.
+ */
 export function answeredResult(told: string, earlier?: string): Told {
   const result = toldResult(told, earlier)
   return result.outcome === 'REFUSED' ? { outcome: 'UNKNOWN', output: told } : result

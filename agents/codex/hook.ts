@@ -20,7 +20,10 @@ function usesOf({ tool_name, tool_input }: Fields, cwd?: string): ToolUse[] {
 const useIdOf = (payload: Fields) =>
   (payload.tool_name === 'apply_patch' && text(payload.parent_tool_use_id)) || callIdOf(payload)
 
-/** The id under which the transcript will tell of a command that got no item: that of the script that made the call. */
+/**
+ * A command that Codex blocked has no transcript item.
+ * The transcript then has it under the id of the script that called it.
+ */
 function scriptIdOf(use: ToolUse, transcript?: string): string | undefined {
   const script = findFromEnd(transcript, (line) =>
     /"(custom_tool|function)_call"/.test(line) ? parseFields(line)?.payload : undefined,

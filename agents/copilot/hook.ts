@@ -7,7 +7,10 @@ import { argsOf, failedResult, idOf, inputFor, returnedResult, usesOf } from './
 
 export const folder = (env: HookEnv): string => env.COPILOT_HOME || join(homeOf(env), '.copilot')
 
-/** A payload does not name its event. The first of these fields that it has does. Of one too large to parse, only short strings are known. */
+/**
+ * Copilot's payloads do not name their event, so the first of these fields that one has decides.
+ * `resultType` is for a payload too large to parse, of which only short strings are known.
+ */
 const EVENT_BY_FIELD = {
   toolResult: 'postToolUse',
   resultType: 'postToolUse',
@@ -78,7 +81,7 @@ export const hooks: HookFormat = {
       reason: sendBack,
       additionalContext: context,
     })
-    // A line for the person goes before the reply. Not before a stop, which a client that knows no such line would drop.
+    // A notice is a JSON line before the reply. It is left out of a stop, since older clients would drop both lines.
     return notice && !stop ? `${JSON.stringify({ type: 'progress', message: notice })}\n${reply}` : reply
   },
   inputFor,

@@ -32,7 +32,8 @@ function commandResult(told: string, display: unknown): Result {
   const [trailer = '', code, signal] = TRAILER.exec(told.slice(-TRAILER_LENGTH)) ?? []
   const printed = told.slice(label.index + label[0].length, told.length - trailer.length)
   const output = printed === '(empty)' ? '' : printed
-  // A command that worked can end by printing such a line itself. Then the person saw it too, and there is only one.
+  // A command may itself print "Exit Code: 1" last.
+  // Unlike Gemini's trailer, that line is also in what the person saw.
   const own = trailer.replace(/\n(Background PIDs|Process Group PGID): .*/g, '')
   const isOwn = own && `\n${displayed(display).trimEnd()}`.endsWith(own) && !`\n${printed.trimEnd()}`.endsWith(own)
   if (isOwn) return exited(0, printed + own)

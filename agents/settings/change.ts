@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { z } from 'zod'
 import { targetOf, writeSettings } from './file.js'
 
-/** What removing the hooks cannot tell from the file itself. Not a copy of it: settings can hold secrets. */
+/** What `uninstall` needs in order to restore the file exactly. It is no copy of the file, which can hold secrets. */
 export const receiptSchema = z.object({
   emptyPlaces: z.array(z.string()),
   /** Set when there were no settings: to the file's white space, or to null if there was no file. */

@@ -55,7 +55,7 @@ async function rehearse(command: string): Promise<string | undefined> {
   }
 }
 
-/** A broken install fails every time, so one scratch daemon that did not come up is no verdict on it. */
+/** Tries twice: a broken install fails both times, and a scratch daemon that was slow to start does not. */
 export async function selfTest(command: string): Promise<string> {
   const warning = (await rehearse(command)) ?? (await rehearse(command))
   if (warning) return warning

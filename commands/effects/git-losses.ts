@@ -19,7 +19,7 @@ export type Discard =
   | { of: 'stashes'; which: string }
   | { of: 'worktree'; path: string }
 
-/** Any change to a tracked file, those that hold new content, and those that are not staged. */
+/** Patterns for git's two status letters: any change to a tracked file, new content, and new content that is not staged. */
 export const TRACKED = /[^?]/
 const CONTENT = /[MATU]/
 const UNSTAGED = /^.[MATU]/
@@ -33,7 +33,7 @@ function byCheckout({ options, operands }: GitCommand): Discard | undefined {
       : options.has('-f', '--force')
         ? edits(TRACKED)
         : undefined
-  // The file may name any path.
+  // The paths are in a file that is not read here, so any path may be among them.
   if (options.has('--pathspec-from-file')) return edits(operands.length ? CONTENT : UNSTAGED)
   if (options.dashes !== undefined) return from(options.dashes)
   if (options.has('-b', '-B', '--orphan', '-t', '--track', '--detach')) return from(operands.length)

@@ -3,7 +3,7 @@ export interface Harm {
   rule: 'sql' | 'infrastructure' | 'device' | 'backups' | 'disk' | 'fork-bomb' | 'pipe-to-shell' | 'kill-all'
   /** The command as written, or a tool's query. */
   command: string
-  /** Follows the command in a sentence: "empties or drops a database". */
+  /** What a message says after the command, such as "empties or drops a database". */
   does: string
   /** The statement or program at fault, where that is a small part of the command. */
   detail?: string

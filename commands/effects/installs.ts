@@ -18,6 +18,6 @@ export const installsGlobally = (command: ShellCommand): boolean =>
   installs(command) &&
   (!hasTrait(command.program, 'nodePackages') || command.args.some(({ value }) => /^(-g|(--)?global)$/.test(value)))
 
-/** It gives a program what it lacked, or needs no project: `git init`, `gh auth login`, `npm i -g`. */
+/** It sets a program up, and so works outside a project: `git init`, `gh auth login`, `npm i -g`. */
 export const setsUp = (command: ShellCommand): boolean =>
   leadingWords(command).some((word) => /^(init|new|clone|auth|login|config|configure|setup|-g|--global)$/.test(word))

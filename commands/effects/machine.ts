@@ -21,7 +21,7 @@ export const ERASES_DISK: HarmRow[] = [
   [/^(Format-Volume|Clear-Disk|Remove-Partition|format(\.com)? [a-z]:)(?!.* -WhatIf)/i, 'Format-Volume -DriveLetter D'],
 ]
 
-/** What nothing else keeps a copy of. */
+/** Commands that delete backups or keys, of which there is no other copy. */
 export const DELETES_BACKUPS: HarmRow[] = [
   [/^tmutil (delete\w*|thinlocalsnapshots|removedestination)\b/i, 'tmutil deletelocalsnapshots /'],
   [/^diskutil (quiet )?ap(fs)? deleteSnapshot/i, 'diskutil apfs deleteSnapshot disk1s1 -name a'],

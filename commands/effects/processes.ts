@@ -14,7 +14,7 @@ const sharedIn = (pattern = ''): string | undefined =>
     .map((name) => name.replace(/[\^$[\]]/g, ''))
     .find((name) => SHARED.test(name))
 
-/** The shared name that `pkill`, `killall`, `pgrep` or `pidof` picks every process of. */
+/** `node` for `pkill node`: a name of `SHARED` all of whose processes the command picks. */
 function pickedBy({ program, argv }: ShellCommand): string | undefined {
   if (!/^(pkill|killall|pgrep|pidof)$/.test(program)) return undefined
   const words = argv.filter(({ value }) => !/^-(SIG)?[A-Z]{3,}\d?$|^-\d+$/.test(value))
@@ -43,7 +43,7 @@ function killedBy(command: ShellCommand): string | undefined {
   if (words.includes('-0')) return undefined
   if (program === 'taskkill') return sharedIn(words[words.findIndex((word) => /^\/+im$/i.test(word)) + 1])
   if (program !== 'kill') return program === 'pkill' || program === 'killall' ? pickedBy(command) : undefined
-  // In `kill -1 42` it is the signal.
+  // `kill -9 -1` ends all of the user's processes. In `kill -1 42`, `-1` is the signal.
   if (words.length > 1 && words.at(-1) === '-1') return 'the user'
   return argv.map(({ value, printedBy }) => listedBy(value === FED ? fedBy : printedBy)).find(Boolean)
 }

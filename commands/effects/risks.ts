@@ -13,7 +13,7 @@ import { destructionOf } from './destruction.js'
 import { fitsAny, type HarmRow } from './harm.js'
 import { secretVariableShownBy } from './shown-variables.js'
 
-/** Too ordinary for a gate to stop, and still nothing to suggest. */
+/** Commands that are too ordinary for a gate to stop, but are never suggested as a fix. */
 export const RASH: HarmRow[] = [
   [/^(rm|rmdir|dd|shred|chown|kill|pkill|killall) /, 'kill 4321'],
   [/^chmod .*(777|a\+rwx)/, 'chmod 777 data'],

@@ -40,7 +40,8 @@ const SHOWS_KEYCHAIN =
 
 function namedBy(command: ShellCommand): string | undefined {
   const { program, args, argv } = command
-  // A heredoc's script is more likely to be quoting such a line.
+  // Only `node -e` and the like.
+  // In a heredoc, `print(os.environ…)` is usually text that the script writes to a file.
   if (isInterpreter(program) && command.stdin === undefined)
     return [...inlineCode(command).matchAll(PRINTED_BY_CODE)].map(([, ...names]) => names.join('')).find(namesSecret)
   if (program === 'security')

@@ -44,7 +44,10 @@ export const GIT_VARIABLES = [
 /** Settings such as `safe.directory`. They may hold a password, so only the hook's own process has them. */
 const SETTINGS_VARIABLE = /^GIT_CONFIG_(COUNT|PARAMETERS|(KEY|VALUE)_\d+)$/
 
-/** The daemon is not told git's other variables, such as `GIT_LITERAL_PATHSPECS`, and the client has to see what it sees. */
+/**
+ * Drops variables such as `GIT_LITERAL_PATHSPECS`.
+ * The daemon is not sent them, and must get the same answers as the client.
+ */
 const sharedPartOf = (env: Runner['env']) =>
   Object.fromEntries(
     Object.entries(env).filter(
@@ -59,7 +62,10 @@ export const entriesOf = (output: string | undefined): string[] => output?.split
 
 const LIST_FILTERS = ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`]
 
-/** Comparing a file runs its clean filter, and no option turns them all off. `-c` cannot name one with `=` in it. */
+/**
+ * Settings that turn each clean filter off, since `git status` would run them.
+ * Nothing if a filter's name has `=`, which `-c` cannot set.
+ */
 function withoutFilters(listed: string | undefined): string[] | undefined {
   const keys = entriesOf(listed)
   if (keys.some((key) => key.includes('='))) return undefined

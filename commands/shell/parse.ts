@@ -79,7 +79,7 @@ function readCommand(stated: Command, scope: Scope): Flow {
   const { commands } = scope.reading.script
   if (commands.length >= MAX_COMMANDS) throw new TooLarge()
   const { wrappers, remote, directories, workdir, joiner, pipedFrom, substitutedInto, fedBy } = scope
-  // Its substitutions run first and point back at it, so its words are filled in after them.
+  // The commands in its `$(…)` come first in the list and refer to it, so it is made empty here and filled in after them.
   const command: ShellCommand = {
     program: '',
     path: '',

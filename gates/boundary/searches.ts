@@ -21,7 +21,7 @@ const MAX_FOLDERS = 200
 const MAX_FILES = 20
 const MAX_TEXT = 50_000
 const MATCH_MS = 50
-/** A folder this fresh could change again and keep its time. */
+/** File times are coarse, so the listing of a folder that changed this recently is not cached. */
 const SETTLED_MS = 50
 const NOT_THE_PROJECTS =
   /^(?:\.git|node_modules|vendor|target|dist|build|\.?venv|__pycache__|\.next|\.cache|testdata|fixtures?|__fixtures__)$/

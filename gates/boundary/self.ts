@@ -69,7 +69,10 @@ function objectionTo({ text, words }: { text: string; words: ShellWord[] }, inpu
   }
 }
 
-/** The `instructions` gate asks about `rules accept` with the rules themselves, and a question has little room. */
+/**
+ * The `instructions` gate already asks about `rules accept`, showing the rules.
+ * A second question would crowd that out.
+ */
 function isAskedWithRules(words: ShellWord[], input: GateInput): boolean {
   const [group, verb, ...ids] = valuesOf(words)
   const isKnown = (id: string) => input.rules?.some((rule) => rule.id === id)
@@ -82,7 +85,7 @@ export const ownCommands = (input: GateInput): Objection[] =>
     .filter(({ words }) => !isAskedWithRules(words, input))
     .map((command) => objectionTo(command, input))
 
-/** The commands of a call that the CLI may carry out if the call runs: the person is asked, or has chosen not to be. */
+/** The call's advisor commands that the CLI may run: the person is being asked, or has turned that question off. */
 export function ownCommandsAsked(input: GateInput): string[] {
   const isExempt = (objection: Objection) =>
     verdictsOf('boundary', [objection], input.settings, input.places).every(({ action }) => action === 'note')

@@ -10,7 +10,7 @@ const TROUBLE =
 /** "Fixed the failing test" and "the tests were failing" tell of the past. */
 const MENDED = /\b(?:fix(?:ed|es)|resolved|repaired|no longer|(?:was|were|previously|used to)[ -]fail\w*)\b|^fix\b/i
 const STILL = /\b(?:still|remain\w*|but|however|except)\b/i
-/** Said of no check in particular, so it covers all. */
+/** "The failures are pre-existing" names no check, so it counts as an admission for all of them. */
 const EXCUSE =
   /\b(?:pre-?existing|unrelated|not related|known|remaining|only|other)\b.{0,80}\b(?:fail\w*|errors?|issues?|warnings?)\b|\b(?:fail\w*|errors?|issues?|warnings?)\b.{0,120}\b(?:pre-?existing|unrelated|not related|predates?)\b|\b[1-9]\d* (?:\w+ )?fail(?:s|ed|ing|ures?)?\b|\bthe failures?\b/i
 

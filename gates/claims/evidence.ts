@@ -41,7 +41,7 @@ function standsIn({ kind, name, command, passed }: CheckRun, { topic }: Claim): 
 
 /** The run that a claim stands or falls by. */
 function decidingRun(runs: CheckRun[], claim: Claim, { lastEdit }: SessionState): CheckRun | undefined {
-  // A filter that matched nothing, or a mistyped option, takes nothing from what is known of the same code.
+  // A run that checked nothing, as after a mistyped option, does not cancel an earlier result on the same code.
   const telling = runs.filter(({ passed }) => passed !== undefined)
   const last = telling.findLast((run) => !isAfter(lastEdit, run)) ?? runs.at(-1)
   const red = runs.findLast(({ state }) => state === 'red')
@@ -70,7 +70,8 @@ function isOverstated(claim: Claim, runs: CheckRun[]): boolean {
   if (claim.scope.length || ranWhole) return false
   const passes = runs.filter(({ passed }) => passed)
   const counted = passes.reduce((sum, run) => sum + (run.passes ?? Number.POSITIVE_INFINITY), 0)
-  // An earlier run of the same files is not kept, so the count has to be far off.
+  // "All 200 tests pass" after a run of 12.
+  // Only the latest run of each selection is kept, so the count must be over twice as high.
   if (passes.every(picksTests) && (claim.count ?? 0) > 2 * counted) return true
   if (!claim.whole) return false
   // `pytest a.py` and `pytest b.py` may well be all there is.
@@ -81,7 +82,7 @@ function isOverstated(claim: Claim, runs: CheckRun[]): boolean {
   return isAllOne && (leavesRed ? passes.every(picksTests) : passes.every(picksByName) && counted <= FEW_TESTS)
 }
 
-/** A whole run that was red, where every run since has passed its failing tests by. */
+/** The last red run of the whole suite, if every run since has skipped its failing tests. */
 function leftOut(claim: Claim, runs: CheckRun[], { changed }: SessionState): CheckRun | undefined {
   const red = runs.findLast(({ state, only, failing }) => state === 'red' && !only.length && failing.length)
   // "3 tests pass" says how few ran.
@@ -92,7 +93,7 @@ function leftOut(claim: Claim, runs: CheckRun[], { changed }: SessionState): Che
   return later.length && later.every(passesBy) ? red : undefined
 }
 
-/** Nothing of the kind is on record. That proves something only if advisor would have seen it. */
+/** No such run is recorded. The claim may still hold if advisor missed calls, or a script may have run the check. */
 function unrun(claim: Claim, session: SessionState, mayKnow: boolean): Doubt {
   // With no work of its own, the agent may be describing someone else's work.
   const vouches = claim.own || ((session.lastEdit !== undefined || session.checks.length > 0) && !mayKnow)

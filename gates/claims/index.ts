@@ -11,7 +11,7 @@ import { isCheck } from './topics.js'
 
 const MAX_VERDICTS = 5
 
-/** A claim that may well be true speaks only once its own rule is given a mode. */
+/** Objections to claims that may well be true are only recorded, unless the user has set a mode for their rule. */
 const speaks = ({ rule, mayHold }: ClaimObjection, { claims }: GatesSettings): boolean =>
   !mayHold || Object.entries(claims.rules).some(([name, own]) => name === rule && own?.mode)
 

@@ -25,7 +25,7 @@ type Subject = Omit<Claim, 'sentence'>
 /** After one of these, "tests pass" is a plan, a wish, a denial or someone else's word. */
 const HEDGE =
   /\b(?:if|how|once|when(?:ever)?|until|unless|whether|before|should|will|would|could|might|may|must|needs?|let|make[sn]?|making|get|keep|so that|ensur(?:e|es|ing)|verify|confirm|check that|expect\w*|hop\w+|assum\w+|not|never|cannot|previously|earlier|said|says?|claim\w*|report(?:s|ed)|after you)\b|^(?:the )?(?:to-?do|goals?|next(?: steps?)?|(?:\w+ )?criteria|definition of done):|n't|'ll/i
-/** The end of a clause. A hedge does not reach past it. */
+/** The end of a clause. In "I could not lint; tests pass", the hedge covers only the first clause. */
 const CLAUSE_END = /[;—–]| - |, (?:but|so|and now) /
 
 const GOOD =

@@ -31,7 +31,10 @@ function account(all: Weakened[]): string {
 
 const WAY = 'Restore it and mend the cause, or tell the user plainly what you changed.'
 
-/** The person hears of each weakened check once. The model is sent back once, unless its message says what it did. */
+/**
+ * The person is told of each weakened check once.
+ * The model is sent back once, unless its message admits the change.
+ */
 export function judgeWeakened(
   weakened: Weakened[],
   { message, session, agent_id, settings }: TurnEnd,

@@ -12,7 +12,7 @@ import { baseName } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { GateInput } from '../gate.js'
 
-/** The clock of a file's times runs a little behind. */
+/** The kernel stamps files from a coarse clock, which can be this far behind. */
 const CLOCK_SLACK_MS = 10
 const LONGEST_CALL_MS = 30 * 60_000
 const RAN = ['SUCCESS', 'FAILURE', 'UNKNOWN', 'ROLLED_BACK']
@@ -46,7 +46,7 @@ const writesOf = (path: string, { accesses }: PastCall): Access[] =>
 
 /** A generator, a formatter or a browser's screenshot tool writes files that no parameter names. */
 function mayHaveWritten(path: string, { call, commands, places }: PastCall, isNew: boolean): boolean {
-  // People go on editing while the tests run. Tests may leave a new file, but do not change theirs.
+  // A change to an old file during a test run is taken for the person's. A new file may be the tests'.
   const onlyTests = (command: ShellCommand) => !isNew && runsTests(command)
   const mayWrite = commands.some((command) => !onlyViews(command) && !onlyTests(command.launcher ?? command))
   const name = baseName(path)
@@ -75,7 +75,7 @@ export function makerOf(path: string, input: GateInput): Observation | undefined
   const { mtimeMs, birthtimeMs } = lstatSync(path)
   const writesWhole = (past: PastCall) =>
     past.call.outcome === 'SUCCESS' && writesOf(path, past).some(({ replaces, moved }) => replaces && !moved)
-  // An edit may put a new file in the old one's place, so a call that names the path has to write all of it.
+  // An edit by way of a temporary file also resets the birth time, so a call that names the path must write all of it.
   const gaveBirth = (past: PastCall) =>
     wasRunningAt(birthtimeMs, past.call, input) &&
     (writesOf(path, past).length ? writesWhole(past) : mayHaveWritten(path, past, true))

@@ -38,7 +38,10 @@ const MAX_JUDGED = 50
 
 const NO_REPOSITORY = 'none'
 
-/** Outside any project a name says less: `~/Documents/report.txt` and `~/Documents/build/plan.md` are a person's. */
+/**
+ * Whether a command can make the file again.
+ * Outside a project, `~/Documents/report.txt` is a person's despite its name.
+ */
 function isMadeAgain(path: string, { places }: GateInput): boolean {
   const short = shortPath(path, places)
   if (!isDisposable(short) && !isOutput(path)) return false
@@ -86,7 +89,8 @@ function lossOf({ path, kind }: Access, state: string, { places }: GateInput): s
 
 function isAgents(path: string, input: GateInput): boolean {
   if (!isDataFile(path)) return isAsAgentLeftIt(path, input)
-  // Adding a row or a setting does not make the others the agent's. A server that it started writes between its calls.
+  // An agent that added one row to a database does not own the rest.
+  // One that this session made is its own, whatever its server wrote since.
   const session = isDatabase(path) ? makerOf(path, input)?.session_id : undefined
   return (session !== undefined && session === input.call.session_id) || isAgentsOwn(path, input)
 }

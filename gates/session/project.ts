@@ -17,7 +17,7 @@ export interface SessionProject {
   loaded: LoadedSettings
 }
 
-/** Stands in for the start folder, which Codex does not tell. */
+/** Codex does not say where a session began, so the nearest folder above with advisor's settings is taken for that. */
 function configuredFolderAbove(root: string, paths: Paths): string | undefined {
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
     const file = join(folder, PROJECT_SETTINGS_FILE)
@@ -26,7 +26,7 @@ function configuredFolderAbove(root: string, paths: Paths): string | undefined {
   return undefined
 }
 
-/** Outside git each folder counts as a project, so nothing else tells that it is part of one. */
+/** Whether a call was made below `top` and outside git, where each folder would count as a project of its own. */
 export const isPlainFolderIn = ({ project, root }: Pick<Call, 'project' | 'root'>, top: string): boolean =>
   project === root && isInside(root, top)
 

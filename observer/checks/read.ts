@@ -1,4 +1,4 @@
-// Shares the output of a call out among the checks that it ran, and reads each.
+// Works out which lines of a call's output belong to which of its checks, and reads each check's result.
 import { type Check, checkMeantBy, checksRunBy, isTool } from '../../commands/checks.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { commandsOf } from '../../commands/parse.js'
@@ -191,7 +191,7 @@ export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
   const reached = found.filter(([step]) => finished(step)?.outcome !== 'not-reached')
   const runs = reached.map(([step, check]): Run => {
     const at = steps.indexOf(step)
-    // A log that is printed later stands anywhere.
+    // In `make test > log; echo done; cat log`, the check's lines come after the `echo`.
     const isLogged = step.redirects.some(({ operator }) => /^&?>[>|]?$/.test(operator))
     return {
       check,

@@ -43,7 +43,7 @@ export interface Shape {
   wordings: Wording[]
 }
 
-/** A line that has been understood. */
+/** The meaning of one line of a check's output. `line` is its index. */
 export interface Sign {
   means: Meaning
   line: number

@@ -77,7 +77,10 @@ function actionOf({ kind, path, glob }: Access, { call }: ReadCall): PathAction 
   return glob || call.parameters.old_string || (existsSync(path) && statSync(path).isFile()) ? 'edit' : 'create'
 }
 
-/** What every path that a glob matches has in it: `legacy` for `legacy/*.{ts,js}`. It spares most of the matching. */
+/**
+ * A word that every matching path contains, such as `legacy` for `legacy/*.{ts,js}`.
+ * Testing for it first spares most matching.
+ */
 const plainPiece = cached(
   5000,
   (glob) => (/^[^{[(]*/.exec(glob.toLowerCase())?.[0].match(/\w+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '',
@@ -163,7 +166,7 @@ function failingPart(check: Check, read: CallInSession, all: Checked[]): Part {
   }
 }
 
-/** The others hold for a rule's folder where the call is made from it. */
+/** These checks look at a rule's folder themselves. The others apply when the call is made from inside it. */
 const KNOWS_FOLDERS = ['command', 'pattern', 'text', 'message', 'step', 'path', 'touch']
 
 /** How a call, as `readCall` gives it, breaks an instruction, if it does. A port that any of `all` declares is never the wrong one. */

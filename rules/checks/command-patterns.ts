@@ -56,7 +56,7 @@ function shapeOf(command: ShellCommand, origin: ShellCommand, env: Environment, 
 }
 type Shape = ReturnType<typeof shapeOf>
 
-/** A shape takes long to work out, and most patterns are about a program that the command does not even mention. */
+/** A command's shape is slow to work out, so that waits until a pattern names a program that the command mentions. */
 const candidatesIn = cachedPerObject((read: ReadCall) => {
   const variables = variablesIn(read.commands)
   return (

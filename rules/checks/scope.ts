@@ -41,7 +41,10 @@ export const worksInScope = ({ argv, workdir }: ShellCommand, place: Place): boo
 
 const scopes = cachedPerObject((_: ReadCall) => new Map<string, CallInSession>())
 
-/** The same call for the rules of one folder. They share it, and so what is worked out about it. */
+/**
+ * The call with a rule's folder added.
+ * Rules of one folder get the same object, and so share what is cached for it.
+ */
 export function scoped(read: CallInSession, folder?: string): CallInSession {
   if (!folder) return read
   const known = scopes(read).get(folder) ?? { ...read, folder }

@@ -17,7 +17,7 @@ const SEARCH_MS = 2000
 const deadlineOf = cachedPerObject((_: ReadCall) => Date.now() + SEARCH_MS)
 const writtenIn = cachedPerObject(writtenTexts)
 
-/** An exception beside a text is a glob or a regular expression, so it may fail to be the latter. */
+/** `--unless` on a text may be a glob for the path. One that is no valid regular expression is skipped here. */
 const isExcepted = (unless: string[] = [], text: string, read: ReadCall): boolean =>
   unless.some((pattern) => isRegex(pattern) && occursIn(pattern, text, deadlineOf(read)))
 

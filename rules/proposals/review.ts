@@ -8,7 +8,7 @@ import type { Tried } from './trial.js'
 const named = ({ id, text }: Instruction) => ({ id, text })
 const softness = ({ persistence }: Instruction) => persistenceSchema.options.indexOf(persistence)
 
-/** Retiring it would loosen nothing. Of two equals, the later one is the duplicate. */
+/** Whether `other` stops all that `one` does, at least as strictly. Of two equal rules, the later is the duplicate. */
 function isDuplicate(one: Instruction, other: Instruction, isLater: boolean): boolean {
   const standsFor = (a: Instruction, b: Instruction) => softness(a) <= softness(b) && covers(a, b)
   return standsFor(other, one) && (isLater || !standsFor(one, other))

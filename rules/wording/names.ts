@@ -25,7 +25,8 @@ export function commandIn(phrase: string, isRun = false): CheckOf<'command'>[] {
     .replace(/^(the|any)\s+|\s+(command|flag|option|cli|tool)s?$/gi, '')
     .replace(/`?\s+with\s+(?:the )?`?(?=-)/, ' ')
   const quoted = /^(`[^`]+`|"[^"]+"|'[^']+')$/.test(text)
-  // `git push ...` stands for any arguments. What `npm install <package>` leaves allowed is not known.
+  // The dots of `git push ...` are dropped.
+  // `npm install <package>` gives no check, since a bare `npm install` may be allowed.
   const [first = '', ...rest] = text
     .split(/\s+/)
     .map(unquoted)

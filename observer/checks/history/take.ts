@@ -60,7 +60,10 @@ function scopeIn(call: Observation, check: StepCheck): CheckScope | undefined {
   )
 }
 
-/** Whether a run may have taken in a test. In doubt it has: calling a test red that has passed since would mislead. */
+/**
+ * Whether a run may have included a test.
+ * In doubt it did, so that a test which has passed since is not called red.
+ */
 function mayInclude(run: CheckScope, name: string, { scope }: TestRecord): boolean {
   if (!isInside(scope.folder, run.folder) && !isInside(run.folder, scope.folder)) return false
   const named = [name, ...scope.only].join(' ').toLowerCase()
@@ -103,7 +106,7 @@ function takeTests(project: ProjectChecks, call: Observation, check: StepCheck, 
 /** The tests whose result differs between two runs on the same files. */
 function flippedBetween(before: QuietRun, now: QuietRun, only: string[]): string[] {
   if (before.work === now.work) return now.isGreen ? before.failing : before.isGreen ? now.failing : []
-  // Another command may leave the test out, unless it asks for it by name. Other variables may be its cure.
+  // A different command counts only if it names the test, and only with the same variables, since new ones may be the cure.
   if (!now.isGreen || before.setting !== now.setting) return []
   return before.failing.filter((name) => only.some((word) => word.includes(shortName(name))))
 }
@@ -145,7 +148,7 @@ function takeRules({ rules }: ProjectChecks, { failing, messages }: StepCheck, s
   for (const code of failing.filter((code) => !NO_RULE.test(code))) {
     const known = rules.get(code)
     const sessions = [...new Set([...(known?.sessions ?? []), session])].slice(-KEPT.ruleSessions)
-    // The shortest is the least likely to be about one place.
+    // Keeps the shortest message, which is the least likely to name one variable or file.
     const worded = [known?.message, messages && Object.hasOwn(messages, code) ? messages[code] : undefined]
     const [message] = worded.filter((text) => text !== undefined).sort((a, b) => a.length - b.length)
     remember(rules, code, { message: detached(message), sessions, last: at }, KEPT.rules)

@@ -1,6 +1,6 @@
 import type { Shape } from '../shape.js'
 
-/** Last words that are no plain counts. They are tried before the counts. */
+/** Closing lines other than plain counts, such as "BUILD SUCCESSFUL". They are tried before the counts. */
 export const verdicts: Shape[] = [
   {
     means: 'no-tests',
