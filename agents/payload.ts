@@ -78,8 +78,8 @@ export const turnEnd = (message: unknown, { stop_hook_active, background_tasks: 
 })
 
 /** An event that is not about a call, under Claude Code's name for it. */
-export function lifecycle(payload: Fields, hook = payload.hook_event_name): Happening {
-  const { source } = payload
+export function lifecycle(payload: Fields): Happening {
+  const { source, hook_event_name: hook } = payload
   switch (hook) {
     case 'SessionStart':
       if (source === 'resume' || source === 'compact' || source === 'clear') return { kind: 'session-start', source }

@@ -1,4 +1,4 @@
-import { hasTrait, spelled } from './programs.js'
+import { asAssignments, hasTrait, spelled } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 
 /** A port, and the service that it is used for where that shows. */
@@ -75,7 +75,7 @@ export function portsIn(text: string, owner?: string): PortUse[] {
 }
 
 export function portsOf(command: ShellCommand): PortUse[] {
-  const line = [...Object.entries(command.env).map((pair) => pair.join('=')), spelled(command)].join(' ')
+  const line = [...asAssignments(command.env), spelled(command)].join(' ')
   const owner =
     namedService(command.program) ?? (hasTrait(command.program, 'containers') ? namedService(line) : undefined)
   const flags =

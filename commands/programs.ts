@@ -77,6 +77,9 @@ export const isInterpreter = (program: string): boolean =>
 /** A command without its wrappers and quotes: `sudo rm "a"` is `rm a`. */
 export const spelled = ({ program, argv }: ShellCommand): string => [program, ...valuesOf(argv)].join(' ')
 
+/** `['CI=1']` for the `env` of `CI=1 make`. */
+export const asAssignments = (env: ShellCommand['env']): string[] => Object.entries(env).map((pair) => pair.join('='))
+
 const MAX_MATCHED_LENGTH = 1000
 
 /** As much of `spelled` as a table's patterns are tried on, which bounds their time. */

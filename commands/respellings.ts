@@ -9,6 +9,9 @@ const LAUNCHER = /^(?:npx|bunx|(?:pnpm|yarn|bundle) exec|(?:uv|poetry) run) (?=\
 export const bareOf = (command: string): string | undefined =>
   LAUNCHER.test(command) ? command.replace(LAUNCHER, '') : undefined
 
+/** The words that `respellingsOf` puts around a command. */
+export const ADDED_BY_RESPELLING = /\b(cd|timeout|tail)\b|2>/
+
 /** Lines that do what this one does, if it is run in `folder`. */
 export function respellingsOf(command: string, folder: string): string[] {
   const written = commandsOf({ tool: 'Bash', parameters: { command } })
@@ -21,3 +24,6 @@ export function respellingsOf(command: string, folder: string): string[] {
   ]
   return others.filter((other) => other !== command)
 }
+
+/** The ` run` of `npm run lint`, which people leave out when they write of it. */
+export const OPTIONAL_RUN = /(?<=\b(?:npm|pnpm|yarn)) run\b/g

@@ -1,8 +1,8 @@
-import { stripVTControlCharacters } from 'node:util'
 import { commandsOf } from '../commands/parse.js'
 import type { Call } from '../toolcall/call.js'
 import type { Observation, Report } from '../toolcall/observation.js'
 import { commandOf, fileOf, isEdit } from '../toolcall/parameters.js'
+import { withoutColours } from '../toolcall/quote.js'
 import { causeOfFailure, isAnAnswer } from './errors/causes.js'
 import { looksStopped, type Reading, readStop } from './errors/stops.js'
 import { failureOf, isUnfinished } from './steps/index.js'
@@ -10,8 +10,7 @@ import { failureOf, isUnfinished } from './steps/index.js'
 function read(report: Report): Reading & Pick<Observation, 'exit_code'> {
   const { outcome } = report
   if (outcome === 'ROLLED_BACK') return { outcome }
-  const raw = report.output ?? ''
-  const output = (raw.includes('\u001b') ? stripVTControlCharacters(raw) : raw).trimStart()
+  const output = withoutColours(report.output ?? '').trimStart()
   const claimsSuccess = outcome === 'SUCCESS' || outcome === 'UNKNOWN'
 
   const stop =

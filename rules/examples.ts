@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { readCall } from '../commands/call.js'
 import { hasTrait, onlyViews } from '../commands/programs.js'
-import { bareOf, respellingsOf } from '../commands/respellings.js'
+import { ADDED_BY_RESPELLING, bareOf, respellingsOf } from '../commands/respellings.js'
 import { singleQuoted } from '../platform/shell-words.js'
 import { changesBy } from '../session/finished-call.js'
 import type { Examples } from '../toolcall/instruction.js'
@@ -118,7 +118,7 @@ function allowFault(example: string, rule: Checked): string | undefined {
   // `timeout` and `tail` may be what the rule is about.
   const stopped = others.find((line) => {
     const breach = stopOf(inSession(shell(line), rule), rule)
-    return breach?.check.kind === 'pattern' && !/\b(cd|timeout|tail)\b|2>/.test(breach.check.pattern)
+    return breach?.check.kind === 'pattern' && !ADDED_BY_RESPELLING.test(breach.check.pattern)
   })
   return stopped && `passes, but ${code(stopped.replace(EXAMPLE_ROOT, '.'), 200)}, which does the same, is stopped`
 }

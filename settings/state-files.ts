@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import type { Paths } from './paths.js'
 import { readText } from './read-text.js'
@@ -7,7 +7,7 @@ import { readText } from './read-text.js'
 export const stateFolder = (paths: Paths): string => join(paths.home, 'gates')
 
 /** Safe as a file name, whatever an agent or a repository called itself. */
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16)
+export const digest = (text: string): string => hash('sha256', text).slice(0, 16)
 
 /** One of advisor's own files. A damaged one counts as missing, and is written anew. */
 export function readState<State>(file: string): State | undefined {

@@ -23,3 +23,7 @@ export const printableJson = (json: string): string =>
   json.replace(/[\x7f-\x9f\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
     character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   )
+
+/** Asking first is many times cheaper than stripping. */
+export const withoutColours = (text: string): string =>
+  text.includes('\u001b') ? stripVTControlCharacters(text) : text

@@ -1,4 +1,10 @@
-const plain = (text: string): string => text.replace(/["']|(?<=\b(?:npm|pnpm|yarn)) run\b/g, '').replace(/[ \t]+/g, ' ')
+import { OPTIONAL_RUN } from '../../commands/respellings.js'
+
+const plain = (text: string): string =>
+  text
+    .replace(/["']/g, '')
+    .replace(OPTIONAL_RUN, '')
+    .replace(/[ \t]+/g, ' ')
 
 /** Whether a text such as CLAUDE.md gives this command, or each step of it. `npm test` is not `npm test:e2e`. */
 export function saysCommand(instructions: string, command: string): boolean {

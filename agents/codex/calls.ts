@@ -23,9 +23,7 @@ const NOT_RUN: [RegExp, Outcome][] = [
 
 function inCommonTerms(use: ToolUse): ToolUse {
   if (use.tool !== 'update_plan') return use
-  const todos = list(use.parameters.plan)
-    .map(fields)
-    .map(({ step, status }) => ({ content: step, status }))
+  const todos = list(use.parameters.plan).map(({ step, status }) => ({ content: step, status }))
   return { tool: 'TodoWrite', parameters: { todos } }
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Outcome } from '../../toolcall/observation.js'
 import { isShellTool, type ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, parseFields, text } from '../fields.js'
@@ -58,7 +58,7 @@ export function inputFor({ offset, limit, ...rest }: Fields, input: Fields): Fie
 /** Hooks get no call id. The time of the hook before a call is in the transcript too, and one reply's calls share it. */
 export function idOf(session: string | undefined, time: unknown, args: Fields): string {
   const sorted = JSON.stringify(Object.entries(args).sort())
-  return `${session}:${time}:${createHash('sha1').update(sorted).digest('hex').slice(0, 8)}`
+  return `${session}:${time}:${hash('sha1', sorted).slice(0, 8)}`
 }
 
 const EXIT_LINE = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/

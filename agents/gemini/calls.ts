@@ -1,6 +1,6 @@
 import type { Proposal } from '../../toolcall/call.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
-import { amount, type Fields, fields, list, text } from '../fields.js'
+import { amount, type Fields, list, text } from '../fields.js'
 import { pathFrom, toolUse } from '../payload.js'
 
 function lineRange({ start_line, end_line, offset, limit }: Fields) {
@@ -38,9 +38,7 @@ function useOf(name: string, args: Fields, root?: string): ToolUse {
         },
       }
     case 'write_todos': {
-      const todos = list(args.todos)
-        .map(fields)
-        .map(({ description, status }) => ({ content: description, status }))
+      const todos = list(args.todos).map(({ description, status }) => ({ content: description, status }))
       return { tool: 'TodoWrite', parameters: { todos } }
     }
     case 'web_fetch':

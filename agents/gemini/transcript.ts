@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { FinishedCall, HookOrigin } from '../../toolcall/hook-event.js'
 import type { TranscriptFormat, TranscriptReader } from '../agent.js'
 import { amount, type Fields, fields, isoTime, list, parseFields, text } from '../fields.js'
@@ -11,8 +11,6 @@ import { refusalIn, resultOf } from './results.js'
 const CONTEXT_WINDOW = 1_048_576
 const MAX_PATH_BYTES = 4096
 
-const sha256 = (path: string) => createHash('sha256').update(path).digest('hex')
-
 /** Transcripts name their folder only by its hash. Newer versions keep its path beside them; else an edit may tell. */
 function rootOf(file: string, projectHash: unknown, entries: Fields[]): string | undefined {
   const folder = /^(.*[\\/])chats[\\/]/.exec(file)?.[1]
@@ -23,7 +21,7 @@ function rootOf(file: string, projectHash: unknown, entries: Fields[]): string |
     const full = text(fields(resultDisplay).filePath) ?? given
     if (given && full.endsWith(`/${given}`)) return full.slice(0, -given.length - 1)
     const parents = [...full.matchAll(/[\\/]/g)].map(({ index }) => full.slice(0, index))
-    const root = parents.find((parent) => sha256(parent) === projectHash)
+    const root = parents.find((parent) => hash('sha256', parent) === projectHash)
     if (root) return root
   }
   return undefined

@@ -10,6 +10,7 @@ import {
 } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { writeAtomically } from '../../settings/files.js'
+import { NOT_UTF8 } from '../../toolcall/utf8.js'
 
 const MAX_LINKS = 40
 
@@ -20,7 +21,7 @@ export function readSettings(file: string): string | undefined {
   try {
     return new TextDecoder('utf-8', { ignoreBOM: true, fatal: true }).decode(bytes)
   } catch {
-    throw new Error('it is not UTF-8 text')
+    throw new Error(NOT_UTF8)
   }
 }
 

@@ -2,14 +2,14 @@ import { gitOf } from '../git.js'
 import { headOf, wordsOf } from '../head.js'
 import { withLaunched } from '../launchers.js'
 import { valuesOf } from '../options.js'
-import { hasTrait, onlyHandlesText, onlyViews, startOf } from '../programs.js'
+import { asAssignments, hasTrait, onlyHandlesText, onlyViews, startOf } from '../programs.js'
 import type { ShellCommand, ShellWord } from '../shell/command.js'
 
 export type Bypass = 'skips-check' | 'forces' | 'escalates' | 'hides-failure'
 
 /** `A=1 cmd`, `env A=1 cmd`, a bare `A=1` and `export A=1`. */
 const assignmentsOf = ({ program, env, argv }: ShellCommand): string[] => [
-  ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
+  ...asAssignments(env),
   ...(/^(export|declare)$/.test(program) ? valuesOf(argv) : []),
 ]
 

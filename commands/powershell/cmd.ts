@@ -89,13 +89,15 @@ function commandOf(written: string, variables: string[], originals: Original[]):
   return tagged(twinOf(textOf(name), args) + redirects, { text }, originals)
 }
 
+/** Throws for a line that is nested too deeply. */
 export function fromCmd(source: string): Translation {
   const originals: Original[] = []
   const variables: string[] = []
   let [bash, start] = ['', 0]
   function takeCommand(end?: number): void {
     let text = source.slice(start, end)
-    for (let loop = FOR.exec(text); loop && variables.length < MAX_NESTING; loop = FOR.exec(text)) {
+    for (let loop = FOR.exec(text); loop; loop = FOR.exec(text)) {
+      if (variables.length >= MAX_NESTING) throw new RangeError('too deep')
       const [head, , , name = ''] = loop
       bash += `for ${name.toLowerCase()} in ${loopedOver(loop, originals)}; do `
       variables.push(name)

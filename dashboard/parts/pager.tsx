@@ -1,7 +1,8 @@
 import { number } from '../../stats/text.js'
 import type { Query } from '../api.js'
 import { linkWith } from '../state/place.js'
-import { Nothing, type Parent } from './widgets.js'
+import type { Parent } from './widgets.js'
+import { EmptyCard } from './widgets.js'
 
 export interface Paging {
   offset: number
@@ -57,9 +58,7 @@ export const Paged = ({ paging, empty, children }: Parent & { paging: Paging; em
     {paging.shown ? (
       children
     ) : (
-      <div class="card">
-        <Nothing text={paging.offset && paging.total !== 0 ? 'The list ends before this page.' : empty} />
-      </div>
+      <EmptyCard text={paging.offset && paging.total !== 0 ? 'The list ends before this page.' : empty} />
     )}
     {paging.shown > 0 && <Pager paging={paging} side="below" />}
   </>

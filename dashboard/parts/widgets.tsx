@@ -75,6 +75,12 @@ export const Nothing = ({ text }: { text: string }) => (
   </p>
 )
 
+export const EmptyCard = ({ text }: { text: string }) => (
+  <div class="card">
+    <Nothing text={text} />
+  </div>
+)
+
 /** A card of rows, or what would fill it. */
 export const List = ({ label, empty = '', children }: Parent & { label: string; empty?: string }) =>
   toChildArray(children).length ? (
@@ -82,9 +88,7 @@ export const List = ({ label, empty = '', children }: Parent & { label: string; 
       {children}
     </ol>
   ) : (
-    <div class="card">
-      <Nothing text={empty} />
-    </div>
+    <EmptyCard text={empty} />
   )
 
 export const Problem = ({ error }: { error: Error }) => (

@@ -7,7 +7,7 @@ import { ComparisonCard, GatesCard, WarningsCard } from '../parts/helping.js'
 import { LessonList } from '../parts/lesson.js'
 import { PLOTS } from '../parts/plots.js'
 import { Figure, PreventedCard } from '../parts/prevented.js'
-import { Loaded, Nothing, Notice, PageHead, SectionHead } from '../parts/widgets.js'
+import { EmptyCard, Loaded, Notice, PageHead, SectionHead } from '../parts/widgets.js'
 import { useData } from '../state/data.js'
 import { linkTo, linkWith, type Place, scopeOf } from '../state/place.js'
 import { useProjectName } from '../state/projects.js'
@@ -66,9 +66,7 @@ export function Overview({ place }: { place: Place }) {
               lessons.length ? (
                 <LessonList lessons={lessons} />
               ) : (
-                <div class="card">
-                  <Nothing text="Nothing went wrong twice in the same way in this period." />
-                </div>
+                <EmptyCard text="Nothing went wrong twice in the same way in this period." />
               )
             }
           </Loaded>

@@ -11,7 +11,7 @@ import { CallRow, lineOf, parametersOf } from '../parts/call.js'
 import { useScopeName } from '../parts/header.js'
 import { Paged } from '../parts/pager.js'
 import { SearchForm } from '../parts/search-form.js'
-import { Facts, Loaded, Nothing, PageHead, Progress, Prose } from '../parts/widgets.js'
+import { EmptyCard, Facts, Loaded, PageHead, Progress, Prose } from '../parts/widgets.js'
 import { useData } from '../state/data.js'
 import { filtersOf, linkTo, offsetOf, type Place, scopeOf } from '../state/place.js'
 import { useProjectName } from '../state/projects.js'
@@ -122,9 +122,7 @@ export function SearchView({ place }: { place: Place }) {
       {place.query || place.check || place.failing ? (
         <Results place={place} round={round} />
       ) : (
-        <div class="card">
-          <Nothing text="Finds past calls by meaning, keywords and punctuation. Try `permission denied`, `2>&1` or `how do I run the tests`, or only a check's state." />
-        </div>
+        <EmptyCard text="Finds past calls by meaning, keywords and punctuation. Try `permission denied`, `2>&1` or `how do I run the tests`, or only a check's state." />
       )}
     </>
   )

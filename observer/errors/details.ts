@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util'
+import { withoutColours } from '../../toolcall/quote.js'
 import { hasTag } from './tags.js'
 
 const LINE_LENGTH = 400
@@ -6,7 +6,7 @@ const FROM_PROFILE = /\/(?:\.(?:bashrc|zshrc|zshenv|\w*profile)|snapshot-(?:ba|z
 
 /** The lines of an output, without colours, the client's "Exit code 1" or the complaints of a shell's profile. */
 export const linesOf = (output: string): string[] =>
-  (output.includes('\u001b') ? stripVTControlCharacters(output) : output)
+  withoutColours(output)
     .split(/[\r\n]+/)
     .map((line) => line.slice(0, LINE_LENGTH).trim())
     .filter((line) => line && !/^Exit code:? \d+$/.test(line) && !FROM_PROFILE.test(line))

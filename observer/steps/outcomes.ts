@@ -1,10 +1,10 @@
-import { stripVTControlCharacters } from 'node:util'
 import { reportsFaults } from '../../commands/checks.js'
 import { gitOf } from '../../commands/git.js'
 import { hasTrait, isGlue, onlyViews } from '../../commands/programs.js'
 import { fixedStatus } from '../../commands/shell/builtins.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import type { Cause } from '../../toolcall/observation.js'
+import { withoutColours } from '../../toolcall/quote.js'
 import { resultShownIn } from '../checks/signs.js'
 import { causeOfFailure } from '../errors/causes.js'
 import { hintsAtError } from '../errors/error-line.js'
@@ -256,8 +256,7 @@ function mainFailure(steps: FinishedStep[], told: Failure[], { placings }: Plan)
 }
 
 export function readSteps(plan: Plan, call: FinishedCall): Reading {
-  const raw = call.output ?? ''
-  const output = (raw.includes('\u001b') ? stripVTControlCharacters(raw) : raw).trimStart()
+  const output = withoutColours(call.output ?? '').trimStart()
   const { outcome, cause } = call
   if (outcome === 'REFUSED' || outcome === 'BLOCKED' || cause?.kind === 'invalid-input')
     return allOf(plan, 'not-reached', output)

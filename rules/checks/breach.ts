@@ -10,8 +10,9 @@ import { isFor, type PortUse, portsIn, portsOf } from '../../commands/ports.js'
 import { hasTrait, onlyHandlesText } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
+import { writtenTexts } from '../../commands/written-text.js'
 import { cached, cachedPerObject } from '../../toolcall/cache.js'
-import { fileOf, isEdit, textOf } from '../../toolcall/parameters.js'
+import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { type Checked, checksOf, declaredPorts } from '../wording/read.js'
 import type { Check, CheckOf, Part, PathAction } from './check.js'
 import { commandsMatching, isNamedBy } from './command-patterns.js'
@@ -48,18 +49,19 @@ function byGit(read: ReadCall, verb: string, branches: string[], mustForce: bool
 }
 
 /** Each port that a call uses, with the part of the call that does. */
-const portUsesIn = cachedPerObject(({ call, commands, accesses }: ReadCall): { use: PortUse; part: Part }[] => {
-  const inCommands = commands
+const portUsesIn = cachedPerObject((read: ReadCall): { use: PortUse; part: Part }[] => {
+  const inCommands = read.commands
     .filter((command) => !onlyHandlesText(command) && !hasTrait(command.program, 'forge'))
     .flatMap((command) => portsOf(command).map((use) => ({ use, part: { command: command.text } })))
-  if (!isEdit(call) || /\.(mdx?|txt|rst)$/.test(fileOf(call) ?? '')) return inCommands
-  const { content, new_string, old_string, edits } = call.parameters
-  // A port that is in `old_string` too was there before the edit.
-  const before = portsIn(textOf(old_string) ?? '').map(({ port }) => port)
-  const added = Array.isArray(edits) ? edits.map((edit) => edit?.new_string).join('\n') : textOf(content ?? new_string)
-  return portsIn(added ?? '')
-    .filter(({ port }) => !before.includes(port))
-    .map((use) => ({ use, part: { path: accesses[0]?.path } }))
+  const edits = isEdit(read.call)
+    ? writtenTexts(read).filter(({ access }) => !/\.(mdx?|txt|rst)$/.test(access.path))
+    : []
+  const inEdits = edits.flatMap(({ access: { path }, text, replaced = '' }) => {
+    // A port that is in `old_string` too was there before the edit.
+    const before = portsIn(replaced).map(({ port }) => port)
+    return portsIn(text).flatMap((use) => (before.includes(use.port) ? [] : { use, part: { path } }))
+  })
+  return [...inCommands, ...inEdits]
 })
 
 const byPort = (read: ReadCall, isWrong: (use: PortUse) => boolean): Part =>

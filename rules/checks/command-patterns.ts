@@ -7,7 +7,7 @@ import { gitOf } from '../../commands/git.js'
 import { headOf } from '../../commands/head.js'
 import { type Options, readOptions, valuesOf } from '../../commands/options.js'
 import { matchesText } from '../../commands/patterns.js'
-import { isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
+import { asAssignments, isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
 import { type Environment, variablesIn } from '../../commands/shell/builtins.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { cached, cachedPerObject } from '../../toolcall/cache.js'
@@ -42,7 +42,7 @@ function shapeOf(command: ShellCommand, origin: ShellCommand, env: Environment, 
   // In `pnpm --filter web add x` the subcommand is `add`.
   const operands = withoutRun(program, words.slice(Math.max(0, words.indexOf(headOf(command)[1] ?? ''))))
   const argv = valuesOf(command.argv)
-  const leads = [...wrappers, ...Object.entries(env).map((pair) => pair.join('='))]
+  const leads = [...wrappers, ...asAssignments(env)]
   const texts = [
     ...spellingsOfCommand(command, read.places),
     ...wrappers,
