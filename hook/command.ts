@@ -1,11 +1,11 @@
 // The commands that agents' settings run to reach the launcher. Each succeeds even when advisor's files are gone, so
 // that it never blocks a call.
+
 import type { Agent, HookCommands, HookOptions, Scope } from '../agents/agent.js'
 import { ASYNC_VARIABLE, SHARED, VIA_VARIABLE } from '../agents/payload.js'
+import { singleQuoted } from '../platform/shell-words.js'
 import { IS_WINDOWS } from '../platform/system.js'
 import type { Paths } from '../settings/paths.js'
-
-export const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 /** Finds the launcher of whoever runs it. `$LOCALAPPDATA` is for Git Bash. */
 const FIND_LAUNCHER =
@@ -28,7 +28,7 @@ function printed(run: string, { agent }: Launch): string {
 /** One simple command, so that fish can read it too, and a here-document put after it reaches the launcher. */
 function inSh(steps: string[], { variables }: Launch): string {
   const exports = variables.length > 0 ? [`export ${variables.join(' ')}`] : []
-  return `/bin/sh -c ${quote(['exec 2>/dev/null', ...exports, ...steps].join('; '))}`
+  return `/bin/sh -c ${singleQuoted(['exec 2>/dev/null', ...exports, ...steps].join('; '))}`
 }
 
 /**
@@ -73,7 +73,7 @@ function portableCommands(launch: Launch): HookCommands {
 
 /** The command of no agent in particular, for this system's own shell. */
 export const hookCommand = (paths: Paths): string =>
-  IS_WINDOWS ? inCmd({ variables: [] }) : `/bin/sh ${quote(paths.launcher)} 2>/dev/null || true`
+  IS_WINDOWS ? inCmd({ variables: [] }) : `/bin/sh ${singleQuoted(paths.launcher)} 2>/dev/null || true`
 
 /** What an agent's settings run at one event. A project's file is committed, so it works for anyone on any system. */
 export function commandsFor(paths: Paths, agent: Agent, scope: Scope, options: HookOptions = {}): HookCommands {
@@ -86,7 +86,7 @@ export function commandsFor(paths: Paths, agent: Agent, scope: Scope, options: H
   const launch = { variables, agent }
   if (isShared || IS_WINDOWS) return portableCommands(launch)
   if (variables.length === 0) return { command: hookCommand(paths) }
-  const launcher = quote(paths.launcher)
+  const launcher = singleQuoted(paths.launcher)
   const captured = `${inSh([printed('. "$0"', launch)], launch)} ${launcher}`
   // Capturing the reply costs two processes, which only Cursor needs.
   return { command: agent.setup.emptyReply === 'always' ? captured : `${inOwnShell(launcher, launch)}; ${captured}` }
@@ -108,4 +108,4 @@ export const isPortable = (command: string): boolean => command.includes(FIND_LA
 
 /** Whether one of those commands leads to this store's launcher. */
 export const isForStore = (command: string, paths: Paths): boolean =>
-  command.includes(quote(paths.launcher)) || isPortable(command)
+  command.includes(singleQuoted(paths.launcher)) || isPortable(command)

@@ -5,13 +5,13 @@ import { parseShell } from '../commands/shell/parse.js'
 import { SOCKET_NAME } from '../platform/channel.js'
 import { basename, join, spell } from '../platform/path.js'
 import { batchPath } from '../platform/processes.js'
+import { singleQuoted } from '../platform/shell-words.js'
 import { IS_WINDOWS, standardFolder } from '../platform/system.js'
 import { replaceFile } from '../settings/files.js'
 import { distFile, PACKAGE_ROOT } from '../settings/package.js'
 import type { Paths } from '../settings/paths.js'
 import { readText } from '../settings/read-text.js'
 import { MAX_BODY_BYTES } from '../toolcall/limits.js'
-import { quote } from './command.js'
 import { DEFAULT_WAIT_SECONDS, PACKAGE_VARIABLE } from './protocol.js'
 import { FORWARDED_VARIABLES } from './variables.js'
 
@@ -45,22 +45,22 @@ const userHooks = (env: NodeJS.ProcessEnv) =>
 function shellLauncher(paths: Paths, env: NodeJS.ProcessEnv): string {
   const expansionOf = (name: string) => (name === PACKAGE_VARIABLE ? '$package' : `\${${name}-}`)
   const standAside = userHooks(env).map(({ agent, file, variables }) => {
-    const tests = variables.map(([name, value]) => `[ "\${${name}-}" = ${quote(value)} ] && `).join('')
-    return `project:${agent}) ${tests}grep -qsF advisor-hook. ${quote(file)} && exit 0 ;;`
+    const tests = variables.map(([name, value]) => `[ "\${${name}-}" = ${singleQuoted(value)} ] && `).join('')
+    return `project:${agent}) ${tests}grep -qsF advisor-hook. ${singleQuoted(file)} && exit 0 ;;`
   })
   return filled('advisor-hook.sh', {
-    home: quote(paths.home),
-    launcher: quote(paths.launcher),
-    socket: quote(paths.socket),
+    home: singleQuoted(paths.home),
+    launcher: singleQuoted(paths.launcher),
+    socket: singleQuoted(paths.socket),
     socketName: SOCKET_NAME,
-    package: quote(spell(PACKAGE_ROOT)),
-    node: quote(spell(process.execPath)),
-    perlSender: quote(SENDERS.includes('perl') ? template('send.pl') : ''),
+    package: singleQuoted(spell(PACKAGE_ROOT)),
+    node: singleQuoted(spell(process.execPath)),
+    perlSender: singleQuoted(SENDERS.includes('perl') ? template('send.pl') : ''),
     limit: MAX_BODY_BYTES,
     wait: DEFAULT_WAIT_SECONDS,
     standAside: standAside.join('\n  '),
     keptVariables: keptVariables(paths, env)
-      .map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${quote(value)}`)
+      .map(([name, value]) => `[ -n "\${${name}-}" ] || export ${name}=${singleQuoted(value)}`)
       .join('\n  '),
     entries: FORWARDED_VARIABLES.map((name) => `"${name}=${expansionOf(name)}"`).join(' '),
   })
@@ -92,7 +92,7 @@ export function installLauncher(paths: Paths, { env = process.env, portable = fa
   // On other systems, the user's hooks name the launcher of a store that is there, so it stays.
   const isFree = IS_WINDOWS || (portable && (readText(standard).text ?? POINTER).startsWith(POINTER))
   if (isFree && standard !== paths.launcher)
-    replaceFile(standard, `${POINTER}exec /bin/sh ${quote(paths.launcher)}\n`, 0o700)
+    replaceFile(standard, `${POINTER}exec /bin/sh ${singleQuoted(paths.launcher)}\n`, 0o700)
 }
 
 /** Where the installed fast client looks for Node and for advisor. */
