@@ -231,6 +231,16 @@ function loop(name: string, list: Node, body: () => string, reading: Reading): s
   return `for ${name} in ${words}; do ${body() || NOTHING}\ndone`
 }
 
+/** `(gci src).Where({ … })` gives what `gci src | Where-Object { … }` does. */
+function whereCall(node: Node, reading: Reading): string | undefined {
+  const [list, member] = node.children
+  if (node.type !== 'invokation_expression' || !list || !member || !/^where$/i.test(textAt(member, reading)))
+    return undefined
+  const filter = filterOf(reading.source.slice(member.end, node.end).slice(0, 500))
+  const tests = node.children.slice(2).map((test) => runBy(test, reading))
+  return lines([...tests, `${pipeline([list], reading)} | ${step(filter, node, reading, { cmdlet: 'Where-Object' })}`])
+}
+
 /** `$files.ForEach({ ri $_ })`, with or without the round brackets. */
 function forEachCall({ type, children: [list, member, ...rest] }: Node, reading: Reading): string | undefined {
   if (!list || !member) return undefined
@@ -304,7 +314,7 @@ function values(node: Node, reading: Reading): Word[] {
     return values(first, reading)
   if (/^additive/.test(type) && first && second && reading.source.slice(first.end, second.pos).includes('+'))
     return [[first, second].flatMap((side) => values(side, reading)[0] ?? UNTOLD)]
-  const call = methodCall(node, reading)
+  const call = whereCall(node, reading) ?? methodCall(node, reading)
   return [
     call
       ? output(call)

@@ -58,6 +58,9 @@ describe('PowerShell', () => {
         gci src | ForEach-Object Delete
         Set-Alias tidy Remove-Item; tidy src -Recurse
         (gci src).ForEach({ ri $_ })
+        (gci src).Where({ $_.Length -gt 0 }).ForEach({ ri $_ })
+        (gci src).Where({ $_.Length -gt 0 }) | ri
+        (1, 2).Where({ ri src -r }) | Out-Null
         @("src").ForEach{ ri $_ -r }
         cmd /c "for %f in (src\\*) do del %f"
         cmd /c "for /d %d in (src) do rd /s /q %d"
@@ -112,6 +115,7 @@ describe('PowerShell', () => {
         ri dist, node_modules -r -fo -ea SilentlyContinue
         ri lib -Recurse
         ri src -Recurse -WhatIf
+        (gci dist).Where({ $_.Length -gt 0 }).ForEach({ ri $_ })
         $o = @{ Path = 'src'; Recurse = $true; WhatIf = $true }; ri @o
         gci dist | % { $_.Delete() }
         if ([Environment]::GetEnvironmentVariable('API_KEY')) { 'set' }
