@@ -12,7 +12,7 @@ const MAX_CANDIDATES = 3000
 /** Unlike a hook, a search can wait for a model that is still loading. */
 const MODEL_WAIT_MS = 5000
 
-/** Hits with scores from 0 to 1. `full` says that there may be more, each below the last. */
+/** Hits with scores from 0 to 1. `full`: the limit was reached, so there may be more with lower scores. */
 export interface Ranking {
   hits: Hit[]
   full: boolean
@@ -49,7 +49,7 @@ async function byKeywords(indexer: Indexer, terms: string[], scope: Scope, depth
   const best = indexed?.[0]
   if (!best) return { hits: scanned, full: false }
 
-  // BM25 has no scale of its own: the best hit gets what its share of the query's terms deserves.
+  // BM25 has no fixed scale. The best hit is scaled to between 0.5 and 1, by its share of the query's terms.
   const observation = store.observationAt(latestOfFold(store.catalog, best.fold, scope.matches)?.row ?? -1)
   const keywords = new Set(observation ? keywordsOf(observation) : terms)
   const scale = (0.5 + (0.5 * terms.filter((term) => keywords.has(term)).length) / terms.length) / (best.score || 1)

@@ -6,7 +6,7 @@ import { MAX_TERM_LENGTH, wordsOf } from './words.js'
 
 type CheckFilter = Pick<SearchFilters, 'check' | 'failing'>
 
-/** No text gives these terms, since a colon ends a word. */
+/** Terms such as `check:red`. They cannot clash with a call's own words, which never hold a colon. */
 export const checkTerms = ({ check, failing }: CheckFilter): string[] =>
   [
     ...(check ? [`check:${check}`] : []),

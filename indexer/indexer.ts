@@ -100,7 +100,7 @@ export class Indexer {
     this.#standBackUntil = Date.now() + STAND_BACK_MS
   }
 
-  /** Gives the number of observations that a table still lacks. Whoever asks is probably waiting for it to fall. */
+  /** How many observations are not indexed yet. It starts on them at once, since the caller is probably waiting. */
   hurryIfBehind(): number {
     const pending = Math.max(...this.kinds.map((kind) => this.#pendingIn(kind)))
     if (pending) this.hurry()
@@ -112,7 +112,7 @@ export class Indexer {
     return pendingIn(this.store, this.tables.lanes[kind])
   }
 
-  /** What is still being gathered is written first, or it would wake the worker again. */
+  /** Pending observations are indexed first, or they would wake the worker again. */
   #canSleep(): boolean {
     const behind = this.kinds.some((kind) => !this.problems[kind] && this.#pendingIn(kind))
     if (behind) this.hurry()

@@ -29,7 +29,7 @@ export function loadLanes(folder: string, journal: Journal): Lanes {
   try {
     for (const lane of z.array(laneSchema).parse(JSON.parse(readFileSync(join(folder, FILE), 'utf8')))) {
       if (lane.format !== DOCUMENT_FORMAT[lane.kind]) continue
-      // After a change to the journal the rows still hold, but the walk starts over.
+      // If the journal was rewritten, the table keeps its rows, and the journal is read again from the start.
       lanes[lane.kind] = journal.holds(lane.mark) ? lane : { ...lane, mark: journal.markAt(0) }
     }
   } catch {}

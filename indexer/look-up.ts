@@ -12,19 +12,19 @@ const SCAN_WITHOUT_TABLE = 20_000
 /** The calls that a search is among. */
 export interface Scope {
   matches(row: number): boolean
-  /** As much of that as the tables can tell. */
+  /** The part of `matches` that a table query can filter by. */
   table: TableFilter
   /** How many times as many hits to ask for, where `table` lets through more than `matches` does. */
   widening: number
 }
 
-/** Rows of the catalog. `full` says that there may be more. */
+/** The catalog rows of calls that contain all the wanted terms. `full`: there may be more. */
 export interface Holders {
   rows: number[]
   full: boolean
 }
 
-/** Asks twice, since compaction or a new table can take files from under a query. */
+/** Queries a table, with one retry: compaction or a rebuild can delete files while a query reads them. */
 export async function ask<Answer>(
   indexer: Indexer,
   kind: LaneKind,

@@ -51,7 +51,7 @@ export function fingerprintOf(folder: string): string {
   return digest.digest('hex').slice(0, 16)
 }
 
-/** Fetches the model. A file takes its place only once whole: the library's own cache can keep half of one for good. */
+/** Fetches the model and writes each file atomically. The library's own download can leave half a file in its cache. */
 export async function downloadModel(source: ModelSource, onProgress?: Progress): Promise<void> {
   const folder = modelFolder(source)
   const failure = (cause: string, remedy: string) =>

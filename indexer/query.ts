@@ -26,11 +26,11 @@ export interface Query {
   /** The text without its question words. */
   subject: string
   terms: string[]
-  /** Only a call that has these is a match. */
+  /** Such as `--force`. A match must have them all. */
   flags: string[]
-  /** Nor is one that lacks any of these pieces of code. They are in lower case. */
+  /** Such as `2>&1`, in lower case. A match must have them all. */
   code: string[]
-  /** What the detail of a call has if it holds every word and piece of code. */
+  /** The terms to look up in the `detail` column, to find calls with every word and piece of code. */
   needed: string[]
   wants?: 'a-way' | 'trouble'
 }

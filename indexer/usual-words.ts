@@ -65,7 +65,7 @@ export function shareIn(form: string, term: string): number {
   return shares?.get(term) ?? overallShare(term) * (shares?.get('*') ?? 1)
 }
 
-/** How much of what is usually said of these forms a query leaves unsaid: "push", where it asks for a commit alone. */
+/** How much of these forms' usual words a query lacks. For `git commit && git push`, the query "commit" lacks "push". */
 export function unsaid(forms: string[], terms: string[]): number {
   const usual = new Map<string | undefined, number>()
   for (const form of forms) {

@@ -7,7 +7,7 @@ export class Worker {
   #child?: ChildProcess
   #lastId = 0
   #closed = false
-  /** Jobs that this process can no longer do. */
+  /** Jobs whose module failed to load. They need a new worker process. */
   readonly #spoiled = new Set<keyof Jobs>()
   readonly #waiting = new Map<number, (answer: JobAnswer) => void>()
   onStart = () => {}

@@ -1,4 +1,4 @@
-// Of all the spellings that were seen, the one to say.
+// Picks the command to recommend for a job, from all the ways in which sessions have run it.
 import { declaresTask } from '../../commands/declared-scripts.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
@@ -8,7 +8,7 @@ import type { Demand, Entry, Preparation, Project, Spelling, Way } from './state
 const DECAY = 0.9
 const MAX_ALSO = 2
 const MAX_FIRST = 3
-/** A hook that spoke in one session, and asked for nothing that commits show, is forgotten after so many. */
+/** A hook's demand that no later commit can confirm is kept for this many sessions, for each session that met it. */
 const DEMAND_SESSIONS = 15
 
 export interface Choice {
@@ -19,7 +19,7 @@ export interface Choice {
   demands: Demand[]
   /** The share of recent sessions that did this job. */
   share: number
-  /** Why nothing of it can be said. */
+  /** Why no command can be recommended any more. */
   lapsed?: 'stopped-working' | 'gone'
 }
 
@@ -32,7 +32,7 @@ export interface Checking {
 const weightOf = (sessions: Iterable<number>, latest: number): number =>
   [...new Set(sessions)].reduce((sum, session) => sum + DECAY ** (latest - session), 0)
 
-/** Whether the working tree has what a step runs. Where the tree is not on this machine, it is taken to. */
+/** Whether the files and tasks that a step needs exist. True if the project is not on this machine. */
 function isOnDisk({ folder, needs, task }: Spelling, { root, pathExists, readText }: Probes, isMade = false): boolean {
   if (!root || !pathExists?.(root)) return true
   const has = (path: string) => pathExists(locate(path, root))
@@ -83,7 +83,7 @@ export function choose(entry: Entry, { sessions: latest }: Project, checking: Ch
   const { probes, mayBeSaid } = checking
   const all = [...entry.ways.values()]
   const score = (way: Way) => scoreOf(way, latest)
-  // A run that never passed may have been red for the way it was run. A part of the tests was that session's business.
+  // A command that never passed may itself be wrong, so it counts only if several sessions used it.
   const working = all
     .filter((way) => !way.stopped && !way.flagged && (way.passed || way.sessionCount > 1))
     .sort((a, b) => Number(!!a.origin) - Number(!!b.origin) || score(b) - score(a) || b.at - a.at)

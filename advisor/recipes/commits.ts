@@ -28,14 +28,14 @@ export const commits = (command: ShellCommand): boolean => {
   return git !== undefined && isCommit(git)
 }
 
-/** What a hook could look at in a commit, and the command with nothing else in it. */
+/** What a hook could check in a commit (`prefix`, `-s`), and a template such as `git commit -s -m "fix: SUBJECT"`. */
 interface Shape {
   marks: string[]
   /** Missing where the line does not show the message. */
   text?: string
 }
 
-/** Another session's ticket is not this one's. */
+/** `SHOP-12` becomes `SHOP-N`, since the next session has another ticket. */
 const withoutNumbers = (text: string): string => text.replace(/(?<=[A-Z]-|#)\d+/g, 'N')
 
 function shapeOf({ branched }: Session, command: ShellCommand): Shape {
@@ -79,7 +79,7 @@ function noteDemand(learning: Learning, entry: Entry, message: string): Demand {
   return demand
 }
 
-/** A model that reads the hook before it commits is never refused, and the next one would have to read it again. */
+/** Learns a hook's demands from a step that prints its script. An agent that reads it first meets no refusal to learn from. */
 export function learnFromHook(learning: Learning, { output, outcome }: FinishedStep): void {
   if (outcome === 'failed' || !output || isSampleHook(output)) return
   const entry = openEntry(learning, 'commit', '.')
@@ -98,7 +98,7 @@ function learnRefusal(learning: Learning, step: FinishedStep, { marks }: Shape):
   }
 }
 
-/** What the next try changed is what the refusal before it asked for. */
+/** If a commit was refused and the next one added `-s`, the hook's message is taken to ask for `-s`. */
 function markDemands({ demands }: Entry, refusals: Refusal[], passed: Shape): void {
   for (const [at, { id, message, marks }] of refusals.entries()) {
     const next = refusals.slice(at + 1).find((other) => other.id !== id)
@@ -120,7 +120,7 @@ function learnPassed(learning: Learning, { output }: FinishedStep, shape: Shape)
   const lacks = (mark: string) => (mark === 'branch' ? ON_TRUNK.test(output) : text && !marks.includes(mark))
   if (!call.origin) entry.demands = entry.demands.filter((demand) => !demand.marks.length || !demand.marks.every(lacks))
   if (!text) return
-  // There is one way for each shape, and the latest commit's words stand for it.
+  // Commits with the same marks count as one way, shown as the latest of them.
   const name = marks.filter((mark) => mark !== 'branch').join()
   const way = noteRun(learning, entry, { folder: '.', text: name, needs: [], name, reach: 'all' })
   Object.assign(way, { text: detached(text), passed: true, whole: true })

@@ -38,7 +38,7 @@ const isSafe = cached(2000, (command) => isSafeToQuote(command, ANY_TREE))
 const fromTop = ({ folder, text, powerShell }: Spelling): string =>
   (folder === '.' ? '' : `cd ${quote(folder)}${powerShell ? ';' : ' &&'} `) + (powerShell ?? text)
 
-/** Without a word from a hook, a trailer or a sign-off is a convention only if every session kept to it. */
+/** Why the commit recipe is not briefed. If no hook asked for a trailer or a sign-off, every session must have used it. */
 function commitLeftOut(
   { ways, hookWasRead }: Entry,
   { main, demands }: Choice,

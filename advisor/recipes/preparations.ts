@@ -44,7 +44,7 @@ export function notePreparation(
   session.prepared = [...others, detached(prepared)].slice(-MAX_PREPARED)
 }
 
-/** The steps since a job went wrong, if they are few enough to have been the cure. */
+/** The steps since a job failed, if they are few enough to tell that they fixed it. */
 export function preparedSince({ prepared }: Session, at: number): Session['prepared'] {
   const since = prepared.filter((step) => step.at > at)
   const named = since.filter(({ kind }) => kind === 'named')

@@ -53,7 +53,7 @@ export function runOf(step: Step, steps: Step[], site: Site, printsTests = false
     input === undefined
       ? widened(command, checks)
       : { words: command.argv.slice(0, command.argv.length - input), reach: 'all', filtered: false }
-  // A program that only prints like a test runner has options that nobody here can tell from one run's input.
+  // For an unknown test runner, a path may be a fixed argument or this run's input, so nothing is learned.
   if (!named.length && input === undefined && words.slice(1).some(({ value }) => value.includes('/'))) return undefined
   if (input === undefined && isEased(step, valuesOf(words))) return undefined
   const spelling = spell(step, words, site, containerOf(step, steps))
@@ -61,7 +61,7 @@ export function runOf(step: Step, steps: Step[], site: Site, printsTests = false
   return spelling && { ...narrowed, job: input === undefined ? JOB_OF[other ? 'mixed' : kind] : 'run', name, spelling }
 }
 
-/** The way that a run is one of, if it is known. */
+/** What is already known of this spelling of the job. */
 export const wayOf = (project: Project, call: Call & { origin?: string }, run: Run): Way | undefined =>
   project.entries
     .get(entryId(call.project, run.job, run.spelling.folder, run.package))

@@ -1,4 +1,4 @@
-// A step in words that another session can use.
+// Rewrites a step so that another session can run it: with relative paths, and without this run's temporary ones.
 
 import { posix } from 'node:path'
 import { taskOf } from '../../commands/declared-scripts.js'

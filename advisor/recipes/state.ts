@@ -1,6 +1,6 @@
 import type { Job } from '../../toolcall/recipe.js'
 
-/** A step as it can be said again: without what belonged to one run. */
+/** A step as another session could run it, without the paths and filters of one run. */
 export interface Spelling {
   /** From the top of the project. */
   folder: string
@@ -33,7 +33,7 @@ export interface Way extends Spelling {
   runs: number
   /** It has ended well, and not only run. */
   passed: boolean
-  /** These very words have run, and not only with a filter after them. */
+  /** It has run exactly so, and not only with a filter such as `-k login`. */
   whole?: boolean
   at: number
   evidence: string[]
@@ -65,7 +65,7 @@ export interface Entry {
   /** In the order in which they last ran. `proven`: the job failed without it and then passed. */
   first: (Preparation & { sessions: number[]; proven: boolean; origin?: string })[]
   demands: Demand[]
-  /** An agent read a commit hook, so the shape of its commits may be the hook's wish. */
+  /** An agent read a commit hook, so its commits may follow what the hook asks for. */
   hookWasRead?: boolean
   /** The calls in which the job broke or was refused before it worked, which a briefing need not tell again. */
   answered: string[]
@@ -82,7 +82,7 @@ export interface Project {
   root?: string
 }
 
-/** A run of a job that went wrong, and is waiting for the one that works. */
+/** A failed run of a job, kept until a later run passes and shows what was missing. */
 export interface Setback {
   id: string
   job: Job
@@ -107,7 +107,7 @@ export interface Session {
   /** Counts steps, to tell what came between two of them. */
   clock: number
   editedAt: number
-  /** Files that it wrote. A script among them is that session's own. */
+  /** Files that it wrote. A script among them may be a throwaway, so it makes no recipe. */
   written: string[]
   /** `isBare`: a shell script, or one among the project's tools, that was given no input. */
   prepared: (Preparation & { at: number; call: string; isBare: boolean })[]

@@ -45,7 +45,7 @@ function roleOf({ value, dynamic }: ShellWord, previous: string, script?: string
 export interface Widened {
   words: ShellWord[]
   reach: Way['reach']
-  /** A filter or a test's name was taken out, so these very words did not run. */
+  /** A filter or a test's name was taken out, so `words` did not run exactly so. */
   filtered: boolean
   package?: string
 }
