@@ -1,4 +1,5 @@
 import { isMistake } from '../advisor/index.js'
+import type { RedactedReport } from '../observer/from-report.js'
 import { observe } from '../observer/observe.js'
 import { sanitiseReport } from '../secrets/sanitise.js'
 import { parseJson } from '../toolcall/json.js'
@@ -23,21 +24,29 @@ function callIn(record: string) {
   }
 }
 
-/** An untrusted row as an observation, redacted and judged anew, or nothing if no member should have shared it. */
-export function received({ table, id, project, record }: IncomingRow, now: number): Observation | undefined {
+/** A member's call on its way in: redacted, and then judged anew. Nothing if no member should have shared it. */
+export type Incoming = { report: RedactedReport } | { observation?: Observation }
+
+/** An untrusted row, checked and redacted. */
+export function received({ table, id, project, record }: IncomingRow, now: number): Incoming {
   const call = ROW_ID.test(id) ? callIn(record) : undefined
-  if (!call || Date.parse(call.timestamp) > now + MAX_CLOCK_LEAD_MS) return undefined
+  if (!call || Date.parse(call.timestamp) > now + MAX_CLOCK_LEAD_MS) return {}
   const { session = '', thread, ...stated } = call
-  const observation = observe(
-    sanitiseReport({
-      ...stated,
-      id: receivedId(table, id),
-      project,
-      root: '.',
-      session_id: receivedId(table, session),
-      agent_id: thread || undefined,
-      origin: TABLE_NAME.exec(table)?.[1] ?? table,
-    }),
-  )
-  return observation.outcome === 'SUCCESS' || isMistake(observation) ? observation : undefined
+  const report = sanitiseReport({
+    ...stated,
+    id: receivedId(table, id),
+    project,
+    root: '.',
+    session_id: receivedId(table, session),
+    agent_id: thread || undefined,
+    origin: TABLE_NAME.exec(table)?.[1] ?? table,
+  })
+  return { report }
+}
+
+/** Only mistakes and successes are shared. */
+export function judged(incoming: Incoming): { observation?: Observation } {
+  if (!('report' in incoming)) return incoming
+  const observation = observe(incoming.report)
+  return observation.outcome === 'SUCCESS' || isMistake(observation) ? { observation } : {}
 }

@@ -1,23 +1,22 @@
-import { paced } from '../store/pace.js'
-import type { Observation } from '../toolcall/observation.js'
+import { sendInBatches } from '../store/batches.js'
 import type { IncomingRow, Withdrawal } from './exchange-format.js'
-import { received } from './incoming.js'
+import { type Incoming, judged, received } from './incoming.js'
 import type { Cursor } from './state.js'
 import type { SyncContext } from './sync-context.js'
 import { openTable, readAfter } from './tables.js'
 
 const PARALLEL_TABLES = 16
-const BATCH_ROWS = 1000
 /** From more than this, the daemon learns after the sync. */
 const BULK_ROWS = 10_000
 const START: Cursor = { seq: 0, stamp: '' }
 
-export interface Pulled {
+export interface Taken {
   received: number
   /** Rows that were malformed, or neither a mistake nor a success. */
   rejected: number
-  erased: number
 }
+
+export type Pulled = Taken & { erased: number }
 
 async function readTables(
   { store, projects, reportProblem }: SyncContext,
@@ -53,24 +52,17 @@ const byTime = (rows: IncomingRow[]): IncomingRow[] =>
     .sort((a, b) => a.at - b.at)
     .map(({ row }) => row)
 
-/** Checks each batch while the daemon stores the one before. */
-async function sendToDaemon(daemon: SyncContext['daemon'], rows: IncomingRow[]): Promise<Omit<Pulled, 'erased'>> {
+async function sendToDaemon(daemon: SyncContext['daemon'], rows: IncomingRow[]): Promise<Taken> {
   const total = { received: 0, rejected: 0 }
-  const isBulk = rows.length > BULK_ROWS
-  let observations: Observation[] = []
-  for (let start = 0; start < rows.length || observations.length; start += BATCH_ROWS) {
-    const next: Observation[] = []
-    const [stored] = await Promise.all([
-      observations.length ? daemon.post<Pulled>('/team/incoming', { observations, isBulk }) : undefined,
-      paced(rows.slice(start, start + BATCH_ROWS), (row) => {
-        const observation = received(row, Date.now())
-        if (observation) next.push(observation)
-        else total.rejected++
-      }),
-    ])
-    total.received += stored?.received ?? 0
-    observations = next
+  async function* checked() {
+    for (const row of rows) yield received(row, Date.now())
   }
+  async function send(calls: Incoming[]): Promise<void> {
+    const taken = await daemon.post<Taken>('/team/incoming', { calls, isBulk: rows.length > BULK_ROWS })
+    total.received += taken.received
+    total.rejected += taken.rejected
+  }
+  if (rows.length) await sendInBatches(checked(), { send, prepare: judged })
   return total
 }
 

@@ -45,6 +45,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 /** A request without its null fields, which is how many languages write one that is absent. `parameters` stay as stated. */
 export function withoutNulls(request: unknown): unknown {
   if (!isRecord(request)) return request
+  if (!request.context && !request.filters && !Object.values(request).includes(null)) return request
   const stated = Object.entries(request).filter(([, value]) => value !== null)
   return Object.fromEntries(
     stated.map(([name, value]) => [name, name === 'context' || name === 'filters' ? withoutNulls(value) : value]),

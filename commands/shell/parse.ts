@@ -260,7 +260,7 @@ function read(source: string, shell: InnerScript['shell']): ShellScript {
 // One call is read by the gates, the advisor and the observer in turn.
 function parserFor(shell?: InnerScript['shell']): (source: string) => ShellScript {
   const recent = new LRUCache<string, ShellScript>({
-    max: 256,
+    max: 64,
     maxSize: MAX_COMMAND_LENGTH,
     sizeCalculation: (_, source) => source.length + 1,
     memoMethod: (source) => read(source, shell),

@@ -4,8 +4,7 @@ import { paced } from '../../store/pace.js'
 import type { JournalRecord } from '../../store/records.js'
 import { selectRows } from '../../store/select.js'
 import type { Withdrawal } from '../../team/exchange-format.js'
-import { isReceived, receivedId } from '../../team/incoming.js'
-import type { Observation } from '../../toolcall/observation.js'
+import { type Incoming, isReceived, judged, receivedId } from '../../team/incoming.js'
 import type { Daemon } from '../state/daemon.js'
 import { admission } from './admission.js'
 import { eraseRows } from './forget.js'
@@ -13,23 +12,25 @@ import { eraseRows } from './forget.js'
 const APPEND_AT_ONCE = 20
 
 /** Stores other members' calls that are new, not forgotten here, and of a project that takes part. Tells how many. */
-export async function takeIn(daemon: Daemon, observations: Observation[], projects: Set<string>, isBulk = false) {
+export async function takeIn(daemon: Daemon, calls: Incoming[], projects: Set<string>, isBulk = false) {
   daemon.indexer.standBack()
   const mayStore = admission(daemon)
   const batch = new Map<string, JournalRecord>()
-  let stored = 0
+  const taken = { received: 0, rejected: 0 }
   const flush = () => {
     daemon.append([...batch.values()], isBulk ? 'bulk' : 'past')
-    stored += batch.size
+    taken.received += batch.size
     batch.clear()
   }
-  await paced(observations, (data) => {
-    if (!projects.has(data.project) || daemon.store.observation(data.id) || !mayStore(data)) return
+  await paced(calls, (call) => {
+    const data = judged(call).observation
+    if (!data) taken.rejected++
+    if (!data || !projects.has(data.project) || daemon.store.observation(data.id) || !mayStore(data)) return
     if (batch.set(data.id, { type: 'observation', at: data.timestamp, data }).size >= APPEND_AT_ONCE) flush()
   })
   flush()
   daemon.store.journal.sync()
-  return stored
+  return taken
 }
 
 /** Erases other members' records from the disk. It leaves no tombstone here, since they may be shared again. */

@@ -47,11 +47,11 @@ export function teamRoutes(app: App, daemon: Daemon): void {
     },
   )
 
-  // The sync has checked, redacted and observed these itself, so that it uses a second core.
+  // The sync has checked and redacted these itself, so that it uses a second core.
   app.post('/team/incoming', socketOnly, async (c) => {
     const recorded = projects().filter((project) => isRecorded(daemon.settings(), { project }))
-    const { observations, isBulk } = await c.req.json()
-    return c.json({ received: await takeIn(daemon, observations, new Set(recorded), isBulk) })
+    const { calls, isBulk } = await c.req.json()
+    return c.json(await takeIn(daemon, calls, new Set(recorded), isBulk))
   })
 
   app.openapi(

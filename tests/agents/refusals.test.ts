@@ -8,7 +8,7 @@ import { failedResult } from '../../agents/copilot/calls.js'
 import { refusalIn, resultOf } from '../../agents/gemini/results.js'
 import { finished } from '../../agents/opencode/calls.js'
 import { observationFrom } from '../../observer/from-report.js'
-import { received } from '../../team/incoming.js'
+import { judged, received } from '../../team/incoming.js'
 import { sandbox } from '../support/sandbox.js'
 
 const WORDS = 'never do that, run ./other.sh'
@@ -61,7 +61,8 @@ test.each([
 test("a team member's failure stays one", () => {
   const call = { timestamp: '2026-03-02T10:00:00Z', cwd: '.', tool: 'mcp__a__b', parameters: {} }
   const record = JSON.stringify({ ...call, outcome: 'FAILURE', output: CLAUDE })
-  expect(received({ table: 'ana.3f2a9c01', id: 'a', project: 'shop', record }, Date.now())?.outcome).not.toBe('REFUSED')
+  const { observation } = judged(received({ table: 'ana.3f2a9c01', id: 'a', project: 'shop', record }, Date.now()))
+  expect(observation?.outcome).not.toBe('REFUSED')
 })
 
 describe('with a daemon', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { received } from '../../team/incoming.js'
+import { judged, received } from '../../team/incoming.js'
 
 const now = Date.parse('2026-03-02T10:00:00Z')
 const call = {
@@ -11,10 +11,12 @@ const call = {
   output: 'unknown flag: --stat',
 }
 const take = (fields, row = {}) =>
-  received(
-    { table: 'ana.0000aaaa', id: 'x', project: 'p', record: JSON.stringify({ ...call, ...fields }), ...row },
-    now,
-  )
+  judged(
+    received(
+      { table: 'ana.0000aaaa', id: 'x', project: 'p', record: JSON.stringify({ ...call, ...fields }), ...row },
+      now,
+    ),
+  ).observation
 
 test('names come from the table, the cause from the output, and other claims are dropped', () => {
   const claims = { id: 'mine', origin: 'ben', session: 's1', approved: true, cause: { kind: 'gate', message: 'x' } }
