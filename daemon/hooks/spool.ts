@@ -38,5 +38,7 @@ export function followSpool(daemon: Daemon, backend: HookBackend): () => Promise
     mkdirSync(daemon.paths.spool, { recursive: true, mode: 0o700 })
     watch(daemon.paths.spool, drain).on('error', () => {})
   })
+  // A watch can fail for the user's limit on them, and on macOS misses what comes as it begins.
+  daemon.on('hook', drain)
   return drain
 }

@@ -1,12 +1,14 @@
 // The pipeline with the daemon's real backend, in this process, so that its work can be counted.
-import { mkdirSync, statSync } from 'node:fs'
+import { mkdirSync, rmSync, statSync } from 'node:fs'
 import { parse } from 'unbash'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { readCall } from '../../commands/call.js'
 import { record } from '../../daemon/data/record.js'
 import { journaledRules, proposeRule } from '../../daemon/data/rules/journal.js'
 import { HookBackend } from '../../daemon/hooks/backend.js'
+import { followSpool } from '../../daemon/hooks/spool.js'
 import { Daemon } from '../../daemon/state/daemon.js'
+import { spool } from '../../hook/delivery.js'
 import { readHook } from '../../hook/payload.js'
 import { answerHook } from '../../hook/pipeline.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
@@ -31,7 +33,7 @@ async function inProcess() {
     const hook = await readHook(Buffer.from(JSON.stringify({ session_id: 's1', cwd: box.project, ...fields })), env)
     return answerHook(hook, surroundingsOf(box.paths, box.project, env, 'daemon'), backend, send)
   }
-  return { box, daemon, answer }
+  return { box, daemon, backend, answer }
 }
 
 const before = (command) => ({
@@ -74,6 +76,18 @@ test('a reply that is lost writes nothing, and is given again', async () => {
   expect([await start(true), await start(true)]).toEqual(['delivered', 'delivered'])
   expect(replies.map((reply) => reply.includes('Keep commits small'))).toEqual([true, true, false])
   expect(journaledRules(daemon)).toMatchObject([{ proposal: 'announced' }])
+})
+
+test('a spooled call that the watch on the folder misses is taken at the next hook', async () => {
+  const { box, daemon, backend } = await inProcess()
+  // With a file in the folder's place, no watch begins.
+  box.write(box.paths.spool, '')
+  await followSpool(daemon, backend)()
+  rmSync(box.paths.spool)
+  const calls = [failedBash('make deploy', 'make: *** No rule to make target', { id: 'missed', cwd: box.project })]
+  spool(box.paths, { agent: 'claude', hook: 'PostToolUseFailure', kind: 'after-call', calls })
+  daemon.emit('hook', {}, {})
+  await expect.poll(() => daemon.store.observation('missed')?.outcome).toBe('FAILURE')
 })
 
 test("a proposal's notice arrives also where the Node client has to run the session's init command", async () => {
