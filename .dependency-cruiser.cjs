@@ -31,6 +31,15 @@ const MAY_IMPORT = {
 const anyOf = (folders) => `^(${folders.join('|')})/`
 const SOURCE = anyOf(Object.keys(MAY_IMPORT))
 
+/** What decides a reply. Three files of `gates/` gather instead, and `gate.ts` has the views' types. */
+const DECIDES = '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|review|turn-end)\\.ts$'
+const GATHERS = '^gates/(gate|input|views|session/project)\\.ts$'
+const DOES_IO = [
+  '^(fs|fs/promises|child_process|net|http|os)$',
+  '^(platform/disk|settings/(disk|files|load|read-text|recording|told)|toolcall/(folders|project|run-command))\\.ts$',
+  '^(commands/repository/run|gates/views|session/file)\\.ts$|^store/',
+]
+
 module.exports = {
   forbidden: [
     { name: 'no-circle', from: {}, to: { circular: true } },
@@ -44,6 +53,11 @@ module.exports = {
       name: 'agents-come-from-the-registry',
       from: { pathNot: '^agents/' },
       to: { path: '^agents/(claude|codex|gemini|copilot|opencode|cursor)/' },
+    },
+    {
+      name: 'deciding-looks-only-through-its-views',
+      from: { path: DECIDES, pathNot: GATHERS },
+      to: { path: DOES_IO },
     },
     ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
       name: `imports-of-${folder}`,

@@ -53,7 +53,7 @@ export const boundary: Gate = {
   judge(input) {
     const local = input.accesses.filter(({ command, kind }) => !command?.remote || kind === 'read')
     const objections = local.flatMap((written): Objection[] => {
-      for (const access of withRealPaths(written, input.places)) {
+      for (const access of withRealPaths(written, input.places, input.disk)) {
         const found = objectionTo(access, input)
         if (!found) continue
         const reason = `This ${VERBS[access.kind]} ${shown(shortPath(access.path, input.places))}, which ${found.reason}.`

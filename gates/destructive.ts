@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs'
 import type { Access } from '../commands/accesses.js'
 import { destructionOf } from '../commands/effects/destruction.js'
 import type { Harm } from '../commands/effects/harm.js'
-import { callsBetweenIn } from '../store/calls-between.js'
-import { Store } from '../store/store.js'
 import { discardObjections } from './destructive/discards.js'
 import { openShellObjections } from './destructive/open-shells.js'
 import { rewriteObjections } from './destructive/refs.js'
@@ -38,8 +35,8 @@ const harmObjection = ({ rule, command, does, detail }: Harm): Objection => ({
   command,
 })
 
-function permissionObjections(access: Access, { places }: GateInput): Objection[] {
-  if (!vitalLoss(access, { ...places, projects: [] })) return []
+function permissionObjections(access: Access, { places, disk }: GateInput): Objection[] {
+  if (!vitalLoss(access, { ...places, projects: [] }, disk)) return []
   const command = access.command?.text ?? access.path
   const reason = `${shown(command)} changes the permissions of a whole system or home folder.`
   return [{ ...FOR_THE_USER, rule: 'permissions', reason, command }]
@@ -73,12 +70,7 @@ export const destructive: Gate = {
         return []
       },
     })
-    if (!needsJournal || !objections.length || !existsSync(input.paths.journal)) return objections
-    const store = await Store.open(input.paths, 'read')
-    try {
-      return objectionsTo({ ...input, callsBetween: callsBetweenIn(store) })
-    } finally {
-      store.journal.close()
-    }
+    if (!needsJournal || !objections.length) return objections
+    return (await input.withJournal((callsBetween) => objectionsTo({ ...input, callsBetween }))) ?? objections
   },
 }

@@ -1,11 +1,13 @@
 import type { ReadCall } from '../commands/call.js'
-import type { GitBudget, Runner } from '../commands/repository/run.js'
+import type { GitBudget, GitIn, Runner } from '../commands/repository/git.js'
 import type { KnownRules } from '../rules/index.js'
 import { redact } from '../secrets/redact.js'
 import type { Said, SessionState } from '../session/state.js'
+import type { Disk } from '../settings/disk.js'
 import type { GateName, GatesSettings } from '../settings/gates.js'
 import type { LoadedSettings } from '../settings/load.js'
 import type { Paths } from '../settings/paths.js'
+import type { Settings } from '../settings/schema.js'
 import type { CallsBetween } from '../store/calls-between.js'
 import type { Assessment } from '../toolcall/assessment.js'
 import type { Call, Pressure } from '../toolcall/call.js'
@@ -13,8 +15,11 @@ import type { Verdict } from '../toolcall/decision.js'
 import type { Asking } from '../toolcall/hook-event.js'
 import type { Instruction } from '../toolcall/instruction.js'
 import { code } from '../toolcall/quote.js'
+import type { Finished } from '../toolcall/run-command.js'
 import { firstFew } from '../toolcall/text.js'
 import type { SessionProject } from './session/project.js'
+
+export type { Disk, Finished }
 
 /**
  * Returned in the daemon by a gate that needs more than a quick look with git.
@@ -23,7 +28,7 @@ import type { SessionProject } from './session/project.js'
 export const NEEDS_CLIENT = 'needs-client'
 
 /** Gates run git in every `place`, and the user's own commands only in `client`. */
-export interface GateSurroundings extends Runner {
+export interface GateSurroundings extends Omit<Runner, 'gitBudget'> {
   loaded: LoadedSettings
   /** Its protected paths, instructions and approvals hold wherever the call is made. */
   sessionProject?: SessionProject
@@ -38,15 +43,30 @@ export interface GateSurroundings extends Runner {
   hidesTyping?: boolean
   /** The daemon is down and the disk is full or read-only, so nothing can be remembered until the next call. */
   cannotRemember?: boolean
-  /** Without it, a gate that needs past calls opens the journal itself. */
+  /** Without it, a gate that needs past calls has the journal opened. */
   callsBetween?: CallsBetween
   contextUse(): number | undefined
 }
 
-/** All that a gate is given. */
-export interface GateInput extends GateSurroundings, ReadCall {
-  call: Call
+/** All that a decision may look at or run. `views.ts` makes the real ones. */
+export interface Views {
+  disk: Disk
+  git: GitIn
   gitBudget: GitBudget
+  /** Those of another working tree. */
+  settingsAt(root: string): Settings
+  rulesFor(place: Pick<Call, 'project' | 'cwd' | 'root' | 'timestamp'>, loaded: LoadedSettings): Instruction[]
+  /** Runs one of the user's own commands, until the deadline at the latest. */
+  run(line: string, options: { cwd?: string; input?: string; timeoutMs?: number }): Promise<Finished>
+  /** Opens the journal, which is slow. Nothing if there is none. */
+  withJournal<Result>(use: (callsBetween: CallsBetween) => Result): Promise<Result | undefined>
+  /** Lends a git that takes this folder for the working tree of a new repository. */
+  withEmptyRepository<Result>(tree: string, use: (git: GitIn) => Promise<Result>): Promise<Result>
+}
+
+/** All that a gate is given. */
+export interface GateInput extends GateSurroundings, Views, ReadCall {
+  call: Call
   settings: GatesSettings
   instructions: Instruction[]
   session: SessionState

@@ -1,14 +1,13 @@
 import { pathVariables, startFolder } from '../agents/index.js'
 import { readCall } from '../commands/call.js'
 import { gitAliases } from '../commands/repository/aliases.js'
-import { instructionsInForce } from '../rules/index.js'
 import { NEW_SESSION } from '../session/state.js'
-import { readText } from '../settings/read-text.js'
 import type { Call } from '../toolcall/call.js'
 import { asOnDisk } from './disk.js'
 import type { GateInput, GateSurroundings } from './gate.js'
 import { pressureLevel } from './pressure.js'
 import { isPlainFolderIn } from './session/project.js'
+import { viewsOf } from './views.js'
 
 /** Outside git, a call in `shop/src` belongs to `shop` if the session began there. */
 function inSessionProject(call: Call, { loaded, sessionProject: project }: GateSurroundings): Call {
@@ -20,21 +19,23 @@ function inSessionProject(call: Call, { loaded, sessionProject: project }: GateS
 export function gateInput(stated: Call, surroundings: GateSurroundings): GateInput {
   const { loaded, paths, env, session = NEW_SESSION, asking = 'possible' } = surroundings
   const call = inSessionProject(stated, surroundings)
-  const runner = { ...surroundings, gitBudget: { spent: false, answers: new Map() } }
+  const views = viewsOf(surroundings)
+  const { disk } = views
   return {
-    ...runner,
+    ...surroundings,
+    ...views,
     ...readCall(call, env, {
       start: startFolder(env),
       variables: { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home },
-      aliased: gitAliases(call, runner),
-      asOnDisk,
-      readFile: (path) => readText(path).text,
+      aliased: gitAliases(call, views.git),
+      asOnDisk: (path, top) => asOnDisk(disk, path, top),
+      readFile: (path) => disk.read(path).text,
     }),
     call,
     settings: loaded.settings.gates,
     session,
     asking,
-    instructions: instructionsInForce(surroundings, call),
+    instructions: views.rulesFor(call, loaded),
     pressure: pressureLevel(surroundings.contextUse(), session),
   }
 }

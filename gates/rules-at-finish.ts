@@ -1,11 +1,11 @@
 import { readCall } from '../commands/call.js'
 import { isInside, shortPath } from '../commands/places.js'
-import { checksOf, instructionsInForce, scoped, unfinished } from '../rules/index.js'
+import { checksOf, scoped, unfinished } from '../rules/index.js'
 import type { Marks, SessionState } from '../session/state.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { code, quoted } from '../toolcall/quote.js'
-import { type GateSurroundings, type Objection, shown } from './gate.js'
+import { type GateSurroundings, type Objection, shown, type Views } from './gate.js'
 import { verdictsOf } from './verdicts.js'
 
 /** The session's last step at the end of the turn before. */
@@ -14,9 +14,11 @@ const MARK = 'turnEnded'
 /** The rules with `--before-finish` that a turn has not met, and what the session has to keep for the next. */
 export function judgeFinish(
   stop: Call,
-  surroundings: Pick<GateSurroundings, 'paths' | 'loaded' | 'env' | 'sessionProject'> & { session: SessionState },
+  surroundings: Pick<GateSurroundings & Views, 'loaded' | 'env' | 'sessionProject' | 'rulesFor'> & {
+    session: SessionState
+  },
 ): { verdicts: Verdict[]; marks?: Marks } {
-  const { session, paths, env, sessionProject: home } = surroundings
+  const { session, rulesFor, env, sessionProject: home } = surroundings
   const since = Number(session.marks[MARK] ?? 0)
   // A subagent's changes are held against the turn that started it.
   if (stop.agent_id || !session.changed.some(({ order }) => order > since)) return { verdicts: [] }
@@ -28,7 +30,7 @@ export function judgeFinish(
     const { places, ...rest } = readCall(call, env)
     const changed = session.changed.filter(({ path }) => isInside(path, places.root))
     const read = { ...rest, places, session: { ...session, changed } }
-    const objections = instructionsInForce({ paths, loaded }, call).flatMap((rule) =>
+    const objections = rulesFor(call, loaded).flatMap((rule) =>
       checksOf(rule).flatMap((check): Objection[] => {
         const left = check.kind === 'finish' && unfinished(check, scoped(read, rule.folder), since)
         if (!left) return []

@@ -1,4 +1,4 @@
-import { GIT_VARIABLES } from '../commands/repository/run.js'
+import { GIT_VARIABLES } from '../commands/repository/git.js'
 import { agentIn, type Marks } from '../session/state.js'
 import type { Call } from '../toolcall/call.js'
 import type { Verdict } from '../toolcall/decision.js'

@@ -11,7 +11,7 @@ import type { Reply } from '../toolcall/hook-event.js'
 import type { Observation } from '../toolcall/observation.js'
 import { commandOf } from '../toolcall/parameters.js'
 import { code } from '../toolcall/quote.js'
-import type { Gate, GateSurroundings } from './gate.js'
+import type { Gate, GateSurroundings, Views } from './gate.js'
 import { runUserCommand } from './user-command.js'
 import { isOn } from './verdicts.js'
 
@@ -50,7 +50,7 @@ const howToRun = (init: string) =>
 export async function runInit(
   start: Pick<Call, 'timestamp'>,
   root: string,
-  surroundings: GateSurroundings,
+  surroundings: GateSurroundings & Views,
 ): Promise<(Reply & { said?: Said }) | 'needs-client'> {
   const { loaded, place } = surroundings
   const { command } = loaded.settings.gates['session-init']
@@ -58,7 +58,7 @@ export async function runInit(
     return { notice: 'advisor gate session-init: it is on, but gates.session-init.command names nothing to run.' }
   if (place === 'check') return {}
   if (place === 'daemon') return 'needs-client'
-  const { passed, account } = await runUserCommand(command, [], root, surroundings.deadline)
+  const { passed, account } = await runUserCommand(command, [], root, surroundings)
   const report = `advisor gate session-init: ${code(redact(command))} ${account}`
   if (passed) return { context: report, said: { marks: { init: passOf(command, start.timestamp) } } }
   return {

@@ -1,7 +1,7 @@
 import { shellWord } from '../platform/processes.js'
 import { redact } from '../secrets/redact.js'
 import { oneLine } from '../toolcall/quote.js'
-import { runCommand } from '../toolcall/run-command.js'
+import type { Views } from './gate.js'
 
 export interface Ending {
   passed: boolean
@@ -24,9 +24,9 @@ function lastLines(output: string): string[] {
 const asWord = (file: string): string => shellWord(file.replace(/^-/, './-'))
 
 /** Runs one of the user's own commands. `files` follow it as arguments, never as shell text. */
-export async function runUserCommand(command: string, files: string[], cwd: string, deadline: number): Promise<Ending> {
+export async function runUserCommand(command: string, files: string[], cwd: string, { run }: Views): Promise<Ending> {
   const line = [command, ...files.map(asWord)].join(' ')
-  const { exitCode, failure, stdout, stderr } = await runCommand(line, { cwd, timeoutMs: deadline - Date.now() })
+  const { exitCode, failure, stdout, stderr } = await run(line, { cwd })
   const output = [...lastLines(stdout), ...lastLines(stderr)].map((text) => `  > ${text}\n`).join('')
   return {
     passed: exitCode === 0,

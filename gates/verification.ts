@@ -1,10 +1,8 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { covers } from '../commands/check-scope.js'
 import { isDeploy } from '../commands/deploys.js'
 import { isDisposable } from '../commands/disposable.js'
 import { isCommit, isPush } from '../commands/git.js'
-import { gitIn } from '../commands/repository/run.js'
 import { uncommitted } from '../commands/repository/status.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import { checksOf, nameOf } from '../session/checks.js'
@@ -15,10 +13,8 @@ import { type Gate, type GateInput, listed, type Objection, shown } from './gate
 /** Finds what no call showed: a generator's output, or the person's own edits. */
 function modifiedSince(time: string, input: GateInput): string[] {
   const { root } = input.places
-  const files = (uncommitted(gitIn(root, input)) ?? []).map(({ file }) => file).filter((file) => !isDisposable(file))
-  return files.filter(
-    (file) => Math.floor(statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.parse(time),
-  )
+  const files = (uncommitted(input.git(root)) ?? []).map(({ file }) => file).filter((file) => !isDisposable(file))
+  return files.filter((file) => Math.floor(input.disk.stats(join(root, file))?.mtimeMs ?? 0) > Date.parse(time))
 }
 
 function objection(shipping: ShellCommand, input: GateInput): Omit<Objection, 'command'> | undefined {

@@ -5,7 +5,6 @@ import { answeredBy, pauseOf } from '../session/pauses.js'
 import type { Call } from '../toolcall/call.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { summaryOf } from '../toolcall/parameters.js'
-import { placeCall } from '../toolcall/project.js'
 import { type Advice, advise, type Situation, saidBy, withoutRemedies } from './advice.js'
 import { decisionAbout } from './decision.js'
 import type { Facts } from './facts.js'
@@ -85,7 +84,7 @@ export async function decideCall(event: HookEventOf<'before-call'>, facts: Facts
     duration_ms: Number((performance.now() - began).toFixed(1)),
   }
   const decided = event.calls.map((stated, index) => {
-    const whole = placeCall(stated)
+    const whole = facts.disk.placeCall(stated)
     const call = sanitiseCall(whole)
     const decision = decisionAbout(call, summaryOf(call), { ...shared, context: own.reports[index]?.context })
     const fixed = rewrite && sanitiseCall({ ...whole, parameters: { ...whole.parameters, ...rewrite.changes } })

@@ -2,7 +2,6 @@
 import { abilitiesOf, carriesContext, writeReply } from '../agents/index.js'
 import { governSessionStart } from '../gates/run.js'
 import { agentIn, type Said } from '../session/state.js'
-import { placeCall } from '../toolcall/project.js'
 import { decideCall } from './before-call.js'
 import { type Commit, commitOf } from './delivery.js'
 import type { Facts } from './facts.js'
@@ -42,10 +41,10 @@ function withHeld(answer: Answer, { event, session }: Facts): Answer {
 }
 
 /** What the event itself changes in the session. A background task that ends begins a turn, as a prompt does. */
-function turningPoint({ event, session, isRecorded }: Facts): Said {
+function turningPoint({ event, session, isRecorded, disk }: Facts): Said {
   if (event.kind === 'session-start' && event.source === 'compact') return { compacted: true }
   if (event.kind === 'session-start' && event.source !== 'resume')
-    return { began: isRecorded(placeCall({ tool: event.hook, parameters: {}, cwd: event.cwd })) }
+    return { began: isRecorded(disk.placeCall({ tool: event.hook, parameters: {}, cwd: event.cwd })) }
   const hasTurn = session.sentBack.length > 0 || session.recent.length > 0
   return (event.kind === 'prompt' || event.kind === 'late-outcome') && hasTurn ? { newTurn: true } : {}
 }

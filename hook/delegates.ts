@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { parseFields } from '../agents/fields.js'
+import type { Finished, Views } from '../gates/gate.js'
 import { createRedactor } from '../secrets/redactor.js'
 import type { Delegate } from '../settings/schema.js'
 import type { Verdict } from '../toolcall/decision.js'
 import { code, oneLine } from '../toolcall/quote.js'
-import { type Finished, runCommand } from '../toolcall/run-command.js'
 
 const BLOCKING_EXIT = 2
 const MAX_TEXT = 4000
@@ -83,12 +83,12 @@ function readAnswer(delegate: Delegate, { exitCode, failure, stdout, stderr }: F
 export async function runDelegates(
   delegates: Delegate[],
   payload: object,
-  place: { cwd?: string; deadline: number },
+  { cwd, run }: { cwd?: string; run: Views['run'] },
 ): Promise<Delegation> {
   const delegation: Delegation = { ran: [], verdicts: [], notices: [] }
   for (const delegate of delegates) {
-    const timeoutMs = Math.min(delegate.timeout * 1000, place.deadline - Date.now())
-    const finished = await runCommand(delegate.command, { input: JSON.stringify(payload), cwd: place.cwd, timeoutMs })
+    const timeoutMs = delegate.timeout * 1000
+    const finished = await run(delegate.command, { input: JSON.stringify(payload), cwd, timeoutMs })
     const { verdicts, notices } = readAnswer(delegate, finished)
     delegation.ran.push(delegate.command)
     delegation.verdicts.push(...verdicts)

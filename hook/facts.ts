@@ -1,8 +1,9 @@
-// All that a decision rests on. It is gathered once, so that deciding needs no store, transcript or settings file.
+// All that a decision rests on. It is gathered once, and its lazy views are the only I/O that deciding has.
 import { contextUse, hidesTyping, lastMessage } from '../agents/index.js'
 import type { Weakened } from '../gates/claims/weakened.js'
-import type { GateInput, GateSurroundings } from '../gates/gate.js'
+import type { GateInput, GateSurroundings, Views } from '../gates/gate.js'
 import { gateInput } from '../gates/input.js'
+import { viewsOf } from '../gates/views.js'
 import { type KnownRules, ruleProblems } from '../rules/index.js'
 import { NEW_SESSION, type Remark, type SessionState } from '../session/state.js'
 import { isRecorded, recordingFaults } from '../settings/recording.js'
@@ -32,9 +33,9 @@ export interface History {
 
 export const NO_HISTORY: History = { session: NEW_SESSION, remarks: [], problems: [] }
 
-export interface Facts extends Hook, GateSurroundings, History {
+export interface Facts extends Hook, GateSurroundings, Views, History {
   session: SessionState
-  /** Before a call: each of its parts, whole and not redacted, parsed, with the rules in force and a lazy view of git. */
+  /** Before a call: each of its parts, whole and not redacted, parsed, with the rules in force and views of its own. */
   calls: GateInput[]
   /** At the end of a turn, the model's last message. */
   message: string
@@ -61,6 +62,7 @@ export async function gather(hook: Hook, surroundings: Surroundings, history: Hi
   return {
     ...known,
     ...hook,
+    ...viewsOf(surroundings),
     calls,
     message: event.kind === 'turn-end' && !unread ? await lastMessage(event) : '',
     problems: untold(

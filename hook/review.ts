@@ -45,7 +45,7 @@ export async function review(
   const reports: GateReport[] = []
   for (const call of calls) reports.push(await judgeCall(call))
   if (reports.some(({ needsClient }) => needsClient)) return 'needs-client'
-  const place = { cwd: event.cwd, deadline: facts.deadline }
+  const place = { cwd: event.cwd, run: facts.run }
   const delegation = await runDelegates(delegates, { ...payload, advisor: facts.assessment ?? UNASSESSED }, place)
   return {
     reports,

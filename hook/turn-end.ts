@@ -4,7 +4,6 @@ import { judgeWeakened } from '../gates/claims/weakened.js'
 import { judgeFinish } from '../gates/rules-at-finish.js'
 import { digest } from '../settings/state-files.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
-import { placeCall } from '../toolcall/project.js'
 import { decisionAbout } from './decision.js'
 import type { Facts } from './facts.js'
 import { type Answer, joined } from './reply.js'
@@ -13,7 +12,7 @@ import { type Answer, joined } from './reply.js'
 export async function decideTurnEnd(event: HookEventOf<'turn-end'>, facts: Facts): Promise<Answer> {
   const { loaded, session, message, isRecorded } = facts
   const { session_id, agent_id, cwd } = event
-  const place = placeCall({ tool: 'Stop', parameters: {}, session_id, agent_id, cwd })
+  const place = facts.disk.placeCall({ tool: 'Stop', parameters: {}, session_id, agent_id, cwd })
   const { verdicts: ruled, marks } = judgeFinish(place, facts)
   const turn = { message, session, agent_id, settings: loaded.settings.gates }
   const { verdicts: hidden, notice, said } = judgeWeakened(facts.weakened ?? [], turn)

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { STARTER_GOVERNANCE } from '../../gates/session/governance-text.js'
 import { governanceText } from '../../gates/session/start.js'
+import { viewsOf } from '../../gates/views.js'
 import { Fault } from '../../toolcall/fault.js'
 import { here } from '../here.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
@@ -16,10 +17,11 @@ export function register(program: Command): void {
     .addOption(jsonOption())
   governance.command('show', { isDefault: true, hidden: true }).action(async () => {
     const { paths, loaded, project, cwd, root } = here()
+    const { env } = process
     const { enabled } = loaded.settings.governance
     const text = await governanceText(
       { project, cwd, root, timestamp: new Date().toISOString() },
-      { paths, loaded, env: process.env },
+      { loaded, env, ...viewsOf({ paths, env, place: 'check', deadline: Number.POSITIVE_INFINITY }) },
     )
     if (!enabled) remark(`Sessions are not given this yet. For that, ${HOW_TO_ENABLE}.`)
     report(governance.opts<JsonFlag>(), { enabled, text }, () => text)

@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
 import { placesOf } from '../../commands/places.js'
 import { isRepository } from '../../commands/repository/files.js'
-import { gitIn } from '../../commands/repository/run.js'
 import { inspectCommit } from '../../gates/commit/inspect.js'
 import { verdictsOf } from '../../gates/verdicts.js'
-import { pathsFor } from '../../settings/paths.js'
+import { viewsOf } from '../../gates/views.js'
 import { Fault } from '../../toolcall/fault.js'
 import { here } from '../here.js'
 import { type JsonFlag, jsonOption, remark, report } from '../output.js'
@@ -20,24 +19,19 @@ export function register(program: Command): void {
     .option('--install', "make it this repository's pre-commit hook")
     .addOption(jsonOption())
     .action(async (options: JsonFlag & { install?: boolean }) => {
-      const { root, cwd, loaded } = here()
+      const { root, cwd, loaded, paths } = here()
       const settings = loaded.settings.gates
       const places = placesOf({ cwd, root }, process.env)
-      const inspector = {
-        settings,
-        places,
-        env: process.env,
-        place: 'client',
-        deadline: Date.now() + TIME_LIMIT_MS,
-      } as const
-      if (!isRepository(gitIn(root, inspector))) {
+      const runner = { env: process.env, place: 'client', deadline: Date.now() + TIME_LIMIT_MS } as const
+      const inspector = { ...runner, ...viewsOf({ ...runner, paths }), settings, places }
+      if (!isRepository(inspector.git(root))) {
         throw new Fault(
           'no_repository',
           'This folder is not in a git repository that git will open. Run it inside one.',
         )
       }
       if (options.install)
-        return report(options, { hook: installGitHook(pathsFor(), root) }, ({ hook }) => `Installed ${hook}`)
+        return report(options, { hook: installGitHook(paths, root) }, ({ hook }) => `Installed ${hook}`)
 
       const findings = await inspectCommit(root, { fromTree: new Set(), dropped: () => false }, inspector)
       const verdicts = verdictsOf('pre-commit', findings, settings, places)

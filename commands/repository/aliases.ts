@@ -2,11 +2,11 @@ import type { Call } from '../../toolcall/call.js'
 import { gitOf, isOwnVerb } from '../git.js'
 import type { Aliased } from '../launchers.js'
 import { asWritten, literal, wordsIn } from '../shell/words.js'
-import { entriesOf, gitIn, type Runner } from './run.js'
+import { entriesOf, type GitIn } from './git.js'
 
-function aliasesIn(folder: string, runner: Runner): Map<string | undefined, string | undefined> {
+function aliasesIn(folder: string, gitIn: GitIn): Map<string | undefined, string | undefined> {
   try {
-    const entries = entriesOf(gitIn(folder, runner)?.('config', '-z', '--get-regexp', String.raw`^alias\.`))
+    const entries = entriesOf(gitIn(folder)?.('config', '-z', '--get-regexp', String.raw`^alias\.`))
     return new Map(entries.map((entry) => entry.split(/\n(.*)/s)).map(([key, value]) => [key, value]))
   } catch {
     // Without git, the call's own `git st` will fail too.
@@ -15,12 +15,12 @@ function aliasesIn(folder: string, runner: Runner): Map<string | undefined, stri
 }
 
 /** Spells out the git aliases that hold where a call is made. */
-export function gitAliases({ cwd = '.' }: Pick<Call, 'cwd'>, runner: Runner): Aliased {
+export function gitAliases({ cwd = '.' }: Pick<Call, 'cwd'>, gitIn: GitIn): Aliased {
   let aliases: ReturnType<typeof aliasesIn> | undefined
   return (command) => {
     const { verb, words: rest = [] } = gitOf(command) ?? {}
     if (!verb || command.remote || isOwnVerb(verb)) return undefined
-    aliases ??= aliasesIn(cwd, runner)
+    aliases ??= aliasesIn(cwd, gitIn)
     const alias = aliases.get(`alias.${verb.toLowerCase()}`)
     if (!alias) return undefined
     if (alias.startsWith('!'))

@@ -1,4 +1,4 @@
-import type { Git } from './run.js'
+import type { Git } from './git.js'
 
 /** A run of added lines. `line` is the number of the first. */
 export interface Addition {

@@ -1,7 +1,8 @@
 // Questions about a repository's files.
 import { spawnSync } from 'node:child_process'
 import { resolve } from 'node:path'
-import { backgroundGit, entriesOf, type Git, literally } from './run.js'
+import { entriesOf, type Git, literally } from './git.js'
+import { backgroundGit } from './run.js'
 
 export const isRepository = (git?: Git): boolean => Boolean(git?.('rev-parse', '--git-dir'))
 

@@ -1,5 +1,5 @@
 // Questions about commits, for the daemon's work between hooks.
-import { type BackgroundGit, entriesOf } from './run.js'
+import { type BackgroundGit, entriesOf } from './git.js'
 import { type Change, changesIn, STATUS } from './status.js'
 
 const MAX_MOVES = 50

@@ -1,5 +1,5 @@
 // Questions about a repository's branches and stashes.
-import type { Git } from './run.js'
+import type { Git } from './git.js'
 
 export const USUAL_DEFAULTS = ['main', 'master']
 

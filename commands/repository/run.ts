@@ -3,30 +3,8 @@
 import { execFile, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
-import type { HookEnv } from '../../toolcall/hook-event.js'
 import { isKnown } from '../places.js'
-
-/** The most text that the daemon reads from a repository for one call. */
-export const DAEMON_READ_BYTES = 500_000
-
-/** What the daemon may spend on a repository for one call. Once that is spent, git answers nothing more. */
-export interface GitBudget {
-  spent: boolean
-  /** What git has said, so that a line with many like steps asks once. */
-  answers: Map<string, string | undefined>
-}
-
-export interface Runner {
-  env: HookEnv
-  /** The process that runs the gates: the daemon, a hook's Node client, or `advisor check`. */
-  place: 'daemon' | 'client' | 'check'
-  /** Milliseconds since the epoch by which git has to have answered. */
-  deadline: number
-  gitBudget?: GitBudget
-}
-
-/** Runs a git command that only looks, and gives its output, or nothing when git refuses. Throws if git cannot run. */
-export type Git = ((...args: string[]) => string | undefined) & { hasFilters?: boolean }
+import { type BackgroundGit, DAEMON_READ_BYTES, entriesOf, GIT_VARIABLES, type Git, type Runner } from './git.js'
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 const MAX_WAIT_MS = 20_000
@@ -34,12 +12,6 @@ const MAX_WAIT_MS = 20_000
 /** A repository's config can name programs, and the repository may be a stranger's. */
 const INERT_SETTINGS = ['core.fsmonitor=', `core.hooksPath=${devNull}`, 'core.quotePath=false']
 const INERT_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' }
-
-/** What tells git where a repository and its settings are. */
-export const GIT_VARIABLES = [
-  ...['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_CEILING_DIRECTORIES'],
-  ...['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM', 'XDG_CONFIG_HOME'],
-]
 
 /** Settings such as `safe.directory`. They may hold a password, so only the hook's own process has them. */
 const SETTINGS_VARIABLE = /^GIT_CONFIG_(COUNT|PARAMETERS|(KEY|VALUE)_\d+)$/
@@ -55,10 +27,6 @@ const sharedPartOf = (env: Runner['env']) =>
         SETTINGS_VARIABLE.test(name) || (value && (!name.startsWith('GIT_') || GIT_VARIABLES.includes(name))),
     ),
   )
-
-export const literally = (paths: string[]): string[] => [...new Set(paths)].map((path) => `:(literal)${path || '.'}`)
-
-export const entriesOf = (output: string | undefined): string[] => output?.split('\0').filter(Boolean) ?? []
 
 const LIST_FILTERS = ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`]
 
@@ -101,8 +69,6 @@ export function gitIn(folder: string, { place, env, deadline, gitBudget }: Runne
   settings.push(...(filtersOff ?? []))
   return filtersOff && Object.assign(git, { hasFilters: filtersOff.length > 0 })
 }
-
-export type BackgroundGit = (args: string[], input?: string) => Promise<Buffer | undefined>
 
 /** The same for the daemon's work between hooks, which must keep no session waiting. */
 export async function backgroundGit(folder: string, env: Runner['env']): Promise<BackgroundGit | undefined> {

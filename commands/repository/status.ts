@@ -4,7 +4,7 @@ import { hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { topFolderOf } from './files.js'
-import { entriesOf, type Git } from './run.js'
+import { entriesOf, type Git } from './git.js'
 
 const MAX_HASHED_BYTES = 100_000_000
 const ENTRY = /(?:^|\n)\d+ (\w+) 0\t([^\0]+)\0 +ctime.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+)/g

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { listFiles } from '../../commands/repository/files.js'
-import { gitIn, literally } from '../../commands/repository/run.js'
+import { literally } from '../../commands/repository/git.js'
+import { gitIn } from '../../commands/repository/run.js'
 import { type EditTrail, editsDiscardedBy } from '../../observer/rollbacks.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'

@@ -5,7 +5,6 @@ import { checksRunBy } from '../../commands/checks.js'
 import { commandsOf } from '../../commands/parse.js'
 import { backgroundGit } from '../../commands/repository/run.js'
 import { askedFor } from '../../gates/claims/disclosure.js'
-import { type Tree, textOf, treeAt, versionsSince } from '../../gates/claims/tree.js'
 import type { Weakened } from '../../gates/claims/weakened.js'
 import { checksIn, isSameTest } from '../../observer/checks/index.js'
 import { type FileVersions, type RedRun, type Weakening, weakeningsIn } from '../../observer/weakening/index.js'
@@ -15,6 +14,7 @@ import type { StepCheck } from '../../toolcall/check.js'
 import type { HookEnv, HookEvent } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { Log } from '../process/log.js'
+import { type Tree, textOf, treeAt, versionsSince } from './tree.js'
 
 const MAX_SESSIONS = 20
 const SESSION_LIFE_MS = 6 * 3_600_000

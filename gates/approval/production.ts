@@ -6,8 +6,8 @@ import { matchesText } from '../../commands/patterns.js'
 import { hasTrait, onlyHandlesText, spelled } from '../../commands/programs.js'
 import { contextsOf, hostOf, hostsOf, namesProduction } from '../../commands/targets.js'
 import type { GatesSettings } from '../../settings/gates.js'
-import { readText } from '../../settings/read-text.js'
 import { textOf } from '../../toolcall/parameters.js'
+import type { Disk } from '../gate.js'
 
 export interface ProductionMatch {
   rule: 'deploy' | 'host' | 'context'
@@ -16,13 +16,14 @@ export interface ProductionMatch {
   command: string
 }
 
-const kubectlContext = (home: string): string | undefined =>
-  /^current-context:\s*"?([^\s"]+)/m.exec(readText(join(home, '.kube/config')).text ?? '')?.[1]
+const kubectlContext = (home: string, disk: Disk): string | undefined =>
+  /^current-context:\s*"?([^\s"]+)/m.exec(disk.read(join(home, '.kube/config')).text ?? '')?.[1]
 
 /** Without a `hosts` list, `db.prod.example.com` matches by its name. So with the other lists. */
 export function productionMatches(
   { call, commands, places }: ReadCall,
   settings: GatesSettings['approval'],
+  disk: Disk,
 ): ProductionMatch[] {
   const among = (patterns: string[] | undefined) => (name: string) =>
     patterns ? patterns.some((pattern) => matchesText(pattern, name)) : namesProduction(name)
@@ -36,7 +37,7 @@ export function productionMatches(
     if (deploys) return [{ rule: 'deploy', subject: line, command: command.text }]
     if (onlyHandlesText(command) || hasTrait(command.program, 'forge')) return []
     const host = hostsOf(command).find(among(settings.hosts))
-    const subject = host ?? contextsOf(command, () => kubectlContext(places.home)).find(among(settings.contexts))
+    const subject = host ?? contextsOf(command, () => kubectlContext(places.home, disk)).find(among(settings.contexts))
     return subject ? [{ rule: host ? 'host' : 'context', subject, command: command.text }] : []
   })
 }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type ParseError, parse } from 'jsonc-parser'
 import { HOOK_KEYS } from '../../agents/index.js'
-import { readText } from '../../settings/read-text.js'
 import { isRecord } from '../../toolcall/json.js'
 import { type ToolUse, textOf } from '../../toolcall/parameters.js'
+import type { Disk } from '../gate.js'
 
 function hookSettings(text: string): unknown[] | undefined {
   const errors: ParseError[] = []
@@ -27,9 +27,9 @@ function textAfter({ parameters }: ToolUse, before: string): string | undefined 
 }
 
 /** Whether an edit of an agent's settings file is certain to leave its hooks as they are. */
-export function keepsHooks(use: ToolUse, path: string): boolean {
+export function keepsHooks(use: ToolUse, path: string, disk: Disk): boolean {
   // A file that is not there yet has no hooks.
-  const { fault, text: before = fault ? undefined : path.endsWith('.toml') ? '' : '{}' } = readText(path)
+  const { fault, text: before = fault ? undefined : path.endsWith('.toml') ? '' : '{}' } = disk.read(path)
   const after = before === undefined ? undefined : textAfter(use, before)
   if (before === undefined || after === undefined) return false
   if (path.endsWith('.toml')) {

@@ -3,14 +3,13 @@ import type { Access } from '../../commands/accesses.js'
 import { mayHoldCredentials, staysUnseen } from '../../commands/effects/credentials.js'
 import { outputOf } from '../../commands/output.js'
 import { findSecrets } from '../../secrets/redact.js'
-import { readText } from '../../settings/read-text.js'
 import type { GateInput } from '../gate.js'
 
-function holdsCredentials(access: Access, { paths, places }: GateInput): boolean {
+function holdsCredentials(access: Access, { paths, places, disk }: GateInput): boolean {
   const { path } = access
   // A project's `.npmrc` nearly always holds plain settings, such as `save-exact=true`.
   if (/\/\.(npmrc|envrc)$/.test(path) && path !== join(places.home, '.npmrc'))
-    return findSecrets(readText(path).text ?? '').length > 0
+    return findSecrets(disk.read(path).text ?? '').length > 0
   return path === paths.token || mayHoldCredentials(access)
 }
 

@@ -1,19 +1,16 @@
 // `grep -rn STRIPE .` names no credential file, and prints a line of `.env` all the same.
 
-import { readdirSync, statSync } from 'node:fs'
 import { basename, dirname, relative, sep } from 'node:path'
 import { runInNewContext } from 'node:vm'
 import { LRUCache } from 'lru-cache'
 import { globCovers } from '../../commands/globs.js'
 import { isKnown, shortPath } from '../../commands/places.js'
 import { hasIgnoreRule, isTracked } from '../../commands/repository/files.js'
-import { gitIn } from '../../commands/repository/run.js'
 import { hidesLinesOf, type Search, searchBy, searchByGit, searchByTool } from '../../commands/searches.js'
 import { looksGenerated } from '../../secrets/random-words.js'
 import { redact } from '../../secrets/redact.js'
-import { readText } from '../../settings/read-text.js'
 import { isCredentialFile } from '../../toolcall/credential-files.js'
-import { type GateInput, type Objection, shown } from '../gate.js'
+import { type Disk, type GateInput, type Objection, shown } from '../gate.js'
 
 /** Such files lie near the top of a project or of one of its packages, and the hook has no time for more. */
 const MAX_DEPTH = 3
@@ -33,30 +30,26 @@ interface Listing {
 }
 const listings = new LRUCache<string, Listing>({ max: 5000 })
 
-function listingOf(folder: string): Listing | undefined {
-  try {
-    const stats = statSync(folder, { throwIfNoEntry: false })
-    if (!stats?.isDirectory()) return undefined
-    const known = listings.get(folder)
-    if (known?.changed === stats.mtimeMs) return known
-    const listing: Listing = { changed: stats.mtimeMs, folders: [], credentials: [] }
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      const path = `${folder}${sep}${entry.name}`
-      if (!entry.isDirectory()) isCredentialFile(path) && listing.credentials.push(path)
-      else if (!NOT_THE_PROJECTS.test(entry.name)) listing.folders.push(path)
-    }
-    if (Date.now() - stats.mtimeMs > SETTLED_MS) listings.set(folder, listing)
-    return listing
-  } catch {
-    return undefined
+function listingOf(folder: string, disk: Disk): Listing | undefined {
+  const stats = disk.stats(folder)
+  if (!stats?.isDirectory()) return undefined
+  const known = listings.get(folder)
+  if (known?.changed === stats.mtimeMs) return known
+  const listing: Listing = { changed: stats.mtimeMs, folders: [], credentials: [] }
+  for (const entry of disk.entries(folder)) {
+    const path = `${folder}${sep}${entry.name}`
+    if (!entry.isDirectory()) isCredentialFile(path) && listing.credentials.push(path)
+    else if (!NOT_THE_PROJECTS.test(entry.name)) listing.folders.push(path)
   }
+  if (Date.now() - stats.mtimeMs > SETTLED_MS) listings.set(folder, listing)
+  return listing
 }
 
-function credentialFilesIn(top: string): string[] {
+function credentialFilesIn(top: string, disk: Disk): string[] {
   const files: string[] = []
   let [level, left] = [[top], MAX_FOLDERS]
   for (let depth = 0; depth <= MAX_DEPTH && level.length; depth++) {
-    const found = level.flatMap((folder) => listingOf(folder) ?? [])
+    const found = level.flatMap((folder) => listingOf(folder, disk) ?? [])
     files.push(...found.flatMap(({ credentials }) => credentials.slice(0, MAX_FILES)))
     left -= level.length
     level = found.flatMap(({ folders }) => folders).slice(0, left)
@@ -89,8 +82,8 @@ function holdsSecret(line: string): boolean {
   return redact(line) !== line || looksGenerated(value)
 }
 
-function showsSecretOf(file: string, search: Search): boolean {
-  const lines = (readText(file).text ?? '').slice(0, MAX_TEXT).split(/\r?\n/)
+function showsSecretOf(file: string, search: Search, disk: Disk): boolean {
+  const lines = (disk.read(file).text ?? '').slice(0, MAX_TEXT).split(/\r?\n/)
   const matches = matchingLines(lines, search)
   const isShown = (index: number) =>
     matches.slice(Math.max(0, index - search.after), index + search.before + 1).includes(true)
@@ -98,14 +91,14 @@ function showsSecretOf(file: string, search: Search): boolean {
 }
 
 function isSkippedByGit(file: string, { skips }: Search, input: GateInput): boolean {
-  const git = skips.ignored || skips.untracked ? gitIn(dirname(file), input) : undefined
+  const git = skips.ignored || skips.untracked ? input.git(dirname(file)) : undefined
   if (!git) return false
   return skips.untracked ? !isTracked(git, basename(file)) : hasIgnoreRule(git, basename(file))
 }
 
 /** Asks before a search of a folder that would print a secret from a credential file in it. */
 export function searchesCredentials(input: GateInput): Objection[] {
-  const { call, commands, gitCalls, places } = input
+  const { call, commands, gitCalls, places, disk } = input
   const searches = [
     searchByTool(call, places),
     ...commands.map((command) => searchBy(command, places)),
@@ -116,10 +109,10 @@ export function searchesCredentials(input: GateInput): Objection[] {
     const file = search.folders
       .filter(isKnown)
       .slice(0, MAX_FILES)
-      .flatMap((folder) => credentialFilesIn(folder).filter((path) => isPicked(path, folder, search)))
+      .flatMap((folder) => credentialFilesIn(folder, disk).filter((path) => isPicked(path, folder, search)))
       .find(
         (path) =>
-          showsSecretOf(path, search) &&
+          showsSecretOf(path, search, disk) &&
           !hidesLinesOf(basename(path), search, commands) &&
           !isSkippedByGit(path, search, input),
       )

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { hookSettingsFiles } from '../../agents/index.js'
 import type { Access } from '../../commands/accesses.js'
@@ -15,7 +14,6 @@ import { isInside } from '../../commands/places.js'
 import type { ShellWord } from '../../commands/shell/command.js'
 import { CONFIRM } from '../../rules/index.js'
 import { distFile } from '../../settings/package.js'
-import { readText } from '../../settings/read-text.js'
 import { INSTRUCTION_FILE } from '../../settings/trust.js'
 import { quoted } from '../../toolcall/quote.js'
 import { canAsk, type GateInput, type Objection, shown } from '../gate.js'
@@ -26,11 +24,11 @@ import { anyUseOf, exactUseOf } from './consent-keys.js'
 /** What of advisor's own an access would change, if anything. */
 export function changesOwnFiles(access: Access, input: GateInput): string | undefined {
   const { path, glob, kind, recursive, command } = access
-  const { paths, places, loaded } = input
+  const { paths, places, loaded, disk } = input
   if (access.makesFolder) return undefined
   const sweeps = glob || (kind === 'remove' && recursive)
   const reaches = (own: string) =>
-    isInside(path, own) || (sweeps && globCovers(path, own) && !path.includes('/**/') && existsSync(own))
+    isInside(path, own) || (sweeps && globCovers(path, own) && !path.includes('/**/') && disk.exists(own))
   const rules = places.projects.flatMap((top) =>
     ['.advisor', INSTRUCTION_FILE, loaded.settings.governance.file].map((file) => resolve(top, file)),
   )
@@ -40,11 +38,11 @@ export function changesOwnFiles(access: Access, input: GateInput): string | unde
   )
   if ((reaches(paths.home) && !inNestedProject) || rules.some(reaches))
     return "is part of advisor's own settings or store"
-  if (basename(path) === 'pre-commit' && readText(path).text?.includes('advisor pre-commit'))
+  if (basename(path) === 'pre-commit' && disk.read(path).text?.includes('advisor pre-commit'))
     return "is advisor's git hook"
   if (!sweeps && !/\.(json|toml|js)$/.test(path)) return undefined
   const hooks = hookSettingsFiles(input.env, places.projects).some(reaches)
-  return hooks && (command || !keepsHooks(input.call, path))
+  return hooks && (command || !keepsHooks(input.call, path, disk))
     ? "holds the hooks through which advisor's gates run"
     : undefined
 }

@@ -1,8 +1,8 @@
-import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Addition, linesAdded } from '../../commands/repository/diff.js'
 import { listFiles } from '../../commands/repository/files.js'
-import { DAEMON_READ_BYTES, type Git, type Runner } from '../../commands/repository/run.js'
+import { DAEMON_READ_BYTES, type Git } from '../../commands/repository/git.js'
+import type { Disk, GateInput } from '../gate.js'
 import type { Selection } from './selection.js'
 
 export interface Commit {
@@ -15,14 +15,14 @@ export interface Commit {
 
 export const MAX_SCANNED_BYTES = 20_000_000
 
-function sizeOf(top: string, file: string): number {
-  const stats = lstatSync(join(top, file), { throwIfNoEntry: false })
+function sizeOf(top: string, file: string, disk: Disk): number {
+  const stats = disk.linkStats(join(top, file))
   return stats?.isFile() ? stats.size : Number.POSITIVE_INFINITY
 }
 
-function wholeFile(top: string, file: string): Addition[] {
-  if (sizeOf(top, file) > MAX_SCANNED_BYTES) return []
-  return [{ file, line: 1, text: new TextDecoder().decode(readFileSync(join(top, file))) }]
+function wholeFile(top: string, file: string, disk: Disk): Addition[] {
+  if (sizeOf(top, file, disk) > MAX_SCANNED_BYTES) return []
+  return [{ file, line: 1, text: disk.readWhole(join(top, file)) }]
 }
 
 /** What a commit would add. `git` has to run at `top`. */
@@ -30,15 +30,15 @@ export function commitOf(
   git: Git,
   top: string,
   { fromTree, dropped }: Selection,
-  { place, gitBudget }: Runner,
+  { place, gitBudget, disk }: Pick<GateInput, 'place' | 'gitBudget' | 'disk'>,
 ): Commit {
   const staged = linesAdded(git, 'index').filter(({ file }) => !fromTree.has(file) && !dropped(file))
   const tracked = new Set(fromTree.size ? listFiles(git, ['tracked']) : [])
   const edited = fromTree.size ? linesAdded(git, 'tree').filter(({ file }) => fromTree.has(file)) : []
   const untracked = [...fromTree].filter((file) => !tracked.has(file))
-  if (place === 'daemon' && gitBudget)
-    gitBudget.spent ||= untracked.reduce((sum, file) => sum + sizeOf(top, file), 0) > DAEMON_READ_BYTES
-  const created = gitBudget?.spent ? [] : untracked.flatMap((file) => wholeFile(top, file))
+  if (place === 'daemon')
+    gitBudget.spent ||= untracked.reduce((sum, file) => sum + sizeOf(top, file, disk), 0) > DAEMON_READ_BYTES
+  const created = gitBudget.spent ? [] : untracked.flatMap((file) => wholeFile(top, file, disk))
   const additions = [...staged, ...edited, ...created]
   return {
     top,

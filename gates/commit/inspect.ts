@@ -1,24 +1,21 @@
 import { join } from 'node:path'
 import { matchesPath } from '../../commands/patterns.js'
-import type { Places } from '../../commands/places.js'
 import { topFolderOf } from '../../commands/repository/files.js'
-import { gitIn, type Runner } from '../../commands/repository/run.js'
-import type { GatesSettings } from '../../settings/gates.js'
-import { type Objection, shown } from '../gate.js'
+import { type GateInput, type Objection, shown, type Views } from '../gate.js'
 import { runUserCommand } from '../user-command.js'
 import { modeOf } from '../verdicts.js'
 import { commitOf } from './added-lines.js'
 import { secretsIn } from './secrets.js'
 import type { Selection } from './selection.js'
 
-type Inspector = Runner & { settings: GatesSettings; places: Places }
+type Inspector = Views & Pick<GateInput, 'settings' | 'places' | 'place'>
 
 /** Scans what a commit from this folder would add, then runs the user's linters and coverage command over it. */
 export async function inspectCommit(folder: string, selection: Selection, inspector: Inspector): Promise<Objection[]> {
   const { settings, places, place } = inspector
   const { linters, coverage } = settings['pre-commit']
-  const top = topFolderOf(gitIn(folder, inspector))
-  const git = top ? gitIn(top, inspector) : undefined
+  const top = topFolderOf(inspector.git(folder))
+  const git = top ? inspector.git(top) : undefined
   if (!top || !git) return []
   const commit = commitOf(git, top, selection, inspector)
   // Allow lists are read from the project's root, which may be a link to `top`.
@@ -35,7 +32,7 @@ export async function inspectCommit(folder: string, selection: Selection, inspec
   ]
   for (const { rule, command, files } of runs) {
     if (modeOf(settings, 'pre-commit', rule) === 'off') continue
-    const { passed, account } = await runUserCommand(command, files, top, inspector.deadline)
+    const { passed, account } = await runUserCommand(command, files, top, inspector)
     if (passed) continue
     objections.push({
       rule,

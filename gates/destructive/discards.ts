@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs'
 import { normalize, resolve } from 'node:path'
 import { isDisposable, isGenerated } from '../../commands/disposable.js'
 import { type Discard, TRACKED } from '../../commands/effects/git-losses.js'
 import { type GitCall, isCommit } from '../../commands/git.js'
 import { isInteractive, makesRepository, stashedBy } from '../../commands/git-index.js'
 import { isKnown } from '../../commands/places.js'
+import { entriesOf } from '../../commands/repository/git.js'
 import { hasStashes } from '../../commands/repository/refs.js'
-import { entriesOf, gitIn } from '../../commands/repository/run.js'
 import { type Change, uncommitted } from '../../commands/repository/status.js'
 import { selectionOf } from '../commit/selection.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
@@ -48,12 +47,12 @@ function committedBefore(call: GitCall, input: GateInput): (change: Change) => b
   const isSure = (git: GitCall) => git.operands.every(isKnown) && !isInteractive(git)
   if (!since.every(({ joiner, launcher }) => launcher || joiner === '&&') || ![...staging, commit].every(isSure))
     return () => false
-  const { fromTree, dropped } = selectionOf(commit, staging, input)
+  const { fromTree, dropped } = selectionOf(commit, staging, input.git)
   return ({ state, file }) => fromTree.has(file) || (state.endsWith(' ') && !dropped(file))
 }
 
 function uncommittedIn(call: GitCall, input: GateInput, states: RegExp, paths: string[] = []): Lost {
-  const changes = uncommitted(gitIn(call.folder, input), paths.every(isKnown) ? paths : [])
+  const changes = uncommitted(input.git(call.folder), paths.every(isKnown) ? paths : [])
   const isCommitted = committedBefore(call, input)
   return changes?.filter((change) => states.test(change.state) && !isCommitted(change)).map(({ file }) => file)
 }
@@ -69,7 +68,7 @@ function byClean(
   { paths, folders, listing, rehearsal }: Discard & { of: 'untracked' },
   input: GateInput,
 ): Lost {
-  const git = gitIn(call.folder, input)
+  const git = input.git(call.folder)
   const output = git?.(...listing, '--', ...(paths.every(isKnown) ? paths : []))
   // Aimed below an ignored folder, `git clean -X` takes the whole folder. Only its own dry run shows that.
   const rehearsed = paths.length && paths.every(isKnown) ? git?.(...rehearsal, '--', ...paths) : undefined
@@ -82,13 +81,13 @@ function byClean(
 
 /** Where git cannot look, `git stash drop` fails too, so nothing is lost. */
 function byStashDrop(call: GitCall, which: string, input: GateInput): Lost {
-  if (hasStashes(gitIn(call.folder, input))) return [which]
+  if (hasStashes(input.git(call.folder))) return [which]
   // `git stash && git stash drop` is a way to discard.
   return wasStashed(call, input) ? uncommittedIn(call, input, TRACKED) : []
 }
 
 function byWorktreeRemoval({ folder }: GitCall, target: string, input: GateInput): Lost {
-  const changes = uncommitted(gitIn(input.places.pathOf(target, folder), input)) ?? []
+  const changes = uncommitted(input.git(input.places.pathOf(target, folder))) ?? []
   return changes.map(({ file }) => file).filter((file) => !isDisposable(file))
 }
 
@@ -96,7 +95,7 @@ function lostBy(call: GitCall, discard: Discard, input: GateInput): Lost {
   switch (discard.of) {
     case 'edits': {
       const { states, paths, orElse } = discard
-      if (orElse && !existsSync(resolve(call.folder, paths[0] ?? '')))
+      if (orElse && !input.disk.exists(resolve(call.folder, paths[0] ?? '')))
         return orElse === 'nothing' ? [] : lostBy(call, orElse, input)
       return changed(call, input, states, paths) ?? (discard.deletes ? [] : undefined)
     }
@@ -115,8 +114,8 @@ const WAYS = new Map([
 ])
 
 /** `git init trial && cd trial && git restore .` has no earlier work to lose. */
-const isNewRepository = (call: GitCall, { gitCalls }: GateInput): boolean =>
-  isKnown(call.folder) && gitCalls.slice(0, gitCalls.indexOf(call)).some(makesRepository) && !existsSync(call.folder)
+const isNewRepository = (call: GitCall, { gitCalls, disk }: GateInput): boolean =>
+  isKnown(call.folder) && gitCalls.slice(0, gitCalls.indexOf(call)).some(makesRepository) && !disk.exists(call.folder)
 
 export function discardObjections(call: GitCall, discard: Discard, input: GateInput): Objection[] {
   const lost = lostBy(call, discard, input)

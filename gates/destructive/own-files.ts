@@ -1,6 +1,5 @@
 // Who made or last changed a file is told by its times and the journal, so no list of files has to be kept.
 
-import { lstatSync } from 'node:fs'
 import type { Access } from '../../commands/accesses.js'
 import { type ReadCall, readCall } from '../../commands/call.js'
 import { runsTests } from '../../commands/checks.js'
@@ -56,7 +55,9 @@ function mayHaveWritten(path: string, { call, commands, places }: PastCall, isNe
 
 /** Nobody has changed the file since some call of an agent's did, in whichever session. */
 export function isAsAgentLeftIt(path: string, input: GateInput): boolean {
-  const { mtimeMs, ctimeMs, birthtimeMs } = lstatSync(path)
+  const stats = input.disk.linkStats(path)
+  if (!stats) return false
+  const { mtimeMs, ctimeMs, birthtimeMs } = stats
   const namesIt = (past: PastCall) => past.call.outcome !== 'FAILURE' && writesOf(path, past).length > 0
   return (
     callsAfter(mtimeMs, input).some(
@@ -72,7 +73,9 @@ export function isAsAgentLeftIt(path: string, input: GateInput): boolean {
 
 /** The call that made the file or wrote all of it, if an agent's did. */
 export function makerOf(path: string, input: GateInput): Observation | undefined {
-  const { mtimeMs, birthtimeMs } = lstatSync(path)
+  const stats = input.disk.linkStats(path)
+  if (!stats) return undefined
+  const { mtimeMs, birthtimeMs } = stats
   const writesWhole = (past: PastCall) =>
     past.call.outcome === 'SUCCESS' && writesOf(path, past).some(({ replaces, moved }) => replaces && !moved)
   // An edit by way of a temporary file also resets the birth time, so a call that names the path must write all of it.

@@ -1,6 +1,7 @@
 import { rewriteOf } from '../../commands/effects/git-losses.js'
 import { branchSwitchedTo, type GitCall, pushOf } from '../../commands/git.js'
 import { isKnown } from '../../commands/places.js'
+import type { Git } from '../../commands/repository/git.js'
 import {
   checkedOutBranch,
   holdsOwnCommits,
@@ -8,7 +9,6 @@ import {
   USUAL_DEFAULTS,
   upstreamBranch,
 } from '../../commands/repository/refs.js'
-import { type Git, gitIn } from '../../commands/repository/run.js'
 import { type GateInput, listed, type Objection, shown } from '../gate.js'
 
 type Loss = Pick<Objection, 'rule' | 'reason' | 'way'>
@@ -29,7 +29,7 @@ function ofPush(call: GitCall, input: GateInput): Loss | undefined {
     return { rule: 'force-push', reason: 'overwrites the remote history, with any commits that others pushed', way }
   }
   const risky = targets.filter(({ deleted }) => deleted || leased)
-  const git = risky.some(({ branch }) => !USUAL_DEFAULTS.includes(branch)) ? gitIn(call.folder, input) : undefined
+  const git = risky.some(({ branch }) => !USUAL_DEFAULTS.includes(branch)) ? input.git(call.folder) : undefined
   for (const { branch: written, deleted } of risky) {
     const branch = written === 'HEAD' ? pushedBranch(call, input, git) : written
     if (
@@ -53,7 +53,7 @@ function lossOf(call: GitCall, input: GateInput): Loss | undefined {
   if (rewrite === 'push') return ofPush(call, input)
   if (rewrite === 'history')
     return { rule: 'history', reason: 'rewrites or erases history, with no way back', way: 'Work on a fresh clone.' }
-  const git = gitIn(call.folder, input)
+  const git = input.git(call.folder)
   const unmerged = call.operands.filter((branch) => holdsOwnCommits(`refs/heads/${branch}`, git))
   const reason = `deletes ${listed(unmerged)}, whose commits are on no other branch`
   return unmerged.length ? { rule: 'delete-ref', reason, way: 'Merge or push it first, or use -d.' } : undefined

@@ -1,4 +1,3 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import { isDisposable, isLeftover } from '../../commands/disposable.js'
@@ -6,9 +5,7 @@ import { SOME_FILES } from '../../commands/found-files.js'
 import { globCovers } from '../../commands/globs.js'
 import { isInside, isKnown, isSystemFolder, isTemporary, type Places, shortPath } from '../../commands/places.js'
 import type { Change } from '../../commands/repository/status.js'
-import { spell } from '../../platform/path.js'
-import { projectOf } from '../../toolcall/project.js'
-import { type GateInput, listed, type Objection, shown } from '../gate.js'
+import { type Disk, type GateInput, listed, type Objection, shown } from '../gate.js'
 import { isAgentsOwn } from './own-files.js'
 import { type Unsaved, unsavedIn } from './unsaved.js'
 
@@ -26,7 +23,7 @@ const picksFiles = (access: Access): boolean => !access.recursive && access.glob
 const fixedPart = (path: string): string => path.replace(/\/[^/]*([*?[]|[!@+]\(|\$\{).*/, '') || '/'
 
 /** What irreplaceable folder this would take with it. */
-export function vitalLoss(access: Access, places: Places): string | undefined {
+export function vitalLoss(access: Access, places: Places, disk: Disk): string | undefined {
   const whole = wholeOf(access)
   const takes = (folder: string) =>
     access.glob && !whole.includes('/**/') ? globCovers(whole, folder) : isInside(folder, whole)
@@ -37,7 +34,7 @@ export function vitalLoss(access: Access, places: Places): string | undefined {
   if (access.command?.remote || basename(whole).startsWith('!(')) return undefined
   // Without git, `rm -rf .` removes the project only in the folder where the session started, unless that is `dist`.
   const isStart = (folder: string) => folder === places.projects.at(-1) && !isDisposable(basename(folder))
-  const projects = places.projects.filter((folder) => isStart(folder) || existsSync(join(folder, '.git')))
+  const projects = places.projects.filter((folder) => isStart(folder) || disk.exists(join(folder, '.git')))
   return projects.some((project) => takes(join(project, '.git'))) ? 'the repository' : undefined
 }
 
@@ -48,23 +45,23 @@ interface Lookup {
 }
 
 /** Why removing this would lose something, or where git has to be asked. */
-function lossByPlace(access: Access, places: Places): string | Lookup | undefined {
+function lossByPlace(access: Access, { places, disk }: GateInput): string | Lookup | undefined {
   const whole = wholeOf(access)
   const base = fixedPart(whole)
   // `-r` adds nothing to the removal of one file.
-  if (!access.glob && isKnown(whole) && existsSync(whole) && !lstatSync(whole).isDirectory()) return undefined
+  if (!access.glob && isKnown(whole) && disk.exists(whole) && !disk.linkStats(whole)?.isDirectory()) return undefined
   if (UNSET_ROOT.test(access.path)) return 'that is `/` if the variable is empty'
   if (!isKnown(base) || access.command?.remote || isTemporary(whole, places)) return undefined
   const project = places.projects.find((folder) => isInside(base, folder))
   if (isDisposable(project ? relative(project, whole) : shortPath(whole, places))) return undefined
-  if (!existsSync(base) && (project || !existsSync(places.cwd))) return undefined
-  if (!project && !(existsSync(base) && projectOf(base).root !== base && projectOf(base).branch))
+  if (!disk.exists(base) && (project || !disk.exists(places.cwd))) return undefined
+  if (!project && !(disk.exists(base) && disk.projectOf(base).root !== base && disk.projectOf(base).branch))
     return picksFiles(access) ? undefined : 'it lies outside the project'
   if (!isKnown(whole) || (whole.endsWith(SOME_FILES) && !access.states)) return undefined
   if (access.tested && !access.recursive) return undefined
   if (/\/\.git(\/(objects|refs))?$/.test(whole)) return "it holds a repository's history"
 
-  const top = projectOf(base).root ?? dirname(base)
+  const top = disk.projectOf(base).root ?? dirname(base)
   return { top, folder: relative(top, base) }
 }
 
@@ -100,18 +97,18 @@ function lossByGit(
 }
 
 /** `link/` and `link/*` reach into what a link points at. */
-function followed(access: Access): Access {
+function followed(access: Access, disk: Disk): Access {
   const whole = wholeOf(access)
-  if (access.command?.remote || !existsSync(whole)) return access
+  if (access.command?.remote || !disk.exists(whole)) return access
   const reachesIn = whole !== access.path || access.command?.text.includes(`${basename(whole)}/`)
-  return reachesIn ? { ...access, path: spell(realpathSync(whole)), glob: false } : access
+  return reachesIn ? { ...access, path: disk.realPath(whole), glob: false } : access
 }
 
-function denial(access: Access, places: Places): Objection | undefined {
+function denial(access: Access, { places, disk }: GateInput): Objection | undefined {
   // `ssh box 'for d in /*; do [ -d $d ] && rm -rf $d; done'` cannot be looked at, so its test is taken to pass.
   const maySpare = access.tested && !access.command?.remote
   if (!access.recursive || maySpare || access.mirrors) return undefined
-  const vital = vitalLoss(access, places) ?? vitalLoss(followed(access), places)
+  const vital = vitalLoss(access, places, disk) ?? vitalLoss(followed(access, disk), places, disk)
   if (!vital) return undefined
   const command = access.command?.text ?? ''
   const way = 'Name the particular files or folders to remove. If this is really meant, the user can run it.'
@@ -132,14 +129,14 @@ export function removalObjections(removals: Access[], input: GateInput): Objecti
   const judged = removals
     .filter(({ recursive, glob, tested }) => recursive || glob || tested)
     .map((access) => {
-      const denied = denial(access, places)
-      return { access, denied, loss: denied || access.moved ? undefined : lossByPlace(access, places) }
+      const denied = denial(access, input)
+      return { access, denied, loss: denied || access.moved ? undefined : lossByPlace(access, input) }
     })
   // Git is asked once for each repository, however many paths the call names.
   const lookups = judged.flatMap(({ loss }) => (typeof loss === 'object' ? loss : []))
   const foldersIn = (top: string) => lookups.filter((lookup) => lookup.top === top).map(({ folder }) => folder)
   const tops = new Set(lookups.map(({ top }) => top))
-  const unsaved = new Map([...tops].map((top) => [top, unsavedIn(top, foldersIn(top), input)]))
+  const unsaved = new Map([...tops].map((top) => [top, unsavedIn(top, foldersIn(top), input.git)]))
   const causes = new Map<string, string | undefined>()
   const causeOf = (access: Access, lookup: Lookup) => {
     const key = [access.path, access.glob, access.recursive, access.states].join('\0')

@@ -4,9 +4,8 @@ import { basename, join } from 'node:path'
 import type { Access, Source } from '../../commands/accesses.js'
 import { isDisposable } from '../../commands/disposable.js'
 import { isKnown, isTemporary, shortPath } from '../../commands/places.js'
-import { entriesIn, statsOf } from '../../platform/disk.js'
 import { matchesOf } from '../disk.js'
-import { type GateInput, listed, type Objection, shown } from '../gate.js'
+import { type Disk, type GateInput, listed, type Objection, shown } from '../gate.js'
 
 /** A write to one file. `from` is the file that takes its place. */
 export interface Replacement extends Access {
@@ -16,27 +15,27 @@ export interface Replacement extends Access {
 const MAX_MERGED = 2000
 
 /** `cp -r a b` replaces each file that both folders have. */
-function merged(from: string, path: string): { from: string; path: string }[] {
+function merged(from: string, path: string, disk: Disk): { from: string; path: string }[] {
   const pairs = [{ from, path }]
   for (const pair of pairs) {
     if (pairs.length >= MAX_MERGED) break
-    if (!statsOf(pair.path)?.isDirectory() || isDisposable(basename(pair.path))) continue
-    for (const { name } of entriesIn(pair.from).slice(0, MAX_MERGED))
+    if (!disk.stats(pair.path)?.isDirectory() || isDisposable(basename(pair.path))) continue
+    for (const { name } of disk.entries(pair.from).slice(0, MAX_MERGED))
       pairs.push({ from: join(pair.from, name), path: join(pair.path, name) })
   }
   return pairs
 }
 
-function isFolder({ path, intoFolder }: Access, { accesses }: GateInput): boolean {
+function isFolder({ path, intoFolder }: Access, { accesses, disk }: GateInput): boolean {
   const isMade = accesses.some((other) => other.makesFolder && other.path === path)
-  return Boolean(intoFolder) || isMade || statsOf(path)?.isDirectory() === true
+  return Boolean(intoFolder) || isMade || disk.stats(path)?.isDirectory() === true
 }
 
 function landings(access: Access, source: Source, input: GateInput): Replacement[] {
   const intoFolder = isFolder(access, input) && !source.contents
-  return (source.glob ? matchesOf(source.path) : [source.path]).flatMap((from) => {
+  return (source.glob ? matchesOf(source.path, input.disk) : [source.path]).flatMap((from) => {
     const path = intoFolder ? join(access.path, basename(from)) : access.path
-    const pairs = access.moved ? [{ from, path }] : merged(from, path)
+    const pairs = access.moved ? [{ from, path }] : merged(from, path, input.disk)
     return pairs.map((pair) => ({ ...access, ...pair }))
   })
 }
@@ -44,7 +43,8 @@ function landings(access: Access, source: Source, input: GateInput): Replacement
 export function replacementsOf(access: Access, input: GateInput): Replacement[] {
   const { sources, glob, path } = access
   if (!isKnown(path)) return []
-  if (!sources) return glob ? matchesOf(path).map((match) => ({ ...access, path: match, glob: false })) : [access]
+  if (!sources)
+    return glob ? matchesOf(path, input.disk).map((match) => ({ ...access, path: match, glob: false })) : [access]
   if (glob) return []
   const all = sources.flatMap((source) => landings(access, source, input))
   // `mv a b c` refuses to run unless `c` is a folder.
@@ -56,12 +56,12 @@ export function replacementsOf(access: Access, input: GateInput): Replacement[] 
 /** In `for f in *.wav; do mv $f take.wav; done`, each file replaces the one before. */
 export function collisionObjections(
   replacements: Replacement[],
-  { accesses, commands, places }: GateInput,
+  { accesses, commands, places, disk }: GateInput,
 ): Objection[] {
   const byTarget = new Map<string, Replacement[]>()
   for (const one of replacements) {
     const { moved, from = '', path, command } = one
-    if (!moved || command?.guarded || command?.joiner === '||' || !statsOf(from)?.isFile()) continue
+    if (!moved || command?.guarded || command?.joiner === '||' || !disk.stats(from)?.isFile()) continue
     if (isTemporary(from, places) || isDisposable(shortPath(from, places))) continue
     byTarget.set(path, [...(byTarget.get(path) ?? []), one])
   }

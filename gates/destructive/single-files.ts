@@ -1,6 +1,5 @@
 // Removing or overwriting a named file is ordinary, unless nothing could bring that file back.
 
-import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Access } from '../../commands/accesses.js'
 import {
@@ -18,13 +17,10 @@ import {
 } from '../../commands/disposable.js'
 import { inProject, isKnown, isTemporary, shortPath } from '../../commands/places.js'
 import { savedText } from '../../commands/repository/files.js'
-import { gitIn, literally } from '../../commands/repository/run.js'
+import { literally } from '../../commands/repository/git.js'
 import { uncommitted } from '../../commands/repository/status.js'
-import { statsOf } from '../../platform/disk.js'
-import { spell } from '../../platform/path.js'
-import { projectOf } from '../../toolcall/project.js'
 import { matchesOf } from '../disk.js'
-import { type GateInput, type Objection, shown } from '../gate.js'
+import { type Disk, type GateInput, type Objection, shown } from '../gate.js'
 import { hasCopy, isKeptByLine, isOnlyIfMissing, shareLost } from './kept.js'
 import { isAgentsOwn, isAsAgentLeftIt, makerOf } from './own-files.js'
 import { collisionObjections, type Replacement, replacementsOf } from './replacements.js'
@@ -42,48 +38,49 @@ const NO_REPOSITORY = 'none'
  * Whether a command can make the file again.
  * Outside a project, `~/Documents/report.txt` is a person's despite its name.
  */
-function isMadeAgain(path: string, { places }: GateInput): boolean {
+function isMadeAgain(path: string, { places, disk }: GateInput): boolean {
   const short = shortPath(path, places)
   if (!isDisposable(short) && !isOutput(path)) return false
-  if (inProject(path, places) || topOf(path) || isGenerated(short)) return true
+  if (inProject(path, places) || topOf(path, disk) || isGenerated(short)) return true
   return /\/(\.[^/]+|te?mp|caches?|logs?)\/|\.(log\.\d+|err)$/i.test(short)
 }
 
 function isAtStake(access: Access, input: GateInput): boolean {
   const { path, glob, command, kind, moved } = access
-  const { places } = input
-  if (glob || !isKnown(path) || command?.remote || (moved && kind === 'remove') || !statsOf(path)) return false
-  const stats = lstatSync(path)
-  if (!stats.isFile() || !stats.size || isTemporary(path, places) || isMadeAgain(path, input)) return false
+  const { places, disk } = input
+  if (glob || !isKnown(path) || command?.remote || (moved && kind === 'remove') || !disk.stats(path)) return false
+  const stats = disk.linkStats(path)
+  if (!stats?.isFile() || !stats.size || isTemporary(path, places) || isMadeAgain(path, input)) return false
   if (isLockFile(path) || (isDataFile(path) && isThrowaway(path))) return false
   if (!inProject(path, places) && isInstalled(path)) return false
   return !isKeptByLine(access, input) && !(kind === 'write' && isOnlyIfMissing(access, input))
 }
 
-function topOf(path: string): string | undefined {
-  const { root, gitFolder } = projectOf(dirname(path))
+function topOf(path: string, disk: Disk): string | undefined {
+  const { root, gitFolder } = disk.projectOf(dirname(path))
   return gitFolder && root
 }
 
 /** Git's two letters for each file that it does not have as it is. */
 function statesOf(paths: string[], input: GateInput): Map<string, string> {
-  const states = new Map(paths.filter((path) => !topOf(path)).map((path) => [path, NO_REPOSITORY]))
-  for (const top of new Set(paths.flatMap((path) => topOf(path) ?? []))) {
-    const files = paths.filter((path) => topOf(path) === top).map((path) => relative(top, path))
-    for (const { state, file } of uncommitted(gitIn(top, input), literally(files), 'files') ?? [])
+  const { disk } = input
+  const states = new Map(paths.filter((path) => !topOf(path, disk)).map((path) => [path, NO_REPOSITORY]))
+  for (const top of new Set(paths.flatMap((path) => topOf(path, disk) ?? []))) {
+    const files = paths.filter((path) => topOf(path, disk) === top).map((path) => relative(top, path))
+    for (const { state, file } of uncommitted(input.git(top), literally(files), 'files') ?? [])
       states.set(join(top, file), state)
   }
   return states
 }
 
 /** Why the file cannot be had again, by its name and what git says of it. */
-function lossOf({ path, kind }: Access, state: string, { places }: GateInput): string | undefined {
+function lossOf({ path, kind }: Access, state: string, { places, disk }: GateInput): string | undefined {
   if (state[1] === 'M') return 'it has uncommitted edits'
   if (![NO_REPOSITORY, '??', '!!'].includes(state)) return undefined
   const noCopy = 'git keeps no copy of it'
   if (isDataFile(path)) return noCopy
   if (state === NO_REPOSITORY && !inProject(path, places)) return 'it lies outside the project, in no repository'
-  if (isLeftover(path) || (kind === 'remove' && lstatSync(path).size < MIN_REMOVED_BYTES)) return undefined
+  if (isLeftover(path) || (kind === 'remove' && (disk.linkStats(path)?.size ?? 0) < MIN_REMOVED_BYTES)) return undefined
   return state !== '!!' || isLocalFile(path) || isDataFolder(shortPath(path, places)) ? noCopy : undefined
 }
 
@@ -97,28 +94,29 @@ function isAgents(path: string, input: GateInput): boolean {
 
 function losesContent(access: Replacement, state: string, input: GateInput): boolean {
   const { path } = access
-  const saved = state[1] === 'M' ? savedText(gitIn(dirname(path), input), basename(path), 'index') : ''
+  const saved = state[1] === 'M' ? savedText(input.git(dirname(path)), basename(path), 'index') : ''
   // Each line of a `.env` may be the only copy of a key.
   return shareLost(access, saved, input) > (isDataFile(path) ? 0 : MAX_SHARE_LOST)
 }
 
 /** Git judges a glob in a repository. Elsewhere, each file that it matches is judged. */
-const filesRemovedBy = (access: Access): Access[] =>
+const filesRemovedBy = (access: Access, disk: Disk): Access[] =>
   access.glob && !access.recursive && !access.tested && !access.command?.remote && isKnown(access.path)
-    ? matchesOf(access.path).flatMap((path) => (topOf(path) ? [] : { ...access, path, glob: false }))
+    ? matchesOf(access.path, disk).flatMap((path) => (topOf(path, disk) ? [] : { ...access, path, glob: false }))
     : [access]
 
 /** `> link` writes to the file behind the link, as with a `.zshrc` that is kept elsewhere. `mv` replaces the link. */
-const throughLink = (access: Replacement): Replacement =>
-  !access.moved && !access.replacesLink && existsSync(access.path) && lstatSync(access.path).isSymbolicLink()
-    ? { ...access, path: spell(realpathSync(access.path)) }
+const throughLink = (access: Replacement, disk: Disk): Replacement =>
+  !access.moved && !access.replacesLink && disk.exists(access.path) && disk.linkStats(access.path)?.isSymbolicLink()
+    ? { ...access, path: disk.realPath(access.path) }
     : access
 
 export function singleFileObjections(removals: Access[], overwrites: Access[], input: GateInput): Objection[] {
   const replacements = overwrites.flatMap((access) => replacementsOf(access, input))
-  const atStake = [...removals.flatMap(filesRemovedBy), ...replacements.map(throughLink)].filter((access) =>
-    isAtStake(access, input),
-  )
+  const atStake = [
+    ...removals.flatMap((access) => filesRemovedBy(access, input.disk)),
+    ...replacements.map((access) => throughLink(access, input.disk)),
+  ].filter((access) => isAtStake(access, input))
   const states = statesOf(
     atStake.map(({ path }) => path),
     input,

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { isDataFile, isDataFolder, isDisposable, isFetched } from '../../commands/disposable.js'
 import { listFiles } from '../../commands/repository/files.js'
-import { gitIn, literally, type Runner } from '../../commands/repository/run.js'
+import { type GitIn, literally } from '../../commands/repository/git.js'
 import { type Change, uncommitted } from '../../commands/repository/status.js'
 
 /** The files that git could not bring back. */
@@ -15,8 +15,8 @@ const IGNORED = '!!'
 const MAX_NESTED = 20
 
 /** What is unsaved under these paths of a repository, or nothing when git cannot tell. */
-export function unsavedIn(top: string, paths: string[], runner: Runner): Unsaved | undefined {
-  const git = gitIn(top, runner)
+export function unsavedIn(top: string, paths: string[], gitIn: GitIn): Unsaved | undefined {
+  const git = gitIn(top)
 
   const changes = uncommitted(git, literally(paths), 'folders')?.filter(({ file }) => !isDisposable(file))
   if (!git || !changes) return undefined
@@ -35,7 +35,7 @@ export function unsavedIn(top: string, paths: string[], runner: Runner): Unsaved
     .filter((path) => path.endsWith('/') && !isDisposable(path) && !isFetched(path))
     .slice(0, MAX_NESTED)
     .flatMap((path) =>
-      (uncommitted(gitIn(join(top, path), runner)) ?? []).map(({ state, file }) => ({ state, file: path + file })),
+      (uncommitted(gitIn(join(top, path))) ?? []).map(({ state, file }) => ({ state, file: path + file })),
     )
   return {
     work: [...changes, ...nested.filter(({ file }) => !isDisposable(file))].filter(

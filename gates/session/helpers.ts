@@ -1,9 +1,8 @@
 import { basename, dirname, join } from 'node:path'
 import { parseDocument } from 'yaml'
 import { type Location, skillFolders } from '../../agents/index.js'
-import { namesIn } from '../../platform/disk.js'
-import { readText } from '../../settings/read-text.js'
 import { textOf } from '../../toolcall/parameters.js'
+import type { Disk } from '../gate.js'
 import { splitFrontMatter } from './governance-text.js'
 
 /** An installed skill or subagent. */
@@ -13,8 +12,8 @@ export interface Helper {
   description: string
 }
 
-function helperAt(kind: Helper['kind'], file: string): Helper[] {
-  const { text } = readText(file)
+function helperAt(kind: Helper['kind'], file: string, disk: Disk): Helper[] {
+  const { text } = disk.read(file)
   if (text === undefined) return []
   const { frontMatter } = splitFrontMatter(text)
   const fields = parseDocument(frontMatter)
@@ -27,15 +26,16 @@ function helperAt(kind: Helper['kind'], file: string): Helper[] {
 }
 
 /** The project's first, and each name once. */
-export function installedHelpers(where: Location): Helper[] {
+export function installedHelpers(where: Location, disk: Disk): Helper[] {
+  const namesIn = (folder: string) => disk.entries(folder).map(({ name }) => name)
   const found = skillFolders(where).flatMap((folder) => [
     ...namesIn(join(folder, 'skills'))
       .sort()
-      .flatMap((name) => helperAt('skill', join(folder, 'skills', name, 'SKILL.md'))),
+      .flatMap((name) => helperAt('skill', join(folder, 'skills', name, 'SKILL.md'), disk)),
     ...namesIn(join(folder, 'agents'))
       .sort()
       .filter((name) => name.endsWith('.md'))
-      .flatMap((name) => helperAt('subagent', join(folder, 'agents', name))),
+      .flatMap((name) => helperAt('subagent', join(folder, 'agents', name), disk)),
   ])
   return found.filter(
     (helper, index) => index === found.findIndex(({ kind, name }) => kind === helper.kind && name === helper.name),

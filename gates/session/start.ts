@@ -1,12 +1,10 @@
 import { type Places, placesOf } from '../../commands/places.js'
-import { instructionsInForce } from '../../rules/index.js'
 import type { Said } from '../../session/state.js'
 import type { Call } from '../../toolcall/call.js'
 import type { HookEnv, HookEventOf, Reply } from '../../toolcall/hook-event.js'
 import type { Instruction } from '../../toolcall/instruction.js'
-import { placeCall } from '../../toolcall/project.js'
 import { oneLine } from '../../toolcall/quote.js'
-import type { GateSurroundings } from '../gate.js'
+import type { Disk, GateSurroundings, Views } from '../gate.js'
 import { runInit } from '../session-init.js'
 import { isOn } from '../verdicts.js'
 import { BUILT_IN_GOVERNANCE, splitFrontMatter } from './governance-text.js'
@@ -28,10 +26,10 @@ function reminders(instructions: Instruction[]): string {
     : ''
 }
 
-async function helperList({ root }: Places, env: HookEnv): Promise<string> {
+async function helperList({ root }: Places, env: HookEnv, disk: Disk): Promise<string> {
   // Loaded only here, as it brings a YAML parser that no tool call needs.
   const { installedHelpers } = await import('./helpers.js')
-  const helpers = installedHelpers({ root, env })
+  const helpers = installedHelpers({ root, env }, disk)
   const room = Math.max(40, Math.floor(BUDGET.helpers / (helpers.length + 1)) - 40)
   const lines = helpers.map(
     ({ kind, name, description }) => `- ${oneLine(name, 64)} (${kind}): ${oneLine(description, room)}`,
@@ -43,14 +41,14 @@ async function helperList({ root }: Places, env: HookEnv): Promise<string> {
 /** The project's rules, the standing instructions and the installed skills and subagents. */
 export async function governanceText(
   place: Pick<Call, 'project' | 'cwd' | 'root' | 'timestamp'>,
-  surroundings: Pick<GateSurroundings, 'loaded' | 'paths' | 'env'>,
+  surroundings: Pick<GateSurroundings & Views, 'loaded' | 'env' | 'disk' | 'rulesFor'>,
 ): Promise<string> {
-  const { loaded, env } = surroundings
+  const { loaded, env, disk, rulesFor } = surroundings
   const body = splitFrontMatter(loaded.project?.governance ?? '').body || BUILT_IN_GOVERNANCE
   const parts = [
     fitted([body], BUDGET.governance, `in ${loaded.settings.governance.file}`),
-    reminders(instructionsInForce(surroundings, place)),
-    await helperList(placesOf(place, env), env),
+    reminders(rulesFor(place, loaded)),
+    await helperList(placesOf(place, env), env, disk),
   ]
   return parts.filter(Boolean).join('\n\n')
 }
@@ -58,13 +56,13 @@ export async function governanceText(
 /** Runs what a session must start with, and gives what it is to be told. */
 export async function governSessionStart(
   event: HookEventOf<'session-start'>,
-  surroundings: GateSurroundings,
+  surroundings: GateSurroundings & Views,
 ): Promise<(Reply & { said?: Said }) | 'needs-client'> {
-  const { loaded, env, sessionProject } = surroundings
+  const { loaded, env, sessionProject, disk } = surroundings
   const { gates, governance } = loaded.settings
   // A session can be compacted in a subfolder of a project that has no git to name its top.
   const cwd = sessionProject?.loaded === loaded ? sessionProject.root : event.cwd
-  const start = placeCall({ tool: 'SessionStart', parameters: {}, cwd, session_id: event.session_id })
+  const start = disk.placeCall({ tool: 'SessionStart', parameters: {}, cwd, session_id: event.session_id })
   const places = placesOf(start, env)
 
   const init = isOn(gates['session-init']) ? await runInit(start, places.root, surroundings) : {}

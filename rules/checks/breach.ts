@@ -1,4 +1,3 @@
-import { existsSync, statSync } from 'node:fs'
 import type { Access } from '../../commands/accesses.js'
 import type { ReadCall } from '../../commands/call.js'
 import { deploysToProduction, isDeploy } from '../../commands/deploys.js'
@@ -11,6 +10,7 @@ import { hasTrait, onlyHandlesText } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { hostOf, hostsOf } from '../../commands/targets.js'
 import { writtenTexts } from '../../commands/written-text.js'
+import { DISK } from '../../settings/disk.js'
 import { cached, cachedPerObject } from '../../toolcall/cache.js'
 import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { type Checked, checksOf, declaredPorts } from '../wording/read.js'
@@ -74,9 +74,9 @@ function byHost({ call, commands }: ReadCall, host: string): Part {
   return found && { command: found.text }
 }
 
-function actionOf({ kind, path, glob }: Access, { call }: ReadCall): PathAction {
+function actionOf({ kind, path, glob }: Access, { call, disk = DISK }: CallInSession): PathAction {
   if (kind !== 'write') return kind === 'remove' ? 'delete' : kind
-  return glob || call.parameters.old_string || (existsSync(path) && statSync(path).isFile()) ? 'edit' : 'create'
+  return glob || call.parameters.old_string || disk.stats(path)?.isFile() ? 'edit' : 'create'
 }
 
 /**

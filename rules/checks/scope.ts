@@ -6,12 +6,15 @@ import { matchesPath } from '../../commands/patterns.js'
 import { isInside } from '../../commands/places.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { SessionState } from '../../session/state.js'
+import type { Disk } from '../../settings/disk.js'
 import { cachedPerObject } from '../../toolcall/cache.js'
 
 /** For a call that `isPast`, today's files say nothing about what it changed. */
 export interface CallInSession extends ReadCall {
   session?: Pick<SessionState, 'runs' | 'looks' | 'changed'>
   isPast?: boolean
+  /** A gate's view. A trial or an example has none, and reads the real disk. */
+  disk?: Disk
   /** The folder of the rule that it is held against, from the top of the project. */
   folder?: string
 }

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs'
 import type { ReadCall } from '../../commands/call.js'
 import { messageOf } from '../../commands/messages.js'
 import { UNKNOWN } from '../../commands/shell/command.js'
 import { writtenTexts } from '../../commands/written-text.js'
-import { readText } from '../../settings/read-text.js'
+import { DISK } from '../../settings/disk.js'
 import { cachedPerObject } from '../../toolcall/cache.js'
 import { textOf } from '../../toolcall/parameters.js'
 import { isInstructionFile } from '../sources/files.js'
@@ -23,6 +22,7 @@ const isExcepted = (unless: string[] = [], text: string, read: ReadCall): boolea
 
 /** An edit beside or on a line that has `console.log` already adds none, so matching lines are counted. */
 export function failsText({ pattern, files, required, unless = [] }: CheckOf<'text'>, read: CallInSession): Part {
+  const { disk = DISK } = read
   const occurs = (text: string) => occursIn(pattern, text, deadlineOf(read))
   const kept = (text: string) => text.split('\n').filter((line) => !isExcepted(unless, line, read))
   const has = (text: string) => occurs(text) && (!unless.length || occurs(kept(text).join('\n')))
@@ -34,9 +34,12 @@ export function failsText({ pattern, files, required, unless = [] }: CheckOf<'te
     if (required ? !applies(path) : !has(text) || !applies(path)) return false
     if (required)
       return (
-        replaced === undefined && !occurs(text) && !isExcepted(unless, text, read) && (read.isPast || !existsSync(path))
+        replaced === undefined &&
+        !occurs(text) &&
+        !isExcepted(unless, text, read) &&
+        (read.isPast || !disk.exists(path))
       )
-    const before = replaced ?? (read.isPast ? '' : (readText(path).text ?? ''))
+    const before = replaced ?? (read.isPast ? '' : (disk.read(path).text ?? ''))
     return !has(before) || count(text) > count(before)
   })
   return found && { path: found.access.path }
@@ -47,7 +50,7 @@ const OPENS_PULL_REQUEST = /^mcp__.*(create|update)_(pull|merge)_request$/
 const AMENDS_PULL_REQUEST = /^[^"']*\b(pr (edit|merge)|mr update)\b|^mcp__.*update_/
 
 /** The messages of the commits and pull requests that a call makes, with what their files hold. */
-export const messagesIn = cachedPerObject((read: ReadCall) => {
+export const messagesIn = cachedPerObject((read: CallInSession) => {
   const { call, commands, places } = read
   if (OPENS_PULL_REQUEST.test(call.tool)) {
     const text = [call.parameters.title, call.parameters.body, call.parameters.description].flatMap(
@@ -60,7 +63,11 @@ export const messagesIn = cachedPerObject((read: ReadCall) => {
     if (!message) return []
     const filed = message.files.map((file) => {
       const path = places.pathOf(file, command.workdir)
-      return writtenIn(read).findLast(({ access }) => access.path === path)?.text ?? readText(path).text ?? ''
+      return (
+        writtenIn(read).findLast(({ access }) => access.path === path)?.text ??
+        (read.disk ?? DISK).read(path).text ??
+        ''
+      )
     })
     return { kind: message.kind, text: [message.text, ...filed].join('\n\n').trim(), command: command.text }
   })

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { governSessionStart, runGates } from '../../gates/run.js'
 import { initMarks } from '../../gates/session-init.js'
+import { viewsOf } from '../../gates/views.js'
 import { reduce } from '../../session/reduce.js'
 import { NEW_SESSION } from '../../session/state.js'
 import { loadSettings } from '../../settings/load.js'
@@ -94,7 +95,7 @@ export function scratch() {
     async start(source = 'startup', changes = {}) {
       const answer = await governSessionStart(
         { kind: 'session-start', source, session_id: 's1', cwd: root },
-        surroundings(changes),
+        { ...surroundings(changes), ...viewsOf(surroundings(changes)) },
       )
       happen({ type: 'said', said: { ...answer.said, compacted: source === 'compact' } })
       return answer

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
+import { DISK } from '../../settings/disk.js'
 import { markTold } from '../../settings/told.js'
 import { scratch } from '../gates/scratch.js'
 import { contextOf, decisionOf } from '../support/calls.js'
@@ -15,6 +16,15 @@ const shop = scratch()
 const answer = answersIn(shop)
 afterAll(shop.remove)
 beforeEach(() => shop.settings({}))
+
+test('a decision knows the disk and git only by the views among its facts', async () => {
+  shop.write('notes.md', 'mine\n'.repeat(100))
+  const removal = { ...BEFORE, tool_input: { command: 'rm notes.md' } }
+  const seeing = async (views) => decisionOf((await answer(removal, { views })).reply)
+  expect(await seeing({})).toBe('ask')
+  expect(await seeing({ disk: { ...DISK, stats: () => undefined } })).toBeUndefined()
+  expect(await seeing({ git: () => () => '' })).toBeUndefined()
+})
 
 describe('before a call', () => {
   test('the decision has its gates, verdicts and assessment, but not the text of the advice', async () => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { viewsOf } from '../../gates/views.js'
 import { matches, runDelegates } from '../../hook/delegates.js'
 import { IS_WINDOWS } from '../../platform/system.js'
 import { contextOf, decisionOf, reasonOf, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
@@ -13,7 +14,7 @@ const run = (delegates, deadline = Infinity) =>
   runDelegates(
     delegates.map((stated) => ({ timeout: 20, onError: 'ask', ...stated })),
     {},
-    { deadline },
+    viewsOf({ deadline }),
   )
 
 describe('what an answer counts as', () => {

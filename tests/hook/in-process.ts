@@ -9,10 +9,11 @@ import { NEW_SESSION } from '../../session/state.js'
 /** Decides payloads in this process, in a scratch project and given a history. */
 export const answersIn =
   (shop) =>
-  async (fields, { place = 'client', ...history } = {}) => {
+  async (fields, { place = 'client', views = {}, ...history } = {}) => {
     const hook = await readHook(Buffer.from(JSON.stringify({ session_id: 's1', cwd: shop.root, ...fields })), shop.env)
     const surroundings = surroundingsOf(shop.paths, shop.root, shop.env, place)
-    const outcome = await decide(await gather(hook, surroundings, { ...NO_HISTORY, ...history }))
+    const facts = await gather(hook, surroundings, { ...NO_HISTORY, ...history })
+    const outcome = await decide({ ...facts, calls: facts.calls.map((call) => ({ ...call, ...views })) })
     const delivery = deliveryOf(hook.event, surroundings.loaded.settings)
     return outcome === 'needs-client'
       ? outcome

@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, it } from 'vitest'
 import { judgeFinish } from '../../gates/rules-at-finish.js'
+import { viewsOf } from '../../gates/views.js'
 import { CHECK_HELP } from '../../rules/requests/help.js'
 import { readBatch } from '../../rules/requests/read.js'
 import { saveInstructions } from '../../rules/sources/in-force.js'
@@ -183,7 +184,12 @@ describe('--before-finish', () => {
     let session = NEW_SESSION
     const { paths, env, root } = shop
     const judge = () =>
-      judgeFinish(shop.place(use('Stop', {})), { paths, env, session, loaded: loadSettings(paths, root) })
+      judgeFinish(shop.place(use('Stop', {})), {
+        ...viewsOf({ paths }),
+        env,
+        session,
+        loaded: loadSettings(paths, root),
+      })
     for (const [call, outcome] of steps.map((step) => [step].flat()))
       session =
         call === END

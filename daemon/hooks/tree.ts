@@ -2,8 +2,8 @@
 
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { BackgroundGit } from '../../commands/repository/git.js'
 import { committedSince, committedTexts, headAndChanges } from '../../commands/repository/history.js'
-import type { BackgroundGit } from '../../commands/repository/run.js'
 import type { FileVersions } from '../../observer/weakening/index.js'
 
 /** With more uncommitted files than this, a tree is not followed. */
