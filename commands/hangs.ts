@@ -32,25 +32,29 @@ export function followingOption(written: ShellCommand): string | undefined {
 
 const NO_PAGER = /^(?:--no-pager|--no-cli-pager|(?:\w+_)?PAGER=.*)$/
 const UNATTENDED =
-  /^(?:--(?:run|ci|once|single-?[Rr]un|no-watch|watch(?:All)?=false|yes|assume-yes|no-?input|non-?interactive|no-interaction|batch(?:-mode)?|no-edit|detach|auto-approve)|-[yd]|run|(?:CI|DEBIAN_FRONTEND|(?:\w+_)?EDITOR|GIT_TERMINAL_PROMPT)=.*)$/
+  /^(?:--(?:run|ci|once|single-?[Rr]un|no-watch|watch(?:All)?=false|yes|assume-yes|no-?input|non-?interactive|no-interaction|batch(?:-mode)?|no-edit|detach|auto-approve)|-(?:[yd]|batch)|run|(?:CI|DEBIAN_FRONTEND|(?:\w+_)?EDITOR|GIT_TERMINAL_PROMPT)=.*)$/
 
 export const turnsPagerOff = (word: string): boolean => NO_PAGER.test(word)
 
 /** An option or an assignment that says not to wait: `--run`, `-y`, `--no-pager`, `CI=1`. */
 export const meansUnattended = (word: string): boolean => NO_PAGER.test(word) || UNATTENDED.test(word)
 
-/** It is told not to wait, is given its answers, or is ended from outside. */
+/** It is given its answers: `yes | a`, `a < /dev/null`. */
+export const isFed = ({ pipedFrom, redirects }: ShellCommand): boolean =>
+  pipedFrom !== undefined || redirects.some(({ operator }) => operator.startsWith('<'))
+
+/** It is told not to wait, or is ended from outside. */
 export function runsUnattended(written: ShellCommand): boolean {
-  const { args, env, wrappers, pipedFrom, redirects } = unlaunched(written)
+  const { args, env, wrappers } = unlaunched(written)
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`)
-  const words = valuesOf(args).filter((word) => word !== 'run' || written.text.includes('vitest'))
+  const words = valuesOf(args).filter((word, at) =>
+    word === 'run' ? written.text.includes('vitest') : word !== '-d' || !args[at + 1]?.value.includes('='),
+  )
   return (
     [...words, ...assignments].some(meansUnattended) ||
-    words.some((word) => /^--(?:abort|quit)$/.test(word)) ||
+    words.some((word) => /^(?:--abort|(?:--)?quit)$/.test(word)) ||
     wrappers.some((name) => /^(?:g?timeout|nohup|setsid)$/.test(name)) ||
-    pipedFrom !== undefined ||
-    Boolean(messageOf(written)?.text) ||
-    redirects.some(({ operator }) => operator.startsWith('<'))
+    Boolean(messageOf(written)?.text)
   )
 }
 

@@ -76,7 +76,7 @@ export function jobOf(command: ShellCommand): Job {
 }
 
 const ASKS =
-  /^(?:--(?:help|version|collect-only|co|list[\w-]*|count|dry-run|show-?[Cc]onfig|summary|show-only|setup-plan|fixtures|markers|no-run)|-list)(?:=|$)/
+  /^(?:--(?:help|version|collect-only|co|list[\w-]*|count|dry(?:-run)?|show-?[Cc]onfig|summary|tasks|show-only|setup-plan|fixtures|markers|no-run)|-list)(?:=|$)/
 const ASKING_VERB = /^(?:help|version|list|ls|tasks|env|info|doctor|py_compile)$|^help:/
 
 /** It asks about the program or the project, and runs none of the project's code: `mvn -v`, `pytest --collect-only`. */
@@ -84,11 +84,11 @@ export function onlyAsks(command: ShellCommand): boolean {
   const { args, program } = unlaunched(command)
   const words = valuesOf(args)
   const [only] = words.length === 1 ? words : []
-  const isBrief = /^-(?:[hVlN]|version)$/.test(only ?? '') || (only === '-v' && !checksRunBy(command).length)
+  const isBrief = /^-(?:[hVlNT]|version)$/.test(only ?? '') || (only === '-v' && !checksRunBy(command).length)
   return (
     isBrief ||
     (only === 'run' && hasTrait(program, 'nodePackages')) ||
-    words.some((word) => ASKS.test(word)) ||
+    words.some((word, at) => ASKS.test(word) && !/^\d+$/.test(words[at + 1] ?? '')) ||
     ASKING_VERB.test(words[0] ?? '') ||
     (/^(?:g?make|just|ninja)$/.test(program) && words.includes('-n')) ||
     (program === 'ctest' && words.includes('-N')) ||
@@ -116,8 +116,8 @@ const WORKS_ON_PROJECT = /^(?:run|package|start|dev|exec|compile|verify|install|
 export function needsProject(command: ShellCommand): boolean {
   const inner = unlaunched(command)
   if (onlyAsks(command) || onlyReads(command) || setsUp(inner)) return false
-  // `mvn validate` compiles nothing.
-  if (valuesOf(inner.args).at(-1) === 'validate') return false
+  // `mvn validate` and `zig fmt` compile nothing.
+  if (valuesOf(inner.args).some((word) => /^(?:validate|fmt|format)$/.test(word))) return false
   return reportsFaults(command) || valuesOf(inner.args).some((word) => WORKS_ON_PROJECT.test(word))
 }
 
@@ -143,7 +143,27 @@ export const installedAt = ({ program }: Pick<ShellCommand, 'program'>, name: st
     ? `node_modules/${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}`
     : undefined
 
-/** Entries of an ignore file that a build makes, and those that no step has to make. */
-export const BUILD_OUTPUT = /^(?:dist|build|out|lib|target|_build|bin|obj)$/
-export const DATABASE = { file: /\.(?:db|sqlite3?)$/, step: /migrat|seed|(?:^|[^a-z])db\b|database|schema/i }
+/** It has tests run one after another, as those need that share a port or a file. */
+export const runsSerially = (words: string): boolean =>
+  /--(runInBand|no-file-parallelism|serial|no-parallel)\b|(threads|[wW]orkers|jobs|concurrency|parallel|-[pjn])[= ]?[01]$/.test(
+    words,
+  )
+
+/** Folders that hold installed packages. */
+export const INSTALLED = /^(?:node_modules|vendor|\.?venv|deps|Pods)$/
+
+/** Whether a step is, by its name, what makes this entry of an ignore file. */
+export const isOutputOf = (step: string, entry: string): boolean =>
+  (/\.(?:db|sqlite3?)$/.test(entry) && /migrat|seed|(?:^|[^a-z])db\b|database|schema/i.test(step)) ||
+  (/(?:^|\/)(?:dist|build|out|lib|target|_build|bin|obj)$/.test(entry) && /build|compile/.test(step)) ||
+  (INSTALLED.test(entry) && / (?:install|i|ci|sync)\b/.test(step))
+
+/** `docker compose up -d`, `pg_ctl start`: what it leaves is a process, and no file. */
+export const startsService = (step: string): boolean =>
+  /[ :_/-](?:up|start|restart|serve)\b|\bdocker run|\blogin\b|\bauth\b/.test(step)
+
+/** A line that may load another file, in any language. */
+export const IMPORT_LINE = /\b(?:import|require\w*|use|from|include|load|source)\b/
+
+/** Entries of an ignore file that no step has to make. */
 export const NO_OUTPUT = /cache|\.log$|^logs?$|coverage|DS_Store|^\.(?:idea|vscode|env)|\.py[co]$|\.swp$|^te?mp$/

@@ -9,7 +9,13 @@ export const hostOf = (url: string): string | undefined => URL_HOST.exec(url)?.[
 /** The hosts that a command addresses: in a URL, after `--host`, or as the target of `ssh` and its like. */
 export function hostsOf({ program, argv, env }: ShellCommand): string[] {
   const words = [...valuesOf(argv), ...Object.values(env)]
-  const options = readOptions(argv, { valued: '-h --host --hostname -p -P -i -o -l -F -J -L -R -e -X -H -d' })
+  // The `h` of `-batch` and `-chdir=infra` is no `-h`. A database's client bundles its options.
+  const isLong = (word: string) =>
+    /^-[a-gi-z][a-z]{3,}(?:[=-]|$)/.test(word) && !/sql|maria|^pg|redis|mongo/.test(program)
+  const options = readOptions(
+    argv.filter(({ value }) => !isLong(value)),
+    { valued: '-h --host --hostname -p -P -i -o -l -F -J -L -R -e -X -H -d' },
+  )
   const operands = valuesOf(options.operands)
   const logins = /^(ssh|sftp|mosh|curl|wget|nc|telnet)$/.test(program)
     ? operands.slice(0, 1)

@@ -5,7 +5,9 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import type { Correction, Edit } from './cure.js'
+import { type Tree, treeOf } from './on-disk.js'
 import { isLiteral } from './quote.js'
+import { fittedTo } from './reshape.js'
 import { reroute, type Splice, spliced, splicesOf } from './splices.js'
 import { isOption, optionName, placeStep } from './typed-step.js'
 
@@ -57,13 +59,15 @@ function isAvailable(
   )
 }
 
-function stepSplices({ correction, found, along }: Cure, parsed: ParsedCall, step: Step, source: string) {
+function stepSplices({ correction, found, along }: Cure, parsed: ParsedCall, step: Step, source: string, tree: Tree) {
   const { edits, folder, options } = correction
   const placed = placeStep(parsed, step, source)
   if (!placed || (folder !== undefined && parsed.name(step.folder) !== folder)) return undefined
   if (options && placed.words.some(({ value }) => isOption(value) && !options.includes(optionName(value))))
     return undefined
-  const splices = edits.map((edit) => splicesOf(edit, { source, parsed, step, placed, found, along }))
+  const splices = edits
+    .flatMap((edit) => fittedTo(edit, step.words, tree, parsed.name(step.folder)))
+    .map((edit) => splicesOf(edit, { source, parsed, step, placed, found, along }))
   return splices.every((some) => some !== undefined) ? splices.flat() : undefined
 }
 
@@ -89,7 +93,7 @@ export function patchOf(cure: Cure, parsed: ParsedCall, written: Parameters, pro
   const splices = stepsAt(parsed, found)
     .filter((step) => found.step || found.type === 'syntax' || step.head[0] === found.owner)
     .filter((step) => isAvailable(correction, found, step.folder, probes))
-    .flatMap((step) => stepSplices(cure, parsed, step, source) ?? [])
+    .flatMap((step) => stepSplices(cure, parsed, step, source, treeOf(probes)) ?? [])
   const parameters = edits.flatMap((edit) => (edit.type === 'parameter' ? [[edit.name, edit.value]] : []))
   return splices.length || parameters.length ? { splices, parameters: Object.fromEntries(parameters) } : undefined
 }

@@ -1,24 +1,26 @@
 // Which step of a call went wrong and how, and which steps worked.
 
-import { checksRunBy } from '../../commands/checks.js'
+import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { branchAfter, traitsOfBranch, traitsOfMessage } from '../../commands/commit-traits.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
-import { jobOf } from '../../commands/needs.js'
+import { isEveryday, jobOf, runsOwnCode } from '../../commands/needs.js'
 import { commandsOf } from '../../commands/parse.js'
-import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn } from '../../observer/checks/index.js'
-import { SUSPICIOUS } from '../../observer/errors/causes.js'
 import { demandsIn } from '../../observer/errors/hook-demands.js'
-import { hasTag, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
+import { hasTag, linesOf, SETUP_TAGS, signatureOf, suggestedWords } from '../../observer/errors/index.js'
 import {
+  complaintIn,
   couldNotStart,
   lackLine,
+  MAY_COMPLAIN,
   openingError,
   showsWaiting,
   startupLine,
   tellingLines,
+  wordDenied,
 } from '../../observer/errors/lacks.js'
+import { isChore } from '../../observer/steps/complaints.js'
 import { failedStep, finishedSteps } from '../../observer/steps/index.js'
 import type { StepCheck } from '../../toolcall/check.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
@@ -37,6 +39,9 @@ import { typedStep } from './typed-step.js'
 
 /** A person who interrupts a call sooner than this has changed their mind, and not lost patience. */
 const LONG_WAIT_MS = 45_000
+/** A program that turns a call down says so in a few lines. */
+const BRIEF = 2000
+const MAX_SUSPECTS = 3
 
 export interface Trouble {
   step: Step
@@ -44,6 +49,7 @@ export interface Trouble {
   message: string
   /** The word that the error names. */
   blamed?: string
+  doubtful?: boolean
 }
 
 export const isAboutSetup = ({ kind, message }: Pick<Lesson, 'kind' | 'message'>): boolean =>
@@ -51,11 +57,9 @@ export const isAboutSetup = ({ kind, message }: Pick<Lesson, 'kind' | 'message'>
 
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
 
-export const narrowedBy = ({ command }: Step): string[] => checksRunBy(command).flatMap(({ only }) => only)
-
 const indexOf = (observation: Observation, { command }: Step): number => commandsOf(observation).indexOf(command)
 
-const checkAt = (observation: Observation, step: Step): StepCheck | undefined =>
+export const checkAt = (observation: Observation, step: Step): StepCheck | undefined =>
   checksIn(observation).find((check) => check.step === indexOf(observation, step))
 
 export const outputOf = (observation: Observation, step: Step): string =>
@@ -68,7 +72,7 @@ export function traitsOf({ call, steps }: ParsedCall, step: Step): string[] {
 }
 
 /** A commit that its hook turned away. The line may well exit 0, and only the hook has a word to say. */
-export function refusedCommit(observation: Observation, { steps }: ParsedCall): Trouble | undefined {
+function refusedCommit(observation: Observation, { steps }: ParsedCall): Trouble | undefined {
   const step = steps.findLast(({ head }) => hasStepTrait(head, 'commits'))
   const finished = step && finishedSteps(observation)[indexOf(observation, step)]
   if (!step || (finished?.outcome !== 'unknown' && finished?.outcome !== 'failed')) return undefined
@@ -87,15 +91,22 @@ export function quietTrouble(observation: Observation, parsed: ParsedCall): Trou
   const troubled = working.length ? troubledCheck(observation, working) : undefined
   if (troubled) {
     const { step, state } = troubled
-    const lines = state === 'empty' ? [] : tellingLines(outputOf(observation, step))
-    const [message = state === 'empty' ? 'It ran no tests' : 'The check did not pass'] = lines
+    const lines = ranNothing(state) ? [] : tellingLines(outputOf(observation, step))
+    const [message = ranNothing(state) ? 'It ran no tests' : 'The check did not pass'] = lines
     return { step, kind: state === 'red' ? 'finding' : 'other', message: oneLine(message, MAX_LABEL) }
   }
-  return refusedCommit(observation, parsed) ?? unheardFailure(observation, working)
+  const [suspect, other] = suspectsIn(observation, parsed)
+  const output = suspect && !other ? outputOf(observation, suspect.step) : ''
+  const message = startupLine(tellingLines(output)) ?? openingError(output)
+  return (
+    refusedCommit(observation, parsed) ?? (suspect && message ? { ...suspect, message, doubtful: false } : undefined)
+  )
 }
 
+const ranNothing = (state?: StepCheck['state']): boolean => state === 'empty' || state === 'skipped'
+
 const wentWrong = ({ state, kind }: StepCheck): boolean =>
-  state === 'red' || state === 'broken' || (state === 'empty' && kind === 'test')
+  state === 'red' || state === 'broken' || (ranNothing(state) && kind === 'test')
 
 /** The first of these steps whose check went wrong, by what it printed. */
 function troubledCheck(observation: Observation, steps: Step[]) {
@@ -104,34 +115,67 @@ function troubledCheck(observation: Observation, steps: Step[]) {
   return step && { step, state: check.state }
 }
 
-/** A step whose status a pipe has hidden, and whose output says that it could not start. */
-function unheardFailure(observation: Observation, working: Step[]): Trouble | undefined {
-  const [step, other] = working.filter(({ decides, command }) => !decides && !onlyViews(command))
-  if (!step || other || !SUSPICIOUS.test(observation.output ?? '')) return undefined
-  if (finishedSteps(observation)[indexOf(observation, step)]?.outcome !== 'unknown') return undefined
-  const output = outputOf(observation, step)
-  const line = startupLine(tellingLines(output)) ?? openingError(output)
-  return line === undefined ? undefined : { step, kind: 'other', message: oneLine(line, MAX_LABEL) }
+/** The steps that may have failed: a pipe hid their status and they complain, or their chain failed. The last comes first. */
+export function suspectsIn(observation: Observation, { steps }: ParsedCall): Trouble[] {
+  const { outcome, cause, output = '' } = observation
+  if (outcome === 'SUCCESS' ? !MAY_COMPLAIN.test(output) : outcome !== 'FAILURE') return []
+  // A runner may well exit 0 after "No projects matched".
+  const gaveUp = output.length < 200 && linesOf(output).some(couldNotStart)
+  const open = steps.filter(
+    ({ works, decides, command }) => works && !command.substitutedInto && (outcome === 'FAILURE' || !decides || gaveUp),
+  )
+  return open
+    .filter(
+      ({ command }) =>
+        !isChore(command) && !runsOwnCode(command) && (cause?.kind === 'timeout' || !isEveryday(command)),
+    )
+    .slice(-MAX_SUSPECTS)
+    .reverse()
+    .flatMap((step): Trouble | [] => {
+      const ended = () => finishedSteps(observation)[indexOf(observation, step)]?.outcome ?? ''
+      const isGreen = outcome === 'SUCCESS' && checkAt(observation, step)?.state === 'green'
+      if (!gaveUp && (isGreen || !/^(?:unknown|failed)$/.test(ended()))) return []
+      if (cause?.kind === 'timeout') return { step, kind: 'timeout', message: cause.message, doubtful: true }
+      // An error that is known to be another step's is no complaint of this one.
+      if (
+        ended() !== 'failed' &&
+        (failedStep(observation) ||
+          checksIn(observation).some((check) => wentWrong(check) && (outcome === 'SUCCESS' || check.failing.length)))
+      )
+        return []
+      const message = complaintIn(outputOf(observation, step), reportsFaults(step.command)) ?? cause?.message
+      return message ? { step, kind: 'other', message: oneLine(message, MAX_LABEL), doubtful: true } : []
+    })
 }
 
 /** The step that a call was stuck in, where only one is named like that or only one does any work. */
-export function waitingStep(working: Step[]): Step | undefined {
+function waitingStep(working: Step[]): Step | undefined {
   const endless = working.filter(({ command }) => isServer(command) || followingOption(command))
   const [only, other] = endless.length ? endless : working
   return other ? undefined : only
 }
 
-function stateOf(observation: Observation, { step, kind }: Trouble, lines: string[]): Attempt['state'] {
+function stateOf(
+  observation: Observation,
+  { step, kind, doubtful }: Trouble,
+  lines: string[],
+  denied?: string,
+): Attempt['state'] {
   if (kind === 'timeout') return 'timeout'
   if (kind === 'blocked' || kind === 'refusal') return 'stopped'
   const check = checkAt(observation, step)
-  if (check?.state === 'broken' || check?.state === 'empty') return check.state
-  if (kind !== 'finding' || (!check?.failing.length && startupLine(lines))) return 'failed'
+  if (ranNothing(check?.state)) return 'empty'
+  if (check?.state === 'broken') return 'broken'
+  if (check?.failing.length) return 'red'
   // A script that only says "use Yarn" has found no fault in the code.
-  const isReport =
-    lines.length > 2 ||
-    lines.some((line) => hasTag(line, 'finding', 'crash', 'bare-verdict') || /\bfail|exit/i.test(line))
-  return !check || check.failing.length || check.failures || isReport ? 'red' : 'failed'
+  const isVerdict = (line: string) => hasTag(line, 'finding', 'crash', 'bare-verdict') || /\bfail|exit/i.test(line)
+  const isReport = check?.failures || lines.length > 2 || lines.some(isVerdict)
+  return isReport &&
+    (((kind === 'finding' || doubtful) && reportsFaults(step.command)) || check?.state === 'red') &&
+    !denied &&
+    !startupLine(lines)
+    ? 'red'
+    : 'failed'
 }
 
 /** The step at fault where the observer knows it, and the cause. A check that could not start is a mistake, and no finding. */
@@ -154,26 +198,31 @@ export const purposeOf = ({ parameters }: Observation): string | undefined =>
   textOf(parameters.description)?.slice(0, MAX_LABEL)
 
 export function attemptOf(observation: Observation, parsed: ParsedCall, trouble: Trouble): Attempt {
-  const { step, kind, message, blamed } = trouble
+  const { step, kind, message, blamed, doubtful } = trouble
   const { command } = step
   const output = outputOf(observation, step)
   const lines = kind === 'timeout' ? [] : tellingLines(output)
   const isVerdict = kind === 'finding' || observation.outcome === 'SUCCESS'
   const error = oneLine((isVerdict && (startupLine(lines) ?? lackLine(lines))) || message, MAX_LABEL)
+  const denied = wordDenied(output, [...step.head.slice(1), ...step.words])
+  const state = stateOf(observation, trouble, lines, denied)
   return {
     job: jobOf(command),
     typed: isIncomplete(command.text) ? undefined : typedStep(parsed, step),
-    state: stateOf(observation, trouble, lines),
+    state,
+    doubtful,
+    brief: output.length < BRIEF,
     kind,
     error,
     lines,
-    blamed: blamed ?? (kind === 'timeout' ? followingOption(command) : undefined),
-    suggested: kind === 'finding' ? [] : suggestedWords(output),
+    blamed:
+      blamed ?? (kind === 'timeout' ? followingOption(command) : /^(?:red|stopped)$/.test(state) ? undefined : denied),
+    suggested: state === 'red' ? [] : suggestedWords(output),
     named: step.words.filter((word) => !output.includes(command.text) && mentions(output.slice(0, 600), word)),
     startup: kind === 'missing-program' || couldNotStart(error),
     waited: kind === 'timeout' && (showsWaiting(output) || isServer(command) || Boolean(followingOption(command))),
     checks: checkKinds(step),
-    only: narrowedBy(step),
+    isCheck: reportsFaults(command),
     place: parsed.name(placeOf(step)),
     entered: command.directories.slice(-2),
     traits: traitsOf(parsed, step),
@@ -183,11 +232,12 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
   }
 }
 
-/** How a step of a later call ended: it `worked`, or it `ran` as far as tests that failed, or it went to the `background`. */
+/** How a step of a later call ended: it `worked`, or it `ran` as far as tests that failed, or it went to the `background`. `error` is what it once failed with. */
 export function progressOf(
   observation: Observation,
   parsed: ParsedCall,
   step: Step,
+  error = '',
 ): 'worked' | 'ran' | 'background' | undefined {
   if (observation.outcome === 'UNKNOWN') return observation.parameters.run_in_background ? 'background' : undefined
   const check = checkAt(observation, step)
@@ -195,6 +245,9 @@ export function progressOf(
   if (check && check.state !== 'unknown') return check.state === 'red' && check.failing.length ? 'ran' : undefined
   const { outcome = 'unknown' } = finishedSteps(observation)[indexOf(observation, step)] ?? {}
   if (outcome !== 'unknown') return outcome === 'worked' ? 'worked' : undefined
-  const isHidden = step.guarded || quietTrouble(observation, parsed)?.step === step
+  const isAgain =
+    error &&
+    linesOf(outputOf(observation, step)).some((line) => signatureOf(oneLine(line, MAX_LABEL)) === signatureOf(error))
+  const isHidden = step.guarded || isAgain || quietTrouble(observation, parsed)?.step === step
   return observation.outcome === 'SUCCESS' && !isHidden ? 'worked' : undefined
 }

@@ -8,8 +8,8 @@ export type Edit =
   | { type: 'replace'; from: string[]; to: string[]; leads?: boolean }
   // `--timeout=60` or `-C web` to nothing, whatever the value
   | { type: 'drop'; option: string }
-  // `test_cart.py::` to `test_cart.py::TestCart::`, whatever follows
-  | { type: 'prefix'; from: string; to: string }
+  // `a.py::add` to `a.py::Cart::add`, and any other word of that shape. `from` is a pattern, whose groups `to` uses.
+  | { type: 'reshape'; word: string; from: string; to: string; after?: string }
   // `master` to `main`, also inside `master...HEAD`; `merged` to nothing inside `state,merged`
   | { type: 'respell'; from: string; to: string }
   // `--json title` at the end
@@ -62,6 +62,8 @@ export interface Reach {
   names: string[]
   /** The program's other jobs have it too: `all`, those that need the `project`, or those that no manifest declares. */
   others?: 'all' | 'project' | 'undeclared'
+  /** A hook is against this program as such, or against a `cd` before the step. */
+  barred?: string
   /** Only where it is started in this way, in this folder, with these options. */
   launch?: string
   place?: string
@@ -69,6 +71,7 @@ export interface Reach {
   /** The fault lies in the step's form, whatever names it is given. */
   isOfForm: boolean
   state: Attempt['state']
+  isCheck: boolean
   /** What the failed steps were aimed at. `any` where that has no bearing. */
   targets: string[] | 'any'
   /** What has since worked without the cure. */
@@ -139,14 +142,18 @@ export interface Attempt {
   suggested: string[]
   /** The step's own words that its output repeats. */
   named: string[]
+  /** It said too little to have done much work. */
+  brief: boolean
+  /** Neither status nor words say that this step failed. Only a cure that comes at once can show it. */
+  doubtful?: boolean
   /** The error is about how the program was started, whatever it was aimed at. */
   startup: boolean
   /** It was waiting, and not working, when it was ended. */
   waited: boolean
   /** What it would have checked: `tests`, `lint`. */
   checks: string[]
-  /** The files, filters and workspaces that narrowed it. */
-  only: string[]
+  /** It is at least named like a check. */
+  isCheck: boolean
   /** The folder in which it looked for its project, from the top of the working tree. */
   place: string
   /** The folders that its line went into. */
@@ -201,3 +208,6 @@ export interface OpenFailure {
   /** The missing path was looked for, and no file has been read since, or one has. */
   searched?: 'just' | 'earlier'
 }
+
+/** An open failure of a step of a command line. */
+export type Failed = OpenFailure & { attempt: Attempt }

@@ -12,15 +12,14 @@ import { ANY_STRAY_GLOB, type Part } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { isAskedFor } from '../wording.js'
 import { traitsOf } from './attempt.js'
-import type { Attempt, Convention, Edit, OpenFailure, Recovery, TypedStep } from './cure.js'
-import { optionsGone, textsOf } from './edits.js'
+import type { Attempt, Convention, Edit, Failed, Recovery, TypedStep } from './cure.js'
+import { onlyAdds, optionsGone, textsOf } from './edits.js'
 import { QUOTING } from './quote.js'
 import { checksAlike } from './same-job.js'
-import { isAssignment, optionName, placeStep, seenFrom, typedStep } from './typed-step.js'
+import { takesIn, targetsOf } from './targets.js'
+import { isAssignment, isOption, optionName, placeStep, seenFrom, typedStep } from './typed-step.js'
 import { isRespelt } from './word-changes.js'
 import { type WordEdits, wordEdits } from './word-edits.js'
-
-export type Failed = OpenFailure & { attempt: Attempt }
 
 export interface Difference {
   /** Missing where the two differ in more than a correction, and without edits where they do not differ. */
@@ -63,7 +62,7 @@ function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | u
     if (named) return named
   }
   const isAlone = !steps.length && attempt.kind !== 'finding' && lines.length <= 3 && !hasTag(error, 'git-hook')
-  return isAlone ? changed.find(({ trait, wanted }) => wanted && /ticket|a type|Signed/.test(trait)) : undefined
+  return isAlone ? changed.find(({ trait, wanted }) => wanted && /ticket|a type|trailer/.test(trait)) : undefined
 }
 
 /** The edit inside one word: a branch in a range, or a field in a list. */
@@ -113,6 +112,14 @@ function isTheirWay({ error }: Attempt, edits: Edit[], added: string[]): boolean
   )
 }
 
+/** Whether the error names an option or a variable that the cure brings in. */
+export const isAskedIn = ({ error, lines, brief }: Attempt, added: string[]): boolean =>
+  added.some(
+    (word) =>
+      (isOption(word) || word.includes('=')) &&
+      [error, ...(brief ? lines : [])].some((line) => mentions(line, optionName(word))),
+  )
+
 /** Of what differs, what the cure is. Where the words answer the error, the folder differs by chance, and so on. */
 function essentials(
   { attempt }: Failed,
@@ -125,9 +132,14 @@ function essentials(
   const launches = own.filter((edit) => edit.type === 'replace' && edit.leads)
   const isAboutFolder = hasTag(error, 'no-project', 'missing-path') || state === 'empty' || kind === 'finding'
   const folder = moved && (isAboutFolder || !(own.length || around.length)) ? [moved] : []
-  // A red run that passes with other options has looked at less, unless its error asked for them.
-  const isAsked = words?.added.some((word) => word.length > 3 && attempt.lines.some((line) => mentions(line, word)))
-  if (state === 'red') return [...folder, ...around, ...(isAsked ? own : launches)]
+  // A linter that passes with other options has looked at less, unless its error asked for them.
+  const isSetUp =
+    own.every(onlyAdds) &&
+    !around.length &&
+    !folder.length &&
+    !attempt.checks.some((one) => one === 'lint' || one === 'types')
+  if (state === 'red')
+    return [...folder, ...around, ...(isSetUp || isAskedIn(attempt, words?.added ?? []) ? own : launches)]
   if (words?.answers) return startup ? [...folder, ...around, ...own] : own
   return around.length || folder.length ? [...folder, ...around] : words?.edits
 }
@@ -164,7 +176,20 @@ export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, par
       samePurpose: checksAlike(attempt, step),
     })
   const edits = essentials(failed, words, surroundings(failed, before, after), moved)
-  if (!edits || (!words && !areAlike(...programs))) return {}
+  // Where more differs than the cure, only the error can say that it was the cure that helped.
+  const isLost = (text: string) =>
+    !after.variables.some((one) => optionName(one) === optionName(text)) && !isIncidentalVariable(optionName(text))
+  const isWhole = takesIn(
+    targetsOf(jobOf(step.command), step.folder, parsed.name),
+    targetsOf(job, failed.folder ?? '.', parsed.name),
+  )
+  const isMixed = (!words && (state === 'empty' || !isWhole)) || before.variables.some(isLost)
+  if (
+    !edits ||
+    (!words && !areAlike(...programs)) ||
+    (isMixed && edits.length > 0 && !words?.answers && !attempt.startup && state !== 'timeout')
+  )
+    return {}
   const texts = edits.flatMap(textsOf)
   const added = [
     ...(words?.added.filter(() => edits.some((edit) => words.edits.includes(edit))) ?? []),

@@ -21,9 +21,17 @@ export const onlyAdds = (edit: Edit): boolean =>
     ? edit.to.length > edit.from.length && edit.from.every((word) => edit.to.includes(word))
     : 'text' in edit || edit.type === 'append'
 
+/** `bun run test` and `cargo +nightly test` have another runner than `bun test` and `cargo test`. */
+export const addsVerb = (edit: Edit): boolean =>
+  edit.type === 'replace' && onlyAdds(edit) && wordsAdded(edit).every((word) => /^\+?[a-z]+$/.test(word))
+
 export const hasEdit = (edits: Edit[], ...types: Edit['type'][]): boolean =>
   edits.some(({ type }) => types.includes(type))
 
 /** An activated environment, a launcher or another program. */
 export const startsOtherwise = (edits: Edit[]): boolean =>
   edits.some((edit) => edit.type === 'setup' || 'leads' in edit)
+
+/** They change where or by what a step is run, which nobody does by chance. */
+export const surrounds = (edits: Edit[]): boolean =>
+  startsOtherwise(edits) || edits.some(addsVerb) || hasEdit(edits, 'variable', 'folder')

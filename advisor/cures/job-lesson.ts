@@ -1,9 +1,21 @@
 // The lesson that a cure teaches: this job, without this cure, goes wrong.
 
+import { compiles } from '../../commands/checks.js'
 import { followingOption, isServer, meansUnattended } from '../../commands/hangs.js'
-import { hasUnlikeJobs, isEveryday, type Job, jobOf, locatesToolchain, runsOwnCode } from '../../commands/needs.js'
+import { namesSetup } from '../../commands/jobs.js'
+import {
+  hasUnlikeJobs,
+  isEveryday,
+  type Job,
+  jobOf,
+  locatesToolchain,
+  onlyAsks,
+  runsOwnCode,
+  runsSerially,
+} from '../../commands/needs.js'
+import { hasTrait, isInterpreter } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
-import { filesIn, lackedIn } from '../../observer/errors/lacks.js'
+import { couldNotCompile, filesIn, lackedIn, quotedIn, saysItFailed } from '../../observer/errors/lacks.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { detached, remember } from '../../toolcall/bounded.js'
 import { locate } from '../../toolcall/locate.js'
@@ -15,17 +27,19 @@ import { lessonAt, lessonId, lessonsOf, openLesson } from '../lessons/lesson.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { mentions } from '../lessons/mentions.js'
 import { addEvidence, retire } from '../lessons/tally.js'
+import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { MAX_LABEL, type Part, part } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
-import type { Attempt, Edit, Reach } from './cure.js'
-import type { Failed } from './difference.js'
-import { hasEdit, onlyAdds, optionsGone, startsOtherwise, textsOf, wordsAdded, wordsGone } from './edits.js'
+import { isAskedFor } from '../wording.js'
+import type { Attempt, Edit, Failed, Reach } from './cure.js'
+import { isAskedIn } from './difference.js'
+import { hasEdit, onlyAdds, optionsGone, startsOtherwise, surrounds, textsOf, wordsAdded, wordsGone } from './edits.js'
 import type { Pair } from './pair.js'
-import { jobMatches, programKey } from './reach.js'
+import { jobMatches, programKey, runnerOf } from './reach.js'
 import { noteRemedy } from './remedy.js'
 import { haveSameName } from './same-job.js'
-import { isName, targetsOf } from './targets.js'
+import { isName, operandsOf, targetsOf } from './targets.js'
 import { isOption, optionName } from './typed-step.js'
 
 const MAX_PROGRAMS = 2000
@@ -44,9 +58,18 @@ const stopsWaiting = (edits: Edit[]): boolean =>
 const changesRunner = (edit: Edit, { program, script }: Job): boolean =>
   edit.type === 'replace' && (script ? edit.from[0] === script.interpreter : wordsGone(edit).includes(program))
 
+/** `-p core` to `-p shop-core`. */
+const renamesValue = (edit: Edit): boolean =>
+  edit.type === 'reshape'
+    ? edit.after !== undefined
+    : edit.type === 'replace' && edit.from.length === 2 && edit.from[0] === edit.to[0] && isOption(edit.to[0] ?? '')
+
 /** Whether the lesson about the part that the error names already says which calls need this cure. */
-function isCoveredBy({ part, basis }: Lesson, { kind, state }: Attempt, edits: Edit[]): boolean {
-  if (basis !== 'named' || state === 'stopped' || hasEdit(edits, 'first', 'prefix')) return false
+function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edits: Edit[]): boolean {
+  if (basis !== 'named' || state === 'stopped' || hasEdit(edits, 'first', 'reshape') || edits.some(renamesValue))
+    return false
+  // The scripts of a suite share their runner's options.
+  if (job.script && isTestPath(job.script.path)) return false
   if (/^(?:program|glob|syntax|revision|option|operands|term|host)$/.test(part.type) || kind === 'unknown-option')
     return true
   return (
@@ -56,26 +79,38 @@ function isCoveredBy({ part, basis }: Lesson, { kind, state }: Attempt, edits: E
   )
 }
 
-function othersOf({ job, error, lines, startup, kind, state }: Attempt, edits: Edit[]): Reach['others'] {
-  if (state === 'stopped') {
-    // "Use `uv run`, not python3" is about every script.
-    const isOfInterpreter = job.script && startsOtherwise(edits) && error.includes(job.script.interpreter)
-    return isOfInterpreter || edits.some((edit) => optionsGone(edit).length) ? 'all' : undefined
-  }
-  if (kind === 'unknown-command')
-    return startsOtherwise(edits) && hasTag(error, 'missing-script') ? 'undeclared' : undefined
-  const lacked = lackedIn(lines)
-  // Of the other scripts, those that name what this one lacked.
-  if (job.script && lacked.length && edits.some((edit) => changesRunner(edit, job))) return 'all'
-  // An option may lead to the project as well as a `cd` does.
-  if (hasTag(error, 'no-project') && edits.length && edits.every((edit) => onlyAdds(edit) && !('text' in edit)))
+/** Which of the program's other jobs have the fault too. `moves`: the cure leads to another folder, by a `cd` or an option. */
+function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['others'] {
+  const { job, error, lines, kind, state, checks, blamed } = attempt
+  if (state === 'stopped') return edits.some((edit) => optionsGone(edit).length) ? 'all' : undefined
+  if (kind === 'unknown-command' || job.names.some((name) => name.endsWith(` ${blamed}`)))
+    return (startsOtherwise(edits) || moves) && hasUnlikeJobs(job.program) && hasTag(error, 'missing-script')
+      ? 'undeclared'
+      : undefined
+  if (edits.some(renamesValue)) return 'all'
+  const started = state === 'red' || state === 'timeout'
+  const lacked = lackedIn([error, ...lines])
+  if (
+    job.script &&
+    (isTestPath(job.script.path) ? !started : lacked.length && edits.some((edit) => changesRunner(edit, job)))
+  )
+    return 'all'
+  // The subcommands of `manage.py` all start in the same way, and read the same settings.
+  const isOfStart =
+    startsOtherwise(edits) ||
+    hasEdit(edits, 'variable', 'folder') ||
+    (hasEdit(edits, 'first') && lacked.some((name) => name.includes('/')))
+  if (isOfStart && !started && !hasUnlikeJobs(job.program) && !hasTrait(job.program, 'forge')) return 'all'
+  const files = filesIn(lines)
+  const adds = edits.length > 0 && edits.every(onlyAdds)
+  const isLost = hasTag(error, 'no-project', 'wrong-version') || variablesIn(edits).some(locatesToolchain)
+  if ((isLost && (isOfStart || adds) && !hasTrait(job.program, 'forge')) || (moves && !started && !files.length))
     return 'project'
-  if (!startup && state === 'broken' && hasEdit(edits, 'folder') && lacked.some((name) => /^[\w-]+\.\w+$/.test(name)))
-    return 'project'
-  if (!startup || !(startsOtherwise(edits) || hasEdit(edits, 'variable', 'folder'))) return undefined
-  if (!hasUnlikeJobs(job.program)) return 'all'
-  const isOfProject = hasTag(error, 'no-project', 'wrong-version') || variablesIn(edits).some(locatesToolchain)
-  return isOfProject && !job.names.some((name) => name.endsWith(' commit')) ? 'project' : undefined
+  // Sources that did not compile for one job do not for another.
+  const isOfSources = checks.includes('tests')
+    ? state === 'broken' && !files.some(isTestPath) && (files.length > 0 || lines.some(couldNotCompile))
+    : checks.some((one) => one === 'build' || one === 'types')
+  return adds && isOfSources && compiles(`${job.program} `) ? 'project' : undefined
 }
 
 /** Whether the cure says something of the next call of this job, and not only of what this call was given. */
@@ -83,39 +118,31 @@ function isOfJob({ state, startup }: Attempt, { command }: Step, edits: Edit[]):
   if (state === 'stopped') return true
   // `timeout 60` ends a call, and `xargs` makes it another.
   const isWrapped = edits.flatMap(wordsAdded).some((word) => word !== 'env' && command.wrappers.includes(word))
-  if (runsOwnCode(command) || isWrapped) return false
+  if (runsOwnCode(command) || onlyAsks(command) || isWrapped) return false
   if (state === 'timeout') return true
   // A filter that matched no test may match one tomorrow.
   if (state === 'empty' && !startup && edits.flatMap(optionsGone).length) return false
   return !isEveryday(command)
 }
 
-/** Whether one pair is enough: the error bears the cure out, or the cure is of a kind that nobody adds by chance. */
+/** Whether one pair is enough: the error bears the cure out, or nothing else happened that could have helped. */
 function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }: Observation): boolean {
-  const { job, state, startup, error, suggested, waited, evidence } = attempt
+  const { job, state, brief, lines, startup, suggested, named, blamed, waited, evidence } = attempt
   if (state === 'timeout') return waited || stopsWaiting(edits) || duration_ms < evidence.ms * QUICK
-  if (state === 'stopped' || startup || attempt.kind === 'unknown-command' || hasEdit(edits, 'first', 'prefix'))
+  if (state === 'stopped' || startup || attempt.kind === 'unknown-command' || hasEdit(edits, 'first', 'reshape'))
     return true
+  const [added, gone] = [edits.flatMap(wordsAdded), edits.flatMap(wordsGone)]
   const isNamed =
-    edits
-      .flatMap(textsOf)
-      .some(
-        (word) =>
-          suggested.includes(word) ||
-          (isOption(word) && [error, ...attempt.lines].some((line) => mentions(line, word))),
-      ) || edits.flatMap(wordsGone).some((word) => !isOption(word) && attempt.named.includes(word))
-  const isDeliberate =
-    hasEdit(edits, 'variable', 'folder') ||
-    startsOtherwise(edits) ||
-    (state !== 'red' && edits.some((edit) => changesRunner(edit, job)))
-  return (
-    isNamed ||
-    (!steps.length &&
-      (isDeliberate ||
-        (edits.every(onlyAdds) &&
-          (attempt.checks.length > 0 || lackedIn(attempt.lines).length > 0) &&
-          state !== 'red')))
-  )
+    added.some((word) => suggested.includes(word)) ||
+    gone.some((word) => word === blamed || (!isOption(word) && named.includes(word)))
+  if (isNamed || isAskedIn(attempt, added)) return true
+  const isDeliberate = surrounds(edits) || added.map(optionName).some(namesSetup) || runsSerially(added.join(' '))
+  // A whole suite that passes with another option was as likely flaky. Without an option, it may have been asked for less.
+  const mayHaveRun = (state === 'red' && attempt.checks.join() !== 'build') || !(brief || lackedIn(lines).length)
+  const isChance = mayHaveRun
+    ? gone.length > 0 || !operandsOf(job).some(isTestPath)
+    : gone.some(isOption) && state !== 'broken'
+  return !steps.length && (isDeliberate || !isChance)
 }
 
 /** How the lesson names the calls that it is about, after the job's name. */
@@ -135,28 +162,47 @@ function lackOf(edits: Edit[], { convention }: Pick<Pair, 'convention'>): string
   return onlyAdds(edit) ? `without \`${oneLine(wordsAdded(edit).join(' '), 60)}\`` : ''
 }
 
-function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair: Omit<Pair, 'step'>): Reach {
+function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pair): Reach {
   const { attempt, folder = '.' } = failed
-  const { job, state, lines, error, place, waited, suggested, traits } = attempt
-  const { convention, first = [] } = pair
+  const { job, lines, error, place, waited, suggested, traits, checks, isCheck } = attempt
+  // Code that compiles once the cure is made had no fault, and none of it had run.
+  const state = attempt.state === 'red' && checks.length && !checks.includes('tests') ? 'broken' : attempt.state
+  const { convention, first = [] } = pair ?? {}
   const named = (path: string) => (path.startsWith('/') ? name(path) : path)
   const files = filesIn(lines).map((file) => name(locate(file, folder)))
   const own = targetsOf(job, folder, name)
   const unfound = lackedIn([error, ...lines]).map(named)
   // "Failed to load a_test.dart" only leads up to what that file lacked.
   const lacked = unfound.filter((one, at) => at === unfound.length - 1 || !(own.includes(one) || isTestPath(one)))
-  const isOfOperand = attempt.named.some(
-    (word) => !isOption(word) && error.includes(word) && !job.names.join().includes(word),
-  )
-  const isProposed = !isOfOperand && edits.flatMap(textsOf).some((word) => isOption(word) && suggested.includes(word))
+  const isOfOperand = operandsOf(job).some((word) => isAskedFor(error, [word]))
+  const isProposed = edits.flatMap(textsOf).some((word) => isOption(word) && suggested.includes(word))
+  // An error that speaks of no target is about none, unless all that it says is that there was nothing to do.
+  const isOfAnyName =
+    !isOfOperand && (isProposed || (state === 'failed' && !isCheck && own.length > 0 && own.every(isName)))
   const isOfAnyTarget =
-    state === 'stopped' || traits.length > 0 || (state === 'timeout' && (waited || stopsWaiting(edits)))
+    state === 'stopped' ||
+    traits.length > 0 ||
+    (state === 'timeout' && (waited || stopsWaiting(edits) || pair?.unattended || (!checks.length && !own.length)))
   // "-race requires cgo" says nothing of a run without that option.
   const needy = hasEdit(edits, 'variable')
     ? attempt.named.filter((word) => isOption(word) && mentions(error, word))
     : []
-  const requires = [...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy]
-  const isAnywhere = state === 'stopped' || traits.length > 0
+  // `--` goes before an option, which a step without that option has no use for.
+  const handedOn = edits.flatMap((edit) =>
+    edit.type === 'replace' && edit.to[0] === '--' ? edit.from.filter(isOption) : [],
+  )
+  // `java -cp out` needs what `javac -d out` makes, and `php -S` is another job than `php -l`.
+  const isMade = (word: string) => first.some(({ text }) => text?.split(' ').includes(word))
+  const modes = failed.words.filter(
+    (word, at) =>
+      isOption(word) &&
+      (isMade(failed.words[at + 1] ?? '') || (!at && isInterpreter(job.program) && job.names[0] === job.program)),
+  )
+  const requires = [...modes, ...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy, ...handedOn]
+  // A prompt is the program's own, and a watch mode or a server is one project's.
+  const prompts = state === 'timeout' && stopsWaiting(edits) && !attempt.checks.length && !hasEdit(edits, 'parameter')
+  const isAnywhere = state === 'stopped' || traits.length > 0 || prompts
+  const moves = pair !== undefined && name(placeOf(pair.step)) !== place
   const changesLookup =
     (!edits.length && state !== 'timeout') ||
     startsOtherwise(edits) ||
@@ -164,16 +210,23 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair: Omit
   return {
     program: job.program,
     names: job.names,
-    others: convention ? undefined : othersOf(attempt, edits),
+    others: convention ? undefined : othersOf(attempt, edits, moves),
+    barred: pair?.barred,
     launch: changesLookup ? job.launch : undefined,
     place: isAnywhere ? undefined : place,
     requires,
-    isOfForm: state !== 'red' && state !== 'timeout' && (isProposed || requires.length > 0),
+    isOfForm: state !== 'red' && state !== 'timeout' && (isOfAnyName || requires.length > modes.length),
     state,
+    isCheck,
     // A whole suite that is red says so of the files that it names.
     targets: isOfAnyTarget ? 'any' : own.every(isName) && state === 'red' ? [...own, ...files] : own,
     spared: [],
-    clues: [...variablesIn(edits), ...lacked],
+    clues: [
+      ...variablesIn(edits),
+      ...(lacked.length || state === 'red' ? lacked : quotedIn(error).filter((word) => !failed.words.includes(word))),
+      // A test that needs `-tags integration` says `integration`.
+      ...edits.flatMap((edit) => /(?:^| )-[\w-]+[ =]([a-z][\w-]+)$/i.exec(wordsAdded(edit).join(' '))?.[1] ?? []),
+    ],
     lacked: [...lacked, ...first.flatMap(({ wrote = [] }) => wrote.map(named))],
     files,
     convention,
@@ -219,7 +272,7 @@ function open(
   })
   lesson.reach = detached(widened(known?.reach, reach))
   addEvidence(lesson, evidence)
-  const key = programKey(project, job)
+  const key = programKey(project, reach.barred && reach.barred !== 'cd' ? reach.barred : runnerOf(job))
   const others = (learned.jobLessons.get(key) ?? []).filter((one) => one !== blamed.key)
   remember(learned.jobLessons, key, [...others.slice(1 - MAX_PER_PROGRAM), lesson.part.key], MAX_PROGRAMS)
   group(learned, [lesson, ...lessonsOf(learned, failed)])
@@ -241,12 +294,23 @@ export function learnJob(
   const edits = recovery?.correction?.edits ?? []
   const [blamed] = lessonsOf(learned, failed)
   const isOtherWay = attempt.state === 'stopped' || attempt.startup || attempt.waited
-  const isExample = pair.differs && isOtherWay && !haveSameName(attempt.job, jobOf(pair.step.command))
+  const isExample =
+    pair.unattended ||
+    pair.barred ||
+    (pair.differs && isOtherWay && !haveSameName(attempt.job, jobOf(pair.step.command)))
   if (!recovery || observation.origin || attempt.kind === 'refusal' || !(edits.length || convention || isExample))
     return undefined
   if (!convention && blamed && isCoveredBy(blamed, attempt, edits)) return undefined
   if (!convention && !isOfJob(attempt, pair.step, edits)) return undefined
-  const tentative = !convention && !isClear(failed, edits, observation)
+  // An output that only sounds like an error is borne out by nothing less than another way to start the program.
+  const isFaint =
+    attempt.doubtful &&
+    attempt.state !== 'timeout' &&
+    !attempt.startup &&
+    !saysItFailed(attempt.error) &&
+    !lackedIn(attempt.lines).length
+  if (isFaint && !convention && attempt.blamed === undefined && !surrounds(edits)) return undefined
+  const tentative = !convention && !pair.unattended && !isClear(failed, edits, observation)
   // Another name that worked was most likely another job.
   const renames = edits.flatMap(wordsGone).some((word) => !isOption(word))
   if (tentative && (attempt.state === 'timeout' || renames)) return undefined
@@ -256,7 +320,7 @@ export function learnJob(
   })
   noteRemedy(learned, lesson, recovery, observation)
   // What was known of a hang before its cure gives way to this lesson.
-  for (const key of learned.jobLessons.get(programKey(observation.project, attempt.job)) ?? []) {
+  for (const key of learned.jobLessons.get(programKey(observation.project, runnerOf(attempt.job))) ?? []) {
     const other = lessonAt(learned, observation.project, key)
     if (other && !other.remedy && other.evidence[0]?.id === failed.id) retire(other, observation.id)
   }
@@ -276,7 +340,7 @@ export function learnHang(
   )
   if (!failed.attempt.waited || observation.origin || isCured) return
   const option = followingOption(command)
-  const reach = reachOf(failed, parsed, [], {})
+  const reach = reachOf(failed, parsed, [])
   const targets = option || isServer(command) ? 'any' : targetsOf(failed.attempt.job, failed.folder ?? '.', parsed.name)
   const lack = option ? `with \`${option}\`` : IN_FOREGROUND
   open(learned, failed, observation, lack, { ...reach, targets, requires: option ? [option] : [] })

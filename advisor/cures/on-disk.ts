@@ -1,99 +1,131 @@
 // What the working tree tells of whether a cure is needed.
 import { posix } from 'node:path'
-import { BUILD_OUTPUT, DATABASE, installedAt, NO_OUTPUT } from '../../commands/needs.js'
-import type { LearnedState, Probes } from '../lessons/learned-state.js'
-import type { Lesson } from '../lessons/lesson-fields.js'
-import { workedAt } from '../lessons/successes.js'
-import type { ParsedCall } from '../parts/parsed-call.js'
+import { IMPORT_LINE, INSTALLED, installedAt, isOutputOf, NO_OUTPUT } from '../../commands/needs.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
+import type { Probes } from '../lessons/learned-state.js'
 import { baseName, programOf, tokensOf } from '../wording.js'
-import type { Edit, Reach } from './cure.js'
-import { parentOf, pathOf } from './targets.js'
+import type { Reach } from './cure.js'
+import { parentOf, pathOf, stemOf } from './targets.js'
 
-const MAX_FILES = 25
+const MAX_FILES = 40
+const MAX_FOLDERS = 150
 
 /** The working tree, by paths from its top. Where it cannot be seen, it holds nothing. */
 export interface Tree {
-  isSeen: boolean
   has(path: string): boolean
   list(folder: string): string[]
   read(file: string): string | undefined
+  /** What lies in its first folders, the upper ones first. */
+  paths(): string[]
 }
 
-export function treeOf(lesson: Lesson, { root = lesson.root, pathExists, listFolder, readText }: Probes): Tree {
+export function treeOf({ root, pathExists, listFolder, readText }: Probes): Tree {
   const at = <Value>(path: string, look?: (path: string) => Value) => {
     const inner = posix.normalize(path)
     return root && !/^(?:\.\.|[/~$])/.test(inner) ? look?.(`${root}/${inner}`) : undefined
   }
+  const list = (folder: string) => (at(folder, listFolder) ?? []).map((name) => posix.join(folder, name))
+  let paths: string[] | undefined
+  function walk(): string[] {
+    const found = list('.')
+    for (let next = 0, listed = 0; next < found.length && listed < MAX_FOLDERS; next++) {
+      const name = baseName(found[next] ?? '')
+      if (name.includes('.') || INSTALLED.test(name)) continue
+      found.push(...list(found[next] ?? '').slice(0, 500))
+      listed++
+    }
+    return found
+  }
   return {
-    isSeen: at('.', pathExists) === true && listFolder !== undefined,
     has: (path) => at(path, pathExists) === true,
-    list: (folder) => at(folder, listFolder) ?? [],
+    list,
     read: (file) => at(file, readText),
+    paths: () => (paths ??= walk()),
   }
 }
 
 /** The files that a path stands for, with any extension: `shop/_codes.py` for `shop/_codes`. */
 const spellings = (tree: Tree, path: string): string[] =>
-  tree
-    .list(parentOf(path))
-    .filter((name) => name === baseName(path) || name.startsWith(`${baseName(path)}.`))
-    .map((name) => `${parentOf(path)}/${name}`)
+  tree.list(parentOf(path)).filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`))
 
-/** Whether a file, or a file in a folder, names something. `shop/db.py` is named by `from shop.db import`. */
-export function holdsClue(tree: Tree, path: string, clue: string): boolean {
-  const sought = clue
-    .replace(/^[./]+|\.\w{1,4}$/g, '')
-    .split(/[./]/)
-    .slice(-2)
-    .join('/')
-  const files = [...spellings(tree, path), ...tree.list(path).map((name) => `${path}/${name}`)].slice(0, MAX_FILES)
-  return (
-    sought.length > 2 &&
-    files.some((file) =>
-      tree
-        .read(file)
-        ?.replace(/\.|::|\\/g, '/')
-        .includes(sought),
-    )
-  )
+/** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
+const asPath = (text: string): string => text.replace(/(?<=\w)(?:\.|::|\\+)(?=\w)/g, '/')
+
+/** The project's own files that a file loads, in any language. */
+function importsOf(tree: Tree, file: string, text: string): string[] {
+  const lines = text.split('\n', 60).filter((line) => IMPORT_LINE.test(line))
+  const names = lines.flatMap((line) => line.slice(0, 200).match(/[\w./:\\-]*\w[./:\\][\w./:\\-]*\w|\.\/[\w-]+/g) ?? [])
+  return names.slice(0, 12).flatMap((name) => {
+    if (name.startsWith('.')) return spellings(tree, posix.join(parentOf(file), name))
+    return tree.paths().filter((path) => `/${stemOf(path)}`.endsWith(`/${asPath(name)}`))
+  })
 }
 
-/** Whether the last name in `a.py::test_add` stands inside the class that a prefix adds. True where no file can tell. */
-export function isNestedIn(tree: Tree, { from, to }: Edit & { type: 'prefix' }, word: string, folder: string): boolean {
-  if (!word.startsWith(from)) return false
-  const [outer] = to.startsWith(from) ? (to.slice(from.length).match(/\w+/) ?? []) : []
-  const file = from.split(/::|#/, 1)[0] ?? ''
-  const text =
-    outer && (tree.read(`${folder}/${file}`) ?? tree.read(`${folder}/${file.replaceAll('.', '/').slice(0, -1)}.py`))
-  if (!outer || !text) return true
-  const lines = text.split('\n')
-  const [inner] = word.slice(from.length).match(/\w+/) ?? []
-  const at = lines.findIndex((line) => line.split(/\W+/).includes(inner ?? ''))
+/** Those of the clues that these files or folders name, or that a file names which they load. */
+export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] {
+  const files = new Set(clues.length ? paths.flatMap((path) => [...spellings(tree, path), ...tree.list(path)]) : [])
+  const texts: string[] = []
+  for (const file of files) {
+    if (texts.length >= MAX_FILES) break
+    const text = tree.read(file)?.slice(0, 100_000) ?? ''
+    texts.push(asPath(text))
+    for (const loaded of importsOf(tree, file, text)) files.add(loaded)
+  }
+  return clues.filter((clue) => {
+    const sought = asPath(clue.replace(/^[./]+|\.[a-z]{1,4}$/g, ''))
+      .split('/')
+      .slice(-2)
+      .join('/')
+    return sought.length > 2 && texts.some((text) => text.includes(sought))
+  })
+}
+
+/** The files that a filter picks: `tests/db.rs` for `db`, and failing that the tests that hold the word. */
+export function filesNamed(tree: Tree, filter: string): string[] {
+  const [name] = baseName(pathOf(filter)).match(/\w{2,}/) ?? []
+  const key = (word: string) => word.toLowerCase().replace(/^test_|[._]?(?:tests?|spec)$/, '')
+  const files = name ? tree.paths().filter((path) => stemOf(path) !== path) : []
+  const named = files.filter((path) => key(baseName(stemOf(path))) === key(name ?? ''))
+  const tests = named.length ? [] : files.filter(isTestPath).slice(0, MAX_FILES)
+  return [
+    ...named,
+    ...tests.filter((file) =>
+      tree
+        .read(file)
+        ?.split(/\W+/)
+        .includes(name ?? ''),
+    ),
+  ]
+}
+
+/** Whether `inner` stands inside the class `outer` in a file. True where no file can tell. */
+export function isNestedIn(tree: Tree, file: string, outer: string, inner: string): boolean {
+  const lines = tree.read(spellings(tree, file)[0] ?? file)?.split('\n')
+  const holds = (line = '', name: string) => line.split(/\W+/).includes(name)
+  const above = lines?.slice(0, lines.findIndex((line) => holds(line, inner)) + 1)
   return (
-    at >= 0 &&
-    lines
-      .slice(0, at + 1)
-      .findLast((line) => /^\w/.test(line))
-      ?.split(/\W+/)
-      .includes(outer) === true
+    !above ||
+    holds(
+      above.findLast((line) => /^\w/.test(line)),
+      outer,
+    )
   )
 }
 
 const foldersOf = ({ place = '.', targets, files }: Reach): string[] => {
   const paths = [...(targets === 'any' ? [] : targets.map(pathOf)), ...files]
-  return [...new Set([place, '.', ...paths.map(parentOf), ...paths])]
+  return [...new Set([place, '.', ...paths.map(parentOf), ...paths, `${place}/src`])]
 }
 
 /** Whether what an error lacked is there now. Nothing for a name that is no path of this project. */
 function isThere(tree: Tree, reach: Reach, name: string, first: string): boolean | undefined {
   const installed = / (?:install|i|ci)\b/.test(first) && installedAt({ program: programOf(first) }, name)
-  const folders = [...foldersOf(reach), `${reach.place}/src`]
+  const folders = foldersOf(reach)
   if (installed && /^[@\w]/.test(name))
     return folders.some(
       (folder) => tree.has(`${folder}/${installed}`) || tree.has(`${folder}/${parentOf(installed)}/.bin/${name}`),
     )
-  const forms = name.includes('/') ? [name] : [name, name.replaceAll('.', '/')]
-  const paths = forms.flatMap((form) => folders.map((folder) => posix.join(folder, form)))
+  const paths = [name, asPath(name)].flatMap((form) => folders.map((folder) => posix.join(folder, form)))
   if (paths.some((path) => spellings(tree, path).length > 0)) return true
   const top = name.split(/[./]/, 1)[0] ?? ''
   const isOwn =
@@ -103,61 +135,31 @@ function isThere(tree: Tree, reach: Reach, name: string, first: string): boolean
   return isOwn && !name.startsWith('/') ? false : undefined
 }
 
-/** What a step generates is ignored by git. Whether the entries that this one is likely to make are there. */
-function areIgnoredThere(tree: Tree, reach: Reach, first: string): boolean | undefined {
+/** What a step generates is ignored by git. The entries that a first step or its error speaks of, and the others. */
+export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { likely: string[]; possible: string[] } {
   const said = tokensOf([first, ...reach.lacked].join(' ')).filter((word) => word.length > 2)
-  const bears = (entry: string) =>
-    (DATABASE.file.test(entry) && DATABASE.step.test(first)) ||
-    (BUILD_OUTPUT.test(baseName(entry)) && /build|compile/.test(first)) ||
-    tokensOf(entry.replace(/(?<=\w)\.\w+$/, '')).some(
-      (word) => word.length > 2 && said.some((one) => one.startsWith(word) || word.startsWith(one)),
-    )
-  const entries = [...new Set(['.', reach.place])].flatMap((folder) =>
-    (tree.read(`${folder}/.gitignore`) ?? '')
-      .split(/\r?\n/)
-      .map((line) => line.trim().replace(/^(?:\*\*)?\/|\/\**$/g, '')),
-  )
-  const usable = entries.filter((entry) => /^[\w.*/-]+$/.test(entry) && !NO_OUTPUT.test(entry))
-  const outputs = usable.filter((entry) => bears(entry) || (usable.length === 1 && reach.state !== 'red'))
-  if (!outputs.length) return undefined
-  // An entry without a slash holds at any depth. Two levels take in a workspace's packages.
-  const below = (folder: string) =>
-    tree
-      .list(folder)
-      .filter((name) => /^[a-z][\w-]*$/i.test(name) && name !== 'node_modules')
-      .slice(0, MAX_FILES)
-      .map((name) => `${folder}/${name}`)
-  const folders = [
-    ...foldersOf(reach),
-    ...below('.')
-      .flatMap((folder) => [folder, ...below(folder)])
-      .slice(0, 4 * MAX_FILES),
-  ]
-  return outputs.some((entry) => {
+  const isNamed = (word: string) => word.length > 2 && said.some((one) => one.startsWith(word) || word.startsWith(one))
+  const entries = [...new Set(['.', reach.place])]
+    .flatMap((folder) => (tree.read(`${folder}/.gitignore`) ?? '').split('\n'))
+    .map((line) => line.trim().replace(/^(?:\*\*)?\/|\/\**$/g, ''))
+    .filter((entry) => /^[\w.*/-]+$/.test(entry) && !NO_OUTPUT.test(entry))
+  const own = entries.filter((entry) => !INSTALLED.test(entry))
+  const likely = entries.filter((entry) => isOutputOf(first, entry) || tokensOf(stemOf(entry)).some(isNamed))
+  return { likely, possible: own.length ? own : entries }
+}
+
+/** Whether the output of a first step is `there` or `missing`. It `may be missing` where nothing generated is there at all. */
+export function outputOnDisk(tree: Tree, reach: Reach, first: string) {
+  if (!tree.list('.').length) return undefined
+  const named = reach.lacked.flatMap((name) => isThere(tree, reach, name, first) ?? [])
+  if (named.length) return named.some(Boolean) ? 'there' : 'missing'
+  // An entry without a slash holds at any depth.
+  const exists = (entry: string) => {
     const pattern = new RegExp(`^${baseName(entry).replaceAll('.', '\\.').replace(/\*+/g, '.*')}$`)
-    return folders.some((folder) => tree.list(`${folder}/${parentOf(entry)}`).some((name) => pattern.test(name)))
-  })
-}
-
-/** A step has to run first where its output is missing, whatever ran before. */
-export function isFirstNeeded(
-  learned: LearnedState,
-  lesson: Lesson,
-  first: string,
-  parsed: ParsedCall,
-  tree: Tree,
-): boolean {
-  const reach = lesson.reach as Reach
-  if (tree.isSeen) {
-    const named = reach.lacked.flatMap((name) => isThere(tree, reach, name, first) ?? [])
-    const there = named.length ? named.some(Boolean) : areIgnoredThere(tree, reach, first)
-    if (there !== undefined) return !there
+    const near = foldersOf(reach).flatMap((folder) => tree.list(`${folder}/${parentOf(entry)}`))
+    return [...near, ...(entry.includes('/') ? [] : tree.paths())].some((path) => pattern.test(baseName(path)))
   }
-  // No file shows a started service. It is needed if every session has needed it, and this one has not run it.
-  return lesson.sessions > 1 && !reach.lasts && !hasRunFirst(learned, reach, parsed)
-}
-
-export function hasRunFirst(learned: LearnedState, { firstKey = '' }: Reach, { call }: ParsedCall): boolean {
-  const began = learned.sessions.get(call.session_id ?? '')?.since ?? Number.POSITIVE_INFINITY
-  return (workedAt(learned, call.project, firstKey) ?? 0) > began - 1000
+  const { likely, possible } = ignoredOutputs(tree, reach, first)
+  if (likely.length) return likely.some(exists) ? 'there' : 'missing'
+  return possible.length && !possible.some(exists) ? 'may be missing' : undefined
 }

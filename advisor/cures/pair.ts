@@ -1,26 +1,31 @@
 // From a failed step and a call that did its job to the cure, and to how it is shown.
-import { reportsFaults } from '../../commands/checks.js'
+import { posix } from 'node:path'
+import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { branchAfter, changesBranch, withShortMessage } from '../../commands/commit-traits.js'
-import { areAlike, easesCheck, onlyChecks, onlyReads } from '../../commands/harmless.js'
-import { jobOf, onlyAsks } from '../../commands/needs.js'
+import { areAlike, easesCheck, onlyChecks, onlyReads, plainProgram } from '../../commands/harmless.js'
+import { editsFiles, testsPickedBy } from '../../commands/jobs.js'
+import { type Job, jobOf, onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isRoutine } from '../../commands/step-traits.js'
 import { filesIn, lackedIn, writtenIn } from '../../observer/errors/lacks.js'
 import { detached } from '../../toolcall/bounded.js'
+import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
+import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
-import { isAskedFor } from '../wording.js'
-import { checkKinds, narrowedBy, outputOf, progressOf, purposeOf } from './attempt.js'
-import type { Convention, Edit, Guess, Recovery, StepBetween } from './cure.js'
-import { differenceOf, type Failed } from './difference.js'
+import { baseName, isAskedFor, tokensOf } from '../wording.js'
+import { checkAt, checkKinds, outputOf, progressOf, purposeOf } from './attempt.js'
+import type { Attempt, Convention, Edit, Failed, Guess, Recovery, StepBetween } from './cure.js'
+import { differenceOf, isAskedIn } from './difference.js'
 import { hasEdit, onlyAdds, wordsAdded } from './edits.js'
 import { isBypass, isSafeToQuote, keepsFolder, keepsTarget } from './guard.js'
+import { isSetFree } from './reach.js'
 import { doesSameJob, haveSameName } from './same-job.js'
-import { takesIn, targetsOf } from './targets.js'
-import { isAssignment, setupOf } from './typed-step.js'
+import { holds, operandsOf, takesIn, targetsOf } from './targets.js'
+import { isAssignment, optionName, seenFrom, setupOf, wordsOf } from './typed-step.js'
 import { isCompleted } from './word-changes.js'
 
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
@@ -31,10 +36,13 @@ export interface Pair {
   step: Step
   recovery?: Recovery
   convention?: Convention
+  barred?: string
   /** The steps that had to run first. */
   first?: StepBetween[]
   /** It is another step than the failed one, even where it is not to be shown. */
   differs?: boolean
+  /** The same step was given its answers, or sent to the background by its line. */
+  unattended?: boolean
   /** The same step passed with nothing changed. */
   byItself?: boolean
 }
@@ -42,29 +50,38 @@ export interface Pair {
 const prepares = (step: Step): boolean =>
   step.works &&
   !onlyViews(step.command) &&
+  !onlyAsks(step.command) &&
+  !step.command.pipedFrom &&
   !setupOf({ steps: [step] }).length &&
   (!reportsFaults(step.command) || checkKinds(step).includes('build') || /\bbuild\b|gen/.test(step.command.text)) &&
   !isRoutine(step)
 
 /** A script written for the moment, or work put aside to see a check pass without it. */
-const isOneOff = ({ command, head, words }: Step, kind: string): boolean =>
-  command.stdin !== undefined ||
+const isOneOff = ({ command, head, words }: Step, attempt?: Attempt): boolean =>
+  (head[1] === 'stash' ? attempt?.kind === 'finding' || attempt?.isCheck === true : editsFiles(command)) ||
   /^-[ce]$/.test(words[0] ?? '') ||
   hasTrait(command.program, 'views') ||
-  hasTrait(command.program, 'glue') ||
-  (head[1] === 'stash' && kind === 'finding')
+  hasTrait(command.program, 'glue')
 
 /** The steps of a call, up to one of them, that could have removed a cause. */
-export function stepsTaken(observation: Observation, parsed: ParsedCall, kind: string, until?: Step): StepBetween[] {
+export function stepsTaken(
+  observation: Observation,
+  parsed: ParsedCall,
+  attempt?: Attempt,
+  until?: Step,
+): StepBetween[] {
   const { id } = observation
   if (isEdit(observation)) return [{ id }]
   const { steps, parts } = parsed
   const taken = steps
     .slice(0, until && steps.indexOf(until))
-    .filter((step) => prepares(step) && (observation.outcome === 'SUCCESS' || progressOf(observation, parsed, step)))
+    // Another try at the job itself prepares nothing.
+    .filter((step) => prepares(step) && step.command.text !== attempt?.line)
+    .filter((step) => step.guarded || progressOf(observation, parsed, step, attempt?.error))
   const last = taken.at(-1)
   if (!last) return []
-  if (taken.length > 3 || taken.some((step) => isOneOff(step, kind)) || isBypass(observation)) return [detached({ id })]
+  if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
+    return [detached({ id })]
   // A step from inside ssh or a container is offered only with its whole line.
   if (taken.some(({ command }) => command.remote))
     return [detached({ id, text: until ? undefined : wholeLine(observation)?.text })]
@@ -92,7 +109,7 @@ function shown(failed: Failed, parsed: ParsedCall, step: Step, edits: Edit[]): s
  * A step that writes is shown only if it has all the words of the failed one, or the error asked for its new ones.
  * `helm upgrade` is no way to `helm upgrade --validate-only`.
  */
-function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: Part): boolean {
+function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: Part, route = '.'): boolean {
   const as = (command: string) => ({ tool, parameters: { command } })
   if (!keepsFolder(attempt.entered, step)) return false
   if (/…(?: && |$)/.test(text) || (!isSafeToQuote(text) && !keepsTarget(as(attempt.line), as(text)))) return false
@@ -103,17 +120,17 @@ function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: 
     keepsTarget(as(attempt.line), as(step.command.text))
   )
     return true
-  const [old, now] = [attempt.job, jobOf(step.command)].map(({ names, script, words }) => [
-    ...names.join(' ').split(' '),
-    ...(script ? [script.path] : []),
-    ...words,
-  ])
-  const added = now?.filter((word) => !old?.includes(word)) ?? []
-  const gone = old?.filter((word, at) => !now?.some((one) => (at ? one === word : areAlike(word, one)))) ?? []
+  const said = ({ names, script, words }: Job) =>
+    [...names.join(' ').split(' '), baseName(script?.path ?? ''), ...words].filter(Boolean)
+  const old = said(attempt.job).map((word) => seenFrom(route, word))
+  const now = said(jobOf(step.command))
+  const spoken = [...now, ...wordsOf(step).map(baseName)]
+  const added = now.filter((word) => !old.includes(word))
+  const gone = old.filter((word, at) => !spoken.some((one) => (at ? one === word : areAlike(word, one))))
   const isProposed = added.length > 0 && added.every((word) => attempt.suggested.includes(word))
   // There is no `migrate`, and so `db:migrate` is what was meant. `deploy` is not what `deploy-preview` meant.
   const isFullName =
-    attempt.kind === 'unknown-command' &&
+    (attempt.kind === 'unknown-command' || attempt.job.names.some((name) => name.endsWith(` ${gone[0]}`))) &&
     gone.length === 1 &&
     added.length === 1 &&
     gone[0] === attempt.blamed &&
@@ -122,7 +139,7 @@ function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: 
     !gone.length ||
     isProposed ||
     isFullName ||
-    (attempt.state === 'stopped' && isAskedFor(attempt.error, added.slice(0, 1)))
+    (attempt.state === 'stopped' && (isAskedFor(attempt.error, added.slice(0, 1)) || gone.join() === attempt.blamed))
   )
 }
 
@@ -150,15 +167,26 @@ function inBackground(failed: Failed, { steps }: ParsedCall, step: Step): Pair |
   return { step, recovery: { text: `${typed(step, failed.folder)} with run_in_background`, correction } }
 }
 
-/** A whole suite that fails, or takes too long, is not cured by running one package of it. */
-function looksAtLess({ attempt }: Failed, step: Step, edits: Edit[]): boolean {
-  const { kind, only, startup, lines, state, waited } = attempt
-  if (kind.startsWith('unknown-') || startup || waited || state === 'empty') return false
-  const added = edits.filter(onlyAdds).flatMap(wordsAdded)
+/** A whole suite that fails, or takes too long, is not cured by running one package or a few tests of it. */
+function looksAtLess({ attempt, folder = '.' }: Failed, { name }: ParsedCall, step: Step, edits: Edit[]): boolean {
+  const { kind, job, startup, lines, state, waited, place } = attempt
+  if (kind.startsWith('unknown-') || (startup && attempt.brief && state !== 'red') || waited || state === 'empty')
+    return false
+  const now = name(placeOf(step))
+  const files = filesIn(lines)
+    .map((file) => name(locate(file, folder)))
+    .filter((file) => !file.startsWith('/'))
   // What broke on no file of the project's was never about one of its packages.
-  const ran = kind === 'timeout' || (kind === 'finding' && (state !== 'broken' || filesIn(lines).length > 0))
-  const isOtherPackage = ran && !only.length && hasEdit(edits, 'folder') && !lackedIn(lines).length
-  return isOtherPackage || narrowedBy(step).some((word) => added.includes(word))
+  const isElsewhere = files.length ? !files.some((file) => holds(now, file)) : state === 'red' || state === 'timeout'
+  if (now !== place) return isElsewhere && !operandsOf(job).length && !lackedIn(lines).length
+  const added = edits.filter(onlyAdds).flatMap(wordsAdded).map(optionName)
+  const only = checksRunBy(step.command).flatMap((check) => check.only)
+  // The value of an unknown option looks like an operand.
+  const isOperand = (at: number) => !/^-./.test(added[at - 1] ?? '') || added[at - 1] === '--'
+  return (
+    only.length > 0 &&
+    added.some((word, at) => testsPickedBy(job.program, word) || (only.includes(word) && isOperand(at)))
+  )
 }
 
 /** How a step came to be on its branch. Where that was not seen, as when the person switched, the usual way. */
@@ -170,6 +198,16 @@ function wayToBranch(between: StepBetween[], parsed: ParsedCall, step: Step): st
   return seen ? [seen] : branch && /^[\w./-]+$/.test(branch) ? [`git switch -c ${branch}`] : []
 }
 
+/** What a hook is against as such: `npx` in "use bunx instead of npx", unlike `go` in "do not run go test". */
+function barredIn({ attempt: { state, error, entered }, head }: Failed, { command }: Step): string | undefined {
+  const [program = '', verb = ''] = head
+  const said = state === 'stopped' ? tokensOf(error) : []
+  if (said.includes('cd') && entered.length > 0 && !command.directories.length) return 'cd'
+  return said.includes(program) && !said.includes(verb) && command.program !== program
+    ? plainProgram(program)
+    : undefined
+}
+
 function pairWith(
   failed: Failed,
   observation: Observation,
@@ -178,9 +216,14 @@ function pairWith(
   part?: Part,
 ): Pair | undefined {
   const { attempt, folder = '.' } = failed
-  const { state, kind, job, startup } = attempt
-  const progress = progressOf(observation, parsed, step)
+  const { state, job, startup } = attempt
+  const progress = progressOf(observation, parsed, step, attempt.error)
   if (progress === 'background') return inBackground(failed, parsed, step)
+  // `yes |` or `&` lies outside the step, so the line is the example.
+  const line =
+    state === 'timeout' && step.command.text.startsWith(attempt.line.replace(/ 2>&1$/, '')) && wholeLine(observation)
+  if (line && observation.outcome === 'SUCCESS' && isSetFree(parsed, step) && isSafeToQuote(line.text))
+    return { step, recovery: line, unattended: true }
   // Tests that now run and fail have got past what kept them from starting.
   if (!progress || (progress === 'ran' && (state === 'red' || state === 'timeout'))) return undefined
   // On its own, a step from inside ssh or a container would run on this machine.
@@ -188,10 +231,14 @@ function pairWith(
     return { step, recovery: step.command.text === attempt.line ? undefined : wholeLine(observation) }
 
   const now = jobOf(step.command)
-  const between = [...failed.steps, ...stepsTaken(observation, parsed, kind, step)]
+  const between = [...failed.steps, ...stepsTaken(observation, parsed, attempt, step)]
   const { correction, convention } = differenceOf({ ...failed, steps: between }, parsed, step, part)
   const edits = correction?.edits ?? []
-  const isWhole = takesIn(targetsOf(now, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
+  const aimed = {
+    ...now,
+    words: now.words.filter((word) => !correction?.added.includes(word) && !failed.head.includes(word)),
+  }
+  const isWhole = takesIn(targetsOf(aimed, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
   const isMoved = hasEdit(edits, 'folder')
   if (!convention && !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)) {
     if (!isWhole || progress === 'ran') return undefined
@@ -199,17 +246,26 @@ function pairWith(
     return { step, recovery, first: recovery && between, byItself: !between.length }
   }
   // After an edit it may be the edit that helped, unless the error says what was wrong with the call.
-  const isExplained = startup || convention || attempt.blamed !== undefined || !/^(?:red|failed|broken)$/.test(state)
+  const isAsked = isAskedIn(attempt, correction?.added ?? [])
+  const isExplained =
+    startup || convention || isAsked || attempt.blamed !== undefined || !/^(?:red|failed|broken)$/.test(state)
   const isEdited = failed.inherited || between.some(({ text }) => text === undefined)
   if (isEdited && !isExplained) return undefined
   if (state === 'red' && (!edits.length || !(isWhole || isMoved))) return undefined
-  if (looksAtLess(failed, step, edits)) return undefined
+  if (looksAtLess(failed, parsed, step, edits)) return undefined
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
-  if (!correction && !convention && !isRetry(failed, step, part)) return undefined
+  const barred = barredIn(failed, step)
+  if (!correction && !convention && !barred && !isRetry(failed, step, part)) return undefined
 
   const switches = convention?.trait.includes('branch') ? wayToBranch(between, parsed, step) : []
   const text = [...switches, shown(failed, parsed, step, edits)].join(' && ')
-  if (convention ? !isSafeToQuote(text) : !mayBeShown(failed, step, text, part)) {
+  // Whatever it is called, a step whose output counts its tests is a check.
+  const isCheck = !attempt.checks.length && checkAt(observation, step)?.passes !== undefined
+  if (
+    convention || isCheck
+      ? !isSafeToQuote(text)
+      : !mayBeShown(failed, step, text, part, posix.relative(`/${folder}`, `/${step.folder}`))
+  ) {
     // The name of a branch holds for every call, and a call that only reads may be given it.
     const [edit] = part?.type === 'revision' ? edits : []
     return {
@@ -218,13 +274,14 @@ function pairWith(
       recovery: edit?.type === 'respell' ? { text: `the name ${edit.to}`, correction } : undefined,
     }
   }
-  return { step, convention, differs: true, recovery: { text, correction, portable: portableText(step, part) } }
+  return { step, convention, barred, differs: true, recovery: { text, correction, portable: portableText(step, part) } }
 }
 
 /** Where no correction leads from one to the other, the second is still worth a mention if it keeps most of the first. */
 function isRetry({ attempt, words }: Failed, step: Step, part?: Part): boolean {
   if (part?.type === 'revision') return false
-  if (attempt.state === 'stopped' || attempt.waited) return !haveSameName(attempt.job, jobOf(step.command))
+  const isHeeded = attempt.state === 'stopped' && part?.type === 'option' && !step.words.includes(part.value)
+  if (attempt.state === 'stopped' || attempt.waited) return isHeeded || !haveSameName(attempt.job, jobOf(step.command))
   const kept = words.filter((word) => step.words.includes(word)).length
   const isNamed = attempt.startup || attempt.blamed !== undefined
   if (isNamed) return attempt.blamed === undefined || !step.words.includes(attempt.blamed) || kept === words.length

@@ -2,42 +2,53 @@
 
 import { reportsFaults } from '../../commands/checks.js'
 import { declaresScript } from '../../commands/declared-scripts.js'
-import { installs } from '../../commands/effects/installs.js'
-import { followingOption, printsLittle, runsUnattended, turnsPagerOff } from '../../commands/hangs.js'
+import { followingOption, isFed, printsLittle, runsUnattended, turnsPagerOff } from '../../commands/hangs.js'
+import { plainProgram } from '../../commands/harmless.js'
+import { namesSetup } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
-import { allowsForAbsence, type Job, jobOf, needsProject, onlyAsks, runsOwnCode } from '../../commands/needs.js'
+import {
+  allowsForAbsence,
+  isEveryday,
+  type Job,
+  jobOf,
+  needsProject,
+  onlyAsks,
+  runsOwnCode,
+  startsService,
+} from '../../commands/needs.js'
 import { onlyViews, writesFile } from '../../commands/programs.js'
+import { isChore } from '../../observer/steps/complaints.js'
 import { plannedSteps } from '../../observer/steps/index.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
 import { locate } from '../../toolcall/locate.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
 import { lessonAt } from '../lessons/lesson.js'
 import type { Lesson, Match } from '../lessons/lesson-fields.js'
+import { workedAt } from '../lessons/successes.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
 import { traitsOf } from './attempt.js'
 import type { Edit, Reach } from './cure.js'
-import { hasEdit, onlyAdds, startsOtherwise, textsOf, wordsAdded } from './edits.js'
-import { holdsClue, isFirstNeeded, isNestedIn, treeOf } from './on-disk.js'
+import { addsVerb, hasEdit, onlyAdds, startsOtherwise, surrounds, textsOf, wordsAdded } from './edits.js'
+import { cluesIn, filesNamed, ignoredOutputs, outputOnDisk, type Tree, treeOf } from './on-disk.js'
+import { fittedTo } from './reshape.js'
 import { holds, isName, parentOf, pathOf, targetsOf } from './targets.js'
-import { isAssignment, isOption, optionName, setupOf } from './typed-step.js'
+import { isAssignment, isOption, optionName, setupOf, wordsOf } from './typed-step.js'
 
-export const programKey = (project: string, { script, program }: Job): string =>
-  `${project}\n${script?.interpreter ?? program}`
+export const programKey = (project: string, program: string): string => `${project}\n${program}`
+
+export const runnerOf = ({ script, program }: Job): string => script?.interpreter ?? program
 
 const SETTINGS_FILE = /\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+)$/
+
+const USUAL_FOLDER = /^(?:tests?|spec|t|src|\.)$/
 
 const isFile = (path: string): boolean => /\w\.\w+$/.test(path)
 
 const isPathLike = (word: string): boolean => !isOption(word) && (word.includes('/') || isFile(word))
 
 const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
-
-const wordsOf = ({ command }: Step): string[] => [
-  ...command.wrappers,
-  command.path,
-  ...command.args.map(({ value }) => value),
-]
 
 const hasOption = (words: string[], option: string): boolean =>
   words.some(
@@ -46,10 +57,19 @@ const hasOption = (words: string[], option: string): boolean =>
       (/^-\w$/.test(option) && /^-[a-z]{2,3}$/i.test(word) && word.includes(option.charAt(1))),
   )
 
-/** Another way to say it, as far as spelling tells: `-n` for `--no-interaction`, `--all-features` for `--features`. */
-const hasLikeOption = (words: string[], option: string): boolean =>
-  option.startsWith('--') &&
-  words.some((word) => word.toLowerCase() === option.slice(1, 3) || word === `--all-${optionName(option).slice(2)}`)
+/** Another way to say it, as far as spelling tells: `-n` for `--no-input`, `--all-features` for `--features`, `-var` for `-var-file`. */
+function hasLikeOption(words: string[], option: string): boolean {
+  const [name = '', ...others] = [option, ...words.filter(isOption)].map((word) => optionName(word).replace(/^-+/, ''))
+  const isInitial = (short: string, long: string) => short.length === 1 && short.toLowerCase() === long[0]
+  const isLong = (other: string) => namesSetup(option) && namesSetup(`--${other}`) && isInitial(name, other)
+  return others.some(
+    (other) =>
+      other === `all-${name}` ||
+      name === `${other}-file` ||
+      (name.length > 2 && isInitial(other, name)) ||
+      isLong(other),
+  )
+}
 
 /** Whether a step already has what an edit would add: the variable, an activated environment, the option. */
 export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
@@ -67,7 +87,6 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
     const values = words.filter((word, at) => isOption(word) || isOption(words[at - 1] ?? ''))
     return values.some((word) => locate(word.replace(/^-.*?=/, '').replace(SETTINGS_FILE, '')) === locate(edit.route))
   }
-  if (edit.type === 'prefix') return words.some((word) => word.startsWith(edit.to) && edit.to.length > edit.from.length)
   if (edit.type === 'first' || !onlyAdds(edit)) return false
   const added = wordsAdded(edit)
   const option = added.find((word) => isOption(word) && word !== '--')
@@ -77,17 +96,18 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   return added.every((word) => words.includes(optionName(word)) || words.includes(word))
 }
 
+/** Whether its line feeds a step its answers, or sends it to the background. */
+export function isSetFree({ call }: ParsedCall, { command }: Step): boolean {
+  const source = String(call.parameters.command)
+  const rest = source.slice(source.indexOf(command.text) + command.text.length)
+  return isFed(command) || /^[^;\n]*?(?<![&>])&(?![&>])/.test(rest.split('&&', 1)[0] ?? '')
+}
+
 /** Whether a step cannot be left waiting: it runs in the background, is told not to wait, or shows no pager. */
 export function cannotHang(parsed: ParsedCall, step: Step, edits: Edit[] = []): boolean {
   const { command } = step
   const next = parsed.steps[parsed.steps.indexOf(step) + 1]?.command
-  const source = String(parsed.call.parameters.command)
-  const rest = source.slice(source.indexOf(command.text) + command.text.length)
-  if (
-    parsed.call.parameters.run_in_background === true ||
-    /^[^;\n]*?(?<![&>])&(?![&>])/.test(rest.split('&&', 1)[0] ?? '')
-  )
-    return true
+  if (parsed.call.parameters.run_in_background === true || isSetFree(parsed, step)) return true
   const isPaged = edits.flatMap(textsOf).some(turnsPagerOff) || (onlyViews(command) && !followingOption(command))
   if (
     isPaged &&
@@ -97,14 +117,21 @@ export function cannotHang(parsed: ParsedCall, step: Step, edits: Edit[] = []): 
   return runsUnattended(command)
 }
 
-function isSameJob({ names, others }: Reach, job: Job, step: Step): boolean {
+function isSameJob({ names, others, state, requires }: Reach, job: Job, step: Step): boolean {
   if (job.names.some((name) => names.includes(name))) return true
+  // `build:prod` is a kind of `build`.
+  if (
+    state !== 'timeout' &&
+    state !== 'stopped' &&
+    !requires.length &&
+    job.names.some((name) => names.includes(name.replace(/:.*/, '')))
+  )
+    return true
   return others === 'project' ? needsProject(step.command) : others !== undefined
 }
 
-/** A cure that is only an example takes the step's place. */
-const surrounds = (edits: Edit[]): boolean =>
-  !edits.length || edits.some((edit) => 'text' in edit || 'leads' in edit || edit.type === 'folder')
+/** It adds or changes no option. A cure that is only an example takes the step's place. */
+const isAround = (edits: Edit[]): boolean => !edits.length || surrounds(edits) || hasEdit(edits, 'first')
 
 const isLike = ({ head }: Step, line: string): boolean =>
   head.every((word) => line.split(' ').some((one) => one.endsWith(word)))
@@ -113,9 +140,7 @@ const isLike = ({ head }: Step, line: string): boolean =>
 function sharesPackage({ state, targets }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
   const isOfPackage =
     edits.length > 0 &&
-    !edits.some((edit) => edit.type === 'first' && isLike(step, edit.text)) &&
-    state !== 'red' &&
-    state !== 'timeout' &&
+    (state === 'broken' || state === 'empty') &&
     edits.every((edit) => onlyAdds(edit) && edit.type !== 'variable')
   if (!isOfPackage || targets === 'any' || !needsProject(step.command)) return false
   return targetsOf(jobOf(step.command), step.folder, parsed.name).some((one) => one !== '.' && targets.includes(one))
@@ -123,9 +148,18 @@ function sharesPackage({ state, targets }: Reach, edits: Edit[], parsed: ParsedC
 
 function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step): boolean {
   const { command } = step
-  const { launch, place, requires, convention, state } = reach
+  const { launch, place, requires, convention, state, barred } = reach
   const [job, edits] = [jobOf(command), editsOf(lesson)]
+  if (barred) return barred === 'cd' ? command.directories.length > 0 : barred === plainProgram(command.program)
+  if (
+    edits.some(
+      (edit) =>
+        edit.type === 'first' && isLike(step, edit.text) && !job.names.some((name) => reach.names.includes(name)),
+    )
+  )
+    return false
   if (state !== 'stopped' && runsOwnCode(command)) return false
+  if (job.program !== reach.program && !job.script) return false
   if (!isSameJob(reach, job, step) && !sharesPackage(reach, edits, parsed, step)) return false
   if (convention) {
     const traits = traitsOf(parsed, step)
@@ -139,7 +173,13 @@ function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step):
   if (launch !== undefined && state !== 'stopped' && hasCure({ type: 'setup', text: '' }, parsed, step)) return false
   if (state === 'timeout' && cannotHang(parsed, step, edits)) return false
   const words = wordsOf(step)
-  const fits = (edit: Edit) => edit.type !== 'prefix' || words.some((word) => word.startsWith(edit.from))
+  const fits = (edit: Edit) =>
+    edit.type === 'reshape'
+      ? words.some((word) => new RegExp(edit.from).test(word))
+      : edit.type !== 'replace' ||
+        edit.from.length < 2 ||
+        !isOption(edit.from[0] ?? '') ||
+        `${words.join(' ')} `.includes(`${edit.from.join(' ')} `)
   return (
     requires.every((option) => hasOption(words, option)) &&
     edits.every((edit) => fits(edit) && !hasCure(edit, parsed, step))
@@ -153,7 +193,9 @@ export function jobMatches(learned: LearnedState, parsed: ParsedCall): Match[] {
   return parsed.parts.flatMap((found) => {
     const { step } = found
     if (found.type !== 'step' || !step || step.command.remote) return []
-    return (learned.jobLessons.get(programKey(project, jobOf(step.command))) ?? []).flatMap((key) => {
+    const programs = new Set([runnerOf(jobOf(step.command)), plainProgram(step.command.program)])
+    const keys = [...programs].flatMap((program) => learned.jobLessons.get(programKey(project, program)) ?? [])
+    return keys.flatMap((key) => {
       const lesson = lessonAt(learned, project, key)
       return lesson?.reach && hasFault(lesson, lesson.reach, parsed, step) ? [{ lesson, found }] : []
     })
@@ -173,68 +215,78 @@ export function isAimedAlike({ targets, state, place = '.' }: Reach, edits: Edit
   if (now.some((one) => oldPaths.some((old) => holds(old, one) && (old !== place || isAll)))) return true
   // `go test ./...` passes over a package that needs tags, and fails with one that needs a variable.
   const isOfFile = oldPaths.some(isFile)
-  const selects = state !== 'timeout' && state !== 'red' && (!isOfFile || state === 'empty') && !surrounds(edits)
+  const selects = state !== 'timeout' && state !== 'red' && (!isOfFile || state === 'empty') && !isAround(edits)
   return !selects && (isAll || now.some((one) => oldPaths.some((old) => holds(one, old))))
 }
 
+/** What a file names if it needs the cure. A path that leads to one of a package's modules leads to all of them. */
+function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[]): string[] {
+  const [first] = edits.flatMap((edit) => (edit.type === 'first' ? edit.text : []))
+  const wider = first
+    ? ignoredOutputs(tree, reach, first).likely
+    : reach.lacked.map((name) => /^\w+(?=[./:\\]+\w+)/.exec(name)?.[0] ?? '')
+  return [...reach.clues, ...wider, ...reach.files.filter((file) => !failed.some((path) => holds(path, file)))]
+}
+
 /** Whether a step that is aimed elsewhere would meet the fault too, as far as the files and the kind of failure tell. */
-function reachesOther(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step, probes: Probes): boolean {
-  const edits = editsOf(lesson)
-  const tree = treeOf(lesson, probes)
-  const isPath = (one: string) => !isName(one) || tree.has(pathOf(one))
+function reachesOther(reach: Reach, edits: Edit[], targets: string[], tree: Tree): boolean {
+  const { state, files, place } = reach
   const all = reach.targets === 'any' ? [] : reach.targets
-  const [now, old] = [targetsAt(parsed, step).filter(isPath).map(pathOf), all.filter(isPath).map(pathOf)]
+  const pathsIn = (some: string[]) => some.filter((one) => !isName(one) || tree.has(pathOf(one))).map(pathOf)
+  const [now, old] = [pathsIn(targets), pathsIn(all)]
   const [edit] = edits
   if (edit?.type === 'folder') {
     const isThere = (path: string) =>
-      !tree.has(path) && tree.has(locate(path.replace(`${reach.place}/`, ''), edit.name).replace(/^\.\//, ''))
+      !tree.has(path) && tree.has(locate(path.replace(`${place}/`, ''), edit.name).replace(/^\.\//, ''))
     return now.length
       ? now.every((path) => (edit.name !== '.' && holds(edit.name, path)) || isThere(path))
       : !old.length || reach.others !== undefined
   }
-  if (reach.others === 'undeclared') {
-    const verb = step.head.at(-1) ?? ''
-    return (
-      probes.readText !== undefined &&
-      step.head.length > 1 &&
-      !declaresScript(reach.program, verb, (file) => tree.read(`${reach.place}/${file}`))
-    )
-  }
-  if (isAimedAlike({ ...reach, targets: old }, edits, now) && old.length > 0 && now.length > 0) return true
-  const isAround = surrounds(edits)
-  const neverStarted = reach.state !== 'red' && reach.state !== 'timeout'
+  const neverStarted = state !== 'red' && state !== 'timeout'
+  if (old.length > 0 && now.length > 0 && isAimedAlike({ ...reach, targets: old }, edits, now)) return true
   // `yarn install zod` has the fault of `yarn install ms`, and a bare `yarn install` has not.
-  if (reach.isOfForm) return !all.length || old.length > 0 || targetsAt(parsed, step).length > 0
-  if (!now.length || !old.length) return neverStarted && (isAround || !all.length) && (!old.length || isAround)
+  const isFormMet = !all.length || old.length > 0 || targets.length > 0
+  if (reach.isOfForm && reach.requires.length) return isFormMet
+
+  // Filters stand for the files that they pick.
+  const filesOf = (paths: string[], names: string[]) =>
+    paths.length || !reach.isCheck ? paths : names.flatMap((name) => filesNamed(tree, name))
+  const [picked, failed] = [filesOf(now, targets), filesOf(old, all)]
+  if (picked.some((path) => failed.includes(path) || (neverStarted && files.some((file) => holds(path, file)))))
+    return true
+  const telling = picked.length ? cluesIn(tree, failed, cluesOf(reach, edits, tree, failed)) : []
+  if (telling.length) return cluesIn(tree, picked, telling).length > 0
+  if (reach.isOfForm) return isFormMet
   if (neverStarted && (startsOtherwise(edits) || !edits.length)) return true
-  if (neverStarted && now.some((path) => reach.files.some((file) => holds(path, file)))) return true
-  const clues = [...reach.clues, ...reach.files.filter((file) => !old.some((path) => holds(path, file)))]
-  const telling = clues.filter((clue) => old.some((path) => holdsClue(tree, path, clue)))
-  if (telling.length) return now.some((path) => telling.some((clue) => holdsClue(tree, path, clue)))
-  if (neverStarted && isAround && !reach.files.some((file) => old.some((path) => path !== file && holds(path, file))))
+  if (edits.some(addsVerb)) return true
+  if (!now.length || !old.length) return neverStarted && (isAround(edits) || (!all.length && state !== 'empty'))
+  if (neverStarted && isAround(edits) && !files.some((file) => old.some((path) => path !== file && holds(path, file))))
     return true
   // `test/db/users.js` is likely to need what `test/db/orders.js` needed. `test/cart.js` has only the suite in common.
   // A runner that does not look into a folder, or cannot load a file from there, treats all of its files alike.
-  // A missing module concerns only the files that import it.
-  const isOfFolder = reach.state === 'empty' || (reach.state === 'broken' && !reach.lacked.length && !isAround)
+  const isOfFolder =
+    neverStarted && !isAround(edits) && (state !== 'empty' || !old.some((path) => USUAL_FOLDER.test(parentOf(path))))
   return now.some(
     (path) =>
-      (parentOf(path).includes('/') || (isOfFolder && parentOf(path) !== '.' && !hasEdit(edits, 'first'))) &&
+      (parentOf(path).includes('/') || isOfFolder) &&
       old.some((one) => isFile(one) && parentOf(one) === parentOf(path)),
   )
 }
 
 /** Whether an earlier step of the line may make what a first step makes. */
-function isPrepared({ steps }: ParsedCall, step: Step, first: string): boolean {
-  return steps.slice(0, steps.indexOf(step)).some((earlier) => {
-    const { command, head, works } = earlier
+const isPrepared = ({ steps }: ParsedCall, step: Step, first: string): boolean =>
+  steps.slice(0, steps.indexOf(step)).some((earlier) => {
+    const { command, works } = earlier
     return (
       works &&
       (isLike(earlier, first) ||
-        installs(command) ||
-        (!reportsFaults(command) && /gen|setup|prepare|bootstrap/.test(head.join(' '))))
+        !(reportsFaults(command) || isEveryday(command) || isChore(command) || onlyAsks(command)))
     )
   })
+
+export function hasRunFirst(learned: LearnedState, { firstKey = '' }: Reach, { call }: ParsedCall): boolean {
+  const began = learned.sessions.get(call.session_id ?? '')?.since ?? Number.POSITIVE_INFINITY
+  return (workedAt(learned, call.project, firstKey) ?? 0) > began - 1000
 }
 
 /** Whether a step that has the fault would fail for it here and now. */
@@ -246,43 +298,52 @@ export function needsCure(
 ): boolean {
   const { reach } = lesson
   if (!reach || !step) return false
+  if (reach.barred) return true
   const edits = editsOf(lesson)
   const isTolerated =
     step.guarded && plannedSteps(parsed.call).some((one) => one.command === step.command && one.tolerated)
   if (isTolerated && reach.state !== 'stopped' && reach.state !== 'timeout' && !reportsFaults(step.command))
     return false
-  const tree = treeOf(lesson, probes)
+  const tree = treeOf({ ...probes, root: probes.root ?? lesson.root })
   for (const edit of edits) {
-    if (
-      edit.type === 'first' &&
-      (isPrepared(parsed, step, edit.text) || !isFirstNeeded(learned, lesson, edit.text, parsed, tree))
-    )
-      return false
+    if (edit.type === 'first') {
+      const output = isPrepared(parsed, step, edit.text) ? 'there' : outputOnDisk(tree, reach, edit.text)
+      // Where no file shows it, it is needed if no session has done without, and this one has not run it.
+      const isLikely = lesson.sessions > 1 || (output === 'may be missing' && !startsService(edit.text))
+      if (
+        output !== 'missing' &&
+        (output === 'there' || !isLikely || reach.lasts || hasRunFirst(learned, reach, parsed))
+      )
+        return false
+    }
     // The manifest that was missing may have been written since.
     if (edit.type === 'folder' && reach.others && reach.lacked.some((path) => tree.has(path))) return false
     if (edit.type === 'setup' && probes.isOnPath?.(locate(`${edit.text.split(' ')[1]}/..`, step.folder))) return false
-    if (edit.type === 'prefix')
-      return wordsOf(step).some((word) => isNestedIn(tree, edit, word, parsed.name(step.folder)))
+    if (edit.type === 'reshape') return fittedTo(edit, step.words, tree, parsed.name(step.folder)).length > 0
   }
-  const { program, script } = jobOf(step.command)
-  // Another script needs the same environment if it imports what the first one lacked.
-  if (program !== reach.program && !script) return false
-  if (script && program !== reach.program && reach.state !== 'stopped')
-    return reach.clues.some((clue) => holdsClue(tree, parsed.name(locate(script.path, step.folder)), clue))
+  const { program, script, names } = jobOf(step.command)
+  if (reach.spared.includes(names.join())) return false
+  // Another script needs the same environment if it imports what the first one lacked. A suite's scripts share their options.
+  if (script && program !== reach.program) {
+    const clued = () => cluesIn(tree, [parsed.name(locate(script.path, step.folder))], cluesOf(reach, edits, tree, []))
+    return reach.requires.length ? isTestPath(script.path) : clued().length > 0
+  }
   const now = targetsAt(parsed, step)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false
-  const isPlain = edits[0]?.type !== 'folder' && reach.others !== 'undeclared'
-  const isSame =
-    reach.targets === 'any' ||
-    (isSameJob({ ...reach, others: undefined }, jobOf(step.command), step) && now.join() === reach.targets.join())
-  return isSame || (isPlain && isAimedAlike(reach, edits, now)) || reachesOther(lesson, reach, parsed, step, probes)
+  const isOwnJob = names.some((name) => reach.names.includes(name))
+  if (reach.targets === 'any' || (isOwnJob && now.join() === reach.targets.join())) return true
+  if (reach.others === 'undeclared') {
+    const isDeclared = declaresScript(program, step.head.at(-1) ?? '', (file) => tree.read(`${reach.place}/${file}`))
+    return probes.readText !== undefined && step.head.length > 1 && !isDeclared
+  }
+  return (edits[0]?.type !== 'folder' && isAimedAlike(reach, edits, now)) || reachesOther(reach, edits, now, tree)
 }
 
 /** Whether a step that worked without the cure shows it to be needless. Otherwise it is only needless for that step. */
 export function disproves({ lesson, found: { step } }: Match, parsed: ParsedCall): boolean {
   const { reach } = lesson
   const edits = editsOf(lesson)
-  if (!reach || !step || hasEdit(edits, 'first', 'prefix')) return false
+  if (!reach || !step || hasEdit(edits, 'first', 'reshape')) return false
   const isOwnJob = jobOf(step.command).names.some((name) => reach.names.includes(name))
   return isOwnJob && isAimedAlike(reach, edits, targetsAt(parsed, step))
 }

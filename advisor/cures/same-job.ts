@@ -1,14 +1,18 @@
 // Whether a step sets out to do what a failed one did.
+import { installs } from '../../commands/effects/installs.js'
+import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
-import { type Job, jobOf, onlyAsks } from '../../commands/needs.js'
+import { isEveryday, type Job, jobOf, onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
+import { isChore } from '../../observer/steps/complaints.js'
 import { mentions } from '../lessons/mentions.js'
 import type { Step } from '../parts/steps.js'
 import { baseName, isAskedFor, likeness, tokensOf } from '../wording.js'
 import { checkKinds } from './attempt.js'
-import type { Attempt, OpenFailure } from './cure.js'
-import { operandsOf } from './targets.js'
+import type { Attempt, Failed } from './cure.js'
+import { meaningful, operandsOf, stemOf } from './targets.js'
+import { isOption, wordsOf } from './typed-step.js'
 import { isReordered, isRespelt } from './word-changes.js'
 
 const ALIKE = 0.5
@@ -27,16 +31,32 @@ export const haveSameName = (first: Job, second: Job): boolean =>
 export const checksAlike = ({ checks }: Attempt, step: Step): boolean =>
   checkKinds(step).some((kind) => checks.includes(kind) || (kind === 'mixed' && checks.includes('tests')))
 
+/** It says all that the failed step said, and more before its last word: `opam exec -- dune test`, `bun run test`. */
+function takesUp({ attempt: { typed, job } }: Failed, step: Step): boolean {
+  const said = (words: string[]) =>
+    meaningful(job.program, words)
+      .map((at) => words[at] ?? '')
+      .flatMap((word) => (isOption(word) ? word : tokensOf(stemOf(word))))
+  const last = (words: string[]) => words.findLast((word) => !isOption(word))
+  const [old, now] = [said(typed?.words ?? []), said(wordsOf(step))]
+  const { command } = step
+  // `pip install pytest` and `chmod +x run.sh` only prepare for it.
+  const prepares = isEveryday(command) || isChore(command) || installs(command)
+  if (!old.length || (prepares && jobOf(command).program !== job.program)) return false
+  return last(old) === last(now) && old.every((word) => now.includes(word))
+}
+
 /** Another subcommand, where the error turns the first one down: `git st`, then `git status`. */
-function isOtherVerb({ attempt, tries }: OpenFailure & { attempt: Attempt }, step: Step, sharesAim: boolean): boolean {
-  const { job, error, blamed, suggested, state } = attempt
+function isOtherVerb({ attempt, tries }: Failed, step: Step, sharesAim: boolean): boolean {
+  const { job, error, blamed, suggested, state, kind } = attempt
   const [old, now] = [verbsOf(job), verbsOf(jobOf(step.command))]
   const [gone, added] = [old.filter((verb) => !now.includes(verb)), now.filter((verb) => !old.includes(verb))]
-  if (state === 'timeout') return checksAlike(attempt, step)
-  const objected = gone.some((verb) => verb === blamed || mentions(error, verb)) || hasTag(error, 'calls-it-wrong')
-  // A check that reports faults names itself too, but not in quotes.
-  const isQuoted = gone.some((verb) => /['"`]/.test(error.charAt(error.lastIndexOf(verb) - 1)))
-  if (!objected || (attempt.kind === 'finding' && !isQuoted)) return false
+  if (state === 'timeout')
+    return checksAlike(attempt, step) || (tries <= AT_ONCE && added.some(meansUnattended) && added.length === 1)
+  // A check that reports faults names itself too.
+  const isSpokenOf =
+    kind !== 'finding' && (gone.some((verb) => mentions(error, verb)) || hasTag(error, 'calls-it-wrong'))
+  if (!isSpokenOf && !gone.includes(blamed ?? '')) return false
   return (
     added.some((verb) => suggested.includes(verb) || gone.some((one) => isRespelt(one, verb))) ||
     checksAlike(attempt, step) ||
@@ -46,21 +66,21 @@ function isOtherVerb({ attempt, tries }: OpenFailure & { attempt: Attempt }, ste
 }
 
 /** Another program with the same words, where the first could not start or was told to give way. */
-function isOtherProgram({ attempt, steps }: OpenFailure & { attempt: Attempt }, step: Step): boolean {
+function isOtherProgram({ attempt, steps }: Failed, step: Step): boolean {
   const { job, error, startup, kind, state, blamed } = attempt
   const now = jobOf(step.command)
   const looks = onlyViews(step.command) && !hasTrait(job.program, 'views')
   if (looks || (state === 'timeout' && !attempt.waited && steps.length > 0)) return false
-  const [asked, given] = [
-    [...verbsOf(job), ...aimOf(job)],
-    [...verbsOf(now), ...aimOf(now)],
-  ]
+  const [asked = [], given = []] = [job, now].map((one) => [...verbsOf(one), ...aimOf(one)])
   const isSameWork = likeness(asked, given) >= ALIKE || (!asked.length && areAlike(job.program, now.program))
-  const cannot = startup || kind === 'unknown-command' || tokensOf(error).includes(now.program)
-  if (isSameWork && (cannot || (asked.length > 1 && asked.every((word) => given.includes(word))))) return true
   // `rspec`, then `bin/test`. After a missing module, another runner is as likely to be another job.
-  const isMissing = kind === 'missing-program' || kind === 'unknown-command' || state === 'timeout'
-  return (isMissing && checksAlike(attempt, step)) || (kind === 'missing-program' && step.head.includes(blamed ?? ''))
+  const isMissing = kind === 'missing-program' || kind === 'unknown-command' || verbsOf(job).includes(blamed ?? '')
+  const cannot = startup || isMissing || tokensOf(error).includes(now.program)
+  return (
+    (isSameWork && (cannot || (asked.length > 1 && asked.every((word) => given.includes(word))))) ||
+    ((isMissing || state === 'timeout') && checksAlike(attempt, step)) ||
+    (kind === 'missing-program' && step.head.includes(blamed ?? ''))
+  )
 }
 
 /** The same words in another order, or with one that the error names spelt otherwise: `report`, then `report.py`. */
@@ -70,37 +90,41 @@ function isPutRight(before: string[], after: string[], error: string): boolean {
   return isReordered(before, after) || (isRespelling && isRespelt(word, after[before.indexOf(word)] ?? ''))
 }
 
-export function doesSameJob(failed: OpenFailure & { attempt: Attempt }, step: Step): boolean {
-  const { job, state, error, startup, blamed, traits, kind } = failed.attempt
+export function doesSameJob(failed: Failed, step: Step): boolean {
+  const { attempt, tries } = failed
+  const { job, state, error, startup, blamed, traits, kind, checks } = attempt
   const { command } = step
   if (!step.works && (command.program !== job.program || command.pipedFrom)) return false
   const now = jobOf(command)
-  if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(failed.attempt.line)) return false
+  if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(attempt.line)) return false
   const [old, aim] = [aimOf(job), aimOf(now)]
   const sharesAim = old.some((word) => aim.includes(word))
   if (haveSameName(job, now)) {
-    const isAboutAim = blamed !== undefined && job.words.includes(blamed) && !blamed.startsWith('-')
-    if (isAboutAim || kind === 'unmatched-glob')
-      return sharesAim || failed.tries <= AT_ONCE || likeness(tokensOf(old.join(' ')), tokensOf(aim.join(' '))) >= ALIKE
+    if ((blamed && job.words.includes(blamed) && !isOption(blamed)) || kind === 'unmatched-glob')
+      return sharesAim || tries <= AT_ONCE || likeness(tokensOf(old.join(' ')), tokensOf(aim.join(' '))) >= ALIKE
     const isOfAnyAim = startup || state === 'timeout' || state === 'stopped' || traits.length > 0
-    return sharesAim || !old.length || !aim.length || isOfAnyAim || failed.attempt.checks.length > 0
+    return sharesAim || !old.length || !aim.length || isOfAnyAim || checks.length > 0 || takesUp(failed, step)
   }
-  // The same files pass under another runner, with nothing changed in between.
-  const isSameAim = old.length > 0 && old.join() === aim.join() && !failed.steps.length && failed.tries <= AT_ONCE
-  const ranNoTests = (state === 'broken' || state === 'empty') && failed.attempt.checks.includes('tests')
-  if (isSameAim && ranNoTests && checksAlike(failed.attempt, step)) return true
-  if (state === 'red' || kind === 'conflict') return false
+  if (kind === 'conflict') return false
   if (state === 'stopped') {
     // Only what they asked for in its place. Anything else would be a way round them.
     const [other] = step.head.filter((word) => !failed.head.includes(word))
-    const related = sharesAim || likeness(verbsOf(job), verbsOf(now)) > 0 || checksAlike(failed.attempt, step)
+    const related =
+      failed.words.some((word) => !isOption(word) && wordsOf(step).includes(word)) ||
+      sharesAim ||
+      likeness(verbsOf(job), verbsOf(now)) > 0 ||
+      checksAlike(attempt, step)
     return isAskedFor(error, other ? [other] : []) && (related || (kind === 'refusal' && !onlyViews(command)))
   }
-  if (failed.tries <= AT_ONCE && isPutRight([...failed.head, ...failed.words], [...step.head, ...step.words], error))
+  if (takesUp(failed, step)) return true
+  // The same files pass under another runner, with nothing changed in between.
+  const isSameAim = old.length > 0 && old.join() === aim.join() && !failed.steps.length && tries <= AT_ONCE
+  if (isSameAim && checks.includes('tests') && checksAlike(attempt, step)) return true
+  if (state === 'red') return false
+  if (tries <= AT_ONCE && isPutRight([...failed.head, ...failed.words], [...step.head, ...step.words], error))
     return true
   if (now.program !== job.program) return isOtherProgram(failed, step)
   // Without an option, the operand after it may be read as a subcommand.
-  const all = [...verbsOf(job), ...old]
-  const isTrimmed = blamed?.startsWith('-') && [...verbsOf(now), ...aim].join() === all.join()
-  return Boolean(isTrimmed) || isOtherVerb(failed, step, sharesAim)
+  const isTrimmed = blamed?.startsWith('-') && [...verbsOf(now), ...aim].join() === [...verbsOf(job), ...old].join()
+  return isTrimmed || isOtherVerb(failed, step, sharesAim)
 }

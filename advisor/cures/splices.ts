@@ -76,19 +76,6 @@ function drop(site: Site, { option }: Edit & { type: 'drop' }): Splice[] | undef
   return moved && [...gone.map((word) => remove(site, word)), ...moved]
 }
 
-function prefix({ placed }: Site, { from, to }: Edit & { type: 'prefix' }): Splice[] | undefined {
-  const words = placed.words.filter(({ value, text }) => value.startsWith(from) && text.includes(from))
-  const splices = words.map((word) =>
-    overwrite(
-      word,
-      word.text.replace(from, () => to),
-    ),
-  )
-  return splices.length && !words.some(({ value }) => to.length > from.length && value.startsWith(to))
-    ? splices
-    : undefined
-}
-
 /** `npm install zod` is `yarn add zod`. */
 function verbOfRival({ step, placed }: Site, program: string): Splice[] {
   const verb = placed.words.find(({ value }) => value === step.head[1] && /^(?:install|i)$/.test(value))
@@ -181,8 +168,6 @@ export function splicesOf(edit: Edit, site: Site): Splice[] | undefined {
       return replace(site, edit)
     case 'drop':
       return drop(site, edit)
-    case 'prefix':
-      return prefix(site, edit)
     case 'respell':
       return respell(site, edit)
     case 'append':
@@ -202,6 +187,7 @@ export function splicesOf(edit: Edit, site: Site): Splice[] | undefined {
       )
       return words.length ? words.map((word) => overwrite(word, quoteWord(word))) : undefined
     }
+    case 'reshape':
     case 'parameter':
       return []
   }

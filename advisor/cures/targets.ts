@@ -43,10 +43,10 @@ export const pathOf = (target: string): string => target.replace(/^\?/, '')
 
 export const parentOf = (path: string): string => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.')
 
-const stem = (target: string): string => pathOf(target).replace(/(?<=\w)\.\w{1,5}$/, '')
+export const stemOf = (target: string): string => pathOf(target).replace(/(?<=\w)\.\w{1,5}$/, '')
 
 export const holds = (folder: string, target: string): boolean =>
-  folder === '.' || stem(folder) === stem(target) || pathOf(target).startsWith(`${pathOf(folder)}/`)
+  folder === '.' || stemOf(folder) === stemOf(target) || pathOf(target).startsWith(`${pathOf(folder)}/`)
 
 /** Whether a step takes in all that another was aimed at, so that its success speaks for that one too. */
 export function takesIn(now: string[], old: string[]): boolean {

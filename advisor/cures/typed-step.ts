@@ -1,3 +1,4 @@
+import { headOf } from '../../commands/head.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
@@ -15,6 +16,12 @@ export const MAX_WORD_LENGTH = 200
 export const isOption = (word: string): boolean => /^-./.test(word)
 
 export const optionName = (word: string): string => word.split('=', 1)[0] ?? ''
+
+export const wordsOf = ({ command }: Step): string[] => [
+  ...command.wrappers,
+  command.path,
+  ...command.args.map(({ value }) => value),
+]
 
 /** Where a step stands in its line, or in `written`: the same line before secrets were taken out of it. */
 export function placeStep({ call }: ParsedCall, { command }: Step, written?: string): PlacedCommand | undefined {
@@ -51,7 +58,12 @@ export function typedStep(parsed: ParsedCall, step: Step, placed = placeStep(par
   if (!placed || placed.words.length > MAX_WORDS) return undefined
   const words = placed.words.map(({ value }) => value.slice(0, MAX_WORD_LENGTH))
   const program = words.indexOf(step.command.path)
-  const last = step.head.slice(1).reduce((at, word) => Math.max(at, words.indexOf(word, at + 1)), program)
+  const last = [
+    ...step.head.slice(1),
+    ...headOf(unlaunched(step.command))
+      .slice(1)
+      .filter((word) => !step.head.includes(word)),
+  ].reduce((at, word) => Math.max(at, words.indexOf(word, at + 1)), program)
   const setup = setupOf(parsed, step)
   return {
     words,

@@ -15,9 +15,8 @@ import { revive } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart } from '../parts/part.js'
 import { workOf } from '../parts/steps.js'
-import { attemptOf, type Trouble } from './attempt.js'
-import type { OpenFailure, Recovery } from './cure.js'
-import type { Failed } from './difference.js'
+import { attemptOf, suspectsIn, type Trouble } from './attempt.js'
+import type { Failed, OpenFailure, Recovery } from './cure.js'
 import { isBypass, keepsFolder } from './guard.js'
 import { learnHang, learnJob } from './job-lesson.js'
 import { guessOf, MAX_STEPS, pairOf, stepsTaken } from './pair.js'
@@ -27,14 +26,17 @@ import { parameterPrints, parameterWords, remedyIn } from './tool-calls.js'
 import { exportsOf } from './typed-step.js'
 
 const MAX_OPEN = 8
+const MAX_DOUBTFUL = 4
 const MAX_SUSPECTS = 8
 /** How many calls after a failure its cure may come. For a step, calls that only look around count for a quarter. */
 const WINDOW = 12
+const DOUBTFUL_WINDOW = 4
 const LOOKS_PER_CALL = 4
 
 const isOfStep = (failed: OpenFailure): failed is Failed => failed.attempt !== undefined
+const isDoubtful = ({ attempt }: OpenFailure): boolean => attempt?.doubtful === true
 
-/** Starts to watch for what cures a failure. `trouble` is its step, where it has one. */
+/** Starts to watch for what cures a failure, or a step that may have failed. `trouble` is its step, where that is known. */
 export function awaitCure(
   learned: LearnedState,
   session: Session,
@@ -43,31 +45,39 @@ export function awaitCure(
   { trouble, blamed, lessons = [] }: { trouble?: Trouble; blamed?: FoundPart; lessons?: Lesson[] },
 ): void {
   const { id, agent_id, tool, parameters } = observation
-  const step = trouble?.step
-  const failure = detached<OpenFailure>({
-    id,
-    agent: agent_id,
-    tool,
-    head: step?.head ?? [],
-    words: step ? step.words.slice(0, 20) : parameterWords(parameters),
-    folder: step?.folder,
-    place: blamed?.place ?? parsed.parts.find(({ place, step }) => place && !step)?.place,
-    attempt: trouble && attemptOf(observation, parsed, trouble),
-    parameters: parsed.steps.length ? {} : parameterPrints(parameters),
-    callKey: parsed.whole.key,
-    work: workOf(parsed.steps),
-    lessons: lessons.map(({ scope, part }) => ({ scope, key: part.key })),
-    suspects: untriedParts(learned, parsed, step).slice(0, MAX_SUSPECTS).map(bare),
-    circumstances: untriedParts(learned, parsed, step, ['form'])
-      .slice(0, step || !parsed.steps.length ? 1 : 0)
-      .map(bare),
-    age: 0,
-    tries: 0,
-    steps: [],
-    exported: [],
-  })
-  if (step && isOfStep(failure)) learnHang(learned, failure, observation, parsed, step)
-  session.open = [...session.open.filter(({ callKey }) => callKey !== failure.callKey).slice(1 - MAX_OPEN), failure]
+  function open(one?: Trouble): OpenFailure {
+    const step = one?.step
+    const isBlamed = one === trouble
+    const untried = (types?: ['form']) => (isBlamed ? untriedParts(learned, parsed, step, types).map(bare) : [])
+    const failure = detached<OpenFailure>({
+      id,
+      agent: agent_id,
+      tool,
+      head: step?.head ?? [],
+      words: step ? step.words.slice(0, 20) : parameterWords(parameters),
+      folder: step?.folder,
+      place: blamed?.place ?? parsed.parts.find(({ place, step }) => place && !step)?.place,
+      attempt: one && attemptOf(observation, parsed, one),
+      parameters: parsed.steps.length ? {} : parameterPrints(parameters),
+      callKey: parsed.whole.key,
+      work: workOf(parsed.steps),
+      lessons: isBlamed ? lessons.map(({ scope, part }) => ({ scope, key: part.key })) : [],
+      suspects: untried().slice(0, MAX_SUSPECTS),
+      circumstances: untried(['form']).slice(0, step || !parsed.steps.length ? 1 : 0),
+      age: 0,
+      tries: 0,
+      steps: [],
+      exported: [],
+    })
+    if (step && isBlamed && isOfStep(failure)) learnHang(learned, failure, observation, parsed, step)
+    return failure
+  }
+  const suspects = suspectsIn(observation, parsed).filter(({ step }) => step !== trouble?.step)
+  const opened = [...(trouble || blamed ? [trouble] : []), ...suspects].map(open)
+  if (!opened.length) return
+  const all = [...session.open.filter(({ callKey }) => callKey !== parsed.whole.key), ...opened]
+  const latest = (doubtful: boolean, count: number) => all.filter((one) => isDoubtful(one) === doubtful).slice(-count)
+  session.open = [...latest(false, MAX_OPEN), ...latest(true, MAX_DOUBTFUL)]
 }
 
 /** Whether a call has the part that a lesson blames, in the way that the lesson is about. */
@@ -87,7 +97,8 @@ function settleStep(learned: LearnedState, failed: Failed, observation: Observat
     return undefined
   }
   const { recovery } = pair
-  if (pair.byItself && !failed.inherited && !observation.origin) notePassing(learned, observation.project, failed)
+  if (pair.byItself && !failed.inherited && !isDoubtful(failed) && !observation.origin)
+    notePassing(learned, observation.project, failed)
   const job = learnJob(learned, failed, observation, parsed, pair)
   for (const lesson of lessons) {
     // Whether a first step is needed again is for the job's lesson to say.
@@ -135,17 +146,20 @@ function pass(failed: OpenFailure, observation: Observation, parsed: ParsedCall)
       failed.searched &&= 'earlier'
     } else if (failed.place && !failed.searched && looksFor(failed.place, parsed)) failed.searched = 'just'
     failed.exported = [...failed.exported, ...exportsOf(parsed).map(detached)].slice(-MAX_SUSPECTS)
-    if (failed.steps.length <= MAX_STEPS)
-      failed.steps.push(...stepsTaken(observation, parsed, failed.attempt?.kind ?? ''))
+    if (failed.steps.length <= MAX_STEPS) failed.steps.push(...stepsTaken(observation, parsed, failed.attempt))
     failed.age++
   }
   if (!looks) failed.tries++
+  if (isDoubtful(failed) && (failed.tries > DOUBTFUL_WINDOW || failed.steps.some(({ text }) => !text))) return false
   return failed.attempt ? failed.tries < WINDOW && failed.age < WINDOW * LOOKS_PER_CALL : failed.age < WINDOW
 }
 
 /** Pairs a call with the failures before it that it cures, or that it shows to be over. */
 export function pairCures(learned: LearnedState, session: Session, observation: Observation, parsed: ParsedCall): void {
+  const cured = new Set<string>()
   session.open = session.open.filter((failed) => {
+    // Of a chain's steps, the one that was cured is the one that had failed.
+    if (isDoubtful(failed) && cured.has(failed.id)) return false
     if (failed.agent !== observation.agent_id || failed.id === observation.id) return true
     // After a `cd` that failed, work that writes in another folder is another job.
     const entered = hasStepTrait(failed.head, 'changesFolder') ? failed.words : []
@@ -154,8 +168,10 @@ export function pairCures(learned: LearnedState, session: Session, observation: 
       (failed.age < WINDOW ? settleCall(learned, failed, observation, parsed) : undefined) ??
       (isOfStep(failed) ? settleStep(learned, failed, observation, parsed) : undefined)
     if (!settled) return pass(failed, observation, parsed)
+    if (settled.recovery) cured.add(failed.id)
     for (const setback of session.setbacks)
-      if (setback.callKey === failed.callKey) setback.remedy = settled.recovery?.text
+      if (setback.callKey === failed.callKey && (settled.recovery || !isDoubtful(failed)))
+        setback.remedy = settled.recovery?.text
     return false
   })
 }

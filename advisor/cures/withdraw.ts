@@ -1,3 +1,4 @@
+import { jobOf } from '../../commands/needs.js'
 import { signatureOf } from '../../observer/errors/index.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
@@ -9,8 +10,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { isAboutSetup, progressOf } from './attempt.js'
 import type { Correction } from './cure.js'
-import { hasRunFirst } from './on-disk.js'
-import { disproves, targetsAt } from './reach.js'
+import { disproves, hasRunFirst, targetsAt } from './reach.js'
 import { typedStep } from './typed-step.js'
 
 const MAX_SPARED = 30
@@ -75,7 +75,8 @@ export function isCureNeedless(
     found: { step },
   } = match
   const { reach } = lesson
-  if (!reach || !step || observation.origin || progressOf(observation, parsed, step) !== 'worked') return false
+  if (!reach || !step || observation.origin || progressOf(observation, parsed, step, lesson.message) !== 'worked')
+    return false
   const wasWarned = observation.advice?.lessons.includes(lesson.id) === true
   if (reach.firstKey) {
     const ranFirst = hasRunFirst(learned, reach, parsed) || parsed.parts.some(({ key }) => key === reach.firstKey)
@@ -83,7 +84,8 @@ export function isCureNeedless(
     return wasWarned && !ranFirst
   }
   if (disproves(match, parsed)) return true
-  const targets = targetsAt(parsed, step)
+  const { names } = jobOf(step.command)
+  const targets = names.some((name) => reach.names.includes(name)) ? targetsAt(parsed, step) : [names.join()]
   reach.spared = detached([...new Set([...reach.spared, ...targets])].slice(-MAX_SPARED))
   // An environment that two other runs have done without is no longer needed.
   return (

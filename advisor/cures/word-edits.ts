@@ -4,6 +4,7 @@ import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
 import { hasTag } from '../../observer/errors/index.js'
 import type { Attempt, Edit, TypedStep } from './cure.js'
+import { reshapeOf } from './reshape.js'
 import { meaningful } from './targets.js'
 import { isAssignment, isOption, optionName } from './typed-step.js'
 import { type Change, changesBetween, isReordered, isRespelt, withoutTargets } from './word-changes.js'
@@ -53,8 +54,16 @@ const areOptions = (words: string[], takesPaths: boolean): boolean =>
   )
 
 const isPutRight = (word: string, right: string, { blamed, named }: Retry): boolean =>
-  prefixEdit(word, right) !== undefined ||
-  (isRespelt(word, right) && (!word.includes('/') || word === blamed || named.includes(word)))
+  isRespelt(word, right) && (!/\/|::/.test(word) || word === blamed || named.includes(word))
+
+/** One target that is only written in another way. After a red run, a longer one picks fewer tests. */
+function reshaping({ at, gone: [word = '', other], added }: Change, { before, state }: Retry): Edit | undefined {
+  const edit = at >= before.lead && !other && state !== 'red' ? reshapeOf(word, added, before.words[at - 1]) : undefined
+  // `tests` to `tests/unit`, and `src/a.ts` to `a.ts`, are other targets.
+  const isOther =
+    added.length === 1 && (added[0]?.startsWith(`${word.replace(/\/$/, '')}/`) || word.endsWith(`/${added[0]}`))
+  return isOther || state === 'timeout' || state === 'stopped' ? undefined : edit
+}
 
 /** Whether a change is another way to do the same job, and not another job. */
 function keepsJob(change: Change, retry: Retry): boolean {
@@ -64,6 +73,7 @@ function keepsJob(change: Change, retry: Retry): boolean {
   if (gone.length === before.words.length && gone.length > 1) return samePurpose
   if (
     isProposed(change, retry) ||
+    reshaping(change, retry) ||
     (at < before.lead && (samePurpose || at + gone.length <= before.lead || areOptions(gone, true)))
   )
     return true
@@ -71,7 +81,8 @@ function keepsJob(change: Change, retry: Retry): boolean {
   if (areOptions(added, !gone.length) && areOptions(gone, retry.state === 'stopped')) return true
   // `dotnet test Shop.sln` names the project that could not be found.
   const namesProject = added.length === 1 && hasTag(retry.error, 'no-project') && /\w\.\w+$/.test(added[0] ?? '')
-  if (!gone.length) return namesProject || added.every(meansUnattended)
+  // A run that found nothing to do cannot have been narrowed.
+  if (!gone.length) return namesProject || retry.state === 'empty' || added.every(meansUnattended)
   // A task such as `mise run test` takes in all that `./...` did.
   if (!added.length && samePurpose) return gone.every((word) => /^[./]+$/.test(word))
   if (gone.length === added.length && gone.every((word, index) => isPutRight(word, added[index] ?? '', retry)))
@@ -101,13 +112,12 @@ function needed(all: Change[], retry: Retry): { changes: Change[]; answers: bool
   const isLoose = Boolean(main) || startup || state === 'timeout' || state === 'stopped'
   const mayDiffer = (index: number) => {
     const [word = '', previous = ''] = [before.words[index], before.words[index - 1]]
-    return index >= before.lead && !holds(word, blamed) && !holds(previous, blamed) && isLoose
+    const isTurnedDown = isOption(previous) && retry.named.includes(word) && state !== 'timeout'
+    return index >= before.lead && !isTurnedDown && !holds(word, blamed) && !holds(previous, blamed) && isLoose
   }
   const changes = all
     .map((change) =>
-      isProposed(change, retry) || prefixEdit(change.gone.join(' '), change.added.join(' '))
-        ? change
-        : withoutTargets(change, mayDiffer),
+      isProposed(change, retry) || reshaping(change, retry) ? change : withoutTargets(change, mayDiffer),
     )
     .filter(({ gone, added }) => gone.length || added.length)
   const unattended = changes.filter(({ gone, added }) => !gone.length && added.some(meansUnattended))
@@ -126,18 +136,9 @@ function needed(all: Change[], retry: Retry): { changes: Change[]; answers: bool
   return { changes: changes.filter(belongs), answers: true }
 }
 
-const SEPARATOR = /(?<=::|[.#])/
-
-/** `a.py::test_add` to `a.py::TestCart::test_add`, and `tests.cart` to `shop.tests.cart`, hold for other names too. */
-function prefixEdit(old: string, now: string): Edit | undefined {
-  const [before, after] = [old.split(SEPARATOR), now.split(SEPARATOR)]
-  const last = before.pop()
-  const isFile = /^\w{1,4}$/.test(last ?? '')
-  if (!before.length || isFile || last !== after.pop() || !/^[\w@./:#-]+$/.test(now)) return undefined
-  return { type: 'prefix', from: before.join(''), to: after.join('') }
-}
-
-function swapOf({ at, gone, added }: Change, words: string[], { before, blamed, state }: Retry): Edit {
+function swapOf(change: Change, words: string[], retry: Retry): Edit {
+  const { at, gone, added } = change
+  const { before, blamed, state } = retry
   const [[old = '', value], [now = '', newValue]] = [gone.join(' ').split('='), added.join(' ').split('=')]
   // `--format=json` to `--output=json` renames the option, whatever its value.
   if (gone.length === 1 && isOption(old) && value !== undefined && value === newValue && /^[\w-]+$/.test(now))
@@ -149,10 +150,19 @@ function swapOf({ at, gone, added }: Change, words: string[], { before, blamed, 
       : gone.length === 2 && (state === 'stopped' || /^\d+\w?$/.test(second ?? ''))
   if (!added.length && isOption(option) && hasValue && (value ?? second) !== blamed)
     return { type: 'drop', option: optionName(option) }
-  const prefix = gone.length === 1 && added.length === 1 && at >= before.lead ? prefixEdit(option, now) : undefined
   // `npm run test` to `npm run test:unit` also serves `npm test`.
   const carried = at > 1 && at < before.lead && before.words[at - 1] === 'run' && added.length ? ['run'] : []
-  return prefix ?? { type: 'replace', from: gone, to: [...carried, ...words], ...(at === 0 && { leads: true }) }
+  // `web` is wrong in `-w web`, and fine as a filter.
+  const previous = before.words[at - 1] ?? ''
+  const own = isOption(previous) && !isOption(option) && at >= before.lead && words.length > 0 ? [previous] : []
+  return (
+    reshaping(change, retry) ?? {
+      type: 'replace',
+      from: [...own, ...gone],
+      to: [...own, ...carried, ...words],
+      ...(at === 0 && { leads: true }),
+    }
+  )
 }
 
 function editOf(change: Change, retry: Retry): Edit {

@@ -52,7 +52,7 @@ function learnSuccess(
     parsed,
     matches.filter(({ found }) => isSound(found)),
   )
-  if (trouble) awaitCure(learned, session, observation, parsed, { trouble })
+  awaitCure(learned, session, observation, parsed, { trouble })
   if (observation.origin) return
   noteChange(learned, parsed)
   noteExports(session, parsed)

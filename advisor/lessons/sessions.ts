@@ -16,7 +16,7 @@ const MAX_EXPORTED = 20
 function leftOpen(sessions: Map<string, Session>, project: string): Session['open'] {
   const latest = [...sessions.values()].findLast((session) => session.project === project)
   const open = latest?.open.filter(
-    ({ attempt, inherited, agent }) => attempt && attempt.state !== 'red' && !inherited && !agent,
+    ({ attempt, inherited, agent }) => attempt && attempt.state !== 'red' && !attempt.doubtful && !inherited && !agent,
   )
   return detached(open ?? []).map((failed) => ({
     ...failed,

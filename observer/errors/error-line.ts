@@ -5,7 +5,7 @@ const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b(?: \[\w+\]
 const NPM_SAYS = /^npm (?:error|ERR!) (?!code |errno |syscall |path |\s*$)\S/
 /** A test's name may speak of errors. */
 const PASSED =
-  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
+  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\bno (?:\w+ )?errors\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
 const HINTS_ERROR =
   /error|fatal|(?<!_)fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
 
@@ -18,6 +18,8 @@ export function errorLine(all: string[], onlyShown: boolean): string {
   const last = onlyShown || lines.at(-1) !== all.at(-1) ? undefined : beforeSuggestion(lines).at(-1)
   return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? last ?? ''
 }
+
+export const tellsOfSuccess = (line: string): boolean => PASSED.test(line)
 
 /** Whether a line may tell of an error. Many that do not are taken in. */
 export const hintsAtError = (line: string): boolean => HINTS_ERROR.test(line) && !PASSED.test(line)

@@ -1,6 +1,6 @@
 // What the output of a failed step says that it lacked.
-import { linesOf } from './details.js'
-import { hintsAtError } from './error-line.js'
+import { linesOf, statedErrors } from './details.js'
+import { errorLine, hintsAtError } from './error-line.js'
 import { type ErrorTag, hasTag, SETUP_TAGS, subjectIn } from './tags.js'
 
 const MAX_LINES = 16
@@ -14,6 +14,8 @@ const LACKS = [
   /['"`]?([\w@.-]*[./][\w@./-]*\w)['"`]?:? (?:is not a directory|(?:file |was )?not found|does not exist|is missing|cannot open)/i,
   /\b(?:missing|no such file(?: or directory)?):? ['"`]?([\w@.-]*[./][\w@./-]*\w)/i,
   /\bpackage ([\w./-]+) (?:is not in|does not exist)|provides package ([\w./-]+)/,
+  /(?:no such file|not found|not exist).{0,40}[ '"`]([\w.-]+\/[\w./-]*\w)['"`.]*$/i,
+  /[ '"`]([\w\\]{3,60})['"`]? (?:is not defined|not found)$/,
 ]
 const IS_WARNING = /^\W*(?:\w+ )?warn/i
 const FILE = /(?:^|[\s'"(])((?:\.{0,2}\/)?(?:[\w@.-]+\/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,5})(?=$|[\s'":),])/g
@@ -41,6 +43,43 @@ export const openingError = (output: string): string | undefined =>
   linesOf(output.slice(0, 600))
     .slice(0, 1)
     .find((line) => /^(?:[\w.-]+: )?(?:error|fatal): \S/i.test(line))
+
+const DENIES = /\b(?:no|not|cannot|missing|unknown|unrecogni[sz]ed|invalid|unexpected|unsupported)\b|n't/i
+/** One pass over the output spares most successes a closer look. */
+export const MAY_COMPLAIN =
+  /error|fatal|fail|\bnot?\b|n't|cannot|un(?:known|able)|denied|invalid|missing|must |requir|re(?:fus|ject)/i
+const QUOTED = /(?<!\w)['"`‘]([\w@.:/=-]{2,80})['"`’]/g
+
+/** The line by which an output may tell of a failure. A check that says "no" or "not" at all has little else to mean. */
+export function complaintIn(output: string, isCheck: boolean): string | undefined {
+  const lines = linesOf(output.length > 3000 ? `${output.slice(0, 1000)}\n${output.slice(-2000)}` : output).filter(
+    (line) => !IS_WARNING.test(line) && !line.endsWith('completed with no output)'),
+  )
+  const hinting = lines.filter(hintsAtError)
+  return hinting.length
+    ? errorLine(hinting, false)
+    : lines.find((line) => isCheck && lines.length < 8 && DENIES.test(line))
+}
+
+export const saysItFailed = (line: string): boolean =>
+  /error\b|fatal|exception|fail(?:ed|ure)|can(?:no|')t|could not|unable|\bmust\b|\brequire[sd]\b/i.test(line)
+
+export const quotedIn = (line: string): string[] => [...line.matchAll(QUOTED)].map(([, name = '']) => name)
+
+/** The word that an error turns down, whatever else it says: it is quoted in a line that denies, or stands alone after one. */
+export function wordDenied(output: string, words: string[]): string | undefined {
+  const lines = linesOf(output.slice(0, 1500)).slice(0, 12)
+  const denied = lines.flatMap((line, at) =>
+    (DENIES.test(line) || statedErrors([line]).length) &&
+    !hasTag(line, 'finding', 'crash') &&
+    !/failed|exited/.test(line)
+      ? [...quotedIn(line), line.endsWith(':') ? lines[at + 1] : /: (\S+)$/.exec(line)?.[1]]
+      : [],
+  )
+  return words.find((word) => denied.includes(word) || (word.startsWith('-') && denied.includes(word.split('=', 1)[0])))
+}
+
+export const couldNotCompile = (line: string): boolean => /\[(?:setup|build) failed\]|compil/i.test(line)
 
 export const lackLine = (lines: string[]): string | undefined => lines.find((line) => lackedIn([line]).length > 0)
 
@@ -76,7 +115,7 @@ export const writtenIn = (output: string): string[] =>
 
 const WAITS =
   /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port |(?:localhost|\.[01]):\d)|ready in \d|Local: +http|did not exit/i
-const PROMPTS = /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|password.*:$|^\? |\?$|^>>>$/i
+const PROMPTS = /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|password.*:$|^\? |\?$|^\w*>+$|^\(\w+\)$/i
 
 /** Whether an output shows that its program was waiting, and not working, when it was ended. */
 export function showsWaiting(output: string): boolean {

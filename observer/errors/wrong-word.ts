@@ -1,5 +1,6 @@
 import type { ShellCommand } from '../../commands/shell/command.js'
 import type { Cause } from '../../toolcall/observation.js'
+import { tellsOfSuccess } from './error-line.js'
 
 const MAX_WORDS = 40
 
@@ -28,7 +29,7 @@ function isFaulted(line: string, word: string): boolean {
 
 /** The argument that a line calls missing or wrong, whichever program says so. */
 export function wrongWordIn(line: string, commands: ShellCommand[]): Omit<Cause, 'message'> | undefined {
-  if (DIAGNOSTIC.test(line)) return undefined
+  if (DIAGNOSTIC.test(line) || tellsOfSuccess(line)) return undefined
   const subject = commands
     .flatMap(({ args }) => args.slice(0, MAX_WORDS))
     .map(({ value }) => value.replace(/^-.*?(?:=|$)/s, ''))

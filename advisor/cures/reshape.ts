@@ -1,0 +1,66 @@
+// A target that was only written wrongly: `a.rb::sums` for `a.rb -e sums`. The next one is put right in the same way.
+import { isManifest } from '../../commands/manifests.js'
+import { baseName } from '../wording.js'
+import type { Edit } from './cure.js'
+import { isNestedIn, type Tree } from './on-disk.js'
+import { stemOf } from './targets.js'
+import { isOption } from './typed-step.js'
+
+type Reshape = Edit & { type: 'reshape' }
+
+const namesIn = (text: string): string[] => text.replace(/(?:^| )-[\w-]+/g, ' ').match(/\w+/g) ?? []
+const escaped = (text: string): string => text.replace(/\W/g, '\\$&')
+
+/** The edit from a word to others that say the same, if they do. The names that they have in common become slots. */
+export function reshapeOf(word: string, words: string[], previous = ''): Reshape | undefined {
+  let to = words.join(' ')
+  const [before, after] = [namesIn(word), namesIn(to)]
+  // A name that only the new form has, as `TestCart` in `a.py::TestCart::add`, belongs to what stands before it.
+  const isLonger = after.some((name) => !before.includes(name))
+  const kept = before.filter((name) => after.includes(name))
+  const slots = isLonger ? before.slice(-1) : kept
+  // `a.py` for `a.py::add`, and `tests` for `tests/a.py`, take in more.
+  const last = namesIn(stemOf(word)).at(-1) ?? ''
+  const isWider = word.startsWith(to) || !kept.some((name) => last.includes(name))
+  // `cart::tests::adds` for `cart` takes in less.
+  const isOther =
+    isLonger && (kept.length < before.length || ![to, stemOf(to)].some((one) => one.endsWith(before.at(-1) ?? '')))
+  if (isWider || isOther || !/^[\w@./:#= -]+$/.test(word + to)) return undefined
+  const [file = ''] = isLonger ? [] : (/^[\w./-]+(?=::|#)/.exec(word)?.filter((one) => to.includes(one)) ?? [])
+  let count = 0
+  const pieces = [file, ...word.slice(file.length).split(/(\w+)/)].map((piece, at) => {
+    if (at ? !slots.includes(piece) : !file) return slots.some((name) => piece.includes(name)) ? '\\w+' : escaped(piece)
+    to = to.replace(new RegExp(`(?<![\\w$])${escaped(piece)}\\b`), `$$${++count}`)
+    return at ? (/\w-\w/.test(word) ? '(\\w+)' : '(\\w[\\w-]*)') : '([\\w./-]+)'
+  })
+  return {
+    type: 'reshape',
+    word,
+    from: `^${pieces.join('')}$`,
+    to,
+    ...(/^\w[\w-]*$/.test(word) && isOption(previous) && { after: previous }),
+  }
+}
+
+/** Whether another word has the fault too. Any name fits `cart` to `./cart`, so the tree has to know the result. */
+function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, folder: string): boolean {
+  const [inner = '', outer = ''] = namesIn(right).reverse()
+  if (/\w\w|\\:/.test(from)) {
+    const file = /::|#/.test(word) ? word.split(/::|#/, 1)[0] : word.split('.').slice(0, -1).join('/')
+    return namesIn(word).includes(outer) || isNestedIn(tree, `${folder}/${file}`, outer, inner)
+  }
+  const manifests = () => tree.paths().filter((path) => isManifest(baseName(path)) || path.endsWith('.toml'))
+  return tree.has(`${folder}/${right}`) || manifests().some((file) => tree.read(file)?.includes(`"${right}"`))
+}
+
+/** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits. */
+export function fittedTo(edit: Edit, words: string[], tree: Tree, folder: string): Edit[] {
+  if (edit.type !== 'reshape') return [edit]
+  return words.flatMap((word, at) => {
+    // `core` is wrong in `-p core`, and fine as a filter.
+    if (edit.after && words[at - 1] !== edit.after) return []
+    const right = word.replace(new RegExp(edit.from), edit.to)
+    const fits = right !== word && (word === edit.word || isBorneOut(edit, word, right, tree, folder))
+    return fits ? { type: 'replace', from: [word], to: right.split(' ') } : []
+  })
+}
