@@ -2,7 +2,7 @@
 import { rememberSecretsIn } from '../secrets/seen.js'
 import { markTold } from '../settings/told.js'
 import type { HookEvent } from '../toolcall/hook-event.js'
-import { decide } from './decide.js'
+import { decide, type Outcome } from './decide.js'
 import type { Commit } from './delivery.js'
 import { gather, type History, NO_HISTORY } from './facts.js'
 import type { Hook } from './payload.js'
@@ -18,16 +18,12 @@ export interface Backend<Recorded> {
   commit(commit: Commit): void | Promise<void>
 }
 
-/**
- * `send` tells whether the agent got the reply. One that it did not get leaves no trace, and is given again.
- * With `needs-client` nothing was sent: the hook's own process has to run a program, or wait long for git.
- */
+/** With `needs-client`, the hook's own process has to run a program, or wait long for git. */
 export async function answerHook<Recorded>(
   hook: Hook,
   surroundings: Surroundings,
   backend: Backend<Recorded>,
-  send: (reply: string) => Promise<boolean>,
-): Promise<'delivered' | 'lost' | 'needs-client'> {
+): Promise<Outcome | 'needs-client'> {
   const { event, unread } = hook
   rememberSecretsIn(surroundings.paths.home)
 
@@ -36,11 +32,16 @@ export async function answerHook<Recorded>(
   const history = recorded ? await backend.recall(event, surroundings, recorded) : NO_HISTORY
   const facts = await gather(hook, surroundings, history)
 
-  const outcome = await decide(facts)
-  if (outcome === 'needs-client') return outcome
-  if (!(await send(outcome.stdout))) return 'lost'
+  return decide(facts)
+}
 
-  markTold(surroundings.paths, outcome.problems, event.session_id)
-  if (outcome.commit) await backend.commit(outcome.commit)
-  return 'delivered'
+/** For a reply that the agent got. One that it did not get leaves no trace, and is given again. */
+export async function commitAnswer(
+  { event }: Hook,
+  { paths }: Surroundings,
+  backend: Backend<unknown>,
+  { problems, commit }: Outcome,
+): Promise<void> {
+  markTold(paths, problems, event.session_id)
+  if (commit) await backend.commit(commit)
 }

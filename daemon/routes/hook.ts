@@ -4,7 +4,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { z } from 'zod'
 import { commitSchema } from '../../hook/delivery.js'
 import { readHook } from '../../hook/payload.js'
-import { answerHook } from '../../hook/pipeline.js'
+import { answerHook, commitAnswer } from '../../hook/pipeline.js'
 import { assessAll } from '../../hook/prohibitions.js'
 import { NEEDS_CLIENT_STATUS, PACKAGE_VARIABLE, unframe } from '../../hook/protocol.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
@@ -68,9 +68,12 @@ export function hookRoutes(app: App, daemon: Daemon, hooks: HookBackend, control
       ...surroundingsOf(paths, hook.event.cwd, env, 'daemon'),
       callsBetween: callsBetweenIn(daemon.store),
     }
-    const answered = await answerHook(hook, surroundings, hooks, (reply) => send(c.env.outgoing, reply))
-    if (answered === 'needs-client') return c.body('', NEEDS_CLIENT_STATUS)
-    if (answered === 'delivered') daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env))
+    const outcome = await answerHook(hook, surroundings, hooks)
+    if (outcome === 'needs-client') return c.body('', NEEDS_CLIENT_STATUS)
+    if (await send(c.env.outgoing, outcome.stdout)) {
+      await commitAnswer(hook, surroundings, hooks, outcome)
+      daemon.guarded('A listener', () => daemon.emit('hook', hook.payload, env))
+    }
     return RESPONSE_ALREADY_SENT
   })
 

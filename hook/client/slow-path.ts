@@ -6,7 +6,7 @@ import { coordinate } from '../../coordination/hook.js'
 import { type Paths, pathsFor } from '../../settings/paths.js'
 import type { HookEvent } from '../../toolcall/hook-event.js'
 import { readHook } from '../payload.js'
-import { answerHook } from '../pipeline.js'
+import { answerHook, commitAnswer } from '../pipeline.js'
 import { daemonWaitMs, type Handover } from '../protocol.js'
 import { surroundingsOf } from '../surroundings.js'
 import { clientBackend } from './backends.js'
@@ -37,6 +37,8 @@ export async function answerAlone(
   const reached = await reachDaemon(paths, handover, hook.event).catch(() => false)
   const surroundings = surroundingsOf(paths, hook.event.cwd, env, 'client')
   const backend = clientBackend(paths, input, env, reached)
-  const answered = await answerHook(hook, surroundings, backend, async (reply) => !reply || print(reply))
-  if (answered === 'delivered') coordinate(hook.payload, env, paths)
+  const outcome = await answerHook(hook, surroundings, backend)
+  if (outcome === 'needs-client' || (outcome.stdout && !(await print(outcome.stdout)))) return
+  await commitAnswer(hook, surroundings, backend, outcome)
+  coordinate(hook.payload, env, paths)
 }

@@ -5,7 +5,7 @@ import { checkStats } from '../../daemon/data/check-stats.js'
 import { HookBackend } from '../../daemon/hooks/backend.js'
 import { diskBackend } from '../../hook/client/backends.js'
 import { readHook } from '../../hook/payload.js'
-import { answerHook } from '../../hook/pipeline.js'
+import { answerHook, commitAnswer } from '../../hook/pipeline.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
 import { checkStatsSchema } from '../../stats/checks.js'
 import { openDaemon } from '../support/daemon.js'
@@ -25,12 +25,11 @@ async function agent(config?) {
       permission_mode: 'default',
       ...fields,
     }
-    let reply = {}
     const event = await readHook(Buffer.from(JSON.stringify(payload)), env)
-    await answerHook(event, surroundingsOf(box.paths, box.project, env, 'daemon'), state.backend, async (text) => {
-      reply = JSON.parse(text || '{}')
-      return true
-    })
+    const surroundings = surroundingsOf(box.paths, box.project, env, 'daemon')
+    const outcome = await answerHook(event, surroundings, state.backend)
+    await commitAnswer(event, surroundings, state.backend, outcome)
+    const reply = JSON.parse(outcome.stdout || '{}')
     const { permissionDecisionReason, additionalContext } = reply.hookSpecificOutput ?? {}
     return [reply.reason, permissionDecisionReason, additionalContext].filter(Boolean).join('\n')
   }

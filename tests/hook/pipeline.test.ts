@@ -10,7 +10,7 @@ import { followSpool } from '../../daemon/hooks/spool.js'
 import { Daemon } from '../../daemon/state/daemon.js'
 import { spool } from '../../hook/delivery.js'
 import { readHook } from '../../hook/payload.js'
-import { answerHook } from '../../hook/pipeline.js'
+import { answerHook, commitAnswer } from '../../hook/pipeline.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
 import { ruleFrom } from '../../rules/rule.js'
 import { loadSettings } from '../../settings/load.js'
@@ -29,9 +29,12 @@ async function inProcess() {
   onTestFinished(() => daemon.close())
   const backend = new HookBackend(daemon)
   const env = { ...box.env, CLAUDE_PROJECT_DIR: box.project, CLAUDE_CODE_SESSION_ATTENDED: '1' }
-  async function answer(fields, send) {
+  async function answer(fields, isDelivered = true) {
     const hook = await readHook(Buffer.from(JSON.stringify({ session_id: 's1', cwd: box.project, ...fields })), env)
-    return answerHook(hook, surroundingsOf(box.paths, box.project, env, 'daemon'), backend, send)
+    const surroundings = surroundingsOf(box.paths, box.project, env, 'daemon')
+    const outcome = await answerHook(hook, surroundings, backend)
+    if (isDelivered) await commitAnswer(hook, surroundings, backend, outcome)
+    return outcome.stdout
   }
   return { box, daemon, backend, answer }
 }
@@ -49,15 +52,15 @@ test('a call is parsed once and the settings are loaded once, by gates, advice a
   daemon.saveSnapshots()
   vi.clearAllMocks()
   const command = 'cd web && npm run build && git status --short | head'
-  expect(await answer(before(command), async () => true)).toBe('delivered')
+  await answer(before(command))
   expect(parse.mock.calls.map(([source]) => source)).toEqual([command])
   expect([readCall.mock.calls.length, loadSettings.mock.calls.length]).toEqual([1, 1])
   expect(daemon.store.decision('t1')).toMatchObject({ decision: 'allow' })
 
   // Recording its result, learning from it and the batch that repeats it use that reading too.
   const { hook_event_name, ...use } = before(command)
-  await answer({ ...use, hook_event_name: 'PostToolUse', tool_response: { stdout: 'built' } }, async () => true)
-  await answer({ hook_event_name: 'PostToolBatch', tool_calls: [{ ...use, tool_response: 'built' }] }, async () => true)
+  await answer({ ...use, hook_event_name: 'PostToolUse', tool_response: { stdout: 'built' } })
+  await answer({ hook_event_name: 'PostToolBatch', tool_calls: [{ ...use, tool_response: 'built' }] })
   daemon.saveSnapshots()
   expect(daemon.store.observation('t1')).toMatchObject({ outcome: 'SUCCESS' })
   expect(parse.mock.calls.map(([source]) => source)).toEqual([command])
@@ -67,13 +70,11 @@ test('a reply that is lost writes nothing, and is given again', async () => {
   const { box, daemon, answer } = await inProcess()
   proposeRule(daemon, ruleFrom({ text: 'Keep commits small' }, 'agent'))
   const size = statSync(box.paths.journal).size
-  const replies = []
-  const start = (isTaken) =>
-    answer({ hook_event_name: 'SessionStart', source: 'startup' }, async (reply) => replies.push(reply) && isTaken)
+  const start = (isDelivered) => answer({ hook_event_name: 'SessionStart', source: 'startup' }, isDelivered)
 
-  expect(await start(false)).toBe('lost')
+  const replies = [await start(false)]
   expect(statSync(box.paths.journal).size).toBe(size)
-  expect([await start(true), await start(true)]).toEqual(['delivered', 'delivered'])
+  replies.push(await start(true), await start(true))
   expect(replies.map((reply) => reply.includes('Keep commits small'))).toEqual([true, true, false])
   expect(journaledRules(daemon)).toMatchObject([{ proposal: 'announced' }])
 })
