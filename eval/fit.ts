@@ -1,4 +1,4 @@
-import { FEATURE_NAMES, FEATURES, type Features } from '../advisor/risk/features.js'
+import { FEATURE_NAMES, FEATURES, type Features, isGiven } from '../advisor/risk/features.js'
 import { sigmoid } from '../advisor/risk/probability.js'
 import type { Sample } from './samples.js'
 
@@ -11,7 +11,7 @@ const ROUNDS = 200
 export function fitWeights(samples: Sample[]): Features {
   const weights = Object.fromEntries(FEATURE_NAMES.map((name) => [name, FEATURES[name].prior])) as Features
   for (let round = 0; round < ROUNDS; round++) {
-    for (const name of FEATURE_NAMES) {
+    for (const name of FEATURE_NAMES.filter((one) => !isGiven(one))) {
       const { prior } = FEATURES[name]
       const penalty = prior ? BELIEF_PENALTY : PENALTY
       let [slope, curvature] = [penalty * (weights[name] - prior), penalty]

@@ -29,7 +29,7 @@ export async function samplesOf(history: History, probes: Probes): Promise<Sampl
       const parsed = parseCall(learned, sanitiseCall(call))
       for (const { lesson } of candidatesFor(learned, parsed, probes)) {
         const expected = forecast(learned, lesson, momentOf(parsed))
-        if (!expected || isPolicy(expected.reason)) continue
+        if (!expected || isPolicy(expected.reason) || expected.reason === 'cured') continue
         const sample = { features: expected.features, wentWrong: label === 'mistake' }
         byLesson.set(lesson.id, [...(byLesson.get(lesson.id) ?? []), sample])
       }

@@ -20,6 +20,8 @@ interface Edit {
   session?: string
   /** The fingerprint of the edit that would undo this one. */
   inverse?: number
+  /** The call that began to take back the edits before and around it, one by one. */
+  series?: string
   staged?: boolean
   /** Git does not know the file, so no checkout or reset touches it. */
   untracked?: boolean
@@ -27,8 +29,6 @@ interface Edit {
 
 interface Work {
   pending: Edit[]
-  /** The call that began an undoing, edit by edit, which no new edit has yet followed. */
-  undoing?: string
   /** Latest first. */
   commits: { sha?: string; edits: Edit[] }[]
 }
@@ -43,19 +43,19 @@ export const emptyTrail = (): EditTrail => ({ edits: new Map() })
 const change = (from: unknown, to: unknown): number | undefined =>
   textOf(from) === undefined || textOf(to) === undefined || from === to ? undefined : fingerprint(`${from}\0${to}`)
 
-type Step = { work: Work; undone: Edit[] }
+type Step = { work: Work; undone: Edit[]; series?: string }
 
-function afterEdit({ pending, commits, undoing }: Work, observation: Observation, file: string): Step {
+function afterEdit({ pending, commits }: Work, observation: Observation, file: string): Step {
   const { old_string: before, new_string: after } = observation.parameters
   const made = change(before, after)
   const undone =
     made === undefined ? undefined : pending.findLast((edit) => edit.inverse === made && edit.file === file)
   // An undoing is not itself an edit that can be undone, or toggling a line would count twice.
-  if (undone)
-    return {
-      work: { commits, pending: pending.filter((edit) => edit !== undone), undoing: undoing ?? observation.id },
-      undone: [undone],
-    }
+  if (undone) {
+    const { series = observation.id } = undone
+    const left = pending.flatMap((edit) => (edit === undone ? [] : { series, ...edit }))
+    return { work: { commits, pending: left }, undone: [undone], series }
+  }
   const edit = {
     id: observation.id,
     file,
@@ -135,8 +135,8 @@ export const editsDiscardedBy = (trail: EditTrail, observation: Observation): { 
 
 /** The amendments to the edits that this call undid. Asked before `followEdits` sees the call. */
 export function undoneBy(trail: EditTrail, observation: Observation): (Partial<Observation> & { id: string })[] {
-  const { undone = [], work } = advance(trail, observation) ?? {}
-  return undone.map(({ id }) => ({ id, outcome: 'ROLLED_BACK', rolled_back_by: work?.undoing ?? observation.id }))
+  const { undone = [], series = observation.id } = advance(trail, observation) ?? {}
+  return undone.map(({ id }) => ({ id, outcome: 'ROLLED_BACK', rolled_back_by: series }))
 }
 
 export function followEdits(trail: EditTrail, record: JournalRecord): void {

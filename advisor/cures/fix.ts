@@ -3,25 +3,38 @@ import type { Fix } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
 import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { type Cure, patched, patchOf } from './apply.js'
+import { type Cure, type Patch, patched, patchOf } from './apply.js'
 import type { Edit } from './cure.js'
+import { evidentCure, type Site } from './evident.js'
 import { isSafeFix } from './guard.js'
 
 /** Permission rules judge only a rewritten call, so a rewrite keeps program, subcommand, options and paths. */
 const keepsMeaning = (edit: Edit): boolean =>
   edit.type === 'quote' || (edit.type === 'parameter' && edit.name === 'limit' && edit.value !== undefined)
 
+/** A cure for one part of the call. With a `patch`, it is one that no edit describes. */
+export type Mending = Omit<Cure, 'along'> & { patch?: Patch }
+
+/** The cure that a lesson's error shows by itself, for the call in hand. */
+export function evidentMending(site: Site): Mending[] {
+  const made = evidentCure(site.lesson)?.make(site)
+  if (!made) return []
+  const correction = { edits: Array.isArray(made) ? made : [], program: '', added: [], evidence: [] }
+  const patch = Array.isArray(made) ? undefined : { splices: [], parameters: {}, ...made }
+  return [{ correction, found: site.found, patch }]
+}
+
 /** The call with every cure made. `written` is its input with no secret taken out and nothing cut. */
 export function fixFor(
   parsed: ParsedCall,
   written: Call['parameters'],
-  cures: Omit<Cure, 'along'>[],
+  cures: Mending[],
   probes: Probes,
 ): Fix | undefined {
-  const made = cures.flatMap(({ correction, found }) => {
+  const made = cures.flatMap(({ correction, found, patch: given }) => {
     const alike = cures.filter((other) => isDeepStrictEqual(other.correction.edits, correction.edits))
     const along = parsed.steps.filter((step) => alike.some((other) => other.found.step === step))
-    const patch = patchOf({ correction, found, along }, parsed, written, probes)
+    const patch = given ?? patchOf({ correction, found, along }, parsed, written, probes)
     return patch ? [{ patch, correction }] : []
   })
   const parameters = patched(
@@ -32,7 +45,9 @@ export function fixFor(
     return undefined
   return {
     parameters,
-    action: made.every(({ correction }) => correction.edits.every(keepsMeaning)) ? 'rewrite' : 'pause',
+    action: made.every(({ correction }) => correction.edits.length > 0 && correction.edits.every(keepsMeaning))
+      ? 'rewrite'
+      : 'pause',
     evidence: [...new Set(made.flatMap(({ correction }) => correction.evidence))],
   }
 }

@@ -22,7 +22,7 @@ import {
   plainWords,
 } from '../../commands/harmless.js'
 import { unlaunched, withLaunched } from '../../commands/launchers.js'
-import { commandsOf } from '../../commands/parse.js'
+import { commandsOf, parseLine } from '../../commands/parse.js'
 import { folderOf, isScratch } from '../../commands/places.js'
 import { hasTrait, isGlue, isInterpreter, isShell } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
@@ -280,9 +280,17 @@ export function keepsFolder(entered: string[], { command }: { command: ShellComm
   return !entered.length || entered.some(isSame) || onlyReads(command) || onlyChecks(command)
 }
 
+/** Quotes in a line that does not parse, or escapes before backticks. The steps differ, but name nothing new. */
+function onlyMakesText(before: Placed, after: Placed): boolean {
+  const [old = '', now = ''] = [commandOf(before), commandOf(after)]
+  const added = parseLine(old, before.tool).problem === 'syntax' ? /['\\]/g : /\\(?=`)/g
+  const isSameText = now.length > old.length && old.replace(added, '') === now.replace(added, '')
+  return isSameText && keepsParameters(before, after) && !parseLine(now, after.tool).problem
+}
+
 /** Whether a corrected call may be handed back. `python a.py > out.txt` may: the gates judge its `>` either way. */
 export function isSafeFix(call: Placed, parameters: Call['parameters']): boolean {
   const fixed = { ...call, parameters }
   const isOwn = (risk: string) => risk === 'overwrites' && risksOf(call).includes(risk)
-  return keepsTarget(call, fixed) && risksOf(fixed).every(isOwn)
+  return (onlyMakesText(call, fixed) || keepsTarget(call, fixed)) && risksOf(fixed).every(isOwn)
 }

@@ -13,6 +13,8 @@ import { differsInNumber } from './word-changes.js'
 
 const SPELT_ALIKE = 0.7
 const MISSPELT = 0.85
+/** Fewer were a look at one place, and no way to read the file. */
+const USEFUL_LINES = 50
 /** Names that many folders have, each for a file of its own. */
 const COMMON_NAME = /^(?:index|main|mod|lib|types|config|README|CLAUDE|AGENTS|SKILL|package|__init__)\./
 
@@ -54,7 +56,7 @@ function correctionBy(
   const program = found.step?.command.program ?? call.tool
   if (call.tool !== failed.tool || kind === 'directory') return undefined
   if (kind === 'too-large')
-    return typeof limit === 'number'
+    return typeof limit === 'number' && limit >= USEFUL_LINES
       ? { edits: [{ type: 'parameter', name: 'limit', value: limit }], program, added: [] }
       : undefined
   // `notes-2.md` is worth a mention when `notes-1.md` is missing, but it may well be another file.

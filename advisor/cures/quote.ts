@@ -7,9 +7,9 @@ import type { Probes } from '../lessons/learned-state.js'
 import type { FoundPart } from '../parts/part.js'
 import type { Recovery } from './cure.js'
 
-const IN_QUOTES = 'the same with that word in quotes'
+export const IN_QUOTES = 'the same with that word in quotes'
 
-/** The one cure that needs no call to show it: the shell itself has said which word it stumbled over. */
+/** The shell itself has said which word it stumbled over. */
 export const QUOTING: Recovery = {
   text: IN_QUOTES,
   portable: IN_QUOTES,

@@ -5,24 +5,37 @@ import type { Observation } from '../../toolcall/observation.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import type { Correction, Recovery, Remedy } from './cure.js'
+import { evidentCure } from './evident.js'
 
 const MAX_EVIDENCE = 3
 
-/** A lesson's remedy as it may be shown in a project: one for this very error, and nothing of another project's. */
-export function remedyOf(
+/** One for this very error, and nothing of another project's. */
+function learnedRemedy(
   learned: LearnedState,
-  { remedy, message, basis, kind, reach }: Lesson,
+  { remedy, message, basis, kind, reach, part }: Lesson,
   project?: string,
 ): Remedy | undefined {
-  if (!remedy || learned.disproved.has(remedy.evidence)) return undefined
+  // The line that came after a slip says nothing of the next line.
+  if (!remedy || part.type === 'syntax' || learned.disproved.has(remedy.evidence)) return undefined
   if (!reach && (basis !== 'named' || kind === 'other') && remedy.error !== signatureOf(message)) return undefined
   if (project === undefined || remedy.project === project) return remedy
   return remedy.portable === undefined ? undefined : { ...remedy, text: remedy.portable }
 }
 
+/** A lesson's remedy as it may be shown in a project: what has worked, or else what its error shows. */
+export function remedyOf(learned: LearnedState, lesson: Lesson, project?: string): Remedy | undefined {
+  const remedy = learnedRemedy(learned, lesson, project)
+  const text = remedy ? undefined : evidentCure(lesson)?.advice
+  return text ? { text, evidence: '', project: project ?? lesson.scope, error: '', relapses: lesson.relapses } : remedy
+}
+
+/** Whether there is anything to offer in a call's place. */
+export const isCurable = (learned: LearnedState, lesson: Lesson, project?: string): boolean =>
+  learnedRemedy(learned, lesson, project) !== undefined || evidentCure(lesson) !== undefined
+
 /** A lesson's correction, unless it has failed, or the call has since worked as it was. A team-mate's is only told. */
 export function correctionOf(learned: LearnedState, lesson: Lesson, project: string): Correction | undefined {
-  const remedy = remedyOf(learned, lesson, project)
+  const remedy = learnedRemedy(learned, lesson, project)
   const correction = remedy?.correction
   if (!correction || correction.failed || remedy.relapses !== lesson.relapses || lesson.origins) return undefined
   if (correction.tentative && correction.evidence.length < 2) return undefined

@@ -7,13 +7,11 @@ import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { mentions } from '../lessons/mentions.js'
-import { BARE_EQUALS } from '../parts/line-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { typed, wholeLine, workOf } from '../parts/steps.js'
 import { isAskedFor, likeness, tokensOf } from '../wording.js'
 import type { Edit, OpenFailure, Recovery } from './cure.js'
 import { pathRemedy } from './paths.js'
-import { QUOTING } from './quote.js'
 
 type Parameters = Call['parameters']
 
@@ -128,24 +126,13 @@ function toolRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Re
   return { text: oneLine(`${call.tool} ${changes.join(' and ')}`, 300), correction }
 }
 
-/** The same work, from a command line that gets there in another way: another `cd`, a quoted word, another variable. */
-function lineRemedy(failed: OpenFailure, { part }: Lesson, parsed: ParsedCall): Recovery | undefined {
-  const line = wholeLine(parsed.call)
-  if (!line) return undefined
-  if (hasStepTrait(failed.head, 'changesFolder')) return failed.work === workOf(parsed.steps) ? line : undefined
-  if (likeness(failed.words, parameterWords(line)) < ALIKE) return undefined
-  if (part.value !== BARE_EQUALS) return { ...line, portable: 'the same with another name for the variable' }
-  return { ...QUOTING, ...line }
-}
-
-/** How a call that worked got past a failure that was no step's own: of another tool, of a path, or of the line's syntax. */
+/** How a call that worked got past a failure that was no step's own: of another tool, or of a path. */
 export function remedyIn(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Recovery | undefined {
   const aboutPath = /^(?:missing-path|directory|too-large)$/.test(lesson.kind) || hasTag(lesson.message, 'missing-path')
   const editing = isEdit({ tool: failed.tool, parameters: {} })
-  const line =
-    lesson.part.type === 'syntax' || hasStepTrait(failed.head, 'changesFolder')
-      ? lineRemedy(failed, lesson, parsed)
-      : undefined
+  // The same work, from a line that gets there by another `cd`.
+  const isRerouted = hasStepTrait(failed.head, 'changesFolder') && failed.work === workOf(parsed.steps)
+  const line = isRerouted ? wholeLine(parsed.call) : undefined
   if (line) return line
   if (failed.head.length && !(aboutPath && failed.place)) return undefined
   // Which path was meant says nothing about the same error on another path.

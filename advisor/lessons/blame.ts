@@ -5,6 +5,7 @@ import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
 import {
   hasTag,
   linesOf,
+  parameterFaulted,
   signatureOf,
   silentHookIn,
   statedErrors,
@@ -12,8 +13,8 @@ import {
   wordCalledWrong,
 } from '../../observer/errors/index.js'
 import type { Cause } from '../../toolcall/observation.js'
-import { isEdit } from '../../toolcall/parameters.js'
-import { assignmentTo, BARE_EQUALS } from '../parts/line-parts.js'
+import { commandOf, isEdit } from '../../toolcall/parameters.js'
+import { assignmentTo, BACKSLASHES, BACKTICK, BARE_EQUALS, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, MAX_LABEL, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
@@ -31,6 +32,7 @@ export interface Blame {
   /** It is about the machine, and so holds in every project. */
   machine?: boolean
   alsoNeeds?: number[]
+  lacks?: string
 }
 
 function optionNamed(parsed: ParsedCall, subject: string, output: string): FoundPart | undefined {
@@ -80,11 +82,28 @@ function partNamed(parsed: ParsedCall, { kind, subject = '' }: Cause, output: st
   }
 }
 
-/** `status=1` for zsh's "read-only variable: status". */
-function syntaxNamed(parsed: ParsedCall, message: string): FoundPart | undefined {
-  const reserved = subjectIn(message, 'reserved-variable')
-  const value = reserved ? assignmentTo(reserved) : hasTag(message, 'bare-equals') && BARE_EQUALS
-  return ofType(parsed, 'syntax').find((found) => found.value === value)
+/** The slip that explains an error: `status=1` for zsh's "read-only variable: status". */
+function slipNamed(parsed: ParsedCall, { kind, message, subject }: Cause): FoundPart | undefined {
+  return ofType(parsed, 'syntax').find(({ value, word = '' }) => {
+    if (value === BARE_EQUALS) return hasTag(message, 'bare-equals')
+    if (value === PARENTHESES) return message.includes('/(') || hasTag(message, 'unparsed')
+    if (value === BACKSLASHES) return message.includes(word)
+    if (value === FROM_THE_TOP) return kind === 'missing-path' && `/${subject}`.endsWith(`/${word}`)
+    if (value !== BACKTICK) return value === assignmentTo(subjectIn(message, 'reserved-variable') ?? '')
+    const ranIt = /^missing-p/.test(kind) && commandOf(parsed.call)?.includes(`\`${subject}`)
+    return ranIt || hasTag(message, 'unparsed')
+  })
+}
+
+/** The parameter that a tool's validation turned down, or the tool where one is missing. */
+function parameterBlamed(parsed: ParsedCall, output: string): Blame | undefined {
+  const name = parsed.steps.length ? undefined : parameterFaulted(output)
+  if (!name) return undefined
+  const isGiven = name in parsed.call.parameters
+  const part = ofType(parsed, isGiven ? 'parameter' : 'tool').find(
+    ({ value }) => !isGiven || value.startsWith(`${name}=`),
+  )
+  return part && { part, basis: 'named', lacks: isGiven ? undefined : name }
 }
 
 /** The step of a compound command that most likely failed, where one stands out. */
@@ -154,8 +173,11 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
   const { kind, message } = cause
   if (kind === 'invalid-input') return rejectionParts(parsed, message).map((part) => ({ part, basis: 'named' }))
 
-  const syntax = kind === 'other' ? syntaxNamed(parsed, message) : undefined
-  if (syntax) return [{ part: syntax, basis: 'named', machine: true }]
+  const ran = kind !== 'refusal' && kind !== 'blocked'
+  const slip = ran ? slipNamed(parsed, cause) : undefined
+  if (slip) return [{ part: slip, basis: 'named', machine: true }]
+  const parameter = ran ? parameterBlamed(parsed, output) : undefined
+  if (parameter) return [parameter]
   const inStep =
     failed && partNamed({ ...parsed, parts: parsed.parts.filter(({ step }) => step === failed) }, cause, output)
   const named = revisionNamed(parsed.parts, message) ?? inStep ?? partNamed(parsed, cause, output)

@@ -4,13 +4,10 @@ import { locate } from '../../toolcall/locate.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { commandOf, isEdit, summaryOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { QUOTING } from '../cures/quote.js'
 import { jobMatches } from '../cures/reach.js'
-import { noteRemedy } from '../cures/remedy.js'
 import { placeOf } from '../parts/context-parts.js'
-import { BARE_EQUALS } from '../parts/line-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
-import { ANY_STRAY_GLOB, type FoundPart, MAX_LABEL } from '../parts/part.js'
+import { type FoundPart, MAX_LABEL } from '../parts/part.js'
 import { environmentOf, launchedBy, type Step, stepText } from '../parts/steps.js'
 import { forecast } from '../risk/probability.js'
 import { momentOf } from '../risk/reasons.js'
@@ -38,12 +35,12 @@ const scopeOf = ({ origin, project }: Observation, machine?: boolean) =>
   origin ? teamScope(project) : machine ? MACHINE : project
 
 /** The fewest lines that would still be too many, from the sizes that the error gives. */
-function tooManyLines({ parameters }: Observation, message: string): number {
+function tooManyLines({ parameters }: Observation, message: string, isSameSize: boolean): number {
   const { size, limit } = tokenCounts(message)
   const asked = linesAsked(parameters) || linesAsked({})
   const fitting = size > limit && limit > 0 ? Math.min(asked, Math.ceil((MARGIN * asked * limit) / size)) : asked
   // A limit that changed nothing shows that the lines are long, and the file shorter than was asked for.
-  return parameters.limit === undefined ? fitting : Math.min(fitting, Math.ceil(asked * LONG_LINES))
+  return parameters.limit === undefined || !isSameSize ? fitting : Math.min(fitting, Math.ceil(asked * LONG_LINES))
 }
 
 function noteAttempt(learned: LearnedState, lesson: Lesson, observation: Observation, { whole }: ParsedCall): void {
@@ -58,7 +55,9 @@ function noteAttempt(learned: LearnedState, lesson: Lesson, observation: Observa
   attempt.workedBefore ||= relapses > 0 || workedAt(learned, observation.project, part.key) !== undefined
   const fewest = streak > 1 ? (attempt.tooManyLines ?? Infinity) : Infinity
   attempt.tooManyLines =
-    kind === 'too-large' && part.type === 'read' ? Math.min(fewest, tooManyLines(observation, message)) : undefined
+    kind === 'too-large' && part.type === 'read'
+      ? Math.min(fewest, tooManyLines(observation, message, attempt.outputPrint === outputPrint))
+      : undefined
   Object.assign(attempt, { changeCount, outputPrint, callPrint: fingerprint(whole.key) })
 }
 
@@ -80,7 +79,7 @@ function count(
   observation: Observation,
   parsed: ParsedCall,
   { kind, message }: { kind: LessonKind; message: string },
-  { part, basis, machine, alsoNeeds }: Blame,
+  { part, basis, machine, alsoNeeds, lacks }: Blame,
   evidence: Evidence[],
 ): Lesson {
   const { origin, root } = observation
@@ -115,6 +114,7 @@ function count(
     environment: part.step && environmentOf(part.step, parsed.name),
     basis,
     alsoNeeds,
+    lacks,
     folder: part.step && parsed.name(placeOf(part.step)),
     root: origin ? undefined : root,
     notExecutable: denied ? parsed.name(locate(step.command.path, step.folder)) : undefined,
@@ -122,9 +122,6 @@ function count(
   for (const item of evidence.toReversed()) addEvidence(lesson, item, origin ? [origin] : undefined)
   noteAttempt(learned, lesson, observation, parsed)
   noteFormerId(learned, lesson, part, parsed)
-  const needsQuotes = part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS
-  if (needsQuotes && lesson.remedy?.relapses !== lesson.relapses)
-    noteRemedy(learned, lesson, QUOTING, { id: '', project: observation.project })
   if (forbids && basis !== 'shared') noteProhibition(learned, lesson, parsed, part)
   return lesson
 }

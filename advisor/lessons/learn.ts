@@ -3,7 +3,7 @@ import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn, mayHaveRun } from '../../observer/checks/index.js'
 import { reasonOfHook, silentHookIn } from '../../observer/errors/index.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
-import { remember } from '../../toolcall/bounded.js'
+import { detached, remember } from '../../toolcall/bounded.js'
 import type { Decision } from '../../toolcall/decision.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { isEdit, summaryOf } from '../../toolcall/parameters.js'
@@ -24,6 +24,7 @@ import { forgetSetback, noteExports, noteSetback, sessionOf } from './sessions.j
 import { noteWorked, partPrint, workedAt } from './successes.js'
 import { evidenceOf, withdraw } from './tally.js'
 
+const CHANGES_NOTHING = /^(?:Read|Grep|Glob|LS|Web\w+|Todo\w+|Task\w+|ToolSearch|Bash|PowerShell)$/
 const MAX_PROJECTS = 2000
 const MAX_APPROVALS = 5000
 const MAX_DISPROVED = 2000
@@ -31,8 +32,9 @@ const MAX_DISPROVED = 2000
 const TRIAL_MS = 300_000
 
 function noteChange(learned: LearnedState, { call, steps }: ParsedCall): void {
-  const changes =
-    isEdit(call) || steps.some(({ command, head }) => !onlyViews(command) || hasStepTrait(head, 'letsTimePass'))
+  const changes = steps.length
+    ? steps.some(({ command, head }) => !onlyViews(command) || hasStepTrait(head, 'letsTimePass'))
+    : !CHANGES_NOTHING.test(call.tool)
   if (changes) remember(learned.changes, call.project, (learned.changes.get(call.project) ?? 0) + 1, MAX_PROJECTS)
 }
 
@@ -117,6 +119,7 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
   const session = sessionOf(learned, observation)
   const parsed = parseCall(learned, observation)
   if (record.amends) unlearn(learned, session, record, parsed)
+  else if (parsed.steps.length) session.folder = detached(parsed.steps.at(-1)?.folder)
   if (observation.blocked_by === 'advice') return
   if (outcome === 'CANCELLED') {
     const trouble = quietTrouble(observation, parsed)

@@ -20,6 +20,8 @@ export interface Session {
   /** When it began, and what its calls have exported or activated on their own. */
   since: number
   exported: string[]
+  /** Where its latest step ran. */
+  folder?: string
   /** When it last ran a check. */
   checkedAt?: number
   open: OpenFailure[]

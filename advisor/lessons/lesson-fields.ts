@@ -27,6 +27,8 @@ export interface LatestFailure {
   basis: 'named' | 'shared' | 'whole'
   /** Fingerprints of other parts that a call must have too: `-p` for the `core` of `cargo test -p core`. */
   alsoNeeds?: number[]
+  /** The parameter that a tool requires, and was not given. */
+  lacks?: string
   /** `production` for `RAILS_ENV=production rails db:migrate`. */
   environment?: string
   /** The folder that the step ran in, from the top of the working tree, and that top if it is on this machine. */
@@ -60,7 +62,7 @@ export interface Tally {
   origins?: string[]
 }
 
-/** What the next call is compared with. Changed by failures.ts alone. */
+/** What the next call is compared with. Set by failures.ts at each failure. */
 export interface LastAttempt {
   /** Fingerprints of the call and of its output, and the project's count of changes at the time. */
   callPrint: number

@@ -51,7 +51,12 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
   const { call, steps, parts, name } = parsed
   if (lesson.reach) return disproves({ lesson, found }, parsed)
   const { step } = found
-  if (step && lesson.remedy?.correction?.edits.some((edit) => hasCure(edit, parsed, step))) return false
+  if (lesson.lacks) return !(lesson.lacks in call.parameters)
+  // The words that a cure puts before an unknown subcommand do not help where they stand after it.
+  const edits = lesson.remedy?.correction?.edits.filter(
+    ({ type }) => type !== 'replace' || lesson.kind !== 'unknown-command',
+  )
+  if (step && edits?.some((edit) => hasCure(edit, parsed, step))) return false
   if (step && lesson.kind === 'timeout' && parsed.call.parameters.run_in_background === true) return false
   if (lesson.alsoNeeds?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
   if (
@@ -78,7 +83,7 @@ const isPassingLook = ({ command, decides, head }: Step, { kind, remedy }: Lesso
   !decides &&
   onlyViews(command) &&
   kind !== 'missing-program' &&
-  (kind.startsWith('unknown-') ? head.length === 1 && !remedy?.correction : true)
+  (kind.startsWith('unknown-') ? head.length === 1 && !remedy?.correction?.added.length : true)
 
 /** Whether the call would meet the lesson's cause, and mind: it does not first remove it, or allow for it. */
 export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
@@ -88,6 +93,8 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   if (step && ((lesson.kind === 'timeout' && cannotHang(parsed, step)) || allowsForAbsence(step.command))) return false
   if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'blocked') return true
   if (lesson.kind === 'unmatched-glob') return true
+  if (lesson.part.type === 'syntax')
+    return !step || (!step.guarded && (hasStepTrait(step.head, 'changesFolder') || !isPassingLook(step, lesson)))
   if (step && isPassingLook(step, lesson)) return false
   const earlier = before(parsed.steps, step)
   const otherShell = parsed.call.tool === 'PowerShell' ? 'said-by-bash' : 'said-by-powershell'

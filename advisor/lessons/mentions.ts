@@ -86,12 +86,15 @@ export function furtherVerb(
   { step, key }: FoundPart,
   output: string,
 ): number[] | undefined {
-  const [verb = ''] = step?.words ?? []
+  const [verb = '', next = ''] = step && step.head.length > 2 ? step.words : (step?.words.slice(0, 1) ?? [])
+  const isPlain = (word: string) => /^[a-z][a-z-]+$/.test(word)
   const isVerb =
-    /^[a-z][a-z-]+$/.test(verb) &&
+    isPlain(verb) &&
     (output.includes(`${step?.head.at(-1)} ${verb} [`) || workedAt(learned, parsed.call.project, key) !== undefined)
-  const found = isVerb && ofType(parsed, 'argument').find((one) => one.step === step && one.word === verb)
-  return found ? [fingerprint(found.key)] : undefined
+  // Two plain words in a row go on with the command: `az postgres server firewall-rule list`.
+  const verbs = isPlain(verb) && isPlain(next) ? [verb, next] : isVerb ? [verb] : []
+  const found = ofType(parsed, 'argument').filter((one) => one.step === step && verbs.includes(one.word ?? ''))
+  return found.length ? found.map((one) => fingerprint(one.key)) : undefined
 }
 
 /** The word that the observer found to be called wrong. `core` is wrong in `cargo test -p core`, and fine in `cargo test core`. */

@@ -1,7 +1,7 @@
 import { installs, installsGlobally } from '../../commands/effects/installs.js'
 import { isManifest } from '../../commands/manifests.js'
 import { hasStepTrait, installsSystemPackages, readiesProgram } from '../../commands/step-traits.js'
-import { hasTag } from '../../observer/errors/index.js'
+import { type ErrorTag, hasTag, linesOf } from '../../observer/errors/index.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { isCureNeedless } from '../cures/withdraw.js'
@@ -12,8 +12,8 @@ import { baseName, programOf } from '../wording.js'
 import { type LearnedState, MACHINE, type Session, teamScope } from './learned-state.js'
 import { lessonAt, lessonsOf } from './lesson.js'
 import { type Lesson, lastAt } from './lesson-fields.js'
-import { isAboutName, isAboutScript, type Match, putsToTest } from './lesson-match.js'
-import { keepEdit, retire } from './tally.js'
+import { isAboutName, isAboutScript, linesAsked, type Match, putsToTest } from './lesson-match.js'
+import { allowLines, keepEdit, retire } from './tally.js'
 
 /** After this many edits that stayed, a file is plainly being worked on. */
 const ENOUGH_EDITS_KEPT = 8
@@ -48,6 +48,14 @@ function proves(match: Match, parsed: ParsedCall): boolean {
   if (!found.step || lesson.kind === 'refusal') return true
   if (found.step.guarded && !(found.step.decides && found.step.command.joiner !== '||')) return false
   return lesson.part.type !== 'path' || !hasStepTrait(found.step.head, 'provesNoPath')
+}
+
+/** `| tail -3` hides the status and cuts the error off, and leaves the usage that follows it. */
+function mayHaveFailed({ lesson, found }: Match, { output = '' }: Observation): boolean {
+  const shows = (...tags: ErrorTag[]) => linesOf(output).some((line) => hasTag(line, ...tags))
+  if (lesson.part.type === 'syntax') return found.step?.decides === false || shows('missing-path', 'unparsed')
+  const isHidden = lesson.basis === 'named' && found.step?.decides === false
+  return isHidden && (output.includes(lesson.message) || shows('shows-usage'))
 }
 
 /** The lessons whose cause a call removed without putting it to the test: it installed, wrote or committed the thing. */
@@ -116,7 +124,8 @@ export function retireProved(
     if (lesson.reach) {
       if (isCureNeedless(learned, match, observation, parsed)) end(lesson, observation)
     } else if (lesson.kind !== 'rollback') {
-      if (proves(match, parsed)) end(lesson, observation)
+      if (proves(match, parsed) && !mayHaveFailed(match, observation)) end(lesson, observation)
+      else if (lesson.tooManyLines && putsToTest(match, parsed)) allowLines(lesson, linesAsked(parsed.call.parameters))
     } else if (isEdit(observation)) {
       // Every edit works before it is rolled back, so only edits that stay speak against the lesson.
       if (keepEdit(lesson) >= ENOUGH_EDITS_KEPT) end(lesson, observation)

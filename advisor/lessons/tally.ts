@@ -2,7 +2,7 @@ import { keyOf } from '../../store/key.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { LearnedState } from './learned-state.js'
 import { dropLesson } from './lesson.js'
-import { type Evidence, type Lesson, runOf, type Tally } from './lesson-fields.js'
+import { type Evidence, type LastAttempt, type Lesson, runOf, type Tally } from './lesson-fields.js'
 
 const MAX_EVIDENCE = 8
 const MAX_NAMES = 5
@@ -85,6 +85,11 @@ export function forbid(tally: Tally, sessions: string[]): void {
 export function keepEdit(tally: Tally): number {
   tally.editsKept = (tally.editsKept ?? 0) + 1
   return tally.editsKept
+}
+
+/** So many lines of a large file were not too many. */
+export function allowLines(attempt: LastAttempt, lines: number): void {
+  attempt.tooManyLines = lines + 1
 }
 
 export function retire(tally: Tally, callId: string): void {

@@ -1,16 +1,44 @@
-import { commandsOf } from '../../commands/parse.js'
+// Slips: faults that show in the way a line is written, whichever programs it runs.
+import { commandsOf, parseLine } from '../../commands/parse.js'
 import { isShell } from '../../commands/programs.js'
+import { hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
 import { type FoundPart, part } from './part.js'
+import type { Namer, Step } from './steps.js'
 
 export const BARE_EQUALS = 'an unquoted word that starts with ='
+export const BACKTICK = 'a backtick inside double quotes'
+export const PARENTHESES = 'an unquoted path with parentheses'
+export const BACKSLASHES = 'an unquoted Windows path'
+export const FROM_THE_TOP = 'a path from the top folder while the shell is in a subfolder'
 const MAX_COMMANDS = 40
 
 export const assignmentTo = (name: string): string => `an assignment to ${name}`
 
-/** What the shell itself may stumble over: zsh reserves `status`, and looks `===` up as a program. */
-export function lineParts(call: ToolUse): FoundPart[] {
-  if (!commandOf(call)?.includes('=')) return []
+const TOKENS = /\\.|<<|\$\(|['"`\n]|(?<!\S)#|(?<=\/)\(\.{0,3}[\w-]{1,60}\)(?![^\s/;])/gs
+
+/**
+ * Where a line, up to its first heredoc, has characters that were meant as text and that the shell will act on:
+ * backticks between double quotes, and the parentheses of `app/(shop)/page.tsx` outside any quotes.
+ */
+export function activeCharacters(source: string): { backticks: number[]; parentheses: number[] } {
+  const [backticks, parentheses]: [number[], number[]] = [[], []]
+  let quote = ''
+  for (const { 0: token, index } of /`|\/\(/.test(source) ? source.matchAll(TOKENS) : []) {
+    if (quote === "'") quote = token.endsWith("'") ? '' : quote
+    else if (quote === '#') quote = token === '\n' ? '' : quote
+    // Quotes start afresh inside `"$(…)"`.
+    else if (token === '<<' || (quote && token === '$(')) break
+    else if (token === '"') quote = quote ? '' : token
+    else if (!quote && (token === "'" || token === '#')) quote = token
+    else if (quote && token === '`') backticks.push(index)
+    else if (!quote && token.startsWith('(')) parentheses.push(index, index + token.length - 1)
+  }
+  return { backticks, parentheses }
+}
+
+/** zsh reserves `status`, and looks `===` up as a program. */
+function assignmentSlips(call: ToolUse): string[] {
   const found = new Set<string>()
   for (const { program, env, args, remote, wrappers } of commandsOf(call).slice(0, MAX_COMMANDS)) {
     // From here on, a variable may be read-only by the line's own doing.
@@ -19,5 +47,32 @@ export function lineParts(call: ToolUse): FoundPart[] {
     if (!program) for (const name of Object.keys(env)) found.add(assignmentTo(name.slice(0, 60)))
     if (args.some(({ text }) => /^=./.test(text))) found.add(BARE_EQUALS)
   }
-  return [...found].map((value) => part('syntax', '', value))
+  return [...found]
+}
+
+/** What the shell itself may stumble over. */
+export function lineParts(call: ToolUse, steps: Step[]): FoundPart[] {
+  const source = commandOf(call) ?? ''
+  const parts = (source.includes('=') ? assignmentSlips(call) : []).map((value) => part('syntax', '', value))
+  if (call.tool !== 'Bash') return parts
+  const { backticks, parentheses } = activeCharacters(source)
+  if (backticks.length) parts.push(part('syntax', '', BACKTICK))
+  if (parentheses.length && parseLine(source, call.tool).problem) parts.push(part('syntax', '', PARENTHESES))
+  for (const step of source.includes(':\\') ? steps : []) {
+    const paths = step.command.original ? [] : step.command.args.filter(({ text }) => /^[A-Z]:\\[\w.]/i.test(text))
+    parts.push(...paths.map(({ value }) => ({ ...part('syntax', '', BACKSLASHES, value), step })))
+  }
+  return parts
+}
+
+/** `cd web` or `git add web/a.ts` by an agent that has forgotten that its shell is in `web`. */
+export function doubledPaths(parts: FoundPart[], name: Namer): FoundPart[] {
+  return parts.flatMap(({ type, step, word, place }) => {
+    if (type !== 'path' || !step || !word || !step.folder.includes(`/${word.split('/', 1)[0]}`)) return []
+    const folder = name(step.folder)
+    const isDoubled = /^\w/.test(folder) && `${word}/`.startsWith(`${folder}/`)
+    return isDoubled && (needsItsFiles(step.head) || hasStepTrait(step.head, 'changesFolder'))
+      ? { ...part('syntax', '', FROM_THE_TOP, word), step, place }
+      : []
+  })
 }

@@ -4,7 +4,7 @@ import { liesIn, locate } from '../../toolcall/locate.js'
 import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../../toolcall/parameters.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { circumstancesOf } from './context-parts.js'
-import { lineParts } from './line-parts.js'
+import { doubledPaths, lineParts } from './line-parts.js'
 import {
   addressOf,
   type FoundPart,
@@ -37,6 +37,7 @@ export const ofType = ({ parts }: ParsedCall, ...types: Part['type'][]) =>
 
 const MAX_PARAMETERS = 12
 const SHORT_LINE = 80
+export const JSON_AS_TEXT = '=JSON inside a string'
 /** `.worktrees/cart`, or the same inside a tool's own folder. */
 const WORKTREE = /^(?:\.[\w-]+\/|\.)worktrees\/[^/]+(?:\/|$)/
 
@@ -86,7 +87,9 @@ function toolParts(call: Call, name: Namer): FoundPart[] {
     const text = asText(value)
     const host = addressOf(text)
     if (host) parts.push(part('host', tool, host, host))
-    if (parameter !== 'description') parts.push(part('parameter', tool, `${parameter}=${text}`, text.slice(0, 1000)))
+    // A model that has not seen a tool's schema sends its lists and objects as strings.
+    const shown = typeof value === 'string' && /^(?:\[\s*["{]|\{\s*")/.test(value) ? JSON_AS_TEXT : `=${text}`
+    if (parameter !== 'description') parts.push(part('parameter', tool, parameter + shown, text.slice(0, 1000)))
   }
   return parts
 }
@@ -139,11 +142,16 @@ export function parseCall(learned: LearnedState, call: Call, readSteps?: Step[])
   const steps = readSteps ?? stepsOf(call)
   const parts = source === undefined ? toolParts(call, name) : []
   for (const step of steps) parts.push(...stepParts(step, name), ...circumstancesOf(call, steps, step, name))
-  if (source !== undefined) parts.push(...lineParts(call))
+  const session = learned.sessions.get(call.session_id ?? '')
+  // A transcript may give the folder in which a call ended. One in which the call before it was is beyond doubt.
+  const isPlaced = ({ step }: FoundPart) =>
+    step?.command.directories.some((folder) => folder.startsWith('/')) ||
+    liesIn(session?.folder ?? '', locate(call.cwd ?? '.'))
+  if (source !== undefined) parts.push(...lineParts(call, steps), ...doubledPaths(parts, name).filter(isPlaced))
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   const label = file ? `${call.tool} ${file.value}` : labelOf(call, steps)
   const whole = part('call', '', label, undefined, identityOf(call, steps, parts))
-  const exported = learned.sessions.get(call.session_id ?? '')?.exported ?? []
+  const exported = session?.exported ?? []
   return {
     call,
     steps,

@@ -1,10 +1,9 @@
 import { sanitiseCall } from '../../secrets/sanitise.js'
 import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
-import type { Cure } from '../cures/apply.js'
 import { donorsFor } from '../cures/borrow.js'
 import { onlyAdds } from '../cures/edits.js'
-import { fixFor } from '../cures/fix.js'
+import { evidentMending, fixFor, type Mending } from '../cures/fix.js'
 import { needsCure } from '../cures/reach.js'
 import { correctionOf, remedyOf } from '../cures/remedy.js'
 import { isCured } from '../lessons/cured.js'
@@ -103,15 +102,24 @@ async function fixOf(
       const correction = correctionOf(learned, owner(one), call.project)
       return correction ? [{ correction, found: one.found }] : []
     })
-  async function cleared(cures: Omit<Cure, 'along'>[]) {
+  async function cleared(cures: Mending[]) {
     const fix = cures.length ? fixFor(parsed, written, cures, probes) : undefined
     const fixed = fix && parseCall(learned, sanitiseCall({ ...call, parameters: fix.parameters }))
     return fixed && !(await judgeCall(learned, fixed, probes)).all.length ? fix : undefined
   }
   const own = curesFrom(({ lesson }) => lesson)
+  // What has worked here goes first, where it fits this call.
+  const evident = sure.flatMap(({ lesson, found }) =>
+    lesson.remedy?.correction?.failed ? [] : evidentMending({ lesson, found, learned, parsed, written, probes }),
+  )
+  const others = (some: Mending[], than: Mending[]) =>
+    some.filter((one) => !than.some(({ found }) => found === one.found))
+  const mended =
+    (await cleared([...own, ...others(evident, own)])) ??
+    (own.length && evident.length ? await cleared([...evident, ...others(own, evident)]) : undefined)
   const [first] = sure
   // A lesson whose own correction was withdrawn borrows no other.
-  if (own.length || !first || first.lesson.remedy?.correction) return cleared(own)
+  if (mended || own.length || !first || first.lesson.remedy?.correction) return mended
   for (const donor of await donorsFor(learned, first.lesson, call.project, probes)) {
     const fix = await cleared(curesFrom(() => donor))
     if (fix) return fix
@@ -126,6 +134,7 @@ function isWorthAPause(learned: LearnedState, { reason, probability, lesson }: J
   const adds = correction && (correction.edits.every(onlyAdds) || lesson.kind === 'unknown-command')
   return (
     reason === 'cured' ||
+    lesson.part.type === 'syntax' ||
     (lesson.basis === 'named' && (adds || (lesson.kind === 'blocked' && lesson.remedy !== undefined)))
   )
 }

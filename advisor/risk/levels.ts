@@ -1,12 +1,13 @@
 import type { Pattern, RiskLevel } from '../../toolcall/assessment.js'
-import { remedyOf } from '../cures/remedy.js'
+import { isCurable } from '../cures/remedy.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { type Lesson, runOf } from '../lessons/lesson-fields.js'
 import { type Forecast, forecast } from './probability.js'
 import type { Moment, Reason } from './reasons.js'
 
-const WORTH_SAYING = 0.6
+/** What costs little has to be likelier. */
+const WORTH_SAYING = { cheap: 0.65, costly: 0.55 }
 /** For what holds a call up: a pause, a rewrite or a question. */
 export const NEAR_CERTAIN = 0.8
 const KEEPS_FAILING = 3
@@ -26,7 +27,8 @@ export interface Judgement {
 function wastesMinutes(lesson: Lesson): boolean {
   // The quickest one, since a call's time includes any wait for a person's permission.
   const quickest = Math.min(...runOf(lesson).map(({ lost }) => lost))
-  if (lesson.streak === 1 && lesson.kind !== 'timeout' && lesson.kind !== 'other') return false
+  if (lesson.streak === 1 && lesson.kind !== 'timeout' && (lesson.kind !== 'other' || lesson.basis === 'named'))
+    return false
   return quickest >= SLOW_FAILURE_MS && quickest * lesson.streak >= MINUTES_WASTED_MS
 }
 
@@ -35,7 +37,9 @@ export const isPolicy = (reason: Reason): boolean =>
   reason === 'forbidden' || reason === 'refused' || reason === 'rollbacks'
 
 function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }: Forecast, project: string): RiskLevel {
-  if (probability < WORTH_SAYING && reason !== 'forbidden' && reason !== 'rollbacks') return 'LOW'
+  const isCostly = reason === 'edit' || reason === 'refused' || wastesMinutes(lesson)
+  if (probability < WORTH_SAYING[isCostly ? 'costly' : 'cheap'] && reason !== 'forbidden' && reason !== 'rollbacks')
+    return 'LOW'
   // A cure is less than near certain only where this project's cures have proved needless.
   if (reason === 'cured' && probability < NEAR_CERTAIN) return 'LOW'
   // Someone else's hook stops its call anyway, and may well answer otherwise this time.
@@ -45,7 +49,9 @@ function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }:
   if (reason === 'edit' || reason === 'rollbacks') return 'HIGH'
   if (reason === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING
-  const stuck = lesson.streak >= enough && !remedyOf(learned, lesson, project) && probability >= NEAR_CERTAIN
+  // What has worked in between may do so again.
+  const stuck =
+    lesson.streak >= enough && !lesson.relapses && !isCurable(learned, lesson, project) && probability >= NEAR_CERTAIN
   return stuck || wastesMinutes(lesson) ? 'HIGH' : 'MEDIUM'
 }
 

@@ -1,7 +1,7 @@
 // A logistic regression over named features, with one more term that each project learns for itself.
 import { remember } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
-import { remedyOf } from '../cures/remedy.js'
+import { isCurable } from '../cures/remedy.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { type Match, wouldMeet } from '../lessons/lesson-match.js'
@@ -32,7 +32,7 @@ export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
 export function forecast(learned: LearnedState, lesson: Lesson, moment: Moment): Forecast | undefined {
   const reason = lesson.retiredBy === undefined ? reasonOf(learned, lesson, moment) : undefined
   if (!reason || hasFaded(lesson, moment.now, reason)) return undefined
-  const features = featuresOf({ lesson, reason, moment, hasRemedy: remedyOf(learned, lesson) !== undefined })
+  const features = featuresOf({ lesson, reason, moment, hasRemedy: isCurable(learned, lesson) })
   const weights = { ...(TRAINED satisfies Features), ...learned.weights }
   const terms = {
     ...Object.fromEntries(FEATURE_NAMES.map((name) => [name, weights[name] * features[name]])),

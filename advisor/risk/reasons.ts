@@ -6,6 +6,7 @@ import { remedyOf } from '../cures/remedy.js'
 import { DAY, HOUR, type LearnedState, MACHINE } from '../lessons/learned-state.js'
 import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { isAboutName, isProgramWide } from '../lessons/lesson-match.js'
+import { mentions } from '../lessons/mentions.js'
 import { passesByItself } from '../lessons/passing.js'
 import { workedAt, workedSince } from '../lessons/successes.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
@@ -51,13 +52,13 @@ const AT_ONCE_MS = 15_000
 export interface Moment {
   project: string
   now: number
-  call?: { session?: string; print: number }
+  call?: { session?: string; branch?: string; print: number }
 }
 
 export const momentOf = ({ call, whole }: ParsedCall): Moment => ({
   project: call.project,
   now: Date.parse(call.timestamp),
-  call: { session: call.session_id, print: fingerprint(whole.key) },
+  call: { session: call.session_id, branch: call.branch, print: fingerprint(whole.key) },
 })
 
 export const inSameSession = ({ evidence }: Lesson, { call }: Moment): boolean =>
@@ -76,6 +77,7 @@ function globMayMatch(learned: LearnedState, lesson: Lesson): boolean {
 
 function whenNamed(learned: LearnedState, lesson: Lesson, moment: Moment): Reason | undefined {
   const { kind, part, streak, relapses, workedBefore, scope } = lesson
+  if (lesson.lacks || part.type === 'syntax') return 'usage'
   if (part.type === 'tool') return inSameSession(lesson, moment) ? 'outage' : undefined
   if (kind === 'ignored-path' || (kind === 'unmatched-glob' && scope === MACHINE && !relapses)) return 'usage'
   if (kind === 'directory' || kind === 'too-large') return 'file'
@@ -124,12 +126,15 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Reaso
   const identical = moment.call === undefined || moment.call.print === lesson.callPrint
   if (!identical || !message) return undefined
   // The fix has given this branch its upstream, and a later session may be on a new one.
-  if (fixable && retry && hasTag(message, 'no-upstream')) return undefined
+  if (fixable && hasTag(message, 'no-upstream'))
+    return retry || mentions(message, moment.call?.branch ?? '') ? undefined : 'untried'
   if (!fixable && hasTag(message, 'service-down')) return undefined
   // What has worked before and is retried at once mostly works: a hook has formatted the files, a lock has gone.
   const isAtOnce = unchanged && moment.call && moment.now - lastAt(lesson) < AT_ONCE_MS
   if (isAtOnce && !lesson.workedBefore) return 'retry'
-  return (fixable && (unchanged || !lesson.workedBefore)) || (!retry && !lesson.workedBefore) ? 'untried' : undefined
+  // Whoever found a way past it may have removed the cause too, unless the way was to correct the call.
+  if (fixable) return unchanged || (lesson.remedy?.correction && !lesson.workedBefore) ? 'untried' : undefined
+  return retry || lesson.workedBefore ? undefined : 'untried'
 }
 
 /** A script that fails whatever it is given, and then a change: that is the same loop as a red test and an edit. */
@@ -172,6 +177,8 @@ export function reasonOf(learned: LearnedState, lesson: Lesson, moment: Moment):
   if (lesson.part.type === 'error') return undefined
   if (lesson.origins && (workedAt(learned, moment.project, lesson.part.key) ?? 0) > lastAt(lesson)) return undefined
   if (lesson.reach) return whenCured(lesson)
+  // A model that judges each call anew names no rule that the next one could break.
+  if (kind === 'blocked' && streak < 3 && hasTag(lesson.message, 'judged-anew')) return undefined
   if (basis !== 'named' && kind !== 'refusal' && passesByItself(learned, moment.project, lesson)) return undefined
   if (kind === 'rollback') return occasions >= 3 && !editsKept && !isExperimenting(lesson) ? 'rollbacks' : undefined
   if (kind === 'refusal') return whenRefused(lesson)

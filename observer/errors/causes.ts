@@ -14,7 +14,7 @@ const FIRST_LINES = 8
 
 /** One pass over the output spares most successes the parser and the patterns. */
 export const SUSPICIOUS =
-  /not (?:be )?found|parameter name|Cannot find path|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation|-commit|-push|commit-msg|husky/i
+  /not (?:be )?found|parameter name|Cannot find path|no (?:such|match|module|rule)|denied|know how|n't expected|cannot execute|bad (?:option|interpreter)|not recogn|unrecogn|unknown|unexpected|illegal|invalid|missing|ignored|read-only variable|unmatched|was replaced|(?:was|been) removed|is not a|not defined|fatal|fail|error|err[!_]|panic|traceback|conflict|\.go:\d|issues|not ok|✖|ELIFE|\*\*\*|Node\.js v|segmentation|-commit|-push|commit-msg|husky/i
 
 /** Errors that say what is wrong with the call, the more telling first. */
 export const WRONG_CALLS: ErrorTag[] = [
@@ -25,6 +25,7 @@ export const WRONG_CALLS: ErrorTag[] = [
   'unknown-field',
   'reserved-variable',
   'bare-equals',
+  'unparsed',
   'unknown-command',
   'ignored-path',
 ]
@@ -111,6 +112,15 @@ function unexplained(lines: string[], commands: ShellCommand[]): Cause {
 /** Why a call that is known to have failed did so. `commands` is empty for a tool other than the shell. */
 export function causeOfFailure(output: string, commands: ShellCommand[]): Cause {
   const lines = linesOf(output)
+  const invalid = commands.length ? -1 : lines.findIndex((line) => hasTag(line, 'bad-parameters'))
+  if (invalid >= 0)
+    return because(
+      'other',
+      lines
+        .slice(invalid)
+        .join(' ')
+        .replace(/^(?:MCP error \S+ )+/, ''),
+    )
   const written = (cause: Cause) => isWritten(cause, commands)
   const checks = commands.some(reportsFaults)
   const faultIn = (some: string[]) =>

@@ -24,6 +24,16 @@ export const wordCalledWrong = (message: string): string | undefined =>
     ? /['"`]([\w-]{3,60})['"`]|no such \w+: ([\w-]{3,60})$/.exec(message)?.slice(1).find(Boolean)
     : undefined
 
+/** Zod's two forms, pydantic's and JSON Schema's. */
+const FAULTED_PARAMETER =
+  /"path": \[ "(\w+)" \]|→ at (\w+)(?: |$)|validation errors? for \S+ (\w+) |'(\w+)' is a required/
+
+/** The parameter that a tool's validation finds wrong or missing. */
+export function parameterFaulted(output: string): string | undefined {
+  const text = linesOf(output.slice(0, 2000)).join(' ')
+  return hasTag(text, 'bad-parameters') ? FAULTED_PARAMETER.exec(text)?.slice(1).find(Boolean) : undefined
+}
+
 /** Both numbers of "File content (31000 tokens) exceeds maximum allowed tokens (25000)", or 0. */
 export function tokenCounts(message: string): { size: number; limit: number } {
   const [size = 0, limit = 0] = [...message.matchAll(/\((\d+) tokens\)|tokens \((\d+)\)/g)].map((match) =>

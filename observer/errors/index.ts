@@ -1,5 +1,6 @@
 export {
   linesOf,
+  parameterFaulted,
   signatureOf,
   statedErrors,
   tokenCounts,

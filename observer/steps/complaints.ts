@@ -106,10 +106,13 @@ function tripsShell(message: string, { args, env }: ShellCommand): boolean {
 }
 
 /** Errors that name a word of the line. Some agents put stderr after all of stdout, so any step may be meant. */
-function namedComplaints(lines: string[], section: Section, { steps }: Plan, exited: boolean): Complaint[] {
+function namedComplaints(lines: string[], section: Section, plan: Plan, exited: boolean): Complaint[] {
+  const { steps } = plan
   const commands = commandsOf(steps)
   const hasWorker = section.steps.some(({ command }) => !onlyViews(command))
   const terse = commands.length > 1 && lines.length <= TERSE_LINES && commands.some(isTool)
+  // A look may show any error, but hardly one that opens the output and goes on with a usage.
+  const isUsage = (at: number) => !at && lines.slice(1, 4).some((line) => hasTag(line, 'shows-usage'))
   const complaints: Complaint[] = []
   for (const [at, line] of lines.entries()) {
     if (complaints.length >= MAX_PER_SECTION) break
@@ -121,11 +124,12 @@ function namedComplaints(lines: string[], section: Section, { steps }: Plan, exi
       cause.subject ? isWritten(cause, [step.command]) : tripsShell(line, step.command)
     const wrong = namedIn(text, WRONG_CALLS, (cause) =>
       cause.kind === 'ignored-path' || steps.some(meant(cause))
-        ? fromShell || signed || hasWorker || exited || (terse && /^(?:unknown|error|fatal)/i.test(line))
-        : fromShell &&
-          hasWorker &&
-          commands.length > 1 &&
-          /^(?:missing-program|unmatched-glob|other)$/.test(cause.kind),
+        ? fromShell || signed || hasWorker || isUsage(at) || exited || (terse && /^(?:unknown|error|fatal)/i.test(line))
+        : (plan.script.problem === 'syntax' && hasTag(line, 'unparsed')) ||
+          (fromShell &&
+            hasWorker &&
+            commands.length > 1 &&
+            /^(?:missing-program|unmatched-glob|other)$/.test(cause.kind)),
     )
     const cause = wrong ?? (signed ? namedIn(text, MISSING_THINGS, (one) => steps.some(meant(one))) : undefined)
     if (!cause) continue

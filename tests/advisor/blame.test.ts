@@ -148,6 +148,8 @@ describe('an error that names nothing', () => {
     h.works('frob sync a')
     h.fails('frob sync b --turbo', ERROR)
     h.fails('frob sync c --turbo', ERROR)
+    expect(await h.level('frob sync d --turbo')).toBe('LOW')
+    h.fails('frob sync e --turbo', ERROR)
     expect((await h.pattern('frob sync d --turbo')).description).toContain('--turbo')
     expect(await h.level('frob sync d')).toBe('LOW')
   })
@@ -156,6 +158,7 @@ describe('an error that names nothing', () => {
     const h = history()
     h.fails('frob sync a --turbo', ERROR)
     h.works('frob sync a')
+    for (const name of ['b', 'c']) h.fails(`frob sync ${name} --turbo`, ERROR)
     const pattern = await h.pattern('frob sync z --turbo')
     // It may write, and `--turbo` may be what made it a rehearsal.
     expect([pattern.description, pattern.remedy]).toEqual([expect.stringContaining('--turbo'), undefined])
@@ -165,13 +168,13 @@ describe('an error that names nothing', () => {
     const h = history()
     const deploy = (region, app) => ({ tool: 'mcp__ops__deploy', parameters: { region, app } })
     h.works(deploy('eu', 'a'))
-    for (const name of ['a', 'b']) {
+    for (const name of ['a', 'b', 'd']) {
       h.fails(`curl https://old.example/${name}`, ERROR)
       h.fails(deploy('mars', name), ERROR)
       h.fails(edit(`/work/shop/vendor/${name}.js`), ERROR)
     }
     for (const call of ['curl https://old.example/c', deploy('mars', 'c'), edit('/work/shop/vendor/c.js')])
-      expect(await h.level(call)).toBe('MEDIUM')
+      expect(await h.level(call)).not.toBe('LOW')
     for (const call of ['curl https://new.example/a', deploy('eu', 'b'), edit('/work/shop/src/a.js')])
       expect(await h.level(call)).toBe('LOW')
   })

@@ -60,6 +60,7 @@ const FAMILIES = {
     steps: [
       ["sed -i 's/a/b/' README.md", 'sed: 1: "README.md": invalid command code R'],
       ["sed -i 's/c/d/' tests/a.ts", 'sed: 1: "tests/a.ts": undefined label \'ests/a.ts\''],
+      ["sed -i 's/d/e/' docs/a.md", 'sed: 1: "docs/a.md": extra characters at the end of d command'],
     ],
     warns: ["sed -i 's/e/f/' src/b.ts"],
     spares: ["sed -n '1,9p' src/b.ts", "sed -i '' 's/e/f/' src/b.ts"],

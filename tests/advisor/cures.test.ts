@@ -858,7 +858,10 @@ describe('what is no mistake', () => {
   test('a denial that has been seen to pass on the next try', async () => {
     const past = history()
     const denied = (call, why) =>
-      past.fails(call, `Permission for this action was denied by the auto mode classifier. Reason: ${why}`)
+      past.fails(
+        call,
+        `PreToolUse:Bash hook error: The reviewing model has turned this call down for the following reason: ${why}`,
+      )
     denied('gh pr merge 1', 'no review')
     expect(await past.level('gh pr merge 1')).toBe('MEDIUM')
     past.works('gh pr merge 1')

@@ -70,6 +70,16 @@ describe('edits', () => {
     expect(await h.level(edit(SERVER))).toBe('LOW')
   })
 
+  test('a series counts once also where some of its edits are not undone to the letter', async () => {
+    const h = history()
+    for (const round of ['1', '2', '3']) h.works(edit(SERVER, round, `${round}!`))
+    for (const round of ['1', '2', '3']) {
+      h.works(edit('/work/shop/client.js', round, 'reworded'))
+      h.works(edit(SERVER, `${round}!`, round))
+    }
+    expect(await h.level(edit(SERVER))).toBe('LOW')
+  })
+
   test('rollbacks that a caller reports count one each', async () => {
     const h = history()
     for (const round of ['1', '2', '3']) h.report(edit(SERVER, round), 'ROLLED_BACK', '')

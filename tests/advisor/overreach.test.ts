@@ -126,9 +126,9 @@ test('a branch that has been given its upstream is pushed in silence', async () 
   expect(await past.level('git push')).toBe('LOW')
 })
 
-test.each(['./run.sh', 'node report.js'])('%s fails twice, and after an edit runs in silence', async (script) => {
+test.each(['./run.sh', 'node report.js'])('%s keeps failing, and after an edit runs in silence', async (script) => {
   const past = history()
-  for (const name of ['cart', 'stock']) past.fails(`${script} ${name}`, '2 specs did not pass')
+  for (const name of ['cart', 'stock', 'tax']) past.fails(`${script} ${name}`, '2 specs did not pass')
   expect(await past.level(`${script} ledger`)).toBe('MEDIUM')
   past.works(edit('/work/shop/a.js'))
   expect(await past.level(`${script} ledger`)).toBe('LOW')

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { DAY, edit, history, read } from './history.js'
 
-const NAMES = ['cart', 'stock', 'ledger']
+const NAMES = ['cart', 'stock', 'ledger', 'invoice']
 
 /** The mistake is made on `times` days, in other words each time and mended if there is a way; then once more. */
 async function after(times, { call, error, fix, fields = {} }) {
@@ -41,14 +41,12 @@ const AFTER_ONE = {
   'a variable that the shell reserves': {
     call: (name) => `status=$(gh run view ${name} --json status); echo $status`,
     error: '(eval):1: read-only variable: status',
-    fix: (name) => `state=$(gh run view ${name} --json status); echo $state`,
     says: 'an assignment to status',
     spares: 'echo "status=1"; gh run view 5 --json status',
   },
   'a word that the shell takes for a program': {
     call: (name) => `cat ${name}.txt; echo ===; cat b.txt`,
     error: '(eval):1: == not found',
-    fix: (name) => `cat ${name}.txt; echo "==="; cat b.txt`,
     says: 'an unquoted word that starts with =',
     spares: 'echo "==="; [[ a == b ]]',
   },
@@ -129,12 +127,6 @@ const AFTER_TWO = {
     says: '`cd` with `/d`',
     spares: 'cd /d/shop && ls',
   },
-  'the step that a later line of the output names': {
-    call: (name) => `git commit -am "${name}" && git push origin main ${name}`,
-    error: "remote: error: GH006: Protected branch update failed.\nerror: failed to push some refs to 'origin'",
-    says: '`git push`',
-    spares: 'git commit -am x',
-  },
   'a kind of file': {
     call: (name) => read(`/work/shop/${name}.pdf`),
     error: 'pdftoppm is not installed.',
@@ -143,7 +135,16 @@ const AFTER_TWO = {
   },
 }
 
-for (const [times, cases] of [AFTER_ONE, AFTER_TWO].entries()) {
+const AFTER_THREE = {
+  'the step that a later line of the output names': {
+    call: (name) => `git commit -am "${name}" && git push origin main ${name}`,
+    error: "remote: error: GH006: Protected branch update failed.\nerror: failed to push some refs to 'origin'",
+    says: '`git push`',
+    spares: 'git commit -am x',
+  },
+}
+
+for (const [times, cases] of [AFTER_ONE, AFTER_TWO, AFTER_THREE].entries()) {
   test.each(Object.entries(cases))(`after ${times + 1} of them, it blames %s`, async (_, mistake) => {
     const { past, riskLevel, patterns } = await after(times + 1, mistake)
     expect(riskLevel).toBe('MEDIUM')

@@ -26,19 +26,21 @@ test('fitting recovers the odds that samples were made with, and leaves an unsee
   const none = Object.fromEntries(FEATURE_NAMES.map((name) => [name, 0]))
   const made = (features, wrong) =>
     [true, false].map((wentWrong) => ({
-      features: { ...none, 'earlier failure': 1, ...features },
+      features: { ...none, ...features },
       wentWrong,
       weight: wentWrong ? wrong : 10_000 - wrong,
     }))
-  const weights = fitWeights([...made({}, 5000), ...made({ 'remedy known': 1 }, 9000)])
-  expect(weights['earlier failure']).toBeCloseTo(0, 1)
+  const weights = fitWeights([...made({ 'error names the part': 1 }, 5000), ...made({ 'remedy known': 1 }, 9000)])
+  expect(weights['error names the part']).toBeCloseTo(0, 1)
   expect(weights['remedy known']).toBeCloseTo(Math.log(9), 1)
+  expect(fitWeights(made({ 'same call': 1 }, 9900))['same call']).toBe(FEATURES['same call'].prior)
   expect(weights.age).toBe(FEATURES.age.prior)
 })
 
 test('a lesson that comes up often weighs no more than five samples', async () => {
   const samples = await samplesOf(madeUpHistory(1), {})
-  const large = samples.filter(({ features }) => features['file too large'])
-  expect(large.length).toBeGreaterThan(10)
-  expect(large.reduce((sum, { weight }) => sum + weight, 0)).toBeCloseTo(5)
+  const least = Math.min(...samples.map(({ weight }) => weight))
+  const frequent = samples.filter(({ weight }) => weight === least)
+  expect(frequent.length).toBeGreaterThan(10)
+  expect(frequent.length * least).toBeCloseTo(5)
 })

@@ -30,6 +30,11 @@ export const shell = {
   ],
   // zsh looks `===` up as a program.
   'bare-equals': [[/^(?:zsh|\(eval\)):(?:\d+:)? =\S* not found$/, 'zsh:1: == not found']],
+  unparsed: [
+    [/^(?:zsh|\(eval\)):(?:\d+:)? (?:unmatched ["`]|parse error)/, 'zsh:1: unmatched "'],
+    [/^\S*sh: .{0,40}syntax error near/, "bash: eval: line 1: syntax error near unexpected token `('"],
+    [/^\S*sh: .{0,40}unexpected EOF while looking/, "bash: -c: line 1: unexpected EOF while looking for matching ``'"],
+  ],
   'failed-cd': [
     [
       /\b(?:cd|Set-Location):(?:\d+:)? /,

@@ -28,6 +28,14 @@ export const usage = {
   ],
   // Of an unknown command: a manifest lacks it, so another folder or a later edit may have it.
   'missing-script': [[/script|target|task|recipe|Command .* not found/i, 'Missing script: "build"']],
+  'unknown-agent': [[/^Agent type .* Available agents: (.+)/, "Agent type 'a' not found. Available agents: Plan"]],
+  'shows-usage': [
+    [/^usage: |^For more information, try |^(?:Run|Try|See) .{1,60}--help/i, 'Usage: cargo insta accept'],
+  ],
+  // A tool's server checked the call against its schema. The lines after it say more.
+  'bad-parameters': [
+    [/Invalid arguments for tool|validation errors? for |Input validation error/, 'Invalid arguments for tool "find":'],
+  ],
   'calls-it-wrong': [
     [/unknown|not exist|no such|not found|invalid|unsupported|deprecated|removed/i, 'no such column: total'],
     [/not (?:supported|allowed|permitted|available|valid)|unable to fetch/i, 'Format "csv" is not supported'],

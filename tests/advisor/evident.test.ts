@@ -1,0 +1,166 @@
+import { expect, test } from 'vitest'
+import { history, read } from './history.js'
+
+const WEB = { cwd: '/work/shop/web', root: '/work/shop' }
+const UNMATCHED = 'Exit code 1\nzsh:1: unmatched "'
+const NO_WEB = 'Exit code 1\n(eval):cd:1: no such file or directory: web'
+const TOO_LARGE = 'File content (31000 tokens) exceeds maximum allowed tokens (25000).'
+const agent = (subagent_type) => ({ tool: 'Agent', parameters: { subagent_type, prompt: 'Look at the cart' } })
+const find = (parameters) => ({ tool: 'mcp__code__find_symbol', parameters })
+
+/** One failure and no call that got past it. `fixes` has the corrected call, `tells` only gets advice, `spares` nothing. */
+const MISTAKES = {
+  'a backtick inside double quotes': {
+    fails: ['rg -n "```rust" README.md', UNMATCHED],
+    fixes: [
+      ['ls docs; grep -c "^```" docs/a.md', 'ls docs; grep -c "^\\`\\`\\`" docs/a.md'],
+      ['git commit -m "Rename `cart`"', 'git commit -m "Rename \\`cart\\`"'],
+    ],
+    tells: ['git commit --no-verify -m "Rename `cart`"'],
+    spares: [
+      "rg -n '```rust' a.md",
+      'rg "\\`a\\`" a.md',
+      'echo `date` "a" # "`"',
+      'git commit -m "$(cat <<\'EOF\'\nRename `cart`\nEOF\n)"',
+    ],
+  },
+  'words that the shell ran because of backticks': {
+    fails: ['gh pr comment 3 --body "Fixed in `cart`"', '(eval):1: command not found: cart'],
+    fixes: [['gh issue create --title "Drop `stock`"', 'gh issue create --title "Drop \\`stock\\`"']],
+    spares: ['gh issue create --title "Drop stock"'],
+  },
+  'a path with parentheses': {
+    fails: ['git add app/(shop)/page.tsx', 'Exit code 1\n(eval):1: no matches found: app/(shop)/page.tsx'],
+    fixes: [['git add a.ts app/(auth)/[id]/page.tsx; ls', "git add a.ts 'app/(auth)/[id]/page.tsx'; ls"]],
+    tells: ['ls app/(auth)/*.tsx'],
+    spares: ['git add "app/(auth)/page.tsx"', "sed -E 's/(a)/b/' a.txt", '(cd web/ && ls)'],
+  },
+  'a kind of subagent that is not installed': {
+    fails: [
+      agent('reviewer'),
+      "Agent type 'reviewer' not found. Available agents: general-purpose, kit:reviewer, Plan",
+    ],
+    fixes: [[agent('reviewer'), agent('kit:reviewer')]],
+    spares: [agent('Plan')],
+  },
+  'a cd into the folder that the shell is in': {
+    fields: WEB,
+    fails: ['cd web && npm test', NO_WEB],
+    fixes: [
+      ['cd web && npm run lint', 'cd /work/shop/web && npm run lint'],
+      ['cat web/package.json', 'cat package.json'],
+    ],
+    tells: ['git add web/a.ts', 'cd web && rm -rf dist'],
+    spares: ['cd src && npm test', 'cd /work/shop && cat web/a.ts', 'cat webpack.js', 'git show HEAD:web/a.ts'],
+  },
+  'a Windows path that Bash took apart': {
+    fails: ['cd C:\\dev\\shop && ls', 'Exit code 1\n/usr/bin/bash: line 1: cd: C:devshop: No such file or directory'],
+    fixes: [['cat D:\\notes\\a.txt', "cat 'D:\\notes\\a.txt'"]],
+    spares: ['cat "D:\\notes\\a.txt"', { tool: 'PowerShell', parameters: { command: 'cat D:\\notes\\a.txt' } }],
+  },
+  'a variable that zsh reserves': {
+    fails: ['status=$(git status -s); echo $status', 'Exit code 1\n(eval):1: read-only variable: status'],
+    fixes: [
+      [
+        'status=$(gh run view 5 --json status); echo "status=$status"',
+        'my_status=$(gh run view 5 --json status); echo "status=$my_status"',
+      ],
+    ],
+    spares: ['state=1; gh run view 5 --json status'],
+  },
+  'a word that starts with =, whatever follows': {
+    fails: ['ls; echo ===A===', 'Exit code 1\n(eval):1: ==A=== not found'],
+    fixes: [['ls; echo ====', "ls; echo '===='"]],
+  },
+  'a machine without timeout': {
+    fails: ['timeout 60 go test ./...', 'Exit code 127\nzsh: command not found: timeout'],
+    fixes: [['cd api && timeout 300 npm test | tail', 'cd api && npm test | tail']],
+    tells: ['timeout 5 ./probe', 'timeout 60 npm run dev', 'timeout 60 tail -f a.log'],
+  },
+  'python, where python3 has worked': {
+    works: 'python3 --version',
+    fails: ['python a.py', 'Exit code 127\nzsh: command not found: python'],
+    fixes: [['python b.py -v', 'python3 b.py -v']],
+  },
+  'python, where nothing says that python3 is there': {
+    fails: ['python a.py', 'Exit code 127\nzsh: command not found: python'],
+    tells: ['python b.py'],
+  },
+  'a field that does not exist': {
+    fails: ['gh pr view 1 --json state,merged', 'Exit code 1\nUnknown JSON field: "merged"'],
+    fixes: [['gh pr view 2 --json title,merged,url', 'gh pr view 2 --json title,url']],
+    tells: ['gh pr view 2 --json title,merged --jq .merged'],
+  },
+  'a file that is too large': {
+    fails: [read('/work/shop/a.ts'), TOO_LARGE],
+    fixes: [[read('/work/shop/a.ts'), read('/work/shop/a.ts', { limit: 200 })]],
+    spares: [read('/work/shop/a.ts', { limit: 300 }), read('/work/shop/b.ts')],
+  },
+  'a parameter under the wrong name': {
+    fails: [
+      find({ name_path: 'Cart', depth: 1 }),
+      'Error executing tool find_symbol: 1 validation error for applyArguments\nname_path_pattern\n  Field required',
+    ],
+    fixes: [[find({ name_path: 'Stock' }), find({ name_path_pattern: 'Stock' })]],
+    tells: [find({ query: 'Stock' })],
+    spares: [find({ name_path_pattern: 'Stock' })],
+  },
+  'a list that is sent as a string': {
+    fails: [
+      find({ name: 'Cart', kinds: '["class"]' }),
+      'Invalid arguments for tool "find_symbol":\n✖ Invalid input: expected array, received string\n  → at kinds',
+    ],
+    fixes: [[find({ name: 'Tax', kinds: '["enum"]' }), find({ name: 'Tax', kinds: ['enum'] })]],
+    spares: [find({ name: 'Tax', kinds: ['enum'] })],
+  },
+}
+
+const parametersOf = (call) => call.parameters ?? { command: call }
+
+test.each(Object.entries(MISTAKES))('one failure shows the cure of %s', async (_, mistake) => {
+  const { fields, works = 'ls', fails, fixes = [], tells = [], spares = [] } = mistake
+  const past = history(fields)
+  past.works(works)
+  past.fails(...fails)
+  past.nextSession()
+  past.works('ls')
+  for (const [call, fixed] of fixes) expect.soft((await past.fix(call))?.parameters).toEqual(parametersOf(fixed))
+  for (const call of tells) {
+    const { riskLevel, fix } = await past.assess(call)
+    expect.soft([riskLevel, fix], JSON.stringify(call)).toEqual(['MEDIUM', undefined])
+  }
+  for (const call of spares) expect.soft(await past.level(call), JSON.stringify(call)).toBe('LOW')
+})
+
+test('a slip that no fix may mend is paused all the same', async () => {
+  const past = history()
+  past.fails('rg -n "```rust" README.md', UNMATCHED)
+  expect(await past.assess('git commit --no-verify -m "Run `make`"')).toMatchObject({
+    pause: true,
+    patterns: [{ remedy: expect.stringContaining('single quotes') }],
+  })
+})
+
+test('a folder that does hold one of its own name is left alone', async () => {
+  const past = history(WEB)
+  past.works('ls')
+  past.fails('cd web && npm test', NO_WEB)
+  expect(await past.level('cd web && npm test', {}, { pathExists: () => true })).toBe('LOW')
+})
+
+test('a usage that a pipe left of an error does not end its lesson', async () => {
+  const past = history()
+  past.fails('cargo insta accept -p core', "Exit code 2\nerror: unexpected argument '-p' found")
+  past.works('cargo insta accept -p core 2>&1 | tail -2', { output: "\nFor more information, try '--help'." })
+  expect(await past.level('cargo insta accept -p web')).toBe('MEDIUM')
+})
+
+test("the client's auto mode has to deny a call three times in a row", async () => {
+  const past = history()
+  const levels = []
+  for (const _ of [1, 2, 3]) {
+    past.fails('gh pr merge 1', 'Permission for this action was denied by the auto mode classifier. Reason: no review')
+    levels.push(await past.level('gh pr merge 1'))
+  }
+  expect(levels).toEqual(['LOW', 'LOW', 'MEDIUM'])
+})
