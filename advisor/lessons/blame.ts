@@ -23,7 +23,16 @@ import { baseName, defers, prohibits, tokensOf } from '../wording.js'
 import type { LearnedState } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'
-import { furtherVerb, mentions, optionRuledOut, partMentioned, surplusWord, wordFaulted } from './mentions.js'
+import {
+  furtherVerb,
+  leadRuledOut,
+  mentions,
+  optionRuledOut,
+  partMentioned,
+  surplusWord,
+  untriedParts,
+  wordFaulted,
+} from './mentions.js'
 import { workedAt } from './successes.js'
 
 export interface Blame {
@@ -212,7 +221,9 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
     (kind === 'blocked' ? optionRuledOut(learned, parsed, message, step) : undefined)
   if (mentioned) return [{ part: mentioned, basis: 'named' }]
   const branch = branchNamed(own('branch'), cause, output)
-  if (branch) return [{ part: branch, basis: 'named' }]
+  const [form] = step && hasTag(message, 'wrong-form') ? untriedParts(learned, parsed, step, ['form']) : []
+  const stated = branch ?? form ?? (kind === 'blocked' ? leadRuledOut(learned, parsed, message, step) : undefined)
+  if (stated) return [{ part: stated, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
   const value = step && steps.length > 1 ? stepLabel(step).slice(0, MAX_LABEL) : whole.value
   return [

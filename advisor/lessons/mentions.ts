@@ -72,6 +72,13 @@ export const optionRuledOut = (
       !message.includes(String(parsed.call.parameters.command)),
   )
 
+/** `mise run` where a hook stops `mise run test` with "do not use mise run". */
+export const leadRuledOut = (learned: LearnedState, parsed: ParsedCall, message: string, step?: Step) =>
+  untriedParts(learned, parsed, step, ['command']).find(
+    ({ value, step: own }) =>
+      value.includes(' ') && mentions(message, value) && !message.includes(own?.head.join(' ') ?? ''),
+  )
+
 /** An operand that is called unexpected stands in the wrong place, and may be fine in another call. */
 export function surplusWord(learned: LearnedState, { word, step }: FoundPart): FoundPart | undefined {
   const found = step && surplusParts({ has: () => true }, [step]).findLast((one) => one.word === word)

@@ -203,10 +203,13 @@ function droppedPart(failed: OpenFailure, vague: Lesson, { parts, steps }: Parse
  * `gh pr view 1` fails and `gh pr view 1 --json title` works: having no options is.
  */
 export function blameDifference(learned: LearnedState, failed: OpenFailure, vague: Lesson, parsed: ParsedCall): void {
-  if (vague.basis !== 'whole' || !/^(?:other|unknown-command)$/.test(vague.kind)) return
+  // A hook that asks for another subagent objects to the first one, whatever its prompt.
+  const [edit] = (vague.kind === 'blocked' && vague.remedy?.correction?.edits) || []
+  const replaced = failed.suspects.find(({ value }) => edit?.type === 'parameter' && value.startsWith(`${edit.name}=`))
+  if (vague.basis !== 'whole' || !(replaced || /^(?:other|unknown-command)$/.test(vague.kind))) return
   // After "Task not found", it is the other id that helped.
   if (hasTag(vague.message, 'not-found')) return
-  const blamed = swappedSubcommand(learned, failed, vague, parsed) ?? droppedPart(failed, vague, parsed)
+  const blamed = replaced ?? swappedSubcommand(learned, failed, vague, parsed) ?? droppedPart(failed, vague, parsed)
   if (!blamed) return
   const { kind, message, example, by, scope, remedy } = vague
   const lesson = openLesson(learned, scope, blamed, { kind, message, example, by, basis: 'shared' })

@@ -17,7 +17,7 @@ const isWrongUsage = ({ reason, lesson }: Situation): boolean =>
   reason === 'usage' ||
   reason === 'program' ||
   (reason === 'shared' &&
-    (hasTag(lesson.message, ...SETUP_TAGS, ...MACHINE_TAGS) || lesson.remedy?.correction !== undefined))
+    (hasTag(lesson.message, ...SETUP_TAGS, ...MACHINE_TAGS, 'withdrawn') || lesson.remedy?.correction !== undefined))
 
 /** Any two calls have something in common. Neither their error nor a remedy says that it was the cause. */
 function mayBeCoincidence(situation: Situation): boolean {

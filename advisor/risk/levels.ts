@@ -7,7 +7,7 @@ import { type Forecast, forecast } from './probability.js'
 import type { Moment, Reason } from './reasons.js'
 
 /** What costs little has to be likelier. */
-const WORTH_SAYING = { cheap: 0.65, costly: 0.55 }
+const WORTH_SAYING = { cheap: 0.65, costly: 0.5 }
 /** For what holds a call up: a pause, a rewrite or a question. */
 export const NEAR_CERTAIN = 0.8
 const KEEPS_FAILING = 3
@@ -49,9 +49,9 @@ function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }:
   if (reason === 'edit' || reason === 'rollbacks') return 'HIGH'
   if (reason === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING
-  // What has worked in between may do so again.
-  const stuck =
-    lesson.streak >= enough && !lesson.relapses && !isCurable(learned, lesson, project) && probability >= NEAR_CERTAIN
+  // What has worked in between may do so again, and what calls merely share is a guess.
+  const isSure = !lesson.relapses && lesson.basis !== 'shared' && probability >= NEAR_CERTAIN
+  const stuck = isSure && lesson.streak >= enough && !isCurable(learned, lesson, project)
   return stuck || wastesMinutes(lesson) ? 'HIGH' : 'MEDIUM'
 }
 

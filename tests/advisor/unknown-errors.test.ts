@@ -31,6 +31,18 @@ const AFTER_ONE = {
     says: '`sed` with just `-i`',
     spares: "sed -n '1,9p' src/a.ts",
   },
+  'more operands than a command takes': {
+    call: (name) => `gh pr diff 3 -- src/${name}.ts`,
+    error: 'accepts at most 1 arg(s), received 2',
+    says: '`gh pr diff` with just `--`',
+    spares: 'gh pr diff 4',
+  },
+  "the opening words that someone's hook names": {
+    call: (name) => `mise run ${name}`,
+    error: 'PreToolUse:Bash hook error: [guard.sh]: Do not use mise run: give the task directly',
+    says: '`mise run`',
+    spares: 'mise cart',
+  },
   'one letter of bundled options': {
     call: (name) => `grep -${name === 'cart' ? 'oP' : 'rnP'} 'v\\d+' ${name}.txt`,
     error: 'grep: invalid option -- P',
@@ -93,6 +105,12 @@ const AFTER_TWO = {
     error: 'To get started with GitHub CLI, please run:  gh auth login',
     says: 'of `gh` failed',
     spares: 'git fetch',
+  },
+  'a subcommand that no longer works': {
+    call: (name) => `gh pr edit 3 --${name === 'cart' ? 'title' : 'body'} ${name}`,
+    error: 'GraphQL: Projects (classic) is being deprecated.',
+    says: '`gh pr edit`',
+    spares: 'gh pr list',
   },
   'a wrapper': {
     call: (name) => `sudo ${name}-tool restart`,
@@ -170,6 +188,15 @@ test('a rule about one branch holds on that branch alone', async () => {
   expect(patterns[0].remedy).toBe('git checkout -b cart && git commit -m "cart"')
   expect(await past.level('git commit -m x', { branch: 'cart' })).toBe('LOW')
   expect(await past.level('git switch -c new && git commit -m x')).toBe('LOW')
+})
+
+test("a hook that asks for another subagent objects to the first one's type", async () => {
+  const agent = (subagent_type, prompt) => ({ tool: 'Agent', parameters: { subagent_type, prompt } })
+  const past = history()
+  past.fails(agent('Explore', 'Find the cart'), 'PreToolUse:Agent hook error: [guard.sh]: use the scout agent')
+  past.works(agent('scout', 'Find the cart'))
+  expect((await past.fix(agent('Explore', 'Find the stock'))).parameters.subagent_type).toBe('scout')
+  expect(await past.level(agent('Plan', 'Find the stock'))).toBe('LOW')
 })
 
 test('a tool may have the name of a property of every object', async () => {

@@ -29,6 +29,13 @@ export const usage = {
   // Of an unknown command: a manifest lacks it, so another folder or a later edit may have it.
   'missing-script': [[/script|target|task|recipe|Command .* not found/i, 'Missing script: "build"']],
   'unknown-agent': [[/^Agent type .* Available agents: (.+)/, "Agent type 'a' not found. Available agents: Plan"]],
+  // Which options and how many operands it was given is at fault, whatever their values.
+  'wrong-form': [
+    [/accepts (?:at most )?\d+ arg|too many (?:positional )?arguments/i, 'accepts at most 1 arg(s), received 2'],
+    [/arguments are required|required (?:flag|option|argument)/i, 'required flag(s) "name" not set'],
+    [/-[a-z]\S* (?:\S+ )?(?:cannot be used (?:with|together)|is required when)/, "'--lib' cannot be used with '--doc'"],
+  ],
+  withdrawn: [[/\bdeprecated\b|no longer (?:supported|available)/i, 'GraphQL: Projects (classic) is being deprecated']],
   'shows-usage': [
     [/^usage: |^For more information, try |^(?:Run|Try|See) .{1,60}--help/i, 'Usage: cargo insta accept'],
   ],
