@@ -24,6 +24,9 @@ const TRAITS = {
   // `git pull origin main` names `origin/main`.
   namesRemoteBranches: 'git pull, git fetch',
   changesFolder: 'cd',
+  limitsTime: 'timeout, gtimeout',
+  // Many machines have only `python3`.
+  alsoNamedWith3: 'python, pip',
   commits: 'git commit',
   // These fail for a path in an ignored folder.
   stagesFiles: 'git add',

@@ -136,9 +136,6 @@ function asJson({ lesson, written }: Site): Partial<Patch> | undefined {
   }
 }
 
-const isMissing = ({ kind, part }: Lesson, program: RegExp): boolean =>
-  kind === 'missing-program' && program.test(part.value)
-
 const CURES: EvidentCure[] = [
   {
     fits: is(ANY_STRAY_GLOB, BARE_EQUALS),
@@ -167,8 +164,14 @@ const CURES: EvidentCure[] = [
       kind === 'too-large' && part.type === 'read' && tooManyLines >= 2 * FIRST_LINES,
     make: () => [{ type: 'parameter', name: 'limit', value: FIRST_LINES }],
   },
-  { fits: (lesson) => isMissing(lesson, /^g?timeout$/), make: withoutTimeout },
-  { fits: (lesson) => isMissing(lesson, /^(?:python|pip)$/), make: versioned },
+  {
+    fits: ({ kind, part }) => kind === 'missing-program' && hasStepTrait([part.value], 'limitsTime'),
+    make: withoutTimeout,
+  },
+  {
+    fits: ({ kind, part }) => kind === 'missing-program' && hasStepTrait([part.value], 'alsoNamedWith3'),
+    make: versioned,
+  },
   { fits: ({ part, message }) => part.type === 'term' && hasTag(message, 'unknown-field'), make: withoutField },
   { fits: ({ message }) => hasTag(message, 'unknown-agent'), make: listedAgent },
   { fits: ({ lacks }) => lacks !== undefined, make: withItsName },

@@ -56,7 +56,9 @@ export function lineParts(call: ToolUse, steps: Step[]): FoundPart[] {
   const parts = (source.includes('=') ? assignmentSlips(call) : []).map((value) => part('syntax', '', value))
   if (call.tool !== 'Bash') return parts
   const { backticks, parentheses } = activeCharacters(source)
-  if (backticks.length) parts.push(part('syntax', '', BACKTICK))
+  // The backslash after a secret may have been taken out with it.
+  if (backticks.some((at) => !source.slice(Math.max(0, at - 10), at).includes('REDACTED')))
+    parts.push(part('syntax', '', BACKTICK))
   if (parentheses.length && parseLine(source, call.tool).problem) parts.push(part('syntax', '', PARENTHESES))
   for (const step of source.includes(':\\') ? steps : []) {
     const paths = step.command.original ? [] : step.command.args.filter(({ text }) => /^[A-Z]:\\[\w.]/i.test(text))
