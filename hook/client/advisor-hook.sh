@@ -8,7 +8,8 @@ case ${ADVISOR_SCOPE-}:${ADVISOR_VIA-} in
 esac
 unset ADVISOR_SCOPE
 home=@home@
-launcher=@launcher@
+# Where the agent's own shell reads this file, $0 is that shell.
+case $0 in */advisor-hook.sh) launcher=$0 ;; *) launcher=@launcher@ ;; esac
 socket=@socket@
 package=@package@
 node=@node@

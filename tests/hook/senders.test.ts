@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import which from 'which'
@@ -84,6 +84,16 @@ test.runIf(PERLS.length)('a Perl that cannot start leaves the input to the Node 
     const env = { ...options.env, ...broken }
     expect(decisionOf(await box.before('git push --force origin main', {}, { env }))).toBe('ask')
   }
+})
+
+onPosix('a launcher that was moved still reaches the Node client', async () => {
+  const { box, options } = await machineWith(...SENDERS)
+  box.configure({ delegates: [{ command: 'exit 2' }] })
+  const moved = join(box.root, 'advisor-hook.sh')
+  renameSync(box.paths.launcher, moved)
+  const input = JSON.stringify(rehearsal(box.project).before('ls'))
+  const { stdout } = await run('/bin/sh', [moved], { input, env: { ...box.env, ...options.env } })
+  expect(decisionOf(JSON.parse(stdout))).toBe('deny')
 })
 
 onPosix('with no sender, the Node client answers', async () => {
