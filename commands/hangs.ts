@@ -1,9 +1,12 @@
 // Commands that wait for a person or never end, and what keeps them from it.
+import type { ToolUse } from '../toolcall/parameters.js'
 import { gitOf } from './git.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
 import { messageOf } from './messages.js'
 import { valuesOf } from './options.js'
+import { commandsOf } from './parse.js'
+import { onlyViews, writesFile } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 
 const SERVES = /(?:^|[:_./-])(?:dev|start|serve|server|runserver|watch|preview|storybook|bootRun)(?:$|[:_.-])/
@@ -39,12 +42,8 @@ export const turnsPagerOff = (word: string): boolean => NO_PAGER.test(word)
 /** An option or an assignment that says not to wait: `--run`, `-y`, `--no-pager`, `CI=1`. */
 export const meansUnattended = (word: string): boolean => NO_PAGER.test(word) || UNATTENDED.test(word)
 
-/** It is given its answers: `yes | a`, `a < /dev/null`. */
-export const isFed = ({ pipedFrom, redirects }: ShellCommand): boolean =>
-  pipedFrom !== undefined || redirects.some(({ operator }) => operator.startsWith('<'))
-
 /** It is told not to wait, or is ended from outside. */
-export function runsUnattended(written: ShellCommand): boolean {
+function runsUnattended(written: ShellCommand): boolean {
   const { args, env, wrappers } = unlaunched(written)
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`)
   const words = valuesOf(args).filter((word, at) =>
@@ -59,9 +58,25 @@ export function runsUnattended(written: ShellCommand): boolean {
 }
 
 /** What it prints fits on a screen, so no pager waits: `git log -3`, unlike `git log -3 -p`. */
-export function printsLittle(command: ShellCommand): boolean {
+function printsLittle(command: ShellCommand): boolean {
   const words = valuesOf(gitOf(command)?.words ?? command.args)
   const count = Number(/(?:^| )(?:-n ?|--max-count=|-)(\d+)\b/.exec(words.join(' '))?.[1] ?? Number.NaN)
   if (words.some((word) => /^(?:-p|--patch)$/.test(word))) return false
   return count <= (words.includes('--oneline') ? 20 : 3) || words.some((word) => /^--(?:quiet|shortstat)$/.test(word))
+}
+
+/** Whether its line feeds it its answers or sends it to the background: `yes | a`, `a < /dev/null`, `a &`. */
+export function isSetFree({ parameters }: ToolUse, { text, pipedFrom, redirects }: ShellCommand): boolean {
+  const source = String(parameters.command)
+  const [rest = ''] = source.slice(source.indexOf(text) + text.length).split('&&', 1)
+  const isFed = pipedFrom !== undefined || redirects.some(({ operator }) => operator.startsWith('<'))
+  return isFed || /^[^;\n]*?(?<![&>])&(?![&>])/.test(rest)
+}
+
+/** Whether a step cannot be left waiting: it runs in the background, is told not to wait, or shows no pager. */
+export function cannotHang(call: ToolUse, command: ShellCommand, pages = false): boolean {
+  if (call.parameters.run_in_background === true || isSetFree(call, command) || runsUnattended(command)) return true
+  const isPiped = commandsOf(call).some(({ pipedFrom }) => pipedFrom === command)
+  const showsNoPager = isPiped || command.substitutedInto !== undefined || writesFile(command) || printsLittle(command)
+  return showsNoPager && (pages || (onlyViews(command) && !followingOption(command)))
 }

@@ -50,7 +50,7 @@ export function onlyReads(written: ShellCommand): boolean {
 const MAKES_A_CHECK_WRITE =
   /^(-u|-update|--(fix|write|apply|update|accept|bless|auto-?correct|snapshot-update)[\w-]*)(=|$)|:(fix|update[\w-]*)$/i
 const EASES_A_CHECK =
-  /^--(deselect|ignore[\w-]*|skip[\w-]*|exclude[\w-]*|pass-?with-?no-?tests|exit-zero|no-fail[\w-]*-on[\w-]*)(=|$)|^(-D)?\w*(UPDATE|BLESS|OVERWRITE|ACCEPT|REGEN|SKIP)\w*(=|$)|^-D(\w+\.)*skip/
+  /^--(deselect|ignore(?!d$)[\w-]*|skip[\w-]*|exclude[\w-]*|pass-?with-?no-?tests|exit-zero|no-fail[\w-]*-on[\w-]*)(=|$)|^(-D)?\w*(UPDATE|BLESS|OVERWRITE|ACCEPT|REGEN|SKIP)\w*(=|$)|^-D(\w+\.)*skip/
 const LOWERS_THE_BAR =
   /^--(extend-(ignore|exclude)|cap-lints|disable)(=|$)|^--(issues-exit-code|(cov-)?fail-under)=0$|^-Dmaven\.test\.failure\.ignore/
 /** With the word after it, since `-A` alone is also Deno's "allow all". */

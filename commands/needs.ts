@@ -91,6 +91,7 @@ export function onlyAsks(command: ShellCommand): boolean {
     words.some((word, at) => ASKS.test(word) && !/^\d+$/.test(words[at + 1] ?? '')) ||
     ASKING_VERB.test(words[0] ?? '') ||
     (/^(?:g?make|just|ninja)$/.test(program) && words.includes('-n')) ||
+    (isShell(program) && words[0] === '-n') ||
     (program === 'ctest' && words.includes('-N')) ||
     (isInterpreter(program) && /^(?:--check|-l)$/.test(words[0] ?? '')) ||
     (/^(?:ruby|perl)$/.test(program) && words[0] === '-c')
@@ -161,6 +162,10 @@ export const isOutputOf = (step: string, entry: string): boolean =>
 /** `docker compose up -d`, `pg_ctl start`: what it leaves is a process, and no file. */
 export const startsService = (step: string): boolean =>
   /[ :_/-](?:up|start|restart|serve)\b|\bdocker run|\blogin\b|\bauth\b/.test(step)
+
+/** A test runner loads it before any test. */
+export const isLoadedByAll = (file: string): boolean =>
+  /conftest|(?:^|[/._-])(?:setup\w*|bootstrap|config)\.\w+$/.test(file)
 
 /** A line that may load another file, in any language. */
 export const IMPORT_LINE = /\b(?:import|require\w*|use|from|include|load|source)\b/

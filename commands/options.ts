@@ -65,3 +65,25 @@ export function readOptions(words: ShellWord[], { valued = '', leading }: Option
 }
 
 export const valuesOf = (words: ShellWord[]): string[] => words.map((word) => word.value)
+
+export const isOption = (word: string): boolean => /^-./.test(word)
+
+export const optionName = (word: string): string => word.split('=', 1)[0] ?? ''
+
+/** Whether the words have an option, also in a bundle: `-lv` has `-l`. */
+export const hasOption = (words: string[], option: string): boolean =>
+  words.some(
+    (word) =>
+      optionName(word) === optionName(option) ||
+      (/^-\w$/.test(option) && /^-[a-z]{2,3}$/i.test(word) && word.includes(option.charAt(1))),
+  )
+
+/** Another way to say it, as far as spelling tells: `-n` for `--no-input`, `--all-features` for `--features`, `-var` for `-var-file`. */
+export function hasLikeOption(words: string[], option: string): boolean {
+  const [name = '', ...others] = [option, ...words.filter(isOption)].map((word) => optionName(word).replace(/^-+/, ''))
+  const isInitial = (other: string) => name.length > 2 && other.toLowerCase() === name[0]
+  return others.some(
+    (other) =>
+      other.startsWith(`all-${name}`) || other === `include-${name}` || name === `${other}-file` || isInitial(other),
+  )
+}

@@ -1,3 +1,4 @@
+import { isOption, optionName } from '../../commands/options.js'
 import { locate } from '../../toolcall/locate.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import type { Probes } from '../lessons/learned-state.js'
@@ -9,7 +10,7 @@ import { type Tree, treeOf } from './on-disk.js'
 import { isLiteral } from './quote.js'
 import { fittedTo } from './reshape.js'
 import { reroute, type Splice, spliced, splicesOf } from './splices.js'
-import { isOption, optionName, placeStep } from './typed-step.js'
+import { placeStep } from './typed-step.js'
 
 type Parameters = ParsedCall['call']['parameters']
 

@@ -1,5 +1,6 @@
 // Where words fail, meaning finds a remedy: one that got past the same error elsewhere, or a step with the same purpose.
 import { isHarmlessVariable } from '../../commands/harmless.js'
+import { optionName } from '../../commands/options.js'
 import { signatureOf } from '../../observer/errors/index.js'
 import { isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
@@ -11,7 +12,6 @@ import { isAboutSetup } from './attempt.js'
 import type { Edit, Remedy } from './cure.js'
 import { onlyAdds, wordsAdded } from './edits.js'
 import { correctionOf, remedyOf } from './remedy.js'
-import { optionName } from './typed-step.js'
 
 const MAX_COMPARED = 4
 

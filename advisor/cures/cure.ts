@@ -85,6 +85,8 @@ export interface Reach {
   /** The key of the step that had to run first, and whether a session has got by without it. */
   firstKey?: string
   lasts?: boolean
+  /** That step is of a kind that leaves files. */
+  generates?: boolean
   /** The error does not bear the cure out, so it takes a second pair. */
   tentative?: boolean
 }
@@ -142,6 +144,8 @@ export interface Attempt {
   suggested: string[]
   /** The step's own words that its output repeats. */
   named: string[]
+  /** It names or counts tests that failed. */
+  ranTests: boolean
   /** It said too little to have done much work. */
   brief: boolean
   /** Neither status nor words say that this step failed. Only a cure that comes at once can show it. */
@@ -174,6 +178,8 @@ export interface StepBetween {
   /** The files that it says it wrote. */
   wrote?: string[]
   switchesBranch?: boolean
+  /** It is named like a preparation, or is a script or task that may be one. */
+  prepares?: boolean
 }
 
 /** A failure that the next few calls may fix. */

@@ -1,9 +1,11 @@
 // A cure is the difference between a step that went wrong and the later one that did its job.
 import { posix } from 'node:path'
+import { takesIn, targetsOf } from '../../commands/aims.js'
 import { ABOUT_MESSAGES, optionGiving, TRAIT_WORDS } from '../../commands/commit-traits.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
+import { isOption, optionName } from '../../commands/options.js'
 import { isDefaultBranch } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { mentions } from '../lessons/mentions.js'
@@ -16,8 +18,7 @@ import type { Attempt, Convention, Edit, Failed, Recovery, TypedStep } from './c
 import { onlyAdds, optionsGone, textsOf } from './edits.js'
 import { QUOTING } from './quote.js'
 import { checksAlike } from './same-job.js'
-import { takesIn, targetsOf } from './targets.js'
-import { isAssignment, isOption, optionName, placeStep, seenFrom, typedStep } from './typed-step.js'
+import { isAssignment, placeStep, seenFrom, typedStep } from './typed-step.js'
 import { isRespelt } from './word-changes.js'
 import { type WordEdits, wordEdits } from './word-edits.js'
 
@@ -57,7 +58,7 @@ function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | u
   const limit = (trait: string) =>
     !trait.includes('at most') || said.includes(trait.replace(/\D/g, '')) || !/\b\d{2,3}\b/.test(said)
   // "ruff format failed" and "type check failed" are about the code.
-  for (const [kind, words] of ABOUT_MESSAGES.test(said) ? TRAIT_WORDS : []) {
+  for (const [kind, words] of ABOUT_MESSAGES.test(said) || !steps.length ? TRAIT_WORDS : []) {
     const named = words.test(said) && changed.find(({ trait }) => kind.test(trait) && limit(trait))
     if (named) return named
   }

@@ -1,6 +1,7 @@
 // What an edit adds to a step, and what it takes away.
+
+import { isOption } from '../../commands/options.js'
 import type { Edit } from './cure.js'
-import { isOption } from './typed-step.js'
 
 export const textsOf = (edit: Edit): string[] =>
   edit.type === 'replace' ? edit.to : edit.type === 'append' ? edit.words : 'text' in edit ? [edit.text] : []

@@ -1,21 +1,24 @@
 // The lesson that a cure teaches: this job, without this cure, goes wrong.
 
-import { compiles } from '../../commands/checks.js'
-import { followingOption, isServer, meansUnattended } from '../../commands/hangs.js'
+import { isName, operandsOf, targetsOf } from '../../commands/aims.js'
+import { compiles, runsTests } from '../../commands/checks.js'
+import { followingOption, isServer, meansUnattended, turnsPagerOff } from '../../commands/hangs.js'
 import { namesSetup } from '../../commands/jobs.js'
 import {
   hasUnlikeJobs,
   isEveryday,
-  type Job,
+  isOutputOf,
   jobOf,
   locatesToolchain,
   onlyAsks,
   runsOwnCode,
   runsSerially,
+  startsService,
 } from '../../commands/needs.js'
+import { isOption, optionName } from '../../commands/options.js'
 import { hasTrait, isInterpreter } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
-import { couldNotCompile, filesIn, lackedIn, quotedIn, saysItFailed } from '../../observer/errors/lacks.js'
+import { filesIn, lackedIn, quotedIn, saysItFailed } from '../../observer/errors/lacks.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { detached, remember } from '../../toolcall/bounded.js'
 import { locate } from '../../toolcall/locate.js'
@@ -39,8 +42,6 @@ import type { Pair } from './pair.js'
 import { jobMatches, programKey, runnerOf } from './reach.js'
 import { noteRemedy } from './remedy.js'
 import { haveSameName } from './same-job.js'
-import { isName, operandsOf, targetsOf } from './targets.js'
-import { isOption, optionName } from './typed-step.js'
 
 const MAX_PROGRAMS = 2000
 const MAX_PER_PROGRAM = 20
@@ -53,10 +54,6 @@ const variablesIn = (edits: Edit[]): string[] =>
   edits.flatMap((edit) => (edit.type === 'variable' ? optionName(edit.text) : []))
 const stopsWaiting = (edits: Edit[]): boolean =>
   hasEdit(edits, 'parameter') || edits.flatMap(textsOf).some(meansUnattended)
-
-/** `npx jest` to `npx vitest run`, and `node a.ts` to `node --import tsx a.ts`. */
-const changesRunner = (edit: Edit, { program, script }: Job): boolean =>
-  edit.type === 'replace' && (script ? edit.from[0] === script.interpreter : wordsGone(edit).includes(program))
 
 /** `-p core` to `-p shop-core`. */
 const renamesValue = (edit: Edit): boolean =>
@@ -89,28 +86,25 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
       : undefined
   if (edits.some(renamesValue)) return 'all'
   const started = state === 'red' || state === 'timeout'
-  const lacked = lackedIn([error, ...lines])
-  if (
-    job.script &&
-    (isTestPath(job.script.path) ? !started : lacked.length && edits.some((edit) => changesRunner(edit, job)))
+  if (started || hasTrait(job.program, 'forge')) return undefined
+  const [first = ''] = edits.flatMap((edit) => (edit.type === 'first' ? edit.text : []))
+  const isOfInterpreter = edits.some(
+    (edit) => edit.type === 'replace' && job.script && [job.script.interpreter, 'run'].includes(edit.from[0] ?? ''),
   )
-    return 'all'
-  // The subcommands of `manage.py` all start in the same way, and read the same settings.
   const isOfStart =
-    startsOtherwise(edits) ||
-    hasEdit(edits, 'variable', 'folder') ||
-    (hasEdit(edits, 'first') && lacked.some((name) => name.includes('/')))
-  if (isOfStart && !started && !hasUnlikeJobs(job.program) && !hasTrait(job.program, 'forge')) return 'all'
+    surrounds(edits) || isOfInterpreter || (first !== '' && lackedIn(lines).some((name) => name.includes('/')))
+  // The subcommands of `manage.py` all start in the same way, and so do the scripts of a suite.
+  if (!hasUnlikeJobs(job.program) && (isOfStart || isTestPath(job.script?.path ?? ''))) return 'all'
   const files = filesIn(lines)
   const adds = edits.length > 0 && edits.every(onlyAdds)
   const isLost = hasTag(error, 'no-project', 'wrong-version') || variablesIn(edits).some(locatesToolchain)
-  if ((isLost && (isOfStart || adds) && !hasTrait(job.program, 'forge')) || (moves && !started && !files.length))
-    return 'project'
-  // Sources that did not compile for one job do not for another.
-  const isOfSources = checks.includes('tests')
-    ? state === 'broken' && !files.some(isTestPath) && (files.length > 0 || lines.some(couldNotCompile))
-    : checks.some((one) => one === 'build' || one === 'types')
-  return adds && isOfSources && compiles(`${job.program} `) ? 'project' : undefined
+  // Sources that did not compile for one job do not for another, and nor are missing packages there for it.
+  const isOfSources =
+    (compiles(`${job.program} `) &&
+      !files.some(isTestPath) &&
+      (state === 'broken' || checks.includes('build') || checks.includes('types'))) ||
+    isOutputOf(first, 'vendor')
+  return (isLost && (isOfStart || adds)) || (moves && !files.length) || (adds && isOfSources) ? 'project' : undefined
 }
 
 /** Whether the cure says something of the next call of this job, and not only of what this call was given. */
@@ -164,9 +158,12 @@ function lackOf(edits: Edit[], { convention }: Pick<Pair, 'convention'>): string
 
 function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pair): Reach {
   const { attempt, folder = '.' } = failed
-  const { job, lines, error, place, waited, suggested, traits, checks, isCheck } = attempt
-  // Code that compiles once the cure is made had no fault, and none of it had run.
-  const state = attempt.state === 'red' && checks.length && !checks.includes('tests') ? 'broken' : attempt.state
+  const { job, lines, error, place, waited, traits, checks, isCheck } = attempt
+  // What passes once the cure is made had no fault. Unless tests were seen to fail, none of it had run.
+  const ranTests =
+    (!checks.length || checks.includes('tests')) &&
+    (attempt.ranTests || !attempt.brief || lines.some((line) => hasTag(line, 'finding')))
+  const state = attempt.state === 'red' && !ranTests ? 'broken' : attempt.state
   const { convention, first = [] } = pair ?? {}
   const named = (path: string) => (path.startsWith('/') ? name(path) : path)
   const files = filesIn(lines).map((file) => name(locate(file, folder)))
@@ -174,11 +171,12 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
   const unfound = lackedIn([error, ...lines]).map(named)
   // "Failed to load a_test.dart" only leads up to what that file lacked.
   const lacked = unfound.filter((one, at) => at === unfound.length - 1 || !(own.includes(one) || isTestPath(one)))
-  const isOfOperand = operandsOf(job).some((word) => isAskedFor(error, [word]))
-  const isProposed = edits.flatMap(textsOf).some((word) => isOption(word) && suggested.includes(word))
+  const isOfOperand =
+    operandsOf(job).some((word) => /\w/.test(word) && isAskedFor(error, [word])) ||
+    files.some((file) => own.includes(file))
   // An error that speaks of no target is about none, unless all that it says is that there was nothing to do.
   const isOfAnyName =
-    !isOfOperand && (isProposed || (state === 'failed' && !isCheck && own.length > 0 && own.every(isName)))
+    !isOfOperand && state !== 'empty' && !hasEdit(edits, 'first') && (attempt.brief || attempt.startup)
   const isOfAnyTarget =
     state === 'stopped' ||
     traits.length > 0 ||
@@ -191,16 +189,18 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
   const handedOn = edits.flatMap((edit) =>
     edit.type === 'replace' && edit.to[0] === '--' ? edit.from.filter(isOption) : [],
   )
-  // `java -cp out` needs what `javac -d out` makes, and `php -S` is another job than `php -l`.
+  // `java -cp out` needs what `javac -d out` makes, and `php -S` and `git rebase -i` are jobs of their own.
   const isMade = (word: string) => first.some(({ text }) => text?.split(' ').includes(word))
+  const waitsForEditor =
+    state === 'timeout' && hasTrait(job.program, 'forge') && !edits.flatMap(textsOf).some(turnsPagerOff)
+  const hasModes = waitsForEditor || (isInterpreter(job.program) && job.names[0] === job.program)
   const modes = failed.words.filter(
-    (word, at) =>
-      isOption(word) &&
-      (isMade(failed.words[at + 1] ?? '') || (!at && isInterpreter(job.program) && job.names[0] === job.program)),
+    (word, at) => isOption(word) && (isMade(failed.words[at + 1] ?? '') || (!at && hasModes)),
   )
   const requires = [...modes, ...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy, ...handedOn]
   // A prompt is the program's own, and a watch mode or a server is one project's.
-  const prompts = state === 'timeout' && stopsWaiting(edits) && !attempt.checks.length && !hasEdit(edits, 'parameter')
+  const prompts =
+    state === 'timeout' && !isCheck && (!hasUnlikeJobs(job.program) || edits.flatMap(textsOf).some(meansUnattended))
   const isAnywhere = state === 'stopped' || traits.length > 0 || prompts
   const moves = pair !== undefined && name(placeOf(pair.step)) !== place
   const changesLookup =
@@ -210,7 +210,7 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
   return {
     program: job.program,
     names: job.names,
-    others: convention ? undefined : othersOf(attempt, edits, moves),
+    others: convention ? undefined : othersOf({ ...attempt, state }, edits, moves),
     barred: pair?.barred,
     launch: changesLookup ? job.launch : undefined,
     place: isAnywhere ? undefined : place,
@@ -223,6 +223,7 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
     spared: [],
     clues: [
       ...variablesIn(edits),
+      ...(lines.join().match(/\b[A-Z]+_[A-Z_]+\b/g) ?? []).slice(0, 2),
       ...(lacked.length || state === 'red' ? lacked : quotedIn(error).filter((word) => !failed.words.includes(word))),
       // A test that needs `-tags integration` says `integration`.
       ...edits.flatMap((edit) => /(?:^| )-[\w-]+[ =]([a-z][\w-]+)$/i.exec(wordsAdded(edit).join(' '))?.[1] ?? []),
@@ -231,6 +232,7 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
     files,
     convention,
     firstKey: first.at(-1)?.key,
+    generates: first.some(({ prepares, text = '' }) => prepares && !startsService(text)),
   }
 }
 
@@ -293,7 +295,11 @@ export function learnJob(
   const { attempt } = failed
   const edits = recovery?.correction?.edits ?? []
   const [blamed] = lessonsOf(learned, failed)
-  const isOtherWay = attempt.state === 'stopped' || attempt.startup || attempt.waited
+  const isOtherWay =
+    attempt.startup ||
+    attempt.waited ||
+    attempt.state === 'stopped' ||
+    (!failed.steps.length && /^(?:failed|broken|empty)$/.test(attempt.state) && runsTests(pair.step.command))
   const isExample =
     pair.unattended ||
     pair.barred ||

@@ -1,11 +1,11 @@
 // What the working tree tells of whether a cure is needed.
-import { posix } from 'node:path'
+import { extname, posix } from 'node:path'
+import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
 import { IMPORT_LINE, INSTALLED, installedAt, isOutputOf, NO_OUTPUT } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import type { Probes } from '../lessons/learned-state.js'
 import { baseName, programOf, tokensOf } from '../wording.js'
 import type { Reach } from './cure.js'
-import { parentOf, pathOf, stemOf } from './targets.js'
 
 const MAX_FILES = 40
 const MAX_FOLDERS = 150
@@ -51,14 +51,21 @@ const spellings = (tree: Tree, path: string): string[] =>
 /** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
 const asPath = (text: string): string => text.replace(/(?<=\w)(?:\.|::|\\+)(?=\w)/g, '/')
 
-/** The project's own files that a file loads, in any language. */
-function importsOf(tree: Tree, file: string, text: string): string[] {
+/** The project's own files that a file loads, in any language: those whose names its imports hold. */
+function importsOf(tree: Tree, text: string): string[] {
   const lines = text.split('\n', 60).filter((line) => IMPORT_LINE.test(line))
-  const names = lines.flatMap((line) => line.slice(0, 200).match(/[\w./:\\-]*\w[./:\\][\w./:\\-]*\w|\.\/[\w-]+/g) ?? [])
-  return names.slice(0, 12).flatMap((name) => {
-    if (name.startsWith('.')) return spellings(tree, posix.join(parentOf(file), name))
-    return tree.paths().filter((path) => `/${stemOf(path)}`.endsWith(`/${asPath(name)}`))
-  })
+  const names = new Set(
+    lines
+      .join(' ')
+      .toLowerCase()
+      .match(/\w[\w-]+/g),
+  )
+  // Go names a folder.
+  const folders = lines.flatMap((line) => /\/(\w+)"$/.exec(line)?.[1] ?? [])
+  const isLoaded = (path: string) =>
+    stemOf(path) !== path &&
+    (names.has(baseName(stemOf(path)).toLowerCase()) || folders.includes(baseName(parentOf(path))))
+  return lines.length ? tree.paths().filter(isLoaded) : []
 }
 
 /** Those of the clues that these files or folders name, or that a file names which they load. */
@@ -68,8 +75,9 @@ export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] 
   for (const file of files) {
     if (texts.length >= MAX_FILES) break
     const text = tree.read(file)?.slice(0, 100_000) ?? ''
-    texts.push(asPath(text))
-    for (const loaded of importsOf(tree, file, text)) files.add(loaded)
+    texts.push(asPath(`${file}\n${text}`))
+    for (const loaded of importsOf(tree, text))
+      if (extname(loaded) === extname(file) || /\.[cmh]?[jtc]?[sh]x?$/.test(loaded)) files.add(loaded)
   }
   return clues.filter((clue) => {
     const sought = asPath(clue.replace(/^[./]+|\.[a-z]{1,4}$/g, ''))
@@ -80,13 +88,13 @@ export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] 
   })
 }
 
-/** The files that a filter picks: `tests/db.rs` for `db`, and failing that the tests that hold the word. */
+/** The files that a filter picks: `tests/db.rs` for `db`, and failing that those that hold the word. */
 export function filesNamed(tree: Tree, filter: string): string[] {
   const [name] = baseName(pathOf(filter)).match(/\w{2,}/) ?? []
   const key = (word: string) => word.toLowerCase().replace(/^test_|[._]?(?:tests?|spec)$/, '')
   const files = name ? tree.paths().filter((path) => stemOf(path) !== path) : []
   const named = files.filter((path) => key(baseName(stemOf(path))) === key(name ?? ''))
-  const tests = named.length ? [] : files.filter(isTestPath).slice(0, MAX_FILES)
+  const tests = named.length ? [] : [...new Set([...files.filter(isTestPath), ...files])].slice(0, MAX_FILES)
   return [
     ...named,
     ...tests.filter((file) =>

@@ -1,13 +1,17 @@
 // From a failed step and a call that did its job to the cure, and to how it is shown.
 import { posix } from 'node:path'
+import { holds, operandsOf, takesIn, targetsOf } from '../../commands/aims.js'
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { branchAfter, changesBranch, withShortMessage } from '../../commands/commit-traits.js'
+import { isSetFree } from '../../commands/hangs.js'
 import { areAlike, easesCheck, onlyChecks, onlyReads, plainProgram } from '../../commands/harmless.js'
-import { editsFiles, testsPickedBy } from '../../commands/jobs.js'
+import { editsFiles, preparationOf, testsPickedBy } from '../../commands/jobs.js'
 import { type Job, jobOf, onlyAsks } from '../../commands/needs.js'
+import { optionName } from '../../commands/options.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isRoutine } from '../../commands/step-traits.js'
 import { filesIn, lackedIn, writtenIn } from '../../observer/errors/lacks.js'
+import { checkAt, outputOf, progressOf } from '../../observer/troubles.js'
 import { detached } from '../../toolcall/bounded.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
@@ -17,15 +21,13 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
 import { baseName, isAskedFor, tokensOf } from '../wording.js'
-import { checkAt, checkKinds, outputOf, progressOf, purposeOf } from './attempt.js'
+import { checkKinds, purposeOf } from './attempt.js'
 import type { Attempt, Convention, Edit, Failed, Guess, Recovery, StepBetween } from './cure.js'
 import { differenceOf, isAskedIn } from './difference.js'
 import { hasEdit, onlyAdds, wordsAdded } from './edits.js'
 import { isBypass, isSafeToQuote, keepsFolder, keepsTarget } from './guard.js'
-import { isSetFree } from './reach.js'
 import { doesSameJob, haveSameName } from './same-job.js'
-import { holds, operandsOf, takesIn, targetsOf } from './targets.js'
-import { isAssignment, optionName, seenFrom, setupOf, wordsOf } from './typed-step.js'
+import { isAssignment, seenFrom, setupOf, wordsOf } from './typed-step.js'
 import { isCompleted } from './word-changes.js'
 
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
@@ -51,7 +53,7 @@ const prepares = (step: Step): boolean =>
   step.works &&
   !onlyViews(step.command) &&
   !onlyAsks(step.command) &&
-  !step.command.pipedFrom &&
+  !(step.command.pipedFrom ?? step.command.substitutedInto) &&
   !setupOf({ steps: [step] }).length &&
   (!reportsFaults(step.command) || checkKinds(step).includes('build') || /\bbuild\b|gen/.test(step.command.text)) &&
   !isRoutine(step)
@@ -77,7 +79,7 @@ export function stepsTaken(
     .slice(0, until && steps.indexOf(until))
     // Another try at the job itself prepares nothing.
     .filter((step) => prepares(step) && step.command.text !== attempt?.line)
-    .filter((step) => step.guarded || progressOf(observation, parsed, step, attempt?.error))
+    .filter((step) => step.guarded || progressOf(observation, parsed.steps, step, attempt?.error))
   const last = taken.at(-1)
   if (!last) return []
   if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
@@ -91,6 +93,7 @@ export function stepsTaken(
       text: taken.map((step) => typed(step)).join(' && '),
       key: parts.find(({ type, step }) => type === 'step' && step === last)?.key,
       wrote: writtenIn(outputOf(observation, last)),
+      prepares: taken.some(({ command }) => preparationOf(command)),
       switchesBranch: taken.some(({ command }) => changesBranch(command)),
     }),
   ]
@@ -217,12 +220,12 @@ function pairWith(
 ): Pair | undefined {
   const { attempt, folder = '.' } = failed
   const { state, job, startup } = attempt
-  const progress = progressOf(observation, parsed, step, attempt.error)
+  const progress = progressOf(observation, parsed.steps, step, attempt.error)
   if (progress === 'background') return inBackground(failed, parsed, step)
   // `yes |` or `&` lies outside the step, so the line is the example.
   const line =
     state === 'timeout' && step.command.text.startsWith(attempt.line.replace(/ 2>&1$/, '')) && wholeLine(observation)
-  if (line && observation.outcome === 'SUCCESS' && isSetFree(parsed, step) && isSafeToQuote(line.text))
+  if (line && observation.outcome === 'SUCCESS' && isSetFree(parsed.call, step.command) && isSafeToQuote(line.text))
     return { step, recovery: line, unattended: true }
   // Tests that now run and fail have got past what kept them from starting.
   if (!progress || (progress === 'ran' && (state === 'red' || state === 'timeout'))) return undefined
@@ -242,7 +245,13 @@ function pairWith(
   const isMoved = hasEdit(edits, 'folder')
   if (!convention && !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)) {
     if (!isWhole || progress === 'ran') return undefined
-    const recovery = state === 'stopped' ? undefined : firstSteps(between, step.command.program)
+    // A flaky test passes after any step, and so does a step that only seemed to fail.
+    const isChance =
+      (attempt.doubtful || attempt.ranTests) &&
+      !attempt.startup &&
+      !lackedIn(attempt.lines).length &&
+      !between.at(-1)?.prepares
+    const recovery = state === 'stopped' || isChance ? undefined : firstSteps(between, step.command.program)
     return { step, recovery, first: recovery && between, byItself: !between.length }
   }
   // After an edit it may be the edit that helped, unless the error says what was wrong with the call.
@@ -281,7 +290,9 @@ function pairWith(
 function isRetry({ attempt, words }: Failed, step: Step, part?: Part): boolean {
   if (part?.type === 'revision') return false
   const isHeeded = attempt.state === 'stopped' && part?.type === 'option' && !step.words.includes(part.value)
-  if (attempt.state === 'stopped' || attempt.waited) return isHeeded || !haveSameName(attempt.job, jobOf(step.command))
+  const isOther = !haveSameName(attempt.job, jobOf(step.command))
+  if (attempt.state === 'stopped' || attempt.waited || (isOther && checkKinds(step).includes('tests')))
+    return isHeeded || isOther
   const kept = words.filter((word) => step.words.includes(word)).length
   const isNamed = attempt.startup || attempt.blamed !== undefined
   if (isNamed) return attempt.blamed === undefined || !step.words.includes(attempt.blamed) || kept === words.length
@@ -300,7 +311,7 @@ export function guessOf(failed: Failed, observation: Observation, parsed: Parsed
     return undefined
   const text = typed(step, failed.folder)
   const isFit =
-    progressOf(observation, parsed, step) === 'worked' && !isBypass(observation) && mayBeShown(failed, step, text)
+    progressOf(observation, parsed.steps, step) === 'worked' && !isBypass(observation) && mayBeShown(failed, step, text)
   return isFit ? detached({ text, evidence: id, project, purposes: [attempt.purpose, purpose] }) : undefined
 }
 

@@ -1,22 +1,24 @@
 // Whether a step has the fault that a cure removed, and lacks that cure.
 
+import { posix } from 'node:path'
+import { holds, isName, parentOf, pathOf, targetsOf } from '../../commands/aims.js'
 import { reportsFaults } from '../../commands/checks.js'
 import { declaresScript } from '../../commands/declared-scripts.js'
-import { followingOption, isFed, printsLittle, runsUnattended, turnsPagerOff } from '../../commands/hangs.js'
+import { installs } from '../../commands/effects/installs.js'
+import { cannotHang, turnsPagerOff } from '../../commands/hangs.js'
 import { plainProgram } from '../../commands/harmless.js'
-import { namesSetup } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import {
   allowsForAbsence,
   isEveryday,
+  isLoadedByAll,
   type Job,
   jobOf,
   needsProject,
   onlyAsks,
   runsOwnCode,
-  startsService,
 } from '../../commands/needs.js'
-import { onlyViews, writesFile } from '../../commands/programs.js'
+import { hasLikeOption, hasOption, isOption, optionName } from '../../commands/options.js'
 import { isChore } from '../../observer/steps/complaints.js'
 import { plannedSteps } from '../../observer/steps/index.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
@@ -33,8 +35,7 @@ import type { Edit, Reach } from './cure.js'
 import { addsVerb, hasEdit, onlyAdds, startsOtherwise, surrounds, textsOf, wordsAdded } from './edits.js'
 import { cluesIn, filesNamed, ignoredOutputs, outputOnDisk, type Tree, treeOf } from './on-disk.js'
 import { fittedTo } from './reshape.js'
-import { holds, isName, parentOf, pathOf, targetsOf } from './targets.js'
-import { isAssignment, isOption, optionName, setupOf, wordsOf } from './typed-step.js'
+import { isAssignment, setupOf, wordsOf } from './typed-step.js'
 
 export const programKey = (project: string, program: string): string => `${project}\n${program}`
 
@@ -50,82 +51,39 @@ const isPathLike = (word: string): boolean => !isOption(word) && (word.includes(
 
 const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
 
-const hasOption = (words: string[], option: string): boolean =>
-  words.some(
-    (word) =>
-      optionName(word) === optionName(option) ||
-      (/^-\w$/.test(option) && /^-[a-z]{2,3}$/i.test(word) && word.includes(option.charAt(1))),
-  )
-
-/** Another way to say it, as far as spelling tells: `-n` for `--no-input`, `--all-features` for `--features`, `-var` for `-var-file`. */
-function hasLikeOption(words: string[], option: string): boolean {
-  const [name = '', ...others] = [option, ...words.filter(isOption)].map((word) => optionName(word).replace(/^-+/, ''))
-  const isInitial = (short: string, long: string) => short.length === 1 && short.toLowerCase() === long[0]
-  const isLong = (other: string) => namesSetup(option) && namesSetup(`--${other}`) && isInitial(name, other)
-  return others.some(
-    (other) =>
-      other === `all-${name}` ||
-      name === `${other}-file` ||
-      (name.length > 2 && isInitial(other, name)) ||
-      isLong(other),
-  )
-}
-
 /** Whether a step already has what an edit would add: the variable, an activated environment, the option. */
 export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   const words = wordsOf(step)
   const setup = [...parsed.exported, ...setupOf(parsed, step)]
-  if (edit.type === 'variable') {
-    const name = optionName(edit.text)
-    const isSet = [...setup, ...words].some((text) => text.startsWith(`${name}=`))
-    return isSet || name in unlaunched(step.command).env || setup.some((text) => !isAssignment(text))
-  }
-  if (edit.type === 'setup')
-    return 'PATH' in step.command.env || setup.some((text) => !isAssignment(text) || text.startsWith('PATH='))
-  if (edit.type === 'folder') {
-    // `--root packages/ui` and `-c backend/pytest.ini` lead there too.
-    const values = words.filter((word, at) => isOption(word) || isOption(words[at - 1] ?? ''))
-    return values.some((word) => locate(word.replace(/^-.*?=/, '').replace(SETTINGS_FILE, '')) === locate(edit.route))
-  }
+  const assigned = [...setup, ...words, ...Object.entries(unlaunched(step.command).env).map((pair) => pair.join('='))]
+  const sets = (name: string) => assigned.some((text) => text.startsWith(`${name}=`))
+  // `--root ui`, `-c ui/pytest.ini` and `SETTINGS=ui` may all lead to the same place.
+  const values = assigned.flatMap((word, at) =>
+    word.includes('=') || isOption(assigned[at - 1] ?? '') ? word.replace(/^.*?=/, '') : [],
+  )
+  const leadsTo = (path: string) =>
+    values.some((value) => [value, value.replace(SETTINGS_FILE, '')].some((one) => locate(one) === locate(path)))
+  if (edit.type === 'folder') return leadsTo(edit.route)
+  if (edit.type === 'variable' || edit.type === 'setup')
+    return sets(edit.type === 'setup' ? 'PATH' : optionName(edit.text)) || setup.some((text) => !isAssignment(text))
   if (edit.type === 'first' || !onlyAdds(edit)) return false
   const added = wordsAdded(edit)
   const option = added.find((word) => isOption(word) && word !== '--')
-  if (option) return hasOption(words, option) || hasLikeOption(words, option)
+  const [, value] = /[ =]([a-z.][\w./-]{3,})$/i.exec(added.join(' ').replace(/=(?:true|false)$/, '')) ?? []
+  if (option) return hasOption(words, option) || hasLikeOption(words, option) || (value !== undefined && leadsTo(value))
   // A step that names a project file of its own needs no other.
   if (added.every(isFile) && !startsOtherwise([edit]) && jobOf(step.command).words.some(isPathLike)) return true
-  return added.every((word) => words.includes(optionName(word)) || words.includes(word))
+  return added.every((word) => words.includes(word) || sets(optionName(word)))
 }
 
-/** Whether its line feeds a step its answers, or sends it to the background. */
-export function isSetFree({ call }: ParsedCall, { command }: Step): boolean {
-  const source = String(call.parameters.command)
-  const rest = source.slice(source.indexOf(command.text) + command.text.length)
-  return isFed(command) || /^[^;\n]*?(?<![&>])&(?![&>])/.test(rest.split('&&', 1)[0] ?? '')
-}
+const isOwnJob = ({ names }: Reach, { command }: Step): boolean =>
+  jobOf(command).names.some((name) => names.includes(name))
 
-/** Whether a step cannot be left waiting: it runs in the background, is told not to wait, or shows no pager. */
-export function cannotHang(parsed: ParsedCall, step: Step, edits: Edit[] = []): boolean {
-  const { command } = step
-  const next = parsed.steps[parsed.steps.indexOf(step) + 1]?.command
-  if (parsed.call.parameters.run_in_background === true || isSetFree(parsed, step)) return true
-  const isPaged = edits.flatMap(textsOf).some(turnsPagerOff) || (onlyViews(command) && !followingOption(command))
-  if (
-    isPaged &&
-    (next?.pipedFrom === command || command.substitutedInto || writesFile(command) || printsLittle(command))
-  )
-    return true
-  return runsUnattended(command)
-}
-
-function isSameJob({ names, others, state, requires }: Reach, job: Job, step: Step): boolean {
-  if (job.names.some((name) => names.includes(name))) return true
+function isSameJob(reach: Reach, job: Job, step: Step): boolean {
+  const { names, others, state, requires } = reach
   // `build:prod` is a kind of `build`.
-  if (
-    state !== 'timeout' &&
-    state !== 'stopped' &&
-    !requires.length &&
-    job.names.some((name) => names.includes(name.replace(/:.*/, '')))
-  )
+  const hasKinds = state !== 'timeout' && state !== 'stopped' && !requires.length
+  if (isOwnJob(reach, step) || (hasKinds && job.names.some((name) => names.includes(name.replace(/:.*/, '')))))
     return true
   return others === 'project' ? needsProject(step.command) : others !== undefined
 }
@@ -136,31 +94,20 @@ const isAround = (edits: Edit[]): boolean => !edits.length || surrounds(edits) |
 const isLike = ({ head }: Step, line: string): boolean =>
   head.every((word) => line.split(' ').some((one) => one.endsWith(word)))
 
-/** `go vet ./e2e` lacks the tags that `go test ./e2e` lacked. */
-function sharesPackage({ state, targets }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
-  const isOfPackage =
-    edits.length > 0 &&
-    (state === 'broken' || state === 'empty') &&
-    edits.every((edit) => onlyAdds(edit) && edit.type !== 'variable')
-  if (!isOfPackage || targets === 'any' || !needsProject(step.command)) return false
-  return targetsOf(jobOf(step.command), step.folder, parsed.name).some((one) => one !== '.' && targets.includes(one))
-}
-
 function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step): boolean {
   const { command } = step
   const { launch, place, requires, convention, state, barred } = reach
   const [job, edits] = [jobOf(command), editsOf(lesson)]
   if (barred) return barred === 'cd' ? command.directories.length > 0 : barred === plainProgram(command.program)
+  // The step that had to run first needs no first step.
   if (
-    edits.some(
-      (edit) =>
-        edit.type === 'first' && isLike(step, edit.text) && !job.names.some((name) => reach.names.includes(name)),
-    )
+    !isOwnJob(reach, step) &&
+    edits.some((edit) => edit.type === 'first' && (isLike(step, edit.text) || installs(command)))
   )
     return false
   if (state !== 'stopped' && runsOwnCode(command)) return false
   if (job.program !== reach.program && !job.script) return false
-  if (!isSameJob(reach, job, step) && !sharesPackage(reach, edits, parsed, step)) return false
+  if (!isSameJob(reach, job, step)) return false
   if (convention) {
     const traits = traitsOf(parsed, step)
     const isKnown = traits.some((trait) => trait.includes('branch') === convention.trait.includes('branch'))
@@ -171,7 +118,7 @@ function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step):
   if (state !== 'stopped' && (onlyAsks(command) || allowsForAbsence(command))) return false
   // An activated environment does what a launcher does.
   if (launch !== undefined && state !== 'stopped' && hasCure({ type: 'setup', text: '' }, parsed, step)) return false
-  if (state === 'timeout' && cannotHang(parsed, step, edits)) return false
+  if (state === 'timeout' && cannotHang(parsed.call, command, edits.flatMap(textsOf).some(turnsPagerOff))) return false
   const words = wordsOf(step)
   const fits = (edit: Edit) =>
     edit.type === 'reshape'
@@ -225,7 +172,7 @@ function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[]): str
   const wider = first
     ? ignoredOutputs(tree, reach, first).likely
     : reach.lacked.map((name) => /^\w+(?=[./:\\]+\w+)/.exec(name)?.[0] ?? '')
-  return [...reach.clues, ...wider, ...reach.files.filter((file) => !failed.some((path) => holds(path, file)))]
+  return [...reach.clues, ...wider, ...reach.files.filter((file) => !isTestPath(file) && !failed.includes(file))]
 }
 
 /** Whether a step that is aimed elsewhere would meet the fault too, as far as the files and the kind of failure tell. */
@@ -245,20 +192,25 @@ function reachesOther(reach: Reach, edits: Edit[], targets: string[], tree: Tree
   const neverStarted = state !== 'red' && state !== 'timeout'
   if (old.length > 0 && now.length > 0 && isAimedAlike({ ...reach, targets: old }, edits, now)) return true
   // `yarn install zod` has the fault of `yarn install ms`, and a bare `yarn install` has not.
-  const isFormMet = !all.length || old.length > 0 || targets.length > 0
+  const isFormMet = !all.length || (reach.isCheck && old.length > 0) || targets.length > 0
   if (reach.isOfForm && reach.requires.length) return isFormMet
 
+  // A run of everything failed for the files that it names, unless every test loads one of them.
+  const isWhole = reach.isCheck && all.every((one) => one === place) && now.length > 0 && !files.some(isLoadedByAll)
   // Filters stand for the files that they pick.
   const filesOf = (paths: string[], names: string[]) =>
     paths.length || !reach.isCheck ? paths : names.flatMap((name) => filesNamed(tree, name))
-  const [picked, failed] = [filesOf(now, targets), filesOf(old, all)]
+  const [picked, failed] = [filesOf(now, targets), isWhole ? files : filesOf(old, all)]
   if (picked.some((path) => failed.includes(path) || (neverStarted && files.some((file) => holds(path, file)))))
     return true
-  const telling = picked.length ? cluesIn(tree, failed, cluesOf(reach, edits, tree, failed)) : []
+  const telling = picked.length ? cluesIn(tree, failed, cluesOf(reach, edits, tree, old)) : []
   if (telling.length) return cluesIn(tree, picked, telling).length > 0
-  if (reach.isOfForm) return isFormMet
-  if (neverStarted && (startsOtherwise(edits) || !edits.length)) return true
-  if (edits.some(addsVerb)) return true
+  // What could not load one kind of file may well load another.
+  const kindsOf = (paths: string[]) => paths.filter(isFile).map((path) => posix.extname(path))
+  if (kindsOf(old).length && kindsOf(now).length && !kindsOf(now).some((kind) => kindsOf(old).includes(kind)))
+    return false
+  if (reach.isOfForm) return isFormMet || reach.isCheck
+  if (edits.some(addsVerb) || (neverStarted && (startsOtherwise(edits) || !edits.length))) return true
   if (!now.length || !old.length) return neverStarted && (isAround(edits) || (!all.length && state !== 'empty'))
   if (neverStarted && isAround(edits) && !files.some((file) => old.some((path) => path !== file && holds(path, file))))
     return true
@@ -309,7 +261,7 @@ export function needsCure(
     if (edit.type === 'first') {
       const output = isPrepared(parsed, step, edit.text) ? 'there' : outputOnDisk(tree, reach, edit.text)
       // Where no file shows it, it is needed if no session has done without, and this one has not run it.
-      const isLikely = lesson.sessions > 1 || (output === 'may be missing' && !startsService(edit.text))
+      const isLikely = lesson.sessions > 1 || (output === 'may be missing' && reach.generates)
       if (
         output !== 'missing' &&
         (output === 'there' || !isLikely || reach.lasts || hasRunFirst(learned, reach, parsed))
@@ -325,13 +277,12 @@ export function needsCure(
   if (reach.spared.includes(names.join())) return false
   // Another script needs the same environment if it imports what the first one lacked. A suite's scripts share their options.
   if (script && program !== reach.program) {
-    const clued = () => cluesIn(tree, [parsed.name(locate(script.path, step.folder))], cluesOf(reach, edits, tree, []))
-    return reach.requires.length ? isTestPath(script.path) : clued().length > 0
+    if (reach.requires.length || !reach.lacked.length) return isTestPath(script.path) && isTestPath(reach.program)
+    return cluesIn(tree, [parsed.name(locate(script.path, step.folder))], cluesOf(reach, edits, tree, [])).length > 0
   }
   const now = targetsAt(parsed, step)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false
-  const isOwnJob = names.some((name) => reach.names.includes(name))
-  if (reach.targets === 'any' || (isOwnJob && now.join() === reach.targets.join())) return true
+  if (reach.targets === 'any' || (isOwnJob(reach, step) && now.join() === reach.targets.join())) return true
   if (reach.others === 'undeclared') {
     const isDeclared = declaresScript(program, step.head.at(-1) ?? '', (file) => tree.read(`${reach.place}/${file}`))
     return probes.readText !== undefined && step.head.length > 1 && !isDeclared
@@ -344,6 +295,5 @@ export function disproves({ lesson, found: { step } }: Match, parsed: ParsedCall
   const { reach } = lesson
   const edits = editsOf(lesson)
   if (!reach || !step || hasEdit(edits, 'first', 'reshape')) return false
-  const isOwnJob = jobOf(step.command).names.some((name) => reach.names.includes(name))
-  return isOwnJob && isAimedAlike(reach, edits, targetsAt(parsed, step))
+  return isOwnJob(reach, step) && isAimedAlike(reach, edits, targetsAt(parsed, step))
 }

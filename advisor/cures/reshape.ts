@@ -1,10 +1,11 @@
 // A target that was only written wrongly: `a.rb::sums` for `a.rb -e sums`. The next one is put right in the same way.
+
+import { stemOf } from '../../commands/aims.js'
 import { isManifest } from '../../commands/manifests.js'
+import { isOption } from '../../commands/options.js'
 import { baseName } from '../wording.js'
 import type { Edit } from './cure.js'
 import { isNestedIn, type Tree } from './on-disk.js'
-import { stemOf } from './targets.js'
-import { isOption } from './typed-step.js'
 
 type Reshape = Edit & { type: 'reshape' }
 

@@ -1,18 +1,21 @@
 // Whether a step sets out to do what a failed one did.
+
+import { meaningful, operandsOf, stemOf } from '../../commands/aims.js'
 import { installs } from '../../commands/effects/installs.js'
 import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isEveryday, type Job, jobOf, onlyAsks } from '../../commands/needs.js'
+import { isOption } from '../../commands/options.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { isChore } from '../../observer/steps/complaints.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
 import { mentions } from '../lessons/mentions.js'
 import type { Step } from '../parts/steps.js'
 import { baseName, isAskedFor, likeness, tokensOf } from '../wording.js'
 import { checkKinds } from './attempt.js'
 import type { Attempt, Failed } from './cure.js'
-import { meaningful, operandsOf, stemOf } from './targets.js'
-import { isOption, wordsOf } from './typed-step.js'
+import { wordsOf } from './typed-step.js'
 import { isReordered, isRespelt } from './word-changes.js'
 
 const ALIKE = 0.5
@@ -23,6 +26,10 @@ const verbsOf = ({ names }: Job): string[] => names.flatMap((name) => name.split
 
 /** What a job is asked for, in words that survive a change of folder or of program. */
 const aimOf = (job: Job): string[] => operandsOf(job).map((word) => baseName(word.replace(/\/?\.*$/, '')))
+
+/** The test files that a job is given, also as its script or in `TEST=a_test.rb`. */
+const testsIn = ({ words, script }: Job): string =>
+  [...new Set([...words, script?.path ?? ''].map((word) => word.replace(/^\w+=/, '')))].filter(isTestPath).join()
 
 export const haveSameName = (first: Job, second: Job): boolean =>
   first.names.some((name) => second.names.includes(name))
@@ -110,7 +117,7 @@ export function doesSameJob(failed: Failed, step: Step): boolean {
     // Only what they asked for in its place. Anything else would be a way round them.
     const [other] = step.head.filter((word) => !failed.head.includes(word))
     const related =
-      failed.words.some((word) => !isOption(word) && wordsOf(step).includes(word)) ||
+      (!isOption(failed.words[0] ?? '-x') && wordsOf(step).includes(failed.words[0] ?? '')) ||
       sharesAim ||
       likeness(verbsOf(job), verbsOf(now)) > 0 ||
       checksAlike(attempt, step)
@@ -118,8 +125,10 @@ export function doesSameJob(failed: Failed, step: Step): boolean {
   }
   if (takesUp(failed, step)) return true
   // The same files pass under another runner, with nothing changed in between.
-  const isSameAim = old.length > 0 && old.join() === aim.join() && !failed.steps.length && tries <= AT_ONCE
-  if (isSameAim && checks.includes('tests') && checksAlike(attempt, step)) return true
+  const isSameAim =
+    (old.length > 0 && old.join() === aim.join() && checks.includes('tests')) ||
+    (testsIn(job) !== '' && testsIn(job) === testsIn(now))
+  if (isSameAim && !failed.steps.length && tries <= AT_ONCE && checkKinds(step).includes('tests')) return true
   if (state === 'red') return false
   if (tries <= AT_ONCE && isPutRight([...failed.head, ...failed.words], [...step.head, ...step.words], error))
     return true

@@ -1,5 +1,6 @@
 import { posix, win32 } from 'node:path'
 import { plainProgram } from '../../commands/harmless.js'
+import { optionName } from '../../commands/options.js'
 import { withVariable } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
 import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
@@ -11,7 +12,7 @@ import { isUnquotedGlob } from '../parts/step-parts.js'
 import type { Step } from '../parts/steps.js'
 import type { Edit } from './cure.js'
 import { quoteWord } from './quote.js'
-import { optionName, seenFrom } from './typed-step.js'
+import { seenFrom } from './typed-step.js'
 
 /** Text that takes the place of a span of a command line. */
 export type Splice = Span & { text: string }

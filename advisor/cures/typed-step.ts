@@ -13,10 +13,6 @@ import type { TypedStep } from './cure.js'
 const MAX_WORDS = 40
 export const MAX_WORD_LENGTH = 200
 
-export const isOption = (word: string): boolean => /^-./.test(word)
-
-export const optionName = (word: string): string => word.split('=', 1)[0] ?? ''
-
 export const wordsOf = ({ command }: Step): string[] => [
   ...command.wrappers,
   command.path,

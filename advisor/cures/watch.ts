@@ -1,6 +1,7 @@
 // Failures stay open for a while, and each later call is tried as their cure.
 import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
+import { suspectsIn } from '../../observer/troubles.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { isEdit } from '../../toolcall/parameters.js'
@@ -15,7 +16,7 @@ import { revive } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart } from '../parts/part.js'
 import { workOf } from '../parts/steps.js'
-import { attemptOf, suspectsIn, type Trouble } from './attempt.js'
+import { attemptOf, type Trouble } from './attempt.js'
 import type { Failed, OpenFailure, Recovery } from './cure.js'
 import { isBypass, keepsFolder } from './guard.js'
 import { learnHang, learnJob } from './job-lesson.js'
@@ -72,7 +73,7 @@ export function awaitCure(
     if (step && isBlamed && isOfStep(failure)) learnHang(learned, failure, observation, parsed, step)
     return failure
   }
-  const suspects = suspectsIn(observation, parsed).filter(({ step }) => step !== trouble?.step)
+  const suspects = suspectsIn(observation, parsed.steps).filter(({ step }) => step !== trouble?.step)
   const opened = [...(trouble || blamed ? [trouble] : []), ...suspects].map(open)
   if (!opened.length) return
   const all = [...session.open.filter(({ callKey }) => callKey !== parsed.whole.key), ...opened]

@@ -1,5 +1,6 @@
 import { jobOf } from '../../commands/needs.js'
 import { signatureOf } from '../../observer/errors/index.js'
+import { progressOf } from '../../observer/troubles.js'
 import { detached } from '../../toolcall/bounded.js'
 import type { Observation } from '../../toolcall/observation.js'
 import type { LearnedState } from '../lessons/learned-state.js'
@@ -8,7 +9,7 @@ import type { Lesson } from '../lessons/lesson-fields.js'
 import type { Match } from '../lessons/lesson-match.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
-import { isAboutSetup, progressOf } from './attempt.js'
+import { isAboutSetup } from './attempt.js'
 import type { Correction } from './cure.js'
 import { disproves, hasRunFirst, targetsAt } from './reach.js'
 import { typedStep } from './typed-step.js'
@@ -75,7 +76,7 @@ export function isCureNeedless(
     found: { step },
   } = match
   const { reach } = lesson
-  if (!reach || !step || observation.origin || progressOf(observation, parsed, step, lesson.message) !== 'worked')
+  if (!reach || !step || observation.origin || progressOf(observation, parsed.steps, step, lesson.message) !== 'worked')
     return false
   const wasWarned = observation.advice?.lessons.includes(lesson.id) === true
   if (reach.firstKey) {

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff'
+import { isOption } from '../../commands/options.js'
 import { spellingLikeness } from '../wording.js'
-import { isOption } from './typed-step.js'
 
 /** Neighbouring words that differ between two commands. `at` counts the first command's words, and `to` the second's. */
 export interface Change {
@@ -54,15 +54,19 @@ export const isReordered = (before: string[], after: string[]): boolean =>
 /** A number, name or path that a command is aimed at, unlike a pattern or a script. */
 const isTarget = (word = ''): boolean => !isOption(word) && /^[\w./@~:#=-]+$/.test(word)
 
+/** `ARGS=a.py` hands a target on, and does not stand in for `a.py`. */
+const areTargets = (old = '', now = ''): boolean =>
+  isTarget(old) && isTarget(now) && old.includes('=') === now.includes('=')
+
 /**
  * A change without the targets at its ends: from `71 --stat` to `72 --name-only`, only the option is a correction.
  * `mayDiffer` says which words of the first command can be such a target.
  */
 export function withoutTargets(change: Change, mayDiffer: (index: number) => boolean): Change {
   const { at, to, gone, added } = change
-  if (isTarget(gone[0]) && isTarget(added[0]) && mayDiffer(at))
+  if (areTargets(gone[0], added[0]) && mayDiffer(at))
     return withoutTargets({ at: at + 1, to: to + 1, gone: gone.slice(1), added: added.slice(1) }, mayDiffer)
-  if (isTarget(gone.at(-1)) && isTarget(added.at(-1)) && mayDiffer(at + gone.length - 1))
+  if (areTargets(gone.at(-1), added.at(-1)) && mayDiffer(at + gone.length - 1))
     return withoutTargets({ at, to, gone: gone.slice(0, -1), added: added.slice(0, -1) }, mayDiffer)
   return change
 }

@@ -1,12 +1,13 @@
 // The edits from the words of a failed step to those of the step that worked.
 
+import { meaningful } from '../../commands/aims.js'
 import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
+import { isOption, optionName } from '../../commands/options.js'
 import { hasTag } from '../../observer/errors/index.js'
 import type { Attempt, Edit, TypedStep } from './cure.js'
 import { reshapeOf } from './reshape.js'
-import { meaningful } from './targets.js'
-import { isAssignment, isOption, optionName } from './typed-step.js'
+import { isAssignment } from './typed-step.js'
 import { type Change, changesBetween, isReordered, isRespelt, withoutTargets } from './word-changes.js'
 
 const MAX_CHANGES = 3
@@ -82,7 +83,10 @@ function keepsJob(change: Change, retry: Retry): boolean {
   // `dotnet test Shop.sln` names the project that could not be found.
   const namesProject = added.length === 1 && hasTag(retry.error, 'no-project') && /\w\.\w+$/.test(added[0] ?? '')
   // A run that found nothing to do cannot have been narrowed.
-  if (!gone.length) return namesProject || retry.state === 'empty' || added.every(meansUnattended)
+  if (!gone.length)
+    return (
+      namesProject || (retry.state === 'empty' && before.words.length <= before.lead) || added.every(meansUnattended)
+    )
   // A task such as `mise run test` takes in all that `./...` did.
   if (!added.length && samePurpose) return gone.every((word) => /^[./]+$/.test(word))
   if (gone.length === added.length && gone.every((word, index) => isPutRight(word, added[index] ?? '', retry)))

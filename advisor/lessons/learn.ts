@@ -2,12 +2,12 @@ import { onlyViews } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { checksIn, mayHaveRun } from '../../observer/checks/index.js'
 import { reasonOfHook, silentHookIn } from '../../observer/errors/index.js'
+import { quietTrouble, troubleIn } from '../../observer/troubles.js'
 import type { JournalRecord, RecordOf } from '../../store/records.js'
 import { detached, remember } from '../../toolcall/bounded.js'
 import type { Decision } from '../../toolcall/decision.js'
 import type { Cause, Observation } from '../../toolcall/observation.js'
 import { isEdit, summaryOf } from '../../toolcall/parameters.js'
-import { quietTrouble, troubleIn } from '../cures/attempt.js'
 import { awaitCure, pairCures } from '../cures/watch.js'
 import { withdrawFailed } from '../cures/withdraw.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
@@ -45,7 +45,7 @@ function learnSuccess(
   parsed: ParsedCall,
   matches: Match[],
 ): void {
-  const trouble = quietTrouble(observation, parsed)
+  const trouble = quietTrouble(observation, parsed.steps)
   const isSound = ({ step }: FoundPart) => !trouble || step !== trouble.step
   retireProved(
     learned,
@@ -75,7 +75,7 @@ function learnSetback(
   parsed: ParsedCall,
   stated: Cause,
 ): void {
-  const { cause, step } = troubleIn(observation, parsed, stated)
+  const { cause, step } = troubleIn(observation, parsed.steps, stated)
   const { kind } = cause
   const hook = kind === 'blocked' ? silentHookIn(observation.output ?? '') : undefined
   const message = hook === undefined ? cause.message : reasonOfHook(hook)
@@ -122,8 +122,8 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
   else if (parsed.steps.length) session.folder = detached(parsed.steps.at(-1)?.folder)
   if (observation.blocked_by === 'advice') return
   if (outcome === 'CANCELLED') {
-    const trouble = quietTrouble(observation, parsed)
-    if (trouble) awaitCure(learned, session, observation, parsed, { trouble })
+    const trouble = quietTrouble(observation, parsed.steps)
+    awaitCure(learned, session, observation, parsed, { trouble })
     return
   }
 

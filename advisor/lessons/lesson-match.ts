@@ -1,13 +1,14 @@
 import { otherSpellingOf } from '../../commands/declared-scripts.js'
 import { installs, setsUp } from '../../commands/effects/installs.js'
 import { createsBranch } from '../../commands/git.js'
+import { cannotHang } from '../../commands/hangs.js'
 import { allowsForAbsence } from '../../commands/needs.js'
 import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
 import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
-import { cannotHang, disproves, hasCure, jobMatches } from '../cures/reach.js'
+import { disproves, hasCure, jobMatches } from '../cures/reach.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part, pathKey } from '../parts/part.js'
@@ -90,7 +91,8 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   const { lesson, found } = match
   const { step } = found
   if (!putsToTest(match, parsed)) return false
-  if (step && ((lesson.kind === 'timeout' && cannotHang(parsed, step)) || allowsForAbsence(step.command))) return false
+  if (step && ((lesson.kind === 'timeout' && cannotHang(parsed.call, step.command)) || allowsForAbsence(step.command)))
+    return false
   if (lesson.kind === 'refusal' || lesson.kind === 'harmful' || lesson.kind === 'blocked') return true
   if (lesson.kind === 'unmatched-glob') return true
   if (lesson.part.type === 'syntax')

@@ -1,3 +1,4 @@
+import { addressOf } from '../../commands/targets.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
 import { liesIn, locate } from '../../toolcall/locate.js'
@@ -5,17 +6,7 @@ import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../../toolcall/par
 import type { LearnedState } from '../lessons/learned-state.js'
 import { circumstancesOf } from './context-parts.js'
 import { doubledPaths, lineParts } from './line-parts.js'
-import {
-  addressOf,
-  type FoundPart,
-  identifiersIn,
-  MAX_LABEL,
-  type Part,
-  part,
-  placed,
-  placeParts,
-  termOwner,
-} from './part.js'
+import { type FoundPart, identifiersIn, MAX_LABEL, type Part, part, placed, placeParts, termOwner } from './part.js'
 import { stepParts, surplusParts } from './step-parts.js'
 import { type Namer, type Step, stepLabel, stepsOf } from './steps.js'
 

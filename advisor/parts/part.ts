@@ -65,10 +65,6 @@ export function placeParts(place: string, owner: string, name: Namer, word?: str
   return parts
 }
 
-/** The host with its port, in a URL or in `git@host:repo`. */
-export const addressOf = (word: string): string | undefined =>
-  /^(?:[a-z+]{2,12}:\/\/(?:[^/@]*@)?|\w+@(?=[\w.-]+:))([\w.-]+(?::\d+)?)/.exec(word)?.[1]
-
 export const identifiersIn = (text: string): string[] => text.slice(0, 1000).match(/[\w-]{3,60}/g) ?? []
 
 /** About one path, one value or one whole command. */

@@ -1,8 +1,9 @@
 import { hasTrait } from '../../commands/programs.js'
 import type { ShellWord } from '../../commands/shell/command.js'
 import { hasStepTrait, inlineImports, optionMeans } from '../../commands/step-traits.js'
+import { addressOf } from '../../commands/targets.js'
 import { locate } from '../../toolcall/locate.js'
-import { ANY_STRAY_GLOB, addressOf, type FoundPart, part, placed, placeParts } from './part.js'
+import { ANY_STRAY_GLOB, type FoundPart, part, placed, placeParts } from './part.js'
 import { revisionParts } from './revisions.js'
 import { type Namer, type Step, stepLabel, stepText } from './steps.js'
 

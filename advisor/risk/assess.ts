@@ -15,6 +15,7 @@ import { type Match, matchesOf, wouldMeet } from '../lessons/lesson-match.js'
 import { partPrint } from '../lessons/successes.js'
 import { borrowedRemedy } from '../messages/after-failure.js'
 import { counted, describe, patternOf } from '../messages/describe.js'
+import { placeOf } from '../parts/context-parts.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
 import { type Judgement, judge, NEAR_CERTAIN } from './levels.js'
 import { momentOf } from './reasons.js'
@@ -128,10 +129,17 @@ async function fixOf(
 }
 
 /** The cure takes judgement, or would change what the step acts on. The model gets the error and the example instead. */
-function isWorthAPause(learned: LearnedState, { reason, probability, lesson }: Judged, project: string): boolean {
+function isWorthAPause(
+  learned: LearnedState,
+  { reason, probability, lesson, found }: Judged,
+  parsed: ParsedCall,
+): boolean {
   if (probability < NEAR_CERTAIN || lesson.origins) return false
-  const correction = correctionOf(learned, lesson, project)
-  const adds = correction && (correction.edits.every(onlyAdds) || lesson.kind === 'unknown-command')
+  const correction = correctionOf(learned, lesson, parsed.call.project)
+  // An option that leads to another folder is of no use from there.
+  const isHere = !found.step || lesson.folder === undefined || lesson.folder === parsed.name(placeOf(found.step))
+  const isUsage = lesson.kind.startsWith('unknown-') || lesson.part.type === 'command' || lesson.part.type === 'program'
+  const adds = correction && isHere && (correction.edits.every(onlyAdds) || isUsage)
   return (
     reason === 'cured' ||
     lesson.part.type === 'syntax' ||
@@ -173,6 +181,6 @@ export async function assess(learned: LearnedState, written: Call, probes: Probe
     historical_context: `${first.description}${likeness} ${WHY_SPOKEN[top.level]}${approvals}`,
     patterns,
     features: featuresIn(top),
-    ...(fix ? { fix } : all.some((one) => isWorthAPause(learned, one, call.project)) && { pause: true }),
+    ...(fix ? { fix } : all.some((one) => isWorthAPause(learned, one, parsed)) && { pause: true }),
   }
 }

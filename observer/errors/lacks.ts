@@ -19,7 +19,7 @@ const LACKS = [
 ]
 const IS_WARNING = /^\W*(?:\w+ )?warn/i
 const FILE = /(?:^|[\s'"(])((?:\.{0,2}\/)?(?:[\w@.-]+\/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,5})(?=$|[\s'":),])/g
-const OF_A_LIBRARY = /node_modules|site-packages|\/lib\/|\/gems\/|^node:|^\/usr\//
+const OF_A_LIBRARY = /node_modules|site-packages|\/lib\/|\/gems\/|^node:|^internal\/|^\/usr\//
 
 /** The few lines of an output that tell of its errors, or of where they were. */
 export const tellingLines = (output: string): string[] =>
@@ -27,6 +27,7 @@ export const tellingLines = (output: string): string[] =>
     .filter(
       (line) =>
         hintsAtError(line) ||
+        (/^\W*at .*:\d/.test(line) && filesIn([line]).length > 0) ||
         /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't|ouldn't|\bno \S+ (?:file )?found/.test(line),
     )
     .slice(0, MAX_LINES)
@@ -47,7 +48,7 @@ export const openingError = (output: string): string | undefined =>
 const DENIES = /\b(?:no|not|cannot|missing|unknown|unrecogni[sz]ed|invalid|unexpected|unsupported)\b|n't/i
 /** One pass over the output spares most successes a closer look. */
 export const MAY_COMPLAIN =
-  /error|fatal|fail|\bnot?\b|n't|cannot|un(?:known|able)|denied|invalid|missing|must |requir|re(?:fus|ject)/i
+  /error|fatal|fail|undefined|\bnot?\b|n't|cannot|un(?:known|able)|denied|invalid|missing|must |requir|re(?:fus|ject)/i
 const QUOTED = /(?<!\w)['"`‘]([\w@.:/=-]{2,80})['"`’]/g
 
 /** The line by which an output may tell of a failure. A check that says "no" or "not" at all has little else to mean. */
@@ -55,7 +56,7 @@ export function complaintIn(output: string, isCheck: boolean): string | undefine
   const lines = linesOf(output.length > 3000 ? `${output.slice(0, 1000)}\n${output.slice(-2000)}` : output).filter(
     (line) => !IS_WARNING.test(line) && !line.endsWith('completed with no output)'),
   )
-  const hinting = lines.filter(hintsAtError)
+  const hinting = lines.filter((line) => hintsAtError(line) || hasTag(line, 'finding'))
   return hinting.length
     ? errorLine(hinting, false)
     : lines.find((line) => isCheck && lines.length < 8 && DENIES.test(line))
@@ -78,8 +79,6 @@ export function wordDenied(output: string, words: string[]): string | undefined 
   )
   return words.find((word) => denied.includes(word) || (word.startsWith('-') && denied.includes(word.split('=', 1)[0])))
 }
-
-export const couldNotCompile = (line: string): boolean => /\[(?:setup|build) failed\]|compil/i.test(line)
 
 export const lackLine = (lines: string[]): string | undefined => lines.find((line) => lackedIn([line]).length > 0)
 

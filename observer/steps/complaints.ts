@@ -2,9 +2,10 @@
 
 import { reportsFaults } from '../../commands/checks.js'
 import { gitOf } from '../../commands/git.js'
-import { headOf } from '../../commands/head.js'
+import { headOf, SCRIPT } from '../../commands/head.js'
 import { withLaunched } from '../../commands/launchers.js'
 import { hasTrait, isGlue, onlyViews } from '../../commands/programs.js'
+import { scriptOf } from '../../commands/scripts.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import type { Cause } from '../../toolcall/observation.js'
@@ -89,6 +90,8 @@ export function suspectsOf(cause: Cause, steps: Step[], lines: string[]): Step[]
     (command) => TOOL_GAVE_UP.test(message) && isTool(command),
     (command) => !isChore(command),
     (command) => !onlyViews(command),
+    (command) =>
+      !reportsFaults(command) && SCRIPT.test(scriptOf(command) ?? '') && message.includes(`${scriptOf(command)}:`),
     (command) => kind === 'finding' && reportsFaults(command),
     (command) => kind === 'conflict' && hasStepTrait(headOf(command), 'canConflict'),
     (command) => hasTag(message, 'git-hook') && /^(?:commit|push)$/.test(gitOf(command)?.verb ?? ''),

@@ -500,10 +500,10 @@ const CURES = {
     {},
     { 'ls && python3 b.py': 'pause', 'uv run b.py': 'pass' },
   ],
-  "no folder from a hook's objection to one `cd`": [
+  "a hook's objection to `cd`, and no folder": [
     ['cd web && git status', `${BLOCKED}Do not chain cd with git; use git -C web.`, 'git -C web status'],
     {},
-    { 'git status': 'pass' },
+    { 'git status': 'pass', 'cd api && git status': 'pause' },
   ],
   'a log that is followed, whatever else the next call adds': [
     ['kubectl logs -f api', TIMEOUT, 'kubectl logs api --tail=200'],
@@ -595,6 +595,185 @@ const CURES = {
       'pnpm install': 'pass',
     },
   ],
+  'an option of an unknown program, from an unknown error behind a pipe': [
+    ['frob cart 2>&1 | tail', 'frob: FATAL the ledger is out of sorts', 'ls', 'frob cart --ledger=flat 2>&1 | tail'],
+    {},
+    { 'git status; frob cart -v': 'pause', 'frob cart --ledger=deep': 'pass', 'frob --help': 'pass' },
+  ],
+  'a variable, to the step of a chain that then works with it': [
+    ['./stamp all && ./frob cart', 'out of sorts', './stamp all && FROB_MODE=flat ./frob cart'],
+    {},
+    { './frob tax | head': 'pause', './stamp all': 'pass', 'FROB_MODE=deep ./frob tax': 'pass' },
+  ],
+  'a way not to wait, to the step of a chain that timed out': [
+    ['./stamp all && npm test', TIMEOUT, ['npm test -- --run', ' Tests  2 passed (2)']],
+    {},
+    { 'npm test': 'npm test -- --run', './stamp all': 'pass' },
+  ],
+  'an unknown launcher': [
+    ['dune test', 'Error: Library "zarith" not found.', 'frobenv exec -- dune test'],
+    {},
+    { 'dune test cart': 'pause', 'frobenv exec -- dune test': 'pass' },
+  ],
+  "a script in place of the runner's own tests": [
+    [
+      'bun test a.test.ts',
+      'error: Vitest failed to access its internal state.\n 0 pass\n 1 fail',
+      ['bun run test a.test.ts', ' Tests  1 passed (1)'],
+    ],
+    { 'a.test.ts': '', 'b.test.ts': '' },
+    { 'bun test b.test.ts': 'bun run test b.test.ts', 'bun run test': 'pass' },
+  ],
+  'a task that is given the same test file': [
+    [
+      'pytest tests/test_a.py',
+      "E   ModuleNotFoundError: No module named 'shop'\n1 error in 0.1s",
+      ['make test ARGS=tests/test_a.py', PYTEST_OK],
+    ],
+    { 'tests/test_a.py': 'import shop', 'tests/test_b.py': 'import shop', 'tests/test_c.py': '' },
+    { 'pytest tests/test_b.py': 'pause', 'pytest tests/test_c.py': 'pass' },
+  ],
+  'a variable that a build lacked, for the other jobs that compile': [
+    [
+      'cargo check',
+      'error: set `DATABASE_URL` to use query macros online\nerror: could not compile `shop` (lib) due to 1 previous error',
+      'SQLX_OFFLINE=true cargo check',
+    ],
+    {},
+    { 'cargo test cart': 'SQLX_OFFLINE=true cargo test cart', 'cargo fmt --check': 'pass', 'cargo tree': 'pass' },
+  ],
+  "a variable, for a script's other subcommands": [
+    [
+      'python3 manage.py seed --count 5 2>&1 | tail',
+      "FileNotFoundError: [Errno 2] No such file or directory: 'conf/None.json'",
+      'SHOP_STAGE=local python3 manage.py seed --count 5',
+    ],
+    {},
+    { 'python3 manage.py routes': 'pause', 'python3 manage.py --help': 'pass' },
+  ],
+  'a variable, for the tests that load the file which reads it': [
+    [
+      'pytest tests/test_pay.py',
+      "shop/config.py:3: in <module>\nE   KeyError: 'SHOP_MODE'\n1 error in 0.1s",
+      ['SHOP_MODE=fake pytest tests/test_pay.py', PYTEST_OK],
+    ],
+    {
+      'shop/config.py': 'SHOP_MODE',
+      'shop/pay.py': 'from shop import config',
+      'shop/ship.py': 'from . import config',
+      'tests/test_pay.py': 'from shop import pay',
+      'tests/test_ship.py': 'from shop.ship import rate\ndef test_rates(): 1',
+      'tests/test_text.py': 'from shop import text',
+    },
+    {
+      'pytest tests/test_ship.py': 'SHOP_MODE=fake pytest tests/test_ship.py',
+      'pytest -k test_rates': 'SHOP_MODE=fake pytest -k test_rates',
+      'pytest tests/test_text.py': 'pass',
+      'pytest -k text': 'pass',
+    },
+  ],
+  'a variable without which all tests were skipped': [
+    ['pytest e2e 2>&1 | tail', '2 skipped in 0.01s', ['RUN_E2E=1 pytest e2e', PYTEST_OK]],
+    { 'e2e/test_a.py': 'RUN_E2E', 'unit/test_b.py': '' },
+    { 'pytest e2e/test_a.py': 'RUN_E2E=1 pytest e2e/test_a.py', 'pytest unit': 'pass' },
+  ],
+  "an option that a red file's tests need": [
+    [
+      'npx jest src/a.test.js',
+      'FAIL src/a.test.js\n  ● renders\n    ReferenceError: document is not defined\nTests: 1 failed, 1 total',
+      ['npx jest --env=jsdom src/a.test.js', 'Tests: 1 passed, 1 total'],
+    ],
+    { 'src/a.test.js': 'document.body', 'src/b.test.js': 'document.title', 'src/c.test.js': '' },
+    { 'npx jest src/b.test.js': 'npx jest --env=jsdom src/b.test.js', 'npx jest src/c.test.js': 'pass' },
+  ],
+  'the form of a selector': [
+    [
+      'rspec spec/a_spec.rb::sums',
+      'cannot load such file -- /work/shop/spec/a_spec.rb::sums\n0 examples, 0 failures, 1 error occurred outside of examples',
+      ['rspec spec/a_spec.rb -e sums', '1 example, 0 failures'],
+    ],
+    {},
+    {
+      'rspec spec/models/b_spec.rb::rounds': 'rspec spec/models/b_spec.rb -e rounds',
+      'rspec spec/b_spec.rb:3': 'pass',
+    },
+  ],
+  'the form of a path, for the names that are folders': [
+    [
+      'go test cart',
+      'package cart is not in std\nFAIL\tcart [setup failed]',
+      ['go test ./cart', 'ok  \tshop/cart\t0.01s'],
+    ],
+    { 'cart/a.go': '', 'tax/a.go': '' },
+    { 'go test -v tax': 'go test -v ./tax', 'go test strings': 'pass' },
+  ],
+  "a package's name, for every subcommand": [
+    [
+      'npm test -w web',
+      'npm error No workspaces found:\nnpm error   --workspace=web',
+      ['npm test -w @shop/store', '# pass 1\n# fail 0'],
+    ],
+    {},
+    { 'npm run lint -w web': 'npm run lint -w @shop/store', 'npm test -w web-api': 'pass', 'npm test web': 'pass' },
+  ],
+  'a first step, where nothing that is generated is there': [
+    [
+      'npm test',
+      'Error: the client has not been made\nTests: 0 total',
+      'npx frob generate',
+      ['npm test', 'Tests: 2 passed, 2 total'],
+    ],
+    { '.gitignore': '.made\nnode_modules\n', 'node_modules/a/package.json': '' },
+    { 'npm test -- cart': 'npx frob generate && npm test -- cart', 'sh setup.sh && npm test': 'pass' },
+  ],
+  "a hook's word against a launcher": [
+    ['npx tsc --noEmit', `${BLOCKED}Use bunx instead of npx`, 'bunx tsc --noEmit'],
+    {},
+    { 'npx eslint .': 'bunx eslint .', 'bunx eslint .': 'pass', 'eslint .': 'pass' },
+  ],
+  'the answer that a line gives to a prompt': [
+    ['python3 seed.py', `${TIMEOUT}\nHow many rows?`, 'echo 5 | python3 seed.py'],
+    {},
+    { 'python3 seed.py --fast': 'pause', 'python3 seed.py < rows.txt': 'pass' },
+  ],
+  'an editor, for the option that opens it': [
+    ['git rebase -i HEAD~3', TIMEOUT, 'GIT_SEQUENCE_EDITOR=: git rebase -i HEAD~3'],
+    {},
+    { 'git rebase -i main': 'GIT_SEQUENCE_EDITOR=: git rebase -i main', 'git rebase main': 'pass' },
+  ],
+  'an option of one dash with an h in it, which names no host': [
+    ['gdb -ex bt ./cart', `${TIMEOUT}\n(gdb)`, 'gdb -batch -ex bt ./cart'],
+    {},
+    { 'gdb -ex run ./tax': 'pause', 'gdb -ex bt -ex quit ./cart': 'pass' },
+  ],
+  'a scope, from a hook that only the message has changed for': [
+    [
+      'git commit -m "fix: round"',
+      '✖   scope may not be empty [scope-empty]',
+      ['git commit -m "fix(cart): round"', COMMITTED],
+    ],
+    {},
+    { 'git commit -m "docs: explain"': 'pause', 'git commit -m "docs(cart): explain"': 'pass' },
+  ],
+  'nothing from an output that only speaks of errors': [
+    ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
+    {},
+    { './links': 'pass' },
+  ],
+  'nothing from a whole red suite that passed with some option': [
+    [
+      'cargo test',
+      'test a ... FAILED\ntest result: FAILED. 1 passed; 1 failed; 0 ignored',
+      ['cargo test --release', CARGO_OK],
+    ],
+    {},
+    { 'cargo test': 'pass' },
+  ],
+  'no first step from whatever came before a flaky test passed': [
+    ['pytest', 'FAILED tests/test_a.py::test_a - assert 1\n1 failed in 0.1s', 'frob ping', ['pytest', PYTEST_OK]],
+    { '.gitignore': 'dist\n' },
+    { pytest: 'pass' },
+  ],
   'nothing from a red run that an edit mended': [
     ['pytest', 'FAILED tests/test_a.py::test_a\n1 failed in 0.1s', edit(`${ROOT}/a.py`), ['TZ=UTC pytest', PYTEST_OK]],
     {},
@@ -665,6 +844,7 @@ describe('a cure is not needed', () => {
     ['an install that has to run first', 'npm test', 'node_modules/jest/package.json'],
     ['a generator whose output only the ignore file names', 'go test ./...', 'api/version_gen.go'],
     ['a database that has to be made first', 'pytest', 'shop.db'],
+    ['a first step, where nothing that is generated is there', 'npm test', '.made/client.js'],
     ['a folder that holds the manifest', 'cargo test', 'Cargo.toml'],
   ])('for %s, where the disk has what `%s` lacked', async (name, call, output) => {
     const past = lessonOf(name)
@@ -794,6 +974,17 @@ describe('a server', () => {
     ])
     expect((await past.fix('pnpm dev --port 4000')).parameters).toEqual(background('pnpm dev --port 4000').parameters)
   })
+})
+
+test.each([
+  [20_000, 'npm test -- a.test.js --run'],
+  [3000, 'pass'],
+])('a watch mode that was interrupted after %i ms and then cured gives `%s`', async (duration_ms, expected) => {
+  const past = history({ root: ROOT })
+  past.fails('npm test', 'Exit code 137\n[Request interrupted by user for tool use]', { duration_ms })
+  past.works('npm test -- --run', { output: ' Tests  2 passed (2)' })
+  past.nextSession()
+  expect(await answer(past, 'npm test -- a.test.js')).toBe(expected)
 })
 
 test("a hook's word for another type of subagent is its cure", async () => {

@@ -1,8 +1,8 @@
 // What a step is aimed at, and whether two steps are aimed at the same thing.
-import { incidentalWords } from '../../commands/jobs.js'
-import type { Job } from '../../commands/needs.js'
-import { locate } from '../../toolcall/locate.js'
-import type { Namer } from '../parts/steps.js'
+
+import { locate } from '../toolcall/locate.js'
+import { incidentalWords } from './jobs.js'
+import type { Job } from './needs.js'
 
 /** Words that narrow nothing. */
 const EVERYTHING = /^(?:run|discover|--|\d+|)$/
@@ -28,7 +28,7 @@ export const operandsOf = ({ program, words }: Job): string[] =>
     .filter((word) => !EVERYTHING.test(word) && !/^\w+=/.test(word))
 
 /** `tests/test_cart.py` for `tests/test_cart.py::test_add`, and `store` for `./store/...`. A name gets a `?` in front. */
-export function targetsOf(job: Job, folder: string, name: Namer): string[] {
+export function targetsOf(job: Job, folder: string, name: (place: string) => string): string[] {
   const targets = operandsOf(job).map((word) => {
     const path = DOTTED.test(word) ? word.replaceAll('.', '/') : word.replace(/::.*|:\d+$|\/?\.\.\.$|\/?[^/]*\*.*$/, '')
     const isPath = /^[\w@./-]*$/.test(path) && (path !== word || /\/|\.\w+$|^\.$/.test(word))

@@ -1,0 +1,150 @@
+// Whether two command lines act on the same things. A step that is not known only to read or to check is taken to write.
+import { posix } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { diffArrays } from 'diff'
+import { checksRunBy } from './checks.js'
+import { installs } from './effects/installs.js'
+import {
+  acceptsResults,
+  actsOutside,
+  areAlike,
+  choosesTarget,
+  isHarmlessOption,
+  isHarmlessVariable,
+  isRehearsalOption,
+  onlyChecks,
+  onlyReads,
+  plainProgram,
+  plainWords,
+} from './harmless.js'
+import { unlaunched } from './launchers.js'
+import { assignmentsOf } from './outreach.js'
+import { folderOf, isScratch } from './places.js'
+import { hasTrait, isGlue, isInterpreter, isShell } from './programs.js'
+import type { ShellCommand } from './shell/command.js'
+import { hasStepTrait } from './step-traits.js'
+
+const NAMES_DATABASE = /(?:^|_|PG)(?:DB|DATABASE|SCHEMA|ENV|ENVIRONMENT|URL|URI|DSN)(?:_|$)/
+
+/** The program that does the work and its words: `a.py -x` for `uv run python a.py -x` and for `./a.py -x`. */
+function workOf(written: ShellCommand): { program: string; words: string[] } {
+  const command = unlaunched(written)
+  const words = plainWords(command)
+  const [script = '', ...rest] = words
+  const name = (path: string) => posix.normalize(path).replace(/(?<=\w)\.(?:py|[cm]?js|rb|sh)$/, '')
+  if ((isInterpreter(plainProgram(command.program)) || isShell(command.program)) && /^[\w./]/.test(script))
+    if (!hasTrait(command.program, 'nodePackages')) return { program: `script ${name(script)}`, words: rest }
+  // `python -m shop.report` runs `shop/report.py`.
+  if (command.program.includes('.') && isInterpreter(command.launcher?.program ?? ''))
+    return { program: `script ${command.program.replaceAll('.', '/')}`, words }
+  const isScript =
+    command.path.includes('/') && !/(?:^|\/)\.?(?:s?bin|Scripts)\/[^/.]+(?:\.[\d.]+)?$/.test(command.path)
+  if (isScript || command.path.startsWith('bin/')) return { program: `script ${name(command.path)}`, words }
+  return { program: command.program.replace(/-compose$/, ''), words }
+}
+
+function writesTheSame(before: ShellCommand, after: ShellCommand, cwd?: string): boolean {
+  const [old, now] = [workOf(before), workOf(after)]
+  const meant = (command: ShellCommand, words: string[]) =>
+    words.flatMap((word) => (isHarmlessOption(command, word) ? [] : isRehearsalOption(word) ? '--dry-run' : word))
+  const aimed = (command: ShellCommand) =>
+    Object.entries(unlaunched(command).env).filter(([name]) => !isHarmlessVariable(name))
+  // `pnpm --filter api exec x` and `uv run --directory api x` choose where `x` runs.
+  const launchOptions = (command: ShellCommand) =>
+    command.argv
+      .slice(0, command.argv.length - unlaunched(command).argv.length)
+      .flatMap(({ value }, at, all) => (/^-(?![my-]$|-yes)/.test(value) ? [value, all[at + 1]?.value] : []))
+  // What it is fed, what the line's variables and loops fill in, and `env -C` or `env -u`.
+  const given = ({ stdin, redirects, pipedFrom, args, argv, text, wrappers }: ShellCommand) =>
+    [
+      stdin,
+      redirects.flatMap(({ operator, resolved }) => (operator === '<' ? resolved.value : [])),
+      pipedFrom && (isGlue(pipedFrom) ? pipedFrom.text : '|'),
+      argv.flatMap(({ value }) => (args.some((word) => word.value === value) ? [] : value)),
+      wrappers.includes('env') && /\benv +-\S+ \S+/.exec(text)?.[0],
+    ].map((one) => one || undefined)
+  return (
+    isDeepStrictEqual(given(before), given(after)) &&
+    // `.venv/bin/pip` installs into its own environment.
+    !(installs(unlaunched(before)) && /venv\//.test(before.path) && !/venv\//.test(after.path)) &&
+    (old.program.startsWith('script ') ? old.program === now.program : areAlike(old.program, now.program)) &&
+    folderOf(before, cwd) === folderOf(after, cwd) &&
+    isDeepStrictEqual(meant(before, old.words), meant(after, now.words)) &&
+    isDeepStrictEqual(aimed(before), aimed(after)) &&
+    isDeepStrictEqual(launchOptions(before), launchOptions(after))
+  )
+}
+
+const filesWritten = (command: ShellCommand, cwd?: string): string[] =>
+  command.redirects.flatMap(({ operator, target: { value } }) =>
+    /^&?>[>|]?$/.test(operator) && value !== '/dev/null' ? posix.resolve('/', folderOf(command, cwd), value) : [],
+  )
+
+/** Tests that were pointed at a test database stay there, and a build's output stays where it was to go. */
+function checksTheSame(before: ShellCommand, after: ShellCommand): boolean {
+  const [old, now] = [unlaunched(before), unlaunched(after)]
+  const rehearses = ({ args }: ShellCommand) =>
+    args.some(({ value }) => isRehearsalOption(value) || value === '--noEmit')
+  const outputOf = ({ args }: ShellCommand) =>
+    args.find((_, at) => /^(?:-o|--out(?:put)?(?:-?dir|-?file)?)$/i.test(args[at - 1]?.value ?? ''))?.value
+  const leavesTests = ([name, value]: [string, string]) =>
+    NAMES_DATABASE.test(name) && /test/i.test(value) && !/test/i.test(now.env[name] ?? '')
+  const builds = checksRunBy(after).some(({ kind }) => kind === 'build')
+  return (
+    (rehearses(after) || !rehearses(before)) &&
+    !Object.entries(old.env).some(leavesTests) &&
+    (!builds || outputOf(old) === outputOf(now))
+  )
+}
+
+function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boolean {
+  const written = filesWritten(after, cwd)
+  if (!isDeepStrictEqual(filesWritten(before, cwd), written)) return false
+  const bare = { ...after, redirects: [] }
+  // What a look finds may be what `xargs rm` or `rm $(…)` acts on, or what a file is filled with.
+  if (onlyReads(bare)) return (!after.substitutedInto && written.every(isScratch)) || writesTheSame(before, after, cwd)
+  // `test-harness.sh` is only named like a check, and its subcommands may do anything.
+  const verbOf = (command: ShellCommand) => /^[a-z][\w:-]*$/.exec(workOf(command).words[0] ?? '')?.[0]
+  const isOtherVerb = workOf(after).program.startsWith('script ') && verbOf(before) !== verbOf(after)
+  return (onlyChecks(bare) && !isOtherVerb && checksTheSame(before, after)) || writesTheSame(before, after, cwd)
+}
+
+/** A step that a fix puts in front: an export, an activation, or work that stays inside this working tree. */
+function mayBeAdded(command: ShellCommand, writers: boolean): boolean {
+  if (!isGlue(command) || command.program === 'unset')
+    return !actsOutside(command) && !acceptsResults(command) && !(writers && choosesTarget(command))
+  return !writers || assignmentsOf(command).every((text) => isHarmlessVariable(text.split('=', 1)[0] ?? ''))
+}
+
+export function keepsSteps(before: ShellCommand[], after: ShellCommand[], cwd?: string): boolean {
+  const acting = (commands: ShellCommand[]) =>
+    commands.filter((command) => !isGlue(command) || assignmentsOf(command).length > 0 || command.program === 'unset')
+  const [old, now] = [acting(before), acting(after)]
+  const writers = old.some((command) => !onlyReads(command) && !onlyChecks({ ...command, redirects: [] }))
+  const feedsWriter = (command: ShellCommand): boolean =>
+    now.some(
+      (next) =>
+        next.pipedFrom === command &&
+        (!onlyReads(next) ? !hasStepTrait([next.program], 'copiesOutput') : feedsWriter(next)),
+    )
+  const aimOf = (command: ShellCommand) =>
+    command.program === 'unset'
+      ? command.text
+      : assignmentsOf(command).filter((text) => !isHarmlessVariable(text.split('=', 1)[0] ?? ''))
+  function comparator(a: ShellCommand, b: ShellCommand): boolean {
+    // An `export` writes nothing, and still cannot stand in for a step, or change what a writer is given.
+    if (isGlue(a) || isGlue(b)) return a.program === b.program && (!writers || isDeepStrictEqual(aimOf(a), aimOf(b)))
+    return feedsWriter(b) && !onlyChecks(b) ? writesTheSame(a, b, cwd) : keepsStep(a, b, cwd)
+  }
+  const changes = diffArrays(old, now, { comparator })
+  const added = changes.flatMap((change) => (change.added ? change.value : []))
+  // A second `helm upgrade` beside the first is no preparation for it.
+  const repeats = (command: ShellCommand) =>
+    old.some((one) => isSameVerb(one, command) && (one.text !== command.text || !writesTheSame(one, command, cwd)))
+  return !changes.some(({ removed }) => removed) && added.every((one) => mayBeAdded(one, writers) && !repeats(one))
+}
+
+function isSameVerb(first: ShellCommand, second: ShellCommand): boolean {
+  const [a, b] = [workOf(first), workOf(second)]
+  return !onlyChecks(second) && !onlyChecks(first) && a.program === b.program && a.words[0] === b.words[0]
+}
