@@ -12,7 +12,7 @@ export {
   scopesOf,
   teamScope,
 } from './lessons/learned-state.js'
-export { allLessons } from './lessons/lesson.js'
+export { allLessons, lessonsOfScopes, packed } from './lessons/lesson.js'
 export { type Lesson, lastAt, runOf } from './lessons/lesson-fields.js'
 export { isProgramWide } from './lessons/lesson-match.js'
 export { callKeysOf, evidenceOf, findLesson, lessonsFrom, lessonsIn, listLessons, summarise } from './lessons/list.js'

@@ -19,6 +19,8 @@ export interface Projection<State = unknown> {
    * A call whose outcome changes comes a second time, with `amends`. `row` is the record's row in the catalog.
    */
   take(state: State, record: JournalRecord, row: number): void
+  /** The state in the form that a snapshot keeps, and that `take` is given after a restart. By default, as it is. */
+  pack?(state: State): State
   /** It takes each record of a large import at once, while the others leave theirs in the backlog. */
   neverWaits?: boolean
   /** Writes the file that hooks read while the daemon is down: within a second of a record, and after a rebuild. */

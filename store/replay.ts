@@ -56,7 +56,7 @@ export class Replay {
   snapshot(): Progress {
     this.#takeDue()
     const saved = new Map(this.progress.saved)
-    for (const [{ name }, state] of this.#states) saved.set(name, serialize(state))
+    for (const [{ name, pack }, state] of this.#states) saved.set(name, serialize(pack?.(state) ?? state))
     return { ...this.progress, saved }
   }
 

@@ -1,4 +1,4 @@
-import { isMuted, type LearnedState, type Lesson, teamScope } from '../advisor/index.js'
+import { isMuted, type LearnedState, type Lesson, lessonsOfScopes, teamScope } from '../advisor/index.js'
 import { hasTrait } from '../commands/programs.js'
 import { hasTag, MACHINE_TAGS } from '../observer/errors/index.js'
 
@@ -43,7 +43,7 @@ function candidatesOf({ evidence, remedy, retiredBy }: Lesson, timeOf: (id: stri
 
 /** The calls behind a project's lessons, and those that ended a team-mate's. Only the member's own may then leave. */
 export function worthSharing(learned: LearnedState, project: string, timeOf: (id: string) => number): Candidate[] {
-  const lessonsIn = (scope: string) => [...(learned.lessons.get(scope)?.values() ?? [])]
+  const lessonsIn = (scope: string) => lessonsOfScopes(learned, [scope])
   const own = lessonsIn(project).filter((lesson) => !isMuted(learned, lesson) && !isAboutMachine(lesson))
   const ended = lessonsIn(teamScope(project)).flatMap(({ retiredBy }) => (retiredBy ? [{ id: retiredBy }] : []))
   return [...own.flatMap((lesson) => candidatesOf(lesson, timeOf)), ...ended]

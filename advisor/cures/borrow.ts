@@ -1,16 +1,19 @@
 // Where words fail, meaning finds a remedy: one that got past the same error elsewhere, or a step with the same purpose.
 import { isHarmlessVariable } from '../../commands/harmless.js'
+import { jobOf } from '../../commands/needs.js'
 import { optionName } from '../../commands/options.js'
+import { parseShell } from '../../commands/shell/parse.js'
 import { signatureOf } from '../../observer/errors/index.js'
 import { isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
-import { allLessons } from '../lessons/lesson.js'
+import { allLessons, lessonsOfScopes } from '../lessons/lesson.js'
 import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
 import { SAME_ERROR, SAME_PURPOSE, similarities } from '../meaning.js'
 import { programOf } from '../wording.js'
 import { isAboutSetup } from './attempt.js'
 import type { Edit, Remedy } from './cure.js'
 import { onlyAdds, wordsAdded } from './edits.js'
+import { programKey, runnerOf } from './reach.js'
 import { correctionOf, remedyOf } from './remedy.js'
 
 const MAX_COMPARED = 4
@@ -67,7 +70,10 @@ async function fromOtherProject(learned: LearnedState, lesson: Lesson, project: 
     programOf(donor.by) === programOf(lesson.by) &&
     !isMuted(learned, donor) &&
     correctionOf(learned, donor, donor.scope)?.edits.every(travels) === true
-  const [donor] = mayBorrow(lesson) ? await withSameError(allLessons(learned).filter(lends), lesson, probes) : []
+  const step = mayBorrow(lesson) ? parseShell(lesson.example).commands.at(-1) : undefined
+  const knowsProgram = (scope: string) => step && learned.jobLessons.has(programKey(scope, runnerOf(jobOf(step))))
+  const donors = lessonsOfScopes(learned, [...learned.lessons.keys()].filter(knowsProgram)).filter(lends)
+  const [donor] = await withSameError(donors, lesson, probes)
   const added = donor?.remedy?.correction?.edits.flatMap(wordsAdded).join(' ')
   return donor?.remedy && { ...donor.remedy, text: `\`${added}\` in front` }
 }

@@ -11,8 +11,9 @@ import { workedSince } from './successes.js'
 const MAX_WATCHED = 40
 const MAX_EMBEDDED = 3
 
-export function watchForEquivalents({ forbidden, lessons }: LearnedState, { scope, part }: Lesson): void {
-  const others = (forbidden.get(scope) ?? []).filter((key) => key !== part.key && lessons.get(scope)?.has(key))
+export function watchForEquivalents(learned: LearnedState, { scope, part }: Lesson): void {
+  const { forbidden } = learned
+  const others = (forbidden.get(scope) ?? []).filter((key) => key !== part.key && lessonAt(learned, scope, key))
   forbidden.set(scope, [...others.slice(1 - MAX_WATCHED), part.key])
 }
 

@@ -71,6 +71,7 @@ function noteProhibition(learned: LearnedState, lesson: Lesson, parsed: ParsedCa
   }
   if (!isEdit(parsed.call) && lesson.part.type !== 'read' && (step || !parsed.steps.length))
     watchForEquivalents(learned, lesson)
+  else if (!learned.forbidden.has(lesson.scope)) learned.forbidden.set(lesson.scope, [])
 }
 
 /** Counts a failed call against the lesson of one blamed part. */

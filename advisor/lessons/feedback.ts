@@ -10,7 +10,7 @@ import { watchForEquivalents } from './equivalent-calls.js'
 import { noteFormerId } from './former-ids.js'
 import { groupOf, lessonById } from './groups.js'
 import type { LearnedState } from './learned-state.js'
-import { dropLesson, lessonAt, openLesson } from './lesson.js'
+import { dropLesson, lessonAt, lessonWithId, openLesson } from './lesson.js'
 import type { Lesson } from './lesson-fields.js'
 import { addEvidence } from './tally.js'
 
@@ -54,7 +54,7 @@ export function idsOf(learned: LearnedState, lesson: Lesson): string[] {
 function unflag(learned: LearnedState, id: string): void {
   learned.flagged.delete(id)
   for (const [call, lessonId] of learned.flaggedCalls) if (lessonId === id) learned.flaggedCalls.delete(call)
-  const lesson = learned.byId.get(id)
+  const lesson = lessonWithId(learned, id)
   if (lesson?.kind === 'harmful') dropLesson(learned, lesson)
 }
 
@@ -71,8 +71,8 @@ function apply(learned: LearnedState, { action, target, note = '', call }: Feedb
 
 export function learnFeedback(learned: LearnedState, { data }: RecordOf<'feedback'>): void {
   // A clone that took another remote has a copy of each lesson.
-  const copy = learned.byId.has(data.target) && learned.aliases.get(data.target)
-  if (copy && learned.byId.get(copy)?.scope !== learned.byId.get(data.target)?.scope)
+  const copy = learned.places.has(data.target) && learned.aliases.get(data.target)
+  if (copy && lessonWithId(learned, copy)?.scope !== lessonWithId(learned, data.target)?.scope)
     apply(learned, { ...data, target: copy })
   apply(learned, data)
 }

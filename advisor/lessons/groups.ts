@@ -1,23 +1,22 @@
 // Three timeouts of `make e2e` teach a lesson about that step, one about `make e2e` with that error, and perhaps one about
 // an option that all three had. They are one mistake: people see one of them, and their feedback acts on all.
 import type { LearnedState } from './learned-state.js'
-import { allLessons } from './lesson.js'
+import { allLessons, lessonsAt, lessonWithId } from './lesson.js'
 import { isForbidden, type Lesson, lastAt, type Membership } from './lesson-fields.js'
 
 /** The widest lesson of a group. */
-function rootOf({ byId }: LearnedState, lesson: Lesson): Lesson {
-  let root = lesson
-  for (let wider = byId.get(root.groupId ?? ''); wider; wider = byId.get(root.groupId ?? '')) root = wider
-  return root
+function rootOf(learned: LearnedState, lesson: Lesson): Lesson {
+  const wider = lessonWithId(learned, lesson.groupId)
+  return wider ? rootOf(learned, wider) : lesson
 }
 
 const breadth = (lesson: Lesson): number =>
   [lesson.part.type === 'edit', lesson.part.type === 'error', lesson.basis === 'shared'].lastIndexOf(true)
 
 /** `gh pr list` failed an hour before `gh issue list` showed that all of `gh` does. */
-function coveredBy({ lessons }: LearnedState, { scope, evidence }: Lesson): Lesson[] {
+function coveredBy(learned: LearnedState, { scope, evidence }: Lesson): Lesson[] {
   const calls = new Set(evidence.map(({ id }) => id))
-  return [...(lessons.get(scope)?.values() ?? [])].filter(
+  return [...lessonsAt(learned, scope).values()].filter(
     (one) => calls.has(one.evidence[0]?.id ?? '') && !isForbidden(one),
   )
 }
@@ -76,14 +75,14 @@ export function groupsIn(learned: LearnedState, project?: string): Group[] {
 export function groupOf(learned: LearnedState, lesson: Lesson): Group {
   const root = rootOf(learned, lesson)
   const members = [lesson]
-  for (const other of learned.lessons.get(lesson.scope)?.values() ?? [])
+  for (const other of lessonsAt(learned, lesson.scope).values())
     if (other !== lesson && (other === root || (other.groupId && rootOf(learned, other) === root))) members.push(other)
   return sorted(learned, members) as Group
 }
 
 /** A lesson by its id, or by the id that it had in an earlier release. */
-export const lessonById = ({ byId, aliases }: LearnedState, id: string): Lesson | undefined =>
-  byId.get(id) ?? byId.get(aliases.get(id) ?? '')
+export const lessonById = (learned: LearnedState, id: string): Lesson | undefined =>
+  lessonWithId(learned, id) ?? lessonWithId(learned, learned.aliases.get(id))
 
 const inGroupOf = (learned: LearnedState, lesson: Lesson, other?: Lesson): boolean =>
   other !== undefined && rootOf(learned, other) === rootOf(learned, lesson)
@@ -97,7 +96,7 @@ export function isMuted(learned: LearnedState, lesson: Lesson): boolean {
 /** The note of a lesson's flag. A lesson about an error matches no call itself, so its flag goes to its group. */
 export function flagNote(learned: LearnedState, lesson: Lesson): string | undefined {
   for (const [id, note] of learned.flagged) {
-    const flagged = learned.byId.get(id)
+    const flagged = lessonWithId(learned, id)
     if (flagged === lesson || (flagged?.part.type === 'error' && inGroupOf(learned, lesson, flagged))) return note
   }
   return undefined

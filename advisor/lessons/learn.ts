@@ -21,7 +21,7 @@ import { type Match, matchesOf } from './lesson-match.js'
 import { isDialogue } from './mistakes.js'
 import { retireOnTheWay, retireProved } from './retire.js'
 import { forgetSetback, noteExports, noteSetback, sessionOf } from './sessions.js'
-import { noteWorked, partPrint, workedAt } from './successes.js'
+import { forgetWorked, noteWorked, partPrint, workedAt } from './successes.js'
 import { evidenceOf, withdraw } from './tally.js'
 
 const CHANGES_NOTHING = /^(?:Read|Grep|Glob|LS|Web\w+|Todo\w+|Task\w+|ToolSearch|Bash|PowerShell)$/
@@ -108,7 +108,7 @@ function unlearn(
   for (const { lesson } of matchesOf(learned, parsed)) withdraw(learned, lesson, id)
   for (const { key } of amends === 'SUCCESS' ? parsed.parts : []) {
     const since = Date.parse(timestamp) - (workedAt(learned, project, key) ?? Number.NaN)
-    if (since >= 0) learned.worked.delete(partPrint(project, key))
+    if (since >= 0) forgetWorked(learned, project, key)
   }
 }
 

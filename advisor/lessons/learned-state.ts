@@ -1,5 +1,6 @@
 import type { OpenFailure } from '../cures/cure.js'
 import type { Evidence, Lesson, LessonKind } from './lesson-fields.js'
+import { emptyTable, type NumberTable } from './number-table.js'
 
 /** One line of a handoff. */
 export interface Setback {
@@ -37,9 +38,10 @@ export interface Cluster {
 
 /** Everything learned, as plain data that `v8.serialize` can keep. Every map has a limit. */
 export interface LearnedState {
-  /** By scope, then by the key of the blamed part. */
-  lessons: Map<string, Map<string, Lesson>>
-  byId: Map<string, Lesson>
+  /** By scope, then by the key of the blamed part. A snapshot's scopes stay serialised until `lessonsAt` is asked for them. */
+  lessons: Map<string, Map<string, Lesson> | Uint8Array>
+  /** Where each lesson is, by its id. */
+  places: Map<string, [scope: string, key: string]>
   /** The keys of the lessons about a job's cure, by project and program. */
   jobLessons: Map<string, string[]>
   /** Errors and polls that have passed with nothing changed, by fingerprint. */
@@ -49,7 +51,7 @@ export interface LearnedState {
   /** The ids that a project had before its remote changed. Feedback may name the ids that its lessons had then. */
   formerIds: Map<string, string[]>
   /** When a part last worked in a project, by fingerprint, in seconds. */
-  worked: Map<number, number>
+  worked: NumberTable
   clusters: Map<number, Cluster>
   /** How many calls changed something, by project. */
   changes: Map<string, number>
@@ -63,7 +65,7 @@ export interface LearnedState {
   adjustments: Map<string, { logOdds: number; precision: number }>
   /** In place of the checked-in weights, while eval/ scores others. */
   weights?: Record<string, number>
-  /** The keys of what people forbade or flagged, by scope, for finding the same call in other words. */
+  /** Each scope in which a person forbade something, with the keys of what is also looked for in other words. */
   forbidden: Map<string, string[]>
   /** Programs and tools with a lesson about a word inside an argument. */
   termOwners: Map<string, true>
@@ -78,12 +80,12 @@ export interface LearnedState {
 
 export const emptyLearnedState = (): LearnedState => ({
   lessons: new Map(),
-  byId: new Map(),
+  places: new Map(),
   jobLessons: new Map(),
   passing: new Map(),
   aliases: new Map(),
   formerIds: new Map(),
-  worked: new Map(),
+  worked: emptyTable(),
   clusters: new Map(),
   changes: new Map(),
   sessions: new Map(),

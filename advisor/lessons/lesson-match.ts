@@ -14,6 +14,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part, pathKey } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
+import { lessonsAt } from './lesson.js'
 import type { Lesson, Match } from './lesson-fields.js'
 
 export type { Match }
@@ -138,8 +139,8 @@ export function matchesOf(learned: LearnedState, parsed: ParsedCall): Match[] {
   const { call, parts } = parsed
   const matches = jobMatches(learned, parsed)
   for (const scope of scopesOf(call.project)) {
-    const lessons = learned.lessons.get(scope)
-    if (!lessons) continue
+    const lessons = lessonsAt(learned, scope)
+    if (!lessons.size) continue
     for (const found of parts) {
       const lesson = lessons.get(found.key)
       if (lesson) matches.push({ lesson, found })

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { deserialize, serialize } from 'node:v8'
 import { detached } from '../../toolcall/bounded.js'
 import type { OpenFailure } from '../cures/cure.js'
 import { bare, type Part } from '../parts/part.js'
@@ -10,28 +11,50 @@ const MAX_LESSONS = 4000
 export const lessonId = (scope: string, key: string): string =>
   createHash('sha256').update(`${scope}\n${key}`).digest('hex').slice(0, 8)
 
+/** A scope's lessons, by key. */
+export function lessonsAt({ lessons }: LearnedState, scope: string): Map<string, Lesson> {
+  const kept = lessons.get(scope) ?? new Map()
+  if (kept instanceof Map) return kept
+  const read = deserialize(kept)
+  lessons.set(scope, read)
+  return read
+}
+
+/** The state with each scope serialised apart, so that a daemon reads only the projects that it is asked about. */
+export const packed = (learned: LearnedState): LearnedState => ({
+  ...learned,
+  lessons: new Map([...learned.lessons].map(([scope, kept]) => [scope, kept instanceof Map ? serialize(kept) : kept])),
+})
+
 export const lessonAt = (learned: LearnedState, scope: string, key: string): Lesson | undefined =>
-  learned.lessons.get(scope)?.get(key)
+  lessonsAt(learned, scope).get(key)
+
+export function lessonWithId(learned: LearnedState, id = ''): Lesson | undefined {
+  const place = learned.places.get(id)
+  return place && lessonAt(learned, ...place)
+}
 
 export const lessonsOf = (learned: LearnedState, { lessons }: OpenFailure): Lesson[] =>
   lessons.flatMap(({ scope, key }) => lessonAt(learned, scope, key) ?? [])
 
 /** Every lesson, or those of a project, its team and this machine. */
-export const allLessons = ({ lessons }: LearnedState, project?: string): Lesson[] =>
-  (project === undefined ? [...lessons.keys()] : scopesOf(project)).flatMap((scope) => [
-    ...(lessons.get(scope)?.values() ?? []),
-  ])
+export const allLessons = (learned: LearnedState, project?: string): Lesson[] =>
+  lessonsOfScopes(learned, project === undefined ? [...learned.lessons.keys()] : scopesOf(project))
 
-export function addLesson({ lessons, byId }: LearnedState, lesson: Lesson): void {
-  lessons.set(lesson.scope, (lessons.get(lesson.scope) ?? new Map()).set(lesson.part.key, lesson))
-  byId.set(lesson.id, lesson)
+export const lessonsOfScopes = (learned: LearnedState, scopes: string[]): Lesson[] =>
+  scopes.flatMap((scope) => [...lessonsAt(learned, scope).values()])
+
+export function addLesson(learned: LearnedState, lesson: Lesson): void {
+  const { id, scope, part } = lesson
+  learned.lessons.set(scope, lessonsAt(learned, scope).set(part.key, lesson))
+  learned.places.set(id, [scope, part.key])
 }
 
 export function dropLesson(learned: LearnedState, { id, scope, part }: Lesson): void {
-  const lessons = learned.lessons.get(scope)
-  lessons?.delete(part.key)
-  learned.byId.delete(id)
-  if (lessons?.size === 0) learned.lessons.delete(scope)
+  const lessons = lessonsAt(learned, scope)
+  lessons.delete(part.key)
+  learned.places.delete(id)
+  if (!lessons.size) learned.lessons.delete(scope)
 }
 
 /** Drops the tenth that matters least: a team-mate's, then old, seen once, retired. What a person said or flagged goes last. */
@@ -50,7 +73,7 @@ function makeRoom(learned: LearnedState): void {
 export function openLesson(learned: LearnedState, scope: string, part: Part, failure: LatestFailure): Lesson {
   const known = lessonAt(learned, scope, part.key)
   if (known) return Object.assign(known, detached(failure))
-  if (learned.byId.size >= MAX_LESSONS) makeRoom(learned)
+  if (learned.places.size >= MAX_LESSONS) makeRoom(learned)
   const lesson = detached<Lesson>({
     id: lessonId(scope, part.key),
     scope,

@@ -1,11 +1,12 @@
 import { isFlagged, isMuted } from './groups.js'
 import { emptyLearnedState, type LearnedState } from './learned-state.js'
-import { addLesson, allLessons } from './lesson.js'
+import { addLesson, lessonsOfScopes } from './lesson.js'
 import { isForbidden } from './lesson-fields.js'
 
 /** Only what people forbade or flagged: small enough for a hook to load and assess by while the daemon is stalled. */
 export function prohibitionsIn(learned: LearnedState): LearnedState | undefined {
-  const kept = allLessons(learned).filter(
+  const flaggedScopes = [...learned.flagged.keys()].flatMap((id) => learned.places.get(id)?.[0] ?? [])
+  const kept = lessonsOfScopes(learned, [...new Set([...learned.forbidden.keys(), ...flaggedScopes])]).filter(
     (lesson) => ((isForbidden(lesson) && !lesson.origins) || isFlagged(learned, lesson)) && !isMuted(learned, lesson),
   )
   if (!kept.length) return undefined

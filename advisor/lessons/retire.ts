@@ -10,7 +10,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import { identifiersIn, part } from '../parts/part.js'
 import { baseName, programOf } from '../wording.js'
 import { type LearnedState, MACHINE, type Session, teamScope } from './learned-state.js'
-import { lessonAt, lessonsOf } from './lesson.js'
+import { lessonAt, lessonsOf, lessonsOfScopes } from './lesson.js'
 import { type Lesson, lastAt } from './lesson-fields.js'
 import { isAboutName, isAboutScript, linesAsked, type Match, putsToTest } from './lesson-match.js'
 import { allowLines, keepEdit, retire } from './tally.js'
@@ -64,7 +64,7 @@ function* causesRemoved(
   session: Session,
   { call, steps, parts, name }: ParsedCall,
 ): Generator<Lesson | undefined> {
-  const all = () => [...(learned.lessons.get(call.project)?.values() ?? [])]
+  const all = () => lessonsOfScopes(learned, [call.project])
   const own = () => all().filter(({ reach }) => !reach)
   // What a session does after a failure that nothing has fixed yet is likely meant for it.
   const open = session.open

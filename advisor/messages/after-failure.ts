@@ -5,7 +5,7 @@ import { remedyOf } from '../cures/remedy.js'
 import { rejectionParts } from '../lessons/blame.js'
 import { isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
-import { lessonAt } from '../lessons/lesson.js'
+import { lessonAt, lessonWithId } from '../lessons/lesson.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { matchesOf } from '../lessons/lesson-match.js'
 import { parseCall } from '../parts/parsed-call.js'
@@ -41,6 +41,6 @@ export async function adviceAfter(
   probes: Probes,
 ): Promise<Pattern | undefined> {
   const pattern = lessonOf(learned, observation)
-  const lesson = pattern && !pattern.remedy && learned.byId.get(pattern.id)
+  const lesson = pattern && !pattern.remedy && lessonWithId(learned, pattern.id)
   return lesson ? { ...pattern, ...(await borrowedRemedy(learned, lesson, observation.project, probes)) } : pattern
 }

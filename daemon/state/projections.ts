@@ -4,6 +4,7 @@ import {
   type LearnedState,
   learn,
   learnRecipes,
+  packed,
   type Recipes,
 } from '../../advisor/index.js'
 import { saveProhibitions } from '../../hook/prohibitions.js'
@@ -23,6 +24,7 @@ export const lessons: Projection<LearnedState> = {
   empty: emptyLearnedState,
   take: (learned, record) =>
     learn(learned, record.type === 'observation' ? { ...record, data: withHiddenFailure(record.data) } : record),
+  pack: packed,
   publish: (learned, paths) => saveProhibitions(paths, learned),
   // A success can end a prohibition, but only a person's word makes one.
   isUrgent: ({ type, data }) =>

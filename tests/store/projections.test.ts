@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs'
 import { serialize } from 'node:v8'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
-import { listLessons } from '../../advisor/index.js'
+import { allLessons, listLessons } from '../../advisor/index.js'
 import { forget } from '../../daemon/data/forget.js'
 import { tombstonesFor } from '../../daemon/data/forget-scope.js'
 import { importRedacted } from '../../daemon/data/import.js'
@@ -90,6 +90,8 @@ async function statesOf(daemon) {
   const { projections, store, memory } = daemon
   await projections.current()
   expect(daemon.logged).toEqual([])
+  // Reads the scopes that a snapshot has left serialised.
+  allLessons(memory.learned)
   const figures = await statsOf({ table: projections.get(statsTable), catalog: store.catalog }, memory.learned, {})
   const stateOf = (one) => (one === statsTable ? figures : structuredClone(projections.get(one)))
   return Object.fromEntries(PROJECTIONS.map((one) => [one.name, stateOf(one)]))
