@@ -24,7 +24,7 @@ export const moduleOptions = {
   format: 'esm',
   alias,
   plugins: [ownPathsInBundle, englishOnly],
-  external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers', 'fs-native-extensions'],
+  external: ['@lancedb/lancedb-*', '*.node', 'openai', '@huggingface/transformers'],
   // Bundled CommonJS packages still use `require` and `__filename`.
   banner: {
     js: "import{createRequire as __require0}from'node:module';const require=__require0(import.meta.url);var __filename=import.meta.filename;",

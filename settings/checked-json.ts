@@ -66,7 +66,7 @@ const statedPart = (stated: Stated, path: JSONPath): JSONPath =>
   !path.length || valueAt(stated, path) !== undefined ? path : statedPart(stated, path.slice(0, -1))
 
 function faultsOf(schema: z.ZodType, stated: Stated): { path: JSONPath; message: string }[] {
-  return (schema.safeParse(stated).error?.issues ?? []).flatMap((issue) => {
+  return (schema.safeParse(stated, { jitless: true }).error?.issues ?? []).flatMap((issue) => {
     const path = issue.path as JSONPath
     return issue.code === 'unrecognized_keys'
       ? issue.keys.map((key) => ({ path: [...path, key], message: 'unknown key' }))

@@ -1,11 +1,21 @@
 import { closeSync, openSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { Fault } from '../toolcall/fault.js'
+import { dirname, join } from 'node:path'
+import { codeOf, Fault } from '../toolcall/fault.js'
 
-/** Loaded on first use, so that most hooks never load a native module. */
-function nativeLocks(): typeof import('fs-native-extensions') {
+const PACKAGE = 'fs-native-extensions'
+
+interface NativeLocks {
+  /** A length of 0 is the whole file. Throws EAGAIN while another process has the lock. */
+  tryLock(descriptor: number, offset: 0, length: 0, exclusive: true): void
+}
+
+/** The package's binary alone: its own loader has 17 modules, and would be a fifteenth of a daemon's start. */
+function nativeLocks(): NativeLocks {
+  const require = createRequire(import.meta.url)
   try {
-    return createRequire(import.meta.url)('fs-native-extensions')
+    const system = `${process.platform}-${process.arch}`
+    return require(join(dirname(require.resolve(PACKAGE)), 'prebuilds', system, `${PACKAGE}.node`))
   } catch {
     throw new Fault('no_native_lock', 'its native file lock does not load. Reinstall advisor')
   }
@@ -16,7 +26,12 @@ export function tryLock(file: string): (() => void) | undefined {
   const native = nativeLocks()
   // Windows locks no file that is open for appending alone.
   const descriptor = openSync(file, 'a+', 0o600)
-  if (native.tryLock(descriptor)) return () => closeSync(descriptor)
-  closeSync(descriptor)
-  return undefined
+  try {
+    native.tryLock(descriptor, 0, 0, true)
+    return () => closeSync(descriptor)
+  } catch (error) {
+    closeSync(descriptor)
+    if (codeOf(error) === 'EAGAIN') return undefined
+    throw error
+  }
 }
