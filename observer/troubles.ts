@@ -79,10 +79,10 @@ export function suspectsIn<Step extends Placed>(call: Observation, steps: Step[]
   const { outcome, output = '' } = call
   const cause = outcome === 'CANCELLED' && (call.duration_ms ?? 0) >= SHORT_WAIT_MS ? INTERRUPTED : call.cause
   const timedOut = cause?.kind === 'timeout'
-  if (!steps.length || (outcome === 'SUCCESS' ? !MAY_COMPLAIN.test(output) : outcome !== 'FAILURE' && !timedOut))
-    return []
+  if (!steps.length || (outcome !== 'SUCCESS' && outcome !== 'FAILURE' && !timedOut)) return []
+
   // A runner may well exit 0 after "No projects matched".
-  const gaveUp = output.length < MESSAGE_LENGTH && linesOf(output).some(couldNotStart)
+  const gaveUp = output.length < MESSAGE_LENGTH && MAY_COMPLAIN.test(output) && linesOf(output).some(couldNotStart)
   const isOpen = ({ works, decides, command }: Step) =>
     works &&
     (outcome !== 'SUCCESS' || !decides || gaveUp) &&
@@ -95,8 +95,9 @@ export function suspectsIn<Step extends Placed>(call: Observation, steps: Step[]
     const isUnclaimed = () => timedOut || !(failedStep(call) || checksIn(call).some(isClaimed))
     return ended === 'failed' || ((ended === 'unknown' || basis === 'silence') && isUnclaimed())
   }
-  return steps
-    .filter(isOpen)
+  const open = steps.filter(isOpen)
+  if (!open.length || (outcome === 'SUCCESS' && !MAY_COMPLAIN.test(output))) return []
+  return open
     .slice(-MAX_SUSPECTS)
     .reverse()
     .filter((step) => gaveUp || mayHaveFailed(step))

@@ -4,6 +4,7 @@ import { isName, operandsOf, targetsOf } from '../../commands/aims.js'
 import { compiles, runsTests } from '../../commands/checks.js'
 import { followingOption, isServer, meansUnattended, turnsPagerOff } from '../../commands/hangs.js'
 import { namesSetup } from '../../commands/jobs.js'
+import { unlaunched } from '../../commands/launchers.js'
 import {
   hasUnlikeJobs,
   isEveryday,
@@ -15,7 +16,7 @@ import {
   runsSerially,
   startsService,
 } from '../../commands/needs.js'
-import { isOption, optionName } from '../../commands/options.js'
+import { isOption, optionName, valuesOf } from '../../commands/options.js'
 import { hasTrait, isInterpreter } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { filesIn, lackedIn, quotedIn, saysItFailed } from '../../observer/errors/lacks.js'
@@ -203,7 +204,11 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
     state === 'timeout' && !isCheck && (!hasUnlikeJobs(job.program) || edits.flatMap(textsOf).some(meansUnattended))
   const isAnywhere = state === 'stopped' || traits.length > 0 || prompts
   const moves = pair !== undefined && name(placeOf(pair.step)) !== place
+  // `--with pyyaml` is an option of `uv run`, which `python -m pytest` has no use for.
+  const handed = pair ? valuesOf(unlaunched(pair.step.command).args) : []
+  const isOfLauncher = edits.flatMap(wordsAdded).some((word) => isOption(word) && !handed.includes(word))
   const changesLookup =
+    (isOfLauncher && job.launch !== '') ||
     (!edits.length && state !== 'timeout') ||
     startsOtherwise(edits) ||
     variablesIn(edits).some((variable) => variable.endsWith('PATH'))

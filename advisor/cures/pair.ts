@@ -194,6 +194,7 @@ function looksAtLess({ attempt, folder = '.' }: Failed, { name }: ParsedCall, st
 
 /** How a step came to be on its branch. Where that was not seen, as when the person switched, the usual way. */
 function wayToBranch(between: StepBetween[], parsed: ParsedCall, step: Step): string[] {
+  if (changesBranch(step.command)) return []
   const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
   const own = earlier.findLast(({ command }) => changesBranch(command))
   const seen = own ? typed(own) : between.findLast(({ switchesBranch }) => switchesBranch)?.text

@@ -210,7 +210,8 @@ function reachesOther(reach: Reach, edits: Edit[], targets: string[], tree: Tree
   if (kindsOf(old).length && kindsOf(now).length && !kindsOf(now).some((kind) => kindsOf(old).includes(kind)))
     return false
   if (reach.isOfForm) return isFormMet || reach.isCheck
-  if (edits.some(addsVerb) || (neverStarted && (startsOtherwise(edits) || !edits.length))) return true
+  if (edits.some(addsVerb) || (neverStarted && state !== 'empty' && (startsOtherwise(edits) || !edits.length)))
+    return true
   if (!now.length || !old.length) return neverStarted && (isAround(edits) || (!all.length && state !== 'empty'))
   if (neverStarted && isAround(edits) && !files.some((file) => old.some((path) => path !== file && holds(path, file))))
     return true

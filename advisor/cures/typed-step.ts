@@ -54,12 +54,13 @@ export function typedStep(parsed: ParsedCall, step: Step, placed = placeStep(par
   if (!placed || placed.words.length > MAX_WORDS) return undefined
   const words = placed.words.map(({ value }) => value.slice(0, MAX_WORD_LENGTH))
   const program = words.indexOf(step.command.path)
-  const last = [
-    ...step.head.slice(1),
-    ...headOf(unlaunched(step.command))
-      .slice(1)
-      .filter((word) => !step.head.includes(word)),
-  ].reduce((at, word) => Math.max(at, words.indexOf(word, at + 1)), program)
+  const inner = unlaunched(step.command)
+  const end = (head: string[], start: number) =>
+    head.slice(1).reduce((at, word) => Math.max(at, words.indexOf(word, at + 1)), start)
+  const last = Math.max(
+    end(step.head, program),
+    inner.launcher ? end(headOf(inner), words.length - inner.argv.length - 1) : 0,
+  )
   const setup = setupOf(parsed, step)
   return {
     words,

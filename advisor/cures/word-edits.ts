@@ -127,7 +127,7 @@ function needed(all: Change[], retry: Retry): { changes: Change[]; answers: bool
   const unattended = changes.filter(({ gone, added }) => !gone.length && added.some(meansUnattended))
   if (state === 'timeout' && unattended.length) return { changes: unattended, answers: true }
   const first = main && changes.find(answers)
-  if (!first || !areAlike(...programs)) return { changes, answers: Boolean(first) }
+  if (!first || state === 'empty' || !areAlike(...programs)) return { changes, answers: Boolean(first) }
   // `--stat` may have given way to an option further along, if the operands are the same.
   const isMoved = first.gone.some(isOption) && !first.added.length && state !== 'stopped'
   const sameOperands = changes.every(({ gone, added }) => [gone, added].every(([word]) => !word || isOption(word)))

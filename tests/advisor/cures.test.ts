@@ -538,6 +538,7 @@ const CURES = {
     {
       'uv run pytest test/test_b.py': 'uv run --with pyyaml pytest test/test_b.py',
       'uv run pytest test/test_c.py': 'pass',
+      'python3 -m pytest test/test_b.py': 'pass',
     },
   ],
   'an editor that waits': [
@@ -920,6 +921,15 @@ test.each([
   past.works(between)
   past.works('git commit -m a', { output: COMMITTED, branch: 'tax' })
   expect((await past.pattern('git commit -m b')).remedy).toBe(`${way} && git commit -m a`)
+})
+
+test('a branch that a hook turned down for its name is shown once', async () => {
+  const past = taught([
+    'git checkout -b cart',
+    `${BLOCKED}branch names need a prefix: feat/ or fix/`,
+    'git checkout -b feat/cart',
+  ])
+  expect((await past.pattern('git checkout -b tax')).remedy).toBe('git checkout -b feat/cart')
 })
 
 test('a step behind a launcher sets up no shell', async () => {
