@@ -60,7 +60,8 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
   )
   if (step && edits?.some((edit) => hasCure(edit, parsed, step))) return false
   if (step && lesson.kind === 'timeout' && parsed.call.parameters.run_in_background === true) return false
-  if (lesson.alsoNeeds?.some((print) => !parts.some(({ key }) => fingerprint(key) === print))) return false
+  const has = (print: number) => parts.some((other) => other.step === step && fingerprint(other.key) === print)
+  if (lesson.alsoNeeds?.some((print) => !has(print))) return false
   if (
     (isAboutScript(lesson) || lesson.kind === 'missing-module') &&
     found.step &&

@@ -155,6 +155,14 @@ test('a usage that a pipe left of an error does not end its lesson', async () =>
   expect(await past.level('cargo insta accept -p web')).toBe('MEDIUM')
 })
 
+test('an option is wrong only under the subcommand that turned it down, whatever else the line runs', async () => {
+  const past = history()
+  const rules = 'az postgres server firewall-rule'
+  past.fails(`${rules} list --name db`, 'Exit code 2\nERROR: unrecognized arguments: --name db')
+  expect(await past.level(`${rules} list --name other`)).toBe('MEDIUM')
+  expect(await past.level(`${rules} show --name office && ${rules} list`)).toBe('LOW')
+})
+
 test("the client's auto mode has to deny a call three times in a row", async () => {
   const past = history()
   const levels = []
