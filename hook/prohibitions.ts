@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
-import { assess, type LearnedState, type Probes, prohibitionsIn } from '../advisor/index.js'
+import { allLessons, assess, type LearnedState, type Probes, prohibitionsIn, withOnly } from '../advisor/index.js'
 import { savedFormerIds } from '../settings/checkouts.js'
 import { replaceFile } from '../settings/files.js'
 import type { Paths } from '../settings/paths.js'
@@ -38,15 +38,13 @@ export function saveProhibitions(paths: Paths, learned: LearnedState): void {
 /** Nothing unless a person has ruled one of these calls out. */
 export async function assessProhibited(paths: Paths, calls: Proposal[]): Promise<Assessment | undefined> {
   try {
-    const assessment = await assessAll(
-      deserialize(readFileSync(fileOf(paths))),
-      calls,
-      {},
-      savedFormerIds(paths, calls[0]?.cwd),
-    )
+    // After an upgrade the file is another build's, whose state has other fields around its lessons.
+    const saved = deserialize(readFileSync(fileOf(paths)))
+    const learned = withOnly(saved, allLessons(saved))
+    const assessment = await assessAll(learned, calls, {}, savedFormerIds(paths, calls[0]?.cwd))
     return assessment?.riskLevel === 'LOW' ? undefined : assessment
   } catch {
-    // There is no file, or it is from another build, whose successor writes it anew.
+    // There is no file, or it cannot be read. The next daemon writes it anew.
     return undefined
   }
 }

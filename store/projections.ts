@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Paths } from '../settings/paths.js'
 import { messageOf } from '../toolcall/fault.js'
 import { rowAtOffset } from './catalog.js'
+import { keyOf } from './key.js'
 import { PREVIEW_CALLS, Preview } from './preview.js'
 import type { Projection } from './projection.js'
 import type { JournalRecord } from './records.js'
@@ -105,6 +106,11 @@ export class Projections {
   /** False after an upgrade or a large import, until the journal has been replayed. */
   get isWhole(): boolean {
     return !this.#replayed.progress.backlog
+  }
+
+  /** Whether the states have yet to take calls of this project. */
+  hasBacklog(project: string): boolean {
+    return this.#replayed.progress.backlog?.has(keyOf(project)) === true
   }
 
   /** Resolves when the projections that never wait have taken every record: at once, except after an upgrade. */

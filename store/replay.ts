@@ -68,7 +68,9 @@ export class Replay {
     if (!record || !this.projections.some(({ reads }) => reads.includes(record.type))) return
     progress.disordered ||= (order[row] ?? 0) < progress.latest
     progress.latest = Math.max(progress.latest, order[row] ?? 0)
-    const waits = progress.backlog?.has(project[row] ?? 0)
+    // A person's "no" has to hold for the very next call. A preview takes it again, in its place among the others.
+    const isRefusal = soon && record.type === 'observation' && record.data.outcome === 'REFUSED'
+    const waits = !isRefusal && progress.backlog?.has(project[row] ?? 0)
     this.#feed(record, row, waits ? this.projections.filter(({ neverWaits }) => neverWaits) : this.projections, soon)
   }
 

@@ -20,7 +20,7 @@ import { group } from './groups.js'
 import { noteIntermittent } from './intermittent-errors.js'
 import { type LearnedState, MACHINE, teamScope } from './learned-state.js'
 import { lessonAt, openLesson } from './lesson.js'
-import { type Evidence, isForbidden, type LastAttempt, type Lesson, type LessonKind } from './lesson-fields.js'
+import { type Evidence, isForbidden, type LastAttempt, type Lesson, type LessonKind, lastAt } from './lesson-fields.js'
 import { linesAsked, type Match, matchesOf } from './lesson-match.js'
 import { notePoll } from './passing.js'
 import { sharedOption, sharedPart } from './shared-cause.js'
@@ -93,8 +93,9 @@ function count(
   // `./sync.sh` keeps failing, advisor asks, and the person says no: that agrees with the lesson, and must not replace it.
   if (refused && !forbids && known && known.kind !== 'refusal' && forecast(learned, known, momentOf(parsed)))
     return known
-  // A hook stopped the forbidden call first, so the person has not let it through.
-  if (kind === 'blocked' && known && isForbidden(known)) return known
+  // The person has not let a forbidden call through if a hook stopped it first, or if it was imported from before.
+  const isEarlier = known && !refused && Date.parse(observation.timestamp) < lastAt(known)
+  if (known && isForbidden(known) && (kind === 'blocked' || isEarlier)) return known
   // A call that now fails in another way has got further. Edits of one file fail in all sorts of ways.
   const alike =
     known?.kind === kind && (basis !== 'whole' || refused || signatureOf(known.message) === signatureOf(message))

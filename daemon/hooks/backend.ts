@@ -1,11 +1,13 @@
+import type { Probes } from '../../advisor/index.js'
 import { modeOf } from '../../gates/verdicts.js'
 import { type Delivery, deliveryOf, spool } from '../../hook/delivery.js'
 import type { History } from '../../hook/facts.js'
 import type { Backend } from '../../hook/pipeline.js'
-import { assessAll } from '../../hook/prohibitions.js'
+import { assessAll, assessProhibited } from '../../hook/prohibitions.js'
 import type { Surroundings } from '../../hook/surroundings.js'
 import { writeProblems } from '../../settings/told.js'
-import type { HookEvent } from '../../toolcall/hook-event.js'
+import type { Assessment } from '../../toolcall/assessment.js'
+import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { projectOf } from '../../toolcall/project.js'
 import { followRemote, idsUntilRebuilt } from '../data/follow-remote.js'
@@ -62,11 +64,8 @@ export class HookBackend implements Backend<Recorded> {
   async recall(event: HookEvent, surroundings: Surroundings, { finished, results }: Recorded): Promise<History> {
     const { daemon } = this
     const probes = probesFor(daemon, event.cwd, { path: surroundings.env.PATH })
-    const former = idsUntilRebuilt(daemon, event.cwd && projectOf(event.cwd).id)
     const assessment =
-      event.kind === 'before-call'
-        ? await assessAll(daemon.memory.learned, event.calls, probes, former).catch(this.#logged('Assessing'))
-        : undefined
+      event.kind === 'before-call' ? await this.#assess(event, probes).catch(this.#logged('Assessing')) : undefined
     const session = this.sessions.get(event.session_id)
     const learned = await lessonRemarks(event, { ...surroundings, daemon, session, probes, results })
     const ruled = await this.#rules
@@ -87,6 +86,15 @@ export class HookBackend implements Backend<Recorded> {
     const ids = this.#observer.take(delivery)
     if (delivery.kind === 'decided' && delivery.said) this.#rules.commit(delivery.said)
     return ids
+  }
+
+  async #assess({ cwd, calls }: HookEventOf<'before-call'>, probes: Probes): Promise<Assessment | undefined> {
+    const { daemon } = this
+    const project = cwd && projectOf(cwd).id
+    // Just after an upgrade, only the last daemon's file knows what a person forbade here.
+    const isBehind = project && daemon.projections.hasBacklog(project)
+    const prohibited = isBehind ? await assessProhibited(daemon.paths, calls) : undefined
+    return prohibited ?? assessAll(daemon.memory.learned, calls, probes, idsUntilRebuilt(daemon, project))
   }
 
   /** Stores what the event itself reports. */
