@@ -15,8 +15,6 @@ export const spellingLikeness = (first: string, second: string): number => liken
 
 export const programOf = (command: string): string => command.split(' ', 1)[0] ?? ''
 
-export { baseName } from '../toolcall/locate.js'
-
 const PROHIBITS =
   /\b(?:never|don['’]?t|do not|must not|mustn['’]t|not allowed|forbidden|off.limits|under no|stop|leave .{1,40} alone|hands off)\b/i
 const DEFERS = /\b(?:yet|first|wait|later|hold on|for now|right now|not now|one (?:sec|moment)|let me)\b/i

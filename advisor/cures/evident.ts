@@ -2,6 +2,7 @@
 import { followingOption, isServer } from '../../commands/hangs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { hasTag, subjectIn } from '../../observer/errors/index.js'
+import { quotedIfNeeded } from '../../platform/shell-words.js'
 import type { Call } from '../../toolcall/call.js'
 import { textOf } from '../../toolcall/parameters.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
@@ -13,7 +14,7 @@ import { ANY_STRAY_GLOB, part } from '../parts/part.js'
 import type { Patch } from './apply.js'
 import type { Edit } from './cure.js'
 import { IN_QUOTES } from './quote.js'
-import { type Splice, shellWord } from './splices.js'
+import type { Splice } from './splices.js'
 import { placeStep } from './typed-step.js'
 import { isCompleted } from './word-changes.js'
 
@@ -59,7 +60,7 @@ function fromHere(site: Site): Partial<Patch> | undefined {
   if (!step) return undefined
   const rest = word.slice(site.parsed.name(step.folder).length + 1)
   if (hasStepTrait(step.head, 'changesFolder'))
-    return overwriteWord(site, () => shellWord(rest ? `${step.folder}/${rest}` : step.folder))
+    return overwriteWord(site, () => quotedIfNeeded(rest ? `${step.folder}/${rest}` : step.folder))
   return overwriteWord(site, (text) => (text === word && /^[\w.]/.test(rest) ? rest : text))
 }
 

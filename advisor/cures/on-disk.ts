@@ -3,8 +3,9 @@ import { extname, posix } from 'node:path'
 import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
 import { IMPORT_LINE, INSTALLED, installedAt, isOutputOf, NO_OUTPUT } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
+import { baseName } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
-import { baseName, programOf, tokensOf } from '../wording.js'
+import { programOf, tokensOf } from '../wording.js'
 import type { Reach } from './cure.js'
 
 const MAX_FILES = 40

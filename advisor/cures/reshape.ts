@@ -3,7 +3,7 @@
 import { stemOf } from '../../commands/aims.js'
 import { isManifest } from '../../commands/manifests.js'
 import { isOption } from '../../commands/options.js'
-import { baseName } from '../wording.js'
+import { baseName } from '../../toolcall/locate.js'
 import type { Edit } from './cure.js'
 import { isNestedIn, type Tree } from './on-disk.js'
 

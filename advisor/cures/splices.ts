@@ -6,6 +6,7 @@ import { folderOf } from '../../commands/places.js'
 import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
 import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
+import { quotedIfNeeded } from '../../platform/shell-words.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { isUnquotedGlob } from '../parts/step-parts.js'
@@ -30,9 +31,6 @@ export interface Site {
 
 const insert = (pos: number, text: string): Splice => ({ pos, end: pos, text })
 const overwrite = ({ pos, end }: Span, text: string): Splice => ({ pos, end, text })
-
-export const shellWord = (value: string): string =>
-  /^[\w@%+=:,./-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`
 
 /** A word goes with the spaces before it, and a command's first word with those after it. */
 function remove({ source, placed }: Site, word: PlacedWord, leads = word === placed.words[0]): Splice {
@@ -128,7 +126,7 @@ function setVariable({ placed, parsed, step }: Site, text: string): Splice[] | u
 
 function moveTo(site: Site, route: string): Splice[] | undefined {
   const { parsed, step, placed, along } = site
-  const cd = `cd ${shellWord(route)}`
+  const cd = `cd ${quotedIfNeeded(route)}`
   const [leader = step] = along
   const later = parsed.steps.slice(parsed.steps.indexOf(leader) + 1).filter((one) => !along.includes(one))
   if (!step.works || writesFile(step.command) || step.command.stdin !== undefined) return undefined
@@ -157,7 +155,7 @@ function swapPath({ placed, found }: Site, route: string): Splice[] | undefined 
   const path = word && reroute(word.value, route)
   // `~` and a program's `./` must stay as they are.
   return word && path
-    ? [overwrite(word, path.startsWith('~/') ? `~/${shellWord(path.slice(2))}` : shellWord(path))]
+    ? [overwrite(word, path.startsWith('~/') ? `~/${quotedIfNeeded(path.slice(2))}` : quotedIfNeeded(path))]
     : undefined
 }
 

@@ -12,6 +12,7 @@ import {
   subjectIn,
   wordCalledWrong,
 } from '../../observer/errors/index.js'
+import { baseName } from '../../toolcall/locate.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { commandOf, isEdit } from '../../toolcall/parameters.js'
 import { assignmentTo, BACKSLASHES, BACKTICK, BARE_EQUALS, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
@@ -19,7 +20,7 @@ import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, MAX_LABEL, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
 import { type Step, stepLabel, stepText } from '../parts/steps.js'
-import { baseName, defers, prohibits, tokensOf } from '../wording.js'
+import { defers, prohibits, tokensOf } from '../wording.js'
 import type { LearnedState } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'

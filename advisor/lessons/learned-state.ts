@@ -123,9 +123,6 @@ export interface Probes {
   modelWaking?: boolean
 }
 
-export const HOUR = 3_600_000
-export const DAY = 24 * HOUR
-
 // No project's id holds a NUL.
 export const MACHINE = '\0machine'
 export const teamScope = (project: string): string => `\0team ${project}`

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
 import { deserialize, serialize } from 'node:v8'
 import { detached } from '../../toolcall/bounded.js'
+import { DAY_MS } from '../../toolcall/time.js'
 import type { OpenFailure } from '../cures/cure.js'
 import { bare, type Part } from '../parts/part.js'
-import { DAY, type LearnedState, scopesOf } from './learned-state.js'
+import { type LearnedState, scopesOf } from './learned-state.js'
 import { type LatestFailure, type Lesson, lastAt } from './lesson-fields.js'
 
 const MAX_LESSONS = 4000
@@ -62,7 +63,7 @@ function makeRoom(learned: LearnedState): void {
   const worth = (lesson: Lesson) => {
     const months =
       Math.min(lesson.sessions, 6) + Number(lesson.retiredBy === undefined) + 12 * lesson.forbiddenIn.length
-    return lastAt(lesson) / (lesson.origins ? 2 : 1) + months * 30 * DAY
+    return lastAt(lesson) / (lesson.origins ? 2 : 1) + months * 30 * DAY_MS
   }
   const lessons = allLessons(learned).filter(({ id }) => !learned.flagged.has(id))
   for (const lesson of lessons.sort((a, b) => worth(a) - worth(b)).slice(0, MAX_LESSONS / 10))

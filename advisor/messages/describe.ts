@@ -1,5 +1,6 @@
 import type { Pattern } from '../../toolcall/assessment.js'
 import { code, oneLine, quoted } from '../../toolcall/quote.js'
+import { plural } from '../../toolcall/text.js'
 import type { Remedy } from '../cures/cure.js'
 import { remedyOf } from '../cures/remedy.js'
 import { flagNote } from '../lessons/groups.js'
@@ -7,8 +8,6 @@ import { type LearnedState, MACHINE } from '../lessons/learned-state.js'
 import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { ANY_STRAY_GLOB } from '../parts/part.js'
 import type { Judgement } from '../risk/levels.js'
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 export const isoTime = (at: number): string => new Date(at).toISOString().replace('.000Z', 'Z')
 
@@ -44,8 +43,8 @@ function eventOf(lesson: Lesson, count: number, brief: boolean): string {
   const whose = origins ? ` by ${origins.map((name) => oneLine(name, 40)).join(', ')} on your team` : ''
   const editing = part.type === 'edit' || part.type === 'rollback'
   const calls = editing
-    ? `${counted(count, 'previous edit')} to ${brief ? code(part.value, 90) : 'this file'}${whose}`
-    : `${counted(count, 'previous call')} ${subjectOf(lesson, brief ? 90 : 120)}${whose}`
+    ? `${plural(count, 'previous edit')} to ${brief ? code(part.value, 90) : 'this file'}${whose}`
+    : `${plural(count, 'previous call')} ${subjectOf(lesson, brief ? 90 : 120)}${whose}`
   const date = new Date(lastAt(lesson)).toISOString().slice(0, 10)
   const when = brief ? '' : `${editing ? ` (${code(part.value)})` : ''}${count > 1 ? ', last' : ''} on ${date}`
   // A person's words are kept whole; an error's first sentence is enough for a briefing.
@@ -57,7 +56,7 @@ function eventOf(lesson: Lesson, count: number, brief: boolean): string {
     case 'refusal':
       return `${calls} ${were} refused by ${origins ? 'them' : 'the user'}${when}${message && `, who said${said}`}`
     case 'gate':
-      return `${counted(count, 'call')} such as ${code(lesson.example, 80)} ${were} blocked by the ${lesson.by} gate${when}${said}`
+      return `${plural(count, 'call')} such as ${code(lesson.example, 80)} ${were} blocked by the ${lesson.by} gate${when}${said}`
     case 'harmful':
       return `${calls} ran${when}`
     default:

@@ -4,7 +4,7 @@ import { isKnownProgram } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { REDACTED } from '../../secrets/redact.js'
 import { oneLine } from '../../toolcall/quote.js'
-import { DAY } from '../lessons/learned-state.js'
+import { DAY_MS } from '../../toolcall/time.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { BARE_EQUALS } from '../parts/line-parts.js'
 import { ANY_STRAY_GLOB, isNarrow } from '../parts/part.js'
@@ -13,8 +13,8 @@ import { hasFaded } from '../risk/reasons.js'
 
 /** What a person has said comes before any count. */
 export const PERSONS_WORD = 1000
-const HALF_LIFE_MS = 7 * DAY
-const FRESH_MS = DAY / 2
+const HALF_LIFE_MS = 7 * DAY_MS
+const FRESH_MS = DAY_MS / 2
 /** In a project with so few sessions, what one of them met is likely to be met again. */
 const FEW_SESSIONS = 5
 const MANY_SESSIONS = 20

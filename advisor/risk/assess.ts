@@ -1,6 +1,7 @@
 import { sanitiseCall } from '../../secrets/sanitise.js'
 import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
+import { plural } from '../../toolcall/text.js'
 import { donorsFor } from '../cures/borrow.js'
 import { onlyAdds } from '../cures/edits.js'
 import { evidentMending, fixFor, type Mending } from '../cures/fix.js'
@@ -14,7 +15,7 @@ import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
 import { type Match, matchesOf, wouldMeet } from '../lessons/lesson-match.js'
 import { partPrint } from '../lessons/successes.js'
 import { borrowedRemedy } from '../messages/after-failure.js'
-import { counted, describe, patternOf } from '../messages/describe.js'
+import { describe, patternOf } from '../messages/describe.js'
 import { placeOf } from '../parts/context-parts.js'
 import { type ParsedCall, parseCall } from '../parts/parsed-call.js'
 import { type Judgement, judge, NEAR_CERTAIN } from './levels.js'
@@ -64,7 +65,7 @@ const WHY_SPOKEN = {
 
 function approvalsOf(learned: LearnedState, { call, whole }: ParsedCall): string {
   const count = learned.approvals.get(partPrint(call.project, whole.key))
-  return count ? ` This needed approval before, and was approved ${counted(count, 'time')}.` : ''
+  return count ? ` This needed approval before, and was approved ${plural(count, 'time')}.` : ''
 }
 
 /** The lessons that this call would put to the test. */

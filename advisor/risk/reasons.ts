@@ -2,8 +2,9 @@ import { SCRIPT } from '../../commands/head.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
+import { DAY_MS, HOUR_MS } from '../../toolcall/time.js'
 import { remedyOf } from '../cures/remedy.js'
-import { DAY, HOUR, type LearnedState, MACHINE } from '../lessons/learned-state.js'
+import { type LearnedState, MACHINE } from '../lessons/learned-state.js'
 import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { isAboutName, isProgramWide } from '../lessons/lesson-match.js'
 import { mentions } from '../lessons/mentions.js'
@@ -39,7 +40,7 @@ export type Reason = keyof typeof DAYS
 const MAX_STRETCH = 3
 
 export const lifeOf = ({ streak }: Lesson, reason: Reason): number =>
-  DAYS[reason] * DAY * (reason === 'forbidden' ? 1 : Math.min(Math.max(streak, 1), MAX_STRETCH))
+  DAYS[reason] * DAY_MS * (reason === 'forbidden' ? 1 : Math.min(Math.max(streak, 1), MAX_STRETCH))
 
 /** Whether a lesson's last failure is too old to count, for this reason or for any. */
 export const hasFaded = (lesson: Lesson, now: number, reason: Reason = 'usage'): boolean =>
@@ -112,7 +113,7 @@ function whenWhole(learned: LearnedState, lesson: Lesson, moment: Moment): Reaso
     return (kind === 'stale-file' || kind === 'blocked') && retry && streak < 2 ? undefined : 'edit'
 
   const unchanged = lesson.changeCount === (learned.changes.get(moment.project) ?? 0)
-  const looping = unchanged && lesson.unchangedRepeats >= 2 && moment.now - lastAt(lesson) < HOUR
+  const looping = unchanged && lesson.unchangedRepeats >= 2 && moment.now - lastAt(lesson) < HOUR_MS
   // A check that stays red is for the gate `loops`, and a new session is no loop.
   if (looping && sameSession && kind !== 'finding') return 'loop'
   const fixable = remedyOf(learned, lesson) !== undefined

@@ -13,11 +13,12 @@ import type { SessionState } from '../../session/state.js'
 import type { StepCheck } from '../../toolcall/check.js'
 import type { HookEnv, HookEvent } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { HOUR_MS } from '../../toolcall/time.js'
 import type { Log } from '../process/log.js'
 import { type Tree, textOf, treeAt, versionsSince } from './tree.js'
 
 const MAX_SESSIONS = 20
-const SESSION_LIFE_MS = 6 * 3_600_000
+const SESSION_LIFE_MS = 6 * HOUR_MS
 const MAX_MENDED = 10
 /** How long a hook waits for git: the next edit must not get into a red run's tree, and a turn's end needs the diff. */
 const WAIT_MS: Partial<Record<HookEvent['kind'], number>> = { 'before-call': 100, 'turn-end': 350 }

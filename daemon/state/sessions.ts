@@ -8,11 +8,12 @@ import type { OpenCall, SessionState } from '../../session/state.js'
 import { AFTER_HOOKS_MS } from '../../store/pace.js'
 import type { Projection } from '../../store/projection.js'
 import type { JournalRecord } from '../../store/records.js'
+import { DAY_MS } from '../../toolcall/time.js'
 import type { Host } from './host.js'
 
 const MAX_SESSIONS = 500
 /** A session that has been silent this long is over. */
-const SESSION_LIFE_MS = 7 * 86_400_000
+const SESSION_LIFE_MS = 7 * DAY_MS
 /** How long a file may lag, where only counts and lists have changed. */
 const SAVE_AFTER_MS = 2000
 
