@@ -33,10 +33,11 @@ function inSh(steps: string[], { variables }: Launch): string {
 
 /**
  * Claude Code has started `/bin/sh` for the command, and that shell can read the launcher itself, which then exits.
- * Any other shell, such as the person's own under Cursor, only has to parse this.
+ * Any other shell, such as the person's own under Cursor, only has to parse this and fail the first test:
+ * to tcsh, a variable that is not set is an error.
  */
 const inOwnShell = (launcher: string, { variables }: Launch): string =>
-  `test "$0$CURSOR_VERSION" = /bin/sh && trap 'exit 0' EXIT && export ${variables.join(' ')} && . ${launcher} 2>/dev/null`
+  `test "$0" = /bin/sh && test -z "$CURSOR_VERSION" && trap 'exit 0' EXIT && export ${variables.join(' ')} && . ${launcher} 2>/dev/null`
 
 /** The launcher's output is not captured: PowerShell would then leave its own pipe open in a daemon that starts. */
 function inPowerShell(program: string, { variables, agent }: Launch): string {

@@ -43,6 +43,14 @@ describe.each(['dash', 'bash', 'zsh', 'fish'])('under %s', (name) => {
   })
 })
 
+it.runIf(found('tcsh')).each(['claude', 'cursor'])("under tcsh, %s's own hook gets its payload", async (agent) => {
+  const box = sandbox({ homeName: "l'été advisor" })
+  echoing(box, box.paths.launcher)
+  const options = { env: { ...box.env, LANG: 'C.UTF-8' }, input: INPUT }
+  const ran = await run(found('tcsh'), ['-c', commandsOf(box, agent, 'user').command], options)
+  expect(ran).toEqual({ code: 0, stdout: `${agent}|${INPUT}`, stderr: '' })
+})
+
 describe.each(['dash', 'bash', 'busybox'].filter(found))("with %s as /bin/sh, Claude Code's hook", (name) => {
   const under = (box, env = {}) =>
     run(
