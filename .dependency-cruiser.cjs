@@ -32,7 +32,10 @@ const anyOf = (folders) => `^(${folders.join('|')})/`
 const SOURCE = anyOf(Object.keys(MAY_IMPORT))
 
 /** What decides a reply. Three files of `gates/` gather instead, and `gate.ts` has the views' types. */
-const DECIDES = '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|review|turn-end)\\.ts$'
+const DECIDES = [
+  '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|review|turn-end)\\.ts$',
+  '^rules/(requests/(options|question|read)|sources/source-edits)\\.ts$',
+]
 const GATHERS = '^gates/(gate|input|views|session/project)\\.ts$'
 const DOES_IO = [
   '^(fs|fs/promises|child_process|net|http|os)$',
@@ -57,7 +60,7 @@ module.exports = {
     {
       name: 'deciding-looks-only-through-its-views',
       from: { path: DECIDES, pathNot: GATHERS },
-      to: { path: DOES_IO },
+      to: { path: DOES_IO, dependencyTypesNot: ['type-only'] },
     },
     ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
       name: `imports-of-${folder}`,

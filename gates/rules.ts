@@ -63,7 +63,7 @@ function breach(instruction: Instruction, input: GateInput): Objection[] {
 
 /** A rule that the agent adds or accepts is the person's to confirm. The daemon has kept it as a proposal meanwhile. */
 function confirmation(input: GateInput): Objection[] {
-  const { added, proposed, faults } = requestsIn(input)
+  const { added, proposed, faults } = requestsIn(input, input.disk)
   const { rules: known = [], asking, paths } = input
   const object = (action: Objection['action'], reason: string, way: string) => [{ rule: CONFIRM, action, reason, way }]
   if (faults.length) return object('deny', `This rule cannot be recorded. ${faults[0]}`, 'Correct it and try again.')

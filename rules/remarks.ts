@@ -1,8 +1,10 @@
 // What the rules have to say at a hook, apart from the gate: the briefing, a rule that bears on the moment, and the note.
+
 import { readCall } from '../commands/call.js'
 import { readStop } from '../observer/errors/stops.js'
 import { redact } from '../secrets/redact.js'
 import { agentIn, type Remark, type SessionState } from '../session/state.js'
+import { DISK } from '../settings/disk.js'
 import type { LoadedSettings } from '../settings/load.js'
 import type { Paths } from '../settings/paths.js'
 import type { FinishedCall, HookEnv, HookEvent } from '../toolcall/hook-event.js'
@@ -114,7 +116,7 @@ async function offer(occasion: Occasion, sentences: string[], moment: Moment, ke
 /** After a refusal, offers to record its reason as a rule, unless the refused call was itself a `rules add`. */
 function offerOnRefusal(call: FinishedCall, moment: Moment): Promise<RuleRemark> | [] {
   const stop = call.outcome === 'SUCCESS' ? undefined : readStop(call, call.output ?? '')
-  if (stop?.outcome !== 'REFUSED' || requestsIn(readCall(call)).added.length) return []
+  if (stop?.outcome !== 'REFUSED' || requestsIn(readCall(call), DISK).added.length) return []
   return offer(
     'refusal',
     correctionsIn(stop.cause?.message ?? '', { ...moment.session, stopped: call.id }),

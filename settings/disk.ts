@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs'
 import { entriesIn, statsOf } from '../platform/disk.js'
 import { spell } from '../platform/path.js'
+import { realFolder } from '../toolcall/folders.js'
 import { placeCall, projectOf } from '../toolcall/project.js'
 import { readText } from './read-text.js'
 import { readState } from './state-files.js'
@@ -13,6 +14,8 @@ export const DISK = {
   linkStats: (path: string) => lstatSync(path, { throwIfNoEntry: false }),
   /** Of a path that exists, with links followed. */
   realPath: (path: string): string => spell(realpathSync.native(path)),
+  /** The same for any path, as far as it exists. */
+  realFolder,
   entries: entriesIn,
   read: readText,
   /** A regular file of any size. */

@@ -5,6 +5,7 @@ import { CHECK_FLAGS, CHECK_OPTIONS } from '../../rules/requests/check-options.j
 import { CHECK_HELP } from '../../rules/requests/help.js'
 import { optionName, statedBy } from '../../rules/requests/options.js'
 import type { Explained } from '../../rules/schemas.js'
+import { DISK } from '../../settings/disk.js'
 import { isWaiting } from '../../toolcall/instruction.js'
 import { describeInstruction, limitsOf } from '../instructions.js'
 import { parseProject } from '../options.js'
@@ -58,6 +59,7 @@ export function asAdd(command: Command): Command {
         has: (name) => (name === 'no-check' ? !given.check : Boolean(valueFor(name))),
         project: given.global ? undefined : (given.project ?? parseProject('.')),
         cwd: process.cwd(),
+        disk: DISK,
       })
       const body = { ...stated, propose: given.propose, dry_run: given.dryRun, shell: shellOwner(process.env) }
       const rule = await (await connect()).post<Explained>('/instructions', body)

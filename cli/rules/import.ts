@@ -10,6 +10,7 @@ import type { Explained } from '../../rules/schemas.js'
 import { instructionFilesIn } from '../../rules/sources/files.js'
 import { instructionsInForce, outdatedRules } from '../../rules/sources/in-force.js'
 import { describeOrigin, instructionText } from '../../rules/sources/origin.js'
+import { DISK } from '../../settings/disk.js'
 import { readText } from '../../settings/read-text.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type Instruction, isWaiting } from '../../toolcall/instruction.js'
@@ -84,7 +85,7 @@ async function brief(named: string | undefined, options: JsonFlag): Promise<void
 }
 
 async function takeBatch(options: JsonFlag): Promise<void> {
-  const { rules, faults } = readBatch(process.stdin.isTTY ? '' : await readAll(process.stdin), process.cwd())
+  const { rules, faults } = readBatch(process.stdin.isTTY ? '' : await readAll(process.stdin), process.cwd(), DISK)
   if (!rules.length && !faults.length)
     throw new Fault('no_rules', 'The batch is empty. `advisor rules import` says how to write one.')
   const { instructions } = await (await connect()).post<{ instructions: Explained[] }>('/rules/batch', { rules })

@@ -13,6 +13,7 @@ import {
 import { idsAskedIn, listOf } from '../../rules/requests/question.js'
 import { ruleFrom } from '../../rules/rule.js'
 import type { Remark, Said, SessionState } from '../../session/state.js'
+import { DISK } from '../../settings/disk.js'
 import { isRecorded } from '../../settings/recording.js'
 import type { HookEvent, HookEventOf } from '../../toolcall/hook-event.js'
 import { type Instruction, isWaiting } from '../../toolcall/instruction.js'
@@ -34,7 +35,7 @@ function requestAt(event: HookEventOf<'before-call'>, { env }: Surroundings) {
   const found = event.calls.find((call) => /\brules\b/.test(commandOf(call) ?? ''))
   if (!found) return undefined
   const call = placeCall(found)
-  const { added, proposed, accepted, faults } = requestsIn(readCall(call, env))
+  const { added, proposed, accepted, faults } = requestsIn(readCall(call, env), DISK)
   return {
     call,
     accepted,

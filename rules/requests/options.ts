@@ -1,9 +1,9 @@
 // The options of `advisor rules add`. The CLI takes them, and the hook reads them from an agent's command line.
 import { resolve } from 'node:path'
+import type { Disk } from '../../settings/disk.js'
 import { Fault } from '../../toolcall/fault.js'
 import { type StatedRule, statedRuleSchema } from '../../toolcall/instruction.js'
 import { describeIssues } from '../../toolcall/issues.js'
-import { projectOf } from '../../toolcall/project.js'
 import { originAt } from '../sources/origin.js'
 import { checksOf } from '../wording/read.js'
 import { CHECK_FLAGS, CHECK_OPTIONS } from './check-options.js'
@@ -18,14 +18,15 @@ export interface Given {
   project?: string
   /** Where the command runs. */
   cwd: string
+  disk: Disk
 }
 
 /** `--from CLAUDE.md:12-14` */
-function originOf(from: string, { cwd, project }: Given) {
+function originOf(from: string, { cwd, project, disk }: Given) {
   const [, file, first, last = first] = /^(.+):(\d+)(?:-(\d+))?$/.exec(from) ?? []
   if (!file) throw new Fault('no_source', 'Give --from as FILE:LINE or FILE:FIRST-LAST, such as CLAUDE.md:12.')
-  const root = project === undefined ? undefined : (projectOf(cwd).root ?? cwd)
-  return originAt(resolve(cwd, file), [Number(first), Number(last)], root)
+  const root = project === undefined ? undefined : (disk.projectOf(cwd).root ?? cwd)
+  return originAt(resolve(cwd, file), [Number(first), Number(last)], root, disk.read)
 }
 
 /** The rule that the words and options of a command state. */

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { argumentsToAdvisor } from '../../commands/advisor.js'
@@ -7,10 +6,10 @@ import { valuesOf } from '../../commands/options.js'
 import { inputOf } from '../../commands/output.js'
 import type { ShellCommand, ShellWord } from '../../commands/shell/command.js'
 import { parseShell } from '../../commands/shell/parse.js'
+import type { Disk } from '../../settings/disk.js'
 import { distFile } from '../../settings/package.js'
 import { Fault } from '../../toolcall/fault.js'
 import type { Instruction } from '../../toolcall/instruction.js'
-import { projectOf } from '../../toolcall/project.js'
 import { quoted } from '../../toolcall/quote.js'
 import { ruleFrom } from '../rule.js'
 import { CHECK_FLAGS, CHECK_OPTIONS } from './check-options.js'
@@ -34,7 +33,7 @@ const OPTIONS = Object.fromEntries(LISTS.map((name) => [name, { type: 'string' a
 const argumentsIn = (words: ShellWord[]) => parseArgs({ args: valuesOf(words), options: OPTIONS, strict: false })
 
 /** The rule that a model states with these arguments of `rules add`. Throws a fault that says what to mend. */
-function ruleIn(words: ShellWord[], cwd: string): Instruction {
+function ruleIn(words: ShellWord[], cwd: string, disk: Disk): Instruction {
   const { values: given, positionals } = argumentsIn(words)
   const values = (name: string) => [given[name] ?? []].flat().map((value) => (value === true ? '' : String(value)))
   const unknown = Object.keys(given).find((name) => !LISTS.includes(name) && !FLAGS.includes(name))
@@ -42,9 +41,9 @@ function ruleIn(words: ShellWord[], cwd: string): Instruction {
   if (words.some(({ dynamic, glob }) => dynamic || glob))
     throw new Fault('not_literal', 'The shell would expand part of it. Put the rule and each pattern in single quotes.')
   const named = values('project').at(-1) ?? '.'
-  const isFolder = named === '.' || (/^[./]/.test(named) && existsSync(resolve(cwd, named)))
-  const project = given.global ? undefined : isFolder ? projectOf(resolve(cwd, named)).id : named
-  const stated = statedBy(positionals, { values, has: (name) => Boolean(given[name]), project, cwd })
+  const isFolder = named === '.' || (/^[./]/.test(named) && disk.exists(resolve(cwd, named)))
+  const project = given.global ? undefined : isFolder ? disk.projectOf(resolve(cwd, named)).id : named
+  const stated = statedBy(positionals, { values, has: (name) => Boolean(given[name]), project, cwd, disk })
   const rule = ruleFrom(stated, 'agent')
   requireExamples(stated)
   return rule
@@ -56,7 +55,7 @@ function faultOf(error: unknown): string {
 }
 
 /** The rules of a batch, which has a `rules add` on each line. It is read as a shell would read it, and never run. */
-export function readBatch(text: string, cwd: string): { rules: Instruction[]; faults: string[] } {
+export function readBatch(text: string, cwd: string, disk: Disk): { rules: Instruction[]; faults: string[] } {
   const { commands, problem } = parseShell(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
   const batch = { rules: [] as Instruction[], faults: [] as string[] }
   if (problem === 'syntax') return { ...batch, faults: ["A quote is not closed. Write an apostrophe as '\\''."] }
@@ -65,7 +64,7 @@ export function readBatch(text: string, cwd: string): { rules: Instruction[]; fa
     const start = [program, ...valuesOf(args.slice(0, 2))].indexOf('add')
     try {
       if (start < 0) throw new Fault('bad_line', "Start each line with `add 'THE RULE'`.")
-      batch.rules.push(ruleIn(args.slice(start), cwd))
+      batch.rules.push(ruleIn(args.slice(start), cwd, disk))
     } catch (error) {
       batch.faults.push(`${quoted(start < 0 ? line : (args[start]?.value ?? line), 80)}: ${faultOf(error)}`)
     }
@@ -73,26 +72,33 @@ export function readBatch(text: string, cwd: string): { rules: Instruction[]; fa
   return batch
 }
 
-function readInto(requests: Requests, words: ShellWord[], command: ShellCommand, { places }: ReadCall): void {
+function readInto(
+  requests: Requests,
+  words: ShellWord[],
+  command: ShellCommand,
+  { places }: ReadCall,
+  disk: Disk,
+): void {
   const { values, positionals } = argumentsIn(words)
   const [verb, ...operands] = positionals
   const cwd = places.pathOf('.', command.workdir)
   if (values.help || values.h || values['dry-run']) return
   if (verb === 'accept' && !values.to) requests.accepted.push(...operands)
   // The CLI names the faults of a batch itself, and keeps its other rules.
-  if (verb === 'import' && values.batch) requests.proposed.push(...readBatch(inputOf(command)?.value ?? '', cwd).rules)
-  if (verb === 'add') requests[values.propose ? 'proposed' : 'added'].push(ruleIn(words.slice(1), cwd))
+  if (verb === 'import' && values.batch)
+    requests.proposed.push(...readBatch(inputOf(command)?.value ?? '', cwd, disk).rules)
+  if (verb === 'add') requests[values.propose ? 'proposed' : 'added'].push(ruleIn(words.slice(1), cwd, disk))
 }
 
 /** The rules that a call would add or accept through advisor's own commands. */
-export function requestsIn(read: ReadCall): Requests {
+export function requestsIn(read: ReadCall, disk: Disk): Requests {
   const requests: Requests = { added: [], proposed: [], accepted: [], faults: [] }
   for (const command of read.commands) {
     // `npx advisor` is read twice: as `npx`, and as what that starts.
     if (command.remote || command.launcher || !command.text.includes('rules')) continue
     const words = argumentsToAdvisor(command, read.places, { entry: distFile('cli.js') })
     try {
-      if (words?.[0]?.value === 'rules') readInto(requests, words.slice(1), command, read)
+      if (words?.[0]?.value === 'rules') readInto(requests, words.slice(1), command, read, disk)
     } catch (error) {
       requests.faults.push(faultOf(error))
     }

@@ -28,8 +28,8 @@ function folderOf(file: string): string | undefined {
 }
 
 /** The text of an instruction file. Throws a fault that says why there is none. */
-export function instructionText(path: string): string {
-  const { text, fault = 'there is no such file' } = readText(path)
+export function instructionText(path: string, read = readText): string {
+  const { text, fault = 'there is no such file' } = read(path)
   if (text === undefined) throw new Fault('no_source', `${oneLine(path, 300)} is not read: ${fault}.`)
   return text
 }
@@ -39,8 +39,9 @@ export function originAt(
   path: string,
   [first, last]: [number, number],
   root?: string,
+  read = readText,
 ): Pick<Instruction, 'origin' | 'folder'> {
-  const blocks = parsed(instructionText(path)).filter(
+  const blocks = parsed(instructionText(path, read)).filter(
     ({ lines: [start = 0, end = 0] }) => start <= last && end >= first,
   )
   const file = nameIn(root, path)

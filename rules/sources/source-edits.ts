@@ -6,7 +6,6 @@ import type { ReadCall } from '../../commands/call.js'
 import { globCovers } from '../../commands/globs.js'
 import { writtenTexts } from '../../commands/written-text.js'
 import type { Disk } from '../../settings/disk.js'
-import { realFolder } from '../../toolcall/folders.js'
 import type { Instruction } from '../../toolcall/instruction.js'
 import { rootFor } from './in-force.js'
 import { hasLines } from './origin.js'
@@ -33,7 +32,7 @@ export function endedBy(read: ReadCall & { disk: Disk }, rules: Instruction[]): 
     const path = resolve(rootFor(rule, read.call), origin.file)
     // CLAUDE.md is often a link to AGENTS.md.
     const reaches = (one: Access) =>
-      realFolder(one.path) === realFolder(path) ||
+      read.disk.realFolder(one.path) === read.disk.realFolder(path) ||
       ((one.glob || (one.kind === 'remove' && one.recursive)) && globCovers(one.path, path))
     const texts = outcomes.get(path) ?? changes.filter(reaches).map((access) => textAfter(access, path, read))
     outcomes.set(path, texts)

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { advisorCommand } from '../../rules/requests/command.js'
 import { readBatch } from '../../rules/requests/read.js'
+import { DISK } from '../../settings/disk.js'
 import { bash, claudeEnv, tool } from './rig/claude.js'
 import { clientPath } from './rig/client.js'
 import { installedFor, REMEDY } from './rig/installed.js'
@@ -23,7 +24,7 @@ it("Claude Code goes from `rules import`, through the person's yes, to a denied 
     projects: { [box.project]: { hasTrustDialogAccepted: true } },
   })
   const advisor = advisorCommand(box.paths)
-  const accept = `${advisor} rules accept ${readBatch(BATCH, box.project)
+  const accept = `${advisor} rules accept ${readBatch(BATCH, box.project, DISK)
     .rules.map(({ id }) => id)
     .join(' ')}`
   const api = await startMessagesApi([

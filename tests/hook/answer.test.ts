@@ -26,6 +26,13 @@ test('a decision knows the disk and git only by the views among its facts', asyn
   expect(await seeing({ git: () => () => '' })).toBeUndefined()
 })
 
+test('so it does for the file that a new rule is said to come from', async () => {
+  const add = { ...BEFORE, tool_input: { command: "advisor rules add 'Keep commits small' --from RULES.md:1" } }
+  const seeing = async (views) => decisionOf((await answer(add, { views })).reply)
+  expect(await seeing({})).toBe('deny')
+  expect(await seeing({ disk: { ...DISK, read: () => ({ text: 'Keep commits small' }) } })).toBe('ask')
+})
+
 describe('before a call', () => {
   test('the decision has its gates, verdicts and assessment, but not the text of the advice', async () => {
     shop.settings({ delegates: [{ command: 'true' }, { matcher: 'Edit', command: 'exit 2' }] })

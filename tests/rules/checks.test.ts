@@ -1,4 +1,5 @@
 // Rules as a model writes them for `rules add`, held against calls by the gates.
+
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, it } from 'vitest'
@@ -9,6 +10,7 @@ import { readBatch } from '../../rules/requests/read.js'
 import { saveInstructions } from '../../rules/sources/in-force.js'
 import { reduce } from '../../session/reduce.js'
 import { NEW_SESSION } from '../../session/state.js'
+import { DISK } from '../../settings/disk.js'
 import { loadSettings } from '../../settings/load.js'
 import { edit, scratch, use } from '../gates/scratch.js'
 
@@ -16,7 +18,7 @@ const shop = scratch()
 afterAll(shop.remove)
 beforeEach(shop.newSession)
 const write = (file_path, content = 'x') => use('Write', { file_path, content })
-const read = (line) => readBatch(`add 'The rule' ${line}`, shop.root)
+const read = (line) => readBatch(`add 'The rule' ${line}`, shop.root, DISK)
 function putInForce(line) {
   const { rules, faults } = read(line)
   expect(faults).toEqual([])
@@ -119,7 +121,7 @@ it.each([
 
 it("takes each rule of the help's examples", () => {
   const lines = CHECK_HELP.split('\n').filter((line) => /^ {2}'/.test(line))
-  const { rules, faults } = readBatch(lines.map((line) => `add ${line}`).join('\n'), shop.root)
+  const { rules, faults } = readBatch(lines.map((line) => `add ${line}`).join('\n'), shop.root, DISK)
   expect([rules.length, faults]).toEqual([4, []])
 })
 
@@ -266,7 +268,7 @@ it.each([1, 7, 90])(
   async (count) => {
     const line = (n) =>
       `add 'No tool ${n}' --forbid-command 'tool${n} *' --forbid-path 'a${n}/' --stops tool${n} --allows ls`
-    const { rules } = readBatch(Array.from({ length: count }, (_, n) => line(n)).join('\n'), shop.root)
+    const { rules } = readBatch(Array.from({ length: count }, (_, n) => line(n)).join('\n'), shop.root, DISK)
     const ids = rules.map(({ id }) => id)
     const { verdicts } = await shop.report(`advisor rules accept ${ids.join(' ')}`, { rules })
     expect(verdicts).toMatchObject([{ action: 'ask', confirms: ids }])
