@@ -32,10 +32,7 @@ const anyOf = (folders) => `^(${folders.join('|')})/`
 const SOURCE = anyOf(Object.keys(MAY_IMPORT))
 
 /** What decides a reply. Three files of `gates/` gather instead, and `gate.ts` has the views' types. */
-const DECIDES = [
-  '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|review|turn-end)\\.ts$',
-  '^rules/(requests/(options|question|read)|sources/source-edits)\\.ts$',
-]
+const DECIDES = '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|review|turn-end)\\.ts$'
 const GATHERS = '^gates/(gate|input|views|session/project)\\.ts$'
 const DOES_IO = [
   '^(fs|fs/promises|child_process|net|http|os)$',
@@ -60,7 +57,13 @@ module.exports = {
     {
       name: 'deciding-looks-only-through-its-views',
       from: { path: DECIDES, pathNot: GATHERS },
-      to: { path: DOES_IO, dependencyTypesNot: ['type-only'] },
+      to: { path: DOES_IO },
+    },
+    {
+      name: 'so-does-reading-what-a-call-does-to-rules',
+      from: { path: '^rules/(requests/(options|question|read)|sources/source-edits)\\.ts$' },
+      // They take only the view's type from there.
+      to: { path: DOES_IO, pathNot: '^settings/disk\\.ts$' },
     },
     ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
       name: `imports-of-${folder}`,

@@ -25,7 +25,7 @@ export interface GitCall extends GitCommand {
 const GLOBAL_VALUED = '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source'
 const FROM_FILE = '--pathspec-from-file'
 
-export const COMMIT_VALUED = `-m -F -C -c -t --message --file --author --date --reuse-message --reedit-message --fixup --squash --template --cleanup --trailer ${FROM_FILE}`
+const COMMIT_VALUED = `-m -F -C -c -t --message --file --author --date --reuse-message --reedit-message --fixup --squash --template --cleanup --trailer ${FROM_FILE}`
 
 /** Each verb's options that take a value. */
 const VALUED = new Map([

@@ -66,7 +66,7 @@ export function readOptions(words: ShellWord[], { valued = '', leading }: Option
 
 export const valuesOf = (words: ShellWord[]): string[] => words.map((word) => word.value)
 
-export const isOption = (word: string): boolean => /^-./.test(word)
+export const isOption = (word = ''): boolean => /^-./.test(word)
 
 export const optionName = (word: string): string => word.split('=', 1)[0] ?? ''
 

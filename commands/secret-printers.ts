@@ -87,7 +87,7 @@ function selectsSecret({ program }: ShellCommand, args: string[]): boolean {
 }
 
 /** Whether a command's job is to print a secret, which then stands bare in its output. */
-export function printsBareSecret(launched: ShellCommand): boolean {
+function printsBareSecret(launched: ShellCommand): boolean {
   const command = unlaunched(launched)
   const args = valuesOf(command.args)
   if (args.includes('--help')) return false

@@ -31,7 +31,7 @@ export type { GateSurroundings }
 /** The names of the variables that gates read from a hook's environment while they run in the daemon. */
 export const GATE_VARIABLES = ['HOME', 'TMPDIR', ...GIT_VARIABLES]
 
-export const GATES: Gate[] = [
+const GATES: Gate[] = [
   destructive,
   boundary,
   instructions,

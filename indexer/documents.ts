@@ -84,7 +84,7 @@ function entryOf(observation: Observation, withResult: boolean): Entry {
 }
 
 /** Every word and punctuation mark that is stored of a call, once each, and how its checks ended. */
-export function detailOf(observation: Observation): string[] {
+function detailOf(observation: Observation): string[] {
   const text = Object.values(searchableText(observation)).join('\n')
   return [...new Set([...searchTerms(text), ...symbolTerms(text), ...longTerms(text), ...checkTermsOf(observation)])]
 }

@@ -11,7 +11,7 @@ const TOKENIZER = 'tokenizer.json'
 const TEXT_FILES = ['config.json', 'tokenizer_config.json', TOKENIZER]
 
 /** The commit on Hugging Face that is downloaded, and each file's SHA-256. Any other model comes from `main`, unchecked. */
-export const PINS: Record<string, { revision: string; sha256: Record<string, string> }> = {
+const PINS: Record<string, { revision: string; sha256: Record<string, string> }> = {
   'Xenova/all-MiniLM-L6-v2': {
     revision: '751bff37182d3f1213fa05d7196b954e230abad9',
     sha256: {

@@ -17,7 +17,7 @@ import { messagesIn } from './checks/texts.js'
 import { type Checked, checksOf } from './wording/read.js'
 
 /** No such folder exists, so an example means the same on every machine. */
-export const EXAMPLE_ROOT = '/example-project'
+const EXAMPLE_ROOT = '/example-project'
 const WRITE = /^([^\s:'"]+):(?:[ \n]([\s\S]*))?$/
 
 export type WithExamples = Checked & { examples?: Examples }

@@ -53,12 +53,12 @@ export const draftSchema = z.object({
 })
 export type Draft = z.infer<typeof draftSchema>
 
-export const suggestionSchema = draftSchema.extend({ trial: trialSchema.optional() })
+const suggestionSchema = draftSchema.extend({ trial: trialSchema.optional() })
 export type Suggestion = z.infer<typeof suggestionSchema>
 
 const named = z.object({ id: z.string(), text: z.string() })
 
-export const reviewFindingSchema = z.object({
+const reviewFindingSchema = z.object({
   kind: z.enum(['duplicated', 'contradictory', 'never-triggered']),
   instruction: named,
   /** The instruction that covers or contradicts it. */

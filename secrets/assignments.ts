@@ -1,14 +1,6 @@
 import { NAME_HINT, type Secrecy, secrecyOf } from '../toolcall/secret-names.js'
-import {
-  isSecretValue,
-  looksMadeUp,
-  looksRandom,
-  matchAt,
-  type Span,
-  startsRedirect,
-  type Value,
-  valueAt,
-} from './values.js'
+import { matchAt } from '../toolcall/text.js'
+import { isSecretValue, looksMadeUp, looksRandom, type Span, startsRedirect, type Value, valueAt } from './values.js'
 
 const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,64}`, 'gi')
 const NAME_START = /(?<=([\w-]{0,64}))/y

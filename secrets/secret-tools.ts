@@ -44,7 +44,7 @@ function handledBy(name: string): Handles | undefined {
 
 const OWN_TOOL = /^[A-Z][A-Za-z]*$/
 
-export function handlesOf(use: ToolUse): Handles | undefined {
+function handlesOf(use: ToolUse): Handles | undefined {
   if (OWN_TOOL.test(use.tool) || isEdit(use) || commandOf(use) !== undefined) return undefined
   const selected = SELECTORS.map((key) => use.parameters[key]).filter((value) => typeof value === 'string')
   const kinds = [use.tool, ...selected].map(handledBy)

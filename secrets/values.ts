@@ -1,4 +1,5 @@
 import type { Secrecy } from '../toolcall/secret-names.js'
+import { matchAt } from '../toolcall/text.js'
 
 export interface Span {
   start: number
@@ -18,11 +19,6 @@ const UNCLOSED = /(\\*["'])(?![),;|&>])([^\s"'`\\]+)(?=\s|$)/y
 const BARE = /(?:[^\s"'`\\]|\\[^\snrt"'\\]){1,4096}/y
 const SHELL_OPERATOR = /(?<!\\)[;&|<>()]/
 const FOLLOWING_SYNTAX = /&&|\|\||<\/|%26|[&;,][\w.-]{1,40}[=:]|(?<![,;:.)\]}>|&])[,;:.)\]}>|&]+$/
-
-export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
-  pattern.lastIndex = position
-  return pattern.exec(text)
-}
 
 /** The literal that starts at a position, without its quotes. In a shell word, an operator ends it. */
 export function valueAt(text: string, position: number, shellWord: boolean): Value | undefined {

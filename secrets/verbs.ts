@@ -1,5 +1,6 @@
 import { NAME_HINT, secrecyOf } from '../toolcall/secret-names.js'
-import { isSecretValue, looksMadeUp, looksRandom, matchAt, type Span, type Value } from './values.js'
+import { matchAt } from '../toolcall/text.js'
+import { isSecretValue, looksMadeUp, looksRandom, type Span, type Value } from './values.js'
 import { wordReader } from './words-after.js'
 
 const VERBS = [

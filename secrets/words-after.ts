@@ -1,4 +1,5 @@
-import { matchAt, type Value, valueAt } from './values.js'
+import { matchAt } from '../toolcall/text.js'
+import { type Value, valueAt } from './values.js'
 
 const MAX_WORDS = 10
 const GAP = /(?:[ \t]|\\\r?\n){1,80}/y

@@ -90,7 +90,7 @@ const gatesSchema = z.strictObject({
 export type GatesSettings = z.infer<typeof gatesSchema>
 export type GateName = keyof GatesSettings
 
-export const DEFAULT_GOVERNANCE_FILE = '.advisor/governance.md'
+const DEFAULT_GOVERNANCE_FILE = '.advisor/governance.md'
 
 export const gateSettings = {
   gates: gatesSchema.prefault({}),

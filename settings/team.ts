@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path'
 import { z } from 'zod'
 
-export const MEMBER_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/
+const MEMBER_NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/
 
 export const isBucket = (store: string): boolean => /^s3:\/\/[a-z0-9][\w.-]*(\/[\w./-]*)?$/.test(store)
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { realFolder } from '../toolcall/folders.js'
@@ -22,9 +22,7 @@ export type Trust = 'trusted' | 'lapsed' | 'untrusted'
 export const trustFile = (paths: Paths): string => join(paths.home, 'trust.json')
 
 const digestOf = (files: GovernedFile[]): string =>
-  createHash('sha256')
-    .update(JSON.stringify(files.map(({ path, text }) => [path, text.replaceAll('\r\n', '\n')])))
-    .digest('hex')
+  hash('sha256', JSON.stringify(files.map(({ path, text }) => [path, text.replaceAll('\r\n', '\n')])))
 
 /** The main working tree of a linked one. The repository has to name the link too, or any folder could claim it. */
 function mainTreeOf(root: string): string[] {

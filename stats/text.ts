@@ -59,7 +59,7 @@ export const WARNING_RESULTS: [keyof Warnings, string][] = [
   ['unknown', 'Unknown'],
 ]
 
-export function allWarnings({ warnings }: Figures): Warnings {
+function allWarnings({ warnings }: Figures): Warnings {
   const total = (result: keyof Warnings) => WARNING_LEVELS.reduce((all, level) => all + warnings[level][result], 0)
   return Object.fromEntries(WARNING_RESULTS.map(([result]) => [result, total(result)])) as Warnings
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
@@ -14,7 +14,7 @@ interface Snapshot<State> {
   state: State
 }
 
-const checksum = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest()
+const checksum = (bytes: Buffer): Buffer => hash('sha1', bytes, 'buffer')
 
 /** Saves state that covers the whole journal as it is now. */
 export function saveSnapshot<State>(path: string, journal: Journal, format: string, state: State): void {

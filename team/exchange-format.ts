@@ -22,7 +22,7 @@ export const sharedCallSchema = z.object({
 })
 export type SharedCall = z.infer<typeof sharedCallSchema>
 
-export const sharedRowSchema = z.object({
+const sharedRowSchema = z.object({
   id: z.string(),
   project: z.string(),
   /** A shared call as JSON. Empty in a tombstone, whose project is empty too. */

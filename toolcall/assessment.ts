@@ -5,7 +5,7 @@ export const riskLevelSchema = z.enum(RISK_LEVELS)
 export type RiskLevel = z.infer<typeof riskLevelSchema>
 
 /** One lesson, as it bears on one call. */
-export const patternSchema = z.object({
+const patternSchema = z.object({
   id: z.string(),
   description: z.string(),
   occurrences: z.number().int(),
@@ -21,7 +21,7 @@ export const patternSchema = z.object({
 export type Pattern = z.infer<typeof patternSchema>
 
 /** The call in hand, corrected by the edit that worked before. */
-export const fixSchema = z.object({
+const fixSchema = z.object({
   /** The whole corrected input. */
   parameters: z.record(z.string(), z.unknown()),
   /** `rewrite` only where program, subcommand, options and paths all stay the same. */

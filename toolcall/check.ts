@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const CHECK_KINDS = ['test', 'lint', 'types', 'build'] as const
+const CHECK_KINDS = ['test', 'lint', 'types', 'build'] as const
 /** The worst first. */
 export const CHECK_STATES = ['red', 'broken', 'empty', 'skipped', 'unknown', 'green'] as const
 

@@ -3,7 +3,7 @@ import { riskLevelSchema } from './assessment.js'
 import { contextSchema } from './call.js'
 
 /** What one gate or delegate said about a call. `note` lets it through with a message for the model. */
-export const verdictSchema = z.object({
+const verdictSchema = z.object({
   source: z.enum(['gate', 'delegate']),
   /** The gate's name, or the delegate's command. */
   name: z.string(),
@@ -24,7 +24,7 @@ export const verdictSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>
 
 /** `pause` denies once, and lets the same call through if it is repeated. `rewrite` runs the call's fix in its place. */
-export const adviceActionSchema = z.enum(['silent', 'note', 'rewrite', 'ask', 'pause', 'deny'])
+const adviceActionSchema = z.enum(['silent', 'note', 'rewrite', 'ask', 'pause', 'deny'])
 export type AdviceAction = z.infer<typeof adviceActionSchema>
 
 /** What is kept of an assessment and of what was done about it. */

@@ -42,7 +42,7 @@ const examples = z
   .max(MAX_PATTERNS, `give at most ${MAX_PATTERNS} examples`)
 
 /** Each is a command, or `PATH: TEXT` for a write. */
-export const examplesSchema = z.object({ stops: examples, allows: examples })
+const examplesSchema = z.object({ stops: examples, allows: examples })
 export type Examples = z.infer<typeof examplesSchema>
 
 /** The lines of CLAUDE.md or its like that a rule stands for. It holds only while the file still has them. */

@@ -4,7 +4,7 @@ import { decisionSchema } from './decision.js'
 import { instructionSchema } from './instruction.js'
 import { observationSchema, outcomeSchema, reportSchema } from './observation.js'
 
-export const MAX_IMPORT_BATCH = 5000
+const MAX_IMPORT_BATCH = 5000
 
 /** What was erased, kept so that no import brings it back. */
 export const forgottenSchema = z.object({
@@ -28,7 +28,7 @@ export const forgottenSchema = z.object({
 export type Forgotten = z.infer<typeof forgottenSchema>
 
 /** A person's correction. `target` is the id of a lesson or of an observation. */
-export const feedbackSchema = z.object({
+const feedbackSchema = z.object({
   action: z.enum(['mute', 'unmute', 'flag', 'unflag']),
   target: nameSchema,
   note: z.string().optional(),
@@ -38,7 +38,7 @@ export const feedbackSchema = z.object({
 export type Feedback = z.infer<typeof feedbackSchema>
 
 /** A repository has gained or changed its remote, and so its project's id. */
-export const moveSchema = z.object({
+const moveSchema = z.object({
   from: nameSchema,
   to: nameSchema,
   /** Set, to the working tree that changed, where another clone still has the old id. Both then keep the past. */
@@ -105,7 +105,7 @@ export function addImportResult(total: ImportResult, part: ImportResult): void {
   for (const name of importResultSchema.keyof().options) total[name] += part[name]
 }
 
-export const reindexProgressSchema = z.object({
+const reindexProgressSchema = z.object({
   step: z.enum(['lessons', 'keywords', 'vectors', 'finished']),
   done: z.number(),
   total: z.number(),

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const pingSchema = z.object({
+const pingSchema = z.object({
   pid: z.number(),
   build: z.object({ version: z.string(), id: z.string(), time: z.number() }),
 })

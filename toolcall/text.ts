@@ -20,3 +20,9 @@ export const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(choiceOf(patt
 
 /** `'ls cat'` as a set of two words. */
 export const wordSet = (list: string): Set<string> => new Set(list.split(' '))
+
+/** Runs a sticky or global pattern from this position. */
+export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position
+  return pattern.exec(text)
+}

@@ -1,5 +1,6 @@
 // The grammar reads statements and expressions well, but not a program's arguments: `git checkout -- a`, `./run.sh` and
 // `--format=%h` are errors to it. So commands are split into words here, and it is shown `xxx` in their place.
+import { matchAt } from '../../toolcall/text.js'
 import type { Span } from '../shell/command.js'
 
 export interface ScannedCommand extends Span {
@@ -7,11 +8,6 @@ export interface ScannedCommand extends Span {
   /** `operator` is without the stream's number. `2>&1` has no target. */
   redirects: { operator: string; stream: string; target?: Span }[]
   background?: boolean
-}
-
-export function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at
-  return pattern.exec(source)
 }
 
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}' }

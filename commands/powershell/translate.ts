@@ -1,10 +1,11 @@
 // PowerShell is put into Bash, command for command, and the one shell reader then follows its variables, folders and flow.
+import { matchAt } from '../../toolcall/text.js'
 import { MAX_NESTING, type Original, type Span } from '../shell/command.js'
 import { type Translation, tagged } from '../shell/translation.js'
 import { filterOf, twinOf, twinOfMethod } from './cmdlets.js'
 import { type Node, syntaxOf } from './grammar.js'
 import { type Argument, bind } from './parameters.js'
-import { endOfPiece, matchAt, type ScannedCommand, scan } from './scan.js'
+import { endOfPiece, type ScannedCommand, scan } from './scan.js'
 import {
   asArgument,
   asPath,

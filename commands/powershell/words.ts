@@ -1,5 +1,6 @@
 import { singleQuoted } from '../../platform/shell-words.js'
-import { endOfPiece, matchAt } from './scan.js'
+import { matchAt } from '../../toolcall/text.js'
+import { endOfPiece } from './scan.js'
 
 /** Literal text, and Bash expansions such as `${HOME}`. */
 export type Word = (string | { expansion: string })[]

@@ -22,7 +22,6 @@ import { fillIn, withRedirects } from './simple-command.js'
 import { restore, untagged } from './translation.js'
 import { expandArgument, literal } from './words.js'
 
-export { MAX_NESTING }
 export const MAX_COMMAND_LENGTH = 1_000_000
 export const MAX_COMMANDS = 10_000
 

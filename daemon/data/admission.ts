@@ -7,7 +7,8 @@ export type Admission = (call: Call & { id: string; origin?: string }) => boolea
 
 /** A test of whether a call may be stored. It looks at each folder's settings once, so make one for each batch. */
 export function admission(daemon: Daemon): Admission {
-  const expired = retentionCutoff(daemon.settings())
+  const user = daemon.settings()
+  const expired = retentionCutoff(user)
   const places = new Map<string, boolean>()
   return (call) => {
     if (Date.parse(call.timestamp) < expired || daemon.tombstones.covers(call)) return false
@@ -16,7 +17,7 @@ export function admission(daemon: Daemon): Admission {
     const recorded =
       places.get(place) ??
       (isRecorded(daemon.settings(call.origin ? undefined : call.root), call) &&
-        !hadIgnoredRemote(daemon.paths, daemon.settings(), call.origin ? undefined : call.cwd))
+        !hadIgnoredRemote(daemon.paths, user, call.origin ? undefined : call.cwd))
     places.set(place, recorded)
     return recorded
   }

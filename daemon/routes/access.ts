@@ -21,7 +21,7 @@ export function storedToken(paths: Paths): string {
 /** All that the daemon keeps of a token, so that it can hand it to its successor through a file. */
 export const digestOf = (token: string): string => hash('sha256', token)
 
-export const sameSecret = (a: string, b: string): boolean =>
+const sameSecret = (a: string, b: string): boolean =>
   timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'))
 
 /** A page in the user's browser can reach the port too, by DNS rebinding or a cross-site request. */

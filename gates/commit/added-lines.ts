@@ -13,7 +13,7 @@ export interface Commit {
   additions: Addition[]
 }
 
-export const MAX_SCANNED_BYTES = 20_000_000
+const MAX_SCANNED_BYTES = 20_000_000
 
 function sizeOf(top: string, file: string, disk: Disk): number {
   const stats = disk.linkStats(join(top, file))

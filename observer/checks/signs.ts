@@ -76,7 +76,7 @@ function readSign(text: string): Omit<Sign, 'line'> | undefined {
 const recent = new Map<string, { sign?: Omit<Sign, 'line'> }>()
 const MAX_RECENT = 5000
 
-export const signOf = (text: string): Omit<Sign, 'line'> | undefined =>
+const signOf = (text: string): Omit<Sign, 'line'> | undefined =>
   (recent.get(text) ?? remember(recent, text, { sign: readSign(detached(text)) }, MAX_RECENT)).sign
 
 const LABELLED_COUNT = /^[A-Za-z ]{4,20}: +\d+$/

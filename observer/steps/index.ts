@@ -5,7 +5,7 @@ import { planOf } from './plan.js'
 import type { FinishedCall, FinishedStep, PlannedCall, Step } from './step.js'
 
 export { isUnfinished } from './outcomes.js'
-export type { FinishedCall, FinishedStep, PlannedCall, Step, StepOutcome } from './step.js'
+export type { FinishedCall, FinishedStep, PlannedCall, Step } from './step.js'
 
 /** The steps of a call that is about to run. None for a tool other than the shell. Shared, so leave them unchanged. */
 export const plannedSteps = (call: PlannedCall): Step[] => planOf(call).steps

@@ -5,7 +5,7 @@ import { withoutRun } from '../../commands/declared-scripts.js'
 import { hasHarmlessF } from '../../commands/effects/bypasses.js'
 import { gitOf } from '../../commands/git.js'
 import { headOf } from '../../commands/head.js'
-import { type Options, readOptions, valuesOf } from '../../commands/options.js'
+import { isOption, type Options, readOptions, valuesOf } from '../../commands/options.js'
 import { matchesText } from '../../commands/patterns.js'
 import { asAssignments, isSameProgram, spelled, spellingsOf } from '../../commands/programs.js'
 import { type Environment, variablesIn } from '../../commands/shell/builtins.js'
@@ -80,8 +80,6 @@ function shapesFitting(pattern: string, read: ReadCall): Shape[] {
     .filter(({ words, shape }) => words.includes(name) && fits(shape(), pattern))
     .map(({ shape }) => shape())
 }
-
-const isOption = (word = '') => /^-./.test(word)
 
 function parse(pattern: string) {
   const exact = /\$\s*$/.test(pattern)

@@ -8,7 +8,7 @@ export interface Statement extends Pick<Block, 'kind' | 'text' | 'lines'> {
 }
 
 /** A heading or lead-in under which each item is a prohibition, such as "## Never" or "Do NOT:". */
-export const FORBIDS =
+const FORBIDS =
   /^(?:you (?:must|should) )?(?:never|do not|don'?t|don'?ts|must not|(?:things|what) (?:not to do|to avoid))(?: do(?: this)?)?:?$/i
 const EXCEPTION = /^(except|however|unless|but|the (one|only) exception)/i
 const MAX_FOLLOWING = 50

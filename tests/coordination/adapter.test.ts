@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { createClaudeHookAdapter } from '../../coordination/index.js'
+import { createClaudeHookAdapter } from '../../coordination/adapter.js'
 import { homeWith } from './home.js'
 import { eventsIn, launch, startReceiver, typesOf } from './receiver.js'
 
