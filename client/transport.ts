@@ -36,11 +36,11 @@ export async function send(
 ): Promise<IncomingMessage> {
   const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs))
   const headers = { 'content-type': 'application/json', ...(folder && { [FOLDER_HEADER]: encodeURIComponent(folder) }) }
-  const text = body === undefined ? undefined : JSON.stringify(body)
+  const bytes = body === undefined ? undefined : Buffer.from(JSON.stringify(body))
   const [response] = (await connectToDaemon(paths.socket, signal)
     .then((connection) => {
       const outgoing = httpRequest({ createConnection: () => connection, method, path, headers, signal })
-      return once(outgoing.on('error', () => {}).end(text), 'response')
+      return once(outgoing.on('error', () => {}).end(bytes), 'response')
     })
     .catch((error) => {
       throw new Fault('unreachable', whyUnanswered(paths, error), 503)

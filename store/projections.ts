@@ -143,7 +143,9 @@ export class Projections {
     this.#selfStored.take(row, record)
     // A busy session must not put a rebuild off.
     if (arrival !== 'live' || this.isCurrent) this.#rebuildSoonIfDue()
-    if (this.all.some(({ isUrgent }) => isUrgent?.(record))) this.publish()
+    // A call in the backlog has changed no state yet.
+    const isPostponed = arrival === 'bulk' && record.type === 'observation'
+    if (!isPostponed && this.all.some(({ isUrgent }) => isUrgent?.(record))) this.publish()
     else if (this.#unpublished.size) this.#publishTimer ??= setTimeout(() => this.publish(), PUBLISH_WITHIN_MS)
   }
 
