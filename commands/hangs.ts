@@ -33,7 +33,7 @@ export function followingOption(written: ShellCommand): string | undefined {
   return words.find((word) => FOLLOWS.test(word) || (shows && /^-[fF]$/.test(word)))
 }
 
-const NO_PAGER = /^(?:--no-pager|--no-cli-pager|(?:\w+_)?PAGER=.*)$/
+const NO_PAGER = /^(?:--no-pager|--no-cli-pager|pager=off|(?:\w+_)?PAGER=.*)$/
 const UNATTENDED =
   /^(?:--(?:run|ci|once|single-?[Rr]un|no-watch|watch(?:All)?=false|yes|assume-yes|no-?input|non-?interactive|no-interaction|batch(?:-mode)?|no-edit|detach|auto-approve)|-(?:[yd]|batch)|run|(?:CI|DEBIAN_FRONTEND|(?:\w+_)?EDITOR|GIT_TERMINAL_PROMPT)=.*)$/
 

@@ -84,7 +84,9 @@ export function onlyAsks(command: ShellCommand): boolean {
   const { args, program } = unlaunched(command)
   const words = valuesOf(args)
   const [only] = words.length === 1 ? words : []
-  const isBrief = /^-(?:[hVlNT]|version)$/.test(only ?? '') || (only === '-v' && !checksRunBy(command).length)
+  const isBrief =
+    /^-(?:[hVlNT]|version)$/.test(only ?? '') ||
+    (only === '-v' && !checksRunBy(command).some(({ kind }) => kind !== 'types'))
   return (
     isBrief ||
     (only === 'run' && hasTrait(program, 'nodePackages')) ||

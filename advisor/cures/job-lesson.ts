@@ -81,7 +81,8 @@ function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edi
 function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['others'] {
   const { job, error, lines, kind, state, checks, blamed } = attempt
   if (state === 'stopped') return edits.some((edit) => optionsGone(edit).length) ? 'all' : undefined
-  if (kind === 'unknown-command' || job.names.some((name) => name.endsWith(` ${blamed}`)))
+  const isTurnedDown = kind === 'unknown-command' || job.names.some((name) => name.endsWith(` ${blamed}`))
+  if (isTurnedDown && (hasUnlikeJobs(job.program) || !edits.every(onlyAdds)))
     return (startsOtherwise(edits) || moves) && hasUnlikeJobs(job.program) && hasTag(error, 'missing-script')
       ? 'undeclared'
       : undefined
@@ -89,11 +90,11 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
   const started = state === 'red' || state === 'timeout'
   if (started || hasTrait(job.program, 'forge')) return undefined
   const [first = ''] = edits.flatMap((edit) => (edit.type === 'first' ? edit.text : []))
-  const isOfInterpreter = edits.some(
-    (edit) => edit.type === 'replace' && job.script && [job.script.interpreter, 'run'].includes(edit.from[0] ?? ''),
+  const isBeforeVerb = edits.some(
+    (edit) => edit.type === 'replace' && onlyAdds(edit) && [runnerOf(job), 'run'].includes(edit.from[0] ?? ''),
   )
   const isOfStart =
-    surrounds(edits) || isOfInterpreter || (first !== '' && lackedIn(lines).some((name) => name.includes('/')))
+    surrounds(edits) || isBeforeVerb || (first !== '' && lackedIn(lines).some((name) => name.includes('/')))
   // The subcommands of `manage.py` all start in the same way, and so do the scripts of a suite.
   if (!hasUnlikeJobs(job.program) && (isOfStart || isTestPath(job.script?.path ?? ''))) return 'all'
   const files = filesIn(lines)
@@ -105,7 +106,9 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
       !files.some(isTestPath) &&
       (state === 'broken' || checks.includes('build') || checks.includes('types'))) ||
     isOutputOf(first, 'vendor')
-  return (isLost && (isOfStart || adds)) || (moves && !files.length) || (adds && isOfSources) ? 'project' : undefined
+  return (isLost && (isOfStart || adds)) || (moves && !files.length) || ((adds || isOfStart) && isOfSources)
+    ? 'project'
+    : undefined
 }
 
 /** Whether the cure says something of the next call of this job, and not only of what this call was given. */
@@ -163,7 +166,9 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
   // What passes once the cure is made had no fault. Unless tests were seen to fail, none of it had run.
   const ranTests =
     (!checks.length || checks.includes('tests')) &&
-    (attempt.ranTests || !attempt.brief || lines.some((line) => hasTag(line, 'finding')))
+    (attempt.ranTests ||
+      !attempt.brief ||
+      lines.some((line) => hasTag(line, 'finding') && !hasTag(line, 'bare-verdict')))
   const state = attempt.state === 'red' && !ranTests ? 'broken' : attempt.state
   const { convention, first = [] } = pair ?? {}
   const named = (path: string) => (path.startsWith('/') ? name(path) : path)
@@ -178,10 +183,13 @@ function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pai
   // An error that speaks of no target is about none, unless all that it says is that there was nothing to do.
   const isOfAnyName =
     !isOfOperand && state !== 'empty' && !hasEdit(edits, 'first') && (attempt.brief || attempt.startup)
+  // `cargo run --bin api` is a server, which says nothing of `--bin report`.
+  const picksProgram =
+    !isCheck && own.length > 0 && hasUnlikeJobs(job.program) && job.names.some((name) => name.endsWith(' run'))
   const isOfAnyTarget =
     state === 'stopped' ||
     traits.length > 0 ||
-    (state === 'timeout' && (waited || stopsWaiting(edits) || pair?.unattended || (!checks.length && !own.length)))
+    (state === 'timeout' && !picksProgram && (waited || stopsWaiting(edits) || (!isCheck && edits.every(onlyAdds))))
   // "-race requires cgo" says nothing of a run without that option.
   const needy = hasEdit(edits, 'variable')
     ? attempt.named.filter((word) => isOption(word) && mentions(error, word))

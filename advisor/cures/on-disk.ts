@@ -46,7 +46,7 @@ export function treeOf({ root, pathExists, listFolder, readText }: Probes): Tree
 }
 
 /** The files that a path stands for, with any extension: `shop/_codes.py` for `shop/_codes`. */
-const spellings = (tree: Tree, path: string): string[] =>
+export const spellings = (tree: Tree, path: string): string[] =>
   tree.list(parentOf(path)).filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`))
 
 /** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
@@ -144,8 +144,8 @@ function isThere(tree: Tree, reach: Reach, name: string, first: string): boolean
   return isOwn && !name.startsWith('/') ? false : undefined
 }
 
-/** What a step generates is ignored by git. The entries that a first step or its error speaks of, and the others. */
-export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { likely: string[]; possible: string[] } {
+/** What a step generates is ignored by git. The entries that a first step or its error speaks of, or else all that it may make. */
+export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { entries: string[]; isGuess: boolean } {
   const said = tokensOf([first, ...reach.lacked].join(' ')).filter((word) => word.length > 2)
   const isNamed = (word: string) => word.length > 2 && said.some((one) => one.startsWith(word) || word.startsWith(one))
   const entries = [...new Set(['.', reach.place])]
@@ -154,7 +154,7 @@ export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { likel
     .filter((entry) => /^[\w.*/-]+$/.test(entry) && !NO_OUTPUT.test(entry))
   const own = entries.filter((entry) => !INSTALLED.test(entry))
   const likely = entries.filter((entry) => isOutputOf(first, entry) || tokensOf(stemOf(entry)).some(isNamed))
-  return { likely, possible: own.length ? own : entries }
+  return { entries: [likely, own].find((some) => some.length) ?? entries, isGuess: !likely.length }
 }
 
 /** Whether the output of a first step is `there` or `missing`. It `may be missing` where nothing generated is there at all. */
@@ -168,7 +168,7 @@ export function outputOnDisk(tree: Tree, reach: Reach, first: string) {
     const near = foldersOf(reach).flatMap((folder) => tree.list(`${folder}/${parentOf(entry)}`))
     return [...near, ...(entry.includes('/') ? [] : tree.paths())].some((path) => pattern.test(baseName(path)))
   }
-  const { likely, possible } = ignoredOutputs(tree, reach, first)
-  if (likely.length) return likely.some(exists) ? 'there' : 'missing'
-  return possible.length && !possible.some(exists) ? 'may be missing' : undefined
+  const { entries, isGuess } = ignoredOutputs(tree, reach, first)
+  if (!isGuess) return entries.some(exists) ? 'there' : 'missing'
+  return entries.length && !entries.some(exists) ? 'may be missing' : undefined
 }

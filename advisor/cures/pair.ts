@@ -55,7 +55,9 @@ const prepares = (step: Step): boolean =>
   !onlyAsks(step.command) &&
   !(step.command.pipedFrom ?? step.command.substitutedInto) &&
   !setupOf({ steps: [step] }).length &&
-  (!reportsFaults(step.command) || checkKinds(step).includes('build') || /\bbuild\b|gen/.test(step.command.text)) &&
+  (!reportsFaults(step.command) ||
+    checkKinds(step).includes('build') ||
+    /\bbuild\b|gen|prepare|setup/.test(step.command.text)) &&
   !isRoutine(step)
 
 /** A script written for the moment, or work put aside to see a check pass without it. */

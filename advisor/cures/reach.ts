@@ -57,20 +57,18 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   const setup = [...parsed.exported, ...setupOf(parsed, step)]
   const assigned = [...setup, ...words, ...Object.entries(unlaunched(step.command).env).map((pair) => pair.join('='))]
   const sets = (name: string) => assigned.some((text) => text.startsWith(`${name}=`))
-  // `--root ui`, `-c ui/pytest.ini` and `SETTINGS=ui` may all lead to the same place.
-  const values = assigned.flatMap((word, at) =>
-    word.includes('=') || isOption(assigned[at - 1] ?? '') ? word.replace(/^.*?=/, '') : [],
-  )
-  const leadsTo = (path: string) =>
-    values.some((value) => [value, value.replace(SETTINGS_FILE, '')].some((one) => locate(one) === locate(path)))
-  if (edit.type === 'folder') return leadsTo(edit.route)
-  if (edit.type === 'variable' || edit.type === 'setup')
-    return sets(edit.type === 'setup' ? 'PATH' : optionName(edit.text)) || setup.some((text) => !isAssignment(text))
+  // `--root ui`, `-c ui/pytest.ini`, `-Iui` and `SETTINGS=ui` may all lead to the same place.
+  const placeIn = (word: string) => locate(word.replace(/^.*=|^-\w(?=\w)/, '').replace(SETTINGS_FILE, ''))
+  const values = assigned.filter((word, at) => /=|^-\w\w/.test(word) || isOption(assigned[at - 1] ?? '')).map(placeIn)
+  if (edit.type === 'folder') return values.includes(locate(edit.route))
   if (edit.type === 'first' || !onlyAdds(edit)) return false
   const added = wordsAdded(edit)
+  const [, value] = /[ =](?!true|false)([a-z.][\w./-]{2,})$/i.exec(added.join(' ')) ?? []
+  if (value && edit.type !== 'setup' && !startsOtherwise([edit]) && values.includes(placeIn(value))) return true
+  if (edit.type === 'variable' || edit.type === 'setup')
+    return sets(edit.type === 'setup' ? 'PATH' : optionName(edit.text)) || setup.some((text) => !isAssignment(text))
   const option = added.find((word) => isOption(word) && word !== '--')
-  const [, value] = /[ =]([a-z.][\w./-]{3,})$/i.exec(added.join(' ').replace(/=(?:true|false)$/, '')) ?? []
-  if (option) return hasOption(words, option) || hasLikeOption(words, option) || (value !== undefined && leadsTo(value))
+  if (option) return hasOption(words, option) || hasLikeOption(words, option)
   // A step that names a project file of its own needs no other.
   if (added.every(isFile) && !startsOtherwise([edit]) && jobOf(step.command).words.some(isPathLike)) return true
   return added.every((word) => words.includes(word) || sets(optionName(word)))
@@ -170,7 +168,7 @@ export function isAimedAlike({ targets, state, place = '.' }: Reach, edits: Edit
 function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[]): string[] {
   const [first] = edits.flatMap((edit) => (edit.type === 'first' ? edit.text : []))
   const wider = first
-    ? ignoredOutputs(tree, reach, first).likely
+    ? ignoredOutputs(tree, reach, first).entries
     : reach.lacked.map((name) => /^\w+(?=[./:\\]+\w+)/.exec(name)?.[0] ?? '')
   return [...reach.clues, ...wider, ...reach.files.filter((file) => !isTestPath(file) && !failed.includes(file))]
 }

@@ -5,7 +5,7 @@ import { isManifest } from '../../commands/manifests.js'
 import { isOption } from '../../commands/options.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Edit } from './cure.js'
-import { isNestedIn, type Tree } from './on-disk.js'
+import { isNestedIn, spellings, type Tree } from './on-disk.js'
 
 type Reshape = Edit & { type: 'reshape' }
 
@@ -51,7 +51,10 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
     return namesIn(word).includes(outer) || isNestedIn(tree, `${folder}/${file}`, outer, inner)
   }
   const manifests = () => tree.paths().filter((path) => isManifest(baseName(path)) || path.endsWith('.toml'))
-  return tree.has(`${folder}/${right}`) || manifests().some((file) => tree.read(file)?.includes(`"${right}"`))
+  return (
+    [right, right.replace(/\b\./g, '/')].some((path) => spellings(tree, `${folder}/${path}`).length > 0) ||
+    manifests().some((file) => tree.read(file)?.includes(`"${right}"`))
+  )
 }
 
 /** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits. */

@@ -48,7 +48,7 @@ export const openingError = (output: string): string | undefined =>
 const DENIES = /\b(?:no|not|cannot|missing|unknown|unrecogni[sz]ed|invalid|unexpected|unsupported)\b|n't/i
 /** One pass over the output spares most successes a closer look. */
 export const MAY_COMPLAIN =
-  /error|fatal|fail|undefined|\bnot?\b|n't|cannot|un(?:known|able)|denied|invalid|missing|must |requir|re(?:fus|ject)/i
+  /error|fatal|fail|undefined|\buse |\bnot?\b|n't|cannot|un(?:known|able)|denied|invalid|missing|must |requir|re(?:fus|ject)/i
 const QUOTED = /(?<!\w)['"`‘]([\w@.:/=-]{2,80})['"`’]/g
 
 /** The line by which an output may tell of a failure. A check that says "no" or "not" at all has little else to mean. */
@@ -56,7 +56,7 @@ export function complaintIn(output: string, isCheck: boolean): string | undefine
   const lines = linesOf(output.length > 3000 ? `${output.slice(0, 1000)}\n${output.slice(-2000)}` : output).filter(
     (line) => !IS_WARNING.test(line) && !line.endsWith('completed with no output)'),
   )
-  const hinting = lines.filter((line) => hintsAtError(line) || hasTag(line, 'finding'))
+  const hinting = lines.filter((line) => hintsAtError(line) || hasTag(line, 'finding', 'wrong-installer'))
   return hinting.length
     ? errorLine(hinting, false)
     : lines.find((line) => isCheck && lines.length < 8 && DENIES.test(line))

@@ -756,6 +756,30 @@ const CURES = {
     {},
     { 'git commit -m "docs: explain"': 'pause', 'git commit -m "docs(cart): explain"': 'pass' },
   ],
+  'an option before the subcommand, for the other subcommands': [
+    ['flask routes', "Error: No such command 'routes'.", 'flask --app shop.web routes'],
+    {},
+    { 'flask seed': 'pause', 'FLASK_APP=shop.web flask routes': 'pass' },
+  ],
+  'a path for modules, which an option may give too': [
+    [
+      'prove t/a.t',
+      "Can't locate Shop/Cart.pm in @INC\nNo subtests run\nResult: FAIL",
+      ['PERL5LIB=lib prove t/a.t', 'Result: PASS'],
+    ],
+    { 't/a.t': 'use Shop::Cart;', 't/b.t': 'use Shop::Tax;' },
+    { 'prove t/b.t': 'PERL5LIB=lib prove t/b.t', 'prove -Ilib t/b.t': 'pass' },
+  ],
+  'a build, for the tests that name what it makes': [
+    ['bats test/a.bats', '1..1\nnot ok 1 greets', 'make', ['bats test/a.bats', '1..1\nok 1 greets']],
+    { '.gitignore': 'bin\n', 'test/a.bats': 'run bin/shop', 'test/b.bats': 'run bin/shop', 'test/c.bats': '' },
+    { 'bats test/b.bats': 'make && bats test/b.bats', 'bats test/c.bats': 'pass' },
+  ],
+  'the background, for the one program that is a server': [
+    ['cargo run --bin api', TIMEOUT, 'cargo run --bin api > /tmp/api.log 2>&1 &'],
+    {},
+    { 'cargo run -q --bin api': 'pause', 'cargo run --bin report': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},
