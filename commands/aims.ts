@@ -39,6 +39,10 @@ export function targetsOf(job: Job, folder: string, name: (place: string) => str
 
 export const isName = (target: string): boolean => target.startsWith('?')
 
+export const isFile = (path: string): boolean => /\w\.\w+$/.test(path)
+
+export const isPathLike = (word: string): boolean => !word.startsWith('-') && (word.includes('/') || isFile(word))
+
 export const pathOf = (target: string): string => target.replace(/^\?/, '')
 
 export const parentOf = (path: string): string => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.')

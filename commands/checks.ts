@@ -118,6 +118,9 @@ for (const checker of CHECKER_NAMES) {
 }
 const TASKS_OF = new Map(TASK_RUNNERS.flatMap(([tasks, names]) => names.split(' ').map((name) => [name, tasks])))
 
+/** `make lint test` runs both. */
+export const takesManyTasks = (program: string): boolean => TASKS_OF.get(program) === 'each'
+
 function kindOfTask(task: string): CheckKind | 'format' | undefined {
   const words = task.replace(/\.\w+$/, '').replace(/(?<=[a-z])(?=[A-Z])|[:_-]+/g, ' ')
   return TASK_WORDS.find(([, pattern]) => pattern.test(words.trim().toLowerCase()))?.[0]

@@ -42,6 +42,12 @@ export const turnsPagerOff = (word: string): boolean => NO_PAGER.test(word)
 /** An option or an assignment that says not to wait: `--run`, `-y`, `--no-pager`, `CI=1`. */
 export const meansUnattended = (word: string): boolean => NO_PAGER.test(word) || UNATTENDED.test(word)
 
+/** Whether a task is, by its name, another one without the waiting: `css:once` for `css`, `test` for `test:watch`. */
+export const endsByItself = (task: string, endless: string): boolean =>
+  meansUnattended(task) ||
+  `${task}:watch` === endless ||
+  ['once', 'run', 'ci'].some((word) => task === `${endless}:${word}`)
+
 /** It is told not to wait, or is ended from outside. */
 function runsUnattended(written: ShellCommand): boolean {
   const { args, env, wrappers } = unlaunched(written)

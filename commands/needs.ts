@@ -113,7 +113,30 @@ export const hasUnlikeJobs = (program: string): boolean =>
   /^(?:pip|uv|cmake)$/.test(program) ||
   isInterpreter(program)
 
-const WORKS_ON_PROJECT = /^(?:run|package|start|dev|exec|compile|verify|install|ci|up|generate)$/
+/** Its jobs are whatever a manifest declares, and so each has its own needs. */
+export const runsDeclaredTasks = (program: string): boolean =>
+  hasTrait(program, 'nodePackages') || /^(?:make|just|task|mise|rake|deno|composer|poe)$/.test(program)
+
+const SETTING =
+  /^(?:-I|--(?:env-file|config|settings|ds|require|import|loader|override-ini|rootdir|bin|example)\b|\w*(?:PATH|LIB|_OPT\w*)(?==))/
+
+/** The options and variables by which a command says where its settings, its modules or its program are: `-I`, `--config`. */
+export function settingsOf(written: ShellCommand): string[] {
+  const variables = Object.keys(unlaunched(written).env).map((name) => `${name}=`)
+  const words = [...variables, ...valuesOf(written.args)]
+  // `git -c core.editor=true`, `pytest -o addopts=`
+  const isOverride = (word: string, at: number) => /^-[co]$/.test(word) && /^[\w.]+=/.test(words[at + 1] ?? '')
+  return words.flatMap((word, at) => (isOverride(word, at) ? word : (SETTING.exec(word)?.[0] ?? []))).slice(0, 12)
+}
+
+/** `ui` for `ui/pytest.ini`. */
+export const withoutSettingsFile = (path: string): string =>
+  path.replace(/\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+)$/, '')
+
+/** Folders that hold a whole suite, or all sources. */
+export const SUITE_FOLDER = /^(?:tests?|spec|t|src|\.)$/
+
+const WORKS_ON_PROJECT = /^(?:run|plan|apply|package|start|dev|exec|compile|verify|install|ci|up|generate)$/
 
 /** It builds, checks or runs the project. `npm view`, `go env` and `cargo new` need none. */
 export function needsProject(command: ShellCommand): boolean {

@@ -1,9 +1,8 @@
 // What is kept of a step that went wrong.
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
-import { branchAfter, traitsOfBranch, traitsOfMessage } from '../../commands/commit-traits.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
-import { jobOf } from '../../commands/needs.js'
-import { hasTag, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
+import { jobOf, settingsOf } from '../../commands/needs.js'
+import { hasTag, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import {
   couldNotStart,
   lackLine,
@@ -23,12 +22,14 @@ import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { MAX_LABEL } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
+import { traitsOf } from './convention.js'
 import type { Attempt } from './cure.js'
 import { isIncomplete } from './guard.js'
 import { typedStep } from './typed-step.js'
 
 /** A program that turns a call down says so in a few lines. */
 const BRIEF = 2000
+const TERSE = 3
 
 export type Trouble = Pick<Attempt, 'kind' | 'blamed' | 'doubtful'> & { step: Step; message: string }
 
@@ -36,12 +37,6 @@ export const isAboutSetup = ({ kind, message }: Pick<Lesson, 'kind' | 'message'>
   kind === 'missing-program' || hasTag(message, ...SETUP_TAGS, 'not-executable')
 
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
-
-export function traitsOf({ call, steps }: ParsedCall, step: Step): string[] {
-  const commands = steps.slice(0, steps.indexOf(step) + 1).map(({ command }) => command)
-  const branch = branchAfter(commands, call.branch)
-  return [...(traitsOfMessage(step.command) ?? []), ...(branch ? traitsOfBranch(branch) : [])]
-}
 
 function stateOf(
   observation: Observation,
@@ -71,7 +66,11 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
   const { step, kind, message, blamed, doubtful } = trouble
   const { command } = step
   const output = outputOf(observation, step)
-  const lines = kind === 'timeout' ? [] : tellingLines(output)
+  const traits = traitsOf(parsed, step)
+  // A hook's rule need not sound like an error.
+  const isRule = traits.length > 0 && linesOf(output).length <= TERSE
+  const lines =
+    kind === 'timeout' ? [] : isRule ? linesOf(output).map((line) => oneLine(line, MAX_LABEL)) : tellingLines(output)
   const isVerdict = kind === 'finding' || observation.outcome === 'SUCCESS'
   const error = oneLine((isVerdict && (startupLine(lines) ?? lackLine(lines))) || message, MAX_LABEL)
   const denied = wordDenied(output, [...step.head.slice(1), ...step.words])
@@ -97,7 +96,8 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     isCheck: reportsFaults(command),
     place: parsed.name(placeOf(step)),
     entered: command.directories.slice(-2),
-    traits: traitsOf(parsed, step),
+    settings: settingsOf(command),
+    traits,
     line: command.text.slice(0, 1000),
     purpose: purposeOf(observation),
     evidence: evidenceOf(observation),

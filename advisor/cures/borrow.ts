@@ -13,7 +13,7 @@ import { programOf } from '../wording.js'
 import { isAboutSetup } from './attempt.js'
 import type { Edit, Remedy } from './cure.js'
 import { onlyAdds, wordsAdded } from './edits.js'
-import { programKey, runnerOf } from './reach.js'
+import { programKey, runnerOf } from './fault.js'
 import { correctionOf, remedyOf } from './remedy.js'
 
 const MAX_COMPARED = 4

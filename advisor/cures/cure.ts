@@ -68,6 +68,8 @@ export interface Reach {
   launch?: string
   place?: string
   requires: string[]
+  /** The cure sets the run up. A step with other settings than these has a way of its own. */
+  settings?: string[]
   /** The fault lies in the step's form, whatever names it is given. */
   isOfForm: boolean
   state: Attempt['state']
@@ -162,6 +164,8 @@ export interface Attempt {
   place: string
   /** The folders that its line went into. */
   entered: string[]
+  /** The options and variables that set it up: `-I`, `--config`, `PYTHONPATH`. */
+  settings: string[]
   /** The traits of its message and its branch. */
   traits: string[]
   line: string

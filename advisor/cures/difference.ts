@@ -1,19 +1,18 @@
 // A cure is the difference between a step that went wrong and the later one that did its job.
 import { posix } from 'node:path'
 import { takesIn, targetsOf } from '../../commands/aims.js'
-import { ABOUT_MESSAGES, optionGiving, TRAIT_WORDS } from '../../commands/commit-traits.js'
+import { optionGiving } from '../../commands/commit-traits.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
 import { isOption, optionName } from '../../commands/options.js'
-import { isDefaultBranch } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { mentions } from '../lessons/mentions.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type Part } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { isAskedFor } from '../wording.js'
-import { traitsOf } from './attempt.js'
+import { conventionOf, traitsOf } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, TypedStep } from './cure.js'
 import { onlyAdds, optionsGone, textsOf } from './edits.js'
 import { QUOTING } from './quote.js'
@@ -32,39 +31,6 @@ export interface Difference {
 const NEEDS_ITS_LINE = /`|\$(?!\{?(?:PWD|HOME|\w*PATH|\w+_HOME)\b|\(pwd\))/
 /** `.venv/bin/python`, `--env-file=.env`, `PYTHONPATH=src`. */
 const RELATIVE_PATH = /(?:^|[= ])(?:\.\w|\.\.?\/|[a-z][\w-]*\/|[\w-]+\.[a-z]+$)|PATH=[\w.]/
-
-/** What the message or the branch gained or lost that the hook speaks of. Failing that, what alone changed at once. */
-function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | undefined {
-  const { traits, error, lines, state } = attempt
-  if (!traits.length || !now.length || state === 'timeout') return undefined
-  const isComparable = (trait: string) => traits.some((one) => one.includes('branch') === trait.includes('branch'))
-  const isOfBranch = (name: string) => mentions(error, name) || (isDefaultBranch(name) && /\bto.branch\b/.test(error))
-  const changed: Convention[] = [
-    ...now
-      .filter(
-        (trait) => !traits.includes(trait) && !trait.startsWith('the ') && !/\/ in/.test(trait) && isComparable(trait),
-      )
-      .map((trait) => ({ trait, wanted: true })),
-    ...traits
-      .filter((trait) => !now.includes(trait) && /^the |trailer|full stop|\/ in/.test(trait))
-      .map((trait) => ({ trait, wanted: false })),
-  ].filter(
-    ({ trait }) =>
-      !trait.startsWith('the branch ') ||
-      (isOfBranch(trait.slice(11)) && !/nam(?:e|ing)/i.test(error)) ||
-      /protected/i.test(error),
-  )
-  const said = [error, ...(lines.length <= 6 ? lines : [])].join(' ')
-  const limit = (trait: string) =>
-    !trait.includes('at most') || said.includes(trait.replace(/\D/g, '')) || !/\b\d{2,3}\b/.test(said)
-  // "ruff format failed" and "type check failed" are about the code.
-  for (const [kind, words] of ABOUT_MESSAGES.test(said) || !steps.length ? TRAIT_WORDS : []) {
-    const named = words.test(said) && changed.find(({ trait }) => kind.test(trait) && limit(trait))
-    if (named) return named
-  }
-  const isAlone = !steps.length && attempt.kind !== 'finding' && lines.length <= 3 && !hasTag(error, 'git-hook')
-  return isAlone ? changed.find(({ trait, wanted }) => wanted && /ticket|a type|trailer/.test(trait)) : undefined
-}
 
 /** The edit inside one word: a branch in a range, or a field in a list. */
 function respelling({ typed }: Attempt, part: Part, parsed: ParsedCall, step: Step): WordEdits | undefined {
@@ -85,7 +51,10 @@ function respelling({ typed }: Attempt, part: Part, parsed: ParsedCall, step: St
 function surroundings({ exported }: Failed, before: TypedStep, after: TypedStep): Edit[] {
   const had = [...before.setup, ...before.variables]
   const gained = [...new Set([...exported, ...after.setup, ...after.variables])].filter((text) => !had.includes(text))
-  const setup = gained.filter((text) => !isAssignment(text)).join(' && ')
+  // `set -a && source .env` is one thing, even after a try with `source .env` alone.
+  const setup = gained.every(isAssignment)
+    ? ''
+    : [...new Set([...exported, ...after.setup])].filter((text) => !isAssignment(text)).join(' && ')
   const variables = gained.filter((text) => isAssignment(text) && !isIncidentalVariable(optionName(text)))
   return [
     ...(setup ? [{ type: 'setup', text: setup } as const] : []),

@@ -1,6 +1,7 @@
 // What an edit adds to a step, and what it takes away.
 
-import { isOption } from '../../commands/options.js'
+import { meansUnattended } from '../../commands/hangs.js'
+import { isOption, optionName } from '../../commands/options.js'
 import type { Edit } from './cure.js'
 
 export const textsOf = (edit: Edit): string[] =>
@@ -22,6 +23,8 @@ export const onlyAdds = (edit: Edit): boolean =>
     ? edit.to.length > edit.from.length && edit.from.every((word) => edit.to.includes(word))
     : 'text' in edit || edit.type === 'append'
 
+export const addsOnly = (edits: Edit[]): boolean => edits.length > 0 && edits.every(onlyAdds)
+
 /** `bun run test` and `cargo +nightly test` have another runner than `bun test` and `cargo test`. */
 export const addsVerb = (edit: Edit): boolean =>
   edit.type === 'replace' && onlyAdds(edit) && wordsAdded(edit).every((word) => /^\+?[a-z]+$/.test(word))
@@ -36,3 +39,17 @@ export const startsOtherwise = (edits: Edit[]): boolean =>
 /** They change where or by what a step is run, which nobody does by chance. */
 export const surrounds = (edits: Edit[]): boolean =>
   startsOtherwise(edits) || edits.some(addsVerb) || hasEdit(edits, 'variable', 'folder')
+
+export const firstStepOf = (edits: Edit[]): string | undefined => edits.find((edit) => edit.type === 'first')?.text
+
+export const variablesIn = (edits: Edit[]): string[] =>
+  edits.flatMap((edit) => (edit.type === 'variable' ? optionName(edit.text) : []))
+
+export const stopsWaiting = (edits: Edit[]): boolean =>
+  hasEdit(edits, 'parameter') || edits.flatMap(textsOf).some(meansUnattended)
+
+/** `-p core` to `-p shop-core`. */
+export const renamesValue = (edit: Edit): boolean =>
+  edit.type === 'reshape'
+    ? edit.after !== undefined
+    : edit.type === 'replace' && edit.from.length === 2 && edit.from[0] === edit.to[0] && isOption(edit.to[0] ?? '')

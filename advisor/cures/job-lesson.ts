@@ -1,66 +1,57 @@
 // The lesson that a cure teaches: this job, without this cure, goes wrong.
 
-import { isName, operandsOf, targetsOf } from '../../commands/aims.js'
-import { compiles, runsTests } from '../../commands/checks.js'
-import { followingOption, isServer, meansUnattended, turnsPagerOff } from '../../commands/hangs.js'
+import { operandsOf, targetsOf } from '../../commands/aims.js'
+import { runsTests, takesManyTasks } from '../../commands/checks.js'
+import { followingOption, isServer } from '../../commands/hangs.js'
 import { namesSetup } from '../../commands/jobs.js'
-import { unlaunched } from '../../commands/launchers.js'
 import {
   hasUnlikeJobs,
   isEveryday,
-  isOutputOf,
   jobOf,
-  locatesToolchain,
   onlyAsks,
+  runsDeclaredTasks,
   runsOwnCode,
   runsSerially,
-  startsService,
 } from '../../commands/needs.js'
-import { isOption, optionName, valuesOf } from '../../commands/options.js'
-import { hasTrait, isInterpreter } from '../../commands/programs.js'
-import { hasTag } from '../../observer/errors/index.js'
-import { filesIn, lackedIn, quotedIn, saysItFailed } from '../../observer/errors/lacks.js'
+import { isOption, optionName } from '../../commands/options.js'
+import { lackedIn, saysItFailed } from '../../observer/errors/lacks.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { detached, remember } from '../../toolcall/bounded.js'
-import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { group } from '../lessons/groups.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { lessonAt, lessonId, lessonsOf, openLesson } from '../lessons/lesson.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
-import { mentions } from '../lessons/mentions.js'
 import { addEvidence, retire } from '../lessons/tally.js'
-import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { MAX_LABEL, type Part, part } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
-import { isAskedFor } from '../wording.js'
 import type { Attempt, Edit, Failed, Reach } from './cure.js'
 import { isAskedIn } from './difference.js'
-import { hasEdit, onlyAdds, optionsGone, startsOtherwise, surrounds, textsOf, wordsAdded, wordsGone } from './edits.js'
+import {
+  addsOnly,
+  hasEdit,
+  onlyAdds,
+  optionsGone,
+  renamesValue,
+  startsOtherwise,
+  stopsWaiting,
+  surrounds,
+  wordsAdded,
+  wordsGone,
+} from './edits.js'
+import { jobMatches, programKey, runnerOf } from './fault.js'
 import type { Pair } from './pair.js'
-import { jobMatches, programKey, runnerOf } from './reach.js'
+import { reachOf, widened } from './reach.js'
 import { noteRemedy } from './remedy.js'
 import { haveSameName } from './same-job.js'
 
 const MAX_PROGRAMS = 2000
 const MAX_PER_PROGRAM = 20
-const MAX_LISTED = 12
 const IN_FOREGROUND = 'in the foreground'
 /** A run that passes in a larger share of the time that it was given was slow, and no hang. */
 const QUICK = 0.25
-
-const variablesIn = (edits: Edit[]): string[] =>
-  edits.flatMap((edit) => (edit.type === 'variable' ? optionName(edit.text) : []))
-const stopsWaiting = (edits: Edit[]): boolean =>
-  hasEdit(edits, 'parameter') || edits.flatMap(textsOf).some(meansUnattended)
-
-/** `-p core` to `-p shop-core`. */
-const renamesValue = (edit: Edit): boolean =>
-  edit.type === 'reshape'
-    ? edit.after !== undefined
-    : edit.type === 'replace' && edit.from.length === 2 && edit.from[0] === edit.to[0] && isOption(edit.to[0] ?? '')
 
 /** Whether the lesson about the part that the error names already says which calls need this cure. */
 function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edits: Edit[]): boolean {
@@ -68,6 +59,9 @@ function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edi
     return false
   // The scripts of a suite share their runner's options.
   if (job.script && isTestPath(job.script.path)) return false
+  // `make lint test` has the unknown target too, and `flask --app shop` is needed for any verb.
+  if (kind === 'unknown-command' && (takesManyTasks(job.program) || (addsOnly(edits) && !hasUnlikeJobs(job.program))))
+    return false
   if (/^(?:program|glob|syntax|revision|option|operands|term|host)$/.test(part.type) || kind === 'unknown-option')
     return true
   return (
@@ -75,40 +69,6 @@ function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edi
     !startsOtherwise(edits) &&
     (kind === 'unknown-command' || !edits.every(onlyAdds))
   )
-}
-
-/** Which of the program's other jobs have the fault too. `moves`: the cure leads to another folder, by a `cd` or an option. */
-function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['others'] {
-  const { job, error, lines, kind, state, checks, blamed } = attempt
-  if (state === 'stopped') return edits.some((edit) => optionsGone(edit).length) ? 'all' : undefined
-  const isTurnedDown = kind === 'unknown-command' || job.names.some((name) => name.endsWith(` ${blamed}`))
-  if (isTurnedDown && (hasUnlikeJobs(job.program) || !edits.every(onlyAdds)))
-    return (startsOtherwise(edits) || moves) && hasUnlikeJobs(job.program) && hasTag(error, 'missing-script')
-      ? 'undeclared'
-      : undefined
-  if (edits.some(renamesValue)) return 'all'
-  const started = state === 'red' || state === 'timeout'
-  if (started || hasTrait(job.program, 'forge')) return undefined
-  const [first = ''] = edits.flatMap((edit) => (edit.type === 'first' ? edit.text : []))
-  const isBeforeVerb = edits.some(
-    (edit) => edit.type === 'replace' && onlyAdds(edit) && [runnerOf(job), 'run'].includes(edit.from[0] ?? ''),
-  )
-  const isOfStart =
-    surrounds(edits) || isBeforeVerb || (first !== '' && lackedIn(lines).some((name) => name.includes('/')))
-  // The subcommands of `manage.py` all start in the same way, and so do the scripts of a suite.
-  if (!hasUnlikeJobs(job.program) && (isOfStart || isTestPath(job.script?.path ?? ''))) return 'all'
-  const files = filesIn(lines)
-  const adds = edits.length > 0 && edits.every(onlyAdds)
-  const isLost = hasTag(error, 'no-project', 'wrong-version') || variablesIn(edits).some(locatesToolchain)
-  // Sources that did not compile for one job do not for another, and nor are missing packages there for it.
-  const isOfSources =
-    (compiles(`${job.program} `) &&
-      !files.some(isTestPath) &&
-      (state === 'broken' || checks.includes('build') || checks.includes('types'))) ||
-    isOutputOf(first, 'vendor')
-  return (isLost && (isOfStart || adds)) || (moves && !files.length) || ((adds || isOfStart) && isOfSources)
-    ? 'project'
-    : undefined
 }
 
 /** Whether the cure says something of the next call of this job, and not only of what this call was given. */
@@ -158,111 +118,6 @@ function lackOf(edits: Edit[], { convention }: Pick<Pair, 'convention'>): string
   if (edit.type === 'first') return `before \`${oneLine(edit.text, 60)}\``
   if (gone.length) return `with \`${gone.join(' ')}\``
   return onlyAdds(edit) ? `without \`${oneLine(wordsAdded(edit).join(' '), 60)}\`` : ''
-}
-
-function reachOf(failed: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pair): Reach {
-  const { attempt, folder = '.' } = failed
-  const { job, lines, error, place, waited, traits, checks, isCheck } = attempt
-  // What passes once the cure is made had no fault. Unless tests were seen to fail, none of it had run.
-  const ranTests =
-    (!checks.length || checks.includes('tests')) &&
-    (attempt.ranTests ||
-      !attempt.brief ||
-      lines.some((line) => hasTag(line, 'finding') && !hasTag(line, 'bare-verdict')))
-  const state = attempt.state === 'red' && !ranTests ? 'broken' : attempt.state
-  const { convention, first = [] } = pair ?? {}
-  const named = (path: string) => (path.startsWith('/') ? name(path) : path)
-  const files = filesIn(lines).map((file) => name(locate(file, folder)))
-  const own = targetsOf(job, folder, name)
-  const unfound = lackedIn([error, ...lines]).map(named)
-  // "Failed to load a_test.dart" only leads up to what that file lacked.
-  const lacked = unfound.filter((one, at) => at === unfound.length - 1 || !(own.includes(one) || isTestPath(one)))
-  const isOfOperand =
-    operandsOf(job).some((word) => /\w/.test(word) && isAskedFor(error, [word])) ||
-    files.some((file) => own.includes(file))
-  // An error that speaks of no target is about none, unless all that it says is that there was nothing to do.
-  const isOfAnyName =
-    !isOfOperand && state !== 'empty' && !hasEdit(edits, 'first') && (attempt.brief || attempt.startup)
-  // `cargo run --bin api` is a server, which says nothing of `--bin report`.
-  const picksProgram =
-    !isCheck && own.length > 0 && hasUnlikeJobs(job.program) && job.names.some((name) => name.endsWith(' run'))
-  const isOfAnyTarget =
-    state === 'stopped' ||
-    traits.length > 0 ||
-    (state === 'timeout' && !picksProgram && (waited || stopsWaiting(edits) || (!isCheck && edits.every(onlyAdds))))
-  // "-race requires cgo" says nothing of a run without that option.
-  const needy = hasEdit(edits, 'variable')
-    ? attempt.named.filter((word) => isOption(word) && mentions(error, word))
-    : []
-  // `--` goes before an option, which a step without that option has no use for.
-  const handedOn = edits.flatMap((edit) =>
-    edit.type === 'replace' && edit.to[0] === '--' ? edit.from.filter(isOption) : [],
-  )
-  // `java -cp out` needs what `javac -d out` makes, and `php -S` and `git rebase -i` are jobs of their own.
-  const isMade = (word: string) => first.some(({ text }) => text?.split(' ').includes(word))
-  const waitsForEditor =
-    state === 'timeout' && hasTrait(job.program, 'forge') && !edits.flatMap(textsOf).some(turnsPagerOff)
-  const hasModes = waitsForEditor || (isInterpreter(job.program) && job.names[0] === job.program)
-  const modes = failed.words.filter(
-    (word, at) => isOption(word) && (isMade(failed.words[at + 1] ?? '') || (!at && hasModes)),
-  )
-  const requires = [...modes, ...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy, ...handedOn]
-  // A prompt is the program's own, and a watch mode or a server is one project's.
-  const prompts =
-    state === 'timeout' && !isCheck && (!hasUnlikeJobs(job.program) || edits.flatMap(textsOf).some(meansUnattended))
-  const isAnywhere = state === 'stopped' || traits.length > 0 || prompts
-  const moves = pair !== undefined && name(placeOf(pair.step)) !== place
-  // `--with pyyaml` is an option of `uv run`, which `python -m pytest` has no use for.
-  const handed = pair ? valuesOf(unlaunched(pair.step.command).args) : []
-  const isOfLauncher = edits.flatMap(wordsAdded).some((word) => isOption(word) && !handed.includes(word))
-  const changesLookup =
-    (isOfLauncher && job.launch !== '') ||
-    (!edits.length && state !== 'timeout') ||
-    startsOtherwise(edits) ||
-    variablesIn(edits).some((variable) => variable.endsWith('PATH'))
-  return {
-    program: job.program,
-    names: job.names,
-    others: convention ? undefined : othersOf({ ...attempt, state }, edits, moves),
-    barred: pair?.barred,
-    launch: changesLookup ? job.launch : undefined,
-    place: isAnywhere ? undefined : place,
-    requires,
-    isOfForm: state !== 'red' && state !== 'timeout' && (isOfAnyName || requires.length > modes.length),
-    state,
-    isCheck,
-    // A whole suite that is red says so of the files that it names.
-    targets: isOfAnyTarget ? 'any' : own.every(isName) && state === 'red' ? [...own, ...files] : own,
-    spared: [],
-    clues: [
-      ...variablesIn(edits),
-      ...(lines.join().match(/\b[A-Z]+_[A-Z_]+\b/g) ?? []).slice(0, 2),
-      ...(lacked.length || state === 'red' ? lacked : quotedIn(error).filter((word) => !failed.words.includes(word))),
-      // A test that needs `-tags integration` says `integration`.
-      ...edits.flatMap((edit) => /(?:^| )-[\w-]+[ =]([a-z][\w-]+)$/i.exec(wordsAdded(edit).join(' '))?.[1] ?? []),
-    ],
-    lacked: [...lacked, ...first.flatMap(({ wrote = [] }) => wrote.map(named))],
-    files,
-    convention,
-    firstKey: first.at(-1)?.key,
-    generates: first.some(({ prepares, text = '' }) => prepares && !startsService(text)),
-  }
-}
-
-/** A second failure with the same cure widens what the first one showed. */
-function widened(known: Reach | undefined, now: Reach): Reach {
-  if (!known) return now
-  const both = (old: string[], added: string[]) => [...new Set([...old, ...added])].slice(-MAX_LISTED)
-  const targets = known.targets === 'any' || now.targets === 'any' ? 'any' : both(known.targets, now.targets)
-  const [clues, files] = [both(known.clues, now.clues), both(known.files, now.files)]
-  return {
-    ...now,
-    targets,
-    clues,
-    files,
-    lasts: known.lasts,
-    spared: known.spared.filter((one) => !targets.includes(one)),
-  }
 }
 
 function open(
@@ -360,7 +215,10 @@ export function learnHang(
   if (!failed.attempt.waited || observation.origin || isCured) return
   const option = followingOption(command)
   const reach = reachOf(failed, parsed, [])
-  const targets = option || isServer(command) ? 'any' : targetsOf(failed.attempt.job, failed.folder ?? '.', parsed.name)
+  const own = targetsOf(failed.attempt.job, failed.folder ?? '.', parsed.name)
+  // A script that waits when it is given nothing has that in its own words.
+  const isEndless = option || isServer(command) || (!own.length && runsDeclaredTasks(command.program))
+  const targets = isEndless ? 'any' : own
   const lack = option ? `with \`${option}\`` : IN_FOREGROUND
   open(learned, failed, observation, lack, { ...reach, targets, requires: option ? [option] : [] })
 }

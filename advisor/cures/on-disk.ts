@@ -1,12 +1,10 @@
 // What the working tree tells of whether a cure is needed.
 import { extname, posix } from 'node:path'
 import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
-import { IMPORT_LINE, INSTALLED, installedAt, isOutputOf, NO_OUTPUT } from '../../commands/needs.js'
+import { IMPORT_LINE, INSTALLED } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
-import { programOf, tokensOf } from '../wording.js'
-import type { Reach } from './cure.js'
 
 const MAX_FILES = 40
 const MAX_FOLDERS = 150
@@ -50,7 +48,7 @@ export const spellings = (tree: Tree, path: string): string[] =>
   tree.list(parentOf(path)).filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`))
 
 /** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
-const asPath = (text: string): string => text.replace(/(?<=\w)(?:\.|::|\\+)(?=\w)/g, '/')
+export const asPath = (text: string): string => text.replace(/(?<=\w)(?:\.|::|\\+)(?=\w)/g, '/')
 
 /** The project's own files that a file loads, in any language: those whose names its imports hold. */
 function importsOf(tree: Tree, text: string): string[] {
@@ -69,6 +67,9 @@ function importsOf(tree: Tree, text: string): string[] {
   return lines.length ? tree.paths().filter(isLoaded) : []
 }
 
+export const loadsOwnFiles = (tree: Tree, files: string[]): boolean =>
+  files.some((file) => importsOf(tree, tree.read(file) ?? '').some((loaded) => !isTestPath(loaded)))
+
 /** Those of the clues that these files or folders name, or that a file names which they load. */
 export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] {
   const files = new Set(clues.length ? paths.flatMap((path) => [...spellings(tree, path), ...tree.list(path)]) : [])
@@ -78,7 +79,7 @@ export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] 
     const text = tree.read(file)?.slice(0, 100_000) ?? ''
     texts.push(asPath(`${file}\n${text}`))
     for (const loaded of importsOf(tree, text))
-      if (extname(loaded) === extname(file) || /\.[cmh]?[jtc]?[sh]x?$/.test(loaded)) files.add(loaded)
+      if (extname(loaded) === extname(file) || /\.(?:[cm]?[jt]sx?|h|hh|hpp|sh)$/.test(loaded)) files.add(loaded)
   }
   return clues.filter((clue) => {
     const sought = asPath(clue.replace(/^[./]+|\.[a-z]{1,4}$/g, ''))
@@ -119,56 +120,4 @@ export function isNestedIn(tree: Tree, file: string, outer: string, inner: strin
       outer,
     )
   )
-}
-
-const foldersOf = ({ place = '.', targets, files }: Reach): string[] => {
-  const paths = [...(targets === 'any' ? [] : targets.map(pathOf)), ...files]
-  return [...new Set([place, '.', ...paths.map(parentOf), ...paths, `${place}/src`])]
-}
-
-/** Whether what an error lacked is there now. Nothing for a name that is no path of this project. */
-function isThere(tree: Tree, reach: Reach, name: string, first: string): boolean | undefined {
-  const installed = / (?:install|i|ci)\b/.test(first) && installedAt({ program: programOf(first) }, name)
-  const folders = foldersOf(reach)
-  if (installed && /^[@\w]/.test(name))
-    return folders.some(
-      (folder) => tree.has(`${folder}/${installed}`) || tree.has(`${folder}/${parentOf(installed)}/.bin/${name}`),
-    )
-  const paths = [name, asPath(name)].flatMap((form) => folders.map((folder) => posix.join(folder, form)))
-  if (paths.some((path) => spellings(tree, path).length > 0)) return true
-  const top = name.split(/[./]/, 1)[0] ?? ''
-  const isOwn =
-    /^\.\.?\/|\.\w{1,5}$/.test(name) ||
-    first.split(' ').includes(name) ||
-    folders.some((folder) => tree.has(`${folder}/${top}`))
-  return isOwn && !name.startsWith('/') ? false : undefined
-}
-
-/** What a step generates is ignored by git. The entries that a first step or its error speaks of, or else all that it may make. */
-export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { entries: string[]; isGuess: boolean } {
-  const said = tokensOf([first, ...reach.lacked].join(' ')).filter((word) => word.length > 2)
-  const isNamed = (word: string) => word.length > 2 && said.some((one) => one.startsWith(word) || word.startsWith(one))
-  const entries = [...new Set(['.', reach.place])]
-    .flatMap((folder) => (tree.read(`${folder}/.gitignore`) ?? '').split('\n'))
-    .map((line) => line.trim().replace(/^(?:\*\*)?\/|\/\**$/g, ''))
-    .filter((entry) => /^[\w.*/-]+$/.test(entry) && !NO_OUTPUT.test(entry))
-  const own = entries.filter((entry) => !INSTALLED.test(entry))
-  const likely = entries.filter((entry) => isOutputOf(first, entry) || tokensOf(stemOf(entry)).some(isNamed))
-  return { entries: [likely, own].find((some) => some.length) ?? entries, isGuess: !likely.length }
-}
-
-/** Whether the output of a first step is `there` or `missing`. It `may be missing` where nothing generated is there at all. */
-export function outputOnDisk(tree: Tree, reach: Reach, first: string) {
-  if (!tree.list('.').length) return undefined
-  const named = reach.lacked.flatMap((name) => isThere(tree, reach, name, first) ?? [])
-  if (named.length) return named.some(Boolean) ? 'there' : 'missing'
-  // An entry without a slash holds at any depth.
-  const exists = (entry: string) => {
-    const pattern = new RegExp(`^${baseName(entry).replaceAll('.', '\\.').replace(/\*+/g, '.*')}$`)
-    const near = foldersOf(reach).flatMap((folder) => tree.list(`${folder}/${parentOf(entry)}`))
-    return [...near, ...(entry.includes('/') ? [] : tree.paths())].some((path) => pattern.test(baseName(path)))
-  }
-  const { entries, isGuess } = ignoredOutputs(tree, reach, first)
-  if (!isGuess) return entries.some(exists) ? 'there' : 'missing'
-  return entries.length && !entries.some(exists) ? 'may be missing' : undefined
 }

@@ -15,6 +15,8 @@ const escaped = (text: string): string => text.replace(/\W/g, '\\$&')
 /** The edit from a word to others that say the same, if they do. The names that they have in common become slots. */
 export function reshapeOf(word: string, words: string[], previous = ''): Reshape | undefined {
   let to = words.join(' ')
+  if (to === `./${word}` && /^\w[\w/-]*$/.test(word))
+    return { type: 'reshape', word, from: '^(\\w[\\w/-]*(?:\\.{3})?)$', to: './$1' }
   const [before, after] = [namesIn(word), namesIn(to)]
   // A name that only the new form has, as `TestCart` in `a.py::TestCart::add`, belongs to what stands before it.
   const isLonger = after.some((name) => !before.includes(name))
@@ -52,19 +54,22 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
   }
   const manifests = () => tree.paths().filter((path) => isManifest(baseName(path)) || path.endsWith('.toml'))
   return (
-    [right, right.replace(/\b\./g, '/')].some((path) => spellings(tree, `${folder}/${path}`).length > 0) ||
-    manifests().some((file) => tree.read(file)?.includes(`"${right}"`))
+    [right.replace(/\/\.\.\.$/, ''), right.replace(/\b\./g, '/')].some(
+      (path) => spellings(tree, `${folder}/${path}`).length > 0,
+    ) || manifests().some((file) => tree.read(file)?.includes(`"${right}"`))
   )
 }
 
 /** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits. */
 export function fittedTo(edit: Edit, words: string[], tree: Tree, folder: string): Edit[] {
   if (edit.type !== 'reshape') return [edit]
-  return words.flatMap((word, at) => {
+  const fitted = words.flatMap((word, at): (Edit & { type: 'replace' })[] => {
     // `core` is wrong in `-p core`, and fine as a filter.
     if (edit.after && words[at - 1] !== edit.after) return []
     const right = word.replace(new RegExp(edit.from), edit.to)
     const fits = right !== word && (word === edit.word || isBorneOut(edit, word, right, tree, folder))
-    return fits ? { type: 'replace', from: [word], to: right.split(' ') } : []
+    return fits ? [{ type: 'replace', from: [word], to: right.split(' ') }] : []
   })
+  // `go test a/x.go a/x_test.go` names the whole package, in its own way.
+  return new Set(fitted.map(({ to }) => to.join())).size === fitted.length ? fitted : []
 }

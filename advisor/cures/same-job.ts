@@ -2,7 +2,7 @@
 
 import { meaningful, operandsOf, stemOf } from '../../commands/aims.js'
 import { installs } from '../../commands/effects/installs.js'
-import { meansUnattended } from '../../commands/hangs.js'
+import { endsByItself } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isEveryday, type Job, jobOf, onlyAsks } from '../../commands/needs.js'
 import { isOption } from '../../commands/options.js'
@@ -60,7 +60,9 @@ function isOtherVerb({ attempt, tries }: Failed, step: Step, sharesAim: boolean)
   const [old, now] = [verbsOf(job), verbsOf(jobOf(step.command))]
   const [gone, added] = [old.filter((verb) => !now.includes(verb)), now.filter((verb) => !old.includes(verb))]
   if (state === 'timeout')
-    return checksAlike(attempt, step) || (tries <= AT_ONCE && added.some(meansUnattended) && added.length === 1)
+    return (
+      checksAlike(attempt, step) || (tries <= AT_ONCE && added.length === 1 && endsByItself(added.join(), gone.join()))
+    )
   // A check that reports faults names itself too.
   const isSpokenOf =
     kind !== 'finding' && (gone.some((verb) => mentions(error, verb)) || hasTag(error, 'calls-it-wrong'))

@@ -11,7 +11,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { isAboutSetup } from './attempt.js'
 import type { Correction } from './cure.js'
-import { disproves, hasRunFirst, targetsAt } from './reach.js'
+import { disproves, hasRunFirst, targetsAt } from './need.js'
 import { typedStep } from './typed-step.js'
 
 const MAX_SPARED = 30

@@ -158,7 +158,7 @@ function swapOf(change: Change, words: string[], retry: Retry): Edit {
   const carried = at > 1 && at < before.lead && before.words[at - 1] === 'run' && added.length ? ['run'] : []
   // `web` is wrong in `-w web`, and fine as a filter.
   const previous = before.words[at - 1] ?? ''
-  const own = isOption(previous) && !isOption(option) && at >= before.lead && words.length > 0 ? [previous] : []
+  const own = isOption(previous) && !isOption(option) && at !== before.lead - 1 && words.length > 0 ? [previous] : []
   return (
     reshaping(change, retry) ?? {
       type: 'replace',

@@ -8,7 +8,9 @@ import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-tr
 import { hasTag } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
-import { disproves, hasCure, jobMatches } from '../cures/reach.js'
+import { jobMatches } from '../cures/fault.js'
+import { hasCure } from '../cures/has-cure.js'
+import { disproves } from '../cures/need.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type FoundPart, part, pathKey } from '../parts/part.js'
@@ -56,7 +58,7 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
   if (lesson.lacks) return !(lesson.lacks in call.parameters)
   // The words that a cure puts before an unknown subcommand do not help where they stand after it.
   const edits = lesson.remedy?.correction?.edits.filter(
-    ({ type }) => type !== 'replace' || lesson.kind !== 'unknown-command',
+    ({ type }) => type !== 'replace' || lesson.kind !== 'unknown-command' || step?.prefix.length,
   )
   if (step && edits?.some((edit) => hasCure(edit, parsed, step))) return false
   if (step && lesson.kind === 'timeout' && parsed.call.parameters.run_in_background === true) return false

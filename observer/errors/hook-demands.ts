@@ -12,7 +12,7 @@ const FROM_GIT =
   /^(?:Exit code|fatal:|hint:|warning:|On branch|Your branch|Switched to|Changes |Untracked|\(use "git|(?:modified|deleted|new file):|[ MADRU?]{1,2} \S+$|\* \S+$|gpg|error: (?:gpg|pathspec|unknown|unable|cannot|could not|Committing is not)|usage:|\(eval\)|\S*sh:)/
 /** A rule speaks of what is wanted. A report that a hook or a tool failed does not. */
 const ASKS =
-  /\b(?:must|needs?|requires?d?|should|missing|expected|(?:can)?not|no|don't|invalid|breaks|forbidden|please|add|run|use|first|instead|stale|out of date|too long|at most|without)\b/i
+  /\b(?:must|needs?|requires?d?|should|missing|expected|(?:can)?not|no|don't|invalid|breaks|forbidden|please|add|run|use|first|instead|stale|out of date|too long|longer|limit|exceeds?|only|at most|without)\b/i
 const ONLY_REPORTS =
   /\b(?:script failed|hook (?:exited|failed)|exit code)\b|^\S+:\d+[:)]|--no-verify|\b(?:SKIP|HUSKY|LEFTHOOK)\w*=|\b(?:bypass|to skip)\b/
 const ABOUT_COMMITS =

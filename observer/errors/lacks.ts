@@ -12,7 +12,7 @@ const LACKS = [
   /(?:cannot load such file --|undefined:|undefined reference to|unresolved import|cannot find symbol:?|no such table:) ['"`]?([\w@./:-]*\w)/i,
   /(?:cannot|can't|could not|couldn't|unable to|failed to) (?:find|load|open|read|resolve|locate|import|stat)(?: (?:the|a|file|module|package|url|import|name|entry for package|required))*:? ['"`]?((?:[\w@.-]*[./_][\w@./-]*\w|\w+(?=['"`])))/i,
   /['"`]?([\w@.-]*[./][\w@./-]*\w)['"`]?:? (?:is not a directory|(?:file |was )?not found|does not exist|is missing|cannot open)/i,
-  /\b(?:missing|no such file(?: or directory)?):? ['"`]?([\w@.-]*[./][\w@./-]*\w)/i,
+  /\b(?:missing|no such [a-z ]{0,20}?(?:file|directory)(?: as)?):? ['"`]?([\w@.-]*[./][\w@./-]*\w)/i,
   /\bpackage ([\w./-]+) (?:is not in|does not exist)|provides package ([\w./-]+)/,
   /(?:no such file|not found|not exist).{0,40}[ '"`]([\w.-]+\/[\w./-]*\w)['"`.]*$/i,
   /[ '"`]([\w\\]{3,60})['"`]? (?:is not defined|not found)$/,
@@ -27,7 +27,7 @@ export const tellingLines = (output: string): string[] =>
     .filter(
       (line) =>
         hintsAtError(line) ||
-        (/^\W*at .*:\d/.test(line) && filesIn([line]).length > 0) ||
+        (/^\W*(?:at|-->) .*:\d/.test(line) && filesIn([line]).length > 0) ||
         /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't|ouldn't|\bno \S+ (?:file )?found/.test(line),
     )
     .slice(0, MAX_LINES)

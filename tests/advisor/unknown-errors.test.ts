@@ -128,7 +128,7 @@ const AFTER_TWO = {
     call: (name) => `go ${{ cart: 'build', stock: 'vet' }[name] ?? 'test'} ./...`,
     error: 'go: go.mod file not found in current directory or any parent directory',
     fix: (name) => `cd src && go ${name === 'cart' ? 'build' : 'vet'} ./...`,
-    says: '`go` in the top folder',
+    says: 'outside `src`',
     spares: 'cd src && go test ./...',
   },
   'a variable that the call lacks': {

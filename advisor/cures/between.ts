@@ -1,0 +1,91 @@
+import { reportsFaults } from '../../commands/checks.js'
+import { branchAfter, changesBranch } from '../../commands/commit-traits.js'
+import { editsFiles, preparationOf } from '../../commands/jobs.js'
+import { onlyAsks } from '../../commands/needs.js'
+import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { isRoutine } from '../../commands/step-traits.js'
+import { writtenIn } from '../../observer/errors/lacks.js'
+import { outputOf, progressOf } from '../../observer/troubles.js'
+import { detached } from '../../toolcall/bounded.js'
+import type { Observation } from '../../toolcall/observation.js'
+import { isEdit } from '../../toolcall/parameters.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import { type Step, typed, wholeLine } from '../parts/steps.js'
+import { checkKinds } from './attempt.js'
+import type { Attempt, Recovery, StepBetween } from './cure.js'
+import { isBypass, isSafeToQuote } from './guard.js'
+import { setupOf } from './typed-step.js'
+
+/** With more steps than this between a failure and its passing, nobody can say which of them helped. */
+export const MAX_STEPS = 2
+
+const prepares = (step: Step): boolean =>
+  step.works &&
+  !onlyViews(step.command) &&
+  !onlyAsks(step.command) &&
+  !(step.command.pipedFrom ?? step.command.substitutedInto) &&
+  !setupOf({ steps: [step] }).length &&
+  (!reportsFaults(step.command) ||
+    checkKinds(step).includes('build') ||
+    /\bbuild\b|gen|prepare|setup/.test(step.command.text)) &&
+  !isRoutine(step)
+
+/** A script written for the moment, or work put aside to see a check pass without it. */
+const isOneOff = ({ command, head, words }: Step, attempt?: Attempt): boolean =>
+  (head[1] === 'stash' ? attempt?.kind === 'finding' || attempt?.isCheck === true : editsFiles(command)) ||
+  /^-[ce]$/.test(words[0] ?? '') ||
+  hasTrait(command.program, 'views') ||
+  hasTrait(command.program, 'glue')
+
+/** The steps of a call, up to one of them, that could have removed a cause. */
+export function stepsTaken(
+  observation: Observation,
+  parsed: ParsedCall,
+  attempt?: Attempt,
+  until?: Step,
+): StepBetween[] {
+  const { id } = observation
+  if (isEdit(observation)) return [{ id }]
+  const { steps, parts } = parsed
+  const taken = steps
+    .slice(0, until && steps.indexOf(until))
+    // Another try at the job itself prepares nothing.
+    .filter((step) => prepares(step) && step.command.text !== attempt?.line)
+    .filter((step) => step.guarded || progressOf(observation, parsed.steps, step, attempt?.error))
+  const last = taken.at(-1)
+  if (!last) return []
+  if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
+    return [detached({ id })]
+  // A step from inside ssh or a container is offered only with its whole line.
+  if (taken.some(({ command }) => command.remote))
+    return [detached({ id, text: until ? undefined : wholeLine(observation)?.text })]
+  return [
+    detached({
+      id,
+      text: taken.map((step) => typed(step)).join(' && '),
+      key: parts.find(({ type, step }) => type === 'step' && step === last)?.key,
+      wrote: writtenIn(outputOf(observation, last)),
+      prepares: taken.some(({ command }) => preparationOf(command)),
+      switchesBranch: taken.some(({ command }) => changesBranch(command)),
+    }),
+  ]
+}
+
+export function firstSteps(steps: StepBetween[], program: string): Recovery | undefined {
+  const last = steps.at(-1)
+  if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
+  const text = steps.map((step) => step.text).join(' && ')
+  if (/…(?: && |$)/.test(text) || !isSafeToQuote(text)) return undefined
+  const correction = { edits: [{ type: 'first', text } as const], program, added: [text] }
+  return { text, evidence: last.id, first: true, correction }
+}
+
+/** How a step came to be on its branch. Where that was not seen, as when the person switched, the usual way. */
+export function wayToBranch(between: StepBetween[], parsed: ParsedCall, step: Step): string[] {
+  if (changesBranch(step.command)) return []
+  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
+  const own = earlier.findLast(({ command }) => changesBranch(command))
+  const seen = own ? typed(own) : between.findLast(({ switchesBranch }) => switchesBranch)?.text
+  const branch = branchAfter([step.command], parsed.call.branch)
+  return seen ? [seen] : branch && /^[\w./-]+$/.test(branch) ? [`git switch -c ${branch}`] : []
+}

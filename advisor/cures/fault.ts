@@ -1,0 +1,114 @@
+// Which steps have the fault that a cure removed, as far as their words tell. need.ts goes on to ask the disk.
+
+import { installs } from '../../commands/effects/installs.js'
+import { cannotHang, turnsPagerOff } from '../../commands/hangs.js'
+import { plainProgram } from '../../commands/harmless.js'
+import {
+  allowsForAbsence,
+  type Job,
+  jobOf,
+  needsProject,
+  onlyAsks,
+  runsOwnCode,
+  settingsOf,
+} from '../../commands/needs.js'
+import { hasOption, isOption } from '../../commands/options.js'
+import { onlyViews } from '../../commands/programs.js'
+import { isChore } from '../../observer/steps/complaints.js'
+import { baseName } from '../../toolcall/locate.js'
+import type { LearnedState } from '../lessons/learned-state.js'
+import { lessonAt } from '../lessons/lesson.js'
+import type { Lesson, Match } from '../lessons/lesson-fields.js'
+import { placeOf } from '../parts/context-parts.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import type { Step } from '../parts/steps.js'
+import { breaksConvention } from './convention.js'
+import type { Edit, Reach } from './cure.js'
+import { firstStepOf, textsOf } from './edits.js'
+import { hasCure, isActivated } from './has-cure.js'
+import { wordsOf } from './typed-step.js'
+
+export const programKey = (project: string, program: string): string => `${project}\n${program}`
+
+export const runnerOf = ({ script, program }: Job): string => script?.interpreter ?? program
+
+export const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
+
+export const isOwnJob = ({ names }: Reach, { command }: Step): boolean =>
+  jobOf(command).names.some((name) => names.includes(name))
+
+/** Whether a line has the step's program and subcommands. */
+export const isRunBy = ({ head }: Step, line: string): boolean =>
+  head.every((word) => line.split(' ').some((one) => one.endsWith(word)))
+
+function coversJob(reach: Reach, edits: Edit[], step: Step): boolean {
+  const { program, names, others, state, requires } = reach
+  const job = jobOf(step.command)
+  if (job.program !== program && !job.script) return false
+  if (isOwnJob(reach, step)) return true
+  // The step that had to run first needs no first step.
+  const first = firstStepOf(edits)
+  if (first && (isRunBy(step, first) || installs(step.command))) return false
+  // `build:prod` is a kind of `build`.
+  const hasKinds = state !== 'timeout' && state !== 'stopped' && !requires.length
+  if (hasKinds && job.names.some((name) => names.includes(name.replace(/:.*/, '')))) return true
+  return others === 'project' ? needsProject(step.command) : others !== undefined
+}
+
+/** Whether the step has the words that an edit puts right: `-p core`, and not `-p api`. */
+function fits(edit: Edit, words: string[]): boolean {
+  if (edit.type === 'reshape') return words.some((word) => new RegExp(edit.from).test(word))
+  const isOfValue = edit.type === 'replace' && edit.from.length > 1 && isOption(edit.from[0] ?? '')
+  return !isOfValue || `${words.join(' ')} `.includes(`${edit.from.join(' ')} `)
+}
+
+/** It asks for no work, sets itself up in a way of its own, or cannot be left waiting. A hook stops it all the same. */
+function escapes({ state, launch, settings }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
+  const { command } = step
+  if (state === 'stopped') return false
+  if (runsOwnCode(command) || onlyAsks(command) || allowsForAbsence(command)) return true
+  // An activated environment does what a launcher does, and so may an install or a `chmod +x` just before.
+  const readies = (one: Step) =>
+    installs(one.command) ||
+    (isChore(one.command) &&
+      !onlyViews(one.command) &&
+      one.words.some((word) => baseName(word) === baseName(command.path)))
+  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
+  if (launch !== undefined && (isActivated(parsed, step) || earlier.some(readies))) return true
+  // `prove -Ilib` may well do what `prove -l` did.
+  if (settings && settingsOf(command).some((name) => !settings.includes(name))) return true
+  return state === 'timeout' && cannotHang(parsed.call, command, edits.flatMap(textsOf).some(turnsPagerOff))
+}
+
+function hasFault(reach: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
+  const { command } = step
+  const { launch, place, requires, convention, barred } = reach
+  if (barred) return barred === 'cd' ? command.directories.length > 0 : barred === plainProgram(command.program)
+  if (!coversJob(reach, edits, step)) return false
+  if (convention) return breaksConvention(convention, parsed, step)
+  if (launch !== undefined && launch !== jobOf(command).launch) return false
+  if (place !== undefined && place !== parsed.name(placeOf(step))) return false
+  const words = wordsOf(step)
+  return (
+    !escapes(reach, edits, parsed, step) &&
+    requires.every((option) => hasOption(words, option)) &&
+    edits.every((edit) => fits(edit, words) && !hasCure(edit, parsed, step))
+  )
+}
+
+/** The lessons about a job that one of these steps does without its cure. */
+export function jobMatches(learned: LearnedState, parsed: ParsedCall): Match[] {
+  const { project } = parsed.call
+  if (!learned.jobLessons.size) return []
+  return parsed.parts.flatMap((found) => {
+    const { step } = found
+    if (found.type !== 'step' || !step || step.command.remote) return []
+    const job = jobOf(step.command)
+    const programs = new Set([runnerOf(job), job.program, plainProgram(step.command.program)])
+    const keys = [...programs].flatMap((program) => learned.jobLessons.get(programKey(project, program)) ?? [])
+    return keys.flatMap((key) => {
+      const lesson = lessonAt(learned, project, key)
+      return lesson?.reach && hasFault(lesson.reach, editsOf(lesson), parsed, step) ? [{ lesson, found }] : []
+    })
+  })
+}

@@ -1,0 +1,111 @@
+// Whether a fault that was met with one target lies in wait for another.
+import { posix } from 'node:path'
+import { holds, isFile, isName, parentOf, pathOf } from '../../commands/aims.js'
+import { isLoadedByAll, SUITE_FOLDER } from '../../commands/needs.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
+import { locate } from '../../toolcall/locate.js'
+import type { Edit, Reach } from './cure.js'
+import { addsVerb, firstStepOf, startsOtherwise, surrounds, wordsAdded } from './edits.js'
+import { ignoredOutputs } from './first-output.js'
+import { cluesIn, filesNamed, loadsOwnFiles, type Tree } from './on-disk.js'
+
+/** It adds or changes no option. A cure that is only an example takes the step's place. */
+const isAround = (edits: Edit[]): boolean => !edits.length || surrounds(edits) || firstStepOf(edits) !== undefined
+
+export const hasStarted = ({ state }: Pick<Reach, 'state'>): boolean => state === 'red' || state === 'timeout'
+
+/** Whether a step is aimed at what failed, or at more than that. Its success then shows that the cure is needless. */
+export function isAimedAlike(reach: Reach, edits: Edit[], now: string[]): boolean {
+  const { targets, state, place = '.' } = reach
+  if (targets === 'any') return true
+  const oldPaths = targets.filter((one) => !isName(one))
+  const isAll = now.every((one) => one === place)
+  if (!oldPaths.length && now.every(isName))
+    return now.some((one) => targets.includes(one)) || (isAll && (!targets.length || state === 'red'))
+  if (now.some((one) => oldPaths.some((old) => holds(old, one) && (old !== place || isAll)))) return true
+  // `go test ./...` passes over a package that needs tags, and fails with one that needs a variable.
+  const selects = !hasStarted(reach) && !isAround(edits) && (state === 'empty' || !oldPaths.some(isFile))
+  return !selects && (isAll || now.some((one) => oldPaths.some((old) => holds(one, old))))
+}
+
+/** What a file names if it needs the cure. A path that leads to one of a package's modules leads to all of them. */
+export function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[]): string[] {
+  const first = firstStepOf(edits)
+  // `--features json` turns on `shop::json`, and nothing else of `shop`.
+  const isTurnedOn = (name: string) => edits.flatMap(wordsAdded).includes(name.replace(/.*\W/, ''))
+  const wider = first
+    ? ignoredOutputs(tree, reach, first).entries
+    : reach.lacked.filter((name) => !isTurnedOn(name)).map((name) => /^\w+(?=[./:\\]+\w+)/.exec(name)?.[0] ?? '')
+  return [...reach.clues, ...wider, ...reach.files.filter((file) => !isTestPath(file) && !failed.includes(file))]
+}
+
+/** A step needs another folder if its paths lie in that folder, or can only be found from there. */
+function needsFolder({ place, others }: Reach, folder: string, now: string[], old: string[], tree: Tree): boolean {
+  const isFoundThere = (path: string) => !tree.has(path) && tree.has(locate(path.replace(`${place}/`, ''), folder))
+  // `./...` is all that lies here, wherever that is.
+  const [paths, oldPaths] = [now.filter((path) => path !== place), old.filter((path) => path !== place)]
+  if (!paths.length) return !oldPaths.length || others !== undefined
+  return paths.every((path) => (folder !== '.' && holds(folder, path)) || isFoundThere(path))
+}
+
+/** What the files say, if anything: `picked` needs the cure if it shares with `failed` what the error spoke of. */
+function sharesCause(reach: Reach, clues: string[], picked: string[], failed: string[], tree: Tree) {
+  if (!picked.length) return undefined
+  const takesInCause = (path: string) => !hasStarted(reach) && reach.files.some((file) => holds(path, file))
+  if (picked.some((path) => failed.includes(path) || takesInCause(path))) return true
+  const telling = cluesIn(tree, failed, clues)
+  if (telling.length) return cluesIn(tree, picked, telling).length > 0
+  // A test that broke while it loaded the project's code says nothing of one that loads none.
+  const brokeInFile = failed.some((path) => reach.files.includes(path))
+  const isOnlyFiles = picked.every((path) => isFile(path) && tree.has(path))
+  return brokeInFile && isOnlyFiles && loadsOwnFiles(tree, failed) && !loadsOwnFiles(tree, picked) ? false : undefined
+}
+
+/** What could not load one kind of file may well load another. */
+function isOtherKind(now: string[], old: string[]): boolean {
+  const [kinds = [], oldKinds = []] = [now, old].map((paths) => paths.filter(isFile).map(posix.extname))
+  return kinds.length > 0 && oldKinds.length > 0 && !kinds.some((kind) => oldKinds.includes(kind))
+}
+
+/** Where the files tell nothing, a run that never started is taken to fail anywhere, and a red one only close by. */
+function isLikelyToo(reach: Reach, edits: Edit[], now: string[], old: string[]): boolean {
+  const { state, files, targets } = reach
+  const neverStarted = !hasStarted(reach)
+  const couldNotRun = neverStarted && state !== 'empty'
+  if (edits.some(addsVerb) || (couldNotRun && (startsOtherwise(edits) || !edits.length))) return true
+  if (!now.length || !old.length) return (neverStarted && isAround(edits)) || (couldNotRun && !targets.length)
+  const isOfOneFile = files.some((file) => old.some((path) => path !== file && holds(path, file)))
+  if (neverStarted && isAround(edits) && !isOfOneFile) return true
+  // A runner that does not look into a folder, or cannot load a file from there, treats all of its files alike.
+  const isOfFolder =
+    neverStarted && !isAround(edits) && (couldNotRun || !old.some((path) => SUITE_FOLDER.test(parentOf(path))))
+  // `test/db/users.js` is likely to need what `test/db/orders.js` needed. `test/cart.js` has only the suite in common.
+  const folders = old.filter(isFile).map(parentOf)
+  return now.map(parentOf).some((folder) => folders.includes(folder) && (isOfFolder || folder.includes('/')))
+}
+
+/** Whether a step with these targets would meet the fault too. */
+export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], tree: Tree): boolean {
+  const { targets: oldTargets, files, place, isCheck, isOfForm, requires } = reach
+  if (oldTargets === 'any') return true
+  const pathsIn = (some: string[]) => some.filter((one) => !isName(one) || tree.has(pathOf(one))).map(pathOf)
+  const [now, old] = [pathsIn(targets), pathsIn(oldTargets)]
+  const [edit] = edits
+  if (edit?.type === 'folder') return needsFolder(reach, edit.name, now, old, tree)
+  if (isAimedAlike(reach, edits, targets)) return true
+  if (old.length > 0 && now.length > 0 && isAimedAlike({ ...reach, targets: old }, edits, now)) return true
+  // `yarn install zod` has the fault of `yarn install ms`, and a bare `yarn install` has not.
+  const hasSameForm = !oldTargets.length || targets.length > 0
+  if (isOfForm && requires.length) return hasSameForm || (isCheck && old.length > 0)
+
+  // Filters stand for the files that they pick.
+  const filesOf = (paths: string[], names: string[]) =>
+    paths.length || !isCheck ? paths : names.flatMap((name) => filesNamed(tree, name))
+  // A run of everything failed for the files that it names, unless every test loads one of them.
+  const wasWhole = isCheck && oldTargets.every((one) => one === place) && now.length > 0 && !files.some(isLoadedByAll)
+  const failed = wasWhole ? files : filesOf(old, oldTargets)
+  const told = sharesCause(reach, cluesOf(reach, edits, tree, old), filesOf(now, targets), failed, tree)
+  if (told !== undefined) return told
+  if (isOtherKind(now, old)) return false
+  return isOfForm ? hasSameForm || isCheck : isLikelyToo(reach, edits, now, old)
+}
