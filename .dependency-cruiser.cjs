@@ -32,7 +32,7 @@ const anyOf = (folders) => `^(${folders.join('|')})/`
 const SOURCE = anyOf(Object.keys(MAY_IMPORT))
 
 /** What decides a reply. Three files of `gates/` gather instead, and `gate.ts` has the views' types. */
-const DECIDES = '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|review|turn-end)\\.ts$'
+const DECIDES = '^gates/|^hook/(advice|before-call|decide|decision|delegates|fix|reply|turn-end)\\.ts$'
 const GATHERS = '^gates/(gate|input|views|session/project)\\.ts$'
 const DOES_IO = [
   '^(fs|fs/promises|child_process|net|http|os)$',

@@ -1,4 +1,4 @@
-// Released lesson ids hash what these functions return. A change of spelling needs an alias in advisor/parts/.
+// Released lesson ids hash what these functions return. A change of spelling needs an alias in advisor/lessons/former-ids.ts.
 
 import { baseName } from '../toolcall/locate.js'
 import { gitOf } from './git.js'

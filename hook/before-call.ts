@@ -1,16 +1,70 @@
 import { canRewrite, payloadWith } from '../agents/index.js'
+import type { GateInput } from '../gates/gate.js'
 import { gateInput } from '../gates/input.js'
+import { type GateReport, judgeCall } from '../gates/run.js'
+import { redact } from '../secrets/redact.js'
 import { sanitiseCall } from '../secrets/sanitise.js'
 import { answeredBy, pauseOf } from '../session/pauses.js'
+import type { Assessment } from '../toolcall/assessment.js'
 import type { Call } from '../toolcall/call.js'
+import type { Verdict } from '../toolcall/decision.js'
 import type { HookEventOf } from '../toolcall/hook-event.js'
 import { summaryOf } from '../toolcall/parameters.js'
 import { type Advice, advise, type Situation, saidBy, withoutRemedies } from './advice.js'
 import { decisionAbout } from './decision.js'
+import { matches, runDelegates } from './delegates.js'
 import type { Facts } from './facts.js'
 import { changesOf, correctionText, fixSummary } from './fix.js'
 import { type Answer, merge, mergeReply } from './reply.js'
-import { delegatesFor, isCleared, type Review, review } from './review.js'
+
+/** What delegates are given when the daemon could not be asked. */
+const UNASSESSED: Assessment = {
+  riskLevel: 'LOW',
+  confidence: 0,
+  recommendation: 'PROCEED',
+  historical_context: 'History was not available.',
+  patterns: [],
+}
+
+interface Review {
+  /** One for each call. */
+  reports: GateReport[]
+  ran: string[]
+  verdicts: Verdict[]
+  /** What counts only if the verdicts are delivered. */
+  remarks: Answer[]
+}
+
+const isCleared = ({ verdicts }: Review): boolean => verdicts.every(({ action }) => action === 'note')
+
+function delegatesFor({ calls, native }: HookEventOf<'before-call'>, { loaded }: Facts) {
+  const tools = [...calls, native].map(({ tool }) => tool)
+  return loaded.settings.delegates.filter((delegate) => tools.some((tool) => matches(delegate, tool)))
+}
+
+/** The gates, then the user's own commands, on a call or its fix. `payload` is the agent's wording of `calls`. */
+async function review(
+  event: HookEventOf<'before-call'>,
+  { calls, payload }: { calls: GateInput[]; payload?: Record<string, unknown> },
+  facts: Facts,
+): Promise<Review | 'needs-client'> {
+  const delegates = delegatesFor(event, facts)
+  if (delegates.length && facts.place === 'daemon') return 'needs-client'
+  const reports: GateReport[] = []
+  for (const call of calls) reports.push(await judgeCall(call))
+  if (reports.some(({ needsClient }) => needsClient)) return 'needs-client'
+  const place = { cwd: event.cwd, run: facts.run }
+  const delegation = await runDelegates(delegates, { ...payload, advisor: facts.assessment ?? UNASSESSED }, place)
+  return {
+    reports,
+    ran: [...new Set([...reports.flatMap(({ ran }) => ran), ...delegation.ran.map((command) => redact(command))])],
+    verdicts: [...reports.flatMap(({ verdicts }) => verdicts), ...delegation.verdicts],
+    remarks: [
+      ...reports.map(({ told, marks }) => ({ said: { told, marks } })),
+      ...delegation.notices.map((notice) => ({ notice })),
+    ],
+  }
+}
 
 interface Advised {
   advice?: Advice

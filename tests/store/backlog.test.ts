@@ -1,5 +1,5 @@
 // What happens while the calls of a large import, or of a store after an upgrade, are stored but not yet learned.
-import { cpSync } from 'node:fs'
+import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { listLessons } from '../../advisor/index.js'
@@ -10,13 +10,13 @@ import { reindex } from '../../daemon/data/reindex.js'
 import { HookBackend } from '../../daemon/hooks/backend.js'
 import { readHook } from '../../hook/payload.js'
 import { answerHook } from '../../hook/pipeline.js'
-import { assessProhibited } from '../../hook/prohibitions.js'
+import { assessAll, assessProhibited } from '../../hook/prohibitions.js'
 import { surroundingsOf } from '../../hook/surroundings.js'
 import { observationFrom } from '../../observer/from-report.js'
 import { callRecord } from '../../store/clean-record.js'
 import { PREVIEW_CALLS } from '../../store/preview.js'
 import { DAY_MS } from '../../toolcall/time.js'
-import { bash, decisionOf, failedBash } from '../support/calls.js'
+import { bash, decisionOf, edit, failedBash } from '../support/calls.js'
 import { openDaemon } from '../support/daemon.js'
 import { sandbox } from '../support/sandbox.js'
 
@@ -93,6 +93,24 @@ test('the prohibitions that the last release saved hold until a new daemon has w
   const commands = ['psql -h prod-db -c "DELETE FROM orders"', 'make reset-db', 'make test']
   const levels = await Promise.all(commands.map((command) => levelOnDisk(box, command, '/home/dev/shop')))
   expect(levels).toEqual(['HIGH', 'CRITICAL', undefined])
+})
+
+test("a restarted daemon, which has read no project's lessons yet, saves every prohibition and knows the machine", async () => {
+  const box = sandbox()
+  const first = await openDaemon(box)
+  const change = edit('/work/api/schema.sql', { cwd: '/work/api' })
+  record(first, { ...change, outcome: 'REFUSED', output: 'Never edit this file, it is generated' })
+  record(first, refusal(box))
+  record(first, failedBash('rg cart', 'bash: rg: command not found', { cwd: '/work/web' }))
+  await first.projections.current()
+  await first.close()
+  rmSync(join(box.paths.home, 'gates'), { recursive: true })
+
+  const next = await openDaemon(box)
+  next.projections.publish()
+  expect([await levelOnDisk(box), (await assessProhibited(box.paths, [change]))?.riskLevel]).toEqual(['HIGH', 'HIGH'])
+  const elsewhere = await assessAll(next.memory.learned, [bash('rg stock', { cwd: box.project })], {})
+  expect(elsewhere.riskLevel).toBe('MEDIUM')
 })
 
 const reindexed = (daemon) => reindex(daemon, () => {}, new AbortController().signal)
