@@ -73,6 +73,8 @@ export const asksForHelp = ({ head, words }: { head: string[]; words: string[] }
 const OPTIONS = {
   // `docker exec -it`
   wantsTerminal: /^-(?:i?ti?|-tty)$/,
+  // `git -C web status`
+  namesFolder: /^-C$/,
   // `psql -h db`
   namesHost: /^(?:-h|--host|--hostname|--server)$/,
   // The `*.ts` of `find -name *.ts` is meant for find, and not for the shell.

@@ -19,6 +19,7 @@ export const partSchema = z.object({
     'module',
     'term',
     'syntax',
+    'style',
     'form',
     'setting',
     'launch',

@@ -1,10 +1,12 @@
 // Cures that need no call to show them, because the error says all: quote the word, leave the field out, read less.
 import { followingOption, isServer } from '../../commands/hangs.js'
-import { hasStepTrait } from '../../commands/step-traits.js'
+import { hasTrait } from '../../commands/programs.js'
+import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
 import { hasTag, subjectIn } from '../../observer/errors/index.js'
 import { quotedIfNeeded } from '../../platform/shell-words.js'
 import type { Call } from '../../toolcall/call.js'
 import { textOf } from '../../toolcall/parameters.js'
+import { rivalAskedFor } from '../lessons/blocks.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
 import type { Lesson, Match } from '../lessons/lesson-fields.js'
 import { workedAt } from '../lessons/successes.js'
@@ -137,6 +139,25 @@ function asJson({ lesson, written }: Site): Partial<Patch> | undefined {
   }
 }
 
+/** A search of several places has as much to find without the one that is missing. */
+function withoutPlace({ found: { step, word = '' }, parsed }: Site): Edit[] | undefined {
+  const places = parsed.parts.filter((other) => other.type === 'path' && other.step === step)
+  const [option, before] = step?.words.slice(0, step.words.indexOf(word)).slice(-2) ?? []
+  // In `rg a -g b tests`, the word before it is no place.
+  const hasOthers = places.some((other) => other.word === before) && !option?.startsWith('-')
+  return hasTrait(step?.command.program ?? '', 'searches') && hasOthers
+    ? [{ type: 'replace', from: [word], to: [] }]
+    : undefined
+}
+
+/** Rivals agree on how to run a script and to install, and on little else: `bun test` is not `npm test`. */
+function byRival({ lesson: { part, message }, found: { step } }: Site): Edit[] | undefined {
+  const isCommon = /^(?:run|install)$/.test(step?.head[1] ?? '')
+  return isCommon
+    ? [{ type: 'replace', from: [part.value], to: [rivalAskedFor(message, part.value) ?? ''], leads: true }]
+    : undefined
+}
+
 const CURES: EvidentCure[] = [
   {
     fits: is(ANY_STRAY_GLOB, BARE_EQUALS),
@@ -175,6 +196,15 @@ const CURES: EvidentCure[] = [
   },
   { fits: ({ part, message }) => part.type === 'term' && hasTag(message, 'unknown-field'), make: withoutField },
   { fits: ({ message }) => hasTag(message, 'unknown-agent'), make: listedAgent },
+  { fits: ({ kind, by }) => kind === 'missing-path' && hasTrait(by, 'searches'), make: withoutPlace },
+  {
+    fits: ({ part }) => part.type === 'style' && optionMeans(part.value.replace(/.* /, ''), 'namesFolder'),
+    make: ({ found }) => [{ type: 'drop', option: found.word ?? '' }],
+  },
+  {
+    fits: ({ kind, part, message }) => kind === 'blocked' && rivalAskedFor(message, part.value) !== undefined,
+    make: byRival,
+  },
   { fits: ({ lacks }) => lacks !== undefined, make: withItsName },
   { fits: ({ part }) => part.value.endsWith(JSON_AS_TEXT), make: asJson },
 ]

@@ -105,8 +105,11 @@ function toolRemedy(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall): Re
   if (call.tool !== failed.tool || steps.length) return undefined
   const { set, kept, dropped } = changesFrom(failed, call.parameters)
   const telling = (name: string) => name !== 'description' && name !== 'prompt'
-  // Anything but what a hook asked for would be a way round it.
-  const asked = set.filter((name) => telling(name) && isAskedFor(lesson.message, [String(call.parameters[name])]))
+  // Anything but what a hook asked for, or the same task for another subagent, would be a way round it.
+  const isHandedOn = kind === 'blocked' && set.filter(telling).join() === 'subagent_type' && kept.includes('prompt')
+  const asked = set.filter(
+    (name) => telling(name) && (isHandedOn || isAskedFor(lesson.message, [String(call.parameters[name])])),
+  )
   if (kind === 'blocked' && !asked.length) return undefined
   const onlyBlamed =
     asked.length > 0 ||

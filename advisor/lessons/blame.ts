@@ -21,19 +21,11 @@ import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, MAX_LABEL, type Part, pa
 import { revisionNamed } from '../parts/revisions.js'
 import { type Step, stepLabel, stepText } from '../parts/steps.js'
 import { defers, prohibits, tokensOf } from '../wording.js'
+import { partRuledOut } from './blocks.js'
 import type { LearnedState } from './learned-state.js'
 import type { Lesson } from './lesson-fields.js'
 import { changesPath } from './lesson-match.js'
-import {
-  furtherVerb,
-  leadRuledOut,
-  mentions,
-  optionRuledOut,
-  partMentioned,
-  surplusWord,
-  untriedParts,
-  wordFaulted,
-} from './mentions.js'
+import { furtherVerb, mentions, partMentioned, surplusWord, untriedParts, wordFaulted } from './mentions.js'
 import { workedAt } from './successes.js'
 
 export interface Blame {
@@ -202,6 +194,9 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
     ]
   }
   if (isEdit(call)) {
+    const [edited] = hasTag(message, 'protects-file') ? ofType(parsed, 'edit') : []
+    const guarded = kind === 'blocked' && (branchNamed(ofType(parsed, 'branch')[0], cause, output) ?? edited)
+    if (guarded) return [{ part: guarded, basis: 'named' }]
     const file = ofType(parsed, 'edit').map((part): Blame => ({ part, basis: 'whole' }))
     const folder = kind === 'refusal' && !defers(message) ? folderRuledOut(parsed, message) : undefined
     if (folder)
@@ -217,13 +212,11 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
 
   const faulted = kind === 'other' ? wordFaulted(learned, parsed, cause) : undefined
   if (faulted) return [{ ...faulted, basis: 'named' }]
-  const mentioned =
+  const stated =
+    branchNamed(own('branch'), cause, output) ??
+    (kind === 'blocked' ? partRuledOut(learned, parsed, message, step) : undefined) ??
     (/^(?:other|blocked|unknown-)/.test(kind) ? partMentioned(learned, parsed, message, step) : undefined) ??
-    (kind === 'blocked' ? optionRuledOut(learned, parsed, message, step) : undefined)
-  if (mentioned) return [{ part: mentioned, basis: 'named' }]
-  const branch = branchNamed(own('branch'), cause, output)
-  const [form] = step && hasTag(message, 'wrong-form') ? untriedParts(learned, parsed, step, ['form']) : []
-  const stated = branch ?? form ?? (kind === 'blocked' ? leadRuledOut(learned, parsed, message, step) : undefined)
+    (step && hasTag(message, 'wrong-form', 'withdrawn') ? untriedParts(learned, parsed, step, ['form'])[0] : undefined)
   if (stated) return [{ part: stated, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
   const value = step && steps.length > 1 ? stepLabel(step).slice(0, MAX_LABEL) : whole.value

@@ -2,10 +2,13 @@ import { declaresScript } from '../../commands/declared-scripts.js'
 import { isScratch } from '../../commands/places.js'
 import { subjectIn, tokenCounts } from '../../observer/errors/index.js'
 import { locate } from '../../toolcall/locate.js'
+import { hasEdit } from '../cures/edits.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
 import { programOf } from '../wording.js'
-import { MACHINE, type Probes } from './learned-state.js'
-import { type Lesson, lastAt } from './lesson-fields.js'
+import { type LearnedState, MACHINE, type Probes } from './learned-state.js'
+import { type Lesson, lastAt, type Match } from './lesson-fields.js'
 import { isAboutScript } from './lesson-match.js'
+import { workedAt } from './successes.js'
 
 /** Claude Code's limit, for an error that gives it in bytes. */
 const USUAL_TOKEN_LIMIT = 25_000
@@ -41,6 +44,19 @@ export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean
   const project = isAboutScript(lesson) ? inTree(folder) : undefined
   const script = subjectIn(message, 'unknown-command') ?? ''
   return project !== undefined && declaresScript(programOf(by), script, (file) => readText?.(`${project}/${file}`))
+}
+
+/**
+ * Whether a step used to work as it stands, so that its one failure was more likely about that day's code than about what
+ * its cure changed. For an added option, it is enough that the same options have worked.
+ */
+export function hasDoneWithout(learned: LearnedState, { lesson, found }: Match, { call, parts }: ParsedCall): boolean {
+  const edits = lesson.remedy?.correction?.edits ?? []
+  // A first step is needed again in a fresh clone, and a hook may be new.
+  if (lesson.kind === 'blocked' || lesson.reach?.convention || hasEdit(edits, 'first')) return false
+  const form = parts.find(({ type, step }) => type === 'form' && step === found.step)
+  const keys = form && hasEdit(edits, 'append') ? [found.key, form.key] : [found.key]
+  return lesson.streak < 2 && keys.some((key) => (workedAt(learned, call.project, key) ?? Infinity) < lesson.first)
 }
 
 /** About a temporary file that one session met. No later session will. */

@@ -2,7 +2,7 @@ import { otherSpellingOf } from '../../commands/declared-scripts.js'
 import { installs, setsUp } from '../../commands/effects/installs.js'
 import { createsBranch } from '../../commands/git.js'
 import { cannotHang } from '../../commands/hangs.js'
-import { allowsForAbsence } from '../../commands/needs.js'
+import { allowsForAbsence, needsProject } from '../../commands/needs.js'
 import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
 import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
@@ -18,6 +18,7 @@ import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
 import { lessonsAt } from './lesson.js'
 import type { Lesson, Match } from './lesson-fields.js'
+import { mentions } from './mentions.js'
 
 export type { Match }
 
@@ -61,7 +62,14 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
     ({ type }) => type !== 'replace' || lesson.kind !== 'unknown-command' || step?.prefix.length,
   )
   if (step && edits?.some((edit) => hasCure(edit, parsed, step))) return false
-  if (step && lesson.kind === 'timeout' && parsed.call.parameters.run_in_background === true) return false
+  const { run_in_background, timeout } = call.parameters
+  const hasMoreTime = run_in_background === true || Number(timeout) > (lesson.evidence[0]?.ms ?? Infinity)
+  if (step && lesson.kind === 'timeout' && hasMoreTime) return false
+  if (step && lesson.kind === 'blocked' && lesson.basis === 'named' && lesson.part.type === 'command') {
+    // A hook against `grep` mostly lets `ls | grep a` pass, and one that only asks for pnpm, `npm view`.
+    if (step.command.pipedFrom || !(mentions(lesson.message, lesson.part.value) || needsProject(step.command)))
+      return false
+  }
   const has = (print: number) => parts.some((other) => other.step === step && fingerprint(other.key) === print)
   if (lesson.alsoNeeds?.some((print) => !has(print))) return false
   if (

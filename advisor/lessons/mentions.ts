@@ -1,4 +1,5 @@
 import { optionMeans } from '../../commands/step-traits.js'
+import { addressOf } from '../../commands/targets.js'
 import { hasTag, wordCalledWrong } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import type { Cause } from '../../toolcall/observation.js'
@@ -43,7 +44,9 @@ export function partMentioned(
   const named =
     untried.find(
       ({ type, word = '' }) =>
-        (type === 'host' && turnedAway) || ((type !== 'argument' || wrong) && mentions(message, word)),
+        (type === 'host' && turnedAway) ||
+        (type === 'parameter' && hasTag(message, 'not-found') && addressOf(word)) ||
+        ((type !== 'argument' || wrong) && mentions(message, word)),
     ) ??
     untried.find(
       ({ type, value }) =>
@@ -58,26 +61,6 @@ export function partMentioned(
   remember(learned.termOwners, termOwner(holder), true, MAX_TERM_OWNERS)
   return { ...part('term', termOwner(holder), term), step: holder.step }
 }
-
-/** `-A` where a hook says "git add -A is not allowed". On its own, so short a word would tell nothing. */
-export const optionRuledOut = (
-  learned: LearnedState,
-  parsed: ParsedCall,
-  message: string,
-  step?: Step,
-): FoundPart | undefined =>
-  untriedParts(learned, parsed, step, ['option']).find(
-    (found) =>
-      mentions(message, `${found.step?.head.at(-1)} ${found.word}`) &&
-      !message.includes(String(parsed.call.parameters.command)),
-  )
-
-/** `mise run` where a hook stops `mise run test` with "do not use mise run". */
-export const leadRuledOut = (learned: LearnedState, parsed: ParsedCall, message: string, step?: Step) =>
-  untriedParts(learned, parsed, step, ['command']).find(
-    ({ value, step: own }) =>
-      value.includes(' ') && mentions(message, value) && !message.includes(own?.head.join(' ') ?? ''),
-  )
 
 /** An operand that is called unexpected stands in the wrong place, and may be fine in another call. */
 export function surplusWord(learned: LearnedState, { word, step }: FoundPart): FoundPart | undefined {

@@ -5,6 +5,7 @@ import { hasTag, SETUP_TAGS, signatureOf } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { commandOf } from '../../toolcall/parameters.js'
 import type { OpenFailure } from '../cures/cure.js'
 import { isBypass } from '../cures/guard.js'
 import { interpretsScript } from '../parts/context-parts.js'
@@ -129,7 +130,9 @@ export function sharedPart(
   const { kind, message = '' } = cause ?? {}
   const file = parsed.parts.find(({ type }) => type === 'edit')
   const operands = step?.words ?? (file ? [file.place ?? '', file.value, baseName(file.value)] : [])
-  const error = kind === 'refusal' ? kind : errorShape(message, operands)
+  // "Permission to run `rm -r a` was denied" is the same block whatever call it repeats.
+  const echo = kind === 'blocked' ? message.indexOf(commandOf(parsed.call)?.slice(0, 40) ?? '') : 0
+  const error = kind === 'refusal' ? kind : echo > 0 ? message.slice(0, echo) : errorShape(message, operands)
   const partsOf = (types: Part['type'][]) =>
     types.flatMap((type) => parsed.parts.filter((found) => found.type === type && found.step === step))
   const among = (who: string, own: FoundPart[]) =>
@@ -152,7 +155,10 @@ export function sharedPart(
     step && (speaksOf(output, step.words) || (hasTag(message, 'not-found') && partsOf(['host']).length > 0))
   if (step && hasTag(message, 'no-project')) return among(`${step.head[0]} *`, partsOf(['setting']))
   const wide = ofOperand || kind === 'refusal' || hasTag(message, 'passing-state') ? [] : partsOf(CIRCUMSTANCES)
-  const said = partsOf(NARROW_TO_WIDE).filter(({ type, value }) => type !== 'command' || (value === head && !ofOperand))
+  // The folder in which a script lies is no more to blame than the script.
+  const said = partsOf(NARROW_TO_WIDE).filter(({ type, value, word }) =>
+    type === 'command' ? value === head && !ofOperand : type !== 'folder' || !word?.endsWith(`/${step?.head.at(-1)}`),
+  )
   const narrow = among(head, [...said, ...wide])
   if (!step || !wide.length) return narrow
 
@@ -163,7 +169,11 @@ export function sharedPart(
     (kind === 'blocked' ? isBypass(parsed.call) : runsAScript(step.head) && hasTag(message, 'exception'))
   if (ofTheJob && !wrapper) return narrow
   const program = partsOf([wrapper ? 'program' : 'command']).filter(({ value }) => value === (wrapper ?? step.head[0]))
-  const broad = among(`${wrapper ?? step.head[0]} *`, [...program, ...partsOf(['setting'])])
+  const broad = among(`${wrapper ?? step.head[0]} *`, [
+    ...partsOf(kind === 'blocked' ? ['style'] : []),
+    ...program,
+    ...partsOf(['setting']),
+  ])
   return broad && broad.evidence.length > (narrow?.evidence.length ?? 0) ? broad : narrow
 }
 

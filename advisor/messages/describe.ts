@@ -15,7 +15,7 @@ export const isoTime = (at: number): string => new Date(at).toISOString().replac
 export function subjectOf({ part: { type, owner, value }, kind }: Lesson, limit = 100): string {
   const shown = code(value, limit)
   if (value === ANY_STRAY_GLOB) return `with ${value}`
-  if (type === 'syntax') return `with ${oneLine(value, limit)}`
+  if (type === 'syntax' || type === 'style') return `with ${oneLine(value, limit)}`
   if (type === 'job') return `of ${code(owner)}${value && ` ${oneLine(value, limit)}`}`
   if (type === 'operands') return `of ${code(owner)} with ${oneLine(value, limit)}`
   if (type === 'option') return `of ${code(`${owner} ${value}`, limit)}`

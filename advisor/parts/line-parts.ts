@@ -1,7 +1,8 @@
-// Slips: faults that show in the way a line is written, whichever programs it runs.
+// The way a line is written, whichever programs it runs: slips that trip the shell, and styles that a hook may forbid.
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { isShell } from '../../commands/programs.js'
 import { hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
+import type { ErrorTag } from '../../observer/errors/index.js'
 import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
 import { type FoundPart, part } from './part.js'
 import type { Namer, Step } from './steps.js'
@@ -49,6 +50,22 @@ function assignmentSlips(call: ToolUse): string[] {
   }
   return [...found]
 }
+
+export const STYLES: { name: string; tag: ErrorTag; has(step: Step, at: number): unknown }[] = [
+  { name: 'a cd before another command', tag: 'against-cd', has: ({ command }) => command.directories.length },
+  { name: 'a pipe', tag: 'against-pipes', has: ({ command }) => command.pipedFrom },
+  { name: 'a command substitution', tag: 'against-substitution', has: ({ command }) => command.substitutedInto },
+  { name: 'chained commands', tag: 'against-chains', has: ({ command }, at) => at > 0 && command.joiner === '&&' },
+]
+
+/** Those of the line, and each option before a subcommand, as in `git -C`. */
+export const styleParts = (steps: Step[]): FoundPart[] => [
+  ...STYLES.filter(({ has }) => steps.some(has)).map(({ name }) => part('style', '', name)),
+  ...steps.flatMap((step) => {
+    const [option] = (step.head.length > 1 && /^--?[\w-]+/.exec(step.command.args[0]?.value ?? '')) || []
+    return option ? { ...part('style', '', `${step.head[0]} ${option}`, option), step } : []
+  }),
+]
 
 /** What the shell itself may stumble over. */
 export function lineParts(call: ToolUse, steps: Step[]): FoundPart[] {

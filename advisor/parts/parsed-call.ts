@@ -5,7 +5,7 @@ import { liesIn, locate } from '../../toolcall/locate.js'
 import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../../toolcall/parameters.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { circumstancesOf } from './context-parts.js'
-import { doubledPaths, lineParts } from './line-parts.js'
+import { doubledPaths, lineParts, styleParts } from './line-parts.js'
 import { type FoundPart, identifiersIn, MAX_LABEL, type Part, part, placed, placeParts, termOwner } from './part.js'
 import { stepParts, surplusParts } from './step-parts.js'
 import { type Namer, type Step, stepLabel, stepsOf } from './steps.js'
@@ -53,9 +53,11 @@ function openingOf({ parameters: { content } }: Call, file: string): FoundPart[]
 }
 
 function toolParts(call: Call, name: Namer): FoundPart[] {
-  const { tool, parameters, cwd } = call
+  const { tool, parameters, cwd, branch } = call
   const file = fileOf(call) ?? (/^(?:Grep|Glob|LS|Read|Edit|Write)$/.test(tool) ? textOf(parameters.path) : undefined)
   const place = file === undefined ? undefined : locate(file.slice(0, 1000), cwd)
+  const extension = /\.\w{1,12}$/.exec(place ?? '')?.[0]
+  const kind = part('parameter', tool, `file_path=*${extension ?? ''}`, extension)
   if (place !== undefined && isEdit(call)) {
     const named = name(place)
     return [
@@ -63,13 +65,12 @@ function toolParts(call: Call, name: Namer): FoundPart[] {
       part('rollback', '', named),
       ...placeParts(place, 'Edit', name, file),
       ...openingOf(call, named),
+      ...(tool === 'Write' ? [kind] : []),
+      ...(branch && !named.startsWith('/') ? [part('branch', 'Edit', branch, branch)] : []),
     ]
   }
   const parts = place === undefined ? [] : placeParts(place, tool, name, file)
-  if (place !== undefined && tool === 'Read') {
-    const kind = part('parameter', tool, `file_path=*${/\.\w{1,12}$/.exec(place)?.[0] ?? ''}`)
-    return [placed('read', '', name(place), place), ...parts, kind]
-  }
+  if (place !== undefined && tool === 'Read') return [placed('read', '', name(place), place), ...parts, kind]
   parts.push(
     part('tool', '', tool),
     part('form', tool, Object.keys(parameters).slice(0, MAX_PARAMETERS).sort().join(' ')),
@@ -138,7 +139,8 @@ export function parseCall(learned: LearnedState, call: Call, readSteps?: Step[])
   const isPlaced = ({ step }: FoundPart) =>
     step?.command.directories.some((folder) => folder.startsWith('/')) ||
     liesIn(session?.folder ?? '', locate(call.cwd ?? '.'))
-  if (source !== undefined) parts.push(...lineParts(call, steps), ...doubledPaths(parts, name).filter(isPlaced))
+  if (source !== undefined)
+    parts.push(...lineParts(call, steps), ...styleParts(steps), ...doubledPaths(parts, name).filter(isPlaced))
   const file = parts.find(({ type }) => type === 'edit' || type === 'read')
   const label = file ? `${call.tool} ${file.value}` : labelOf(call, steps)
   const whole = part('call', '', label, undefined, identityOf(call, steps, parts))

@@ -7,7 +7,7 @@ import { onlyAdds } from '../cures/edits.js'
 import { evidentMending, fixFor, type Mending } from '../cures/fix.js'
 import { needsCure } from '../cures/need.js'
 import { correctionOf, remedyOf } from '../cures/remedy.js'
-import { isCured } from '../lessons/cured.js'
+import { hasDoneWithout, isCured } from '../lessons/cured.js'
 import { equivalentsOf } from '../lessons/equivalent-calls.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
@@ -72,7 +72,7 @@ function approvalsOf(learned: LearnedState, { call, whole }: ParsedCall): string
 export const candidatesFor = (learned: LearnedState, parsed: ParsedCall, probes: Probes): Match[] =>
   matchesOf(learned, parsed).filter((match) => {
     const { lesson, found } = match
-    if (lesson.reach) return needsCure(learned, match, parsed, probes)
+    if (lesson.reach) return !hasDoneWithout(learned, match, parsed) && needsCure(learned, match, parsed, probes)
     return isFlagged(learned, lesson) || (wouldMeet(match, parsed) && !isCured(lesson, probes, found.place))
   })
 
@@ -144,7 +144,8 @@ function isWorthAPause(
   return (
     reason === 'cured' ||
     lesson.part.type === 'syntax' ||
-    (lesson.basis === 'named' && (adds || (lesson.kind === 'blocked' && lesson.remedy !== undefined)))
+    (lesson.basis === 'named' &&
+      (adds || (lesson.kind === 'blocked' && (lesson.remedy !== undefined || lesson.streak > 1))))
   )
 }
 

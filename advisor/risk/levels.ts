@@ -46,6 +46,7 @@ function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }:
   const isCheap = lesson.kind === 'finding' || lesson.kind === 'blocked' || reason === 'outage' || reason === 'cured'
   if (lesson.origins || isCheap) return 'MEDIUM'
   if (reason === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
+  if (reason === 'rollbacks' && runOf(lesson).every(({ trial }) => trial)) return 'MEDIUM'
   if (reason === 'edit' || reason === 'rollbacks') return 'HIGH'
   if (reason === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING

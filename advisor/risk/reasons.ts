@@ -79,7 +79,7 @@ function globMayMatch(learned: LearnedState, lesson: Lesson): boolean {
 function whenNamed(learned: LearnedState, lesson: Lesson, moment: Moment): Reason | undefined {
   const { kind, part, streak, relapses, workedBefore, scope } = lesson
   if (lesson.lacks || part.type === 'syntax') return 'usage'
-  if (part.type === 'tool') return inSameSession(lesson, moment) ? 'outage' : undefined
+  if (part.type === 'tool' && kind !== 'blocked') return inSameSession(lesson, moment) ? 'outage' : undefined
   if (kind === 'ignored-path' || (kind === 'unmatched-glob' && scope === MACHINE && !relapses)) return 'usage'
   if (kind === 'directory' || kind === 'too-large') return 'file'
   // What used to work, or keeps coming and going, may have met the wrong folder or a broken PATH just once.

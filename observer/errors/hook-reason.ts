@@ -12,3 +12,18 @@ export function reasonOfHook(command: string): string {
   const printed = [...command.matchAll(PRINTED)].map(([, single, double]) => single ?? double ?? '')
   return oneLine(printed.findLast((text) => /^[^$]\S* \S/.test(text)) ?? '', 240)
 }
+
+const AGAINST =
+  /\b(?:instead of|rather than|not|never|don['’]t|avoid)(?: (?:us(?:e|ing)|run(?:ning)?|call(?:ing)?|the|bare|raw|plain))* $/i
+const BANNED = /^(?: commands?| tool)? (?:is|are) (?:not (?:allowed|permitted)|blocked|disabled|forbidden|banned)/i
+/** After "never run npm", `publish` would narrow it and `here` does not. */
+const ENDS = /^(?:\s*(?:[.,;:!](?:\s|$)|[()—–]|$)| (?:-|here|directly|for|in|or|and|commands?|tool|use)(?![\w-]))/i
+
+/** Whether a hook's words are against a name as such: `npm` in "use pnpm instead of npm", but not in "never npm publish". */
+export function hookRulesOut(message: string, name: string): boolean {
+  const pieces = message.replace(/(?<!\w)['"`]+|['"`]+(?!\w)/g, '').split(name)
+  return pieces.slice(1).some((after, at) => {
+    const before = pieces[at] ?? ''
+    return (AGAINST.test(before) && ENDS.test(after)) || (/(?:^|[.:!] |\b[Tt]he )$/.test(before) && BANNED.test(after))
+  })
+}

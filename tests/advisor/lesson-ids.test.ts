@@ -82,9 +82,10 @@ const RELEASED = [
       ),
   ],
   ['step', '3d99d4da', (h) => h.fails(`frob sync ${'abc '.repeat(60)}`, VAGUE)],
-  // These two kinds came with release 0.2.0.
+  // These kinds came with release 0.2.0 or later.
   ['job', '3a062723', (h) => [h.fails('frob sync', "KeyError: 'FROB_MODE'"), h.works('FROB_MODE=a frob sync')]],
   ['operands', '120c46a4', (h) => h.fails('cargo test -p a b c', "error: unexpected argument 'c' found")],
+  ['style', '352d5395', (h) => h.fails('make | tail', 'PreToolUse:Bash hook error: Do not pipe output')],
 ]
 
 test.each(RELEASED)('a lesson about a %s is still %s', (type, id, teach) => {

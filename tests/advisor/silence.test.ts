@@ -242,3 +242,35 @@ describe('what is shared', () => {
     expect(await h.level('make release')).toBe('HIGH')
   })
 })
+
+test('a step that used to work as it stands needs its cure twice before it is stopped', async () => {
+  const past = history()
+  const levels = []
+  past.works('frob sync')
+  for (const _ of [1, 2]) {
+    past.fails('frob sync', "Exit code 1\nKeyError: 'FROB_MODE'")
+    past.works('FROB_MODE=a frob sync')
+    past.nextSession()
+    levels.push(await past.level('frob sync'))
+  }
+  expect(levels).toEqual(['LOW', 'MEDIUM'])
+})
+
+test('a step that timed out is left alone when it is given more time', async () => {
+  const past = history()
+  past.fails('make ci', 'Exit code 143\nCommand timed out after 2m 0s', { duration_ms: 120_000 })
+  past.nextSession()
+  const given = (timeout) => past.level({ tool: 'Bash', parameters: { command: 'make ci', timeout } })
+  expect([await given(60_000), await given(600_000)]).toEqual(['HIGH', 'LOW'])
+})
+
+test('edits that were only ever tried against a check and taken back get a note, and no question', async () => {
+  const past = history()
+  for (const _ of [1, 2, 3, 4]) {
+    past.works(edit('/work/shop/a.ts'))
+    past.works('npm test | tail', { output: 'Tests  1 failed | 3 passed' })
+    past.works('git checkout a.ts')
+    past.nextSession()
+  }
+  expect(await past.level(edit('/work/shop/a.ts', 'c'))).toBe('MEDIUM')
+})

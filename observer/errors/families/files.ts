@@ -21,6 +21,10 @@ export const files = {
   ],
   // Of an error that names an operand: the operand is at fault, and not an option beside it.
   'names-nothing-there': [[/not (?:be )?found|no such|not exist|not (?:match|find)|unknown/i, 'no such service: api']],
+  // Someone else's hook, about any edit of a file.
+  'protects-file': [
+    [/\b(?:generated|protected|read-only)\b|(?:not|n't|never) (?:edit|modify)\b/i, 'api.ts is generated'],
+  ],
   // Someone else's hook, about a new file.
   'wants-header': [[/front ?matter|\bheader\b|shebang|must (?:start|begin) with/i, 'must start with YAML frontmatter']],
   // Of a missing path: a tool's own settings, which the call need not name.

@@ -14,7 +14,7 @@ export const git = {
   // Only of a message that names the branch.
   'protected-branch': [
     [/protected|\bdirect(?:ly)?\b|not allowed|forbidden/i, 'GH006: Protected branch update failed for main.'],
-    [/(?:never|not|n't|cannot) (?:commit|push|merge)/i, "Don't commit to main"],
+    [/(?:never|not|n't|cannot) (?:commit|push|merge|edit|write|work)/i, "Don't commit to main"],
   ],
   'push-failed': [
     [/^error: failed to push some refs/, "error: failed to push some refs to 'origin'"],

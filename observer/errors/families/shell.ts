@@ -42,5 +42,10 @@ export const shell = {
       'Set-Location: Cannot find path',
     ],
   ],
+  // Someone else's hook, about the way a line is put together.
+  'against-cd': [[/\bcd\b/, 'Compound commands with cd are not allowed']],
+  'against-pipes': [[/\bpip(?:e[sd]?|ing)\b/i, 'Do not pipe output to tail']],
+  'against-substitution': [[/command substitution|shell expansion/i, 'Command substitution is not allowed']],
+  'against-chains': [[/\bchain(?:s|ed|ing)?\b|\b(?:compound|multiple) commands/i, 'Do not chain commands']],
   'no-terminal': [[/input device is not a TTY/, 'the input device is not a TTY']],
 } satisfies Family

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest'
+import { edit, history, read } from './history.js'
+
+const blocked = (words) => `PreToolUse:Bash hook error: [./guard.sh]: ${words}`
+const tool = (name, parameters) => ({ tool: name, parameters })
+const fetch = (url) => tool('WebFetch', { url, prompt: 'Sum it up' })
+const write = (name) => tool('Write', { file_path: `/work/shop/${name}`, content: name })
+
+/** One block, and no call that got past it: the call, the hook's words, the calls that are covered and those that are not. */
+const BLOCKS = [
+  ['grep -rn a src', 'Use the Grep tool instead of `grep`.', ['grep b c.ts'], ['ls | grep a', 'rg a']],
+  ['npm publish', 'Never run npm publish here', ['npm publish --tag a'], ['npm test']],
+  ['go test ./...', 'Do not run go test, use mise', ['go test ./a'], ['go vet ./...']],
+  ['npm run build', 'This project uses yarn', ['npm test'], ['npm view zod', 'yarn test']],
+  ['git -C /work/shop status', 'Do not use git -C.', ['git -C web log'], ['git status', 'make -C web']],
+  ['sleep 30 && gh run list', 'Do not sleep; wait with --watch', ['sleep 5; ls'], ['gh run list']],
+  ['git add a && git commit -m a', 'Do not chain commands', ['make && ls'], ['git add a']],
+  ['make | tail', 'Do not pipe output', ['go vet | head'], ['make']],
+  ['cd web && make', 'Compound commands with cd are not allowed', ['cd api && go vet'], ['make && ls']],
+  [tool('WebSearch', { query: 'a' }), 'WebSearch is disabled.', [tool('WebSearch', { query: 'b' })], []],
+  [fetch('https://github.com/a'), 'Use gh for that', [fetch('https://github.com/b')], [fetch('https://docs.rs/a')]],
+  [read('/work/shop/.env'), 'No access to .env files', [read('/work/shop/web/.env')], [read('/work/shop/a.ts')]],
+  [edit('/work/shop/api.ts'), 'api.ts is generated', [edit('/work/shop/api.ts', 'c')], [edit('/work/shop/a.ts')]],
+  [edit('/work/shop/a.ts'), 'a.ts: no `any` casts', [], [edit('/work/shop/a.ts', 'c')]],
+]
+
+test.each(BLOCKS)('after %j is blocked with "%s"', async (call, words, covered, spared) => {
+  const past = history()
+  past.fails(call, blocked(words))
+  past.nextSession()
+  for (const next of covered) expect.soft(await past.level(next), JSON.stringify(next)).toBe('MEDIUM')
+  for (const next of spared) expect.soft(await past.level(next), JSON.stringify(next)).toBe('LOW')
+})
+
+test.each([
+  ['git -C /work/shop status', 'Do not use git -C.', 'git -C /work/shop log -3', 'git log -3'],
+  ['npm run build', 'This project uses yarn', 'npm install -D zod', 'yarn add -D zod'],
+  ['npm run build', 'Use bun instead of npm', 'npm test', undefined],
+])('after `%s` is blocked with "%s", the fix of `%s` is %s', async (call, words, next, fixed) => {
+  const past = history()
+  past.fails(call, blocked(words))
+  expect((await past.fix(next))?.parameters.command).toBe(fixed)
+})
+
+test('a second block makes the note a pause', async () => {
+  const past = history()
+  const pauses = []
+  for (const name of ['a', 'b']) {
+    past.fails(`cat ${name}.ts`, blocked('Use the Read tool instead of cat'))
+    pauses.push((await past.assess('cat c.ts')).pause)
+  }
+  expect(pauses).toEqual([undefined, true])
+})
+
+test('edits that a hook stops on one branch are expected to pass on another', async () => {
+  const past = history({ branch: 'main' })
+  past.fails(edit('/work/shop/a.ts'), blocked('Cannot edit files on main. Create a branch.'))
+  expect(await past.level(edit('/work/shop/b.ts'))).toBe('MEDIUM')
+  expect(await past.level(edit('/work/shop/b.ts'), { branch: 'cart' })).toBe('LOW')
+})
+
+test.each([
+  [
+    ['rm -rf a', 'rm -rf b'],
+    (call) => `Permission to use Bash with command ${call} has been denied.`,
+    'rm -rf c',
+    'rm c',
+  ],
+  [['git -C a status', 'git -C b log'], () => 'Hook PreToolUse:Bash denied this tool', 'git -C c diff', 'git diff'],
+  [[write('a.md'), write('b.md')], () => blocked('No more documents'), write('c.md'), write('c.ts')],
+])('blocks of %j that name nothing are blamed on what the calls share', async (calls, said, covered, spared) => {
+  const past = history()
+  past.works('git status')
+  for (const call of calls) past.fails(call, said(call))
+  expect([await past.level(covered), await past.level(spared)]).toEqual(['MEDIUM', 'LOW'])
+})
+
+test('the subagent that was given the same task after a block takes the place of the blocked one', async () => {
+  const past = history()
+  const agent = (subagent_type, prompt) => tool('Agent', { subagent_type, prompt })
+  past.fails(agent('general-purpose', 'Find the cart'), blocked('Pick a specialised agent.'))
+  past.works(agent('backend', 'Find the cart'))
+  expect((await past.assess(agent('general-purpose', 'Find the tax'))).patterns[0].remedy).toContain('backend')
+})
