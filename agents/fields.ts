@@ -1,3 +1,4 @@
+import { orElse } from '../platform/or-else.js'
 import { isRecord } from '../toolcall/json.js'
 
 // Agents change their formats between versions, so each field is read on its own, and a surprise costs only that field.
@@ -32,10 +33,6 @@ export const contentText = (content: unknown): string =>
 
 /** The object that a string of JSON holds. */
 export function parseFields(json: unknown): Fields | undefined {
-  try {
-    const value: unknown = JSON.parse(text(json) ?? '')
-    return isRecord(value) ? value : undefined
-  } catch {
-    return undefined
-  }
+  const value: unknown = orElse(undefined, () => JSON.parse(text(json) ?? ''))
+  return isRecord(value) ? value : undefined
 }

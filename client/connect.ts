@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs'
+import { orElse } from '../platform/or-else.js'
 import { buildAt, PACKAGE_ROOT, supersedes } from '../settings/package.js'
 import { type Paths, pathsFor } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
@@ -63,15 +64,6 @@ async function start(paths: Paths): Promise<void> {
   )
 }
 
-function currentFolder(): string | undefined {
-  try {
-    return process.cwd()
-  } catch {
-    // It has been removed.
-    return undefined
-  }
-}
-
 /** A client of the daemon, which is started first if none runs or if it is older than this package. */
 export async function connect(paths: Paths = pathsFor()): Promise<Client> {
   const running = await settledPing(paths)
@@ -82,7 +74,9 @@ export async function connect(paths: Paths = pathsFor()): Promise<Client> {
     await waitUntil(async () => (await ping(paths))?.pid !== running.pid, START_MS)
   }
   if (!running || outdated) await start(paths)
-  return clientOf(paths, currentFolder())
+  // The current folder may have been removed.
+  const folder = orElse(undefined, process.cwd)
+  return clientOf(paths, folder)
 }
 
 /** The same for a command that reads history: the daemon first stores what hooks spooled while it was down. */

@@ -1,3 +1,4 @@
+import { orElse } from '../platform/or-else.js'
 import type { Paths } from '../settings/paths.js'
 import { Fault } from '../toolcall/fault.js'
 import type { Ping } from '../toolcall/status.js'
@@ -7,13 +8,7 @@ import { request, waitUntil } from './transport.js'
 
 const STOP_MS = 15_000
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
+const isAlive = (pid: number): boolean => orElse(false, () => process.kill(pid, 0))
 
 /** Stops the daemon, and gives the pid that it had. Nothing if none was running. */
 export async function stopDaemon(paths: Paths): Promise<number | undefined> {

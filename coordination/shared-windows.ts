@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { orElse } from '../platform/or-else.js'
 import { replaceFile } from '../settings/files.js'
 import { tryLock } from '../settings/lock.js'
 import type { Windows } from './windows.js'
@@ -19,13 +20,8 @@ function lockBriefly(file: string): (() => void) | undefined {
   return undefined
 }
 
-export function readWindows(outbox: string): Windows {
-  try {
-    return new Map(JSON.parse(readFileSync(fileIn(outbox), 'utf8')))
-  } catch {
-    return new Map()
-  }
-}
+export const readWindows = (outbox: string): Windows =>
+  orElse(new Map(), () => new Map(JSON.parse(readFileSync(fileIn(outbox), 'utf8'))))
 
 /** Changes the windows that the daemon, hooks without a daemon and `advisor emit` share. They outlast a restart. */
 export function withWindows<Result>(outbox: string, change: (windows: Windows) => Result): Result {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { parseFields } from '../agents/fields.js'
 import type { Finished, Views } from '../gates/gate.js'
+import { orElse } from '../platform/or-else.js'
 import { createRedactor } from '../secrets/redactor.js'
 import type { Delegate } from '../settings/schema.js'
 import type { Verdict } from '../toolcall/decision.js'
@@ -34,11 +35,7 @@ export interface Delegation {
 /** As in Claude Code, a matcher is a regular expression over the whole tool name. A broken one matches all. */
 export function matches({ matcher }: Delegate, tool: string): boolean {
   if (!matcher || matcher === '*') return true
-  try {
-    return new RegExp(`^(?:${matcher})$`).test(tool)
-  } catch {
-    return true
-  }
+  return orElse(true, () => new RegExp(`^(?:${matcher})$`).test(tool))
 }
 
 /** What is logged before or after the JSON does not lose a denial here, as it would in the agent. */

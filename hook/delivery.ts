@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { cleanReport } from '../observer/from-report.js'
+import { namesIn } from '../platform/disk.js'
 import { sanitiseCall, sanitiseReport } from '../secrets/sanitise.js'
 import { noteSpokenSecrets } from '../secrets/spoken.js'
 import { saidSchema } from '../session/state.js'
@@ -92,12 +92,8 @@ export function deliveryOf(event: HookEvent, settings: Settings): Delivery | und
 
 /** Names sort in the order of arrival. */
 export function spooledFiles(paths: Paths): string[] {
-  try {
-    const names = readdirSync(paths.spool).filter((name) => name.endsWith('.json'))
-    return names.sort().map((name) => join(paths.spool, name))
-  } catch {
-    return []
-  }
+  const names = namesIn(paths.spool).filter((name) => name.endsWith('.json'))
+  return names.sort().map((name) => join(paths.spool, name))
 }
 
 /** Leaves a delivery for the next daemon. */

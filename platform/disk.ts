@@ -1,13 +1,7 @@
 // Looks at the disk that never throw: what cannot be reached counts as missing.
-import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs'
 
-function orElse<Value>(otherwise: Value, read: () => Value): Value {
-  try {
-    return read()
-  } catch {
-    return otherwise
-  }
-}
+import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs'
+import { orElse } from './or-else.js'
 
 /** With links followed. */
 export const statsOf = (path: string): Stats | undefined =>

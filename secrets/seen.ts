@@ -1,8 +1,10 @@
 // Secrets that earlier calls named, so that they are also removed where a later call shows them bare.
 // Only keyed hashes are kept, in memory and on disk.
+
 import { createHmac, randomBytes } from 'node:crypto'
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { orElse } from '../platform/or-else.js'
 import { looksMadeUp, looksRandom, type Span } from './values.js'
 
 const MAX_SEEN = 1000
@@ -116,11 +118,7 @@ export class SeenSecrets {
 
   /** On a disk that takes no writes, this process still remembers. */
   #onDisk<Result>(use: (file: string) => Result, name = 'seen-secrets'): Result | undefined {
-    try {
-      return this.folder === undefined ? undefined : use(join(this.folder, name))
-    } catch {
-      return undefined
-    }
+    return orElse(undefined, () => (this.folder === undefined ? undefined : use(join(this.folder, name))))
   }
 
   #storedKey(): Buffer | undefined {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { orElse } from '../platform/or-else.js'
 
 const modeSchema = z.enum(['off', 'warn', 'enforce'])
 export type Mode = z.infer<typeof modeSchema>
@@ -8,13 +9,7 @@ const text = z.string().min(1).max(MAX_PATTERN_LENGTH)
 const list = z.array(text).default([])
 const command = z.string().trim().min(1)
 
-function isRegExp(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source))
-  } catch {
-    return false
-  }
-}
+const isRegExp = (source: string): boolean => orElse(false, () => Boolean(new RegExp(source)))
 
 /** `"warn"` is short for `{ "mode": "warn" }`. */
 const withShorthand = <Schema extends z.ZodType>(schema: Schema) =>

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { orElse } from '../platform/or-else.js'
 
 /** This file is one folder below the package's root, both as source and when bundled into `dist/`. */
 export const PACKAGE_ROOT = join(fileURLToPath(import.meta.url), '..', '..')
@@ -17,11 +18,7 @@ export interface Build {
 /** The build of the package in a folder, as it is on disk now. Nothing if it is gone or half-written. */
 export function buildAt(root: string): Build | undefined {
   const read = (...path: string[]) => JSON.parse(readFileSync(join(root, ...path), 'utf8'))
-  try {
-    return { ...read('dist', 'build.json'), version: read('package.json').version }
-  } catch {
-    return undefined
-  }
+  return orElse(undefined, () => ({ ...read('dist', 'build.json'), version: read('package.json').version }))
 }
 
 /** Only a later build takes over, so that two installs do not keep replacing each other's daemon. */

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import { join } from 'node:path'
+import { orElse } from '../platform/or-else.js'
 import type { Paths } from './paths.js'
 import { readText } from './read-text.js'
 
@@ -12,9 +13,5 @@ export const digest = (text: string): string => hash('sha256', text).slice(0, 16
 /** One of advisor's own files. A damaged one counts as missing, and is written anew. */
 export function readState<State>(file: string): State | undefined {
   const { text } = readText(file)
-  try {
-    return text === undefined ? undefined : (JSON.parse(text) ?? undefined)
-  } catch {
-    return undefined
-  }
+  return orElse(undefined, () => (text === undefined ? undefined : (JSON.parse(text) ?? undefined)))
 }

@@ -1,6 +1,7 @@
 import { isMistake } from '../advisor/index.js'
 import type { RedactedReport } from '../observer/from-report.js'
 import { observe } from '../observer/observe.js'
+import { orElse } from '../platform/or-else.js'
 import { sanitiseReport } from '../secrets/sanitise.js'
 import { parseJson } from '../toolcall/json.js'
 import type { Observation } from '../toolcall/observation.js'
@@ -16,13 +17,10 @@ export const receivedId = (table: string, id: string): string => `${PREFIX}${tab
 
 export const isReceived = (id: string): boolean => id.startsWith(PREFIX)
 
-function callIn(record: string) {
-  try {
-    return record.length <= MAX_RECORD_LENGTH ? sharedCallSchema.safeParse(parseJson(record)).data : undefined
-  } catch {
-    return undefined
-  }
-}
+const callIn = (record: string) =>
+  orElse(undefined, () =>
+    record.length <= MAX_RECORD_LENGTH ? sharedCallSchema.safeParse(parseJson(record)).data : undefined,
+  )
 
 /** A member's call on its way in: redacted, and then judged anew. Nothing if no member should have shared it. */
 export type Incoming = { report: RedactedReport } | { observation?: Observation }

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url'
+import { orElse } from '../../platform/or-else.js'
 import { isRecord } from '../../toolcall/json.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { amount, type Fields, fields, text } from '../fields.js'
@@ -15,13 +16,8 @@ export interface Item {
   duration_ms?: number
 }
 
-function folderOf(cwd: string | undefined): string | undefined {
-  try {
-    return cwd?.startsWith('file:') ? fileURLToPath(cwd) : cwd
-  } catch {
-    return undefined
-  }
-}
+const folderOf = (cwd: string | undefined): string | undefined =>
+  orElse(undefined, () => (cwd?.startsWith('file:') ? fileURLToPath(cwd) : cwd))
 
 function commandResult({ status, exit_code, aggregated_output }: Fields): Result {
   const output = text(aggregated_output) ?? ''

@@ -1,3 +1,4 @@
+import { orElse } from '../../platform/or-else.js'
 import type { ToolUse } from '../../toolcall/parameters.js'
 import { list, text } from '../fields.js'
 import { patchUses } from '../patch.js'
@@ -11,13 +12,8 @@ const QUOTED = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"`
 const PATCH = new RegExp(`(?="\\*\\*\\* Begin Patch)${QUOTED}|\`\\*\\*\\* Begin Patch[^\`\\\\]*\``, 'g')
 const SCRIPT_ERROR = 'Script error:\n'
 
-function decoded(literal: string | undefined): string | undefined {
-  try {
-    return literal?.startsWith('`') ? literal.slice(1, -1) : text(JSON.parse(literal ?? ''))
-  } catch {
-    return undefined
-  }
-}
+const decoded = (literal: string | undefined): string | undefined =>
+  orElse(undefined, () => (literal?.startsWith('`') ? literal.slice(1, -1) : text(JSON.parse(literal ?? ''))))
 
 const argument = (source: string, name: string) =>
   decoded(new RegExp(`\\b${name}"?\\s*:\\s*(${QUOTED})\\s*[,}]`).exec(source)?.[1])

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { stripComments } from 'jsonc-parser'
 import { parse } from 'smol-toml'
 import which from 'which'
+import { orElse } from '../../platform/or-else.js'
 import { messageOf } from '../../toolcall/fault.js'
 import { type Agent, type Problem, SCOPES, type Scope, type Settings } from '../agent.js'
 import { type Location, settingsFileOf } from '../files.js'
@@ -29,13 +30,8 @@ export interface HookStatus {
 export const isPresent = ({ name, files }: Agent, env: Location['env']): boolean =>
   existsSync(files.folder(env)) || which.sync(name, { nothrow: true, path: env.PATH }) !== null
 
-function tomlIn(file: string) {
-  try {
-    return { file, values: parse(readSettings(file)?.trimStart() ?? '') }
-  } catch {
-    return { file, values: {} }
-  }
-}
+const tomlIn = (file: string) =>
+  orElse({ file, values: {} }, () => ({ file, values: parse(readSettings(file)?.trimStart() ?? '') }))
 
 function settingsOf(agent: Agent, where: Location, isOurs: IsOurs) {
   const [settings, broken]: [Settings[], Problem[]] = [[], []]

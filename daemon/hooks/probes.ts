@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs'
+import { accessSync, constants, existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Probes } from '../../advisor/index.js'
 import type { ModelState } from '../../indexer/model.js'
+import { namesIn, statsOf } from '../../platform/disk.js'
 import { readText } from '../../settings/read-text.js'
 import { projectOf } from '../../toolcall/project.js'
 import type { Daemon } from '../state/daemon.js'
@@ -22,21 +23,12 @@ function isExecutable(path: string): boolean {
   }
 }
 
-/** A path that cannot be looked at counts as one that is not there. */
-function ifThere<Value>(look: () => Value): Value | undefined {
-  try {
-    return look()
-  } catch {
-    return undefined
-  }
-}
-
 /** For a briefing or a list, which names no folder: each lesson is checked in the tree that it was learned in. */
 export const DISK: Probes = {
   pathExists: existsSync,
   isExecutable,
-  fileStat: (path) => ifThere(() => statSync(path)),
-  listFolder: (path) => ifThere(() => readdirSync(path)) ?? [],
+  fileStat: statsOf,
+  listFolder: namesIn,
   readText: (path) => readText(path).text,
 }
 

@@ -1,6 +1,7 @@
 import { homedir, userInfo } from 'node:os'
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { orElse } from '../../platform/or-else.js'
 import { isRecorded } from '../../settings/recording.js'
 import { outgoingRequestSchema, outgoingSchema, withdrawalSchema } from '../../team/exchange-format.js'
 import { projectsOf, teamOf } from '../../team/membership.js'
@@ -14,12 +15,8 @@ import { type App, gives, takes } from './routing.js'
 
 function currentPerson(): Person {
   const home = homedir()
-  try {
-    return { home, login: userInfo().username }
-  } catch {
-    // A container's user may have no entry.
-    return { home, login: basename(home) }
-  }
+  // A container's user may have no entry.
+  return { home, login: orElse(basename(home), () => userInfo().username) }
 }
 
 /** The daemon's half of `advisor sync`. It alone decides which projects take part. */

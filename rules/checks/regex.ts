@@ -1,4 +1,5 @@
 import { RE2JS } from 're2js'
+import { orElse } from '../../platform/or-else.js'
 import { cached } from '../../toolcall/cache.js'
 
 /** Time grows with the size of the compiled pattern, and `(a{30}){30}` has 900 steps. */
@@ -13,11 +14,7 @@ export const regexOf = cached(1000, (pattern) =>
 )
 
 export const isRegex = cached(1000, (pattern) => {
-  try {
-    return regexOf(pattern).programSize() <= MAX_PROGRAM_SIZE
-  } catch {
-    return false
-  }
+  return orElse(false, () => regexOf(pattern).programSize() <= MAX_PROGRAM_SIZE)
 })
 
 /** Whether a pattern occurs in a text. Throws once `deadline` has passed, and the gate then asks. */
