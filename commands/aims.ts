@@ -29,7 +29,9 @@ export const operandsOf = ({ program, words }: Job): string[] =>
 
 /** `tests/test_cart.py` for `tests/test_cart.py::test_add`, and `store` for `./store/...`. A name gets a `?` in front. */
 export function targetsOf(job: Job, folder: string, name: (place: string) => string): string[] {
-  const targets = operandsOf(job).map((word) => {
+  // `cargo test --lib` is aimed at `lib.rs`.
+  const parts = job.words.flatMap((word) => /^--(lib|doc)$/.exec(word)?.[1] ?? [])
+  const targets = [...operandsOf(job), ...parts].map((word) => {
     const path = DOTTED.test(word) ? word.replaceAll('.', '/') : word.replace(/::.*|:\d+$|\/?\.\.\.$|\/?[^/]*\*.*$/, '')
     const isPath = /^[\w@./-]*$/.test(path) && (path !== word || /\/|\.\w+$|^\.$/.test(word))
     return `${isPath ? '' : '?'}${name(locate(path || '.', folder))}`

@@ -238,6 +238,14 @@ export function checksNothing(command: ShellCommand): boolean {
   return CHECKER_NAMES.some(({ kind, name }) => kind === 'format' && name === program)
 }
 
+/** It puts the code in order: `ruff format .`, `cargo fmt`, `eslint --fix`, `npm run lint:fix`. */
+export function formats(command: ShellCommand): boolean {
+  if (NEVER_CHECKS.test(command.program) || hasTrait(command.program, 'views') || isGlue(command)) return false
+  if (valuesOf(command.argv).some((word) => /^--(?:fix|write|autocorrect)$|:fix$/.test(word))) return true
+  const isFormatter = withLaunched(command).some((one) => foundIn(one).some(({ kind }) => kind === 'format'))
+  return isFormatter && !checksRunBy(command).length
+}
+
 /** `pre-commit run` also fixes files, so its second run may pass without being flaky. */
 export const mayFix = ({ name }: Check): boolean => /^(pre-commit|prek|lefthook) /.test(name)
 

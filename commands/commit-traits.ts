@@ -93,6 +93,16 @@ export function branchAfter(commands: ShellCommand[], startedOn?: string): strin
   return renamed?.operands.at(-1) ?? branchSwitchedTo(gits) ?? startedOn
 }
 
+/** Whether a line's commit may hold code: it is no rewording, and adds more than prose. */
+export function commitsCode(commands: ShellCommand[]): boolean {
+  const gits = commands.flatMap((command) => gitOf(command) ?? [])
+  const commit = gits.findLast(({ verb }) => verb === 'commit')
+  const added = gits.filter(({ verb }) => verb === 'add').map(({ operands }) => operands)
+  if (commit?.options.has('-a', '--all')) return true
+  if (!added.length) return !commit?.options.has('--amend', '--allow-empty')
+  return added.some((paths) => !paths.length || paths.some((path) => !/\.(?:md|txt|rst)$|^docs?\b/.test(path)))
+}
+
 export function changesBranch(command: ShellCommand): boolean {
   const git = gitOf(command)
   return git !== undefined && (branchSwitchedTo([git]) !== undefined || git.verb === 'branch')

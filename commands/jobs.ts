@@ -117,7 +117,11 @@ const PREPARES =
 /** `npm ci` and `pip install -r a.txt`, but not `pip install rich`, which one session happened to want. */
 const INSTALLS_PROJECT = /^\S+(?: pip)? (?:install|i|ci|sync)(?: (?:-r \S+|--(?:extra|group|with) \S+|-\S+|\.\S*))*$/
 /** `cp .env.example .env` */
-const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/
+export const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/
+
+/** The file that `cp config.example.yml config.yml` makes. */
+export const copyOfTemplate = ({ program, argv: [from, to, other] }: ShellCommand): string | undefined =>
+  program === 'cp' && from && !other && TEMPLATE.test(from.value) ? to?.text : undefined
 
 /**
  * Whether a step may make ready what a check needs. `named`: it says so, as `prisma generate` does. `script`: it runs a
@@ -125,9 +129,9 @@ const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/
  */
 export function preparationOf(written: ShellCommand): 'named' | 'script' | 'install' | 'build' | undefined {
   const command = unlaunched(written)
-  const { program, argv, path } = command
+  const { program, path } = command
   if (onlyRehearses(command)) return undefined
-  if (program === 'cp') return argv.length === 2 && TEMPLATE.test(argv[0]?.value ?? '') ? 'named' : undefined
+  if (program === 'cp') return copyOfTemplate(command) ? 'named' : undefined
   if (PREPARES.test(spelled(command).slice(0, 300))) return 'named'
   const script = hasTrait(program, 'nodePackages') && !/\.\w+$/.test(scriptOf(command) ?? '') ? '' : scriptOf(command)
   if (hasTrait(program, 'changesPath') || hasTrait(program, 'forge')) return undefined

@@ -4,7 +4,7 @@ import type { ShellCommand } from './shell/command.js'
 
 /** `make -C web`, `npm --prefix web`, `cargo --manifest-path web/Cargo.toml`. */
 const POINTS_ELSEWHERE =
-  /^(?:-C|-chdir|--(?:prefix|cwd|dir|directory|project|project-dir|project-directory|manifest-path|git-dir|file|makefile))(?:=(.+))?$/
+  /^(?:-C|--(?:prefix|cwd|dir|directory|project|project-dir|project-directory|manifest-path|git-dir|file|makefile))(?:=(.+))?$/
 /** `pnpm --filter api`, `npm -w api`. */
 const PICKS_WORKSPACES = /^(?:-[wFr]|-ws|--(?:workspaces?|filter|recursive))(?:=(.+))?$/
 const MANIFEST = /^(?:package\.json|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|deno\.json|pyproject\.toml)$/

@@ -118,7 +118,7 @@ export const runsDeclaredTasks = (program: string): boolean =>
   hasTrait(program, 'nodePackages') || /^(?:make|just|task|mise|rake|deno|composer|poe)$/.test(program)
 
 const SETTING =
-  /^(?:-I|--(?:env-file|config|settings|ds|require|import|loader|override-ini|rootdir|bin|example)\b|\w*(?:PATH|LIB|_OPT\w*)(?==))/
+  /^(?:-I|-chdir|-pl$|--(?:env-file|(?:no-)?config|settings|ds|require|import|loader|override-ini|rootdir|bin|example)\b|\w*(?:PATH|LIB|_OPT\w*)(?==))/
 
 /** The options and variables by which a command says where its settings, its modules or its program are: `-I`, `--config`. */
 export function settingsOf(written: ShellCommand): string[] {
@@ -142,6 +142,8 @@ const WORKS_ON_PROJECT = /^(?:run|plan|apply|package|start|dev|exec|compile|veri
 export function needsProject(command: ShellCommand): boolean {
   const inner = unlaunched(command)
   if (onlyAsks(command) || onlyReads(command) || setsUp(inner)) return false
+  // `cargo install ripgrep` fetches it, unlike `cargo install --path .`.
+  if (inner.program === 'cargo' && installs(inner) && !/--path| add /.test(inner.text)) return false
   // `mvn validate` and `zig fmt` compile nothing.
   if (valuesOf(inner.args).some((word) => /^(?:validate|fmt|format)$/.test(word))) return false
   return reportsFaults(command) || valuesOf(inner.args).some((word) => WORKS_ON_PROJECT.test(word))

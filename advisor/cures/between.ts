@@ -1,6 +1,6 @@
-import { reportsFaults } from '../../commands/checks.js'
+import { formats, reportsFaults } from '../../commands/checks.js'
 import { branchAfter, changesBranch } from '../../commands/commit-traits.js'
-import { editsFiles, preparationOf } from '../../commands/jobs.js'
+import { copyOfTemplate, editsFiles, preparationOf } from '../../commands/jobs.js'
 import { onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { isRoutine } from '../../commands/step-traits.js'
@@ -26,6 +26,7 @@ const prepares = (step: Step): boolean =>
   !(step.command.pipedFrom ?? step.command.substitutedInto) &&
   !setupOf({ steps: [step] }).length &&
   (!reportsFaults(step.command) ||
+    formats(step.command) ||
     checkKinds(step).includes('build') ||
     /\bbuild\b|gen|prepare|setup/.test(step.command.text)) &&
   !isRoutine(step)
@@ -54,6 +55,10 @@ export function stepsTaken(
     .filter((step) => step.guarded || progressOf(observation, parsed.steps, step, attempt?.error))
   const last = taken.at(-1)
   if (!last) return []
+  // The copy is offered in a form that cannot overwrite what somebody has filled in.
+  const copy = taken.length === 1 && !last.command.remote ? copyOfTemplate(last.command) : undefined
+  if (copy)
+    return [detached({ id, text: `test -e ${copy} || ${typed(last)}`, wrote: [copy], prepares: true, copies: true })]
   if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
     return [detached({ id })]
   // A step from inside ssh or a container is offered only with its whole line.
@@ -66,6 +71,7 @@ export function stepsTaken(
       key: parts.find(({ type, step }) => type === 'step' && step === last)?.key,
       wrote: writtenIn(outputOf(observation, last)),
       prepares: taken.some(({ command }) => preparationOf(command)),
+      formats: taken.some(({ command }) => formats(command)),
       switchesBranch: taken.some(({ command }) => changesBranch(command)),
     }),
   ]
@@ -75,7 +81,7 @@ export function firstSteps(steps: StepBetween[], program: string): Recovery | un
   const last = steps.at(-1)
   if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
   const text = steps.map((step) => step.text).join(' && ')
-  if (/…(?: && |$)/.test(text) || !isSafeToQuote(text)) return undefined
+  if (/…(?: && |$)/.test(text) || !(steps.every(({ copies }) => copies) || isSafeToQuote(text))) return undefined
   const correction = { edits: [{ type: 'first', text } as const], program, added: [text] }
   return { text, evidence: last.id, first: true, correction }
 }

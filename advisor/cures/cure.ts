@@ -89,6 +89,8 @@ export interface Reach {
   lasts?: boolean
   /** That step is of a kind that leaves files. */
   generates?: boolean
+  /** That step formats the code, as a commit hook wants. */
+  formats?: boolean
   /** The error does not bear the cure out, so it takes a second pair. */
   tentative?: boolean
 }
@@ -182,6 +184,9 @@ export interface StepBetween {
   /** The files that it says it wrote. */
   wrote?: string[]
   switchesBranch?: boolean
+  formats?: boolean
+  /** It only copies a template. */
+  copies?: boolean
   /** It is named like a preparation, or is a script or task that may be one. */
   prepares?: boolean
 }

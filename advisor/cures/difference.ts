@@ -128,7 +128,7 @@ export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, par
   const placed = placeStep(parsed, step)
   const after = placed && typedStep(parsed, step, placed)
   // `git push -u` gives a branch its upstream for good.
-  if (!before || !after || hasTag(error, 'no-upstream', 'passing-state')) return {}
+  if (!before || !after || (hasTag(error, 'no-upstream', 'passing-state') && !attempt.startup)) return {}
 
   const moved = folderEdit(failed, parsed, step)
   const there = before.words.map((word) => (moved?.type === 'folder' ? seenFrom(moved.route, word) : word))

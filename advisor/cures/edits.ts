@@ -48,6 +48,9 @@ export const variablesIn = (edits: Edit[]): string[] =>
 export const stopsWaiting = (edits: Edit[]): boolean =>
   hasEdit(edits, 'parameter') || edits.flatMap(textsOf).some(meansUnattended)
 
+/** `npm test --watch` to `npm test -- --watch`. */
+export const handsOn = (edit: Edit): boolean => edit.type === 'replace' && edit.to[0] === '--'
+
 /** `-p core` to `-p shop-core`. */
 export const renamesValue = (edit: Edit): boolean =>
   edit.type === 'reshape'

@@ -2,7 +2,7 @@
 
 import { installs } from '../../commands/effects/installs.js'
 import { cannotHang, turnsPagerOff } from '../../commands/hangs.js'
-import { plainProgram } from '../../commands/harmless.js'
+import { easesCheck, plainProgram } from '../../commands/harmless.js'
 import {
   allowsForAbsence,
   type Job,
@@ -13,7 +13,7 @@ import {
   settingsOf,
 } from '../../commands/needs.js'
 import { hasOption, isOption } from '../../commands/options.js'
-import { onlyViews } from '../../commands/programs.js'
+import { isShell, onlyViews } from '../../commands/programs.js'
 import { isChore } from '../../observer/steps/complaints.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { LearnedState } from '../lessons/learned-state.js'
@@ -58,6 +58,8 @@ function coversJob(reach: Reach, edits: Edit[], step: Step): boolean {
 /** Whether the step has the words that an edit puts right: `-p core`, and not `-p api`. */
 function fits(edit: Edit, words: string[]): boolean {
   if (edit.type === 'reshape') return words.some((word) => new RegExp(edit.from).test(word))
+  // What goes before `./test.sh` does not go into `sh ./test.sh`.
+  if (edit.type === 'replace' && edit.leads && edit.from[0]?.startsWith('./')) return !isShell(words[0] ?? '')
   const isOfValue = edit.type === 'replace' && edit.from.length > 1 && isOption(edit.from[0] ?? '')
   return !isOfValue || `${words.join(' ')} `.includes(`${edit.from.join(' ')} `)
 }
@@ -75,6 +77,7 @@ function escapes({ state, launch, settings }: Reach, edits: Edit[], parsed: Pars
       one.words.some((word) => baseName(word) === baseName(command.path)))
   const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
   if (launch !== undefined && (isActivated(parsed, step) || earlier.some(readies))) return true
+  if (state === 'red' && wordsOf(step).some(easesCheck)) return true
   // `prove -Ilib` may well do what `prove -l` did.
   if (settings && settingsOf(command).some((name) => !settings.includes(name))) return true
   return state === 'timeout' && cannotHang(parsed.call, command, edits.flatMap(textsOf).some(turnsPagerOff))

@@ -23,6 +23,7 @@ import { group } from '../lessons/groups.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { lessonAt, lessonId, lessonsOf, openLesson } from '../lessons/lesson.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
+import { workedAt } from '../lessons/successes.js'
 import { addEvidence, retire } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { MAX_LABEL, type Part, part } from '../parts/part.js'
@@ -31,6 +32,7 @@ import type { Attempt, Edit, Failed, Reach } from './cure.js'
 import { isAskedIn } from './difference.js'
 import {
   addsOnly,
+  handsOn,
   hasEdit,
   onlyAdds,
   optionsGone,
@@ -94,7 +96,8 @@ function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }:
     added.some((word) => suggested.includes(word)) ||
     gone.some((word) => word === blamed || (!isOption(word) && named.includes(word)))
   if (isNamed || isAskedIn(attempt, added)) return true
-  const isDeliberate = surrounds(edits) || added.map(optionName).some(namesSetup) || runsSerially(added.join(' '))
+  const isDeliberate =
+    surrounds(edits) || edits.some(handsOn) || added.map(optionName).some(namesSetup) || runsSerially(added.join(' '))
   // A whole suite that passes with another option was as likely flaky. Without an option, it may have been asked for less.
   const mayHaveRun = (state === 'red' && attempt.checks.join() !== 'build') || !(brief || lackedIn(lines).length)
   const isChance = mayHaveRun
@@ -184,6 +187,10 @@ export function learnJob(
     !saysItFailed(attempt.error) &&
     !lackedIn(attempt.lines).length
   if (isFaint && !convention && attempt.blamed === undefined && !surrounds(edits)) return undefined
+  // Where commits have passed the hook before, the code is mostly in order without its formatter.
+  const own = parsed.parts.findLast(({ type, step }) => type === 'command' && step === pair.step)
+  if (pair.first?.some(({ formats }) => formats) && workedAt(learned, observation.project, own?.key ?? ''))
+    return undefined
   const tentative = !convention && !pair.unattended && !isClear(failed, edits, observation)
   // Another name that worked was most likely another job.
   const renames = edits.flatMap(wordsGone).some((word) => !isOption(word))

@@ -1,8 +1,10 @@
 // Whether a step that has a cure's fault would fail for it here and now.
 import { posix } from 'node:path'
 import { targetsOf } from '../../commands/aims.js'
-import { reportsFaults } from '../../commands/checks.js'
+import { formats, reportsFaults } from '../../commands/checks.js'
+import { commitsCode } from '../../commands/commit-traits.js'
 import { declaresScript } from '../../commands/declared-scripts.js'
+import { setsUp } from '../../commands/effects/installs.js'
 import { isEveryday, jobOf, onlyAsks } from '../../commands/needs.js'
 import { isChore } from '../../observer/steps/complaints.js'
 import { plannedSteps } from '../../observer/steps/index.js'
@@ -20,14 +22,24 @@ import { outputOnDisk } from './first-output.js'
 import { cluesIn, type Tree, treeOf } from './on-disk.js'
 import { cluesOf, isAimedAlike, reachesTargets } from './other-targets.js'
 import { fittedTo } from './reshape.js'
+import { wordsOf } from './typed-step.js'
 
 export const targetsAt = ({ name }: ParsedCall, step: Step): string[] =>
   targetsOf(jobOf(step.command), step.folder, name)
 
 /** Whether an earlier step of the line may make what a first step makes. */
-function isPrepared({ steps }: ParsedCall, step: Step, first: string): boolean {
+function isPrepared({ steps }: ParsedCall, step: Step, reach: Reach, first: string): boolean {
   const makesNothing = ({ command }: Step) => [reportsFaults, isEveryday, isChore, onlyAsks].some((is) => is(command))
-  return steps.slice(0, steps.indexOf(step)).some((one) => one.works && (isRunBy(one, first) || !makesNothing(one)))
+  // `make mocks test` has `make mocks` in it.
+  const isInStep = first.split(' ').every((word) => wordsOf(step).includes(word))
+  return (
+    isInStep ||
+    steps
+      .slice(0, steps.indexOf(step))
+      .some(
+        (one) => one.works && (isRunBy(one, first) || (reach.formats && formats(one.command)) || !makesNothing(one)),
+      )
+  )
 }
 
 export function hasRunFirst(learned: LearnedState, { firstKey = '' }: Reach, { call }: ParsedCall): boolean {
@@ -59,15 +71,27 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
 
   const first = firstStepOf(edits)
   if (first) {
-    const output = isPrepared(parsed, step, first) ? 'there' : outputOnDisk(tree, reach, first)
+    const output = isPrepared(parsed, step, reach, first)
+      ? 'there'
+      : reach.formats
+        ? undefined
+        : outputOnDisk(tree, reach, first)
     // Where no file shows it, it is needed if no session has done without, and this one has not run it.
-    const isLikely = lesson.sessions > 1 || (output === 'may be missing' && reach.generates)
+    const isLikely = reach.formats
+      ? commitsCode(parsed.steps.map(({ command }) => command))
+      : lesson.sessions > 1 || (output === 'may be missing' && reach.generates)
     const isAssumed = output !== 'there' && isLikely && !reach.lasts && !hasRunFirst(learned, reach, parsed)
     if (output !== 'missing' && !isAssumed) return false
   }
+  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
   // The manifest that was missing may have been written since, and the script may now be named by its path.
   const lacked = reach.lacked.map((path) => (path === program && scriptPath) || path)
-  if (hasEdit(edits, 'folder') && reach.others && lacked.some(tree.has)) return false
+  if (
+    hasEdit(edits, 'folder') &&
+    reach.others &&
+    (lacked.some(tree.has) || earlier.some(({ command }) => command.program === program && setsUp(command)))
+  )
+    return false
   for (const edit of edits) {
     if (edit.type === 'setup' && probes.isOnPath?.(locate(`${edit.text.split(' ')[1]}/..`, step.folder))) return false
     if (edit.type === 'reshape') return fittedTo(edit, step.words, tree, parsed.name(step.folder)).length > 0
@@ -75,7 +99,8 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
 
   const now = targetsAt(parsed, step)
   const isDeclared = (task = '') => declaresScript(program, task, (file) => tree.read(`${reach.place}/${file}`))
-  if (lesson.kind === 'unknown-command' && reach.requires.some(isDeclared)) return false
+  const tasks = reach.requires.length ? reach.requires : step.head.slice(-1)
+  if (lesson.kind === 'unknown-command' && !first && tasks.some(isDeclared)) return false
   if (reach.spared.includes(names.join())) return false
   if (scriptPath && program !== reach.program) return reachesScript(reach, edits, scriptPath, tree)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false

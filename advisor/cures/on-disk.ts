@@ -1,6 +1,7 @@
 // What the working tree tells of whether a cure is needed.
 import { extname, posix } from 'node:path'
 import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
+import { TEMPLATE } from '../../commands/jobs.js'
 import { IMPORT_LINE, INSTALLED } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { baseName } from '../../toolcall/locate.js'
@@ -45,7 +46,9 @@ export function treeOf({ root, pathExists, listFolder, readText }: Probes): Tree
 
 /** The files that a path stands for, with any extension: `shop/_codes.py` for `shop/_codes`. */
 export const spellings = (tree: Tree, path: string): string[] =>
-  tree.list(parentOf(path)).filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`))
+  tree
+    .list(parentOf(path))
+    .filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`) && !TEMPLATE.test(file))
 
 /** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
 export const asPath = (text: string): string => text.replace(/(?<=\w)(?:\.|::|\\+)(?=\w)/g, '/')

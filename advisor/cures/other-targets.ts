@@ -5,9 +5,9 @@ import { isLoadedByAll, SUITE_FOLDER } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Edit, Reach } from './cure.js'
-import { addsVerb, firstStepOf, startsOtherwise, surrounds, wordsAdded } from './edits.js'
+import { addsVerb, firstStepOf, renamesValue, startsOtherwise, surrounds, wordsAdded } from './edits.js'
 import { ignoredOutputs } from './first-output.js'
-import { cluesIn, filesNamed, loadsOwnFiles, type Tree } from './on-disk.js'
+import { cluesIn, filesNamed, loadsOwnFiles, spellings, type Tree } from './on-disk.js'
 
 /** It adds or changes no option. A cure that is only an example takes the step's place. */
 const isAround = (edits: Edit[]): boolean => !edits.length || surrounds(edits) || firstStepOf(edits) !== undefined
@@ -41,7 +41,8 @@ export function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[
 
 /** A step needs another folder if its paths lie in that folder, or can only be found from there. */
 function needsFolder({ place, others }: Reach, folder: string, now: string[], old: string[], tree: Tree): boolean {
-  const isFoundThere = (path: string) => !tree.has(path) && tree.has(locate(path.replace(`${place}/`, ''), folder))
+  const isThere = (path: string) => tree.has(path) || spellings(tree, path).length > 0
+  const isFoundThere = (path: string) => !isThere(path) && isThere(locate(path.replace(`${place}/`, ''), folder))
   // `./...` is all that lies here, wherever that is.
   const [paths, oldPaths] = [now.filter((path) => path !== place), old.filter((path) => path !== place)]
   if (!paths.length) return !oldPaths.length || others !== undefined
@@ -95,7 +96,7 @@ export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], t
   if (isAimedAlike(reach, edits, targets)) return true
   if (old.length > 0 && now.length > 0 && isAimedAlike({ ...reach, targets: old }, edits, now)) return true
   // `yarn install zod` has the fault of `yarn install ms`, and a bare `yarn install` has not.
-  const hasSameForm = !oldTargets.length || targets.length > 0
+  const hasSameForm = !oldTargets.length || targets.length > 0 || edits.some(renamesValue)
   if (isOfForm && requires.length) return hasSameForm || (isCheck && old.length > 0)
 
   // Filters stand for the files that they pick.
@@ -104,8 +105,9 @@ export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], t
   // A run of everything failed for the files that it names, unless every test loads one of them.
   const wasWhole = isCheck && oldTargets.every((one) => one === place) && now.length > 0 && !files.some(isLoadedByAll)
   const failed = wasWhole ? files : filesOf(old, oldTargets)
-  const told = sharesCause(reach, cluesOf(reach, edits, tree, old), filesOf(now, targets), failed, tree)
+  const picked = filesOf(now, targets)
+  const told = sharesCause(reach, cluesOf(reach, edits, tree, old), picked, failed, tree)
   if (told !== undefined) return told
   if (isOtherKind(now, old)) return false
-  return isOfForm ? hasSameForm || isCheck : isLikelyToo(reach, edits, now, old)
+  return isOfForm ? hasSameForm || isCheck : isLikelyToo(reach, edits, picked, old)
 }

@@ -6,7 +6,7 @@ import { isSetFree } from '../../commands/hangs.js'
 import { easesCheck, plainProgram } from '../../commands/harmless.js'
 import { testsPickedBy } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
-import { optionName } from '../../commands/options.js'
+import { isOption, optionName } from '../../commands/options.js'
 import { filesIn, lackedIn } from '../../observer/errors/lacks.js'
 import { checkAt, progressOf } from '../../observer/troubles.js'
 import { locate } from '../../toolcall/locate.js'
@@ -18,9 +18,9 @@ import { type Step, typed, wholeLine } from '../parts/steps.js'
 import { tokensOf } from '../wording.js'
 import { checkKinds } from './attempt.js'
 import { firstSteps, stepsTaken, wayToBranch } from './between.js'
-import type { Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
+import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
 import { differenceOf, isAskedIn } from './difference.js'
-import { hasEdit, onlyAdds, surrounds, wordsAdded } from './edits.js'
+import { hasEdit, onlyAdds, stopsWaiting, surrounds, wordsAdded } from './edits.js'
 import { mayBeShown, portableText, shown } from './example.js'
 import { isBypass, isSafeToQuote } from './guard.js'
 import { doesSameJob, haveSameName } from './same-job.js'
@@ -82,6 +82,15 @@ function barredIn({ attempt: { state, error, entered }, head }: Failed, { comman
     : undefined
 }
 
+/** After an edit it may be the edit that helped, unless the error was about the call and the difference fits it. */
+function answersError(attempt: Attempt, edits: Edit[], added: string[]): boolean {
+  const { state, kind, startup, blamed, brief } = attempt
+  if (isAskedIn(attempt, added) || !/^(?:red|failed|broken)$/.test(state)) return true
+  // `python -u` finds no module that `python` did not.
+  if (kind === 'missing-module' && added.length > 0 && added.every(isOption)) return false
+  return startup || blamed !== undefined || (state !== 'red' && kind !== 'finding' && brief && surrounds(edits))
+}
+
 function pairWith(
   failed: Failed,
   observation: Observation,
@@ -90,7 +99,7 @@ function pairWith(
   part?: Part,
 ): Pair | undefined {
   const { attempt, folder = '.' } = failed
-  const { state, job, startup } = attempt
+  const { state, job } = attempt
   const progress = progressOf(observation, parsed.steps, step, attempt.error)
   if (progress === 'background') return inBackground(failed, parsed, step)
   // `yes |` or `&` lies outside the step, so the line is the example.
@@ -122,20 +131,13 @@ function pairWith(
       !attempt.startup &&
       !lackedIn(attempt.lines).length &&
       !between.at(-1)?.prepares
-    const recovery = state === 'stopped' || isChance ? undefined : firstSteps(between, step.command.program)
+    // A formatter mends one set of changes. Only a commit hook asks for it every time.
+    const isOfCode = between.some(({ formats }) => formats) && !attempt.traits.length
+    const recovery = state === 'stopped' || isChance || isOfCode ? undefined : firstSteps(between, step.command.program)
     return { step, recovery, first: recovery && between, byItself: !between.length }
   }
-  // After an edit it may be the edit that helped, unless the error says what was wrong with the call.
-  const isAsked = isAskedIn(attempt, correction?.added ?? [])
-  const isExplained =
-    startup ||
-    convention ||
-    isAsked ||
-    attempt.blamed !== undefined ||
-    !/^(?:red|failed|broken)$/.test(state) ||
-    (state !== 'red' && attempt.kind !== 'finding' && attempt.brief && surrounds(edits))
   const isEdited = failed.inherited || between.some(({ text }) => text === undefined)
-  if (isEdited && !isExplained) return undefined
+  if (isEdited && !convention && !answersError(attempt, edits, correction?.added ?? [])) return undefined
   if (state === 'red' && (!edits.length || !(isWhole || isMoved))) return undefined
   if (looksAtLess(failed, parsed, step, edits)) return undefined
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
@@ -179,7 +181,12 @@ function isRetry({ attempt, words }: Failed, step: Step, part?: Part): boolean {
 export function pairOf(failed: Failed, observation: Observation, parsed: ParsedCall, part?: Part): Pair | undefined {
   for (const step of parsed.steps) {
     const pair = doesSameJob(failed, step) ? pairWith(failed, observation, parsed, step, part) : undefined
-    if (pair) return (pair.recovery || pair.differs) && isBypass(observation) ? { step } : pair
+    if (!pair) continue
+    // What else the line did has no bearing on a copied template, or on `--no-edit` after `git merge --abort`.
+    const isCopy = pair.first?.every(({ copies }) => copies)
+    const endsHang = failed.attempt.state === 'timeout' && stopsWaiting(pair.recovery?.correction?.edits ?? [])
+    const isRash = isCopy || endsHang ? !isSafeToQuote(typed(step)) : isBypass(observation)
+    return (pair.recovery || pair.differs) && isRash ? { step } : pair
   }
   return undefined
 }

@@ -3,9 +3,10 @@
 import { isName, isPathLike, operandsOf, targetsOf } from '../../commands/aims.js'
 import { compiles } from '../../commands/checks.js'
 import { turnsPagerOff } from '../../commands/hangs.js'
+import { testsPickedBy } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { hasUnlikeJobs, isOutputOf, locatesToolchain, runsDeclaredTasks, startsService } from '../../commands/needs.js'
-import { isOption, valuesOf } from '../../commands/options.js'
+import { isOption, optionName, valuesOf } from '../../commands/options.js'
 import { hasTrait, isInterpreter } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { filesIn, lackedIn, quotedIn } from '../../observer/errors/lacks.js'
@@ -16,9 +17,11 @@ import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { isAskedFor, programOf } from '../wording.js'
 import type { Attempt, Edit, Failed, Reach } from './cure.js'
+import { isAskedIn } from './difference.js'
 import {
   addsOnly,
   firstStepOf,
+  handsOn,
   hasEdit,
   onlyAdds,
   optionsGone,
@@ -91,13 +94,20 @@ function requiredWords({ attempt }: Failed, edits: Edit[]): string[] {
   // "-race requires cgo" says nothing of a run without that option.
   const needy = hasEdit(edits, 'variable') ? named.filter((word) => isOption(word) && mentions(error, word)) : []
   // `--` goes before an option, which a step without that option has no use for.
-  const handedOn = edits.flatMap((edit) =>
-    edit.type === 'replace' && edit.to[0] === '--' ? edit.from.filter(isOption) : [],
-  )
+  const handedOn = edits.filter(handsOn).flatMap(textsOf).slice(1).filter(isOption)
   const isKept = blamed !== undefined && addsOnly(edits) && !hasEdit(edits, 'first') && !isPathLike(blamed)
   // A package that was not found says nothing of another. A filter that was turned down does: `-Dtest=Cart`.
   const unfound = job.words.filter((word) => isKept && (isCheck ? word.endsWith(`=${blamed}`) : word === blamed))
-  return [...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone), ...needy, ...handedOn, ...unfound]
+  // "No tests were executed! Set -DfailIfNoTests=false" is about runs with a filter.
+  const isAsked = attempt.state === 'empty' && addsOnly(edits) && isAskedIn(attempt, edits.flatMap(wordsAdded))
+  const filters = job.words.filter((word) => isAsked && testsPickedBy(job.program, optionName(word)))
+  return [
+    ...filters,
+    ...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone),
+    ...needy,
+    ...handedOn,
+    ...unfound,
+  ]
 }
 
 /** Options that make a job of their own: `php -S`, `git rebase -i`, and the `-cp out` that needs `javac -d out`. */
@@ -113,13 +123,17 @@ function modesOf({ attempt: { job, state }, words }: Failed, edits: Edit[]): str
 function alwaysHangs({ job, waited, isCheck }: Attempt, edits: Edit[]): boolean {
   const picksProgram =
     !isCheck && operandsOf(job).length > 0 && hasUnlikeJobs(job.program) && job.names[0]?.endsWith(' run')
-  return !picksProgram && (waited || stopsWaiting(edits) || (!isCheck && edits.every(onlyAdds)))
+  return (
+    !picksProgram &&
+    ((waited && !(isCheck && addsOnly(edits))) || stopsWaiting(edits) || (!isCheck && edits.every(onlyAdds)))
+  )
 }
 
 /** A hook and a prompt are met in any folder. A watch mode or a server is one project's. */
-function isAnywhere({ job, state, traits, isCheck }: Attempt, edits: Edit[]): boolean {
+function isAnywhere({ job, state, traits, isCheck, blamed }: Attempt, edits: Edit[]): boolean {
   const saysNotToWait = stopsWaiting(edits) && !hasEdit(edits, 'parameter')
-  const prompts = state === 'timeout' && !isCheck && (saysNotToWait || !hasUnlikeJobs(job.program))
+  const prompts =
+    state === 'timeout' && !isCheck && (saysNotToWait || blamed !== undefined || !hasUnlikeJobs(job.program))
   return state === 'stopped' || traits.length > 0 || prompts || edits.some((edit) => 'after' in edit)
 }
 
@@ -142,7 +156,9 @@ function cluesFrom({ attempt, words }: Failed, edits: Edit[], lacked: string[]):
     (edit) => /(?:^| )-[\w-]+[ =]([a-z][\w-]+)$/i.exec(wordsAdded(edit).join(' '))?.[1] ?? [],
   )
   const variables = [...variablesIn(edits), ...(lines.join().match(/\b[A-Z]+_[A-Z_]+\b/g) ?? []).slice(0, 2)]
-  return [...variables, ...lacked, ...quoted.slice(0, 1), ...values]
+  // `django.core.exceptions.ImproperlyConfigured` is met by what imports `django`.
+  const library = /\b([a-z]\w+)\.[a-z_.]+\.[A-Z]\w+: /.exec(lines.join())?.slice(1) ?? []
+  return [...variables, ...library, ...lacked, ...quoted.slice(0, 1), ...values]
 }
 
 export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pair): Reach {
@@ -166,17 +182,19 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
   // A whole suite that is red says so of the files that it names.
   const targets = own.every(isName) && state === 'red' ? [...own, ...files] : own
   const moves = pair !== undefined && name(placeOf(pair.step)) !== place
-  const setsUp = (startsOtherwise(edits) || addsOnly(edits)) && !hasEdit(edits, 'first') && !moves
+  const others = convention ? undefined : othersOf(attempt, edits, moves)
+  // No setting makes up for a manifest.
+  const setsUp = moves ? others !== 'project' : startsOtherwise(edits) || addsOnly(edits)
   return {
     program: job.program,
     names: job.names,
-    others: convention ? undefined : othersOf(attempt, edits, moves),
+    others,
     barred,
     launch: changesLookup(attempt, edits, pair) ? job.launch : undefined,
     place: isAnywhere(attempt, edits) ? undefined : place,
     requires: [...modesOf(failed, edits), ...required],
     settings: setsUp ? attempt.settings : undefined,
-    isOfForm: !hasStarted(attempt) && (isOfAnyName || required.length > 0),
+    isOfForm: (!hasStarted(attempt) && (isOfAnyName || required.length > 0)) || edits.some(handsOn),
     state,
     isCheck,
     targets: isOfAnyTarget ? 'any' : targets,
@@ -186,6 +204,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
     files,
     convention,
     firstKey: first.at(-1)?.key,
+    formats: first.some(({ formats }) => formats),
     generates: first.some(({ prepares, text = '' }) => prepares && !startsService(text)),
   }
 }

@@ -1,6 +1,6 @@
 // Whether a step sets out to do what a failed one did.
 
-import { meaningful, operandsOf, stemOf } from '../../commands/aims.js'
+import { meaningful, operandsOf, stemOf, targetsOf } from '../../commands/aims.js'
 import { installs } from '../../commands/effects/installs.js'
 import { endsByItself } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
@@ -27,6 +27,9 @@ const verbsOf = ({ names }: Job): string[] => names.flatMap((name) => name.split
 
 /** What a job is asked for, in words that survive a change of folder or of program. */
 const aimOf = (job: Job): string[] => operandsOf(job).map((word) => baseName(word.replace(/\/?\.*$/, '')))
+
+/** `tests/test_cart` for both `tests.test_cart` and `tests/test_cart.py`. */
+const stemsOf = (job: Job): string => targetsOf(job, '.', baseName).map(stemOf).join()
 
 /** The test files that a job is given, also as its script or in `TEST=a_test.rb`. */
 const testsIn = ({ words, script }: Job): string =>
@@ -105,6 +108,7 @@ export function doesSameJob(failed: Failed, step: Step): boolean {
   const { job, state, error, startup, blamed, traits, kind, checks } = attempt
   const { command } = step
   if (!step.works && (command.program !== job.program || command.pipedFrom)) return false
+  if (step.words.includes('--abort')) return false
   const now = jobOf(command)
   if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(attempt.line)) return false
   const [old, aim] = [aimOf(job), aimOf(now)]
@@ -129,7 +133,7 @@ export function doesSameJob(failed: Failed, step: Step): boolean {
   if (takesUp(failed, step)) return true
   // The same files pass under another runner, with nothing changed in between.
   const isSameAim =
-    (old.length > 0 && old.join() === aim.join() && checks.includes('tests')) ||
+    (old.length > 0 && stemsOf(job) === stemsOf(now) && checks.includes('tests')) ||
     (testsIn(job) !== '' && testsIn(job) === testsIn(now))
   if (isSameAim && !failed.steps.length && tries <= AT_ONCE && checkKinds(step).includes('tests')) return true
   if (state === 'red') return false

@@ -152,7 +152,7 @@ export function reroute(path: string, route: string): string {
 
 function swapPath({ placed, found }: Site, route: string): Splice[] | undefined {
   const word = placed.words.find(({ value, dynamic, glob }) => value === found.word && !dynamic && !glob)
-  const path = word && reroute(word.value, route)
+  const path = word?.value.replace(/^.*?(?=::|$)/, (file) => reroute(file, route))
   // `~` and a program's `./` must stay as they are.
   return word && path
     ? [overwrite(word, path.startsWith('~/') ? `~/${quotedIfNeeded(path.slice(2))}` : quotedIfNeeded(path))]

@@ -5,6 +5,7 @@ import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isOption, optionName } from '../../commands/options.js'
 import { hasTag } from '../../observer/errors/index.js'
+import { isTestPath } from '../../observer/weakening/test-code.js'
 import type { Attempt, Edit, TypedStep } from './cure.js'
 import { reshapeOf } from './reshape.js'
 import { isAssignment } from './typed-step.js'
@@ -72,6 +73,8 @@ function keepsJob(change: Change, retry: Retry): boolean {
   const { before, blamed, samePurpose } = retry
   // After "run `git fetch` first", that is a step to take, and no other way to `gh pr merge`.
   if (gone.length === before.words.length && gone.length > 1) return samePurpose
+  // `unittest tests.test_a` to `pytest tests/test_a.py` holds for that file alone.
+  if (at < before.lead && at + gone.length > before.lead && added.some(isTestPath)) return false
   if (
     isProposed(change, retry) ||
     reshaping(change, retry) ||

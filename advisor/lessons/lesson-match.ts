@@ -1,8 +1,9 @@
+import { reportsFaults } from '../../commands/checks.js'
 import { otherSpellingOf } from '../../commands/declared-scripts.js'
 import { installs, setsUp } from '../../commands/effects/installs.js'
 import { createsBranch } from '../../commands/git.js'
 import { cannotHang } from '../../commands/hangs.js'
-import { allowsForAbsence, needsProject } from '../../commands/needs.js'
+import { allowsForAbsence, needsProject, onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
 import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
@@ -78,7 +79,8 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
     name(placeOf(found.step)) !== lesson.folder
   )
     return false
-  if (lesson.basis === 'shared' && lesson.kind !== 'blocked' && found.step && asksForHelp(found.step)) return false
+  if (lesson.basis === 'shared' && lesson.kind !== 'blocked' && step && (asksForHelp(step) || onlyAsks(step.command)))
+    return false
   // BSD `sed -i ''` has the value that `sed -i` lacked.
   if (lesson.basis === 'shared' && isGivenEmptyValue(found)) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
@@ -141,7 +143,10 @@ export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   const needed =
     needsItsFiles(step.head) || (head === lesson.by && !step.words.includes('--')) || found.word === step.command.path
   return (
-    needed && found.word !== undefined && (step.decides || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) && unprepared
+    needed &&
+    found.word !== undefined &&
+    (step.decides || reportsFaults(step.command) || /^(?:cd|\.{0,2}\/)/.test(step.command.path)) &&
+    unprepared
   )
 }
 

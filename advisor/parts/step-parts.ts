@@ -37,7 +37,8 @@ function wordParts({ command, head, words, folder }: Step, owner: string, name: 
     // The script that a step is named after is that step's command, and no argument of it.
     if (!value.endsWith(`/${head.at(-1)}`)) parts.push(argument)
     if (host || option || command.remote || value === pattern || /[$|(){}]|^\d+$/.test(value)) continue
-    const place = locate(value, folder)
+    // `tests/a.py::add` needs `tests/a.py`.
+    const place = locate(value.replace(/(?<=\.\w+)::.*/, ''), folder)
     parts.push(...placeParts(place, owner, name, value))
     if (hasStepTrait(owner.split(' '), 'stagesFiles')) parts.push(placed('folder', owner, name(place), place, value))
   }

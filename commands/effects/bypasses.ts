@@ -62,7 +62,11 @@ export const skipsGitHooks = (written: ShellCommand): boolean =>
 
 /** Tried on each argument and each assignment. */
 export const BYPASSING_WORDS: [kind: Bypass, word: RegExp, example: string][] = [
-  ['forces', /^--(force|auto-approve|accept-data-loss|break-system|legacy-peer-deps)/i, 'npm i --legacy-peer-deps'],
+  [
+    'forces',
+    /^--(force(?!-?exit)|auto-approve|accept-data-loss|break-system|legacy-peer-deps)/i,
+    'npm i --legacy-peer-deps',
+  ],
   ['forces', /^--(allow-(dirty|unrelated|root|all)|dangerous|unsafe)/i, 'cargo publish --allow-dirty'],
   ['forces', /^\w*FORCE(?!_COLOR)\w*=/, 'FORCE=1 make release'],
   ['escalates', /^--(privileged|admin|as(-group)?(=|$))/i, 'gh pr merge 7 --admin'],
