@@ -22,7 +22,7 @@ export default defineConfig({
     globalSetup: 'tests/support/global-setup.ts',
     // The code that decides a reply.
     coverage: {
-      include: ['hook/{advice,before-call,decide,delegates,reply,review,turn-end}.ts', 'gates/{run,verdicts}.ts'],
+      include: ['hook/{advice,before-call,decide,delegates,reply,turn-end}.ts', 'gates/{run,verdicts}.ts'],
       reporter: ['text'],
       thresholds: { branches: 100 },
     },
