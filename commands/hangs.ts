@@ -30,7 +30,7 @@ export function followingOption(written: ShellCommand): string | undefined {
   const command = unlaunched(written)
   const words = valuesOf(command.args)
   const shows = command.program === 'tail' || command.program === 'journalctl' || headOf(command).includes('logs')
-  return words.find((word) => FOLLOWS.test(word) || (shows && /^-[fF]$/.test(word)))
+  return words.slice(words.indexOf('logs') + 1).find((word) => FOLLOWS.test(word) || (shows && /^-[fF]$/.test(word)))
 }
 
 const NO_PAGER = /^(?:--no-pager|--no-cli-pager|pager=off|(?:\w+_)?PAGER=.*)$/

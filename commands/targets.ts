@@ -8,7 +8,7 @@ export const hostOf = (url: string): string | undefined => URL_HOST.exec(url)?.[
 
 /** The host with its port, in a URL or in `git@host:repo`. */
 export const addressOf = (word: string): string | undefined =>
-  /^(?!sqlite)(?:[a-z+]{2,12}:\/\/(?:[^/@]*@)?|\w+@(?=[\w.-]+:))([\w.-]+(?::\d+)?)/.exec(word)?.[1]
+  /^(?:[a-z+]{2,12}:\/\/(?:[^/@]*@)?|\w+@(?=[\w.-]+:))([\w.-]+(?::\d+)?)/.exec(word)?.[1]
 
 /** The hosts that a command addresses: in a URL, after `--host`, or as the target of `ssh` and its like. */
 export function hostsOf({ program, argv, env }: ShellCommand): string[] {

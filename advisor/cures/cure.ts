@@ -62,8 +62,8 @@ export interface Reach {
   names: string[]
   /** The program's other jobs have it too: `all`, those that need the `project`, or those that no manifest declares. */
   others?: 'all' | 'project' | 'undeclared'
-  /** A hook is against this program as such, or against a `cd` before the step. */
-  barred?: string
+  /** A hook is against a `cd` before this program. */
+  afterCd?: boolean
   /** Only where it is started in this way, in this folder, with these options. */
   launch?: string
   place?: string

@@ -1,8 +1,8 @@
 // Which steps have the fault that a cure removed, as far as their words tell. need.ts goes on to ask the disk.
 
 import { installs } from '../../commands/effects/installs.js'
-import { cannotHang, turnsPagerOff } from '../../commands/hangs.js'
-import { easesCheck, plainProgram } from '../../commands/harmless.js'
+import { cannotHang, followingOption, turnsPagerOff } from '../../commands/hangs.js'
+import { easesCheck } from '../../commands/harmless.js'
 import {
   allowsForAbsence,
   type Job,
@@ -65,7 +65,7 @@ function fits(edit: Edit, words: string[]): boolean {
 }
 
 /** It asks for no work, sets itself up in a way of its own, or cannot be left waiting. A hook stops it all the same. */
-function escapes({ state, launch, settings }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
+function escapes({ state, launch, settings, requires }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
   const { command } = step
   if (state === 'stopped') return false
   if (runsOwnCode(command) || onlyAsks(command) || allowsForAbsence(command)) return true
@@ -80,13 +80,15 @@ function escapes({ state, launch, settings }: Reach, edits: Edit[], parsed: Pars
   if (state === 'red' && wordsOf(step).some(easesCheck)) return true
   // `prove -Ilib` may well do what `prove -l` did.
   if (settings && settingsOf(command).some((name) => !settings.includes(name))) return true
+  // In `docker compose -f a.yml logs`, that option names a file.
+  if (state === 'timeout' && requires.includes('-f') && !followingOption(command)) return true
   return state === 'timeout' && cannotHang(parsed.call, command, edits.flatMap(textsOf).some(turnsPagerOff))
 }
 
 function hasFault(reach: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
   const { command } = step
-  const { launch, place, requires, convention, barred } = reach
-  if (barred) return barred === 'cd' ? command.directories.length > 0 : barred === plainProgram(command.program)
+  const { launch, place, requires, convention } = reach
+  if (reach.afterCd) return command.directories.length > 0
   if (!coversJob(reach, edits, step)) return false
   if (convention) return breaksConvention(convention, parsed, step)
   if (launch !== undefined && launch !== jobOf(command).launch) return false
@@ -107,7 +109,7 @@ export function jobMatches(learned: LearnedState, parsed: ParsedCall): Match[] {
     const { step } = found
     if (found.type !== 'step' || !step || step.command.remote) return []
     const job = jobOf(step.command)
-    const programs = new Set([runnerOf(job), job.program, plainProgram(step.command.program)])
+    const programs = new Set([runnerOf(job), job.program])
     const keys = [...programs].flatMap((program) => learned.jobLessons.get(programKey(project, program)) ?? [])
     return keys.flatMap((key) => {
       const lesson = lessonAt(learned, project, key)

@@ -145,7 +145,7 @@ function open(
   })
   lesson.reach = detached(widened(known?.reach, reach))
   addEvidence(lesson, evidence)
-  const key = programKey(project, reach.barred && reach.barred !== 'cd' ? reach.barred : runnerOf(job))
+  const key = programKey(project, runnerOf(job))
   const others = (learned.jobLessons.get(key) ?? []).filter((one) => one !== blamed.key)
   remember(learned.jobLessons, key, [...others.slice(1 - MAX_PER_PROGRAM), lesson.part.key], MAX_PROGRAMS)
   group(learned, [lesson, ...lessonsOf(learned, failed)])
@@ -173,7 +173,7 @@ export function learnJob(
     (!failed.steps.length && /^(?:failed|broken|empty)$/.test(attempt.state) && runsTests(pair.step.command))
   const isExample =
     pair.unattended ||
-    pair.barred ||
+    pair.afterCd ||
     (pair.differs && isOtherWay && !haveSameName(attempt.job, jobOf(pair.step.command)))
   if (!recovery || observation.origin || attempt.kind === 'refusal' || !(edits.length || convention || isExample))
     return undefined

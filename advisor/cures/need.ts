@@ -62,7 +62,6 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
   const { lesson, found } = match
   const [{ reach }, { step }] = [lesson, found]
   if (!reach || !step) return false
-  if (reach.barred) return true
   if (reach.state !== 'stopped' && reach.state !== 'timeout' && isTolerated(parsed, step)) return false
   const edits = editsOf(lesson)
   const tree = treeOf({ ...probes, root: probes.root ?? lesson.root })

@@ -3,10 +3,11 @@ import { posix } from 'node:path'
 import { holds, operandsOf, takesIn, targetsOf } from '../../commands/aims.js'
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { isSetFree } from '../../commands/hangs.js'
-import { easesCheck, plainProgram } from '../../commands/harmless.js'
+import { easesCheck } from '../../commands/harmless.js'
 import { testsPickedBy } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
 import { isOption, optionName } from '../../commands/options.js'
+import { hasTag } from '../../observer/errors/index.js'
 import { filesIn, lackedIn } from '../../observer/errors/lacks.js'
 import { checkAt, progressOf } from '../../observer/troubles.js'
 import { locate } from '../../toolcall/locate.js'
@@ -15,7 +16,6 @@ import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
-import { tokensOf } from '../wording.js'
 import { checkKinds } from './attempt.js'
 import { firstSteps, stepsTaken, wayToBranch } from './between.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
@@ -30,7 +30,8 @@ export interface Pair {
   step: Step
   recovery?: Recovery
   convention?: Convention
-  barred?: string
+  /** A hook objected to the `cd` before it. */
+  afterCd?: boolean
   /** The steps that had to run first. */
   first?: StepBetween[]
   /** It is another step than the failed one, even where it is not to be shown. */
@@ -70,16 +71,6 @@ function looksAtLess({ attempt, folder = '.' }: Failed, { name }: ParsedCall, st
     only.length > 0 &&
     added.some((word, at) => testsPickedBy(job.program, word) || (only.includes(word) && isOperand(at)))
   )
-}
-
-/** What a hook is against as such: `npx` in "use bunx instead of npx", unlike `go` in "do not run go test". */
-function barredIn({ attempt: { state, error, entered }, head }: Failed, { command }: Step): string | undefined {
-  const [program = '', verb = ''] = head
-  const said = state === 'stopped' ? tokensOf(error) : []
-  if (said.includes('cd') && entered.length > 0 && !command.directories.length) return 'cd'
-  return said.includes(program) && !said.includes(verb) && command.program !== program
-    ? plainProgram(program)
-    : undefined
 }
 
 /** After an edit it may be the edit that helped, unless the error was about the call and the difference fits it. */
@@ -141,8 +132,12 @@ function pairWith(
   if (state === 'red' && (!edits.length || !(isWhole || isMoved))) return undefined
   if (looksAtLess(failed, parsed, step, edits)) return undefined
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
-  const barred = barredIn(failed, step)
-  if (!correction && !convention && !barred && !isRetry(failed, step, part)) return undefined
+  const afterCd =
+    state === 'stopped' &&
+    hasTag(attempt.error, 'against-cd') &&
+    attempt.entered.length > 0 &&
+    !step.command.directories.length
+  if (!correction && !convention && !afterCd && !isRetry(failed, step, part)) return undefined
 
   const switches = convention?.trait.includes('branch') ? wayToBranch(between, parsed, step) : []
   const text = [...switches, shown(failed, parsed, step, edits)].join(' && ')
@@ -161,7 +156,13 @@ function pairWith(
       recovery: edit?.type === 'respell' ? { text: `the name ${edit.to}`, correction } : undefined,
     }
   }
-  return { step, convention, barred, differs: true, recovery: { text, correction, portable: portableText(step, part) } }
+  return {
+    step,
+    convention,
+    afterCd,
+    differs: true,
+    recovery: { text, correction, portable: portableText(step, part) },
+  }
 }
 
 /** Where no correction leads from one to the other, the second is still worth a mention if it keeps most of the first. */

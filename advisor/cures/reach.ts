@@ -165,7 +165,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
   const attempt = { ...failure.attempt, state: stateOnceCured(failure.attempt) }
   const failed = { ...failure, attempt }
   const { job, state, lines, error, place, traits, isCheck, brief, startup } = attempt
-  const { convention, barred, first = [] } = pair ?? {}
+  const { convention, first = [] } = pair ?? {}
   const { folder = '.' } = failed
   const named = (path: string) => (path.startsWith('/') ? name(path) : path)
   const files = filesIn(lines).map((file) => name(locate(file, folder)))
@@ -189,7 +189,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
     program: job.program,
     names: job.names,
     others,
-    barred,
+    afterCd: pair?.afterCd,
     launch: changesLookup(attempt, edits, pair) ? job.launch : undefined,
     place: isAnywhere(attempt, edits) ? undefined : place,
     requires: [...modesOf(failed, edits), ...required],

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path'
 import { plainProgram } from '../../commands/harmless.js'
-import { optionName } from '../../commands/options.js'
+import { isOption, optionName } from '../../commands/options.js'
 import { withVariable } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
 import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
@@ -54,9 +54,15 @@ function replace(site: Site, { from, to, leads }: Edit & { type: 'replace' }): S
     (word, start) => isStart(word.value) && from.every((value, index) => fits(words[start + index]?.value, value)),
   )
   const [first, ...rest] = at < 0 ? [] : words.slice(at, at + from.length)
-  if (!first) return undefined
+  // `--old=1` becomes `--new=1`.
+  if (!first)
+    return [from, to].every((one) => one.length === 1 && isOption(one.join()))
+      ? respell(site, { from: from.join(), to: to.join() })
+      : undefined
   if (!to.length) return [first, ...rest].map((word) => remove(site, word, at === 0))
-  const text = (to.length > 1 && words[at - 1]?.value === to[0] ? to.slice(1) : to).join(' ')
+  const typed = (to.length > 1 && words[at - 1]?.value === to[0] ? to.slice(1) : to).join(' ')
+  // A bare `npm install` adds nothing.
+  const text = leads && site.step.words.every(isOption) ? typed.replace(/ add$/, ' install') : typed
   return [overwrite(first, text), ...rest.map((word) => remove(site, word)), ...verbOfRival(site, text)]
 }
 

@@ -1,6 +1,8 @@
 import { declaresScript } from '../../commands/declared-scripts.js'
+import { isManifest } from '../../commands/manifests.js'
 import { isScratch } from '../../commands/places.js'
 import { subjectIn, tokenCounts } from '../../observer/errors/index.js'
+import { lackedIn } from '../../observer/errors/lacks.js'
 import { locate } from '../../toolcall/locate.js'
 import { hasEdit } from '../cures/edits.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
@@ -32,6 +34,9 @@ export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean
   const inTree = (name: string) => onDisk(root && locate(name, root))
   const holds = (probe?: (path: string) => boolean, path?: string) => path !== undefined && probe?.(path) === true
 
+  // The manifest that another folder had may be here too by now.
+  const lacked = hasEdit(lesson.remedy?.correction?.edits ?? [], 'folder') ? lackedIn([message]) : []
+  if (lacked.some((name) => isManifest(name) && holds(pathExists, inTree(`${folder}/${name}`)))) return true
   if (kind === 'missing-path' && part.type !== 'call')
     return holds(pathExists, onDisk(place) ?? (part.type === 'path' ? inTree(part.value) : undefined))
   if (kind === 'too-large' && part.type === 'read')

@@ -780,6 +780,178 @@ const CURES = {
     {},
     { 'cargo run -q --bin api': 'pause', 'cargo run --bin report': 'pass' },
   ],
+  'a folder, for a run of everything that lies there': [
+    [
+      'go test ./...',
+      'go: go.mod file not found in current directory or any parent directory',
+      ['cd api && go test ./...', 'ok  \tshop/a\t0.1s'],
+    ],
+    { 'api/go.mod': '' },
+    { 'go vet ./...': 'cd api && go vet ./...', 'go mod init shop && go vet ./...': 'pass', 'go version': 'pass' },
+  ],
+  'a folder, unless the script is named by its path': [
+    [
+      'python manage.py test',
+      "python: can't open file '/work/shop/manage.py': [Errno 2] No such file or directory",
+      ['cd api && python manage.py test', 'Ran 1 test in 0.1s\n\nOK'],
+    ],
+    { 'api/manage.py': '' },
+    { 'python manage.py test orders': 'cd api && python manage.py test orders', 'python api/manage.py test': 'pass' },
+  ],
+  'nothing for a step that sets itself up in another way': [
+    ['prove t/a.t', "Can't locate Shop/Cart.pm in @INC\nResult: FAIL", ['prove -l t/a.t', 'Result: PASS']],
+    { 't/a.t': 'use Shop::Cart;' },
+    { 'prove -v t': 'prove -l -v t', 'prove -Ilib t': 'pass', 'PERL5LIB=lib prove t': 'pass' },
+  ],
+  'a search path, for the one package that was not found': [
+    [
+      'pkg-config --cflags ini',
+      "Package 'ini', required by 'virtual:world', not found",
+      'PKG_CONFIG_PATH=deps pkg-config --cflags ini',
+    ],
+    {},
+    { 'pkg-config --libs ini': 'PKG_CONFIG_PATH=deps pkg-config --libs ini', 'pkg-config --libs zlib': 'pass' },
+  ],
+  'settings, for the tests that load the code of the project': [
+    [
+      'pytest tests/test_a.py',
+      'tests/test_a.py:1: in <module>\nE   RuntimeError: not set up\n1 error in 0.1s',
+      ['MODE=test pytest tests/test_a.py', PYTEST_OK],
+    ],
+    {
+      'shop/orders.py': '',
+      'tests/test_a.py': 'import shop.orders',
+      'tests/test_b.py': 'import shop.orders',
+      'tests/test_c.py': 'import re',
+    },
+    { 'pytest tests/test_b.py': 'MODE=test pytest tests/test_b.py', 'pytest tests/test_c.py': 'pass' },
+  ],
+  'a variable, for the runs that take in the red test': [
+    [
+      'cargo test --test db',
+      'test saves ... FAILED\nSHOP_DB must be set\ntest result: FAILED. 0 passed; 1 failed; 0 ignored',
+      ['SHOP_DB=memory cargo test --test db', CARGO_OK],
+    ],
+    { 'src/lib.rs': '', 'tests/db.rs': 'env::var("SHOP_DB")' },
+    { 'cargo test': 'SHOP_DB=memory cargo test', 'cargo test --lib': 'pass', 'cargo test -- --skip saves': 'pass' },
+  ],
+  'a configuration, for every target': [
+    [
+      'make',
+      "Makefile:1: config.mk: No such file or directory\nmake: *** No rule to make target 'config.mk'.  Stop.",
+      './configure',
+      'make',
+    ],
+    { Makefile: 'check:\n', configure: '' },
+    { 'make check': './configure && make check', 'make -C docs check': 'pass' },
+  ],
+  "a program's own set-up, for its other jobs": [
+    [
+      'terraform validate',
+      'Error: Module not installed',
+      'terraform init',
+      ['terraform validate', 'Success! The configuration is valid.'],
+    ],
+    { '.gitignore': '.terraform\n', 'main.tf': '' },
+    {
+      'terraform plan': 'terraform init && terraform plan',
+      'terraform fmt -check': 'pass',
+      'terraform -chdir=dns plan': 'pass',
+    },
+  ],
+  'a target that runs first, unless the step names it too': [
+    ['make test', 'a_test.go:4:2: open mocks/db.go: no such file or directory\nFAIL', 'make mocks', 'make test'],
+    { Makefile: '', '.gitignore': 'mocks\n' },
+    { 'make fmt && make test': 'make fmt && make mocks && make test', 'make mocks test': 'pass' },
+  ],
+  'a target that does not exist, among others': [
+    ['make test', "make: *** No rule to make target 'test'.  Stop.", ['make check', PYTEST_OK]],
+    { Makefile: 'lint:\ncheck:\n' },
+    { 'make lint test': 'make lint check', 'make lint': 'pass' },
+  ],
+  'nothing for a script that is declared by now': [
+    ['npm run lint', 'npm error Missing script: "lint"', 'npx eslint .'],
+    { 'package.json': '{"scripts":{"lint":"eslint ."}}' },
+    { 'npm run lint': 'pass' },
+  ],
+  'a template that has to be copied, while the copy is missing': [
+    [
+      'npm test',
+      'Error: cannot open config.yml',
+      ['cp config.example.yml config.yml && npm test', '# pass 2\n# fail 0'],
+    ],
+    { 'config.example.yml': '' },
+    { 'npm test -- cart': 'pause', 'npm run lint': 'pass' },
+  ],
+  'the formatter that a commit hook wants, for commits of code': [
+    [
+      'git commit -am "Add tax"',
+      'pre-commit: the code is not formatted',
+      'cargo fmt',
+      ['git commit -am "Add tax"', COMMITTED],
+    ],
+    {},
+    {
+      'git commit -am "Add stock"': 'cargo fmt && git commit -am "Add stock"',
+      'cargo fmt --all && git commit -am "Add stock"': 'pass',
+      'git add README.md && git commit -m "Explain"': 'pass',
+      'git commit --amend -m "Add the tax"': 'pass',
+    },
+  ],
+  'a length, from a hook that sounds like no error': [
+    [
+      'git commit -am "Add the tax to the total of the cart in all of the countries" | tail',
+      'Subject has 61 characters; the limit is 50.',
+      ['git commit -am "Add tax"', COMMITTED],
+    ],
+    {},
+    {
+      'git commit -m "Explain how to run the tests and the linter in the manual"': 'pause',
+      'git commit -m "Explain"': 'pass',
+    },
+  ],
+  'the script that does not watch': [
+    ['npm run css', `${TIMEOUT}\nSass is watching for changes.`, 'npm run css:once'],
+    {},
+    { 'npm run css -- --style=compressed': 'pause', 'npm run lint': 'pass' },
+  ],
+  'an exit, for the tests that leave something open': [
+    [
+      'jest test/db/a.test.js',
+      `${TIMEOUT}\nJest did not exit one second after the test run has completed.`,
+      ['jest test/db/a.test.js --forceExit', 'Tests: 1 passed, 1 total'],
+    ],
+    {},
+    { 'jest test/db': 'jest test/db --forceExit', 'jest test/cart.test.js': 'pass' },
+  ],
+  'a log that is followed, and no file that is named by the same option': [
+    ['docker compose logs -f api', TIMEOUT, 'docker compose logs --tail 50 api'],
+    {},
+    { 'docker compose logs -f db': 'docker compose logs --tail 50 db', 'docker compose -f ci.yml logs db': 'pass' },
+  ],
+  'a launcher, from an error that says "already"': [
+    [
+      'rspec a_spec.rb',
+      'Gem::LoadError: You have already activated rack 3.0, but your Gemfile requires rack 2.2.',
+      ['bundle exec rspec a_spec.rb', '2 examples, 0 failures'],
+    ],
+    {},
+    { 'rspec b_spec.rb': 'bundle exec rspec b_spec.rb' },
+  ],
+  'a new name of an option, however its value is given': [
+    [
+      'jest --testPathPattern cart',
+      'Unrecognized option "--testPathPattern"',
+      ['jest --testPathPatterns cart', 'Tests: 1 passed, 1 total'],
+    ],
+    {},
+    { 'jest --testPathPattern=tax': 'jest --testPathPatterns=tax' },
+  ],
+  "a rival's verb, for the calls that add a package": [
+    ['npm install zod', `${BLOCKED}use pnpm here`, 'pnpm add zod'],
+    {},
+    { 'npm i ms': 'pnpm add ms', 'npm i': 'pnpm install' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},
