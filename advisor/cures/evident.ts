@@ -1,6 +1,7 @@
 // Cures that need no call to show them, because the error says all: quote the word, leave the field out, read less.
 import { followingOption, isServer } from '../../commands/hangs.js'
 import { hasTrait } from '../../commands/programs.js'
+import { activeCharacters } from '../../commands/shell/active-characters.js'
 import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
 import { hasTag, subjectIn } from '../../observer/errors/index.js'
 import { quotedIfNeeded } from '../../platform/shell-words.js'
@@ -10,7 +11,7 @@ import { rivalAskedFor } from '../lessons/blocks.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
 import type { Lesson, Match } from '../lessons/lesson-fields.js'
 import { workedAt } from '../lessons/successes.js'
-import { activeCharacters, BACKSLASHES, BACKTICK, BARE_EQUALS, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
+import { BACKSLASHES, BACKTICK, BARE_EQUALS, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
 import { JSON_AS_TEXT, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, part } from '../parts/part.js'
 import type { Patch } from './apply.js'
@@ -196,7 +197,12 @@ const CURES: EvidentCure[] = [
   },
   { fits: ({ part, message }) => part.type === 'term' && hasTag(message, 'unknown-field'), make: withoutField },
   { fits: ({ message }) => hasTag(message, 'unknown-agent'), make: listedAgent },
-  { fits: ({ kind, by }) => kind === 'missing-path' && hasTrait(by, 'searches'), make: withoutPlace },
+  // With a missing path a search still runs, so only a habit is worth a stop.
+  {
+    fits: ({ kind, by, streak }) =>
+      hasTrait(by, 'searches') && (kind === 'unmatched-glob' || (kind === 'missing-path' && streak > 1)),
+    make: withoutPlace,
+  },
   {
     fits: ({ part }) => part.type === 'style' && optionMeans(part.value.replace(/.* /, ''), 'namesFolder'),
     make: ({ found }) => [{ type: 'drop', option: found.word ?? '' }],

@@ -115,8 +115,6 @@ export function culpritOf(
   { kind, message }: Cause,
   output: string,
 ): Step | undefined {
-  const moving = hasTag(message, 'failed-cd') && parsed.steps.find(({ head }) => hasStepTrait(head, 'changesFolder'))
-  if (moving) return moving
   const said = new Set(tokensOf(message))
   const saidElsewhere = new Set(tokensOf(statedErrors(linesOf(output)).join(' ')))
   const term = wordCalledWrong(message)
@@ -212,11 +210,16 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
 
   const faulted = kind === 'other' ? wordFaulted(learned, parsed, cause) : undefined
   if (faulted) return [{ ...faulted, basis: 'named' }]
+  const untried = (types: Part['type'][]) => (step ? untriedParts(learned, parsed, step, types) : [])
   const stated =
     branchNamed(own('branch'), cause, output) ??
     (kind === 'blocked' ? partRuledOut(learned, parsed, message, step) : undefined) ??
     (/^(?:other|blocked|unknown-)/.test(kind) ? partMentioned(learned, parsed, message, step) : undefined) ??
-    (step && hasTag(message, 'wrong-form', 'withdrawn') ? untriedParts(learned, parsed, step, ['form'])[0] : undefined)
+    // What a service has withdrawn is gone for every call of the subcommand, unless some have worked.
+    (hasTag(message, 'withdrawn')
+      ? untried(['command', 'form']).find(({ value, type }) => type === 'form' || value === step?.head.join(' '))
+      : undefined) ??
+    (hasTag(message, 'wrong-form') ? untried(['form'])[0] : undefined)
   if (stated) return [{ part: stated, basis: 'named' }]
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
   const value = step && steps.length > 1 ? stepLabel(step).slice(0, MAX_LABEL) : whole.value

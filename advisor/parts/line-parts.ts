@@ -1,6 +1,7 @@
 // The way a line is written, whichever programs it runs: slips that trip the shell, and styles that a hook may forbid.
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { isShell } from '../../commands/programs.js'
+import { activeCharacters } from '../../commands/shell/active-characters.js'
 import { hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import type { ErrorTag } from '../../observer/errors/index.js'
 import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
@@ -15,28 +16,6 @@ export const FROM_THE_TOP = 'a path from the top folder while the shell is in a 
 const MAX_COMMANDS = 40
 
 export const assignmentTo = (name: string): string => `an assignment to ${name}`
-
-const TOKENS = /\\.|<<|\$\(|['"`\n]|(?<!\S)#|(?<=\/)\(\.{0,3}[\w-]{1,60}\)(?![^\s/;])/gs
-
-/**
- * Where a line, up to its first heredoc, has characters that were meant as text and that the shell will act on:
- * backticks between double quotes, and the parentheses of `app/(shop)/page.tsx` outside any quotes.
- */
-export function activeCharacters(source: string): { backticks: number[]; parentheses: number[] } {
-  const [backticks, parentheses]: [number[], number[]] = [[], []]
-  let quote = ''
-  for (const { 0: token, index } of /`|\/\(/.test(source) ? source.matchAll(TOKENS) : []) {
-    if (quote === "'") quote = token.endsWith("'") ? '' : quote
-    else if (quote === '#') quote = token === '\n' ? '' : quote
-    // Quotes start afresh inside `"$(…)"`.
-    else if (token === '<<' || (quote && token === '$(')) break
-    else if (token === '"') quote = quote ? '' : token
-    else if (!quote && (token === "'" || token === '#')) quote = token
-    else if (quote && token === '`') backticks.push(index)
-    else if (!quote && token.startsWith('(')) parentheses.push(index, index + token.length - 1)
-  }
-  return { backticks, parentheses }
-}
 
 /** zsh reserves `status`, and looks `===` up as a program. */
 function assignmentSlips(call: ToolUse): string[] {

@@ -1,8 +1,9 @@
 import type { Pattern, RiskLevel } from '../../toolcall/assessment.js'
+import { DAY_MS } from '../../toolcall/time.js'
 import { isCurable } from '../cures/remedy.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState } from '../lessons/learned-state.js'
-import { type Lesson, runOf } from '../lessons/lesson-fields.js'
+import { type Lesson, lastAt, runOf } from '../lessons/lesson-fields.js'
 import { type Forecast, forecast } from './probability.js'
 import type { Moment, Reason } from './reasons.js'
 
@@ -13,6 +14,8 @@ export const NEAR_CERTAIN = 0.8
 const KEEPS_FAILING = 3
 /** A failed look at a file costs less than a question does, so it takes more of them. */
 const KEEPS_FAILING_TO_LOOK = 5
+/** After this long, someone may well have mended it. */
+const STUCK_MS = 14 * DAY_MS
 const SLOW_FAILURE_MS = 30_000
 const MINUTES_WASTED_MS = 120_000
 
@@ -36,7 +39,12 @@ function wastesMinutes(lesson: Lesson): boolean {
 export const isPolicy = (reason: Reason): boolean =>
   reason === 'forbidden' || reason === 'refused' || reason === 'rollbacks'
 
-function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }: Forecast, project: string): RiskLevel {
+function levelOf(
+  learned: LearnedState,
+  lesson: Lesson,
+  { reason, probability }: Forecast,
+  { project, now }: Moment,
+): RiskLevel {
   const isCostly = reason === 'edit' || reason === 'refused' || wastesMinutes(lesson)
   if (probability < WORTH_SAYING[isCostly ? 'costly' : 'cheap'] && reason !== 'forbidden' && reason !== 'rollbacks')
     return 'LOW'
@@ -46,13 +54,13 @@ function levelOf(learned: LearnedState, lesson: Lesson, { reason, probability }:
   const isCheap = lesson.kind === 'finding' || lesson.kind === 'blocked' || reason === 'outage' || reason === 'cured'
   if (lesson.origins || isCheap) return 'MEDIUM'
   if (reason === 'forbidden') return lesson.forbiddenIn.length > 1 ? 'CRITICAL' : 'HIGH'
-  if (reason === 'rollbacks' && runOf(lesson).every(({ trial }) => trial)) return 'MEDIUM'
   if (reason === 'edit' || reason === 'rollbacks') return 'HIGH'
   if (reason === 'refused') return lesson.occasions >= KEEPS_FAILING ? 'HIGH' : 'MEDIUM'
   const enough = /^(?:Read|Grep|Glob)$/.test(lesson.by) ? KEEPS_FAILING_TO_LOOK : KEEPS_FAILING
   // What has worked in between may do so again, and what calls merely share is a guess.
   const isSure = !lesson.relapses && lesson.basis !== 'shared' && probability >= NEAR_CERTAIN
-  const stuck = isSure && lesson.streak >= enough && !isCurable(learned, lesson, project)
+  const stuck =
+    isSure && now - lastAt(lesson) < STUCK_MS && lesson.streak >= enough && !isCurable(learned, lesson, project)
   return stuck || wastesMinutes(lesson) ? 'HIGH' : 'MEDIUM'
 }
 
@@ -68,7 +76,7 @@ export function judge(learned: LearnedState, lesson: Lesson, moment: Moment): Ju
   if (isMuted(learned, lesson)) return { level: 'LOW', probability: 0 }
   if (isFlagged(learned, lesson)) return { level: 'CRITICAL', probability: 1, stake: 'forbidden' }
   const expected = forecast(learned, lesson, moment)
-  const level = expected ? levelOf(learned, lesson, expected, moment.project) : 'LOW'
+  const level = expected ? levelOf(learned, lesson, expected, moment) : 'LOW'
   if (!expected || level === 'LOW') return { level, probability: 0 }
   return { level, ...expected, stake: level === 'MEDIUM' ? undefined : stakeOf(lesson, expected) }
 }

@@ -158,12 +158,10 @@ const wasPassingState = (lesson: Lesson, moment: Moment): boolean =>
   hasTag(lesson.message, 'passing-state') &&
   !hasTag(lesson.message, 'no-upstream')
 
-/** One session tries edits against a check and takes them back, as when it proves that a test can fail. */
-function isExperimenting(lesson: Lesson): boolean {
-  // All the trials of one session count as one rollback.
-  const occasions = new Set(runOf(lesson).map(({ trial, session, event, id }) => (trial ? session : (event ?? id))))
-  return occasions.size < 3 && runOf(lesson).some(({ trial }) => trial)
-}
+/** Edits that were tried against a check and taken back, as in proving that a test can fail, are no mistakes. */
+const isExperimenting = (lesson: Lesson): boolean =>
+  runOf(lesson).some(({ trial }) => trial) &&
+  new Set(runOf(lesson).flatMap(({ trial, event, id }) => (trial ? [] : (event ?? id)))).size < 3
 
 /** A cure that has since failed, or that the job has twice done without, says nothing of the next call. */
 function whenCured({ reach, streak, relapses, remedy }: Lesson): Reason | undefined {

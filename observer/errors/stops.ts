@@ -1,5 +1,7 @@
+import { commandsOf } from '../../commands/parse.js'
 import type { Observation, Outcome, Report } from '../../toolcall/observation.js'
 import { oneLine } from '../../toolcall/quote.js'
+import { hookRulesOut } from './hook-reason.js'
 
 export type Reading = Pick<Observation, 'outcome' | 'cause' | 'blocked_by'>
 
@@ -13,7 +15,7 @@ const WORDS = /(?:the user said|reason for the rejection|(?:following|user) feed
 const CANCELLED =
   /^(?:Exit code \d+\s+)?\[Request interrupted|^<tool_use_error>(?:Sibling tool call|Cancelled)|^(?:Sibling tool call errored|Cancelled: parallel|Interrupted by user|aborted by user|Tool execution (?:was )?cancel)/i
 const HOOK =
-  /^(?:Error: )?(?:PreToolUse:\S+ (?:hook )?(?:blocking )?(?:error|blocked|denied)?:?|(?=Hook PreToolUse)|(?:Command|Tool call|Tool execution) blocked(?: by \w+ hook)?:|Blocked by hook:?)\s*(?:\[[^\n]{0,300}?\]: )?/
+  /^(?:Error: )?(?:PreToolUse:\S+ (?:hook )?(?:blocking )?(?:error|blocked|denied)?:?|(?=Hook PreToolUse|\W{0,4}BLOCKED\b)|(?:Command|Tool call|Tool execution) blocked(?: by \w+ hook)?:|Blocked by hook:?)\s*(?:\[[^\n]{0,300}?\]: )?/
 const RULE =
   /^Permission (?:to use|to read|to edit|for this)|^<tool_use_error>[^\n]{0,200}denied by your permission|^[^\n]{0,300} (?:needs|requires?) approval\b|^Claude requested permissions/
 const NO_JUDGE = /^Auto mode is unavailable|^[^\n]{0,80} is temporarily unavailable, so auto mode/
@@ -25,6 +27,13 @@ function wordsIn(text: string): string {
   return /^\[[A-Z _]+\]$/.test(words) ? '' : words
 }
 
+/** A hook that answers in JSON leaves only its reason, such as "Use pnpm instead of npm", and no exit code. */
+const isBareReason = (report: Report, output: string): boolean =>
+  output.length <= MESSAGE_LENGTH &&
+  report.exit_code === undefined &&
+  !output.startsWith('Exit code') &&
+  commandsOf(report).some(({ program }) => program && hookRulesOut(output, program))
+
 function readBlock(report: Report, output: string): Reading | undefined {
   const hook = HOOK.exec(output)
   const reason = output.slice(hook?.[0].length ?? 0)
@@ -34,7 +43,7 @@ function readBlock(report: Report, output: string): Reading | undefined {
   if (by === 'advice') return { outcome: 'BLOCKED', blocked_by: by }
   if (by === 'gate') return { outcome: 'BLOCKED', blocked_by: by, cause: { kind: 'gate', message, subject: own?.[1] } }
   if (NO_JUDGE.test(output)) return { outcome: 'BLOCKED', cause: { kind: 'transient', message } }
-  if (hook || RULE.test(output) || report.outcome === 'BLOCKED') {
+  if (hook || RULE.test(output) || report.outcome === 'BLOCKED' || isBareReason(report, output)) {
     return { outcome: 'BLOCKED', cause: { kind: 'blocked', message } }
   }
   return undefined

@@ -213,3 +213,11 @@ test('a search tool that cannot start is out of order for its session alone', as
   h.nextSession()
   expect(await h.level(grep('vat'))).toBe('LOW')
 })
+
+test('what a service has withdrawn covers every call of the subcommand that lacks the cure', async () => {
+  const past = history()
+  past.fails('gh issue view 1', 'Exit code 1\nGraphQL: Projects (classic) is being deprecated')
+  past.works('gh issue view 1 --json title')
+  expect(await past.level('gh issue view 2 --repo a/b')).toBe('MEDIUM')
+  for (const call of ['gh issue view 2 --json body', 'gh issue list']) expect(await past.level(call)).toBe('LOW')
+})

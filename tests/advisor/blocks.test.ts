@@ -82,3 +82,13 @@ test('the subagent that was given the same task after a block takes the place of
   past.works(agent('backend', 'Find the cart'))
   expect((await past.assess(agent('general-purpose', 'Find the tax'))).patterns[0].remedy).toContain('backend')
 })
+
+test.each(['Use pnpm instead of npm.', 'BLOCKED: this project uses pnpm'])(
+  'a bare reason is read too: %s',
+  async (reason) => {
+    const past = history()
+    past.fails('npm run build', reason)
+    past.nextSession()
+    expect([await past.level('npm test'), await past.level('pnpm test')]).toEqual(['MEDIUM', 'LOW'])
+  },
+)

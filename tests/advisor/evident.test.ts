@@ -175,7 +175,12 @@ test("the client's auto mode has to deny a call three times in a row", async () 
 
 test('a search of several places goes on without the one that is missing', async () => {
   const past = history()
-  past.fails('rg -n cart src tests', 'Exit code 2\nrg: tests: No such file or directory (os error 2)')
+  for (const _ of [1, 2]) {
+    expect(await past.fix('rg -n tax src tests')).toBeUndefined()
+    past.fails('rg -n cart src tests', 'Exit code 2\nrg: tests: No such file or directory (os error 2)')
+  }
+  past.fails('grep -n cart src lib/*.ts', 'Exit code 1\nzsh: no matches found: lib/*.ts')
+  expect((await past.fix('grep -n tax src lib/*.ts'))?.parameters.command).toBe('grep -n tax src')
   expect((await past.fix('rg -n tax src tests e2e'))?.parameters.command).toBe('rg -n tax src e2e')
   for (const alone of ['rg -n tax tests', 'rg tax -g a.ts tests']) expect(await past.fix(alone)).toBeUndefined()
 })

@@ -264,7 +264,7 @@ test('a step that timed out is left alone when it is given more time', async () 
   expect([await given(60_000), await given(600_000)]).toEqual(['HIGH', 'LOW'])
 })
 
-test('edits that were only ever tried against a check and taken back get a note, and no question', async () => {
+test('edits that were only ever tried against a check and taken back are no mistakes', async () => {
   const past = history()
   for (const _ of [1, 2, 3, 4]) {
     past.works(edit('/work/shop/a.ts'))
@@ -272,5 +272,13 @@ test('edits that were only ever tried against a check and taken back get a note,
     past.works('git checkout a.ts')
     past.nextSession()
   }
-  expect(await past.level(edit('/work/shop/a.ts', 'c'))).toBe('MEDIUM')
+  expect(await past.level(edit('/work/shop/a.ts', 'c'))).toBe('LOW')
+})
+
+test('what kept failing is only a note once it has not been tried for two weeks', async () => {
+  const past = history()
+  for (const _ of [1, 2, 3]) past.fails('frob sync --fast', 'Exit code 2\nunknown flag: --fast')
+  expect(await past.level('frob sync --fast')).toBe('HIGH')
+  past.wait(15 * DAY)
+  expect(await past.level('frob sync --fast')).toBe('MEDIUM')
 })

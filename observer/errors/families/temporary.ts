@@ -13,7 +13,7 @@ export const temporary = {
       /^(?!.*(?:localhost|127\.0\.0\.1|::1|\.sock)).*(?:ECONNREFUSED|connection refused|failed to connect)/i,
       'curl: (7) Failed to connect to a.dev port 443',
     ],
-    [/lock file is already being held/i, 'Lock file is already being held'],
+    [/tls: failed to verify certificate|lock file is already being held/i, 'Lock file is already being held'],
     [/rate limit|too many requests|service unavailable|bad gateway|gateway time-?out|overloaded/i, '502 Bad Gateway'],
     [/(?:HTTP|status(?: code)?|error):? (?:429|50[0234])\b/i, 'Request failed with status code 503'],
     [/temporary failure|temporarily unavailable|try again later|shell cwd recovered/i, 'Please try again later.'],

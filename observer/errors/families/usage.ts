@@ -35,7 +35,12 @@ export const usage = {
     [/arguments are required|required (?:flag|option|argument)/i, 'required flag(s) "name" not set'],
     [/-[a-z]\S* (?:\S+ )?(?:cannot be used (?:with|together)|is required when)/, "'--lib' cannot be used with '--doc'"],
   ],
-  withdrawn: [[/\bdeprecated\b|no longer (?:supported|available)/i, 'GraphQL: Projects (classic) is being deprecated']],
+  withdrawn: [
+    [
+      /^(?!.*warn).*(?:\bdeprecated\b|no longer (?:supported|available))/i,
+      'GraphQL: Projects (classic) is being deprecated',
+    ],
+  ],
   'shows-usage': [
     [/^usage: |^For more information, try |^(?:Run|Try|See) .{1,60}--help/i, 'Usage: cargo insta accept'],
   ],
