@@ -128,15 +128,15 @@ function learnObservation(learned: LearnedState, record: RecordOf<'observation'>
   }
 
   const matches = matchesOf(learned, parsed)
+  if (parsed.steps.length && checksIn(observation).length) session.checkedAt = Date.parse(observation.timestamp)
+  // A lesson learns its cure first, so that the cured step is not taken for proof that the lesson is over.
+  if (session.open.length && mayHaveRun(observation)) pairCures(learned, session, observation, parsed)
   if (!record.amends && !origin) {
     adapt(learned, observation, parsed, matches)
     const approved = observation.approved ?? (observation.governance_decision === 'ask' && outcome === 'SUCCESS')
     const print = approved ? partPrint(project, parsed.whole.key) : undefined
     if (print !== undefined) remember(learned.approvals, print, (learned.approvals.get(print) ?? 0) + 1, MAX_APPROVALS)
   }
-  if (parsed.steps.length && checksIn(observation).length) session.checkedAt = Date.parse(observation.timestamp)
-  // A lesson learns its cure first, so that the cured step is not taken for proof that the lesson is over.
-  if (session.open.length && mayHaveRun(observation)) pairCures(learned, session, observation, parsed)
   if (outcome === 'SUCCESS') learnSuccess(learned, session, observation, parsed, matches)
   else if (outcome === 'UNKNOWN') noteChange(learned, parsed)
   else if (outcome === 'ROLLED_BACK') {

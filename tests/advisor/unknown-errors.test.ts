@@ -19,7 +19,7 @@ async function after(times, { call, error, fix, fields = {} }) {
 const AFTER_ONE = {
   'an option that the call lacks': {
     call: (name) => `gh pr view fix/${name}`,
-    error: 'GraphQL: Projects (classic) is being deprecated.',
+    error: 'GraphQL: Projects (classic) cannot be queried.',
     fix: (name) => `gh pr view fix/${name} --json title`,
     says: '`gh pr view` with no options',
     spares: 'gh pr view 9 --json state',
