@@ -36,6 +36,10 @@ export type Trouble = Pick<Attempt, 'kind' | 'blamed' | 'doubtful'> & { step: St
 export const isAboutSetup = ({ kind, message }: Pick<Lesson, 'kind' | 'message'>): boolean =>
   kind === 'missing-program' || hasTag(message, ...SETUP_TAGS, 'not-executable')
 
+/** The program has no such subcommand, script or target. */
+export const isVerbUnknown = ({ kind, job, blamed }: Attempt): boolean =>
+  kind === 'unknown-command' || job.names.some((name) => name.endsWith(` ${blamed}`))
+
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
 
 function stateOf(

@@ -14,7 +14,7 @@ import { type Step, typed, wholeLine } from '../parts/steps.js'
 import { checkKinds } from './attempt.js'
 import type { Attempt, Recovery, StepBetween } from './cure.js'
 import { isBypass, isSafeToQuote } from './guard.js'
-import { setupOf } from './typed-step.js'
+import { isCut, setupOf, stepsBefore } from './typed-step.js'
 
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
 export const MAX_STEPS = 2
@@ -81,7 +81,7 @@ export function firstSteps(steps: StepBetween[], program: string): Recovery | un
   const last = steps.at(-1)
   if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
   const text = steps.map((step) => step.text).join(' && ')
-  if (/…(?: && |$)/.test(text) || !(steps.every(({ copies }) => copies) || isSafeToQuote(text))) return undefined
+  if (isCut(text) || !(steps.every(({ copies }) => copies) || isSafeToQuote(text))) return undefined
   const correction = { edits: [{ type: 'first', text } as const], program, added: [text] }
   return { text, evidence: last.id, first: true, correction }
 }
@@ -89,8 +89,7 @@ export function firstSteps(steps: StepBetween[], program: string): Recovery | un
 /** How a step came to be on its branch. Where that was not seen, as when the person switched, the usual way. */
 export function wayToBranch(between: StepBetween[], parsed: ParsedCall, step: Step): string[] {
   if (changesBranch(step.command)) return []
-  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
-  const own = earlier.findLast(({ command }) => changesBranch(command))
+  const own = stepsBefore(parsed, step).findLast(({ command }) => changesBranch(command))
   const seen = own ? typed(own) : between.findLast(({ switchesBranch }) => switchesBranch)?.text
   const branch = branchAfter([step.command], parsed.call.branch)
   return seen ? [seen] : branch && /^[\w./-]+$/.test(branch) ? [`git switch -c ${branch}`] : []

@@ -14,7 +14,7 @@ import type { Step } from '../parts/steps.js'
 import { isAskedFor } from '../wording.js'
 import { conventionOf, traitsOf } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, TypedStep } from './cure.js'
-import { onlyAdds, optionsGone, textsOf } from './edits.js'
+import { hasEdit, onlyAdds, optionsGone, textsOf } from './edits.js'
 import { QUOTING } from './quote.js'
 import { checksAlike } from './same-job.js'
 import { isAssignment, placeStep, seenFrom, typedStep } from './typed-step.js'
@@ -62,7 +62,11 @@ function surroundings({ exported }: Failed, before: TypedStep, after: TypedStep)
   ]
 }
 
-function folderEdit({ folder, attempt }: Failed, { name }: ParsedCall, step: Step): Edit | undefined {
+function folderEdit(
+  { folder, attempt }: Failed,
+  { name }: ParsedCall,
+  step: Step,
+): (Edit & { type: 'folder' }) | undefined {
   if (folder === undefined || name(step.folder) === name(folder) || attempt.state === 'stopped') return undefined
   // Another checkout is no folder of this one.
   const isInside = [step.folder, folder].every((one) => !/^[/~$]|^\.\./.test(name(one)))
@@ -91,99 +95,84 @@ export const isAskedIn = ({ error, lines, brief }: Attempt, added: string[]): bo
   )
 
 /** Of what differs, what the cure is. Where the words answer the error, the folder differs by chance, and so on. */
-function essentials(
-  { attempt }: Failed,
-  words: WordEdits | undefined,
-  around: Edit[],
-  moved?: Edit,
-): Edit[] | undefined {
-  const { state, error, startup, kind } = attempt
+function essentials(attempt: Attempt, words: WordEdits | undefined, around: Edit[], moved: Edit[]): Edit[] | undefined {
+  const { state, error, startup, kind, checks } = attempt
   const own = words?.edits ?? []
-  const launches = own.filter((edit) => edit.type === 'replace' && edit.leads)
   const isAboutFolder = hasTag(error, 'no-project', 'missing-path') || state === 'empty' || kind === 'finding'
-  const folder = moved && (isAboutFolder || !(own.length || around.length)) ? [moved] : []
-  // A linter that passes with other options has looked at less, unless its error asked for them.
-  const isSetUp =
-    own.every(onlyAdds) &&
-    !around.length &&
-    !folder.length &&
-    !attempt.checks.some((one) => one === 'lint' || one === 'types')
-  if (state === 'red')
-    return [...folder, ...around, ...(isSetUp || isAskedIn(attempt, words?.added ?? []) ? own : launches)]
-  if (words?.answers) return startup ? [...folder, ...around, ...own] : own
-  return around.length || folder.length ? [...folder, ...around] : words?.edits
+  const outer = isAboutFolder || !(own.length || around.length) ? [...moved, ...around] : around
+  if (state === 'red') {
+    // A linter that passes with other options has looked at less, unless its error asked for them.
+    const isSetUp = own.every(onlyAdds) && !outer.length && !checks.includes('lint') && !checks.includes('types')
+    const counts = isSetUp || isAskedIn(attempt, words?.added ?? [])
+    return [...outer, ...own.filter((edit) => counts || 'leads' in edit)]
+  }
+  if (words?.answers) return startup ? [...outer, ...own] : own
+  return outer.length ? outer : words?.edits
+}
+
+/** More differs than the cure: the step has lost a variable, or is aimed at less. */
+function differsInMore(failed: Failed, parsed: ParsedCall, step: Step, after: TypedStep, words?: WordEdits): boolean {
+  const { job, state, typed } = failed.attempt
+  const kept = after.variables.map(optionName)
+  if (typed?.variables.map(optionName).some((name) => !kept.includes(name) && !isIncidentalVariable(name))) return true
+  const now = targetsOf(jobOf(step.command), step.folder, parsed.name)
+  return !words && (state === 'empty' || !takesIn(now, targetsOf(job, failed.folder ?? '.', parsed.name)))
+}
+
+/** Whether the edits would be wrong in any other call. */
+function isOfThatCall(attempt: Attempt, { call }: ParsedCall, edits: Edit[], added: string[]): boolean {
+  if (edits.flatMap(textsOf).some((text) => NEEDS_ITS_LINE.test(text))) return true
+  if (attempt.state !== 'stopped' || !edits.length) return added.includes(call.branch ?? '\0') && !attempt.blamed
+  // `git -C web` stands for the `cd web` of that line.
+  return added.some((word) => attempt.entered.includes(word)) || !isTheirWay(attempt, edits, added)
+}
+
+/** The option that gives a commit what the hook wants, where there is one: `-s` for a sign-off. */
+function correctionFor({ trait, wanted }: Convention, { head, command }: Step): Difference['correction'] {
+  const [option, verb = ''] = [wanted ? optionGiving(trait) : undefined, head.at(-1)]
+  if (!option) return undefined
+  return { edits: [{ type: 'replace', from: [verb], to: [verb, option] }], program: command.program, added: [option] }
 }
 
 export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, part?: Part): Difference {
   const { attempt } = failed
-  const { typed: before, error, state, job } = attempt
-  const { program } = step.command
+  const { typed: before, error, state, job, startup } = attempt
   if (attempt.kind === 'unmatched-glob') return part?.value === ANY_STRAY_GLOB ? QUOTING : {}
   const convention = conventionOf(failed, traitsOf(parsed, step))
-  if (convention) {
-    const [option, verb = ''] = [optionGiving(convention.trait), step.head.at(-1)]
-    const edits: Edit[] = [{ type: 'replace', from: [verb], to: [verb, option ?? ''] }]
-    return { convention, correction: option && convention.wanted ? { edits, program, added: [option] } : undefined }
-  }
+  if (convention) return { convention, correction: correctionFor(convention, step) }
   const placed = placeStep(parsed, step)
   const after = placed && typedStep(parsed, step, placed)
   // `git push -u` gives a branch its upstream for good.
-  if (!before || !after || (hasTag(error, 'no-upstream', 'passing-state') && !attempt.startup)) return {}
+  if (!before || !after || (hasTag(error, 'no-upstream', 'passing-state') && !startup)) return {}
 
+  const isOfName = part?.type === 'revision' || part?.type === 'term'
+  const respelt = isOfName ? respelling(attempt, part, parsed, step) : undefined
+  const isOtherBranch = part?.type === 'revision' && !ofType(parsed, 'revision').some(({ key }) => key === part.key)
+  if (isOtherBranch && !respelt) return {}
   const moved = folderEdit(failed, parsed, step)
-  const there = before.words.map((word) => (moved?.type === 'folder' ? seenFrom(moved.route, word) : word))
   const programs: [string, string] = [job.program, jobOf(step.command).program]
-  const isOtherName = part?.type === 'revision' && !ofType(parsed, 'revision').some(({ key }) => key === part.key)
-  if (isOtherName && !respelling(attempt, part, parsed, step)) return {}
   const words =
-    (part?.type === 'revision' || part?.type === 'term' ? respelling(attempt, part, parsed, step) : undefined) ??
+    respelt ??
     wordEdits({
       ...attempt,
-      before: { ...before, words: there },
+      before: { ...before, words: before.words.map((word) => (moved ? seenFrom(moved.route, word) : word)) },
       after,
       texts: placed.words.map(({ text }) => text),
       programs,
       samePurpose: checksAlike(attempt, step),
     })
-  const edits = essentials(failed, words, surroundings(failed, before, after), moved)
+  const edits = essentials(attempt, words, surroundings(failed, before, after), moved ? [moved] : [])
+  if (!edits || (!words && !areAlike(...programs))) return {}
   // Where more differs than the cure, only the error can say that it was the cure that helped.
-  const isLost = (text: string) =>
-    !after.variables.some((one) => optionName(one) === optionName(text)) && !isIncidentalVariable(optionName(text))
-  const isWhole = takesIn(
-    targetsOf(jobOf(step.command), step.folder, parsed.name),
-    targetsOf(job, failed.folder ?? '.', parsed.name),
-  )
-  const isMixed = (!words && (state === 'empty' || !isWhole)) || before.variables.some(isLost)
-  if (
-    !edits ||
-    (!words && !areAlike(...programs)) ||
-    (isMixed && edits.length > 0 && !words?.answers && !attempt.startup && state !== 'timeout')
-  )
-    return {}
-  const texts = edits.flatMap(textsOf)
-  const added = [
-    ...(words?.added.filter(() => edits.some((edit) => words.edits.includes(edit))) ?? []),
-    ...edits.flatMap((edit) => ('text' in edit ? edit.text : [])),
-  ]
-  const isOfItsCall = texts.some(
-    (text) => NEEDS_ITS_LINE.test(text) || (text === parsed.call.branch && !words?.answers),
-  )
-  // `git -C web` stands for the `cd web` of that line, and is no part of the next call's.
-  const replacesCd = state === 'stopped' && added.some((word) => attempt.entered.includes(word))
-  if (isOfItsCall || replacesCd || (state === 'stopped' && edits.length > 0 && !isTheirWay(attempt, edits, added)))
-    return {}
+  const isBorneOut = !edits.length || words?.answers || startup || state === 'timeout'
+  if (!isBorneOut && differsInMore(failed, parsed, step, after, words)) return {}
+  const ownWords = words?.edits.some((edit) => edits.includes(edit)) ? words.added : []
+  const added = [...ownWords, ...edits.flatMap((edit) => ('text' in edit ? edit.text : []))]
+  if (isOfThatCall(attempt, parsed, edits, added)) return {}
 
-  const isLocal =
-    edits.includes(moved as Edit) || added.some((word) => RELATIVE_PATH.test(word) && part?.type !== 'revision')
-  const renames = added.length === 1 && edits.length === 1 && areAlike(part?.value ?? '', added[0] ?? '')
-  return {
-    correction: {
-      edits,
-      program,
-      added,
-      options: words?.options,
-      folder: isLocal ? parsed.name(failed.folder ?? '.') : undefined,
-      portable: part?.type === 'program' && !isLocal && (renames || !added.length),
-    },
-  }
+  const isLocal = hasEdit(edits, 'folder') || (!respelt && added.some((word) => RELATIVE_PATH.test(word)))
+  const isSameProgram = !added.length || (edits.length === 1 && areAlike(part?.value ?? '', added.join(' ')))
+  const folder = isLocal ? parsed.name(failed.folder ?? '.') : undefined
+  const portable = part?.type === 'program' && !isLocal && isSameProgram
+  return { correction: { edits, program: step.command.program, added, options: words?.options, folder, portable } }
 }

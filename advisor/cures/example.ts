@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { withShortMessage } from '../../commands/commit-traits.js'
 import { endsByItself } from '../../commands/hangs.js'
 import { areAlike, onlyChecks, onlyReads } from '../../commands/harmless.js'
@@ -10,10 +11,10 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed } from '../parts/steps.js'
 import { isAskedFor } from '../wording.js'
-import { purposeOf } from './attempt.js'
+import { isVerbUnknown, purposeOf } from './attempt.js'
 import type { Edit, Failed, Guess } from './cure.js'
 import { isBypass, isSafeToQuote, keepsFolder, keepsTarget } from './guard.js'
-import { isAssignment, seenFrom, setupOf, wordsOf } from './typed-step.js'
+import { isAssignment, isCut, seenFrom, setupOf, wordsOf } from './typed-step.js'
 import { isCompleted } from './word-changes.js'
 
 /** The step as it could be typed again, with what set up its shell. */
@@ -25,43 +26,32 @@ export function shown(failed: Failed, parsed: ParsedCall, step: Step, edits: Edi
   return cd + [...setup.map((text) => (isAssignment(text) ? `export ${text}` : text)), rest].join(' && ')
 }
 
-/**
- * A step that writes is shown only if it has all the words of the failed one, or the error asked for its new ones.
- * `helm upgrade` is no way to `helm upgrade --validate-only`.
- */
-export function mayBeShown({ attempt, tool }: Failed, step: Step, text: string, part?: Part, route = '.'): boolean {
-  const as = (command: string) => ({ tool, parameters: { command } })
-  if (!keepsFolder(attempt.entered, step)) return false
-  if (/…(?: && |$)/.test(text) || (!isSafeToQuote(text) && !keepsTarget(as(attempt.line), as(text)))) return false
-  if (
-    part?.type === 'term' ||
-    onlyReads(step.command) ||
-    onlyChecks(step.command) ||
-    keepsTarget(as(attempt.line), as(step.command.text))
-  )
-    return true
+/** Whether the step has all the words of the failed one, or the error accounts for those that it has in their place. */
+function keepsWords({ attempt, folder = '.' }: Failed, step: Step): boolean {
+  const { job, suggested, blamed, state, error } = attempt
   const said = ({ names, script, words }: Job) =>
     [...names.join(' ').split(' '), baseName(script?.path ?? ''), ...words].filter(Boolean)
-  const old = said(attempt.job).map((word) => seenFrom(route, word))
+  const old = said(job).map((word) => seenFrom(posix.relative(`/${folder}`, `/${step.folder}`), word))
   const now = said(jobOf(step.command))
   const spoken = [...now, ...wordsOf(step).map(baseName)]
   const added = now.filter((word) => !old.includes(word))
   const gone = old.filter((word, at) => !spoken.some((one) => (at ? one === word : areAlike(word, one))))
-  const isProposed = added.length > 0 && added.every((word) => attempt.suggested.includes(word))
+  if (!gone.length || (added.length > 0 && added.every((word) => suggested.includes(word)))) return true
+  if (state === 'timeout') return endsByItself(added.join(), gone.join())
+  if (state === 'stopped') return isAskedFor(error, added.slice(0, 1)) || gone.join() === blamed
   // There is no `migrate`, and so `db:migrate` is what was meant. `deploy` is not what `deploy-preview` meant.
-  const isFullName =
-    (attempt.kind === 'unknown-command' || attempt.job.names.some((name) => name.endsWith(` ${gone[0]}`))) &&
-    gone.length === 1 &&
-    added.length === 1 &&
-    gone[0] === attempt.blamed &&
-    isCompleted(gone[0] ?? '', added[0] ?? '')
-  return (
-    !gone.length ||
-    isProposed ||
-    isFullName ||
-    (attempt.state === 'timeout' && endsByItself(added.join(), gone.join())) ||
-    (attempt.state === 'stopped' && (isAskedFor(attempt.error, added.slice(0, 1)) || gone.join() === attempt.blamed))
-  )
+  return isVerbUnknown(attempt) && gone.join() === blamed && added.length === 1 && isCompleted(blamed, added.join())
+}
+
+/** A step that writes is shown only for one that it stands for. `helm upgrade` is no way to `helm upgrade --validate-only`. */
+export function mayBeShown(failed: Failed, step: Step, text: string, part?: Part): boolean {
+  const { attempt, tool } = failed
+  const as = (command: string) => ({ tool, parameters: { command } })
+  const keepsItsTarget = (line: string) => keepsTarget(as(attempt.line), as(line))
+  if (!keepsFolder(attempt.entered, step) || isCut(text)) return false
+  if (!isSafeToQuote(text) && !keepsItsTarget(text)) return false
+  const isHarmless = part?.type === 'term' || onlyReads(step.command) || onlyChecks(step.command)
+  return isHarmless || keepsItsTarget(step.command.text) || keepsWords(failed, step)
 }
 
 /** What another project hears: the program, and nothing of what it was used on. */

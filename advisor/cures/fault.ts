@@ -26,7 +26,7 @@ import { breaksConvention } from './convention.js'
 import type { Edit, Reach } from './cure.js'
 import { firstStepOf, textsOf } from './edits.js'
 import { hasCure, isActivated } from './has-cure.js'
-import { wordsOf } from './typed-step.js'
+import { stepsBefore, wordsOf } from './typed-step.js'
 
 export const programKey = (project: string, program: string): string => `${project}\n${program}`
 
@@ -75,8 +75,7 @@ function escapes({ state, launch, settings, requires }: Reach, edits: Edit[], pa
     (isChore(one.command) &&
       !onlyViews(one.command) &&
       one.words.some((word) => baseName(word) === baseName(command.path)))
-  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
-  if (launch !== undefined && (isActivated(parsed, step) || earlier.some(readies))) return true
+  if (launch !== undefined && (isActivated(parsed, step) || stepsBefore(parsed, step).some(readies))) return true
   if (state === 'red' && wordsOf(step).some(easesCheck)) return true
   // `prove -Ilib` may well do what `prove -l` did.
   if (settings && settingsOf(command).some((name) => !settings.includes(name))) return true

@@ -44,6 +44,7 @@ import {
   wordsGone,
 } from './edits.js'
 import { jobMatches, programKey, runnerOf } from './fault.js'
+import { hasStarted } from './other-targets.js'
 import type { Pair } from './pair.js'
 import { reachOf, widened } from './reach.js'
 import { noteRemedy } from './remedy.js'
@@ -87,23 +88,48 @@ function isOfJob({ state, startup }: Attempt, { command }: Step, edits: Edit[]):
 
 /** Whether one pair is enough: the error bears the cure out, or nothing else happened that could have helped. */
 function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }: Observation): boolean {
-  const { job, state, brief, lines, startup, suggested, named, blamed, waited, evidence } = attempt
+  const { job, state, brief, lines, startup, suggested, blamed, waited, evidence } = attempt
   if (state === 'timeout') return waited || stopsWaiting(edits) || duration_ms < evidence.ms * QUICK
   if (state === 'stopped' || startup || attempt.kind === 'unknown-command' || hasEdit(edits, 'first', 'reshape'))
     return true
   const [added, gone] = [edits.flatMap(wordsAdded), edits.flatMap(wordsGone)]
-  const isNamed =
-    added.some((word) => suggested.includes(word)) ||
-    gone.some((word) => word === blamed || (!isOption(word) && named.includes(word)))
-  if (isNamed || isAskedIn(attempt, added)) return true
-  const isDeliberate =
-    surrounds(edits) || edits.some(handsOn) || added.map(optionName).some(namesSetup) || runsSerially(added.join(' '))
+  const isAtFault = (word: string) => word === blamed || (!isOption(word) && attempt.named.includes(word))
+  if (gone.some(isAtFault) || added.some((word) => suggested.includes(word)) || isAskedIn(attempt, added)) return true
+  if (steps.length) return false
+  // Nobody makes these changes by chance.
+  if (surrounds(edits) || edits.some(handsOn) || added.map(optionName).some(namesSetup)) return true
+  if (runsSerially(added.join(' '))) return true
   // A whole suite that passes with another option was as likely flaky. Without an option, it may have been asked for less.
   const mayHaveRun = (state === 'red' && attempt.checks.join() !== 'build') || !(brief || lackedIn(lines).length)
-  const isChance = mayHaveRun
-    ? gone.length > 0 || !operandsOf(job).some(isTestPath)
-    : gone.some(isOption) && state !== 'broken'
-  return !steps.length && (isDeliberate || !isChance)
+  return mayHaveRun ? !gone.length && operandsOf(job).some(isTestPath) : state === 'broken' || !gone.some(isOption)
+}
+
+/** No edit leads to the step that worked, but it is the way to do the job: `bin/test` for `rspec`, or the same with `yes |`. */
+function isExample({ attempt, steps }: Failed, { step, differs, unattended, afterCd }: Pair): boolean {
+  const { job, state, startup, waited } = attempt
+  if (unattended || afterCd) return true
+  const isOtherRunner = !steps.length && !hasStarted(attempt) && runsTests(step.command)
+  const hadToGiveWay = startup || waited || state === 'stopped' || isOtherRunner
+  return differs === true && hadToGiveWay && !haveSameName(job, jobOf(step.command))
+}
+
+/** An output that only sounds like an error is borne out by nothing less than another way to start the program. */
+function isFaint({ doubtful, state, startup, error, lines, blamed }: Attempt, edits: Edit[]): boolean {
+  const isPlain = state === 'timeout' || startup || blamed !== undefined || saysItFailed(error)
+  return doubtful === true && !isPlain && !lackedIn(lines).length && !surrounds(edits)
+}
+
+/** Whether a pair says anything of later calls that the failure's own lesson does not. */
+function teachesJob(learned: LearnedState, failed: Failed, parsed: ParsedCall, pair: Pair, edits: Edit[]): boolean {
+  const { attempt } = failed
+  const [blamed] = lessonsOf(learned, failed)
+  if (pair.convention) return true
+  if (!edits.length && !isExample(failed, pair)) return false
+  if ((blamed && isCoveredBy(blamed, attempt, edits)) || isFaint(attempt, edits)) return false
+  // Where commits have passed the hook before, the code is mostly in order without its formatter.
+  const own = parsed.parts.findLast(({ type, step }) => type === 'command' && step === pair.step)
+  const hasPassed = workedAt(learned, parsed.call.project, own?.key ?? '') !== undefined
+  return !(hasPassed && pair.first?.some(({ formats }) => formats)) && isOfJob(attempt, pair.step, edits)
 }
 
 /** How the lesson names the calls that it is about, after the job's name. */
@@ -165,32 +191,8 @@ export function learnJob(
   const { recovery, convention } = pair
   const { attempt } = failed
   const edits = recovery?.correction?.edits ?? []
-  const [blamed] = lessonsOf(learned, failed)
-  const isOtherWay =
-    attempt.startup ||
-    attempt.waited ||
-    attempt.state === 'stopped' ||
-    (!failed.steps.length && /^(?:failed|broken|empty)$/.test(attempt.state) && runsTests(pair.step.command))
-  const isExample =
-    pair.unattended ||
-    pair.afterCd ||
-    (pair.differs && isOtherWay && !haveSameName(attempt.job, jobOf(pair.step.command)))
-  if (!recovery || observation.origin || attempt.kind === 'refusal' || !(edits.length || convention || isExample))
-    return undefined
-  if (!convention && blamed && isCoveredBy(blamed, attempt, edits)) return undefined
-  if (!convention && !isOfJob(attempt, pair.step, edits)) return undefined
-  // An output that only sounds like an error is borne out by nothing less than another way to start the program.
-  const isFaint =
-    attempt.doubtful &&
-    attempt.state !== 'timeout' &&
-    !attempt.startup &&
-    !saysItFailed(attempt.error) &&
-    !lackedIn(attempt.lines).length
-  if (isFaint && !convention && attempt.blamed === undefined && !surrounds(edits)) return undefined
-  // Where commits have passed the hook before, the code is mostly in order without its formatter.
-  const own = parsed.parts.findLast(({ type, step }) => type === 'command' && step === pair.step)
-  if (pair.first?.some(({ formats }) => formats) && workedAt(learned, observation.project, own?.key ?? ''))
-    return undefined
+  if (!recovery || observation.origin || attempt.kind === 'refusal') return undefined
+  if (!teachesJob(learned, failed, parsed, pair, edits)) return undefined
   const tentative = !convention && !pair.unattended && !isClear(failed, edits, observation)
   // Another name that worked was most likely another job.
   const renames = edits.flatMap(wordsGone).some((word) => !isOption(word))

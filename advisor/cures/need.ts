@@ -11,7 +11,7 @@ import { plannedSteps } from '../../observer/steps/index.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { locate } from '../../toolcall/locate.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
-import type { Match } from '../lessons/lesson-fields.js'
+import type { Lesson, Match } from '../lessons/lesson-fields.js'
 import { workedAt } from '../lessons/successes.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
@@ -22,23 +22,21 @@ import { outputOnDisk } from './first-output.js'
 import { cluesIn, type Tree, treeOf } from './on-disk.js'
 import { cluesOf, isAimedAlike, reachesTargets } from './other-targets.js'
 import { fittedTo } from './reshape.js'
-import { wordsOf } from './typed-step.js'
+import { stepsBefore, wordsOf } from './typed-step.js'
 
 export const targetsAt = ({ name }: ParsedCall, step: Step): string[] =>
   targetsOf(jobOf(step.command), step.folder, name)
 
 /** Whether an earlier step of the line may make what a first step makes. */
-function isPrepared({ steps }: ParsedCall, step: Step, reach: Reach, first: string): boolean {
+function isPrepared(parsed: ParsedCall, step: Step, reach: Reach, first: string): boolean {
   const makesNothing = ({ command }: Step) => [reportsFaults, isEveryday, isChore, onlyAsks].some((is) => is(command))
   // `make mocks test` has `make mocks` in it.
   const isInStep = first.split(' ').every((word) => wordsOf(step).includes(word))
   return (
     isInStep ||
-    steps
-      .slice(0, steps.indexOf(step))
-      .some(
-        (one) => one.works && (isRunBy(one, first) || (reach.formats && formats(one.command)) || !makesNothing(one)),
-      )
+    stepsBefore(parsed, step).some(
+      (one) => one.works && (isRunBy(one, first) || (reach.formats && formats(one.command)) || !makesNothing(one)),
+    )
   )
 }
 
@@ -58,6 +56,41 @@ function reachesScript(reach: Reach, edits: Edit[], path: string, tree: Tree): b
   return cluesIn(tree, [path], cluesOf(reach, edits, tree, [])).length > 0
 }
 
+/** A step of the call in hand, the lesson whose fault it has, and the working tree. */
+interface Site {
+  lesson: Lesson
+  reach: Reach
+  edits: Edit[]
+  parsed: ParsedCall
+  step: Step
+  tree: Tree
+}
+
+/** Where no file shows a first step's output, it is needed if no session has done without, and this one has not run it. */
+function needsFirst(learned: LearnedState, { lesson, reach, parsed, step, tree }: Site, first: string): boolean {
+  if (isPrepared(parsed, step, reach, first)) return false
+  const output = reach.formats ? undefined : outputOnDisk(tree, reach, first)
+  if (output === 'there' || output === 'missing') return output === 'missing'
+  const isLikely = reach.formats
+    ? commitsCode(parsed.steps.map(({ command }) => command))
+    : lesson.sessions > 1 || (output === 'may be missing' && reach.generates === true)
+  return isLikely && !reach.lasts && !hasRunFirst(learned, reach, parsed)
+}
+
+const isDeclared = ({ reach, tree }: Site, task: string): boolean =>
+  declaresScript(reach.program, task, (file) => tree.read(`${reach.place}/${file}`))
+
+/** The task or the manifest that was missing is there by now, or the line makes it, or names the script by its path. */
+function isThereNow(site: Site, scriptPath?: string): boolean {
+  const { lesson, reach, edits, parsed, step, tree } = site
+  const tasks = reach.requires.length ? reach.requires : step.head.slice(-1)
+  if (lesson.kind === 'unknown-command' && !hasEdit(edits, 'first') && tasks.some((task) => isDeclared(site, task)))
+    return true
+  if (!hasEdit(edits, 'folder') || !reach.others) return false
+  const isMade = stepsBefore(parsed, step).some(({ command }) => command.program === reach.program && setsUp(command))
+  return isMade || reach.lacked.some((path) => tree.has((path === reach.program && scriptPath) || path))
+}
+
 export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCall, probes: Probes): boolean {
   const { lesson, found } = match
   const [{ reach }, { step }] = [lesson, found]
@@ -65,47 +98,25 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
   if (reach.state !== 'stopped' && reach.state !== 'timeout' && isTolerated(parsed, step)) return false
   const edits = editsOf(lesson)
   const tree = treeOf({ ...probes, root: probes.root ?? lesson.root })
+  const site = { lesson, reach, edits, parsed, step, tree }
   const { program, script, names } = jobOf(step.command)
   const scriptPath = script && parsed.name(locate(script.path, step.folder))
-
   const first = firstStepOf(edits)
-  if (first) {
-    const output = isPrepared(parsed, step, reach, first)
-      ? 'there'
-      : reach.formats
-        ? undefined
-        : outputOnDisk(tree, reach, first)
-    // Where no file shows it, it is needed if no session has done without, and this one has not run it.
-    const isLikely = reach.formats
-      ? commitsCode(parsed.steps.map(({ command }) => command))
-      : lesson.sessions > 1 || (output === 'may be missing' && reach.generates)
-    const isAssumed = output !== 'there' && isLikely && !reach.lasts && !hasRunFirst(learned, reach, parsed)
-    if (output !== 'missing' && !isAssumed) return false
-  }
-  const earlier = parsed.steps.slice(0, parsed.steps.indexOf(step))
-  // The manifest that was missing may have been written since, and the script may now be named by its path.
-  const lacked = reach.lacked.map((path) => (path === program && scriptPath) || path)
-  if (
-    hasEdit(edits, 'folder') &&
-    reach.others &&
-    (lacked.some(tree.has) || earlier.some(({ command }) => command.program === program && setsUp(command)))
-  )
-    return false
+  if ((first && !needsFirst(learned, site, first)) || isThereNow(site, scriptPath)) return false
   for (const edit of edits) {
+    // `source .venv/bin/activate` puts `.venv/bin` on the PATH.
     if (edit.type === 'setup' && probes.isOnPath?.(locate(`${edit.text.split(' ')[1]}/..`, step.folder))) return false
     if (edit.type === 'reshape') return fittedTo(edit, step.words, tree, parsed.name(step.folder)).length > 0
   }
 
   const now = targetsAt(parsed, step)
-  const isDeclared = (task = '') => declaresScript(program, task, (file) => tree.read(`${reach.place}/${file}`))
-  const tasks = reach.requires.length ? reach.requires : step.head.slice(-1)
-  if (lesson.kind === 'unknown-command' && !first && tasks.some(isDeclared)) return false
   if (reach.spared.includes(names.join())) return false
   if (scriptPath && program !== reach.program) return reachesScript(reach, edits, scriptPath, tree)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false
   if (reach.targets === 'any' || (isOwnJob(reach, step) && now.join() === reach.targets.join())) return true
-  if (reach.others !== 'undeclared') return reachesTargets(reach, edits, now, tree)
-  return probes.readText !== undefined && step.head.length > 1 && !isDeclared(step.head.at(-1))
+  // Without the manifest, nobody can tell which tasks it lacks.
+  if (reach.others === 'undeclared') return probes.readText !== undefined && step.head.length > 1
+  return reachesTargets(reach, edits, now, tree)
 }
 
 /** Whether a step that worked without the cure shows it to be needless. Otherwise it is only needless for that step. */

@@ -5,7 +5,7 @@ import { isLoadedByAll, SUITE_FOLDER } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Edit, Reach } from './cure.js'
-import { addsVerb, firstStepOf, renamesValue, startsOtherwise, surrounds, wordsAdded } from './edits.js'
+import { addsVerb, firstStepOf, renamesValue, surrounds, wordsAdded } from './edits.js'
 import { ignoredOutputs } from './first-output.js'
 import { cluesIn, filesNamed, loadsOwnFiles, spellings, type Tree } from './on-disk.js'
 
@@ -40,12 +40,12 @@ export function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[
 }
 
 /** A step needs another folder if its paths lie in that folder, or can only be found from there. */
-function needsFolder({ place, others }: Reach, folder: string, now: string[], old: string[], tree: Tree): boolean {
+function needsFolder({ place }: Reach, folder: string, now: string[], old: string[], tree: Tree): boolean {
   const isThere = (path: string) => tree.has(path) || spellings(tree, path).length > 0
   const isFoundThere = (path: string) => !isThere(path) && isThere(locate(path.replace(`${place}/`, ''), folder))
   // `./...` is all that lies here, wherever that is.
   const [paths, oldPaths] = [now.filter((path) => path !== place), old.filter((path) => path !== place)]
-  if (!paths.length) return !oldPaths.length || others !== undefined
+  if (!paths.length) return !oldPaths.length
   return paths.every((path) => (folder !== '.' && holds(folder, path)) || isFoundThere(path))
 }
 
@@ -73,7 +73,7 @@ function isLikelyToo(reach: Reach, edits: Edit[], now: string[], old: string[]):
   const { state, files, targets } = reach
   const neverStarted = !hasStarted(reach)
   const couldNotRun = neverStarted && state !== 'empty'
-  if (edits.some(addsVerb) || (couldNotRun && (startsOtherwise(edits) || !edits.length))) return true
+  if (edits.some(addsVerb)) return true
   if (!now.length || !old.length) return (neverStarted && isAround(edits)) || (couldNotRun && !targets.length)
   const isOfOneFile = files.some((file) => old.some((path) => path !== file && holds(path, file)))
   if (neverStarted && isAround(edits) && !isOfOneFile) return true
@@ -94,10 +94,9 @@ export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], t
   const [edit] = edits
   if (edit?.type === 'folder') return needsFolder(reach, edit.name, now, old, tree)
   if (isAimedAlike(reach, edits, targets)) return true
-  if (old.length > 0 && now.length > 0 && isAimedAlike({ ...reach, targets: old }, edits, now)) return true
   // `yarn install zod` has the fault of `yarn install ms`, and a bare `yarn install` has not.
   const hasSameForm = !oldTargets.length || targets.length > 0 || edits.some(renamesValue)
-  if (isOfForm && requires.length) return hasSameForm || (isCheck && old.length > 0)
+  if (isOfForm && requires.length) return hasSameForm
 
   // Filters stand for the files that they pick.
   const filesOf = (paths: string[], names: string[]) =>

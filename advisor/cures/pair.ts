@@ -1,5 +1,3 @@
-// From a failed step and a call that did its job to the cure.
-import { posix } from 'node:path'
 import { holds, operandsOf, takesIn, targetsOf } from '../../commands/aims.js'
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { isSetFree } from '../../commands/hangs.js'
@@ -16,14 +14,19 @@ import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
+import { likeness } from '../wording.js'
 import { checkKinds } from './attempt.js'
 import { firstSteps, stepsTaken, wayToBranch } from './between.js'
+import { isAboutBranch } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
-import { differenceOf, isAskedIn } from './difference.js'
+import { type Difference, differenceOf, isAskedIn } from './difference.js'
 import { hasEdit, onlyAdds, stopsWaiting, surrounds, wordsAdded } from './edits.js'
 import { mayBeShown, portableText, shown } from './example.js'
 import { isBypass, isSafeToQuote } from './guard.js'
+import { hasStarted } from './other-targets.js'
 import { doesSameJob, haveSameName } from './same-job.js'
+
+const MOSTLY_KEPT = 0.7
 
 /** What a later step shows. Without a recovery, the failure is simply over, or was got past in a way not to pass on. */
 export interface Pair {
@@ -42,146 +45,137 @@ export interface Pair {
   byItself?: boolean
 }
 
-function inBackground(failed: Failed, { steps }: ParsedCall, step: Step): Pair | undefined {
-  // A check that is sent to the background is slow, and no hang.
-  if (failed.attempt.state !== 'timeout' || reportsFaults(step.command)) return undefined
-  if (!failed.attempt.waited && steps.filter(({ works }) => works).length > 1) return undefined
-  const edits: Edit[] = [{ type: 'parameter', name: 'run_in_background', value: true }]
-  const correction = { edits, program: step.command.program, added: [] }
-  return { step, recovery: { text: `${typed(step, failed.folder)} with run_in_background`, correction } }
+/** A later step of the same job, in the call that it was part of. `part` is what the failure was blamed on. */
+interface Retry {
+  observation: Observation
+  parsed: ParsedCall
+  step: Step
+  part?: Part
 }
 
-/** A whole suite that fails, or takes too long, is not cured by running one package or a few tests of it. */
-function looksAtLess({ attempt, folder = '.' }: Failed, { name }: ParsedCall, step: Step, edits: Edit[]): boolean {
-  const { kind, job, startup, lines, state, waited, place } = attempt
-  if (kind.startsWith('unknown-') || (startup && attempt.brief && state !== 'red') || waited || state === 'empty')
-    return false
-  const now = name(placeOf(step))
-  const files = filesIn(lines)
-    .map((file) => name(locate(file, folder)))
-    .filter((file) => !file.startsWith('/'))
-  // What broke on no file of the project's was never about one of its packages.
-  const isElsewhere = files.length ? !files.some((file) => holds(now, file)) : state === 'red' || state === 'timeout'
-  if (now !== place) return isElsewhere && !operandsOf(job).length && !lackedIn(lines).length
-  const added = edits.filter(onlyAdds).flatMap(wordsAdded).map(optionName)
-  const only = checksRunBy(step.command).flatMap((check) => check.only)
-  // The value of an unknown option looks like an operand.
-  const isOperand = (at: number) => !/^-./.test(added[at - 1] ?? '') || added[at - 1] === '--'
-  return (
-    only.length > 0 &&
-    added.some((word, at) => testsPickedBy(job.program, word) || (only.includes(word) && isOperand(at)))
-  )
+/** A hang that is got round from outside the step: by `run_in_background`, or by the line's `yes |` or `&`. */
+function setFree({ attempt, folder }: Failed, { observation, parsed, step }: Retry): Pair | undefined {
+  if (attempt.state !== 'timeout') return undefined
+  if (progressOf(observation, parsed.steps, step) === 'background') {
+    // A check that is sent to the background is slow, and no hang.
+    if (reportsFaults(step.command)) return undefined
+    const edits: Edit[] = [{ type: 'parameter', name: 'run_in_background', value: true }]
+    const correction = { edits, program: step.command.program, added: [] }
+    return { step, recovery: { text: `${typed(step, folder)} with run_in_background`, correction } }
+  }
+  const isSameStep = step.command.text.startsWith(attempt.line.replace(/ 2>&1$/, ''))
+  const line = isSameStep && observation.outcome === 'SUCCESS' ? wholeLine(observation) : undefined
+  const isFree = line && isSetFree(parsed.call, step.command) && isSafeToQuote(line.text)
+  return isFree ? { step, recovery: line, unattended: true } : undefined
+}
+
+/** The same step has passed, so its cure, if it had one, is among the steps in between. */
+function passedAsItWas({ attempt }: Failed, step: Step, between: StepBetween[]): Pair {
+  const { state, doubtful, ranTests, startup, lines, traits } = attempt
+  // A flaky test passes after any step, and so does a step that only seemed to fail.
+  const isChance = (doubtful || ranTests) && !startup && !lackedIn(lines).length && !between.at(-1)?.prepares
+  // A formatter mends one set of changes. Only a commit hook asks for it every time.
+  const isOfCode = between.some(({ formats }) => formats) && !traits.length
+  const recovery = state === 'stopped' || isChance || isOfCode ? undefined : firstSteps(between, step.command.program)
+  return { step, recovery, first: recovery && between, byItself: !between.length }
 }
 
 /** After an edit it may be the edit that helped, unless the error was about the call and the difference fits it. */
 function answersError(attempt: Attempt, edits: Edit[], added: string[]): boolean {
-  const { state, kind, startup, blamed, brief } = attempt
+  const { state, kind, startup, blamed } = attempt
   if (isAskedIn(attempt, added) || !/^(?:red|failed|broken)$/.test(state)) return true
   // `python -u` finds no module that `python` did not.
   if (kind === 'missing-module' && added.length > 0 && added.every(isOption)) return false
-  return startup || blamed !== undefined || (state !== 'red' && kind !== 'finding' && brief && surrounds(edits))
+  return startup || blamed !== undefined || (state !== 'red' && kind !== 'finding' && surrounds(edits))
 }
 
-function pairWith(
-  failed: Failed,
-  observation: Observation,
-  parsed: ParsedCall,
-  step: Step,
-  part?: Part,
-): Pair | undefined {
-  const { attempt, folder = '.' } = failed
-  const { state, job } = attempt
-  const progress = progressOf(observation, parsed.steps, step, attempt.error)
-  if (progress === 'background') return inBackground(failed, parsed, step)
-  // `yes |` or `&` lies outside the step, so the line is the example.
-  const line =
-    state === 'timeout' && step.command.text.startsWith(attempt.line.replace(/ 2>&1$/, '')) && wholeLine(observation)
-  if (line && observation.outcome === 'SUCCESS' && isSetFree(parsed.call, step.command) && isSafeToQuote(line.text))
-    return { step, recovery: line, unattended: true }
+/** A whole suite that fails, or takes too long, is not cured by running one package or a few tests of it. */
+function looksAtLess({ attempt, folder = '.' }: Failed, { parsed: { name }, step }: Retry, edits: Edit[]): boolean {
+  const { kind, job, startup, lines, state, place } = attempt
+  if (kind.startsWith('unknown-') || (startup && state !== 'red') || state === 'empty') return false
+  const now = name(placeOf(step))
+  if (now === place) {
+    const added = edits.filter(onlyAdds).flatMap(wordsAdded).map(optionName)
+    const picked = checksRunBy(step.command).flatMap((check) => check.only)
+    // The value of an unknown option looks like an operand.
+    const isOperand = (at: number) => !isOption(added[at - 1] ?? '') || added[at - 1] === '--'
+    const narrows = (word: string, at: number) =>
+      testsPickedBy(job.program, word) || (picked.includes(word) && isOperand(at))
+    return picked.length > 0 && added.some(narrows)
+  }
+  // What broke on no file of the project's was never about one of its packages.
+  const files = filesIn(lines).map((file) => name(locate(file, folder)))
+  const own = files.filter((file) => !file.startsWith('/'))
+  const isElsewhere = own.length ? !own.some((file) => holds(now, file)) : hasStarted(attempt)
+  return isElsewhere && !operandsOf(job).length && !lackedIn(lines).length
+}
+
+/** Where no correction leads from one to the other, the second is still worth a mention if it keeps most of the first. */
+function isWorthShowing({ attempt, words }: Failed, { step, part }: Retry): boolean {
+  const { job, state, waited, startup, blamed } = attempt
+  if (part?.type === 'revision') return false
+  const isOtherJob = !haveSameName(job, jobOf(step.command))
+  if (state === 'stopped' || waited) return isOtherJob
+  if (isOtherJob && checkKinds(step).includes('tests')) return true
+  const kept = words.filter((word) => step.words.includes(word)).length
+  if (kept === words.length) return true
+  return blamed === undefined ? startup || likeness(words, step.words) >= MOSTLY_KEPT : !step.words.includes(blamed)
+}
+
+/** The pair with the step that worked as its example, if that may be shown. */
+function withExample(failed: Failed, retry: Retry, { correction, convention }: Difference): Pair {
+  const { observation, parsed, step, part } = retry
+  const edits = correction?.edits ?? []
+  const switches = convention && isAboutBranch(convention.trait) ? wayToBranch(failed.steps, parsed, step) : []
+  const text = [...switches, shown(failed, parsed, step, edits)].join(' && ')
+  // Whatever it is called, a step whose output counts its tests is a check.
+  const isCheck = !failed.attempt.checks.length && checkAt(observation, step)?.passes !== undefined
+  if (convention || isCheck ? isSafeToQuote(text) : mayBeShown(failed, step, text, part))
+    return { step, convention, differs: true, recovery: { text, correction, portable: portableText(step, part) } }
+  // The name of a branch holds for every call, and a call that only reads may be given it.
+  const [edit] = part?.type === 'revision' ? edits : []
+  const recovery = edit?.type === 'respell' ? { text: `the name ${edit.to}`, correction } : undefined
+  return { step, differs: true, recovery }
+}
+
+function pairWith(open: Failed, retry: Retry): Pair | undefined {
+  const { observation, parsed, step, part } = retry
+  const { attempt, folder = '.' } = open
+  const { state, job, error } = attempt
+  const freed = setFree(open, retry)
+  if (freed) return freed
   // Tests that now run and fail have got past what kept them from starting.
-  if (!progress || (progress === 'ran' && (state === 'red' || state === 'timeout'))) return undefined
+  const progress = progressOf(observation, parsed.steps, step, error)
+  if (progress !== 'worked' && (progress !== 'ran' || hasStarted(attempt))) return undefined
   // On its own, a step from inside ssh or a container would run on this machine.
   if (step.command.remote)
     return { step, recovery: step.command.text === attempt.line ? undefined : wholeLine(observation) }
 
+  const failed = { ...open, steps: [...open.steps, ...stepsTaken(observation, parsed, attempt, step)] }
+  const difference = differenceOf(failed, parsed, step, part)
+  const { correction, convention } = difference
+  const { edits = [], added = [] } = correction ?? {}
   const now = jobOf(step.command)
-  const between = [...failed.steps, ...stepsTaken(observation, parsed, attempt, step)]
-  const { correction, convention } = differenceOf({ ...failed, steps: between }, parsed, step, part)
-  const edits = correction?.edits ?? []
-  const aimed = {
-    ...now,
-    words: now.words.filter((word) => !correction?.added.includes(word) && !failed.head.includes(word)),
-  }
+  const aimed = { ...now, words: now.words.filter((word) => !added.includes(word) && !failed.head.includes(word)) }
   const isWhole = takesIn(targetsOf(aimed, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
-  const isMoved = hasEdit(edits, 'folder')
-  if (!convention && !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)) {
-    if (!isWhole || progress === 'ran') return undefined
-    // A flaky test passes after any step, and so does a step that only seemed to fail.
-    const isChance =
-      (attempt.doubtful || attempt.ranTests) &&
-      !attempt.startup &&
-      !lackedIn(attempt.lines).length &&
-      !between.at(-1)?.prepares
-    // A formatter mends one set of changes. Only a commit hook asks for it every time.
-    const isOfCode = between.some(({ formats }) => formats) && !attempt.traits.length
-    const recovery = state === 'stopped' || isChance || isOfCode ? undefined : firstSteps(between, step.command.program)
-    return { step, recovery, first: recovery && between, byItself: !between.length }
-  }
-  const isEdited = failed.inherited || between.some(({ text }) => text === undefined)
-  if (isEdited && !convention && !answersError(attempt, edits, correction?.added ?? [])) return undefined
-  if (state === 'red' && (!edits.length || !(isWhole || isMoved))) return undefined
-  if (looksAtLess(failed, parsed, step, edits)) return undefined
+  if (convention) return withExample(failed, retry, difference)
+  const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
+  if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined
+
+  const isEdited = failed.inherited || failed.steps.some(({ text }) => text === undefined)
+  if (isEdited && !answersError(attempt, edits, added)) return undefined
+  if (state === 'red' && (!edits.length || !(isWhole || hasEdit(edits, 'folder')))) return undefined
+  if (looksAtLess(failed, retry, edits)) return undefined
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
-  const afterCd =
-    state === 'stopped' &&
-    hasTag(attempt.error, 'against-cd') &&
-    attempt.entered.length > 0 &&
-    !step.command.directories.length
-  if (!correction && !convention && !afterCd && !isRetry(failed, step, part)) return undefined
-
-  const switches = convention?.trait.includes('branch') ? wayToBranch(between, parsed, step) : []
-  const text = [...switches, shown(failed, parsed, step, edits)].join(' && ')
-  // Whatever it is called, a step whose output counts its tests is a check.
-  const isCheck = !attempt.checks.length && checkAt(observation, step)?.passes !== undefined
-  if (
-    convention || isCheck
-      ? !isSafeToQuote(text)
-      : !mayBeShown(failed, step, text, part, posix.relative(`/${folder}`, `/${step.folder}`))
-  ) {
-    // The name of a branch holds for every call, and a call that only reads may be given it.
-    const [edit] = part?.type === 'revision' ? edits : []
-    return {
-      step,
-      differs: true,
-      recovery: edit?.type === 'respell' ? { text: `the name ${edit.to}`, correction } : undefined,
-    }
-  }
-  return {
-    step,
-    convention,
-    afterCd,
-    differs: true,
-    recovery: { text, correction, portable: portableText(step, part) },
-  }
+  if (state === 'stopped' && hasTag(error, 'against-cd') && attempt.entered.length && !step.command.directories.length)
+    return { ...withExample(failed, retry, difference), afterCd: true }
+  return correction || isWorthShowing(failed, retry) ? withExample(failed, retry, difference) : undefined
 }
 
-/** Where no correction leads from one to the other, the second is still worth a mention if it keeps most of the first. */
-function isRetry({ attempt, words }: Failed, step: Step, part?: Part): boolean {
-  if (part?.type === 'revision') return false
-  const isHeeded = attempt.state === 'stopped' && part?.type === 'option' && !step.words.includes(part.value)
-  const isOther = !haveSameName(attempt.job, jobOf(step.command))
-  if (attempt.state === 'stopped' || attempt.waited || (isOther && checkKinds(step).includes('tests')))
-    return isHeeded || isOther
-  const kept = words.filter((word) => step.words.includes(word)).length
-  const isNamed = attempt.startup || attempt.blamed !== undefined
-  if (isNamed) return attempt.blamed === undefined || !step.words.includes(attempt.blamed) || kept === words.length
-  return kept === words.length || 2 * kept >= 0.7 * (words.length + step.words.length)
-}
-
-/** The first step of a call that did the job of a failed one. `part` is what the failure was blamed on. */
+/** The first step of a call that did the job of a failed one. */
 export function pairOf(failed: Failed, observation: Observation, parsed: ParsedCall, part?: Part): Pair | undefined {
   for (const step of parsed.steps) {
-    const pair = doesSameJob(failed, step) ? pairWith(failed, observation, parsed, step, part) : undefined
+    const pair = doesSameJob(failed, step) ? pairWith(failed, { observation, parsed, step, part }) : undefined
     if (!pair) continue
     // What else the line did has no bearing on a copied template, or on `--no-edit` after `git merge --abort`.
     const isCopy = pair.first?.every(({ copies }) => copies)

@@ -16,6 +16,7 @@ import { mentions } from '../lessons/mentions.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { isAskedFor, programOf } from '../wording.js'
+import { isVerbUnknown } from './attempt.js'
 import type { Attempt, Edit, Failed, Reach } from './cure.js'
 import { isAskedIn } from './difference.js'
 import {
@@ -70,13 +71,12 @@ function isOfProject({ job, error, lines, state, checks }: Attempt, edits: Edit[
 
 /** Which of the program's other jobs have the fault too. `moves`: the cure leads to another folder, by a `cd` or an option. */
 function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['others'] {
-  const { job, error, lines, kind, state, blamed } = attempt
+  const { job, error, lines, state } = attempt
   const hasLikeJobs = !hasUnlikeJobs(job.program)
   const adds = addsOnly(edits)
   if (state === 'stopped') return edits.flatMap(optionsGone).length ? 'all' : undefined
-  const isVerbUnknown = kind === 'unknown-command' || job.names.some((name) => name.endsWith(` ${blamed}`))
   // `make test` that gave way to `just test` tells of every target that no Makefile declares.
-  if (isVerbUnknown && !hasEdit(edits, 'first') && !(hasLikeJobs && adds))
+  if (isVerbUnknown(attempt) && !hasEdit(edits, 'first') && !(hasLikeJobs && adds))
     return (startsOtherwise(edits) || moves) && hasTag(error, 'missing-script') ? 'undeclared' : undefined
   if (edits.some(renamesValue)) return 'all'
   if (hasStarted(attempt) || hasTrait(job.program, 'forge')) return undefined

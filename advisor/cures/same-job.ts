@@ -3,7 +3,6 @@
 import { meaningful, operandsOf, stemOf, targetsOf } from '../../commands/aims.js'
 import { installs } from '../../commands/effects/installs.js'
 import { endsByItself } from '../../commands/hangs.js'
-import { areAlike } from '../../commands/harmless.js'
 import { isEveryday, type Job, jobOf, onlyAsks } from '../../commands/needs.js'
 import { isOption } from '../../commands/options.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
@@ -14,7 +13,7 @@ import { baseName } from '../../toolcall/locate.js'
 import { mentions } from '../lessons/mentions.js'
 import type { Step } from '../parts/steps.js'
 import { isAskedFor, likeness, tokensOf } from '../wording.js'
-import { checkKinds } from './attempt.js'
+import { checkKinds, isVerbUnknown } from './attempt.js'
 import type { Attempt, Failed } from './cure.js'
 import { wordsOf } from './typed-step.js'
 import { isReordered, isRespelt } from './word-changes.js'
@@ -58,89 +57,85 @@ function takesUp({ attempt: { typed, job } }: Failed, step: Step): boolean {
 }
 
 /** Another subcommand, where the error turns the first one down: `git st`, then `git status`. */
-function isOtherVerb({ attempt, tries }: Failed, step: Step, sharesAim: boolean): boolean {
-  const { job, error, blamed, suggested, state, kind } = attempt
+function isOtherVerb({ attempt }: Failed, step: Step, sharesAim: boolean): boolean {
+  const { job, error, blamed = '', suggested, state, kind } = attempt
   const [old, now] = [verbsOf(job), verbsOf(jobOf(step.command))]
   const [gone, added] = [old.filter((verb) => !now.includes(verb)), now.filter((verb) => !old.includes(verb))]
-  if (state === 'timeout')
-    return (
-      checksAlike(attempt, step) || (tries <= AT_ONCE && added.length === 1 && endsByItself(added.join(), gone.join()))
-    )
+  if (state === 'timeout') return checksAlike(attempt, step) || endsByItself(added.join(), gone.join())
   // A check that reports faults names itself too.
   const isSpokenOf =
     kind !== 'finding' && (gone.some((verb) => mentions(error, verb)) || hasTag(error, 'calls-it-wrong'))
-  if (!isSpokenOf && !gone.includes(blamed ?? '')) return false
-  return (
-    added.some((verb) => suggested.includes(verb) || gone.some((one) => isRespelt(one, verb))) ||
-    checksAlike(attempt, step) ||
-    (sharesAim && gone.includes(blamed ?? '') && !onlyViews(step.command)) ||
-    (tries <= AT_ONCE && step.words.includes(gone[0] ?? ''))
-  )
+  if (!isSpokenOf && !gone.includes(blamed)) return false
+  const isMeant = (verb: string) => suggested.includes(verb) || gone.some((one) => isRespelt(one, verb))
+  return added.some(isMeant) || checksAlike(attempt, step) || (sharesAim && gone.includes(blamed))
 }
 
 /** Another program with the same words, where the first could not start or was told to give way. */
-function isOtherProgram({ attempt, steps }: Failed, step: Step): boolean {
-  const { job, error, startup, kind, state, blamed } = attempt
+function isOtherProgram({ attempt }: Failed, step: Step): boolean {
+  const { job, error, startup, state } = attempt
   const now = jobOf(step.command)
-  const looks = onlyViews(step.command) && !hasTrait(job.program, 'views')
-  if (looks || (state === 'timeout' && !attempt.waited && steps.length > 0)) return false
-  const [asked = [], given = []] = [job, now].map((one) => [...verbsOf(one), ...aimOf(one)])
-  const isSameWork = likeness(asked, given) >= ALIKE || (!asked.length && areAlike(job.program, now.program))
+  if (onlyViews(step.command) && !hasTrait(job.program, 'views')) return false
   // `rspec`, then `bin/test`. After a missing module, another runner is as likely to be another job.
-  const isMissing = kind === 'missing-program' || kind === 'unknown-command' || verbsOf(job).includes(blamed ?? '')
-  const cannot = startup || isMissing || tokensOf(error).includes(now.program)
-  return (
-    (isSameWork && (cannot || (asked.length > 1 && asked.every((word) => given.includes(word))))) ||
-    ((isMissing || state === 'timeout') && checksAlike(attempt, step)) ||
-    (kind === 'missing-program' && step.head.includes(blamed ?? ''))
-  )
+  const isMissing = attempt.kind === 'missing-program' || isVerbUnknown(attempt)
+  if ((isMissing || state === 'timeout') && checksAlike(attempt, step)) return true
+  const [asked = [], given = []] = [job, now].map((one) => [...verbsOf(one), ...aimOf(one)])
+  const hasAllWords = asked.length > 1 && asked.every((word) => given.includes(word))
+  const couldNot = startup || isMissing || tokensOf(error).includes(now.program)
+  return likeness(asked, given) >= ALIKE && (couldNot || hasAllWords)
 }
 
 /** The same words in another order, or with one that the error names spelt otherwise: `report`, then `report.py`. */
 function isPutRight(before: string[], after: string[], error: string): boolean {
-  const [word, other] = before.filter((one, at) => one !== after[at])
-  const isRespelling = before.length === after.length && word !== undefined && !other && mentions(error, word)
-  return isReordered(before, after) || (isRespelling && isRespelt(word, after[before.indexOf(word)] ?? ''))
+  const [word = '', other] = before.filter((one, at) => one !== after[at])
+  const isOneWord = before.length === after.length && !other && mentions(error, word)
+  return isReordered(before, after) || (isOneWord && isRespelt(word, after[before.indexOf(word)] ?? ''))
+}
+
+/** The same subcommand or script is the same job, unless what it is aimed at is all that matters, as for `cat`. */
+function isSameAim({ attempt, tries }: Failed, step: Step, sharesAim: boolean): boolean {
+  const { job, state, startup, blamed = '', traits, kind, checks } = attempt
+  const isOfOperand = (job.words.includes(blamed) && !isOption(blamed)) || kind === 'unmatched-glob'
+  if (isOfOperand) return sharesAim || tries <= AT_ONCE
+  const isOfAnyAim = startup || state === 'timeout' || state === 'stopped' || traits.length > 0 || checks.length > 0
+  return sharesAim || isOfAnyAim || !aimOf(job).length || !aimOf(jobOf(step.command)).length
+}
+
+/** After a block or a refusal, only what was asked for in the step's place. Anything else would be a way round. */
+function isAskedInstead({ attempt, head, words }: Failed, step: Step, sharesAim: boolean): boolean {
+  const { job, error, kind } = attempt
+  const other = step.head.filter((word) => !head.includes(word)).slice(0, 1)
+  const sharesWords =
+    sharesAim || wordsOf(step).includes(words[0] ?? '') || likeness(verbsOf(job), verbsOf(jobOf(step.command))) > 0
+  const isRelated = sharesWords || checksAlike(attempt, step) || (kind === 'refusal' && !onlyViews(step.command))
+  return isRelated && isAskedFor(error, other)
+}
+
+/** The same test files pass under another runner, with nothing changed in between. */
+function runsSameTests({ attempt: { job, checks }, steps }: Failed, step: Step): boolean {
+  const now = jobOf(step.command)
+  const isSame = (read: (one: Job) => string) => read(job) !== '' && read(job) === read(now)
+  const hasSameFiles = (checks.includes('tests') && isSame(stemsOf)) || isSame(testsIn)
+  return hasSameFiles && !steps.length && checkKinds(step).includes('tests')
 }
 
 export function doesSameJob(failed: Failed, step: Step): boolean {
   const { attempt, tries } = failed
-  const { job, state, error, startup, blamed, traits, kind, checks } = attempt
+  const { job, state, error, blamed, kind } = attempt
   const { command } = step
   if (!step.works && (command.program !== job.program || command.pipedFrom)) return false
   if (step.words.includes('--abort')) return false
-  const now = jobOf(command)
   if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(attempt.line)) return false
-  const [old, aim] = [aimOf(job), aimOf(now)]
-  const sharesAim = old.some((word) => aim.includes(word))
-  if (haveSameName(job, now)) {
-    if ((blamed && job.words.includes(blamed) && !isOption(blamed)) || kind === 'unmatched-glob')
-      return sharesAim || tries <= AT_ONCE || likeness(tokensOf(old.join(' ')), tokensOf(aim.join(' '))) >= ALIKE
-    const isOfAnyAim = startup || state === 'timeout' || state === 'stopped' || traits.length > 0
-    return sharesAim || !old.length || !aim.length || isOfAnyAim || checks.length > 0 || takesUp(failed, step)
-  }
+  const now = jobOf(command)
+  const sharesAim = aimOf(job).some((word) => aimOf(now).includes(word))
+  if (haveSameName(job, now)) return isSameAim(failed, step, sharesAim)
   if (kind === 'conflict') return false
-  if (state === 'stopped') {
-    // Only what they asked for in its place. Anything else would be a way round them.
-    const [other] = step.head.filter((word) => !failed.head.includes(word))
-    const related =
-      (!isOption(failed.words[0] ?? '-x') && wordsOf(step).includes(failed.words[0] ?? '')) ||
-      sharesAim ||
-      likeness(verbsOf(job), verbsOf(now)) > 0 ||
-      checksAlike(attempt, step)
-    return isAskedFor(error, other ? [other] : []) && (related || (kind === 'refusal' && !onlyViews(command)))
-  }
-  if (takesUp(failed, step)) return true
-  // The same files pass under another runner, with nothing changed in between.
-  const isSameAim =
-    (old.length > 0 && stemsOf(job) === stemsOf(now) && checks.includes('tests')) ||
-    (testsIn(job) !== '' && testsIn(job) === testsIn(now))
-  if (isSameAim && !failed.steps.length && tries <= AT_ONCE && checkKinds(step).includes('tests')) return true
+  if (state === 'stopped') return isAskedInstead(failed, step, sharesAim)
+  if (takesUp(failed, step) || (tries <= AT_ONCE && runsSameTests(failed, step))) return true
   if (state === 'red') return false
   if (tries <= AT_ONCE && isPutRight([...failed.head, ...failed.words], [...step.head, ...step.words], error))
     return true
   if (now.program !== job.program) return isOtherProgram(failed, step)
   // Without an option, the operand after it may be read as a subcommand.
-  const isTrimmed = blamed?.startsWith('-') && [...verbsOf(now), ...aim].join() === [...verbsOf(job), ...old].join()
-  return isTrimmed || isOtherVerb(failed, step, sharesAim)
+  const [before, after] = [job, now].map((one) => [...verbsOf(one), ...aimOf(one)].join())
+  return (isOption(blamed ?? '') && before === after) || isOtherVerb(failed, step, sharesAim)
 }

@@ -19,6 +19,8 @@ export const wordsOf = ({ command }: Step): string[] => [
   ...command.args.map(({ value }) => value),
 ]
 
+export const stepsBefore = ({ steps }: ParsedCall, step: Step): Step[] => steps.slice(0, steps.indexOf(step))
+
 /** Where a step stands in its line, or in `written`: the same line before secrets were taken out of it. */
 export function placeStep({ call }: ParsedCall, { command }: Step, written?: string): PlacedCommand | undefined {
   const source = commandOf(call)
@@ -29,6 +31,9 @@ export function placeStep({ call }: ParsedCall, { command }: Step, written?: str
   const isSameLine = own.length === commands.length && own[index]?.path === command.path
   return isSameLine ? placeCommand(written ?? source, index, call.tool) : undefined
 }
+
+/** `typed` ends a step that is too long with an ellipsis. */
+export const isCut = (text: string): boolean => /…(?: && |$)/.test(text)
 
 export const isAssignment = (text: string): boolean => /^\w+=/.test(text)
 

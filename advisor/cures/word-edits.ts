@@ -1,6 +1,6 @@
 // The edits from the words of a failed step to those of the step that worked.
 
-import { meaningful } from '../../commands/aims.js'
+import { isFile, meaningful } from '../../commands/aims.js'
 import { meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isOption, optionName } from '../../commands/options.js'
@@ -67,111 +67,112 @@ function reshaping({ at, gone: [word = '', other], added }: Change, { before, st
   return isOther || state === 'timeout' || state === 'stopped' ? undefined : edit
 }
 
+/** Words that are only added keep the job if they name its project, or say not to wait. */
+function completesJob(added: string[], { error, state, before }: Retry): boolean {
+  // `dotnet test Shop.sln` names the project that could not be found.
+  const namesProject = hasTag(error, 'no-project') && added.length === 1 && isFile(added.join())
+  // A run that found nothing to do cannot have been narrowed.
+  const hadNoAim = state === 'empty' && before.words.length <= before.lead
+  return namesProject || hadNoAim || added.every(meansUnattended)
+}
+
+/** `-e py39` to `-e py312`: the error turned that value down, and the same step took another. */
+function replacesValue({ at, gone, added }: Change, { before, blamed, named, samePurpose }: Retry): boolean {
+  const [word = ''] = gone
+  if (gone.length !== 1 || added.length !== 1) return false
+  if (!isOption(before.words[at - 1] ?? '')) return samePurpose && holds(word, blamed)
+  return holds(word, blamed) || (/^[\w:@.-]+$/.test(word) && named.includes(word))
+}
+
 /** Whether a change is another way to do the same job, and not another job. */
 function keepsJob(change: Change, retry: Retry): boolean {
   const { at, gone, added } = change
-  const { before, blamed, samePurpose } = retry
+  const { before, samePurpose, state } = retry
   // After "run `git fetch` first", that is a step to take, and no other way to `gh pr merge`.
   if (gone.length === before.words.length && gone.length > 1) return samePurpose
+  const [startsInHead, endsInHead] = [at < before.lead, at + gone.length <= before.lead]
   // `unittest tests.test_a` to `pytest tests/test_a.py` holds for that file alone.
-  if (at < before.lead && at + gone.length > before.lead && added.some(isTestPath)) return false
-  if (
-    isProposed(change, retry) ||
-    reshaping(change, retry) ||
-    (at < before.lead && (samePurpose || at + gone.length <= before.lead || areOptions(gone, true)))
-  )
-    return true
-  // BSD sed wants `-i ''`.
-  if (areOptions(added, !gone.length) && areOptions(gone, retry.state === 'stopped')) return true
-  // `dotnet test Shop.sln` names the project that could not be found.
-  const namesProject = added.length === 1 && hasTag(retry.error, 'no-project') && /\w\.\w+$/.test(added[0] ?? '')
-  // A run that found nothing to do cannot have been narrowed.
-  if (!gone.length)
-    return (
-      namesProject || (retry.state === 'empty' && before.words.length <= before.lead) || added.every(meansUnattended)
-    )
+  if (startsInHead && !endsInHead && added.some(isTestPath)) return false
+  if (startsInHead && (endsInHead || samePurpose)) return true
+  if (isProposed(change, retry) || reshaping(change, retry)) return true
+  if (areOptions(added, !gone.length) && areOptions(gone, state === 'stopped')) return true
+  if (!gone.length) return completesJob(added, retry)
   // A task such as `mise run test` takes in all that `./...` did.
-  if (!added.length && samePurpose) return gone.every((word) => /^[./]+$/.test(word))
-  if (gone.length === added.length && gone.every((word, index) => isPutRight(word, added[index] ?? '', retry)))
-    return true
-  // `-e py39` to `-e py312`: the error turned that value down, and the same step took another.
-  const isValue = gone.length === 1 && added.length === 1 && (samePurpose || isOption(before.words[at - 1] ?? ''))
-  const isTurnedDown =
-    isValue &&
-    isOption(before.words[at - 1] ?? '') &&
-    /^[\w:@.-]+$/.test(gone[0] ?? '') &&
-    retry.named.includes(gone[0] ?? '')
-  return (
-    isTurnedDown ||
-    gone.some(
-      (word) =>
-        holds(word, blamed) && ((isOption(word) && areOptions(gone, false) && areOptions(added, false)) || isValue),
-    )
-  )
+  if (!added.length) return samePurpose && gone.every((word) => /^[./]+$/.test(word))
+  const isRespelling = gone.length === added.length && gone.every((word, i) => isPutRight(word, added[i] ?? '', retry))
+  return isRespelling || replacesValue(change, retry)
 }
 
-/** The changes that answer the error. `npm install` to `pnpm install --offline` needs only the first. */
-function needed(all: Change[], retry: Retry): { changes: Change[]; answers: boolean } {
-  const { before, blamed, startup, state, programs } = retry
-  const answers = ({ at, gone }: Change) =>
-    at === 0 || gone.some((word) => holds(word, blamed)) || (!gone.length && before.words[at] === blamed)
-  const main = all.find(answers)
-  const isLoose = Boolean(main) || startup || state === 'timeout' || state === 'stopped'
+/** Whether a change is to the program, or to the word that the error names. */
+const answersError = ({ at, gone }: Change, { before, blamed }: Retry): boolean =>
+  at === 0 || gone.some((word) => holds(word, blamed)) || (!gone.length && before.words[at] === blamed)
+
+/** The changes without those of the target: after `gh pr diff 71 --stat`, any pull request will do. */
+function aboutManner(all: Change[], retry: Retry): Change[] {
+  const { before, blamed, named, startup, state } = retry
+  const isOfAnyTarget =
+    startup || state === 'timeout' || state === 'stopped' || all.some((change) => answersError(change, retry))
   const mayDiffer = (index: number) => {
     const [word = '', previous = ''] = [before.words[index], before.words[index - 1]]
-    const isTurnedDown = isOption(previous) && retry.named.includes(word) && state !== 'timeout'
-    return index >= before.lead && !isTurnedDown && !holds(word, blamed) && !holds(previous, blamed) && isLoose
+    const isAtFault = holds(word, blamed) || holds(previous, blamed) || (isOption(previous) && named.includes(word))
+    return isOfAnyTarget && index >= before.lead && !isAtFault
   }
-  const changes = all
+  return all
     .map((change) =>
       isProposed(change, retry) || reshaping(change, retry) ? change : withoutTargets(change, mayDiffer),
     )
     .filter(({ gone, added }) => gone.length || added.length)
+}
+
+/** The changes that answer the error. `npm install` to `pnpm install --offline` needs only the first. */
+function needed(changes: Change[], retry: Retry): { changes: Change[]; answers: boolean } {
+  const { state, programs } = retry
   const unattended = changes.filter(({ gone, added }) => !gone.length && added.some(meansUnattended))
   if (state === 'timeout' && unattended.length) return { changes: unattended, answers: true }
-  const first = main && changes.find(answers)
-  if (!first || state === 'empty' || !areAlike(...programs)) return { changes, answers: Boolean(first) }
-  // `--stat` may have given way to an option further along, if the operands are the same.
-  const isMoved = first.gone.some(isOption) && !first.added.length && state !== 'stopped'
-  const sameOperands = changes.every(({ gone, added }) => [gone, added].every(([word]) => !word || isOption(word)))
-  const belongs = (change: Change) =>
-    change === first ||
-    (change.at < before.lead && change.gone.length > 0 && !change.gone.some(isOption)) ||
-    (isMoved && sameOperands && !change.gone.length && change.added[0] !== '--') ||
-    // `grep -P '\d'` to `grep -E '[0-9]'` holds for that pattern alone.
-    (first.at > 0 && first.gone.some(isOption) && change.gone.length > 0 && change.added.length > 0)
-  return { changes: changes.filter(belongs), answers: true }
+  const main = changes.find((change) => answersError(change, retry))
+  if (!main || state === 'empty' || !areAlike(...programs)) return { changes, answers: Boolean(main) }
+  const isOfOption = main.at > 0 && main.gone.some(isOption)
+  const onlyOptionsDiffer = changes.every(({ gone, added }) => [gone, added].every(([word]) => !word || isOption(word)))
+  const belongs = ({ at, gone, added }: Change) => {
+    // `--stat` may have given way to an option further along.
+    if (!gone.length) return isOfOption && !main.added.length && onlyOptionsDiffer && state !== 'stopped'
+    // `grep -P '\d'` to `grep -E '[0-9]'` holds for that pattern alone, and `pnpm` may have another verb than `npm`.
+    return (isOfOption && added.length > 0) || (at < retry.before.lead && !gone.some(isOption))
+  }
+  return { changes: changes.filter((change) => change === main || belongs(change)), answers: true }
+}
+
+/** An option that went with its value, whatever that was: `--timeout=60`, `-n 4`. */
+function dropping({ gone, added }: Change, { blamed, state }: Retry): Edit | undefined {
+  const [option = '', next = ''] = gone
+  const value = gone.length === 1 ? option.split('=')[1] : next
+  const isValue = gone.length === 1 || (gone.length === 2 && (state === 'stopped' || /^(?:\d+\w?|auto)$/.test(next)))
+  const isDropped = !added.length && isOption(option) && isValue && value !== undefined && value !== blamed
+  return isDropped ? { type: 'drop', option: optionName(option) } : undefined
 }
 
 function swapOf(change: Change, words: string[], retry: Retry): Edit {
   const { at, gone, added } = change
-  const { before, blamed, state } = retry
+  const { before } = retry
   const [[old = '', value], [now = '', newValue]] = [gone.join(' ').split('='), added.join(' ').split('=')]
   // `--format=json` to `--output=json` renames the option, whatever its value.
-  if (gone.length === 1 && isOption(old) && value !== undefined && value === newValue && /^[\w-]+$/.test(now))
+  if (isOption(old) && value !== undefined && value === newValue && /^[\w-]+$/.test(old + now))
     return { type: 'respell', from: old, to: now }
-  const [option = '', second] = gone
-  const hasValue =
-    gone.length === 1
-      ? value !== undefined
-      : gone.length === 2 && (state === 'stopped' || /^\d+\w?$/.test(second ?? ''))
-  if (!added.length && isOption(option) && hasValue && (value ?? second) !== blamed)
-    return { type: 'drop', option: optionName(option) }
-  // `npm run test` to `npm run test:unit` also serves `npm test`.
-  const carried = at > 1 && at < before.lead && before.words[at - 1] === 'run' && added.length ? ['run'] : []
-  // `web` is wrong in `-w web`, and fine as a filter.
   const previous = before.words[at - 1] ?? ''
-  const own = isOption(previous) && !isOption(option) && at !== before.lead - 1 && words.length > 0 ? [previous] : []
+  // `npm run test` to `npm run test:unit` also serves `npm test`.
+  const carried = at < before.lead && previous === 'run' && added.length ? ['run'] : []
+  // `web` is wrong in `-w web`, and fine as a filter.
+  const own = isOption(previous) && !isOption(old) && at !== before.lead - 1 && added.length ? [previous] : []
+  const [from, to] = [
+    [...own, ...gone],
+    [...own, ...carried, ...words],
+  ]
   return (
-    reshaping(change, retry) ?? {
-      type: 'replace',
-      from: [...own, ...gone],
-      to: [...own, ...carried, ...words],
-      ...(at === 0 && { leads: true }),
-    }
+    dropping(change, retry) ?? reshaping(change, retry) ?? { type: 'replace', from, to, ...(!at && { leads: true }) }
   )
 }
 
+/** Words that were added are tied to a neighbour, so that they find their place in another call. */
 function editOf(change: Change, retry: Retry): Edit {
   const { at, to, gone, added } = change
   const { before, texts } = retry
@@ -228,7 +229,7 @@ export function wordEdits(typed: Retry): WordEdits | undefined {
       added: [],
     }
   }
-  const { changes, answers } = needed(changesBetween(before.words, after.words), retry)
+  const { changes, answers } = needed(aboutManner(changesBetween(before.words, after.words), retry), retry)
   const added = changes.flatMap((change) => change.added.filter((word) => !change.gone.includes(word)))
   // `git diff --check -- a.ts` passed by looking at less, and the next call is not about that file.
   const narrows = ({ at, gone, added: [first, second = ''] }: Change) =>
