@@ -4,7 +4,6 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { gunzipSync } from 'node:zlib'
-import type { Observation } from '../toolcall/observation.js'
 
 /** One line of a history file. */
 export interface RecordedCall {
@@ -26,8 +25,6 @@ export interface LabelledCall extends RecordedCall {
   label: 'ok' | 'finding' | 'mistake' | 'unscored'
   /** Equal for two mistakes with the same tool, error line and target. */
   signature?: string
-  /** Kept from the first replay for the next. */
-  observation?: Observation
 }
 
 export interface History {

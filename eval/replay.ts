@@ -96,8 +96,7 @@ export async function replay({ project, calls }: History, options: ReplayOptions
   const rows: Row[] = []
   for (const { call, starts } of timeline(calls)) {
     if (!starts) {
-      call.observation ??= observationOf(project, call)
-      take(call.observation)
+      take(observationOf(project, call))
       ended.set(call.id, call)
       if (call.signature) seen.set(call.signature, (seen.get(call.signature) ?? 0) + 1)
     } else if (onCall) await onCall(proposalOf(project, call), call.label)
