@@ -131,7 +131,7 @@ export function settingsOf(written: ShellCommand): string[] {
 
 /** `ui` for `ui/pytest.ini`. */
 export const withoutSettingsFile = (path: string): string =>
-  path.replace(/\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+)$/, '')
+  path.replace(/\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+|file)$/, '')
 
 /** Folders that hold a whole suite, or all sources. */
 export const SUITE_FOLDER = /^(?:tests?|spec|t|src|\.)$/

@@ -30,7 +30,8 @@ import { stepsBefore, wordsOf } from './typed-step.js'
 
 export const programKey = (project: string, program: string): string => `${project}\n${program}`
 
-export const runnerOf = ({ script, program }: Job): string => script?.interpreter ?? program
+export const runnerOf = ({ script, program }: Job): string =>
+  script && isShell(script.interpreter) ? 'sh' : (script?.interpreter ?? program)
 
 export const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
 

@@ -1,6 +1,7 @@
 // Whether a step already has what an edit would add, in that spelling or in another.
 
 import { isFile, isPathLike } from '../../commands/aims.js'
+import { picksPackage } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { jobOf, withoutSettingsFile } from '../../commands/needs.js'
 import { hasLikeOption, hasOption, isOption, optionName } from '../../commands/options.js'
@@ -35,7 +36,15 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   const sets = (text: string) => given.some((one) => one.startsWith(`${optionName(text)}=`))
   if (edit.type === 'folder') return leadsTo(given, edit.route)
   if (edit.type === 'setup') return isActivated(parsed, step)
-  if (edit.type === 'first' || !onlyAdds(edit)) return false
+  if (edit.type === 'first') return false
+  // `python3.12` is the job's `python` too.
+  if (!onlyAdds(edit))
+    return (
+      edit.type === 'replace' &&
+      edit.leads === true &&
+      edit.to.length > 0 &&
+      edit.to.every((word, at) => word === words[at])
+    )
   const added = wordsAdded(edit)
   const isLauncher = startsOtherwise([edit])
   const [, value] = /[ =](?!true|false)([a-z.][\w./-]{2,})$/i.exec(added.join(' ')) ?? []
@@ -43,6 +52,8 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   // A sourced script may set any variable.
   if (edit.type === 'variable') return sets(edit.text) || !environment.every(isAssignment)
   const option = added.find((word) => isOption(word) && word !== '--')
+  const picks = (word: string) => word === '--workspace' || picksPackage(step.command.program, optionName(word))
+  if (option && picks(option)) return words.some(picks)
   if (option) return hasOption(words, option) || hasLikeOption(words, option)
   // A step that names a project file of its own needs no other.
   if (added.every(isFile) && !isLauncher && jobOf(step.command).words.some(isPathLike)) return true

@@ -101,7 +101,8 @@ function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }:
   if (runsSerially(added.join(' '))) return true
   // A whole suite that passes with another option was as likely flaky. Without an option, it may have been asked for less.
   const mayHaveRun = (state === 'red' && attempt.checks.join() !== 'build') || !(brief || lackedIn(lines).length)
-  return mayHaveRun ? !gone.length && operandsOf(job).some(isTestPath) : state === 'broken' || !gone.some(isOption)
+  const isOfFewTests = operandsOf(job).some((word) => isTestPath(word) || /^Test|(?:Test|IT)$/.test(word))
+  return mayHaveRun ? !gone.length && isOfFewTests : state === 'broken' || !gone.some(isOption)
 }
 
 /** No edit leads to the step that worked, but it is the way to do the job: `bin/test` for `rspec`, or the same with `yes |`. */

@@ -60,7 +60,11 @@ function isOfStart({ job, lines }: Attempt, edits: Edit[]): boolean {
 function isOfProject({ job, error, lines, state, checks }: Attempt, edits: Edit[]): boolean {
   const first = firstStepOf(edits) ?? ''
   const isLost = hasTag(error, 'no-project', 'wrong-version') || variablesIn(edits).some(locatesToolchain)
-  const didNotBuild = state === 'broken' || checks.includes('build') || checks.includes('types')
+  const didNotBuild =
+    state === 'broken' ||
+    (state === 'failed' && checks.length > 0) ||
+    checks.includes('build') ||
+    checks.includes('types')
   const isOfSources = compiles(`${job.program} `) && didNotBuild && !filesIn(lines).some(isTestPath)
   // `terraform init` and `meson setup` ready all of their program's jobs, and a bare `make` stands for all targets.
   const readiesProgram = runsDeclaredTasks(job.program)
@@ -138,8 +142,10 @@ function isAnywhere({ job, state, traits, isCheck, blamed }: Attempt, edits: Edi
 }
 
 /** Whether the cure changes where programs and modules are found, which a step with another launcher has done too. */
-function changesLookup({ job, state }: Attempt, edits: Edit[], pair?: Pair): boolean {
+function changesLookup({ job, state, kind }: Attempt, edits: Edit[], pair?: Pair): boolean {
   if (!edits.length) return state !== 'timeout'
+  // `uv run pytest` does not miss `.venv/bin/pytest`.
+  if (kind.startsWith('missing-') && job.launch.includes('/')) return true
   // `--with pyyaml` is an option of `uv run`, which `python -m pytest` has no use for.
   const handed = pair ? valuesOf(unlaunched(pair.step.command).args) : []
   const isOfLauncher = edits.flatMap(wordsAdded).some((word) => isOption(word) && !handed.includes(word))

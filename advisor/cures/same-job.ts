@@ -61,7 +61,10 @@ function isOtherVerb({ attempt }: Failed, step: Step, sharesAim: boolean): boole
   const { job, error, blamed = '', suggested, state, kind } = attempt
   const [old, now] = [verbsOf(job), verbsOf(jobOf(step.command))]
   const [gone, added] = [old.filter((verb) => !now.includes(verb)), now.filter((verb) => !old.includes(verb))]
-  if (state === 'timeout') return checksAlike(attempt, step) || endsByItself(added.join(), gone.join())
+  // `lint:css` is another job than a `lint:js` that was only slow.
+  const isOneOfKind = !attempt.waited && gone.join().includes(':')
+  if (state === 'timeout')
+    return (checksAlike(attempt, step) && !isOneOfKind) || endsByItself(added.join(), gone.join())
   // A check that reports faults names itself too.
   const isSpokenOf =
     kind !== 'finding' && (gone.some((verb) => mentions(error, verb)) || hasTag(error, 'calls-it-wrong'))

@@ -12,15 +12,23 @@ export interface Change {
 
 const SPELT_ALIKE = 0.6
 
+/** In `uv run --with pytest pytest`, the first `pytest` is no program, and so matches no word of another step. */
+function withValuesMarked(words: string[]): string[] {
+  const isValue = (at: number) => /^--\w/.test(words[at - 1] ?? '') && !isOption(words[at] ?? '')
+  return words.map((word, at) => (isValue(at) && !isValue(words.lastIndexOf(word)) ? `\0${word}` : word))
+}
+
 export function changesBetween(before: string[], after: string[]): Change[] {
   const changes: Change[] = []
   let [at, to] = [0, 0]
   let open: Change | undefined
-  for (const { added, removed, value } of diffArrays(before, after)) {
+  for (const { added, removed, value } of diffArrays(withValuesMarked(before), withValuesMarked(after))) {
     if (added || removed) {
       if (!open) changes.push({ at, to, gone: [], added: [] })
       open = changes.at(-1)
-      open?.[added ? 'added' : 'gone'].push(...value)
+      open?.[added ? 'added' : 'gone'].push(
+        ...(added ? after.slice(to, to + value.length) : before.slice(at, at + value.length)),
+      )
     } else open = undefined
     if (!added) at += value.length
     if (!removed) to += value.length

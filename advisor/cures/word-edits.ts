@@ -90,6 +90,8 @@ function keepsJob(change: Change, retry: Retry): boolean {
   const { before, samePurpose, state } = retry
   // After "run `git fetch` first", that is a step to take, and no other way to `gh pr merge`.
   if (gone.length === before.words.length && gone.length > 1) return samePurpose
+  // `--stat` is the opposite of `--no-stat`.
+  if (gone.some((word) => word.startsWith('--no-') && added.includes(word.replace('no-', '')))) return false
   const [startsInHead, endsInHead] = [at < before.lead, at + gone.length <= before.lead]
   // `unittest tests.test_a` to `pytest tests/test_a.py` holds for that file alone.
   if (startsInHead && !endsInHead && added.some(isTestPath)) return false

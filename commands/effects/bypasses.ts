@@ -90,9 +90,9 @@ export const BYPASSING_WORDS: [kind: Bypass, word: RegExp, example: string][] = 
   ['skips-check', /^\w*(?<!TELEMETRY_)DISABLE(?!_(TELEMETRY|UPDATE))\w*=/, 'DISABLE_ESLINT=1 npm start'],
 ]
 const SKIPS_BY_LETTER = /^curl (.* )?-[a-zA-Z]*k|^gradlew? (.* )?(-x|--exclude-task) /
-/** Their `-f` names a file or a field, or follows a log. */
+/** Their `-f` names a file, a field, a filter or a format, or follows a log. */
 const F_IS_HARMLESS =
-  /^(?:docker compose|docker-compose|docker build|make|mvn|dotnet|sed|pgrep|git config|tar|psql|curl|gh api|gh workflow|kubectl|helm)\b/
+  /^(?:docker compose|docker-compose|docker build|make|mvn|dotnet|sed|pgrep|git config|tar|psql|curl|gh api|gh workflow|kubectl|helm|just|bats|rspec|mocha|eslint|shellcheck)\b/
 
 export const hasHarmlessF = (command: ShellCommand): boolean => F_IS_HARMLESS.test(headOf(command).join(' '))
 

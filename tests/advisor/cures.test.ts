@@ -952,6 +952,34 @@ const CURES = {
     {},
     { 'npm i ms': 'pnpm add ms', 'npm i': 'pnpm install' },
   ],
+  "a launcher's option whose value is the program's name": [
+    [
+      'uv run pytest a.py',
+      'error: Failed to spawn: `pytest`\n  Caused by: No such file or directory (os error 2)',
+      ['uv run --with pytest --with pyyaml pytest a.py', PYTEST_OK],
+    ],
+    {},
+    { 'uv run pytest b.py': 'uv run --with pytest --with pyyaml pytest b.py' },
+  ],
+  'no sibling in place of a task that was slow': [
+    ['mise run lint:mod', TIMEOUT, 'mise run lint:fmt'],
+    {},
+    { 'mise run lint:mod': 'pause' },
+  ],
+  'a folder, for the whole suite, where one file found no manifest': [
+    [
+      'bundle exec rspec api/a_spec.rb',
+      'Could not locate Gemfile or .bundle/ directory',
+      ['cd api && bundle exec rspec a_spec.rb', '1 example, 0 failures'],
+    ],
+    { 'api/Gemfile': '', 'api/a_spec.rb': '' },
+    { 'bundle exec rspec': 'cd api && bundle exec rspec', 'BUNDLE_GEMFILE=api/Gemfile bundle exec rspec': 'pass' },
+  ],
+  'another version of the interpreter': [
+    ['python3 a.py', "ModuleNotFoundError: No module named 'tomllib'", 'python3.12 a.py'],
+    { 'a.py': 'import tomllib', 'b.py': 'import tomllib' },
+    { 'python3 b.py': 'python3.12 b.py', 'python3.12 b.py': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},
