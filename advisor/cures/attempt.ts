@@ -52,9 +52,7 @@ function stateOf(
   if (kind === 'blocked' || kind === 'refusal') return 'stopped'
   const check = checkAt(observation, step)
   if (ranNothing(check)) return 'empty'
-  // Some runners count a file that they cannot load as a test that failed.
-  const isFile = (name: string) => step.words.some((word) => /\.\w+$/.test(word) && name.endsWith(word))
-  if (check?.state === 'broken' || (check?.failing.length && check.failing.every(isFile))) return 'broken'
+  if (check?.state === 'broken') return 'broken'
   if (check?.failing.length) return 'red'
   // A script that only says "use Yarn" has found no fault in the code.
   const isVerdict = (line: string) => hasTag(line, 'finding', 'crash', 'bare-verdict') || /\bfail|exit/i.test(line)

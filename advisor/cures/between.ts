@@ -19,24 +19,25 @@ import { isCut, setupOf, stepsBefore } from './typed-step.js'
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
 export const MAX_STEPS = 2
 
-const prepares = (step: Step): boolean =>
-  step.works &&
-  !onlyViews(step.command) &&
-  !onlyAsks(step.command) &&
-  !(step.command.pipedFrom ?? step.command.substitutedInto) &&
-  !setupOf({ steps: [step] }).length &&
-  (!reportsFaults(step.command) ||
-    formats(step.command) ||
-    checkKinds(step).includes('build') ||
-    /\bbuild\b|gen|prepare|setup/.test(step.command.text)) &&
-  !isRoutine(step)
+/** A check changes nothing, unless it builds, generates or formats. */
+const onlyReports = (step: Step): boolean =>
+  reportsFaults(step.command) &&
+  !formats(step.command) &&
+  !checkKinds(step).includes('build') &&
+  !/\bbuild\b|gen|prepare|setup/.test(step.command.text)
+
+function prepares(step: Step): boolean {
+  const { command, works } = step
+  const isAside = command.pipedFrom ?? command.substitutedInto
+  const changesNothing = onlyViews(command) || onlyAsks(command) || onlyReports(step) || isRoutine(step)
+  return works && !isAside && !changesNothing && !setupOf({ steps: [step] }).length
+}
 
 /** A script written for the moment, or work put aside to see a check pass without it. */
 const isOneOff = ({ command, head, words }: Step, attempt?: Attempt): boolean =>
   (head[1] === 'stash' ? attempt?.kind === 'finding' || attempt?.isCheck === true : editsFiles(command)) ||
   /^-[ce]$/.test(words[0] ?? '') ||
-  hasTrait(command.program, 'views') ||
-  hasTrait(command.program, 'glue')
+  hasTrait(command.program, 'views')
 
 /** The steps of a call, up to one of them, that could have removed a cause. */
 export function stepsTaken(

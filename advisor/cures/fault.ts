@@ -43,16 +43,13 @@ export const isRunBy = ({ head }: Step, line: string): boolean =>
   head.every((word) => line.split(' ').some((one) => one.endsWith(word)))
 
 function coversJob(reach: Reach, edits: Edit[], step: Step): boolean {
-  const { program, names, others, state, requires } = reach
+  const { program, others } = reach
   const job = jobOf(step.command)
   if (job.program !== program && !job.script) return false
   if (isOwnJob(reach, step)) return true
   // The step that had to run first needs no first step.
   const first = firstStepOf(edits)
   if (first && (isRunBy(step, first) || installs(step.command))) return false
-  // `build:prod` is a kind of `build`.
-  const hasKinds = state !== 'timeout' && state !== 'stopped' && !requires.length
-  if (hasKinds && job.names.some((name) => names.includes(name.replace(/:.*/, '')))) return true
   return others === 'project' ? needsProject(step.command) : others !== undefined
 }
 
@@ -65,18 +62,21 @@ function fits(edit: Edit, words: string[]): boolean {
   return !isOfValue || `${words.join(' ')} `.includes(`${edit.from.join(' ')} `)
 }
 
+/** `pip install rich`, or the `chmod +x run.sh` before `./run.sh`. */
+function readies({ command, words }: Step, program: string): boolean {
+  const changesIt = isChore(command) && !onlyViews(command) && words.map(baseName).includes(baseName(program))
+  return changesIt || installs(command)
+}
+
 /** It asks for no work, sets itself up in a way of its own, or cannot be left waiting. A hook stops it all the same. */
 function escapes({ state, launch, settings, requires }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
   const { command } = step
   if (state === 'stopped') return false
   if (runsOwnCode(command) || onlyAsks(command) || allowsForAbsence(command)) return true
-  // An activated environment does what a launcher does, and so may an install or a `chmod +x` just before.
-  const readies = (one: Step) =>
-    installs(one.command) ||
-    (isChore(one.command) &&
-      !onlyViews(one.command) &&
-      one.words.some((word) => baseName(word) === baseName(command.path)))
-  if (launch !== undefined && (isActivated(parsed, step) || stepsBefore(parsed, step).some(readies))) return true
+  // An activated environment does what a launcher does.
+  const isReadied = () => stepsBefore(parsed, step).some((one) => readies(one, command.path))
+  if (launch !== undefined && (isActivated(parsed, step) || isReadied())) return true
+  // It may well skip the test that was red.
   if (state === 'red' && wordsOf(step).some(easesCheck)) return true
   // `prove -Ilib` may well do what `prove -l` did.
   if (settings && settingsOf(command).some((name) => !settings.includes(name))) return true

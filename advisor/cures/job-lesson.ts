@@ -37,7 +37,6 @@ import {
   onlyAdds,
   optionsGone,
   renamesValue,
-  startsOtherwise,
   stopsWaiting,
   surrounds,
   wordsAdded,
@@ -60,18 +59,12 @@ const QUICK = 0.25
 function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edits: Edit[]): boolean {
   if (basis !== 'named' || state === 'stopped' || hasEdit(edits, 'first', 'reshape') || edits.some(renamesValue))
     return false
-  // The scripts of a suite share their runner's options.
-  if (job.script && isTestPath(job.script.path)) return false
   // `make lint test` has the unknown target too, and `flask --app shop` is needed for any verb.
   if (kind === 'unknown-command' && (takesManyTasks(job.program) || (addsOnly(edits) && !hasUnlikeJobs(job.program))))
     return false
-  if (/^(?:program|glob|syntax|revision|option|operands|term|host)$/.test(part.type) || kind === 'unknown-option')
-    return true
-  return (
-    !hasEdit(edits, 'folder', 'variable') &&
-    !startsOtherwise(edits) &&
-    (kind === 'unknown-command' || !edits.every(onlyAdds))
-  )
+  if (/^(?:program|glob|syntax|revision|option|operands|term|host)$/.test(part.type)) return true
+  // A name that was put right is at fault wherever it stands. A folder, a launcher or an option is one job's need.
+  return !surrounds(edits) && (kind === 'unknown-command' || kind === 'unknown-option' || !edits.every(onlyAdds))
 }
 
 /** Whether the cure says something of the next call of this job, and not only of what this call was given. */

@@ -52,8 +52,7 @@ function needsFolder({ place, isOfForm }: Reach, folder: string, now: string[], 
 /** What the files say, if anything: `picked` needs the cure if it shares with `failed` what the error spoke of. */
 function sharesCause(reach: Reach, clues: string[], picked: string[], failed: string[], tree: Tree) {
   if (!picked.length) return undefined
-  const takesInCause = (path: string) => !hasStarted(reach) && reach.files.some((file) => holds(path, file))
-  if (picked.some((path) => failed.includes(path) || takesInCause(path))) return true
+  if (picked.some((path) => failed.includes(path))) return true
   const telling = cluesIn(tree, failed, clues)
   if (telling.length) return cluesIn(tree, picked, telling).length > 0
   // A test that broke while it loaded the project's code says nothing of one that loads none.
@@ -70,19 +69,14 @@ function isOtherKind(now: string[], old: string[]): boolean {
 
 /** Where the files tell nothing, a run that never started is taken to fail anywhere, and a red one only close by. */
 function isLikelyToo(reach: Reach, edits: Edit[], now: string[], old: string[]): boolean {
-  const { state, files, targets } = reach
-  const neverStarted = !hasStarted(reach)
-  const couldNotRun = neverStarted && state !== 'empty'
-  if (edits.some(addsVerb)) return true
-  if (!now.length || !old.length) return (neverStarted && isAround(edits)) || (couldNotRun && !targets.length)
-  const isOfOneFile = files.some((file) => old.some((path) => path !== file && holds(path, file)))
-  if (neverStarted && isAround(edits) && !isOfOneFile) return true
-  // A runner that does not look into a folder, or cannot load a file from there, treats all of its files alike.
-  const isOfFolder =
-    neverStarted && !isAround(edits) && (couldNotRun || !old.some((path) => SUITE_FOLDER.test(parentOf(path))))
+  if (edits.some(addsVerb) || (!hasStarted(reach) && isAround(edits))) return true
+  const couldNotRun = !hasStarted(reach) && reach.state !== 'empty'
+  if (!now.length || !old.length) return couldNotRun && !reach.targets.length
+  // A runner that cannot load a file of a folder, or does not look into `e2e`, treats all of its files alike.
+  const isOfFolder = (folder: string) => couldNotRun || (reach.state === 'empty' && !SUITE_FOLDER.test(folder))
   // `test/db/users.js` is likely to need what `test/db/orders.js` needed. `test/cart.js` has only the suite in common.
   const folders = old.filter(isFile).map(parentOf)
-  return now.map(parentOf).some((folder) => folders.includes(folder) && (isOfFolder || folder.includes('/')))
+  return now.map(parentOf).some((folder) => folders.includes(folder) && (isOfFolder(folder) || folder.includes('/')))
 }
 
 /** Whether a step with these targets would meet the fault too. */

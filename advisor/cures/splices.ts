@@ -118,7 +118,9 @@ function putFirst({ source, step, placed, parsed }: Site, text: string): Splice[
   const negated = /(?:!|\btime) +$/.test(source.slice(Math.max(0, placed.pos - 10), placed.pos))
   // Windows PowerShell has no `&&`.
   if (parsed.call.tool !== 'Bash' && joiner === ';') return [insert(placed.pos, `${text}; `)]
-  return joiner === '|' || joiner === '||' || negated ? undefined : [insert(placed.pos, `${text} && `)]
+  return joiner === '|' || joiner === '||' || negated || text.includes('||')
+    ? undefined
+    : [insert(placed.pos, `${text} && `)]
 }
 
 function setVariable({ placed, parsed, step }: Site, text: string): Splice[] | undefined {

@@ -71,11 +71,8 @@ export function isCureNeedless(
   observation: Observation,
   parsed: ParsedCall,
 ): boolean {
-  const {
-    lesson,
-    found: { step },
-  } = match
-  const { reach } = lesson
+  const { lesson, found } = match
+  const [{ reach }, { step }] = [lesson, found]
   if (!reach || !step || observation.origin || progressOf(observation, parsed.steps, step, lesson.message) !== 'worked')
     return false
   const wasWarned = observation.advice?.lessons.includes(lesson.id) === true
