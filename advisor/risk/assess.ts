@@ -3,7 +3,7 @@ import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
 import { plural } from '../../toolcall/text.js'
 import { donorsFor } from '../cures/borrow.js'
-import { onlyAdds } from '../cures/edits.js'
+import { hasEdit, onlyAdds } from '../cures/edits.js'
 import { evidentMending, fixFor, type Mending } from '../cures/fix.js'
 import { needsCure } from '../cures/need.js'
 import { correctionOf, remedyOf } from '../cures/remedy.js'
@@ -98,7 +98,12 @@ async function fixOf(
   probes: Probes,
 ) {
   const { call } = parsed
-  const sure = judged.filter(({ probability, reason }) => probability >= NEAR_CERTAIN || reason === 'forbidden')
+  const certain = judged.filter(({ probability, reason }) => probability >= NEAR_CERTAIN || reason === 'forbidden')
+  // A step can move to one folder only, and the latest lesson says which.
+  const moves = certain.filter(({ lesson }) => hasEdit(lesson.remedy?.correction?.edits ?? [], 'folder'))
+  const isOutdated = (one: Judged) =>
+    moves.some(({ found, lesson }) => found.step === one.found.step && lastAt(lesson) > lastAt(one.lesson))
+  const sure = certain.filter((one) => !(moves.includes(one) && isOutdated(one)))
   const curesFrom = (owner: (one: Judged) => Lesson) =>
     sure.flatMap((one) => {
       const correction = correctionOf(learned, owner(one), call.project)

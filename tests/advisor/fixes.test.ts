@@ -327,3 +327,14 @@ test('a connection that was cut teaches no fix', async () => {
   const cut = ['gh api user', 'Exit code 1\nGet "https://api.example.com/user": EOF', 'gh api user --paginate']
   expect(await taught(cut, cut).fix('gh api user')).toBeUndefined()
 })
+
+test('of two folders that have cured a step, only the later one is entered', async () => {
+  const past = history()
+  const lost =
+    'Exit code 1\npattern ./...: directory prefix . does not contain main module or its selected dependencies'
+  past.fails('go test ./...', lost)
+  past.works('cd e2e && go test ./...')
+  past.fails('go build ./...', lost)
+  past.works('cd src && go build ./...')
+  expect((await past.fix('go build ./...'))?.parameters.command).toBe('cd src && go build ./...')
+})
