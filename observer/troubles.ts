@@ -58,7 +58,10 @@ const said = (line: string): string => oneLine(line, MESSAGE_LENGTH)
 /** A commit that its hook turned away. The line may well exit 0, and only the hook has a word to say. */
 function refusedCommit<Step extends Placed>(call: Observation, steps: Step[]): Trouble<Step> | undefined {
   const step = steps.findLast(({ head }) => hasStepTrait(head, 'commits'))
-  if (!step || !/^(?:unknown|failed)$/.test(finished(call, step)?.outcome ?? '')) return undefined
+  const { outcome, basis } = (step && finished(call, step)) ?? {}
+  // A commit that works says so, unless it is told to be quiet or its words go elsewhere.
+  const isUnconfirmed = basis === 'silence' && !/ -[a-z]*q| --quiet|> ?\/dev\/null/.test(step?.command.text ?? '')
+  if (!step || !(outcome === 'unknown' || outcome === 'failed' || isUnconfirmed)) return undefined
   const demands = demandsIn(outputOf(call, step), call.cause)
   return demands.length ? { step, kind: 'other', message: said(demands.join(' ')) } : undefined
 }

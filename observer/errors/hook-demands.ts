@@ -10,6 +10,8 @@ const MAX_DEMANDS = 2
 const TERSE_LINES = 25
 const FROM_GIT =
   /^(?:Exit code|fatal:|hint:|warning:|On branch|Your branch|Switched to|Changes |Untracked|\(use "git|(?:modified|deleted|new file):|[ MADRU?]{1,2} \S+$|\* \S+$|gpg|error: (?:gpg|pathspec|unknown|unable|cannot|could not|Committing is not)|usage:|\(eval\)|\S*sh:)/
+/** What `git diff --stat` and `git log --oneline` print after the commit. */
+const FROM_A_LOOK = /^\s*(?:\S+ +\| +\d+|\d+ files? changed|(?:create|delete) mode |[0-9a-f]{7,12} )/
 /** A rule speaks of what is wanted. A report that a hook or a tool failed does not. */
 const ASKS =
   /\b(?:must|needs?|requires?d?|should|missing|expected|(?:can)?not|no|don't|invalid|breaks|forbidden|please|add|run|use|first|instead|stale|out of date|too long|longer|limit|exceeds?|only|at most|without)\b/i
@@ -28,7 +30,7 @@ export function demandsIn(output: string, cause?: Cause): string[] {
     return listed
       .filter((hook) => /\b(?:commits?|branch)\b.* Failed$/i.test(hook))
       .map((hook) => hook.replace(/ Failed$/, ''))
-  const lines = linesOf(output).filter((line) => !FROM_GIT.test(line) && !ONLY_REPORTS.test(line))
+  const lines = linesOf(output).filter((line) => ![FROM_GIT, FROM_A_LOOK, ONLY_REPORTS].some((form) => form.test(line)))
   if (lines.some((line) => hasTag(line, 'commit-failed', 'committed'))) return []
   const signed = lines.filter((line) => hasTag(line, 'git-hook') && !/\b(?:running|ok|passed)\b|\.\.\.$/i.test(line))
   const terse = linesOf(output).length <= TERSE_LINES && (!cause || cause.kind === 'other' || cause.kind === 'finding')

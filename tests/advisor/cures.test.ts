@@ -1166,6 +1166,15 @@ test('a step behind a launcher sets up no shell', async () => {
   expect(await past.level('conda run -n a pytest')).toBe('LOW')
 })
 
+test("a hook's refusal is seen among the looks of a long call", async () => {
+  const past = history({ root: ROOT, branch: 'main' })
+  const output = 'The subject must name a ticket.\n a.ts | 1 +\n 1 file changed, 1 insertion(+)'
+  past.works('git commit -am "Add tax"; git diff --stat', { output })
+  past.works('git commit -am "SHOP-1 Add tax"', { output: COMMITTED })
+  past.nextSession()
+  expect(await answer(past, 'git commit -am "Add stock"')).toBe('pause')
+})
+
 test('the next session may find the cure', async () => {
   const past = taught(['pytest', "ImportError while loading conftest\nE   ModuleNotFoundError: No module named 'shop'"])
   past.works('PYTHONPATH=src pytest', { output: PYTEST_OK })
