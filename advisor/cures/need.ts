@@ -51,6 +51,7 @@ const isTolerated = ({ call }: ParsedCall, { guarded, command }: Step): boolean 
 
 /** Another script needs the same if it loads what the first one lacked, is of the kind that was refused, or is of its suite. */
 function reachesScript(reach: Reach, edits: Edit[], path: string, tree: Tree): boolean {
+  if (reach.state === 'stopped') return reach.others === 'all' && !reach.requires.length
   if (reach.clues.includes(posix.extname(path))) return true
   if (reach.requires.length || !reach.lacked.length) return isTestPath(path) && isTestPath(reach.program)
   return cluesIn(tree, [path], cluesOf(reach, edits, tree, [])).length > 0

@@ -78,7 +78,9 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
   const { job, error, lines, state } = attempt
   const hasLikeJobs = !hasUnlikeJobs(job.program)
   const adds = addsOnly(edits)
-  if (state === 'stopped') return edits.flatMap(optionsGone).length ? 'all' : undefined
+  // "Run Python through uv" holds for every script.
+  const isOfInterpreter = job.script && startsOtherwise(edits) && !mentions(error, job.program)
+  if (state === 'stopped') return isOfInterpreter || edits.flatMap(optionsGone).length ? 'all' : undefined
   // `make test` that gave way to `just test` tells of every target that no Makefile declares.
   if (isVerbUnknown(attempt) && !hasEdit(edits, 'first') && !(hasLikeJobs && adds))
     return (startsOtherwise(edits) || moves) && hasTag(error, 'missing-script') ? 'undeclared' : undefined

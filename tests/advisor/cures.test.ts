@@ -980,6 +980,11 @@ const CURES = {
     { 'a.py': 'import tomllib', 'b.py': 'import tomllib' },
     { 'python3 b.py': 'python3.12 b.py', 'python3.12 b.py': 'pass' },
   ],
+  'a launcher that a hook wants, though it rules nothing out': [
+    ['python a.py', `${BLOCKED}Run Python through uv: uv run python ...`, 'uv run python a.py'],
+    {},
+    { 'python b.py': 'uv run python b.py', 'uv run python b.py': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},
