@@ -1,7 +1,7 @@
 import { commandsOf } from '../../commands/parse.js'
 import { SUSPICIOUS } from '../errors/causes.js'
 import { type Reading, readSteps } from './outcomes.js'
-import { planOf } from './plan.js'
+import { type Plan, planOf } from './plan.js'
 import type { FinishedCall, FinishedStep, PlannedCall, Step } from './step.js'
 
 export { isUnfinished } from './outcomes.js'
@@ -11,24 +11,21 @@ export type { FinishedCall, FinishedStep, PlannedCall, Step } from './step.js'
 export const plannedSteps = (call: PlannedCall): Step[] => planOf(call).steps
 
 // Copies of a record share its parameters, so each of its readers finds the same reading.
-const readings = new WeakMap<object, { call: FinishedCall; reading: Reading }>()
+const readings = new WeakMap<object, { call: FinishedCall; plan: Plan; reading: Reading }>()
 
 const exitedWell = ({ outcome, exit_code }: FinishedCall): boolean => outcome === 'SUCCESS' || exit_code === 0
 
 const readAlike = (a: FinishedCall, b: FinishedCall): boolean =>
-  a.output === b.output &&
-  a.cwd === b.cwd &&
-  a.root === b.root &&
-  exitedWell(a) === exitedWell(b) &&
-  (a.outcome === b.outcome || exitedWell(a))
+  a.output === b.output && exitedWell(a) === exitedWell(b) && (a.outcome === b.outcome || exitedWell(a))
 
 function readingOf(call: FinishedCall): Reading {
-  const known = readings.get(call.parameters)
-  if (known && readAlike(known.call, call)) return known.reading
   const plan = planOf(call)
   if (!plan.steps.length) return { steps: [] }
+  const known = readings.get(call.parameters)
+  // Readers match steps to commands by identity, which a line that was parsed anew does not keep.
+  if (known?.plan === plan && readAlike(known.call, call)) return known.reading
   const reading = readSteps(plan, call)
-  readings.set(call.parameters, { call: { ...call }, reading })
+  readings.set(call.parameters, { call: { ...call }, plan, reading })
   return reading
 }
 

@@ -79,3 +79,9 @@ test('a failure deep in a script is found again in the stored record, which says
   const { cause, exit_code, ...old } = { ...stored, outcome: 'SUCCESS', parameters: { ...stored.parameters } }
   expect(failedStep(old).cause).toMatchObject({ kind: 'unknown-option', subject: '--stat' })
 })
+
+test('the steps of a call are of its commands, however many lines were parsed since it was observed', () => {
+  const call = ran('mkdir a && frob', 'bash: frob: command not found', 127)
+  for (let other = 0; other < 1000; other++) ran(`echo ${other}`)
+  expect(failedStep(call).command).toBe(plannedSteps(call)[1].command)
+})
