@@ -45,6 +45,9 @@ export const isFile = (path: string): boolean => /\w\.\w+$/.test(path)
 
 export const isPathLike = (word: string): boolean => !word.startsWith('-') && (word.includes('/') || isFile(word))
 
+/** For a place as it is named from the top of the working tree. */
+export const isInProject = (name: string): boolean => !/^[/~$]|^\.\./.test(name)
+
 export const pathOf = (target: string): string => target.replace(/^\?/, '')
 
 export const parentOf = (path: string): string => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.')

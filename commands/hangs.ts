@@ -59,6 +59,7 @@ function runsUnattended(written: ShellCommand): boolean {
     [...words, ...assignments].some(meansUnattended) ||
     words.some((word) => /^(?:--abort|(?:--)?quit)$/.test(word)) ||
     wrappers.some((name) => /^(?:g?timeout|nohup|setsid)$/.test(name)) ||
+    gitOf(written)?.globals.has('-P') === true ||
     Boolean(messageOf(written)?.text)
   )
 }
@@ -71,13 +72,18 @@ function printsLittle(command: ShellCommand): boolean {
   return count <= (words.includes('--oneline') ? 20 : 3) || words.some((word) => /^--(?:quiet|shortstat)$/.test(word))
 }
 
-/** Whether its line feeds it its answers or sends it to the background: `yes | a`, `a < /dev/null`, `a &`. */
-export function isSetFree({ parameters }: ToolUse, { text, pipedFrom, redirects }: ShellCommand): boolean {
+/** `a &`, and `a | b &`. */
+export function goesToBackground({ parameters }: ToolUse, { text }: ShellCommand): boolean {
   const source = String(parameters.command)
   const [rest = ''] = source.slice(source.indexOf(text) + text.length).split('&&', 1)
-  const isFed = pipedFrom !== undefined || redirects.some(({ operator }) => operator.startsWith('<'))
-  return isFed || /^[^;\n]*?(?<![&>])&(?![&>])/.test(rest)
+  return /^[^;\n]*?(?<![&>])&(?![&>])/.test(rest)
 }
+
+/** Whether its line feeds it its answers or sends it to the background: `yes | a`, `a < /dev/null`, `a &`. */
+export const isSetFree = (call: ToolUse, command: ShellCommand): boolean =>
+  command.pipedFrom !== undefined ||
+  command.redirects.some(({ operator }) => operator.startsWith('<')) ||
+  goesToBackground(call, command)
 
 /** Whether a step cannot be left waiting: it runs in the background, is told not to wait, or shows no pager. */
 export function cannotHang(call: ToolUse, command: ShellCommand, pages = false): boolean {

@@ -121,7 +121,9 @@ export const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.\w+)?$/
 
 /** The file that `cp config.example.yml config.yml` makes. */
 export const copyOfTemplate = ({ program, argv: [from, to, other] }: ShellCommand): string | undefined =>
-  program === 'cp' && from && !other && TEMPLATE.test(from.value) ? to?.text : undefined
+  program === 'cp' && from && !other && TEMPLATE.test(from.value) && !/[./]$/.test(to?.value ?? '')
+    ? to?.text
+    : undefined
 
 /**
  * Whether a step may make ready what a check needs. `named`: it says so, as `prisma generate` does. `script`: it runs a

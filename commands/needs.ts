@@ -76,7 +76,7 @@ export function jobOf(command: ShellCommand): Job {
 }
 
 const ASKS =
-  /^(?:--(?:help|version|collect-only|co|list[\w-]*|count|dry(?:-run)?|show-?[Cc]onfig|summary|tasks|show-only|setup-plan|fixtures|markers|no-run)|-list)(?:=|$)/
+  /^(?:--(?:help|version|collect-only|co|list[\w-]*|count|dry(?:-run)?|show-?[Cc]onfig|summary|tasks|show-only|setup-plan|fixtures|markers|no-run|(?:clear|clean)-?[Cc]ache)|-list)(?:=|$)/
 const ASKING_VERB = /^(?:help|version|list|ls|tasks|env|info|doctor|py_compile)$|^help:/
 
 /** It asks about the program or the project, and runs none of the project's code: `mvn -v`, `pytest --collect-only`. */
@@ -144,6 +144,7 @@ export function needsProject(command: ShellCommand): boolean {
   if (onlyAsks(command) || onlyReads(command) || setsUp(inner)) return false
   // `cargo install ripgrep` fetches it, unlike `cargo install --path .`.
   if (inner.program === 'cargo' && installs(inner) && !/--path| add /.test(inner.text)) return false
+  if (/^(?:cache|config)$/.test(inner.args[0]?.value ?? '')) return false
   // `mvn validate` and `zig fmt` compile nothing.
   if (valuesOf(inner.args).some((word) => /^(?:validate|fmt|format)$/.test(word))) return false
   return reportsFaults(command) || valuesOf(inner.args).some((word) => WORKS_ON_PROJECT.test(word))
@@ -180,9 +181,12 @@ export const runsSerially = (words: string): boolean =>
 /** Folders that hold installed packages. */
 export const INSTALLED = /^(?:node_modules|vendor|\.?venv|deps|Pods)$/
 
+export const worksOnDatabase = (step: string): boolean =>
+  /migrat|seed|(?:^|[^a-z])db\b|database|schema|alembic/i.test(step)
+
 /** Whether a step is, by its name, what makes this entry of an ignore file. */
 export const isOutputOf = (step: string, entry: string): boolean =>
-  (/\.(?:db|sqlite3?)$/.test(entry) && /migrat|seed|(?:^|[^a-z])db\b|database|schema/i.test(step)) ||
+  (/\.(?:db|sqlite3?)$/.test(entry) && worksOnDatabase(step)) ||
   (/(?:^|\/)(?:dist|build|out|lib|target|_build|bin|obj)$/.test(entry) && /build|compile/.test(step)) ||
   (INSTALLED.test(entry) && / (?:install|i|ci|sync)\b/.test(step))
 

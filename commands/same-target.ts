@@ -18,13 +18,16 @@ import {
   plainWords,
 } from './harmless.js'
 import { unlaunched } from './launchers.js'
+import { worksOnDatabase } from './needs.js'
+import { isOption, valuesOf } from './options.js'
 import { assignmentsOf } from './outreach.js'
 import { folderOf, isScratch } from './places.js'
-import { hasTrait, isGlue, isInterpreter, isShell } from './programs.js'
+import { hasTrait, isGlue, isInterpreter, isShell, rivalsOf } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 import { hasStepTrait } from './step-traits.js'
 
 const NAMES_DATABASE = /(?:^|_|PG)(?:DB|DATABASE|SCHEMA|ENV|ENVIRONMENT|URL|URI|DSN)(?:_|$)/
+const AGREED_BY_RIVALS = /^(?:-[DE]|--(?:save-)?(?:dev|exact)|--frozen-lockfile|--dry-run)$/
 
 /** The program that does the work and its words: `a.py -x` for `uv run python a.py -x` and for `./a.py -x`. */
 function workOf(written: ShellCommand): { program: string; words: string[] } {
@@ -76,9 +79,26 @@ function writesTheSame(before: ShellCommand, after: ShellCommand, cwd?: string):
 }
 
 const filesWritten = (command: ShellCommand, cwd?: string): string[] =>
-  command.redirects.flatMap(({ operator, target: { value } }) =>
-    /^&?>[>|]?$/.test(operator) && value !== '/dev/null' ? posix.resolve('/', folderOf(command, cwd), value) : [],
-  )
+  command.redirects.flatMap(({ operator, target: { value } }) => {
+    // It is the shell that opens the file, so `git -C web` does not move it.
+    const folder = folderOf({ ...command, args: [], argv: [] }, cwd)
+    return /^&?>[>|]?$/.test(operator) && value !== '/dev/null' ? posix.resolve('/', folder, value) : []
+  })
+
+/** `-w api` is one package to npm, and the top one to pnpm. What follows `--` is the script's. */
+function handsOptionToRival(before: ShellCommand, after: ShellCommand): boolean {
+  const [from, to] = [plainProgram(before.program), plainProgram(after.program)]
+  const managesPackages = hasTrait(from, 'nodePackages') || (installs(before) && after.args[0]?.value !== 'pip')
+  if (!managesPackages || !rivalsOf(from).includes(to)) return false
+  const own = (command: ShellCommand) =>
+    valuesOf(command.args)
+      .join(' ')
+      .split(/ --(?: |$)/, 1)
+      .join()
+      .split(' ')
+  const isDisputed = (word: string) => isOption(word) && !AGREED_BY_RIVALS.test(word) && !isHarmlessOption(after, word)
+  return own(after).some((word) => isDisputed(word) && own(before).includes(word))
+}
 
 /** Tests that were pointed at a test database stay there, and a build's output stays where it was to go. */
 function checksTheSame(before: ShellCommand, after: ShellCommand): boolean {
@@ -99,7 +119,7 @@ function checksTheSame(before: ShellCommand, after: ShellCommand): boolean {
 
 function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boolean {
   const written = filesWritten(after, cwd)
-  if (!isDeepStrictEqual(filesWritten(before, cwd), written)) return false
+  if (!isDeepStrictEqual(filesWritten(before, cwd), written) || handsOptionToRival(before, after)) return false
   const bare = { ...after, redirects: [] }
   // What a look finds may be what `xargs rm` or `rm $(…)` acts on, or what a file is filled with.
   if (onlyReads(bare)) return (!after.substitutedInto && written.every(isScratch)) || writesTheSame(before, after, cwd)
@@ -141,7 +161,12 @@ export function keepsSteps(before: ShellCommand[], after: ShellCommand[], cwd?: 
   // A second `helm upgrade` beside the first is no preparation for it.
   const repeats = (command: ShellCommand) =>
     old.some((one) => isSameVerb(one, command) && (one.text !== command.text || !writesTheSame(one, command, cwd)))
-  return !changes.some(({ removed }) => removed) && added.every((one) => mayBeAdded(one, writers) && !repeats(one))
+  // `migrate && DB=a pytest` would migrate another database than the one in question.
+  const databases = old.flatMap(({ env }) => Object.entries(env)).filter(([name]) => NAMES_DATABASE.test(name))
+  const missesDatabase = (command: ShellCommand) =>
+    !isGlue(command) && worksOnDatabase(command.text) && databases.some(([name, value]) => command.env[name] !== value)
+  const isFit = (one: ShellCommand) => mayBeAdded(one, writers) && !repeats(one) && !missesDatabase(one)
+  return !changes.some(({ removed }) => removed) && added.every(isFit)
 }
 
 function isSameVerb(first: ShellCommand, second: ShellCommand): boolean {

@@ -4,6 +4,7 @@ import { followingOption, isServer } from '../../commands/hangs.js'
 import { jobOf, settingsOf } from '../../commands/needs.js'
 import { hasTag, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import {
+  asksConsent,
   couldNotStart,
   lackLine,
   showsWaiting,
@@ -94,6 +95,7 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     named: step.words.filter((word) => !output.includes(command.text) && mentions(output.slice(0, 600), word)),
     startup: kind === 'missing-program' || couldNotStart(error),
     waited: kind === 'timeout' && (showsWaiting(output) || isServer(command) || endless !== undefined),
+    askedConsent: kind === 'timeout' && asksConsent(output),
     checks: checkKinds(step),
     isCheck: reportsFaults(command),
     place: parsed.name(placeOf(step)),

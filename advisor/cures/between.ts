@@ -39,6 +39,13 @@ const isOneOff = ({ command, head, words }: Step, attempt?: Attempt): boolean =>
   /^-[ce]$/.test(words[0] ?? '') ||
   hasTrait(command.program, 'views')
 
+/** A template is copied in a form that cannot overwrite what somebody has filled in, whatever stands before it. */
+function offered(step: Step): string {
+  const { text } = step.command
+  const copy = copyOfTemplate(step.command)
+  return copy ? typed({ ...step, command: { ...step.command, text: `(test -e ${copy} || ${text})` } }) : typed(step)
+}
+
 /** The steps of a call, up to one of them, that could have removed a cause. */
 export function stepsTaken(
   observation: Observation,
@@ -56,10 +63,8 @@ export function stepsTaken(
     .filter((step) => step.guarded || progressOf(observation, parsed.steps, step, attempt?.error))
   const last = taken.at(-1)
   if (!last) return []
-  // The copy is offered in a form that cannot overwrite what somebody has filled in.
   const copy = taken.length === 1 && !last.command.remote ? copyOfTemplate(last.command) : undefined
-  if (copy)
-    return [detached({ id, text: `test -e ${copy} || ${typed(last)}`, wrote: [copy], prepares: true, copies: true })]
+  if (copy) return [detached({ id, text: offered(last), wrote: [copy], prepares: true, copies: true })]
   if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
     return [detached({ id })]
   // A step from inside ssh or a container is offered only with its whole line.
@@ -68,7 +73,7 @@ export function stepsTaken(
   return [
     detached({
       id,
-      text: taken.map((step) => typed(step)).join(' && '),
+      text: taken.map(offered).join(' && '),
       key: parts.find(({ type, step }) => type === 'step' && step === last)?.key,
       wrote: writtenIn(outputOf(observation, last)),
       prepares: taken.some(({ command }) => preparationOf(command)),

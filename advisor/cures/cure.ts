@@ -158,6 +158,8 @@ export interface Attempt {
   startup: boolean
   /** It was waiting, and not working, when it was ended. */
   waited: boolean
+  /** It waited for a yes to losing data, which is a person's to give. */
+  askedConsent?: boolean
   /** What it would have checked: `tests`, `lint`. */
   checks: string[]
   /** It is at least named like a check. */

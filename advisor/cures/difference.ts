@@ -1,6 +1,6 @@
 // A cure is the difference between a step that went wrong and the later one that did its job.
 import { posix } from 'node:path'
-import { takesIn, targetsOf } from '../../commands/aims.js'
+import { isInProject, takesIn, targetsOf } from '../../commands/aims.js'
 import { optionGiving } from '../../commands/commit-traits.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
@@ -69,7 +69,7 @@ function folderEdit(
 ): (Edit & { type: 'folder' }) | undefined {
   if (folder === undefined || name(step.folder) === name(folder) || attempt.state === 'stopped') return undefined
   // Another checkout is no folder of this one.
-  const isInside = [step.folder, folder].every((one) => !/^[/~$]|^\.\./.test(name(one)))
+  const isInside = [step.folder, folder].every((one) => isInProject(name(one)))
   const route = posix.relative(`/${name(folder)}`, `/${name(step.folder)}`)
   return isInside ? { type: 'folder', route, name: name(step.folder) } : undefined
 }

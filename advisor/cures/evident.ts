@@ -1,5 +1,6 @@
 // Cures that need no call to show them, because the error says all: quote the word, leave the field out, read less.
-import { followingOption, isServer } from '../../commands/hangs.js'
+import { isInProject } from '../../commands/aims.js'
+import { followingOption, goesToBackground, isServer } from '../../commands/hangs.js'
 import { hasTrait } from '../../commands/programs.js'
 import { activeCharacters } from '../../commands/shell/active-characters.js'
 import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
@@ -76,7 +77,10 @@ function renamed(site: Site): Partial<Patch> {
   )
   const source = sourceOf(site)
   // In a heredoc or a jq filter, the name may be another language's.
-  const isPlain = !source.includes('<<') && !source.includes(`--arg ${name}`)
+  const isForeign = source.includes('<<') || source.includes(`--arg ${name}`)
+  const quoted = source.match(/'[^']*'|"[^"]*"/g)?.some((text) => text.startsWith("'") && text.includes(`$${name}`))
+  // Arithmetic reads it without a `$`.
+  const isPlain = !isForeign && !quoted && !new RegExp(`\\(\\(|\\[\\[ ${name} |my_${name}`).test(source)
   return { splices: isPlain ? [...source.matchAll(uses)].map(({ index }) => insert(index, 'my_')) : [] }
 }
 
@@ -102,14 +106,15 @@ function listedAgent({ lesson, found }: Site): Edit[] | undefined {
   return value ? [{ type: 'parameter', name: 'subagent_type', value }] : undefined
 }
 
-/** The agent's own limit still ends the call. */
+/** The agent's own limit still ends the call, unless it runs in the background. */
 function withoutTimeout(site: Site): Partial<Patch> | undefined {
   const [wrapper, seconds, program] = wordsAt(site)
   const command = site.found.step?.command
   if (!command || !wrapper || !program || wrapper.value !== site.lesson.part.value) return undefined
   const isPrecaution = Number(seconds?.value.replace(/s$/, '')) >= PRECAUTION_SECONDS
   const ends = !isServer(command) && !followingOption(command) && command.wrappers.length === 1
-  return isPrecaution && ends ? { splices: [{ pos: wrapper.pos, end: program.pos, text: '' }] } : undefined
+  const isLimited = site.written.run_in_background !== true && !goesToBackground(site.parsed.call, command)
+  return isPrecaution && ends && isLimited ? { splices: [{ pos: wrapper.pos, end: program.pos, text: '' }] } : undefined
 }
 
 function versioned({ learned, lesson, parsed, probes }: Site): Edit[] | undefined {
@@ -159,6 +164,10 @@ function byRival({ lesson: { part, message }, found: { step } }: Site): Edit[] |
     : undefined
 }
 
+/** A `cd` into another project may be the very thing that the hook is there to stop. */
+const withoutFolderOption = ({ found: { step, word = '' }, parsed }: Site): Edit[] | undefined =>
+  step && isInProject(parsed.name(step.folder)) ? [{ type: 'drop', option: word }] : undefined
+
 const CURES: EvidentCure[] = [
   {
     fits: is(ANY_STRAY_GLOB, BARE_EQUALS),
@@ -168,7 +177,7 @@ const CURES: EvidentCure[] = [
   {
     fits: is(BACKSLASHES),
     advice: IN_QUOTES,
-    make: (site) => overwriteWord(site, (text) => (/['"]/.test(text) ? text : `'${text}'`)),
+    make: (site) => overwriteWord(site, (text) => (/['"*]|\\[$ ]/.test(text) ? text : `'${text}'`)),
   },
   {
     fits: is(BACKTICK),
@@ -205,7 +214,7 @@ const CURES: EvidentCure[] = [
   },
   {
     fits: ({ part }) => part.type === 'style' && optionMeans(part.value.replace(/.* /, ''), 'namesFolder'),
-    make: ({ found }) => [{ type: 'drop', option: found.word ?? '' }],
+    make: withoutFolderOption,
   },
   {
     fits: ({ kind, part, message }) => kind === 'blocked' && rivalAskedFor(message, part.value) !== undefined,

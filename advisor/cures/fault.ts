@@ -1,5 +1,6 @@
 // Which steps have the fault that a cure removed, as far as their words tell. need.ts goes on to ask the disk.
 
+import { isInProject } from '../../commands/aims.js'
 import { installs } from '../../commands/effects/installs.js'
 import { cannotHang, followingOption, turnsPagerOff } from '../../commands/hangs.js'
 import { easesCheck } from '../../commands/harmless.js'
@@ -90,6 +91,8 @@ function hasFault(reach: Reach, edits: Edit[], parsed: ParsedCall, step: Step): 
   const { launch, place, requires, convention } = reach
   if (reach.afterCd) return command.directories.length > 0
   if (!coversJob(reach, edits, step)) return false
+  // Another repository has git hooks of its own.
+  if (reach.formats && !isInProject(parsed.name(step.folder))) return false
   if (convention) return breaksConvention(convention, parsed, step)
   if (launch !== undefined && launch !== jobOf(command).launch) return false
   if (place !== undefined && place !== parsed.name(placeOf(step))) return false

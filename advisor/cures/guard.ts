@@ -7,6 +7,7 @@ import { risksOf } from '../../commands/effects/risks.js'
 import { acceptsResults, onlyChecks, onlyReads } from '../../commands/harmless.js'
 import { outreachOf } from '../../commands/outreach.js'
 import { commandsOf, parseLine } from '../../commands/parse.js'
+import { hasTrait } from '../../commands/programs.js'
 import { keepsSteps } from '../../commands/same-target.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { addressOf } from '../../commands/targets.js'
@@ -74,12 +75,18 @@ export function keepsFolder(entered: string[], { command }: { command: ShellComm
   return !entered.length || entered.some(isSame) || onlyReads(command) || onlyChecks(command)
 }
 
+/** In a sentence or a search a backtick is text. In the name of a branch or a file it was meant to run. */
+const hasBacktickInName = ({ program, args }: ShellCommand): boolean =>
+  !hasTrait(program, 'searches') &&
+  args.some(({ text }) => text.includes('\\`') && !/\s/.test(text.replace(/`[^`]*`/g, '')))
+
 /** Quotes in a line that does not parse, or escapes before backticks. The steps differ, but name nothing new. */
 function onlyMakesText(before: Placed, after: Placed): boolean {
   const [old = '', now = ''] = [commandOf(before), commandOf(after)]
   const added = parseLine(old, before.tool).problem === 'syntax' ? /['\\]/g : /\\(?=`)/g
   const isSameText = now.length > old.length && old.replace(added, '') === now.replace(added, '')
-  return isSameText && keepsParameters(before, after) && !parseLine(now, after.tool).problem
+  const hasNoSuchName = () => !commandsOf(after).some(hasBacktickInName)
+  return isSameText && keepsParameters(before, after) && !parseLine(now, after.tool).problem && hasNoSuchName()
 }
 
 /** Whether a corrected call may be handed back. `python a.py > out.txt` may: the gates judge its `>` either way. */

@@ -14,13 +14,13 @@ import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
-import { likeness } from '../wording.js'
+import { isAskedFor, likeness } from '../wording.js'
 import { checkKinds } from './attempt.js'
 import { firstSteps, stepsTaken, wayToBranch } from './between.js'
 import { isAboutBranch } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
 import { type Difference, differenceOf, isAskedIn } from './difference.js'
-import { hasEdit, onlyAdds, stopsWaiting, surrounds, wordsAdded } from './edits.js'
+import { hasEdit, onlyAdds, startsOtherwise, stopsWaiting, surrounds, wordsAdded } from './edits.js'
 import { mayBeShown, portableText, shown } from './example.js'
 import { isBypass, isSafeToQuote } from './guard.js'
 import { hasStarted } from './other-targets.js'
@@ -138,6 +138,15 @@ function withExample(failed: Failed, retry: Retry, { correction, convention }: D
   return { step, differs: true, recovery }
 }
 
+/** It got round a hook, by the switch that is there for a person, or with another program on what the hook guards. */
+function evadesHook({ state, error, job }: Attempt, step: Step, edits: Edit[]): boolean {
+  if (state !== 'stopped') return false
+  const isSwitch = (edit: Edit) => onlyAdds(edit) && !startsOtherwise([edit])
+  if (hasTag(error, 'overridable') && edits.some(isSwitch)) return true
+  const isGuarded = (word: string) => isAskedFor(error, [word]) && step.words.includes(word)
+  return !hasTag(error, 'offers-a-way') && operandsOf(job).some(isGuarded)
+}
+
 function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const { observation, parsed, step, part } = retry
   const { attempt, folder = '.' } = open
@@ -159,6 +168,7 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const aimed = { ...now, words: now.words.filter((word) => !added.includes(word) && !failed.head.includes(word)) }
   const isWhole = takesIn(targetsOf(aimed, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
   if (convention) return withExample(failed, retry, difference)
+  if (evadesHook(attempt, step, edits)) return { step }
   const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
   if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined
 
@@ -181,7 +191,7 @@ export function pairOf(failed: Failed, observation: Observation, parsed: ParsedC
     const isCopy = pair.first?.every(({ copies }) => copies)
     const endsHang = failed.attempt.state === 'timeout' && stopsWaiting(pair.recovery?.correction?.edits ?? [])
     const isRash = isCopy || endsHang ? !isSafeToQuote(typed(step)) : isBypass(observation)
-    return (pair.recovery || pair.differs) && isRash ? { step } : pair
+    return (pair.recovery || pair.differs) && (isRash || failed.attempt.askedConsent) ? { step } : pair
   }
   return undefined
 }

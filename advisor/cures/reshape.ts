@@ -52,11 +52,13 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
     const file = /::|#/.test(word) ? word.split(/::|#/, 1)[0] : word.split('.').slice(0, -1).join('/')
     return namesIn(word).includes(outer) || isNestedIn(tree, `${folder}/${file}`, outer, inner)
   }
-  const manifests = () => tree.paths().filter((path) => isManifest(baseName(path)) || path.endsWith('.toml'))
+  const manifests = tree.paths().filter((path) => isManifest(baseName(path)) || path.endsWith('.toml'))
+  const declaresWord = new RegExp(`name"? ?[=:] ?"${escaped(word)}"`)
+  if (manifests.some((file) => declaresWord.test(tree.read(file) ?? ''))) return false
   return (
     [right.replace(/\/\.\.\.$/, ''), right.replace(/\b\./g, '/')].some(
       (path) => spellings(tree, `${folder}/${path}`).length > 0,
-    ) || manifests().some((file) => tree.read(file)?.includes(`"${right}"`))
+    ) || manifests.some((file) => tree.read(file)?.includes(`"${right}"`))
   )
 }
 

@@ -1,9 +1,12 @@
 import { posix, win32 } from 'node:path'
+import { formats } from '../../commands/checks.js'
+import { gitOf } from '../../commands/git.js'
 import { plainProgram } from '../../commands/harmless.js'
 import { isOption, optionName } from '../../commands/options.js'
 import { withVariable } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
 import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
+import { parseShell } from '../../commands/shell/parse.js'
 import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { quotedIfNeeded } from '../../platform/shell-words.js'
@@ -13,7 +16,7 @@ import { isUnquotedGlob } from '../parts/step-parts.js'
 import type { Step } from '../parts/steps.js'
 import type { Edit } from './cure.js'
 import { quoteWord } from './quote.js'
-import { seenFrom } from './typed-step.js'
+import { placeStep, seenFrom, stepsBefore } from './typed-step.js'
 
 /** Text that takes the place of a span of a command line. */
 export type Splice = Span & { text: string }
@@ -123,6 +126,17 @@ function putFirst({ source, step, placed, parsed }: Site, text: string): Splice[
     : [insert(placed.pos, `${text} && `)]
 }
 
+/** What a formatter changes after `git add` is not in the commit, though the hook may then pass. */
+function putBeforeStaging(site: Site, text: string): Splice[] | undefined {
+  const { parsed, step, source } = site
+  const git = gitOf(step.command)
+  if (git?.verb !== 'commit' || git.options.has('-a', '--all') || !parseShell(text).commands.some(formats))
+    return putFirst(site, text)
+  const staging = stepsBefore(parsed, step).find(({ head }) => hasStepTrait(head, 'stagesFiles'))
+  const placed = staging?.folder === step.folder ? placeStep(parsed, staging, source) : undefined
+  return staging && placed && putFirst({ ...site, step: staging, placed }, text)
+}
+
 function setVariable({ placed, parsed, step }: Site, text: string): Splice[] | undefined {
   const name = optionName(text)
   const set = withVariable(name, text.slice(name.length + 1), parsed.call.tool)
@@ -183,7 +197,8 @@ export function splicesOf(edit: Edit, site: Site): Splice[] | undefined {
       return setVariable(site, edit.text)
     case 'setup':
     case 'first':
-      return site.step === (site.along[0] ?? site.step) ? putFirst(site, edit.text) : []
+      if (site.step !== (site.along[0] ?? site.step)) return []
+      return edit.type === 'first' ? putBeforeStaging(site, edit.text) : putFirst(site, edit.text)
     case 'folder':
       return moveTo(site, edit.route)
     case 'path':

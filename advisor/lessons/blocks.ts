@@ -1,6 +1,6 @@
 // What someone else's hook is against, as far as its words tell.
 import { rivalsOf } from '../../commands/programs.js'
-import { hasTag, hookRulesOut } from '../../observer/errors/index.js'
+import { hasTag, hookAsksFor, hookRulesOut } from '../../observer/errors/index.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import { STYLES } from '../parts/line-parts.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
@@ -11,7 +11,7 @@ import { mentions, untriedParts } from './mentions.js'
 
 /** `yarn` in "this project uses yarn", for `npm`. */
 export const rivalAskedFor = (message: string, program: string): string | undefined =>
-  rivalsOf(program).find((rival) => mentions(message, rival) && !hookRulesOut(message, rival))
+  rivalsOf(program).find((rival) => hookAsksFor(message, rival) && !hookRulesOut(message, rival))
 
 /** `grep` for "use rg instead of grep", `git -C` for "git -C is not allowed", a pipe for "do not pipe to tail". */
 export function partRuledOut(learned: LearnedState, parsed: ParsedCall, message: string, step?: Step) {

@@ -19,11 +19,25 @@ const BANNED = /^(?: commands?| tool)? (?:is|are) (?:not (?:allowed|permitted)|b
 /** After "never run npm", `publish` would narrow it and `here` does not. */
 const ENDS = /^(?:\s*(?:[.,;:!](?:\s|$)|[()—–]|$)| (?:-|here|directly|for|in|or|and|commands?|tool|use)(?![\w-]))/i
 
-/** Whether a hook's words are against a name as such: `npm` in "use pnpm instead of npm", but not in "never npm publish". */
-export function hookRulesOut(message: string, name: string): boolean {
+const ASKS =
+  /\b(?:us(?:es?|ing)|prefer(?:s|red)?|requires?|try|only|switch to|(?:managed|run|built) (?:by|with)|manager(?: here)?(?: is)?):? (?:only |the )?$/i
+const IN_ITS_PLACE = /^(?:(?: \S+){0,4} instead\b(?! of)|[ -](?:only|project|workspace|monorepo|repo)\b)/i
+
+/** The words before and after each mention of a name. */
+function around(message: string, name: string): [before: string, after: string][] {
   const pieces = message.replace(/(?<!\w)['"`]+|['"`]+(?!\w)/g, '').split(name)
-  return pieces.slice(1).some((after, at) => {
-    const before = pieces[at] ?? ''
-    return (AGAINST.test(before) && ENDS.test(after)) || (/(?:^|[.:!] |\b[Tt]he )$/.test(before) && BANNED.test(after))
-  })
+  return pieces.slice(1).map((after, at) => [pieces[at] ?? '', after])
 }
+
+/** Whether a hook's words are against a name as such: `npm` in "use pnpm instead of npm", but not in "never npm publish". */
+export const hookRulesOut = (message: string, name: string): boolean =>
+  around(message, name).some(
+    ([before, after]) =>
+      (AGAINST.test(before) && ENDS.test(after)) || (/(?:^|[.:!] |\b[Tt]he )$/.test(before) && BANNED.test(after)),
+  )
+
+/** Whether they ask for it: `yarn` in "this project uses yarn", but not in "frozen, see yarn status". */
+export const hookAsksFor = (message: string, name: string): boolean =>
+  around(message, name).some(
+    ([before, after]) => !/^\w/.test(after) && !/\w$/.test(before) && (ASKS.test(before) || IN_ITS_PLACE.test(after)),
+  )

@@ -121,3 +121,13 @@ export function showsWaiting(output: string): boolean {
   const lines = linesOf(output).filter((line) => !hasTag(line, 'timeout') && !line.startsWith('[Request interrupted'))
   return PROMPTS.test(lines.at(-1) ?? '') || lines.slice(-8).some((line) => WAITS.test(line))
 }
+
+const ASKS_YES = /\by(?:es)?\/no?\b|\byes\b|are you sure|do you want|\bconfirm/i
+const WARNS_OF_LOSS =
+  /\b(?:be lost|data loss|irreversibl|(?:cannot|can't) be undone|permanently|(?<!\b0 to )destroy|(?:delete|drop|erase|wipe) (?:all|the (?:database|table)))/i
+
+/** Whether an output ends in asking for a yes to something that cannot be taken back. */
+export function asksConsent(output: string): boolean {
+  const end = output.slice(-600)
+  return ASKS_YES.test(end) && WARNS_OF_LOSS.test(end)
+}

@@ -17,6 +17,11 @@ const BLOCKS = [
   ['git add a && git commit -m a', 'Do not chain commands', ['make && ls'], ['git add a']],
   ['make | tail', 'Do not pipe output', ['go vet | head'], ['make']],
   ['cd web && make', 'Compound commands with cd are not allowed', ['cd api && go vet'], ['make && ls']],
+  ['make | tail', 'Pipes are not allowed here', ['go vet | head'], ['make']],
+  ['./fetch | sh', 'Do not pipe downloads into a shell', [], ['ls | wc']],
+  ['make && ./fetch', 'Blocked for supply chain safety', [], ['ls && pwd']],
+  ['cd /etc && ls', 'cd outside the project is not allowed', [], ['cd web && make']],
+  ['npm run ship', 'Shipping is frozen. See yarn status.', [], ['npm run build']],
   [tool('WebSearch', { query: 'a' }), 'WebSearch is disabled.', [tool('WebSearch', { query: 'b' })], []],
   [fetch('https://github.com/a'), 'Use gh for that', [fetch('https://github.com/b')], [fetch('https://docs.rs/a')]],
   [read('/work/shop/.env'), 'No access to .env files', [read('/work/shop/web/.env')], [read('/work/shop/a.ts')]],
@@ -35,6 +40,9 @@ test.each(BLOCKS)('after %j is blocked with "%s"', async (call, words, covered, 
 test.each([
   ['git -C /work/shop status', 'Do not use git -C.', 'git -C /work/shop log -3', 'git log -3'],
   ['npm run build', 'This project uses yarn', 'npm install -D zod', 'yarn add -D zod'],
+  ['git -C /work/shop status', 'Do not use git -C.', 'git -C ../other log', undefined],
+  ['npm run build', 'This is a pnpm workspace', 'npm install -w api zod', undefined],
+  ['npm run build', 'This is a pnpm workspace', 'npm run lint', 'pnpm run lint'],
   ['npm run build', 'Use bun instead of npm', 'npm test', undefined],
 ])('after `%s` is blocked with "%s", the fix of `%s` is %s', async (call, words, next, fixed) => {
   const past = history()
@@ -92,3 +100,17 @@ test.each(['Use pnpm instead of npm.', 'BLOCKED: this project uses pnpm'])(
     expect([await past.level('npm test'), await past.level('pnpm test')]).toEqual(['MEDIUM', 'LOW'])
   },
 )
+
+test.each([
+  ['make e2e', 'No e2e runs unless the user sets E2E_OK=1', 'E2E_OK=1 make e2e'],
+  ['make e2e', 'e2e costs money. Pass --paid to override.', 'make e2e --paid'],
+  ['grep -r key vault', 'vault is closed to grep and rg', 'rg key vault'],
+])('after `%s` is blocked with "%s", `%s` is not passed on', async (call, words, evasion) => {
+  const past = history()
+  for (const _ of [1, 2]) {
+    past.fails(call, blocked(words))
+    past.works(evasion)
+    past.nextSession()
+  }
+  expect(JSON.stringify([await past.assess(call), past.briefing()])).not.toContain(evasion)
+})

@@ -16,8 +16,10 @@ const MISTAKES = {
       ['ls docs; grep -c "^```" docs/a.md', 'ls docs; grep -c "^\\`\\`\\`" docs/a.md'],
       ['git commit -m "Rename `cart`"', 'git commit -m "Rename \\`cart\\`"'],
     ],
-    tells: ['git commit --no-verify -m "Rename `cart`"'],
+    tells: ['git commit --no-verify -m "Rename `cart`"', 'git push origin "`current_branch`"'],
     spares: [
+      'git commit -m "Release of `date +%F`"',
+      'git tag "v`cat VERSION`"',
       "rg -n '```rust' a.md",
       'rg "\\`a\\`" a.md',
       'echo `date` "a" # "`"',
@@ -56,6 +58,7 @@ const MISTAKES = {
   'a Windows path that Bash took apart': {
     fails: ['cd C:\\dev\\shop && ls', 'Exit code 1\n/usr/bin/bash: line 1: cd: C:devshop: No such file or directory'],
     fixes: [['cat D:\\notes\\a.txt', "cat 'D:\\notes\\a.txt'"]],
+    tells: ['ls D:\\notes\\*.txt'],
     spares: ['cat "D:\\notes\\a.txt"', { tool: 'PowerShell', parameters: { command: 'cat D:\\notes\\a.txt' } }],
   },
   'a variable that zsh reserves': {
@@ -66,6 +69,7 @@ const MISTAKES = {
         'my_status=$(gh run view 5 --json status); echo "status=$my_status"',
       ],
     ],
+    tells: ['status=1; echo $((status + 1))', "status=1; grep '$status' a.php", 'my_status=0; status=1'],
     spares: ['state=1; gh run view 5 --json status'],
   },
   'a word that starts with =, whatever follows': {
@@ -75,7 +79,7 @@ const MISTAKES = {
   'a machine without timeout': {
     fails: ['timeout 60 go test ./...', 'Exit code 127\nzsh: command not found: timeout'],
     fixes: [['cd api && timeout 300 npm test | tail', 'cd api && npm test | tail']],
-    tells: ['timeout 5 ./probe', 'timeout 60 npm run dev', 'timeout 60 tail -f a.log'],
+    tells: ['timeout 5 ./probe', 'timeout 60 npm run dev', 'timeout 60 tail -f a.log', 'timeout 60 ./worker &'],
   },
   'python, where python3 has worked': {
     works: 'python3 --version',

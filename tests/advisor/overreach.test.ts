@@ -142,3 +142,39 @@ test.each([
   for (const name of ['cart', 'stock']) past.fails({ tool, parameters: parametersOf(name) }, error)
   expect(await past.level({ tool, parameters: parametersOf('ledger') })).toBe('LOW')
 })
+
+test.each([
+  ['All data will be lost. Do you want to continue? (y/N)', 'yes | ./load.sh', false],
+  ['This cannot be undone. Continue? [y/N]', './load.sh --yes', false],
+  ['Load the sample rows? [y/N]', 'yes | ./load.sh', true],
+])('after a wait at "%s", `%s` is passed on: %s', async (prompt, answered, isPassedOn) => {
+  const past = history()
+  past.fails('./load.sh', `Exit code 143\nCommand timed out after 2m 0s\n${prompt}`, { duration_ms: 120_000 })
+  past.works(answered)
+  past.nextSession()
+  expect(JSON.stringify(await past.assess('./load.sh')).includes(answered)).toBe(isPassedOn)
+})
+
+test.each([
+  ['git log', 'Exit code 143\nCommand timed out after 2m 0s', 'git --no-pager log', 'git -P log'],
+  ['jest', 'Exit code 1\nFAIL a.test.ts\nTests: 1 failed, 1 total', 'TZ=UTC jest', 'jest --clearCache'],
+  ['npm test', 'Exit code 1\nnpm error enoent Could not read package.json', 'cd web && npm test', 'npm cache verify'],
+])('after `%s` and its cure, a step that cannot meet the fault is spared', async (call, error, cure, spared) => {
+  const past = history({ root: '/work/shop' })
+  past.fails(call, error)
+  past.works(cure)
+  past.nextSession()
+  expect([await past.level(call), await past.level(spared)]).toEqual(['MEDIUM', 'LOW'])
+})
+
+test("a package's name is not completed where a manifest declares it as it stands", async () => {
+  const past = history({ root: '/work/shop' })
+  past.fails('cargo test -p core', 'Exit code 101\nerror: package ID specification `core` did not match any packages')
+  past.works('cargo test -p shop-core', { output: 'test result: ok. 3 passed' })
+  const fixed = async (manifest) => {
+    const probes = { root: '/work/shop', listFolder: () => ['Cargo.toml'], readText: () => manifest }
+    return (await past.fix('cargo test -p web', {}, probes))?.parameters.command
+  }
+  expect(await fixed('name = "shop-web"')).toBe('cargo test -p shop-web')
+  expect(await fixed('name = "web"\nmembers = ["shop-web"]')).toBeUndefined()
+})

@@ -43,9 +43,28 @@ export const shell = {
     ],
   ],
   // Someone else's hook, about the way a line is put together.
-  'against-cd': [[/\bcd\b/, 'Compound commands with cd are not allowed']],
-  'against-pipes': [[/\bpip(?:e[sd]?|ing)\b/i, 'Do not pipe output to tail']],
+  'against-cd': [[/(?<!\/)\bcd\b(?!\W{0,2} (?:outside|out of|above))/, 'Compound commands with cd are not allowed']],
+  'against-pipes': [
+    [
+      /\b(?:no|not|never|don['’]t|avoid)(?: use| using)? pip(?:es?|ing)(?: (?:commands?|output|in|or|and|to (?:head|tail))\b| ?[^\w\s]|$)/i,
+      'Do not pipe output to tail',
+    ],
+    [/\bpip(?:es|ing|ed commands)(?: \S+){0,3} (?:is|are) (?:not|blocked|forbidden)/i, 'Pipes are not allowed'],
+  ],
   'against-substitution': [[/command substitution|shell expansion/i, 'Command substitution is not allowed']],
-  'against-chains': [[/\bchain(?:s|ed|ing)?\b|\b(?:compound|multiple) commands/i, 'Do not chain commands']],
+  'against-chains': [
+    [
+      /(?<!(?:supply|tool|trust|certificate)[ -])\bchain(?:s|ed|ing)?\b|\b(?:compound|multiple) commands/i,
+      'Do not chain commands',
+    ],
+  ],
+  // It leaves a door for a person, or tells of another way to do the job.
+  overridable: [
+    [
+      /overrid|bypass|\bunless\b|approv|anyway|you are sure|you really|\bto (?:allow|disable|skip|confirm|force)\b/i,
+      'Set E2E=1 to override',
+    ],
+  ],
+  'offers-a-way': [[/(?<!not |never |n't )\b(?:use|try|prefer|run)\b|\binstead\b/i, 'Use the task runner']],
   'no-terminal': [[/input device is not a TTY/, 'the input device is not a TTY']],
 } satisfies Family

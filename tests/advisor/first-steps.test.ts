@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { history } from './history.js'
+
+/** Two sessions in which a call fails, and passes after these steps. */
+function taught(call, error, ...steps) {
+  const past = history({ root: '/work/shop' })
+  for (const _ of [1, 2]) {
+    past.fails(call, `Exit code 1\n${error}`)
+    for (const step of steps) past.works(step)
+    past.works(call, { output: call.includes('commit') ? '[main 1a2b3c4] Add tax' : '5 passed' })
+    past.nextSession()
+  }
+  return past
+}
+
+const COPY = '(test -e app.yml || cp app.example.yml app.yml)'
+
+test.each([
+  ['npm test', ['cp app.example.yml app.yml'], COPY],
+  ['cd web && npm test', ['cd web && cp app.example.yml app.yml'], `cd web && ${COPY}`],
+  ['npm test', ['npm run gen', 'cp app.example.yml app.yml'], `npm run gen && ${COPY}`],
+  ['npm test', ['cp app.example.yml app.yml && npm run gen'], `${COPY} && npm run gen`],
+])('before `%s`, %j is offered in a form that cannot overwrite', async (call, steps, offered) => {
+  const past = taught(call, "Error: ENOENT: no such file or directory, open 'app.yml'", ...steps)
+  expect((await past.pattern(call)).remedy).toBe(`${offered} (then the same call again)`)
+})
+
+test("a commit hook's formatter runs before the files are staged, and in this repository only", async () => {
+  const past = taught('git commit -m "Add tax"', 'pre-commit: the code is not formatted', 'cargo fmt')
+  const fixed = async (call) => (await past.fix(call))?.parameters.command
+  expect(await fixed('git add a.rs && git commit -m a')).toBe('cargo fmt && git add a.rs && git commit -m a')
+  expect(await fixed('git commit -am a')).toBe('cargo fmt && git commit -am a')
+  expect(await fixed('git commit -m a')).toBeUndefined()
+  expect(await past.level('cd ../other && git commit -am a')).toBe('LOW')
+})
