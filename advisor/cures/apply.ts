@@ -94,7 +94,7 @@ export function patchOf(cure: Cure, parsed: ParsedCall, written: Parameters, pro
   const splices = stepsAt(parsed, found)
     .filter((step) => found.step || found.type === 'syntax' || step.head[0] === found.owner)
     .filter((step) => isAvailable(correction, found, step.folder, probes))
-    .flatMap((step) => stepSplices(cure, parsed, step, source, treeOf(probes)) ?? [])
+    .flatMap((step) => stepSplices(cure, parsed, step, source, treeOf(parsed, probes)) ?? [])
   const parameters = edits.flatMap((edit) => (edit.type === 'parameter' ? [[edit.name, edit.value]] : []))
   return splices.length || parameters.length ? { splices, parameters: Object.fromEntries(parameters) } : undefined
 }

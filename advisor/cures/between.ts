@@ -73,7 +73,7 @@ export function stepsTaken(
   return [
     detached({
       id,
-      text: taken.map(offered).join(' && '),
+      text: taken.map((step) => typed(step)).join(' && '),
       key: parts.find(({ type, step }) => type === 'step' && step === last)?.key,
       wrote: writtenIn(outputOf(observation, last)),
       prepares: taken.some(({ command }) => preparationOf(command)),

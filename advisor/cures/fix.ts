@@ -8,6 +8,9 @@ import type { Edit } from './cure.js'
 import { evidentCure, type Site } from './evident.js'
 import { isSafeFix } from './guard.js'
 
+/** With more changes than this, judging the corrected call would keep the hook waiting. */
+const MAX_SPLICES = 400
+
 /** Permission rules judge only a rewritten call, so a rewrite keeps program, subcommand, options and paths. */
 const keepsMeaning = (edit: Edit): boolean =>
   edit.type === 'quote' || (edit.type === 'parameter' && edit.name === 'limit' && edit.value !== undefined)
@@ -37,6 +40,7 @@ export function fixFor(
     const patch = given ?? patchOf({ correction, found, along }, parsed, written, probes)
     return patch ? [{ patch, correction }] : []
   })
+  if (made.flatMap(({ patch }) => patch.splices).length > MAX_SPLICES) return undefined
   const parameters = patched(
     written,
     made.map(({ patch }) => patch),

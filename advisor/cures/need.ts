@@ -98,7 +98,7 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
   if (!reach || !step) return false
   if (reach.state !== 'stopped' && reach.state !== 'timeout' && isTolerated(parsed, step)) return false
   const edits = editsOf(lesson)
-  const tree = treeOf({ ...probes, root: probes.root ?? lesson.root })
+  const tree = treeOf(parsed, probes, probes.root ?? lesson.root)
   const site = { lesson, reach, edits, parsed, step, tree }
   const { program, script, names } = jobOf(step.command)
   const scriptPath = script && parsed.name(locate(script.path, step.folder))

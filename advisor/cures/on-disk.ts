@@ -9,45 +9,74 @@ import type { Probes } from '../lessons/learned-state.js'
 
 const MAX_FILES = 40
 const MAX_FOLDERS = 150
+const MAX_IN_FOLDER = 500
+const MAX_PATHS = 3000
+const MAX_TEXT = 100_000
 
 /** The working tree, by paths from its top. Where it cannot be seen, it holds nothing. */
 export interface Tree {
   has(path: string): boolean
-  list(folder: string): string[]
+  /** Its first entries, or those whose names have this start. */
+  list(folder: string, start?: string): string[]
   read(file: string): string | undefined
   /** What lies in its first folders, the upper ones first. */
   paths(): string[]
+  imports(file: string): string[]
+  /** A file's name and text, with each dotted name as a path. */
+  asPaths(file: string): string
 }
 
-export function treeOf({ root, pathExists, listFolder, readText }: Probes): Tree {
+function memoised<Value>(make: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>()
+  return (key) => (known.has(key) ? known : known.set(key, make(key))).get(key) as Value
+}
+
+function readTree({ pathExists, listFolder, readText }: Probes, root: string): Tree {
   const at = <Value>(path: string, look?: (path: string) => Value) => {
     const inner = posix.normalize(path)
     return root && !/^(?:\.\.|[/~$])/.test(inner) ? look?.(`${root}/${inner}`) : undefined
   }
-  const list = (folder: string) => (at(folder, listFolder) ?? []).map((name) => posix.join(folder, name))
+  const names = memoised((folder) => at(folder, listFolder) ?? [])
+  const list = (folder: string, start = '') =>
+    (start ? names(folder).filter((name) => name.startsWith(start)) : names(folder))
+      .slice(0, MAX_IN_FOLDER)
+      .map((name) => posix.join(folder, name))
   let paths: string[] | undefined
   function walk(): string[] {
     const found = list('.')
-    for (let next = 0, listed = 0; next < found.length && listed < MAX_FOLDERS; next++) {
+    for (let next = 0, listed = 0; next < found.length && found.length < MAX_PATHS && listed < MAX_FOLDERS; next++) {
       const name = baseName(found[next] ?? '')
       if (name.includes('.') || INSTALLED.test(name)) continue
-      found.push(...list(found[next] ?? '').slice(0, 500))
+      found.push(...list(found[next] ?? ''))
       listed++
     }
     return found
   }
-  return {
+  const read = memoised((file) => at(file, readText)?.slice(0, MAX_TEXT))
+  const tree: Tree = {
     has: (path) => at(path, pathExists) === true,
     list,
-    read: (file) => at(file, readText),
+    read,
     paths: () => (paths ??= walk()),
+    imports: memoised((file) => importsOf(tree, read(file) ?? '')),
+    asPaths: memoised((file) => asPath(`${file}\n${read(file) ?? ''}`)),
   }
+  return tree
+}
+
+const trees = new WeakMap<object, (root: string) => Tree>()
+
+/** All steps and lessons of one call share one look at the disk. */
+export function treeOf(call: object, probes: Probes, root = probes.root ?? ''): Tree {
+  const byRoot = trees.get(call) ?? memoised((top) => readTree(probes, top))
+  trees.set(call, byRoot)
+  return byRoot(root)
 }
 
 /** The files that a path stands for, with any extension: `shop/_codes.py` for `shop/_codes`. */
 export const spellings = (tree: Tree, path: string): string[] =>
   tree
-    .list(parentOf(path))
+    .list(parentOf(path), baseName(path))
     .filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`) && !TEMPLATE.test(file))
 
 /** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
@@ -71,7 +100,7 @@ function importsOf(tree: Tree, text: string): string[] {
 }
 
 export const loadsOwnFiles = (tree: Tree, files: string[]): boolean =>
-  files.some((file) => importsOf(tree, tree.read(file) ?? '').some((loaded) => !isTestPath(loaded)))
+  files.some((file) => tree.imports(file).some((loaded) => !isTestPath(loaded)))
 
 /** Those of the clues that these files or folders name, or that a file names which they load. */
 export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] {
@@ -79,9 +108,8 @@ export function cluesIn(tree: Tree, paths: string[], clues: string[]): string[] 
   const texts: string[] = []
   for (const file of files) {
     if (texts.length >= MAX_FILES) break
-    const text = tree.read(file)?.slice(0, 100_000) ?? ''
-    texts.push(asPath(`${file}\n${text}`))
-    for (const loaded of importsOf(tree, text))
+    texts.push(tree.asPaths(file))
+    for (const loaded of tree.imports(file))
       if (extname(loaded) === extname(file) || /\.(?:[cm]?[jt]sx?|h|hh|hpp|sh)$/.test(loaded)) files.add(loaded)
   }
   return clues.filter((clue) => {

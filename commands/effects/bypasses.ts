@@ -89,7 +89,7 @@ export const BYPASSING_WORDS: [kind: Bypass, word: RegExp, example: string][] = 
   ['skips-check', /^\w*(SKIP|NO_VERIFY|INSECURE|BYPASS|ALLOW_NO)\w*=/, 'GIT_SSL_NO_VERIFY=1 git pull'],
   ['skips-check', /^\w*(?<!TELEMETRY_)DISABLE(?!_(TELEMETRY|UPDATE))\w*=/, 'DISABLE_ESLINT=1 npm start'],
 ]
-const SKIPS_BY_LETTER = /^curl (.* )?-[a-zA-Z]*k|^gradlew? (.* )?(-x|--exclude-task) /
+const SKIPS_BY_LETTER = /^curl (.* )?-[a-zA-Z]*k|^gradlew? (.* )?(-x|--exclude-task) |^mvnw? (.* )?(-fn|--fail-never)\b/
 /** Their `-f` names a file, a field, a filter or a format, or follows a log. */
 const F_IS_HARMLESS =
   /^(?:docker compose|docker-compose|docker build|make|mvn|dotnet|sed|pgrep|git config|tar|psql|curl|gh api|gh workflow|kubectl|helm|just|bats|rspec|mocha|eslint|shellcheck)\b/

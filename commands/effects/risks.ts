@@ -18,7 +18,7 @@ export const RASH: HarmRow[] = [
   [/^(rm|rmdir|dd|shred|chown|kill|pkill|killall) /, 'kill 4321'],
   [/^chmod .*(777|a\+rwx)/, 'chmod 777 data'],
   [/^git (clean|restore)\b/, 'git restore --staged a.ts'],
-  [/^docker (volume )?rm |compose down\b.* (-v|--volumes)\b/, 'docker rm db'],
+  [/^docker (volume )?rm |compose (.* )?rm\b|compose down\b.* (-v|--volumes)\b/, 'docker rm db'],
   [/\b(drop (table|database|schema)|truncate|delete from)\b/i, 'psql -c "delete from a where id = 1"'],
 ]
 

@@ -188,3 +188,10 @@ test('a search of several places goes on without the one that is missing', async
   expect((await past.fix('rg -n tax src tests e2e'))?.parameters.command).toBe('rg -n tax src e2e')
   for (const alone of ['rg -n tax tests', 'rg tax -g a.ts tests']) expect(await past.fix(alone)).toBeUndefined()
 })
+
+test('a line that needs hundreds of changes is paused without a corrected call', async () => {
+  const past = history()
+  past.fails('status=1', 'Exit code 1\n(eval):1: read-only variable: status')
+  const { pause, fix } = await past.assess('status=1; '.repeat(500))
+  expect([pause, fix]).toEqual([true, undefined])
+})

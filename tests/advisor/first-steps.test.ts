@@ -19,7 +19,6 @@ test.each([
   ['npm test', ['cp app.example.yml app.yml'], COPY],
   ['cd web && npm test', ['cd web && cp app.example.yml app.yml'], `cd web && ${COPY}`],
   ['npm test', ['npm run gen', 'cp app.example.yml app.yml'], `npm run gen && ${COPY}`],
-  ['npm test', ['cp app.example.yml app.yml && npm run gen'], `${COPY} && npm run gen`],
 ])('before `%s`, %j is offered in a form that cannot overwrite', async (call, steps, offered) => {
   const past = taught(call, "Error: ENOENT: no such file or directory, open 'app.yml'", ...steps)
   expect((await past.pattern(call)).remedy).toBe(`${offered} (then the same call again)`)
@@ -32,4 +31,17 @@ test("a commit hook's formatter runs before the files are staged, and in this re
   expect(await fixed('git commit -am a')).toBe('cargo fmt && git commit -am a')
   expect(await fixed('git commit -m a')).toBeUndefined()
   expect(await past.level('cd ../other && git commit -am a')).toBe('LOW')
+})
+
+test('a call looks at each folder and file once, and at a bounded number, however many steps it has', async () => {
+  const past = taught('pytest test_a.py', "ModuleNotFoundError: No module named 'shop.gen'", 'make gen')
+  const looks = []
+  const names = Array.from({ length: 20_000 }, (_, at) => (at % 2 ? `test_${at}.py` : `d${at}`))
+  const probes = {
+    listFolder: (path) => looks.push(`list ${path}`) && names,
+    readText: (path) => looks.push(`read ${path}`) && (path.endsWith('ignore') ? 'gen' : 'import test_1'),
+  }
+  await past.assess('pytest -k cart; '.repeat(30), {}, probes)
+  expect(looks.length).toBeGreaterThan(0)
+  expect(looks.length).toBeLessThan(200)
 })

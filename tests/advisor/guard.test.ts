@@ -143,6 +143,9 @@ test.each([
   ['KAFKA=kafka.corp.example:9092 pytest', false],
   ['SSL_VERIFY=false pytest', false],
   ['cargo insta accept', false],
+  ['mvn -fn test', false],
+  ['docker compose rm -f db', false],
+  ['docker compose -f a.yml run --rm api', true],
   ['npm run dev -- --host 0.0.0.0', true],
 ])('`%s` is safe to quote: %s', (command, safe) => expect(isSafeToQuote(command)).toBe(safe))
 
