@@ -27,6 +27,9 @@ export const operandsOf = ({ program, words }: Job): string[] =>
     .map((at) => (words[at] ?? '').replace(/^-[^=]*=?/, ''))
     .filter((word) => !EVERYTHING.test(word) && !/^\w+=/.test(word))
 
+export const optionsIn = ({ program, words }: Job): string[] =>
+  meaningful(program, words).flatMap((at) => /^-[^=]+/.exec(words[at] ?? '') ?? [])
+
 /** `tests/test_cart.py` for `tests/test_cart.py::test_add`, and `store` for `./store/...`. A name gets a `?` in front. */
 export function targetsOf(job: Job, folder: string, name: (place: string) => string): string[] {
   // `cargo test --lib` is aimed at `lib.rs`.

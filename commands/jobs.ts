@@ -40,6 +40,9 @@ export function incidentalWords(program: string, word: string, next = ''): numbe
   return INCIDENTAL_SWITCHES.has(name) || OWN_SWITCHES.get(program)?.has(word) ? 1 : 0
 }
 
+/** Its value is a pattern for tests' names in most runners, and no path or module. */
+export const takesFilter = (option: string): boolean => /^(?:-[ktg]|-run|--grep|--filter|--example)$/.test(option)
+
 export const isIncidentalVariable = (name: string): boolean =>
   /^((NO|FORCE)_COLOR|\w+_TERM_COLOR|TERM|COLUMNS|DEBUG|VERBOSE|RUST_(LOG|BACKTRACE)|PYTHON(DONTWRITEBYTECODE|UNBUFFERED))$/.test(
     name,

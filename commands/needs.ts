@@ -77,7 +77,7 @@ export function jobOf(command: ShellCommand): Job {
 
 const ASKS =
   /^(?:--(?:help|version|collect-only|co|list[\w-]*|count|dry(?:-run)?|show-?[Cc]onfig|summary|tasks|show-only|setup-plan|fixtures|markers|no-run|(?:clear|clean)-?[Cc]ache)|-list)(?:=|$)/
-const ASKING_VERB = /^(?:help|version|list|ls|tasks|env|info|doctor|py_compile)$|^help:/
+const ASKING_VERB = /^(?:help|version|list|ls|tasks|env|info|doctor|py_compile)$|^help:|^list[_-]/
 
 /** It asks about the program or the project, and runs none of the project's code: `mvn -v`, `pytest --collect-only`. */
 export function onlyAsks(command: ShellCommand): boolean {
@@ -99,6 +99,14 @@ export function onlyAsks(command: ShellCommand): boolean {
     (/^(?:ruby|perl)$/.test(program) && words[0] === '-c')
   )
 }
+
+/** `-lm` and `-L lib` are the linker's, which `gcc -c` never starts. */
+export const hasNoUseFor = ({ args }: ShellCommand, option: string): boolean =>
+  /^-[lL]|^-Wl,|^-pthread$/.test(option) && args.some(({ value }) => /^-(?:[cES]|fsyntax-only)$/.test(value))
+
+/** Its interpreter reads no file of this kind: `node seed.ts`. */
+export const isForeignScript = ({ script }: Job): boolean =>
+  script?.interpreter === 'node' && /\.(?:[cm]?ts|[jt]sx)$/.test(script.path)
 
 /** `npm run lint --if-present` does not mind a missing script. */
 export const allowsForAbsence = ({ args }: ShellCommand): boolean =>
@@ -144,7 +152,7 @@ export function needsProject(command: ShellCommand): boolean {
   if (onlyAsks(command) || onlyReads(command) || setsUp(inner)) return false
   // `cargo install ripgrep` fetches it, unlike `cargo install --path .`.
   if (inner.program === 'cargo' && installs(inner) && !/--path| add /.test(inner.text)) return false
-  if (/^(?:cache|config)$/.test(inner.args[0]?.value ?? '')) return false
+  if (/^(?:cache|config|mod)$/.test(inner.args[0]?.value ?? '')) return false
   // `mvn validate` and `zig fmt` compile nothing.
   if (valuesOf(inner.args).some((word) => /^(?:validate|fmt|format)$/.test(word))) return false
   return reportsFaults(command) || valuesOf(inner.args).some((word) => WORKS_ON_PROJECT.test(word))
@@ -200,6 +208,9 @@ export const isLoadedByAll = (file: string): boolean =>
 
 /** A line that may load another file, in any language. */
 export const IMPORT_LINE = /\b(?:import|require\w*|use|from|include|load|source)\b/
+
+/** A file that is imported by its folder's name. */
+export const PACKAGE_ENTRY = /\/(?:__init__\.py|mod\.rs|init\.lua)$/
 
 /** Entries of an ignore file that no step has to make. */
 export const NO_OUTPUT = /cache|\.log$|^logs?$|coverage|DS_Store|^\.(?:idea|vscode|env)|\.py[co]$|\.swp$|^te?mp$/

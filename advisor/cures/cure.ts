@@ -70,6 +70,8 @@ export interface Reach {
   requires: string[]
   /** The cure sets the run up. A step with other settings than these has a way of its own. */
   settings?: string[]
+  /** The options that it was seen with, where any other may make it another job: `unzip -l` asks nothing. */
+  options?: string[]
   /** The fault lies in the step's form, whatever names it is given. */
   isOfForm: boolean
   state: Attempt['state']

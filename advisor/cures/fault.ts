@@ -1,15 +1,18 @@
 // Which steps have the fault that a cure removed, as far as their words tell. need.ts goes on to ask the disk.
 
-import { isInProject } from '../../commands/aims.js'
+import { isInProject, optionsIn } from '../../commands/aims.js'
+import { reportsFaults } from '../../commands/checks.js'
 import { installs } from '../../commands/effects/installs.js'
 import { cannotHang, followingOption, turnsPagerOff } from '../../commands/hangs.js'
 import { easesCheck } from '../../commands/harmless.js'
 import {
   allowsForAbsence,
+  hasNoUseFor,
   type Job,
   jobOf,
   needsProject,
   onlyAsks,
+  runsDeclaredTasks,
   runsOwnCode,
   settingsOf,
 } from '../../commands/needs.js'
@@ -25,7 +28,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
 import { breaksConvention } from './convention.js'
 import type { Edit, Reach } from './cure.js'
-import { firstStepOf, textsOf } from './edits.js'
+import { firstStepOf, textsOf, wordsAdded } from './edits.js'
 import { hasCure, isActivated } from './has-cure.js'
 import { stepsBefore, wordsOf } from './typed-step.js'
 
@@ -51,6 +54,8 @@ function coversJob(reach: Reach, edits: Edit[], step: Step): boolean {
   // The step that had to run first needs no first step.
   const first = firstStepOf(edits)
   if (first && (isRunBy(step, first) || installs(step.command))) return false
+  // Any check needs the packages, but `npm run docs` may be a plain `cat`.
+  if (first && runsDeclaredTasks(program) && !reportsFaults(step.command)) return false
   return others === 'project' ? needsProject(step.command) : others !== undefined
 }
 
@@ -70,10 +75,16 @@ function readies({ command, words }: Step, program: string): boolean {
 }
 
 /** It asks for no work, sets itself up in a way of its own, or cannot be left waiting. A hook stops it all the same. */
-function escapes({ state, launch, settings, requires }: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
+function escapes(
+  { state, launch, settings, options, requires }: Reach,
+  edits: Edit[],
+  parsed: ParsedCall,
+  step: Step,
+): boolean {
   const { command } = step
   if (state === 'stopped') return false
   if (runsOwnCode(command) || onlyAsks(command) || allowsForAbsence(command)) return true
+  if (edits.flatMap(wordsAdded).some((option) => hasNoUseFor(command, option))) return true
   // An activated environment does what a launcher does.
   const isReadied = () => stepsBefore(parsed, step).some((one) => readies(one, command.path))
   if (launch !== undefined && (isActivated(parsed, step) || isReadied())) return true
@@ -81,6 +92,7 @@ function escapes({ state, launch, settings, requires }: Reach, edits: Edit[], pa
   if (state === 'red' && wordsOf(step).some(easesCheck)) return true
   // `prove -Ilib` may well do what `prove -l` did.
   if (settings && settingsOf(command).some((name) => !settings.includes(name))) return true
+  if (options && optionsIn(jobOf(command)).some((option) => !options.includes(option))) return true
   // In `docker compose -f a.yml logs`, that option names a file.
   if (state === 'timeout' && requires.includes('-f') && !followingOption(command)) return true
   return state === 'timeout' && cannotHang(parsed.call, command, edits.flatMap(textsOf).some(turnsPagerOff))

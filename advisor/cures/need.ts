@@ -1,11 +1,11 @@
 // Whether a step that has a cure's fault would fail for it here and now.
 import { posix } from 'node:path'
-import { targetsOf } from '../../commands/aims.js'
-import { formats, reportsFaults } from '../../commands/checks.js'
+import { isName, targetsOf } from '../../commands/aims.js'
+import { formats, reportsFaults, takesManyTasks } from '../../commands/checks.js'
 import { commitsCode } from '../../commands/commit-traits.js'
 import { declaresScript } from '../../commands/declared-scripts.js'
 import { setsUp } from '../../commands/effects/installs.js'
-import { isEveryday, jobOf, onlyAsks } from '../../commands/needs.js'
+import { isEveryday, jobOf, onlyAsks, runsDeclaredTasks } from '../../commands/needs.js'
 import { isChore } from '../../observer/steps/complaints.js'
 import { plannedSteps } from '../../observer/steps/index.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
@@ -114,7 +114,10 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
   if (reach.spared.includes(names.join())) return false
   if (scriptPath && program !== reach.program) return reachesScript(reach, edits, scriptPath, tree)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false
-  if (reach.targets === 'any' || (isOwnJob(reach, step) && now.join() === reach.targets.join())) return true
+  // In `make docs test`, `docs` is another task, and no target of the tests.
+  const aimed = takesManyTasks(program) && runsDeclaredTasks(program) ? now.filter((one) => !isName(one)) : now
+  if (reach.targets === 'any' || (isOwnJob(reach, step) && [now, aimed].map(String).includes(String(reach.targets))))
+    return true
   // Without the manifest, nobody can tell which tasks it lacks.
   if (reach.others === 'undeclared') return probes.readText !== undefined && step.head.length > 1
   return reachesTargets(reach, edits, now, tree)

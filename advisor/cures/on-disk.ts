@@ -2,7 +2,7 @@
 import { extname, posix } from 'node:path'
 import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
 import { TEMPLATE } from '../../commands/jobs.js'
-import { IMPORT_LINE, INSTALLED } from '../../commands/needs.js'
+import { IMPORT_LINE, INSTALLED, PACKAGE_ENTRY } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
@@ -93,9 +93,9 @@ function importsOf(tree: Tree, text: string): string[] {
   )
   // Go names a folder.
   const folders = lines.flatMap((line) => /\/(\w+)"$/.exec(line)?.[1] ?? [])
+  const nameOf = (path: string) => baseName(PACKAGE_ENTRY.test(path) ? parentOf(path) : stemOf(path)).toLowerCase()
   const isLoaded = (path: string) =>
-    stemOf(path) !== path &&
-    (names.has(baseName(stemOf(path)).toLowerCase()) || folders.includes(baseName(parentOf(path))))
+    stemOf(path) !== path && (names.has(nameOf(path)) || folders.includes(baseName(parentOf(path))))
   return lines.length ? tree.paths().filter(isLoaded) : []
 }
 

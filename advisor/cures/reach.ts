@@ -1,11 +1,19 @@
 // How far a cure reaches: from one failure and its cure, which other steps are taken to have the same fault.
 
-import { isName, isPathLike, operandsOf, targetsOf } from '../../commands/aims.js'
+import { posix } from 'node:path'
+import { isName, isPathLike, operandsOf, optionsIn, targetsOf } from '../../commands/aims.js'
 import { compiles } from '../../commands/checks.js'
 import { turnsPagerOff } from '../../commands/hangs.js'
 import { testsPickedBy } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
-import { hasUnlikeJobs, isOutputOf, locatesToolchain, runsDeclaredTasks, startsService } from '../../commands/needs.js'
+import {
+  hasUnlikeJobs,
+  isForeignScript,
+  isOutputOf,
+  locatesToolchain,
+  runsDeclaredTasks,
+  startsService,
+} from '../../commands/needs.js'
 import { isOption, optionName, valuesOf } from '../../commands/options.js'
 import { hasTrait, isInterpreter } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
@@ -135,6 +143,15 @@ function alwaysHangs({ job, waited, isCheck }: Attempt, edits: Edit[]): boolean 
   )
 }
 
+/** A program without subcommands is told by its options what to do. A server or a check does the same with any. */
+const hasModes = ({ job, state, isCheck }: Attempt, edits: Edit[]): boolean =>
+  job.names[0] === job.program &&
+  !isCheck &&
+  state !== 'stopped' &&
+  addsOnly(edits) &&
+  !surrounds(edits) &&
+  !hasEdit(edits, 'first', 'parameter')
+
 /** A hook and a prompt are met in any folder. A watch mode or a server is one project's. */
 function isAnywhere({ job, state, traits, isCheck, blamed }: Attempt, edits: Edit[]): boolean {
   const saysNotToWait = stopsWaiting(edits) && !hasEdit(edits, 'parameter')
@@ -157,7 +174,7 @@ function changesLookup({ job, state, kind }: Attempt, edits: Edit[], pair?: Pair
 
 /** What a file would name if it needed the cure too: a variable, what was not found, or else what the error quotes. */
 function cluesFrom({ attempt, words }: Failed, edits: Edit[], lacked: string[]): string[] {
-  const { lines, error, state } = attempt
+  const { job, lines, error, state } = attempt
   const quoted = lacked.length || state === 'red' ? [] : quotedIn(error).filter((word) => !words.includes(word))
   // A test that needs `-tags integration` says `integration`.
   const values = edits.flatMap(
@@ -166,7 +183,8 @@ function cluesFrom({ attempt, words }: Failed, edits: Edit[], lacked: string[]):
   const variables = [...variablesIn(edits), ...(lines.join().match(/\b[A-Z]+_[A-Z_]+\b/g) ?? []).slice(0, 2)]
   // `django.core.exceptions.ImproperlyConfigured` is met by what imports `django`.
   const library = /\b([a-z]\w+)\.[a-z_.]+\.[A-Z]\w+: /.exec(lines.join())?.slice(1) ?? []
-  return [...variables, ...library, ...lacked, ...quoted.slice(0, 1), ...values]
+  const kind = isForeignScript(job) && !lacked.length && startsOtherwise(edits) ? [posix.extname(job.program)] : []
+  return [...kind, ...variables, ...library, ...lacked, ...quoted.slice(0, 1), ...values]
 }
 
 export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pair?: Pair): Reach {
@@ -201,6 +219,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
     launch: changesLookup(attempt, edits, pair) ? job.launch : undefined,
     place: isAnywhere(attempt, edits) ? undefined : place,
     requires: [...modesOf(failed, edits), ...required],
+    options: hasModes(attempt, edits) ? optionsIn(job) : undefined,
     settings: setsUp ? attempt.settings : undefined,
     isOfForm: (!hasStarted(attempt) && (isOfAnyName || required.length > 0)) || edits.some(handsOn),
     state,

@@ -1,8 +1,9 @@
 // A target that was only written wrongly: `a.rb::sums` for `a.rb -e sums`. The next one is put right in the same way.
 
 import { stemOf } from '../../commands/aims.js'
+import { takesFilter } from '../../commands/jobs.js'
 import { isManifest } from '../../commands/manifests.js'
-import { isOption } from '../../commands/options.js'
+import { hasLikeOption, isOption } from '../../commands/options.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Edit } from './cure.js'
 import { isNestedIn, spellings, type Tree } from './on-disk.js'
@@ -62,15 +63,27 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
   )
 }
 
+/** `-w` and `--workspace`, as far as spelling tells. */
+const isSameOption = (one: string, other: string): boolean =>
+  isOption(one) && (one === other || hasLikeOption([one], other) || hasLikeOption([other], one))
+
 /** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits. */
 export function fittedTo(edit: Edit, words: string[], tree: Tree, folder: string): Edit[] {
   if (edit.type !== 'reshape') return [edit]
-  const fitted = words.flatMap((word, at): (Edit & { type: 'replace' })[] => {
-    // `core` is wrong in `-p core`, and fine as a filter.
-    if (edit.after && words[at - 1] !== edit.after) return []
-    const right = word.replace(new RegExp(edit.from), edit.to)
-    const fits = right !== word && (word === edit.word || isBorneOut(edit, word, right, tree, folder))
-    return fits ? [{ type: 'replace', from: [word], to: right.split(' ') }] : []
+  const fitted = words.flatMap((written, at): (Edit & { type: 'replace' })[] => {
+    const [, joined = '', word = ''] = /^(--[\w-]+=)?(.*)$/s.exec(written) ?? []
+    const option = joined.slice(0, -1) || (words[at - 1] ?? '')
+    // `core` is wrong in `-p core`, and fine as a filter. A wrong module's name is fine in `-k cart`.
+    if (edit.after ? !isSameOption(option, edit.after) : joined || takesFilter(option)) return []
+    // What was wrong with `cart` is wrong with `cart.tests`.
+    const [below = ''] =
+      edit.to.endsWith('$1') && word.startsWith(edit.word)
+        ? (/^\.[\w.]+$/.exec(word.slice(edit.word.length)) ?? [])
+        : []
+    const name = below ? edit.word : word
+    const right = name.replace(new RegExp(edit.from), edit.to)
+    const fits = right !== name && (name === edit.word || isBorneOut(edit, name, right, tree, folder))
+    return fits ? [{ type: 'replace', from: [written], to: `${joined}${right}${below}`.split(' ') }] : []
   })
   // `go test a/x.go a/x_test.go` names the whole package, in its own way.
   return new Set(fitted.map(({ to }) => to.join())).size === fitted.length ? fitted : []

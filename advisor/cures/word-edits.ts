@@ -204,6 +204,8 @@ function withoutIncidentals(retry: Retry): Retry {
   const matters = (word: string) =>
     holds(word, blamed) ||
     suggested.includes(word) ||
+    // `--output-format` has taken the place of `--format`.
+    (blamed?.startsWith('--') && optionName(word).endsWith(optionName(blamed).slice(1))) ||
     error.includes(
       optionName(word)
         .replace(/^--(?=\w{4})/, '')

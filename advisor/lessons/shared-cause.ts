@@ -1,5 +1,6 @@
 import { runsAScript } from '../../commands/head.js'
 import { inlineCode } from '../../commands/inline-code.js'
+import { hasTrait } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { hasTag, SETUP_TAGS, signatureOf } from '../../observer/errors/index.js'
 import { fingerprint, remember } from '../../toolcall/bounded.js'
@@ -178,11 +179,13 @@ export function sharedPart(
 }
 
 /** Whether what a fix added is likely to be missed by the next call too, whatever that is aimed at. */
-function lackLasts({ words, steps: between }: OpenFailure, { message }: Lesson, steps: Step[]): boolean {
+function lackLasts({ head, words, steps: between }: OpenFailure, { message }: Lesson, steps: Step[]): boolean {
   // `git push -u` gives a branch its upstream for good.
   if (between.length || hasTag(message, 'no-upstream', 'passing-state')) return false
   // BSD `sed -i s/a/b/ f.ts` lacks a `''`, takes `f.ts` for its script, and so names a file that is not at fault.
-  return !steps.length || !speaksOf(message, words) || steps.some((step) => step.words.includes(''))
+  if (!steps.length || steps.some((step) => step.words.includes(''))) return true
+  // `--pcre2` is what one pattern needed.
+  return !speaksOf(message, words) && !hasTrait(head[0] ?? '', 'searches')
 }
 
 /** `aws s3 list` is called invalid and `aws s3 ls` works. With operands, `yarn install` is wrong only when given some. */

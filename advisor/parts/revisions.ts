@@ -4,12 +4,16 @@ import { hasTag } from '../../observer/errors/index.js'
 import { type FoundPart, part } from './part.js'
 import type { Step } from './steps.js'
 
+/** In `git log --grep master`, the name is only a word. */
+const SEARCHES = ['--grep', '--author', '-S', '-G', '-m']
+
 /** `master` in `git diff master...HEAD` or `master~2`. Any other name that is unknown now may come with the next fetch. */
 export function revisionParts({ command, head: [program = '', verb = ''], words }: Step): FoundPart[] {
-  if (!gitOf(command) || !takesRevisions(verb) || command.remote || command.directories.length) return []
+  const git = gitOf(command)
+  if (!git || !takesRevisions(verb) || command.remote || command.directories.length) return []
   const operands = words
     .slice(0, words.includes('--') ? words.indexOf('--') : undefined)
-    .filter((word) => word[0] !== '-')
+    .filter((word) => word[0] !== '-' && !git.options.values(...SEARCHES).some(({ value }) => value === word))
   const remote = hasStepTrait([program, verb], 'namesRemoteBranches') ? `${operands[0]}/` : ''
   return operands.flatMap((word) =>
     word

@@ -1,3 +1,4 @@
+import { isEveryday } from '../../commands/needs.js'
 import { sanitiseCall } from '../../secrets/sanitise.js'
 import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
@@ -145,12 +146,13 @@ function isWorthAPause(
   // An option that leads to another folder is of no use from there.
   const isHere = !found.step || lesson.folder === undefined || lesson.folder === parsed.name(placeOf(found.step))
   const isUsage = lesson.kind.startsWith('unknown-') || lesson.part.type === 'command' || lesson.part.type === 'program'
+  const isOfOwnOption = lesson.kind === 'unknown-option' && found.step && !isEveryday(found.step.command)
+  const hasExample = lesson.remedy !== undefined && (lesson.kind === 'blocked' || isOfOwnOption)
   const adds = correction && isHere && (correction.edits.every(onlyAdds) || isUsage)
   return (
     reason === 'cured' ||
     lesson.part.type === 'syntax' ||
-    (lesson.basis === 'named' &&
-      (adds || (lesson.kind === 'blocked' && (lesson.remedy !== undefined || lesson.streak > 1))))
+    (lesson.basis === 'named' && (adds || hasExample || (lesson.kind === 'blocked' && lesson.streak > 1)))
   )
 }
 

@@ -43,7 +43,7 @@ export const startupLine = (lines: string[]): string | undefined => lines.find(c
 export const openingError = (output: string): string | undefined =>
   linesOf(output.slice(0, 600))
     .slice(0, 1)
-    .find((line) => /^(?:[\w.-]+: )?(?:error|fatal): \S/i.test(line))
+    .find((line) => /^(?:[\w.-]+: )?(?:error|fatal|failed): \S/i.test(line))
 
 const DENIES = /\b(?:no|not|cannot|missing|unknown|unrecogni[sz]ed|invalid|unexpected|unsupported)\b|n't/i
 /** One pass over the output spares most successes a closer look. */
@@ -114,7 +114,8 @@ export const writtenIn = (output: string): string[] =>
 
 const WAITS =
   /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port |(?:localhost|\.[01]):\d)|ready in \d|Local: +http|did not exit/i
-const PROMPTS = /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|password.*:$|^\? |\?$|^\w*>+$|^\(\w+\)$/i
+const PROMPTS =
+  /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|[\])]:$|\[y\]es|password.*:$|^\? |\?$|^\w*>+$|^\(\w+\)$/i
 
 /** Whether an output shows that its program was waiting, and not working, when it was ended. */
 export function showsWaiting(output: string): boolean {

@@ -985,6 +985,102 @@ const CURES = {
     {},
     { 'python b.py': 'uv run python b.py', 'uv run python b.py': 'pass' },
   ],
+  'a library, only for a run that links': [
+    ['cc orbit.c -o orbit', "orbit.c:(.text+0x23): undefined reference to `pow'", 'cc orbit.c -o orbit -lm'],
+    { 'orbit.c': 'pow(2, 3);' },
+    { 'cc -O2 orbit.c -o orbit': 'cc -O2 orbit.c -o orbit -lm', 'cc -c orbit.c': 'pass' },
+  ],
+  'an answer to a prompt, not for the other modes of a program without subcommands': [
+    ['bake a.pak', `${TIMEOUT}\nreplace a.txt? [y]es, [n]o:`, 'bake -o a.pak'],
+    {},
+    { 'bake b.pak': 'pause', 'bake -l b.pak': 'pass' },
+  ],
+  'an install, for checks and not for any other script': [
+    ['npm run render', "Error: Cannot find module 'money'", 'npm install', 'npm run render'],
+    { 'package.json': '{}', '.gitignore': 'node_modules' },
+    { 'npm run render': 'npm install && npm run render', 'npm run docs': 'pass' },
+  ],
+  'a build, only for the tests that import its package': [
+    [
+      'pytest tests/test_a.py',
+      "E   ModuleNotFoundError: No module named 'fast._core'\n1 error in 0.1s",
+      'make ext',
+      ['pytest tests/test_a.py', PYTEST_OK],
+    ],
+    {
+      'fast/__init__.py': 'import fast._core',
+      'tests/test_a.py': 'import fast',
+      'tests/test_b.py': 'import fast',
+      'docs/test_links.py': 'import os',
+    },
+    { 'pytest tests/test_b.py': 'make ext && pytest tests/test_b.py', 'pytest docs': 'pass' },
+  ],
+  'the form of a module, but not of a filter': [
+    [
+      './manage.py test rooms',
+      "ModuleNotFoundError: No module named 'rooms'",
+      ['./manage.py test apps.rooms', 'Ran 1 test in 0.1s\n\nOK'],
+    ],
+    { 'apps/rooms/tests.py': '' },
+    { './manage.py test rooms.tests': './manage.py test apps.rooms.tests', './manage.py test -k rooms': 'pass' },
+  ],
+  'the value of an option in any spelling, unless a package has that name': [
+    [
+      'npm test -w booking',
+      'npm error No workspaces found:\nnpm error   --workspace=booking',
+      ['npm test -w apps/booking', '# pass 1\n# fail 0'],
+    ],
+    { 'apps/booking/package.json': '{"name":"seats"}', 'apps/admin/package.json': '{"name":"admin"}' },
+    { 'npm test --workspace=booking': 'npm test --workspace=apps/booking', 'npm test -w admin': 'pass' },
+  ],
+  'a renamed option that only says how to show the result': [
+    [
+      'ruff check --format=concise',
+      "error: unexpected argument '--format' found",
+      'ruff check --output-format=concise',
+    ],
+    {},
+    { 'ruff check --format=json a.py': 'ruff check --output-format=json a.py' },
+  ],
+  'another interpreter, for the scripts in a language that the first cannot read': [
+    ['node seed.ts', 'SyntaxError: Missing initializer in const declaration', 'npx tsx seed.ts'],
+    {},
+    { 'node export.ts': 'pause', 'node clean.js': 'pass' },
+  ],
+  'the attempt that worked, after one that failed behind a pipe': [
+    [
+      'alembic heads 2>&1 | tail',
+      "FAILED: No 'script_location' key found in configuration.",
+      ['alembic -c db/alembic.ini heads 2>&1 | tail', "FAILED: Path doesn't exist: migrations."],
+      ['cd db && alembic heads 2>&1 | tail', 'a1 (head)'],
+    ],
+    { 'db/alembic.ini': '' },
+    { 'alembic heads': 'pause', 'alembic list_templates': 'pass' },
+  ],
+  'the task that ran the tests, after one that had nothing to do': [
+    [
+      'make test',
+      "make: *** No rule to make target 'test'.  Stop.",
+      ['make tests', "make: Nothing to be done for 'tests'."],
+      ['make check', PYTEST_OK],
+    ],
+    { Makefile: 'check:' },
+    { 'make test': 'make check' },
+  ],
+  'the name of a branch, but not in a search of the log': [
+    [
+      'git diff master...HEAD',
+      "fatal: ambiguous argument 'master...HEAD': unknown revision or path not in the working tree.",
+      'git diff trunk...HEAD',
+    ],
+    {},
+    { 'git log master..HEAD': 'git log trunk..HEAD', 'git log --grep master': 'pass' },
+  ],
+  'nothing from an option that one pattern needed': [
+    ["rg -n '(?<!a)b' src", 'error: look-around is not supported', "rg -n --pcre2 '(?<!a)b' src"],
+    {},
+    { 'rg -n cart src': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},

@@ -30,6 +30,11 @@ export const verdicts: Shape[] = [
         'Error: no test specified',
         'error: no tests found; create a target in the Tests directory',
       ],
+      // A folder of that name stands in for the target.
+      [
+        /^g?make: (?:Nothing to be done for .tests?.|.tests?. is up to date)\.$/,
+        "make: Nothing to be done for 'tests'.",
+      ],
     ],
   },
   {
