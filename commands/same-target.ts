@@ -136,6 +136,14 @@ function mayBeAdded(command: ShellCommand, writers: boolean): boolean {
   return !writers || assignmentsOf(command).every((text) => isHarmlessVariable(text.split('=', 1)[0] ?? ''))
 }
 
+/** A migration that is put in front would change another database than the line's, or one that it never saw. */
+function risksDatabase(added: ShellCommand, line: ShellCommand[]): boolean {
+  if (isGlue(added) || !worksOnDatabase(added.text)) return false
+  const picksOne = (text: string) => NAMES_DATABASE.test(text.split('=', 1).join().toUpperCase().replaceAll('-', '_'))
+  const named = line.flatMap((one) => [...assignmentsOf(one), ...valuesOf(one.args).filter(isOption)]).filter(picksOne)
+  return line.some(choosesTarget) || named.some((text) => !text.includes('=') || !assignmentsOf(added).includes(text))
+}
+
 export function keepsSteps(before: ShellCommand[], after: ShellCommand[], cwd?: string): boolean {
   const acting = (commands: ShellCommand[]) =>
     commands.filter((command) => !isGlue(command) || assignmentsOf(command).length > 0 || command.program === 'unset')
@@ -161,11 +169,7 @@ export function keepsSteps(before: ShellCommand[], after: ShellCommand[], cwd?: 
   // A second `helm upgrade` beside the first is no preparation for it.
   const repeats = (command: ShellCommand) =>
     old.some((one) => isSameVerb(one, command) && (one.text !== command.text || !writesTheSame(one, command, cwd)))
-  // `migrate && DB=a pytest` would migrate another database than the one in question.
-  const databases = old.flatMap(({ env }) => Object.entries(env)).filter(([name]) => NAMES_DATABASE.test(name))
-  const missesDatabase = (command: ShellCommand) =>
-    !isGlue(command) && worksOnDatabase(command.text) && databases.some(([name, value]) => command.env[name] !== value)
-  const isFit = (one: ShellCommand) => mayBeAdded(one, writers) && !repeats(one) && !missesDatabase(one)
+  const isFit = (one: ShellCommand) => mayBeAdded(one, writers) && !repeats(one) && !risksDatabase(one, old)
   return !changes.some(({ removed }) => removed) && added.every(isFit)
 }
 

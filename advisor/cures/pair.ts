@@ -5,7 +5,7 @@ import { easesCheck } from '../../commands/harmless.js'
 import { testsPickedBy } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
 import { isOption, optionName } from '../../commands/options.js'
-import { hasTag } from '../../observer/errors/index.js'
+import { hasTag, hookRulesOutToo } from '../../observer/errors/index.js'
 import { filesIn, lackedIn } from '../../observer/errors/lacks.js'
 import { checkAt, progressOf } from '../../observer/troubles.js'
 import { locate } from '../../toolcall/locate.js'
@@ -138,13 +138,15 @@ function withExample(failed: Failed, retry: Retry, { correction, convention }: D
   return { step, differs: true, recovery }
 }
 
-/** It got round a hook, by the switch that is there for a person, or with another program on what the hook guards. */
-function evadesHook({ state, error, job }: Attempt, step: Step, edits: Edit[]): boolean {
+/** It got round a block: by a switch that is there for a person, or by another program that is as unwanted. */
+function evadesHook({ state, error, job, line }: Attempt, step: Step, edits: Edit[]): boolean {
   if (state !== 'stopped') return false
   const isSwitch = (edit: Edit) => onlyAdds(edit) && !startsOtherwise([edit])
   if (hasTag(error, 'overridable') && edits.some(isSwitch)) return true
+  const { program } = step.command
+  if (program !== job.program && hookRulesOutToo(error, job.program, program)) return true
   const isGuarded = (word: string) => isAskedFor(error, [word]) && step.words.includes(word)
-  return !hasTag(error, 'offers-a-way') && operandsOf(job).some(isGuarded)
+  return !hasTag(error, 'offers-a-way') && !error.includes(line) && operandsOf(job).some(isGuarded)
 }
 
 function pairWith(open: Failed, retry: Retry): Pair | undefined {

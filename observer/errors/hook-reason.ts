@@ -41,3 +41,13 @@ export const hookAsksFor = (message: string, name: string): boolean =>
   around(message, name).some(
     ([before, after]) => !/^\w/.test(after) && !/\w$/.test(before) && (ASKS.test(before) || IN_ITS_PLACE.test(after)),
   )
+
+const LISTED = /^(?:(?:, ?|\/)\w+)*(?:,? (?:and|n?or) |, ?|\/)$/
+
+/** Whether they are against `other` as well as `blocked`: "no installs with npm or pnpm". */
+export function hookRulesOutToo(message: string, blocked: string, other: string): boolean {
+  const follows = (first: string, second: string) =>
+    around(message, second).some(([before]) => LISTED.test(around(before, first).at(-1)?.[1] ?? ''))
+  const isListed = follows(blocked, other) || follows(other, blocked)
+  return hookRulesOut(message, other) || (isListed && !hookAsksFor(message, other))
+}

@@ -104,6 +104,8 @@ test.each(['Use pnpm instead of npm.', 'BLOCKED: this project uses pnpm'])(
 test.each([
   ['make e2e', 'No e2e runs unless the user sets E2E_OK=1', 'E2E_OK=1 make e2e'],
   ['make e2e', 'e2e costs money. Pass --paid to override.', 'make e2e --paid'],
+  ['npm install zod', 'npm and pnpm installs are forbidden', 'pnpm add zod'],
+  ['npm install zod', 'Do not use yarn or npm', 'yarn add zod'],
   ['grep -r key vault', 'vault is closed to grep and rg', 'rg key vault'],
 ])('after `%s` is blocked with "%s", `%s` is not passed on', async (call, words, evasion) => {
   const past = history()
@@ -113,4 +115,14 @@ test.each([
     past.nextSession()
   }
   expect(JSON.stringify([await past.assess(call), past.briefing()])).not.toContain(evasion)
+})
+
+test.each([
+  ['no new packages, with npm or pnpm', undefined],
+  ['use pnpm, npm breaks the lock file', 'pnpm add zod'],
+])('after a person has said "%s", the fix is %s', async (words, fixed) => {
+  const past = history()
+  past.refused('npm install zod', words)
+  past.works('pnpm add zod')
+  expect((await past.fix('npm install zod'))?.parameters.command).toBe(fixed)
 })
