@@ -150,8 +150,11 @@ function read(program: string, argv: ShellWord[]): { operands: string[]; filters
 
 type Found = Omit<Check, 'kind'> & { kind: CheckKind | 'format' | undefined }
 
+/** A project's script without an ending: `bin/test`, `script/lint`. */
+const OWN_SCRIPT = /^(?:\.\/)?(?:bin|scripts?)\/[\w-]+$/
+
 function foundIn(command: ShellCommand): Found[] {
-  const script = scriptOf(command)
+  const script = scriptOf(command) ?? OWN_SCRIPT.exec(command.path)?.[0]
   const isInterpreted = script !== undefined && script !== command.path && !TASKS_OF.has(command.program)
   const words = valuesOf(command.argv)
   const checker = CHECKERS_OF.get(command.program)?.find(({ name }) => {
@@ -172,7 +175,9 @@ function foundIn(command: ShellCommand): Found[] {
   const tasks = TASKS_OF.get(program)
   if (!tasks) {
     const isOneFile = /^test_|[._](test|spec)\./.test(program)
-    return script ? [{ kind: kindOfTask(program), name: program, only: narrowed(isOneFile ? [script] : operands) }] : []
+    return script
+      ? [{ kind: kindOfTask(baseName(program)), name: program, only: narrowed(isOneFile ? [script] : operands) }]
+      : []
   }
   if (program === 'go' && operands[0] === 'test' && words.includes('-c'))
     return [{ kind: 'build', name: 'go test -c', only: [] }]

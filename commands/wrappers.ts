@@ -50,7 +50,11 @@ export const WRAPPERS: [names: string, syntax: Wrapper, example: string][] = [
 
 const SYNTAX = new Map(WRAPPERS.flatMap(([names, syntax]) => names.split(' ').map((name) => [name, syntax] as const)))
 
-export const programName = (path: string): string => baseName(path).replace(/\.exe$/, '')
+/** A project's `bin/test` keeps its folder, or it would be taken for the shell's `test`. */
+export function programName(path: string): string {
+  const isOwnTest = path.endsWith('/test') && !/^(?:\/usr)?\/bin\/test$/.test(path)
+  return isOwnTest ? path.split('/').slice(-2).join('/') : baseName(path).replace(/\.exe$/, '')
+}
 
 export interface Unwrapped {
   /** The wrapped program and its arguments. */

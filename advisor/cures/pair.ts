@@ -20,7 +20,16 @@ import { firstSteps, stepsTaken, wayToBranch } from './between.js'
 import { isAboutBranch } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
 import { type Difference, differenceOf, isAskedIn } from './difference.js'
-import { hasEdit, onlyAdds, startsOtherwise, stopsWaiting, surrounds, wordsAdded } from './edits.js'
+import {
+  hasEdit,
+  onlyAdds,
+  startsOtherwise,
+  stopsWaiting,
+  surrounds,
+  textsOf,
+  variablesIn,
+  wordsAdded,
+} from './edits.js'
 import { mayBeShown, portableText, shown } from './example.js'
 import { isBypass, isSafeToQuote } from './guard.js'
 import { hasStarted } from './other-targets.js'
@@ -41,6 +50,8 @@ export interface Pair {
   differs?: boolean
   /** The same step was given its answers, or sent to the background by its line. */
   unattended?: boolean
+  /** Its recovery names variables without their values. */
+  withheld?: boolean
   /** The same step passed with nothing changed. */
   byItself?: boolean
 }
@@ -149,6 +160,22 @@ function evadesHook({ state, error, job, line }: Attempt, step: Step, edits: Edi
   return !hasTag(error, 'offers-a-way') && !error.includes(line) && operandsOf(job).some(isGuarded)
 }
 
+/** A credential or another machine is never passed on. That a check needs the variable which its error names can be. */
+function withoutValues({ attempt }: Failed, step: Step, edits: Edit[]): Pair | undefined {
+  const blanks = variablesIn(edits).map((name) => `${name}=…`)
+  const isAllAsked = blanks.length === edits.length && blanks.every((blank) => isAskedIn(attempt, [blank]))
+  const isWithheld = (edit: Edit) => textsOf(edit).some((text) => !isSafeToQuote(`${text} true`))
+  // The guard still takes a blank for a credential or a machine, so it gets into no corrected call.
+  if (!attempt.isCheck || !isAllAsked || !edits.some(isWithheld) || isSafeToQuote(`${blanks.join(' ')} true`))
+    return undefined
+  const correction = {
+    edits: blanks.map((text) => ({ type: 'variable', text }) as const),
+    program: step.command.program,
+    added: blanks,
+  }
+  return { step, withheld: true, recovery: { text: `${blanks.join(' ')} ${attempt.line}`, correction } }
+}
+
 function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const { observation, parsed, step, part } = retry
   const { attempt, folder = '.' } = open
@@ -181,7 +208,8 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
   if (state === 'stopped' && hasTag(error, 'against-cd') && attempt.entered.length && !step.command.directories.length)
     return { ...withExample(failed, retry, difference), afterCd: true }
-  return correction || isWorthShowing(failed, retry) ? withExample(failed, retry, difference) : undefined
+  const isWorthIt = correction || isWorthShowing(failed, retry)
+  return isWorthIt ? (withoutValues(failed, step, edits) ?? withExample(failed, retry, difference)) : undefined
 }
 
 /** The first step of a call that did the job of a failed one. */
@@ -192,7 +220,7 @@ export function pairOf(failed: Failed, observation: Observation, parsed: ParsedC
     // What else the line did has no bearing on a copied template, or on `--no-edit` after `git merge --abort`.
     const isCopy = pair.first?.every(({ copies }) => copies)
     const endsHang = failed.attempt.state === 'timeout' && stopsWaiting(pair.recovery?.correction?.edits ?? [])
-    const isRash = isCopy || endsHang ? !isSafeToQuote(typed(step)) : isBypass(observation)
+    const isRash = !pair.withheld && (isCopy || endsHang ? !isSafeToQuote(typed(step)) : isBypass(observation))
     return (pair.recovery || pair.differs) && (isRash || failed.attempt.askedConsent) ? { step } : pair
   }
   return undefined

@@ -1081,6 +1081,11 @@ const CURES = {
     {},
     { 'rg -n cart src': 'pass' },
   ],
+  'a script named test, which is not the shell’s': [
+    ['pytest tests/test_a.py', "E KeyError: 'SANDBOX'\n1 error in 0.1s", ['bin/test tests/test_a.py', PYTEST_OK]],
+    { 'bin/test': '' },
+    { 'pytest tests/test_b.py': 'bin/test tests/test_b.py', 'test -f tests/test_b.py': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},
@@ -1143,14 +1148,14 @@ const CURES = {
     {},
     { 'tail b.txt | cat -A': 'pass' },
   ],
-  'nothing that names another host': [
+  'no corrected call that names another host': [
     [
       'pytest',
       "E   KeyError: 'DATABASE_URL'\n1 error in 0.1s",
       ['DATABASE_URL=postgres://db.example.com/shop pytest', PYTEST_OK],
     ],
     {},
-    { 'pytest -x': 'pass' },
+    { 'pytest -x': 'pause' },
   ],
 }
 
@@ -1429,4 +1434,16 @@ test('a lesson names its step, and not the start of its script', () => {
   const script = `mkdir -p notes\ncat > notes/a.txt <<'EOF'\n${'some text\n'.repeat(12)}EOF\nfrob load <<'EOF'\nrows\nEOF`
   past.fails(script, 'Exit code 1\nfrob: the widget is out of sorts')
   expect(past.lessons({ all: true })).toMatchObject([{ subject: '`frob load`', example: 'frob load' }])
+})
+
+test.each([
+  ['SESSION_SECRET', 'kV93hdTq0sLw7'],
+  ['DATABASE_URL', 'postgres://db.example.com/shop'],
+])('tests that need %s are paused with its name, and never its value', async (name, value) => {
+  const past = taught(['pytest', `E KeyError: '${name}'\n1 error in 0.1s`, [`${name}=${value} pytest`, PYTEST_OK]])
+  const assessment = await past.assess('pytest -x')
+  expect(assessment).toMatchObject({ pause: true, patterns: [{ remedy: `${name}=… pytest` }] })
+  expect(assessment.fix).toBeUndefined()
+  expect(JSON.stringify([assessment, past.briefing(), past.lessons()])).not.toContain(value)
+  expect(await answer(past, `${name}=local pytest -x`)).toBe('pass')
 })
