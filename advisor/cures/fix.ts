@@ -5,8 +5,10 @@ import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type Cure, type Patch, patched, patchOf } from './apply.js'
 import type { Edit } from './cure.js'
+import { hasEdit } from './edits.js'
 import { evidentCure, type Site } from './evident.js'
-import { isSafeFix } from './guard.js'
+import { isSafeFix, keepsTarget } from './guard.js'
+import { isAssignment } from './typed-step.js'
 
 /** With more changes than this, judging the corrected call would keep the hook waiting. */
 const MAX_SPLICES = 400
@@ -25,6 +27,12 @@ export function evidentMending(site: Site): Mending[] {
   const correction = { edits: Array.isArray(made) ? made : [], program: '', added: [], evidence: [] }
   const patch = Array.isArray(made) ? undefined : { splices: [], parameters: {}, ...made }
   return [{ correction, found: site.found, patch }]
+}
+
+/** A step that is put in front also runs under what earlier calls have exported, such as another database. */
+function inItsShell({ call, exported }: ParsedCall, parameters: Call['parameters']): Call {
+  const setup = exported.map((text) => (isAssignment(text) ? `export ${text}` : text))
+  return { ...call, parameters: { ...parameters, command: [...setup, parameters.command].join('\n') } }
 }
 
 /** The call with every cure made. `written` is its input with no secret taken out and nothing cut. */
@@ -47,6 +55,8 @@ export function fixFor(
   )
   if (isDeepStrictEqual(parameters, written) || !isSafeFix({ ...parsed.call, parameters: written }, parameters))
     return undefined
+  const addsStep = made.some(({ correction }) => hasEdit(correction.edits, 'first'))
+  if (addsStep && !keepsTarget(inItsShell(parsed, written), inItsShell(parsed, parameters))) return undefined
   return {
     parameters,
     action: made.every(({ correction }) => correction.edits.length > 0 && correction.edits.every(keepsMeaning))

@@ -45,3 +45,11 @@ test('a call looks at each folder and file once, and at a bounded number, howeve
   expect(looks.length).toBeGreaterThan(0)
   expect(looks.length).toBeLessThan(200)
 })
+
+test('no migration is put in front once the session has exported a database', async () => {
+  const past = taught('pytest', 'OperationalError: no such table: users', 'alembic upgrade head')
+  past.works('export TZ=UTC')
+  expect((await past.fix('pytest'))?.parameters.command).toBe('alembic upgrade head && pytest')
+  past.works('export DATABASE_URL=postgres://localhost/other')
+  expect(await past.fix('pytest')).toBeUndefined()
+})
