@@ -92,6 +92,7 @@ export function onlyAsks(command: ShellCommand): boolean {
     (only === 'run' && hasTrait(program, 'nodePackages')) ||
     words.some((word, at) => ASKS.test(word) && !/^\d+$/.test(words[at + 1] ?? '')) ||
     ASKING_VERB.test(words[0] ?? '') ||
+    words.join(' ').endsWith('--target help') ||
     (/^(?:g?make|just|ninja)$/.test(program) && words.includes('-n')) ||
     (isShell(program) && words[0] === '-n') ||
     (program === 'ctest' && words.includes('-N')) ||
@@ -132,8 +133,9 @@ const SETTING =
 export function settingsOf(written: ShellCommand): string[] {
   const variables = Object.keys(unlaunched(written).env).map((name) => `${name}=`)
   const words = [...variables, ...valuesOf(written.args)]
-  // `git -c core.editor=true`, `pytest -o addopts=`
-  const isOverride = (word: string, at: number) => /^-[co]$/.test(word) && /^[\w.]+=/.test(words[at + 1] ?? '')
+  // `git -c core.editor=true`, `pytest -o addopts=`, `mocha -r setup.js`
+  const isOverride = (word: string, at: number) =>
+    /^-(?:[co] [\w.]+=|r \S+\.(?:[cm]?[jt]s|rb)$)/.test(`${word} ${words[at + 1]}`)
   return words.flatMap((word, at) => (isOverride(word, at) ? word : (SETTING.exec(word)?.[0] ?? []))).slice(0, 12)
 }
 

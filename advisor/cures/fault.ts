@@ -1,6 +1,6 @@
 // Which steps have the fault that a cure removed, as far as their words tell. need.ts goes on to ask the disk.
 
-import { isInProject, optionsIn } from '../../commands/aims.js'
+import { isInProject, optionsIn, pathOf } from '../../commands/aims.js'
 import { reportsFaults } from '../../commands/checks.js'
 import { installs } from '../../commands/effects/installs.js'
 import { cannotHang, followingOption, turnsPagerOff } from '../../commands/hangs.js'
@@ -112,7 +112,7 @@ function hasFault(reach: Reach, edits: Edit[], parsed: ParsedCall, step: Step): 
   return (
     !escapes(reach, edits, parsed, step) &&
     requires.every((option) => hasOption(words, option)) &&
-    edits.every((edit) => fits(edit, words) && !hasCure(edit, parsed, step))
+    edits.every((edit) => fits(edit, words) && !hasCure(edit, parsed, step, [reach.targets].flat().map(pathOf)))
   )
 }
 

@@ -39,7 +39,9 @@ export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { entri
     .map((line) => line.trim().replace(/^(?:\*\*)?\/|\/\**$/g, ''))
     .filter((entry) => /^[\w.*/-]+$/.test(entry) && !NO_OUTPUT.test(entry))
   const own = entries.filter((entry) => !INSTALLED.test(entry))
-  const likely = entries.filter((entry) => isOutputOf(first, entry) || tokensOf(stemOf(entry)).some(isNamed))
+  // `.venv/bin/python manage.py migrate` names `.venv`, and does not make it.
+  const isSpokenOf = (entry: string) => own.includes(entry) && tokensOf(stemOf(entry)).some(isNamed)
+  const likely = entries.filter((entry) => isOutputOf(first, entry) || isSpokenOf(entry))
   return { entries: [likely, own].find((some) => some.length) ?? entries, isGuess: !likely.length }
 }
 

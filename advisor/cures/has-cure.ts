@@ -29,7 +29,8 @@ function leadsTo(words: string[], path: string): boolean {
   return words.filter(isValue).map(placeIn).includes(placeIn(path))
 }
 
-export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
+/** `failedOn` holds what the failed step was aimed at: `--test export` did not do what `--features export` does. */
+export function hasCure(edit: Edit, parsed: ParsedCall, step: Step, failedOn: string[] = []): boolean {
   const words = wordsOf(step)
   const environment = environmentOf(parsed, step)
   const given = [...environment, ...words]
@@ -48,7 +49,7 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step): boolean {
   const added = wordsAdded(edit)
   const isLauncher = startsOtherwise([edit])
   const [, value] = /[ =](?!true|false)([a-z.][\w./-]{2,})$/i.exec(added.join(' ')) ?? []
-  if (value && !isLauncher && leadsTo(given, value)) return true
+  if (value && !isLauncher && !failedOn.includes(value) && leadsTo(given, value)) return true
   // A sourced script may set any variable.
   if (edit.type === 'variable') return sets(edit.text) || !environment.every(isAssignment)
   const option = added.find((word) => isOption(word) && word !== '--')

@@ -101,6 +101,9 @@ export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], t
   const picked = filesOf(now, targets)
   const told = sharesCause(reach, cluesOf(reach, edits, tree, old), picked, failed, tree)
   if (told !== undefined) return told
-  if (isOtherKind(now, old)) return false
+  // A suite that an option mended broke on some of its tests, and a run that leaves those out has no need of it.
+  const isLeftOut = (file: string) => isTestPath(file) && !now.some((path) => holds(path, file))
+  if (isOtherKind(now, old) || (wasWhole && !isAround(edits) && files.length > 0 && files.every(isLeftOut)))
+    return false
   return isOfForm ? hasSameForm || isCheck : isLikelyToo(reach, edits, picked, old)
 }

@@ -1086,6 +1086,53 @@ const CURES = {
     { 'bin/test': '' },
     { 'pytest tests/test_b.py': 'bin/test tests/test_b.py', 'test -f tests/test_b.py': 'pass' },
   ],
+  'a folder, where the compiler only printed its help': [
+    [
+      'npx tsc --noEmit | tail',
+      'Version 5.9.3\ntsc: The TypeScript Compiler - Version 5.9.3\n\nCOMMON COMMANDS',
+      'cd web && npx tsc --noEmit',
+    ],
+    { 'web/tsconfig.json': '{}' },
+    { 'npx tsc --noEmit': 'cd web && npx tsc --noEmit', 'npx tsc -p web --noEmit': 'pass' },
+  ],
+  'a feature that is named like the test which needs it': [
+    [
+      'cargo test --test export a',
+      'error[E0433]: cannot find `export` in `shop`\nerror: could not compile `shop`',
+      ['cargo test --features export --test export a', CARGO_OK],
+    ],
+    {},
+    { 'cargo test --test export b': 'cargo test --features export --test export b' },
+  ],
+  'a first step that runs from an ignored environment': [
+    [
+      '.venv/bin/python app.py',
+      'sqlite3.OperationalError: no such table: users',
+      '.venv/bin/python migrate.py',
+      '.venv/bin/python app.py',
+    ],
+    { '.gitignore': 'dev.db\n.venv', '.venv/bin/python': '', 'app.py': '' },
+    { '.venv/bin/python app.py': '.venv/bin/python migrate.py && .venv/bin/python app.py' },
+  ],
+  'the target that was meant, after a look at the list of targets': [
+    [
+      'cmake --build b --target tests',
+      "gmake: *** No rule to make target 'tests'.  Stop.",
+      ['cmake --build b --target help', '... shop_tests'],
+      ['cmake --build b --target shop_tests', '[100%] Built target shop_tests'],
+    ],
+    {},
+    { 'cmake --build b -j2 --target tests': 'cmake --build b -j2 --target shop_tests' },
+  ],
+  'an option for a suite, but not for a run without the tests that broke': [
+    [
+      'pytest',
+      'import file mismatch:\nERROR tests/unit/test_a.py\n1 error in 0.3s',
+      ['pytest --import-mode=importlib', PYTEST_OK],
+    ],
+    { 'tests/unit/test_a.py': '', 'tests/api/test_b.py': '' },
+    { 'pytest tests': 'pytest tests --import-mode=importlib', 'pytest tests/api': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},

@@ -11,7 +11,7 @@ export const notRun: Shape[] = [
         "error: error reading Clippy's configuration file: invalid array",
       ],
       [
-        /^(?:ERROR: )?usage:|^Oops! Something went wrong|^● (?:Validation Error|Unrecognized CLI)|^error TS(?:5\d{3}|6\d{3}|18002):|tsconfig\S*\.json\S* .*error TS|^(?:MSBUILD : )?error MSB1\d{3}|This is not the tsc command/i,
+        /^(?:ERROR: )?usage:|^tsc: The TypeScript Compiler|^Oops! Something went wrong|^● (?:Validation Error|Unrecognized CLI)|^error TS(?:5\d{3}|6\d{3}|18002):|tsconfig\S*\.json\S* .*error TS|^(?:MSBUILD : )?error MSB1\d{3}|This is not the tsc command/i,
         'Usage: bats [OPTIONS] <tests>',
         "error TS5023: Unknown compiler option '--fast'.",
       ],

@@ -10,6 +10,8 @@ export const project = {
       'no configuration file provided: not found',
     ],
     [/ERR_PNPM_NO_\w+_MANIFEST|\bMSB10(?:03|11)\b|no POM in/i, 'ERR_PNPM_NO_PKG_MANIFEST'],
+    // With no tsconfig.json in reach, it only prints its help.
+    [/^tsc: The TypeScript Compiler/, 'tsc: The TypeScript Compiler - Version 5.9.3'],
     [/not contain a Gradle build|not locate Gemfile|not a git repository/i, 'Could not locate Gemfile'],
     [
       /\b(?:not (?:find|locate)|no) \S.{0,60} in (?:this|the current)(?: working)? (?:directory|folder)|any (?:of its )?parent director/i,
