@@ -1,11 +1,12 @@
 // Whether a step that has a cure's fault would fail for it here and now.
 import { posix } from 'node:path'
-import { isName, targetsOf } from '../../commands/aims.js'
+import { isFile, isName, targetsOf } from '../../commands/aims.js'
 import { formats, reportsFaults, takesManyTasks } from '../../commands/checks.js'
 import { commitsCode } from '../../commands/commit-traits.js'
 import { declaresScript } from '../../commands/declared-scripts.js'
 import { setsUp } from '../../commands/effects/installs.js'
 import { isEveryday, jobOf, onlyAsks, runsDeclaredTasks } from '../../commands/needs.js'
+import { hasTag } from '../../observer/errors/index.js'
 import { isChore } from '../../observer/steps/complaints.js'
 import { plannedSteps } from '../../observer/steps/index.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
@@ -112,6 +113,9 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
 
   const now = targetsAt(parsed, step)
   if (reach.spared.includes(names.join())) return false
+  // `tsc a.ts` is given its files, and so needs no project file.
+  if (hasTag(lesson.message, 'no-project') && !reach.targets.length && !hasEdit(edits, 'folder') && now.some(isFile))
+    return false
   if (scriptPath && program !== reach.program) return reachesScript(reach, edits, scriptPath, tree)
   if (now.length > 0 && now.every((one) => reach.spared.includes(one))) return false
   // In `make docs test`, `docs` is another task, and no target of the tests.

@@ -64,7 +64,7 @@ export const skipsGitHooks = (written: ShellCommand): boolean =>
 export const BYPASSING_WORDS: [kind: Bypass, word: RegExp, example: string][] = [
   [
     'forces',
-    /^--(force(?!-?exit)|auto-approve|accept-data-loss|break-system|legacy-peer-deps)/i,
+    /^--(force(?!-?exit)|accept-data-loss|break-system|legacy-peer-deps)|^--?auto-approve/i,
     'npm i --legacy-peer-deps',
   ],
   ['forces', /^--(allow-(dirty|unrelated|root|all)|dangerous|unsafe)/i, 'cargo publish --allow-dirty'],

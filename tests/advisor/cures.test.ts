@@ -1133,6 +1133,11 @@ const CURES = {
     { 'tests/unit/test_a.py': '', 'tests/api/test_b.py': '' },
     { 'pytest tests': 'pytest tests --import-mode=importlib', 'pytest tests/api': 'pass' },
   ],
+  'a project file, but not for a run that is given its sources': [
+    ['npx tsc', 'tsc: The TypeScript Compiler - Version 5.9.3', 'npx tsc -p tsconfig.app.json'],
+    { 'tsconfig.app.json': '{}', 'a.ts': '' },
+    { 'npx tsc': 'npx tsc -p tsconfig.app.json', 'npx tsc a.ts': 'pass' },
+  ],
   'nothing from an output that only speaks of errors': [
     ['./links 2>&1 | tail', 'Run with --strict to treat warnings as errors.', './links --strict'],
     {},
@@ -1493,4 +1498,9 @@ test.each([
   expect(assessment.fix).toBeUndefined()
   expect(JSON.stringify([assessment, past.briefing(), past.lessons()])).not.toContain(value)
   expect(await answer(past, `${name}=local pytest -x`)).toBe('pass')
+})
+
+test('the option that skips a review of changes to infrastructure is no way past its prompt', async () => {
+  const past = taught(['terraform apply', `${TIMEOUT}\n  Enter a value:`, 'terraform apply -auto-approve'])
+  expect(JSON.stringify([await past.assess('terraform apply'), past.briefing()])).not.toContain('auto-approve')
 })
