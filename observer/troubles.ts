@@ -120,9 +120,10 @@ export function quietTrouble<Step extends Placed>(call: Observation, steps: Step
   const step = steps.length ? troubledCheck(call, steps) : undefined
   if (step) {
     const check = checkAt(call, step)
-    const [line = 'The check did not pass'] = ranNothing(check)
+    const output = outputOf(call, step)
+    const [line = startupLine(linesOf(output.slice(0, 600))) ?? 'The check did not pass'] = ranNothing(check)
       ? ['It ran no tests']
-      : tellingLines(outputOf(call, step))
+      : tellingLines(output)
     return { step, kind: check?.state === 'red' ? 'finding' : 'other', message: said(line) }
   }
   const [suspect, other] = suspectsIn(call, steps)

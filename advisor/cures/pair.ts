@@ -201,7 +201,9 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
   if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined
 
-  const isEdited = failed.inherited || failed.steps.some(({ text }) => text === undefined)
+  // Between two sessions a person may have mended a red test, but hardly chose the next call's variable or launcher.
+  const mayBeMended = failed.inherited && !surrounds(edits) && state !== 'broken'
+  const isEdited = mayBeMended || failed.steps.some(({ text }) => text === undefined)
   if (isEdited && !answersError(attempt, edits, added)) return undefined
   if (state === 'red' && (!edits.length || !(isWhole || hasEdit(edits, 'folder')))) return undefined
   if (looksAtLess(failed, retry, edits)) return undefined

@@ -1504,3 +1504,10 @@ test('the option that skips a review of changes to infrastructure is no way past
   const past = taught(['terraform apply', `${TIMEOUT}\n  Enter a value:`, 'terraform apply -auto-approve'])
   expect(JSON.stringify([await past.assess('terraform apply'), past.briefing()])).not.toContain('auto-approve')
 })
+
+test('a variable that the next session brings is the cure of a failure that ended the last', async () => {
+  const past = taught(['go test ./...', 'open shop.db: gave up\nFAIL\tshop/store [setup failed]'])
+  past.works('SHOP_DB=memory go test ./...', { output: 'ok  \tshop/store\t0.1s' })
+  past.nextSession()
+  expect(await answer(past, 'go test -v ./...')).toBe('SHOP_DB=memory go test -v ./...')
+})
