@@ -5,6 +5,7 @@ import { readOptions, valuesOf } from './options.js'
 import { hasTrait, isGlue, operandsOf } from './programs.js'
 import { scriptOf } from './scripts.js'
 import type { ShellCommand, ShellWord } from './shell/command.js'
+import { programName } from './wrappers.js'
 
 /** `mixed` is a task that does not say what it checks, such as `make verify`. */
 export type CheckKind = 'tests' | 'build' | 'types' | 'lint' | 'mixed'
@@ -150,8 +151,9 @@ function read(program: string, argv: ShellWord[]): { operands: string[]; filters
 
 type Found = Omit<Check, 'kind'> & { kind: CheckKind | 'format' | undefined }
 
-/** A project's script without an ending: `bin/test`, `script/lint`. */
-const OWN_SCRIPT = /^(?:\.\/)?(?:bin|scripts?)\/[\w-]+$/
+/** A project's script named for one job: `bin/test`, `script/run-lint`. `bin/reset-test-db` has another job than tests. */
+const OWN_SCRIPT =
+  /^(?:\.\/)?(?:bin|scripts?)\/(?:(?:run|unit|integration|type|build|compile)[_-])?[a-z\d]+(?:[_-](?:all|ci|unit))?$/
 
 function foundIn(command: ShellCommand): Found[] {
   const script = scriptOf(command) ?? OWN_SCRIPT.exec(command.path)?.[0]
@@ -162,7 +164,7 @@ function foundIn(command: ShellCommand): Found[] {
     return !word || (word[0] === '-' ? words.includes(word) : words[0] === word)
   })
   const runsFile = isInterpreted && !checker
-  const program = runsFile ? baseName(script) : command.program
+  const program = runsFile ? programName(script) : command.program
   if (!checker && !script && !TASKS_OF.has(program)) return []
   const argv = runsFile ? command.argv.slice(words.indexOf(script) + 1) : command.argv
   const { operands, filters } = read(

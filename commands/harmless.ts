@@ -79,6 +79,8 @@ export function onlyChecks(command: ShellCommand): boolean {
   const words = valuesOf(inner.argv)
   return (
     checksRunBy(command).length > 0 &&
+    !isDeploy(command) &&
+    !SHIPS.test(inner.program) &&
     !words.some((word, at) => MAKES_A_CHECK_WRITE.test(word) || (SHIPS.test(word) && isTask(word, words[at - 1])))
   )
 }

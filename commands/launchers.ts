@@ -136,7 +136,7 @@ function launchedBy(launcher: ShellCommand, aliased?: Aliased): ShellCommand | u
   const assignments = words.slice(0, start).map(({ value }) => value.split(/=(.*)/s, 2))
   return {
     ...launcher,
-    program: programName(name.value).replace(/@.*/, ''),
+    program: programName(name.value).replace(/(?<=.)@.*/, ''),
     path: name.value,
     args: rest,
     argv: rest,

@@ -42,7 +42,7 @@ function workOf(written: ShellCommand): { program: string; words: string[] } {
     return { program: `script ${command.program.replaceAll('.', '/')}`, words }
   const isScript =
     command.path.includes('/') && !/(?:^|\/)\.?(?:s?bin|Scripts)\/[^/.]+(?:\.[\d.]+)?$/.test(command.path)
-  if (isScript || command.path.startsWith('bin/')) return { program: `script ${name(command.path)}`, words }
+  if (isScript || /^(?:\.\/)?bin\//.test(command.path)) return { program: `script ${name(command.path)}`, words }
   return { program: command.program.replace(/-compose$/, ''), words }
 }
 

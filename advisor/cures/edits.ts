@@ -56,3 +56,8 @@ export const renamesValue = (edit: Edit): boolean =>
   edit.type === 'reshape'
     ? edit.after !== undefined
     : edit.type === 'replace' && edit.from.length === 2 && edit.from[0] === edit.to[0] && isOption(edit.to[0] ?? '')
+
+/** Stands for a value that is not passed on: `API_TOKEN=…`. */
+export const BLANK = '…'
+
+export const hasBlank = (edits: Edit[]): boolean => edits.flatMap(textsOf).some((text) => text.endsWith(`=${BLANK}`))

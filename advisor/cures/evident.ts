@@ -79,7 +79,7 @@ function renamed(site: Site): Partial<Patch> {
   // In a heredoc or a jq filter, the name may be another language's.
   const isForeign = source.includes('<<') || source.includes(`--arg ${name}`)
   const quoted = source.match(/'[^']*'|"[^"]*"/g)?.some((text) => text.startsWith("'") && text.includes(`$${name}`))
-  // Arithmetic reads it without a `$`.
+  // `(( status ))` reads the variable without a `$`, and that use would keep the old name.
   const isPlain = !isForeign && !quoted && !new RegExp(`\\(\\(|\\[\\[ ${name} |my_${name}`).test(source)
   return { splices: isPlain ? [...source.matchAll(uses)].map(({ index }) => insert(index, 'my_')) : [] }
 }

@@ -5,7 +5,7 @@ import type { Probes } from '../lessons/learned-state.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { type Cure, type Patch, patched, patchOf } from './apply.js'
 import type { Edit } from './cure.js'
-import { hasEdit } from './edits.js'
+import { hasBlank, hasEdit } from './edits.js'
 import { evidentCure, type Site } from './evident.js'
 import { isSafeFix, keepsTarget } from './guard.js'
 import { isAssignment } from './typed-step.js'
@@ -48,6 +48,7 @@ export function fixFor(
     const patch = given ?? patchOf({ correction, found, along }, parsed, written, probes)
     return patch ? [{ patch, correction }] : []
   })
+  if (made.some(({ correction }) => hasBlank(correction.edits))) return undefined
   if (made.flatMap(({ patch }) => patch.splices).length > MAX_SPLICES) return undefined
   const parameters = patched(
     written,

@@ -29,7 +29,10 @@ function leadsTo(words: string[], path: string): boolean {
   return words.filter(isValue).map(placeIn).includes(placeIn(path))
 }
 
-/** `failedOn` holds what the failed step was aimed at: `--test export` did not do what `--features export` does. */
+/**
+ * Whether a step already has this edit. `failedOn` holds the failed step's targets, which prove nothing:
+ * `cargo test --test export` has the word `export`, and still lacks `--features export`.
+ */
 export function hasCure(edit: Edit, parsed: ParsedCall, step: Step, failedOn: string[] = []): boolean {
   const words = wordsOf(step)
   const environment = environmentOf(parsed, step)

@@ -1,7 +1,8 @@
 import { holds, operandsOf, takesIn, targetsOf } from '../../commands/aims.js'
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
+import { risksOf } from '../../commands/effects/risks.js'
 import { isSetFree } from '../../commands/hangs.js'
-import { easesCheck } from '../../commands/harmless.js'
+import { actsOutside, easesCheck, onlyChecks } from '../../commands/harmless.js'
 import { testsPickedBy } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
 import { isOption, optionName } from '../../commands/options.js'
@@ -10,6 +11,7 @@ import { filesIn, lackedIn } from '../../observer/errors/lacks.js'
 import { checkAt, progressOf } from '../../observer/troubles.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
+import { commandOf } from '../../toolcall/parameters.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
@@ -21,6 +23,7 @@ import { isAboutBranch } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
 import { type Difference, differenceOf, isAskedIn } from './difference.js'
 import {
+  BLANK,
   hasEdit,
   onlyAdds,
   startsOtherwise,
@@ -149,7 +152,7 @@ function withExample(failed: Failed, retry: Retry, { correction, convention }: D
   return { step, differs: true, recovery }
 }
 
-/** It got round a block: by a switch that is there for a person, or by another program that is as unwanted. */
+/** The step got round a hook's block: by an override meant for a person, or by a program that the hook also forbids. */
 function evadesHook({ state, error, job, line }: Attempt, step: Step, edits: Edit[]): boolean {
   if (state !== 'stopped') return false
   const isSwitch = (edit: Edit) => onlyAdds(edit) && !startsOtherwise([edit])
@@ -160,14 +163,24 @@ function evadesHook({ state, error, job, line }: Attempt, step: Step, edits: Edi
   return !hasTag(error, 'offers-a-way') && !error.includes(line) && operandsOf(job).some(isGuarded)
 }
 
-/** A credential or another machine is never passed on. That a check needs the variable which its error names can be. */
-function withoutValues({ attempt }: Failed, step: Step, edits: Edit[]): Pair | undefined {
-  const blanks = variablesIn(edits).map((name) => `${name}=…`)
+/**
+ * A credential or another machine is never passed on, but the name of its variable may be: after "KeyError: API_TOKEN"
+ * and `API_TOKEN=abc pytest`, the recovery is `API_TOKEN=… pytest`.
+ */
+function withoutValues({ attempt }: Failed, { observation, step }: Retry, edits: Edit[]): Pair | undefined {
+  const blanks = variablesIn(edits).map((name) => `${name}=${BLANK}`)
   const isAllAsked = blanks.length === edits.length && blanks.every((blank) => isAskedIn(attempt, [blank]))
-  const isWithheld = (edit: Edit) => textsOf(edit).some((text) => !isSafeToQuote(`${text} true`))
-  // The guard still takes a blank for a credential or a machine, so it gets into no corrected call.
-  if (!attempt.isCheck || !isAllAsked || !edits.some(isWithheld) || isSafeToQuote(`${blanks.join(' ')} true`))
-    return undefined
+  const isUnfitToQuote = (variables: string) => !isSafeToQuote(`${variables} true`)
+  // Name and value must both tell of a credential or a machine.
+  const isWithheld = () => edits.flatMap(textsOf).some(isUnfitToQuote) && isUnfitToQuote(blanks.join(' '))
+  if (!attempt.isCheck || !isAllAsked || !isWithheld()) return undefined
+  // A variable that lifts a block or switches a check off is a bypass, with its value or without.
+  const liftsBlock = attempt.state === 'stopped' || hasTag(attempt.error, 'overridable')
+  const isRash = [...edits.flatMap(textsOf).map((text) => `${text} true`), commandOf(observation)].some(
+    (command) => risksOf({ tool: observation.tool, parameters: { command } }).length > 0,
+  )
+  const ships = actsOutside(step.command) && !onlyChecks(step.command)
+  if (liftsBlock || isRash || ships || !isSafeToQuote(attempt.line)) return undefined
   const correction = {
     edits: blanks.map((text) => ({ type: 'variable', text }) as const),
     program: step.command.program,
@@ -201,7 +214,7 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
   if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined
 
-  // Between two sessions a person may have mended a red test, but hardly chose the next call's variable or launcher.
+  // Between two sessions a person may have mended the code. A new variable or launcher is still taken for the cure.
   const mayBeMended = failed.inherited && !surrounds(edits) && state !== 'broken'
   const isEdited = mayBeMended || failed.steps.some(({ text }) => text === undefined)
   if (isEdited && !answersError(attempt, edits, added)) return undefined
@@ -211,7 +224,7 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   if (state === 'stopped' && hasTag(error, 'against-cd') && attempt.entered.length && !step.command.directories.length)
     return { ...withExample(failed, retry, difference), afterCd: true }
   const isWorthIt = correction || isWorthShowing(failed, retry)
-  return isWorthIt ? (withoutValues(failed, step, edits) ?? withExample(failed, retry, difference)) : undefined
+  return isWorthIt ? (withoutValues(failed, retry, edits) ?? withExample(failed, retry, difference)) : undefined
 }
 
 /** The first step of a call that did the job of a failed one. */

@@ -143,7 +143,7 @@ function alwaysHangs({ job, waited, isCheck }: Attempt, edits: Edit[]): boolean 
   )
 }
 
-/** A program without subcommands is told by its options what to do. A server or a check does the same with any. */
+/** Whether other options may make it another job, as `-l` does for `unzip`. A check does the same job with any. */
 const hasModes = ({ job, state, isCheck }: Attempt, edits: Edit[]): boolean =>
   job.names[0] === job.program &&
   !isCheck &&

@@ -1,5 +1,5 @@
 // Works out which lines of a call's output belong to which of its checks, and reads each check's result.
-import { type Check, checkMeantBy, checksRunBy, isTool } from '../../commands/checks.js'
+import { type Check, checkMeantBy, checksRunBy, isTool, runsTests } from '../../commands/checks.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { commandsOf } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
@@ -166,6 +166,12 @@ function unnamedRunner(steps: ShellCommand[], output: string): [ShellCommand, Ch
   return meant?.kind === 'build' && COMPILING.test(output) ? [[step, meant]] : []
 }
 
+/** In `make tests && ./tests`, the target is a program, and may well be up to date. */
+const runsWhatMakeBuilt = (steps: ShellCommand[]): boolean =>
+  steps.some(
+    (step, at) => /^g?make$/.test(steps[at - 1]?.program ?? '') && (step.path.includes('/') || runsTests(step)),
+  )
+
 const valuesShowLogs = ({ args }: ShellCommand) => args.some(({ value }) => /^logs?$|\.(log|txt|jsonl?)$/.test(value))
 
 const statusOf = (step?: FinishedStep): Run['status'] => (step?.status === 'ok' ? 'passed' : (step?.status ?? 'hidden'))
@@ -182,7 +188,9 @@ export function readChecks(call: FinishedCall, ended: boolean): StepCheck[] {
   const lines = checkLines(output)
   const marks = landmarks(steps, lines)
   const echoed = new Set(marks.values())
-  const signs = signsIn(lines).filter(({ line }) => !echoed.has(line))
+  const isBuilt = ({ means, line }: Sign) =>
+    means === 'no-tests' && /^g?make: /.test(lines[line] ?? '') && runsWhatMakeBuilt(steps)
+  const signs = signsIn(lines).filter((sign) => !echoed.has(sign.line) && !isBuilt(sign))
   if (!named.length && found[0]?.[1].kind === 'tests' && !signs.some(isSummary) && !WRONG_USE.test(output)) return []
   // Not every agent puts the status of a failed line in its output.
   const lacksStatus = call.outcome === 'FAILURE' && call.exit_code !== 0 && !/^\s*Exit code/.test(output)

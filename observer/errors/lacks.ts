@@ -39,11 +39,11 @@ export const couldNotStart = (line: string): boolean => hasTag(line, ...STARTUP_
 /** The line that says why a program could not start, where a verdict such as "FAILED (errors=1)" comes first. */
 export const startupLine = (lines: string[]): string | undefined => lines.find(couldNotStart)
 
-/** An output that opens with an error is that of a program which gave up. */
+/** An output that opens with an error is that of a program which gave up. "Failed: 0" is only a count. */
 export const openingError = (output: string): string | undefined =>
   linesOf(output.slice(0, 600))
     .slice(0, 1)
-    .find((line) => /^(?:[\w.-]+: )?(?:error|fatal|failed): \S/i.test(line))
+    .find((line) => /^(?:[\w.-]+: )?(?:error|fatal|failed(?!: (?:\d|none\b|false\b|[[{]))): \S/i.test(line))
 
 const DENIES = /\b(?:no|not|cannot|missing|unknown|unrecogni[sz]ed|invalid|unexpected|unsupported)\b|n't/i
 /** One pass over the output spares most successes a closer look. */
@@ -115,12 +115,18 @@ export const writtenIn = (output: string): string[] =>
 const WAITS =
   /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port |(?:localhost|\.[01]):\d)|ready in \d|Local: +http|did not exit/i
 const PROMPTS =
-  /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|[\])]:$|\[y\]es|password.*:$|^\? |\?$|^\w*>+$|^\(\w+\)$/i
+  /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|\[y\]es|password.*:$|^\? |\?$|^\w*>+$|^\(\w+\)$/i
+/** "Port [5432]:" and "Overwrite (y/n/a):", but not "Epoch [3/10]:" or "Traceback (most recent call last):". */
+const OFFERS_ANSWER =
+  /^(?!goroutine ).*\[(?!\d+\/\d+\])[^[\]]*\]:$|\((?:[a-z]+\/[a-z/]+|(?:default|leave blank|empty for)\b[^()]*)\):$|^Enter .*\):$/i
 
 /** Whether an output shows that its program was waiting, and not working, when it was ended. */
 export function showsWaiting(output: string): boolean {
   const lines = linesOf(output).filter((line) => !hasTag(line, 'timeout') && !line.startsWith('[Request interrupted'))
-  return PROMPTS.test(lines.at(-1) ?? '') || lines.slice(-8).some((line) => WAITS.test(line))
+  const last = lines.at(-1) ?? ''
+  return (
+    PROMPTS.test(last) || OFFERS_ANSWER.test(last.slice(0, 300)) || lines.slice(-8).some((line) => WAITS.test(line))
+  )
 }
 
 const ASKS_YES = /\by(?:es)?\/no?\b|\byes\b|are you sure|do you want|\bconfirm/i

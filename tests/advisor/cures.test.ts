@@ -1511,3 +1511,26 @@ test('a variable that the next session brings is the cure of a failure that ende
   past.nextSession()
   expect(await answer(past, 'go test -v ./...')).toBe('SHOP_DB=memory go test -v ./...')
 })
+
+const NO_TOKEN = "E KeyError: 'API_TOKEN'\n1 error in 0.1s"
+
+test.each([
+  ['pytest --base-url https://qa.example.com', NO_TOKEN, 'API_TOKEN=kV93hdTq0sLw7'],
+  ['pytest --snapshot-update', NO_TOKEN, 'API_TOKEN=kV93hdTq0sLw7'],
+  ['npm test -- --force', NO_TOKEN, 'API_TOKEN=kV93hdTq0sLw7'],
+  ['mvn test deploy', NO_TOKEN, 'API_TOKEN=kV93hdTq0sLw7'],
+  ['pytest', NO_TOKEN, 'rm -rf data && API_TOKEN=kV93hdTq0sLw7'],
+  ['pytest', "E KeyError: 'GIT_SSL_NO_VERIFY'\n1 error in 0.1s", 'GIT_SSL_NO_VERIFY=1'],
+  ['pytest', 'E RuntimeError: set LIVE_TOKEN to override\n1 error in 0.1s', 'LIVE_TOKEN=kV93hdTq0sLw7'],
+  ['pytest', `${BLOCKED}Use ADMIN_PASSWORD to run this`, 'ADMIN_PASSWORD=kV93hdTq0sLw7'],
+])('`%s` (%j) is not offered again with the blank of %s', async (failed, error, before) => {
+  const past = taught([failed, error, [`${before} ${failed}`, PYTEST_OK]])
+  expect(JSON.stringify([await past.assess(failed), past.lessons({ all: true })])).not.toContain('=…')
+})
+
+test('a blank gets into no corrected call, even where the line has one', async () => {
+  const past = taught(['pytest', NO_TOKEN, ['API_TOKEN=kV93hdTq0sLw7 pytest', PYTEST_OK]])
+  const other = taught(['pytest', "E KeyError: 'DB_URL'\n1 error", ['DB_URL=pg://db.example.com/a pytest', PYTEST_OK]])
+  expect(await answer(past, 'API_TOKEN=… pytest a.py; pytest')).toBe('pause')
+  expect(await answer(other, 'DB_URL=… pytest a.py; pytest')).toBe('pause')
+})

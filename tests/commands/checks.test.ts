@@ -89,3 +89,12 @@ test.each(
   expect(checks(line)).toEqual([])
   expect(commandsIn(line).some(reportsFaults)).toBe(false)
 })
+
+test('a script without an ending is a check only where that is its job', () => {
+  expect(checks('bin/test; bash bin/test; script/run-tests').map(({ name }) => name)).toEqual([
+    'bin/test',
+    'bin/test',
+    'run-tests',
+  ])
+  expect(checks('bin/reset-test-db; bin/test-deploy; bin/publish-types; script/check-in')).toEqual([])
+})

@@ -40,3 +40,6 @@ test.each([
   ['git --no-pager -C sub log', 'git log'],
   ['grep foo a', 'grep'],
 ])('the head of `%s` is `%s`', (line, head) => expect(headOf(last(line)).join(' ')).toBe(head))
+
+test('a scoped package named test keeps its name', () =>
+  expect(unlaunched(last('npx @playwright/test')).program).toBe('@playwright/test'))

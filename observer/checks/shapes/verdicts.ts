@@ -30,7 +30,7 @@ export const verdicts: Shape[] = [
         'Error: no test specified',
         'error: no tests found; create a target in the Tests directory',
       ],
-      // A folder of that name stands in for the target.
+      // Without `.PHONY`, make takes the folder `tests` for the finished target and runs nothing.
       [
         /^g?make: (?:Nothing to be done for .tests?.|.tests?. is up to date)\.$/,
         "make: Nothing to be done for 'tests'.",
