@@ -1,4 +1,5 @@
 export { signatureOf } from '../observer/errors/index.js'
+export { hasBlank } from './cures/edits.js'
 export { isSafeToQuote, keepsTarget } from './cures/guard.js'
 export { remedyOf } from './cures/remedy.js'
 export { idsOf } from './lessons/feedback.js'

@@ -1,4 +1,4 @@
-import { isMuted, type LearnedState, type Lesson, lessonsOfScopes, teamScope } from '../advisor/index.js'
+import { hasBlank, isMuted, type LearnedState, type Lesson, lessonsOfScopes, teamScope } from '../advisor/index.js'
 import { hasTrait } from '../commands/programs.js'
 import { hasTag, MACHINE_TAGS } from '../observer/errors/index.js'
 
@@ -29,6 +29,8 @@ function isAboutMachine(lesson: Lesson): boolean {
   const { kind, part, basis, message } = lesson
   const namesPath = /^(?:path|folder|setting|read|edit)$/.test(part.type)
   if (LOCAL_KINDS.has(kind) || (namesPath && LOCAL_PATH.test(part.value)) || lacksPlugin(lesson)) return true
+  // The call that worked holds the value that `DATABASE_URL=…` leaves out.
+  if (hasBlank(lesson.remedy?.correction?.edits ?? [])) return true
   if (kind === 'refusal' || (basis === 'named' && WRONG_WORD_KINDS.has(kind))) return false
   return (kind === 'missing-path' && hasTag(message, 'home-settings')) || hasTag(message, ...MACHINE_TAGS)
 }

@@ -102,3 +102,11 @@ test("a person's refusal travels, whatever its words", () => {
   const id = past.refused('aws s3 rb s3://shop', 'never, you are not authorized to')
   expect(worthSharing(past.learned, 'shop', () => 0)).toContainEqual({ id })
 })
+
+test('a call that was cured by a withheld value is not shared, however its error is worded', () => {
+  const past = history()
+  past.fails('pytest', 'Exit code 1\nE RuntimeError: bad DATABASE_URL\n1 error in 0.1s')
+  past.works('DATABASE_URL=postgres://db.example.com/shop pytest', { output: '2 passed in 0.05s' })
+  expect(JSON.stringify(past.lessons({ all: true }))).toContain('DATABASE_URL=… pytest')
+  expect(worthSharing(past.learned, 'shop', () => Number.POSITIVE_INFINITY)).toEqual([])
+})
