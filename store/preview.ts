@@ -6,7 +6,7 @@ import { inOrder, selectRows } from './select.js'
 import type { Store } from './store.js'
 
 /** About a second's work. */
-export const PREVIEW_CALLS = 1200
+export const PREVIEW_CALLS = 800
 
 /**
  * After an upgrade or a large import, replaying the journal takes many seconds. A preview stands in meanwhile: it takes
