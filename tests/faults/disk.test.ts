@@ -37,6 +37,8 @@ test('a limit on file size, as on a full disk, is an error that loses nothing st
   const box = sandbox()
   const { pid } = await box.start()
   await teachWrongFlag(box)
+  // An indexing process that starts under the limit would keep it, which no full disk does.
+  await box.indexed()
   const limit = (bytes) => execFileSync('prlimit', ['--pid', String(pid), `--fsize=${bytes}:`])
   const size = statSync(box.paths.journal).size
   limit(size + 40)
@@ -62,7 +64,7 @@ test('a limit on file size, as on a full disk, is an error that loses nothing st
   limit('unlimited')
   await box.observe(bash('ls', { id: 'later' }))
   await expect.poll(() => ids(box)).toEqual(['wrong', 'right', 'spooled', 'later'])
-  expect((await box.json(['status'])).problems).toEqual([])
+  await expect.poll(async () => (await box.json(['status'])).problems).toEqual([])
 })
 
 test('a file that the disk takes only half of does not replace the old one', async (context) => {
