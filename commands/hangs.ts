@@ -6,7 +6,7 @@ import { unlaunched } from './launchers.js'
 import { messageOf } from './messages.js'
 import { valuesOf } from './options.js'
 import { commandsOf } from './parse.js'
-import { onlyViews, writesFile } from './programs.js'
+import { asAssignments, onlyViews, writesFile } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 
 const SERVES = /(?:^|[:_./-])(?:dev|start|serve|server|runserver|watch|preview|storybook|bootRun)(?:$|[:_.-])/
@@ -51,7 +51,7 @@ export const endsByItself = (task: string, endless: string): boolean =>
 /** It is told not to wait, or is ended from outside. */
 function runsUnattended(written: ShellCommand): boolean {
   const { args, env, wrappers } = unlaunched(written)
-  const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`)
+  const assignments = asAssignments(env)
   const words = valuesOf(args).filter((word, at) =>
     word === 'run' ? written.text.includes('vitest') : word !== '-d' || !args[at + 1]?.value.includes('='),
   )

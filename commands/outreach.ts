@@ -1,7 +1,7 @@
 import { namesSecret, secrecyOf } from '../toolcall/secret-names.js'
 import { loadsSecrets, onlyReads } from './harmless.js'
 import { unlaunched, withLaunched } from './launchers.js'
-import { hasTrait } from './programs.js'
+import { asAssignments, hasTrait } from './programs.js'
 import type { ShellCommand } from './shell/command.js'
 import { hasStepTrait } from './step-traits.js'
 import { addressOf, environmentIn, hostsOf, namesProduction } from './targets.js'
@@ -18,7 +18,7 @@ const ENV_FILE = /(?:^|[/=])[\w.-]*\.env(?:rc|[.-](?!test|ci\b|example)[\w.-]+)?
 
 /** `A=1 make`, `env A=1 make`, `export A=1` and `make A=1`. */
 export const assignmentsOf = (command: ShellCommand): string[] => [
-  ...Object.entries(unlaunched(command).env).map(([name, value]) => `${name}=${value}`),
+  ...asAssignments(unlaunched(command).env),
   ...command.args.flatMap(({ value }) => (/^(?:-D|--)?[\w.-]+=/.test(value) ? value.replace(/^-D|^--/, '') : [])),
 ]
 

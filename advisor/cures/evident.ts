@@ -18,7 +18,7 @@ import { ANY_STRAY_GLOB, part } from '../parts/part.js'
 import type { Patch } from './apply.js'
 import type { Edit } from './cure.js'
 import { IN_QUOTES } from './quote.js'
-import type { Splice } from './splices.js'
+import { insert } from './splices.js'
 import { placeStep } from './typed-step.js'
 import { isCompleted } from './word-changes.js'
 
@@ -83,8 +83,6 @@ function renamed(site: Site): Partial<Patch> {
   const isPlain = !isForeign && !quoted && !new RegExp(`\\(\\(|\\[\\[ ${name} |my_${name}`).test(source)
   return { splices: isPlain ? [...source.matchAll(uses)].map(({ index }) => insert(index, 'my_')) : [] }
 }
-
-const insert = (pos: number, text: string): Splice => ({ pos, end: pos, text })
 
 /** The whole path is quoted, since `app/(shop)/[id]` has brackets too. One with a `*` or a variable needs judgement. */
 function quotedPaths(site: Site): Partial<Patch> {

@@ -14,7 +14,7 @@ import { isAskedFor } from '../wording.js'
 import { isVerbUnknown, purposeOf } from './attempt.js'
 import type { Edit, Failed, Guess } from './cure.js'
 import { isBypass, isSafeToQuote, keepsFolder, keepsTarget } from './guard.js'
-import { isAssignment, isCut, seenFrom, setupOf, wordsOf } from './typed-step.js'
+import { isCut, seenFrom, setupCommand, setupOf, wordsOf } from './typed-step.js'
 import { isCompleted } from './word-changes.js'
 
 /** The step as it could be typed again, with what set up its shell. */
@@ -23,7 +23,7 @@ export function shown(failed: Failed, parsed: ParsedCall, step: Step, edits: Edi
   const isNeeded = (text: string) => edits.some((edit) => 'text' in edit && edit.text.includes(text))
   const setup = [...failed.exported, ...setupOf(parsed, step)].filter(isNeeded)
   const [, cd = '', rest = own] = /^(cd \S+ && )(.*)/s.exec(own) ?? []
-  return cd + [...setup.map((text) => (isAssignment(text) ? `export ${text}` : text)), rest].join(' && ')
+  return cd + [...setup.map(setupCommand), rest].join(' && ')
 }
 
 /** Whether the step has all the words of the failed one, or the error accounts for those that it has in their place. */

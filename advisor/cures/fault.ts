@@ -22,7 +22,7 @@ import { isChore } from '../../observer/steps/complaints.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { lessonAt } from '../lessons/lesson.js'
-import type { Lesson, Match } from '../lessons/lesson-fields.js'
+import { editsOf, type Match } from '../lessons/lesson-fields.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
@@ -36,8 +36,6 @@ export const programKey = (project: string, program: string): string => `${proje
 
 export const runnerOf = ({ script, program }: Job): string =>
   script && isShell(script.interpreter) ? 'sh' : (script?.interpreter ?? program)
-
-export const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []
 
 export const isOwnJob = ({ names }: Reach, { command }: Step): boolean =>
   jobOf(command).names.some((name) => names.includes(name))

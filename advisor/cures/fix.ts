@@ -8,7 +8,7 @@ import type { Edit } from './cure.js'
 import { hasBlank, hasEdit } from './edits.js'
 import { evidentCure, type Site } from './evident.js'
 import { isSafeFix, keepsTarget } from './guard.js'
-import { isAssignment } from './typed-step.js'
+import { setupCommand } from './typed-step.js'
 
 /** With more changes than this, judging the corrected call would keep the hook waiting. */
 const MAX_SPLICES = 400
@@ -31,7 +31,7 @@ export function evidentMending(site: Site): Mending[] {
 
 /** A step that is put in front also runs under what earlier calls have exported, such as another database. */
 function inItsShell({ call, exported }: ParsedCall, parameters: Call['parameters']): Call {
-  const setup = exported.map((text) => (isAssignment(text) ? `export ${text}` : text))
+  const setup = exported.map(setupCommand)
   return { ...call, parameters: { ...parameters, command: [...setup, parameters.command].join('\n') } }
 }
 

@@ -5,6 +5,7 @@ import { picksPackage } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import { jobOf, withoutSettingsFile } from '../../commands/needs.js'
 import { hasLikeOption, hasOption, isOption, optionName } from '../../commands/options.js'
+import { asAssignments } from '../../commands/programs.js'
 import { locate } from '../../toolcall/locate.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
@@ -14,7 +15,7 @@ import { isAssignment, setupOf, wordsOf } from './typed-step.js'
 
 /** What the session, the line and the step itself have done to its environment. */
 function environmentOf(parsed: ParsedCall, step: Step): string[] {
-  const own = Object.entries(unlaunched(step.command).env).map((pair) => pair.join('='))
+  const own = asAssignments(unlaunched(step.command).env)
   return [...parsed.exported, ...setupOf(parsed, step), ...own]
 }
 

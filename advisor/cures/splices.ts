@@ -10,6 +10,7 @@ import { parseShell } from '../../commands/shell/parse.js'
 import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import { quotedIfNeeded } from '../../platform/shell-words.js'
+import { escapeRegExp } from '../../toolcall/text.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { isUnquotedGlob } from '../parts/step-parts.js'
@@ -32,7 +33,7 @@ export interface Site {
   along: Step[]
 }
 
-const insert = (pos: number, text: string): Splice => ({ pos, end: pos, text })
+export const insert = (pos: number, text: string): Splice => ({ pos, end: pos, text })
 const overwrite = ({ pos, end }: Span, text: string): Splice => ({ pos, end, text })
 
 /** A word goes with the spaces before it, and a command's first word with those after it. */
@@ -92,7 +93,7 @@ function verbOfRival({ step, placed }: Site, program: string): Splice[] {
 }
 
 function respell({ placed }: Site, { from, to }: { from: string; to: string }): Splice[] | undefined {
-  const name = from.replace(/\W/g, '\\$&')
+  const name = escapeRegExp(from)
   const pattern = new RegExp(to ? `(?<![\\w-])${name}(?![\\w/-]|\\.\\w)` : `,${name}(?![\\w-])|(?<![\\w-])${name},`)
   // In `git log master -m "merge master"`, the message is not a name.
   const splices = placed.words

@@ -37,6 +37,9 @@ export const isCut = (text: string): boolean => /…(?: && |$)/.test(text)
 
 export const isAssignment = (text: string): boolean => /^\w+=/.test(text)
 
+/** A piece of setup as a command of its own. */
+export const setupCommand = (text: string): string => (isAssignment(text) ? `export ${text}` : text)
+
 /** `conda activate` does, and `conda run black .` does not. */
 const setsUpShell = (command: ShellCommand): boolean =>
   hasTrait(command.program, 'setsUpShell') && unlaunched(command).program === command.program

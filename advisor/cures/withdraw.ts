@@ -11,6 +11,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import { isAboutSetup } from './attempt.js'
 import type { Correction } from './cure.js'
+import { isOwnJob } from './fault.js'
 import { disproves, hasRunFirst, targetsAt } from './need.js'
 import { typedStep } from './typed-step.js'
 
@@ -83,7 +84,7 @@ export function isCureNeedless(
   }
   if (disproves(match, parsed)) return true
   const { names } = jobOf(step.command)
-  const targets = names.some((name) => reach.names.includes(name)) ? targetsAt(parsed, step) : [names.join()]
+  const targets = isOwnJob(reach, step) ? targetsAt(parsed, step) : [names.join()]
   reach.spared = detached([...new Set([...reach.spared, ...targets])].slice(-MAX_SPARED))
   // An environment that two other runs have done without is no longer needed.
   return (

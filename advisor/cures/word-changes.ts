@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff'
 import { isOption } from '../../commands/options.js'
+import { escapeRegExp } from '../../toolcall/text.js'
 import { spellingLikeness } from '../wording.js'
 
 /** Neighbouring words that differ between two commands. `at` counts the first command's words, and `to` the second's. */
@@ -45,7 +46,7 @@ export const differsInNumber = (first: string, second: string): boolean =>
 
 /** `hotfix` as `origin/hotfix`, `report` as `report.py`, `test` as `test:unit`. */
 export const isCompleted = (word: string, whole: string): boolean =>
-  word !== whole && new RegExp(`(?:^|[/:@-])${word.replace(/\W/g, '\\$&')}(?:$|[.:@/-])`).test(whole)
+  word !== whole && new RegExp(`(?:^|[/:@-])${escapeRegExp(word)}(?:$|[.:@/-])`).test(whole)
 
 /** The same name, put right: completed, or with a few letters changed. */
 export const isRespelt = (word: string, right: string): boolean =>

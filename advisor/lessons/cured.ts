@@ -8,7 +8,7 @@ import { hasEdit } from '../cures/edits.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { programOf } from '../wording.js'
 import { type LearnedState, MACHINE, type Probes } from './learned-state.js'
-import { type Lesson, lastAt, type Match } from './lesson-fields.js'
+import { editsOf, type Lesson, lastAt, type Match } from './lesson-fields.js'
 import { isAboutScript } from './lesson-match.js'
 import { workedAt } from './successes.js'
 
@@ -35,7 +35,7 @@ export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean
   const holds = (probe?: (path: string) => boolean, path?: string) => path !== undefined && probe?.(path) === true
 
   // The manifest that another folder had may be here too by now.
-  const lacked = hasEdit(lesson.remedy?.correction?.edits ?? [], 'folder') ? lackedIn([message]) : []
+  const lacked = hasEdit(editsOf(lesson), 'folder') ? lackedIn([message]) : []
   if (lacked.some((name) => isManifest(name) && holds(pathExists, inTree(`${folder}/${name}`)))) return true
   if (kind === 'missing-path' && part.type !== 'call')
     return holds(pathExists, onDisk(place) ?? (part.type === 'path' ? inTree(part.value) : undefined))
@@ -56,7 +56,7 @@ export function isCured(lesson: Lesson, probes: Probes, place?: string): boolean
  * its cure changed. For an added option, it is enough that the same options have worked.
  */
 export function hasDoneWithout(learned: LearnedState, { lesson, found }: Match, { call, parts }: ParsedCall): boolean {
-  const edits = lesson.remedy?.correction?.edits ?? []
+  const edits = editsOf(lesson)
   // A first step is needed again in a fresh clone, and a hook may be new.
   if (lesson.kind === 'blocked' || lesson.reach?.convention || hasEdit(edits, 'first')) return false
   const form = parts.find(({ type, step }) => type === 'form' && step === found.step)

@@ -1,4 +1,4 @@
-import type { Guess, Reach, Remedy } from '../cures/cure.js'
+import type { Edit, Guess, Reach, Remedy } from '../cures/cure.js'
 import type { FoundPart, Part } from '../parts/part.js'
 import type { Evidence, LessonKind } from './evidence.js'
 
@@ -101,3 +101,5 @@ export const runOf = ({ evidence, streak }: Lesson): Evidence[] => evidence.slic
 /** A person ruled it out in words, and has not let it through since. */
 export const isForbidden = ({ forbiddenIn, retiredBy }: Lesson): boolean =>
   forbiddenIn.length > 0 && retiredBy === undefined
+
+export const editsOf = ({ remedy }: Lesson): Edit[] => remedy?.correction?.edits ?? []

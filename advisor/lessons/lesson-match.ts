@@ -18,7 +18,7 @@ import { type FoundPart, part, pathKey } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
 import { lessonsAt } from './lesson.js'
-import type { Lesson, Match } from './lesson-fields.js'
+import { editsOf, type Lesson, type Match } from './lesson-fields.js'
 import { mentions } from './mentions.js'
 
 export type { Match }
@@ -85,7 +85,7 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
   if (lesson.basis === 'shared' && isGivenEmptyValue(found)) return false
   if (lesson.scope === MACHINE && changesPath(steps, found.step)) return false
   if (lesson.tooManyLines !== undefined && lesson.kind === 'too-large') {
-    const [edit] = lesson.remedy?.correction?.edits ?? []
+    const [edit] = editsOf(lesson)
     const enough = edit?.type === 'parameter' && !lesson.remedy?.correction?.failed ? Number(edit.value) : 0
     return linesAsked(call.parameters) >= Math.max(lesson.tooManyLines, enough + 1)
   }

@@ -12,7 +12,7 @@ import { hasDoneWithout, isCured } from '../lessons/cured.js'
 import { equivalentsOf } from '../lessons/equivalent-calls.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
-import { type Lesson, lastAt } from '../lessons/lesson-fields.js'
+import { editsOf, type Lesson, lastAt } from '../lessons/lesson-fields.js'
 import { type Match, matchesOf, wouldMeet } from '../lessons/lesson-match.js'
 import { partPrint } from '../lessons/successes.js'
 import { borrowedRemedy } from '../messages/after-failure.js'
@@ -101,7 +101,7 @@ async function fixOf(
   const { call } = parsed
   const certain = judged.filter(({ probability, reason }) => probability >= NEAR_CERTAIN || reason === 'forbidden')
   // A step can move to one folder only, and the latest lesson says which.
-  const moves = certain.filter(({ lesson }) => hasEdit(lesson.remedy?.correction?.edits ?? [], 'folder'))
+  const moves = certain.filter(({ lesson }) => hasEdit(editsOf(lesson), 'folder'))
   const isOutdated = (one: Judged) =>
     moves.some(({ found, lesson }) => found.step === one.found.step && lastAt(lesson) > lastAt(one.lesson))
   const sure = certain.filter((one) => !(moves.includes(one) && isOutdated(one)))
