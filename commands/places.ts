@@ -21,6 +21,8 @@ export interface Places {
   readFile?(path: string): string | undefined
 }
 
+/** Where a call without a folder is taken to run, so that no answer depends on where this process was started. */
+const ANY_TREE = '/project'
 const SYSTEM_TEMP = tmpdir()
 const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/var/folders', '/private/var/folders', '/dev/shm']
 
@@ -74,7 +76,7 @@ export interface SessionPlaces {
 export function placesOf(call: Pick<Call, 'cwd' | 'root'>, env: HookEnv, session: SessionPlaces = {}): Places {
   const home = resolve(env.HOME || homedir())
   const started = session.start ? resolve(session.start) : undefined
-  const cwd = resolve(call.cwd ?? started ?? '.')
+  const cwd = resolve(ANY_TREE, call.cwd ?? started ?? '.')
   const root = call.root ?? cwd
   const temp = resolve(env.TMPDIR || SYSTEM_TEMP)
   const temporary = [temp, ...TEMPORARY.map((folder) => resolve(folder))]

@@ -13,7 +13,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
 import { checkKinds } from './attempt.js'
 import type { Attempt, Recovery, StepBetween } from './cure.js'
-import { isBypass, isSafeToQuote } from './guard.js'
+import { isBypass, isSafeCopy, isSafeToQuote } from './guard.js'
 import { isCut, setupOf, stepsBefore } from './typed-step.js'
 
 /** With more steps than this between a failure and its passing, nobody can say which of them helped. */
@@ -64,7 +64,8 @@ export function stepsTaken(
   const last = taken.at(-1)
   if (!last) return []
   const copy = taken.length === 1 && !last.command.remote ? copyOfTemplate(last.command) : undefined
-  if (copy) return [detached({ id, text: offered(last), wrote: [copy], prepares: true, copies: true })]
+  if (copy && isSafeCopy(typed(last)))
+    return [detached({ id, text: offered(last), wrote: [copy], prepares: true, copies: true })]
   if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
     return [detached({ id })]
   // A step from inside ssh or a container is offered only with its whole line.
@@ -87,7 +88,8 @@ export function firstSteps(steps: StepBetween[], program: string): Recovery | un
   const last = steps.at(-1)
   if (!last || steps.length > MAX_STEPS || steps.some(({ text }) => text === undefined)) return undefined
   const text = steps.map((step) => step.text).join(' && ')
-  if (isCut(text) || !(steps.every(({ copies }) => copies) || isSafeToQuote(text))) return undefined
+  const others = steps.flatMap(({ copies, text }) => (copies ? [] : text)).join(' && ')
+  if (isCut(text) || !isSafeToQuote(others)) return undefined
   const correction = { edits: [{ type: 'first', text } as const], program, added: [text] }
   return { text, evidence: last.id, first: true, correction }
 }

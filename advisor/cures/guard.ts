@@ -41,11 +41,15 @@ export function isBypass(call: Placed): boolean {
 }
 
 /** Whether a command line may be shown as the way to do a job: it is no bypass, and names no credential or other machine. */
-export function isSafeToQuote(command: string, place: Pick<Call, 'cwd' | 'root'> = {}): boolean {
-  const call = { tool: 'Bash', parameters: { command }, cwd: place.cwd, root: place.root }
+export function isSafeToQuote(command: string): boolean {
+  const call = { tool: 'Bash', parameters: { command } }
   const commands = commandsOf(call)
   return !outreachOf(commands).length && !commands.some(acceptsResults) && !isBypass(call)
 }
+
+/** A template is only offered where its copy is missing, so it overwrites nothing. */
+export const isSafeCopy = (command: string): boolean =>
+  risksOf({ tool: 'Bash', parameters: { command } }).every((risk) => risk === 'overwrites')
 
 function keepsParameters(before: Placed, after: Placed): boolean {
   const changed = Object.keys({ ...before.parameters, ...after.parameters }).filter(

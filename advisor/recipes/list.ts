@@ -18,8 +18,6 @@ import { withoutFile } from './words.js'
 /** The share of recent sessions that must have done a job for it to be worth a line. */
 const MIN_SHARE = 0.15
 const PACKAGES_PER_JOB = 3
-/** A recipe's paths start at the top of its project, wherever that is. */
-const ANY_TREE = { cwd: '/project', root: '/project' }
 
 /** What is known of the place where a session starts. */
 export interface Place {
@@ -33,7 +31,7 @@ export interface Place {
   isForbidden?(command: string): boolean
 }
 
-const isSafe = cached(2000, (command) => isSafeToQuote(command, ANY_TREE))
+const isSafe = cached(2000, isSafeToQuote)
 
 const fromTop = ({ folder, text, powerShell }: Spelling): string =>
   (folder === '.' ? '' : `cd ${quote(folder)}${powerShell ? ';' : ' &&'} `) + (powerShell ?? text)

@@ -24,6 +24,17 @@ test.each([
   expect((await past.pattern(call)).remedy).toBe(`${offered} (then the same call again)`)
 })
 
+test.each([
+  [['cp .env.example .env'], '(test -e .env || cp .env.example .env) (then the same call again)'],
+  [['cp settings.example.json .claude/settings.json'], undefined],
+  [['sudo cp app.example.yml app.yml'], undefined],
+  [['rm -rf gen', 'cp app.example.yml app.yml'], undefined],
+  [['cp app.example.yml app.yml', 'cp a.yml b.yml'], undefined],
+])('after %j the remedy is %s', async (steps, remedy) => {
+  const past = taught('npm test', "Error: ENOENT: no such file or directory, open 'app.yml'", ...steps)
+  expect((await past.pattern('npm test'))?.remedy).toBe(remedy)
+})
+
 test("a commit hook's formatter runs before the files are staged, and in this repository only", async () => {
   const past = taught('git commit -m "Add tax"', 'pre-commit: the code is not formatted', 'cargo fmt')
   const fixed = async (call) => (await past.fix(call))?.parameters.command

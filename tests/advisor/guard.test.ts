@@ -1,5 +1,6 @@
+import { tmpdir } from 'node:os'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { isSafeToQuote, keepsTarget } from '../../advisor/index.js'
 import { history } from './history.js'
 
@@ -155,6 +156,12 @@ test.each([
   ['docker compose -f a.yml run --rm api', true],
   ['npm run dev -- --host 0.0.0.0', true],
 ])('`%s` is safe to quote: %s', (command, safe) => expect(isSafeToQuote(command)).toBe(safe))
+
+test.each(['/', tmpdir()])('what may be quoted is the same for a process in %s', (folder) => {
+  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(folder)
+  onTestFinished(() => cwd.mockRestore())
+  expect(['cp a.yml b.yml', 'make > notes.md', 'make > /tmp/out.txt'].map(isSafeToQuote)).toEqual([false, false, true])
+})
 
 /** Steps that write. `@` stands for what they act on. */
 const WRITERS = [
