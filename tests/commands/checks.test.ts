@@ -96,5 +96,7 @@ test('a script without an ending is a check only where that is its job', () => {
     'bin/test',
     'run-tests',
   ])
+  expect(checks('../bin/test; /work/shop/bin/test').map(({ kind }) => kind)).toEqual(['tests', 'tests'])
+  expect(checks('/usr/bin/test -f a; /bin/test -d b; /opt/homebrew/bin/test -e c')).toEqual([])
   expect(checks('bin/reset-test-db; bin/test-deploy; bin/publish-types; script/check-in')).toEqual([])
 })
