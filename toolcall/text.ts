@@ -1,8 +1,8 @@
 // Small helpers for wording and patterns. No imports: the dashboard runs this in a browser.
 
-/** `1 call`, `1,200 calls`. */
+/** `1 call`, `1,200 calls`. A small number does without `Intl`, whose first use takes 10 ms. */
 export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+  `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 
 /** `a, b, c and 2 more`. */
 export const firstFew = <Item>(items: Item[], limit: number, show: (item: Item) => string): string =>
