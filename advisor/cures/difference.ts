@@ -6,6 +6,7 @@ import { areAlike } from '../../commands/harmless.js'
 import { isIncidentalVariable } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
 import { isOption, optionName } from '../../commands/options.js'
+import { onlyViews } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { mentions } from '../lessons/mentions.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
@@ -174,5 +175,9 @@ export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, par
   const isSameProgram = !added.length || (edits.length === 1 && areAlike(part?.value ?? '', added.join(' ')))
   const folder = isLocal ? parsed.name(failed.folder ?? '.') : undefined
   const portable = part?.type === 'program' && !isLocal && isSameProgram
-  return { correction: { edits, program: step.command.program, added, options: words?.options, folder, portable } }
+  const { program } = step.command
+  // `cat -A` was for what `cat` does not show, so one look without the option may have been giving up.
+  const tentative =
+    (onlyViews(step.command) && step.head.length === 1 && edits.length > 0 && !added.length) || undefined
+  return { correction: { edits, program, added, options: words?.options, folder, portable, tentative } }
 }

@@ -1,6 +1,8 @@
 // Cures that need no call to show them, because the error says all: quote the word, leave the field out, read less.
 import { isInProject } from '../../commands/aims.js'
+import { reportsFaults } from '../../commands/checks.js'
 import { followingOption, goesToBackground, isServer } from '../../commands/hangs.js'
+import { isEveryday } from '../../commands/needs.js'
 import { hasTrait } from '../../commands/programs.js'
 import { activeCharacters } from '../../commands/shell/active-characters.js'
 import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
@@ -12,7 +14,7 @@ import { rivalAskedFor } from '../lessons/blocks.js'
 import type { LearnedState, Probes } from '../lessons/learned-state.js'
 import type { Lesson, Match } from '../lessons/lesson-fields.js'
 import { workedAt } from '../lessons/successes.js'
-import { BACKSLASHES, BACKTICK, BARE_EQUALS, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
+import { BACKSLASHES, BACKTICK, BARE_EQUALS, FISH, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
 import { JSON_AS_TEXT, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, part } from '../parts/part.js'
 import type { Patch } from './apply.js'
@@ -40,7 +42,7 @@ interface EvidentCure {
   /** What to tell, where that holds for every such call. */
   advice?: string
   /** Edits of the kinds that are also learned, or else the change itself. */
-  make(site: Site): Edit[] | Partial<Patch> | undefined
+  make?(site: Site): Edit[] | Partial<Patch> | undefined
 }
 
 const is =
@@ -104,13 +106,14 @@ function listedAgent({ lesson, found }: Site): Edit[] | undefined {
   return value ? [{ type: 'parameter', name: 'subagent_type', value }] : undefined
 }
 
-/** The agent's own limit still ends the call, unless it runs in the background. */
+/** Only for a step that ends by itself: the limit may be all that stops `./bin/worker`. */
 function withoutTimeout(site: Site): Partial<Patch> | undefined {
   const [wrapper, seconds, program] = wordsAt(site)
   const command = site.found.step?.command
   if (!command || !wrapper || !program || wrapper.value !== site.lesson.part.value) return undefined
   const isPrecaution = Number(seconds?.value.replace(/s$/, '')) >= PRECAUTION_SECONDS
-  const ends = !isServer(command) && !followingOption(command) && command.wrappers.length === 1
+  const isKnownToEnd = reportsFaults(command) || isEveryday(command)
+  const ends = isKnownToEnd && !isServer(command) && !followingOption(command) && command.wrappers.length === 1
   const isLimited = site.written.run_in_background !== true && !goesToBackground(site.parsed.call, command)
   return isPrecaution && ends && isLimited ? { splices: [{ pos: wrapper.pos, end: program.pos, text: '' }] } : undefined
 }
@@ -183,6 +186,7 @@ const CURES: EvidentCure[] = [
     make: (site) => ({ splices: activeCharacters(sourceOf(site)).backticks.map((pos) => insert(pos, '\\')) }),
   },
   { fits: is(PARENTHESES), advice: IN_QUOTES, make: quotedPaths },
+  { fits: is(FISH), advice: "the same in sh's syntax: `$(…)`, `&&`, `do … done`" },
   { fits: is(FROM_THE_TOP), advice: 'the same with a path from where the shell is, or a full path', make: fromHere },
   {
     fits: ({ part, message }) => part.type === 'syntax' && hasTag(message, 'reserved-variable'),

@@ -22,7 +22,7 @@ export type Mending = Omit<Cure, 'along'> & { patch?: Patch }
 
 /** The cure that a lesson's error shows by itself, for the call in hand. */
 export function evidentMending(site: Site): Mending[] {
-  const made = evidentCure(site.lesson)?.make(site)
+  const made = evidentCure(site.lesson)?.make?.(site)
   if (!made) return []
   const correction = { edits: Array.isArray(made) ? made : [], program: '', added: [], evidence: [] }
   const patch = Array.isArray(made) ? undefined : { splices: [], parameters: {}, ...made }

@@ -1,6 +1,7 @@
 import { reportsFaults } from '../../commands/checks.js'
 import { onlyAsks } from '../../commands/needs.js'
 import { onlyViews } from '../../commands/programs.js'
+import { isFishKeyword } from '../../commands/shell/fish.js'
 import { hasStepTrait, optionMeans } from '../../commands/step-traits.js'
 import {
   hasTag,
@@ -15,7 +16,15 @@ import {
 import { baseName } from '../../toolcall/locate.js'
 import type { Cause } from '../../toolcall/observation.js'
 import { commandOf, isEdit } from '../../toolcall/parameters.js'
-import { assignmentTo, BACKSLASHES, BACKTICK, BARE_EQUALS, FROM_THE_TOP, PARENTHESES } from '../parts/line-parts.js'
+import {
+  assignmentTo,
+  BACKSLASHES,
+  BACKTICK,
+  BARE_EQUALS,
+  FISH,
+  FROM_THE_TOP,
+  PARENTHESES,
+} from '../parts/line-parts.js'
 import { ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, MAX_LABEL, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
@@ -89,6 +98,9 @@ function slipNamed(parsed: ParsedCall, { kind, message, subject }: Cause): Found
   return ofType(parsed, 'syntax').find(({ value, word = '' }) => {
     if (value === BARE_EQUALS) return hasTag(message, 'bare-equals')
     if (value === PARENTHESES) return message.includes('/(') || hasTag(message, 'unparsed')
+    // zsh takes `(git rev-parse HEAD)` for a glob.
+    if (value === FISH)
+      return isFishKeyword(subject ?? '') || /: \([a-z]+ /.test(message) || hasTag(message, 'unparsed')
     if (value === BACKSLASHES) return message.includes(word)
     if (value === FROM_THE_TOP) return kind === 'missing-path' && `/${subject}`.endsWith(`/${word}`)
     if (value !== BACKTICK) return value === assignmentTo(subjectIn(message, 'reserved-variable') ?? '')
@@ -221,6 +233,9 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
       : undefined) ??
     (hasTag(message, 'wrong-form') ? untried(['form'])[0] : undefined)
   if (stated) return [{ part: stated, basis: 'named' }]
+  // A call is known by the steps that do its work, and `go test | grep '--- FAIL'` says nothing against `go test`.
+  const speakers = steps.filter(({ command }) => message.startsWith(`${command.program}: `))
+  if (speakers.length && speakers.every(({ works, command }) => !works && command.pipedFrom)) return []
   const scripted = step?.command.stdin !== undefined || kind === 'finding'
   const value = step && steps.length > 1 ? stepLabel(step).slice(0, MAX_LABEL) : whole.value
   return [

@@ -54,7 +54,8 @@ function proves(match: Match, parsed: ParsedCall): boolean {
 /** `| tail -3` hides the status and cuts the error off, and leaves the usage that follows it. */
 function mayHaveFailed({ lesson, found }: Match, { output = '' }: Observation): boolean {
   const shows = (...tags: ErrorTag[]) => linesOf(output).some((line) => hasTag(line, ...tags))
-  if (lesson.part.type === 'syntax') return found.step?.decides === false || shows('missing-path', 'unparsed')
+  if (lesson.part.type === 'syntax')
+    return found.step?.decides === false || shows('missing-path', 'missing-program', 'unparsed')
   const isHidden = lesson.basis === 'named' && found.step?.decides === false
   return isHidden && (output.includes(lesson.message) || shows('shows-usage'))
 }

@@ -6,7 +6,7 @@ import { REDACTED } from '../../secrets/redact.js'
 import { oneLine } from '../../toolcall/quote.js'
 import { DAY_MS } from '../../toolcall/time.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
-import { BARE_EQUALS } from '../parts/line-parts.js'
+import { BARE_EQUALS, FISH } from '../parts/line-parts.js'
 import { ANY_STRAY_GLOB, isNarrow } from '../parts/part.js'
 import type { Judgement } from '../risk/levels.js'
 import { hasFaded } from '../risk/reasons.js'
@@ -55,7 +55,7 @@ function sessionsNeeded(lesson: Lesson, { level, stake }: Judgement, sessions: n
   const isYoung = sessions <= FEW_SESSIONS
   const usual = isYoung ? 1 : sessions <= MANY_SESSIONS ? 2 : 3
   // Any session may trip over the shell or the machine.
-  if (kind === 'gate' || stake || part.value === ANY_STRAY_GLOB || part.value === BARE_EQUALS) return 1
+  if (kind === 'gate' || stake || [ANY_STRAY_GLOB, BARE_EQUALS, FISH].includes(part.value)) return 1
   if (kind === 'missing-program' && isKnownProgram(part.value)) return 1
   if (isCircumstantial(lesson)) return NEVER
   const isElsewhere = /^(?:path|read|edit|folder|setting)$/.test(part.type) && /^[/~]/.test(part.value)

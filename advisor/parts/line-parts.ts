@@ -2,6 +2,7 @@
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { isShell } from '../../commands/programs.js'
 import { activeCharacters } from '../../commands/shell/active-characters.js'
+import { isWrittenInFish } from '../../commands/shell/fish.js'
 import { hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
 import type { ErrorTag } from '../../observer/errors/index.js'
 import { commandOf, type ToolUse } from '../../toolcall/parameters.js'
@@ -12,6 +13,7 @@ export const BARE_EQUALS = 'an unquoted word that starts with ='
 export const BACKTICK = 'a backtick inside double quotes'
 export const PARENTHESES = 'an unquoted path with parentheses'
 export const BACKSLASHES = 'an unquoted Windows path'
+export const FISH = "fish's syntax"
 export const FROM_THE_TOP = 'a path from the top folder while the shell is in a subfolder'
 const MAX_COMMANDS = 40
 
@@ -55,7 +57,9 @@ export function lineParts(call: ToolUse, steps: Step[]): FoundPart[] {
   // The backslash after a secret may have been taken out with it.
   if (backticks.some((at) => !source.slice(Math.max(0, at - 10), at).includes('REDACTED')))
     parts.push(part('syntax', '', BACKTICK))
-  if (parentheses.length && parseLine(source, call.tool).problem) parts.push(part('syntax', '', PARENTHESES))
+  const script = parseLine(source, call.tool)
+  if (parentheses.length && script.problem) parts.push(part('syntax', '', PARENTHESES))
+  if (isWrittenInFish(source, script)) parts.push(part('syntax', '', FISH))
   for (const step of source.includes(':\\') ? steps : []) {
     const paths = step.command.original ? [] : step.command.args.filter(({ text }) => /^[A-Z]:\\[\w.]/i.test(text))
     parts.push(...paths.map(({ value }) => ({ ...part('syntax', '', BACKSLASHES, value), step })))

@@ -5,7 +5,9 @@ const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b(?: \[\w+\]
 const NPM_SAYS = /^npm (?:error|ERR!) (?!code |errno |syscall |path |\s*$)\S/
 /** A test's name may speak of errors. */
 const PASSED =
-  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\bno (?:\w+ )?errors\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
+  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\b(?:no|nothing|none|without) (?:\w+ )?(?:errors|fail(?:ed|ures|ing))\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
+/** `===== ERRORS =====` only heads the lines that say what they are. */
+const HEADING = /^={3,} \w+ ={3,}$/
 const HINTS_ERROR =
   /error|fatal|(?<!_)fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
 
@@ -16,10 +18,11 @@ export function errorLine(all: string[], onlyShown: boolean): string {
     ? lines.findLast((line) => STATES_ERROR.test(line))
     : lines.find((line) => STATES_ERROR.test(line) || NPM_SAYS.test(line))
   const last = onlyShown || lines.at(-1) !== all.at(-1) ? undefined : beforeSuggestion(lines).at(-1)
-  return stated ?? lines.find((line) => HINTS_ERROR.test(line)) ?? last ?? ''
+  return stated ?? lines.find((line) => HINTS_ERROR.test(line) && !HEADING.test(line)) ?? last ?? ''
 }
 
 export const tellsOfSuccess = (line: string): boolean => PASSED.test(line)
 
 /** Whether a line may tell of an error. Many that do not are taken in. */
-export const hintsAtError = (line: string): boolean => HINTS_ERROR.test(line) && !PASSED.test(line)
+export const hintsAtError = (line: string): boolean =>
+  HINTS_ERROR.test(line) && !PASSED.test(line) && !HEADING.test(line)

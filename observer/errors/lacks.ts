@@ -1,6 +1,6 @@
 // What the output of a failed step says that it lacked.
 import { linesOf, statedErrors } from './details.js'
-import { errorLine, hintsAtError } from './error-line.js'
+import { errorLine, hintsAtError, tellsOfSuccess } from './error-line.js'
 import { type ErrorTag, hasTag, SETUP_TAGS, subjectIn } from './tags.js'
 
 const MAX_LINES = 16
@@ -59,7 +59,7 @@ export function complaintIn(output: string, isCheck: boolean): string | undefine
   const hinting = lines.filter((line) => hintsAtError(line) || hasTag(line, 'finding', 'wrong-installer'))
   return hinting.length
     ? errorLine(hinting, false)
-    : lines.find((line) => isCheck && lines.length < 8 && DENIES.test(line))
+    : lines.find((line) => isCheck && lines.length < 8 && DENIES.test(line) && !tellsOfSuccess(line))
 }
 
 export const saysItFailed = (line: string): boolean =>

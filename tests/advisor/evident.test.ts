@@ -76,10 +76,31 @@ const MISTAKES = {
     fails: ['ls; echo ===A===', 'Exit code 1\n(eval):1: ==A=== not found'],
     fixes: [['ls; echo ====', "ls; echo '===='"]],
   },
+  "a block in fish's syntax": {
+    fails: ['for i in (seq 1 30); pg_isready; and break; end', "Exit code 1\n(eval):1: parse error near `end'"],
+    tells: ['set sha (git rev-parse HEAD); echo $sha', 'cd web; and npm test', 'while test -f lock; sleep 1; end'],
+    spares: [
+      'for i in $(seq 1 30); do pg_isready && break; done',
+      "fish -c 'cd web; and npm test'",
+      'echo end; echo and',
+      "ruby <<'EOF'\nif a\nend\nEOF",
+    ],
+  },
+  "a substitution in fish's syntax": {
+    fails: ['set -l sha (git rev-parse HEAD)', 'Exit code 1\n(eval):1: no matches found: (git rev-parse HEAD)'],
+    tells: ['gh run view --commit (git rev-parse HEAD)'],
+    spares: ['set -x; (cd web && ls)'],
+  },
   'a machine without timeout': {
     fails: ['timeout 60 go test ./...', 'Exit code 127\nzsh: command not found: timeout'],
     fixes: [['cd api && timeout 300 npm test | tail', 'cd api && npm test | tail']],
-    tells: ['timeout 5 ./probe', 'timeout 60 npm run dev', 'timeout 60 tail -f a.log', 'timeout 60 ./worker &'],
+    tells: [
+      'timeout 5 make',
+      'timeout 60 npm run dev',
+      'timeout 60 tail -f a.log',
+      'timeout 60 make &',
+      'timeout 30 ./bin/worker',
+    ],
   },
   'python, where python3 has worked': {
     works: 'python3 --version',
@@ -144,6 +165,43 @@ test('a slip that no fix may mend is paused all the same', async () => {
     patterns: [{ remedy: expect.stringContaining('single quotes') }],
   })
 })
+
+test('a new session is told that its calls do not run in fish, also in another project', () => {
+  const past = history()
+  past.fails('cd web; and npm test', 'Exit code 127\n(eval):1: command not found: and')
+  past.nextSession()
+  expect(past.briefing('blog').text).toMatch(/fish's syntax.*`&&`/)
+})
+
+test('an option that shows more is left out only once that has worked twice', async () => {
+  const past = history()
+  const fixes = []
+  for (const file of ['a.txt', 'b.txt']) {
+    past.fails(`cat -A ${file}`, 'Exit code 1\ncat: illegal option -- A')
+    past.works(`cat ${file}`, { output: 'text' })
+    fixes.push((await past.fix('cat -A c.txt'))?.parameters.command)
+  }
+  expect(fixes).toEqual([undefined, 'cat c.txt'])
+})
+
+test("a filter's own error says nothing against the step before it", async () => {
+  const past = history()
+  past.fails("go test ./cart -v 2>&1 | grep '--- FAIL'", "Exit code 2\ngrep: unrecognized option `--- FAIL'")
+  past.nextSession()
+  expect(await past.level('go test ./cart -v 2>&1 | grep FAIL')).toBe('LOW')
+})
+
+test.each(['no failed jobs', 'all good, nothing failed', 'no jobs failing'])(
+  'a script that says "%s" needs no cure',
+  async (output) => {
+    for (const script of ['./ci-status.sh', 'python tools/status.py']) {
+      const past = history({ root: '/work/shop' })
+      past.works(`${script} | tail -3`, { output })
+      past.works(`${script} --all | tail -3`, { output: 'jobs: 12' })
+      expect(past.lessons({ all: true })).toEqual(history().lessons({ all: true }))
+    }
+  },
+)
 
 test('a folder that does hold one of its own name is left alone', async () => {
   const past = history(WEB)
