@@ -26,6 +26,7 @@ const figures = {}
 const advisor = rig()
 cpSync(join(values.stores, String(SIZE), 'advisor'), advisor.paths.home, { recursive: true })
 advisor.start()
+await advisor.learned()
 await waitUntil(async () => (await advisor.send('GET', '/status')).model === 'ready', 120_000)
 const assess = (proposal) => advisor.send('POST', '/assess', proposal)
 

@@ -70,6 +70,7 @@ for (const size of sizes) {
   const advisor = rig({ folder: join(values.stores, String(size)) })
   // The first start after a new build relearns the journal.
   advisor.start()
+  await advisor.learned()
   await advisor.indexed()
   advisor.stop()
   const starts = []

@@ -56,8 +56,7 @@ for (const { advisor, figures } of builds) {
   const stored = advisor.import([...reports, { ...mistake, outcome: 'FAILURE', output: 'unknown flag: --stat' }])
   const seconds = stored + (await timed(() => advisor.send('POST', '/assess', mistake).then(expectWarning))) / 1000
   figures['import until warnings work, s'] = round(seconds)
-  // The lessons of all projects are listed only when every call has been learned.
-  const rest = await timed(() => advisor.send('GET', '/lessons?limit=1'))
+  const rest = await timed(advisor.learned)
   figures['import until all is learned, s'] = round(seconds + rest / 1000)
   advisor.stop()
 }

@@ -89,6 +89,9 @@ export function rig({ folder = undefined, embeddings = true, program = distFile(
       return seconds
     },
 
+    /** The lessons of all projects are listed only when every call has been learned. */
+    learned: () => self.send('GET', '/lessons?limit=1'),
+
     async indexed() {
       while ((await self.send('GET', '/health')).pending) await sleep(250)
     },
