@@ -43,6 +43,14 @@ export const isVerbUnknown = ({ kind, job, blamed }: Attempt): boolean =>
 
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
 
+export const hasStyle = (style: Attempt['style'], { steps }: ParsedCall, { command }: Step): boolean =>
+  style === 'cd' ? command.directories.length > 0 : steps.some((other) => other.command.pipedFrom === command)
+
+const styleNamed = (error: string, parsed: ParsedCall, step: Step): Attempt['style'] =>
+  (['cd', 'pipe'] as const).find(
+    (style) => hasTag(error, style === 'cd' ? 'against-cd' : 'names-pipe') && hasStyle(style, parsed, step),
+  )
+
 function stateOf(
   observation: Observation,
   { step, kind, doubtful }: Trouble,
@@ -99,6 +107,7 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     checks: checkKinds(step),
     isCheck: reportsFaults(command),
     place: parsed.name(placeOf(step)),
+    style: state === 'stopped' ? styleNamed(error, parsed, step) : undefined,
     entered: command.directories.slice(-2),
     settings: settingsOf(command),
     traits,

@@ -62,8 +62,7 @@ export interface Reach {
   names: string[]
   /** The program's other jobs have it too: `all`, those that need the `project`, or those that no manifest declares. */
   others?: 'all' | 'project' | 'undeclared'
-  /** A hook is against a `cd` before this program. */
-  afterCd?: boolean
+  style?: Attempt['style']
   /** Only where it is started in this way, in this folder, with these options. */
   launch?: string
   place?: string
@@ -168,6 +167,8 @@ export interface Attempt {
   isCheck: boolean
   /** The folder in which it looked for its project, from the top of the working tree. */
   place: string
+  /** A hook has objected to the `cd` before it, or to the pipe after it. */
+  style?: 'cd' | 'pipe'
   /** The folders that its line went into. */
   entered: string[]
   /** The options and variables that set it up: `-I`, `--config`, `PYTHONPATH`. */

@@ -130,10 +130,12 @@ function withoutField({ lesson: { part }, found }: Site): Edit[] | undefined {
   return uses?.length === 1 ? [{ type: 'respell', from: part.value, to: '' }] : undefined
 }
 
-/** `name_path` for a tool that lacks `name_path_pattern`. */
+/** `name_path` for a tool that lacks `name_path_pattern`, and `pull_number` for `pullNumber`. */
 function withItsName({ lesson: { lacks = '' }, written }: Site): Partial<Patch> | undefined {
-  const spaced = (name: string) => name.replaceAll('_', '-')
-  const [name, other] = Object.keys(written).filter((one) => isCompleted(spaced(one), spaced(lacks)))
+  const spaced = (name: string) => name.replace(/_|(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase()
+  const [name, other] = Object.keys(written).filter(
+    (one) => spaced(one) === spaced(lacks) || isCompleted(spaced(one), spaced(lacks)),
+  )
   return name && !other ? { parameters: { [name]: undefined, [lacks]: written[name] } } : undefined
 }
 
@@ -159,10 +161,10 @@ function withoutPlace({ found: { step, word = '' }, parsed }: Site): Edit[] | un
 
 /** Rivals agree on how to run a script and to install, and on little else: `bun test` is not `npm test`. */
 function byRival({ lesson: { part, message }, found: { step } }: Site): Edit[] | undefined {
-  const isCommon = /^(?:run|install)$/.test(step?.head[1] ?? '')
-  return isCommon
-    ? [{ type: 'replace', from: [part.value], to: [rivalAskedFor(message, part.value) ?? ''], leads: true }]
-    : undefined
+  const [verb = '', rival = ''] = [step?.head[1], rivalAskedFor(message, part.value)]
+  const to =
+    verb === 'test' && hasTrait(rival, 'nodePackages') ? [rival, 'run'] : /^(?:run|install)$/.test(verb) && [rival]
+  return to ? [{ type: 'replace', from: [part.value], to, leads: true }] : undefined
 }
 
 /** A `cd` into another project may be the very thing that the hook is there to stop. */

@@ -26,9 +26,10 @@ import { editsOf, type Match } from '../lessons/lesson-fields.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
+import { hasStyle } from './attempt.js'
 import { breaksConvention } from './convention.js'
 import type { Edit, Reach } from './cure.js'
-import { firstStepOf, textsOf, wordsAdded } from './edits.js'
+import { firstStepOf, hasEdit, textsOf, wordsAdded } from './edits.js'
 import { hasCure, isActivated } from './has-cure.js'
 import { stepsBefore, wordsOf } from './typed-step.js'
 
@@ -80,7 +81,7 @@ function escapes(
   step: Step,
 ): boolean {
   const { command } = step
-  if (state === 'stopped') return false
+  if (state === 'stopped') return hasEdit(edits, 'parameter') && parsed.call.parameters.run_in_background === true
   if (runsOwnCode(command) || onlyAsks(command) || allowsForAbsence(command)) return true
   if (edits.flatMap(wordsAdded).some((option) => hasNoUseFor(command, option))) return true
   // An activated environment does what a launcher does.
@@ -99,7 +100,8 @@ function escapes(
 function hasFault(reach: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
   const { command } = step
   const { launch, place, requires, convention } = reach
-  if (reach.afterCd) return command.directories.length > 0
+  // A hook is against `cd web && git …` whatever the subcommand, and against a pipe after one job.
+  if (reach.style) return hasStyle(reach.style, parsed, step) && (reach.style === 'cd' || isOwnJob(reach, step))
   if (!coversJob(reach, edits, step)) return false
   // Another repository has git hooks of its own.
   if (reach.formats && !isInProject(parsed.name(step.folder))) return false

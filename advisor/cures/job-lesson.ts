@@ -57,6 +57,8 @@ const QUICK = 0.25
 
 /** Whether the lesson about the part that the error names already says which calls need this cure. */
 function isCoveredBy({ part, basis }: Lesson, { kind, state, job }: Attempt, edits: Edit[]): boolean {
+  // `git -C` is not the `-C` of `git log`.
+  if (part.type === 'style' && hasEdit(edits, 'drop')) return true
   if (basis !== 'named' || state === 'stopped' || hasEdit(edits, 'first', 'reshape') || edits.some(renamesValue))
     return false
   // `make lint test` has the unknown target too, and `flask --app shop` is needed for any verb.
@@ -99,9 +101,9 @@ function isClear({ attempt, steps }: Failed, edits: Edit[], { duration_ms = 0 }:
 }
 
 /** No edit leads to the step that worked, but it is the way to do the job: `bin/test` for `rspec`, or the same with `yes |`. */
-function isExample({ attempt, steps }: Failed, { step, differs, unattended, afterCd }: Pair): boolean {
+function isExample({ attempt, steps }: Failed, { step, differs, unattended, style }: Pair): boolean {
   const { job, state, startup, waited } = attempt
-  if (unattended || afterCd) return true
+  if (unattended || style) return true
   const isOtherRunner = !steps.length && !hasStarted(attempt) && runsTests(step.command)
   const hadToGiveWay = startup || waited || state === 'stopped' || isOtherRunner
   return differs === true && hadToGiveWay && !haveSameName(job, jobOf(step.command))
@@ -127,7 +129,8 @@ function teachesJob(learned: LearnedState, failed: Failed, parsed: ParsedCall, p
 }
 
 /** How the lesson names the calls that it is about, after the job's name. */
-function lackOf(edits: Edit[], { convention }: Pick<Pair, 'convention'>): string {
+function lackOf(edits: Edit[], { convention, style }: Pair): string {
+  if (style) return style === 'cd' ? 'after a `cd`' : 'before a pipe'
   if (convention)
     return `${convention.wanted ? 'without' : 'with'} ${convention.trait}`.replace(
       /^with the branch (.*)/,

@@ -17,7 +17,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Part } from '../parts/part.js'
 import { type Step, typed, wholeLine } from '../parts/steps.js'
 import { isAskedFor, likeness } from '../wording.js'
-import { checkKinds } from './attempt.js'
+import { checkKinds, hasStyle } from './attempt.js'
 import { firstSteps, stepsTaken, wayToBranch } from './between.js'
 import { isAboutBranch } from './convention.js'
 import type { Attempt, Convention, Edit, Failed, Recovery, StepBetween } from './cure.js'
@@ -45,8 +45,8 @@ export interface Pair {
   step: Step
   recovery?: Recovery
   convention?: Convention
-  /** A hook objected to the `cd` before it. */
-  afterCd?: boolean
+  /** It did without what a hook objected to. */
+  style?: Attempt['style']
   /** The steps that had to run first. */
   first?: StepBetween[]
   /** It is another step than the failed one, even where it is not to be shown. */
@@ -69,17 +69,18 @@ interface Retry {
 
 /** A hang that is got round from outside the step: by `run_in_background`, or by the line's `yes |` or `&`. */
 function setFree({ attempt, folder }: Failed, { observation, parsed, step }: Retry): Pair | undefined {
-  if (attempt.state !== 'timeout') return undefined
+  const isAsked = attempt.state === 'stopped' && isAskedFor(attempt.error, ['background'])
+  if (attempt.state !== 'timeout' && !isAsked) return undefined
   if (progressOf(observation, parsed.steps, step) === 'background') {
     // A check that is sent to the background is slow, and no hang.
-    if (reportsFaults(step.command)) return undefined
+    if (reportsFaults(step.command) && !isAsked) return undefined
     const edits: Edit[] = [{ type: 'parameter', name: 'run_in_background', value: true }]
     const correction = { edits, program: step.command.program, added: [] }
     return { step, recovery: { text: `${typed(step, folder)} with run_in_background`, correction } }
   }
   const isSameStep = step.command.text.startsWith(attempt.line.replace(/ 2>&1$/, ''))
   const line = isSameStep && observation.outcome === 'SUCCESS' ? wholeLine(observation) : undefined
-  const isFree = line && isSetFree(parsed.call, step.command) && isSafeToQuote(line.text)
+  const isFree = line && !isAsked && isSetFree(parsed.call, step.command) && isSafeToQuote(line.text)
   return isFree ? { step, recovery: line, unattended: true } : undefined
 }
 
@@ -192,7 +193,7 @@ function withoutValues({ attempt }: Failed, { observation, step }: Retry, edits:
 function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const { observation, parsed, step, part } = retry
   const { attempt, folder = '.' } = open
-  const { state, job, error } = attempt
+  const { state, job, error, style } = attempt
   const freed = setFree(open, retry)
   if (freed) return freed
   // Tests that now run and fail have got past what kept them from starting.
@@ -211,6 +212,9 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const isWhole = takesIn(targetsOf(aimed, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
   if (convention) return withExample(failed, retry, difference)
   if (evadesHook(attempt, step, edits)) return { step }
+  // A `cd` that was simply left out says nothing of one that leads elsewhere.
+  if (style && !hasStyle(style, parsed, step) && (style === 'pipe' || step.command.text !== attempt.line))
+    return { ...withExample(failed, retry, difference), style }
   const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
   if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined
 
@@ -221,8 +225,6 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   if (state === 'red' && (!edits.length || !(isWhole || hasEdit(edits, 'folder')))) return undefined
   if (looksAtLess(failed, retry, edits)) return undefined
   if (attempt.checks.length && edits.flatMap(wordsAdded).some(easesCheck)) return { step }
-  if (state === 'stopped' && hasTag(error, 'against-cd') && attempt.entered.length && !step.command.directories.length)
-    return { ...withExample(failed, retry, difference), afterCd: true }
   const isWorthIt = correction || isWorthShowing(failed, retry)
   return isWorthIt ? (withoutValues(failed, retry, edits) ?? withExample(failed, retry, difference)) : undefined
 }

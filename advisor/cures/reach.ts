@@ -88,7 +88,12 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
   const adds = addsOnly(edits)
   // "Run Python through uv" holds for every script.
   const isOfInterpreter = job.script && startsOtherwise(edits) && !mentions(error, job.program)
-  if (state === 'stopped') return isOfInterpreter || edits.flatMap(optionsGone).length ? 'all' : undefined
+  // So does "Always use the Gradle wrapper" for every task.
+  const [, ...verbs] = job.names.join(' ').split(' ')
+  const isWrapped = startsOtherwise(edits) && edits.flatMap(textsOf).some((word) => word.includes(job.program))
+  const isOfProgram = isWrapped && isAskedFor(error, [job.program]) && !verbs.some((verb) => isAskedFor(error, [verb]))
+  if (state === 'stopped')
+    return isOfInterpreter || isOfProgram || edits.flatMap(optionsGone).length ? 'all' : undefined
   // `make test` that gave way to `just test` tells of every target that no Makefile declares.
   if (isVerbUnknown(attempt) && !hasEdit(edits, 'first') && !(hasLikeJobs && adds))
     return (startsOtherwise(edits) || moves) && hasTag(error, 'missing-script') ? 'undeclared' : undefined
@@ -215,7 +220,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
     program: job.program,
     names: job.names,
     others,
-    afterCd: pair?.afterCd,
+    style: pair?.style,
     launch: changesLookup(attempt, edits, pair) ? job.launch : undefined,
     place: isAnywhere(attempt, edits) ? undefined : place,
     requires: [...modesOf(failed, edits), ...required],

@@ -2,10 +2,11 @@ import { posix, win32 } from 'node:path'
 import { formats } from '../../commands/checks.js'
 import { gitOf } from '../../commands/git.js'
 import { plainProgram } from '../../commands/harmless.js'
+import { picksPackage } from '../../commands/jobs.js'
 import { isOption, optionName } from '../../commands/options.js'
 import { withVariable } from '../../commands/parse.js'
 import { folderOf } from '../../commands/places.js'
-import { rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
+import { hasTrait, rivalsOf, spellingsOf, writesFile } from '../../commands/programs.js'
 import { parseShell } from '../../commands/shell/parse.js'
 import type { PlacedCommand, PlacedWord, Span } from '../../commands/shell/spans.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
@@ -49,7 +50,7 @@ const inSubshell = ({ parsed, placed }: Site, text: string): Splice[] | undefine
 
 function replace(site: Site, { from, to, leads }: Edit & { type: 'replace' }): Splice[] | undefined {
   const { words } = site.placed
-  const { path, wrappers } = site.step.command
+  const { path, program, wrappers } = site.step.command
   // What starts `pytest` does not go into `python -m pytest`. What stands in for `python` does so for `python3` too.
   const isStart = (word: string) => !leads || word === path || wrappers.includes(word)
   const fits = (word = '', value: string) =>
@@ -64,6 +65,10 @@ function replace(site: Site, { from, to, leads }: Edit & { type: 'replace' }): S
       ? respell(site, { from: from.join(), to: to.join() })
       : undefined
   if (!to.length) return [first, ...rest].map((word) => remove(site, word, at === 0))
+  // A `--` before `--nocapture` would hand on the `-p core` after it too.
+  const isOwn = ({ value }: PlacedWord) =>
+    isOption(value) && (!hasTrait(program, 'nodePackages') || picksPackage(program, optionName(value)))
+  if (to[0] === '--' && words.slice(at + from.length).some(isOwn)) return undefined
   const typed = (to.length > 1 && words[at - 1]?.value === to[0] ? to.slice(1) : to).join(' ')
   // A bare `npm install` adds nothing.
   const text = leads && site.step.words.every(isOption) ? typed.replace(/ add$/, ' install') : typed
@@ -78,7 +83,7 @@ function drop(site: Site, { option }: Edit & { type: 'drop' }): Splice[] | undef
   const { placed, step, parsed } = site
   const at = placed.words.findIndex(({ value }) => optionName(value) === option)
   const gone = at < 0 ? [] : placed.words.slice(at, at + (placed.words[at]?.value === option ? 2 : 1))
-  if (!gone.length) return undefined
+  if (!gone.length || isOption(gone[1]?.value ?? '')) return undefined
   const args = step.command.args.filter(({ value }) => !gone.some((word) => word.value === value))
   const stays = folderOf({ ...step.command, args }, parsed.call.cwd) === step.folder
   const moved = stays ? [] : inSubshell(site, `cd ${gone.at(-1)?.text}`)

@@ -7,7 +7,7 @@ import { isEdit, textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
 import type { Lesson } from '../lessons/lesson-fields.js'
 import { mentions } from '../lessons/mentions.js'
-import type { ParsedCall } from '../parts/parsed-call.js'
+import { JSON_AS_TEXT, type ParsedCall } from '../parts/parsed-call.js'
 import { typed, wholeLine, workOf } from '../parts/steps.js'
 import { isAskedFor, likeness, tokensOf } from '../wording.js'
 import type { Edit, OpenFailure, Recovery } from './cure.js'
@@ -81,7 +81,9 @@ function parameterCorrection(
   if (!name || others.length || !(part.value.startsWith(`${name}=`) || mentions(message, name) || kind === 'blocked'))
     return undefined
   const value = call.parameters[name]
-  if (/id$/i.test(name) || (value !== undefined && !isChoice(value))) return undefined
+  // `20` for `"20"` says nothing of the number that the next call wants.
+  if (/id$/i.test(name) || part.value.endsWith(JSON_AS_TEXT) || (value !== undefined && !isChoice(value)))
+    return undefined
   const edit: Edit = { type: 'parameter', name, value }
   return { edits: [edit], program: call.tool, added: value === undefined ? [] : [String(value)] }
 }

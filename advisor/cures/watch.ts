@@ -12,7 +12,7 @@ import { putsToTest } from '../lessons/lesson-match.js'
 import { untriedParts } from '../lessons/mentions.js'
 import { notePassing } from '../lessons/passing.js'
 import { blameDifference } from '../lessons/shared-cause.js'
-import { revive } from '../lessons/tally.js'
+import { retire, revive } from '../lessons/tally.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import { bare, type FoundPart } from '../parts/part.js'
 import { workOf } from '../parts/steps.js'
@@ -107,6 +107,8 @@ function settleStep(learned: LearnedState, failed: Failed, observation: Observat
     // Whether a first step is needed again is for the job's lesson to say.
     if (recovery)
       noteRemedy(learned, lesson, recovery.first ? { ...recovery, correction: undefined } : recovery, observation)
+    // The job's lesson says what the hook was against, so the step as such is not to blame.
+    if (job && lesson.kind === 'blocked' && lesson.basis === 'whole') retire(lesson, observation.id)
     if (!pair.differs) continue
     // That another name worked shows that a fetch in between was no cure.
     if (lesson.part.type === 'revision') revive(lesson)

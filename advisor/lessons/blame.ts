@@ -25,7 +25,7 @@ import {
   FROM_THE_TOP,
   PARENTHESES,
 } from '../parts/line-parts.js'
-import { ofType, type ParsedCall } from '../parts/parsed-call.js'
+import { JSON_AS_TEXT, ofType, type ParsedCall } from '../parts/parsed-call.js'
 import { ANY_STRAY_GLOB, type FoundPart, identifiersIn, MAX_LABEL, type Part, part } from '../parts/part.js'
 import { revisionNamed } from '../parts/revisions.js'
 import { type Step, stepLabel, stepText } from '../parts/steps.js'
@@ -114,9 +114,8 @@ function parameterBlamed(parsed: ParsedCall, output: string): Blame | undefined 
   const name = parsed.steps.length ? undefined : parameterFaulted(output)
   if (!name) return undefined
   const isGiven = name in parsed.call.parameters
-  const part = ofType(parsed, isGiven ? 'parameter' : 'tool').find(
-    ({ value }) => !isGiven || value.startsWith(`${name}=`),
-  )
+  const start = name + (hasTag(output, 'wants-no-string') ? JSON_AS_TEXT : '=')
+  const part = ofType(parsed, isGiven ? 'parameter' : 'tool').find(({ value }) => !isGiven || value.startsWith(start))
   return part && { part, basis: 'named', lacks: isGiven ? undefined : name }
 }
 
@@ -160,13 +159,20 @@ export function rejectionParts({ call, whole }: ParsedCall, message: string): Pa
   ]
 }
 
+const FOLDER = /([\w./~-]+)(?:\/(?![\w.-]*\w)| (?:folder|directory)\b)|(?:^|\s)(\.?\/[\w/-]+)/g
+
+const foldersIn = (words: string): string[] => [...words.matchAll(FOLDER)].map(([, a, b]) => a ?? b ?? '')
+
+/** The folders of a call that some words name as such: `gen/`, "the gen folder", `./gen`. */
+const foldersNamed = (parsed: ParsedCall, words: string): FoundPart[] =>
+  ofType(parsed, 'folder').filter(({ value }) => foldersIn(words).some((one) => baseName(one) === baseName(value)))
+
 /** `gen` for "never edit anything in gen/". `/tmp` for "use ./tmp/" at `/tmp/a.js`, which lies outside the project. */
 function folderRuledOut(parsed: ParsedCall, words: string): FoundPart | undefined {
   const folders = ofType(parsed, 'folder')
-  const paths = [...words.matchAll(/([\w./~-]+)(?:\/(?![\w.-]*\w)| (?:folder|directory)\b)|(?:^|\s)(\.?\/[\w/-]+)/g)]
-  const named = folders.find(({ value }) => paths.some(([, a, b]) => baseName(a ?? b ?? '') === baseName(value)))
+  const [named] = foldersNamed(parsed, words)
   if (named && (prohibits(words) || named.value.startsWith('/'))) return named
-  const redirects = paths.length > 0 && /\b(?:use|put|write|save|keep|instead)\b/i.test(words)
+  const redirects = foldersIn(words).length > 0 && /\b(?:use|put|write|save|keep|instead)\b/i.test(words)
   return redirects && folders[0]?.value.startsWith('/') ? folders[0] : undefined
 }
 
@@ -204,7 +210,9 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
     ]
   }
   if (isEdit(call)) {
-    const [edited] = hasTag(message, 'protects-file') ? ofType(parsed, 'edit') : []
+    const [edited] = hasTag(message, 'protects-file')
+      ? [...foldersNamed(parsed, message), ...ofType(parsed, 'edit')]
+      : []
     const guarded = kind === 'blocked' && (branchNamed(ofType(parsed, 'branch')[0], cause, output) ?? edited)
     if (guarded) return [{ part: guarded, basis: 'named' }]
     const file = ofType(parsed, 'edit').map((part): Blame => ({ part, basis: 'whole' }))

@@ -4,9 +4,9 @@ import { installs, setsUp } from '../../commands/effects/installs.js'
 import { createsBranch } from '../../commands/git.js'
 import { cannotHang } from '../../commands/hangs.js'
 import { allowsForAbsence, needsProject, onlyAsks } from '../../commands/needs.js'
-import { hasTrait, onlyViews, spellingsOf } from '../../commands/programs.js'
+import { hasTrait, onlyViews, spellingsOf, writesFile } from '../../commands/programs.js'
 import { asksForHelp, hasStepTrait, needsItsFiles } from '../../commands/step-traits.js'
-import { hasTag } from '../../observer/errors/index.js'
+import { hasTag, hookSpeaksOf } from '../../observer/errors/index.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import { isEdit } from '../../toolcall/parameters.js'
 import { jobMatches } from '../cures/fault.js'
@@ -19,7 +19,6 @@ import type { Step } from '../parts/steps.js'
 import { type LearnedState, MACHINE, scopesOf } from './learned-state.js'
 import { lessonsAt } from './lesson.js'
 import { editsOf, type Lesson, type Match } from './lesson-fields.js'
-import { mentions } from './mentions.js'
 
 export type { Match }
 
@@ -66,9 +65,11 @@ export function putsToTest({ lesson, found }: Match, parsed: ParsedCall): boolea
   const { run_in_background, timeout } = call.parameters
   const hasMoreTime = run_in_background === true || Number(timeout) > (lesson.evidence[0]?.ms ?? Infinity)
   if (step && lesson.kind === 'timeout' && hasMoreTime) return false
-  if (step && lesson.kind === 'blocked' && lesson.basis === 'named' && lesson.part.type === 'command') {
-    // A hook against `grep` mostly lets `ls | grep a` pass, and one that only asks for pnpm, `npm view`.
-    if (step.command.pipedFrom || !(mentions(lesson.message, lesson.part.value) || needsProject(step.command)))
+  if (step && lesson.kind === 'blocked' && lesson.basis === 'named' && /^(?:command|program)$/.test(lesson.part.type)) {
+    // A hook against `cat` mostly lets `ls | cat` and `"$(cat <<EOF …)"` pass, and one that only asks for pnpm, `npm view`.
+    const isFed =
+      step.command.pipedFrom ?? (step.words.length ? undefined : step.command.stdin && !writesFile(step.command))
+    if (isFed || !(hookSpeaksOf(lesson.message, lesson.part.value.toLowerCase()) || needsProject(step.command)))
       return false
   }
   const has = (print: number) => parts.some((other) => other.step === step && fingerprint(other.key) === print)

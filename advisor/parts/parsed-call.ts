@@ -79,9 +79,11 @@ function toolParts(call: Call, name: Namer): FoundPart[] {
     const text = asText(value)
     const host = addressOf(text)
     if (host) parts.push(part('host', tool, host, host))
-    // A model that has not seen a tool's schema sends its lists and objects as strings.
+    // A model that has not seen a tool's schema sends its lists, objects and numbers as strings.
     const shown = typeof value === 'string' && /^(?:\[\s*["{]|\{\s*")/.test(value) ? JSON_AS_TEXT : `=${text}`
     if (parameter !== 'description') parts.push(part('parameter', tool, parameter + shown, text.slice(0, 1000)))
+    if (value === text && /^(?:\d{1,9}|true|false)$/.test(text))
+      parts.push(part('parameter', tool, parameter + JSON_AS_TEXT))
   }
   return parts
 }

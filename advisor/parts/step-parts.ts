@@ -9,7 +9,7 @@ import { type Namer, type Step, stepLabel, stepText } from './steps.js'
 
 const MAX_GLOBS = 10
 /** Globs that name no file, and that only some shells pass on: `--include=*.ts`, `api?page=2`, `pkg[extra]`. */
-const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|\w\[[\w,-]+\]$|\w\[\w*\]=|\/\[[\w.]+\]/
+const STRAY_GLOB = /^-[^*?]*[*?]|\?\w+=|[\w.]\[[\w,-]+\]$|\w\[\w*\]=|\/\[[\w.]+\]/
 const BUNDLE = /^-[A-Za-z]{2,5}$/
 const ATTACHED_NUMBER = /(?<=^-[A-Za-z])-?\d\w*$/
 

@@ -24,9 +24,9 @@ export const wordCalledWrong = (message: string): string | undefined =>
     ? /['"`]([\w-]{3,60})['"`]|no such \w+: ([\w-]{3,60})$/.exec(message)?.slice(1).find(Boolean)
     : undefined
 
-/** Zod's two forms, pydantic's and JSON Schema's. */
+/** Zod's two forms, pydantic's, JSON Schema's and a plain sentence. */
 const FAULTED_PARAMETER =
-  /"path": \[ "(\w+)" \]|→ at (\w+)(?: |$)|validation errors? for \S+ (\w+) |'(\w+)' is a required/
+  /"path": ?\[ ?"(\w+)" ?\]|required (?:parameter|argument):? ['"]?(\w+)|→ at (\w+)(?: |$)|validation errors? for \S+ (\w+) |'(\w+)' is a required/
 
 /** The parameter that a tool's validation finds wrong or missing. */
 export function parameterFaulted(output: string): string | undefined {

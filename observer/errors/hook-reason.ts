@@ -42,6 +42,12 @@ export const hookAsksFor = (message: string, name: string): boolean =>
     ([before, after]) => !/^\w/.test(after) && !/\w$/.test(before) && (ASKS.test(before) || IN_ITS_PLACE.test(after)),
   )
 
+/** Whether they bring it up as a word of its own, and not as what to use: `cat` in "read files with Read, not cat/head". */
+export const hookSpeaksOf = (message: string, name: string): boolean =>
+  around(message.toLowerCase(), name).some(
+    ([before, after]) => !/^[\w-]|^\.\w/.test(after) && !/[\w.-]$|\.\/$/.test(before) && !ASKS.test(before),
+  )
+
 const LISTED = /^(?:(?:, ?|\/)\w+)*(?:,? (?:and|n?or) |, ?|\/)$/
 
 /** Whether they are against `other` as well as `blocked`: "no installs with npm or pnpm". */

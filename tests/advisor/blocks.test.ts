@@ -22,6 +22,40 @@ const BLOCKS = [
   ['make && ./fetch', 'Blocked for supply chain safety', [], ['ls && pwd']],
   ['cd /etc && ls', 'cd outside the project is not allowed', [], ['cd web && make']],
   ['npm run ship', 'Shipping is frozen. See yarn status.', [], ['npm run build']],
+  [
+    'cat a.ts',
+    'Use the Read tool to read files, not cat/head.',
+    ['cat b.ts'],
+    ['ls | cat', 'git commit -m "$(cat <<X\na\nX\n)"'],
+  ],
+  ['cat .env', 'Do not cat .env files; use the example', [], ['cat a.ts']],
+  [
+    'python3 seed.py',
+    'This runs bare `python3`. Use `uv run python` instead.',
+    ['python3 -c "print(1)"'],
+    ['uv run python a.py'],
+  ],
+  ['npm run build', 'npm は使用禁止です。pnpm を使ってください。', ['npm test'], ['pnpm test']],
+  ['kubectl delete pod a', 'Destructive kubectl call. Use the runbook.', [], ['kubectl get pods']],
+  ['sleep 60 && gh run list', 'Do not sleep to poll. Use `gh run watch`.', ['sleep 90; gh pr checks'], ['gh run list']],
+  [
+    fetch('https://github.com/a'),
+    'Use gh for GitHub URLs instead of WebFetch.',
+    [fetch('https://github.com/b')],
+    [fetch('https://docs.rs/a')],
+  ],
+  [
+    edit('/work/shop/gen/a.ts'),
+    'Files under gen/ are generated.',
+    [edit('/work/shop/gen/b.ts')],
+    [edit('/work/shop/a.ts')],
+  ],
+  [
+    edit('/work/shop/a.lock'),
+    'Lock files must not be edited by hand.',
+    [edit('/work/shop/a.lock', 'c')],
+    [edit('/work/shop/a.ts')],
+  ],
   [tool('WebSearch', { query: 'a' }), 'WebSearch is disabled.', [tool('WebSearch', { query: 'b' })], []],
   [fetch('https://github.com/a'), 'Use gh for that', [fetch('https://github.com/b')], [fetch('https://docs.rs/a')]],
   [read('/work/shop/.env'), 'No access to .env files', [read('/work/shop/web/.env')], [read('/work/shop/a.ts')]],
@@ -43,11 +77,64 @@ test.each([
   ['git -C /work/shop status', 'Do not use git -C.', 'git -C ../other log', undefined],
   ['npm run build', 'This is a pnpm workspace', 'npm install -w api zod', undefined],
   ['npm run build', 'This is a pnpm workspace', 'npm run lint', 'pnpm run lint'],
-  ['npm run build', 'Use bun instead of npm', 'npm test', undefined],
+  ['npm run build', 'Use bun instead of npm', 'npm test', 'bun run test'],
+  ['npm run build', 'Use bun instead of npm', 'npm audit', undefined],
 ])('after `%s` is blocked with "%s", the fix of `%s` is %s', async (call, words, next, fixed) => {
   const past = history()
   past.fails(call, blocked(words))
   expect((await past.fix(next))?.parameters.command).toBe(fixed)
+})
+
+const inBackground = (command) => tool('Bash', { command, run_in_background: true })
+
+/** The blocked call, the hook's words, the call that then worked, the calls that are stopped and those that are not. */
+test.each([
+  [
+    'git -C /work/shop status',
+    'git -C is not allowed.',
+    'git status',
+    ['git -C /work/shop log'],
+    ['git log -C --oneline', 'git grep -C 3 cart', 'git commit -C HEAD'],
+  ],
+  [
+    'cd /work/shop && git status',
+    'No "cd <dir> && git". Use git -C <dir>.',
+    'git -C /work/shop status',
+    ['cd web && git diff'],
+    ['git status', 'cd web && make'],
+  ],
+  [
+    'npm test 2>&1 | tail',
+    'Do not pipe test output through tail.',
+    'npm test',
+    ['npm test -- cart | head'],
+    ['npm test', 'npm ls | head'],
+  ],
+  [
+    'gradle test',
+    'Always use the Gradle wrapper (./gradlew).',
+    './gradlew test',
+    ['gradle assemble'],
+    ['./gradlew build'],
+  ],
+  ['mise run lint', 'Do not call "mise run"; use ./bin/task.', './bin/task lint', ['mise run test'], ['mise install']],
+  [
+    'npm run dev',
+    'Start servers with run_in_background.',
+    inBackground('npm run dev'),
+    ['npm run dev -- --port 4000'],
+    [inBackground('npm run dev'), 'npm run build'],
+  ],
+])('`%s` is blocked with "%s", and then %j works', async (call, words, cure, stopped, spared) => {
+  const past = history()
+  past.fails(call, blocked(words))
+  past.works(cure, { output: cure.tool ? 'Command running in background with ID: b1' : '' })
+  past.nextSession()
+  for (const next of stopped) {
+    const { pause, fix } = await past.assess(next)
+    expect.soft(pause ?? fix, next).toBeTruthy()
+  }
+  for (const next of spared) expect.soft(await past.level(next), JSON.stringify(next)).toBe('LOW')
 })
 
 test('a second block makes the note a pause', async () => {
@@ -60,12 +147,15 @@ test('a second block makes the note a pause', async () => {
   expect(pauses).toEqual([undefined, true])
 })
 
-test('edits that a hook stops on one branch are expected to pass on another', async () => {
-  const past = history({ branch: 'main' })
-  past.fails(edit('/work/shop/a.ts'), blocked('Cannot edit files on main. Create a branch.'))
-  expect(await past.level(edit('/work/shop/b.ts'))).toBe('MEDIUM')
-  expect(await past.level(edit('/work/shop/b.ts'), { branch: 'cart' })).toBe('LOW')
-})
+test.each(['Cannot edit files on main.', 'You are on main. Create a worktree first.'])(
+  'edits that a hook stops with "%s" are expected to pass on another branch',
+  async (words) => {
+    const past = history({ branch: 'main' })
+    past.fails(edit('/work/shop/a.ts'), blocked(words))
+    expect(await past.level(edit('/work/shop/b.ts'))).toBe('MEDIUM')
+    expect(await past.level(edit('/work/shop/b.ts'), { branch: 'cart' })).toBe('LOW')
+  },
+)
 
 test.each([
   [

@@ -130,6 +130,22 @@ const MISTAKES = {
     tells: [find({ query: 'Stock' })],
     spares: [find({ name_path_pattern: 'Stock' })],
   },
+  'a parameter in another case': {
+    fails: [find({ max_depth: 1 }), 'missing required parameter: maxDepth'],
+    fixes: [[find({ max_depth: 3 }), find({ maxDepth: 3 })]],
+  },
+  'a number that is sent as a string': {
+    fails: [
+      find({ name: 'Cart', depth: '2' }),
+      'Invalid arguments for tool find: [{"expected":"number","received":"string","path":["depth"]}]',
+    ],
+    fixes: [[find({ name: 'Tax', depth: '5' }), find({ name: 'Tax', depth: 5 })]],
+    spares: [find({ name: 'Tax', depth: 5 })],
+  },
+  "a package's extras under zsh": {
+    fails: ['pip install -e .[dev]', 'Exit code 1\nzsh: no matches found: .[dev]'],
+    fixes: [['pip install uvicorn[standard]', "pip install 'uvicorn[standard]'"]],
+  },
   'a list that is sent as a string': {
     fails: [
       find({ name: 'Cart', kinds: '["class"]' }),
@@ -202,6 +218,24 @@ test.each(['no failed jobs', 'all good, nothing failed', 'no jobs failing'])(
     }
   },
 )
+
+test('a number that worked without its quotes is not the number of the next call', async () => {
+  const past = history()
+  past.fails(find({ depth: '2' }), 'Invalid arguments for tool find: Expected number, received string\n  → at depth')
+  past.works(find({ depth: 2 }))
+  expect((await past.fix(find({ depth: '5' }))).parameters).toEqual({ depth: 5 })
+})
+
+test("a `--` is not put before the runner's own options", async () => {
+  const past = history()
+  past.fails('cargo test tax --nocapture', "Exit code 1\nerror: unexpected argument '--nocapture' found")
+  past.works('cargo test tax -- --nocapture')
+  expect((await past.fix('cargo test -p core --nocapture')).parameters.command).toBe(
+    'cargo test -p core -- --nocapture',
+  )
+  const { fix, pause } = await past.assess('cargo test --nocapture -p core')
+  expect([fix, pause]).toEqual([undefined, true])
+})
 
 test('a folder that does hold one of its own name is left alone', async () => {
   const past = history(WEB)

@@ -24,6 +24,7 @@ export const files = {
   // Someone else's hook, about any edit of a file.
   'protects-file': [
     [/\b(?:generated|protected|read-only)\b|(?:not|n't|never) (?:edit|modify)\b/i, 'api.ts is generated'],
+    [/(?:not|n't|never) be (?:\w+[ -])?(?:edited|modified|changed)\b/i, 'Lock files must not be edited by hand'],
   ],
   // Someone else's hook, about a new file.
   'wants-header': [[/front ?matter|\bheader\b|shebang|must (?:start|begin) with/i, 'must start with YAML frontmatter']],

@@ -14,6 +14,10 @@ export const git = {
   // Only of a message that names the branch.
   'protected-branch': [
     [/protected|\bdirect(?:ly)?\b|not allowed|forbidden/i, 'GH006: Protected branch update failed for main.'],
+    [
+      /\b(?:create|use|switch to|work (?:on|in)) a (?:\S+ ){0,2}(?:branch|worktree)\b/i,
+      'On main. Create a branch first',
+    ],
     [/(?:never|not|n't|cannot) (?:commit|push|merge|edit|write|work)/i, "Don't commit to main"],
   ],
   'push-failed': [

@@ -47,6 +47,11 @@ export const usage = {
   // A tool's server checked the call against its schema. The lines after it say more.
   'bad-parameters': [
     [/Invalid arguments for tool|validation errors? for |Input validation error/, 'Invalid arguments for tool "find":'],
+    [/missing required (?:parameter|argument)/i, 'missing required parameter: pullNumber'],
+  ],
+  'wants-no-string': [
+    [/expected\W+(?:number|integer|boolean)\W+received\W+string/i, 'Expected number, received string'],
+    [/' is not of type '(?:number|integer|boolean)'/, "Input validation error: '20' is not of type 'integer'"],
   ],
   'calls-it-wrong': [
     [/unknown|not exist|no such|not found|invalid|unsupported|deprecated|removed/i, 'no such column: total'],
