@@ -16,12 +16,15 @@ const RULE_FILES = new Map([
   ['just', ['justfile', 'Justfile']],
 ])
 
+/** The `scripts` in the text of a `package.json`. */
+export function declaredScripts(text: string): Record<string, unknown> {
+  const manifest: unknown = parse(text)
+  return isRecord(manifest) && isRecord(manifest.scripts) ? manifest.scripts : {}
+}
+
 /** Whether the manifest that `program` reads has this script or target. `read` gives a file of the project's folder. */
 export function declaresScript(program: string, name: string, read: (file: string) => string | undefined): boolean {
-  if (hasTrait(program, 'nodePackages')) {
-    const manifest: unknown = parse(read('package.json') ?? '')
-    return isRecord(manifest) && isRecord(manifest.scripts) && Object.hasOwn(manifest.scripts, name)
-  }
+  if (hasTrait(program, 'nodePackages')) return Object.hasOwn(declaredScripts(read('package.json') ?? ''), name)
   const lines = (RULE_FILES.get(program) ?? []).flatMap((file) => read(file)?.split('\n') ?? [])
   return lines.some((line) => /^([^\s#.][^:=]*):(?!=)/.exec(line)?.[1]?.split(/\s+/).includes(name))
 }

@@ -143,6 +143,8 @@ export function settingsOf(written: ShellCommand): string[] {
 export const withoutSettingsFile = (path: string): string =>
   path.replace(/\/[^/]*(?:\.(?:ini|toml|json|ya?ml|cfg|xml)|config\.\w+|file)$/, '')
 
+export const isSettingsFile = (name: string): boolean => withoutSettingsFile(`/${name}`) === '' || isLoadedByAll(name)
+
 /** Folders that hold a whole suite, or all sources. */
 export const SUITE_FOLDER = /^(?:tests?|spec|t|src|\.)$/
 

@@ -1,6 +1,6 @@
 // The lesson that a cure teaches: this job, without this cure, goes wrong.
 
-import { operandsOf, targetsOf } from '../../commands/aims.js'
+import { operandsOf, optionsIn, targetsOf } from '../../commands/aims.js'
 import { runsTests, takesManyTasks } from '../../commands/checks.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
 import { namesSetup } from '../../commands/jobs.js'
@@ -152,10 +152,11 @@ function open(
   { project, root }: Observation,
   lack: string,
   reach: Reach,
+  shape = '',
 ): Lesson {
   const { job, kind, error, line, evidence } = failed.attempt
   const owner = job.names.join(', ')
-  const blamed: Part = part('job', owner, lack, undefined, `${reach.place ?? ''} ${lack} ${reach.launch ?? ''}`)
+  const blamed: Part = part('job', owner, lack, undefined, `${reach.place ?? ''} ${lack} ${reach.launch ?? ''}${shape}`)
   const known = lessonAt(learned, project, blamed.key)
   const lesson = openLesson(learned, project, blamed, {
     kind: kind === 'finding' ? 'other' : kind,
@@ -194,10 +195,10 @@ export function learnJob(
   // Another name that worked was most likely another job.
   const renames = edits.flatMap(wordsGone).some((word) => !isOption(word))
   if (tentative && (attempt.state === 'timeout' || renames)) return undefined
-  const lesson = open(learned, failed, observation, lackOf(edits, pair), {
-    ...reachOf(failed, parsed, edits, pair),
-    tentative,
-  })
+  // `go test cart` and `go test cart/a_test.go` are two mistakes of one job.
+  const shape = edits.find((edit) => edit.type === 'reshape')?.from
+  const reach = { ...reachOf(failed, parsed, edits, pair), tentative }
+  const lesson = open(learned, failed, observation, lackOf(edits, pair), reach, shape)
   noteRemedy(learned, lesson, recovery, observation)
   // What was known of a hang before its cure gives way to this lesson.
   for (const key of learned.jobLessons.get(programKey(observation.project, runnerOf(attempt.job))) ?? []) {
@@ -225,6 +226,8 @@ export function learnHang(
   // A script that waits when it is given nothing has that in its own words.
   const isEndless = option || isServer(command) || (!own.length && runsDeclaredTasks(command.program))
   const targets = isEndless ? 'any' : own
+  // A new option may well be the answer to its prompt.
+  const options = option || isServer(command) || failed.attempt.isCheck ? undefined : optionsIn(failed.attempt.job)
   const lack = option ? `with \`${option}\`` : IN_FOREGROUND
-  open(learned, failed, observation, lack, { ...reach, targets, requires: option ? [option] : [] })
+  open(learned, failed, observation, lack, { ...reach, targets, options, requires: option ? [option] : [] })
 }

@@ -108,7 +108,9 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
   for (const edit of edits) {
     // `source .venv/bin/activate` puts `.venv/bin` on the PATH.
     if (edit.type === 'setup' && probes.isOnPath?.(locate(`${edit.text.split(' ')[1]}/..`, step.folder))) return false
-    if (edit.type === 'reshape') return fittedTo(edit, step.words, tree, parsed.name(step.folder)).length > 0
+    if (edit.type !== 'reshape') continue
+    const isAlike = !scriptPath || program === reach.program || reachesScript(reach, edits, scriptPath, tree)
+    return isAlike && fittedTo(edit, step.words, tree, parsed.name(step.folder)).length > 0
   }
 
   const now = targetsAt(parsed, step)

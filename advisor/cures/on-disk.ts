@@ -2,7 +2,8 @@
 import { extname, posix } from 'node:path'
 import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
 import { TEMPLATE } from '../../commands/jobs.js'
-import { IMPORT_LINE, INSTALLED, PACKAGE_ENTRY } from '../../commands/needs.js'
+import { isManifest } from '../../commands/manifests.js'
+import { IMPORT_LINE, INSTALLED, isSettingsFile, PACKAGE_ENTRY } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Probes } from '../lessons/learned-state.js'
@@ -78,6 +79,18 @@ export const spellings = (tree: Tree, path: string): string[] =>
   tree
     .list(parentOf(path), baseName(path))
     .filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`) && !TEMPLATE.test(file))
+
+/** The package beside `folder` in which these paths lie, if it has a manifest and all the settings files that `folder` has. */
+export function likeFolder(tree: Tree, folder: string, paths: string[]): string | undefined {
+  const [other, more] = new Set(paths.map((path) => path.split('/', folder.split('/').length).join('/')))
+  if (!other || more || other === folder || !folder.includes('/') || parentOf(other) !== parentOf(folder))
+    return undefined
+  const settings = tree
+    .list(folder)
+    .map(baseName)
+    .filter((name) => isManifest(name) || isSettingsFile(name))
+  return settings.length && settings.every((name) => tree.has(`${other}/${name}`)) ? other : undefined
+}
 
 /** `shop/db` for `shop.db`, `Shop::Db` and `Shop\Db`. */
 export const asPath = (text: string): string => text.replace(/(?<=\w)(?:\.|::|\\+)(?=\w)/g, '/')

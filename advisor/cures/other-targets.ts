@@ -7,7 +7,7 @@ import { locate } from '../../toolcall/locate.js'
 import type { Edit, Reach } from './cure.js'
 import { addsVerb, firstStepOf, renamesValue, surrounds, wordsAdded } from './edits.js'
 import { ignoredOutputs } from './first-output.js'
-import { cluesIn, filesNamed, loadsOwnFiles, spellings, type Tree } from './on-disk.js'
+import { cluesIn, filesNamed, likeFolder, loadsOwnFiles, spellings, type Tree } from './on-disk.js'
 
 /** It adds or changes no option. A cure that is only an example takes the step's place. */
 const isAround = (edits: Edit[]): boolean => !edits.length || surrounds(edits) || firstStepOf(edits) !== undefined
@@ -46,7 +46,8 @@ function needsFolder({ place, isOfForm }: Reach, folder: string, now: string[], 
   // `./...` is all that lies here, wherever that is.
   const [paths, oldPaths] = [now.filter((path) => path !== place), old.filter((path) => path !== place)]
   if (!paths.length) return !oldPaths.length || isOfForm
-  return paths.every((path) => (folder !== '.' && holds(folder, path)) || isFoundThere(path))
+  const inside = (oldPaths.some((path) => holds(folder, path)) && likeFolder(tree, folder, paths)) || folder
+  return paths.every((path) => (folder !== '.' && holds(inside, path)) || isFoundThere(path))
 }
 
 /** What the files say, if anything: `picked` needs the cure if it shares with `failed` what the error spoke of. */
@@ -99,6 +100,10 @@ export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], t
   const wasWhole = isCheck && oldTargets.every((one) => one === place) && now.length > 0 && !files.some(isLoadedByAll)
   const failed = wasWhole ? files : filesOf(old, oldTargets)
   const picked = filesOf(now, targets)
+  // The error about a test also points at the source that it uses, which builds without that test: `cargo test --lib`.
+  const picksSources =
+    picked.length > 0 && picked.every((path) => isFile(path) && !isTestPath(path) && !failed.includes(path))
+  if (picksSources && isTestPath(files[0] ?? '') && !isAround(edits)) return false
   const told = sharesCause(reach, cluesOf(reach, edits, tree, old), picked, failed, tree)
   if (told !== undefined) return told
   // A suite that an option mended broke on some of its tests, and a run that leaves those out has no need of it.

@@ -1,7 +1,7 @@
 import { holds, operandsOf, takesIn, targetsOf } from '../../commands/aims.js'
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { risksOf } from '../../commands/effects/risks.js'
-import { isSetFree } from '../../commands/hangs.js'
+import { goesToBackground, isSetFree } from '../../commands/hangs.js'
 import { actsOutside, easesCheck, onlyChecks } from '../../commands/harmless.js'
 import { testsPickedBy } from '../../commands/jobs.js'
 import { jobOf } from '../../commands/needs.js'
@@ -37,6 +37,7 @@ import { mayBeShown, portableText, shown } from './example.js'
 import { isBypass, isSafeToQuote } from './guard.js'
 import { hasStarted } from './other-targets.js'
 import { doesSameJob, haveSameName } from './same-job.js'
+import { isCut } from './typed-step.js'
 
 const MOSTLY_KEPT = 0.7
 
@@ -78,10 +79,13 @@ function setFree({ attempt, folder }: Failed, { observation, parsed, step }: Ret
     const correction = { edits, program: step.command.program, added: [] }
     return { step, recovery: { text: `${typed(step, folder)} with run_in_background`, correction } }
   }
-  const isSameStep = step.command.text.startsWith(attempt.line.replace(/ 2>&1$/, ''))
-  const line = isSameStep && observation.outcome === 'SUCCESS' ? wholeLine(observation) : undefined
-  const isFree = line && !isAsked && isSetFree(parsed.call, step.command) && isSafeToQuote(line.text)
-  return isFree ? { step, recovery: line, unattended: true } : undefined
+  // It is the `&` that helps in `nohup npm run dev &`.
+  const isSameStep = step.command.text.includes(attempt.line.replace(/ 2>&1$/, ''))
+  if (!isSameStep || isAsked || observation.outcome !== 'SUCCESS' || !isSetFree(parsed.call, step.command))
+    return undefined
+  const alone = goesToBackground(parsed.call, step.command) ? `${typed(step, folder)} &` : undefined
+  const text = [wholeLine(observation)?.text, alone].find((one) => one && !isCut(one) && isSafeToQuote(one))
+  return text ? { step, recovery: { text }, unattended: true } : undefined
 }
 
 /** The same step has passed, so its cure, if it had one, is among the steps in between. */

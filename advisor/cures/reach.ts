@@ -4,7 +4,7 @@ import { posix } from 'node:path'
 import { isName, isPathLike, operandsOf, optionsIn, targetsOf } from '../../commands/aims.js'
 import { compiles } from '../../commands/checks.js'
 import { turnsPagerOff } from '../../commands/hangs.js'
-import { testsPickedBy } from '../../commands/jobs.js'
+import { picksPackage, testsPickedBy } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import {
   hasUnlikeJobs,
@@ -50,10 +50,11 @@ import type { Pair } from './pair.js'
 const MAX_LISTED = 12
 
 /** What passes once the cure is made had no fault. Unless tests were seen to fail, none of it had run. */
-function stateOnceCured({ state, checks, ranTests, brief, lines }: Attempt): Attempt['state'] {
+function stateOnceCured({ state, checks, ranTests, brief, lines, error }: Attempt): Attempt['state'] {
   const reportsFinding = lines.some((line) => hasTag(line, 'finding') && !hasTag(line, 'bare-verdict'))
   const hasRun = (!checks.length || checks.includes('tests')) && (ranTests || !brief || reportsFinding)
-  return state === 'red' && !hasRun ? 'broken' : state
+  // Node's runner counts a file that it could not load as a failed test.
+  return state === 'red' && (!hasRun || hasTag(error, 'missing-module', 'cannot-start')) ? 'broken' : state
 }
 
 /** The cure is about how the program starts: `uv run` before it, `--app shop` before its verb, a file that it loads. */
@@ -97,7 +98,9 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
   // `make test` that gave way to `just test` tells of every target that no Makefile declares.
   if (isVerbUnknown(attempt) && !hasEdit(edits, 'first') && !(hasLikeJobs && adds))
     return (startsOtherwise(edits) || moves) && hasTag(error, 'missing-script') ? 'undeclared' : undefined
-  if (edits.some(renamesValue)) return 'all'
+  // `ruff a.py` lacked a subcommand, which its other jobs have.
+  if (isVerbUnknown(attempt) && isPathLike(attempt.blamed ?? '')) return undefined
+  if (edits.some(renamesValue) || (job.script && hasEdit(edits, 'reshape'))) return 'all'
   if (hasStarted(attempt) || hasTrait(job.program, 'forge')) return undefined
   // The subcommands of `manage.py` all start in the same way, and so do the scripts of a suite.
   if (hasLikeJobs && (isOfStart(attempt, edits) || isTestPath(job.script?.path ?? ''))) return 'all'
@@ -108,7 +111,7 @@ function othersOf(attempt: Attempt, edits: Edit[], moves: boolean): Reach['other
 }
 
 /** The words without which a step has not the fault. */
-function requiredWords({ attempt }: Failed, edits: Edit[]): string[] {
+function requiredWords({ attempt, words }: Failed, edits: Edit[]): string[] {
   const { named, error, blamed, isCheck, job } = attempt
   // "-race requires cgo" says nothing of a run without that option.
   const needy = hasEdit(edits, 'variable') ? named.filter((word) => isOption(word) && mentions(error, word)) : []
@@ -120,7 +123,11 @@ function requiredWords({ attempt }: Failed, edits: Edit[]): string[] {
   // "No tests were executed! Set -DfailIfNoTests=false" is about runs with a filter.
   const isAsked = attempt.state === 'empty' && addsOnly(edits) && isAskedIn(attempt, edits.flatMap(wordsAdded))
   const filters = job.words.filter((word) => isAsked && testsPickedBy(job.program, optionName(word)))
+  // "No library targets found in package `cli`" says nothing of `-p core --lib`.
+  const isPicked = (word: string, at: number) => picksPackage(job.program, words[at - 1] ?? '') && mentions(error, word)
+  const packages = edits.flatMap(optionsGone).length ? words.filter(isPicked) : []
   return [
+    ...packages,
     ...filters,
     ...edits.flatMap(startsOtherwise(edits) ? optionsGone : wordsGone),
     ...needy,
@@ -215,7 +222,9 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
   const moves = pair !== undefined && name(placeOf(pair.step)) !== place
   const others = convention ? undefined : othersOf(attempt, edits, moves)
   // No setting makes up for a manifest.
-  const setsUp = moves ? others !== 'project' : startsOtherwise(edits) || addsOnly(edits)
+  const setsUp = moves
+    ? others !== 'project'
+    : startsOtherwise(edits) || addsOnly(edits) || hasTag(error, 'missing-module')
   return {
     program: job.program,
     names: job.names,

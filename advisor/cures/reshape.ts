@@ -1,12 +1,13 @@
 // A target that was only written wrongly: `a.rb::sums` for `a.rb -e sums`. The next one is put right in the same way.
 
-import { stemOf } from '../../commands/aims.js'
+import { posix } from 'node:path'
+import { isPathLike, stemOf } from '../../commands/aims.js'
 import { takesFilter } from '../../commands/jobs.js'
 import { isManifest } from '../../commands/manifests.js'
 import { hasLikeOption, isOption } from '../../commands/options.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { Edit } from './cure.js'
-import { isNestedIn, spellings, type Tree } from './on-disk.js'
+import { isNestedIn, likeFolder, spellings, type Tree } from './on-disk.js'
 
 type Reshape = Edit & { type: 'reshape' }
 
@@ -57,7 +58,7 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
   const declaresWord = new RegExp(`name"? ?[=:] ?"${escaped(word)}"`)
   if (manifests.some((file) => declaresWord.test(tree.read(file) ?? ''))) return false
   return (
-    [right.replace(/\/\.\.\.$/, ''), right.replace(/\b\./g, '/')].some(
+    [right.replace(/\/(?:\.\.\.)?$/, ''), right.replace(/\b\./g, '/')].some(
       (path) => spellings(tree, `${folder}/${path}`).length > 0,
     ) || manifests.some((file) => tree.read(file)?.includes(`"${right}"`))
   )
@@ -67,8 +68,13 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
 const isSameOption = (one: string, other: string): boolean =>
   isOption(one) && (one === other || hasLikeOption([one], other) || hasLikeOption([other], one))
 
-/** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits. */
+/** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits, and a folder the one that they name. */
 export function fittedTo(edit: Edit, words: string[], tree: Tree, folder: string): Edit[] {
+  if (edit.type === 'folder') {
+    const paths = words.filter(isPathLike).map((word) => posix.join(folder, word))
+    const name = likeFolder(tree, edit.name, paths)
+    return [name ? { ...edit, name, route: posix.relative(`/${folder}`, `/${name}`) } : edit]
+  }
   if (edit.type !== 'reshape') return [edit]
   const fitted = words.flatMap((written, at): (Edit & { type: 'replace' })[] => {
     const [, joined = '', word = ''] = /^(--[\w-]+=)?(.*)$/s.exec(written) ?? []

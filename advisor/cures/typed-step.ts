@@ -22,7 +22,11 @@ export const wordsOf = ({ command }: Step): string[] => [
 export const stepsBefore = ({ steps }: ParsedCall, step: Step): Step[] => steps.slice(0, steps.indexOf(step))
 
 /** Where a step stands in its line, or in `written`: the same line before secrets were taken out of it. */
-export function placeStep({ call }: ParsedCall, { command }: Step, written?: string): PlacedCommand | undefined {
+export function placeStep(
+  { call }: Pick<ParsedCall, 'call'>,
+  { command }: Step,
+  written?: string,
+): PlacedCommand | undefined {
   const source = commandOf(call)
   if (source === undefined || command.remote) return undefined
   const commands = commandsOf(call)

@@ -67,13 +67,16 @@ function reshaping({ at, gone: [word = '', other], added }: Change, { before, st
   return isOther || state === 'timeout' || state === 'stopped' ? undefined : edit
 }
 
-/** Words that are only added keep the job if they name its project, or say not to wait. */
-function completesJob(added: string[], { error, state, before }: Retry): boolean {
+/** Words that are only added keep the job if they name its subcommand or its project, or say not to wait. */
+function completesJob({ at, added }: Change, { error, state, before, blamed }: Retry): boolean {
+  // `ruff a.py` was told that `a.py` is no subcommand.
+  const addsVerb =
+    at === before.lead && before.words[at] === blamed && hasTag(error, 'unknown-command') && added.length === 1
   // `dotnet test Shop.sln` names the project that could not be found.
   const namesProject = hasTag(error, 'no-project') && added.length === 1 && isFile(added.join())
   // A run that found nothing to do cannot have been narrowed.
   const hadNoAim = state === 'empty' && before.words.length <= before.lead
-  return namesProject || hadNoAim || added.every(meansUnattended)
+  return addsVerb || namesProject || hadNoAim || added.every(meansUnattended)
 }
 
 /** `-e py39` to `-e py312`: the error turned that value down, and the same step took another. */
@@ -98,7 +101,7 @@ function keepsJob(change: Change, retry: Retry): boolean {
   if (startsInHead && (endsInHead || samePurpose)) return true
   if (isProposed(change, retry) || reshaping(change, retry)) return true
   if (areOptions(added, !gone.length) && areOptions(gone, state === 'stopped')) return true
-  if (!gone.length) return completesJob(added, retry)
+  if (!gone.length) return completesJob(change, retry)
   // A task such as `mise run test` takes in all that `./...` did.
   if (!added.length) return samePurpose && gone.every((word) => /^[./]+$/.test(word))
   const isRespelling = gone.length === added.length && gone.every((word, i) => isPutRight(word, added[i] ?? '', retry))

@@ -1,13 +1,16 @@
 import { isEveryday } from '../../commands/needs.js'
 import { sanitiseCall } from '../../secrets/sanitise.js'
-import { type Assessment, RISK_LEVELS } from '../../toolcall/assessment.js'
+import { type Assessment, type Fix, RISK_LEVELS } from '../../toolcall/assessment.js'
 import type { Call } from '../../toolcall/call.js'
+import { commandOf } from '../../toolcall/parameters.js'
 import { plural } from '../../toolcall/text.js'
 import { donorsFor } from '../cures/borrow.js'
 import { hasEdit, onlyAdds } from '../cures/edits.js'
 import { evidentMending, fixFor, type Mending } from '../cures/fix.js'
+import { isSafeFix } from '../cures/guard.js'
 import { needsCure } from '../cures/need.js'
 import { correctionOf, remedyOf } from '../cures/remedy.js'
+import { carriesOver, type Respelling, respellings, spelledBack } from '../cures/respell.js'
 import { hasDoneWithout, isCured } from '../lessons/cured.js'
 import { equivalentsOf } from '../lessons/equivalent-calls.js'
 import { isFlagged, isMuted } from '../lessons/groups.js'
@@ -77,17 +80,41 @@ export const candidatesFor = (learned: LearnedState, parsed: ParsedCall, probes:
     return isFlagged(learned, lesson) || (wouldMeet(match, parsed) && !isCured(lesson, probes, found.place))
   })
 
+const speaking = (learned: LearnedState, parsed: ParsedCall, matches: Match[]): Judged[] =>
+  matches
+    .map(({ lesson, found }) => ({ lesson, found, ...judge(learned, lesson, momentOf(parsed)) }))
+    .filter(({ level }) => level !== 'LOW')
+
 /** Every lesson that has something to say about a call. `reworded` are those that people forbade in other words. */
 async function judgeCall(learned: LearnedState, parsed: ParsedCall, probes: Probes) {
-  const moment = momentOf(parsed)
-  const speaking = (matches: Match[]): Judged[] =>
-    matches
-      .map(({ lesson, found }) => ({ lesson, found, ...judge(learned, lesson, moment) }))
-      .filter(({ level }) => level !== 'LOW')
-  const direct = speaking(candidatesFor(learned, parsed, probes))
+  const direct = speaking(learned, parsed, candidatesFor(learned, parsed, probes))
   const settled = direct.some(({ level }) => level === 'CRITICAL')
-  const reworded = speaking(await equivalentsOf(learned, parsed, settled ? {} : probes))
+  const reworded = speaking(learned, parsed, await equivalentsOf(learned, parsed, settled ? {} : probes))
   return { all: [...direct, ...reworded], reworded }
+}
+
+/** The same for the call as it is written or, if history says nothing of that, for the first other spelling that it knows. */
+async function judgeAnySpelling(learned: LearnedState, parsed: ParsedCall, written: Call, probes: Probes) {
+  const own = { parsed, other: undefined, ...(await judgeCall(learned, parsed, probes)) }
+  // With a secret taken out, its steps are no longer those of the written line.
+  const isOpen =
+    !own.all.length && learned.lessons.has(parsed.call.project) && commandOf(parsed.call) === commandOf(written)
+  for (const other of isOpen ? respellings(written, probes, parsed.steps) : []) {
+    const respelt = parseCall(learned, sanitiseCall(other.call))
+    const matches = candidatesFor(learned, respelt, probes).filter(
+      (match) =>
+        match.found.step === respelt.steps[other.at] && carriesOver(learned, match, parsed, parsed.steps[other.at]),
+    )
+    const all = speaking(learned, respelt, matches)
+    if (all.length) return { parsed: respelt, other, all, reworded: all }
+  }
+  return own
+}
+
+/** A fix of another spelling, as a fix of the call that was written. */
+function asWritten(written: Call, other: Respelling, fix: Fix, probes: Probes): Fix | undefined {
+  const parameters = spelledBack(other, fix.parameters, probes)
+  return isSafeFix(written, parameters) ? { ...fix, parameters } : undefined
 }
 
 /** The corrected call, if failure is near certain and history has nothing against the correction. */
@@ -168,8 +195,7 @@ const featuresIn = ({ terms = {} }: Judged): Assessment['features'] =>
  */
 export async function assess(learned: LearnedState, written: Call, probes: Probes): Promise<Assessment> {
   const call = sanitiseCall(written)
-  const parsed = parseCall(learned, call)
-  const { all, reworded } = await judgeCall(learned, parsed, probes)
+  const { parsed, other, all, reworded } = await judgeAnySpelling(learned, parseCall(learned, call), written, probes)
   const judged = strongest(learned, all).slice(0, MAX_PATTERNS)
   const patterns = judged.map((one) => patternOf(learned, one.lesson, one, call.project))
 
@@ -180,7 +206,8 @@ export async function assess(learned: LearnedState, written: Call, probes: Probe
     const historical_context = whySilent(learned, matchesOf(learned, parsed), probes) + approvals
     return { riskLevel: 'LOW', confidence: 0, recommendation: 'PROCEED', historical_context, patterns }
   }
-  const fix = await fixOf(learned, parsed, written.parameters, all, probes)
+  const made = await fixOf(learned, parsed, (other?.call ?? written).parameters, all, probes)
+  const fix = made && other ? asWritten(written, other, made, probes) : made
   if (!first.remedy) Object.assign(first, await borrowedRemedy(learned, top.lesson, call.project, probes))
   const likeness = reworded.includes(top) ? ' This call is the same thing in other words.' : ''
   return {

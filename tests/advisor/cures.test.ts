@@ -64,6 +64,99 @@ const CURES = {
       'cargo new tool': 'pass',
     },
   ],
+  'a hang of a script, for the program that it runs': [
+    ['npm test -- a.test.ts', TIMEOUT, ['npm test -- --run a.test.ts', 'Tests  1 passed (1)']],
+    { 'package.json': '{"scripts":{"test":"vitest"}}' },
+    {
+      'git status; npx vitest b.test.ts 2>&1 | tail': 'git status; npx vitest b.test.ts --run 2>&1 | tail',
+      'npx vitest run b.test.ts': 'pass',
+      'npx jest b.test.ts': 'pass',
+      'npx vitest --version': 'pass',
+    },
+  ],
+  "a program's option, for a script that runs nothing else": [
+    [
+      'npx vitest run --grep adds',
+      'CACError: Unknown option `--grep`',
+      ['npx vitest run -t adds', 'Tests  1 passed (1)'],
+    ],
+    { 'package.json': '{"scripts":{"test":"vitest run","e2e":"playwright test","all":"tsc && vitest run"}}' },
+    {
+      'npm test -- --grep tax': 'npm test -- -t tax',
+      'npm run e2e -- --grep tax': 'pass',
+      'npm run all -- --grep tax': 'pass',
+    },
+  ],
+  'nothing for a script that sets itself up': [
+    [
+      'npx vitest run',
+      'Error: APP_ENV is required\nTests  no tests',
+      ['APP_ENV=test npx vitest run', 'Tests  1 passed (1)'],
+    ],
+    {
+      'package.json':
+        '{"scripts":{"test":"APP_ENV=test vitest run","unit":"vitest run","e2e":"vitest run","pree2e":"./env.sh"}}',
+    },
+    { 'npm test': 'pass', 'npm run e2e': 'pass', 'npm run unit': 'pause' },
+  ],
+  'an option of a module, however Python starts it': [
+    [
+      'python -m pytest --timeout=5',
+      'pytest: error: unrecognized arguments: --timeout=5',
+      ['python -m pytest', PYTEST_OK],
+    ],
+    {},
+    { 'pytest -x --timeout=9': 'pytest -x', 'uv run pytest --timeout=9': 'pass' },
+  ],
+  'the folder of a package, for the others that are set up like it': [
+    [
+      'pytest services/tax/tests',
+      "E   ModuleNotFoundError: No module named 'app'\n1 error in 0.1s",
+      ['cd services/tax && pytest tests', PYTEST_OK],
+    ],
+    { 'services/tax/pyproject.toml': '', 'services/cart/pyproject.toml': '', 'services/docs/tests/test_a.py': '' },
+    {
+      'pytest services/cart/tests -x': 'cd services/cart && pytest tests -x',
+      'pytest services/docs/tests': 'pass',
+      'pytest services/cart/tests services/docs/tests': 'pass',
+    },
+  ],
+  'a subcommand that was left out': [
+    ['ruff src/a.py', "error: unrecognized subcommand 'src/a.py'", ['ruff check src/a.py', 'All checks passed!']],
+    {},
+    { 'ruff src/b.py': 'ruff check src/b.py', 'ruff format src/b.py': 'pass' },
+  ],
+  'another option for one package only, where the error names it': [
+    [
+      'cargo test -p cli --lib',
+      'error: no library targets found in package `cli`',
+      ['cargo test -p cli --bins', CARGO_OK],
+    ],
+    {},
+    {
+      'cargo test -p cli --lib adds': 'cargo test -p cli --bins adds',
+      'cargo test -p tax --lib': 'pass',
+      'cargo test --workspace --lib': 'pass',
+    },
+  ],
+  'a feature for the test that needs it, and not for the source that the error points at': [
+    [
+      'cargo test --test cart',
+      'error[E0433]: cannot find `testing` in `shop`\n --> tests/cart.rs:1:9\nnote: found an item that was configured out\n --> src/lib.rs:2:9\nerror: could not compile `shop`',
+      ['cargo test --test cart --features helpers', CARGO_OK],
+    ],
+    { 'tests/cart.rs': 'use shop::testing;', 'src/lib.rs': '#[cfg(feature = "helpers")] pub mod testing;' },
+    { 'cargo test': 'cargo test --features helpers', 'cargo test --lib': 'pass' },
+  ],
+  'a script as a module, for the scripts that load the same package': [
+    ['python scripts/prices.py', "ModuleNotFoundError: No module named 'shop'", 'python -m scripts.prices'],
+    { 'scripts/prices.py': 'import shop', 'scripts/stocks.py': 'import shop', 'scripts/c.py': 'import os' },
+    {
+      'python scripts/stocks.py': 'python -m scripts.stocks',
+      'python scripts/c.py': 'pass',
+      'PYTHONPATH=. python scripts/prices.py': 'pass',
+    },
+  ],
   'a folder that an option names': [
     [
       'mvn -q test',
@@ -1216,6 +1309,41 @@ test.each(Object.entries(CURES))('one pair teaches %s', async (_, [lesson, files
   const answers = {}
   for (const call of Object.keys(expected)) answers[call] = await answer(past, call, files)
   expect(answers).toEqual(expected)
+})
+
+test('two wrong forms of one job are both remembered', async () => {
+  const past = history({ root: ROOT })
+  past.fails(
+    'go test pkg/cart/cart_test.go',
+    'Exit code 1\npkg/cart/cart_test.go:6:5: undefined: Total\nFAIL\tcommand-line-arguments [build failed]',
+  )
+  past.fails('go test pkg/cart', 'Exit code 1\npackage pkg/cart is not in std (/usr/go/src/pkg/cart)')
+  past.works('go test ./pkg/cart/', { output: 'ok  \tshop/pkg/cart\t0.1s' })
+  for (const call of ['go test pkg/tax/tax_test.go', 'go test pkg/tax'])
+    expect(await answer(past, call, { 'pkg/tax/tax_test.go': '', 'pkg/cart/cart.go': '' })).toBe('go test ./pkg/tax/')
+})
+
+test("a script that has worked since is spared its program's cure", async () => {
+  const name = 'a hang of a script, for the program that it runs'
+  const past = taught(CURES[name][0])
+  past.works('npx vitest a.test.ts', { output: 'Tests  1 passed (1)' })
+  expect(await answer(past, 'npx vitest b.test.ts', CURES[name][1])).toBe('pass')
+})
+
+test('a new option may answer the prompt at which a script waited', async () => {
+  const past = taught(['npm run gen -- Cart', `${TIMEOUT}\n? Which style? (css/scss)`])
+  expect(await answer(past, 'npm run gen -- Cart')).not.toBe('pass')
+  expect(await answer(past, 'npm run gen -- Cart --defaults')).toBe('pass')
+})
+
+test('`nohup` is not offered without the `&` that made it work', async () => {
+  const past = taught([
+    'npm run dev',
+    `${TIMEOUT}\nlistening on 3000`,
+    'nohup npm run dev > dev.log 2>&1 &\nsleep 6; curl -s http://127.0.0.1:3000/',
+  ])
+  const { fix, patterns } = await past.assess('npm run dev | head')
+  expect([fix, patterns[0].remedy]).toEqual([undefined, expect.stringMatching(/^nohup npm run dev .*&/)])
 })
 
 const lessonOf = (name) => taught(CURES[name][0])

@@ -23,6 +23,7 @@ export const project = {
     ],
   ],
   'cannot-start': [
+    [/ERR_UNKNOWN_FILE_EXTENSION\]/, 'TypeError [ERR_UNKNOWN_FILE_EXTENSION]: Unknown file extension ".ts"'],
     [/\berror MSB1\d{3}\b|^error TS5042|No plugin found for prefix/i, 'MSBUILD : error MSB1001: Unknown switch.'],
     [/no Go files in|no library targets found|No workspaces found|No projects matched/i, 'no Go files in /work/shop'],
     [/You have already activated|couldn't find an eslint\.config/i, 'You have already activated rake 13.0.6'],

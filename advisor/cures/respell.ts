@@ -1,0 +1,60 @@
+// A cure that was learned for `npm test` holds for the `npx vitest run` that the script stands for, and the other way round.
+import { otherSpellings, typedWords } from '../../commands/spellings.js'
+import type { Call } from '../../toolcall/call.js'
+import { commandOf } from '../../toolcall/parameters.js'
+import type { LearnedState, Probes } from '../lessons/learned-state.js'
+import { editsOf, type Match } from '../lessons/lesson-fields.js'
+import { workedSince } from '../lessons/successes.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import { type Step, stepsOf } from '../parts/steps.js'
+import { hasEdit, startsOtherwise } from './edits.js'
+import { spliced } from './splices.js'
+import { placeStep } from './typed-step.js'
+
+const MAX_RESPELLINGS = 12
+
+/** A call in which one step is spelt in another way. `at` counts the steps before it, and `programs` start the two spellings. */
+export interface Respelling {
+  call: Call
+  at: number
+  programs: [from: string, to: string]
+}
+
+export function respellings(call: Call, { readText }: Probes, steps = stepsOf(call)): Respelling[] {
+  const source = call.tool === 'Bash' ? commandOf(call) : undefined
+  const found: Respelling[] = []
+  for (const [at, step] of steps.entries()) {
+    if (source === undefined || found.length >= MAX_RESPELLINGS) break
+    const texts = otherSpellings(step.command, () => readText?.(`${step.folder}/package.json`))
+    const words = (texts.length > 0 && placeStep({ call }, step)?.words) || []
+    const span = { pos: words[0]?.pos ?? 0, end: words.at(-1)?.end ?? 0 }
+    // A redirection among its words would be lost.
+    if (source.slice(span.pos, span.end) !== typedWords(step.command).join(' ')) continue
+    for (const text of texts) {
+      const parameters = { ...call.parameters, command: spliced(source, [{ ...span, text }]) }
+      found.push({ call: { ...call, parameters }, at, programs: [step.command.path, text.replace(/ .*/s, '')] })
+    }
+  }
+  return found
+}
+
+/** Whether a lesson about the other spelling of a step holds for it as it was typed. */
+export function carriesOver(learned: LearnedState, { lesson }: Match, { call, parts }: ParsedCall, step?: Step) {
+  const edits = editsOf(lesson)
+  const isOfCheck = lesson.reach !== undefined || lesson.kind === 'unknown-option'
+  // A hook goes by the words, and a fault in how a check is started may be what this spelling avoids.
+  if (!isOfCheck || lesson.kind === 'blocked' || !edits.length || startsOtherwise(edits)) return false
+  // No success of this spelling retires that lesson. Whether a first step is needed is for the disk to say.
+  const form = parts.find((found) => found.type === 'form' && found.step === step)
+  return hasEdit(edits, 'first') || !workedSince(learned, call.project, form?.key ?? '', lesson)
+}
+
+/** The input of a corrected call in the spelling that the agent chose, where there is one. */
+export function spelledBack(
+  { call, programs: [from, to] }: Respelling,
+  parameters: Call['parameters'],
+  probes: Probes,
+) {
+  const back = respellings({ ...call, parameters }, probes).find(({ programs }) => programs.join() === `${to},${from}`)
+  return back?.call.parameters ?? parameters
+}
