@@ -153,7 +153,7 @@ type Found = Omit<Check, 'kind'> & { kind: CheckKind | 'format' | undefined }
 
 /** A project's script named for one job: `bin/test`, `script/run-lint`. `bin/reset-test-db` has another job than tests. */
 const OWN_SCRIPT =
-  /^(?!\/(?:bin|usr|opt)\/)(?:.{1,200}\/)?(?:bin|scripts?)\/(?:(?:run|unit|integration|type|build|compile)[_-])?[a-z\d]+(?:[_-](?:all|ci|unit))?$/
+  /^(?!\/(?:bin|usr|opt|nix|snap|home\/linuxbrew)\/)(?:.{1,200}\/)?(?:bin|scripts?)\/(?:(?:run|unit|integration|type|build|compile)[_-])?[a-z\d]+(?:[_-](?:all|ci|unit))?$/
 
 function foundIn(command: ShellCommand): Found[] {
   const script = scriptOf(command) ?? OWN_SCRIPT.exec(command.path)?.[0]

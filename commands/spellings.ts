@@ -19,11 +19,14 @@ const PYTHON_MODULE = /^(?:python3? -m )?((?:pytest|mypy|ruff|flake8|pylint)\b.*
 
 export const typedWords = ({ path, args }: ShellCommand): string[] => [path, ...args.map(({ text }) => text)]
 
-/** The scripts that run one check and nothing else, not even a `pretest`. */
+/** The scripts that run one check and nothing else, not even a `pretest` or a `posttest`. */
 function plainScripts(manifest: string): [name: string, body: ShellCommand][] {
   const scripts = declaredScripts(manifest)
   return Object.entries(scripts).flatMap(([name, text]): [string, ShellCommand][] => {
-    const isPlain = typeof text === 'string' && /^\w[\w-]*(?: [\w@:=./-]+)*$/.test(text) && !(`pre${name}` in scripts)
+    const isPlain =
+      typeof text === 'string' &&
+      /^\w[\w-]*(?: [\w@:=./-]+)*$/.test(text) &&
+      !['pre', 'post'].some((when) => when + name in scripts)
     const [body] = isPlain && /^\w[\w:-]*$/.test(name) ? parseShell(text).commands : []
     const isCheck = body && !body.wrappers.length && !hasTrait(body.program, 'nodePackages') && reportsFaults(body)
     return isCheck ? [[name, body]] : []

@@ -25,7 +25,8 @@ export function gateInput(stated: Call, surroundings: GateSurroundings): GateInp
     ...surroundings,
     ...views,
     ...readCall(call, env, {
-      start: startFolder(env),
+      // A payload without a folder is about the one that the hook runs in.
+      start: startFolder(env) ?? (call.cwd ? undefined : '.'),
       variables: { ...pathVariables(env, call.root ?? call.cwd ?? '.'), ADVISOR_HOME: paths.home },
       aliased: gitAliases(call, views.git),
       asOnDisk: (path, top) => asOnDisk(disk, path, top),

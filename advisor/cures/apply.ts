@@ -6,6 +6,7 @@ import type { ParsedCall } from '../parts/parsed-call.js'
 import type { FoundPart } from '../parts/part.js'
 import type { Step } from '../parts/steps.js'
 import type { Correction, Edit } from './cure.js'
+import { hasEdit } from './edits.js'
 import { type Tree, treeOf } from './on-disk.js'
 import { isLiteral } from './quote.js'
 import { fittedTo } from './reshape.js'
@@ -66,9 +67,11 @@ function stepSplices({ correction, found, along }: Cure, parsed: ParsedCall, ste
   if (!placed || (folder !== undefined && parsed.name(step.folder) !== folder)) return undefined
   if (options && placed.words.some(({ value }) => isOption(value) && !options.includes(optionName(value))))
     return undefined
-  const splices = edits
-    .flatMap((edit) => fittedTo(edit, step.words, tree, parsed.name(step.folder)))
-    .map((edit) => splicesOf(edit, { source, parsed, step, placed, found, along }))
+  const fitted = (one: Step) => edits.flatMap((edit) => fittedTo(edit, one.words, tree, parsed.name(one.folder)))
+  // Two steps that need two packages' folders cannot share one `cd`.
+  const folderOf = (one: Step) => fitted(one).find((edit) => edit.type === 'folder')?.name
+  const together = hasEdit(edits, 'folder') ? along.filter((one) => folderOf(one) === folderOf(step)) : along
+  const splices = fitted(step).map((edit) => splicesOf(edit, { source, parsed, step, placed, found, along: together }))
   return splices.every((some) => some !== undefined) ? splices.flat() : undefined
 }
 

@@ -2,6 +2,7 @@
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
 import { jobOf, settingsOf } from '../../commands/needs.js'
+import { hasTrait } from '../../commands/programs.js'
 import { hasTag, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import {
   asksConsent,
@@ -44,7 +45,9 @@ export const isVerbUnknown = ({ kind, job, blamed }: Attempt): boolean =>
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
 
 export const hasStyle = (style: Attempt['style'], { steps }: ParsedCall, { command }: Step): boolean =>
-  style === 'cd' ? command.directories.length > 0 : steps.some((other) => other.command.pipedFrom === command)
+  style === 'cd'
+    ? command.directories.length > 0
+    : steps.some(({ command: next }) => next.pipedFrom === command && hasTrait(next.program, 'trimsOutput'))
 
 const styleNamed = (error: string, parsed: ParsedCall, step: Step): Attempt['style'] =>
   (['cd', 'pipe'] as const).find(

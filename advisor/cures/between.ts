@@ -2,7 +2,7 @@ import { formats, reportsFaults } from '../../commands/checks.js'
 import { branchAfter, changesBranch } from '../../commands/commit-traits.js'
 import { copyOfTemplate, editsFiles, preparationOf } from '../../commands/jobs.js'
 import { onlyAsks } from '../../commands/needs.js'
-import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { hasTrait, onlyViews, writesFile } from '../../commands/programs.js'
 import { isRoutine } from '../../commands/step-traits.js'
 import { writtenIn } from '../../observer/errors/lacks.js'
 import { outputOf, progressOf } from '../../observer/troubles.js'
@@ -64,7 +64,7 @@ export function stepsTaken(
   const last = taken.at(-1)
   if (!last) return []
   const copy = taken.length === 1 && !last.command.remote ? copyOfTemplate(last.command) : undefined
-  if (copy && isSafeCopy(typed(last)))
+  if (copy && !writesFile(last.command) && isSafeCopy(typed(last)))
     return [detached({ id, text: offered(last), wrote: [copy], prepares: true, copies: true })]
   if (taken.length > 3 || taken.some((step) => isOneOff(step, attempt)) || isBypass(observation))
     return [detached({ id })]

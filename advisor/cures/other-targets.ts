@@ -40,13 +40,20 @@ export function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[
 }
 
 /** A step needs another folder if its paths lie in that folder, or can only be found from there. */
-function needsFolder({ place, isOfForm }: Reach, folder: string, now: string[], old: string[], tree: Tree): boolean {
+function needsFolder(
+  { place, isOfForm, spared }: Reach,
+  folder: string,
+  now: string[],
+  old: string[],
+  tree: Tree,
+): boolean {
   const isThere = (path: string) => tree.has(path) || spellings(tree, path).length > 0
   const isFoundThere = (path: string) => !isThere(path) && isThere(locate(path.replace(`${place}/`, ''), folder))
   // `./...` is all that lies here, wherever that is.
   const [paths, oldPaths] = [now.filter((path) => path !== place), old.filter((path) => path !== place)]
   if (!paths.length) return !oldPaths.length || isOfForm
-  const inside = (oldPaths.some((path) => holds(folder, path)) && likeFolder(tree, folder, paths)) || folder
+  const like = oldPaths.some((path) => holds(folder, path)) ? likeFolder(tree, folder, paths) : undefined
+  const inside = like && !spared.some((path) => holds(like, path)) ? like : folder
   return paths.every((path) => (folder !== '.' && holds(inside, path)) || isFoundThere(path))
 }
 

@@ -44,6 +44,8 @@ export function carriesOver(learned: LearnedState, { lesson }: Match, { call, pa
   const isOfCheck = lesson.reach !== undefined || lesson.kind === 'unknown-option'
   // A hook goes by the words, and a fault in how a check is started may be what this spelling avoids.
   if (!isOfCheck || lesson.kind === 'blocked' || !edits.length || startsOtherwise(edits)) return false
+  // Another folder has other scripts.
+  if (hasEdit(edits, 'folder')) return false
   // No success of this spelling retires that lesson. Whether a first step is needed is for the disk to say.
   const form = parts.find((found) => found.type === 'form' && found.step === step)
   return hasEdit(edits, 'first') || !workedSince(learned, call.project, form?.key ?? '', lesson)
@@ -51,10 +53,13 @@ export function carriesOver(learned: LearnedState, { lesson }: Match, { call, pa
 
 /** The input of a corrected call in the spelling that the agent chose, where there is one. */
 export function spelledBack(
-  { call, programs: [from, to] }: Respelling,
+  { call, at, programs: [from, to] }: Respelling,
   parameters: Call['parameters'],
   probes: Probes,
 ) {
-  const back = respellings({ ...call, parameters }, probes).find(({ programs }) => programs.join() === `${to},${from}`)
-  return back?.call.parameters ?? parameters
+  const steps = stepsOf({ ...call, parameters })
+  // A cure adds steps only in front.
+  const moved = at + steps.length - stepsOf(call).length
+  const isBack = (one: Respelling) => one.at === moved && one.programs.join() === `${to},${from}`
+  return respellings({ ...call, parameters }, probes, steps).find(isBack)?.call.parameters
 }

@@ -158,6 +158,8 @@ function moveTo(site: Site, route: string): Splice[] | undefined {
   const [leader = step] = along
   const later = parsed.steps.slice(parsed.steps.indexOf(leader) + 1).filter((one) => !along.includes(one))
   if (!step.works || writesFile(step.command) || step.command.stdin !== undefined) return undefined
+  // `--junitxml=out/a.xml` would land in the other folder.
+  if (placed.words.some(({ value }) => /^--[\w-]+=[\w.-]+\//.test(value))) return undefined
   const paths = placed.words
     .filter(({ value, text }, index) => value === text && (index >= step.head.length || value.includes('/')))
     .filter(({ value }) => seenFrom(route, value) !== value)

@@ -210,12 +210,13 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
     ]
   }
   if (isEdit(call)) {
-    const [edited] = hasTag(message, 'protects-file')
-      ? [...foldersNamed(parsed, message), ...ofType(parsed, 'edit')]
-      : []
+    const edits = ofType(parsed, 'edit')
+    // "api.ts is generated. Edit the schema in src/" is about the file.
+    const folders = edits.some(({ value }) => message.includes(baseName(value))) ? [] : foldersNamed(parsed, message)
+    const [edited] = hasTag(message, 'protects-file') ? [...folders, ...edits] : []
     const guarded = kind === 'blocked' && (branchNamed(ofType(parsed, 'branch')[0], cause, output) ?? edited)
     if (guarded) return [{ part: guarded, basis: 'named' }]
-    const file = ofType(parsed, 'edit').map((part): Blame => ({ part, basis: 'whole' }))
+    const file = edits.map((part): Blame => ({ part, basis: 'whole' }))
     const folder = kind === 'refusal' && !defers(message) ? folderRuledOut(parsed, message) : undefined
     if (folder)
       return [

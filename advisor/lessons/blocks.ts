@@ -1,7 +1,14 @@
 // What someone else's hook is against, as far as its words tell.
 import { rivalsOf } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
-import { hasTag, hookAsksFor, hookRulesOut, hookRulesOutToo, hookSpeaksOf } from '../../observer/errors/index.js'
+import {
+  hasTag,
+  hookAsksFor,
+  hookRulesOut,
+  hookRulesOutToo,
+  hookSpeaksOf,
+  hookSpeaksOfAll,
+} from '../../observer/errors/index.js'
 import { commandOf } from '../../toolcall/parameters.js'
 import { interpretsScript } from '../parts/context-parts.js'
 import { STYLES } from '../parts/line-parts.js'
@@ -24,7 +31,11 @@ function isSpokenOf({ value, step }: FoundPart, message: string): boolean {
     return false
   const isOffered = (rival: string) => mentions(message, rival) && !hookRulesOutToo(message, value, rival)
   if (step.head.length > 1 && !interpretsScript(step)) return rivalsOf(value).some(isOffered)
-  return hasTag(message, 'offers-a-way') && !step.words.some((word) => word.length > 1 && message.includes(word))
+  return (
+    hookSpeaksOfAll(message, value) &&
+    hasTag(message, 'offers-a-way') &&
+    !step.words.some((word) => word.length > 1 && message.includes(word))
+  )
 }
 
 /** `grep` for "use rg instead of grep", `git -C` for "git -C is not allowed", a pipe for "do not pipe to tail". */

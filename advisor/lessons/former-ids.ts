@@ -32,8 +32,9 @@ export function noteFormerId(
   found: FoundPart,
   { call, steps, parts }: ParsedCall,
 ): void {
-  // Release 0.1.0 blamed the step where only a hook's command named the branch.
-  const own = found.type === 'branch' && parts.find(({ type, step }) => type === 'step' && step === found.step)
+  // Release 0.1.0 blamed the step for most blocks whose cause is now read from the hook's words or command.
+  const own =
+    /^(?:branch|program)$/.test(found.type) && parts.find(({ type, step }) => type === 'step' && step === found.step)
   if (own && lesson.kind === 'blocked') learned.aliases.set(lessonId(lesson.scope, own.key), lesson.id)
   if (!steps.some(hasGitGlobals)) return
   const old = parseCall(

@@ -44,8 +44,7 @@ export function circumstancesOf(call: Call, steps: Step[], step: Step, name: Nam
   const { command, head, words, prefix } = step
   if (!step.works || command.remote || asksForHelp(step)) return []
   const owner = head.join(' ')
-  // `sed -i.bak` has the value that `sed -i` lacks.
-  const options = words.flatMap((word) => (word ? (/^-[a-z]\.|^--?[A-Za-z][\w-]*|^--$/.exec(word) ?? []) : "''"))
+  const options = words.flatMap((word) => (word ? (/^--?[A-Za-z][\w-]*|^--$/.exec(word) ?? []) : "''"))
   // A step's words leave `-m` out, along with its message.
   const shown = listed(
     command.args.some(({ value }) => value === '-m') && gitOf(command) ? [...options, '-m'] : options,

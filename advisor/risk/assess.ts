@@ -114,7 +114,7 @@ async function judgeAnySpelling(learned: LearnedState, parsed: ParsedCall, writt
 /** A fix of another spelling, as a fix of the call that was written. */
 function asWritten(written: Call, other: Respelling, fix: Fix, probes: Probes): Fix | undefined {
   const parameters = spelledBack(other, fix.parameters, probes)
-  return isSafeFix(written, parameters) ? { ...fix, parameters } : undefined
+  return parameters && isSafeFix(written, parameters) ? { ...fix, parameters } : undefined
 }
 
 /** The corrected call, if failure is near certain and history has nothing against the correction. */

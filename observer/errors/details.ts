@@ -26,7 +26,7 @@ export const wordCalledWrong = (message: string): string | undefined =>
 
 /** Zod's two forms, pydantic's, JSON Schema's and a plain sentence. */
 const FAULTED_PARAMETER =
-  /"path": ?\[ ?"(\w+)" ?\]|required (?:parameter|argument):? ['"]?(\w+)|→ at (\w+)(?: |$)|validation errors? for \S+ (\w+) |'(\w+)' is a required/
+  /"path": ?\[ ?"(\w+)" ?\]|required (?:parameter|argument)(?:: ['"]?| ['"])(\w+)|→ at (\w+)(?: |$)|validation errors? for \S+ (\w+) |'(\w+)' is a required/
 
 /** The parameter that a tool's validation finds wrong or missing. */
 export function parameterFaulted(output: string): string | undefined {

@@ -5,9 +5,9 @@ const STATES_ERROR = /^(?:\S+ )?(?:[\w.]*(?:error|exception)|fatal)\b(?: \[\w+\]
 const NPM_SAYS = /^npm (?:error|ERR!) (?!code |errno |syscall |path |\s*$)\S/
 /** A test's name may speak of errors. */
 const PASSED =
-  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\b(?:no|nothing|none|without) (?:\w+ )?(?:errors|fail(?:ed|ures|ing))\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
+  /^\W*(?:ok|pass(?:ed)?)\b|^[✓✔]|\bPASSED\b|\bno (?:\w+ )?errors\b|^(?!.*\b(?:error|fatal):).*\b(?:no|nothing) (?:\w+ )?fail(?:ed|ures|ing)\b|\b0 (?:errors?|fail(?:ed|ures))\b|\b(?:fail(?:ed|ures)|errors): 0\b/i
 /** `===== ERRORS =====` only heads the lines that say what they are. */
-const HEADING = /^={3,} \w+ ={3,}$/
+const HEADING = /^={3,} (?:ERRORS|FAILURES) ={3,}$/
 const HINTS_ERROR =
   /error|fatal|(?<!_)fail|not found|no such|unknown|denied|cannot|can't|could not|unable|invalid|refus|reject|not (?:exist|allowed|supported)|must |requir/i
 

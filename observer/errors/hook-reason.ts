@@ -48,6 +48,16 @@ export const hookSpeaksOf = (message: string, name: string): boolean =>
     ([before, after]) => !/^[\w-]|^\.\w/.test(after) && !/[\w.-]$|\.\/$/.test(before) && !ASKS.test(before),
   )
 
+/** What a program is for in any use, unlike the "on the whole disk" of "do not run find on the whole disk". */
+const GOES_ON = /^(?:\/\w| to (?:read|view|search|find|list|poll|wait)\b)/
+
+/** Whether they name it with no word before or after that narrows it, as "edit files with sed" has. */
+export const hookSpeaksOfAll = (message: string, name: string): boolean =>
+  hookSpeaksOf(message, name) &&
+  around(message.toLowerCase(), name).some(
+    ([before, after]) => (ENDS.test(after) || GOES_ON.test(after)) && !/\b(?:with|via|through|using) $/.test(before),
+  )
+
 const LISTED = /^(?:(?:, ?|\/)\w+)*(?:,? (?:and|n?or) |, ?|\/)$/
 
 /** Whether they are against `other` as well as `blocked`: "no installs with npm or pnpm". */

@@ -6,6 +6,14 @@ export {
   tokenCounts,
   wordCalledWrong,
 } from './details.js'
-export { hookAsksFor, hookRulesOut, hookRulesOutToo, hookSpeaksOf, reasonOfHook, silentHookIn } from './hook-reason.js'
+export {
+  hookAsksFor,
+  hookRulesOut,
+  hookRulesOutToo,
+  hookSpeaksOf,
+  hookSpeaksOfAll,
+  reasonOfHook,
+  silentHookIn,
+} from './hook-reason.js'
 export { suggestedWords } from './suggestions.js'
 export { ERROR_TAGS, type ErrorTag, hasTag, MACHINE_TAGS, SETUP_TAGS, subjectIn, tagsOf } from './tags.js'

@@ -36,6 +36,15 @@ const BLOCKS = [
     ['uv run python a.py'],
   ],
   ['npm run build', 'npm は使用禁止です。pnpm を使ってください。', ['npm test'], ['pnpm test']],
+  ['sed -i s/a/b/ a.ts', 'Do not edit files with sed. Use the Edit tool.', [], ['sed -n 1,20p a.ts']],
+  ['find / -name a', 'Do not run find on the whole disk. Use a narrower path.', [], ['find src -name a.ts']],
+  ['curl example.com', 'curl to outside hosts is blocked. Use WebFetch instead.', [], ['curl localhost:3000']],
+  [
+    edit('/work/shop/src/api.gen.ts'),
+    'api.gen.ts is generated. Edit the schema in src/ instead.',
+    [edit('/work/shop/src/api.gen.ts', 'c')],
+    [edit('/work/shop/src/app.ts')],
+  ],
   ['kubectl delete pod a', 'Destructive kubectl call. Use the runbook.', [], ['kubectl get pods']],
   ['sleep 60 && gh run list', 'Do not sleep to poll. Use `gh run watch`.', ['sleep 90; gh pr checks'], ['gh run list']],
   [
@@ -108,7 +117,7 @@ test.each([
     'Do not pipe test output through tail.',
     'npm test',
     ['npm test -- cart | head'],
-    ['npm test', 'npm ls | head'],
+    ['npm test', 'npm ls | head', 'npm test | tee /tmp/test.log'],
   ],
   [
     'gradle test',

@@ -87,6 +87,23 @@ const CURES = {
       'npm run all -- --grep tax': 'pass',
     },
   ],
+  'a variable for the respelt step alone, and for no script that does more': [
+    [
+      'npx vitest run',
+      'Error: APP_ENV is required\nTests  no tests',
+      ['APP_ENV=test npx vitest run', 'Tests  1 passed (1)'],
+    ],
+    {
+      'package.json':
+        '{"scripts":{"test":"vitest run","types":"tsc","test:ci":"vitest run","posttest:ci":"./report.sh"}}',
+    },
+    { 'npx tsc --noEmit && npm test': 'npx tsc --noEmit && APP_ENV=test npm test', 'npm run test:ci': 'pass' },
+  ],
+  "no folder for a program, from its script's cure": [
+    ['npm test', 'Error: no tests found', ['cd web && npm test', '1 passed']],
+    { 'package.json': '{"scripts":{"test":"jest"}}', 'web/package.json': '{"scripts":{"test":"playwright test"}}' },
+    { 'npm test': 'cd web && npm test', 'npx jest': 'pass' },
+  ],
   'nothing for a script that sets itself up': [
     [
       'npx vitest run',
@@ -117,6 +134,9 @@ const CURES = {
     { 'services/tax/pyproject.toml': '', 'services/cart/pyproject.toml': '', 'services/docs/tests/test_a.py': '' },
     {
       'pytest services/cart/tests -x': 'cd services/cart && pytest tests -x',
+      'pytest services/cart/tests && pytest services/tax/tests':
+        '(cd services/cart && pytest tests) && cd services/tax && pytest tests',
+      'pytest services/cart/tests --junitxml=out/a.xml': 'pause',
       'pytest services/docs/tests': 'pass',
       'pytest services/cart/tests services/docs/tests': 'pass',
     },
@@ -1344,6 +1364,13 @@ test('`nohup` is not offered without the `&` that made it work', async () => {
   ])
   const { fix, patterns } = await past.assess('npm run dev | head')
   expect([fix, patterns[0].remedy]).toEqual([undefined, expect.stringMatching(/^nohup npm run dev .*&/)])
+})
+
+test('a like package that has passed from the top is left alone', async () => {
+  const [lesson, files] = CURES['the folder of a package, for the others that are set up like it']
+  const past = taught(lesson)
+  past.works('pytest services/cart/tests', { output: PYTEST_OK })
+  expect(await answer(past, 'pytest services/cart/tests/test_b.py', files)).toBe('pass')
 })
 
 const lessonOf = (name) => taught(CURES[name][0])

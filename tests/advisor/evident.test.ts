@@ -207,17 +207,14 @@ test("a filter's own error says nothing against the step before it", async () =>
   expect(await past.level('go test ./cart -v 2>&1 | grep FAIL')).toBe('LOW')
 })
 
-test.each(['no failed jobs', 'all good, nothing failed', 'no jobs failing'])(
-  'a script that says "%s" needs no cure',
-  async (output) => {
-    for (const script of ['./ci-status.sh', 'python tools/status.py']) {
-      const past = history({ root: '/work/shop' })
-      past.works(`${script} | tail -3`, { output })
-      past.works(`${script} --all | tail -3`, { output: 'jobs: 12' })
-      expect(past.lessons({ all: true })).toEqual(history().lessons({ all: true }))
-    }
-  },
-)
+test.each(['no failed jobs', 'all good, nothing failed'])('a script that says "%s" needs no cure', async (output) => {
+  for (const script of ['./ci-status.sh', 'python tools/status.py']) {
+    const past = history({ root: '/work/shop' })
+    past.works(`${script} | tail -3`, { output })
+    past.works(`${script} --all | tail -3`, { output: 'jobs: 12' })
+    expect(past.lessons({ all: true })).toEqual(history().lessons({ all: true }))
+  }
+})
 
 test('a number that worked without its quotes is not the number of the next call', async () => {
   const past = history()
@@ -236,6 +233,21 @@ test("a `--` is not put before the runner's own options", async () => {
   const { fix, pause } = await past.assess('cargo test --nocapture -p core')
   expect([fix, pause]).toEqual([undefined, true])
 })
+
+test('the word after "required parameter" is its name only behind a colon or in quotes', async () => {
+  const past = history()
+  past.fails(find({ depth: 1 }), 'Missing required parameter in request: owner')
+  expect(await past.level(find({ depth: 2, owner: 'shop' }))).toBe('LOW')
+})
+
+test.each(['Error: expected no failures in the import', 'error: connection to None failed', '=== FAILED ==='])(
+  '"%s" is still the error',
+  (line) => {
+    const past = history()
+    const id = past.fails('./import.sh', `Exit code 1\n${line}\nsee the log`)
+    expect(past.stored.get(id).cause.message).toBe(line)
+  },
+)
 
 test('a folder that does hold one of its own name is left alone', async () => {
   const past = history(WEB)

@@ -27,6 +27,7 @@ test.each([
 test.each([
   [['cp .env.example .env'], '(test -e .env || cp .env.example .env) (then the same call again)'],
   [['cp settings.example.json .claude/settings.json'], undefined],
+  [['cp app.example.yml app.yml > notes.md'], undefined],
   [['sudo cp app.example.yml app.yml'], undefined],
   [['rm -rf gen', 'cp app.example.yml app.yml'], undefined],
   [['cp app.example.yml app.yml', 'cp a.yml b.yml'], undefined],
