@@ -1,5 +1,6 @@
 import { reportsFaults } from '../../commands/checks.js'
 import { unlaunched } from '../../commands/launchers.js'
+import { outputOf } from '../../commands/output.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { CAUSE_KINDS, type Cause } from '../../toolcall/observation.js'
@@ -101,7 +102,10 @@ const runsHooks = (command: ShellCommand): boolean => command.program === 'git' 
 
 /** A check that fails is taken to have found faults, unless it prints its usage or objects to an operand in quotes. */
 function unexplained(lines: string[], commands: ShellCommand[]): Cause {
-  const line = errorLine(lines, commands.length > 1 && commands.every(onlyViews))
+  // A heading such as `echo "=== invalid rows ==="` is no complaint.
+  const echoed = commands.flatMap((command) => linesOf(outputOf(command)?.value ?? ''))
+  const said = lines.filter((line) => !echoed.includes(line))
+  const line = errorLine(said, commands.length > 1 && commands.every(onlyViews))
   const checks = commands.filter(reportsFaults)
   const isQuoted = (word: string) => word.length > 2 && [`'${word}'`, `"${word}"`].some((one) => line.includes(one))
   const objects = /^error: /i.test(line) && checks.some(({ args }) => args.some(({ value }) => isQuoted(value)))

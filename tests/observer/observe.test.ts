@@ -140,3 +140,8 @@ test.each([
 ])('of `%s`, the line that tells of the error is kept', (command, output, message) => {
   expect(seen(command, 'FAILURE', output).cause.message).toBe(message)
 })
+
+test('a heading that the line echoes is not taken for its error', () => {
+  const line = 'echo "=== InvalidState in tests ==="; grep -rl InvalidState tests 2>/dev/null'
+  expect(seen(line, 'FAILURE', 'Exit code 2\n=== InvalidState in tests ===').cause.message).toBe('')
+})
