@@ -27,6 +27,9 @@ import type { ShellCommand } from './shell/command.js'
 import { hasStepTrait } from './step-traits.js'
 
 const NAMES_DATABASE = /(?:^|_|PG)(?:DB|DATABASE|SCHEMA|ENV|ENVIRONMENT|URL|URI|DSN)(?:_|$)/
+/** Where a project installs its programs. Any other `bin` of a project holds its scripts: `envs/prod/bin/deploy`. */
+const ENVIRONMENT = /(?:^|\/)(?:[\w.-]*venv[\w.-]*|\.?env|node_modules|vendor)\/\.?(?:bin|Scripts)\/[^/]+$/
+const WRITES_TO = /^-o$|^--(?:[\w-]*-)?(?:out(?:put)?(?:-?(?:dir|file))?|\w*xml|basetemp|\w*junit[\w-]*)$/i
 const AGREED_BY_RIVALS = /^(?:-[DE]|--(?:save-)?(?:dev|exact)|--frozen-lockfile|--dry-run)$/
 
 /** The program that does the work and its words: `a.py -x` for `uv run python a.py -x` and for `./a.py -x`. */
@@ -40,9 +43,9 @@ function workOf(written: ShellCommand): { program: string; words: string[] } {
   // `python -m shop.report` runs `shop/report.py`.
   if (command.program.includes('.') && isInterpreter(command.launcher?.program ?? ''))
     return { program: `script ${command.program.replaceAll('.', '/')}`, words }
-  const isScript =
-    command.path.includes('/') && !/(?:^|\/)\.?(?:s?bin|Scripts)\/[^/.]+(?:\.[\d.]+)?$/.test(command.path)
-  if (isScript || /^(?:\.\/)?bin\//.test(command.path)) return { program: `script ${name(command.path)}`, words }
+  const isInstalled =
+    ENVIRONMENT.test(command.path) || /^[/~$].*(?<![^/])s?bin\/[^/.]+(?:\.[\d.]+)?$/.test(command.path)
+  if (command.path.includes('/') && !isInstalled) return { program: `script ${name(command.path)}`, words }
   return { program: command.program.replace(/-compose$/, ''), words }
 }
 
@@ -66,7 +69,15 @@ function writesTheSame(before: ShellCommand, after: ShellCommand, cwd?: string):
       argv.flatMap(({ value }) => (args.some((word) => word.value === value) ? [] : value)),
       wrappers.includes('env') && /\benv +-\S+ \S+/.exec(text)?.[0],
     ].map((one) => one || undefined)
+  // `/srv/staging/bin/deploy` is not `/srv/prod/bin/deploy`.
+  const isOtherCopy =
+    !old.program.startsWith('script ') &&
+    before.path !== after.path &&
+    [before, after].every(
+      ({ path, program }) => path.includes('/') && !ENVIRONMENT.test(path) && !isInterpreter(program),
+    )
   return (
+    !isOtherCopy &&
     isDeepStrictEqual(given(before), given(after)) &&
     // `.venv/bin/pip` installs into its own environment.
     !(installs(unlaunched(before)) && /venv\//.test(before.path) && !/venv\//.test(after.path)) &&
@@ -100,21 +111,30 @@ function handsOptionToRival(before: ShellCommand, after: ShellCommand): boolean 
   return own(after).some((word) => isDisputed(word) && own(before).includes(word))
 }
 
-/** Tests that were pointed at a test database stay there, and a build's output stays where it was to go. */
-function checksTheSame(before: ShellCommand, after: ShellCommand): boolean {
+/** The places that a check's options tell it to write to: `-o bin/app`, `--junitxml=a.xml`, `--cov-report=xml:out/a.xml`. */
+function placesWritten(command: ShellCommand, cwd?: string): string[] {
+  const words = valuesOf(unlaunched(command).args).flatMap((word) => (isOption(word) ? word.split(/=(.*)/s, 2) : word))
+  return words.flatMap((word, at) => {
+    const option = words[at - 1] ?? ''
+    const place = WRITES_TO.test(option) ? word : option.endsWith('report') ? word.split(':')[1] : undefined
+    return place && !isOption(place) ? posix.resolve('/', folderOf(command, cwd), place) : []
+  })
+}
+
+/** Tests that were pointed at a test database stay there, and a check's output stays where it was to go. */
+function checksTheSame(before: ShellCommand, after: ShellCommand, cwd?: string): boolean {
   const [old, now] = [unlaunched(before), unlaunched(after)]
   const rehearses = ({ args }: ShellCommand) =>
     args.some(({ value }) => isRehearsalOption(value) || value === '--noEmit')
-  const outputOf = ({ args }: ShellCommand) =>
-    args.find((_, at) => /^(?:-o|--out(?:put)?(?:-?dir|-?file)?)$/i.test(args[at - 1]?.value ?? ''))?.value
   const leavesTests = ([name, value]: [string, string]) =>
     NAMES_DATABASE.test(name) && /test/i.test(value) && !/test/i.test(now.env[name] ?? '')
   const builds = checksRunBy(after).some(({ kind }) => kind === 'build')
-  return (
-    (rehearses(after) || !rehearses(before)) &&
-    !Object.entries(old.env).some(leavesTests) &&
-    (!builds || outputOf(old) === outputOf(now))
-  )
+  const [meant, written] = [placesWritten(before, cwd), placesWritten(after, cwd)]
+  // Tests may lose an option for a report that their runner does not know.
+  const keepsOutput = builds
+    ? meant.join() === written.join()
+    : !meant.length || written.every((one) => meant.includes(one))
+  return (rehearses(after) || !rehearses(before)) && !Object.entries(old.env).some(leavesTests) && keepsOutput
 }
 
 function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boolean {
@@ -124,9 +144,13 @@ function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boo
   // What a look finds may be what `xargs rm` or `rm $(…)` acts on, or what a file is filled with.
   if (onlyReads(bare)) return (!after.substitutedInto && written.every(isScratch)) || writesTheSame(before, after, cwd)
   // `test-harness.sh` is only named like a check, and its subcommands may do anything.
-  const verbOf = (command: ShellCommand) => /^[a-z][\w:-]*$/.exec(workOf(command).words[0] ?? '')?.[0]
-  const isOtherVerb = workOf(after).program.startsWith('script ') && verbOf(before) !== verbOf(after)
-  return (onlyChecks(bare) && !isOtherVerb && checksTheSame(before, after)) || writesTheSame(before, after, cwd)
+  const [old, now] = [workOf(before), workOf(after)]
+  const verbOf = ({ words }: typeof old) => /^[a-z][\w:-]*$/.exec(words[0] ?? '')?.[0]
+  // `bin/build --target staging` may build anything, so it keeps its words.
+  const builds = checksRunBy(after).some(({ kind }) => kind === 'build' || kind === 'mixed')
+  const losesWords = builds && old.program === now.program && !old.words.every((word) => now.words.includes(word))
+  const isOtherWork = now.program.startsWith('script ') && (verbOf(old) !== verbOf(now) || losesWords)
+  return (onlyChecks(bare) && !isOtherWork && checksTheSame(before, after, cwd)) || writesTheSame(before, after, cwd)
 }
 
 /** A step that a fix puts in front: an export, an activation, or work that stays inside this working tree. */

@@ -50,11 +50,12 @@ function asScript(inner: ShellCommand, manifest: string): string[] {
   // `vitest run` is another job than a script that says `vitest`.
   const runs = (body: ShellCommand) =>
     headOf(body).join() === headOf(inner).join() && typedWords(body).every((word, at) => word === words[at])
-  const [name, body] = plainScripts(manifest).find(([, one]) => runs(one)) ?? []
-  const rest = body ? words.slice(typedWords(body).length) : []
-  return [...(name ? LAUNCHER_OF.keys() : [])].map((manager) => {
-    const run = name === 'test' && manager !== 'bun' ? [] : ['run']
-    return [manager, ...run, name, ...(manager === 'npm' && rest.length ? ['--'] : []), ...rest].join(' ')
+  return plainScripts(manifest).flatMap(([name, body]) => {
+    const rest = words.slice(typedWords(body).length)
+    return [...(runs(body) ? LAUNCHER_OF.keys() : [])].map((manager) => {
+      const run = name === 'test' && manager !== 'bun' ? [] : ['run']
+      return [manager, ...run, name, ...(manager === 'npm' && rest.length ? ['--'] : []), ...rest].join(' ')
+    })
   })
 }
 

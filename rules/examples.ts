@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { readCall } from '../commands/call.js'
 import { hasTrait, onlyViews } from '../commands/programs.js'
-import { ADDED_BY_RESPELLING, bareOf, respellingsOf } from '../commands/respellings.js'
+import { ADDED_BY_VARIANTS, bareOf, variantsOf } from '../commands/variants.js'
 import { singleQuoted } from '../platform/shell-words.js'
 import { changesBy } from '../session/finished-call.js'
 import type { Examples } from '../toolcall/instruction.js'
@@ -80,7 +80,7 @@ const isCommandBan = (breach?: Breach) => breach?.check.kind === 'pattern' || br
 
 function missedSpelling(example: string, breach: Breach, rule: WithExamples): string | undefined {
   const passes = (line: string) => !stopOf(inSession(shell(line), rule), rule)
-  const missed = respellingsOf(example, join(EXAMPLE_ROOT, rule.folder ?? '')).find(passes)
+  const missed = variantsOf(example, join(EXAMPLE_ROOT, rule.folder ?? '')).find(passes)
   if (missed) return `but not ${code(missed.replace(EXAMPLE_ROOT, '.'), 200)}, which does the same`
   // A pattern such as `npx *`, or an allowed example that starts the same program, shows that the launcher is the point.
   const bare = bareOf(example)
@@ -114,11 +114,11 @@ function allowFault(example: string, rule: Checked): string | undefined {
   const [first] = breaches
   if (first && breaches.every(Boolean))
     return `is stopped, as the check is for ${describeCheck(first.check)}. ${REMEDIES[first.check.kind] ?? 'Narrow it, or add --unless'}`
-  const others = WRITE.test(example) ? [] : respellingsOf(example, join(EXAMPLE_ROOT, rule.folder ?? ''))
+  const others = WRITE.test(example) ? [] : variantsOf(example, join(EXAMPLE_ROOT, rule.folder ?? ''))
   // `timeout` and `tail` may be what the rule is about.
   const stopped = others.find((line) => {
     const breach = stopOf(inSession(shell(line), rule), rule)
-    return breach?.check.kind === 'pattern' && !ADDED_BY_RESPELLING.test(breach.check.pattern)
+    return breach?.check.kind === 'pattern' && !ADDED_BY_VARIANTS.test(breach.check.pattern)
   })
   return stopped && `passes, but ${code(stopped.replace(EXAMPLE_ROOT, '.'), 200)}, which does the same, is stopped`
 }

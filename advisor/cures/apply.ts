@@ -1,3 +1,4 @@
+import { goesToBackground } from '../../commands/hangs.js'
 import { isOption, optionName } from '../../commands/options.js'
 import { locate } from '../../toolcall/locate.js'
 import { commandOf } from '../../toolcall/parameters.js'
@@ -67,10 +68,10 @@ function stepSplices({ correction, found, along }: Cure, parsed: ParsedCall, ste
   if (!placed || (folder !== undefined && parsed.name(step.folder) !== folder)) return undefined
   if (options && placed.words.some(({ value }) => isOption(value) && !options.includes(optionName(value))))
     return undefined
-  const fitted = (one: Step) => edits.flatMap((edit) => fittedTo(edit, one.words, tree, parsed.name(one.folder)))
+  const fitted = (one: Step) => edits.flatMap((edit) => fittedTo(edit, parsed, one, tree))
   // Two steps that need two packages' folders cannot share one `cd`.
-  const folderOf = (one: Step) => fitted(one).find((edit) => edit.type === 'folder')?.name
-  const together = hasEdit(edits, 'folder') ? along.filter((one) => folderOf(one) === folderOf(step)) : along
+  const packageOf = (one: Step) => fitted(one).find((edit) => edit.type === 'folder')?.name
+  const together = hasEdit(edits, 'folder') ? along.filter((one) => packageOf(one) === packageOf(step)) : along
   const splices = fitted(step).map((edit) => splicesOf(edit, { source, parsed, step, placed, found, along: together }))
   return splices.every((some) => some !== undefined) ? splices.flat() : undefined
 }
@@ -94,6 +95,8 @@ export function patchOf(cure: Cure, parsed: ParsedCall, written: Parameters, pro
     const fits = sets.every(Boolean) && isAvailable(correction, found, '.', probes)
     return fits ? { splices: [], parameters: Object.assign({}, ...sets) } : undefined
   }
+  // With its `&`, a step would end the background job at once.
+  if (hasEdit(edits, 'parameter') && found.step && goesToBackground(parsed.call, found.step.command)) return undefined
   const splices = stepsAt(parsed, found)
     .filter((step) => found.step || found.type === 'syntax' || step.head[0] === found.owner)
     .filter((step) => isAvailable(correction, found, step.folder, probes))

@@ -3,6 +3,7 @@ import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
 import { jobOf, settingsOf } from '../../commands/needs.js'
 import { hasTrait } from '../../commands/programs.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
 import { hasTag, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import {
   asksConsent,
@@ -44,14 +45,17 @@ export const isVerbUnknown = ({ kind, job, blamed }: Attempt): boolean =>
 
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
 
-export const hasStyle = (style: Attempt['style'], { steps }: ParsedCall, { command }: Step): boolean =>
-  style === 'cd'
-    ? command.directories.length > 0
-    : steps.some(({ command: next }) => next.pipedFrom === command && hasTrait(next.program, 'trimsOutput'))
+/** Whether a step follows a `cd`, or is piped into `head`, `tail` or a filter that the hook's message names. */
+export function hasStyle(style: Attempt['style'], message: string, { steps }: ParsedCall, { command }: Step): boolean {
+  if (style === 'cd') return command.directories.length > 0
+  const isFed = ({ pipedFrom }: ShellCommand): boolean => pipedFrom === command || (!!pipedFrom && isFed(pipedFrom))
+  const isNamed = ({ program }: ShellCommand) => hasTrait(program, 'trimsOutput') || mentions(message, program)
+  return steps.some((next) => isFed(next.command) && isNamed(next.command))
+}
 
 const styleNamed = (error: string, parsed: ParsedCall, step: Step): Attempt['style'] =>
   (['cd', 'pipe'] as const).find(
-    (style) => hasTag(error, style === 'cd' ? 'against-cd' : 'names-pipe') && hasStyle(style, parsed, step),
+    (style) => hasTag(error, style === 'cd' ? 'against-cd' : 'names-pipe') && hasStyle(style, error, parsed, step),
   )
 
 function stateOf(

@@ -167,7 +167,7 @@ export interface Attempt {
   isCheck: boolean
   /** The folder in which it looked for its project, from the top of the working tree. */
   place: string
-  /** A hook has objected to the `cd` before it, or to the `| head` or `| tail` after it. */
+  /** A hook has objected to the `cd` before it, or to the filter after it. */
   style?: 'cd' | 'pipe'
   /** The folders that its line went into. */
   entered: string[]

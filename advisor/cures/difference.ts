@@ -176,7 +176,7 @@ export function differenceOf(failed: Failed, parsed: ParsedCall, step: Step, par
   const folder = isLocal ? parsed.name(failed.folder ?? '.') : undefined
   const portable = part?.type === 'program' && !isLocal && isSameProgram
   const { program } = step.command
-  // `cat -A` was for what `cat` does not show, so one look without the option may have been giving up.
+  // `cat a` after a failed `cat -A a` may be no cure: the agent may have given up on seeing the tabs.
   const tentative =
     (onlyViews(step.command) && step.head.length === 1 && edits.length > 0 && !added.length) || undefined
   return { correction: { edits, program, added, options: words?.options, folder, portable, tentative } }

@@ -2,7 +2,7 @@
 
 import { isInProject, optionsIn, pathOf } from '../../commands/aims.js'
 import { reportsFaults } from '../../commands/checks.js'
-import { installs } from '../../commands/effects/installs.js'
+import { installs, setsUp } from '../../commands/effects/installs.js'
 import { cannotHang, followingOption, turnsPagerOff } from '../../commands/hangs.js'
 import { easesCheck } from '../../commands/harmless.js'
 import {
@@ -22,7 +22,7 @@ import { isChore } from '../../observer/steps/complaints.js'
 import { baseName } from '../../toolcall/locate.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { lessonAt } from '../lessons/lesson.js'
-import { editsOf, type Match } from '../lessons/lesson-fields.js'
+import { editsOf, type Lesson, type Match } from '../lessons/lesson-fields.js'
 import { placeOf } from '../parts/context-parts.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
@@ -50,6 +50,9 @@ function coversJob(reach: Reach, edits: Edit[], step: Step): boolean {
   const job = jobOf(step.command)
   if (job.program !== program && !job.script) return false
   if (isOwnJob(reach, step)) return true
+  // "Use the Gradle wrapper" is not about `gradle --version` or `gradle init`.
+  if (reach.state === 'stopped' && !reach.requires.length && (onlyAsks(step.command) || setsUp(step.command)))
+    return false
   // The step that had to run first needs no first step.
   const first = firstStepOf(edits)
   if (first && (isRunBy(step, first) || installs(step.command))) return false
@@ -81,6 +84,7 @@ function escapes(
   step: Step,
 ): boolean {
   const { command } = step
+  // The only parameter that cures a step is `run_in_background`.
   if (state === 'stopped') return hasEdit(edits, 'parameter') && parsed.call.parameters.run_in_background === true
   if (runsOwnCode(command) || onlyAsks(command) || allowsForAbsence(command)) return true
   if (edits.flatMap(wordsAdded).some((option) => hasNoUseFor(command, option))) return true
@@ -97,11 +101,13 @@ function escapes(
   return state === 'timeout' && cannotHang(parsed.call, command, edits.flatMap(textsOf).some(turnsPagerOff))
 }
 
-function hasFault(reach: Reach, edits: Edit[], parsed: ParsedCall, step: Step): boolean {
+function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step): boolean {
   const { command } = step
+  const edits = editsOf(lesson)
   const { launch, place, requires, convention } = reach
   // A hook is against `cd web && git …` whatever the subcommand, and against a pipe after one job.
-  if (reach.style) return hasStyle(reach.style, parsed, step) && (reach.style === 'cd' || isOwnJob(reach, step))
+  if (reach.style)
+    return hasStyle(reach.style, lesson.message, parsed, step) && (reach.style === 'cd' || isOwnJob(reach, step))
   if (!coversJob(reach, edits, step)) return false
   // Another repository has git hooks of its own.
   if (reach.formats && !isInProject(parsed.name(step.folder))) return false
@@ -128,7 +134,7 @@ export function jobMatches(learned: LearnedState, parsed: ParsedCall): Match[] {
     const keys = [...programs].flatMap((program) => learned.jobLessons.get(programKey(project, program)) ?? [])
     return keys.flatMap((key) => {
       const lesson = lessonAt(learned, project, key)
-      return lesson?.reach && hasFault(lesson.reach, editsOf(lesson), parsed, step) ? [{ lesson, found }] : []
+      return lesson?.reach && hasFault(lesson, lesson.reach, parsed, step) ? [{ lesson, found }] : []
     })
   })
 }

@@ -130,7 +130,7 @@ function teachesJob(learned: LearnedState, failed: Failed, parsed: ParsedCall, p
 
 /** How the lesson names the calls that it is about, after the job's name. */
 function lackOf(edits: Edit[], { convention, style }: Pair): string {
-  if (style) return style === 'cd' ? 'after a `cd`' : 'before `| head` or `| tail`'
+  if (style) return style === 'cd' ? 'after a `cd`' : 'piped into a filter'
   if (convention)
     return `${convention.wanted ? 'without' : 'with'} ${convention.trait}`.replace(
       /^with the branch (.*)/,

@@ -1,6 +1,6 @@
 // Whether a step that has a cure's fault would fail for it here and now.
 import { posix } from 'node:path'
-import { isFile, isName, targetsOf } from '../../commands/aims.js'
+import { isFile, isName } from '../../commands/aims.js'
 import { formats, reportsFaults, takesManyTasks } from '../../commands/checks.js'
 import { commitsCode } from '../../commands/commit-traits.js'
 import { declaresScript } from '../../commands/declared-scripts.js'
@@ -23,10 +23,7 @@ import { outputOnDisk } from './first-output.js'
 import { cluesIn, type Tree, treeOf } from './on-disk.js'
 import { cluesOf, isAimedAlike, reachesTargets } from './other-targets.js'
 import { fittedTo } from './reshape.js'
-import { stepsBefore, wordsOf } from './typed-step.js'
-
-export const targetsAt = ({ name }: ParsedCall, step: Step): string[] =>
-  targetsOf(jobOf(step.command), step.folder, name)
+import { stepsBefore, targetsAt, wordsOf } from './typed-step.js'
 
 /** Whether an earlier step of the line may make what a first step makes. */
 function isPrepared(parsed: ParsedCall, step: Step, reach: Reach, first: string): boolean {
@@ -110,7 +107,7 @@ export function needsCure(learned: LearnedState, match: Match, parsed: ParsedCal
     if (edit.type === 'setup' && probes.isOnPath?.(locate(`${edit.text.split(' ')[1]}/..`, step.folder))) return false
     if (edit.type !== 'reshape') continue
     const isAlike = !scriptPath || program === reach.program || reachesScript(reach, edits, scriptPath, tree)
-    return isAlike && fittedTo(edit, step.words, tree, parsed.name(step.folder)).length > 0
+    return isAlike && fittedTo(edit, parsed, step, tree).length > 0
   }
 
   const now = targetsAt(parsed, step)

@@ -1,6 +1,6 @@
 // What the working tree tells of whether a cure is needed.
 import { extname, posix } from 'node:path'
-import { parentOf, pathOf, stemOf } from '../../commands/aims.js'
+import { isName, parentOf, pathOf, stemOf } from '../../commands/aims.js'
 import { TEMPLATE } from '../../commands/jobs.js'
 import { isManifest } from '../../commands/manifests.js'
 import { IMPORT_LINE, INSTALLED, isSettingsFile, PACKAGE_ENTRY } from '../../commands/needs.js'
@@ -79,6 +79,10 @@ export const spellings = (tree: Tree, path: string): string[] =>
   tree
     .list(parentOf(path), baseName(path))
     .filter((file) => `${baseName(file)}.`.startsWith(`${baseName(path)}.`) && !TEMPLATE.test(file))
+
+/** The targets that are paths. A bare name is one if the tree has it. */
+export const pathsAmong = (targets: string[], tree: Tree): string[] =>
+  targets.filter((one) => !isName(one) || tree.has(pathOf(one))).map(pathOf)
 
 /** The package beside `folder` in which these paths lie, if it has a manifest and all the settings files that `folder` has. */
 export function likeFolder(tree: Tree, folder: string, paths: string[]): string | undefined {

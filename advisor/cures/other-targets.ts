@@ -1,13 +1,13 @@
 // Whether a fault that was met with one target lies in wait for another.
 import { posix } from 'node:path'
-import { holds, isFile, isName, parentOf, pathOf } from '../../commands/aims.js'
+import { holds, isFile, isName, parentOf } from '../../commands/aims.js'
 import { isLoadedByAll, SUITE_FOLDER } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Edit, Reach } from './cure.js'
 import { addsVerb, firstStepOf, renamesValue, surrounds, wordsAdded } from './edits.js'
 import { ignoredOutputs } from './first-output.js'
-import { cluesIn, filesNamed, likeFolder, loadsOwnFiles, spellings, type Tree } from './on-disk.js'
+import { cluesIn, filesNamed, likeFolder, loadsOwnFiles, pathsAmong, spellings, type Tree } from './on-disk.js'
 
 /** It adds or changes no option. A cure that is only an example takes the step's place. */
 const isAround = (edits: Edit[]): boolean => !edits.length || surrounds(edits) || firstStepOf(edits) !== undefined
@@ -91,8 +91,7 @@ function isLikelyToo(reach: Reach, edits: Edit[], now: string[], old: string[]):
 export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], tree: Tree): boolean {
   const { targets: oldTargets, files, place, isCheck, isOfForm, requires } = reach
   if (oldTargets === 'any') return true
-  const pathsIn = (some: string[]) => some.filter((one) => !isName(one) || tree.has(pathOf(one))).map(pathOf)
-  const [now, old] = [pathsIn(targets), pathsIn(oldTargets)]
+  const [now, old] = [pathsAmong(targets, tree), pathsAmong(oldTargets, tree)]
   const [edit] = edits
   if (edit?.type === 'folder') return needsFolder(reach, edit.name, now, old, tree)
   if (isAimedAlike(reach, edits, targets)) return true

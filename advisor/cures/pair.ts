@@ -70,7 +70,7 @@ interface Retry {
 
 /** A hang that is got round from outside the step: by `run_in_background`, or by the line's `yes |` or `&`. */
 function setFree({ attempt, folder }: Failed, { observation, parsed, step }: Retry): Pair | undefined {
-  const isAsked = attempt.state === 'stopped' && isAskedFor(attempt.error, ['background'])
+  const isAsked = attempt.state === 'stopped' && hasTag(attempt.error, 'asks-background')
   if (attempt.state !== 'timeout' && !isAsked) return undefined
   if (progressOf(observation, parsed.steps, step) === 'background') {
     // A check that is sent to the background is slow, and no hang.
@@ -216,8 +216,8 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const isWhole = takesIn(targetsOf(aimed, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
   if (convention) return withExample(failed, retry, difference)
   if (evadesHook(attempt, step, edits)) return { step }
-  // A `cd` that was simply left out says nothing of one that leads elsewhere.
-  if (style && !hasStyle(style, parsed, step) && (style === 'pipe' || step.command.text !== attempt.line))
+  // `git status` after `cd /work/shop && git status` does not show what to write for `cd web && git status`.
+  if (style && !hasStyle(style, error, parsed, step) && (style === 'pipe' || step.command.text !== attempt.line))
     return { ...withExample(failed, retry, difference), style }
   const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
   if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined

@@ -1,13 +1,16 @@
 // A target that was only written wrongly: `a.rb::sums` for `a.rb -e sums`. The next one is put right in the same way.
 
 import { posix } from 'node:path'
-import { isPathLike, stemOf } from '../../commands/aims.js'
+import { stemOf } from '../../commands/aims.js'
 import { takesFilter } from '../../commands/jobs.js'
 import { isManifest } from '../../commands/manifests.js'
 import { hasLikeOption, isOption } from '../../commands/options.js'
 import { baseName } from '../../toolcall/locate.js'
+import type { ParsedCall } from '../parts/parsed-call.js'
+import type { Step } from '../parts/steps.js'
 import type { Edit } from './cure.js'
-import { isNestedIn, likeFolder, spellings, type Tree } from './on-disk.js'
+import { isNestedIn, likeFolder, pathsAmong, spellings, type Tree } from './on-disk.js'
+import { targetsAt } from './typed-step.js'
 
 type Reshape = Edit & { type: 'reshape' }
 
@@ -69,9 +72,11 @@ const isSameOption = (one: string, other: string): boolean =>
   isOption(one) && (one === other || hasLikeOption([one], other) || hasLikeOption([other], one))
 
 /** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits, and a folder the one that they name. */
-export function fittedTo(edit: Edit, words: string[], tree: Tree, folder: string): Edit[] {
+export function fittedTo(edit: Edit, parsed: ParsedCall, step: Step, tree: Tree): Edit[] {
+  const { words } = step
+  const folder = parsed.name(step.folder)
   if (edit.type === 'folder') {
-    const paths = words.filter(isPathLike).map((word) => posix.join(folder, word))
+    const paths = pathsAmong(targetsAt(parsed, step), tree)
     const name = likeFolder(tree, edit.name, paths)
     return [name ? { ...edit, name, route: posix.relative(`/${folder}`, `/${name}`) } : edit]
   }

@@ -1,4 +1,6 @@
 // A cure that was learned for `npm test` holds for the `npx vitest run` that the script stands for, and the other way round.
+import { taskOf } from '../../commands/declared-scripts.js'
+import type { ShellCommand } from '../../commands/shell/command.js'
 import { otherSpellings, typedWords } from '../../commands/spellings.js'
 import type { Call } from '../../toolcall/call.js'
 import { commandOf } from '../../toolcall/parameters.js'
@@ -13,11 +15,11 @@ import { placeStep } from './typed-step.js'
 
 const MAX_RESPELLINGS = 12
 
-/** A call in which one step is spelt in another way. `at` counts the steps before it, and `programs` start the two spellings. */
+/** A call in which one step is spelt in another way. `at` counts the steps before it, and `typed` is that step as it was. */
 export interface Respelling {
   call: Call
   at: number
-  programs: [from: string, to: string]
+  typed: ShellCommand
 }
 
 export function respellings(call: Call, { readText }: Probes, steps = stepsOf(call)): Respelling[] {
@@ -32,7 +34,7 @@ export function respellings(call: Call, { readText }: Probes, steps = stepsOf(ca
     if (source.slice(span.pos, span.end) !== typedWords(step.command).join(' ')) continue
     for (const text of texts) {
       const parameters = { ...call.parameters, command: spliced(source, [{ ...span, text }]) }
-      found.push({ call: { ...call, parameters }, at, programs: [step.command.path, text.replace(/ .*/s, '')] })
+      found.push({ call: { ...call, parameters }, at, typed: step.command })
     }
   }
   return found
@@ -46,20 +48,18 @@ export function carriesOver(learned: LearnedState, { lesson }: Match, { call, pa
   if (!isOfCheck || lesson.kind === 'blocked' || !edits.length || startsOtherwise(edits)) return false
   // Another folder has other scripts.
   if (hasEdit(edits, 'folder')) return false
-  // No success of this spelling retires that lesson. Whether a first step is needed is for the disk to say.
+  // A spelling that has worked since is spared, unless the cure is a first step, which the disk decides.
   const form = parts.find((found) => found.type === 'form' && found.step === step)
   return hasEdit(edits, 'first') || !workedSince(learned, call.project, form?.key ?? '', lesson)
 }
 
 /** The input of a corrected call in the spelling that the agent chose, where there is one. */
-export function spelledBack(
-  { call, at, programs: [from, to] }: Respelling,
-  parameters: Call['parameters'],
-  probes: Probes,
-) {
+export function spelledBack({ call, at, typed }: Respelling, parameters: Call['parameters'], probes: Probes) {
   const steps = stepsOf({ ...call, parameters })
   // A cure adds steps only in front.
   const moved = at + steps.length - stepsOf(call).length
-  const isBack = (one: Respelling) => one.at === moved && one.programs.join() === `${to},${from}`
+  // Two scripts may run the same check, and only the one that was typed is meant.
+  const startOf = (command?: ShellCommand) => command && `${command.path} ${taskOf(command)?.name}`
+  const isBack = (one: Respelling) => one.at === moved && startOf(stepsOf(one.call)[moved]?.command) === startOf(typed)
   return respellings({ ...call, parameters }, probes, steps).find(isBack)?.call.parameters
 }

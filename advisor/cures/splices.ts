@@ -158,12 +158,18 @@ function moveTo(site: Site, route: string): Splice[] | undefined {
   const [leader = step] = along
   const later = parsed.steps.slice(parsed.steps.indexOf(leader) + 1).filter((one) => !along.includes(one))
   if (!step.works || writesFile(step.command) || step.command.stdin !== undefined) return undefined
-  // `--junitxml=out/a.xml` would land in the other folder.
+  // `--config=conf/a.ini` would be looked for in the other folder.
   if (placed.words.some(({ value }) => /^--[\w-]+=[\w.-]+\//.test(value))) return undefined
   const paths = placed.words
-    .filter(({ value, text }, index) => value === text && (index >= step.head.length || value.includes('/')))
-    .filter(({ value }) => seenFrom(route, value) !== value)
-    .map((word) => overwrite(word, seenFrom(route, word.value)))
+    .filter(
+      ({ value }, index) => (index >= step.head.length || value.includes('/')) && seenFrom(route, value) !== value,
+    )
+    .map((word) =>
+      overwrite(
+        word,
+        word.text.replace(/^(["']?)(.*)\1$/s, (_, quote, path) => quote + seenFrom(route, path) + quote),
+      ),
+    )
   // Later steps expect the folder that they had.
   const stays = later.some(
     ({ command }) => command.joiner !== '|' || writesFile(command) || hasStepTrait([command.program], 'copiesOutput'),

@@ -1,5 +1,7 @@
+import { targetsOf } from '../../commands/aims.js'
 import { headOf } from '../../commands/head.js'
 import { unlaunched } from '../../commands/launchers.js'
+import { jobOf } from '../../commands/needs.js'
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
@@ -89,3 +91,6 @@ export function seenFrom(folder: string, word: string): string {
   if (path === folder || path === `${folder}/`) return '.'
   return path.startsWith(`${folder}/`) ? dot + path.slice(folder.length + 1) : word
 }
+
+export const targetsAt = ({ name }: ParsedCall, step: Step): string[] =>
+  targetsOf(jobOf(step.command), step.folder, name)

@@ -12,8 +12,8 @@ import type { FoundPart } from '../parts/part.js'
 import { isAboutSetup } from './attempt.js'
 import type { Correction } from './cure.js'
 import { isOwnJob } from './fault.js'
-import { disproves, hasRunFirst, targetsAt } from './need.js'
-import { typedStep } from './typed-step.js'
+import { disproves, hasRunFirst } from './need.js'
+import { targetsAt, typedStep } from './typed-step.js'
 
 const MAX_SPARED = 30
 

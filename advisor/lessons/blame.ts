@@ -167,6 +167,15 @@ const foldersIn = (words: string): string[] => [...words.matchAll(FOLDER)].map((
 const foldersNamed = (parsed: ParsedCall, words: string): FoundPart[] =>
   ofType(parsed, 'folder').filter(({ value }) => foldersIn(words).some((one) => baseName(one) === baseName(value)))
 
+/** `gen` for "files in gen/ are generated". None for "*.gen.ts in src/ are generated" or "It is generated. Edit src/". */
+function foldersProtected(parsed: ParsedCall, message: string): FoundPart[] {
+  const files = ['*.', ...ofType(parsed, 'edit').map(({ value }) => baseName(value))]
+  return message
+    .split(/[.,;!] /)
+    .filter((clause) => hasTag(clause, 'protects-file') && !files.some((file) => clause.includes(file)))
+    .flatMap((clause) => foldersNamed(parsed, clause))
+}
+
 /** `gen` for "never edit anything in gen/". `/tmp` for "use ./tmp/" at `/tmp/a.js`, which lies outside the project. */
 function folderRuledOut(parsed: ParsedCall, words: string): FoundPart | undefined {
   const folders = ofType(parsed, 'folder')
@@ -211,9 +220,7 @@ export function blame(learned: LearnedState, parsed: ParsedCall, cause: Cause, o
   }
   if (isEdit(call)) {
     const edits = ofType(parsed, 'edit')
-    // "api.ts is generated. Edit the schema in src/" is about the file.
-    const folders = edits.some(({ value }) => message.includes(baseName(value))) ? [] : foldersNamed(parsed, message)
-    const [edited] = hasTag(message, 'protects-file') ? [...folders, ...edits] : []
+    const [edited] = hasTag(message, 'protects-file') ? [...foldersProtected(parsed, message), ...edits] : []
     const guarded = kind === 'blocked' && (branchNamed(ofType(parsed, 'branch')[0], cause, output) ?? edited)
     if (guarded) return [{ part: guarded, basis: 'named' }]
     const file = edits.map((part): Blame => ({ part, basis: 'whole' }))

@@ -1,5 +1,5 @@
 // What someone else's hook is against, as far as its words tell.
-import { rivalsOf } from '../../commands/programs.js'
+import { rivalsOf, writesFile } from '../../commands/programs.js'
 import { hasStepTrait } from '../../commands/step-traits.js'
 import {
   hasTag,
@@ -32,6 +32,8 @@ function isSpokenOf({ value, step }: FoundPart, message: string): boolean {
   const isOffered = (rival: string) => mentions(message, rival) && !hookRulesOutToo(message, value, rival)
   if (step.head.length > 1 && !interpretsScript(step)) return rivalsOf(value).some(isOffered)
   return (
+    // "Use the Write tool, not echo/cat" is against `cat > a`, and not `cat a`.
+    !writesFile(step.command) &&
     hookSpeaksOfAll(message, value) &&
     hasTag(message, 'offers-a-way') &&
     !step.words.some((word) => word.length > 1 && message.includes(word))

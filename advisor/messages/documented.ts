@@ -1,4 +1,4 @@
-import { OPTIONAL_RUN } from '../../commands/respellings.js'
+import { OPTIONAL_RUN } from '../../commands/variants.js'
 
 const plain = (text: string): string =>
   text

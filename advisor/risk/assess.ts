@@ -111,10 +111,13 @@ async function judgeAnySpelling(learned: LearnedState, parsed: ParsedCall, writt
   return own
 }
 
-/** A fix of another spelling, as a fix of the call that was written. */
-function asWritten(written: Call, other: Respelling, fix: Fix, probes: Probes): Fix | undefined {
+/** A fix of another spelling, as a fix of the call that was written, if it leaves no step that history is against. */
+async function asWritten(learned: LearnedState, written: Call, other: Respelling, fix: Fix, probes: Probes) {
   const parameters = spelledBack(other, fix.parameters, probes)
-  return parameters && isSafeFix(written, parameters) ? { ...fix, parameters } : undefined
+  if (!parameters || !isSafeFix(written, parameters)) return undefined
+  const fixed = { ...written, parameters }
+  const { all } = await judgeAnySpelling(learned, parseCall(learned, sanitiseCall(fixed)), fixed, probes)
+  return all.length ? undefined : { ...fix, parameters }
 }
 
 /** The corrected call, if failure is near certain and history has nothing against the correction. */
@@ -207,7 +210,7 @@ export async function assess(learned: LearnedState, written: Call, probes: Probe
     return { riskLevel: 'LOW', confidence: 0, recommendation: 'PROCEED', historical_context, patterns }
   }
   const made = await fixOf(learned, parsed, (other?.call ?? written).parameters, all, probes)
-  const fix = made && other ? asWritten(written, other, made, probes) : made
+  const fix = made && other ? await asWritten(learned, written, other, made, probes) : made
   if (!first.remedy) Object.assign(first, await borrowedRemedy(learned, top.lesson, call.project, probes))
   const likeness = reworded.includes(top) ? ' This call is the same thing in other words.' : ''
   return {

@@ -48,14 +48,18 @@ export const hookSpeaksOf = (message: string, name: string): boolean =>
     ([before, after]) => !/^[\w-]|^\.\w/.test(after) && !/[\w.-]$|\.\/$/.test(before) && !ASKS.test(before),
   )
 
-/** What a program is for in any use, unlike the "on the whole disk" of "do not run find on the whole disk". */
+/** What may stand before a name without narrowing it. "No in-place sed" and "external curl" are about some uses. */
+const LEADS_UP = /(?:^|[.:!,/(] ?|\b(?:bare|raw|plain|no|n?or|and) )$/
+/** What may follow it: the next name in "cat/head", or what it is always for, as in "sleep to poll". */
 const GOES_ON = /^(?:\/\w| to (?:read|view|search|find|list|poll|wait)\b)/
 
 /** Whether they name it with no word before or after that narrows it, as "edit files with sed" has. */
 export const hookSpeaksOfAll = (message: string, name: string): boolean =>
   hookSpeaksOf(message, name) &&
   around(message.toLowerCase(), name).some(
-    ([before, after]) => (ENDS.test(after) || GOES_ON.test(after)) && !/\b(?:with|via|through|using) $/.test(before),
+    // In "cat: secret files are off limits", the name only says who is addressed.
+    ([before, after]) =>
+      (LEADS_UP.test(before) || AGAINST.test(before)) && (ENDS.test(after) || GOES_ON.test(after)) && after[0] !== ':',
   )
 
 const LISTED = /^(?:(?:, ?|\/)\w+)*(?:,? (?:and|n?or) |, ?|\/)$/

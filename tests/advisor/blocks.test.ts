@@ -45,6 +45,22 @@ const BLOCKS = [
     [edit('/work/shop/src/api.gen.ts', 'c')],
     [edit('/work/shop/src/app.ts')],
   ],
+  ...[
+    'This file is generated. Edit the schema in src/ instead.',
+    'This file is generated, edit the schema in src/ instead.',
+    '*.gen.ts files in src/ are generated',
+  ].map((words) => [
+    edit('/work/shop/src/api.gen.ts'),
+    words,
+    [edit('/work/shop/src/api.gen.ts', 'c')],
+    [edit('/work/shop/src/schema.ts')],
+  ]),
+  ['rm -rf build', 'Dangerous rm command detected. Use trash instead.', [], ['rm a.tmp']],
+  ['sed -i s/a/b/ a.ts', 'No in-place sed. Use the Edit tool.', [], ['sed -n 1,20p a.ts']],
+  ['echo a > b.txt', 'Use the Write tool, not echo/cat redirection.', [], ['make; echo $?']],
+  ['cat > a.txt <<X\na\nX', 'Use the Write tool to create files, not cat/echo.', [], ['cat b.txt']],
+  ['cat keys.txt', 'cat: secret files are off limits. Use the example file.', [], ['cat a.ts']],
+  ['curl example.com', 'External curl. Use WebFetch instead.', [], ['curl localhost:3000']],
   ['kubectl delete pod a', 'Destructive kubectl call. Use the runbook.', [], ['kubectl get pods']],
   ['sleep 60 && gh run list', 'Do not sleep to poll. Use `gh run watch`.', ['sleep 90; gh pr checks'], ['gh run list']],
   [
@@ -116,15 +132,16 @@ test.each([
     'npm test 2>&1 | tail',
     'Do not pipe test output through tail.',
     'npm test',
-    ['npm test -- cart | head'],
+    ['npm test -- cart | head', 'npm test | grep FAIL | tail'],
     ['npm test', 'npm ls | head', 'npm test | tee /tmp/test.log'],
   ],
+  ['npm test | grep FAIL', 'Do not pipe test output through grep.', 'npm test', ['npm test | grep ok'], ['npm test']],
   [
     'gradle test',
     'Always use the Gradle wrapper (./gradlew).',
     './gradlew test',
     ['gradle assemble'],
-    ['./gradlew build'],
+    ['./gradlew build', 'gradle --version', 'gradle init'],
   ],
   ['mise run lint', 'Do not call "mise run"; use ./bin/task.', './bin/task lint', ['mise run test'], ['mise install']],
   [
@@ -224,4 +241,15 @@ test.each([
   past.refused('npm install zod', words)
   past.works('pnpm add zod')
   expect((await past.fix('npm install zod'))?.parameters.command).toBe(fixed)
+})
+
+test.each([
+  ['npm run dev &', 'Do not use &. Use run_in_background.', 'npm run dev'],
+  ['npm run docs', 'Docs are frozen while the background migration runs', 'npm run docs'],
+])('`%s`, blocked with "%s", is not sent to the background as it stands', async (call, words, worked) => {
+  const past = history()
+  past.fails(call, blocked(words))
+  past.works(inBackground(worked), { output: 'Command running in background with ID: b1' })
+  past.nextSession()
+  expect(await past.fix(call)).toBeUndefined()
 })

@@ -137,6 +137,9 @@ const CURES = {
       'pytest services/cart/tests && pytest services/tax/tests':
         '(cd services/cart && pytest tests) && cd services/tax && pytest tests',
       'pytest services/cart/tests --junitxml=out/a.xml': 'pause',
+      'pytest /work/shop/services/cart/tests': 'cd services/cart && pytest /work/shop/services/cart/tests',
+      'pytest services/cart/tests --junitxml /tmp/a.xml': 'cd services/cart && pytest tests --junitxml /tmp/a.xml',
+      "pytest 'services/cart/tests/test_a.py::test_x[1]'": "cd services/cart && pytest 'tests/test_a.py::test_x[1]'",
       'pytest services/docs/tests': 'pass',
       'pytest services/cart/tests services/docs/tests': 'pass',
     },
@@ -1688,4 +1691,12 @@ test('a blank gets into no corrected call, even where the line has one', async (
   const other = taught(['pytest', "E KeyError: 'DB_URL'\n1 error", ['DB_URL=pg://db.example.com/a pytest', PYTEST_OK]])
   expect(await answer(past, 'API_TOKEN=… pytest a.py; pytest')).toBe('pause')
   expect(await answer(other, 'DB_URL=… pytest a.py; pytest')).toBe('pause')
+})
+
+test('a fix in another spelling keeps the script that was typed, and leaves no step unmended', async () => {
+  const cure = ['APP_ENV=test npx vitest run', 'Tests  1 passed (1)']
+  const past = taught(['npx vitest run', 'Error: APP_ENV is required\nTests  no tests', cure])
+  const files = { 'package.json': '{"scripts":{"test":"vitest run","test:unit":"vitest run src"}}' }
+  expect(await answer(past, 'npm run test:unit', files)).toBe('APP_ENV=test npm run test:unit')
+  expect(await answer(past, 'npm test -- a.ts && npm test -- b.ts', files)).toBe('pause')
 })

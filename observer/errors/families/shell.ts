@@ -67,5 +67,6 @@ export const shell = {
     ],
   ],
   'offers-a-way': [[/(?<!not |never |n't )\b(?:use|try|prefer|run)\b|\binstead\b/i, 'Use the task runner']],
+  'asks-background': [[/run_in_background|\bin (?:the )?background/i, 'Start servers in the background']],
   'no-terminal': [[/input device is not a TTY/, 'the input device is not a TTY']],
 } satisfies Family

@@ -9,11 +9,11 @@ const LAUNCHER = /^(?:npx|bunx|(?:pnpm|yarn|bundle) exec|(?:uv|poetry) run) (?=\
 export const bareOf = (command: string): string | undefined =>
   LAUNCHER.test(command) ? command.replace(LAUNCHER, '') : undefined
 
-/** The words that `respellingsOf` puts around a command. */
-export const ADDED_BY_RESPELLING = /\b(cd|timeout|tail)\b|2>/
+/** The words that `variantsOf` puts around a command. */
+export const ADDED_BY_VARIANTS = /\b(cd|timeout|tail)\b|2>/
 
 /** Lines that do what this one does, if it is run in `folder`. */
-export function respellingsOf(command: string, folder: string): string[] {
+export function variantsOf(command: string, folder: string): string[] {
   const written = commandsOf({ tool: 'Bash', parameters: { command } })
   const isSimple = written.length === 1 && /^[\w./-]+( [^\n#;&]*)?$/.test(command)
   const others = [
