@@ -1,7 +1,8 @@
 // What is kept of a step that went wrong.
+import { isFile, operandsOf } from '../../commands/aims.js'
 import { checksRunBy, reportsFaults } from '../../commands/checks.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
-import { jobOf, settingsOf } from '../../commands/needs.js'
+import { isSettingsFile, jobOf, settingsOf } from '../../commands/needs.js'
 import { hasTrait } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { hasTag, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
@@ -15,6 +16,7 @@ import {
   wordDenied,
 } from '../../observer/errors/lacks.js'
 import { checkAt, outputOf, ranNothing } from '../../observer/troubles.js'
+import { baseName } from '../../toolcall/locate.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { textOf } from '../../toolcall/parameters.js'
 import { oneLine } from '../../toolcall/quote.js'
@@ -45,18 +47,25 @@ export const isVerbUnknown = ({ kind, job, blamed }: Attempt): boolean =>
 
 export const checkKinds = ({ command }: Step): string[] => checksRunBy(command).map(({ kind }) => kind)
 
-/** Whether a step follows a `cd`, or is piped into `head`, `tail` or a filter that the hook's message names. */
+/** Whether a step follows a `cd`, is given source files, or is piped into `head`, `tail` or a filter that the hook's message names. */
 export function hasStyle(style: Attempt['style'], message: string, { steps }: ParsedCall, { command }: Step): boolean {
   if (style === 'cd') return command.directories.length > 0
+  if (style === 'files')
+    return operandsOf(jobOf(command)).some((word) => isFile(word) && !isSettingsFile(baseName(word)))
   const isFed = ({ pipedFrom }: ShellCommand): boolean => pipedFrom === command || (!!pipedFrom && isFed(pipedFrom))
   const isNamed = ({ program }: ShellCommand) => hasTrait(program, 'trimsOutput') || mentions(message, program)
   return steps.some((next) => isFed(next.command) && isNamed(next.command))
 }
 
-const styleNamed = (error: string, parsed: ParsedCall, step: Step): Attempt['style'] =>
-  (['cd', 'pipe'] as const).find(
-    (style) => hasTag(error, style === 'cd' ? 'against-cd' : 'names-pipe') && hasStyle(style, error, parsed, step),
-  )
+/** A hook names the style that it is against. A type checker that is given files may ignore the project's settings. */
+function suspectStyle(state: Attempt['state'], error: string, parsed: ParsedCall, step: Step): Attempt['style'] {
+  const isSuspect = {
+    cd: state === 'stopped' && hasTag(error, 'against-cd'),
+    pipe: state === 'stopped' && hasTag(error, 'names-pipe'),
+    files: state === 'red' && checkKinds(step).includes('types'),
+  }
+  return (['cd', 'pipe', 'files'] as const).find((style) => isSuspect[style] && hasStyle(style, error, parsed, step))
+}
 
 function stateOf(
   observation: Observation,
@@ -114,7 +123,7 @@ export function attemptOf(observation: Observation, parsed: ParsedCall, trouble:
     checks: checkKinds(step),
     isCheck: reportsFaults(command),
     place: parsed.name(placeOf(step)),
-    style: state === 'stopped' ? styleNamed(error, parsed, step) : undefined,
+    style: suspectStyle(state, error, parsed, step),
     entered: command.directories.slice(-2),
     settings: settingsOf(command),
     traits,

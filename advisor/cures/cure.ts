@@ -167,8 +167,8 @@ export interface Attempt {
   isCheck: boolean
   /** The folder in which it looked for its project, from the top of the working tree. */
   place: string
-  /** A hook has objected to the `cd` before it, or to the filter after it. */
-  style?: 'cd' | 'pipe'
+  /** What may be at fault, whatever its other words: the `cd` before it, the filter after it, or being given `files`. */
+  style?: 'cd' | 'pipe' | 'files'
   /** The folders that its line went into. */
   entered: string[]
   /** The options and variables that set it up: `-I`, `--config`, `PYTHONPATH`. */
@@ -216,6 +216,8 @@ export interface OpenFailure {
   /** Its options and parameters that had never worked, and its form and setting if those had not. */
   suspects: Part[]
   circumstances: Part[]
+  /** The other steps of a line that a hook blocked, any of which it may have meant. */
+  beside: Part[]
   /** The calls since, those of them that did more than look, and what they changed or exported. */
   age: number
   tries: number

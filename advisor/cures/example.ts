@@ -3,6 +3,7 @@ import { withShortMessage } from '../../commands/commit-traits.js'
 import { endsByItself } from '../../commands/hangs.js'
 import { areAlike, onlyChecks, onlyReads } from '../../commands/harmless.js'
 import { type Job, jobOf, onlyAsks } from '../../commands/needs.js'
+import { isOption } from '../../commands/options.js'
 import { progressOf } from '../../observer/troubles.js'
 import { detached } from '../../toolcall/bounded.js'
 import { baseName } from '../../toolcall/locate.js'
@@ -52,6 +53,14 @@ export function mayBeShown(failed: Failed, step: Step, text: string, part?: Part
   if (!isSafeToQuote(text) && !keepsItsTarget(text)) return false
   const isHarmless = part?.type === 'term' || onlyReads(step.command) || onlyChecks(step.command)
   return isHarmless || keepsItsTarget(step.command.text) || keepsWords(failed, step)
+}
+
+/** `git add a.ts` for a blocked `git add -A`. A step with an option or a variable of its own may be a way round the hook. */
+export function plainerThan(blocked: string, { steps }: ParsedCall): string | undefined {
+  const isPlain = ({ words, command }: Step) => !words.some(isOption) && !Object.keys(command.env).length
+  const step = steps.find((one) => one.head.length > 1 && blocked.startsWith(`${one.head.join(' ')} `) && isPlain(one))
+  const text = step && typed(step)
+  return text && !isCut(text) && isSafeToQuote(text) ? text : undefined
 }
 
 /** What another project hears: the program, and nothing of what it was used on. */

@@ -31,6 +31,7 @@ import { breaksConvention } from './convention.js'
 import type { Edit, Reach } from './cure.js'
 import { firstStepOf, hasEdit, textsOf, wordsAdded } from './edits.js'
 import { hasCure, isActivated } from './has-cure.js'
+import { withOptionAsIn } from './reshape.js'
 import { stepsBefore, wordsOf } from './typed-step.js'
 
 export const programKey = (project: string, program: string): string => `${project}\n${program}`
@@ -78,7 +79,7 @@ function readies({ command, words }: Step, program: string): boolean {
 
 /** It asks for no work, sets itself up in a way of its own, or cannot be left waiting. A hook stops it all the same. */
 function escapes(
-  { state, launch, settings, options, requires }: Reach,
+  { state, launch, settings, options, requires, clues }: Reach,
   edits: Edit[],
   parsed: ParsedCall,
   step: Step,
@@ -91,6 +92,8 @@ function escapes(
   // An activated environment does what a launcher does.
   const isReadied = () => stepsBefore(parsed, step).some((one) => readies(one, command.path))
   if (launch !== undefined && (isActivated(parsed, step) || isReadied())) return true
+  // `CURRENCY=USD node a.js` needs no `--env-file`, where the error asked for that variable.
+  if (!hasEdit(edits, 'variable') && clues.some((name) => Object.hasOwn(command.env, name))) return true
   // It may well skip the test that was red.
   if (state === 'red' && wordsOf(step).some(easesCheck)) return true
   // `prove -Ilib` may well do what `prove -l` did.
@@ -103,21 +106,21 @@ function escapes(
 
 function hasFault(lesson: Lesson, reach: Reach, parsed: ParsedCall, step: Step): boolean {
   const { command } = step
-  const edits = editsOf(lesson)
+  const words = wordsOf(step)
+  const edits = editsOf(lesson).map((edit) => withOptionAsIn(words, edit))
   const { launch, place, requires, convention } = reach
   // A hook is against `cd web && git …` whatever the subcommand, and against a pipe after one job.
-  if (reach.style)
-    return hasStyle(reach.style, lesson.message, parsed, step) && (reach.style === 'cd' || isOwnJob(reach, step))
+  if (reach.style && !hasStyle(reach.style, lesson.message, parsed, step)) return false
+  if (reach.style && reach.state === 'stopped') return reach.style === 'cd' || isOwnJob(reach, step)
   if (!coversJob(reach, edits, step)) return false
   // Another repository has git hooks of its own.
   if (reach.formats && !isInProject(parsed.name(step.folder))) return false
   if (convention) return breaksConvention(convention, parsed, step)
   if (launch !== undefined && launch !== jobOf(command).launch) return false
   if (place !== undefined && place !== parsed.name(placeOf(step))) return false
-  const words = wordsOf(step)
   return (
     !escapes(reach, edits, parsed, step) &&
-    requires.every((option) => hasOption(words, option)) &&
+    requires.every((word) => hasOption(words, word) || words.some((one) => one.endsWith(`=${word}`))) &&
     edits.every((edit) => fits(edit, words) && !hasCure(edit, parsed, step, [reach.targets].flat().map(pathOf)))
   )
 }

@@ -52,6 +52,7 @@ import { haveSameName } from './same-job.js'
 const MAX_PROGRAMS = 2000
 const MAX_PER_PROGRAM = 20
 const IN_FOREGROUND = 'in the foreground'
+const STYLES = { cd: 'after a `cd`', pipe: 'piped into a filter', files: 'on single files' }
 /** A run that passes in a larger share of the time that it was given was slow, and no hang. */
 const QUICK = 0.25
 
@@ -130,7 +131,7 @@ function teachesJob(learned: LearnedState, failed: Failed, parsed: ParsedCall, p
 
 /** How the lesson names the calls that it is about, after the job's name. */
 function lackOf(edits: Edit[], { convention, style }: Pair): string {
-  if (style) return style === 'cd' ? 'after a `cd`' : 'piped into a filter'
+  if (style) return STYLES[style]
   if (convention)
     return `${convention.wanted ? 'without' : 'with'} ${convention.trait}`.replace(
       /^with the branch (.*)/,
@@ -149,7 +150,7 @@ function lackOf(edits: Edit[], { convention, style }: Pair): string {
 function open(
   learned: LearnedState,
   failed: Failed,
-  { project, root }: Observation,
+  { id, project, root }: Observation,
   lack: string,
   reach: Reach,
   shape = '',
@@ -167,7 +168,8 @@ function open(
     folder: failed.attempt.place,
     root,
   })
-  lesson.reach = detached(widened(known?.reach, reach))
+  // A wrong try on the way to a cure fails for reasons of its own. The first failure shows what needs the cure.
+  if (known?.remedy?.evidence !== id) lesson.reach = detached(widened(known?.reach, reach))
   addEvidence(lesson, evidence)
   const key = programKey(project, runnerOf(job))
   const others = (learned.jobLessons.get(key) ?? []).filter((one) => one !== blamed.key)
@@ -191,12 +193,13 @@ export function learnJob(
   const edits = recovery?.correction?.edits ?? []
   if (!recovery || observation.origin || attempt.kind === 'refusal') return undefined
   if (!teachesJob(learned, failed, parsed, pair, edits)) return undefined
-  const tentative = !convention && !pair.unattended && !isClear(failed, edits, observation)
+  const tentative = !convention && !pair.unattended && !pair.style && !isClear(failed, edits, observation)
   // Another name that worked was most likely another job.
   const renames = edits.flatMap(wordsGone).some((word) => !isOption(word))
   if (tentative && (attempt.state === 'timeout' || renames)) return undefined
-  // `go test cart` and `go test cart/a_test.go` are two mistakes of one job.
-  const shape = edits.find((edit) => edit.type === 'reshape')?.from
+  // `go test cart` and `go test cart/a_test.go` are two mistakes of one job, and so are two wrong values of an option.
+  const shape =
+    edits.find((edit) => edit.type === 'reshape')?.from ?? edits.filter(renamesValue).flatMap(wordsGone).join()
   const reach = { ...reachOf(failed, parsed, edits, pair), tentative }
   const lesson = open(learned, failed, observation, lackOf(edits, pair), reach, shape)
   noteRemedy(learned, lesson, recovery, observation)

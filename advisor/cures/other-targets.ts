@@ -36,7 +36,9 @@ export function cluesOf(reach: Reach, edits: Edit[], tree: Tree, failed: string[
   const wider = first
     ? ignoredOutputs(tree, reach, first).entries
     : reach.lacked.filter((name) => !isTurnedOn(name)).map((name) => /^\w+(?=[./:\\]+\w+)/.exec(name)?.[0] ?? '')
-  return [...reach.clues, ...wider, ...reach.files.filter((file) => !isTestPath(file) && !failed.includes(file))]
+  // A test that hangs names no file, so its cause is sought in those that it loads.
+  const files = reach.state === 'timeout' ? failed.flatMap(tree.imports) : reach.files
+  return [...reach.clues, ...wider, ...files.filter((file) => !isTestPath(file) && !failed.includes(file))]
 }
 
 /** A step needs another folder if its paths lie in that folder, or can only be found from there. */

@@ -194,6 +194,16 @@ function withoutValues({ attempt }: Failed, { observation, step }: Retry, edits:
   return { step, withheld: true, recovery: { text: `${blanks.join(' ')} ${attempt.line}`, correction } }
 }
 
+/** Whether the step did the job without the style that was suspected, and so shows it to be the fault. */
+function dropsStyle({ attempt, steps, inherited }: Failed, { parsed, step }: Retry, isWhole: boolean): boolean {
+  const { style, error, line, place } = attempt
+  if (hasStyle(style, error, parsed, step)) return false
+  // `tsc a.ts` reports faults, and `tsc` finds none in the same code.
+  if (style === 'files') return isWhole && !steps.length && !inherited && parsed.name(placeOf(step)) === place
+  // `git status` after `cd /work/shop && git status` does not show what to write for `cd web && git status`.
+  return style === 'pipe' || step.command.text !== line
+}
+
 function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const { observation, parsed, step, part } = retry
   const { attempt, folder = '.' } = open
@@ -216,9 +226,8 @@ function pairWith(open: Failed, retry: Retry): Pair | undefined {
   const isWhole = takesIn(targetsOf(aimed, step.folder, parsed.name), targetsOf(job, folder, parsed.name))
   if (convention) return withExample(failed, retry, difference)
   if (evadesHook(attempt, step, edits)) return { step }
-  // `git status` after `cd /work/shop && git status` does not show what to write for `cd web && git status`.
-  if (style && !hasStyle(style, error, parsed, step) && (style === 'pipe' || step.command.text !== attempt.line))
-    return { ...withExample(failed, retry, difference), style }
+  if (style && dropsStyle(failed, retry, isWhole))
+    return { ...withExample(failed, retry, style === 'files' ? {} : difference), style }
   const isUnchanged = !edits.length && haveSameName(job, now) && (correction || state === 'red' || !attempt.typed)
   if (isUnchanged) return isWhole && progress === 'worked' ? passedAsItWas(failed, step, failed.steps) : undefined
 

@@ -216,7 +216,8 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
   const speaksOfTarget =
     operandsOf(job).some((word) => isAskedFor(error, [word])) || files.some((file) => own.includes(file))
   const isOfAnyName = !speaksOfTarget && state !== 'empty' && !hasEdit(edits, 'first') && (brief || startup)
-  const isOfAnyTarget = state === 'stopped' || traits.length > 0 || (state === 'timeout' && alwaysHangs(attempt, edits))
+  const isOfAnyTarget =
+    state === 'stopped' || pair?.style || traits.length > 0 || (state === 'timeout' && alwaysHangs(attempt, edits))
   // A whole suite that is red says so of the files that it names.
   const targets = own.every(isName) && state === 'red' ? [...own, ...files] : own
   const moves = pair !== undefined && name(placeOf(pair.step)) !== place

@@ -9,6 +9,7 @@ import { baseName } from '../../toolcall/locate.js'
 import type { ParsedCall } from '../parts/parsed-call.js'
 import type { Step } from '../parts/steps.js'
 import type { Edit } from './cure.js'
+import { renamesValue } from './edits.js'
 import { isNestedIn, likeFolder, pathsAmong, spellings, type Tree } from './on-disk.js'
 import { targetsAt } from './typed-step.js'
 
@@ -55,7 +56,7 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
   const [inner = '', outer = ''] = namesIn(right).reverse()
   if (/\w\w|\\:/.test(from)) {
     const file = /::|#/.test(word) ? word.split(/::|#/, 1)[0] : word.split('.').slice(0, -1).join('/')
-    return namesIn(word).includes(outer) || isNestedIn(tree, `${folder}/${file}`, outer, inner)
+    return !outer || namesIn(word).includes(outer) || isNestedIn(tree, `${folder}/${file}`, outer, inner)
   }
   const manifests = tree.paths().filter((path) => isManifest(baseName(path)) || path.endsWith('.toml'))
   const declaresWord = new RegExp(`name"? ?[=:] ?"${escaped(word)}"`)
@@ -71,6 +72,16 @@ function isBorneOut({ from }: Reshape, word: string, right: string, tree: Tree, 
 const isSameOption = (one: string, other: string): boolean =>
   isOption(one) && (one === other || hasLikeOption([one], other) || hasLikeOption([other], one))
 
+/** `--format compact` to `--format json`, for a step that says `-f compact` or `--format=compact`. */
+export function withOptionAsIn(words: string[], edit: Edit): Edit {
+  if (edit.type !== 'replace' || !renamesValue(edit)) return edit
+  const [[option = '', value = ''], [, ...right]] = [edit.from, edit.to]
+  const joined = `${option}=${value}`
+  if (words.includes(joined) && right.length === 1) return { ...edit, from: [joined], to: [`${option}=${right}`] }
+  const written = words.find((word, at) => isSameOption(word, option) && words[at + 1] === value) ?? option
+  return { ...edit, from: [written, value], to: [written, ...right] }
+}
+
 /** An edit as it applies to these words. A reshaping becomes a replacement of each word that it fits, and a folder the one that they name. */
 export function fittedTo(edit: Edit, parsed: ParsedCall, step: Step, tree: Tree): Edit[] {
   const { words } = step
@@ -80,7 +91,7 @@ export function fittedTo(edit: Edit, parsed: ParsedCall, step: Step, tree: Tree)
     const name = likeFolder(tree, edit.name, paths)
     return [name ? { ...edit, name, route: posix.relative(`/${folder}`, `/${name}`) } : edit]
   }
-  if (edit.type !== 'reshape') return [edit]
+  if (edit.type !== 'reshape') return [withOptionAsIn(words, edit)]
   const fitted = words.flatMap((written, at): (Edit & { type: 'replace' })[] => {
     const [, joined = '', word = ''] = /^(--[\w-]+=)?(.*)$/s.exec(written) ?? []
     const option = joined.slice(0, -1) || (words[at - 1] ?? '')

@@ -11,15 +11,15 @@ import type { Lesson } from '../lessons/lesson-fields.js'
 import { putsToTest } from '../lessons/lesson-match.js'
 import { untriedParts } from '../lessons/mentions.js'
 import { notePassing } from '../lessons/passing.js'
-import { blameDifference } from '../lessons/shared-cause.js'
+import { blameDifference, blameStepLeftOut } from '../lessons/shared-cause.js'
 import { retire, revive } from '../lessons/tally.js'
-import type { ParsedCall } from '../parts/parsed-call.js'
-import { bare, type FoundPart } from '../parts/part.js'
-import { workOf } from '../parts/steps.js'
+import { ofType, type ParsedCall } from '../parts/parsed-call.js'
+import { bare, type FoundPart, type Part } from '../parts/part.js'
+import { type Step, workOf } from '../parts/steps.js'
 import { attemptOf, type Trouble } from './attempt.js'
 import { MAX_STEPS, stepsTaken } from './between.js'
 import type { Failed, OpenFailure, Recovery } from './cure.js'
-import { guessOf } from './example.js'
+import { guessOf, plainerThan } from './example.js'
 import { isBypass, keepsFolder } from './guard.js'
 import { learnHang, learnJob } from './job-lesson.js'
 import { pairOf } from './pair.js'
@@ -38,6 +38,9 @@ const LOOKS_PER_CALL = 4
 
 const isOfStep = (failed: OpenFailure): failed is Failed => failed.attempt !== undefined
 const isDoubtful = ({ attempt }: OpenFailure): boolean => attempt?.doubtful === true
+
+const stepsBeside = (parsed: ParsedCall, step?: Step): Part[] =>
+  ofType(parsed, 'step').flatMap((found) => (found.step !== step && found.step?.works ? bare(found) : []))
 
 /** Starts to watch for what cures a failure, or a step that may have failed. `trouble` is its step, where that is known. */
 export function awaitCure(
@@ -67,6 +70,7 @@ export function awaitCure(
       lessons: isBlamed ? lessons.map(({ scope, part }) => ({ scope, key: part.key })) : [],
       suspects: untried().slice(0, MAX_SUSPECTS),
       circumstances: untried(['form']).slice(0, step || !parsed.steps.length ? 1 : 0),
+      beside: one?.kind === 'blocked' ? stepsBeside(parsed, step).slice(0, MAX_SUSPECTS) : [],
       age: 0,
       tries: 0,
       steps: [],
@@ -100,7 +104,10 @@ function settleStep(learned: LearnedState, failed: Failed, observation: Observat
     return undefined
   }
   const { recovery } = pair
-  if (pair.byItself && !failed.inherited && !isDoubtful(failed) && !observation.origin)
+  const meant = pair.differs ? undefined : blameStepLeftOut(learned, failed, lessons[0], parsed)
+  const example = meant && plainerThan(meant.part.value, parsed)
+  if (meant && example) noteRemedy(learned, meant, { text: example }, observation)
+  if (pair.byItself && !meant && !failed.inherited && !isDoubtful(failed) && !observation.origin)
     notePassing(learned, observation.project, failed)
   const job = learnJob(learned, failed, observation, parsed, pair)
   for (const lesson of lessons) {

@@ -230,3 +230,26 @@ export function blameDifference(learned: LearnedState, failed: OpenFailure, vagu
   lesson.remedy = remedy
   group(learned, [lesson, vague])
 }
+
+/** `git add -A && git commit` is blocked and `git add a.ts && git commit` is not: it was `git add -A` that the hook meant. */
+export function blameStepLeftOut(
+  learned: LearnedState,
+  { beside }: OpenFailure,
+  vague: Lesson | undefined,
+  parsed: ParsedCall,
+): Lesson | undefined {
+  const untried = beside.filter(({ key }) => workedAt(learned, parsed.call.project, key) === undefined)
+  const [blamed, other] = untried.filter(({ key }) => !parsed.parts.some((found) => found.key === key))
+  if (!blamed || other || vague?.basis !== 'whole') return undefined
+  const { kind, message, scope } = vague
+  const lesson = openLesson(learned, scope, blamed, {
+    kind,
+    message,
+    example: blamed.value,
+    by: blamed.value,
+    basis: 'named',
+  })
+  for (const evidence of vague.evidence.slice(0, 1)) addEvidence(lesson, evidence, vague.origins)
+  group(learned, [lesson, vague])
+  return lesson
+}

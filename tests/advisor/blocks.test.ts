@@ -253,3 +253,15 @@ test.each([
   past.nextSession()
   expect(await past.fix(call)).toBeUndefined()
 })
+
+test('a block that names no step is blamed on the one without which its line then passed', async () => {
+  const past = history()
+  past.fails('git add -A && git commit -m a', blocked('Stage files by name.'))
+  past.works('git add cart.py && git commit -m a', { output: '[main 1a2b3c4] a\n 1 file changed' })
+  past.nextSession()
+  expect(await past.assess('git add -A; git status')).toMatchObject({
+    pause: true,
+    patterns: [{ remedy: 'git add cart.py' }],
+  })
+  expect(await past.level('git add tax.py && git commit -m b')).toBe('LOW')
+})

@@ -47,6 +47,71 @@ const COMMITTED = '[main 1a2b3c4] Add tax\n 1 file changed'
 
 /** What is taught, the files, and what becomes of each later call. */
 const CURES = {
+  'a type checker that ignores its settings when it is given files': [
+    [
+      'npx tsc --noEmit src/cart.tsx',
+      "src/cart.tsx(1,27): error TS17004: Cannot use JSX unless the '--jsx' flag is provided.",
+      'cat tsconfig.json',
+      'npm run typecheck',
+    ],
+    {},
+    {
+      'npx tsc src/tax.tsx --noEmit | head': 'pause',
+      'npx tsc --noEmit': 'pass',
+      'npx tsc --noEmit -p tsconfig.app.json': 'pass',
+      'cd web && npx tsc --noEmit a.ts': 'pass',
+    },
+  ],
+  'a file that only builds with its package': [
+    [
+      'go test cart/cart_test.go',
+      '# command-line-arguments\ncart/cart_test.go:8:5: undefined: Limit\nFAIL\tcommand-line-arguments [build failed]',
+      ['go test ./cart', 'ok  \tshop/cart\t0.1s'],
+    ],
+    { 'cart/cart.go': '', 'tax/tax_test.go': '', 'tax/tax.go': '' },
+    { 'go test tax/tax_test.go': 'go test ./tax', 'go test tax/tax.go tax/tax_test.go': 'pass' },
+  ],
+  'a test that never exits, for the tests that load the same code': [
+    [
+      'npx mocha test/cache.js',
+      `${TIMEOUT}\n  1 passing (7ms)`,
+      ['npx mocha --exit test/cache.js', '  1 passing (7ms)'],
+    ],
+    {
+      'src/timer.js': '',
+      'test/cache.js': "const timer = require('../src/timer')",
+      'test/session.js': "const timer = require('../src/timer')",
+      'test/slug.js': '',
+    },
+    { 'npx mocha test/session.js': 'npx mocha --exit test/session.js', 'npx mocha test/slug.js': 'pass' },
+  ],
+  'a settings file that only brings a variable': [
+    [
+      'node --test test/cart.js',
+      'Error: SHOP_CURRENCY is not set\nnot ok 1 - test/cart.js\n# fail 1',
+      ['node --import ./test/setup.js --test test/cart.js', 'ok 1 - cart\n# pass 1\n# fail 0'],
+    ],
+    { 'test/setup.js': '' },
+    {
+      'node --test test/cart.js': 'node --import ./test/setup.js --test test/cart.js',
+      'SHOP_CURRENCY=EUR node --test test/cart.js': 'pass',
+    },
+  ],
+  'a build that has no Makefile': [
+    ['make', 'make: *** No targets specified and no makefile found.  Stop.', 'cmake --build build'],
+    { 'build/build.ninja': '' },
+    { 'make -j4 2>&1 | tail': 'pause', 'make --version': 'pass', 'make -C docs': 'pass' },
+  ],
+  "a folder that is found after another language's tests have run": [
+    [
+      'npm test',
+      'npm error enoent Could not read package.json',
+      ['pytest', PYTEST_OK],
+      ['cd web && npm test', 'Tests  1 passed (1)'],
+    ],
+    { 'web/package.json': '' },
+    { 'npm test -- cart': 'cd web && npm test -- cart' },
+  ],
   'a folder that holds the manifest': [
     [
       'cargo test cart',
@@ -1699,4 +1764,43 @@ test('a fix in another spelling keeps the script that was typed, and leaves no s
   const files = { 'package.json': '{"scripts":{"test":"vitest run","test:unit":"vitest run src"}}' }
   expect(await answer(past, 'npm run test:unit', files)).toBe('APP_ENV=test npm run test:unit')
   expect(await answer(past, 'npm test -- a.ts && npm test -- b.ts', files)).toBe('pause')
+})
+
+test('a type check of files that passes for the whole project after an edit teaches nothing', async () => {
+  const past = history({ root: ROOT })
+  past.fails(
+    'npx tsc --noEmit a.ts',
+    "Exit code 2\na.ts(1,7): error TS2322: Type 'string' is not assignable to 'number'.",
+  )
+  past.works(edit(`${ROOT}/a.ts`))
+  past.works('npx tsc --noEmit')
+  past.nextSession()
+  expect(await past.level('npx tsc --noEmit b.ts')).toBe('LOW')
+})
+
+test('a wrong try on the way to a cure does not narrow it', async () => {
+  const past = history({ root: ROOT })
+  past.fails(
+    'npx eslint src',
+    "Exit code 2\nOops! Something went wrong! :(\nESLint couldn't find an eslint.config.js file.",
+  )
+  past.fails('npx eslint -c old.json src', 'Exit code 2\nOops! Something went wrong! :(\nTypeError: needs type "json"')
+  past.works('ESLINT_USE_FLAT_CONFIG=false npx eslint src')
+  past.nextSession()
+  const files = { 'old.json': '{}', 'src/a.js': '' }
+  expect(await answer(past, 'npx eslint src/a.js', files)).toBe('ESLINT_USE_FLAT_CONFIG=false npx eslint src/a.js')
+})
+
+test('each wrong value of an option is learned, however the option is spelt', async () => {
+  const past = history({ root: ROOT })
+  for (const name of ['compact', 'unix'])
+    past.fails(
+      `npx eslint src --format ${name}`,
+      `Exit code 2\nThe ${name} formatter is no longer part of core ESLint.`,
+    )
+  past.works('npx eslint src --format stylish')
+  past.nextSession()
+  expect(await answer(past, 'npx eslint --format=compact a.js')).toBe('npx eslint --format=stylish a.js')
+  expect(await answer(past, 'npx eslint -f unix a.js')).not.toBe('pass')
+  expect(await answer(past, 'npx eslint -f json unix')).toBe('pass')
 })
