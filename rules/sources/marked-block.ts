@@ -1,4 +1,5 @@
 import { Fault } from '../../toolcall/fault.js'
+import { proseIn } from '../wording/markdown.js'
 
 const START = '<!-- advisor rules: start -->'
 const END = '<!-- advisor rules: end -->'
@@ -25,7 +26,8 @@ function blockIn(text: string): { start: number; end: number } | 'none' | 'broke
 export function rulesIn(text: string): string[] {
   const block = blockIn(text)
   if (typeof block === 'string') return []
-  return [...text.slice(block.start, block.end).matchAll(/^[-*] (.+)$/gm)].map(([, rule = '']) => rule.trim())
+  const items = proseIn(text.slice(block.start, block.end)).filter(({ isItem }) => isItem)
+  return items.map(({ source }) => source.replace(/\n */g, ' '))
 }
 
 /** The rest of the file, each line where it was. The person chose to have the block's rules read, and not enforced. */

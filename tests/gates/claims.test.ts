@@ -17,6 +17,13 @@ describe('reading a message', () => {
 
   it.each([
     ['All tests pass.', 'tests'],
+    ['All tests\npass.', 'tests'],
+    ['I could not confirm that\nall tests pass.', ''],
+    ['It printed:\n\n    All tests pass.', ''],
+    ['- [ ] make sure that\n  all tests pass', ''],
+    ['Not committed yet\nAll tests pass', 'tests'],
+    ['docs: not done\ntests: all passing', 'tests'],
+    ['1. Run it\n   - All tests pass', 'tests'],
     ['Done. All 42 tests are now passing!', 'tests'],
     ['The test suite is green', 'tests'],
     ['**Tests:** 12/12 passed', 'tests'],

@@ -29,3 +29,8 @@ test('a block that has lost a marker, or stands twice, is not guessed at', () =>
 test.each(['a\n# New orders', 'a <!-- advisor rules: end -->', 'a\u202Eb'])('%j is no rule', (rule) =>
   expect(() => withRule('', rule)).toThrow('one line of plain text'),
 )
+
+test('a rule that a formatter has wrapped is not added again', () => {
+  const wrapped = withRule('', first).replace('Never run', 'Never\n  run')
+  expect(withRule(wrapped, first)).toBe(wrapped)
+})
