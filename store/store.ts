@@ -84,14 +84,14 @@ export class Store {
 
   /**
    * A `live` record is replayed after all that are stored, as it is taken now, even if it happened before some of them.
-   * Any other, from an import or the team, is replayed at its own time.
+   * Any other, from an import or the team, is replayed at its own time, or at the time `seen` that a backup gives it.
    */
   append(given: JournalRecord[], arrival: Arrival = 'live'): void {
     let { latest } = this.catalog
     const records = given.map((record) => {
       const time = Date.parse(record.at)
       latest = Math.max(latest, time || 0)
-      return { ...record, seen: arrival === 'live' && time < latest ? new Date(latest).toISOString() : undefined }
+      return arrival === 'live' && time < latest ? { ...record, seen: new Date(latest).toISOString() } : record
     })
     this.journal.append(records).forEach((span, index) => {
       const record = records[index]

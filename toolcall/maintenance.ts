@@ -46,19 +46,21 @@ const moveSchema = z.object({
 })
 export type Move = z.infer<typeof moveSchema>
 
+const times = { at: timestampSchema, seen: timestampSchema.optional() }
+
 /** The journal's own lines, which `export --all` adds to the observations. */
 export const extraRecordSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('observation'),
-    at: timestampSchema,
+    ...times,
     data: observationSchema,
     amends: outcomeSchema.optional(),
   }),
-  z.object({ type: z.literal('decision'), at: timestampSchema, data: decisionSchema }),
-  z.object({ type: z.literal('feedback'), at: timestampSchema, data: feedbackSchema }),
-  z.object({ type: z.literal('instruction'), at: timestampSchema, data: instructionSchema }),
-  z.object({ type: z.literal('forgotten'), at: timestampSchema, data: forgottenSchema }),
-  z.object({ type: z.literal('moved'), at: timestampSchema, data: moveSchema }),
+  z.object({ type: z.literal('decision'), ...times, data: decisionSchema }),
+  z.object({ type: z.literal('feedback'), ...times, data: feedbackSchema }),
+  z.object({ type: z.literal('instruction'), ...times, data: instructionSchema }),
+  z.object({ type: z.literal('forgotten'), ...times, data: forgottenSchema }),
+  z.object({ type: z.literal('moved'), ...times, data: moveSchema }),
 ])
 export type ExtraRecord = z.infer<typeof extraRecordSchema>
 

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { withChecks } from '../../observer/checks/index.js'
 import { serialiseRecord } from '../../store/records.js'
-import { rowsByTime } from '../../store/select.js'
+import { rowsByTime, rowsInOrder } from '../../store/select.js'
 import type { Store } from '../../store/store.js'
 import { printableJson } from '../../toolcall/quote.js'
 import type { Daemon } from '../state/daemon.js'
@@ -15,15 +15,16 @@ function linesFor(store: Store, row: number, all: boolean): string {
   const record = all ? store.readAsWritten(row) : isCurrent && store.read(row)
   if (!record) return ''
   if (record.type !== 'observation' || !isCurrent) return serialiseRecord(record)
-  // Neither when a call was amended nor who blocked it can be read from its output again.
-  const saysMore = all && (record.amends || record.data.outcome === 'BLOCKED')
+  // When a call was amended or learned, and who blocked it, cannot be read from its output again.
+  const saysMore = all && (record.amends || record.seen || record.data.outcome === 'BLOCKED')
   return `${saysMore ? serialiseRecord(record) : ''}${JSON.stringify(withChecks(record.data))}\n`
 }
 
 /** JSON Lines, oldest first. If the journal has lines that cannot be read, the last line is an error that says so. */
 export async function* exportChunks(daemon: Daemon, all: boolean): AsyncGenerator<string> {
   let chunk = ''
-  for (const row of rowsByTime(daemon.store.catalog)) {
+  // A backup is in the order of a replay, so that it gives the same lessons.
+  for (const row of (all ? rowsInOrder : rowsByTime)(daemon.store.catalog)) {
     chunk += linesFor(daemon.store, row, all)
     if (chunk.length < CHUNK_LENGTH) continue
     yield printableJson(chunk)

@@ -1,8 +1,9 @@
 import { rebuildTables } from '../../indexer/rebuild.js'
 import type { ReindexProgress } from '../../toolcall/maintenance.js'
 import type { Daemon } from '../state/daemon.js'
+import { recountOutcomes } from '../state/production-outcomes.js'
 
-/** Rebuilds all derived data from the journal. Each part replaces the old one only when it is whole. */
+/** Rebuilds what is derived from the journal, apart from running sessions. Each part replaces the old one only when it is whole. */
 export function reindex(
   daemon: Daemon,
   report: (progress: ReindexProgress) => void,
@@ -15,6 +16,7 @@ export function reindex(
     await store.rebuildCatalog(signal)
     await daemon.projections.rebuild()
     daemon.saveSnapshots()
+    await recountOutcomes(daemon, undefined, signal)
     report({ step: 'lessons', done: total(), total: total() })
     const skipped = await rebuildTables(daemon.indexer, (step, done) => report({ step, done, total: total() }), signal)
     daemon.guarded('A listener', () => daemon.emit('rebuilt'))

@@ -8,11 +8,11 @@ import type { Store } from '../../store/store.js'
 export type Rollback = RecordOf<'observation'>
 
 /** The amendments that this record calls for and the journal lacks. Ask before the trail takes the record. */
-export function rollbacksBy(store: Store, trail: EditTrail, { type, at, data }: JournalRecord): Rollback[] {
+export function rollbacksBy(store: Store, trail: EditTrail, { type, at, seen, data }: JournalRecord): Rollback[] {
   return (type === 'observation' ? undoneBy(trail, data) : []).flatMap((amendment) => {
     const edit = store.observation(amendment.id)
     const isNews = edit && edit.outcome !== amendment.outcome
-    return isNews ? [{ type: 'observation', at, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
+    return isNews ? [{ type: 'observation', at, seen, data: { ...edit, ...amendment }, amends: edit.outcome }] : []
   })
 }
 

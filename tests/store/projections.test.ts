@@ -1,16 +1,21 @@
 // The contract of `Projection`, held against every one that the daemon lists.
 
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { serialize } from 'node:v8'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { allLessons, listLessons } from '../../advisor/index.js'
+import { importExportFile } from '../../cli/export-file.js'
+import { exportChunks } from '../../daemon/data/export.js'
 import { forget } from '../../daemon/data/forget.js'
 import { tombstonesFor } from '../../daemon/data/forget-scope.js'
 import { importRedacted } from '../../daemon/data/import.js'
 import { reindex } from '../../daemon/data/reindex.js'
 import { PROJECTIONS, recipes } from '../../daemon/state/projections.js'
+import { outcomesFile, outcomesFolder } from '../../gates/approval/outcomes.js'
 import { observationFrom } from '../../observer/from-report.js'
+import { readState } from '../../settings/state-files.js'
 import { statsOf } from '../../stats/stats.js'
 import { statsTable } from '../../stats/table.js'
 import { callRecord } from '../../store/clean-record.js'
@@ -120,6 +125,38 @@ test('records that arrive out of order give the same state live, after a restart
     expect(await statesOf(restarted), build).toEqual(states)
     await restarted.close()
   }
+})
+
+test('a backup of records that arrived out of order gives the state of its source', async () => {
+  const [source, box] = [await live(history.map((_, index) => history[index ^ 6] ?? history[index])), machine()]
+  let backup = ''
+  for await (const chunk of exportChunks(source, true)) backup += chunk
+  const file = join(box.root, 'backup.jsonl')
+  writeFileSync(file, backup)
+  const restored = await openDaemon(box)
+  const post = (_, { items }) => importRedacted(restored, items)
+  await importExportFile({ paths: box.paths, post }, file)
+  expect(await statesOf(restored)).toEqual(await statesOf(source))
+})
+
+test('production outcomes are the same live, after an import in any order, a change of remote and a reindex', async () => {
+  const subject = 'prod'
+  const calls = history.filter(({ data }) => data.project === move.data.from && data.parameters)
+  const outcomesOf = ({ paths }, project = move.data.from) => readState(outcomesFile(paths, project, subject))
+  const source = await live(calls)
+  const outcomes = outcomesOf(source)
+  expect(outcomes).toHaveLength(2)
+
+  const imported = await openDaemon(machine())
+  await importRedacted(imported, calls.toReversed())
+  expect(outcomesOf(imported)).toEqual(outcomes)
+  imported.append([{ ...move, at: new Date().toISOString() }], 'past')
+  await expect.poll(() => outcomesOf(imported, move.data.to)).toEqual(outcomes)
+  await imported.projections.current()
+
+  rmSync(outcomesFolder(source.paths), { recursive: true })
+  await reindex(source, () => {}, new AbortController().signal)
+  expect(outcomesOf(source)).toEqual(outcomes)
 })
 
 test('a live call is learned after its hook is answered, but before any state or snapshot is read', async () => {
