@@ -118,7 +118,9 @@ export function afterCall(before: SessionState, call: Observation, amended: bool
     if (withLaunched(step).some(isDeploy)) state.lastDeploy = run
   }
   const commands = steps.map(({ command }) => command)
-  const programs = read.commands.map(({ program }) => program).filter((program) => /^[\w.+-]{1,40}$/.test(program))
+  const isNew = (name: string) => /^[\w.+-]{1,40}$/.test(name) && !state.programs.some((known) => known.name === name)
+  const names = new Set(read.commands.map(({ program }) => program).filter(isNew))
+  const programs = [...names].map((name) => ({ name, id: call.id }))
   state.programs = latest(state.programs, programs, KEPT.programs)
   state.ranOpaque ||= isOpaque(read) || state.programs.length === KEPT.programs
   // Reading every call's output for a summary would cost more than it tells.

@@ -1,6 +1,6 @@
 import { checksRunBy } from '../commands/checks.js'
 import { isDeploy } from '../commands/deploys.js'
-import { gitOf } from '../commands/git.js'
+import { gitOf, isCommit, isPush } from '../commands/git.js'
 import { commandsOf } from '../commands/parse.js'
 import type { ShellCommand } from '../commands/shell/command.js'
 import type { Observation } from '../toolcall/observation.js'
@@ -51,10 +51,11 @@ function afterReply(state: SessionState, agent_id = '', said: Said): SessionStat
 
 function without(state: SessionState, isGone: (id: string) => boolean): SessionState {
   const kept = <Kept extends Pick<Step, 'id'>>(step?: Kept) => (step && !isGone(step.id) ? step : undefined)
-  const hasGaps = [...state.runs, ...state.checks, ...state.recent].some(({ id }) => isGone(id))
+  const hasGaps = [...state.runs, ...state.checks, ...state.recent, ...state.programs].some(({ id }) => isGone(id))
   return {
     ...state,
-    ...(hasGaps && { seenWhole: false, programs: [] }),
+    ...(hasGaps && { seenWhole: false }),
+    programs: state.programs.filter(kept),
     checks: state.checks.filter(kept),
     changed: state.changed.filter(({ id }) => !isGone(id)),
     runs: state.runs.filter(kept),
@@ -71,8 +72,10 @@ function without(state: SessionState, isGone: (id: string) => boolean): SessionS
   }
 }
 
-const checksOrShips = (command: ShellCommand): boolean =>
-  checksRunBy(command).length > 0 || isDeploy(command) || /^(commit|push)$/.test(gitOf(command)?.verb ?? '')
+function checksOrShips(command: ShellCommand): boolean {
+  const git = gitOf(command)
+  return git ? isCommit(git) || isPush(git) : checksRunBy(command).length > 0 || isDeploy(command)
+}
 
 /** The hook after a call may be lost, or find no daemon. What the call did must not then count as not done. */
 function announced(state: SessionState, { call, decision }: OpenCall): SessionState {

@@ -114,8 +114,8 @@ export interface SessionState {
   lastRun?: Pick<Step, 'id' | 'agent_id'> & { work: string; line: string; ms: number }
   /** When a command last went to the background. */
   lastJob?: string
-  /** The programs of its steps. */
-  programs: string[]
+  /** The programs of its steps, each with the first call that ran it. */
+  programs: { name: string; id: string }[]
   /** Calls that check or ship, and were let run, but whose end no hook has reported. */
   unreported: Pick<Step, 'id' | 'order'>[]
   /** The last change to the project's files. */

@@ -136,7 +136,7 @@ function doubtAboutShipping(claim: Claim, session: SessionState, isOwn: IsOwn): 
 }
 
 function doubtAboutRun(claim: Claim, session: SessionState): Doubt | undefined {
-  const hasRun = claim.program ? session.programs.includes(claim.program) : session.checks.length > 0
+  const hasRun = claim.program ? session.programs.some(({ name }) => name === claim.program) : session.checks.length > 0
   return hasRun ? undefined : unrun(claim, session, false)
 }
 

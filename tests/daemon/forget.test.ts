@@ -1,6 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { connect } from '@lancedb/lancedb'
 import { expect, test } from 'vitest'
+import { observationFrom } from '../../observer/from-report.js'
+import { reduce } from '../../session/reduce.js'
+import { NEW_SESSION } from '../../session/state.js'
 import { Store } from '../../store/store.js'
 import { bash, decisionOf, failedBash, manyCalls, teachWrongFlag, WRONG_FLAG } from '../support/calls.js'
 import { sandbox } from '../support/sandbox.js'
@@ -300,4 +303,12 @@ test.each([
   await box.observe(bash('ls', { id: 'elsewhere', cwd: box.userHome }))
   expect(await ids(box)).toEqual(['elsewhere'])
   expect(box.filesHolding(MARKER)).toEqual([])
+})
+
+test("a forgotten call's program is gone from its session, also after a new turn", () => {
+  const call = observationFrom({ ...bash('jq . a.json'), id: 'c1', project: 'shop', outcome: 'SUCCESS' })
+  const ran = reduce(NEW_SESSION, { type: 'finished', call, amended: false, checks: [] })
+  const later = reduce(ran, { type: 'said', said: { newTurn: true } })
+  expect(JSON.stringify(later)).toContain('jq')
+  expect(JSON.stringify(reduce(later, { type: 'forgotten', isGone: (id) => id === 'c1' }))).not.toContain('jq')
 })
