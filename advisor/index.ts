@@ -10,7 +10,6 @@ export {
   type LearnedState,
   type Probes,
   projectOfScope,
-  scopesOf,
   teamScope,
 } from './lessons/learned-state.js'
 export { allLessons, lessonsOfScopes, packed } from './lessons/lesson.js'
@@ -19,6 +18,7 @@ export { isProgramWide } from './lessons/lesson-match.js'
 export { callKeysOf, evidenceOf, findLesson, lessonsFrom, lessonsIn, listLessons, summarise } from './lessons/list.js'
 export { isMistake } from './lessons/mistakes.js'
 export { prohibitionsIn, withOnly } from './lessons/prohibitions.js'
+export { cosine } from './meaning.js'
 export { adviceAfter, lessonOf } from './messages/after-failure.js'
 export { BRIEFING_ROOM, briefing } from './messages/briefing.js'
 export { warningText } from './messages/describe.js'

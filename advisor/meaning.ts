@@ -7,10 +7,14 @@ export async function similarities({ embed }: Probes, pairs: [string, string][])
     vectors &&
     pairs.map((_, index) => {
       const [a, b] = [vectors[2 * index], vectors[2 * index + 1]]
-      return a && b ? a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0) : 0
+      return a && b ? cosine(a, b) : 0
     })
   )
 }
+
+/** Of two embeddings, which have a length of one. */
+export const cosine = (a: Float32Array, b: Float32Array): number =>
+  a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0)
 
 /** Cosines of all-MiniLM-L6-v2. The tests of equivalent calls and of similarity have pairs on either side of each. */
 export const SAME_CALL = 0.8

@@ -188,3 +188,31 @@ export function restoresFiles({ verb, words, options }: GitCommand): boolean {
   if (verb === 'checkout') return words.some(({ value }) => value === '--' || /^\.$|\.[a-z]{1,4}$/.test(value))
   return verb === 'restore' ? !options.has('--staged') : verb === 'stash' && /^(pop|apply)$/.test(words[0]?.value ?? '')
 }
+
+/** `git commit -a` takes in changes that were not staged. */
+export const commitsOnlyStaged = (git?: GitCommand): boolean =>
+  git?.verb === 'commit' && !git.options.has('-a', '--all')
+
+export const reusesMessage = (git?: GitCommand): boolean => git?.options.has('--amend', '--fixup', '--no-edit') === true
+
+/** A commit that takes its message from another opens no editor: `-C HEAD`. */
+export const opensNoEditor = (git?: GitCommand): boolean =>
+  git?.verb === 'commit' && git.options.has('-C', '--reuse-message', '--fixup')
+
+/** It gives up a merge, a rebase or the like. */
+export const aborts = (git?: GitCommand): boolean => git?.options.has('--abort') === true
+
+export const COMMIT = 'git commit'
+
+export const switchToNew = (branch: string): string => `git switch -c ${branch}`
+
+/** The words that may name a revision: no option, no pattern to search for, and no path after `--`. */
+export function mayNameRevisions({ options }: GitCommand, words: string[]): string[] {
+  const searched = options.values('--grep', '--author', '-S', '-G', '-m').map(({ value }) => value)
+  const end = words.includes('--') ? words.indexOf('--') : undefined
+  return words.slice(0, end).filter((word) => word[0] !== '-' && !searched.includes(word))
+}
+
+/** `git add -A` and `git add .`. */
+export const stagesAll = (git?: GitCommand): boolean =>
+  git?.verb === 'add' && (git.operands.length ? git.operands.includes('.') : git.options.has('-A', '--all'))

@@ -1,6 +1,6 @@
 // Commands that wait for a person or never end, and what keeps them from it.
 import type { ToolUse } from '../toolcall/parameters.js'
-import { gitOf } from './git.js'
+import { gitOf, opensNoEditor } from './git.js'
 import { headOf } from './head.js'
 import { unlaunched } from './launchers.js'
 import { messageOf } from './messages.js'
@@ -60,6 +60,7 @@ function runsUnattended(written: ShellCommand): boolean {
     words.some((word) => /^(?:--abort|(?:--)?quit)$/.test(word)) ||
     wrappers.some((name) => /^(?:g?timeout|nohup|setsid)$/.test(name)) ||
     gitOf(written)?.globals.has('-P') === true ||
+    opensNoEditor(gitOf(written)) ||
     Boolean(messageOf(written)?.text)
   )
 }

@@ -95,6 +95,7 @@ export function onlyAsks(command: ShellCommand): boolean {
     words.join(' ').endsWith('--target help') ||
     (/^(?:g?make|just|ninja)$/.test(program) && words.includes('-n')) ||
     (isShell(program) && words[0] === '-n') ||
+    (program === 'rake' && words.includes('-T')) ||
     (program === 'ctest' && words.includes('-N')) ||
     (isInterpreter(program) && /^(?:--check|-l)$/.test(words[0] ?? '')) ||
     (/^(?:ruby|perl)$/.test(program) && words[0] === '-c')
@@ -165,7 +166,8 @@ export function needsProject(command: ShellCommand): boolean {
 /** Its code stands in the line, so that no two calls of it are the same job. */
 export const runsOwnCode = (command: ShellCommand): boolean => {
   const inner = unlaunched(command)
-  return Boolean(inlineCode(inner)) || (isInterpreter(inner.program) && inner.stdin !== undefined)
+  const isShellLine = isShell(inner.program) && /^-\w*c$/.test(inner.args[0]?.value ?? '')
+  return isShellLine || Boolean(inlineCode(inner)) || (isInterpreter(inner.program) && inner.stdin !== undefined)
 }
 
 /** Its failures are about its operands or the repository's state, and not about how it is run. A commit runs hooks. */
@@ -209,6 +211,9 @@ export const startsService = (step: string): boolean =>
 /** A test runner loads it before any test. */
 export const isLoadedByAll = (file: string): boolean =>
   /conftest|(?:^|[/._-])(?:setup\w*|bootstrap|config)\.\w+$/.test(file)
+
+/** `tests/pay/conftest.py` is loaded before the tests of its folder, and no others. */
+export const isLoadedByItsFolder = (file: string): boolean => file.endsWith('/conftest.py')
 
 /** A line that may load another file, in any language. */
 export const IMPORT_LINE = /\b(?:import|require\w*|use|from|include|load|source)\b/

@@ -28,6 +28,11 @@ const TRAITS = {
   // Many machines have only `python3`.
   alsoNamedWith3: 'python, pip',
   commits: 'git commit',
+  putsWorkAside: 'git stash',
+  // `sudo make` is another step than `make`. Lesson ids depend on this row.
+  runsAsRoot: 'sudo',
+  // Its command gets more words than the line shows.
+  addsWords: 'xargs',
   // These fail for a path in an ignored folder.
   stagesFiles: 'git add',
   // Its "did not match" is said of a file that is there, but not in the index.

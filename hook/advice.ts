@@ -100,7 +100,7 @@ export function advise(assessment: Assessment, situation: Situation): Advice {
   }
 }
 
-/** What the session has had once the advice is delivered. A question that a denial took the place of was never put. */
+/** What to note in the session once the advice is delivered. A question that a denial replaced is not marked as asked. */
 export function saidBy({ action, lessons }: Advice, { patterns }: Assessment, wasAsked: boolean): Said {
   if (action === 'silent') return {}
   // What a person forbade is asked about until they let it through.

@@ -29,8 +29,8 @@ function keptVariables(paths: Paths, { ADVISOR_MODELS, ADVISOR_EMBEDDINGS }: Nod
 }
 
 /**
- * The user's own settings files that hold advisor's hooks. A project's hook stands aside for them, while the file still
- * has them and the variables that move it are the same. An agent that loads plugins runs only one of the two anyway.
+ * Finds the user's settings files that hold advisor's hooks, so that a project's hook can exit and not run twice. It
+ * notes the variables that choose each file's folder. An agent that loads plugins runs only one of the two anyway.
  */
 const userHooks = (env: NodeJS.ProcessEnv) =>
   AGENTS.flatMap(({ name, files, variables, setup }) => {

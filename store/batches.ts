@@ -11,7 +11,7 @@ export interface BatchWork<Item> {
   prepare(item: Item): Item
 }
 
-/** Keeps two cores busy: it makes each batch while the daemon takes in the one before, and prepares it while the daemon is behind. */
+/** Builds the next batch while the daemon stores the last. If the daemon is still busy, the wait is used to `prepare` items here. */
 export async function sendInBatches<Item>(items: AsyncIterable<Item>, { send, prepare }: BatchWork<Item>) {
   let batch: Item[] = []
   let inFlight: Promise<void> | undefined

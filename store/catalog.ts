@@ -9,7 +9,7 @@ import { type JournalRecord, RECORD_TYPES, type RecordType } from './records.js'
 /** Raise it when the columns or their keys change: old snapshots are then rebuilt. */
 export const CATALOG_FORMAT = 'catalog-2'
 
-/** Names are kept as keys, and members of a list as their position plus one. Zero is "none". */
+/** A string is stored as its hash (`keyOf`), and an enum value as its index plus one. Zero means absent. */
 const emptyColumns = (rows: number) => ({
   offset: new Float64Array(rows),
   length: new Uint32Array(rows),

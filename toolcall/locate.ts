@@ -19,3 +19,6 @@ export const liesIn = (path: string, folder: string): boolean =>
 
 /** What follows the last slash, on any system. Unlike `basename`, it is empty for `src/`. */
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+
+/** `src/a.ts` for `.worktrees/cart/src/a.ts`, also where the worktrees lie in a tool's own folder. */
+export const withoutWorktree = (path: string): string => path.replace(/^(?:\.[\w-]+\/|\.)worktrees\/[^/]+(?:\/|$)/, '')

@@ -1,3 +1,5 @@
+import { cached } from './cache.js'
+
 /**
  * What a name says of its value.
  * - `password`: a person may have chosen it, so even a plain word is secret.
@@ -40,15 +42,11 @@ function secrecyOfWord(word: string, before: string | undefined): Secrecy | unde
 }
 
 /** The same few names come again and again. */
-const known = new Map<string, Secrecy | undefined>()
-const MAX_KNOWN = 500
+const knownName = cached(500, (name) => ({ secrecy: readName(name) }))
 
 /** Reads a variable, key, header or flag from its last word: `DB_PASSWORD` holds a secret, `PASSWORD_FILE` none. */
 export function secrecyOf(name: string): Secrecy | undefined {
-  if (!NAME_HINT.test(name)) return undefined
-  if (known.size > MAX_KNOWN) known.clear()
-  if (!known.has(name)) known.set(name, readName(name))
-  return known.get(name)
+  return NAME_HINT.test(name) ? knownName(name).secrecy : undefined
 }
 
 function readName(name: string): Secrecy | undefined {

@@ -1,9 +1,10 @@
 import { formats, reportsFaults } from '../../commands/checks.js'
 import { branchAfter, changesBranch } from '../../commands/commit-traits.js'
+import { switchToNew } from '../../commands/git.js'
 import { copyOfTemplate, editsFiles, preparationOf } from '../../commands/jobs.js'
 import { onlyAsks } from '../../commands/needs.js'
 import { hasTrait, onlyViews, writesFile } from '../../commands/programs.js'
-import { isRoutine } from '../../commands/step-traits.js'
+import { hasStepTrait, isRoutine } from '../../commands/step-traits.js'
 import { writtenIn } from '../../observer/errors/lacks.js'
 import { outputOf, progressOf } from '../../observer/troubles.js'
 import { detached } from '../../toolcall/bounded.js'
@@ -35,7 +36,9 @@ function prepares(step: Step): boolean {
 
 /** A script written for the moment, or work put aside to see a check pass without it. */
 const isOneOff = ({ command, head, words }: Step, attempt?: Attempt): boolean =>
-  (head[1] === 'stash' ? attempt?.kind === 'finding' || attempt?.isCheck === true : editsFiles(command)) ||
+  (hasStepTrait(head, 'putsWorkAside')
+    ? attempt?.kind === 'finding' || attempt?.isCheck === true
+    : editsFiles(command)) ||
   /^-[ce]$/.test(words[0] ?? '') ||
   hasTrait(command.program, 'views')
 
@@ -100,5 +103,5 @@ export function wayToBranch(between: StepBetween[], parsed: ParsedCall, step: St
   const own = stepsBefore(parsed, step).findLast(({ command }) => changesBranch(command))
   const seen = own ? typed(own) : between.findLast(({ switchesBranch }) => switchesBranch)?.text
   const branch = branchAfter([step.command], parsed.call.branch)
-  return seen ? [seen] : branch && /^[\w./-]+$/.test(branch) ? [`git switch -c ${branch}`] : []
+  return seen ? [seen] : branch && /^[\w./-]+$/.test(branch) ? [switchToNew(branch)] : []
 }

@@ -49,7 +49,7 @@ function agreesWith(said: string, trait: string): boolean {
   return (isMeant && !/nam(?:e|ing)/i.test(said)) || /protected/i.test(said)
 }
 
-/** What the message or the branch gained or lost that the hook speaks of. Failing that, what alone changed at once. */
+/** Finds what a hook wanted, by comparing the refused message or branch with the accepted one. A change that it names goes first. */
 export function conventionOf({ attempt, steps }: Failed, now: string[]): Convention | undefined {
   const { traits, error, lines, state, kind } = attempt
   if (!traits.length || !now.length || state === 'timeout') return undefined

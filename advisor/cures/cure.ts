@@ -14,8 +14,8 @@ export type Edit =
   | { type: 'respell'; from: string; to: string }
   // `--json title` at the end
   | { type: 'append'; words: string[] }
-  // `PYTHONPATH=src` in front
-  | { type: 'variable'; text: string }
+  // `PYTHONPATH=src` in front, or in the place of what it `was`
+  | { type: 'variable'; text: string; was?: string }
   // `source .venv/bin/activate &&` in front
   | { type: 'setup'; text: string }
   // `make fixtures &&` in front
@@ -92,6 +92,8 @@ export interface Reach {
   generates?: boolean
   /** That step formats the code, as a commit hook wants. */
   formats?: boolean
+  /** Its files fail only when they are loaded together. */
+  clashes?: boolean
   /** The error does not bear the cure out, so it takes a second pair. */
   tentative?: boolean
 }

@@ -59,7 +59,10 @@ function surroundings({ exported }: Failed, before: TypedStep, after: TypedStep)
   const variables = gained.filter((text) => isAssignment(text) && !isIncidentalVariable(optionName(text)))
   return [
     ...(setup ? [{ type: 'setup', text: setup } as const] : []),
-    ...variables.map((text) => ({ type: 'variable', text }) as const),
+    ...variables.map((text): Edit => {
+      const was = before.variables.find((old) => optionName(old) === optionName(text))
+      return { type: 'variable', text, ...(was && { was }) }
+    }),
   ]
 }
 
@@ -95,7 +98,7 @@ export const isAskedIn = ({ error, lines, brief }: Attempt, added: string[]): bo
       [error, ...(brief ? lines : [])].some((line) => mentions(line, optionName(word))),
   )
 
-/** Of what differs, what the cure is. Where the words answer the error, the folder differs by chance, and so on. */
+/** Picks the differences that are the cure. A change of folder is dropped if a changed option already answers the error. */
 function essentials(attempt: Attempt, words: WordEdits | undefined, around: Edit[], moved: Edit[]): Edit[] | undefined {
   const { state, error, startup, kind, checks } = attempt
   const own = words?.edits ?? []

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { withShortMessage } from '../../commands/commit-traits.js'
 import { endsByItself } from '../../commands/hangs.js'
-import { areAlike, onlyChecks, onlyReads } from '../../commands/harmless.js'
+import { areAlike, isHarmlessVariable, onlyChecks, onlyReads } from '../../commands/harmless.js'
 import { type Job, jobOf, onlyAsks } from '../../commands/needs.js'
-import { isOption } from '../../commands/options.js'
+import { isOption, optionName } from '../../commands/options.js'
 import { progressOf } from '../../observer/troubles.js'
 import { detached } from '../../toolcall/bounded.js'
 import { baseName } from '../../toolcall/locate.js'
@@ -30,6 +30,9 @@ export function shown(failed: Failed, parsed: ParsedCall, step: Step, edits: Edi
 /** Whether the step has all the words of the failed one, or the error accounts for those that it has in their place. */
 function keepsWords({ attempt, folder = '.' }: Failed, step: Step): boolean {
   const { job, suggested, blamed, state, error } = attempt
+  // `TARGET=orders ./sync.sh` is no way to `TARGET=shop ./sync.sh`.
+  const isReplaced = (text: string) => !isHarmlessVariable(optionName(text)) && !step.command.text.includes(text)
+  if (attempt.typed?.variables.some(isReplaced)) return false
   const said = ({ names, script, words }: Job) =>
     [...names.join(' ').split(' '), baseName(script?.path ?? ''), ...words].filter(Boolean)
   const old = said(job).map((word) => seenFrom(posix.relative(`/${folder}`, `/${step.folder}`), word))
@@ -58,7 +61,9 @@ export function mayBeShown(failed: Failed, step: Step, text: string, part?: Part
 /** `git add a.ts` for a blocked `git add -A`. A step with an option or a variable of its own may be a way round the hook. */
 export function plainerThan(blocked: string, { steps }: ParsedCall): string | undefined {
   const isPlain = ({ words, command }: Step) => !words.some(isOption) && !Object.keys(command.env).length
-  const step = steps.find((one) => one.head.length > 1 && blocked.startsWith(`${one.head.join(' ')} `) && isPlain(one))
+  const step = steps.find(
+    (one) => one.head.length > 1 && `${blocked} `.includes(`${one.head.join(' ')} `) && isPlain(one),
+  )
   const text = step && typed(step)
   return text && !isCut(text) && isSafeToQuote(text) ? text : undefined
 }

@@ -29,7 +29,7 @@ import type { Step } from '../parts/steps.js'
 import { hasStyle } from './attempt.js'
 import { breaksConvention } from './convention.js'
 import type { Edit, Reach } from './cure.js'
-import { firstStepOf, hasEdit, textsOf, wordsAdded } from './edits.js'
+import { firstStepOf, hasEdit, startsOtherwise, textsOf, wordsAdded } from './edits.js'
 import { hasCure, isActivated } from './has-cure.js'
 import { withOptionAsIn } from './reshape.js'
 import { stepsBefore, wordsOf } from './typed-step.js'
@@ -67,7 +67,8 @@ function fits(edit: Edit, words: string[]): boolean {
   if (edit.type === 'reshape') return words.some((word) => new RegExp(edit.from).test(word))
   // What goes before `./test.sh` does not go into `sh ./test.sh`.
   if (edit.type === 'replace' && edit.leads && edit.from[0]?.startsWith('./')) return !isShell(words[0] ?? '')
-  const isOfValue = edit.type === 'replace' && edit.from.length > 1 && isOption(edit.from[0] ?? '')
+  const isOfValue =
+    edit.type === 'replace' && edit.from.length > 1 && (isOption(edit.from[0] ?? '') || edit.from[0] === edit.to[0])
   return !isOfValue || `${words.join(' ')} `.includes(`${edit.from.join(' ')} `)
 }
 
@@ -77,9 +78,9 @@ function readies({ command, words }: Step, program: string): boolean {
   return changesIt || installs(command)
 }
 
-/** It asks for no work, sets itself up in a way of its own, or cannot be left waiting. A hook stops it all the same. */
+/** Whether the step needs no cure: it only asks for help, has its own setup, or cannot hang. None of that gets past a hook. */
 function escapes(
-  { state, launch, settings, options, requires, clues }: Reach,
+  { state, launch, settings, options, requires, clues, lacked }: Reach,
   edits: Edit[],
   parsed: ParsedCall,
   step: Step,
@@ -91,7 +92,8 @@ function escapes(
   if (edits.flatMap(wordsAdded).some((option) => hasNoUseFor(command, option))) return true
   // An activated environment does what a launcher does.
   const isReadied = () => stepsBefore(parsed, step).some((one) => readies(one, command.path))
-  if (launch !== undefined && (isActivated(parsed, step) || isReadied())) return true
+  const mayBeInstalled = startsOtherwise(edits) || !edits.length || lacked.length > 0
+  if (launch !== undefined && (isActivated(parsed, step) || (mayBeInstalled && isReadied()))) return true
   // `CURRENCY=USD node a.js` needs no `--env-file`, where the error asked for that variable.
   if (!hasEdit(edits, 'variable') && clues.some((name) => Object.hasOwn(command.env, name))) return true
   // It may well skip the test that was red.

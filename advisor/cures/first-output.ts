@@ -30,7 +30,7 @@ function isThere(tree: Tree, reach: Reach, name: string, first: string): boolean
   return isOwn && !name.startsWith('/') ? false : undefined
 }
 
-/** What a step generates is ignored by git. The entries that a first step or its error speaks of, or else all that it may make. */
+/** A first step's outputs, from `.gitignore`: the entries that it or the error names, or else all of them as a guess. */
 export function ignoredOutputs(tree: Tree, reach: Reach, first: string): { entries: string[]; isGuess: boolean } {
   const said = tokensOf([first, ...reach.lacked].join(' ')).filter((word) => word.length > 2)
   const isNamed = (word: string) => word.length > 2 && said.some((one) => one.startsWith(word) || word.startsWith(one))

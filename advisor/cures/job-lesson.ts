@@ -110,7 +110,7 @@ function isExample({ attempt, steps }: Failed, { step, differs, unattended, styl
   return differs === true && hadToGiveWay && !haveSameName(job, jobOf(step.command))
 }
 
-/** An output that only sounds like an error is borne out by nothing less than another way to start the program. */
+/** Whether the evidence is too weak: the output only looked like an error, and the retry changed only the step's words. */
 function isFaint({ doubtful, state, startup, error, lines, blamed }: Attempt, edits: Edit[]): boolean {
   const isPlain = state === 'timeout' || startup || blamed !== undefined || saysItFailed(error)
   return doubtful === true && !isPlain && !lackedIn(lines).length && !surrounds(edits)

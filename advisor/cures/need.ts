@@ -65,7 +65,7 @@ interface Site {
   tree: Tree
 }
 
-/** Where no file shows a first step's output, it is needed if no session has done without, and this one has not run it. */
+/** Whether the first step has to run. Its output on the disk decides, or else whether earlier sessions needed it. */
 function needsFirst(learned: LearnedState, { lesson, reach, parsed, step, tree }: Site, first: string): boolean {
   if (isPrepared(parsed, step, reach, first)) return false
   const output = reach.formats ? undefined : outputOnDisk(tree, reach, first)

@@ -1,7 +1,7 @@
 // Whether a fault that was met with one target lies in wait for another.
 import { posix } from 'node:path'
 import { holds, isFile, isName, parentOf } from '../../commands/aims.js'
-import { isLoadedByAll, SUITE_FOLDER } from '../../commands/needs.js'
+import { isLoadedByAll, isLoadedByItsFolder, SUITE_FOLDER } from '../../commands/needs.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
 import { locate } from '../../toolcall/locate.js'
 import type { Edit, Reach } from './cure.js'
@@ -96,6 +96,10 @@ export function reachesTargets(reach: Reach, edits: Edit[], targets: string[], t
   const [now, old] = [pathsAmong(targets, tree), pathsAmong(oldTargets, tree)]
   const [edit] = edits
   if (edit?.type === 'folder') return needsFolder(reach, edit.name, now, old, tree)
+  const isOneSide = (path: string) => files.some((file) => file === path || parentOf(file) === path)
+  if (reach.clashes && now.length === 1 && now.every(isOneSide)) return false
+  const [setup] = files.filter(isLoadedByItsFolder).map(parentOf)
+  if (setup && now.length && !now.some((path) => holds(setup, path) || holds(path, setup))) return false
   if (isAimedAlike(reach, edits, targets)) return true
   // `yarn install zod` has the fault of `yarn install ms`, and a bare `yarn install` has not.
   const hasSameForm = !oldTargets.length || targets.length > 0 || edits.some(renamesValue)

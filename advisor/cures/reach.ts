@@ -49,7 +49,7 @@ import type { Pair } from './pair.js'
 
 const MAX_LISTED = 12
 
-/** What passes once the cure is made had no fault. Unless tests were seen to fail, none of it had run. */
+/** Changes `red` to `broken` if no test really ran, as when a module could not be loaded. */
 function stateOnceCured({ state, checks, ranTests, brief, lines, error }: Attempt): Attempt['state'] {
   const reportsFinding = lines.some((line) => hasTag(line, 'finding') && !hasTag(line, 'bare-verdict'))
   const hasRun = (!checks.length || checks.includes('tests')) && (ranTests || !brief || reportsFinding)
@@ -212,7 +212,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
   // "Failed to load a_test.dart" only leads up to what that file lacked.
   const lacked = unfound.filter((one, at) => at === unfound.length - 1 || !(own.includes(one) || isTestPath(one)))
   const required = requiredWords(failed, edits)
-  // An error that speaks of no target is about none, unless all that it says is that there was nothing to do.
+  // An error that names no operand or file holds for any target. "No tests found" is the exception.
   const speaksOfTarget =
     operandsOf(job).some((word) => isAskedFor(error, [word])) || files.some((file) => own.includes(file))
   const isOfAnyName = !speaksOfTarget && state !== 'empty' && !hasEdit(edits, 'first') && (brief || startup)
@@ -244,6 +244,7 @@ export function reachOf(failure: Failed, { name }: ParsedCall, edits: Edit[], pa
     clues: cluesFrom(failed, edits, lacked),
     lacked: [...lacked, ...first.flatMap(({ wrote = [] }) => wrote.map(named))],
     files,
+    clashes: lines.some((line) => hasTag(line, 'clash')),
     convention,
     firstKey: first.at(-1)?.key,
     formats: first.some(({ formats }) => formats),

@@ -18,11 +18,19 @@ type Reshape = Edit & { type: 'reshape' }
 const namesIn = (text: string): string[] => text.replace(/(?:^| )-[\w-]+/g, ' ').match(/\w+/g) ?? []
 const escaped = (text: string): string => text.replace(/\W/g, '\\$&')
 
-/** The edit from a word to others that say the same, if they do. The names that they have in common become slots. */
+/** Turns one correction into a pattern: `cart` to `./cart` also gives `./api`. Nothing if the new form selects more or less. */
 export function reshapeOf(word: string, words: string[], previous = ''): Reshape | undefined {
   let to = words.join(' ')
-  if (to === `./${word}` && /^\w[\w/-]*$/.test(word))
-    return { type: 'reshape', word, from: '^(\\w[\\w/-]*(?:\\.{3})?)$', to: './$1' }
+  if (to === `./${word}` && /^\w[\w/-]*$/.test(word)) {
+    const isValue = isOption(previous) && takesFilter(previous)
+    return {
+      type: 'reshape',
+      word,
+      from: '^(\\w[\\w/-]*(?:\\.{3})?)$',
+      to: './$1',
+      ...(isValue && { after: previous }),
+    }
+  }
   const [before, after] = [namesIn(word), namesIn(to)]
   // A name that only the new form has, as `TestCart` in `a.py::TestCart::add`, belongs to what stands before it.
   const isLonger = after.some((name) => !before.includes(name))

@@ -2,6 +2,7 @@
 
 import { meaningful, operandsOf, stemOf, targetsOf } from '../../commands/aims.js'
 import { installs } from '../../commands/effects/installs.js'
+import { aborts, gitOf } from '../../commands/git.js'
 import { endsByItself } from '../../commands/hangs.js'
 import { isEveryday, type Job, jobOf, onlyAsks, runsDeclaredTasks } from '../../commands/needs.js'
 import { isOption } from '../../commands/options.js'
@@ -129,7 +130,7 @@ export function doesSameJob(failed: Failed, step: Step): boolean {
   const { job, state, error, blamed, kind } = attempt
   const { command } = step
   if (!step.works && (command.program !== job.program || command.pipedFrom)) return false
-  if (step.words.includes('--abort')) return false
+  if (aborts(gitOf(command))) return false
   if (onlyAsks(command) && !/help|version|list|\bls\b|dry/.test(attempt.line)) return false
   const now = jobOf(command)
   const sharesAim = aimOf(job).some((word) => aimOf(now).includes(word))

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path'
 import { formats } from '../../commands/checks.js'
-import { gitOf } from '../../commands/git.js'
+import { commitsOnlyStaged, gitOf } from '../../commands/git.js'
 import { plainProgram } from '../../commands/harmless.js'
 import { picksPackage } from '../../commands/jobs.js'
 import { isOption, optionName } from '../../commands/options.js'
@@ -135,15 +135,15 @@ function putFirst({ source, step, placed, parsed }: Site, text: string): Splice[
 /** What a formatter changes after `git add` is not in the commit, though the hook may then pass. */
 function putBeforeStaging(site: Site, text: string): Splice[] | undefined {
   const { parsed, step, source } = site
-  const git = gitOf(step.command)
-  if (git?.verb !== 'commit' || git.options.has('-a', '--all') || !parseShell(text).commands.some(formats))
-    return putFirst(site, text)
+  if (!commitsOnlyStaged(gitOf(step.command)) || !parseShell(text).commands.some(formats)) return putFirst(site, text)
   const staging = stepsBefore(parsed, step).find(({ head }) => hasStepTrait(head, 'stagesFiles'))
   const placed = staging?.folder === step.folder ? placeStep(parsed, staging, source) : undefined
   return staging && placed && putFirst({ ...site, step: staging, placed }, text)
 }
 
-function setVariable({ placed, parsed, step }: Site, text: string): Splice[] | undefined {
+function setVariable({ placed, parsed, step }: Site, { text, was }: Edit & { type: 'variable' }): Splice[] | undefined {
+  const wrong = placed.assignments.find((word) => word.text === was)
+  if (wrong) return [overwrite(wrong, text)]
   const name = optionName(text)
   const set = withVariable(name, text.slice(name.length + 1), parsed.call.tool)
   // PowerShell sets it in a statement of its own, which cannot stand inside a chain.
@@ -208,7 +208,7 @@ export function splicesOf(edit: Edit, site: Site): Splice[] | undefined {
     case 'append':
       return append(site, edit.words)
     case 'variable':
-      return setVariable(site, edit.text)
+      return setVariable(site, edit)
     case 'setup':
     case 'first':
       if (site.step !== (site.along[0] ?? site.step)) return []

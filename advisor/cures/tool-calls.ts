@@ -11,6 +11,7 @@ import { JSON_AS_TEXT, type ParsedCall } from '../parts/parsed-call.js'
 import { typed, wholeLine, workOf } from '../parts/steps.js'
 import { isAskedFor, likeness, tokensOf } from '../wording.js'
 import type { Edit, OpenFailure, Recovery } from './cure.js'
+import { plainerThan } from './example.js'
 import { pathRemedy } from './paths.js'
 
 type Parameters = Call['parameters']
@@ -139,6 +140,8 @@ export function remedyIn(failed: OpenFailure, lesson: Lesson, parsed: ParsedCall
   const isRerouted = hasStepTrait(failed.head, 'changesFolder') && failed.work === workOf(parsed.steps)
   const line = isRerouted ? wholeLine(parsed.call) : undefined
   if (line) return line
+  const plainer = lesson.part.type === 'style' && !failed.attempt ? plainerThan(lesson.example, parsed) : undefined
+  if (plainer) return { text: plainer }
   if (failed.head.length && !(aboutPath && failed.place)) return undefined
   // Which path was meant says nothing about the same error on another path.
   if (aboutPath && lesson.part.type === 'error' && !lesson.part.value) return undefined

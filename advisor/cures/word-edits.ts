@@ -1,7 +1,7 @@
 // The edits from the words of a failed step to those of the step that worked.
 
 import { isFile, meaningful } from '../../commands/aims.js'
-import { meansUnattended } from '../../commands/hangs.js'
+import { endsByItself, meansUnattended } from '../../commands/hangs.js'
 import { areAlike } from '../../commands/harmless.js'
 import { isOption, optionName } from '../../commands/options.js'
 import { hasTag } from '../../observer/errors/index.js'
@@ -60,12 +60,22 @@ const isPutRight = (word: string, right: string, { blamed, named }: Retry): bool
 
 /** One target that is only written in another way. After a red run, a longer one picks fewer tests. */
 function reshaping({ at, gone: [word = '', other], added }: Change, { before, state }: Retry): Edit | undefined {
-  const edit = at >= before.lead && !other && state !== 'red' ? reshapeOf(word, added, before.words[at - 1]) : undefined
+  const previous = before.words[at - 1] ?? ''
+  const isTarget = at >= before.lead || (at < before.lead - 1 && isOption(previous))
+  const edit = isTarget && !other && state !== 'red' ? reshapeOf(word, added, previous) : undefined
   // `tests` to `tests/unit`, and `src/a.ts` to `a.ts`, are other targets.
   const isOther =
     added.length === 1 && (added[0]?.startsWith(`${word.replace(/\/$/, '')}/`) || word.endsWith(`/${added[0]}`))
   return isOther || state === 'timeout' || state === 'stopped' ? undefined : edit
 }
+
+/** `test` to `test:ci`, after a hang. */
+const endsHang = ({ gone, added }: Change, { state }: Retry): boolean =>
+  state === 'timeout' && gone.length === 1 && added.length === 1 && endsByItself(added.join(), gone.join())
+
+/** A change that puts a word right, wherever that word stands. */
+const isCorrection = (change: Change, retry: Retry): boolean =>
+  isProposed(change, retry) || reshaping(change, retry) !== undefined || endsHang(change, retry)
 
 /** Words that are only added keep the job if they name its subcommand or its project, or say not to wait. */
 function completesJob({ at, added }: Change, { error, state, before, blamed }: Retry): boolean {
@@ -99,7 +109,7 @@ function keepsJob(change: Change, retry: Retry): boolean {
   // `unittest tests.test_a` to `pytest tests/test_a.py` holds for that file alone.
   if (startsInHead && !endsInHead && added.some(isTestPath)) return false
   if (startsInHead && (endsInHead || samePurpose)) return true
-  if (isProposed(change, retry) || reshaping(change, retry)) return true
+  if (isCorrection(change, retry)) return true
   if (areOptions(added, !gone.length) && areOptions(gone, state === 'stopped')) return true
   if (!gone.length) return completesJob(change, retry)
   // A task such as `mise run test` takes in all that `./...` did.
@@ -123,9 +133,7 @@ function aboutManner(all: Change[], retry: Retry): Change[] {
     return isOfAnyTarget && index >= before.lead && !isAtFault
   }
   return all
-    .map((change) =>
-      isProposed(change, retry) || reshaping(change, retry) ? change : withoutTargets(change, mayDiffer),
-    )
+    .map((change) => (isCorrection(change, retry) ? change : withoutTargets(change, mayDiffer)))
     .filter(({ gone, added }) => gone.length || added.length)
 }
 
@@ -166,8 +174,9 @@ function swapOf(change: Change, words: string[], retry: Retry): Edit {
   const previous = before.words[at - 1] ?? ''
   // `npm run test` to `npm run test:unit` also serves `npm test`.
   const carried = at < before.lead && previous === 'run' && added.length ? ['run'] : []
-  // `web` is wrong in `-w web`, and fine as a filter.
-  const own = isOption(previous) && !isOption(old) && at !== before.lead - 1 && added.length ? [previous] : []
+  // `web` is wrong in `-w web`, and fine as a filter. `deno task test` hangs, and `deno test` does not.
+  const isValue = isOption(previous) && !isOption(old) && at !== before.lead - 1 && added.length > 0
+  const own = isValue || (at === before.lead && at > 1 && endsHang(change, retry)) ? [previous] : []
   const [from, to] = [
     [...own, ...gone],
     [...own, ...carried, ...words],

@@ -120,7 +120,7 @@ function parameterBlamed(parsed: ParsedCall, output: string): Blame | undefined 
 }
 
 /** The step of a compound command that most likely failed, where one stands out. */
-export function culpritOf(
+function culpritOf(
   learned: LearnedState,
   parsed: ParsedCall,
   { kind, message }: Cause,

@@ -101,7 +101,7 @@ const isPassingLook = ({ command, decides, head }: Step, { kind, remedy }: Lesso
   kind !== 'missing-program' &&
   (kind.startsWith('unknown-') ? head.length === 1 && !remedy?.correction?.added.length : true)
 
-/** Whether the call would meet the lesson's cause, and mind: it does not first remove it, or allow for it. */
+/** Whether the call would fail as the lesson did. Not if it first removes the cause, or tolerates the failure. */
 export function wouldMeet(match: Match, parsed: ParsedCall): boolean {
   const { lesson, found } = match
   const { step } = found

@@ -1,4 +1,5 @@
 // The way a line is written, whichever programs it runs: slips that trip the shell, and styles that a hook may forbid.
+import { gitOf, stagesAll } from '../../commands/git.js'
 import { commandsOf, parseLine } from '../../commands/parse.js'
 import { isShell } from '../../commands/programs.js'
 import { activeCharacters } from '../../commands/shell/active-characters.js'
@@ -36,6 +37,7 @@ export const STYLES: { name: string; tag: ErrorTag; has(step: Step, at: number):
   { name: 'a cd before another command', tag: 'against-cd', has: ({ command }) => command.directories.length },
   { name: 'a pipe', tag: 'against-pipes', has: ({ command }) => command.pipedFrom },
   { name: 'a command substitution', tag: 'against-substitution', has: ({ command }) => command.substitutedInto },
+  { name: 'staging of all files', tag: 'against-staging-all', has: ({ command }) => stagesAll(gitOf(command)) },
   { name: 'chained commands', tag: 'against-chains', has: ({ command }, at) => at > 0 && command.joiner === '&&' },
 ]
 

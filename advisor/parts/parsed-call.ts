@@ -1,7 +1,7 @@
 import { addressOf } from '../../commands/targets.js'
 import { fingerprint } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
-import { liesIn, locate } from '../../toolcall/locate.js'
+import { liesIn, locate, withoutWorktree } from '../../toolcall/locate.js'
 import { commandOf, fileOf, isEdit, summaryOf, textOf } from '../../toolcall/parameters.js'
 import type { LearnedState } from '../lessons/learned-state.js'
 import { circumstancesOf } from './context-parts.js'
@@ -29,8 +29,6 @@ export const ofType = ({ parts }: ParsedCall, ...types: Part['type'][]) =>
 const MAX_PARAMETERS = 12
 const SHORT_LINE = 80
 export const JSON_AS_TEXT = '=JSON inside a string'
-/** `.worktrees/cart`, or the same inside a tool's own folder. */
-const WORKTREE = /^(?:\.[\w-]+\/|\.)worktrees\/[^/]+(?:\/|$)/
 
 function namer({ sessions }: LearnedState, call: Call): Namer {
   const cwd = locate(call.cwd ?? '.')
@@ -38,7 +36,7 @@ function namer({ sessions }: LearnedState, call: Call): Namer {
   const root = call.root === undefined ? (home && liesIn(cwd, home) ? home : cwd) : locate(call.root)
   const inside = `${root}/`
   return (place) =>
-    place === root ? '.' : place.startsWith(inside) ? place.slice(inside.length).replace(WORKTREE, '') || '.' : place
+    place === root ? '.' : place.startsWith(inside) ? withoutWorktree(place.slice(inside.length)) || '.' : place
 }
 
 const asText = (value: unknown): string => textOf(value) ?? JSON.stringify(value) ?? ''

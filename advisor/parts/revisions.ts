@@ -1,19 +1,15 @@
-import { gitOf, takesRevisions } from '../../commands/git.js'
+import { gitOf, mayNameRevisions, takesRevisions } from '../../commands/git.js'
 import { hasStepTrait, isDefaultBranch } from '../../commands/step-traits.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { type FoundPart, part } from './part.js'
 import type { Step } from './steps.js'
 
 /** In `git log --grep master`, the name is only a word. */
-const SEARCHES = ['--grep', '--author', '-S', '-G', '-m']
-
 /** `master` in `git diff master...HEAD` or `master~2`. Any other name that is unknown now may come with the next fetch. */
 export function revisionParts({ command, head: [program = '', verb = ''], words }: Step): FoundPart[] {
   const git = gitOf(command)
   if (!git || !takesRevisions(verb) || command.remote || command.directories.length) return []
-  const operands = words
-    .slice(0, words.includes('--') ? words.indexOf('--') : undefined)
-    .filter((word) => word[0] !== '-' && !git.options.values(...SEARCHES).some(({ value }) => value === word))
+  const operands = mayNameRevisions(git, words)
   const remote = hasStepTrait([program, verb], 'namesRemoteBranches') ? `${operands[0]}/` : ''
   return operands.flatMap((word) =>
     word

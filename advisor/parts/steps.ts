@@ -57,7 +57,7 @@ export function stepsOf({ tool, parameters, cwd }: Pick<Call, 'tool' | 'paramete
         head,
         words: wordsOf(command, head),
         prefix: [
-          ...command.wrappers.filter((wrapper) => wrapper === 'sudo'),
+          ...command.wrappers.filter((wrapper) => hasStepTrait([wrapper], 'runsAsRoot')),
           ...Object.entries(command.env).map(([name, value]) => `${name}=${value.slice(0, MAX_WORD_LENGTH)}`),
         ],
         folder: folderOf(command, cwd),

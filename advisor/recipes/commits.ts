@@ -1,6 +1,6 @@
 // How a commit gets past this project's hooks.
 import { skipsGitHooks } from '../../commands/effects/bypasses.js'
-import { gitOf, isCommit } from '../../commands/git.js'
+import { COMMIT, gitOf, isCommit, reusesMessage } from '../../commands/git.js'
 import { messageOf } from '../../commands/messages.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
 import { demandsIn, demandsInScript, isSampleHook } from '../../observer/errors/hook-demands.js'
@@ -60,7 +60,7 @@ function shapeOf({ branched }: Session, command: ShellCommand): Shape {
   ]
   return {
     marks: marks.flatMap((mark) => mark || []),
-    text: subject && !subject.includes('$') ? `git commit ${words.join(' ')}` : undefined,
+    text: subject && !subject.includes('$') ? `${COMMIT} ${words.join(' ')}` : undefined,
   }
 }
 
@@ -130,8 +130,7 @@ export function learnCommit(learning: Learning, step: FinishedStep): void {
   const { command, outcome } = step
   if (learning.tree(step.folder) === undefined || skipsGitHooks(command)) return
   const shape = shapeOf(learning.session, command)
-  const reusesMessage = gitOf(command)?.options.has('--amend', '--fixup', '--no-edit')
   if (outcome === 'failed') learnRefusal(learning, step, shape)
-  else if (outcome === 'worked' && (!reusesMessage || learning.session.refusals.length))
+  else if (outcome === 'worked' && (!reusesMessage(gitOf(command)) || learning.session.refusals.length))
     learnPassed(learning, step, shape)
 }

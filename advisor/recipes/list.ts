@@ -1,5 +1,6 @@
 // Recipes as people and models see them, and which of them a briefing tells.
 
+import { COMMIT } from '../../commands/git.js'
 import { isGuessable } from '../../commands/jobs.js'
 import { cached } from '../../toolcall/cache.js'
 import { liesIn } from '../../toolcall/locate.js'
@@ -110,7 +111,7 @@ export function listRecipes(recipes: Recipes, name: string, place: Place): Recip
   const { probes } = place
   const mayBeSaid = (spelling: Spelling) => {
     const command = fromTop({ ...spelling, powerShell: undefined })
-    return isSafe(command) && (command.startsWith('git commit') || !place.isForbidden?.(command))
+    return isSafe(command) && (command.startsWith(COMMIT) || !place.isForbidden?.(command))
   }
   const found = [...project.entries.values()]
     .flatMap((entry) => {

@@ -10,6 +10,7 @@ import { hasTrait } from '../../commands/programs.js'
 import { scriptOf } from '../../commands/scripts.js'
 import type { ShellCommand, ShellWord } from '../../commands/shell/command.js'
 import { literal } from '../../commands/shell/words.js'
+import { hasStepTrait } from '../../commands/step-traits.js'
 import type { Step } from '../../observer/steps/index.js'
 import { singleQuoted } from '../../platform/shell-words.js'
 import { locate } from '../../toolcall/locate.js'
@@ -71,7 +72,8 @@ export function spell(step: Step, words: ShellWord[], { tree, tool }: Site, cont
   const outer = container ?? step
   const folder = tree(outer.folder)
   if (folder === undefined || folder.includes('$') || (command.remote && !container)) return undefined
-  if (command.wrappers.some((name) => name === 'xargs' || hasTrait(name, 'escalates'))) return undefined
+  if (command.wrappers.some((name) => hasStepTrait([name], 'addsWords') || hasTrait(name, 'escalates')))
+    return undefined
 
   const entry = container && [
     programWord(container.command),

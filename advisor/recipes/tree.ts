@@ -1,10 +1,9 @@
 import { remember } from '../../toolcall/bounded.js'
 import type { Call } from '../../toolcall/call.js'
-import { liesIn, locate } from '../../toolcall/locate.js'
+import { liesIn, locate, withoutWorktree } from '../../toolcall/locate.js'
 import type { Project } from './state.js'
 
 const MAX_TOPS = 50
-const WORKTREE = /^(?:\.[\w-]+\/|\.)worktrees\/[^/]+(?:\/|$)/
 const NO_TOP = /^(?:\/|\/(?:\w\/)?(?:Users|home)\/[^/]+|\/root|\/tmp|\/private\/tmp)$/
 
 /** A path from the top of the project, the same in all of its working trees. Nothing for a path outside them. */
@@ -30,6 +29,6 @@ export function treeOf({ tops }: Project, { root }: Call): Tree {
     if (!/^[/~$]/.test(path)) return path.startsWith('..') ? undefined : path
     const holding = [...tops.keys(), ...(root && root !== '.' ? [locate(root)] : [])].filter((top) => liesIn(path, top))
     const [top] = holding.sort((a, b) => b.length - a.length)
-    return top === undefined ? undefined : path.slice(top.length + 1).replace(WORKTREE, '') || '.'
+    return top === undefined ? undefined : withoutWorktree(path.slice(top.length + 1)) || '.'
   }
 }

@@ -111,7 +111,7 @@ async function judgeAnySpelling(learned: LearnedState, parsed: ParsedCall, writt
   return own
 }
 
-/** A fix of another spelling, as a fix of the call that was written, if it leaves no step that history is against. */
+/** Puts a fix back into the agent's own spelling. Nothing if the result is unsafe, or would itself be warned about. */
 async function asWritten(learned: LearnedState, written: Call, other: Respelling, fix: Fix, probes: Probes) {
   const parameters = spelledBack(other, fix.parameters, probes)
   if (!parameters || !isSafeFix(written, parameters)) return undefined

@@ -65,7 +65,7 @@ export const momentOf = ({ call, whole }: ParsedCall): Moment => ({
 export const inSameSession = ({ evidence }: Lesson, { call }: Moment): boolean =>
   call !== undefined && evidence[0]?.session === call.session
 
-export const spansSessions = (lesson: Lesson): boolean => new Set(runOf(lesson).map(({ session }) => session)).size > 1
+const spansSessions = (lesson: Lesson): boolean => new Set(runOf(lesson).map(({ session }) => session)).size > 1
 
 const hasChangedSince = ({ changes }: LearnedState, lesson: Lesson, moment: Moment): boolean =>
   inSameSession(lesson, moment) && lesson.changeCount !== (changes.get(moment.project) ?? 0)

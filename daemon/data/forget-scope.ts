@@ -51,8 +51,8 @@ async function searchFolder(store: Store, cutoffs: Tombstones, top: string, befo
 }
 
 /**
- * The tombstones for a scope, and the repositories inside its folder that it leaves alone. Cutoffs refuse calls that
- * were never stored. Stored ones are also kept by key, since a project's id changes with its remote and its folder.
+ * Builds two kinds of tombstone: a cutoff, which blocks later imports, and the stored calls' keys, which outlast a
+ * change of the project's id. `kept` lists the repositories inside the folder, which are left alone.
  */
 export async function tombstonesFor(
   { store, tombstones }: Daemon,

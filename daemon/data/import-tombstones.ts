@@ -5,8 +5,8 @@ import type { Daemon } from '../state/daemon.js'
 import { bury, forget } from './forget.js'
 
 /**
- * Takes over what another store has forgotten. Only a call that somebody named by its id is erased here. That store's
- * cutoffs say nothing about this one's history: the calls that they erased there are kept out, unless they are here.
+ * Applies another store's erasures. A call that was forgotten there by its id is erased here too. One that was forgotten
+ * by age or project stays if it is here, and otherwise cannot be imported.
  */
 export async function importTombstones(
   daemon: Daemon,

@@ -139,7 +139,7 @@ export class HookObserver {
     return exact ?? open.findLast((one) => one.origin.agent_id === origin.agent_id && isAlike(one))
   }
 
-  /** Gives a result the id of the like call that is open or, if another hook rewrote it, of the only one that can be it. */
+  /** Finds the open call that a result belongs to. If none is equal, as after another hook's rewrite, it is the agent's only one of that tool. */
   #identify(origin: HookOrigin, report: FinishedCall): FinishedCall {
     const [only, other] = this.#openIn(origin).filter(
       (open) =>

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { delimiter } from 'node:path'
+import which from 'which'
 import type { Probes } from '../../advisor/index.js'
 import type { ModelState } from '../../indexer/model.js'
 import { namesIn, statsOf } from '../../platform/disk.js'
@@ -40,7 +41,7 @@ export function probesFor({ indexer: { model } }: Daemon, cwd?: string, hook?: {
   }
   if (cwd === undefined || !existsSync(cwd)) return probes
   const folders = hook?.path?.split(delimiter).filter(Boolean)
-  const hasProgram = folders && ((name: string) => folders.some((folder) => existsSync(join(folder, name))))
+  const hasProgram = folders && ((name: string) => which.sync(name, { path: hook?.path, nothrow: true }) !== null)
   return {
     ...probes,
     ...DISK,

@@ -31,7 +31,7 @@ import { RuleVectors } from '../state/rule-vectors.js'
 const QUICK_TRIAL = { calls: 1000, ms: 200 }
 
 /** The call that runs advisor's `rules` command, if there is one, and what it asks for. */
-function requestAt(event: HookEventOf<'before-call'>, { env }: Surroundings) {
+function readRequest(event: HookEventOf<'before-call'>, { env }: Surroundings) {
   const found = event.calls.find((call) => /\brules\b/.test(commandOf(call) ?? ''))
   if (!found) return undefined
   const call = placeCall(found)
@@ -42,6 +42,13 @@ function requestAt(event: HookEventOf<'before-call'>, { env }: Surroundings) {
     proposed,
     stated: faults.length ? [] : [...added, ...(event.asking === 'impossible' ? proposed : [])],
   }
+}
+
+const requests = new WeakMap<HookEvent, ReturnType<typeof readRequest>>()
+
+function requestAt(event: HookEventOf<'before-call'>, surroundings: Surroundings) {
+  if (!requests.has(event)) requests.set(event, readRequest(event, surroundings))
+  return requests.get(event)
 }
 
 /** The question that follows a batch has no room for a long list, so the person is shown it beforehand. */

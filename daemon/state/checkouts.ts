@@ -16,7 +16,7 @@ interface State {
 function note({ byFolder, moves }: State, project: string, root: string | undefined, time: number): void {
   const folder = isAbsolute(project) && project.endsWith('.git') ? project : root
   if (!folder || !(isAbsolute(project) || REMOTE.test(project))) return
-  // While another clone keeps the old id, the past has both ids, and says nothing of which one a folder has.
+  // While another clone keeps the old remote, earlier records count for both ids. They cannot tell us this folder's.
   const isSettled = ({ from, to, shared, at }: TimedMove) =>
     time <= at && (shared ? project === to || (project === from && shared === root) : project === from)
   if (!moves.some(isSettled)) remember(byFolder, folder, { ...byFolder.get(folder), [project]: time }, MAX_CHECKOUTS)

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache'
+import { cosine } from '../../advisor/index.js'
 import type { Model } from '../../indexer/model.js'
 import type { Compare } from '../../rules/similarity.js'
 import type { Instruction } from '../../toolcall/instruction.js'
@@ -6,8 +7,6 @@ import type { Instruction } from '../../toolcall/instruction.js'
 /** Several times what one embedding takes. A hook never waits for the model to load. */
 const HOOK_WAIT_MS = 100
 const BACKGROUND_WAIT_MS = 60_000
-
-const cosine = (a: Float32Array, b: Float32Array) => a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0)
 
 /** The rules' embeddings, which outlast the model's sleep. */
 export class RuleVectors {

@@ -27,7 +27,7 @@ const readAgain = cachedPerObject(checksFrom)
 /** The checks that a call ran. A record from before checks were stored is read from what is left of its output. */
 export const checksIn = (call: Observed): StepCheck[] => (mayHaveRun(call) ? (call.checks ?? readAgain(call)) : [])
 
-export function worstOf(checks: StepCheck[]): CheckResult | undefined {
+function worstOf(checks: StepCheck[]): CheckResult | undefined {
   const state = CHECK_STATES.find((one) => checks.some((check) => check.state === one))
   const worst = checks.filter((check) => check.state === state)
   const kind = worst[0]?.kind

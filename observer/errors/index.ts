@@ -16,4 +16,4 @@ export {
   silentHookIn,
 } from './hook-reason.js'
 export { suggestedWords } from './suggestions.js'
-export { ERROR_TAGS, type ErrorTag, hasTag, MACHINE_TAGS, SETUP_TAGS, subjectIn, tagsOf } from './tags.js'
+export { ERROR_TAGS, type ErrorTag, hasTag, MACHINE_TAGS, SETUP_TAGS, subjectIn } from './tags.js'

@@ -9,7 +9,7 @@ const MAX_NAMES = 6
 const STARTUP_TAGS: ErrorTag[] = [...SETUP_TAGS, 'not-executable', 'missing-program', 'cannot-start']
 
 const LACKS = [
-  /(?:cannot load such file --|undefined:|undefined reference to|unresolved import|cannot find symbol:?|no such table:) ['"`]?([\w@./:-]*\w)/i,
+  /(?:cannot load such file --|failed opening required|undefined:|undefined reference to|unresolved import|cannot find symbol:?|no such table:) ['"`]?([\w@./:-]*\w)/i,
   /(?:cannot|can't|could not|couldn't|unable to|failed to) (?:find|load|open|read|resolve|locate|import|stat)(?: (?:the|a|file|module|package|url|import|name|entry for package|required))*:? ['"`]?((?:[\w@.-]*[./_][\w@./-]*\w|\w+(?=['"`])))/i,
   /['"`]?([\w@.-]*[./][\w@./-]*\w)['"`]?:? (?:is not a directory|(?:file |was )?not found|does not exist|is missing|cannot open)/i,
   /\b(?:missing|no such [a-z ]{0,20}?(?:file|directory)(?: as)?):? ['"`]?([\w@.-]*[./][\w@./-]*\w)/i,
@@ -27,6 +27,7 @@ export const tellingLines = (output: string): string[] =>
     .filter(
       (line) =>
         hintsAtError(line) ||
+        hasTag(line, 'clash') ||
         (/^\W*(?:at|-->) .*:\d/.test(line) && filesIn([line]).length > 0) ||
         /^(?:\W*File "|not ok|\S+\.\w+:\d+)|missing|is not|undefined|Can't|ouldn't|\bno \S+ (?:file )?found/.test(line),
     )
@@ -113,7 +114,7 @@ export const writtenIn = (output: string): string[] =>
     .slice(0, MAX_NAMES)
 
 const WAITS =
-  /watching for|waiting for (?:file )?changes|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port |(?:localhost|\.[01]):\d)|ready in \d|Local: +http|did not exit/i
+  /watching for|(?:waiting for|restarting on) (?:file )?changes?|watch mode|watch usage|press \S+ to|CONTROL-C|ctrl[-+ ]c|listening (?:on|at)|(?:server|running|serving|started)\b.{0,40}(?:https?:\/\/|port |(?:localhost|\.[01]):\d)|ready in \d|Local: +http|did not exit/i
 const PROMPTS =
   /^:$|\(END\)$|--More--|[[(]y(?:es)?\/no?[\])]\??:?$|\(y\)$|\[y\]es|password.*:$|^\? |\?$|^\w*>+$|^\(\w+\)$/i
 /** "Port [5432]:" and "Overwrite (y/n/a):", but not "Epoch [3/10]:" or "Traceback (most recent call last):". */

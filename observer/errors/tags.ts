@@ -38,8 +38,6 @@ export function patternsOf(tag: ErrorTag): RegExp[] {
 export const hasTag = (line: string, ...tags: ErrorTag[]): boolean =>
   tags.some((tag) => patternsOf(tag).some((pattern) => pattern.test(line)))
 
-export const tagsOf = (line: string): ErrorTag[] => ERROR_TAGS.filter((tag) => hasTag(line, tag))
-
 /** What a line names: `status` for "read-only variable: status" and the tag `reserved-variable`. */
 export const subjectIn = (line: string, tag: ErrorTag): string | undefined =>
   patternsOf(tag)

@@ -3,7 +3,7 @@
 import { posix } from 'node:path'
 import { readCall } from '../../commands/call.js'
 import { formsOf, hasOtherSubcommand, takesOptionsAsText } from '../../commands/command-patterns.js'
-import { gitOf, onlyLists } from '../../commands/git.js'
+import { aborts, gitOf, onlyLists } from '../../commands/git.js'
 import { readOptions, valuesOf } from '../../commands/options.js'
 import { hasTrait, isSameProgram, rivalsOf, spellingsOf } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
@@ -26,7 +26,7 @@ function isBanned(command: ShellCommand, ban: Ban): boolean {
   if (program ? !isSameProgram(program, command.program) : takesOptionsAsText(command)) return false
   const git = gitOf(command)
   // "Never use git stash" is about stashing, and "never rebase" leaves a way out of one.
-  if (git && words.join(' ') === git.verb && (onlyLists(git) || git.options.has('--abort'))) return false
+  if (git && words.join(' ') === git.verb && (onlyLists(git) || aborts(git))) return false
   if (words[0] && hasOtherSubcommand(command, words[0])) return false
   const options = git?.options ?? readOptions(command.argv)
   const operands = [...(git ? [git.verb] : []), ...valuesOf(options.operands)]

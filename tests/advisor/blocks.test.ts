@@ -256,7 +256,7 @@ test.each([
 
 test('a block that names no step is blamed on the one without which its line then passed', async () => {
   const past = history()
-  past.fails('git add -A && git commit -m a', blocked('Stage files by name.'))
+  past.fails('git add -A && git commit -m a', blocked('See CONTRIBUTING, section 7.'))
   past.works('git add cart.py && git commit -m a', { output: '[main 1a2b3c4] a\n 1 file changed' })
   past.nextSession()
   expect(await past.assess('git add -A; git status')).toMatchObject({
@@ -264,4 +264,16 @@ test('a block that names no step is blamed on the one without which its line the
     patterns: [{ remedy: 'git add cart.py' }],
   })
   expect(await past.level('git add tax.py && git commit -m b')).toBe('LOW')
+})
+
+test('a block of staging everything covers each way to do so, and shows what worked', async () => {
+  const past = history()
+  past.fails('git add -A && git commit -m a', blocked('Stage files by name.'))
+  past.works('git add cart.py && git commit -m a', { output: '[main 1a2b3c4] a\n 1 file changed' })
+  past.nextSession()
+  expect(await past.assess('git add . && git status')).toMatchObject({
+    pause: true,
+    patterns: [{ remedy: 'git add cart.py' }],
+  })
+  expect([await past.level('git add ./a.md .gitignore'), await past.level('git add -A docs')]).toEqual(['LOW', 'LOW'])
 })

@@ -47,6 +47,76 @@ const COMMITTED = '[main 1a2b3c4] Add tax\n 1 file changed'
 
 /** What is taught, the files, and what becomes of each later call. */
 const CURES = {
+  'a variable that had the wrong value': [
+    [
+      'CGO_ENABLED=0 go test ./native',
+      'native/n_test.go:5:30: undefined: Two\nFAIL\tshop/native [build failed]',
+      ['CGO_ENABLED=1 go test ./native', 'ok  \tshop/native\t0.1s'],
+    ],
+    {},
+    { 'CGO_ENABLED=0 go test -v ./native': 'CGO_ENABLED=1 go test -v ./native', 'go test ./native': 'pass' },
+  ],
+  'an option for files that clash, only where they are loaded together': [
+    [
+      'mypy services',
+      'services/mail/utils.py: error: Duplicate module named "utils" (also at "services/tax/utils.py")\nFound 1 error in 1 file (errors prevented further checking)',
+      ['mypy --explicit-package-bases services', 'Success: no issues found in 2 source files'],
+    ],
+    { 'services/mail/utils.py': '', 'services/tax/utils.py': '' },
+    {
+      'mypy --strict services/': 'mypy --explicit-package-bases --strict services/',
+      'mypy services/mail/utils.py': 'pass',
+      'mypy services/mail': 'pass',
+    },
+  ],
+  "what one folder's setup file needs, for that folder alone": [
+    [
+      'uv run pytest tests/pay/test_a.py',
+      "ImportError while loading conftest '/work/shop/tests/pay/conftest.py'.\ntests/pay/conftest.py:2: in <module>\nE   KeyError: 'PAY_MODE'",
+      ['uv run --env-file .env.test pytest tests/pay/test_a.py', PYTEST_OK],
+    ],
+    { '.env.test': '', 'tests/pay/conftest.py': 'PAY_MODE', 'tests/pay/test_a.py': '', 'tests/test_money.py': '' },
+    {
+      'uv sync && uv run pytest tests/pay': 'uv sync && uv run --env-file .env.test pytest tests/pay',
+      'uv run pytest tests/test_money.py': 'pass',
+    },
+  ],
+  "a package's path in a filter, for the other packages": [
+    [
+      'pnpm --filter packages/api test | tail',
+      'No projects matched the filters in "/work/shop"',
+      ['pnpm --filter ./packages/api test', 'Tests  1 passed (1)'],
+    ],
+    { 'packages/api/package.json': '', 'packages/core/package.json': '' },
+    {
+      'pnpm --filter packages/core build': 'pnpm --filter ./packages/core build',
+      'pnpm --filter core test': 'pass',
+      'pnpm -C packages/core build': 'pass',
+    },
+  ],
+  'a task that ends, behind any subcommand': [
+    [
+      'deno task test',
+      `${TIMEOUT}\nWatcher Test finished. Restarting on file change...`,
+      ['deno task test:ci', 'ok | 3 passed | 0 failed (139ms)'],
+    ],
+    {},
+    {
+      'deno task test a_test.ts': 'pause',
+      'deno test a_test.ts': 'pass',
+      'deno task lint': 'pass',
+    },
+  ],
+  'an autoloader that has to be made first': [
+    [
+      'phpunit --filter Cart',
+      "Error in bootstrap script: Error:\nFailed opening required '/work/shop/vendor/autoload.php' (include_path='.')",
+      'composer dump-autoload',
+      ['phpunit --filter Cart', 'OK (1 test, 1 assertion)'],
+    ],
+    { 'composer.json': '' },
+    { 'phpunit --testsuite Unit': 'composer dump-autoload && phpunit --testsuite Unit' },
+  ],
   'a type checker that ignores its settings when it is given files': [
     [
       'npx tsc --noEmit src/cart.tsx',
@@ -1803,4 +1873,26 @@ test('each wrong value of an option is learned, however the option is spelt', as
   expect(await answer(past, 'npx eslint --format=compact a.js')).toBe('npx eslint --format=stylish a.js')
   expect(await answer(past, 'npx eslint -f unix a.js')).not.toBe('pass')
   expect(await answer(past, 'npx eslint -f json unix')).toBe('pass')
+})
+
+test.each([
+  [
+    ['rake test', "Don't know how to build task 'test'", ['rake spec:unit', '4 examples, 0 failures']],
+    'rake test',
+    'rake -T test',
+  ],
+  [
+    ['git commit --amend', TIMEOUT, ['git commit --amend --no-edit', COMMITTED]],
+    'git commit -a --amend',
+    'git commit --amend -C HEAD',
+  ],
+  [
+    ['bash a.bats', 'a.bats: line 1: @test: command not found', ['bats a.bats', '1..1\nok 1 a']],
+    'bash a.bats',
+    'bash -c "bats a.bats"',
+  ],
+])('after %j, `%s` is stopped and `%s` is not', async (lesson, repeat, lookalike) => {
+  const past = taught(lesson)
+  expect(await answer(past, repeat)).not.toBe('pass')
+  expect(await answer(past, lookalike)).toBe('pass')
 })

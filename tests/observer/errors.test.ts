@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ERROR_TAGS, subjectIn, tagsOf } from '../../observer/errors/index.js'
+import { ERROR_TAGS, hasTag, subjectIn } from '../../observer/errors/index.js'
 import { openingError, showsWaiting } from '../../observer/errors/lacks.js'
 import { patternsOf, WORDINGS } from '../../observer/errors/tags.js'
 
@@ -9,6 +9,7 @@ test.each(ERROR_TAGS)('each wording of %s matches its samples', (tag) => {
 })
 
 test('a line has all of its tags, and names its subject', () => {
+  const tagsOf = (line) => ERROR_TAGS.filter((tag) => hasTag(line, tag))
   expect(tagsOf('npm error Missing script: "test"')).toEqual(['unknown-command', 'missing-script', 'crash'])
   expect(tagsOf('Switched to branch cart')).toEqual([])
   expect(subjectIn('zsh:1: read-only variable: status', 'reserved-variable')).toBe('status')

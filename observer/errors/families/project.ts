@@ -34,6 +34,8 @@ export const project = {
     ],
     [/Cannot connect to the Docker daemon|Unable to locate a Java Runtime/i, 'Unable to locate a Java Runtime.'],
   ],
+  // Two files are each in order, and cannot be loaded together.
+  clash: [[/duplicate module|import file mismatch/i, 'error: Duplicate module named "utils"']],
   // The project wants another package manager or its virtual environment.
   'wrong-installer': [
     [

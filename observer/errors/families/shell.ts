@@ -51,6 +51,12 @@ export const shell = {
     ],
     [/\bpip(?:es|ing|ed commands)(?: \S+){0,3} (?:is|are) (?:not|blocked|forbidden)/i, 'Pipes are not allowed'],
   ],
+  'against-staging-all': [
+    [
+      /git add (?:-A|--all|\.)(?![\w/])|\b(?:stage|add) .{0,20}\b(?:by name|specific|explicit|individual)/i,
+      'Stage files by name',
+    ],
+  ],
   'names-pipe': [[/\bpip(?:e[sd]?|ing)\b|\| ?(?:head|tail|grep)\b/i, 'Never pipe tests through head']],
   'against-substitution': [[/command substitution|shell expansion/i, 'Command substitution is not allowed']],
   'against-chains': [

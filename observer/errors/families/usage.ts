@@ -12,6 +12,7 @@ export const usage = {
     [/flag provided but not defined: <name>/i, 'flag provided but not defined: -e'],
     [/(?:^|\s)(-[\w-]+): (?:invalid|unknown) (?:option|primary)/i, 'find: -printf: unknown primary'],
     [/argument ['"`‘](-[\w-]+)['"`’] which wasn/i, "Found argument '--all' which wasn't expected"],
+    [/^The (?:option )?"(-[\w-]+)" (?:option )?does not exist/, 'The option "--no-update" does not exist'],
     [/^Option <name> (?:was|has been) (?:replaced|removed)/i, 'Option "a" was replaced by "b".'],
   ],
   'unknown-field': [[/^Unknown (?:\w+ )?field:? <name>$/i, 'Unknown JSON field: "merged"']],
