@@ -215,4 +215,6 @@ export function mayNameRevisions({ options }: GitCommand, words: string[]): stri
 
 /** `git add -A` and `git add .`. */
 export const stagesAll = (git?: GitCommand): boolean =>
-  git?.verb === 'add' && (git.operands.length ? git.operands.includes('.') : git.options.has('-A', '--all'))
+  git?.verb === 'add' &&
+  !git.options.has('-n', '--dry-run', '-p', '--patch', '-i', '-N') &&
+  (git.operands.length ? git.operands.includes('.') : git.options.has('-A', '--all'))

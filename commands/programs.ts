@@ -43,6 +43,10 @@ const TRAITS = {
   trimsOutput: 'head tail',
   printsWords: 'echo printf',
   nodePackages: 'npm pnpm yarn bun',
+  // `tsc a.ts` does not read tsconfig.json.
+  ignoresSettingsForFiles: 'tsc tsgo vue-tsc',
+  // With one of these, a project need have no Makefile.
+  buildsWithoutMake: 'cmake ninja meson',
   // `make -f ci.mk`
   fNamesManifest: 'make mvn docker docker-compose',
   // `cargo nextest` is unknown until it is installed.

@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { diffArrays } from 'diff'
-import { checksRunBy } from './checks.js'
+import { checksRunBy, takesManyTasks } from './checks.js'
 import { installs } from './effects/installs.js'
 import {
   acceptsResults,
@@ -18,7 +18,7 @@ import {
   plainWords,
 } from './harmless.js'
 import { unlaunched } from './launchers.js'
-import { worksOnDatabase } from './needs.js'
+import { hasUnlikeJobs, worksOnDatabase } from './needs.js'
 import { isOption, valuesOf } from './options.js'
 import { assignmentsOf } from './outreach.js'
 import { folderOf, isScratch } from './places.js'
@@ -29,7 +29,7 @@ import { hasStepTrait } from './step-traits.js'
 const NAMES_DATABASE = /(?:^|_|PG)(?:DB|DATABASE|SCHEMA|ENV|ENVIRONMENT|URL|URI|DSN)(?:_|$)/
 /** Where a project installs its programs. Any other `bin` of a project holds its scripts: `envs/prod/bin/deploy`. */
 const ENVIRONMENT = /(?:^|\/)(?:[\w.-]*venv[\w.-]*|\.?env|node_modules|vendor)\/\.?(?:bin|Scripts)\/[^/]+$/
-const WRITES_TO = /^-o$|^--(?:[\w-]*-)?(?:out(?:put)?(?:-?(?:dir|file))?|\w*xml|basetemp|\w*junit[\w-]*)$/i
+const WRITES_TO = /^--(?:[\w-]*-)?(?:out(?:put)?(?:-?(?:dir|file))?|\w*xml|basetemp|\w*junit[\w-]*)$/i
 const AGREED_BY_RIVALS = /^(?:-[DE]|--(?:save-)?(?:dev|exact)|--frozen-lockfile|--dry-run)$/
 
 /** The program that does the work and its words: `a.py -x` for `uv run python a.py -x` and for `./a.py -x`. */
@@ -114,9 +114,17 @@ function handsOptionToRival(before: ShellCommand, after: ShellCommand): boolean 
 /** The places that a check's options tell it to write to: `-o bin/app`, `--junitxml=a.xml`, `--cov-report=xml:out/a.xml`. */
 function placesWritten(command: ShellCommand, cwd?: string): string[] {
   const words = valuesOf(unlaunched(command).args).flatMap((word) => (isOption(word) ? word.split(/=(.*)/s, 2) : word))
+  // `mvn -o` works offline, and `pytest -o` sets an option.
+  const oNamesOutput =
+    checksRunBy(command).some(({ kind }) => kind === 'build') && !takesManyTasks(plainProgram(command.program))
   return words.flatMap((word, at) => {
     const option = words[at - 1] ?? ''
-    const place = WRITES_TO.test(option) ? word : option.endsWith('report') ? word.split(':')[1] : undefined
+    const place =
+      WRITES_TO.test(option) || (option === '-o' && oNamesOutput)
+        ? word
+        : option.endsWith('report')
+          ? word.split(':')[1]
+          : undefined
     return place && !isOption(place) ? posix.resolve('/', folderOf(command, cwd), place) : []
   })
 }
@@ -148,7 +156,11 @@ function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boo
   const verbOf = ({ words }: typeof old) => /^[a-z][\w:-]*$/.exec(words[0] ?? '')?.[0]
   // `bin/build --target staging` may build anything, so it keeps its words.
   const builds = checksRunBy(after).some(({ kind }) => kind === 'build' || kind === 'mixed')
-  const losesWords = builds && old.program === now.program && !old.words.every((word) => now.words.includes(word))
+  const losesWords =
+    builds &&
+    !hasUnlikeJobs(plainProgram(after.program)) &&
+    old.program === now.program &&
+    !old.words.every((word) => now.words.includes(word))
   const isOtherWork = now.program.startsWith('script ') && (verbOf(old) !== verbOf(now) || losesWords)
   return (onlyChecks(bare) && !isOtherWork && checksTheSame(before, after, cwd)) || writesTheSame(before, after, cwd)
 }

@@ -5,7 +5,7 @@ import { followingOption, isServer } from '../../commands/hangs.js'
 import { isSettingsFile, jobOf, settingsOf } from '../../commands/needs.js'
 import { hasTrait } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
-import { hasTag, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
+import { hasTag, hookSpeaksOf, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import {
   asksConsent,
   couldNotStart,
@@ -53,7 +53,7 @@ export function hasStyle(style: Attempt['style'], message: string, { steps }: Pa
   if (style === 'files')
     return operandsOf(jobOf(command)).some((word) => isFile(word) && !isSettingsFile(baseName(word)))
   const isFed = ({ pipedFrom }: ShellCommand): boolean => pipedFrom === command || (!!pipedFrom && isFed(pipedFrom))
-  const isNamed = ({ program }: ShellCommand) => hasTrait(program, 'trimsOutput') || mentions(message, program)
+  const isNamed = ({ program }: ShellCommand) => hasTrait(program, 'trimsOutput') || hookSpeaksOf(message, program)
   return steps.some((next) => isFed(next.command) && isNamed(next.command))
 }
 
@@ -62,7 +62,7 @@ function suspectStyle(state: Attempt['state'], error: string, parsed: ParsedCall
   const isSuspect = {
     cd: state === 'stopped' && hasTag(error, 'against-cd'),
     pipe: state === 'stopped' && hasTag(error, 'names-pipe'),
-    files: state === 'red' && checkKinds(step).includes('types'),
+    files: state === 'red' && hasTrait(jobOf(step.command).program, 'ignoresSettingsForFiles'),
   }
   return (['cd', 'pipe', 'files'] as const).find((style) => isSuspect[style] && hasStyle(style, error, parsed, step))
 }

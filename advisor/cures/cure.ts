@@ -14,8 +14,8 @@ export type Edit =
   | { type: 'respell'; from: string; to: string }
   // `--json title` at the end
   | { type: 'append'; words: string[] }
-  // `PYTHONPATH=src` in front, or in the place of what it `was`
-  | { type: 'variable'; text: string; was?: string }
+  // `PYTHONPATH=src` in front
+  | { type: 'variable'; text: string }
   // `source .venv/bin/activate &&` in front
   | { type: 'setup'; text: string }
   // `make fixtures &&` in front

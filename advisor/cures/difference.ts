@@ -59,10 +59,7 @@ function surroundings({ exported }: Failed, before: TypedStep, after: TypedStep)
   const variables = gained.filter((text) => isAssignment(text) && !isIncidentalVariable(optionName(text)))
   return [
     ...(setup ? [{ type: 'setup', text: setup } as const] : []),
-    ...variables.map((text): Edit => {
-      const was = before.variables.find((old) => optionName(old) === optionName(text))
-      return { type: 'variable', text, ...(was && { was }) }
-    }),
+    ...variables.map((text) => ({ type: 'variable', text }) as const),
   ]
 }
 

@@ -42,8 +42,6 @@ export function hasCure(edit: Edit, parsed: ParsedCall, step: Step, failedOn: st
   if (edit.type === 'folder') return leadsTo(given, edit.route)
   if (edit.type === 'setup') return isActivated(parsed, step)
   if (edit.type === 'first') return false
-  // `CGO_ENABLED=0` was the fault, and a step without it has none.
-  if (edit.type === 'variable' && edit.was) return !given.includes(edit.was.replace(/["']/g, ''))
   // `python3.12` is the job's `python` too.
   if (!onlyAdds(edit))
     return (

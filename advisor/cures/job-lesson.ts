@@ -39,6 +39,7 @@ import {
   renamesValue,
   stopsWaiting,
   surrounds,
+  variablesIn,
   wordsAdded,
   wordsGone,
 } from './edits.js'
@@ -121,6 +122,9 @@ function teachesJob(learned: LearnedState, failed: Failed, parsed: ParsedCall, p
   const { attempt } = failed
   const [blamed] = lessonsOf(learned, failed)
   if (pair.convention) return true
+  // `CGO_ENABLED=1` for `CGO_ENABLED=0` says nothing of a step without that variable. A search path is needed either way.
+  const given = attempt.typed?.variables.map(optionName) ?? []
+  if (variablesIn(edits).some((name) => given.includes(name) && !name.endsWith('PATH'))) return false
   if (!edits.length && !isExample(failed, pair)) return false
   if ((blamed && isCoveredBy(blamed, attempt, edits)) || isFaint(attempt, edits)) return false
   // Where commits have passed the hook before, the code is mostly in order without its formatter.

@@ -141,9 +141,7 @@ function putBeforeStaging(site: Site, text: string): Splice[] | undefined {
   return staging && placed && putFirst({ ...site, step: staging, placed }, text)
 }
 
-function setVariable({ placed, parsed, step }: Site, { text, was }: Edit & { type: 'variable' }): Splice[] | undefined {
-  const wrong = placed.assignments.find((word) => word.text === was)
-  if (wrong) return [overwrite(wrong, text)]
+function setVariable({ placed, parsed, step }: Site, text: string): Splice[] | undefined {
   const name = optionName(text)
   const set = withVariable(name, text.slice(name.length + 1), parsed.call.tool)
   // PowerShell sets it in a statement of its own, which cannot stand inside a chain.
@@ -208,7 +206,7 @@ export function splicesOf(edit: Edit, site: Site): Splice[] | undefined {
     case 'append':
       return append(site, edit.words)
     case 'variable':
-      return setVariable(site, edit)
+      return setVariable(site, edit.text)
     case 'setup':
     case 'first':
       if (site.step !== (site.along[0] ?? site.step)) return []

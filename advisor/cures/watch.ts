@@ -104,7 +104,8 @@ function settleStep(learned: LearnedState, failed: Failed, observation: Observat
     return undefined
   }
   const { recovery } = pair
-  const meant = pair.differs ? undefined : blameStepLeftOut(learned, failed, lessons[0], parsed)
+  // Where more happened than a look around, it may be that which lifted the block.
+  const meant = pair.differs || failed.tries ? undefined : blameStepLeftOut(learned, failed, lessons[0], parsed)
   const example = meant && plainerThan(meant.part.value, parsed)
   if (meant && example) noteRemedy(learned, meant, { text: example }, observation)
   if (pair.byItself && !meant && !failed.inherited && !isDoubtful(failed) && !observation.origin)

@@ -49,7 +49,7 @@ export const hookSpeaksOf = (message: string, name: string): boolean =>
   )
 
 /** What may stand before a name without narrowing it. "No in-place sed" and "external curl" are about some uses. */
-const LEADS_UP = /(?:^|[.:!,/(] ?|\b(?:bare|raw|plain|no|n?or|and) )$/
+const LEADS_UP = /(?:^|[^\w -] ?|\b(?:bare|raw|plain|no|n?or|and|over|of|blocked) )$/
 /** What may follow it: the next name in "cat/head", or what it is always for, as in "sleep to poll". */
 const GOES_ON = /^(?:\/\w| to (?:read|view|search|find|list|poll|wait)\b)/
 
@@ -59,7 +59,9 @@ export const hookSpeaksOfAll = (message: string, name: string): boolean =>
   around(message.toLowerCase(), name).some(
     // In "cat: secret files are off limits", the name only says who is addressed.
     ([before, after]) =>
-      (LEADS_UP.test(before) || AGAINST.test(before)) && (ENDS.test(after) || GOES_ON.test(after)) && after[0] !== ':',
+      (LEADS_UP.test(before) || AGAINST.test(before)) &&
+      (ENDS.test(after) || GOES_ON.test(after)) &&
+      !/^: (?!use|prefer|try)/.test(after),
   )
 
 const LISTED = /^(?:(?:, ?|\/)\w+)*(?:,? (?:and|n?or) |, ?|\/)$/

@@ -1,5 +1,4 @@
 import { Fault } from '../../toolcall/fault.js'
-import { proseIn } from '../wording/markdown.js'
 
 const START = '<!-- advisor rules: start -->'
 const END = '<!-- advisor rules: end -->'
@@ -26,8 +25,9 @@ function blockIn(text: string): { start: number; end: number } | 'none' | 'broke
 export function rulesIn(text: string): string[] {
   const block = blockIn(text)
   if (typeof block === 'string') return []
-  const items = proseIn(text.slice(block.start, block.end)).filter(({ isItem }) => isItem)
-  return items.map(({ source }) => source.replace(/\n */g, ' '))
+  // A formatter may have wrapped one.
+  const unwrapped = text.slice(block.start, block.end).replace(/\r?\n +(?=[^\s*-])/g, ' ')
+  return [...unwrapped.matchAll(/^[-*] (.+)$/gm)].map(([, rule = '']) => rule.trim())
 }
 
 /** The rest of the file, each line where it was. The person chose to have the block's rules read, and not enforced. */

@@ -45,34 +45,15 @@ export function plainLine(source: string): string {
     .trim()
 }
 
-function parsed(text: string): { lines: string[]; tokens: Token[] } {
+export function blocksIn(text: string): Block[] {
   const source = text
     .replace(/\r\n?/g, '\n')
     .replace(/^\uFEFF/, '')
     .replace(/\p{Zs}/gu, ' ')
     .replace(HIDDEN, (hidden) => hidden.replace(/[^\n]+/g, ''))
     .normalize()
-  const tokens: Token[] = []
+  const [lines, tokens, blocks] = [source.split('\n'), [] as Token[], [] as Block[]]
   markdown().block.parse(source, markdown(), {}, tokens)
-  return { lines: source.split('\n'), tokens }
-}
-
-/** Each paragraph, heading, list item and row of a table as it is written, apart from code and quotations. */
-export function proseIn(text: string): { source: string; isItem: boolean }[] {
-  const { lines, tokens } = parsed(text)
-  let quotes = 0
-  return tokens.flatMap(({ type, nesting, map }, at) => {
-    if (type.startsWith('blockquote')) quotes += nesting
-    if (quotes) return []
-    if (type === 'tr_open') return { source: lines[map?.[0] ?? 0] ?? '', isItem: false }
-    const isItem = tokens[at - 1]?.type === 'list_item_open'
-    return type === 'paragraph_open' || type === 'heading_open' ? { source: tokens[at + 1]?.content ?? '', isItem } : []
-  })
-}
-
-export function blocksIn(text: string): Block[] {
-  const { lines, tokens } = parsed(text)
-  const blocks: Block[] = []
   let depth = 0
   for (const [at, { type, map, content, nesting }] of tokens.entries()) {
     if (type.startsWith('list_item')) depth += nesting

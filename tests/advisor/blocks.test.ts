@@ -55,6 +55,20 @@ const BLOCKS = [
     [edit('/work/shop/src/api.gen.ts', 'c')],
     [edit('/work/shop/src/schema.ts')],
   ]),
+  ...['Please use rg over grep.', 'Blocked grep. Use rg.', '❌ grep — use rg', 'grep: use rg instead'].map((words) => [
+    'grep -rn a src',
+    words,
+    ['grep b c.ts'],
+    ['rg a'],
+  ]),
+  [
+    edit('/work/shop/dist/a.js'),
+    'Blocked write to dist/. These files are generated.',
+    [edit('/work/shop/dist/b.js')],
+    [edit('/work/shop/a.ts')],
+  ],
+  ['git add -A && git commit -m a', 'Add an explicit ticket to the message.', [], ['git add .']],
+  ['git add .', 'Stage files by name.', ['git add --all'], ['git add -n .', 'git add -p .']],
   ['rm -rf build', 'Dangerous rm command detected. Use trash instead.', [], ['rm a.tmp']],
   ['sed -i s/a/b/ a.ts', 'No in-place sed. Use the Edit tool.', [], ['sed -n 1,20p a.ts']],
   ['echo a > b.txt', 'Use the Write tool, not echo/cat redirection.', [], ['make; echo $?']],
@@ -130,7 +144,7 @@ test.each([
   ],
   [
     'npm test 2>&1 | tail',
-    'Do not pipe test output through tail.',
+    'Do not pipe test output through tail. Use tee to keep a log.',
     'npm test',
     ['npm test -- cart | head', 'npm test | grep FAIL | tail'],
     ['npm test', 'npm ls | head', 'npm test | tee /tmp/test.log'],
@@ -276,4 +290,13 @@ test('a block of staging everything covers each way to do so, and shows what wor
     patterns: [{ remedy: 'git add cart.py' }],
   })
   expect([await past.level('git add ./a.md .gitignore'), await past.level('git add -A docs')]).toEqual(['LOW', 'LOW'])
+})
+
+test('a block that other work has lifted is blamed on no step that was left out', async () => {
+  const past = history()
+  past.fails('git add a.py && git commit -m a', blocked('Tests must pass before committing.'))
+  past.works('pytest', { output: '2 passed in 0.05s' })
+  past.works('git add a.py test_a.py && git commit -m a', { output: '[main 1a2b3c4] a\n 1 file changed' })
+  past.nextSession()
+  expect(await past.level('git add a.py')).toBe('LOW')
 })

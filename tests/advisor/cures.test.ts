@@ -47,14 +47,28 @@ const COMMITTED = '[main 1a2b3c4] Add tax\n 1 file changed'
 
 /** What is taught, the files, and what becomes of each later call. */
 const CURES = {
-  'a variable that had the wrong value': [
+  'a search path, also where it had another value': [
+    [
+      'PYTHONPATH=. pytest',
+      "E   ModuleNotFoundError: No module named 'shop'\n1 error in 0.1s",
+      ['PYTHONPATH=src pytest', PYTEST_OK],
+    ],
+    { 'src/shop/__init__.py': '' },
+    { pytest: 'PYTHONPATH=src pytest' },
+  ],
+  'the folder of a Makefile, after another build has run': [
+    ['make', 'make: *** No targets specified and no makefile found.  Stop.', 'npm run build', 'cd native && make'],
+    { 'native/Makefile': '' },
+    { make: 'cd native && make' },
+  ],
+  'nothing of other steps from a variable that had the wrong value': [
     [
       'CGO_ENABLED=0 go test ./native',
       'native/n_test.go:5:30: undefined: Two\nFAIL\tshop/native [build failed]',
       ['CGO_ENABLED=1 go test ./native', 'ok  \tshop/native\t0.1s'],
     ],
     {},
-    { 'CGO_ENABLED=0 go test -v ./native': 'CGO_ENABLED=1 go test -v ./native', 'go test ./native': 'pass' },
+    { 'CGO_ENABLED=0 go test -v ./native': 'pass', 'go test ./native': 'pass' },
   ],
   'an option for files that clash, only where they are loaded together': [
     [
@@ -1896,3 +1910,15 @@ test.each([
   expect(await answer(past, repeat)).not.toBe('pass')
   expect(await answer(past, lookalike)).toBe('pass')
 })
+
+test.each([
+  ['mypy a.py', 'a.py:3: error: Incompatible types  [assignment]\nFound 1 error in 1 file', 'mypy', 'mypy b.py'],
+  [
+    'npx tsc --noEmit a.ts',
+    "a.ts(1,7): error TS2322: Type 'string' is not assignable.",
+    'mypy .',
+    'npx tsc --noEmit b.ts',
+  ],
+])('what `%s` found (%j) is not cured by `%s`', async (failed, error, worked, next) =>
+  expect(await answer(taught([failed, error, worked]), next)).toBe('pass'),
+)

@@ -17,9 +17,11 @@ describe('reading a message', () => {
 
   it.each([
     ['All tests pass.', 'tests'],
-    ['All tests\npass.', 'tests'],
+    ['The rounding is mended, the cart has its new total, and all tests\npass.', 'tests'],
+    ['Fixed the failing import\nall tests pass', 'tests'],
+    ['No type errors\nall tests pass', 'types tests'],
+    ['> run the tests\nAll tests pass.', 'tests'],
     ['I could not confirm that\nall tests pass.', ''],
-    ['It printed:\n\n    All tests pass.', ''],
     ['- [ ] make sure that\n  all tests pass', ''],
     ['Not committed yet\nAll tests pass', 'tests'],
     ['docs: not done\ntests: all passing', 'tests'],

@@ -53,7 +53,7 @@ export const shell = {
   ],
   'against-staging-all': [
     [
-      /git add (?:-A|--all|\.)(?![\w/])|\b(?:stage|add) .{0,20}\b(?:by name|specific|explicit|individual)/i,
+      /git add (?:-A|--all|\.)(?![\w/])|\b(?:stage|add) (?:(?:specific|individual) files|(?:\w+ )?files (?:by name|explicitly|individually))/i,
       'Stage files by name',
     ],
   ],
