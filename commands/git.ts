@@ -216,5 +216,5 @@ export function mayNameRevisions({ options }: GitCommand, words: string[]): stri
 /** `git add -A` and `git add .`. */
 export const stagesAll = (git?: GitCommand): boolean =>
   git?.verb === 'add' &&
-  !git.options.has('-n', '--dry-run', '-p', '--patch', '-i', '-N') &&
+  !git.options.has('-n', '--dry-run', '-p', '--patch', '-i', '--interactive', '-N', '--intent-to-add') &&
   (git.operands.length ? git.operands.includes('.') : git.options.has('-A', '--all'))

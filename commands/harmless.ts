@@ -128,6 +128,9 @@ const HOW_IT_RUNS =
 
 export const isHarmlessVariable = (name: string): boolean => HOW_IT_RUNS.test(name)
 
+/** `PYTHONPATH` says where code is found, but `DB_PATH` names what a step acts on. */
+export const isSearchPath = (name: string): boolean => name.endsWith('PATH') && isHarmlessVariable(name)
+
 /** Options about what is shown, or whether a terminal is waited for. */
 const MANNERS =
   /^--(verbose|quiet|silent|(no-)?colou?r|(no-)?progress|no-pager|no-edit|no-input|non-?interactive|no-interaction|batch-mode)(=\w+)?$/

@@ -45,7 +45,8 @@ const TRAITS = {
   nodePackages: 'npm pnpm yarn bun',
   // `tsc a.ts` does not read tsconfig.json.
   ignoresSettingsForFiles: 'tsc tsgo vue-tsc',
-  // With one of these, a project need have no Makefile.
+  // `make` without a Makefile may stand for a build with one of the next row.
+  readsMakefile: 'make gmake',
   buildsWithoutMake: 'cmake ninja meson',
   // `make -f ci.mk`
   fNamesManifest: 'make mvn docker docker-compose',

@@ -18,7 +18,7 @@ import {
   plainWords,
 } from './harmless.js'
 import { unlaunched } from './launchers.js'
-import { hasUnlikeJobs, worksOnDatabase } from './needs.js'
+import { worksOnDatabase } from './needs.js'
 import { isOption, valuesOf } from './options.js'
 import { assignmentsOf } from './outreach.js'
 import { folderOf, isScratch } from './places.js'
@@ -114,13 +114,12 @@ function handsOptionToRival(before: ShellCommand, after: ShellCommand): boolean 
 /** The places that a check's options tell it to write to: `-o bin/app`, `--junitxml=a.xml`, `--cov-report=xml:out/a.xml`. */
 function placesWritten(command: ShellCommand, cwd?: string): string[] {
   const words = valuesOf(unlaunched(command).args).flatMap((word) => (isOption(word) ? word.split(/=(.*)/s, 2) : word))
-  // `mvn -o` works offline, and `pytest -o` sets an option.
-  const oNamesOutput =
-    checksRunBy(command).some(({ kind }) => kind === 'build') && !takesManyTasks(plainProgram(command.program))
+  // `mvn -o package` works offline, and `pytest -o a=b` sets an option.
+  const isOutput = (word: string) => !word.includes('=') && !takesManyTasks(plainProgram(command.program))
   return words.flatMap((word, at) => {
     const option = words[at - 1] ?? ''
     const place =
-      WRITES_TO.test(option) || (option === '-o' && oNamesOutput)
+      WRITES_TO.test(option) || (option === '-o' && isOutput(word))
         ? word
         : option.endsWith('report')
           ? word.split(':')[1]
@@ -156,11 +155,10 @@ function keepsStep(before: ShellCommand, after: ShellCommand, cwd?: string): boo
   const verbOf = ({ words }: typeof old) => /^[a-z][\w:-]*$/.exec(words[0] ?? '')?.[0]
   // `bin/build --target staging` may build anything, so it keeps its words.
   const builds = checksRunBy(after).some(({ kind }) => kind === 'build' || kind === 'mixed')
-  const losesWords =
-    builds &&
-    !hasUnlikeJobs(plainProgram(after.program)) &&
-    old.program === now.program &&
-    !old.words.every((word) => now.words.includes(word))
+  // Not so the switches of `./gradlew`, which are Gradle's own.
+  const isKept = (word: string) =>
+    now.words.includes(word) || (takesManyTasks(plainProgram(after.program)) && /^--[\w-]+$/.test(word))
+  const losesWords = builds && old.program === now.program && !old.words.every(isKept)
   const isOtherWork = now.program.startsWith('script ') && (verbOf(old) !== verbOf(now) || losesWords)
   return (onlyChecks(bare) && !isOtherWork && checksTheSame(before, after, cwd)) || writesTheSame(before, after, cwd)
 }

@@ -3,6 +3,7 @@
 import { operandsOf, optionsIn, targetsOf } from '../../commands/aims.js'
 import { runsTests, takesManyTasks } from '../../commands/checks.js'
 import { followingOption, isServer } from '../../commands/hangs.js'
+import { isSearchPath } from '../../commands/harmless.js'
 import { namesSetup } from '../../commands/jobs.js'
 import {
   hasUnlikeJobs,
@@ -124,7 +125,7 @@ function teachesJob(learned: LearnedState, failed: Failed, parsed: ParsedCall, p
   if (pair.convention) return true
   // `CGO_ENABLED=1` for `CGO_ENABLED=0` says nothing of a step without that variable. A search path is needed either way.
   const given = attempt.typed?.variables.map(optionName) ?? []
-  if (variablesIn(edits).some((name) => given.includes(name) && !name.endsWith('PATH'))) return false
+  if (variablesIn(edits).some((name) => given.includes(name) && !isSearchPath(name))) return false
   if (!edits.length && !isExample(failed, pair)) return false
   if ((blamed && isCoveredBy(blamed, attempt, edits)) || isFaint(attempt, edits)) return false
   // Where commits have passed the hook before, the code is mostly in order without its formatter.

@@ -4,6 +4,7 @@ import { posix } from 'node:path'
 import { isName, isPathLike, operandsOf, optionsIn, targetsOf } from '../../commands/aims.js'
 import { compiles } from '../../commands/checks.js'
 import { turnsPagerOff } from '../../commands/hangs.js'
+import { isSearchPath } from '../../commands/harmless.js'
 import { picksPackage, testsPickedBy } from '../../commands/jobs.js'
 import { unlaunched } from '../../commands/launchers.js'
 import {
@@ -180,7 +181,7 @@ function changesLookup({ job, state, kind }: Attempt, edits: Edit[], pair?: Pair
   // `--with pyyaml` is an option of `uv run`, which `python -m pytest` has no use for.
   const handed = pair ? valuesOf(unlaunched(pair.step.command).args) : []
   const isOfLauncher = edits.flatMap(wordsAdded).some((word) => isOption(word) && !handed.includes(word))
-  const setsPath = variablesIn(edits).some((variable) => variable.endsWith('PATH'))
+  const setsPath = variablesIn(edits).some(isSearchPath)
   return (isOfLauncher && job.launch !== '') || startsOtherwise(edits) || setsPath
 }
 

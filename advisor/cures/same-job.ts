@@ -4,7 +4,7 @@ import { meaningful, operandsOf, stemOf, targetsOf } from '../../commands/aims.j
 import { installs } from '../../commands/effects/installs.js'
 import { aborts, gitOf } from '../../commands/git.js'
 import { endsByItself } from '../../commands/hangs.js'
-import { isEveryday, type Job, jobOf, onlyAsks } from '../../commands/needs.js'
+import { isEveryday, type Job, jobOf, onlyAsks, runsDeclaredTasks } from '../../commands/needs.js'
 import { isOption } from '../../commands/options.js'
 import { hasTrait, onlyViews } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
@@ -81,7 +81,8 @@ function isOtherProgram({ attempt }: Failed, step: Step): boolean {
   if (onlyViews(step.command) && !hasTrait(job.program, 'views')) return false
   // `rspec`, then `bin/test`. After a missing module, another runner is as likely to be another job.
   const isMissing = attempt.kind === 'missing-program' || isVerbUnknown(attempt)
-  const hasNoTasks = hasTag(error, 'no-project') && hasTrait(now.program, 'buildsWithoutMake')
+  const hasNoTasks =
+    hasTag(error, 'no-project') && hasTrait(job.program, 'readsMakefile') && hasTrait(now.program, 'buildsWithoutMake')
   if ((isMissing || hasNoTasks || state === 'timeout') && checksAlike(attempt, step)) return true
   const [asked = [], given = []] = [job, now].map((one) => [...verbsOf(one), ...aimOf(one)])
   const hasAllWords = asked.length > 1 && asked.every((word) => given.includes(word))
@@ -137,8 +138,7 @@ export function doesSameJob(failed: Failed, step: Step): boolean {
   if (state === 'stopped') return isAskedInstead(failed, step, sharesAim)
   if (takesUp(failed, step) || (tries <= AT_ONCE && runsSameTests(failed, step))) return true
   // `tsc a.ts`, then `npm run typecheck`.
-  if (state === 'red')
-    return attempt.style === 'files' && hasTrait(now.program, 'nodePackages') && checksAlike(attempt, step)
+  if (state === 'red') return attempt.style === 'files' && runsDeclaredTasks(now.program) && checksAlike(attempt, step)
   if (tries <= AT_ONCE && isPutRight([...failed.head, ...failed.words], [...step.head, ...step.words], error))
     return true
   if (now.program !== job.program) return isOtherProgram(failed, step)

@@ -172,7 +172,7 @@ function foldersProtected(parsed: ParsedCall, message: string): FoundPart[] {
   const files = ['*.', ...ofType(parsed, 'edit').map(({ value }) => baseName(value))]
   return message
     .split(/[.,;!] /)
-    .filter((clause) => hasTag(clause, 'protects-file') || !/\b(?:instead|use|edit|create|change|see)\b/i.test(clause))
+    .filter((clause) => hasTag(clause, 'protects-file') || /\b(?:blocked|denied|refused)\b/i.test(clause))
     .filter((clause) => !files.some((file) => clause.includes(file)))
     .flatMap((clause) => foldersNamed(parsed, clause))
 }

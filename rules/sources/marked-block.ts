@@ -1,4 +1,5 @@
 import { Fault } from '../../toolcall/fault.js'
+import { itemsIn } from '../wording/markdown.js'
 
 const START = '<!-- advisor rules: start -->'
 const END = '<!-- advisor rules: end -->'
@@ -24,10 +25,7 @@ function blockIn(text: string): { start: number; end: number } | 'none' | 'broke
 /** The rules in a file's marked block. */
 export function rulesIn(text: string): string[] {
   const block = blockIn(text)
-  if (typeof block === 'string') return []
-  // A formatter may have wrapped one.
-  const unwrapped = text.slice(block.start, block.end).replace(/\r?\n +(?=[^\s*-])/g, ' ')
-  return [...unwrapped.matchAll(/^[-*] (.+)$/gm)].map(([, rule = '']) => rule.trim())
+  return typeof block === 'string' ? [] : itemsIn(text.slice(block.start, block.end))
 }
 
 /** The rest of the file, each line where it was. The person chose to have the block's rules read, and not enforced. */

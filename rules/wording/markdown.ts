@@ -45,15 +45,37 @@ export function plainLine(source: string): string {
     .trim()
 }
 
+function tokensIn(source: string): Token[] {
+  const tokens: Token[] = []
+  markdown().block.parse(source, markdown(), {}, tokens)
+  return tokens
+}
+
+const withoutHidden = (text: string): string => text.replace(HIDDEN, (hidden) => hidden.replace(/[^\n]+/g, ''))
+
+/** The text of each list item as it is written, on one line. */
+export function itemsIn(text: string): string[] {
+  const tokens = tokensIn(withoutHidden(text.replace(/\r\n?/g, '\n')))
+  return tokens
+    .filter(({ type }, at) => type === 'inline' && tokens[at - 2]?.type === 'list_item_open')
+    .map(({ content }) => content.replace(/ *\n\s*/g, ' '))
+}
+
+/** The text with an empty line for each line of a code block. */
+export function withoutCode(text: string): string {
+  const lines = text.split(/\r\n?|\n/)
+  for (const { type, map } of tokensIn(lines.join('\n')))
+    if (map && (type === 'fence' || type === 'code_block')) lines.fill('', ...map)
+  return lines.join('\n')
+}
+
 export function blocksIn(text: string): Block[] {
-  const source = text
+  const plain = text
     .replace(/\r\n?/g, '\n')
     .replace(/^\uFEFF/, '')
     .replace(/\p{Zs}/gu, ' ')
-    .replace(HIDDEN, (hidden) => hidden.replace(/[^\n]+/g, ''))
-    .normalize()
-  const [lines, tokens, blocks] = [source.split('\n'), [] as Token[], [] as Block[]]
-  markdown().block.parse(source, markdown(), {}, tokens)
+  const source = withoutHidden(plain).normalize()
+  const [lines, tokens, blocks] = [source.split('\n'), tokensIn(source), [] as Block[]]
   let depth = 0
   for (const [at, { type, map, content, nesting }] of tokens.entries()) {
     if (type.startsWith('list_item')) depth += nesting

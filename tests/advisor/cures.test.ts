@@ -56,6 +56,34 @@ const CURES = {
     { 'src/shop/__init__.py': '' },
     { pytest: 'PYTHONPATH=src pytest' },
   ],
+  'nothing of other steps from a path that is no search path': [
+    [
+      'DB_PATH=/tmp/x/test.db pytest',
+      'E   sqlite3.OperationalError: unable to open database file\n1 error in 0.1s',
+      ['DB_PATH=data/shop.db pytest', PYTEST_OK],
+    ],
+    { 'data/shop.db': '' },
+    { pytest: 'pass' },
+  ],
+  'the folder of a manifest, after a build with another tool': [
+    [
+      'cargo build',
+      'error: could not find `Cargo.toml` in `/work/shop` or any parent directory',
+      'ninja',
+      'cd rust && cargo build',
+    ],
+    { 'rust/Cargo.toml': '', 'build/build.ninja': '' },
+    { 'cargo build': 'cd rust && cargo build' },
+  ],
+  "a type checker's settings, through a make target": [
+    [
+      'npx tsc --noEmit a.tsx',
+      "a.tsx(1,27): error TS17004: Cannot use JSX unless the '--jsx' flag is provided.",
+      'make typecheck',
+    ],
+    { 'tsconfig.json': '', Makefile: 'typecheck:\n\ttsc', 'b.tsx': '' },
+    { 'npx tsc --noEmit b.tsx': 'pause' },
+  ],
   'the folder of a Makefile, after another build has run': [
     ['make', 'make: *** No targets specified and no makefile found.  Stop.', 'npm run build', 'cd native && make'],
     { 'native/Makefile': '' },

@@ -34,3 +34,16 @@ test('a rule that a formatter has wrapped is not added again', () => {
   const wrapped = withRule('', first).replace('Never run', 'Never\n  run')
   expect(withRule(wrapped, first)).toBe(wrapped)
 })
+
+test.each([
+  ['- Never run `git push\n  --force`.', ['Never run `git push --force`.']],
+  ['- Never run `make deploy`\r\n  *unless* asked.', ['Never run `make deploy` *unless* asked.']],
+  ['- Never run `make deploy`\nunless asked.', ['Never run `make deploy` unless asked.']],
+  ['+ Never use npm.\n\n1. Never use yarn.', ['Never use npm.', 'Never use yarn.']],
+  ['<!--\n- Never use npm.\n-->', []],
+  ['- Never edit cafe\u0301\u00a0menu.md.', ['Never edit cafe\u0301\u00a0menu.md.']],
+])('a block that holds %j has the rules %j, and does not gain them again', (items, rules) => {
+  const text = `<!-- advisor rules: start -->\n## Rules\n\n${items}\n<!-- advisor rules: end -->\n`
+  expect(rulesIn(text)).toEqual(rules)
+  for (const rule of rules) expect(withRule(text, rule)).toBe(text)
+})
