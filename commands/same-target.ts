@@ -115,7 +115,7 @@ function handsOptionToRival(before: ShellCommand, after: ShellCommand): boolean 
 function placesWritten(command: ShellCommand, cwd?: string): string[] {
   const words = valuesOf(unlaunched(command).args).flatMap((word) => (isOption(word) ? word.split(/=(.*)/s, 2) : word))
   // `mvn -o package` works offline, and `pytest -o a=b` sets an option.
-  const isOutput = (word: string) => !word.includes('=') && !takesManyTasks(plainProgram(command.program))
+  const isOutput = (word: string) => !/^\w+=/.test(word) && !takesManyTasks(plainProgram(command.program))
   return words.flatMap((word, at) => {
     const option = words[at - 1] ?? ''
     const place =

@@ -5,7 +5,7 @@ import { followingOption, isServer } from '../../commands/hangs.js'
 import { isSettingsFile, jobOf, settingsOf } from '../../commands/needs.js'
 import { hasTrait } from '../../commands/programs.js'
 import type { ShellCommand } from '../../commands/shell/command.js'
-import { hasTag, hookSpeaksOf, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
+import { hasTag, hookRulesOut, hookSpeaksOf, linesOf, SETUP_TAGS, suggestedWords } from '../../observer/errors/index.js'
 import {
   asksConsent,
   couldNotStart,
@@ -53,7 +53,8 @@ export function hasStyle(style: Attempt['style'], message: string, { steps }: Pa
   if (style === 'files')
     return operandsOf(jobOf(command)).some((word) => isFile(word) && !isSettingsFile(baseName(word)))
   const isFed = ({ pipedFrom }: ShellCommand): boolean => pipedFrom === command || (!!pipedFrom && isFed(pipedFrom))
-  const isNamed = ({ program }: ShellCommand) => hasTrait(program, 'trimsOutput') || hookSpeaksOf(message, program)
+  const isNamed = ({ program }: ShellCommand) =>
+    hasTrait(program, 'trimsOutput') || hookSpeaksOf(message, program) || hookRulesOut(message, program)
   return steps.some((next) => isFed(next.command) && isNamed(next.command))
 }
 

@@ -170,9 +170,11 @@ const foldersNamed = (parsed: ParsedCall, words: string): FoundPart[] =>
 /** `gen` for "files in gen/ are generated". None for "*.gen.ts in src/ are generated" or "It is generated. Edit src/". */
 function foldersProtected(parsed: ParsedCall, message: string): FoundPart[] {
   const files = ['*.', ...ofType(parsed, 'edit').map(({ value }) => baseName(value))]
+  const bars = (clause: string) =>
+    /\b(?:blocked|denied|refused|touch)\b/i.test(clause) && !/\b(?:instead|use|change)\b/i.test(clause)
   return message
     .split(/[.,;!] /)
-    .filter((clause) => hasTag(clause, 'protects-file') || /\b(?:blocked|denied|refused)\b/i.test(clause))
+    .filter((clause) => hasTag(clause, 'protects-file') || bars(clause))
     .filter((clause) => !files.some((file) => clause.includes(file)))
     .flatMap((clause) => foldersNamed(parsed, clause))
 }

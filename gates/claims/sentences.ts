@@ -1,4 +1,5 @@
-import { withoutCode } from '../../rules/index.js'
+// A message is read by lines. To a Markdown parser, "No type errors⏎all tests pass" is one sentence, a line after a
+// quotation is quoted too, and an indented report is code.
 
 /** A report puts its claims first or last. */
 const MAX_END_LENGTH = 10_000
@@ -7,25 +8,38 @@ const MAX_SENTENCE_LENGTH = 600
 /** Quoted lines and boxes that are not ticked, also in a list. */
 const NOT_SAID = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)*(?:>|\[ \])/
 
-/** A line break before a lower-case word. "lint: clean" is a line of a report. */
-const BREAK = / ?\n( *)(?=[a-z])(?!\S+(?: \S+)?:\s)/g
-const UNFINISHED = /(?:[^\n]{59}[\w,`*]|\b(?:that|whether|if|not|the|all|are|is|and|until))$/
-const OPEN_ITEM = /^ *(?:[-*+]|\d+[.)]) .*[\w,:`*]$/
-const RUNS_TO_FULL_STOP = /^[^\n]*[.!?](?:\s|$)/
+/** Indented tildes underline a compiler's error, and "```a``` b" is inline code. */
+const OPENS_FENCE = /^\s*(?:(?:[-*+]|\d+[.)]) +)*(`{3,})[^`]*$|^ {0,3}(~{3,})/
 
-/**
- * Joins the lines of a wrapped sentence. Prose is not read as Markdown, to which "No type errors⏎all tests pass" is one
- * sentence, and a line after a quotation is quoted too.
- */
-const unwrapped = (text: string): string =>
-  text.replace(BREAK, (found, indent: string, at: number) => {
-    const [before, after] = [text.slice(text.lastIndexOf('\n', at - 1) + 1, at), text.slice(at + found.length)]
-    const goesOn = (indent && OPEN_ITEM.test(before)) || (/[\w,`*]$/.test(before) && RUNS_TO_FULL_STOP.test(after))
-    return goesOn || UNFINISHED.test(before.slice(-60)) ? ' ' : found
+/** A line that goes on in lower case may only wrap. "lint: clean" is a line of a report. */
+const MAY_GO_ON = /^ *[a-z](?!\S*(?: \S+)?:\s)/
+const STARTS_WITH_VERB = /^ *(?:pass(?:e[sd])?|succeed(?:s|ed)?|are|is)\b/
+/** The end of a full line, a word that ends no sentence, or a clause that has only begun. */
+const UNFINISHED =
+  /.{59}[\w,`*]$|\b(?:not|the|all|are|is|and)$|\b(?:that|whether|if|until|once|unless|sure)(?: \w+){0,2}$/
+
+function withoutCode(lines: string[]): string[] {
+  let fence = ''
+  return lines.map((line) => {
+    if (fence) {
+      if (line.trim().startsWith(fence) && /^\s*[`~]+\s*$/.test(line)) fence = ''
+      return ''
+    }
+    fence = OPENS_FENCE.exec(line)?.slice(1).join('') ?? ''
+    return fence ? '' : line
   })
+}
+
+function wraps(line: string, next: string): boolean {
+  if (!MAY_GO_ON.test(next) || /^\s*[>#]/.test(line)) return false
+  const isUnderBox = NOT_SAID.test(line) && next.startsWith(' ')
+  return isUnderBox || STARTS_WITH_VERB.test(next) || UNFINISHED.test(line.trimEnd().slice(-60))
+}
 
 const ownLines = (message: string): string[] =>
-  unwrapped(withoutCode(message))
+  withoutCode(message.split(/\r?\n/))
+    .map((line, at, lines) => (wraps(lines[at - 1] ?? '', line) ? ` ${line.trim()}` : `\n${line.trimEnd()}`))
+    .join('')
     .split('\n')
     .filter((line) => !NOT_SAID.test(line))
 

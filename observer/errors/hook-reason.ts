@@ -23,9 +23,6 @@ const ASKS =
   /\b(?:us(?:es?|ing)|prefer(?:s|red)?|requires?|try|only|switch to|(?:managed|run|built) (?:by|with)|manager(?: here)?(?: is)?):? (?:only |the )?$/i
 const IN_ITS_PLACE = /^(?:(?: \S+){0,4} instead\b(?! of)|[ -](?:only|project|workspace|monorepo|repo)\b)/i
 
-/** "Use" asks for the name that follows, and "do not use" does not. */
-const asksForNext = (before: string): boolean => ASKS.test(before) && !AGAINST.test(before)
-
 /** The words before and after each mention of a name. */
 function around(message: string, name: string): [before: string, after: string][] {
   const pieces = message.replace(/(?<!\w)['"`]+|['"`]+(?!\w)/g, '').split(name)
@@ -42,13 +39,13 @@ export const hookRulesOut = (message: string, name: string): boolean =>
 /** Whether they ask for it: `yarn` in "this project uses yarn", but not in "frozen, see yarn status". */
 export const hookAsksFor = (message: string, name: string): boolean =>
   around(message, name).some(
-    ([before, after]) => !/^\w/.test(after) && !/\w$/.test(before) && (asksForNext(before) || IN_ITS_PLACE.test(after)),
+    ([before, after]) => !/^\w/.test(after) && !/\w$/.test(before) && (ASKS.test(before) || IN_ITS_PLACE.test(after)),
   )
 
 /** Whether they bring it up as a word of its own, and not as what to use: `cat` in "read files with Read, not cat/head". */
 export const hookSpeaksOf = (message: string, name: string): boolean =>
   around(message.toLowerCase(), name).some(
-    ([before, after]) => !/^[\w-]|^\.\w/.test(after) && !/[\w.-]$|\.\/$/.test(before) && !asksForNext(before),
+    ([before, after]) => !/^[\w-]|^\.\w/.test(after) && !/[\w.-]$|\.\/$/.test(before) && !ASKS.test(before),
   )
 
 /** What may stand before a name without narrowing it. "No in-place sed" and "external curl" are about some uses. */

@@ -61,14 +61,6 @@ export function itemsIn(text: string): string[] {
     .map(({ content }) => content.replace(/ *\n\s*/g, ' '))
 }
 
-/** The text with an empty line for each line of a code block. */
-export function withoutCode(text: string): string {
-  const lines = text.split(/\r\n?|\n/)
-  for (const { type, map } of tokensIn(lines.join('\n')))
-    if (map && (type === 'fence' || type === 'code_block')) lines.fill('', ...map)
-  return lines.join('\n')
-}
-
 export function blocksIn(text: string): Block[] {
   const plain = text
     .replace(/\r\n?/g, '\n')

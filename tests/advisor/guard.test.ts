@@ -24,6 +24,7 @@ test.each([
   ['./gradlew build -x publish', './gradlew build'],
   ['./gradlew build -m', './gradlew build'],
   ['npx eslint . -o report.json', 'cd web && npx eslint . -o report.json'],
+  ['go build -o out/os=linux/app', 'cd api && go build -o out/os=linux/app'],
   ['ruff check -o a.json', 'ruff check -o b.json'],
   ['bin/ci --target staging', 'bin/ci'],
   ['pytest --junitxml out/a.xml', 'cd api && pytest --junitxml out/a.xml'],

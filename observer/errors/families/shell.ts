@@ -53,7 +53,7 @@ export const shell = {
   ],
   'against-staging-all': [
     [
-      /git add (?:-A|--all|\.)(?![\w/])|\b(?:stage|add) (?:\w+ )?(?:(?:specific|individual) (?:file|path|change)s|(?:file|path|change)s? (?:by name|explicitly|individually))/i,
+      /git add (?:-A|--all|\.)(?![\w/])|\b(?:stage|add) (?:\w+ )?(?:(?:specific|individual) (?:file|path)s|(?:files?|paths?|(?<=stage )changes) (?:by name|explicitly|individually))/i,
       'Stage files by name',
     ],
   ],
