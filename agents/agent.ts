@@ -106,6 +106,8 @@ export interface TranscriptFormat {
   /** The file that holds the calls of the hook's session or subagent. By default the hook names it. */
   liveFile?(origin: HookOrigin): string | undefined
   contextUse?(origin: HookOrigin, contextWindow?: number): number | undefined
+  /** The other ids that a hook may have given to the call that has this one here, the likeliest first. */
+  hookIds?(id: string): string[]
 }
 
 export const SCOPES = ['user', 'project', 'local'] as const

@@ -5,7 +5,7 @@ import { agentNamed, withRealShell } from './registry.js'
 
 const RECENT_BYTES = 1024 * 1024
 
-const formatOf = ({ agent }: HookOrigin) => agentNamed(agent)?.transcripts
+const formatOf = ({ agent }: Pick<HookOrigin, 'agent'>) => agentNamed(agent)?.transcripts
 
 /** The finished calls near the end of a live session's transcript. A missing file or a half-written line is no fault. */
 export async function recentCalls(origin: HookOrigin): Promise<FinishedCall[]> {
@@ -16,6 +16,9 @@ export async function recentCalls(origin: HookOrigin): Promise<FinishedCall[]> {
   for (const line of tailOf(file, RECENT_BYTES).split('\n')) reader.take(parseFields(line) ?? {})
   return withRealShell(origin.agent, reader.calls())
 }
+
+/** The ids under which a transcript's call may be known from its hooks. */
+export const hookIdsOf = (agent: string, id: string): string[] => formatOf({ agent })?.hookIds?.(id) ?? []
 
 /** How full the model's context is, from 0 to 1, by the end of the transcript. */
 export function contextUse(origin: HookOrigin, contextWindow?: number): number | undefined {

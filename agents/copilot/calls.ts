@@ -61,6 +61,14 @@ export function idOf(session: string | undefined, time: unknown, args: Fields): 
   return `${session}:${time}:${hash('sha1', sorted).slice(0, 8)}`
 }
 
+/** On a busy machine the transcript's time is a millisecond or two later than the hook's. No model answers this fast. */
+const MAX_LAG_MS = 40
+
+export function earlierIds(id: string): string[] {
+  const [, session, time, rest] = /^(.*):(\d{13}):([^:]+)$/.exec(id) ?? []
+  return time ? Array.from({ length: MAX_LAG_MS }, (_, at) => `${session}:${Number(time) - at - 1}:${rest}`) : []
+}
+
 const EXIT_LINE = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/
 
 /** Copilot calls a command a success whatever its exit code, which stands on the result's last line. */

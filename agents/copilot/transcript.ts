@@ -5,7 +5,7 @@ import type { TranscriptFormat, TranscriptReader, TypedPrompt } from '../agent.j
 import { type Fields, fields, isoTime, list, millisecondsBetween, parseFields, text } from '../fields.js'
 import { findFromEnd } from '../file-tail.js'
 import { callsOf, isTyped } from '../payload.js'
-import { argsOf, failedResult, idOf, returnedResult, usesOf } from './calls.js'
+import { argsOf, earlierIds, failedResult, idOf, returnedResult, usesOf } from './calls.js'
 
 /** Copilot writes its transcript about 100 ms late. */
 const WRITE_WAIT_MS = 250
@@ -86,4 +86,5 @@ export const transcripts: TranscriptFormat = {
   pattern: /[\\/]events\.jsonl$/,
   recognises: (record) => /^(session\.start|tool\.execution_start)$/.test(String(record.type)) && 'data' in record,
   reader,
+  hookIds: earlierIds,
 }

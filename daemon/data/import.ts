@@ -14,7 +14,7 @@ import {
 import type { Daemon } from '../state/daemon.js'
 import { admission } from './admission.js'
 import { importTombstones } from './import-tombstones.js'
-import { record } from './record.js'
+import { record, withKnownId } from './record.js'
 
 /** Records to a write: few enough that a hook is not kept waiting behind them. */
 const WRITE_GROUP = 25
@@ -118,7 +118,7 @@ async function importRecords(daemon: Daemon, given: Item[], arrival: Arrival) {
 
   await paced(given, (each) => {
     // Observed just before it is learned, while its parsed command is still at hand.
-    const counted = take('tool' in each ? callRecord(observeRedacted(each)) : each)
+    const counted = take('tool' in each ? callRecord(observeRedacted(withKnownId(daemon, each))) : each)
     if (counted) result[counted]++
     if (pending.length >= WRITE_GROUP) flush()
   })

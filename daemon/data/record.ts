@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto'
+import { hookIdsOf } from '../../agents/index.js'
 import { observationFrom, type StatedReport } from '../../observer/from-report.js'
+import { keyOf } from '../../store/key.js'
 import type { Observation, Outcome } from '../../toolcall/observation.js'
 import type { Daemon } from '../state/daemon.js'
 import { edits } from '../state/projections.js'
@@ -21,6 +23,17 @@ export const definedFields = <Fields extends object>(fields: Fields): Partial<Fi
 
 /** Whether a second account of this call has nothing to add. */
 export const isSettled = (stored?: Observation): boolean => stored !== undefined && stored.outcome !== 'UNKNOWN'
+
+/** A transcript's call with the id under which it is already stored, or has been forgotten. */
+export function withKnownId<Report extends { id?: string; agent?: string }>(
+  { store, tombstones }: Daemon,
+  report: Report,
+): Report {
+  const others = report.id && report.agent ? hookIdsOf(report.agent, report.id) : []
+  const id =
+    others.length && [report.id ?? '', ...others].find((one) => store.holds(keyOf(one)) || tombstones.hasId(one))
+  return id ? { ...report, id } : report
+}
 
 /** An agent says SUCCESS of an edit however often it is asked, also after the edit was undone. */
 const changes = (stored: Outcome, stated: Outcome): boolean =>

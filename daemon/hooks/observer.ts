@@ -12,7 +12,7 @@ import type { Decision } from '../../toolcall/decision.js'
 import type { FinishedCall, HookEvent, HookEventOf, HookOrigin } from '../../toolcall/hook-event.js'
 import type { Observation } from '../../toolcall/observation.js'
 import { commandOf, identityOf } from '../../toolcall/parameters.js'
-import { definedFields, isSettled, record } from '../data/record.js'
+import { definedFields, isSettled, record, withKnownId } from '../data/record.js'
 import type { Daemon } from '../state/daemon.js'
 import type { Sessions } from '../state/sessions.js'
 
@@ -118,7 +118,7 @@ export class HookObserver {
   }
 
   async #readTranscript(origin: HookOrigin): Promise<string[]> {
-    return (await recentCalls(origin)).flatMap((call) => this.#finish(origin, call, true))
+    return (await recentCalls(origin)).flatMap((call) => this.#finish(origin, withKnownId(this.daemon, call), true))
   }
 
   #openIn({ session_id }: HookOrigin): OpenCall[] {

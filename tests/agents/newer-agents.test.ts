@@ -29,6 +29,33 @@ it("a Copilot subagent's calls belong to the session, and its task is no prompt"
   expect(eventOf(payload('copilot', 'subagent-prompt')).kind).toBe('other')
 })
 
+it("a Copilot call is one call, also when forgotten, where its transcript's clock lags behind its hook's", async () => {
+  const box = sandbox()
+  await box.json(['init', '--yes', '--agent', 'copilot'])
+  await box.start()
+  const transcriptPath = captured('copilot', 'transcript.jsonl')
+  const fire = (name, lag = 0) => {
+    const given = payload('copilot', name)
+    return box.rawHook(JSON.stringify({ ...given, timestamp: given.timestamp - lag, transcriptPath }))
+  }
+  const idsOf = async (wanted) =>
+    (await box.exported()).filter(({ parameters }) => parameters.command === wanted).map(({ id }) => id)
+  await fire('shell-ok.pre', 2)
+  await fire('shell-ok.post')
+  const ids = await idsOf('echo hello')
+  expect(ids).toHaveLength(1)
+
+  await fire('stop')
+  await expect.poll(() => idsOf('echo DENYME')).toHaveLength(1)
+  expect(await idsOf('echo hello')).toEqual(ids)
+  await box.json(['import', transcriptPath])
+  expect(await idsOf('echo hello')).toEqual(ids)
+
+  await box.json(['forget', ids[0]])
+  await box.json(['import', transcriptPath])
+  expect(await idsOf('echo hello')).toEqual([])
+})
+
 it("OpenCode's timeouts are failures, and its user's rules are blocks", async () => {
   expect(await outcomesIn('opencode', 'opencode.db')).toEqual(
     expect.arrayContaining([
