@@ -48,6 +48,7 @@ const TRAITS = {
   // `make` without a Makefile may stand for a build with one of the next row.
   readsMakefile: 'make gmake',
   buildsWithoutMake: 'cmake ninja meson',
+  buildsForJvm: 'mvn gradle sbt mill ant',
   // `make -f ci.mk`
   fNamesManifest: 'make mvn docker docker-compose',
   // `cargo nextest` is unknown until it is installed.
@@ -168,6 +169,12 @@ export const isKnownProgram = (word: string): boolean => KNOWN.has(word) || isCm
 
 export const rivalsOf = (program: string): string[] =>
   RIVALS.find((group) => group.includes(program))?.filter((rival) => rival !== program) ?? []
+
+/** `mvn` and `gradle`, but not `cargo` and `go`. Make is tied to no language. */
+export const mayBuildSameCode = (first: string, second: string): boolean =>
+  hasTrait(first, 'readsMakefile') ||
+  rivalsOf(first).includes(second) ||
+  (hasTrait(first, 'buildsForJvm') && hasTrait(second, 'buildsForJvm'))
 
 /** A rule that names `pip` or `python` also means `pip3` or `python3.12`. */
 export const isSameProgram = (named: string, run: string): boolean =>

@@ -6,7 +6,7 @@ import { aborts, gitOf } from '../../commands/git.js'
 import { endsByItself } from '../../commands/hangs.js'
 import { isEveryday, type Job, jobOf, onlyAsks, runsDeclaredTasks } from '../../commands/needs.js'
 import { isOption } from '../../commands/options.js'
-import { hasTrait, onlyViews } from '../../commands/programs.js'
+import { hasTrait, mayBuildSameCode, onlyViews } from '../../commands/programs.js'
 import { hasTag } from '../../observer/errors/index.js'
 import { isChore } from '../../observer/steps/complaints.js'
 import { isTestPath } from '../../observer/weakening/test-code.js'
@@ -79,10 +79,12 @@ function isOtherProgram({ attempt }: Failed, step: Step): boolean {
   const { job, error, startup, state } = attempt
   const now = jobOf(step.command)
   if (onlyViews(step.command) && !hasTrait(job.program, 'views')) return false
+  const isLost = hasTag(error, 'no-project')
+  // `cargo build` may only be in the wrong folder, and `go build` builds something else.
+  if (isLost && !mayBuildSameCode(job.program, now.program)) return false
+  const hasNoTasks = isLost && hasTrait(job.program, 'readsMakefile') && hasTrait(now.program, 'buildsWithoutMake')
   // `rspec`, then `bin/test`. After a missing module, another runner is as likely to be another job.
   const isMissing = attempt.kind === 'missing-program' || isVerbUnknown(attempt)
-  const hasNoTasks =
-    hasTag(error, 'no-project') && hasTrait(job.program, 'readsMakefile') && hasTrait(now.program, 'buildsWithoutMake')
   if ((isMissing || hasNoTasks || state === 'timeout') && checksAlike(attempt, step)) return true
   const [asked = [], given = []] = [job, now].map((one) => [...verbsOf(one), ...aimOf(one)])
   const hasAllWords = asked.length > 1 && asked.every((word) => given.includes(word))

@@ -1511,6 +1511,38 @@ test.each(Object.entries(CURES))('one pair teaches %s', async (_, [lesson, files
   expect(answers).toEqual(expected)
 })
 
+const remediesOf = ({ learned }) => allLessons(learned).map(({ remedy }) => remedy?.text)
+
+const NO_MANIFEST = {
+  cargo: 'error: could not find `Cargo.toml` in `/work/shop` or any parent directory',
+  npm: 'npm error enoent Could not read package.json',
+  go: 'go: go.mod file not found in current directory or any parent directory',
+}
+
+test.each([
+  ['cargo build', 'cmake --build build', 'Cargo.toml'],
+  ['cargo build', 'go build ./...', 'Cargo.toml'],
+  ['cargo build', 'npm run build', 'Cargo.toml'],
+  ['cargo test', 'go test ./...', 'Cargo.toml'],
+  ['npm run build', 'cargo build', 'package.json'],
+  ['npm test', 'cargo test', 'package.json'],
+  ['go build', 'cargo build', 'go.mod'],
+])('`%s` without its manifest is cured by its folder, and not by `%s`', async (call, other, manifest) => {
+  const lesson = [call, NO_MANIFEST[call.split(' ')[0]], other]
+  const files = { [`app/${manifest}`]: '' }
+  expect(await answer(taught(lesson), call, files)).not.toBe(other)
+  expect(remediesOf(taught(lesson))).not.toContain(other)
+  expect(await answer(taught([...lesson, `cd app && ${call}`]), call, files)).toBe(`cd app && ${call}`)
+})
+
+test.each([
+  ['mvn test', '[ERROR] The goal requires a project but there is no POM in this directory', './gradlew test'],
+  ['gradle test', "Directory '/work/shop' does not contain a Gradle build.", './mvnw test'],
+  ['make build', 'make: *** No targets specified and no makefile found.  Stop.', 'cargo build'],
+])('`%s` without its manifest may be cured by another tool for the same code', (call, error, other) => {
+  expect(remediesOf(taught([call, error, other]))).toContain(other)
+})
+
 test('two wrong forms of one job are both remembered', async () => {
   const past = history({ root: ROOT })
   past.fails(
